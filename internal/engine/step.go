@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"time"
 
 	"glassbox/internal/fault"
 	"glassbox/internal/model"
@@ -52,6 +51,8 @@ type run struct {
 	// fallingBack is set when the next step is the fallback model's take of the last.
 	fallingBack bool
 	unsaved     *unsaved
+	// watch times the step in flight. Only that step uses it.
+	watch stopwatch
 	stream
 	out outgoing
 }
@@ -160,9 +161,9 @@ func (s *Session) beginLocked(ctx context.Context, r *run, receipt *store.Receip
 // step does one step's work and saves it. It returns the next step's work,
 // already begun, or ends the run and returns nil.
 func (s *Session) step(ctx context.Context, r *run, do work) work {
-	began := time.Now()
+	r.watch = startStopwatch()
 	res := do(ctx, r)
-	res.DurationMs = time.Since(began).Milliseconds()
+	res.DurationMs = r.watch.milliseconds()
 	s.conclude(&res.Outcome, res.err)
 	s.engine.Log.Info("step", "session", s.id, "step", r.origin.StepNumber, "take", r.origin.Take,
 		"status", res.Status, "code", res.ErrorCode, "ms", res.DurationMs)

@@ -66,6 +66,7 @@ func (s *Session) send(ctx context.Context, r *run, call *rendered) (result, mod
 	reply, err := call.model.Stream(ctx, call.Rendered, func(d model.Delta) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
+		r.watch.see(d)
 		message := r.add(d)
 		if chunk, ok := message.(wire.StepChunk); ok && d.Kind == model.DeltaRaw {
 			res.raw = append(res.raw, chunk.Chunk.RawValue)

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"time"
 
 	"glassbox/internal/fault"
 	"glassbox/internal/model"
@@ -113,18 +112,14 @@ func (s *Session) Try(ctx context.Context, t *Trial) (*session.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	began, queued := time.Now(), false
-	reply, err := m.Stream(s.owned(ctx), t.call.Rendered, func(d model.Delta) {
-		if d.Kind == model.DeltaQueued {
-			began, queued = time.Now(), d.Text != ""
-		}
-	})
-	if err != nil && (queued || fault.Is(err, fault.OverCap)) {
+	watch := startStopwatch()
+	reply, err := m.Stream(s.owned(ctx), t.call.Rendered, watch.see)
+	if err != nil && (watch.queued || fault.Is(err, fault.OverCap)) {
 		return nil, err
 	}
 	result := &session.Trial{
 		Tokens: reply.Tokens, Truncated: reply.Truncated, Unfinished: err != nil,
-		DurationMs: time.Since(began).Milliseconds(), Usage: reply.Usage,
+		DurationMs: watch.milliseconds(), Usage: reply.Usage,
 	}
 	written := 0
 	for _, p := range reply.Parts {

@@ -172,9 +172,11 @@ func TestLearnersSeeTheirPlaceInLineAndTheOwnerSeesThem(t *testing.T) {
 		rig.Equal(t, []any{row.Calling, row.Sessions, row.Research != nil}, []any{true, 1, row.Label == label})
 	}
 	rig.Holds(t, second.do("GET …?session_id=r&format=markdown", "").body, label, true)
+	released := time.Now()
 	s.Double.Release()
 	b.Await(id)
 	rig.Equal(t, b.Last().Status, "done")
+	rig.Equal(t, b.Last().DurationMs <= time.Since(released).Milliseconds(), true)
 }
 
 func (p person) dialAndStart(id string) *rig.Client {
