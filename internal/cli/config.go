@@ -101,13 +101,25 @@ func (f *configFlags) check() error {
 	case f.storage != "" && !slices.Contains(config.Storages, config.Storage(f.storage)):
 		return errors.New("--storage must be file, keychain or encrypted")
 	case (f.provider != "" || chooses || f.removeKey) && !slices.Contains(providerChoices(), f.provider):
-		return fmt.Errorf("name the provider with --provider, or in --model provider/model; it is one of %s", strings.Join(providerChoices(), ", "))
+		return f.noProvider()
 	case f.removeKey && (chooses || f.storage != ""):
 		return errors.New("--remove-key goes with --provider alone")
 	case f.provider == localProvider && (f.baseURL != "" || f.keyStdin || f.removeKey):
 		return errors.New("the local model has no key or address; for a server of your own use --provider llamacpp")
 	}
 	return nil
+}
+
+// noProvider does not repeat what was typed, which may be a key.
+func (f configFlags) noProvider() error {
+	typed := f.provider
+	if id, _, named := strings.Cut(f.model, "/"); typed == "" && named {
+		typed = id
+	}
+	if meant := config.ProviderLike(typed, providerChoices()); meant != "" {
+		return fmt.Errorf("that is not a provider's id; did you mean %s?", meant)
+	}
+	return fmt.Errorf("name the provider with --provider, or in --model provider/model; it is one of %s", strings.Join(providerChoices(), ", "))
 }
 
 func (f configFlags) apply(ctx context.Context, cfg *config.Config, out io.Writer) error {

@@ -133,35 +133,17 @@ func unknownKey(all []setting, key string) error {
 	if name := strings.ToLower(last(key)); name == "api_key" || name == "key" || name == "token" || name == "passphrase" {
 		return errors.New("is a secret, and those are not kept in this file. Use an environment variable, or enter a key on the setup page or with glassbox config")
 	}
-	nearest := slices.MinFunc(all, func(a, b setting) int { return distance(key, a.key) - distance(key, b.key) })
-	if distance(key, nearest.key) <= 3 {
-		return fmt.Errorf("is not a setting. The nearest is %q", nearest.key)
+	keys := make([]string, len(all))
+	for i, s := range all {
+		keys[i] = s.key
 	}
-	for _, s := range all {
-		if s.key == last(key) {
-			return fmt.Errorf("is not a setting. Move %s above the first [heading]", s.key)
-		}
+	if meant, edits := nearest(key, keys); edits <= 3 {
+		return fmt.Errorf("is not a setting. The nearest is %q", meant)
+	}
+	if slices.Contains(keys, last(key)) {
+		return fmt.Errorf("is not a setting. Move %s above the first [heading]", last(key))
 	}
 	return errors.New("is not a setting. Remove it, or see docs/configuration.md for the list")
-}
-
-// distance counts the single-letter edits between two words.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }
 
 // lineIndex gives the line of each dotted key and heading.

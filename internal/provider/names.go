@@ -57,7 +57,12 @@ func isID(id string) bool {
 }
 
 func unknownProvider(code fault.Code, id string, others ...string) error {
-	return fault.New(code, "There is no provider named %.40q. Use one of: %s.", id, strings.Join(slices.Concat(config.ProviderIDs, others), ", "))
+	ids := slices.Concat(config.ProviderIDs, others)
+	use := "Use"
+	if meant := config.ProviderLike(id, ids); meant != "" {
+		use = "It is probably " + meant + "; if not, use"
+	}
+	return fault.New(code, "There is no provider named %.40q. %s one of: %s.", id, use, strings.Join(ids, ", "))
 }
 
 // withNearest adds suggestions to the refusal of a name, when there are any.
