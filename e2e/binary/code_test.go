@@ -160,12 +160,15 @@ func TestCodeFollowsTheLab(t *testing.T) {
 			for _, browser := range []string{"xdg-open", "open"} {
 				rig.Must(t, os.WriteFile(filepath.Join(programs, browser), []byte("#!/bin/sh\n"), 0o755))
 			}
-			s := h.with("PATH=" + programs + ":" + os.Getenv("PATH")).screen("code")
+			const token = "thetokenofthisowner"
+			h = h.with("PATH="+programs+":"+os.Getenv("PATH"), "GLASSBOX_TOKEN="+token)
+			s := h.screen("code")
 			s.enter("The word is plum.", "Hello from the double.")
-			s.enter("/lab", "token=")
+			s.enter("/lab", "launch=")
 			s.enter("/help", "Ctrl+J")
-			m := regexp.MustCompile(`(http://[\d.:]+)/session/(\w+)\?token=(\w+)`).FindStringSubmatch(letters(s.text()))
-			server := &process{t: t, url: m[1], token: m[3]}
+			m := regexp.MustCompile(`(http://[\d.:]+)/session/(\w+)\?launch=`).FindStringSubmatch(letters(s.text()))
+			rig.Holds(t, letters(s.text()), token, false)
+			server := &process{t: t, url: m[1], token: token}
 			if where == "another process" {
 				server = h.serve()
 			}

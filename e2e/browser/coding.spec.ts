@@ -102,7 +102,7 @@ test("a card moved out in the lab is missing from the terminal's next request", 
   terminal.type("The gate code is 4417\r");
   await terminal.shows("Noted in the terminal.");
   terminal.type("/lab\r");
-  const link = /http:\/\/127\.0\.0\.1:\d+\/session\/\w+\?token=[\w-]+\s/;
+  const link = /http:\/\/127\.0\.0\.1:\d+\/session\/\w+\?launch=\w+\s/;
   await terminal.shows(link);
   const lab = new LabPage(page);
   await lab.open(link.exec(terminal.screen())?.[0].trim() ?? "");

@@ -29,5 +29,5 @@ func (a *app) openLab(ctx context.Context, cfg *config.Config, sessionID string)
 	}
 	page := "/session/" + url.PathEscape(sessionID)
 	_ = a.site.show(page) // with no browser here, the link is the way in
-	return a.site.link(page), nil
+	return a.site.linkOnce(page), nil
 }

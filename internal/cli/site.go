@@ -63,13 +63,16 @@ func (s *site) link(page string) string {
 	return s.origin + page + "?token=" + url.QueryEscape(s.token)
 }
 
-// show starts the browser at a page, with a form of the link that works once.
-func (s *site) show(page string) error {
-	if s.token != "" {
-		page += "?launch=" + s.handler.LaunchCode()
+// linkOnce is a form of the link that works once, for places where others may read it.
+func (s *site) linkOnce(page string) string {
+	if s.token == "" {
+		return s.origin + page
 	}
-	return openBrowser(s.origin + page)
+	return s.origin + page + "?launch=" + s.handler.LaunchCode()
 }
+
+// show starts the browser at a page.
+func (s *site) show(page string) error { return openBrowser(s.linkOnce(page)) }
 
 // stop comes after the engine has closed, so that clients hear how their steps ended before their sockets close.
 func (s *site) stop() {

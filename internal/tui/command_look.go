@@ -176,7 +176,7 @@ func (m *model) openLab(string) {
 				m.problem(err.Error())
 				return
 			}
-			m.note("The lab is served for as long as this terminal runs. If no browser has opened, this link signs you in, so keep it to yourself:")
+			m.note("The lab is served for as long as this terminal runs. If no browser has opened, this link signs you in once, within five minutes. /lab makes another.")
 			// The terminal wraps it, so that it can be clicked and copied whole.
 			m.scroll.lines = append(m.scroll.lines, link)
 		}
