@@ -35,7 +35,7 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 	f.StringVar(&mode, "permission-mode", "", "`mode`: auto, ask_dangerous (default) or ask_all")
 	f.IntVar(&l.MaxCalls, "max-steps", 0, "stop after `N` model calls, each with its tools")
 	f.Float64Var(&l.BudgetUSD, "budget", 0, "stop before a call that would start past this many `USD` in the session")
-	f.StringVar(&l.Verify, "verify", "", "the `COMMAND` that must exit 0 after edits; remembered for this folder")
+	f.StringVar(&l.Verify, "verify", "", "the `COMMAND` that must exit 0 after edits; remembered for this folder once it passes")
 	f.BoolVar(&l.NoVerify, "no-verify", false, "let the agent finish without a check")
 	f.BoolVar(&l.AllowNetwork, "allow-network", false, "let commands reach the network")
 	f.StringVar(&l.Sandbox, "sandbox", "", "`kind`: auto (default), bwrap, landlock, seatbelt, e2b, opensandbox or none")

@@ -103,6 +103,17 @@ func (a *agent) remember(grant string) error {
 	})
 }
 
+// rememberCheck keeps a check that the person named, now that passing has shown it to be no slip.
+func (a *agent) rememberCheck() {
+	t := a.terms()
+	if project, _ := a.Config.Project(a.dir()); t.CheckDetected || t.Check == project.Verify {
+		return
+	}
+	if err := a.Config.ChangeProject(a.dir(), func(p *config.Project) { p.Verify = t.Check }); err != nil {
+		a.Engine.Log.Warn("the check could not be remembered", "error", err)
+	}
+}
+
 // findCheck looks again when the project began with no check, since the agent may have given it one.
 // A command that only the project's files suggested runs unasked just where the agent's own would.
 func (a *agent) findCheck(t session.Terms) (command string, unasked bool) {

@@ -48,7 +48,7 @@ type Launch struct {
 	Sandbox      string
 	AllowNetwork bool
 	Plan         bool
-	// Verify is remembered for the project.
+	// Verify is remembered for the project once it has passed.
 	Verify    string
 	NoVerify  bool
 	MaxCalls  int
@@ -102,11 +102,6 @@ func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
 		return nil, err
 	}
 	o.Warnings = append(o.Warnings, o.Sandbox.Warnings...)
-	if l.Verify != "" {
-		if err := c.Config.ChangeProject(b.dir(), func(p *config.Project) { p.Verify = l.Verify }); err != nil {
-			return nil, err
-		}
-	}
 	if o.Resumed {
 		return o, c.resume(ctx, l, o, earlier)
 	}
@@ -238,6 +233,9 @@ func (c *Coder) resume(ctx context.Context, l Launch, o *Opened, earlier session
 		before := v.Session.Workspace.Terms
 		if before.CheckDetected && o.Terms.CheckDetected && before.Check != "" {
 			o.Terms.Check = before.Check // or the agent could be rid of a check by deleting what suggested it
+		}
+		if l.Verify == "" && !before.CheckDetected && before.Check != "" && harness.Unverified(v) {
+			o.Terms.Check, o.Terms.CheckDetected = before.Check, false // it may never have passed, and so not be remembered
 		}
 		if before != o.Terms {
 			e.Events = append(e.Events, &session.TermsChanged{Terms: o.Terms})

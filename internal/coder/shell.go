@@ -79,6 +79,9 @@ func (a *agent) bashTool() tool.Tool {
 		}
 		text, err := run.Run(ctx, call)
 		call.Facts.Check = call.Facts.ExitCode != nil && (restored || isCheck())
+		if call.Facts.Check && *call.Facts.ExitCode == 0 {
+			a.rememberCheck()
+		}
 		return text, err
 	}}
 }
@@ -96,6 +99,9 @@ func (a *agent) runCheck(ctx context.Context, command string) (output string, ex
 	result, err := sh.Run(limited, command)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return fmt.Sprintf("It was stopped after %.0f minutes.\n%s", checkTime.Minutes(), result.Text), nil, nil
+	}
+	if err == nil && result.ExitCode == 0 {
+		a.rememberCheck()
 	}
 	return result.Text, &result.ExitCode, err
 }
