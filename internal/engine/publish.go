@@ -39,6 +39,9 @@ func (s *Session) Unsubscribe(to Subscriber) {
 }
 
 func (s *Session) publishLocked(messages ...wire.Message) {
+	if len(messages) == 0 {
+		return
+	}
 	for to := range s.subscribers {
 		if !to.Send(messages...) {
 			delete(s.subscribers, to)
@@ -51,11 +54,11 @@ func (s *Session) publishStatusLocked() {
 	s.publishLocked(wire.StateUpdated{Partial: s.partialLocked(session.Change{})})
 }
 
-// announceLocked publishes committed events: a step's start and a tool's
-// result before the new state, and a step's end after it.
-func (s *Session) announceLocked(events []session.Event, change session.Change) {
+// newsLocked tells of the events that were applied last: a step's start and a
+// tool's result before the new state, and a step's end after it.
+func (s *Session) newsLocked(events []session.Event, change session.Change) []wire.Message {
 	if len(s.subscribers) == 0 {
-		return
+		return nil
 	}
 	var before, after []wire.Message
 	step := s.state.Active.LastStep()
@@ -81,5 +84,5 @@ func (s *Session) announceLocked(events []session.Event, change session.Change) 
 	} else {
 		before = append(before, wire.StateUpdated{Partial: s.partialLocked(change)})
 	}
-	s.publishLocked(append(before, after...)...)
+	return append(before, after...)
 }

@@ -8,7 +8,6 @@ import (
 
 	"glassbox/internal/fault"
 	"glassbox/internal/session"
-	"glassbox/internal/store"
 )
 
 // noResponse is the result of a question that nobody answered.
@@ -36,12 +35,12 @@ func (s *Session) ask(ctx context.Context, r *run, call *session.Card, q session
 		case ctx.Err() != nil:
 			return session.Answered{}, ctx.Err()
 		case !asked:
-			s.persistLocked(r, store.Batch{}, &session.Asked{Question: q})
+			s.persistLocked(r, &session.Asked{Question: q})
 		case ruled:
 			ruling.Result = new(noResponse)
 			return ruling, nil
 		case lapsed:
-			s.persistLocked(r, store.Batch{}, &session.Answered{CardID: call.ID, Unanswered: true})
+			s.persistLocked(r, &session.Answered{CardID: call.ID, Unanswered: true})
 		default:
 			changed := s.changed
 			s.mu.Unlock()

@@ -31,7 +31,12 @@ func (s *Session) ownsStepLocked(r *run) bool {
 // refused and sent again, so while the database fails it says "not saved" and
 // keeps trying, with the lock released between tries. It gives up only when the
 // step is no longer r's or the engine closes.
-func (s *Session) persistLocked(r *run, batch store.Batch, bodies ...session.Body) bool {
+func (s *Session) persistLocked(r *run, bodies ...session.Body) bool {
+	return s.persistWithLocked(r, store.Batch{}, bodies, nil)
+}
+
+// persistWithLocked asks for the sequel at each try, until one has failed.
+func (s *Session) persistWithLocked(r *run, batch store.Batch, bodies []session.Body, then sequel) bool {
 	ctx := context.WithoutCancel(s.engine.ctx)
 	body := bodies[len(bodies)-1]
 	_, finishes := body.(*session.StepFinished)
@@ -49,7 +54,7 @@ func (s *Session) persistLocked(r *run, batch store.Batch, bodies ...session.Bod
 		if finishes {
 			r.takeSeq = 0
 		}
-		err := s.commitLocked(ctx, batch, bodies...)
+		err := s.commitWithLocked(ctx, batch, bodies, then)
 		if err == nil {
 			r.out.sent = len(r.out.messages)
 			return true
@@ -62,7 +67,7 @@ func (s *Session) persistLocked(r *run, batch store.Batch, bodies ...session.Bod
 			break
 		}
 		if doubt < 0 {
-			doubt = len(s.log)
+			doubt, then = len(s.log), nil
 			s.engine.unsaved.Add(1)
 			defer s.engine.unsaved.Add(-1)
 		}

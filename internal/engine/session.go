@@ -103,9 +103,27 @@ func (s *Session) readLocked(ctx context.Context) error {
 // them. They are applied first, so that an event which cannot be replayed never
 // reaches the log; nobody can see that state until the commit has succeeded.
 func (s *Session) commitLocked(ctx context.Context, batch store.Batch, bodies ...session.Body) error {
-	batch.Session, batch.Events = s.state, s.numberLocked(bodies)
-	change, err := s.state.Apply(batch.Events...)
+	return s.commitWithLocked(ctx, batch, bodies, nil)
+}
+
+// A sequel looks at the state that some events have left, and may give more to share their commit.
+type sequel func() []session.Body
+
+// commitWithLocked publishes the events and their sequel as two commits would have.
+func (s *Session) commitWithLocked(ctx context.Context, batch store.Batch, bodies []session.Body, then sequel) error {
+	events := s.numberLocked(bodies)
+	change, err := s.state.Apply(events...)
+	var first []session.Event
+	var news []wire.Message
+	if err == nil && then != nil {
+		if more := then(); len(more) > 0 {
+			first, news = events, s.newsLocked(events, change)
+			events = s.numberLocked(more)
+			change, err = s.state.Apply(events...)
+		}
+	}
 	if err == nil {
+		batch.Session, batch.Events = s.state, slices.Concat(first, events)
 		if err = s.engine.Store.Append(ctx, batch); err != nil && !errors.Is(err, store.ErrConflict) {
 			err = notSaved(err)
 		}
@@ -114,14 +132,15 @@ func (s *Session) commitLocked(ctx context.Context, batch store.Batch, bodies ..
 		s.rewindLocked()
 		return err
 	}
-	if len(bodies) > 0 {
-		s.committedLocked(batch.Events, change)
+	s.log = append(s.log, first...)
+	if s.publishLocked(news...); len(events) > 0 {
+		s.committedLocked(events, change)
 	}
 	return nil
 }
 
 func (s *Session) numberLocked(bodies []session.Body) []session.Event {
-	return number(len(s.log), bodies)
+	return number(int(s.state.Seq), bodies)
 }
 
 func number(after int, bodies []session.Body) []session.Event {
@@ -150,7 +169,7 @@ func (s *Session) committedLocked(events []session.Event, change session.Change)
 			r.ending = !s.goesOnLocked(r)
 		}
 	}
-	s.announceLocked(events, change)
+	s.publishLocked(s.newsLocked(events, change)...)
 	s.wakeLocked()
 }
 

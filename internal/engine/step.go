@@ -144,18 +144,30 @@ func (s *Session) startRunLocked(ctx context.Context, receipt *store.Receipt, d 
 }
 
 func (s *Session) beginLocked(ctx context.Context, r *run, receipt *store.Receipt, d decision) error {
-	for _, hook := range s.kit.Hooks {
-		if err := hook.BeforeStep(s.viewLocked(), d.plan); err != nil {
-			return err
-		}
+	if err := s.allowLocked(d.plan); err != nil {
+		return err
 	}
 	if err := s.commitLocked(ctx, store.Batch{Receipt: receipt}, d.events...); err != nil {
 		return err
 	}
+	s.begunLocked(r, d)
+	return nil
+}
+
+func (s *Session) allowLocked(p Plan) error {
+	for _, hook := range s.kit.Hooks {
+		if err := hook.BeforeStep(s.viewLocked(), p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// begunLocked gives r the step whose start has just been committed.
+func (s *Session) begunLocked(r *run, d decision) {
 	step := s.state.Active.LastStep()
 	r.model = cmp.Or(d.plan.Model, r.model)
 	r.takeSeq, r.origin = step.Take().Seq, session.Metadata{StepNumber: step.Number, Take: step.Selected}
-	return nil
 }
 
 // step does one step's work and saves it. It returns the next step's work,
@@ -168,9 +180,18 @@ func (s *Session) step(ctx context.Context, r *run, do work) work {
 	s.engine.Log.Info("step", "session", s.id, "step", r.origin.StepNumber, "take", r.origin.Take,
 		"status", res.Status, "code", res.ErrorCode, "ms", res.DurationMs)
 
+	o := s.foresee(ctx, r)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	saved := s.finishLocked(r, res)
+	var next decision
+	saved := s.finishLocked(r, res, func() []session.Body {
+		next = s.followLocked(ctx, r, o)
+		return next.events
+	})
+	if saved && s.state.Running != nil { // the next step's start shared the commit
+		s.begunLocked(r, next)
+		return next.work
+	}
 	var refusal error
 	if saved && !r.ending {
 		s.mu.Unlock()
@@ -216,7 +237,7 @@ func (s *Session) conclude(o *session.Outcome, err error) {
 }
 
 // finishLocked saves a step's end with the hooks' reminders, and reports whether it could.
-func (s *Session) finishLocked(r *run, res result) bool {
+func (s *Session) finishLocked(r *run, res result, then sequel) bool {
 	if !s.ownsStepLocked(r) {
 		return false
 	}
@@ -234,7 +255,7 @@ func (s *Session) finishLocked(r *run, res result) bool {
 	if res.lastCall != nil {
 		bodies = slices.Insert(bodies, 0, session.Body(res.lastCall))
 	}
-	if !s.persistLocked(r, store.Batch{Raw: res.raw, RawSeq: r.takeSeq}, bodies...) {
+	if !s.persistWithLocked(r, store.Batch{Raw: res.raw, RawSeq: r.takeSeq}, bodies, then) {
 		return false
 	}
 	r.stream, r.out = stream{}, outgoing{}
@@ -255,48 +276,4 @@ func (s *Session) remindLocked(r *run, res *result) {
 	for _, hook := range s.kit.Hooks {
 		remind(end, r.origin, hook.AfterStep(s.viewLocked(), produced))
 	}
-}
-
-// goesOnLocked reports whether another step follows the one that has just been committed.
-func (s *Session) goesOnLocked(r *run) bool {
-	b := s.state.Active
-	step, take := b.LastStep(), b.LastStep().Take()
-	halts := slices.ContainsFunc(s.state.Lookup(take.CardIDs), func(c *session.Card) bool { return c.Did().Halt != "" })
-	switch {
-	case r.fallingBack:
-		return true
-	case !r.loops || !b.Setup.ThroughTools || r.paused || halts || s.engine.Draining():
-		return false
-	case take.Status == session.Failed && take.ErrorCode == fault.ContextOverflow && step.Kind == session.ModelStep:
-		return s.crowdedLocked(Plan{Kind: step.Kind, Model: r.model, Tokens: take.Received.TokenEstimate}) != nil
-	case take.Status == session.Failed:
-		return step.Kind == session.CompactionStep // the context is as it was, and the rule knows of the failure
-	}
-	// A step that put nothing in context would only be taken again.
-	return take.Status == session.Done && len(take.Staged) > 0 && s.nextLocked(b).Action != "none"
-}
-
-// goOn begins the next step of a run, as Continue or Retry would.
-func (s *Session) goOn(ctx context.Context, r *run) (next work, err error) {
-	o, decide := &order{current: true}, s.execute
-	if r.fallingBack {
-		o.standIn, decide = s.engine.Fallback, s.retry
-	}
-	err = s.attempt(ctx, o, func() error {
-		if s.state.Running != nil || r.paused || ctx.Err() != nil {
-			return ctx.Err() // another process stepped in, or the person pressed Stop
-		}
-		d, err := decide(o)
-		if err == nil {
-			err = s.beginLocked(ctx, r, nil, d)
-		}
-		if err == nil {
-			next = d.work
-		}
-		return err
-	})
-	if f := fault.From(err); err != nil && r.fallingBack {
-		err = fault.New(f.Code, "The fallback model %s could not take over. %s", o.standIn, f.Message)
-	}
-	return next, err
 }

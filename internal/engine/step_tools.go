@@ -14,7 +14,6 @@ import (
 	"glassbox/internal/fault"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
-	"glassbox/internal/store"
 	"glassbox/internal/tool"
 	"glassbox/internal/wire"
 )
@@ -73,7 +72,7 @@ func (s *Session) planTools(calls []*session.Card, retry bool) (decision, error)
 				if left--; left == 0 {
 					res.lastCall = event
 				} else {
-					s.persistLocked(r, store.Batch{}, event)
+					s.persistLocked(r, event)
 				}
 			}
 			if t, ok := call.tool.(tool.Ordered); len(planned) == 1 || ok && t.InOrder(json.RawMessage(call.card.Content)) {
