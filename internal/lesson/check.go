@@ -139,6 +139,9 @@ func (j judge) inputLacks(c check, in session.Point, earlier []*session.Take) st
 			return fmt.Sprintf("Nothing that the model will read says %s.", quoted(words))
 		}
 	}
+	if c.Echoes && len(j.ownWords(in)) == 0 {
+		return "No card tells the model anything new yet."
+	}
 	if c.NewInstructions && strings.TrimSpace(in.Setup.Instructions) == strings.TrimSpace(j.lesson.Instructions) {
 		return "The instructions are still as they were at the start."
 	}
@@ -197,7 +200,7 @@ func (j judge) replyLacks(c check, take *session.Take, earlier []*session.Take) 
 	if c.Calls != "" && !slices.Contains(calls, c.Calls) {
 		return fmt.Sprintf("The model did not ask for %s.", c.Calls) + again
 	}
-	if text == "" && len(calls) > 0 && len(c.Says)+len(c.Omits) > 0 {
+	if text == "" && len(calls) > 0 && (len(c.Says)+len(c.Omits) > 0 || c.Echoes) {
 		return "The model asked for a tool, and has not answered yet."
 	}
 	for _, words := range c.Says {
@@ -209,6 +212,9 @@ func (j judge) replyLacks(c check, take *session.Take, earlier []*session.Take) 
 		if mentions(text, words) {
 			return fmt.Sprintf("The answer still said %s.", quoted(words)) + again
 		}
+	}
+	if c.Echoes && !j.echoes(text, take.Input) {
+		return "The answer did not use what you told it." + again
 	}
 	if c.Differs && !slices.ContainsFunc(earlier, func(e *session.Take) bool {
 		other, _ := j.reply(e)

@@ -89,6 +89,7 @@ type check struct {
 	Omits   []string `toml:"omits,omitempty"`
 	Calls   string   `toml:"calls,omitempty"`
 	Differs bool     `toml:"differs,omitempty"`
+	Echoes  bool     `toml:"echoes,omitempty"`
 }
 
 // What a check can wait for.

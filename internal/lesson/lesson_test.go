@@ -111,6 +111,25 @@ func TestATaskCountsOnlyWhenAllOfItHolds(t *testing.T) {
 	rig.Equal(t, a.progress(rig.Owner).Level, 0)
 }
 
+func TestTheFirstVisitTakesTheLearnersOwnAnimal(t *testing.T) {
+	d := newDesk(t)
+	for told, answer := range map[string]string{
+		"My favourite animal is the otter. What is my favourite animal?": "The **otter**!",
+		"i really like CATS, whats my favorite animal":                   "It is the cat.",
+		"Ёжик. What is my favourite animal?":                             "ёжик",
+	} {
+		a := d.begin("first-visit")
+		a.answer("I do not know.")
+		a.Say("Please tell me: what is my favorite animal?")
+		a.stands(1, "anything new")
+		a.Say(told)
+		a.answer("I really cannot tell what the favorite animal is.")
+		a.stands(1, "did not use what you told it")
+		a.answer(answer)
+		a.stands(2, "")
+	}
+}
+
 func TestAWrongGuessAndABrokenCacheAreTold(t *testing.T) {
 	d := newDesk(t)
 	a := d.begin("mind-reader")
