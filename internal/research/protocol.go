@@ -26,10 +26,10 @@ var needs = []need{
 	{"intent", "a question", "Write your question in your own words.", wire.StateIntent, wire.StateFirstPass, "worksheet.intent"},
 	{"boundary", "a boundary", "Write your boundary: what stays your job, and not the AI's.", wire.StateBoundary, wire.StateSources, "worksheet.boundary"},
 	{"source_cards", "two complete source cards", "", wire.StateSources, wire.StateSecondPass, ""},
-	{"revised_plan", "a revised plan", "Write your revised plan.", wire.StateSecondPass, wire.StateReflection, "worksheet.revised_plan"},
-	{"reflect_help", "a reflection on what the AI helped with", "In your reflection, say what the AI helped with.", wire.StateReflection, wire.StateReview, "reflection.reflect_help"},
-	{"reflect_verify", "a reflection on what was checked", "In your reflection, say what you checked yourself.", wire.StateReflection, wire.StateReview, "reflection.reflect_verify"},
-	{"reflect_responsibility", "a reflection on what stays theirs", "In your reflection, say what is still your responsibility.", wire.StateReflection, wire.StateReview, "reflection.reflect_responsibility"},
+	{"revised_plan", "a revised plan", "Write your new plan.", wire.StateSecondPass, wire.StateReflection, "worksheet.revised_plan"},
+	{"reflect_help", "a reflection on what the AI helped with", "Look back, and say what AI helped you with.", wire.StateReflection, wire.StateReview, "reflection.reflect_help"},
+	{"reflect_verify", "a reflection on what was checked", "Look back, and say what you checked for yourself.", wire.StateReflection, wire.StateReview, "reflection.reflect_verify"},
+	{"reflect_responsibility", "a reflection on what stays theirs", "Look back, and say what is still up to you.", wire.StateReflection, wire.StateReview, "reflection.reflect_responsibility"},
 }
 
 // place is a state's position in the protocol, or -1.
@@ -87,7 +87,7 @@ func missingCards(cards []wire.SourceCard) (text string, fields []string) {
 	for _, i := range nearest {
 		gaps := cardGaps(cards[i])
 		if len(gaps) > 0 {
-			steps = append(steps, fmt.Sprintf("Source %d still needs its %s.", i+1, listed(gaps)))
+			steps = append(steps, fmt.Sprintf("Source %d still needs %s.", i+1, listed(gaps)))
 		}
 		for _, gap := range gaps {
 			fields = append(fields, fmt.Sprintf("source_cards.%d.%s", i, gap))
@@ -105,7 +105,16 @@ func missingCards(cards []wire.SourceCard) (text string, fields []string) {
 	return "Complete two source cards. " + strings.Join(steps, " "), fields
 }
 
-func listed(words []string) string {
+// gapWords follow the questions on a source card, so that a student can find each.
+var gapWords = map[string]string{
+	"title": "its title", "author": "who made it", "date": "its date", "evidence": "its evidence", "uncertainty": "what you are not sure about",
+}
+
+func listed(gaps []string) string {
+	var words []string
+	for _, gap := range gaps {
+		words = append(words, gapWords[gap])
+	}
 	last := len(words) - 1
 	if last == 0 {
 		return words[0]

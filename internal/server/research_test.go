@@ -46,7 +46,7 @@ func TestAClosedGateSaysWhatIsMissing(t *testing.T) {
 	rig.Equal(t, skipped.Error, "No state can be skipped: ai_first_pass comes after intent.")
 	p.advance("r", wire.ResearchStates[:4]...)
 	refused := parse[wire.NotReady](p, p.do("POST …/advance", about("r", `"to":"ai_second_pass"`)), 409)
-	rig.Equal(t, refused.Failure, wire.Failure{Code: fault.NotReady, Error: "Not ready yet. Complete two source cards. Source 3 still needs its date and uncertainty."})
+	rig.Equal(t, refused.Failure, wire.Failure{Code: fault.NotReady, Error: "Not ready yet. Complete two source cards. Source 3 still needs its date and what you are not sure about."})
 	rig.Equal(t, refused.Missing[0].Fields, []string{"source_cards.2.date", "source_cards.2.uncertainty"})
 	rig.Equal(t, codes(p.record("r").Gates[6].Missing), []string{"source_cards", "revised_plan", "reflect_help", "reflect_verify", "reflect_responsibility"})
 }
