@@ -76,7 +76,7 @@ export function Cell({ cellId }: { cellId: string }) {
     changeDraft(cellId, { tab: tab as CellTab });
     if (tab === "trace") useSummons.setState({}, true);
   };
-  const tabs = { code: "Code", trace: "Trace", signals: "Signals" };
+  const tabs = { code: "Code", trace: "Step through", signals: "Signals" };
   const stale = run !== undefined && run.code !== draft.code;
   return (
     <section
