@@ -79,10 +79,13 @@ test("a teacher shares a class; learners join, take turns, meet a cap, leave and
   const label = (await second.page.getByRole("heading", { name: "Hello" }).innerText()).replace("Hello, ", "");
   await checkScreen(second.page, "class-home");
 
-  await double.queue({ text: "Rivers carry salt down.", hold: true }, { text: "Rocks dissolve." });
+  await double.queue(
+    { text: "Rivers carry salt down.\n\n```js\nconsole.log(35)\n```", hold: true },
+    { text: "Rocks dissolve." },
+  );
   for (const learner of [first, second]) {
     await learner.button("Start a session").click();
-    await learner.send("Why is the sea salty?");
+    await learner.send("Why is the sea salty? Can I try that?");
     await expect(learner.stream).toContainText(learner === first ? "Rivers" : "You are number 1 in line");
   }
   const rows = page.getByRole("region", { name: "Learners" }).getByRole("listitem");
@@ -90,7 +93,7 @@ test("a teacher shares a class; learners join, take turns, meet a cap, leave and
   await expect(rows.filter({ hasNotText: label })).toContainText("Step 1");
   await double.release();
   await expect(second.stream).toContainText("Rocks dissolve.");
-  await expect(first.button(/Share|Code cell/)).toHaveCount(0);
+  await expect(first.button(/Share|Code cell|Run this/)).toHaveCount(0);
 
   await teacher.button("Change the rules").click();
   await page.getByLabel("The class, in dollars").fill("0.01");

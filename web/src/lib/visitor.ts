@@ -5,3 +5,6 @@ export const role = (marks.role ?? "owner") as "owner" | "learner" | "guest";
 
 export const may = (surface: "research" | "lab" | "cells" | "sharing") =>
   role === "owner" || (marks.surfaces ?? "").includes(surface);
+
+/** A guest runs code if the session's owner may, which only the server knows. */
+export const mayRunCode = may("cells") || role === "guest";

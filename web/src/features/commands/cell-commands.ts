@@ -1,8 +1,8 @@
 import { cellActions } from "@/features/cells/load";
-import { may, role } from "@/lib/visitor";
+import { mayRunCode } from "@/lib/visitor";
 import type { LabCommand } from "./command";
 
-const offered = () => may("cells") || role === "guest";
+const offered = () => mayRunCode;
 
 export const cellCommands = {
   code: {

@@ -6,6 +6,7 @@ import { act } from "@/features/session/actions";
 import { shown } from "@/features/session/store";
 import { followStream } from "@/features/steps/use-follow";
 import { newId } from "@/lib/browser";
+import { mayRunCode } from "@/lib/visitor";
 import { useDraft } from "./drafts";
 
 export const useSending = create<boolean>(() => false);
@@ -20,7 +21,7 @@ export async function submitDraft(thenStep: boolean): Promise<void> {
   useSending.setState(true, true);
   followStream();
   try {
-    await act({ type: "message:send", mayOpenCell: !workspace, ...message });
+    await act({ type: "message:send", mayOpenCell: mayRunCode && !workspace, ...message });
   } finally {
     useSending.setState(false, true);
   }

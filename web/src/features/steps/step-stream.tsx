@@ -11,6 +11,7 @@ import { useSession } from "@/features/session/store";
 import { age, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
 import { report } from "@/lib/notify";
+import { mayRunCode } from "@/lib/visitor";
 import type { Step } from "@/lib/wire.gen";
 import { StepView } from "./step-view";
 import { followStream, stopFollowing, useFollow, useFollowing } from "./use-follow";
@@ -19,12 +20,11 @@ const recent = 12;
 const unfoldBy = 30;
 
 const Cell = onDemand(async () => (await import("@/features/cells/cell")).Cell);
-const runnable = {
-  run: (language: string, code: string) =>
-    cellActions()
-      .then(({ runThis }) => runThis(language, code))
-      .catch(report),
-};
+const run = (language: string, code: string) =>
+  cellActions()
+    .then(({ runThis }) => runThis(language, code))
+    .catch(report);
+const runnable = mayRunCode ? { run } : {};
 
 export function StepStream() {
   const branchId = useSession((s) => s.branchId);
