@@ -7,10 +7,12 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"sync"
 	"testing"
 
 	"glassbox/internal/double"
@@ -39,6 +41,17 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
+// noteSources makes go test's cache depend on the program's sources. It knows only of what a test imports or
+// opens, so after a change to the program alone it would report the last pass again.
+var noteSources = sync.OnceFunc(func() {
+	for _, source := range []string{"cmd", "internal", "web/dist", "go.mod"} {
+		_ = filepath.WalkDir(filepath.Join("../..", source), func(path string, _ fs.DirEntry, _ error) error {
+			_, _ = os.Stat(path)
+			return nil
+		})
+	}
+})
+
 // home is an installation whose outside services are all the double.
 type home struct {
 	t      *testing.T
@@ -51,6 +64,7 @@ type home struct {
 
 func newHome(t *testing.T) *home {
 	t.Parallel()
+	noteSources()
 	h := &home{t: t, dir: t.TempDir(), double: double.New(t), env: []string{"GLASSBOX_ADDR=127.0.0.1:0", "GLASSBOX_LOG_LEVEL=debug", "GLASSBOX_DRAIN_SECONDS=0"}}
 	for name, value := range rig.Env(h.dir, h.double) {
 		h.env = append(h.env, name+"="+value)

@@ -13,10 +13,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
 	"glassbox/internal/double"
 	"glassbox/internal/rig"
-
-	"github.com/rogpeppe/go-internal/testscript"
 )
 
 // TestScripts runs the coding agent on the small projects in testdata/scripts. Beside testscript's own commands:
@@ -32,6 +32,7 @@ import (
 //	[!] told N REGEXP         the last message of request N matches
 func TestScripts(t *testing.T) {
 	t.Parallel()
+	noteSources()
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/scripts",
 		Setup: func(env *testscript.Env) error {
