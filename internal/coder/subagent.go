@@ -7,12 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
-	"glassbox/internal/harness"
-	"glassbox/internal/session"
 	"glassbox/internal/tool"
 	"glassbox/internal/wire"
 )
@@ -25,11 +22,8 @@ var (
 	subagentText string
 )
 
-const (
-	crewSize = 3
-	// subagentCalls limits a sub-agent whose parent has no limit.
-	subagentCalls = 50
-)
+// subagentCalls limits a sub-agent whose parent has no limit.
+const subagentCalls = 50
 
 type role struct {
 	tools []string
@@ -40,101 +34,6 @@ func roleOf(name string) role {
 	text, _ := roleFiles.ReadFile("roles/" + name + ".txt") // a role that is gone has no tools
 	tools, brief, _ := strings.Cut(string(text), "\n")
 	return role{strings.Fields(tools), strings.TrimSpace(brief)}
-}
-
-// crew is an agent's sub-agents in this process.
-type crew struct {
-	// seats holds a value for each that is running.
-	seats chan struct{}
-	// questions are their requests for permission, which whichever call of the parent is waiting puts to the person.
-	questions chan relayed
-	work      sync.WaitGroup
-
-	// mu guards members and each one's heard. Nothing else is locked while it is held.
-	mu      sync.Mutex
-	members []*member
-}
-
-type member struct {
-	id, role string
-	session  *engine.Session
-	stop     context.CancelFunc
-	// done is closed once ending is set.
-	done   chan struct{}
-	ending Ending
-	heard  bool
-}
-
-type relayed struct {
-	from *member
-	wire.Question
-}
-
-func (c *crew) init() { c.seats, c.questions = make(chan struct{}, crewSize), make(chan relayed) }
-
-func (c *crew) all() []*member {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.members)
-}
-
-func (c *crew) unheard() (ids []string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, m := range c.members {
-		if !m.heard {
-			ids = append(ids, m.id)
-		}
-	}
-	return ids
-}
-
-func (c *crew) stop() {
-	for _, m := range c.all() {
-		m.stop()
-	}
-}
-
-func (c *crew) dismiss() {
-	c.stop()
-	c.work.Wait()
-}
-
-// await waits to take a seat or for done, whichever is not nil, and meanwhile passes on requests for permission.
-// Stopping the parent stops them all.
-func (c *crew) await(ctx context.Context, call tool.Call, seat chan<- struct{}, done <-chan struct{}) error {
-	for ctx.Err() == nil {
-		select {
-		case seat <- struct{}{}:
-			return nil
-		case <-done:
-			return nil
-		case q := <-c.questions:
-			q.relay(ctx, call)
-		case <-ctx.Done():
-		}
-	}
-	c.stop()
-	return ctx.Err()
-}
-
-func (q relayed) relay(ctx context.Context, call tool.Call) {
-	open := false
-	q.from.session.Read(func(v engine.View) {
-		running := v.Session.Running
-		open = running != nil && slices.ContainsFunc(running.Questions, func(asked session.Question) bool { return asked.CardID == q.CardID })
-	})
-	if !open {
-		return
-	}
-	reply, err := call.Ask(session.Question{
-		Kind: session.AskPermission, Grant: q.Grant, Detail: q.Detail,
-		Reason: fmt.Sprintf("The sub-agent %s (%s) wants to call %s. %s", q.from.id, q.from.role, q.ToolName, q.Reason),
-	})
-	if err == nil && !reply.Unanswered {
-		// It may have lapsed, or been answered in its own session, meanwhile.
-		_ = q.from.session.Do(ctx, wire.Command{Type: wire.ToolAnswer, CallID: q.CardID, Approve: reply.Approve, Reason: reply.Reason}, func() {})
-	}
 }
 
 type assignment struct {
@@ -269,37 +168,4 @@ func (a *agent) hear(ctx context.Context, args inquiry, call tool.Call) (string,
 		return tool.Head(m.ending.Answer, tool.MaxText) + "\n[The report is cut here. Ask for a shorter one.]", nil
 	}
 	return m.ending.Answer, nil
-}
-
-// sharedBudget holds a sub-agent to its parent's budget, and adds what it spends to its parent's totals.
-type sharedBudget struct {
-	engine.NoHook
-	parent *agent
-	// charged is guarded by the sub-agent's session's lock.
-	charged session.Totals
-}
-
-func (b *sharedBudget) BeforeStep(v engine.View, p engine.Plan) (err error) {
-	if b.parent == nil {
-		return fault.New(fault.Forbidden, "A sub-agent works only for its parent. Go on in the session %s.", v.Session.Workspace.ParentID)
-	}
-	if err = b.settle(v); err == nil {
-		b.parent.session.Read(func(parent engine.View) { err = harness.Budget{}.BeforeStep(parent, p) })
-	}
-	return err
-}
-
-func (b *sharedBudget) settle(v engine.View) error {
-	now := v.Session.Totals
-	if now.ModelCalls == b.charged.ModelCalls {
-		return nil
-	}
-	err := b.parent.session.Charge(context.Background(), session.Charged{
-		SessionID: v.Session.ID, ModelCalls: now.ModelCalls - b.charged.ModelCalls, Usage: now.Usage.Minus(b.charged.Usage),
-		UnpricedCalls: now.UnpricedCalls - b.charged.UnpricedCalls, UnreportedTokens: now.UnreportedTokens - b.charged.UnreportedTokens,
-	})
-	if err == nil {
-		b.charged = now
-	}
-	return err
 }

@@ -56,10 +56,11 @@ const probePatience = 30 * time.Second
 
 func openLocal(ctx context.Context, kind Kind, policy Policy) (backend, error) {
 	l := &local{policy: policy, host: newHost(policy.Environ), view: view{}, links: map[string]string{}}
-	err := l.prepare()
+	err := l.makeFolders()
 	if err != nil {
 		err = fault.New(Unavailable, "The sandbox's folders could not be made: %v.", err)
 	} else {
+		l.chooseView()
 		err = l.choose(ctx, kind)
 	}
 	if err != nil {
@@ -109,8 +110,7 @@ func (l *local) probe(ctx context.Context, j jail) error {
 	return err
 }
 
-// prepare makes the sandbox's folders and works out the view.
-func (l *local) prepare() error {
+func (l *local) makeFolders() error {
 	own, err := os.MkdirTemp("", "glassbox-sandbox-")
 	if err != nil {
 		return err
@@ -137,7 +137,12 @@ func (l *local) prepare() error {
 			return err
 		}
 	}
+	return nil
+}
 
+// chooseView decides what commands can reach. Of two rulings on one path, the later holds.
+func (l *local) chooseView() {
+	workspace := l.policy.Workspace
 	for _, dir := range systemFolders() {
 		l.allow(dir)
 	}
@@ -173,7 +178,6 @@ func (l *local) prepare() error {
 	if within(l.host.home, workspace) {
 		l.warnings = append(l.warnings, "The workspace holds your home folder, so commands can read and change nearly all of it. Start in a project's folder instead.")
 	}
-	return nil
 }
 
 func (l *local) allow(path string) {
