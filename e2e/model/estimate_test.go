@@ -21,7 +21,7 @@ func TestEstimatesAgainstReportedUsage(t *testing.T) {
 	g := start(t, setting(t, "GLASSBOX_TEST_MODEL"))
 	for _, kind := range []string{"prose", "code", "chinese", "japanese"} {
 		text, err := os.ReadFile("testdata/" + kind + ".txt")
-		must(t, err)
+		rig.Must(t, err)
 		messages := append(strings.Split(strings.TrimSpace(string(text)), "\n---\n"), "Go on, please.")
 		for _, countAhead := range []bool{false, true} {
 			c := rig.Dial(t, g.origin, rig.Bearer(g.token))

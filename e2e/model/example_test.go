@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"glassbox/internal/rig"
 	"glassbox/internal/wire"
 )
 
@@ -19,8 +20,8 @@ func TestRecordTheExample(t *testing.T) {
 	for attempt := 1; attempt <= 6; attempt++ {
 		if l := g.newSession(t, "calculator"); playExample(l) {
 			var file bytes.Buffer
-			must(t, json.Indent(&file, get[json.RawMessage](t, g, "/api/sessions/"+l.state.SessionID+"/export"), "", " "))
-			must(t, os.WriteFile("../../internal/library/example/session.json", append(file.Bytes(), '\n'), 0o644))
+			rig.Must(t, json.Indent(&file, get[json.RawMessage](t, g, "/api/sessions/"+l.state.SessionID+"/export"), "", " "))
+			rig.Must(t, os.WriteFile("../../internal/library/example/session.json", append(file.Bytes(), '\n'), 0o644))
 			t.Logf("recorded at attempt %d", attempt)
 			return
 		}

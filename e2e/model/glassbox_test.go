@@ -17,17 +17,11 @@ import (
 	"testing"
 	"time"
 
+	"glassbox/internal/rig"
 	"glassbox/internal/wire"
 )
 
 var signInLink = regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/\?token=`)
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func setting(t *testing.T, name string) string {
 	t.Helper()
@@ -55,17 +49,17 @@ func call(t *testing.T, method, url, token string, body any) (status int, answer
 	t.Helper()
 	var payload bytes.Buffer
 	if body != nil {
-		must(t, json.NewEncoder(&payload).Encode(body))
+		rig.Must(t, json.NewEncoder(&payload).Encode(body))
 	}
 	req, err := http.NewRequestWithContext(t.Context(), method, url, &payload)
-	must(t, err)
+	rig.Must(t, err)
 	req.Header.Set("Authorization", "Bearer "+token)
 	req.Header.Set("Content-Type", "application/json")
 	resp, err := http.DefaultClient.Do(req)
-	must(t, err)
+	rig.Must(t, err)
 	defer resp.Body.Close()
 	answer, err = io.ReadAll(resp.Body)
-	must(t, err)
+	rig.Must(t, err)
 	return resp.StatusCode, answer
 }
 
@@ -75,7 +69,7 @@ func callFor[T any](t *testing.T, method, url, token string, body any) (result T
 	if status >= http.StatusMultipleChoices {
 		t.Fatalf("%s %s: %d %s", method, url, status, answer)
 	}
-	must(t, json.Unmarshal(answer, &result))
+	rig.Must(t, json.Unmarshal(answer, &result))
 	return result
 }
 
@@ -91,7 +85,7 @@ type glassbox struct {
 func start(t *testing.T, model string) *glassbox {
 	home := t.TempDir()
 	g := &glassbox{token: rand.Text(), modelPath: filepath.Join(t.TempDir(), filepath.Base(model))}
-	must(t, os.Symlink(model, g.modelPath))
+	rig.Must(t, os.Symlink(model, g.modelPath))
 	nothing := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(nothing.Close)
 
@@ -108,9 +102,9 @@ func start(t *testing.T, model string) *glassbox {
 		}
 	}
 	output, err := cmd.StdoutPipe()
-	must(t, err)
+	rig.Must(t, err)
 	cmd.Stderr = cmd.Stdout
-	must(t, cmd.Start())
+	rig.Must(t, cmd.Start())
 	g.process = cmd.Process
 
 	var printed bytes.Buffer

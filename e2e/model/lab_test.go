@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"glassbox/internal/rig"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
 )
@@ -118,12 +119,12 @@ func TestTheServerEndsWhenGlassboxIsKilled(t *testing.T) {
 	g := start(t, setting(t, "GLASSBOX_TEST_MODEL"))
 	running := func() bool {
 		commands, err := exec.Command("ps", "-A", "-ww", "-o", "args=").Output()
-		must(t, err)
+		rig.Must(t, err)
 		return strings.Contains(string(commands), g.modelPath)
 	}
 	if !running() {
 		t.Fatal("no process serves the model")
 	}
-	must(t, g.process.Kill())
+	rig.Must(t, g.process.Kill())
 	eventually(t, "llama-server to end", time.Minute, func() bool { return !running() })
 }

@@ -15,19 +15,20 @@ import (
 	"testing"
 
 	"glassbox/internal/model/local"
+	"glassbox/internal/rig"
 )
 
 // These tests go through the manager, since the binary never reveals the server's key.
 func serve(t *testing.T, model string, window int) (local.Server, error) {
 	m := local.New(local.Options{Dir: t.TempDir(), Server: setting(t, "GLASSBOX_LLAMA_SERVER"), Window: window})
 	t.Cleanup(m.Stop)
-	must(t, m.Start(model))
+	rig.Must(t, m.Start(model))
 	return m.Wait(t.Context())
 }
 
 func TestTheRealServerNeedsItsKey(t *testing.T) {
 	server, err := serve(t, setting(t, "GLASSBOX_TEST_MODEL"), 512)
-	must(t, err)
+	rig.Must(t, err)
 	if status, _ := call(t, http.MethodPost, server.BaseURL+"/chat/completions", "wrong", struct{}{}); status != http.StatusUnauthorized {
 		t.Errorf("a wrong key got %d", status)
 	}
@@ -38,12 +39,12 @@ func TestTheRealServerNeedsItsKey(t *testing.T) {
 
 func TestACutFileGivesTheRealServersReason(t *testing.T) {
 	whole, err := os.Open(setting(t, "GLASSBOX_TEST_MODEL"))
-	must(t, err)
+	rig.Must(t, err)
 	defer whole.Close()
 	beginning, err := io.ReadAll(io.LimitReader(whole, 32<<20))
-	must(t, err)
+	rig.Must(t, err)
 	cut := filepath.Join(t.TempDir(), "cut.gguf")
-	must(t, os.WriteFile(cut, beginning, 0o600))
+	rig.Must(t, os.WriteFile(cut, beginning, 0o600))
 	if _, err := serve(t, cut, 512); err == nil || !strings.Contains(err.Error(), "corrupted or incomplete") {
 		t.Errorf("got %v", err)
 	}
@@ -55,15 +56,15 @@ func TestAConvertedModelKeepsItsTokenizerAndWindow(t *testing.T) {
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skip("convert.py did not make this model")
 	}
-	must(t, err)
+	rig.Must(t, err)
 	var samples []struct {
 		Text string
 		IDs  []int
 	}
-	must(t, json.Unmarshal(recorded, &samples))
+	rig.Must(t, json.Unmarshal(recorded, &samples))
 
 	server, err := serve(t, model, 100_000_000) // more than any memory holds, were it passed on
-	must(t, err)
+	rig.Must(t, err)
 	if server.Window != 8192 || len(samples) == 0 {
 		t.Errorf("the window is %d, want SmolLM2's 8192; there are %d samples", server.Window, len(samples))
 	}

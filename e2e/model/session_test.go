@@ -13,11 +13,12 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
-
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"glassbox/internal/rig"
+	"glassbox/internal/session"
+	"glassbox/internal/wire"
 )
 
 // patience is how long a step may talk before it is stopped. A small model now and then fails to stop by itself.
@@ -45,7 +46,7 @@ type frame struct {
 func (g *glassbox) newSession(t *testing.T, tools ...string) *lab {
 	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + g.token}}}
 	socket, _, err := websocket.Dial(t.Context(), g.origin+"/ws", options) //nolint:bodyclose // Dial owns the body
-	must(t, err)
+	rig.Must(t, err)
 	t.Cleanup(func() { _ = socket.CloseNow() })
 	socket.SetReadLimit(-1)
 	l := &lab{t: t, g: g, socket: socket}
@@ -64,17 +65,17 @@ func (l *lab) do(command wire.Command) string {
 	ctx, cancel := context.WithTimeout(l.t.Context(), 10*time.Minute)
 	defer cancel()
 	command.ID = rand.Text()
-	must(l.t, wsjson.Write(ctx, l.socket, command))
+	rig.Must(l.t, wsjson.Write(ctx, l.socket, command))
 	var pieces []string
 	for {
 		var f frame
-		must(l.t, wsjson.Read(ctx, l.socket, &f))
+		rig.Must(l.t, wsjson.Read(ctx, l.socket, &f))
 		switch {
 		case f.Type == "session:state":
 			l.state = f.State
 		case f.Type == "step:chunk" && f.Chunk.Type == wire.ChunkText:
 			if pieces = append(pieces, f.Chunk.TextDelta); len(pieces) == patience {
-				must(l.t, wsjson.Write(ctx, l.socket, wire.Command{Type: wire.StepCancel}))
+				rig.Must(l.t, wsjson.Write(ctx, l.socket, wire.Command{Type: wire.StepCancel}))
 			}
 		case f.Type == "error" && f.ID == command.ID, f.Type == "step:error" && len(pieces) < patience:
 			l.t.Fatalf("%s gave %s: %s%s", command.Type, f.Code, f.Message, f.Error)

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"glassbox/internal/cell/inspect"
+	"glassbox/internal/clip"
 )
 
 const (
@@ -73,19 +73,19 @@ func (c *collector) take(r report, size int) bool {
 		}
 	}
 	if r.Untraced != "" {
-		c.untraced = shorten(r.Untraced, maxMessage)
+		c.untraced = clip.Bytes(r.Untraced, maxMessage)
 	}
 	if r.Output != "" {
 		c.print(r.Output)
 	}
-	if c.refusal = shorten(r.Refusal, maxMessage); r.Done && !c.over {
+	if c.refusal = clip.Bytes(r.Refusal, maxMessage); r.Done && !c.over {
 		c.finish(r.Error)
 	}
 	return true
 }
 
 func (c *collector) print(text string) {
-	kept := prefix(text, MaxOutput-c.output.Len())
+	kept := clip.Head(text, MaxOutput-c.output.Len())
 	c.output.WriteString(kept)
 	c.units += inspect.Units(kept)
 	if len(kept) < len(text) {
@@ -135,7 +135,7 @@ func (c *collector) result() Result {
 		last := &t.Steps[len(t.Steps)-1]
 		last.Note = "The program ends"
 		if c.failure != nil {
-			last.Note, last.Line = shorten(c.failure.Message, 200), c.failure.Line
+			last.Note, last.Line = clip.Bytes(c.failure.Message, 200), c.failure.Line
 		}
 	}
 	// The browser is promised lists, never null.
@@ -143,24 +143,6 @@ func (c *collector) result() Result {
 	t.Variables, t.Tasks = append([]TraceVariable{}, t.Variables...), append([]TraceTask{}, t.Tasks...)
 	result.Trace = &t
 	return result
-}
-
-// prefix returns the whole characters among the first n bytes of s.
-func prefix(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	for n > 0 && !utf8.RuneStart(s[n]) {
-		n--
-	}
-	return s[:n]
-}
-
-func shorten(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	return prefix(s, n) + "…"
 }
 
 // head keeps the start of what is written to it.

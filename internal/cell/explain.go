@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"glassbox/internal/clip"
 )
 
 const slowPattern = "A regular expression was still searching when time ran out. A repeat inside a repeat, such as (a+)+, can need billions of tries on text that almost matches."
@@ -44,8 +46,8 @@ func (r *Runner) explained(language Language, f Failure) *Failure {
 		f.Kind, message = FailCrash, "The program's process ended unexpectedly."
 		explanation = "Nothing else was harmed. Run it again; if it ends the same way, it asks for something that a cell cannot do."
 	}
-	f.Message = shorten(cmp.Or(f.Message, message), maxMessage)
-	f.Explanation = shorten(cmp.Or(f.Explanation, explanation), maxMessage)
+	f.Message = clip.Bytes(cmp.Or(f.Message, message), maxMessage)
+	f.Explanation = clip.Bytes(cmp.Or(f.Explanation, explanation), maxMessage)
 	f.Line = max(f.Line, 0)
 	return &f
 }

@@ -9,6 +9,7 @@ import (
 
 	"glassbox/internal/cell/inspect"
 	"glassbox/internal/cell/qjs"
+	"glassbox/internal/clip"
 )
 
 // programFile is the program's name in an error's stack.
@@ -132,7 +133,7 @@ func (s *script) fail(kind FailureKind, thrown qjs.Value) {
 	case "RangeError: " + tooLong:
 		failure.Kind = FailMemory
 	}
-	failure.Message = shorten(failure.Message, maxMessage)
+	failure.Message = clip.Bytes(failure.Message, maxMessage)
 	s.end(failure)
 }
 

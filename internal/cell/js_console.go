@@ -7,6 +7,7 @@ import (
 
 	"glassbox/internal/cell/inspect"
 	"glassbox/internal/cell/qjs"
+	"glassbox/internal/clip"
 )
 
 // console has one stream: warnings and errors stand among the other lines, as in a terminal.
@@ -46,7 +47,7 @@ func (c *console) print(text string) qjs.Value {
 	var lines strings.Builder
 	for line := range strings.Lines(text + "\n") {
 		if lines.WriteString(c.indent + line); lines.Len() > room {
-			c.out.send(report{Output: prefix(lines.String(), room)})
+			c.out.send(report{Output: clip.Head(lines.String(), room)})
 			c.end(&Failure{Kind: FailOutput, Line: c.position().Line})
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"glassbox/internal/clip"
 )
 
 type program struct{ name, code string }
@@ -108,5 +110,5 @@ func firstDifference(want, got string) string {
 		same++
 	}
 	from := max(same-100, 0)
-	return fmt.Sprintf("Node prints\n%s\nand we print\n%s", shorten(want[from:], 400), shorten(got[from:], 400))
+	return fmt.Sprintf("Node prints\n%s\nand we print\n%s", clip.Bytes(want[from:], 400), clip.Bytes(got[from:], 400))
 }

@@ -1,7 +1,5 @@
 package cell
 
-import "unicode/utf16"
-
 // Trace is the record of a run. Most of a step is the same as in the step
 // before, so steps hold indexes into the four tables, where each entry stands once.
 // People count steps from 1: step n is Steps[n-1].
@@ -119,16 +117,4 @@ type TraceTask struct {
 	Line int `json:"line,omitempty"`
 	// DueMs is when a timer fires on the virtual clock.
 	DueMs int64 `json:"dueMs,omitempty"`
-}
-
-// OutputAt returns the part of a run's output that had been printed at the step.
-func (s TraceStep) OutputAt(output string) string {
-	units := 0
-	for i, r := range output {
-		if units >= s.Output {
-			return output[:i]
-		}
-		units += utf16.RuneLen(r)
-	}
-	return output
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"unicode/utf16"
 )
 
 var update = flag.Bool("update", false, "rewrite the traces in testdata")
@@ -34,7 +35,7 @@ func written(result Result) string {
 		}
 		list("microtasks", step.Microtasks, func(i int) string { return t.Tasks[i].Label })
 		list("timers", step.Timers, func(i int) string { return fmt.Sprint(t.Tasks[i].Label, " at ", t.Tasks[i].DueMs) })
-		fmt.Fprintf(&text, "%s | %d ms %q\n", strings.Join(parts, " | "), step.ClockMs, step.OutputAt(result.Output))
+		fmt.Fprintf(&text, "%s | %d ms %q\n", strings.Join(parts, " | "), step.ClockMs, string(utf16.Decode(utf16.Encode([]rune(result.Output))[:step.Output])))
 	}
 	return text.String()
 }

@@ -10,7 +10,7 @@ import (
 // layers run from the top down. A package may import its own layer's packages and those below.
 var layers = []string{
 	"cli", "server", "tui", "class", "share", "allowlist", "research", "lesson", "library", "experiment", "coder", "trace", "harness", "engine", "provider", "wire", "store",
-	"tool", "cell", "sandbox", "prompt", "model", "session", "config", "redact", "imagefile", "textfile", "lazy", "fault",
+	"tool", "cell", "sandbox", "prompt", "model", "session", "config", "redact", "imagefile", "textfile", "lazy", "clip", "plainjson", "fault",
 }
 
 // codecs are known only to the wiring.

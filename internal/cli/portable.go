@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,14 +8,15 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
 	"glassbox/internal/library/intake"
 	"glassbox/internal/library/page"
+	"glassbox/internal/plainjson"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
-
-	"github.com/spf13/cobra"
 )
 
 func exportCommand() *cobra.Command {
@@ -64,11 +63,8 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 }
 
 func sessionFile(s *engine.Session) ([]byte, error) {
-	var out bytes.Buffer
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	err := enc.Encode(s.Export())
-	return out.Bytes(), err
+	file, err := plainjson.Marshal(s.Export())
+	return append(file, '\n'), err
 }
 
 func importCommand() *cobra.Command {

@@ -8,6 +8,7 @@ import (
 
 	"glassbox/internal/cell"
 	"glassbox/internal/cell/tutor"
+	"glassbox/internal/clip"
 	"glassbox/internal/fault"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
@@ -72,7 +73,7 @@ func (s *Session) languageLocked(message string) cell.Language {
 	var texts []string
 	for _, c := range s.state.Lookup(ids[max(0, len(ids)-recent):]) {
 		if c.Type == session.User || c.Type == session.Assistant || c.Type == session.Cell {
-			texts = append(texts, tutor.Clip(c.Content, 8<<10))
+			texts = append(texts, clip.Bytes(c.Content, 8<<10))
 		}
 	}
 	return tutor.LanguageOf(append(texts, message))

@@ -15,6 +15,7 @@ import (
 	"glassbox/internal/cell"
 	"glassbox/internal/cell/signal"
 	"glassbox/internal/cell/tutor"
+	"glassbox/internal/clip"
 	"glassbox/internal/fault"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
@@ -107,7 +108,7 @@ func cellRecord(ran tutor.Run) session.CellRecord {
 		rec.Error, rec.ErrorKind, rec.ErrorLine, rec.Explanation = strings.ToValidUTF8(e.Message, "\uFFFD"), string(e.Kind), e.Line, e.Explanation
 		rec.Stopped = e.Kind == cell.FailStopped
 	}
-	rec.Summary = tutor.Clip(strings.TrimSpace(cmp.Or(rec.Error, rec.Output)), summaryBytes)
+	rec.Summary = clip.Bytes(strings.TrimSpace(cmp.Or(rec.Error, rec.Output)), summaryBytes)
 	if ran.Prediction != "" && !rec.Stopped {
 		rec.PredictedRight = new(signal.Foretold(ran.Prediction, ran.Result))
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/fault"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
@@ -71,13 +72,7 @@ func (s *Session) pick(b *session.Branch, ids []string) ([]*session.Card, error)
 }
 
 // quote puts a client's text into a message, however long or odd it is.
-func quote(text string) string {
-	const most = 80
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return strconv.Quote(text)
-}
+func quote(text string) string { return strconv.Quote(clip.Bytes(text, 80)) }
 
 // newCard makes a card. Its text is made valid UTF-8 here, as the log would
 // otherwise do it silently and a replay would differ from the live state.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/engine"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
@@ -120,9 +121,7 @@ func label(c *session.Card) *session.Card {
 	return &session.Card{ID: c.ID, Type: c.Type, Timestamp: c.Timestamp, Metadata: session.Metadata{ToolName: c.Metadata.ToolName, FileName: c.Metadata.FileName}}
 }
 
-func preview(text string) string {
-	return beginning(strings.Join(strings.Fields(beginning(text, 4*previewLength)), " "), previewLength)
-}
+func preview(text string) string { return clip.Line(text, previewLength) }
 
 // toolsOnlyIn names the tools of a that b lacks, and spells out one that b defines differently.
 func toolsOnlyIn(a, b session.Setup) string {

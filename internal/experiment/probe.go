@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/plainjson"
 	"glassbox/internal/session"
 )
 
@@ -39,17 +39,7 @@ func shows(p session.Probe, reply session.Trial) bool {
 
 // callText writes a call with its keys sorted and its escapes resolved, so that equal calls read the same.
 func callText(c session.TrialCall) string {
-	var args any
-	decoder := json.NewDecoder(strings.NewReader(c.Args))
-	decoder.UseNumber()
-	if !json.Valid([]byte(c.Args)) || decoder.Decode(&args) != nil {
-		return c.ToolName + " " + c.Args
-	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(args) // it has just been decoded
-	return c.ToolName + " " + strings.TrimSpace(text.String())
+	return c.ToolName + " " + plainjson.Canonical(c.Args)
 }
 
 var straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)

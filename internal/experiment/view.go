@@ -126,13 +126,3 @@ func spending(arms ...*session.Arm) wire.Totals {
 	}
 	return wire.Totals{ModelCalls: t.ModelCalls, Usage: t.Usage, UnpricedCalls: t.UnpricedCalls, DurationMs: t.DurationMs}
 }
-
-// beginning cuts a text to that many characters, and marks the cut.
-func beginning(text string, length int) string {
-	for i := range text {
-		if length--; length < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}

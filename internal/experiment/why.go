@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/model"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
@@ -141,7 +142,7 @@ func (q inquiry) judge(s stretch) finding {
 		Proportion: p, P: fisher(q.baseline.Hits, q.Samples, p.Hits, q.Samples),
 		Among: s.size(), Arm: i, Example: replyView(trials[typical]),
 	}
-	f.without.Example.Text = beginning(f.without.Example.Text, exampleLength)
+	f.without.Example.Text = clip.Chars(f.without.Example.Text, exampleLength)
 	f.significant = f.without.P <= q.threshold(s)
 	return f
 }

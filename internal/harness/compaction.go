@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
 	"glassbox/internal/prompt"
@@ -106,7 +107,7 @@ func (r Compaction) summary(v engine.View, keep int) *engine.Compaction {
 	cards := v.Session.Lookup(v.Session.Active.Context)
 	task, request := lastOf(cards, isUser), compactRequest
 	if task != nil {
-		request += "\nThe person's latest message stays in the agent's context. It begins:\n" + prompt.Quote(&session.Card{Type: session.User, Content: start(task.Content, 2000)})
+		request += "\nThe person's latest message stays in the agent's context. It begins:\n" + prompt.Quote(&session.Card{Type: session.User, Content: clip.Head(task.Content, 2000)})
 	}
 	leaving := r.older(cards, keep, task)
 	record, before := ledger(v.Session, leaving), tokensOf(leaving)
@@ -208,10 +209,6 @@ func some(items []string, most int) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
 	}
 	return strings.Join(items, ", ")
-}
-
-func start(text string, bytes int) string {
-	return strings.ToValidUTF8(text[:min(len(text), bytes)], "")
 }
 
 func isUser(c *session.Card) bool { return c.Type == session.User }

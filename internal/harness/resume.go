@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/engine"
 	"glassbox/internal/session"
 )
@@ -79,7 +80,7 @@ func interruptions(v engine.View) (reminders []engine.Reminder) {
 			delete(cutOff, c.Metadata.PairID)
 			reminders = append(reminders, engine.Reminder{Author: resumeAuthor, Text: fmt.Sprintf(
 				"Your call of %s with %s was interrupted, and has not been run again. It may have had effects, so look before you repeat it.",
-				c.Metadata.ToolName, start(c.Content, 300))})
+				c.Metadata.ToolName, clip.Head(c.Content, 300))})
 		}
 	}
 	return reminders

@@ -16,6 +16,7 @@ import (
 	"time"
 	"unicode"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/fault"
 )
 
@@ -160,10 +161,7 @@ func (t Target) tidy(words string) string {
 	words = strings.Join(strings.FieldsFunc(t.scrub(words), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
 	}), " ")
-	if runes := []rune(words); len(runes) > limit {
-		return string(runes[:limit]) + "…"
-	}
-	return strings.ToValidUTF8(words, "\uFFFD")
+	return strings.ToValidUTF8(clip.Chars(words, limit), "\uFFFD")
 }
 
 // scrub removes the target's key and anything shaped like one. A key of one to

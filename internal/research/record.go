@@ -1,12 +1,11 @@
 package research
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
 
+	"glassbox/internal/plainjson"
 	"glassbox/internal/redact"
 	"glassbox/internal/store"
 	"glassbox/internal/wire"
@@ -170,9 +169,6 @@ func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.
 
 // encode leaves <, > and & as they are, so that a record's size is near that of its text.
 func encode(v any) []byte {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(v) // this package's types always encode
-	return bytes.TrimSpace(buf.Bytes())
+	data, _ := plainjson.Marshal(v) // this package's types always encode
+	return data
 }

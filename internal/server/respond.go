@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/plainjson"
 	"glassbox/internal/wire"
 )
 
@@ -69,15 +69,13 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 
 // send encodes first, so that an error can still become the response.
 func send(w http.ResponseWriter, status int, body any) error {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(body); err != nil {
+	data, err := plainjson.Marshal(body)
+	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(buf.Bytes())
+	_, _ = w.Write(append(data, '\n'))
 	return nil
 }
 

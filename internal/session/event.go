@@ -1,10 +1,11 @@
 package session
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
+
+	"glassbox/internal/plainjson"
 )
 
 // Event is one entry of a session's log. Events are stored and exported, so
@@ -40,13 +41,11 @@ func typesOf(all ...Body) map[string]reflect.Type {
 // EncodeBody gives a body's JSON. HTML is not escaped, since that would alter
 // the raw JSON of a tool's schema, and with it the next request.
 func EncodeBody(b Body) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(b); err != nil {
+	data, err := plainjson.Marshal(b)
+	if err != nil {
 		return nil, fmt.Errorf("encode %s: %w", b.EventType(), err)
 	}
-	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), nil
+	return data, nil
 }
 
 // DecodeBody reverses EncodeBody.

@@ -1,11 +1,11 @@
 package trace
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"glassbox/internal/harness"
+	"glassbox/internal/plainjson"
 	"glassbox/internal/session"
 )
 
@@ -24,7 +24,7 @@ func repeatedCalls(f *findings, s *session.Session, b *session.Branch) {
 			if c.Type != session.ToolCall || polls(c) {
 				continue
 			}
-			call := c.Metadata.ToolName + " " + canonical(c.Content)
+			call := c.Metadata.ToolName + " " + plainjson.Canonical(c.Content)
 			streaks[call] = append(streaks[call], step.Number)
 			f.streak(streaks[call], harness.SameCalls, call, "The same call was repeated with nothing changed in between: "+excerpt(call))
 		}
@@ -63,18 +63,4 @@ func (f *findings) streak(steps []int, least int, key, text string) {
 		return
 	}
 	f.add("loop", key, text, steps...)
-}
-
-// canonical looks past the order and spacing of arguments.
-func canonical(args string) string {
-	var value any
-	in := json.NewDecoder(strings.NewReader(args))
-	in.UseNumber()
-	var out strings.Builder
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	if in.Decode(&value) != nil || enc.Encode(value) != nil {
-		return args
-	}
-	return strings.TrimSpace(out.String())
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
 	"glassbox/internal/session"
@@ -73,11 +74,4 @@ func subject(arguments string) string {
 }
 
 // excerpt is the start of a text, on one line.
-func excerpt(text string) string {
-	start := text[:min(len(text), 8*excerptLength)]
-	runes := []rune(strings.Join(strings.Fields(strings.ToValidUTF8(start, "")), " "))
-	if len(runes) <= excerptLength && len(start) == len(text) {
-		return string(runes)
-	}
-	return string(runes[:min(len(runes), excerptLength-1)]) + "…"
-}
+func excerpt(text string) string { return clip.Line(text, excerptLength) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"glassbox/internal/cell"
+	"glassbox/internal/clip"
 )
 
 // Run is a program and what it did.
@@ -41,9 +42,9 @@ func Card(r Run) string {
 	var card strings.Builder
 	outcome := "It finished."
 	if e := r.Error; e != nil && e.Line > 0 {
-		outcome = fmt.Sprintf("It failed on line %d: %s", e.Line, Clip(e.Message, lineRoom))
+		outcome = fmt.Sprintf("It failed on line %d: %s", e.Line, clip.Bytes(e.Message, lineRoom))
 	} else if e != nil {
-		outcome = "It failed: " + Clip(e.Message, lineRoom)
+		outcome = "It failed: " + clip.Bytes(e.Message, lineRoom)
 	}
 	fmt.Fprintf(&card, "Run %d of a %s cell. %s\n\nCode:\n%s\n", r.Number, label(r.Language), outcome, r.listing())
 	if r.Prediction != "" {
@@ -97,7 +98,7 @@ func (r Run) listing() string {
 	var lines []line
 	for text := range strings.Lines(r.Code) {
 		l := line{number: len(lines) + 1}
-		l.text = fmt.Sprintf("%d| %s", l.number, Clip(strings.TrimRight(text, " \t\r\n"), lineRoom))
+		l.text = fmt.Sprintf("%d| %s", l.number, clip.Bytes(strings.TrimRight(text, " \t\r\n"), lineRoom))
 		if r.Error != nil && r.Error.Line > 0 && max(l.number-r.Error.Line, r.Error.Line-l.number) <= 5 {
 			l.rank = 1
 		}
@@ -108,14 +109,6 @@ func (r Run) listing() string {
 		return joinLines(shown)
 	}
 	return fmt.Sprintf("%s\n(%d of %d lines are shown)", joinLines(shown), len(shown), len(lines))
-}
-
-// Clip shortens text to about room bytes, and marks the cut.
-func Clip(text string, room int) string {
-	if len(text) <= room {
-		return text
-	}
-	return strings.ToValidUTF8(text[:room], "") + "…"
 }
 
 // ends keeps the start and the end of a long text.

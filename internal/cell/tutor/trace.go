@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"glassbox/internal/cell"
+	"glassbox/internal/clip"
 )
 
 // How much a step matters when not all fit.
@@ -27,7 +28,7 @@ func (r Run) traceLines() []line {
 		var parts []string
 		rank := routine
 		if from, to := min(before.Output, len(output)), min(step.Output, len(output)); to > from {
-			parts = append(parts, fmt.Sprintf("printed %q", Clip(strings.TrimSuffix(string(utf16.Decode(output[from:to])), "\n"), valueRoom)))
+			parts = append(parts, fmt.Sprintf("printed %q", clip.Bytes(strings.TrimSuffix(string(utf16.Decode(output[from:to])), "\n"), valueRoom)))
 		}
 		if !slices.Equal(before.Microtasks, step.Microtasks) {
 			parts = append(parts, "microtask queue "+queue(t, step.Microtasks, step.MoreMicrotasks))
@@ -42,7 +43,7 @@ func (r Run) traceLines() []line {
 			rank = atAnEnd
 		}
 		parts = slices.Concat(changes(t, step, values), parts, []string{happening(t, step)})
-		lines[i] = line{i + 1, rank, Clip(fmt.Sprintf("step %d: %s", i+1, strings.Join(parts, "; ")), lineRoom)}
+		lines[i] = line{i + 1, rank, clip.Bytes(fmt.Sprintf("step %d: %s", i+1, strings.Join(parts, "; ")), lineRoom)}
 		before = step
 	}
 	return lines
@@ -57,7 +58,7 @@ func changes(t *cell.Trace, step cell.TraceStep, values map[string]string) (part
 			if key := scope.Name + " " + v.Name; !v.Unset && values[key] != v.Value {
 				values[key] = v.Value
 				if !strings.HasPrefix(v.Value, "[Function") && !strings.HasPrefix(v.Value, "[AsyncFunction") && !strings.HasPrefix(v.Value, "<function") {
-					parts = append(parts, v.Name+" = "+Clip(v.Value, valueRoom))
+					parts = append(parts, v.Name+" = "+clip.Bytes(v.Value, valueRoom))
 				}
 			}
 		}

@@ -41,7 +41,7 @@ type Store struct {
 	objects objects
 	limits  limits
 
-	// mu guards what follows, and lets one Record or Undo run at a time.
+	// mu guards what follows, and lets one Record or UndoSteps run at a time.
 	mu sync.Mutex
 	// included are the paths that Record has been told of.
 	included map[string]bool

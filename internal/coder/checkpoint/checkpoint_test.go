@@ -17,19 +17,13 @@ import (
 	"time"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/rig"
 	"glassbox/internal/tool/workspace"
 )
 
 type fixture struct {
 	*Store
 	t testing.TB
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func equal(t testing.TB, got, want any) {
@@ -42,10 +36,10 @@ func equal(t testing.TB, got, want any) {
 func openAt(t testing.TB, store, dir string) fixture {
 	t.Helper()
 	w, err := workspace.Open(dir, store)
-	must(t, err)
+	rig.Must(t, err)
 	t.Cleanup(func() { w.Close() })
 	s, err := Open(store, w)
-	must(t, err)
+	rig.Must(t, err)
 	return fixture{s, t}
 }
 
@@ -69,7 +63,7 @@ func (f fixture) sh(script string) {
 func (f fixture) record(include ...string) ID {
 	f.t.Helper()
 	id, err := f.Record(f.t.Context(), include...)
-	must(f.t, err)
+	rig.Must(f.t, err)
 	return id
 }
 
@@ -83,7 +77,7 @@ func (f fixture) step(script string, include ...string) Span {
 func (f fixture) changes(s Span) string {
 	f.t.Helper()
 	changes, err := f.Changes(s.Before, s.After)
-	must(f.t, err)
+	rig.Must(f.t, err)
 	return fmt.Sprint(changes)
 }
 
@@ -91,7 +85,7 @@ func (f fixture) changes(s Span) string {
 func (f fixture) disk() map[string]string {
 	f.t.Helper()
 	all := map[string]string{}
-	must(f.t, filepath.Walk(f.files.Dir(), func(name string, info fs.FileInfo, err error) error {
+	rig.Must(f.t, filepath.Walk(f.files.Dir(), func(name string, info fs.FileInfo, err error) error {
 		content, _ := os.Readlink(name)
 		if err == nil && info.Mode().IsRegular() {
 			data, _ := os.ReadFile(name)
@@ -145,7 +139,7 @@ func TestStampsSpareReadingYetMissNothing(t *testing.T) {
 	f.sh("echo two >g; touch -d 2001-01-01 g; mv g f")
 	equal(t, f.changes(Span{first, f.record()}), "[{f modified}]")
 
-	must(t, os.WriteFile(f.stamps.file, []byte("damaged"), 0o600))
+	rig.Must(t, os.WriteFile(f.stamps.file, []byte("damaged"), 0o600))
 	equal(t, openAt(t, f.objects.dir, f.files.Dir()).record(), f.record())
 }
 
@@ -153,7 +147,7 @@ func TestAStoreThatWasDeletedIsFilledAgain(t *testing.T) {
 	f := open(t, "echo one >f")
 	f.stamps.settle = -time.Hour
 	f.record()
-	must(t, os.RemoveAll(filepath.Join(f.objects.dir, "objects")))
+	rig.Must(t, os.RemoveAll(filepath.Join(f.objects.dir, "objects")))
 	f.undo(false, f.step("echo two >f"))
 	equal(t, f.disk(), map[string]string{"f": "-rw-r--r-- one\n"})
 }
@@ -166,9 +160,9 @@ func TestChangesAndADiffThatGitApplies(t *testing.T) {
 		mkdir -p new/deep; echo n >new/deep/n; : >blank; printf 'still none' >'two words'`)
 	equal(t, f.changes(s), "[{blank added} {crlf modified} {edited modified} {gone deleted} {kind modified} {l modified} {new/deep/n added} {run.sh modified} {two words modified}]")
 	diff, err := f.Diff(s.Before, s.After)
-	must(t, err)
+	rig.Must(t, err)
 	patch := filepath.Join(t.TempDir(), "patch")
-	must(t, os.WriteFile(patch, []byte(diff), 0o600))
+	rig.Must(t, os.WriteFile(patch, []byte(diff), 0o600))
 	twin := open(t, tree)
 	twin.sh("git apply " + patch)
 	equal(t, twin.disk(), f.disk())
@@ -191,7 +185,7 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 	f.limits = limits{fileBytes: 5, treeBytes: 100, entries: 5}
 	s := f.step("echo more >>big; rm m; echo 2 >x/2; echo 2 >z", "z")
 	skipped, err := f.Skipped(s.Before)
-	must(t, err)
+	rig.Must(t, err)
 	equal(t, skipped, []Skip{{"big", reasons[tooLarge]}, {"fifo", reasons[special]}, {"x/2", reasons[cut]}})
 	// x/2 came within the limit when m went, which does not make it new.
 	equal(t, f.changes(s), "[{big modified} {m deleted} {z modified}]")
@@ -256,7 +250,7 @@ func TestFailuresAreNamed(t *testing.T) {
 		}
 	}
 	blocked := open(t, "echo 1 >f")
-	must(t, os.WriteFile(filepath.Join(blocked.objects.dir, "objects"), nil, 0o600))
+	rig.Must(t, os.WriteFile(filepath.Join(blocked.objects.dir, "objects"), nil, 0o600))
 	if _, err := blocked.Record(t.Context()); !fault.Is(err, fault.NotSaved) {
 		t.Errorf("Record = %v", err)
 	}

@@ -22,12 +22,7 @@ type Outcome struct {
 	Span Span `json:"span,omitzero"`
 }
 
-// Undo takes back what changed from before to after, and nothing else.
-func (s *Store) Undo(ctx context.Context, before, after ID, force bool) (Outcome, error) {
-	return s.UndoSteps(ctx, []Span{{before, after}}, force)
-}
-
-// UndoSteps takes back several steps, given oldest first. What changed between
+// UndoSteps takes back steps, given oldest first. What changed between
 // them or after them is the person's work. It stays, and where it is in a file
 // that the steps changed too, it is a conflict, which only force overwrites.
 func (s *Store) UndoSteps(ctx context.Context, steps []Span, force bool) (Outcome, error) {

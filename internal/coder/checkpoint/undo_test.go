@@ -11,12 +11,13 @@ import (
 	"pgregory.net/rapid"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/rig"
 )
 
 func (f fixture) undo(force bool, steps ...Span) Outcome {
 	f.t.Helper()
 	outcome, err := f.UndoSteps(f.t.Context(), steps, force)
-	must(f.t, err)
+	rig.Must(f.t, err)
 	return outcome
 }
 
@@ -27,8 +28,7 @@ func TestUndoAndRedoEveryKindOfChange(t *testing.T) {
 	s := f.step(`rm -rf d empty todir tofile l locked odd*; mkdir -p todir/in; echo 2 >todir/in/x; echo 2 >tofile; chmod 755 mode
 		echo 2 >l; echo 2 >locked; mkdir sealed; echo 2 >sealed/x; chmod 555 sealed; echo 2 >h1`)
 	after := f.disk()
-	outcome, err := f.Undo(t.Context(), s.Before, s.After, false)
-	must(t, err)
+	outcome := f.undo(false, s)
 	equal(t, f.disk(), before)
 	equal(t, outcome.Skipped, []Skip(nil))
 	f.sh("test h1 -ef h2")
@@ -117,9 +117,9 @@ func TestIgnoredFilesAreUndoneWhenIncluded(t *testing.T) {
 func TestADamagedStoreChangesNothing(t *testing.T) {
 	f := open(t, "echo a >a; echo b >b")
 	s := f.step("echo 2 >a; echo 2 >b")
-	must(t, os.WriteFile(f.objects.path(hashOf([]byte("b\n"))), []byte("x\n"), 0o600))
+	rig.Must(t, os.WriteFile(f.objects.path(hashOf([]byte("b\n"))), []byte("x\n"), 0o600))
 	want := f.disk()
-	if _, err := f.Undo(t.Context(), s.Before, s.After, true); !fault.Is(err, fault.NotFound) {
+	if _, err := f.UndoSteps(t.Context(), []Span{s}, true); !fault.Is(err, fault.NotFound) {
 		t.Errorf("Undo = %v", err)
 	}
 	equal(t, f.disk(), want)
@@ -128,7 +128,7 @@ func TestADamagedStoreChangesNothing(t *testing.T) {
 func TestAnyStepsCanBeUndone(t *testing.T) {
 	f := open(t, "")
 	root, err := os.OpenRoot(f.files.Dir())
-	must(t, err)
+	rig.Must(t, err)
 	defer root.Close()
 	names := rapid.SampledFrom([]string{"a", "b", "a/a", "a/b", "a/a/a", "a.x", "b/a"})
 	// Many moves fail, as when a parent is missing. Whatever they leave is a fair tree.

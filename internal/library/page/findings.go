@@ -94,7 +94,7 @@ func found(s *session.Session, x wire.Experiment) (f finding) {
 func effectLine(s *session.Session, c wire.CardEffect) string {
 	name, verdict := "the instructions", verdicts[c.Verdict]
 	if card := s.Cards[c.ID]; card != nil {
-		name = "“" + preview(card) + "”"
+		name = "“" + preview(card.Content) + "”"
 	}
 	if c.Significant && c.Effect > 0 {
 		verdict = "causes it"
@@ -113,7 +113,7 @@ func groupLines(prefix string, side wire.Tally) (lines []string) {
 		for _, call := range g.Replies[0].Calls {
 			said = append(said, call.ToolName+call.Args)
 		}
-		lines = append(lines, fmt.Sprintf("%s%d of %d: %s", prefix, g.Runs, side.Runs, preview(&session.Card{Content: strings.Join(said, " ")})))
+		lines = append(lines, fmt.Sprintf("%s%d of %d: %s", prefix, g.Runs, side.Runs, preview(strings.Join(said, " "))))
 	}
 	return lines
 }

@@ -162,7 +162,7 @@ func (w *builder) take(st *session.Step, i int) (take, error) {
 func (w *builder) cards(ids []string, mayPlace bool) []card {
 	views := make([]card, len(ids))
 	for i, c := range w.s.Lookup(ids) {
-		v := card{Card: c, Label: labels[c.Type], Detail: detail(c), Preview: preview(c), Whole: mayPlace && !w.placed[c.ID]}
+		v := card{Card: c, Label: labels[c.Type], Detail: detail(c), Preview: preview(c.Content), Whole: mayPlace && !w.placed[c.ID]}
 		if w.placed[c.ID] = w.placed[c.ID] || mayPlace; v.Whole && c.Metadata.Image != nil {
 			// The type is PNG or JPEG, as an attachment and an import both see to, and the rest is base64.
 			v.Picture = template.URL("data:" + c.Metadata.Image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(c.Picture))

@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/session"
-
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/util"
+
+	"glassbox/internal/clip"
+	"glassbox/internal/session"
 )
 
 var labels = map[session.CardType]string{
@@ -85,14 +86,7 @@ func detail(c *session.Card) string {
 		when(m.ByHand, "by hand"), when(m.IsError, "error"), when(m.Partial, "partial"), when(given, "from a kit or a request"))
 }
 
-func preview(c *session.Card) string {
-	const most = 110
-	start := strings.Join(strings.Fields(fmt.Sprintf("%.*s", 4*most, c.Content)), " ")
-	if cut := fmt.Sprintf("%.*s", most, start); cut != start {
-		return cut + "…"
-	}
-	return cmp.Or(start, "(no text)")
-}
+func preview(text string) string { return cmp.Or(clip.Line(text, 110), "(no text)") }
 
 // converter knows no HTML, link or picture, so each stays visible as the text that the model wrote.
 var converter = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough), goldmark.WithParser(parser.NewParser(

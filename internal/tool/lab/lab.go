@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"glassbox/internal/plainjson"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 )
@@ -45,19 +46,8 @@ type labTool struct {
 
 // define panics if the embedded description is missing or malformed.
 func define(name string, arg argument, run runFunc) labTool {
-	def := session.ToolDef{Name: name}
-	var compact bytes.Buffer
-	data, err := descriptions.ReadFile("describe/" + name + ".json")
-	if err == nil {
-		err = json.Compact(&compact, data)
-	}
-	if err == nil {
-		err = json.Unmarshal(compact.Bytes(), &def)
-	}
-	if err != nil {
-		panic(fmt.Errorf("description of %s: %w", name, err))
-	}
-	return labTool{def, arg, run}
+	data, _ := descriptions.ReadFile("describe/" + name + ".json")
+	return labTool{tool.Describe(name, data), arg, run}
 }
 
 func (t labTool) Def() session.ToolDef { return t.def }
@@ -111,9 +101,6 @@ func (a argument) read(args json.RawMessage) (string, error) {
 
 // compactJSON leaves <, > and & as they are, since a model reads the result.
 func compactJSON(v any) (string, error) {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
-	return strings.TrimSpace(out.String()), err
+	data, err := plainjson.Marshal(v)
+	return string(data), err
 }

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"bytes"
 	"context"
 	"embed"
 	"encoding/json"
@@ -45,13 +44,8 @@ func (t shellTool) Run(ctx context.Context, call tool.Call) (string, error) { re
 
 // define panics if the embedded description is missing or malformed.
 func define(name string, run func(context.Context, tool.Call) (string, error)) tool.Tool {
-	def := session.ToolDef{Name: name}
-	var compact bytes.Buffer
 	data, _ := descriptions.ReadFile("describe/" + name + ".json")
-	if err := errors.Join(json.Compact(&compact, data), json.Unmarshal(compact.Bytes(), &def)); err != nil {
-		panic(fmt.Errorf("description of %s: %w", name, err))
-	}
-	return shellTool{def, run}
+	return shellTool{tool.Describe(name, data), run}
 }
 
 // Request is a call of the bash tool.
