@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"golang.org/x/image/draw"
+	"golang.org/x/image/math/f64"
 	_ "golang.org/x/image/webp"
 
 	"glassbox/internal/fault"
@@ -25,6 +26,9 @@ const (
 	// maxPixels keeps a small file from unpacking into gigabytes.
 	maxPixels = 64_000_000
 )
+
+// unpacking lets two pictures at a time take their full size, since a whole class may attach photos at once.
+var unpacking = make(chan struct{}, 2)
 
 // Picture is a PNG or JPEG with no metadata.
 type Picture struct {
@@ -51,12 +55,14 @@ func Prepare(data []byte) (Picture, error) {
 	if size.Width > maxPixels/size.Height {
 		return Picture{}, fault.New(fault.TooLarge, "A picture may have at most %d million pixels, and this one is %d × %d. Make it smaller.", maxPixels/1_000_000, size.Width, size.Height)
 	}
+	unpacking <- struct{}{}
+	defer func() { <-unpacking }()
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
 		return Picture{}, damaged.Because(err)
 	}
 
-	img := upright(shrink(decoded), orientation(data))
+	img := upright(shrink(decoded), orientation(exif(format, data)))
 	p := Picture{MediaType: "image/png", Width: img.Rect.Dx(), Height: img.Rect.Dy()}
 	if longest := max(size.Width, size.Height); longest > maxSide {
 		p.Note = fmt.Sprintf("Shrunk from %d to %d pixels on its longer side.", longest, maxSide)
@@ -84,7 +90,9 @@ func shrink(src image.Image) *image.RGBA {
 	if longest == maxSide {
 		draw.Draw(dst, dst.Rect, src, from.Min, draw.Over)
 	} else {
-		draw.BiLinear.Scale(dst, dst.Rect, src, from, draw.Over, nil)
+		// Scale would keep 32 bytes for each of dst's columns in each of src's rows: 400 MB for a large photo.
+		x, y := float64(dst.Rect.Dx())/float64(from.Dx()), float64(dst.Rect.Dy())/float64(from.Dy())
+		draw.BiLinear.Transform(dst, f64.Aff3{x, 0, -x * float64(from.Min.X), 0, y, -y * float64(from.Min.Y)}, src, from, draw.Over, nil)
 	}
 	return dst
 }

@@ -9,6 +9,8 @@ import (
 	"image/draw"
 	"image/jpeg"
 	"image/png"
+	"os"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -60,6 +62,34 @@ func TestALargePictureIsShrunkAndSaysSo(t *testing.T) {
 	p, img := prepare(t, asPNG(image.NewRGBA(image.Rect(0, 0, 3136, 100))))
 	if p.Width != 1568 || p.Height != 50 || p.Note == "" || color.RGBAModel.Convert(img.At(9, 9)) != (color.RGBA{255, 255, 255, 255}) {
 		t.Fatalf("%d × %d, %q, %v", p.Width, p.Height, p.Note, img.At(9, 9))
+	}
+}
+
+func TestShrinkingKeepsEveryEdgeAndTakesLittleMemory(t *testing.T) {
+	for _, size := range []image.Point{{1569, 3}, {1, 1_000_000}, {5000, 7}, {301, 2001}} {
+		black := image.NewGray(image.Rectangle{Min: image.Pt(5, 9), Max: size.Add(image.Pt(5, 9))})
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		small := shrink(black)
+		runtime.ReadMemStats(&after)
+		if took := int(after.TotalAlloc - before.TotalAlloc); took > len(small.Pix)+1<<20 {
+			t.Errorf("%v took %d bytes", size, took)
+		}
+		if !bytes.Equal(small.Pix, bytes.Repeat([]byte{0, 0, 0, 255}, len(small.Pix)/4)) {
+			t.Errorf("%v is not black all over", size)
+		}
+	}
+}
+
+func TestAPNGOrWebPIsTurnedUprightToo(t *testing.T) {
+	for _, name := range []string{"sideways.png", "sideways.webp"} {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if p, _ := prepare(t, data); p.Width != 32 || p.Height != 64 {
+			t.Errorf("%s is %d × %d", name, p.Width, p.Height)
+		}
 	}
 }
 

@@ -8,12 +8,33 @@ import (
 
 const orientationTag = 0x0112
 
-// orientation reads how a camera was held from a JPEG's Exif data: 1 to 8, or 0 if it does not say.
-func orientation(data []byte) int {
-	if !bytes.HasPrefix(data, []byte{0xff, 0xd8}) {
-		return 0
+// exif finds a picture's Exif data, and gives the file from there on.
+func exif(format string, data []byte) []byte {
+	const label = "Exif\x00\x00"
+	switch format {
+	case "jpeg":
+		_, tiff, _ := bytes.Cut(data[:min(len(data), 1<<17)], []byte(label))
+		return tiff
+	case "png":
+		// A chunk is its length, its name, its data and a checksum.
+		for at := uint64(8); at+8 <= uint64(len(data)); at += 12 + uint64(binary.BigEndian.Uint32(data[at:])) {
+			if string(data[at+4:at+8]) == "eXIf" {
+				return data[at+8:]
+			}
+		}
+	case "webp":
+		// A chunk is its name, its length and its data, padded to an even length.
+		for at := uint64(12); at+8 <= uint64(len(data)); at += 8 + (uint64(binary.LittleEndian.Uint32(data[at+4:]))+1)&^1 {
+			if string(data[at:at+4]) == "EXIF" {
+				return bytes.TrimPrefix(data[at+8:], []byte(label))
+			}
+		}
 	}
-	_, tiff, _ := bytes.Cut(data[:min(len(data), 1<<17)], []byte("Exif\x00\x00"))
+	return nil
+}
+
+// orientation reads how a camera was held: 1 to 8, or 0 if the Exif data does not say.
+func orientation(tiff []byte) int {
 	if len(tiff) < 8 {
 		return 0
 	}
