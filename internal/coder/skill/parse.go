@@ -22,8 +22,8 @@ type frontMatter struct {
 
 var (
 	fenced = lazy.Regexp(`(?s)\A\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\z)`)
-	// bareColon finds a description with a colon and no quotes, which is bad YAML and very common.
-	bareColon = lazy.Regexp(`(?m)^description:[ \t]+([^"'|>\s].*:(?: .*)?)$`)
+	// bare finds a value with no quotes, and the indented lines that it runs on to.
+	bare      = lazy.Regexp(`(?m)^([\w-]+):[ \t]+([^"'|>#\s].*(?:\n[ \t]+\S.*)*)`)
 	validName = lazy.Regexp(`^[\pL\pN][\pL\pM\pN _.:-]{0,63}$`)
 )
 
@@ -34,19 +34,25 @@ func parse(text string) (head frontMatter, body string, err error) {
 		return head, "", errors.New("it must start with a name and a description between two lines of ---")
 	}
 	// The line that is added makes the parser's line numbers those of the file.
-	if err := yaml.Unmarshal([]byte("\n"+m[1]), &head); err != nil {
-		mended := bareColon().ReplaceAllStringFunc(m[1], func(line string) string {
-			return "description: " + strconv.Quote(bareColon().FindStringSubmatch(line)[1])
-		})
-		if yaml.Unmarshal([]byte(mended), &head) != nil {
-			return head, "", fmt.Errorf("its front matter is not valid (%.200s)", oneLine(err.Error()))
-		}
+	if err := yaml.Unmarshal([]byte("\n"+bare().ReplaceAllStringFunc(m[1], asMeant)), &head); err != nil {
+		return head, "", fmt.Errorf("its front matter is not valid (%.200s)", oneLine(err.Error()))
 	}
 	head.Name, head.Description = strings.TrimSpace(head.Name), oneLine(head.Description)
 	if head.Description == "" {
 		return head, "", errors.New("it has no description, which tells the agent when to use it")
 	}
 	return head, strings.TrimSpace(text[len(m[0]):]), nil
+}
+
+// asMeant quotes a value that people write as prose and YAML would refuse, such
+// as "argument-hint: [file] [line]". A description is always prose: YAML would
+// end "Closes issue #12" at the #.
+func asMeant(entry string) string {
+	m := bare().FindStringSubmatch(entry)
+	if m[1] != "description" && yaml.Unmarshal([]byte(entry), &frontMatter{}) == nil || m[1] == "disable-model-invocation" {
+		return entry
+	}
+	return m[1] + ": " + strconv.Quote(oneLine(m[2])) + strings.Repeat("\n", strings.Count(entry, "\n"))
 }
 
 func oneLine(s string) string {

@@ -123,6 +123,21 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestProseInTheFrontMatterIsReadAsWritten(t *testing.T) {
+	for written, want := range map[string]string{
+		"Closes issue #12 and the like":             "Closes issue #12 and the like",
+		"[Beta] `git` helper":                       "[Beta] `git` helper",
+		"Cuts a release.\n  Use when: asked to":     "Cuts a release. Use when: asked to",
+		"Fixes it\nargument-hint: [file] [line]":    "Fixes it",
+		"Fixes it\nallowed-tools: Bash(git add: *)": "Fixes it",
+		"'Quoted' # a comment":                      "Quoted",
+	} {
+		if head, _, err := parse(text("a # a comment", written, "Body.")); head != (frontMatter{Name: "a", Description: want}) {
+			t.Errorf("%q gave %+v, %v", written, head, err)
+		}
+	}
+}
+
 func TestABrokenSkillIsNamedAndTheRestWork(t *testing.T) {
 	for _, c := range []struct{ file, content, reason string }{
 		{"bad/SKILL.md", "# Title", "between two lines of ---"},
