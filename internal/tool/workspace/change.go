@@ -84,7 +84,13 @@ func (e Entry) readToChange() (text, error) {
 	if e.Info.Size() > textfile.MaxBytes {
 		return text{}, fmt.Errorf("it is larger than %d MB. Change it with a command", textfile.MaxBytes>>20)
 	}
-	return readText(file, e.Info)
+	t, err := readText(file, e.Info)
+	if t.charset.Encoding == nil && !t.marked {
+		if declared, ok := textfile.Declared(e.Path, []byte(t.body)); ok {
+			t.charset = declared
+		}
+	}
+	return t, err
 }
 
 func (c change) isEmpty() bool { return c.info != nil && c.before == c.after }

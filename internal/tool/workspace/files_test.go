@@ -61,6 +61,30 @@ func TestAnEditChangesOnlyItsText(t *testing.T) {
 	}
 }
 
+func TestAnASCIIFileKeepsTheEncodingThatItNames(t *testing.T) {
+	for _, c := range []struct{ name, head, want string }{
+		{"pom.xml", `<?xml version="1.0" encoding="ISO-8859-1"?>`, "\xe9"},
+		{"a.py", "# -*- coding: latin-1 -*-", "\xe9"},
+		{"a.py", "# coding: cp1252", "\xe9"},
+		{"a.html", `<meta charset="windows-1252">`, "\xe9"},
+		{"a.py", "# coding: utf-8", "é"},
+		{"a.xml", `<?xml version="1.0" encoding="utf-16"?>`, "é"},
+		{"converted.py", "# coding: latin-1 à", "é"},
+		{"a.go", `// <meta charset="latin1">`, "é"},
+		{"a.py", "# coding: ascii", ""},
+	} {
+		f := open(t, map[string]string{c.name: c.head + "\n@\n"})
+		edit := args{"path": c.name, "old_text": "@", "new_text": "é"}
+		if c.want == "" {
+			f.refuses("edit_file", edit, "it is in ascii, which has no")
+			continue
+		}
+		f.run("edit_file", edit)
+		f.holds(c.name, c.head+"\n"+c.want+"\n")
+		f.gives("read_file", args{"path": c.name}, c.head+"\né\n")
+	}
+}
+
 func TestAWriteKeepsAttributesAndLinks(t *testing.T) {
 	f := open(t, map[string]string{"run": "1", "twin": "1", "locked": "1"})
 	must(t, os.Chmod(f.abs("run"), 0o751))
