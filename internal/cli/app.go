@@ -63,6 +63,7 @@ func openAppWith(ctx context.Context, cfg *config.Config, providers func(*config
 		Store:    a.store,
 		Models:   gate,
 		Tools:    tool.NewRegistry(append(lab.Tools(lab.WeatherConfig(cfg.Weather)), gate.RunsCode(lab.RunCode(a.cells)))...),
+		Space:    class.NewSpace(a.store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB),
 		Cells:    a.cells,
 		Hooks:    []engine.Hook{harness.Budget{}, lesson.Limit{}, harness.RunLimit{Steps: labRunSteps}},
 		Fallback: cfg.FallbackModel,

@@ -101,7 +101,7 @@ func (c *Config) File() string { return filepath.Join(c.ConfigDir, "config.toml"
 
 // Load reads the settings and creates the two folders. An empty variable counts as unset.
 func Load(getenv func(string) string) (*Config, error) {
-	c := &Config{Addr: "127.0.0.1:7667", Auth: "token", Retries: 3, Drain: 5 * time.Second, Agent: defaultAgent, Trace: defaultTrace, Providers: map[string]*Provider{}}
+	c := &Config{Addr: "127.0.0.1:7667", Auth: "token", Retries: 3, Drain: 5 * time.Second, Hosting: defaultHosting, Agent: defaultAgent, Trace: defaultTrace, Providers: map[string]*Provider{}}
 	c.origins, c.vault = map[string]string{}, &vault{opened: map[string]Credential{}}
 	c.vault.seal.use(getenv(PassphraseVariable))
 	if err := c.makeFolders(getenv); err != nil {

@@ -93,7 +93,7 @@ func TestAFileInAnyEncoding(t *testing.T) {
 		want := &Config{
 			ConfigDir: c.ConfigDir, DataDir: c.ConfigDir, Addr: "0.0.0.0:80", Auth: "access", AllowedHosts: []string{"lab.example", "other.example"},
 			Model: "compatible/org/model", DatabaseURL: "postgres://db/glassbox", LogLevel: slog.LevelDebug, Stall: 90 * time.Second,
-			FallbackModel: "llamacpp/small", BudgetUSD: 2.5, BudgetTokens: 100_000, Drain: 5 * time.Second, Agent: defaultAgent, Trace: defaultTrace,
+			FallbackModel: "llamacpp/small", BudgetUSD: 2.5, BudgetTokens: 100_000, Drain: 5 * time.Second, Hosting: defaultHosting, Agent: defaultAgent, Trace: defaultTrace,
 			Weather:   Weather{BaseURL: "http://weather.example"},
 			Local:     Local{Model: `C:\Zoë\small.gguf`, Server: "/bin/llama-server", ServerSource: "conda", Window: 4096, ThinkingBudget: 100},
 			Providers: map[string]*Provider{"compatible": {BaseURL: "http://localhost:1234/v1"}},

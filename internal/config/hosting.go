@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"math"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -15,8 +16,12 @@ type Hosting struct {
 	PublicURL string
 	// LANAddress is the only address that "Share on this network" offers. Empty means all of this computer's private ones.
 	LANAddress string
-	Access     Access
+	// LearnerMiB and ClassMiB limit what one learner and one class may store. 0 means no limit.
+	LearnerMiB, ClassMiB int
+	Access               Access
 }
+
+var defaultHosting = Hosting{LearnerMiB: 250, ClassMiB: 10_000}
 
 // Access describes a Cloudflare Access application, for --auth access.
 type Access struct {
@@ -30,6 +35,8 @@ func (h *Hosting) settings() []setting {
 	return []setting{
 		{"public_url", "GLASSBOX_PUBLIC_URL", text(&h.PublicURL, origin)},
 		{"lan_address", "GLASSBOX_LAN_ADDRESS", text(&h.LANAddress, oneAddress)},
+		{"learner_space_mib", "GLASSBOX_LEARNER_SPACE_MIB", number(&h.LearnerMiB, 0, math.MaxInt32, 1)},
+		{"class_space_mib", "GLASSBOX_CLASS_SPACE_MIB", number(&h.ClassMiB, 0, math.MaxInt32, 1)},
 		{"access.team", "GLASSBOX_ACCESS_TEAM", text(&h.Access.Team, team)},
 		{"access.audience", "GLASSBOX_ACCESS_AUDIENCE", text(&h.Access.Audience, anything)},
 		{"access.allowed", "GLASSBOX_ACCESS_ALLOWED", people(&h.Access.Allowed)},

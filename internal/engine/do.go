@@ -146,6 +146,9 @@ func (s *Session) doLocked(ctx context.Context, o *order, decide decider) (waits
 	if err != nil {
 		return false, err
 	}
+	if err := s.engine.eventsFit(ctx, s.state.Owner, s.id, d.events); err != nil {
+		return false, err
+	}
 	if d.work != nil {
 		return true, s.startRunLocked(ctx, receipt, d)
 	}

@@ -48,6 +48,8 @@ type Options struct {
 	Models Models
 	Tools  tool.Registry
 	Hooks  []Hook
+	// Space is nil where there is no limit on what is stored.
+	Space Space
 	// Cells runs code cells. Without it they are refused.
 	Cells *cell.Runner
 	// Outfit gives a session with a workspace its kit. It is called under that session's lock, so it must not block.
@@ -124,6 +126,9 @@ func (e *Engine) create(ctx context.Context, receipt *store.Receipt, bodies ...s
 	events := number(0, bodies)
 	state, err := session.Fold(newID("s", 20), events)
 	if err != nil {
+		return "", err
+	}
+	if err := e.eventsFit(ctx, state.Owner, "", bodies); err != nil {
 		return "", err
 	}
 	if err := e.Store.Append(ctx, store.Batch{Session: state, Events: events, Receipt: receipt}); errors.Is(err, store.ErrConflict) {

@@ -35,6 +35,10 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 		log[0].Body = &ours
 	}
 
+	if err := e.eventsFit(ctx, owner, "", bodiesOf(log)); err != nil {
+		return "", err
+	}
+
 	state, _ := session.Fold(newID("s", 20), nil) // an empty log folds
 	a := newAudit(state, log)
 	for _, event := range log {

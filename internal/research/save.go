@@ -29,6 +29,15 @@ func (w *work) checkSize(room int) error {
 	return nil
 }
 
+// checkRoom lets someone who has no room left still shorten a record, or hide words in it.
+func (s *Service) checkRoom(ctx context.Context, r *record, before *work) error {
+	grown := len(encode(&r.work)) - len(encode(before))
+	if s.Fits == nil || r.row.Stamp != "" && (grown <= 0 || r.purge) {
+		return nil
+	}
+	return s.Fits(ctx, r.row.Owner, "", func() int { return grown })
+}
+
 // Save redacts the parts that are present and puts them in place of the stored ones.
 func (s *Service) Save(ctx context.Context, a Actor, save wire.ResearchSave) (wire.ResearchSaved, error) {
 	if err := admit(a, &save); err != nil {
@@ -53,6 +62,9 @@ func (s *Service) Save(ctx context.Context, a Actor, save wire.ResearchSave) (wi
 		writes := save.Worksheet != nil || save.SourceCards != nil || save.Reflection != nil
 		if writes && save.BaseRevision != nil && *save.BaseRevision != r.Revision && !r.sameAs(&before) {
 			return fault.New(fault.Conflict, "This research was changed somewhere else, perhaps in another tab. Load the newer version before you save.")
+		}
+		if err := s.checkRoom(ctx, r, &before); err != nil {
+			return err
 		}
 		out.PrivatePatternDetected, out.Removed = found.any(), found.in(sentParts(save)...)
 		r.SavedAt = time.Now()

@@ -44,6 +44,9 @@ func (a Actor) CanStart() bool { return a.Owner || a.Class != "" }
 
 // Service is safe for concurrent use, also beside others on the same database.
 type Service struct {
+	// Fits, if set, refuses a save that its record's owner has no room for, as engine.Fits does.
+	Fits func(ctx context.Context, owner, sessionID string, size func() int) error
+
 	store  *store.Store
 	models Models
 	// writes spares this process's writers a lost compare-and-swap. asks keeps a record's chat in order.

@@ -119,7 +119,10 @@ func start(t testing.TB, home string, d *double.Server, o Options) *Rig {
 	r.Providers = provider.New(cfg, Formats, log)
 	tools := append(lab.Tools(lab.WeatherConfig(cfg.Weather)), o.Tools...)
 	cells := cell.NewRunner()
-	r.Engine = engine.New(engine.Options{Cells: cells, Store: r.Store, Models: class.NewGate(r.Store, r.Providers), Tools: tool.NewRegistry(tools...), Hooks: o.Hooks, Fallback: o.Fallback, Log: log})
+	r.Engine = engine.New(engine.Options{
+		Store: r.Store, Models: class.NewGate(r.Store, r.Providers), Space: class.NewSpace(r.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB),
+		Cells: cells, Tools: tool.NewRegistry(tools...), Hooks: o.Hooks, Fallback: o.Fallback, Log: log,
+	})
 	r.Close = sync.OnceFunc(func() {
 		r.Engine.Close()
 		cells.Close()

@@ -18,9 +18,12 @@ func (s *Server) listLibrary(w http.ResponseWriter, r *http.Request, v visitor) 
 	return sendOK(w, all)
 }
 
-func readEntry(w http.ResponseWriter, r *http.Request, into any) error {
+func (s *Server) readEntry(w http.ResponseWriter, r *http.Request, v visitor, into any) error {
 	data, err := readBody(w, r, library.MaxBytes, library.ErrFull)
 	if err != nil {
+		return err
+	}
+	if err := s.Engine.Fits(r.Context(), v.name, "", func() int { return len(data) }); err != nil {
 		return err
 	}
 	return decode(data, into)
@@ -29,7 +32,7 @@ func readEntry(w http.ResponseWriter, r *http.Request, into any) error {
 // saveTemplate and saveKit add an entry when the path names none.
 func (s *Server) saveTemplate(w http.ResponseWriter, r *http.Request, v visitor) error {
 	var t wire.Template
-	if err := readEntry(w, r, &t); err != nil {
+	if err := s.readEntry(w, r, v, &t); err != nil {
 		return err
 	}
 	t.ID = r.PathValue("entry")
@@ -42,7 +45,7 @@ func (s *Server) saveTemplate(w http.ResponseWriter, r *http.Request, v visitor)
 
 func (s *Server) saveKit(w http.ResponseWriter, r *http.Request, v visitor) error {
 	var k wire.ContextKit
-	if err := readEntry(w, r, &k); err != nil {
+	if err := s.readEntry(w, r, v, &k); err != nil {
 		return err
 	}
 	k.ID = r.PathValue("entry")

@@ -77,6 +77,7 @@ func New(o Options) *Server {
 	s.classes, s.shares = class.New(o.Store), share.Service{Store: o.Store}
 	s.codes = s.classes.Codes(o.Token)
 	s.research = research.New(o.Store, o.Engine.Models)
+	s.research.Fits = o.Engine.Fits
 	s.experiments = experiment.New(o.Engine)
 	s.lessons = lesson.New(o.Engine)
 	for pattern, route := range s.routes() {
