@@ -169,6 +169,7 @@ func (s *scan) learnName(i, end int) {
 	if !s.learn(i, end, Name) {
 		return
 	}
+	s.schoolAfterName(end)
 	if s.at(i).class == syllable && end-i == 3 {
 		s.learnt = append(s.learnt, term{words: s.words(i+1, end), kind: Name})
 	}

@@ -54,6 +54,21 @@ func TestOptions(t *testing.T) {
 	}
 }
 
+func TestASchoolAfterANameGoesWithIt(t *testing.T) {
+	for text, want := range map[string]string{
+		"I am Maya Patel from Oakwood School.":         "I am [name] from [school].",
+		"My name is Sam, at Green Valley Academy":      "My name is [name], at [school]",
+		"I asked Mrs Okafor of Hillcrest High School.": "I asked Mrs [name] of [school].",
+		"I am Maya Patel from Brazil.":                 "I am [name] from Brazil.",
+		"I asked my friend Priya at school.":           "I asked my friend [name] at school.",
+		"Jane Goodall from Newnham College wrote it.":  "Jane Goodall from Newnham College wrote it.",
+	} {
+		if got := Record(free(text), Options{}).Texts[0]; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestAHomeworkHeadingLosesItsName(t *testing.T) {
 	for text, want := range map[string]string{
 		"Why do cats purr? - by Chloe Adams, Class 7B": "Why do cats purr? - by [name], Class 7B",

@@ -7,6 +7,7 @@ var (
 	schoolPrefix  = setOf("$schoolprefix")
 	schoolGeneric = setOf("$schoolgeneric")
 	schoolJoin    = setOf("of", "the", "de", "del", "la", "da", "do", "dos", "du", "des", "am", "'s", "-", "&")
+	belongsTo     = setOf("from", "at", "of")
 	schoolLead    = setOf("the", "el", "la", "le", "l'", "die", "das", "der", "dem", "o", "a", "an")
 	saints        = setOf("st", "saint", "san", "santa", "sao", "sainte")
 	hanSchool     = setOf("小学", "中学", "学校", "附中", "附小", "一中", "二中", "三中", "高中", "初中", "小學", "中學", "學校")
@@ -16,6 +17,16 @@ var (
 
 func (s *scan) statedSchool(h hit)   { s.school(h.end, true) }
 func (s *scan) possibleSchool(h hit) { s.school(h.end, false) }
+
+// schoolAfterName reads the "from Oakwood School" that follows a person's name, which ends at i.
+func (s *scan) schoolAfterName(i int) {
+	if s.at(i).word == "," {
+		i++
+	}
+	if s.is(i, belongsTo) {
+		s.school(i+1, false)
+	}
+}
 
 // schoolOrQuality tells "my school is hillcrest" from "my school is noisy".
 func (s *scan) schoolOrQuality(h hit) {

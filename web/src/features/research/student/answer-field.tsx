@@ -26,7 +26,7 @@ function Redaction({ name }: { name: string }) {
     <div role="status" className="empty:sr-only">
       {redaction && (
         <div className="mt-1 flex flex-col gap-1 rounded-lg bg-accent-soft px-3 py-2 text-sm">
-          <p>To look after your privacy, we left this out of what is saved. You do not need to change anything.</p>
+          <p>To look after your privacy, we left this out of what is saved. Delete any other personal details.</p>
           <TakenList
             taken={distinct(redaction.taken)}
             isHidden={work.isHidden}
