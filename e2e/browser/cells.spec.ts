@@ -67,6 +67,7 @@ test("from “can I try that?” through a failure and a fix to the signal and a
   await button("Explain").click();
   await expect(part("Explanation")).toContainText("The timer waits in its queue (step 3). It is magic.");
   await expect(part("Explanation").getByRole("link")).toHaveCount(1);
+  await expect(part("Explanation")).toContainText("A model can get a step wrong.");
   expect(await double.lastBody()).toContain("step 3: timer queue");
   await expect(lab.card("Run 3 of a JavaScript cell")).toBeVisible();
 

@@ -21,6 +21,7 @@ export function Answer({ answer }: { answer: CellAnswer }) {
     [answer, runId],
   );
   const notes = [
+    cited.length > 0 && "A model can get a step wrong. Follow a link to see what really happened.",
     answer.kind === "explanation" && cited.length === 0 && "It cites no step, so check it against the trace.",
     removed && `${plural(removed, "citation")} removed: the trace has no such step.`,
     concepts && `Concepts: ${concepts.join(", ")}.`,
