@@ -15,7 +15,7 @@ run: build
 
 build: $(MODULES)
 	@echo "Building Glassbox"
-	@npm run --silent build
+	@npm run --silent build -- --logLevel warn
 	@go build -trimpath -o bin/glassbox ./cmd/glassbox
 
 install: build

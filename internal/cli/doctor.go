@@ -39,7 +39,11 @@ type doctor struct {
 func (d *doctor) run() error {
 	var unread error
 	if d.cfg, unread = loadConfig(); unread == nil {
-		d.report("Settings", "read from the environment and "+d.cfg.File(), nil)
+		from := "read from the environment and "
+		if _, err := os.Stat(d.cfg.File()); err != nil {
+			from = "read from the environment; there is no "
+		}
+		d.report("Settings", from+d.cfg.File(), nil)
 	} else {
 		d.report("Settings", "", unread)
 		var err error

@@ -121,7 +121,7 @@ func (c *Coder) LookUp(ctx context.Context, name string) (model.Info, error) {
 		return model.Info{}, err
 	}
 	if m.Info().NoTools {
-		return model.Info{}, fault.New(fault.BadRequest, "%s cannot call tools, so it cannot read or change code. Choose another with --model or /model.", name)
+		return model.Info{}, fault.New(fault.BadRequest, "%s cannot call tools, so it cannot read or change code. Choose another: glassbox models lists them.", name)
 	}
 	info := m.Info()
 	info.Name = name
