@@ -89,7 +89,8 @@ const (
 	maxImported = 1_000_000
 )
 
-var errTooIntricate = fault.New(fault.TooLarge, "This session has too many branches, takes, pictures or long requests to be checked safely, so nothing was imported.")
+// ErrTooIntricate refuses a log that would cost too much to check.
+var ErrTooIntricate = fault.New(fault.TooLarge, "This session has too many branches, takes, pictures or long requests to be checked safely, so nothing was imported.")
 
 // audit holds a log to what the engine would have written. The fold refuses
 // what it cannot replay; this refuses what would fail later.
@@ -114,7 +115,7 @@ func newAudit(state *session.Session, log []session.Event) *audit {
 
 func (a *audit) spend(units int) error {
 	if a.work += units; a.work > maxWork {
-		return errTooIntricate
+		return ErrTooIntricate
 	}
 	return nil
 }
@@ -124,7 +125,7 @@ func (a *audit) admit(ctx context.Context, event session.Event) error {
 		return err
 	}
 	err := a.apply(event)
-	if err == nil || errors.Is(err, errTooIntricate) {
+	if err == nil || errors.Is(err, ErrTooIntricate) {
 		return err
 	}
 	return fault.New(fault.UnreadableFile, "This export is damaged or was changed, so nothing was imported. Export the session again. The fault is in %.400s", err)

@@ -46,7 +46,7 @@ func (a *audit) checkRequest(seq int64, stored *session.StoredRequest) error {
 	}
 	bodySize, notesSize := stored.Size()
 	if bodySize+notesSize > maxRequest || a.baseBytes > maxBaseBytes {
-		return errTooIntricate
+		return ErrTooIntricate
 	}
 	if err := a.spend((bodySize + jsonCost*notesSize) / bytesAUnit); err != nil {
 		return err

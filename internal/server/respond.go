@@ -14,8 +14,12 @@ import (
 	"glassbox/internal/wire"
 )
 
-// maxBody limits the small JSON bodies of the HTTP API.
-const maxBody = 64 << 10
+const (
+	// maxBody limits the small JSON bodies of the HTTP API.
+	maxBody = 64 << 10
+	// maxValues is over twice what the largest kit holds.
+	maxValues = 200_000
+)
 
 var statuses = map[fault.Code]int{
 	fault.BadRequest:      http.StatusBadRequest,
@@ -113,6 +117,9 @@ var kindNames = map[reflect.Kind]string{
 func decode(data []byte, into any) error {
 	if !utf8.Valid(data) {
 		return fault.New(fault.BadRequest, "This is not UTF-8 text. Send a JSON object in UTF-8.")
+	}
+	if _, values := wire.Count(data); values > maxValues {
+		return fault.New(fault.TooLarge, "This may hold at most %d JSON values, and has %d. Shorten its longest list.", maxValues, values)
 	}
 	err := json.Unmarshal(data, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

@@ -32,6 +32,8 @@ func TestABadFrameGetsOneErrorAndTheSocketLivesOn(t *testing.T) {
 		{`{"type":"context:update","contextIds":null,"id":"c"}`, "c", `"contextIds"`, fault.BadRequest},
 		{`{"type":"session:join","sessionId":"nope","id":"d"}`, "d", "no such session", fault.NotFound},
 		{`{"type":"message:send","id":"e","content":"` + "\xff" + `"}`, "e", "UTF-8", fault.BadRequest},
+		{`{"type":"settings:update","customTools":[` + strings.Repeat("{},", maxValues) + `{}],"id":"h"}`, "h", "JSON values", fault.TooLarge},
+		{`{"type":"dance","name":"\\\"` + strings.Repeat("{},", maxValues) + `","id":"i"}`, "i", `"dance"`, fault.BadRequest},
 		{`{"id":"f","type":"message:send","content":"` + huge + `"}`, "f", "2 MiB", fault.TooLarge},
 		{`{"type":"message:send","content":"{\"id\":\"no\"}` + huge + huge[:99_999] + `","id":"g"}`, "g", "2 MiB", fault.TooLarge},
 	} {

@@ -8,9 +8,13 @@ import (
 
 	"glassbox/internal/engine"
 	"glassbox/internal/session"
+	"glassbox/internal/wire"
 )
 
 const upgrade = "Update Glassbox, then import it again."
+
+// These bound the memory that decoding takes, which the engine's checks come too late for.
+const maxObjects, maxEventObjects = 3_000_000, 500_000
 
 // ReadExport decodes an export's events. It refuses an event or a field that it
 // does not know, which could only be dropped. The engine checks what they say.
@@ -34,6 +38,7 @@ func ReadExport(data []byte) ([]session.Event, error) {
 		return nil, unreadable(`This export has no list of "events". Export the session again.`)
 	}
 	var log []session.Event
+	objects := 0
 	for list.More() {
 		n := len(log) + 1
 		var entry struct {
@@ -50,6 +55,10 @@ func ReadExport(data []byte) ([]session.Event, error) {
 		body, err := session.DecodeBody(entry.Type, []byte("{}"))
 		if err != nil {
 			return nil, unreadable("Event %d of this export has the type %.60q, which must come from a newer Glassbox. %s", n, entry.Type, upgrade)
+		}
+		more, _ := wire.Count(entry.Data)
+		if objects += more; more > maxEventObjects || objects > maxObjects {
+			return nil, engine.ErrTooIntricate
 		}
 		strict := json.NewDecoder(bytes.NewReader(entry.Data))
 		strict.DisallowUnknownFields()

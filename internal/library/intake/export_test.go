@@ -305,6 +305,8 @@ func TestAWrongExportIsRefusedWithItsCause(t *testing.T) {
 	}
 	whole := read(t, "exports/1.export")
 	refuse(t, r, whole[:len(whole)/2], "cut short")
+	crowd := `{"format":"glassbox-session","version":1,"events":[{"seq":1,"at":1,"type":"step.finished","data":{"cards":[` + strings.Repeat("{},", 500_000) + `{}]}}]}`
+	refuse(t, r, []byte(crowd), "too many")
 	refuse(t, r, make([]byte, intake.MaxBytes+1), "at most 200 MiB")
 }
 
