@@ -148,6 +148,8 @@ func TestAMistakeNamesItsPlace(t *testing.T) {
 		"providers.llamacpp.base_url = 'http://:SECRET@h'": `line 1: "providers.llamacpp.base_url" must not hold a password`,
 		"\nmodel = a/b":                                    `line 2, at "model": this is not valid TOML`,
 		"auth = 'none'\nauth = 'none'":                     `line 2, at "auth"`,
+		"[local]\nmodel = \"D:\\temp\\new.gguf\"":          `line 2: "local.model" has lost its backslashes`,
+		"[mcp.a]\nargs = [\"--in=D:\\repo\"]":              `line 2: "mcp.a.args" has lost its backslashes`,
 		"model = “a/b”":                                    `straight quotes`,
 		`local.model = "C:\Users\me"`:                      `single quotes`,
 	} {
@@ -259,5 +261,16 @@ func TestEverySettingIsDocumented(t *testing.T) {
 		if row := "| `" + s.key + "` | `" + s.variable + "` |"; !strings.Contains(string(page), row) {
 			t.Errorf("docs/configuration.md lacks %s", row)
 		}
+	}
+}
+
+func TestAFileThatNotepadNamedIsNotPassedOver(t *testing.T) {
+	home := t.TempDir()
+	if err := os.WriteFile(filepath.Join(home, "config.toml.txt"), []byte("budget_usd = 1"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Load(func(name string) string { return map[string]string{"GLASSBOX_HOME": home}[name] })
+	if err == nil || !strings.Contains(err.Error(), "rename it to config.toml") {
+		t.Errorf("got %v", err)
 	}
 }

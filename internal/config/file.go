@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/textfile"
 
 	"github.com/pelletier/go-toml/v2"
@@ -23,6 +24,9 @@ func (c *Config) readFile(all []setting, getenv func(string) string) error {
 	path := c.File()
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(path + ".txt"); err == nil {
+			return fault.New(fault.BadRequest, "%s.txt would not be read. An editor added the .txt, which your system may hide: rename it to config.toml.", path)
+		}
 		return nil
 	}
 	if err != nil {
@@ -35,6 +39,9 @@ func (c *Config) readFile(all []setting, getenv func(string) string) error {
 	var tree map[string]any
 	if err := toml.Unmarshal([]byte(source), &tree); err != nil {
 		return syntaxError(path, source, err)
+	}
+	if err := checkPaths(path, source, tree); err != nil {
+		return err
 	}
 	if c.Models, err = readModels(path, source, tree); err != nil {
 		return err
@@ -65,18 +72,30 @@ func syntaxError(path, source string, err error) error {
 		row, _ := e.Position()
 		where += fmt.Sprintf(", line %d", row)
 		if lines := strings.Split(source, "\n"); row >= 1 && row <= len(lines) {
-			key, value, found := strings.Cut(lines[row-1], "=")
-			if found {
+			if key, _, found := strings.Cut(lines[row-1], "="); found {
 				where += fmt.Sprintf(", at %.40q", strings.TrimSpace(key))
 			}
-			if strings.Contains(value, `\`) {
-				hint = `Put a Windows path in single quotes, as in 'C:\models\small.gguf'.`
-			} else if strings.ContainsAny(value, "“”‘’") {
-				hint = `Use straight quotes ("), not curly ones.`
-			}
+			hint = cmp.Or(textfile.Slip(lines[row-1]), hint)
 		}
 	}
 	return fault.New(fault.BadRequest, "%s: this is not valid TOML (%s). %s", where, strings.TrimPrefix(err.Error(), "toml: "), hint)
+}
+
+// brokenPath is a Windows path in double quotes whose backslashes all happened to be escapes, as in "D:\tools\new".
+var brokenPath = lazy.Regexp(`(^|=)[A-Za-z]:[\x00-\x1f]`)
+
+func checkPaths(path, source string, tree map[string]any) error {
+	values := map[string]any{}
+	flatten("", tree, values)
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		items, _ := values[key].([]any)
+		for _, item := range append(slices.Clip(items), values[key]) {
+			if text, _ := item.(string); brokenPath().MatchString(text) {
+				return fault.New(fault.BadRequest, "%s, line %d: %q has lost its backslashes. %s", path, keyLines([]byte(source)).of(key), key, textfile.WindowsPath)
+			}
+		}
+	}
+	return nil
 }
 
 func flatten(prefix string, tree, into map[string]any) {

@@ -1,7 +1,6 @@
 package lesson
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	"glassbox/internal/library"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
+	"glassbox/internal/textfile"
 	"glassbox/internal/wire"
 
 	"github.com/pelletier/go-toml/v2"
@@ -118,27 +118,45 @@ func parse(data []byte) (*file, error) {
 	if len(data) > MaxFile {
 		return nil, ErrTooLarge
 	}
-	if data = bytes.TrimPrefix(data, []byte("\uFEFF")); !utf8.Valid(data) {
-		return nil, bad("This is not UTF-8 text. Save the lesson as a plain text file in UTF-8.")
+	source, err := textfile.Decode(data)
+	if err != nil {
+		return nil, bad("This is not plain text. Save the lesson from a text editor, in UTF-8.")
+	} else if len(source) > MaxFile {
+		return nil, ErrTooLarge
 	}
-	f := &file{source: string(data)}
-	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(f)
+	f := &file{source: source}
+	if err := toml.Unmarshal([]byte(source), f); err != nil {
+		return nil, unreadable(source, err)
+	} else if f.ID == "" && f.Tasks == nil {
+		return nil, errID // before the strict reading, which is slow on a large file of another kind
+	}
+	err = toml.NewDecoder(strings.NewReader(source)).DisallowUnknownFields().Decode(&file{})
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		return nil, bad("Line %d: a lesson has no field %.60q. Check its spelling, and the heading that it stands under.", line, strings.Join(unknown.Errors[0].Key(), "."))
-	} else if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := wrong.Position()
-		return nil, bad("Line %d cannot be read (%v). A lesson is a TOML file: download one to see the form.", line, wrong)
-	} else if err != nil {
-		return nil, bad("This cannot be read (%v). A lesson is a TOML file: download one to see the form.", err)
 	}
 	return f, f.validate()
+}
+
+func unreadable(source string, err error) error {
+	const form = "A lesson is a TOML file: download one to see the form."
+	wrong, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return bad("This cannot be read (%v). %s", err, form)
+	}
+	line, _ := wrong.Position()
+	lines := strings.Split(source, "\n")
+	why := strings.TrimPrefix(wrong.Error(), "toml: ")
+	if strings.HasPrefix(why, "cannot decode") {
+		return bad(`Line %d has the wrong kind of value. Text goes in quotes and a list in brackets, as ["a", "b"]; a number, true and false have neither.`, line)
+	}
+	return bad("Line %d cannot be read (%s). %s", line, why, cmp.Or(textfile.Slip(lines[min(max(line, 1), len(lines))-1]), form))
 }
 
 func (f *file) validate() error {
 	switch {
 	case !validID.MatchString(f.ID):
-		return bad(`A lesson needs an id of at most 60 small letters, digits and hyphens, such as id = "my-lesson".`)
+		return errID
 	case prompt.Blank(f.Title) || strings.ContainsAny(f.Title, "\r\n") || utf8.RuneCountInString(f.Title) > 100:
 		return bad("A lesson needs a title, on one line of at most 100 characters.")
 	case f.Level < 0 || f.Level > lastLevel:
@@ -155,6 +173,8 @@ func (f *file) validate() error {
 	}
 	return nil
 }
+
+var errID = bad(`A lesson needs an id of at most 60 small letters, digits and hyphens, such as id = "my-lesson".`)
 
 var errLevel = bad("Give the lesson a level from 1 to %d. It decides which controls show.", lastLevel)
 

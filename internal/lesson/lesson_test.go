@@ -12,6 +12,9 @@ import (
 	"glassbox/internal/rig"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 )
 
 type desk struct {
@@ -199,7 +202,10 @@ func TestAWrongFileIsNamedAndAddsNothing(t *testing.T) {
 	for _, c := range [][3]string{
 		{mine, "", "needs an id"},
 		{mine, `{"id":"mine"}`, "Line 1 cannot be read"},
-		{mine, "\xff\xfei\x00d\x00", "not UTF-8"},
+		{mine, "PK\x03\x04\x14\x00\x00\x00\x08", "not plain text"},
+		{"'Mine'", "‘Mine’", "straight quotes"},
+		{"['8|eight']", "'8'", "Line 9 has the wrong kind of value"},
+		{"Hi", strings.Repeat("caf\xe9 ", MaxFile/5-50), "at most 1 MiB"},
 		{"'Hi'", "'" + strings.Repeat("x", MaxFile) + "'", "at most 1 MiB"},
 		{"check.says", "check.sais", `Line 9: a lesson has no field`},
 		{"check.says = ['8|eight']", "", "Task 1 needs a check"},
@@ -220,6 +226,18 @@ func TestAWrongFileIsNamedAndAddsNothing(t *testing.T) {
 	}
 	_, err := d.Lesson(t.Context(), "mine")
 	rig.Equal(t, fault.Is(err, fault.NotFound), true)
+}
+
+func TestALessonReadsAlikeHoweverItIsSaved(t *testing.T) {
+	typed := strings.Replace(mine, "'Hi'", "'''\nLe café\nest prêt.'''", 1)
+	windows := strings.ReplaceAll(typed, "\n", "\r\n")
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
+	ansi, _ := charmap.Windows1252.NewEncoder().String(windows)
+	for _, saved := range []string{typed, windows, wide, ansi, strings.ReplaceAll(typed, "\n", "\r")} {
+		f, err := parse([]byte(saved))
+		rig.Must(t, err)
+		rig.Equal(t, []string{f.Cards[0].Content, f.source}, []string{"Le café\nest prêt.", typed})
+	}
 }
 
 func TestATeacherAddsReplacesAndRemovesLessons(t *testing.T) {
