@@ -1,16 +1,27 @@
 package cli
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+
+	"glassbox/internal/rig"
 )
 
-// layers run from the top down. A package may import its own layer's packages and those below.
-var layers = []string{
-	"cli", "server", "tui", "class", "share", "allowlist", "research", "lesson", "library", "experiment", "coder", "trace", "harness", "engine", "provider", "wire", "store",
-	"tool", "cell", "sandbox", "prompt", "model", "session", "config", "redact", "imagefile", "textfile", "lazy", "clip", "plainjson", "fault",
+// documentedLayers reads the order from the manual. A package may import its own layer's packages and those below.
+func documentedLayers(t *testing.T) (layers []string) {
+	page, err := os.ReadFile("../../docs/architecture.md")
+	rig.Must(t, err)
+	_, table, _ := strings.Cut(string(page), "\n## Layout")
+	table, _, _ = strings.Cut(table, "\n## ")
+	for line := range strings.Lines(table) {
+		if cells := strings.Split(line, "|"); strings.HasPrefix(line, "| `") {
+			layers = append(layers, strings.Fields(strings.NewReplacer("`", "", ",", "").Replace(cells[1]))...)
+		}
+	}
+	return layers
 }
 
 // codecs are known only to the wiring.
@@ -19,9 +30,8 @@ var codecs = []string{"model/anthropic", "model/chat", "model/gemini", "model/ol
 func TestImportsPointDown(t *testing.T) {
 	// Listing the binary's own dependencies also keeps test support, which has no layer, out of it.
 	out, err := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "glassbox/cmd/glassbox").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	rig.Must(t, err)
+	layers := documentedLayers(t)
 	layerOf := func(name string) int {
 		top, _, _ := strings.Cut(name, "/")
 		return slices.Index(layers, top)
@@ -34,7 +44,7 @@ func TestImportsPointDown(t *testing.T) {
 			continue
 		}
 		if seen[layerOf(from)] = true; layerOf(from) < 0 {
-			t.Errorf("%s is in the binary but in no layer", from)
+			t.Errorf("%s is in the binary but not in the layout of docs/architecture.md", from)
 		}
 		for _, path := range paths[1:] {
 			to, ours := strings.CutPrefix(path, "glassbox/internal/")
