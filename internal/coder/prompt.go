@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"glassbox/internal/engine"
 	"glassbox/internal/sandbox"
@@ -55,6 +56,8 @@ func projectNotes(ctx context.Context, b *bench) (cards []engine.Reminder, probl
 		case len(text) > maxNotes:
 			problem = fmt.Sprintf("%s has %d bytes. The agent gets the first %d, and can read the rest.", name, len(text), maxNotes)
 			text = tool.Head(text, maxNotes) + "\n[Cut here. read_file gives the rest.]"
+		case strings.ContainsRune(text, utf8.RuneError):
+			problem = fmt.Sprintf("Some letters in %s could not be read. Save it as UTF-8.", name)
 		}
 		return []engine.Reminder{{
 			Author: notesAuthor, Facts: &session.Facts{Seen: []session.Stamp{b.stamp(name)}},

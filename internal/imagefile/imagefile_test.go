@@ -104,3 +104,27 @@ func TestABadPictureIsRefused(t *testing.T) {
 		t.Errorf("a huge one: %v", err)
 	}
 }
+
+// FuzzPicture holds that any file is refused, or becomes a picture that providers take.
+func FuzzPicture(f *testing.F) {
+	for _, name := range []string{"sideways.png", "sideways.webp"} {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, format := range []string{"jpeg", "png", "webp"} {
+			orientation(exif(format, data))
+		}
+		if size := Describe(data); size.Width > 200 || size.Height > 200 {
+			t.Skip("it would be slow")
+		}
+		if p, err := Prepare(data); err == nil {
+			if _, err := Verify(p.Data); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,6 +37,11 @@ var (
 // decode trusts the bytes before the declared charset, which is often left
 // over from before a file was converted.
 func decode(data []byte, declared string) (Text, error) {
+	if at := Appended(data); at > 0 {
+		if tail, err := utf16LE.NewDecoder().Bytes(data[at:]); err == nil {
+			data = slices.Concat(data[:at], tail)
+		}
+	}
 	wide := wideEncoding(data)
 	if wide != nil {
 		converted, err := wide.NewDecoder().Bytes(data)
@@ -64,6 +70,9 @@ func decode(data []byte, declared string) (Text, error) {
 
 // unixLines also mends "\r\r\n", which is "\r\n" converted once too often.
 func unixLines(s string) string {
+	if !strings.Contains(s, "\r") {
+		return s
+	}
 	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(s)
 }
 
@@ -101,6 +110,20 @@ func isBinary(data []byte) bool {
 		}
 	}
 	return controls*20 > len(data)
+}
+
+// Appended gives where UTF-16 lines begin in a UTF-8 file, as Windows PowerShell's >> leaves
+// them, or 0. Read as UTF-16 from its start, such a file would turn into Chinese.
+func Appended(data []byte) int {
+	at := bytes.IndexByte(data, 0) - 1
+	if at < 2 || !bytes.HasSuffix(data, []byte("\r\x00\n\x00")) || (len(data)-at)%2 != 0 || !utf8.Valid(data[:at]) {
+		return 0
+	}
+	// UTF-16 may start with bytes that pass for ASCII, but not an odd number, and only in Punjabi are they line ends.
+	if at%2 == 0 && (data[at-1] != '\n' || data[1] == '\n') || utf16Evidence(data[at:], binary.LittleEndian) == 0 {
+		return 0
+	}
+	return at
 }
 
 // wideEncoding recognises UTF-32 by its mark, and UTF-16 with or without one.

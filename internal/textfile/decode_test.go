@@ -51,6 +51,16 @@ func TestUnicodeFormsReadAlike(t *testing.T) {
 	}
 }
 
+func TestLinesThatPowerShellAppendedAreRead(t *testing.T) {
+	for _, head := range []string{"# Notes\n", "# Café\r\n", "# Frogs\n\n", "\ufeffodd.\n"} {
+		data := append([]byte(head), encode(t, utf16LE, "use tabs, café\r\n")...)
+		wantText(t, "a.md", data, Text{Content: unixLines(strings.TrimPrefix(head, "\ufeff")) + "use tabs, café\n"})
+	}
+	for _, whole := range []string{"上海 is large\r\n", "ਪਾਣੀ is water\r\n", "いけ is a pond\r\n"} {
+		wantText(t, "a.md", encode(t, utf16LE, whole), Text{Content: unixLines(whole)})
+	}
+}
+
 func TestWindows1252(t *testing.T) {
 	for _, s := range []string{
 		"café", "£5", "Größe: 5 m², 20 °C, ½ Maß. „Gruß“ für Jürgen", "A população não é só de São João; ações.",
@@ -108,6 +118,9 @@ func FuzzDecode(f *testing.F) {
 		clean := utf8.Valid(data) && !strings.ContainsFunc(string(data), func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) })
 		if clean && got != string(data) {
 			t.Fatalf("clean text %q became %q, %v", data, got, err)
+		}
+		if wide, err := Decode(encode(t, utf16LE, "\ufeff"+strings.ReplaceAll(got, "\n", "\r\n"))); clean && wide != got {
+			t.Fatalf("%q became %q, %v, when saved as Windows does", got, wide, err)
 		}
 	})
 }

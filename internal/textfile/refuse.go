@@ -42,6 +42,19 @@ func refuseByMagic(data []byte) error {
 	return nil
 }
 
+// refuseByName knows the files that are text, but not the text that their names promise.
+func refuseByName(extension string) error {
+	switch extension {
+	case ".gdoc", ".gsheet", ".gslides":
+		return unreadable("This file is only a link to a document in Google Drive. Open it, choose File > Download > PDF (for a sheet, CSV), and attach that.")
+	case ".url", ".webloc":
+		return unreadable("This file is only a link to a web page. Open the page, print it to PDF, and attach that.")
+	case ".mht", ".mhtml", ".webarchive":
+		return unreadable("This file is a web page packed together with its pictures. Open it, print it to PDF, and attach that.")
+	}
+	return nil
+}
+
 // refuseOldOffice tells compound files apart by the names of their streams.
 // Office wraps a password-protected .docx in one too.
 func refuseOldOffice(data []byte) error {

@@ -5,6 +5,7 @@ package textfile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +56,7 @@ func Extract(ctx context.Context, name string, data []byte) (text Text, err erro
 	case blank(text.Content):
 		return Text{}, unreadable("This file is empty. Check that it was saved, then attach it again.")
 	}
+	text.Content = unixLines(text.Content) // markup can spell a "\r", as "&#13;"
 	return text, nil
 }
 
@@ -67,7 +69,7 @@ func extract(ctx context.Context, extension string, data []byte) (Text, error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		return readZip(ctx, data)
 	}
-	if err := refuseByMagic(data); err != nil {
+	if err := cmp.Or(refuseByMagic(data), refuseByName(extension)); err != nil {
 		return Text{}, err
 	}
 	webPage := slices.Contains([]string{".html", ".htm", ".xhtml"}, extension)

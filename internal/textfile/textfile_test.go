@@ -52,6 +52,8 @@ func TestRefusalsNameTheCauseWhateverTheFileIsCalled(t *testing.T) {
 		}
 	}
 	wantFault(t, "a.txt", []byte("\x7fELF\x02\x01\x01\x00\x00\x00"), fault.UnreadableFile, "binary")
+	wantFault(t, "Essay.gdoc", []byte(`{"doc_id":"1a","email":"ada@school.example"}`), fault.UnreadableFile, "only a link")
+	wantFault(t, "Frogs.MHTML", []byte("MIME-Version: 1.0\r\nContent-Type: multipart/related"), fault.UnreadableFile, "print it to PDF")
 	wantFault(t, "a.pdf", make([]byte, 100), fault.UnreadableFile, "damaged")
 }
 

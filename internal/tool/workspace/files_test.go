@@ -85,6 +85,12 @@ func TestAnASCIIFileKeepsTheEncodingThatItNames(t *testing.T) {
 	}
 }
 
+func TestAFileInTwoEncodingsIsNotMisread(t *testing.T) {
+	f := open(t, map[string]string{"a.md": "# Notes\nh\x00i\x00\r\x00\n\x00"})
+	f.refuses("read_file", args{"path": "a.md"}, "UTF-16 after 8 bytes")
+	f.refuses("write_file", args{"path": "a.md", "content": "x"}, "UTF-16 after 8 bytes")
+}
+
 func TestAWriteKeepsAttributesAndLinks(t *testing.T) {
 	f := open(t, map[string]string{"run": "1", "twin": "1", "locked": "1"})
 	must(t, os.Chmod(f.abs("run"), 0o751))

@@ -26,6 +26,9 @@ type text struct {
 }
 
 func decode(data []byte) (text, error) {
+	if at := textfile.Appended(data); at > 0 {
+		return text{}, fmt.Errorf("it turns from UTF-8 to UTF-16 after %d bytes, as PowerShell's >> leaves a file. It must be saved in one encoding", at)
+	}
 	charset, ok := textfile.Sniff(data)
 	if !ok {
 		return text{}, errBinary
