@@ -119,7 +119,7 @@ func (a *agent) undo(ctx context.Context, v engine.View, cmd wire.Command) (engi
 	if s := outcome.Span; s.Before != s.After {
 		notice.Facts.Checkpoints = []session.CheckpointPair{{Before: string(s.Before), After: string(s.After)}}
 	}
-	fork := engine.Fork(fmt.Sprintf("before step %d", kept+1), &kept)
+	fork := engine.Fork(v.Session, fmt.Sprintf("before step %d", kept+1), &kept)
 	// The person's choice of model and pace is no part of what is undone.
 	return engine.Effect{Events: []session.Body{fork, &session.SettingsChanged{Settings: b.Setup.Settings}}, Reminders: append(replan(v, kept), notice)}, nil
 }

@@ -1,6 +1,10 @@
 package engine
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"glassbox/internal/fault"
 	"glassbox/internal/session"
 )
@@ -21,12 +25,26 @@ func (s *Session) createBranch(o *order) (decision, error) {
 	if n := o.FromStep; n != nil && (*n < 0 || *n > len(s.state.Active.Steps)) {
 		return decision{}, noSuchStep(*n)
 	}
-	return record(Fork(name, o.FromStep))
+	if hasBranchNamed(s.state, name) {
+		return decision{}, fault.New(fault.Conflict, "This session already has a branch named %s. Give the new one another name.", quote(name))
+	}
+	return record(Fork(s.state, name, o.FromStep))
 }
 
-// Fork gives the event that makes a branch and switches to it.
-func Fork(name string, fromStep *int) session.Body {
-	return &session.BranchCreated{ID: newID("b", 10), Name: name, FromStep: fromStep}
+// Fork gives the event that makes a branch and switches to it. A name that is taken gets a number.
+func Fork(s *session.Session, name string, fromStep *int) session.Body {
+	unused := name
+	for n := 2; hasBranchNamed(s, unused); n++ {
+		unused = fmt.Sprintf("%s (%d)", name, n)
+	}
+	return &session.BranchCreated{ID: newID("b", 10), Name: unused, FromStep: fromStep}
+}
+
+// hasBranchNamed ignores case and spacing, as a reader does.
+func hasBranchNamed(s *session.Session, name string) bool {
+	return slices.ContainsFunc(s.Branches, func(b *session.Branch) bool {
+		return slices.EqualFunc(strings.Fields(b.Name), strings.Fields(name), strings.EqualFold)
+	})
 }
 
 func (s *Session) switchBranch(o *order) (decision, error) {

@@ -49,6 +49,14 @@ func TestAForkStartsFromItsStepOrFromThePresent(t *testing.T) {
 	rig.Equal(t, []int{len(c.State.Messages), c.State.CurrentStepIndex}, []int{0, -1})
 }
 
+func TestANameThatGlassboxChoosesIsNumberedWhenTaken(t *testing.T) {
+	s := &session.Session{Branches: []*session.Branch{{Name: "before step 1"}, {Name: "Before step 1 (2)"}}}
+	for wanted, given := range map[string]string{"before step 1": "before step 1 (3)", "before step 2": "before step 2"} {
+		fork, _ := engine.Fork(s, wanted, nil).(*session.BranchCreated)
+		rig.Equal(t, fork.Name, given)
+	}
+}
+
 func TestACallWaitsAgainOnAForkFromBeforeItRan(t *testing.T) {
 	_, c := beginWith(t, rig.Options{}, sum)
 	c.Offstage(c.Step().CardIDs...)
@@ -141,6 +149,7 @@ func TestBadCommandsAreExplainedAndChangeNothing(t *testing.T) {
 		{fault.NotFound, "step 2", wire.Command{Type: wire.BranchCreate, Name: "b", FromStep: new(2)}},
 		{fault.NotFound, "step -1", wire.Command{Type: wire.TakeSelect, StepNumber: -1, Take: 1}},
 		{fault.BadRequest, "name", wire.Command{Type: wire.BranchCreate, Name: " "}},
+		{fault.Conflict, `already has a branch named "Main"`, wire.Command{Type: wire.BranchCreate, Name: " Main "}},
 		{fault.BadRequest, "one line", wire.Command{Type: wire.SnapshotCreate, Name: "a\x1b[2Jb"}},
 		{fault.TooLarge, "200", wire.Command{Type: wire.SessionRename, Name: strings.Repeat("é", 201)}},
 		{fault.NotFound, "calculator", wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(true), EnabledTools: []string{"calc"}}},

@@ -148,7 +148,7 @@ func (w *walk) move() {
 	case n < 83:
 		w.try(wire.Command{Type: wire.TakeSelect, StepNumber: len(s.Steps), Take: 1 + w.IntN(len(w.Last().Takes))}, fault.BadRequest)
 	case n < 86:
-		w.try(wire.Command{Type: wire.BranchCreate, Name: "b", FromStep: one(w, nil, new(1+w.IntN(len(s.Steps))))})
+		w.try(wire.Command{Type: wire.BranchCreate, Name: fmt.Sprint("b", len(s.Branches)), FromStep: one(w, nil, new(1+w.IntN(len(s.Steps))))})
 	case n < 88:
 		w.try(wire.Command{Type: wire.BranchSwitch, BranchID: one(w, s.Branches...).ID})
 	case n < 90 || n < 93 && len(s.Snapshots) == 0:
