@@ -66,6 +66,8 @@ const (
 	clauseEnd = `(?: (?:please|now|myself|too|first|instead|then|here|for myself|a bit|a little))*\s*(?:[.,;:!?]|$)`
 	thatOne   = `(?: (?:it|that|this|this one|that one))?`
 	inCode    = `in (?:a )?(?:code|code cell|javascript|js|python)`
+	// People also implement policies and plans, so the verb counts only with something that is programmed.
+	programmed = `(?:\w*sort(?:ing)?|search|recursion|fibonacci|factorial|fizzbuzz|inheritance|memoization|(?:algorithm|function|closure|loop|array|queue|stack|heap|tree|trie|graph|linked list|hash ?(?:map|table)|cache|iterator|generator|parser|counter|timer|calculator)s?)`
 )
 
 var (
@@ -75,7 +77,8 @@ var (
 			`|experiment(?: with (?:it|that|this|the code))?` + clauseEnd +
 			`|write (?:it|that|this|the code|some code)` + clauseEnd +
 			`|code(?:` + thatOne + `(?: up)?` + clauseEnd + `| (?:a|an|my own) ))`,
-		`show me how to (?:implement|code)\b`,
+		`show me how to code(?: |` + clauseEnd + `)`,
+		`show me how to implement(?:` + thatOne + clauseEnd + `|(?: [\w'-]+){0,4} ` + programmed + `(?:` + clauseEnd + `| (?:with|without|using|that|from)\b)|[^.!?]{0,60} ` + inCode + `\b)`,
 		`(?:show|explain|see|try|write|demonstrate)\b[^.!?]{0,60} in code(?:` + clauseEnd + `| (?:how|what|why)\b)`,
 	}, "|") + `)|(?:^|[.,!?] )(?:(?:and|now|ok|okay) )*in code` + clauseEnd + `|\b(?:look|work|that|this|it)(?: like)? in code\s*\?`)
 	refusal = lazy.Regexp(`\b(?:don't|do not|dont|never|not|no need to)\b[^.,;!?]*$`)

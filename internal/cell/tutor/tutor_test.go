@@ -17,6 +17,8 @@ func TestWantsCell(t *testing.T) {
 		"show me in code", "can I try that?", "let me experiment", "let me try", "can I code", "show me how to implement", "let me write it", "in code",
 		"Show me how to implement a queue", "Oh nice. Can I try that", "LET ME TRY!", "let me try it myself", "Can I code this?", "I’d like to try it out",
 		"Could you show me closures in code, please?", "What does that look like in code?", "ok, in code please", "let me try this in Python", "can I code a timer",
+		"show me how to implement that, please", "Show me how to implement binary search.", "show me how to implement quicksort without recursion",
+		"show me how to implement the new policy in Python", "show me how to code a game",
 	} {
 		if !tutor.WantsCell(wish) {
 			t.Errorf("%q opens nothing", wish)
@@ -25,6 +27,7 @@ func TestWantsCell(t *testing.T) {
 	for _, talk := range []string{
 		"let me try again", "the bug in code review", "Let me try to explain", "can I try that restaurant tomorrow?", "let me write it down",
 		"There is a mistake in code.", "they spoke in code", "show me the comments in code review", "Don't show me in code", "can I code-switch here?",
+		"show me how to implement the new policy", "Show me how to implement a search policy at work", "show me how to implement this plan", "show me how to code-switch",
 		`What does "let me try" mean?`, "let me try another question", "let me experiment with the recipe", "the outlet me try", "",
 		"let me try. " + strings.Repeat("A long pasted text. ", 50),
 	} {
