@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseSlash, suggestSlash } from "./slash";
+import { parseSlash, slipIn, suggestSlash } from "./slash";
 
 const [retry, branch] = [{ slash: "retry" }, { slash: "branch", argument: "name" }];
 const commands = [{}, retry, branch];
@@ -11,8 +11,26 @@ test("a known name is a command, with its argument if it takes one", () => {
 
 test.each(["/etc/hosts", "/tmp", "/retry/logs is full", "/retry means what?", "/branch a\nb", " /retry", "retry", ""])(
   "%j is a message",
-  (draft) => expect(parseSlash(draft, commands)).toBeUndefined(),
+  (draft) => expect(parseSlash(draft, commands) ?? slipIn(draft, commands, commands)).toBeUndefined(),
 );
+
+test.each([
+  ["/retyr", "/retry"],
+  ["/Retry", "/retry"],
+  ["/rtry ", "/retry"],
+  ["/reetryy", "/retry"],
+  ["/brnach no note", "/branch"],
+])("%j is a slip for %s", (draft, meant) => {
+  expect(slipIn(draft, commands, commands)).toContain(`Did you mean ${meant}?`);
+});
+
+test("a slip names no command that is not on offer, and a space or a path makes it a message", () => {
+  const all = [...commands, { slash: "diff" }, { slash: "tool" }];
+  expect(slipIn("/diff", commands, all)).toContain("There is no command /diff here. Type / to list them.");
+  for (const draft of [" /retyr", "/retyr/logs", "/retyr.txt", "/root is full"]) {
+    expect(slipIn(draft, all, all), draft).toBeUndefined();
+  }
+});
 
 test("only the start of a name gets suggestions", () => {
   expect(suggestSlash("/", commands)).toEqual([retry, branch]);

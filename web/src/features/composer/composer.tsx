@@ -5,8 +5,8 @@ import { useOptions } from "@/components/ui/use-options";
 import { whileRunning } from "@/features/commands/command";
 import { CommandButton } from "@/features/commands/command-button";
 import { CommandOptions } from "@/features/commands/command-options";
-import { type CommandId, offeredCommands, runCommand, useScene } from "@/features/commands/registry";
-import { parseSlash, suggestSlash } from "@/features/commands/slash";
+import { type CommandId, commandList, offeredCommands, runCommand, useScene } from "@/features/commands/registry";
+import { parseSlash, slipIn, suggestSlash } from "@/features/commands/slash";
 import { useLab, useSession } from "@/features/session/store";
 import { plural } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
@@ -23,6 +23,15 @@ function runSlash(id: CommandId, argument?: string): void {
   if (runCommand(id, argument)) setText("");
 }
 
+/** Made once, so that a keystroke does not draw them again. */
+const links = (
+  <>
+    <CommandButton id="attach" variant="link" />
+    <CommandButton id="code" variant="link" />
+    <CommandButton id="predict" variant="link" className="max-sm:hidden" />
+  </>
+);
+
 export function Composer() {
   const text = useDraft((draft) => draft.text);
   const sending = useSending();
@@ -31,9 +40,10 @@ export function Composer() {
   const box = useRef<HTMLDivElement>(null);
   const [dismissed, setDismissed] = useState<string>();
   const [focused, setFocused] = useState(false);
-  const suggestions = !focused || text === dismissed ? [] : suggestSlash(text, offeredCommands());
+  const offered = text.startsWith("/") ? offeredCommands() : [];
+  const suggestions = !focused || text === dismissed ? [] : suggestSlash(text, offered);
   const options = useOptions(suggestions, (command) => runSlash(command.id));
-  const slash = parseSlash(text, offeredCommands());
+  const slash = parseSlash(text, offered);
   const empty = text.trim() === "";
   const reason = (empty && "Write a message first.") || (sending && "That message is still on its way.") || running;
 
@@ -42,7 +52,11 @@ export function Composer() {
   }, [touch]);
 
   const add = (thenStep: boolean) => (reason ? notify(reason) : submitDraft(thenStep).catch(report));
-  const send = () => (slash ? runSlash(slash.command.id, slash.argument) : add(true));
+  const send = () => {
+    if (slash) return runSlash(slash.command.id, slash.argument);
+    const slip = slipIn(text, offered, commandList);
+    return slip ? notify(slip) : add(true);
+  };
 
   const onKeyDown = (event: KeyboardEvent) => {
     const is = (chord: string) => matches(chord, event.nativeEvent);
@@ -79,9 +93,7 @@ export function Composer() {
       />
       <Progress hasText={!empty && !slash} />
       <div className="flex items-center gap-2 px-3 pt-1 pb-2 sm:gap-3 sm:pb-2.5">
-        <CommandButton id="attach" variant="link" />
-        <CommandButton id="code" variant="link" />
-        <CommandButton id="predict" variant="link" className="max-sm:hidden" />
+        {links}
         <Button
           className="ml-auto"
           title="Make a card without calling the model"
