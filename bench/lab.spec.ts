@@ -2,6 +2,7 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "../e2e/browser/support/fixtures";
 import { pointIn } from "../e2e/browser/support/lab-page";
+import type { Reply } from "../e2e/browser/support/programs";
 import { seed } from "../e2e/browser/support/socket";
 
 /** Times how long the page's one thread is held at a stretch, scripts, layout and painting included. */
@@ -71,11 +72,28 @@ test("a long session", async ({ page, lab, double, glassbox }) => {
   await expect(lab.cards(lab.offstage)).toHaveCount(1);
   await lab.saved();
 
-  await double.queue({ text: `${"They come to a **large** number, and here is why.\n\n".repeat(60)}The end.` });
-  const send = await pointIn(lab.control("Send"));
-  await held(page, "a whole streamed step", async () => {
-    await page.mouse.click(...send);
-    await page.waitForFunction(() => document.querySelector('[aria-label="Step 1003"][aria-busy="false"]'));
+  const stream = async (name: string, step: number, reply: Reply) => {
+    await double.queue(reply);
+    const send = await pointIn(lab.control("Send"));
+    await held(page, name, async () => {
+      await page.mouse.click(...send);
+      await page.waitForFunction(
+        (step) =>
+          document.querySelector(`[aria-label="Step ${step}"][aria-busy="false"]`)?.textContent.includes("The end."),
+        step,
+      );
+    });
+  };
+  const reason = "They come to a **large** number, and here is why.\n\n";
+  await stream("sending, and an answer that comes at once", 1003, { text: `${reason.repeat(60)}The end.` });
+  await lab.forecast();
+
+  const list = "- Add the *next* number to `total`, and carry on.\n".repeat(8);
+  const code = `\`\`\`js\n${"total = total + next;\n".repeat(12)}\`\`\`\n\n`;
+  const section = `## A way to add\n\n${reason.repeat(5)}${list}\n${code}`;
+  await lab.message.fill("And how would I check that?");
+  await stream("sending, and an answer at 100 words a second", 1005, {
+    text: `${section.repeat(4)}The end.`,
+    wordMs: 10,
   });
-  await expect(lab.step(1003)).toContainText("The end.");
 });

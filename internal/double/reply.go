@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -33,6 +34,8 @@ type Reply struct {
 	// Hold pauses after the first word of Text (or where it would be) until
 	// Release, or until the client hangs up.
 	Hold bool `json:"hold"`
+	// WordMs sends Text a word at a time, this many milliseconds apart, as a model does.
+	WordMs int `json:"wordMs"`
 }
 
 // Call is a tool call. An empty ID gets a fresh one. Args is JSON text, sent
@@ -88,7 +91,7 @@ func (s *Server) serveCall(w http.ResponseWriter, r *http.Request, call exchange
 	}
 
 	reply, serial := s.next(seen)
-	out := &events{w: w, gone: r.Context().Done()}
+	out := &events{w: w, gone: r.Context().Done(), pace: time.Duration(reply.WordMs) * time.Millisecond}
 	if reply.Hold {
 		out.hold = make(chan struct{})
 		s.update(func() { s.holds = append(s.holds, out.hold) })
@@ -134,12 +137,13 @@ func (s *Server) next(seen *Seen) (reply Reply, serial int) {
 	return reply, serial
 }
 
-// events writes a server-sent event stream. It flushes only at a hold, which
+// events writes a server-sent event stream. It flushes only at a hold or a pace, which
 // keeps thousands of requests cheap.
 type events struct {
 	w      http.ResponseWriter
 	gone   <-chan struct{}
 	hold   chan struct{}
+	pace   time.Duration
 	hungUp bool
 }
 
@@ -173,8 +177,16 @@ func (e *events) words(text string, send func(piece string)) {
 			e.hungUp = true
 		}
 	}
-	for _, piece := range pieces(rest) {
-		send(piece)
+	if e.pace == 0 {
+		for _, piece := range pieces(rest) {
+			send(piece)
+		}
+		return
+	}
+	for word := range strings.SplitAfterSeq(rest, " ") {
+		_ = http.NewResponseController(e.w).Flush()
+		time.Sleep(e.pace)
+		send(word)
 	}
 }
 

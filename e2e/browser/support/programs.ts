@@ -42,6 +42,7 @@ export interface Reply {
   error?: string;
   cut?: boolean;
   hold?: boolean;
+  wordMs?: number;
 }
 
 export class Double {
