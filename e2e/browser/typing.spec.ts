@@ -43,6 +43,9 @@ test("keys, the palette and slash forms run commands, and the browser keeps its 
   await lab.message.fill("/branch by slash");
   await page.keyboard.press("Enter");
   await expect(lab.button("Branch: by slash")).toBeVisible();
+  await lab.slash("retyr");
+  await expect(page.getByText("Did you mean /retry?")).toBeVisible();
+  await expect(lab.message).toHaveValue("/retyr");
   await lab.ask("/etc/hosts is what?");
   await expect(lab.step(3)).toContainText("/etc/hosts is what?");
   await lab.message.press("?");
@@ -110,8 +113,11 @@ test("in a long session, typing and streaming leave the history untouched", asyn
   });
   await lab.message.pressSequentially("Typing on");
   expect(await changed.jsonValue()).toEqual([]);
+  const streamed = await lab.step(302).locator(".markdown p").elementHandle();
   await double.release();
+  await lab.saved();
   await expect(lab.step(302)).toContainText("Streaming words arrive.");
+  expect(await streamed?.evaluate((words) => words.isConnected), "the streamed words are not drawn again").toBe(true);
   expect((await changed.jsonValue()).filter((type) => type !== "attributes")).toEqual([]);
 });
 

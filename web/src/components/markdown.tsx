@@ -9,7 +9,7 @@ const Parsed = lazy<ComponentType<{ text: string }>>(() =>
 );
 
 /** Parsing more than this at once would hold up the page. */
-const longestParsed = 60_000;
+export const longestParsed = 60_000;
 
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const plain = <Plain text={text} />;

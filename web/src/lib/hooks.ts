@@ -54,16 +54,20 @@ export function useNow(everyMs: number): number {
   return now;
 }
 
+/** Every card asks, and parsing a query again each time adds up. */
+const queries = new Map<string, MediaQueryList>();
+
 export function useMedia(query: string): boolean {
+  const media = queries.get(query) ?? matchMedia(query);
+  queries.set(query, media);
   const subscribe = useCallback(
     (notify: () => void) => {
-      const media = matchMedia(query);
       media.addEventListener("change", notify);
       return () => media.removeEventListener("change", notify);
     },
-    [query],
+    [media],
   );
-  return useSyncExternalStore(subscribe, () => matchMedia(query).matches);
+  return useSyncExternalStore(subscribe, () => media.matches);
 }
 
 export function useTitle(title: string): void {

@@ -1,5 +1,5 @@
 import { useDraggable } from "@dnd-kit/core";
-import { type MouseEvent, memo, useEffect, useRef } from "react";
+import { type ComponentProps, type MouseEvent, memo, useEffect, useRef } from "react";
 import { Icon } from "@/components/ui/icon";
 import { unlessIdle } from "@/features/commands/command";
 import { CommandButton } from "@/features/commands/command-button";
@@ -14,7 +14,7 @@ import { cardDetail, colourOf, isData, preview, typeLabels } from "./card-text";
 import { useDrag, type Zone } from "./drag";
 import { isPicture, Picture, unseenNote, useBlind } from "./picture";
 
-export function CardFace({ card }: { card: Card }) {
+export const CardFace = memo(function CardFace({ card }: { card: Card }) {
   const waiting = useSession((s) => s.next.waitingIds.includes(card.id));
   const retaken = useSession((s) => (s.steps[(card.metadata.stepNumber ?? 0) - 1]?.takes.length ?? 0) > 1);
   const tokens = useTokens([card]);
@@ -49,7 +49,7 @@ export function CardFace({ card }: { card: Card }) {
       )}
     </>
   );
-}
+});
 
 function Thumbnail({ card }: { card: Card }) {
   const blind = useBlind();
@@ -116,6 +116,23 @@ export function CardActions({ inContext, single }: { inContext: boolean; single?
   );
 }
 
+/** Every drag and every step draws this again for each card, so it holds no more than it must. */
+function Handle({ cardId, ...props }: ComponentProps<"button"> & { cardId: string }) {
+  const locked = useScene((scene) => Boolean(unlessIdle(scene)) || !isOffered("move", scene));
+  const { setNodeRef, listeners } = useDraggable({ id: cardId, disabled: locked });
+  return (
+    <button
+      ref={setNodeRef}
+      type="button"
+      data-card-face={cardId}
+      aria-describedby="card-keys"
+      className={`block w-full touch-manipulation select-none rounded-lg px-2.5 py-1.5 text-left ${locked ? "" : "cursor-grab"}`}
+      {...props}
+      {...listeners}
+    />
+  );
+}
+
 interface CardViewProps {
   card: Card;
   zone: Zone;
@@ -129,10 +146,6 @@ export const CardView = memo(function CardView({ card, zone, tabbable, onSelectU
   const selected = useView((view) => view.selection.includes(id));
   const alone = useView((view) => selected && view.selection.length === 1);
   const inHand = useDrag((drag) => drag.ids.includes(id));
-
-  const locked = useScene((scene) => Boolean(unlessIdle(scene)) || !isOffered("move", scene));
-  const { setNodeRef, listeners } = useDraggable({ id, disabled: locked });
-
   const box = useRef<HTMLDivElement>(null);
 
   // The buttons that a click opens may lie below the edge of the column.
@@ -159,20 +172,15 @@ export const CardView = memo(function CardView({ card, zone, tabbable, onSelectU
         selected ? "border-accent shadow-[0_0_0_1px_var(--accent)]" : "hover:border-edge"
       } ${inHand ? "opacity-40" : ""}`}
     >
-      <button
-        ref={setNodeRef}
-        type="button"
-        data-card-face={id}
+      <Handle
+        cardId={id}
         tabIndex={tabbable ? 0 : -1}
         aria-pressed={selected}
-        aria-describedby="card-keys"
-        className={`block w-full touch-manipulation select-none rounded-lg px-2.5 py-1.5 text-left ${locked ? "" : "cursor-grab"}`}
         onClick={onClick}
         onDoubleClick={() => openDialog({ kind: "read", cardId: id })}
-        {...listeners}
       >
         <CardFace card={card} />
-      </button>
+      </Handle>
       <Tick
         label={`Select ${typeLabels[card.type]}: ${clip(preview(card), 60)}`}
         colour={colourOf(card.type)}

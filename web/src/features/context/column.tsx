@@ -38,8 +38,9 @@ const addToSelection = (ids: string[]) => select([...new Set([...useView.getStat
 
 /** Only the rows in view are drawn, so a column of thousands costs no more than one of twenty. */
 export function Column({ zone, title, caption, empty, cards, marks = [], action }: ColumnProps) {
-  const { setNodeRef } = useDroppable({ id: zone });
-  const landing = useDrag((drag) => (drag.landing?.zone === zone ? drag.landing.index : undefined));
+  const landing = useDrag((drag) =>
+    zone === "context" && drag.landing?.zone === zone ? drag.landing.index : undefined,
+  );
   const [open, setOpen] = useState<ReadonlySet<number>>(new Set());
   const [lastFocused, setLastFocused] = useState<string>();
   const rows = useMemo(() => toRows(cards, open), [cards, open]);
@@ -91,14 +92,16 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
     useView.setState({ reveal: undefined });
   });
 
-  const selectUpTo = useCallback(
-    (id: string) => {
-      const ends = [useView.getState().selection.at(-1), id].map((end) => cards.findIndex((card) => card.id === end));
-      const from = Math.min(...ends.filter((end) => end >= 0));
-      addToSelection(cards.slice(from, Math.max(...ends) + 1).map((card) => card.id));
-    },
-    [cards],
-  );
+  // It stays one function as the cards change, or every card would be drawn again.
+  const latest = useRef(cards);
+  useEffect(() => {
+    latest.current = cards;
+  });
+  const selectUpTo = useCallback((id: string) => {
+    const ids = latest.current.map((card) => card.id);
+    const ends = [useView.getState().selection.at(-1) ?? id, id].map((end) => ids.indexOf(end));
+    addToSelection(ids.slice(Math.min(...ends.filter((end) => end >= 0)), Math.max(...ends) + 1));
+  }, []);
 
   const onKeyDown = (event: KeyboardEvent<HTMLElement>) => {
     const is = (chord: string) => matches(chord, event.nativeEvent);
@@ -139,17 +142,9 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
   // A phone draws no scroll bar, so a column that ends between two cards would look whole.
   const overflows = height > (list.scrollRect?.height || height);
 
-  const marker =
-    zone === "context" && landing !== undefined ? (drawn.find((row) => row.index >= landing) ?? "end") : undefined;
+  const marker = landing === undefined ? undefined : (drawn.find((row) => row.index >= landing) ?? "end");
   return (
-    <section
-      ref={setNodeRef}
-      aria-label={title}
-      data-zone={zone}
-      className={`flex min-w-0 flex-col rounded-[10px] border ${zone === "context" ? "bg-ground-mid" : "border-dashed"} ${
-        landing !== undefined ? "border-accent" : zone === "offstage" ? "border-edge/70" : ""
-      }`}
-    >
+    <DropZone zone={zone} title={title}>
       <div className="flex h-9 shrink-0 items-center gap-2 px-2.5 pt-1">
         <h2 className="shrink-0 font-semibold text-sm">{title}</h2>
         {overflows && <p className="data shrink-0">{plural(cards.length, "card")} ↕</p>}
@@ -196,6 +191,24 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
           })}
         </ul>
       </div>
+    </DropZone>
+  );
+}
+
+/** A drag draws this again, and not the column inside it. */
+function DropZone({ zone, title, children }: { zone: Zone; title: string; children: ReactNode }) {
+  const { setNodeRef } = useDroppable({ id: zone });
+  const over = useDrag((drag) => drag.landing?.zone === zone);
+  return (
+    <section
+      ref={setNodeRef}
+      aria-label={title}
+      data-zone={zone}
+      className={`flex min-w-0 flex-col rounded-[10px] border ${zone === "context" ? "bg-ground-mid" : "border-dashed"} ${
+        over ? "border-accent" : zone === "offstage" ? "border-edge/70" : ""
+      }`}
+    >
+      {children}
     </section>
   );
 }

@@ -41,6 +41,8 @@ test("thousands of cards make few shares with the same sum", () => {
   const shares = coarsen(all, 100);
   expect(shares.length).toBeLessThanOrEqual(101);
   expect(shares.reduce((sum, share) => sum + share.tokens, 0)).toBe(all.total);
+  const later = coarsen(measured(cards(2100), cards(2100)), 100);
+  expect(later.slice(0, shares.length - 1)).toEqual(shares.slice(0, -1));
 });
 
 test.each([

@@ -39,17 +39,21 @@ export function measure(session: Measured, sizes: Sizes): Measure {
   return { total: Math.max(0, total), shares: shares.filter((share) => share.tokens > 0) };
 }
 
-/** Joins neighbours that are too thin to see, so that thousands of cards need few elements. */
+/**
+ * Joins neighbours that are too thin to see, so that thousands of cards need few elements. What is too thin goes up
+ * in doublings, so that a new card changes only the last of them.
+ */
 export function coarsen({ total, shares }: Measure, most: number): Share[] {
   if (shares.length <= most) return shares;
-  const thin = total / most;
+  const thin = 2 ** Math.ceil(Math.log2(total / most));
   const joined: Share[] = [];
   for (const share of shares) {
     const last = joined.at(-1);
     if (last && last.tokens < thin && share.tokens < thin) {
-      joined[joined.length - 1] = { ...last, label: "Several cards", tokens: last.tokens + share.tokens };
+      last.label = "Several cards";
+      last.tokens += share.tokens;
     } else {
-      joined.push(share);
+      joined.push({ ...share });
     }
   }
   return joined;

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { memo, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { useCommand } from "@/features/commands/command-button";
 import { cacheSummary } from "@/features/forecast/cache-text";
@@ -11,7 +11,7 @@ import { count, estimate, figure } from "@/lib/format";
 import { useTask } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import { colourOf } from "./card-text";
-import { coarsen, fullness } from "./measure";
+import { coarsen, fullness, type Measure, type Share } from "./measure";
 import { useMeasure } from "./use-measure";
 
 const mostShares = 120;
@@ -23,15 +23,11 @@ const corrected = "Estimated from this model's earlier counts";
  * card, and the line below it is the whole window.
  */
 export function Meter() {
-  const measure = useMeasure();
+  const { total, shares, exact } = useMeasure();
   const window = useLab((lab) => lab.model?.window);
-  const selection = useView((view) => view.selection);
   const forecast = useLab(lastForecast);
   const stale = useIsCurrent() ? "" : "invisible";
   const [explaining, setExplaining] = useState(false);
-  const { total, exact } = measure;
-  const shares = coarsen(measure, mostShares);
-  const marked = shares.some((share) => selection.includes(share.id));
   const room = (window ?? 0) - total;
   const fill = window ? fullness(total, window) : undefined;
   return (
@@ -60,19 +56,7 @@ export function Meter() {
           {forecast.cache.message.replace("cut here", "cut at the red line")}
         </p>
       )}
-      <div
-        aria-hidden
-        className={`mt-1.5 flex h-3.5 overflow-hidden rounded bg-ground-mid ${shares.length < 60 ? "gap-0.5" : ""}`}
-      >
-        {shares.map((share) => (
-          <div
-            key={share.id}
-            title={`${share.label}: ${estimate(share.tokens)} tokens`}
-            className={`min-w-px transition-opacity ${marked && !selection.includes(share.id) ? "opacity-55" : ""}`}
-            style={{ flex: `${share.tokens} 1 0`, background: colourOf(share.type) }}
-          />
-        ))}
-      </div>
+      <Bar total={total} shares={shares} />
       {fill && (
         <div aria-hidden title="The model's whole window" className="mt-1.5 h-1 overflow-hidden rounded bg-stone/60">
           <div
@@ -93,6 +77,32 @@ export function Meter() {
     </section>
   );
 }
+
+const Bar = memo(function Bar(measure: Measure) {
+  const selection = useView((view) => view.selection);
+  const shares = coarsen(measure, mostShares);
+  const marked = shares.some((share) => selection.includes(share.id));
+  return (
+    <div
+      aria-hidden
+      className={`mt-1.5 flex h-3.5 overflow-hidden rounded bg-ground-mid ${measure.shares.length < 60 ? "gap-0.5" : ""}`}
+    >
+      {shares.map((share) => (
+        <Slice key={share.id} {...share} faded={marked && !selection.includes(share.id)} />
+      ))}
+    </div>
+  );
+});
+
+const Slice = memo(function Slice({ type, label, tokens, faded }: Share & { faded: boolean }) {
+  return (
+    <div
+      title={`${label}: ${estimate(tokens)} tokens`}
+      className={`min-w-px transition-opacity ${faded ? "opacity-55" : ""}`}
+      style={{ flexGrow: tokens, backgroundColor: colourOf(type) }}
+    />
+  );
+});
 
 function CountButton() {
   const offered = useLab((lab) => lab.model?.counting === "remote");

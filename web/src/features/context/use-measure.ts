@@ -1,6 +1,7 @@
+import { useShallow } from "zustand/react/shallow";
 import { lastForecast, sizesOf } from "@/features/forecast/forecast";
 import { useIsCurrent } from "@/features/forecast/use-current";
-import { applyMove, type Move } from "@/features/session/moves";
+import { applyMove, type Move, sameOrder } from "@/features/session/moves";
 import { type LabState, shown, useLab } from "@/features/session/store";
 import { useDrag } from "./drag";
 import { type Measure, measure } from "./measure";
@@ -8,12 +9,18 @@ import { type Measure, measure } from "./measure";
 /** Several parts of the screen ask at once, and share one answer. */
 let last: { inputs: unknown[]; result: Measure } | undefined;
 
-function measureLab(lab: LabState, move: Move | undefined): Measure {
+function inputsOf(lab: LabState): unknown[] {
   const { instructionsTokens, tools, enabledTools, cards, contextIds } = shown(lab);
-  const inputs = [instructionsTokens, tools, enabledTools, cards, contextIds, lab.model, lastForecast(lab), move];
+  return [instructionsTokens, tools, enabledTools, cards, contextIds, lab.model, lastForecast(lab)];
+}
+
+function measureLab(lab: LabState, move: Move | undefined): Measure {
+  const session = shown(lab);
+  const moved = move ? applyMove(session.contextIds, move) : session.contextIds;
+  const contextIds = sameOrder(moved, session.contextIds) ? session.contextIds : moved;
+  const inputs = inputsOf({ ...lab, session: { ...session, contextIds } });
   if (!last?.inputs.every((input, index) => input === inputs[index])) {
-    const sent = move ? applyMove(contextIds, move) : contextIds;
-    last = { inputs, result: measure({ tools, enabledTools, cards, contextIds: sent }, sizesOf(lab)) };
+    last = { inputs, result: measure({ ...session, contextIds }, sizesOf(lab)) };
   }
   return last.result;
 }
@@ -21,7 +28,8 @@ function measureLab(lab: LabState, move: Move | undefined): Measure {
 /** The next request's size. During a drag it is the size that letting go would give. */
 export function useMeasure(): Measure & { exact: boolean } {
   const move = useDrag((drag) => drag.landing?.move);
-  const lab = useLab();
+  useLab(useShallow(inputsOf));
+  const lab = useLab.getState();
   const result = measureLab(lab, move);
   const forecast = lastForecast(lab);
   const exact = useIsCurrent() && forecast?.basis === "counted" && forecast.tokens === result.total;

@@ -11,7 +11,10 @@ export interface Move {
 
 export function applyMove(context: string[], { ids, target }: Move): string[] {
   const moving = new Set(ids);
-  const staying = new Set(context.filter((id) => !moving.has(id)));
+  const others = (order: string[]) => order.filter((id) => !moving.has(id));
+  // Nearly always the context is still the one that the move was made for.
+  if (sameOrder(others(context), others(target))) return target;
+  const staying = new Set(others(context));
   const followers = new Map<string | undefined, string[]>();
   let run: string[] = [];
   followers.set(undefined, run);
@@ -27,7 +30,7 @@ export function applyMove(context: string[], { ids, target }: Move): string[] {
 }
 
 export const sameOrder = (a: readonly string[], b: readonly string[]) =>
-  a.length === b.length && a.every((id, index) => id === b[index]);
+  a === b || (a.length === b.length && a.every((id, index) => id === b[index]));
 
 export function moveOut(context: string[], ids: string[]): Move {
   const moving = new Set(ids);

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import type { State, StatePatch } from "@/lib/wire.gen";
 import { foldChunks } from "./live";
+import { moveOut } from "./moves";
 import { applyPatch, toSession } from "./session";
+import { shown, update } from "./store";
 
 const session = toSession({
   messages: [{ id: "a" }],
@@ -21,6 +23,17 @@ test("a patch adds cards, replaces steps by number, and keeps the identity of al
   expect(next.steps[0]).toBe(session.steps[0]);
   expect(next.contextIds).toBe(session.contextIds);
   expect(session.cards.size).toBe(1);
+});
+
+test("a move's order keeps its identity while it is saved and confirmed, so that the cards are drawn once", () => {
+  const active = { ...session, contextIds: ["a", "b", "c"] };
+  update({ active, moves: [moveOut(active.contextIds, ["b"])] });
+  const drawn = shown().contextIds;
+  expect(drawn).toEqual(["a", "c"]);
+  for (const change of [{ saving: 1 }, { active: { ...active, contextIds: ["a", "c"] } }, { moves: [] }]) {
+    update(change);
+    expect(shown().contextIds).toBe(drawn);
+  }
 });
 
 test("an empty value in a patch replaces", () => {

@@ -25,6 +25,7 @@ export function applyPatch(session: Session, { messages, steps, ...replaced }: S
   return next;
 }
 
-export const pickCards = (cards: Cards, ids: readonly string[]): Card[] => ids.flatMap((id) => cards.get(id) ?? []);
+export const pickCards = (cards: Cards, ids: readonly string[]): Card[] =>
+  ids.map((id) => cards.get(id)).filter((card) => card !== undefined);
 
 export const branchName = (session: Session, id: string) => session.branches.find((b) => b.id === id)?.name ?? id;

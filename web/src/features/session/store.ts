@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { Forecast, ModelInfo } from "@/lib/wire.gen";
 import type { Link } from "./connection";
-import { applyMove, type Move, type PastMove } from "./moves";
+import { applyMove, type Move, type PastMove, sameOrder } from "./moves";
 import type { Session } from "./session";
 
 export interface LabState {
@@ -47,7 +47,9 @@ export function update(change: Partial<LabState> | ((lab: LabState) => Partial<L
     const next = { ...lab, ...(typeof change === "function" ? change(lab) : change) };
     const base = next.viewing?.session ?? next.active;
     if (!base || (next.viewing && !next.viewing.session && !lab.session)) return { ...next, session: undefined };
-    const contextIds = next.moves.reduce(applyMove, base.contextIds);
+    const moved = next.moves.reduce(applyMove, base.contextIds);
+    // When the server confirms an order that shows already, nothing is drawn again.
+    const contextIds = lab.session && sameOrder(lab.session.contextIds, moved) ? lab.session.contextIds : moved;
     const undoable = base.branchId === lab.session?.branchId ? next.undoable : [];
     return { ...next, undoable, session: { ...base, contextIds } };
   });

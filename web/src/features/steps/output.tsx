@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { Markdown } from "@/components/markdown";
 import { onDemand } from "@/components/on-demand";
 import { LongText } from "@/components/ui/long-text";
@@ -8,7 +9,8 @@ import { type Live, useLive } from "@/features/session/live";
 import { useSession } from "@/features/session/store";
 import { useNow } from "@/lib/hooks";
 import type { Card } from "@/lib/wire.gen";
-import { settledPieces, withoutRetryAdvice } from "./step-text";
+import { withoutRetryAdvice } from "./step-text";
+import { StreamedMarkdown } from "./streamed-markdown";
 
 const CellCard = onDemand(async () => (await import("@/features/cells/cell-card")).CellCard);
 const CallFacts = onDemand(async () => (await import("@/features/coding/facts")).CallFacts);
@@ -73,24 +75,30 @@ function CardOutput({ card }: { card: Card }) {
 
 export const Output = ({ cards }: { cards: Card[] }) => cards.map((card) => <CardOutput key={card.id} card={card} />);
 
-/** The running model call. Its parts are only ever added at the end, so their places serve as keys. */
-export function LiveOutput() {
-  const parts = useLive((live) => live.parts);
-  const waiting = useLive((live) => live.waiting);
+const isProse = ({ type, metadata }: Card) => (type === "assistant" || type === "summary") && !metadata.answer;
+
+/** What a model call has streamed, and then its cards. Words that were drawn as they came are not drawn again. */
+export function TakeOutput({ live, cards = [] }: { live: boolean; cards?: Card[] }) {
+  const [streamed] = useState(live);
+  const parts = useLive((now) => (live ? now.parts : undefined));
+  const waiting = useLive((now) => (live ? now.waiting : undefined));
   if (waiting) return <Waiting waiting={waiting} />;
-  if (parts.length === 0) return <p className="text-muted">Waiting for the first word…</p>;
+  if (parts?.length === 0) return <p className="text-muted">Waiting for the first word…</p>;
+  let texts = 0;
+  const prose = (text: string) => <StreamedMarkdown key={`text ${texts++}`} text={text} ended={!live} />;
+  if (!parts) {
+    return cards.map((card) =>
+      streamed && isProse(card) ? prose(card.content) : <CardOutput key={card.id} card={card} />,
+    );
+  }
+  // Parts are only ever added at the end, so their places serve as keys.
   return [...parts.entries()].map(([key, { type, text, toolName }]) => {
     if (type === "reasoning") return <Reasoning key={key} text={text} live />;
-    if (type === "tool-call") return <Call key={key} text={callText(toolName, text)} />;
-    return (
-      <div key={key} className="flex flex-col gap-2">
-        {[...settledPieces(text).entries()].map(([place, piece]) => (
-          <Markdown key={place} text={piece} />
-        ))}
-      </div>
-    );
+    return type === "tool-call" ? <Call key={key} text={callText(toolName, text)} /> : prose(text);
   });
 }
+
+export const LiveOutput = () => <TakeOutput live />;
 
 function Waiting({ waiting }: { waiting: NonNullable<Live["waiting"]> }) {
   const seconds = Math.ceil(Math.min(waiting.waitMs, waiting.until - useNow(250)) / 1000);

@@ -82,7 +82,11 @@ export function settledPieces(text: string): string[] {
     piece.push(line);
     const mark = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
     if (mark && !fence) fence = mark;
-    else if (mark?.startsWith(fence)) fence = "";
+    else if (mark?.startsWith(fence) && line.trim() === mark) fence = "";
   }
   return [...pieces, piece.join("\n")];
 }
+
+/** False where a link or a footnote is defined apart from its use, or where only a parser can tell what is a fence. */
+export const readsAlikeInPieces = (text: string) =>
+  !/\]:|\r/.test(text) && text.split("\n").every((line) => !/```|~~~/.test(line) || /^(`{3,}|~{3,})[^`~]*$/.test(line));

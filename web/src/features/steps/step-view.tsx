@@ -11,7 +11,7 @@ import { report } from "@/lib/notify";
 import type { Step, Take } from "@/lib/wire.gen";
 import { Comparison } from "./comparison";
 import { Fallback, Outcome } from "./outcome";
-import { LiveOutput, Output } from "./output";
+import { TakeOutput } from "./output";
 import { StepFooter, StepLinks } from "./step-footer";
 import { headline } from "./step-text";
 import { SummaryOffer } from "./summary-offer";
@@ -38,7 +38,11 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
   };
 
   return (
-    <article aria-label={`Step ${step.stepNumber}`} aria-busy={running} className="group/step flex gap-2.5 sm:gap-3">
+    <article
+      aria-label={`Step ${step.stepNumber}`}
+      aria-busy={running}
+      className="group/step isolate flex gap-2.5 sm:gap-3"
+    >
       <span
         aria-hidden
         className={`grid h-6 min-w-6 shrink-0 place-items-center rounded-full border px-1 font-data text-xs ${
@@ -83,8 +87,11 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
           </div>
         )}
         {running && step.kind === "tools" && <RunningTools step={step} />}
-        {running && take.received && <LiveOutput />}
-        {comparable && comparing ? <Comparison take={take} other={other} /> : <Output cards={output} />}
+        {comparable && comparing ? (
+          <Comparison take={take} other={other} />
+        ) : (
+          <TakeOutput key={take.take} live={running && Boolean(take.received)} cards={output} />
+        )}
         {step.kind === "compaction" && take.status === "done" && !take.author && <SummaryOffer cards={output} />}
         <Outcome
           take={take}

@@ -1,6 +1,10 @@
+import { createElement } from "react";
+import { renderToStaticMarkup } from "react-dom/server";
+import ReactMarkdown from "react-markdown";
 import { expect, test } from "vitest";
+import { plugins } from "@/components/parsed-markdown";
 import type { ModelInfo, Take } from "@/lib/wire.gen";
-import { settledPieces, usageLine, withoutRetryAdvice } from "./step-text";
+import { readsAlikeInPieces, settledPieces, usageLine, withoutRetryAdvice } from "./step-text";
 import { wordDiff } from "./word-diff";
 
 test("a diff marks phrases, and each side still spells its own text", () => {
@@ -16,6 +20,18 @@ test("a diff marks phrases, and each side still spells its own text", () => {
 test("streaming Markdown is never cut inside a code block or a list", () => {
   const text = "Intro\n\n````\na\n\n```\n\nb\n````\n\n1. one\n\n2. two\n\nEnd";
   expect(settledPieces(text)).toEqual(["Intro\n", "````\na\n\n```\n\nb\n````\n\n1. one\n\n2. two\n", "End"]);
+});
+
+test.each([
+  ["# Title\n\n- a\n\n- b\n\n> c\n\n> d\n\n    code\n\n|a|\n|-|\n\nEnd", true],
+  ["```md\n```js\n\na\n~~~\n\nb\n```\n\nEnd", true],
+  ["See [a].\n\n[a]: https://a.test", false],
+  ["- ```\n  a\n  ```\n\n```\n\nb\n```", false],
+  ["```a``` b\n\n```\n\nc\n```", false],
+])("%j reads in pieces as it does whole: %s", (text, alike) => {
+  const html = (part: string) => renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: plugins }, part));
+  expect(settledPieces(text).map(html).join("\n") === html(text)).toBe(alike);
+  expect(readsAlikeInPieces(text)).toBe(alike);
 });
 
 test("a footer adds cached tokens to the input, and never invents a figure", () => {
