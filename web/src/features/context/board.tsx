@@ -10,7 +10,8 @@ import {
   useSensor,
   useSensors,
 } from "@dnd-kit/core";
-import { useMemo } from "react";
+import { memo, useDeferredValue, useMemo } from "react";
+import { useShallow } from "zustand/react/shallow";
 import { arrange } from "@/features/commands/card-commands";
 import { CommandButton } from "@/features/commands/command-button";
 import { scene, useScene } from "@/features/commands/registry";
@@ -18,7 +19,7 @@ import { cacheMarks } from "@/features/forecast/cache-text";
 import { lastForecast, useTokens } from "@/features/forecast/forecast";
 import { useView } from "@/features/lab/view";
 import { useLevel } from "@/features/lessons/reveal";
-import { pickCards } from "@/features/session/session";
+import { pickCards, type Session } from "@/features/session/session";
 import { shown, useLab, useSession } from "@/features/session/store";
 import { estimate, plural } from "@/lib/format";
 import { CardActions, CardFace } from "./card-view";
@@ -56,16 +57,7 @@ const accessibility = {
 };
 
 export function Board() {
-  const level = useLevel();
-  const cards = useSession((s) => s.cards);
-  const contextIds = useSession((s) => s.contextIds);
-  const canUndo = useLab((lab) => lab.undoable.length > 0);
-  const cache = useLab((lab) => lastForecast(lab)?.cache);
   const sensors = useSensors(useSensor(MouseSensor, mouse), useSensor(TouchSensor, touch));
-  const [context, offstage] = useMemo(() => {
-    const sent = new Set(contextIds);
-    return [pickCards(cards, contextIds), [...cards.values()].filter((card) => !sent.has(card.id))];
-  }, [cards, contextIds]);
   return (
     <DndContext
       sensors={sensors}
@@ -76,28 +68,7 @@ export function Board() {
       onDragEnd={onDragEnd}
       onDragCancel={endDrag}
     >
-      <div
-        className={`grid min-h-0 flex-1 grid-rows-1 gap-2 sm:gap-3 ${level >= 2 ? "grid-cols-[3fr_2fr]" : "grid-cols-1"}`}
-      >
-        <Column
-          zone="context"
-          title="Context"
-          caption="What the agent sees"
-          empty="Each message, answer and tool result becomes a card here. The model reads these cards and remembers nothing else."
-          cards={context}
-          marks={cache && level >= 4 ? cacheMarks(cache, contextIds) : undefined}
-          action={canUndo && <CommandButton id="undo" variant="link" className="min-h-6!" />}
-        />
-        {level >= 2 && (
-          <Column
-            zone="offstage"
-            title="Offstage"
-            caption="Kept, not sent"
-            empty="Drag a card here and the model no longer sees it. You can always bring it back."
-            cards={offstage}
-          />
-        )}
-      </div>
+      <LatestColumns />
       <Selection />
       <p id="card-keys" hidden>
         Space selects, M moves it in or out of context, Alt with an arrow reorders, and Enter reads it.
@@ -108,6 +79,47 @@ export function Board() {
     </DndContext>
   );
 }
+
+/** A move shows at once. New cards wait until their step has been drawn, since both would not fit in one frame. */
+function LatestColumns() {
+  const latest = useSession(useShallow(({ cards, contextIds }) => ({ cards, contextIds })));
+  const deferred = useDeferredValue(latest);
+  return <Columns {...(deferred.cards === latest.cards ? latest : deferred)} />;
+}
+
+const Columns = memo(function Columns({ cards, contextIds }: Pick<Session, "cards" | "contextIds">) {
+  const level = useLevel();
+  const canUndo = useLab((lab) => lab.undoable.length > 0);
+  const cache = useLab((lab) => lastForecast(lab)?.cache);
+  const [context, offstage] = useMemo(() => {
+    const sent = new Set(contextIds);
+    return [pickCards(cards, contextIds), [...cards.values()].filter((card) => !sent.has(card.id))];
+  }, [cards, contextIds]);
+  return (
+    <div
+      className={`grid min-h-0 flex-1 grid-rows-1 gap-2 sm:gap-3 ${level >= 2 ? "grid-cols-[3fr_2fr]" : "grid-cols-1"}`}
+    >
+      <Column
+        zone="context"
+        title="Context"
+        caption="What the agent sees"
+        empty="Each message, answer and tool result becomes a card here. The model reads these cards and remembers nothing else."
+        cards={context}
+        marks={cache && level >= 4 ? cacheMarks(cache, contextIds) : undefined}
+        action={canUndo && <CommandButton id="undo" variant="link" className="min-h-6!" />}
+      />
+      {level >= 2 && (
+        <Column
+          zone="offstage"
+          title="Offstage"
+          caption="Kept, not sent"
+          empty="Drag a card here and the model no longer sees it. You can always bring it back."
+          cards={offstage}
+        />
+      )}
+    </div>
+  );
+});
 
 function InHand() {
   const [first, ...others] = pickCards(

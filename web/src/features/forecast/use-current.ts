@@ -1,6 +1,6 @@
 import { useDrag } from "@/features/context/drag";
 import { useUnsentInstructions } from "@/features/session/actions";
-import { applyMove, sameOrder } from "@/features/session/moves";
+import { sameOrder } from "@/features/session/moves";
 import { useLab, useSession } from "@/features/session/store";
 import { isCurrent } from "./forecast";
 
@@ -11,5 +11,5 @@ export function useIsCurrent(): boolean {
   const contextIds = useSession((s) => s.contextIds);
   const typing = useUnsentInstructions((drafts) => branchId in drafts);
   const move = useDrag((drag) => drag.landing?.move);
-  return current && !typing && (!move || sameOrder(contextIds, applyMove(contextIds, move)));
+  return current && !typing && (!move || sameOrder(contextIds, move.target));
 }
