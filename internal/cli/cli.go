@@ -53,6 +53,8 @@ func Main(args []string) int {
 	root.AddCommand(configCommand(), doctorCommand())
 	root.AddCommand(exportCommand(), importCommand())
 	root.AddCommand(databaseCommands()...)
+	root.Version = version()
+	root.SetVersionTemplate("glassbox {{.Version}}\n")
 	root.SetArgs(args)
 
 	err := root.ExecuteContext(ctx)
@@ -78,12 +80,13 @@ func Main(args []string) int {
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
-		Run: func(cmd *cobra.Command, _ []string) {
-			version := "(devel)"
-			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-				version = info.Main.Version
-			}
-			fmt.Fprintln(cmd.OutOrStdout(), "glassbox", version)
-		},
+		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "glassbox", version()) },
 	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }

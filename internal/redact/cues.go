@@ -70,7 +70,7 @@ func readCues() map[string][]cue {
 			if c.steps[0].optional {
 				panic("redact: a cue begins with an optional word: " + line)
 			}
-			for first := range c.steps[0].words {
+			for first := range c.steps[0].words() {
 				all[first] = append(all[first], c)
 			}
 		}

@@ -18,7 +18,7 @@ type scan struct {
 func newScan(t *text, sources, keep *index) *scan {
 	return &scan{
 		text: t, linked: make([]bool, len(t.tokens)+1), logins: map[int]bool{},
-		famous: studied.cover(t), sourced: sources.cover(t), kept: keep.cover(t),
+		famous: studied().cover(t), sourced: sources.cover(t), kept: keep.cover(t),
 	}
 }
 

@@ -4,13 +4,14 @@ import (
 	"embed"
 	"slices"
 	"strings"
+	"sync"
 )
 
 //go:embed words/*.txt
 var wordFiles embed.FS
 
 // sections holds the lines under each "[heading]" of the word files.
-var sections = readSections()
+var sections = sync.OnceValue(readSections)
 
 func readSections() map[string][]string {
 	all := map[string][]string{}
@@ -34,14 +35,17 @@ func readSections() map[string][]string {
 }
 
 func section(name string) []string {
-	if sections[name] == nil {
+	if sections()[name] == nil {
 		panic("redact: the word files have no section " + name)
 	}
-	return sections[name]
+	return sections()[name]
 }
 
-// set maps the first token of each entry to the tokens that must follow it.
-type set map[string][][]string
+// phrases map the first token of each entry to the tokens that must follow it.
+type phrases map[string][][]string
+
+// set builds its phrases when first used, since most commands never redact.
+type set func() phrases
 
 var sets = map[string]set{}
 
@@ -50,13 +54,16 @@ var sets = map[string]set{}
 func setOf(entries ...string) set {
 	key := strings.Join(entries, "|")
 	if sets[key] == nil {
-		sets[key] = set{}
-		sets[key].add(entries)
+		sets[key] = sync.OnceValue(func() phrases {
+			all := phrases{}
+			all.add(entries)
+			return all
+		})
 	}
 	return sets[key]
 }
 
-func (s set) add(entries []string) {
+func (s phrases) add(entries []string) {
 	for _, entry := range entries {
 		if name, ok := strings.CutPrefix(entry, "$"); ok {
 			s.add(strings.Fields(strings.Join(section(name), " ")))
@@ -71,13 +78,13 @@ func (s set) add(entries []string) {
 }
 
 func (s set) has(word string) bool {
-	return slices.ContainsFunc(s[word], func(rest []string) bool { return len(rest) == 0 })
+	return slices.ContainsFunc(s()[word], func(rest []string) bool { return len(rest) == 0 })
 }
 
 // skip gives the token after the longest entry at token i, or i if none is there.
 func (t *text) skip(i int, s set) int {
 	end := i
-	for _, rest := range s[t.at(i).word] {
+	for _, rest := range s()[t.at(i).word] {
 		n := 0
 		for n < len(rest) && t.at(i+1+n).word == rest[n] {
 			n++
@@ -121,7 +128,7 @@ var (
 	wordNames     = setOf("$wordname")
 	honorifics    = setOf("$honorific")
 	firstPerson   = setOf("$firstperson")
-	studied       = indexOf(strings.Split(strings.Join(section("studied"), ","), ","))
+	studied       = sync.OnceValue(func() *index { return indexOf(strings.Split(strings.Join(section("studied"), ","), ",")) })
 )
 
 var endings = [][2]string{
