@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"sync"
 	"time"
 
 	"glassbox/internal/fault"
@@ -151,15 +152,18 @@ var httpClient = &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
+// keepsConnections holds the hosts whose last answer showed that they are not llama.cpp, which closes
+// a connection after a stream without saying so. That would fail the next call on it.
+var keepsConnections sync.Map
+
 // send returns an open response only for a status of success.
 func (t Target) send(ctx context.Context, method string, e Endpoint, body []byte) (*http.Response, *setback) {
 	req, err := http.NewRequestWithContext(ctx, method, e.URL, bytes.NewReader(body))
 	if err != nil {
 		return nil, &setback{fault: fault.New(fault.ProviderUnreachable, "The address of %s is not a web address. Check it in the settings.", t.name()).Because(err)}
 	}
-	// llama.cpp closes a connection after a stream without saying so, which would
-	// fail the next call. A new one costs little when there is no TLS.
-	req.Close = req.URL.Scheme == "http"
+	_, trusted := keepsConnections.Load(req.URL.Host)
+	req.Close = req.URL.Scheme == "http" && !trusted
 	req.Header.Set("User-Agent", "glassbox")
 	for _, h := range e.Headers {
 		if h.KeyVariable != "" {
@@ -169,7 +173,13 @@ func (t Target) send(ctx context.Context, method string, e Endpoint, body []byte
 	}
 	resp, err := httpClient.Do(req)
 	if err != nil {
+		keepsConnections.Delete(req.URL.Host)
 		return nil, t.unreachable(err)
+	}
+	if resp.Header.Get("Server") == "llama.cpp" {
+		keepsConnections.Delete(req.URL.Host)
+	} else {
+		keepsConnections.Store(req.URL.Host, true)
 	}
 	if resp.StatusCode < http.StatusMultipleChoices {
 		return resp, nil

@@ -18,6 +18,29 @@ import (
 
 var fullReply = double.Reply{Reasoning: "Think 思考.", Text: "Here it is 😀.", Calls: []double.Call{{ID: "t1", Name: "add", Args: `{"a":1}`}, {Name: "now"}}}
 
+func TestAConnectionIsKeptUnlessTheServerIsLlamaCpp(t *testing.T) {
+	for server, want := range map[string]int{"llama.cpp": 4, "another": 2} {
+		var mu sync.Mutex
+		connections := map[string]bool{}
+		m := chatter(serve(t, func(w http.ResponseWriter, r *http.Request) {
+			mu.Lock()
+			defer mu.Unlock()
+			connections[r.RemoteAddr] = true
+			w.Header().Set("Server", server)
+			fmt.Fprint(w, sse(`{"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}`, "[DONE]"))
+		}))
+		for range 4 {
+			if _, _, err := ask(t, m); err != nil {
+				t.Fatal(err)
+			}
+		}
+		// A port that an earlier test used may be trusted from the first call on.
+		if got := len(connections); got > want || got < want-1 {
+			t.Errorf("%s: %d connections for four calls, want %d", server, got, want)
+		}
+	}
+}
+
 func TestAWholeReply(t *testing.T) {
 	eachFormat(t, func(t *testing.T, connect maker, s *double.Server) {
 		s.Queue(fullReply)
