@@ -38,8 +38,9 @@ type order struct {
 	modelName string
 	// standIn replaces the selected model for this one take.
 	standIn string
-	// alternatives is as in model.Request.
+	// alternatives and earlier are as in model.Request.
 	alternatives int
+	earlier      *model.Memo
 	// anyTime admits it during a step.
 	anyTime bool
 }

@@ -195,7 +195,7 @@ func (s *Session) forecast(ctx context.Context, o *order, branchID string) (f wi
 		if err != nil {
 			return err
 		}
-		cards := s.state.Lookup(b.Context)
+		cards := s.state.Context(b)
 		unanswerable := fault.Is(prompt.Answerable(cards), fault.NothingToAnswer)
 		if unanswerable {
 			cards = append(cards, &session.Card{Type: session.User, Content: "?"}) // stands for the message to come

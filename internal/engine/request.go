@@ -25,7 +25,12 @@ type rendered struct {
 
 // renderNext is the one way from a branch to a request, for a preview and for the real thing.
 func (s *Session) renderNext(o *order, b *session.Branch, cards []*session.Card) (*rendered, error) {
-	return render(o, b.Setup, s.enabled(b.Setup), cards)
+	o.earlier = s.memo
+	call, err := render(o, b.Setup, s.enabled(b.Setup), cards)
+	if err == nil {
+		s.memo = call.Memo
+	}
+	return call, err
 }
 
 func render(o *order, setup session.Setup, tools []session.ToolDef, cards []*session.Card) (*rendered, error) {
@@ -40,7 +45,7 @@ func render(o *order, setup session.Setup, tools []session.ToolDef, cards []*ses
 	if err != nil {
 		return nil, err
 	}
-	request.Alternatives = o.alternatives
+	request.Alternatives, request.Earlier = o.alternatives, o.earlier
 	out, err := m.Render(request)
 	if err != nil {
 		return nil, fmt.Errorf("render for %s: %w", o.modelName, err)
@@ -84,13 +89,23 @@ func (n notes) spans() []model.Span {
 
 // request is the call as it is stored.
 func (call *rendered) request() (session.Request, error) {
-	n, end := notes{Endpoint: call.model.Endpoint(), Repairs: call.Repairs, Spans: make([]relativeSpan, 0, len(call.Spans))}, 0
-	for _, span := range call.Spans {
-		n.Spans = append(n.Spans, relativeSpan{Source: span.Source, Gap: span.Start - end, Len: span.End - span.Start, Marker: span.Marker})
-		end = span.End
+	endpoint, err := json.Marshal(call.model.Endpoint())
+	if err != nil {
+		return session.Request{}, err
 	}
-	encoded, err := json.Marshal(n)
-	return session.Request{Body: call.Body, Notes: encoded}, err
+	repairs, err := json.Marshal(call.Repairs)
+	// The spans are many, and reflection would take longer over them than rendering did.
+	var n model.Body
+	n.Grow(48 * len(call.Spans)).Raw(`{"endpoint":`).Raw(string(endpoint)).Raw(`,"spans":[`)
+	end := 0
+	for _, span := range call.Spans {
+		n.Comma().Raw(`{"s":`).Quote(span.Source).Raw(`,"g":`).Int(span.Start - end).Raw(`,"n":`).Int(span.End - span.Start)
+		if end = span.End; span.Marker > 0 {
+			n.Raw(`,"m":`).Int(span.Marker)
+		}
+		n.Raw("}")
+	}
+	return session.Request{Body: call.Body, Notes: n.Raw(`],"repairs":`).Raw(string(repairs)).Raw("}").Bytes()}, err
 }
 
 // startCallLocked makes the event that starts a model call and holds its request.
@@ -113,7 +128,7 @@ func (s *Session) startCallLocked(kind session.StepKind, call *rendered, tokens 
 		}
 		baseSeq = last.Seq
 	}
-	started := &session.StepStarted{Kind: kind, Request: session.StoreRequest(baseSeq, base, request)}
+	started := &session.StepStarted{Kind: kind, Request: session.StoreRequest(baseSeq, base, &request)}
 	started.Model, started.Received = call.modelName, &received
 	for _, r := range call.Repairs {
 		started.Repairs = append(started.Repairs, session.Repair{Kind: r.Kind, Message: r.Message})
@@ -150,7 +165,7 @@ func (s *Session) NextRequest(ctx context.Context, branchID string) (details wir
 		if err != nil {
 			return err
 		}
-		call, err := s.renderNext(o, b, s.state.Lookup(b.Context))
+		call, err := s.renderNext(o, b, s.state.Context(b))
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/model"
 	"glassbox/internal/session"
 	"glassbox/internal/store"
 	"glassbox/internal/wire"
@@ -38,6 +39,7 @@ type Session struct {
 	subscribers map[Subscriber]bool
 	in          incoming
 	lastRequest cachedRequest
+	memo        *model.Memo
 	gauge       gauge
 }
 

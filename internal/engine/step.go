@@ -64,7 +64,7 @@ func (s *Session) execute(o *order) (decision, error) {
 	if calls := s.state.Waiting(b); len(calls) > 0 {
 		return s.planTools(calls, false)
 	}
-	d, err := s.planModel(o, b.Context, false)
+	d, err := s.planModel(o, s.state.Context(b), false)
 	if fault.Is(err, fault.NothingToAnswer) {
 		if check := s.dueLocked(); check != nil {
 			return planCheck(check), nil
@@ -79,7 +79,7 @@ func (s *Session) retry(o *order) (decision, error) {
 		return decision{}, fault.New(fault.NothingToRetry, "Retry takes the last step again, and that must be a model or tools step. Continue instead, or branch from an earlier step.")
 	}
 	if b.LastStep().Kind == session.ModelStep {
-		return s.planModel(o, s.state.WithoutOutput(b), true)
+		return s.planModel(o, s.state.Lookup(s.state.WithoutOutput(b)), true)
 	}
 	calls := s.state.Rerun(b)
 	if len(calls) == 0 {

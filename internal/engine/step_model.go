@@ -11,9 +11,9 @@ import (
 	"glassbox/internal/wire"
 )
 
-func (s *Session) planModel(o *order, contextIDs []string, retry bool) (decision, error) {
+func (s *Session) planModel(o *order, cards []*session.Card, retry bool) (decision, error) {
 	b := s.state.Active
-	call, err := s.renderNext(o, b, s.state.Lookup(contextIDs))
+	call, err := s.renderNext(o, b, cards)
 	if err != nil {
 		return decision{}, err
 	}
@@ -29,7 +29,7 @@ func (s *Session) planModel(o *order, contextIDs []string, retry bool) (decision
 	if err != nil {
 		return decision{}, err
 	}
-	reader := s.cellReaderLocked(contextIDs)
+	reader := s.cellReaderLocked(idsOf(cards))
 	started.Retry, started.Forecast = retry, new(outlook.cache) // a copy, or the log would keep every outlook alive
 	s.lastRequest.items = outlook.items
 	if o.standIn != "" {

@@ -80,7 +80,7 @@ func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err err
 		request, err := call.request()
 		trial = &Trial{
 			Info: call.model.Info(), Spans: call.Spans, Weighs: call.Weighs, call: call,
-			Tokens: take.Received.TokenEstimate, Request: session.StoreRequest(take.Seq, base, request),
+			Tokens: take.Received.TokenEstimate, Request: session.StoreRequest(take.Seq, base, &request),
 		}
 		if take.Usage != nil && take.Usage.Prompt() > 0 {
 			trial.Tokens = take.Usage.Prompt()

@@ -87,7 +87,7 @@ func (s *Session) nextLocked(b *session.Branch) wire.Next {
 	next := wire.Next{Action: "model", WaitingIDs: idsOf(s.state.Waiting(b))}
 	if len(next.WaitingIDs) > 0 {
 		next.Action = "tools"
-	} else if err := prompt.Answerable(s.state.Lookup(b.Context)); err != nil {
+	} else if err := prompt.Answerable(s.state.Context(b)); err != nil {
 		next.Action, next.Reason = "none", fault.From(err).Message
 		if check := s.dueLocked(); check != nil && b == s.state.Active {
 			next.Action, next.Reason = "check", check.Command

@@ -18,11 +18,13 @@ type Body struct {
 	spans []Span
 	// marked counts the bytes of cache markers so far.
 	marked int
+	memos  memos
 }
 
-// Reserve makes room for a request, which spares a long one from being copied as it grows.
-func (b *Body) Reserve(r Request) {
+// Start readies the body for a fitted request. Making room spares a long one from being copied as it grows.
+func (b *Body) Start(r Request) {
 	const frame = 120
+	b.memos = r.memos
 	size, sources := len(r.Instructions), 1+len(r.Tools)
 	for _, def := range r.Tools {
 		size += len(def.Description) + len(def.Schema)
@@ -32,7 +34,13 @@ func (b *Body) Reserve(r Request) {
 			size, sources = size+len(m.Parts[i].Text)+len(m.Parts[i].Data)*4/3, sources+1
 		}
 	}
-	b.data, b.spans = slices.Grow(b.data, size+size/8+sources*frame), slices.Grow(b.spans, sources)
+	b.Grow(size + size/8 + sources*frame).spans = slices.Grow(b.spans, sources)
+}
+
+// Grow makes room for n more bytes.
+func (b *Body) Grow(n int) *Body {
+	b.data = slices.Grow(b.data, n)
+	return b
 }
 
 // Raw appends JSON syntax as it is.
@@ -42,7 +50,10 @@ func (b *Body) Raw(syntax string) *Body {
 }
 
 // Int appends a number.
-func (b *Body) Int(n int) *Body { return b.Raw(strconv.Itoa(n)) }
+func (b *Body) Int(n int) *Body {
+	b.data = strconv.AppendInt(b.data, int64(n), 10)
+	return b
+}
 
 // Float appends a number that may have a fraction.
 func (b *Body) Float(n float64) *Body { return b.Raw(strconv.FormatFloat(n, 'g', -1, 64)) }
@@ -58,6 +69,21 @@ func (b *Body) Quote(text string) *Body { return b.Raw(`"`).Escape(text).Raw(`"`
 
 // Escape appends text inside an open string. Bytes that are not UTF-8 become U+FFFD.
 func (b *Body) Escape(text string) *Body {
+	const worthKeeping = 64
+	now, earlier, start := b.memos.now, b.memos.earlier, len(b.data)
+	if now == nil || len(text) < worthKeeping {
+		return b.escape(text)
+	}
+	if kept, ok := now.texts.recall(earlier.texts, text); ok {
+		b.data = append(b.data, earlier.body[kept.start:kept.end]...)
+	} else {
+		b.escape(text)
+	}
+	now.texts = append(now.texts, entry[extent]{text, extent{start, len(b.data)}})
+	return b
+}
+
+func (b *Body) escape(text string) *Body {
 	const hex = "0123456789abcdef"
 	copied := 0
 	for i := plainUntil(text, 0); i < len(text); i = plainUntil(text, i) {
@@ -156,18 +182,19 @@ func (b *Body) Bytes() []byte { return b.data }
 
 // Rendered ends the body.
 func (b *Body) Rendered(repairs Repairs) Rendered {
-	return Rendered{Body: b.data, Spans: b.spans, Repairs: repairs}
+	b.memos.now.body = b.data
+	return Rendered{Body: b.data, Spans: b.spans, Repairs: repairs, Memo: b.memos.now}
 }
 
 // compact rewrites JSON without spaces or needless escapes, keeping the order
 // of keys and the digits of numbers. Broken Unicode in a string, which
 // providers refuse, becomes U+FFFD.
-func compact(data []byte) (string, error) {
+func compact(source string) (string, error) {
 	var tight bytes.Buffer
-	if err := json.Compact(&tight, data); err != nil {
+	if err := json.Compact(&tight, []byte(source)); err != nil {
 		return "", err
 	}
-	data = tight.Bytes()
+	data := tight.Bytes()
 	if utf8.Valid(data) && !bytes.Contains(data, []byte(`\u`)) {
 		return tight.String(), nil
 	}

@@ -1,13 +1,13 @@
 package model
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"hash"
 	"slices"
-	"strconv"
 	"strings"
 
 	"glassbox/internal/session"
@@ -20,28 +20,56 @@ import (
 
 // Chain follows a request for Claude as it is written, in any format.
 type Chain struct {
-	// content covers tools, instructions and messages, less thinking and cache markers.
-	content hash.Hash
+	// The memo's links cover tools, instructions and messages, less thinking and cache markers.
+	memos memos
+	// parted is set from the first link that the earlier request did not have.
+	parted bool
 	// last names the latest thinking block that was sent.
 	last string
-	// label is reused by Bind.
-	label []byte
 }
 
-// NewChain starts an empty request.
-func NewChain() *Chain { return &Chain{content: sha256.New()} }
+// link is one block. If a digest was taken after it, state is the hash up to there.
+type link struct {
+	role   string
+	fields []byte
+	state  hash.Hash
+}
+
+// NewChain starts on a fitted request.
+func NewChain(r Request) *Chain { return &Chain{memos: r.memos} }
 
 // Binding is the Rendered.Binding of the request so far.
 func (c *Chain) Binding() session.Seal { return session.Seal{Prefix: c.prefix(), After: c.last} }
 
-// Bind adds one block of the request that is not thinking.
+// Bind adds one block of the request that is not thinking. It keeps fields.
 func (c *Chain) Bind(role string, fields []byte) {
-	c.label = append(strconv.AppendInt(append(append(c.label[:0], role...), ' '), int64(len(fields)), 10), ' ')
-	c.content.Write(c.label)
-	c.content.Write(fields)
+	next, at, earlier := link{role: role, fields: fields}, len(c.memos.now.links), c.memos.earlier.links
+	if c.parted = c.parted || at >= len(earlier) || earlier[at].role != role || !bytes.Equal(earlier[at].fields, fields); !c.parted {
+		next.state = earlier[at].state
+	}
+	c.memos.now.links = append(c.memos.now.links, next)
 }
 
-func (c *Chain) prefix() string { return short(c.content.Sum(nil)) }
+// prefix hashes only the links since the last digest, in this request or the earlier one.
+func (c *Chain) prefix() string {
+	links := c.memos.now.links
+	from := len(links)
+	for from > 0 && links[from-1].state == nil {
+		from--
+	}
+	h := sha256.New()
+	if from > 0 {
+		h = session.CopyHash(links[from-1].state)
+	}
+	for _, l := range links[from:] {
+		h.Write(fmt.Appendf(nil, "%s %d ", l.role, len(l.fields)))
+		h.Write(l.fields)
+	}
+	if from < len(links) {
+		links[len(links)-1].state = h
+	}
+	return short(h.Sum(nil))
+}
 
 func short(sum []byte) string { return hex.EncodeToString(sum[:12]) }
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"glassbox/internal/fault"
@@ -68,7 +70,7 @@ func Fit(t Target, format string, r Request) (Request, Repairs, error) {
 	return Rules{Format: format}.Fit(t, r)
 }
 
-// Fit returns a copy of the request with the repairs that every format needs.
+// Fit returns the request with the repairs that every format needs, and leaves r as it was.
 // In it, schemas and arguments are compact JSON, ids and tool names are plain,
 // all reasoning carries a seal of this format and model, and the model takes
 // every image and setting. Tuning.MaxOutput is the limit to send, or 0 for none.
@@ -77,8 +79,8 @@ func Fit(t Target, format string, r Request) (Request, Repairs, error) {
 func (rules Rules) Fit(t Target, r Request) (Request, Repairs, error) {
 	calls := len(r.Messages) / 2
 	f := fitter{target: t, rules: rules, ids: map[string]string{}, used: make(map[string]bool, calls), names: map[string]string{}}
-	f.surplus = rules.surplusImages(r.Messages)
-	out := Request{Instructions: r.Instructions, Tuning: f.tuning(r.Tuning), Alternatives: r.Alternatives}
+	f.surplus, f.memos = rules.surplusImages(r.Messages), after(r.Earlier)
+	out := Request{Instructions: r.Instructions, Tuning: f.tuning(r.Tuning), Alternatives: r.Alternatives, memos: f.memos}
 	if Blank(r.Instructions) {
 		out.Instructions = ""
 	}
@@ -96,19 +98,35 @@ func (rules Rules) Fit(t Target, r Request) (Request, Repairs, error) {
 	f.toolsAsText = len(out.Tools) == 0
 	out.Messages = make([]Message, 0, len(r.Messages))
 	for _, m := range r.Messages {
-		parts := make([]Part, 0, len(m.Parts))
-		for _, p := range m.Parts {
-			keep, err := f.part(&p)
-			if err != nil {
-				return Request{}, nil, err
-			}
-			if keep {
-				parts = append(parts, p)
-			}
+		parts, err := f.parts(m.Parts)
+		if err != nil {
+			return Request{}, nil, err
 		}
 		out.Messages = append(out.Messages, Message{Role: m.Role, Parts: parts})
 	}
 	return out, f.repairs, nil
+}
+
+// parts fits a message's parts, and copies them only if one changes. Every repair changes one of the four fields compared.
+func (f *fitter) parts(given []Part) ([]Part, error) {
+	fitted, copied := given[:0], false
+	for i, p := range given {
+		keep, err := f.part(&p)
+		if err != nil {
+			return nil, err
+		}
+		if was := &given[i]; !copied && keep && p.Kind == was.Kind && p.Text == was.Text && p.CallID == was.CallID && p.ToolName == was.ToolName {
+			fitted = given[:i+1]
+			continue
+		}
+		if !copied {
+			fitted, copied = slices.Clip(fitted), true
+		}
+		if keep {
+			fitted = append(fitted, p)
+		}
+	}
+	return slices.Clip(fitted), nil
 }
 
 // Note records a repair to one part, which may have no card.
@@ -125,6 +143,7 @@ type fitter struct {
 	rules       Rules
 	toolsAsText bool
 	repairs     Repairs
+	memos       memos
 	// surplus is how many more images must be left out.
 	surplus int
 	// ids and names give, for a call's own id, the one sent in its place and its tool.
@@ -136,21 +155,34 @@ func (f *fitter) tool(def session.ToolDef) (session.ToolDef, error) {
 	if !isPlain(def.Name, maxName) {
 		return def, fault.New(fault.BadRequest, "A model cannot be given a tool named %q. Rename it, using up to %d letters, digits, _ or -.", def.Name, maxName)
 	}
-	var fields map[string]json.RawMessage
-	schema, err := compact([]byte(cmp.Or(string(def.Schema), "{}")))
-	if err != nil || json.Unmarshal([]byte(schema), &fields) != nil || fields == nil || fields["type"] != nil && string(fields["type"]) != `"object"` {
+	schema, err := f.memos.now.schemas.get(f.memos.earlier.schemas, string(def.Schema), fitSchema)
+	if err != nil {
 		return def, fault.New(fault.BadRequest, `The schema of the tool %s must be JSON with "type": "object". Edit the tool or switch it off.`, def.Name)
 	}
-	if fields["type"] == nil {
+	if schema.typeAdded {
 		f.repairs.Add(RepairToolSchema, fmt.Sprintf(`The schema of %s did not say "type": "object", which providers insist on, so that was added.`, def.Name))
-		if len(fields) > 0 {
-			schema = `{"type":"object",` + schema[1:]
-		} else {
-			schema = `{"type":"object"}`
-		}
 	}
-	def.Schema = json.RawMessage(schema)
+	def.Schema = schema.json
 	return def, nil
+}
+
+type fittedSchema struct {
+	json      json.RawMessage
+	typeAdded bool
+}
+
+func fitSchema(given string) (fittedSchema, error) {
+	var fields map[string]json.RawMessage
+	schema, err := compact(cmp.Or(given, "{}"))
+	switch {
+	case err != nil || json.Unmarshal([]byte(schema), &fields) != nil || fields == nil || fields["type"] != nil && string(fields["type"]) != `"object"`:
+		return fittedSchema{}, errors.New("not the schema of an object")
+	case len(fields) == 0:
+		schema = `{"type":"object"}`
+	case fields["type"] == nil:
+		schema = `{"type":"object",` + schema[1:]
+	}
+	return fittedSchema{json: json.RawMessage(schema), typeAdded: fields["type"] == nil}, nil
 }
 
 func (f *fitter) part(p *Part) (keep bool, err error) {
@@ -158,7 +190,7 @@ func (f *fitter) part(p *Part) (keep bool, err error) {
 	case PartReasoning:
 		return f.reasoning(p), nil
 	case PartCall:
-		if p.Text, err = compact([]byte(p.Text)); err != nil {
+		if p.Text, err = f.memos.now.arguments.get(f.memos.earlier.arguments, p.Text, compact); err != nil {
 			return false, fmt.Errorf("render the arguments of card %s: %w", p.CardID, err)
 		}
 		f.call(p)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -129,6 +130,7 @@ func (c *talk) hear(parts ...model.Part) *talk {
 func (c *talk) step(t tester, m model.Model) (model.Rendered, model.Reply) {
 	t.Helper()
 	r := render(t, m, c.Request)
+	c.Earlier = r.Memo
 	reply, err := m.Stream(t.Context(), r, func(model.Delta) {})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, r.Body)
@@ -137,11 +139,18 @@ func (c *talk) step(t tester, m model.Model) (model.Rendered, model.Reply) {
 	return r, reply
 }
 
+// render also holds that a memo changes nothing, and that the request is left as it was.
 func render(t tester, m model.Model, req model.Request) model.Rendered {
 	t.Helper()
+	before := clone(req)
 	r, err := m.Render(req)
-	if err != nil {
-		t.Fatalf("render: %v", err)
+	if err != nil || !reflect.DeepEqual(req.Messages, before.Messages) {
+		t.Fatalf("render: %v, and left %+v", err, req.Messages)
+	}
+	before.Earlier = nil
+	afresh, err := m.Render(before)
+	if afresh.Memo = r.Memo; err != nil || !reflect.DeepEqual(r, afresh) {
+		t.Fatalf("with a memo: %s %+v\nwithout: %s %+v %v", r.Body, r.Binding, afresh.Body, afresh.Binding, err)
 	}
 	return r
 }

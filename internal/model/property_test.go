@@ -25,7 +25,7 @@ func TestNoArrangementIsRefused(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(makers)) {
 		models = append(models, makers[name](s.URL), makers[name](s.URL, able))
 	}
-	text := rapid.OneOf(rapid.SampledFrom([]string{"yes", "<b>no</b>\n", "\xff"}), rapid.StringN(1, 8, -1)).Filter(func(s string) bool { return !model.Blank(s) })
+	text := rapid.OneOf(rapid.SampledFrom([]string{"yes", "<b>no</b>\n", "\xff", strings.Repeat(`"long" `, 12), strings.Repeat("longer\n", 12)}), rapid.StringN(1, 8, -1)).Filter(func(s string) bool { return !model.Blank(s) })
 	calls := rapid.Custom(func(t *rapid.T) double.Call {
 		return double.Call{
 			ID:   rapid.SampledFrom([]string{"", "", "", "same", "functions.add:0"}).Draw(t, "id"),

@@ -24,6 +24,10 @@ type Request struct {
 	Tuning       session.Tuning
 	// Alternatives, if not 0, asks for each token's probability and that many of the likeliest in its place.
 	Alternatives int
+	// Earlier may be any request's Memo, and saves most when this one extends that.
+	Earlier *Memo
+	// memos is set by Fit.
+	memos memos
 }
 
 // Role is the speaker of a message.
@@ -88,6 +92,7 @@ type Rendered struct {
 	Most session.Usage
 	// Weighs is set when Alternatives were wanted and this model has a way to be asked.
 	Weighs bool
+	Memo   *Memo
 }
 
 // Span ties the bytes Body[Start:End] to their source.

@@ -41,8 +41,10 @@ type Meter struct {
 	// price, scale and own are corrections; request and preamble are overheads.
 	price             Shape
 	scale             float64
-	own               map[*Shape]float64
+	own               []float64
 	request, preamble float64
+	// places index own.
+	places map[*Shape]int
 }
 
 // total is a sample summed up.
@@ -50,19 +52,19 @@ type total struct {
 	Shape
 	tools float64
 	// counts says how often it holds each of the samples' shapes.
-	counts []float64
+	counts []int32
 }
 
 // sum also lists the shapes. Most samples extend the one before, so what they share is added up once.
-func sum(samples []Sample) (totals []total, shapes []*Shape) {
+func sum(samples []Sample) (totals []total, shapes []*Shape, places map[*Shape]int) {
 	most := 0
 	for _, s := range samples {
 		most = max(most, len(s.Items))
 	}
-	totals, places := make([]total, len(samples)), make(map[*Shape]int, most)
+	totals, shapes, places = make([]total, len(samples)), make([]*Shape, 0, most), make(map[*Shape]int, most)
 	for i, s := range samples {
 		t, items := &totals[i], s.Items
-		t.counts = make([]float64, len(shapes), len(shapes)+most)
+		t.counts = make([]int32, len(shapes), max(len(shapes), most))
 		if i > 0 && startsWith(items, samples[i-1].Items) {
 			t.Shape, items = totals[i-1].Shape, items[len(samples[i-1].Items):]
 			copy(t.counts, totals[i-1].counts)
@@ -80,7 +82,7 @@ func sum(samples []Sample) (totals []total, shapes []*Shape) {
 		}
 		t.tools = min(t.Shape[toolFrame], 1)
 	}
-	return totals, shapes
+	return totals, shapes, places
 }
 
 func startsWith(items, start []Item) bool {
@@ -93,7 +95,7 @@ func ownVariance(s *Shape) float64 { return 1 + square(itemSpread*s.usual()) }
 
 // NewMeter fits a meter to a few samples. Its cost grows with their number squared.
 func NewMeter(samples []Sample) *Meter {
-	totals, shapes := sum(samples)
+	totals, shapes, places := sum(samples)
 	variance := make([]float64, len(shapes))
 	for i, shape := range shapes {
 		variance[i] = ownVariance(shape)
@@ -110,22 +112,18 @@ func NewMeter(samples []Sample) *Meter {
 		rows[i][len(samples)] = float64(samples[i].Tokens) - totals[i].usual()
 	}
 
-	m := &Meter{own: make(map[*Shape]float64, len(variance))}
-	own := make([]float64, len(shapes))
+	m := &Meter{own: make([]float64, len(shapes)), places: places}
 	for i, weight := range solve(rows) {
 		t := &totals[i]
 		for f, n := range t.Shape {
 			m.price[f] += weight * n * square(prices[f].spread)
 		}
 		for place, n := range t.counts {
-			own[place] += weight * n * variance[place]
+			m.own[place] += weight * float64(n) * variance[place]
 		}
 		m.scale += weight * t.usual() * square(scaleSpread)
 		m.request += weight * square(requestSpread)
 		m.preamble += weight * t.tools * square(preambleSpread)
-	}
-	for place, shape := range shapes {
-		m.own[shape] = own[place]
 	}
 	return m
 }
@@ -136,7 +134,7 @@ func covariance(a, b *total, variance []float64) float64 {
 		c += a.Shape[f] * b.Shape[f] * square(prices[f].spread)
 	}
 	for place := range min(len(a.counts), len(b.counts)) {
-		c += a.counts[place] * b.counts[place] * variance[place]
+		c += float64(a.counts[place]) * float64(b.counts[place]) * variance[place]
 	}
 	return c
 }
@@ -160,7 +158,10 @@ func solve(rows [][]float64) []float64 {
 }
 
 func (m *Meter) size(s *Shape) float64 {
-	tokens := s.usual()*(1+m.scale) + m.own[s]
+	tokens := s.usual() * (1 + m.scale)
+	if place, ok := m.places[s]; ok {
+		tokens += m.own[place]
+	}
 	for f, n := range s {
 		tokens += n * m.price[f]
 	}

@@ -25,6 +25,9 @@ type Branch struct {
 
 	// arrangedAt is the last event that did more to the context than add to its end.
 	arrangedAt int64
+	// looked holds the first cards of Context as it was after the event lookedAt.
+	looked   []*Card
+	lookedAt int64
 	// addedAt holds the event that added each of the branch's own cards. Inherited cards have 0.
 	addedAt map[string]int64
 	// started holds the PairID of every call that has started here.

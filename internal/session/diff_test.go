@@ -24,8 +24,22 @@ func TestPiecesRebuildTheRequestAfterBeingStored(t *testing.T) {
 	})
 }
 
+func TestAChecksumIsRightWhateverARequestSharesWithItsBase(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var base Request
+		for range 6 {
+			kept := base.Body[:rapid.IntRange(0, len(base.Body)).Draw(t, "kept")]
+			next := Request{Body: []byte(string(kept) + rapid.StringMatching(`[ab"]{0,200}`).Draw(t, "added"))}
+			if got := StoreRequest(1, base, &next).SHA256; got != digest(next.Body) {
+				t.Fatalf("%q after %q", next.Body, base.Body)
+			}
+			base = next
+		}
+	})
+}
+
 func TestADamagedRequestIsAnErrorRatherThanOtherBytes(t *testing.T) {
-	stored := StoreRequest(0, Request{}, Request{Body: []byte(`{"a":1}`)})
+	stored := StoreRequest(0, Request{}, &Request{Body: []byte(`{"a":1}`)})
 	s := &Session{requests: map[int64]*StoredRequest{5: stored}}
 	if r, err := s.Request(5); err != nil || string(r.Body) != `{"a":1}` {
 		t.Fatalf("got %q, %v", r.Body, err)

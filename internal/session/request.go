@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"slices"
 )
 
@@ -11,6 +12,9 @@ import (
 type Request struct {
 	Body  []byte
 	Notes []byte
+	// hashed has read Body[:hashedLen]. It lets the next request, which likely starts so, skip as much.
+	hashed    hash.Hash
+	hashedLen int
 }
 
 // StoredRequest is a Request as its difference from an earlier one. It needs no
@@ -24,8 +28,27 @@ type StoredRequest struct {
 }
 
 // StoreRequest describes r by its difference from base, the request of take baseSeq.
-func StoreRequest(baseSeq int64, base, r Request) *StoredRequest {
-	return &StoredRequest{Base: baseSeq, Body: diff(base.Body, r.Body), Notes: diff(base.Notes, r.Notes), SHA256: digest(r.Body)}
+func StoreRequest(baseSeq int64, base Request, r *Request) *StoredRequest {
+	stored := &StoredRequest{Base: baseSeq, Body: diff(base.Body, r.Body), Notes: diff(base.Notes, r.Notes)}
+	if len(stored.Body) > 0 && stored.Body[0].From == 0 {
+		r.hashedLen = stored.Body[0].Len
+	}
+	from := 0
+	if r.hashed = sha256.New(); base.hashed != nil && base.hashedLen <= r.hashedLen {
+		r.hashed, from = CopyHash(base.hashed), base.hashedLen
+	}
+	r.hashed.Write(r.Body[from:r.hashedLen])
+	whole := CopyHash(r.hashed)
+	whole.Write(r.Body[r.hashedLen:])
+	stored.SHA256 = hex.EncodeToString(whole.Sum(nil))
+	return stored
+}
+
+// CopyHash forks a hash of the standard library, all of which can be cloned.
+func CopyHash(h hash.Hash) hash.Hash {
+	cloner, _ := h.(hash.Cloner)
+	clone, _ := cloner.Clone()
+	return clone
 }
 
 // LastCall returns b's latest model take, or nil. It is the best base for the next request.

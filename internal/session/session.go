@@ -120,13 +120,22 @@ func (s *Session) Lookup(ids []string) []*Card {
 	return cards
 }
 
+// Context is Lookup(b.Context). It keeps its answer, so even readers of s must take turns.
+func (s *Session) Context(b *Branch) []*Card {
+	if b.lookedAt != b.arrangedAt {
+		b.looked, b.lookedAt = nil, b.arrangedAt
+	}
+	b.looked = append(b.looked, s.Lookup(b.Context[len(b.looked):])...)
+	return slices.Clip(b.looked)
+}
+
 // Waiting returns the tool calls that are in b's context and have never
 // started on it. Of two versions of one call, the first counts.
 func (s *Session) Waiting(b *Branch) []*Card {
 	if len(b.unstarted) == 0 {
 		return nil
 	}
-	return s.firstVersions(b.Context, b.mayStart)
+	return firstVersions(s.Context(b), b.mayStart)
 }
 
 // Rerun returns the calls in b's context that its last step ran, as they now read.
@@ -135,14 +144,14 @@ func (s *Session) Rerun(b *Branch) []*Card {
 	for _, c := range s.Lookup(b.LastStep().Takes[0].CallIDs) {
 		ran[c.Metadata.PairID] = true
 	}
-	return s.firstVersions(b.Context, func(c *Card) bool { return ran[c.Metadata.PairID] })
+	return firstVersions(s.Context(b), func(c *Card) bool { return ran[c.Metadata.PairID] })
 }
 
-func (s *Session) firstVersions(ids []string, want func(*Card) bool) []*Card {
+func firstVersions(cards []*Card, want func(*Card) bool) []*Card {
 	var calls []*Card
 	seen := map[string]bool{}
-	for _, id := range ids {
-		if c := s.Cards[id]; c.Type == ToolCall && want(c) && !seen[c.Metadata.PairID] {
+	for _, c := range cards {
+		if c.Type == ToolCall && want(c) && !seen[c.Metadata.PairID] {
 			seen[c.Metadata.PairID] = true
 			calls = append(calls, c)
 		}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,16 +20,21 @@ const (
 	leaseGrace = 5 * time.Second
 )
 
-func (s *Store) moveLease(ctx context.Context, tx *sql.Tx, state *session.Session, e session.Event) (err error) {
-	switch e.Body.(type) {
-	case *session.StepStarted:
-		if state.Running != nil {
-			_, err = s.exec(ctx, tx, `INSERT INTO leases VALUES ($1, $2, $3, $4, $5 + `+s.now+`)`, state.ID, s.holder, s.machine, os.Getpid(), LeaseTime.Milliseconds())
+// moveLease follows the batch's last start or end of a step.
+func (s *Store) moveLease(ctx context.Context, tx *sql.Tx, b Batch) (err error) {
+	for _, e := range slices.Backward(b.Events) {
+		switch e.Body.(type) {
+		case *session.StepStarted:
+			_, err = s.exec(ctx, tx, `INSERT INTO leases VALUES ($1, $2, $3, $4, $5 + `+s.now+`) ON CONFLICT (session_id)
+				DO UPDATE SET holder = excluded.holder, machine = excluded.machine, pid = excluded.pid, expires_at = excluded.expires_at`,
+				b.Session.ID, s.holder, s.machine, os.Getpid(), LeaseTime.Milliseconds())
+			return err
+		case *session.StepFinished:
+			_, err = s.exec(ctx, tx, `DELETE FROM leases WHERE session_id = $1`, b.Session.ID)
+			return err
 		}
-	case *session.StepFinished:
-		_, err = s.exec(ctx, tx, `DELETE FROM leases WHERE session_id = $1`, state.ID)
 	}
-	return err
+	return nil
 }
 
 // RenewLeases extends this Store's leases on these sessions. It may hold others,

@@ -58,9 +58,9 @@ func (s *Store) Append(ctx context.Context, b Batch) error {
 			if err := s.insertEvent(ctx, tx, id, e); err != nil {
 				return err
 			}
-			if err := s.moveLease(ctx, tx, b.Session, e); err != nil {
-				return err
-			}
+		}
+		if err := s.moveLease(ctx, tx, b); err != nil {
+			return err
 		}
 		if r := b.Receipt; r != nil {
 			if _, err := s.exec(ctx, tx, `INSERT INTO receipts VALUES ($1, $2, $3, $4)`, id, r.ID, r.Digest, b.Session.Seq); err != nil {

@@ -29,8 +29,8 @@ func (format) Render(t model.Target, req model.Request) (model.Rendered, error) 
 	if err != nil {
 		return model.Rendered{}, err
 	}
-	r := &renderer{repairs: repairs, chain: model.NewChain()}
-	r.body.Reserve(req)
+	r := &renderer{repairs: repairs, chain: model.NewChain(req)}
+	r.body.Start(req)
 	r.parameters(t, req.Tuning)
 	r.tools(req.Tools, req.Instructions == "")
 	if req.Instructions != "" {

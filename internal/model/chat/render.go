@@ -26,8 +26,8 @@ func (format) Render(t model.Target, req model.Request) (model.Rendered, error) 
 	if err != nil {
 		return model.Rendered{}, err
 	}
-	r := &renderer{quirks: q, repairs: repairs, chain: model.NewChain()}
-	r.body.Reserve(req)
+	r := &renderer{quirks: q, repairs: repairs, chain: model.NewChain(req)}
+	r.body.Start(req)
 	r.parameters(t, req.Tuning)
 	weighs := r.askProbabilities(t, req)
 	start := len(r.body.Bytes())

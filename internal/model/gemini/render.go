@@ -27,7 +27,7 @@ func (format) Render(t model.Target, req model.Request) (model.Rendered, error) 
 		return model.Rendered{}, err
 	}
 	r := &renderer{repairs: repairs, model: t.ID, called: map[string]string{}}
-	r.body.Reserve(req)
+	r.body.Start(req)
 	r.parameters(t, req.Tuning)
 	r.tools(req.Tools)
 	if req.Instructions != "" {

@@ -21,7 +21,7 @@ func (format) Render(t model.Target, req model.Request) (model.Rendered, error) 
 		return model.Rendered{}, err
 	}
 	r := &renderer{repairs: repairs, tools: map[string]string{}}
-	r.body.Reserve(req)
+	r.body.Start(req)
 	r.parameters(t, req.Tuning)
 	if req.Alternatives > 0 {
 		r.body.Raw(`,"logprobs":true,"top_logprobs":`).Int(req.Alternatives)

@@ -29,7 +29,7 @@ func (format) Render(t model.Target, req model.Request) (model.Rendered, error) 
 		return model.Rendered{}, err
 	}
 	r := &renderer{repairs: repairs, model: t.ID, sent: map[string]bool{}}
-	r.body.Reserve(req)
+	r.body.Start(req)
 	r.parameters(t, req.Tuning)
 	weighs := req.Alternatives > 0 && !reasons(t, req.Tuning)
 	if weighs {
