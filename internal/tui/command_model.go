@@ -95,9 +95,9 @@ func cacheLoss(from, to llm.Info, before, after wire.Forecast) string {
 	case to.Price == nil:
 		text += ", at a price that is not known."
 	case from.Price == nil || before.Cache.Tokens == 0:
-		text += fmt.Sprintf(", for ~%s.", plain.Cost(inputCost(to, after)))
+		text += fmt.Sprintf(", for %s.", plain.RoughCost(inputCost(to, after)))
 	default:
-		text += fmt.Sprintf(", for ~%s where it would have been ~%s.", plain.Cost(inputCost(to, after)), plain.Cost(inputCost(from, before)))
+		text += fmt.Sprintf(", for %s where it would have been %s.", plain.RoughCost(inputCost(to, after)), plain.RoughCost(inputCost(from, before)))
 	}
 	if to.Window > 0 && after.Tokens > to.Window {
 		text += fmt.Sprintf(" Its window is only %s, so older cards will go offstage first.", look.Tokens(to.Window))

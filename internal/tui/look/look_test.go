@@ -12,12 +12,13 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"glassbox/internal/rig"
 	"glassbox/internal/session"
 	"glassbox/internal/tui/look"
+	"glassbox/internal/tui/plain"
 	"glassbox/internal/wire"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden frames")
@@ -148,4 +149,5 @@ func TestShortNumbers(t *testing.T) {
 		rig.Equal(t, look.Tokens(n), want)
 	}
 	rig.Equal(t, look.Elapsed(2*time.Hour+3*time.Minute), "2h03m")
+	rig.Equal(t, []string{plain.Cost(0), plain.Cost(0.00002), plain.RoughCost(0.00002), plain.RoughCost(0.002)}, []string{"$0.00", "<$0.0001", "<$0.0001", "~$0.0020"})
 }

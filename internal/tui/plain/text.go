@@ -55,8 +55,14 @@ func Arguments(args json.RawMessage) string {
 
 // Cost gives dollars, with four decimals under a cent.
 func Cost(usd float64) string {
+	if usd > 0 && usd < 0.0001 {
+		return "<$0.0001"
+	}
 	if usd > 0 && usd < 0.01 {
 		return fmt.Sprintf("$%.4f", usd)
 	}
 	return fmt.Sprintf("$%.2f", usd)
 }
+
+// RoughCost is Cost for an estimate.
+func RoughCost(usd float64) string { return strings.Replace("~"+Cost(usd), "~<", "<", 1) }
