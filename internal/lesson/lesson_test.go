@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
 	"glassbox/internal/double"
 	"glassbox/internal/engine"
 	"glassbox/internal/experiment"
@@ -12,9 +15,6 @@ import (
 	"glassbox/internal/rig"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 )
 
 type desk struct {
@@ -242,15 +242,16 @@ func TestALessonReadsAlikeHoweverItIsSaved(t *testing.T) {
 
 func TestATeacherAddsReplacesAndRemovesLessons(t *testing.T) {
 	d := newDesk(t)
+	builtIn := len(d.progress(rig.Owner).Levels[2].Lessons)
 	_, err := d.Add(t.Context(), []byte("\uFEFF"+strings.ReplaceAll(mine, "\n", "\r\n")))
 	rig.Must(t, err)
 	a := d.begin("mine")
 	a.answer("It is 18.")
 	a.stands(0, "did not say “8” or “eight”")
-	rig.Equal(t, d.progress(rig.Owner).Levels[2].Lessons[3].Done, false)
+	rig.Equal(t, d.progress(rig.Owner).Levels[2].Lessons[builtIn].Done, false)
 	_, err = d.Add(t.Context(), []byte(strings.Replace(mine, "8|eight", "18", 1)))
 	rig.Must(t, err)
-	rig.Equal(t, d.progress(rig.Owner).Levels[2].Lessons[3].Done, true)
+	rig.Equal(t, d.progress(rig.Owner).Levels[2].Lessons[builtIn].Done, true)
 
 	a.Say("Quotes ''' and \"\"\" and \\ and 日本語\nstay.")
 	a.Offstage(a.id(0))
@@ -265,5 +266,5 @@ func TestATeacherAddsReplacesAndRemovesLessons(t *testing.T) {
 	rig.Must(t, d.Remove(t.Context(), "mine"))
 	_, err = d.Status(t.Context(), a.live)
 	rig.Equal(t, fault.Is(err, fault.NotFound), true)
-	rig.Equal(t, len(d.progress(rig.Owner).Levels[2].Lessons), 3)
+	rig.Equal(t, len(d.progress(rig.Owner).Levels[2].Lessons), builtIn)
 }
