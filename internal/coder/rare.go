@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/fault"
 	"glassbox/internal/tool"
 	"glassbox/internal/tool/mcp"
@@ -123,7 +124,7 @@ func (a *agent) search(ctx context.Context, q query, _ tool.Call) (string, error
 		out.WriteString("Run one with call_tool.\n")
 	}
 	if len(others) > 0 {
-		fmt.Fprintf(&out, "Others, to search for by name: %s.\n", tool.Head(strings.Join(others, ", "), tool.MaxText/8))
+		fmt.Fprintf(&out, "Others, to search for by name: %s.\n", clip.Head(strings.Join(others, ", "), tool.MaxText/8))
 	}
 	for _, problem := range problems {
 		fmt.Fprintln(&out, problem)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
 	"glassbox/internal/tool"
@@ -165,7 +166,7 @@ func (a *agent) hear(ctx context.Context, args inquiry, call tool.Call) (string,
 		return "", fault.New(m.ending.Code, "The sub-agent did not finish. %s", strings.TrimSpace(m.ending.Message+"\n"+m.ending.Answer))
 	}
 	if len(m.ending.Answer) > tool.MaxText {
-		return tool.Head(m.ending.Answer, tool.MaxText) + "\n[The report is cut here. Ask for a shorter one.]", nil
+		return clip.Head(m.ending.Answer, tool.MaxText) + "\n[The report is cut here. Ask for a shorter one.]", nil
 	}
 	return m.ending.Answer, nil
 }

@@ -4,8 +4,6 @@
 package config
 
 import (
-	"errors"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -150,7 +148,7 @@ func (c *Config) makeFolders(getenv func(string) string) error {
 			err = os.MkdirAll(abs, 0o700)
 		}
 		if err != nil {
-			return fault.New(fault.BadRequest, "The folder %s cannot be made: %v. Set GLASSBOX_HOME to a folder that you can write to.", *dir, reason(err)).Because(err)
+			return fault.New(fault.BadRequest, "The folder %s cannot be made: %v. Set GLASSBOX_HOME to a folder that you can write to.", *dir, fault.Reason(err)).Because(err)
 		}
 		*dir = abs
 	}
@@ -181,15 +179,4 @@ func folders(goos string, getenv func(string) string) (config, data string) {
 		return dir, dir
 	}
 	return xdg("XDG_CONFIG_HOME", ".config"), xdg("XDG_DATA_HOME", ".local", "share")
-}
-
-// reason drops the operation and path from a file error, for a message that names the path itself.
-func reason(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	if e, ok := errors.AsType[*os.LinkError](err); ok {
-		return e.Err
-	}
-	return err
 }

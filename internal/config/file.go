@@ -11,12 +11,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
 	"glassbox/internal/fault"
 	"glassbox/internal/lazy"
 	"glassbox/internal/textfile"
-
-	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 )
 
 // readFile applies config.toml, or reports its first mistake by line and key.
@@ -30,7 +30,7 @@ func (c *Config) readFile(all []setting, getenv func(string) string) error {
 		return nil
 	}
 	if err != nil {
-		return fault.New(fault.BadRequest, "%s cannot be read: %v. Check its permissions.", path, reason(err)).Because(err)
+		return fault.New(fault.BadRequest, "%s cannot be read: %v. Check its permissions.", path, fault.Reason(err)).Because(err)
 	}
 	source, err := textfile.Decode(data)
 	if err != nil {

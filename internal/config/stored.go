@@ -106,7 +106,7 @@ func writeStored[T storedFile](path string, v T) error {
 func readText(path string) (string, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return "", fault.New(fault.UnreadableFile, "%s cannot be read: %v. Check its permissions.", path, reason(err)).Because(err)
+		return "", fault.New(fault.UnreadableFile, "%s cannot be read: %v. Check its permissions.", path, fault.Reason(err)).Because(err)
 	}
 	text, err := textfile.Decode(data)
 	if err != nil {
@@ -145,7 +145,7 @@ func writePrivate(path string, data []byte, place func(from, to string) error) (
 }
 
 func notWritten(path string, err error) error {
-	return fault.New(fault.NotSaved, "%s could not be written: %v. Check the folder's permissions and the free disk space.", path, reason(err)).Because(err)
+	return fault.New(fault.NotSaved, "%s could not be written: %v. Check the folder's permissions and the free disk space.", path, fault.Reason(err)).Because(err)
 }
 
 // Token returns the owner's token: GLASSBOX_TOKEN, or one that is made on

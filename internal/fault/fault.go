@@ -5,6 +5,8 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 )
 
 // Code is the stable name of a kind of error. Programs match on it, so a
@@ -84,6 +86,17 @@ func From(err error) *Error {
 		return e
 	}
 	return New(Internal, "Something went wrong inside Glassbox. Try again; its log has the cause.").Because(err)
+}
+
+// Reason strips a file error of its operation and path, for a message that names the file itself.
+func Reason(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
+		return e.Err
+	}
+	return err
 }
 
 // Is reports whether err carries the code.

@@ -4,14 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/pressly/goose/v3"
+
 	"glassbox/internal/fault"
 	"glassbox/internal/store/pg"
-
-	"github.com/pressly/goose/v3"
 )
 
 // Location is where a database is: in PostgreSQL if URL is set, and else in the SQLite file at Path.
@@ -39,10 +38,7 @@ func (l Location) Backup(ctx context.Context, file string) (c Contents, err erro
 		return c, fault.New(fault.Conflict, "%s already exists, and a backup never replaces a file. Give another name.", file)
 	}
 	notWritten := func(err error) error {
-		if e, ok := errors.AsType[*fs.PathError](err); ok {
-			err = e.Err
-		}
-		return fault.New(fault.NotSaved, "%s could not be written (%v). Check that its folder exists and is writable, and that the disk is not full.", file, err).Because(err)
+		return fault.New(fault.NotSaved, "%s could not be written (%v). Check that its folder exists and is writable, and that the disk is not full.", file, fault.Reason(err)).Because(err)
 	}
 	dir, err := os.MkdirTemp(filepath.Dir(file), ".glassbox-backup-")
 	if err != nil {

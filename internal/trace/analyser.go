@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
 	"glassbox/internal/session"
-	"glassbox/internal/tool"
 	"glassbox/internal/wire"
 )
 
@@ -86,7 +86,7 @@ func writeSetup(out *strings.Builder, setup session.Setup, w *session.Workspace,
 	case repeated:
 		out.WriteString("Instructions: as above.\n")
 	case len(text) > mostInstructions:
-		fmt.Fprintf(out, "<instructions>\n%s\n[The rest is left out.]\n</instructions>\n", tool.Head(text, mostInstructions))
+		fmt.Fprintf(out, "<instructions>\n%s\n[The rest is left out.]\n</instructions>\n", clip.Head(text, mostInstructions))
 	default:
 		fmt.Fprintf(out, "<instructions>\n%s\n</instructions>\n", text)
 	}

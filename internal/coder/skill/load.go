@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 	"glassbox/internal/tool/workspace"
@@ -42,14 +43,14 @@ func (s *Set) Listing(maxBytes int) string {
 		}
 	}
 	const more = "(and more; load_skill with no name lists all)\n"
-	text = tool.Head(text, max(0, maxBytes-len(more)))
-	return tool.Head(text[:strings.LastIndexByte(text, '\n')+1]+more, max(0, maxBytes))
+	text = clip.Head(text, max(0, maxBytes-len(more)))
+	return clip.Head(text[:strings.LastIndexByte(text, '\n')+1]+more, max(0, maxBytes))
 }
 
 func (s *Set) rows(width int) string {
 	var out strings.Builder
 	for _, skill := range s.Skills {
-		switch about := tool.Head(skill.Description, width); {
+		switch about := clip.Head(skill.Description, width); {
 		case skill.Manual:
 		case about == "":
 			fmt.Fprintf(&out, "- %s\n", skill.Name)
@@ -122,7 +123,7 @@ func (s *Set) whereabouts(ctx context.Context, skill Skill) string {
 				return fs.SkipAll
 			}
 			if name := strings.TrimPrefix(e.Path, dir+"/"); !e.Info.IsDir() && name != fileName {
-				names = append(names, strconv.Quote(tool.Head(name, 200)))
+				names = append(names, strconv.Quote(clip.Head(name, 200)))
 			}
 			return nil
 		})

@@ -9,17 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"glassbox/internal/rig"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 	"glassbox/internal/tool/workspace"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func text(name, description, body string) string {
 	return fmt.Sprintf("---\nname: %s\ndescription: %s\n---\n%s\n", name, description, body)
@@ -29,19 +23,19 @@ func text(name, description, body string) string {
 func find(t *testing.T, files map[string]string) (*Set, string) {
 	t.Helper()
 	top, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
-	must(t, os.Mkdir(filepath.Join(top, "project"), 0o755))
+	rig.Must(t, err)
+	rig.Must(t, os.Mkdir(filepath.Join(top, "project"), 0o755))
 	for name, content := range files {
 		name = filepath.Join(top, name)
-		must(t, os.MkdirAll(filepath.Dir(name), 0o755))
+		rig.Must(t, os.MkdirAll(filepath.Dir(name), 0o755))
 		if target, ok := strings.CutPrefix(content, "-> "); ok {
-			must(t, os.Symlink(filepath.Join(top, target), name))
+			rig.Must(t, os.Symlink(filepath.Join(top, target), name))
 		} else {
-			must(t, os.WriteFile(name, []byte(content), 0o644))
+			rig.Must(t, os.WriteFile(name, []byte(content), 0o644))
 		}
 	}
 	w, err := workspace.Open(filepath.Join(top, "project"))
-	must(t, err)
+	rig.Must(t, err)
 	t.Cleanup(func() { w.Close() })
 	return Find(t.Context(), w, filepath.Join(top, "home"), filepath.Join(top, "home/data")), top
 }
@@ -179,8 +173,8 @@ func TestNoSkillReachesPastItsBounds(t *testing.T) {
 			contains(t, load(t, s, fmt.Sprintf(`{"name":%q,"file":%q}`, name, file)), "outside the workspace")
 		}
 	}
-	must(t, os.RemoveAll(s.Skills[0].Dir))
-	must(t, os.Symlink(top+"/home", s.Skills[0].Dir))
+	rig.Must(t, os.RemoveAll(s.Skills[0].Dir))
+	rig.Must(t, os.Symlink(top+"/home", s.Skills[0].Dir))
 	contains(t, load(t, s, `{"name":"p","file":"notes"}`), "outside the workspace")
 }
 

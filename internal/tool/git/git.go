@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 	"glassbox/internal/tool/workspace"
@@ -198,7 +199,7 @@ func fields(out string) (all []string) {
 
 func shorten(out string) string {
 	out = strings.ToValidUTF8(out, "\ufffd")
-	if head := tool.Head(out, tool.MaxText/4); head != out {
+	if head := clip.Head(out, tool.MaxText/4); head != out {
 		return head + "\n[Cut. For the rest, run git status or git show in the shell.]\n"
 	}
 	return out

@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/config"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
@@ -121,7 +122,7 @@ func (s *server) list(ctx context.Context) (tools tool.Registry, err error) {
 			if len(tools) == maxTools {
 				return fmt.Errorf("it offers more than %d tools", maxTools)
 			}
-			def := session.ToolDef{Name: s.Name + "." + t.Name, Description: tool.Head(t.Description, maxDescription)}
+			def := session.ToolDef{Name: s.Name + "." + t.Name, Description: clip.Head(t.Description, maxDescription)}
 			if def.Description != t.Description {
 				def.Description += " [Cut.]"
 			}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/session"
 	"glassbox/internal/textfile"
 	"glassbox/internal/tool"
@@ -129,7 +130,7 @@ func (w *Workspace) apply(ctx context.Context, name string, rewrite rewriter, fa
 	}
 	facts.Changed, facts.Diff = c.names, c.diff()
 	if len(facts.Diff) > maxDiff {
-		facts.Diff = tool.Head(facts.Diff, maxDiff) + "\n[The rest of this diff is left out.]\n"
+		facts.Diff = clip.Head(facts.Diff, maxDiff) + "\n[The rest of this diff is left out.]\n"
 	}
 	return c, nil
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/session"
-	"glassbox/internal/tool"
 )
 
 const (
@@ -78,7 +78,7 @@ func (w *Workspace) grep(parent context.Context, args grepArgs, _ *session.Facts
 		return "", failure("search", args.Path, err)
 	}
 	if len(s.unread) > 0 {
-		result += fmt.Sprintf("\n[Could not read %d: %s]", len(s.unread), tool.Head(strings.Join(s.unread, ", "), maxRow))
+		result += fmt.Sprintf("\n[Could not read %d: %s]", len(s.unread), clip.Head(strings.Join(s.unread, ", "), maxRow))
 	}
 	return result, nil
 }
@@ -108,6 +108,6 @@ func (p piece) around(offset int) string {
 	if len(line) <= maxRow && p.at == 0 {
 		return readable(line)
 	}
-	start := len(tool.Head(line, max(0, offset-maxRow/3)))
-	return fmt.Sprintf("%s [part of a long line, from column=%d]", readable(tool.Head(line[start:], maxRow)), p.at+start+1)
+	start := len(clip.Head(line, max(0, offset-maxRow/3)))
+	return fmt.Sprintf("%s [part of a long line, from column=%d]", readable(clip.Head(line[start:], maxRow)), p.at+start+1)
 }

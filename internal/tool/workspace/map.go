@@ -5,7 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"glassbox/internal/tool"
+	"glassbox/internal/clip"
+	"glassbox/internal/fault"
 	"glassbox/internal/tool/workspace/ignore"
 )
 
@@ -40,7 +41,7 @@ func (w *Workspace) Map(maxBytes int) string {
 		}
 		line := mapName(at.rel) + "/:"
 		if err != nil {
-			line += fmt.Sprintf(" (%v)", cause(err))
+			line += fmt.Sprintf(" (%v)", fault.Reason(err))
 			seen += mapCrowd
 		} else if len(entries) == 0 {
 			line += " (empty)"
@@ -64,7 +65,7 @@ func (w *Workspace) Map(maxBytes int) string {
 			}
 		}
 		if len(line) >= room || seen > mapEntries {
-			return tool.Head(out.String()+mapCut, max(maxBytes, 0))
+			return clip.Head(out.String()+mapCut, max(maxBytes, 0))
 		}
 		out.WriteString(line + "\n")
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"glassbox/internal/tool"
+	"glassbox/internal/clip"
 )
 
 // notFound explains a failed edit, with the text that was most likely meant.
@@ -27,7 +27,7 @@ func notFound(plain, old, replacement string) error {
 	if strings.ContainsRune(old, '\ufffd') {
 		message += " \ufffd stands for bytes that could not be read, and matches nothing: edit the text around it."
 	}
-	if head := tool.Head(match, 4000); head != match {
+	if head := clip.Head(match, 4000); head != match {
 		match = fmt.Sprintf("%s\n[Cut. Use read_file with offset=%d.]", head, from+1)
 	}
 	return fmt.Errorf("%s The nearest match starts at line %d. Copy from it exactly:\n%s", message, from+1, match)

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/session"
-	"glassbox/internal/tool"
 )
 
 // language says which lines of a file start a definition.
@@ -59,7 +59,7 @@ func (w *Workspace) outline(ctx context.Context, args outlineArgs, _ *session.Fa
 		}
 		definition, open := regexp.MustCompile(languages[i].definition), ""
 		_, err := s.each(ctx, 1, func(p piece) bool {
-			line, quoted := strings.TrimRight(tool.Head(p.text, maxRow), " \t\n"), open != ""
+			line, quoted := strings.TrimRight(clip.Head(p.text, maxRow), " \t\n"), open != ""
 			open = languages[i].openQuote(open, p.text)
 			word, _, _ := strings.Cut(strings.Replace(strings.TrimSpace(line), "(", " ", 1), " ")
 			if quoted || p.at > 0 || slices.Contains(statements, word) || !definition.MatchString(line) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 )
@@ -43,13 +44,13 @@ func (s source) part(ctx context.Context, first, limit, skip int) (string, error
 	var mark string
 	last, err := s.each(ctx, first, func(p piece) bool {
 		if p.line == first && p.at < skip {
-			n := len(tool.Head(p.text, skip-p.at))
+			n := len(clip.Head(p.text, skip-p.at))
 			p.text, p.at = p.text[n:], p.at+n
 		}
 		room := tool.MaxText - out.Len()
-		taken := tool.Head(p.text, room)
+		taken := clip.Head(p.text, room)
 		for len(readable(taken)) > room {
-			taken = tool.Head(taken, len(taken)*3/4)
+			taken = clip.Head(taken, len(taken)*3/4)
 		}
 		fits := len(taken) == len(p.text)
 		switch {

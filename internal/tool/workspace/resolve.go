@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"glassbox/internal/fault"
 )
 
 const (
@@ -187,17 +189,6 @@ func descend(parent *os.Root, name string) (*os.Root, error) {
 	return dir, nil
 }
 
-// cause drops the name of the system call and the path, which mean little to a reader.
-func cause(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	if e, ok := errors.AsType[*os.LinkError](err); ok {
-		return e.Err
-	}
-	return err
-}
-
 func failure(verb, name string, err error) error {
 	if err == nil {
 		return nil
@@ -205,7 +196,7 @@ func failure(verb, name string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot %s %.300q: %w. Look for it with list_dir or grep_search", verb, name, fs.ErrNotExist)
 	}
-	return fmt.Errorf("cannot %s %.300q: %w", verb, name, cause(err))
+	return fmt.Errorf("cannot %s %.300q: %w", verb, name, fault.Reason(err))
 }
 
 // shown quotes a name that could pass for something else in a listing.

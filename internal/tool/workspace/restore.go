@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+
+	"glassbox/internal/fault"
 )
 
 // Restore makes a path be exactly a file, a link to data, or a folder, as mode
@@ -56,8 +58,8 @@ func (w *Workspace) alter(rel string, create bool, do func(dir *os.Root, name st
 	}
 	dir, err := w.enter(path.Dir(rel), create)
 	if err != nil {
-		return cause(err)
+		return fault.Reason(err)
 	}
 	defer dir.Close()
-	return cause(do(dir, path.Base(rel)))
+	return fault.Reason(do(dir, path.Base(rel)))
 }

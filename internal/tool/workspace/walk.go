@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/fault"
 	"glassbox/internal/tool/workspace/ignore"
 )
 
@@ -135,7 +136,7 @@ func (w walker) walkInto(ctx context.Context, folder Entry, rules ignore.Rules) 
 			return w.walk(ctx, entries, rules)
 		}
 	}
-	folder.Err = cause(err)
+	folder.Err = fault.Reason(err)
 	return w.visit(folder)
 }
 

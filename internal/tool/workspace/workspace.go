@@ -47,7 +47,7 @@ func Open(dir string, hidden ...string) (*Workspace, error) {
 		w.root, err = os.OpenRoot(w.dir)
 	}
 	if err != nil {
-		return nil, fault.New(fault.NotFound, "The workspace %s cannot be opened: %v.", dir, cause(err)).Because(err)
+		return nil, fault.New(fault.NotFound, "The workspace %s cannot be opened: %v.", dir, fault.Reason(err)).Because(err)
 	}
 	for _, folder := range hidden {
 		if folder == "" {

@@ -36,7 +36,7 @@ export function callText(toolName: string | undefined, args: string): string {
   return `${toolName ?? "tool"}(${inside})`;
 }
 
-export const hiddenReasoning = "The provider keeps this reasoning hidden.";
+const hiddenReasoning = "The provider keeps this reasoning hidden.";
 
 export function cardText({ type, content, metadata }: Card): string {
   if (type === "tool-call") return callText(metadata.toolName, content);

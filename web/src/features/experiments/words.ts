@@ -7,7 +7,7 @@ export const quoted = (text: string) => `“${clip(text, 60)}”`;
 export const replyText = ({ text, calls = [] }: Pick<wire.TrialReply, "text" | "calls">) =>
   [text.trim(), ...calls.map((call) => callText(call.toolName, call.args))].filter(Boolean).join("\n");
 
-export const probeName = ({ contains, tool = "" }: wire.Probe) => (contains ? quoted(contains) : tool);
+const probeName = ({ contains, tool = "" }: wire.Probe) => (contains ? quoted(contains) : tool);
 
 /** What a run did when it showed the probe, as in "3 of 5 runs …". */
 export function did({ contains, tool }: wire.Probe): string {
@@ -50,7 +50,7 @@ export function title({ kind, samples, probe }: wire.Experiment): string {
   return { repeat: `Run ×${samples}`, compare: `Compare ×${samples}`, tokens: "Tokens" }[kind];
 }
 
-export const verdicts: Record<wire.Contrast["verdict"], string> = {
+const verdicts: Record<wire.Contrast["verdict"], string> = {
   different: "A real difference: luck alone would hardly ever do this.",
   alike: "They behave about the same.",
   too_few: "Too few runs to tell.",
