@@ -130,7 +130,8 @@ func eachWithLF(raw []string) []string {
 func splice(raw []string, from, to int, replacement string) string {
 	endNear := func(i int) string {
 		for i = min(i, len(raw)-1); i >= 0; i-- {
-			if _, end := cutEnd(raw[i]); end != "" {
+			// Among lines that end in "\n", a last one's lone "\r" would end no other.
+			if _, end := cutEnd(raw[i]); end != "" && separator(end) == separator(raw[0]) {
 				return end
 			}
 		}

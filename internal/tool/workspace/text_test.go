@@ -9,7 +9,7 @@ import (
 // FuzzEdit holds that any file which can be read is written back as it was, and
 // that an edit puts its text in and leaves the bytes of the lines before it alone.
 func FuzzEdit(f *testing.F) {
-	for _, file := range []string{"a\r\nb\nc\r\n", "a\rb\rc", "\ufeffa\r\r\nb", "\xff\xfea\x00\n\x00b\x00", "caf\xe9 au lait\nb\n", "a\x81\nb"} {
+	for _, file := range []string{"a\r\nb\nc\r\n", "a\rb\rc", "\nb\r", "\ufeffa\r\r\nb", "\xff\xfea\x00\n\x00b\x00", "caf\xe9 au lait\nb\n", "a\x81\nb"} {
 		f.Add([]byte(file), "b", "é\nx")
 	}
 	f.Fuzz(func(t *testing.T, data []byte, old, replacement string) {
