@@ -129,8 +129,7 @@ type cellReader struct {
 	fresh bool
 }
 
-func (s *Session) cellReaderLocked(contextIDs []string) (reader cellReader) {
-	cards := s.state.Lookup(contextIDs)
+func (s *Session) cellReaderLocked(cards []*session.Card) (reader cellReader) {
 	spoke := false
 	for _, c := range slices.Backward(cards) {
 		if c.Type == session.User || c.Type == session.Cell {

@@ -146,7 +146,7 @@ func (e *Engine) Open(ctx context.Context, owner, id string) (*Session, error) {
 	s := e.sessions[id]
 	if s == nil {
 		s = &Session{engine: e, id: id, subscribers: map[Subscriber]bool{}, changed: make(chan struct{})}
-		s.gauge.shapes = map[shapeKey]*prompt.Shape{}
+		s.gauge = gauge{cards: map[string]*prompt.Shape{}, shapes: map[shapeKey]*prompt.Shape{}}
 		e.sessions[id] = s
 	}
 	s.users++

@@ -21,7 +21,8 @@ const (
 // gauge remembers what estimates are made from. All of it but counts can be
 // worked out again from the log.
 type gauge struct {
-	// shapes are keyed by a card's id, or by the text of instructions or a tool.
+	// cards holds the shapes that depend on a card alone, by its id, and shapes the others.
+	cards  map[string]*prompt.Shape
 	shapes map[shapeKey]*prompt.Shape
 	// sent holds recent takes' items, by Seq.
 	sent   map[int64][]prompt.Item
@@ -47,6 +48,9 @@ type outlook struct {
 
 // shapeLocked describes a span's source. It gives nil for one that is in no state.
 func (s *Session) shapeLocked(source string, setup session.Setup, info model.Info) *prompt.Shape {
+	if shape := s.gauge.cards[source]; shape != nil {
+		return shape
+	}
 	key, describe := shapeKey{source: source}, func() *prompt.Shape { return prompt.CardShape(s.state.Cards[source]) }
 	if name, isTool := strings.CutPrefix(source, model.SourceTool); isTool {
 		offered := s.offered(setup)
@@ -58,7 +62,10 @@ func (s *Session) shapeLocked(source string, setup session.Setup, info model.Inf
 		describe = func() *prompt.Shape { return prompt.ToolShape(offered[i]) }
 	} else if source == model.SourceInstructions {
 		key.text, describe = setup.Instructions, func() *prompt.Shape { return prompt.TextShape(setup.Instructions) }
-	} else if card := s.state.Cards[source]; card.Metadata.Image != nil && !info.Images {
+	} else if card := s.state.Cards[source]; card.Metadata.Image == nil {
+		s.gauge.cards[source] = describe()
+		return s.gauge.cards[source]
+	} else if !info.Images {
 		key.text, describe = "unseen", func() *prompt.Shape { return prompt.TextShape(prompt.Text(card)) }
 	}
 	if s.gauge.shapes[key] == nil {

@@ -29,7 +29,7 @@ func (s *Session) planModel(o *order, cards []*session.Card, retry bool) (decisi
 	if err != nil {
 		return decision{}, err
 	}
-	reader := s.cellReaderLocked(idsOf(cards))
+	reader := s.cellReaderLocked(cards)
 	started.Retry, started.Forecast = retry, new(outlook.cache) // a copy, or the log would keep every outlook alive
 	s.lastRequest.items = outlook.items
 	if o.standIn != "" {

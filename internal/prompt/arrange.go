@@ -28,22 +28,18 @@ type turn struct {
 func arrange(cards []*session.Card) *layout {
 	l := &layout{}
 	callOf := l.pair(cards)
-	ahead := make(map[*session.Card]bool, len(callOf)) // results not reached yet
-	for result := range callOf {
-		ahead[result] = true
-	}
 	for _, c := range cards {
-		switch {
-		case callOf[c] != nil:
-			delete(ahead, c)
-			l.placeResult(c, callOf[c])
+		switch call := callOf[c]; {
+		case call != nil:
+			delete(callOf, c) // so that it holds the results which are still ahead
+			l.placeResult(c, call)
 		case c.Type == session.ToolResult:
 			l.repairs.Add("orphan_result", "A tool result has no call of its own in context, so it was sent as ordinary text with a label.", c.ID)
 			l.addUser(c)
 		case c.Type != session.ToolCall && Blank(c.Content) && (c.Type != session.Reasoning || c.Metadata.Seal == nil):
 			l.repairs.Add("empty_card", "A card has no text, and empty text is refused, so it was left out.", c.ID)
 		case byAgent(c):
-			l.addAgent(c, ahead)
+			l.addAgent(c, callOf)
 		default:
 			l.addUser(c)
 		}
@@ -67,7 +63,10 @@ func (l *layout) pair(cards []*session.Card) map[*session.Card]*session.Card {
 	l.results = make(map[*session.Card]*session.Card, len(calls))
 	callOf := make(map[*session.Card]*session.Card, len(calls))
 	for _, c := range cards {
-		if call := calls[c.Metadata.PairID]; c.Type == session.ToolResult && call != nil && l.results[call] == nil {
+		if c.Type != session.ToolResult {
+			continue
+		}
+		if call := calls[c.Metadata.PairID]; call != nil && l.results[call] == nil {
 			l.results[call], callOf[c] = c, call
 		}
 	}
@@ -101,13 +100,13 @@ func (l *layout) addUser(c *session.Card) {
 	t.cards = append(t.cards, c)
 }
 
-func (l *layout) addAgent(c *session.Card, ahead map[*session.Card]bool) {
+func (l *layout) addAgent(c *session.Card, ahead map[*session.Card]*session.Card) {
 	t := l.last()
 	fresh := t == nil || !t.agent || t.answered > 0
 	if !fresh && len(t.calls) > 0 && c.Type != session.ToolCall {
 		// Calls end their message. If their results are still to come, these
 		// words belong before the calls; if not, they begin the next message.
-		if slices.ContainsFunc(t.calls, func(call *session.Card) bool { return ahead[l.results[call]] }) {
+		if slices.ContainsFunc(t.calls, func(call *session.Card) bool { return ahead[l.results[call]] != nil }) {
 			l.repairs.Add("moved_text", "Nothing may come between a tool call and its result, so the agent's words were sent before the call.", c.ID)
 		} else {
 			fresh = true
@@ -138,10 +137,13 @@ func (l *layout) dropLoneReasoning() {
 
 // altered reports whether the turn is anything but one whole reply, unedited and in order.
 func (t *turn) altered() bool {
-	all := slices.Concat(t.cards, t.calls)
-	first := all[0].Metadata
+	all := t.calls
+	if len(t.cards) > 0 {
+		all = slices.Concat(t.cards, t.calls)
+	}
+	first := &all[0].Metadata
 	for i, c := range all {
-		m := c.Metadata
+		m := &c.Metadata
 		if m.EditOf != "" || m.Partial || m.StepNumber != first.StepNumber || m.Take != first.Take || m.Position != i+1 || m.Siblings != len(all) {
 			return true
 		}

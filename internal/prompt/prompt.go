@@ -41,7 +41,7 @@ func Build(setup session.Setup, tools []session.ToolDef, cards []*session.Card) 
 		Tools:        slices.SortedFunc(slices.Values(tools), func(a, b session.ToolDef) int { return strings.Compare(a.Name, b.Name) }),
 	}
 	w := writer{repairs: l.repairs, usedIDs: make(map[string]bool, len(l.results))}
-	w.messages = make([]model.Message, 0, 2*len(l.turns)+1)
+	w.messages, w.parts = make([]model.Message, 0, 2*len(l.turns)+1), make([]model.Part, 0, len(cards)+1)
 	if l.turns[0].agent {
 		w.repairs.Add("missing_opening", "The context starts with the agent speaking, but a conversation must start with you. A short note was sent first.", slices.Concat(l.turns[0].cards, l.turns[0].calls)[0].ID)
 		w.say(model.RoleUser, model.Part{Kind: model.PartText, Text: missingOpening})
@@ -130,8 +130,10 @@ func (l *layout) answerable() error {
 
 type writer struct {
 	messages []model.Message
-	repairs  model.Repairs
-	usedIDs  map[string]bool
+	// parts holds every message's, end to end.
+	parts   []model.Part
+	repairs model.Repairs
+	usedIDs map[string]bool
 }
 
 // say adds a part to the last message if it has the same role.
@@ -140,7 +142,8 @@ func (w *writer) say(role model.Role, p model.Part) {
 		w.messages = append(w.messages, model.Message{Role: role})
 	}
 	last := &w.messages[len(w.messages)-1]
-	last.Parts = append(last.Parts, p)
+	w.parts = append(w.parts, p)
+	last.Parts = slices.Clip(w.parts[len(w.parts)-len(last.Parts)-1:])
 }
 
 // agentTurn writes an assistant message, then the results of its calls.
@@ -156,17 +159,15 @@ func (w *writer) agentTurn(t *turn, results map[*session.Card]*session.Card) {
 			Summarized: c.Metadata.Summarized, Seal: c.Metadata.Seal, Altered: altered,
 		})
 	}
-	answers := make([]model.Part, len(t.calls))
-	for i, c := range t.calls {
-		call := model.Part{
+	first := len(w.parts)
+	for _, c := range t.calls {
+		w.say(model.RoleAssistant, model.Part{
 			Kind: model.PartCall, CardID: c.ID, Text: w.arguments(c), CallID: w.callID(c),
 			ToolName: c.Metadata.ToolName, Seal: c.Metadata.Seal, Altered: altered,
-		}
-		w.say(model.RoleAssistant, call)
-		answers[i] = w.result(call, results[c])
+		})
 	}
-	for _, answer := range answers {
-		w.say(model.RoleUser, answer)
+	for i, c := range t.calls {
+		w.say(model.RoleUser, w.result(w.parts[first+i], results[c]))
 	}
 }
 
