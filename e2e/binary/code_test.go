@@ -144,6 +144,7 @@ func TestCodeQueuesStepsAndMovesCards(t *testing.T) {
 	s.idle()
 	rig.Equal(t, s.count("Paused"), 0)
 	s.enter("/history", "take 2 of 2")
+	s.sees("step kind time tokens")
 	s.enter("/clear", "That session is kept")
 	s.enter("/plan Start over", "Hello from the double.")
 	h.sent("Plan mode is on", true)

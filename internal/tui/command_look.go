@@ -70,7 +70,7 @@ func (m *model) tokens(string) {
 			}
 			t := m.state.Totals
 			m.print(m.look.Facts("So far, in "+look.Count(t.ModelCalls, "model call"), [][2]string{
-				{"Input", fmt.Sprint(t.Usage.InputTokens)},
+				{"Input, not cached", fmt.Sprint(t.Usage.InputTokens)},
 				{"Read from cache", fmt.Sprint(t.Usage.CacheReadTokens)},
 				{"Written to cache", fmt.Sprint(t.Usage.CacheWriteTokens)},
 				{"Output", fmt.Sprint(t.Usage.OutputTokens)},
@@ -111,15 +111,16 @@ func (m *model) listSteps(string) {
 		m.note("There are no steps yet. Your first message will be step 1.")
 		return
 	}
-	var rows [][2]string
+	const columns = "%4v  %-10s %6s %6s  "
+	rows := [][2]string{{fmt.Sprintf(columns, "step", "kind", "time", "tokens"), ""}}
 	for _, step := range m.state.Steps {
-		spent := look.Elapsed(time.Duration(step.DurationMs) * time.Millisecond)
+		took, tokens := look.Elapsed(time.Duration(step.DurationMs)*time.Millisecond), ""
 		if step.UsageReported {
-			spent += " " + look.Tokens(step.TokenCount)
+			tokens = look.Tokens(step.TokenCount)
 		} else if step.Kind == string(session.MessageStep) {
-			spent = ""
+			took = ""
 		}
-		rows = append(rows, [2]string{fmt.Sprintf("%4d  %-10s %-10s ", step.StepNumber, step.Kind, spent), m.stepGist(step)})
+		rows = append(rows, [2]string{fmt.Sprintf(columns, step.StepNumber, step.Kind, took, tokens), m.stepGist(step)})
 	}
 	title := "Steps of “" + m.branchName() + "”. /undo N goes back to just after step N."
 	m.printOrPage(page{"History", func(l look.Look) []string {
