@@ -115,7 +115,7 @@ func (t Target) explain(f *Failure, header http.Header) *setback {
 		say(fault.ProviderAuth, "does not allow this request", "Check what the key may use, or choose another model.")
 	case status == 413 || status != 429 && overflowWords.MatchString(words):
 		s.passing = false
-		say(fault.ContextOverflow, "says that the context is too big for this model", "Move some cards offstage or summarise them, then try again.")
+		say(fault.ContextOverflow, "says that the context is too big for this model", "Move some cards offstage or summarize them, then try again.")
 	case t.ID != "" && (status == 404 && strings.Contains(strings.ToLower(words), "model") || status == 400 && noModelWords.MatchString(words)):
 		say(fault.UnknownModel, fmt.Sprintf("has no model named %q", t.ID), "Check the spelling, or choose another model.")
 	case status == 404 || status == 405:

@@ -66,7 +66,7 @@ func TestPrices(t *testing.T) {
 		listed        *model.Price
 		price, notice string
 	}{
-		{on("2026-12-31"), flash, nil, "&{0.75 3.75 0.075 0.75 false}", "After 31 December 2026 it costs $1.5 in and $7.5 out."},
+		{on("2026-12-31"), flash, nil, "&{0.75 3.75 0.075 0.75 false}", "After 31 December 2026 it costs $1.50 in and $7.50 out."},
 		{on("2027-01-01"), flash, nil, "&{1.5 7.5 0.15 1.5 false}", ""},
 		{on("2026-12-31", mine), flash, nil, "&{9 10 9 9 true}", "Its price for cached"},
 		{on(AsOf()), "together/openai/gpt-oss-120b", nil, "&{0.15 0.6 0.15 0.15 true}", "Its price for cached"},

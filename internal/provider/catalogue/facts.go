@@ -123,10 +123,19 @@ func (e entry) priceNotices() (notices []string) {
 		notices = append(notices, e.Notice)
 	}
 	if p := price(e.LongPrice); p != nil && e.LongPrompt > 0 {
-		notices = append(notices, fmt.Sprintf("With a prompt of over %dK tokens it costs $%g in and $%g out.", e.LongPrompt/1000, p.Input, p.Output))
+		notices = append(notices, fmt.Sprintf("With a prompt of over %dK tokens it costs %s in and %s out.", e.LongPrompt/1000, dollars(p.Input), dollars(p.Output)))
 	}
 	if p := price(e.LaterPrice); p != nil && e.PriceUntil != "" {
-		notices = append(notices, fmt.Sprintf("After %s it costs $%g in and $%g out.", spoken(e.PriceUntil), p.Input, p.Output))
+		notices = append(notices, fmt.Sprintf("After %s it costs %s in and %s out.", spoken(e.PriceUntil), dollars(p.Input), dollars(p.Output)))
 	}
 	return notices
+}
+
+// dollars writes $2, $2.50 and $0.075.
+func dollars(price float64) string {
+	text := fmt.Sprintf("$%g", price)
+	if _, cents, _ := strings.Cut(text, "."); len(cents) == 1 {
+		return text + "0"
+	}
+	return text
 }
