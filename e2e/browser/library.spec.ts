@@ -118,10 +118,11 @@ test.describe("with no model", () => {
     await expect(lab.dialog).toContainText("What is the code for the bike lock?");
     await page.keyboard.press("Escape");
 
+    const handedIn = await download(lab, /web page/, "example.html");
     await page.setViewportSize({ width: 390, height: 800 });
     await lab.button("Hide what to look at").click();
     await checkScreen(page, "example-phone");
-    await page.goto(`file://${await download(lab, /web page/, "example.html")}`);
+    await page.goto(`file://${handedIn}`);
     await expect(page.getByRole("heading", { level: 2 })).toHaveText(["Branch: main", "Branch: edited-code"]);
     await checkScreen(page, "page-phone");
     await page.setViewportSize({ width: 1200, height: 1500 });

@@ -40,6 +40,12 @@ for (const [look, options] of Object.entries(looks)) {
       };
       const show = async (tab: string) => phone && lab.tab(tab).click();
       await check("lab-empty");
+      if (phone) {
+        expect((await lab.stream.boundingBox())?.height, "room for the steps").toBeGreaterThan(500);
+        await lab.control("More ways to go on").click();
+        await page.getByRole("menuitem", { name: "Save a snapshot" }).click();
+        await checkDialog("snapshot", "Names this point");
+      }
 
       await double.queue(
         {
@@ -52,9 +58,11 @@ for (const [look, options] of Object.entries(looks)) {
         { text: "Dry and mild. Bring cold roast chicken, bread and fruit. No glass bottles in the park." },
         { text: "Try a **lemon** tart, or", cut: true },
       );
+      await show("Cards");
       await lab.instructions.fill(
         "You are a helpful assistant. Be concise. When asked about weather, check with a tool.",
       );
+      await show("Steps");
       await lab.attach({
         name: "park-rules.txt",
         buffer: Buffer.from("Riverside Park opens at 7. No open fires, no glass. ".repeat(60)),
@@ -106,6 +114,7 @@ for (const [look, options] of Object.entries(looks)) {
       await checkDialog("models", "claude-opus");
       await lab.button("no budget").click();
       await checkDialog("budget", "So far");
+      await show("Cards");
       if (phone) await lab.button(/^tools ~/).click();
       await lab.button("Define a tool").click();
       await checkDialog("tool", "JSON Schema");

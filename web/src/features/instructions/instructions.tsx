@@ -16,6 +16,19 @@ import type { Tool } from "@/lib/wire.gen";
 
 const pauseMs = 800;
 
+/** Saves an edit after a pause. It stands apart from the box, which a narrow screen shows in one tab only. */
+export function InstructionsSaver() {
+  const branchId = useSession((s) => s.branchId);
+  const unsent = useUnsentInstructions((drafts) => drafts[branchId]);
+  const blocked = useScene(unlessIdle);
+  useEffect(() => {
+    if (unsent === undefined || blocked) return;
+    const timer = setTimeout(() => saveInstructions().catch(report), pauseMs);
+    return () => clearTimeout(timer);
+  }, [blocked, unsent]);
+  return null;
+}
+
 export function Instructions({ foldTools }: { foldTools: boolean }) {
   const [unfolded, setUnfolded] = useState(false);
   const toolTokens = useLab((lab) => toolsEstimate(shown(lab), sizesOf(lab)));
@@ -28,13 +41,6 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
   const watching = useLab((lab) => lab.shared === "watch");
   const open = useLevel() >= 3;
   const canSave = unsent !== undefined && !blocked;
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each keystroke starts the pause again
-  useEffect(() => {
-    if (!canSave) return;
-    const timer = setTimeout(() => saveInstructions().catch(report), pauseMs);
-    return () => clearTimeout(timer);
-  }, [canSave, unsent]);
 
   return (
     <section aria-labelledby="instructions" className="panel px-3 pt-2 pb-1.5 sm:py-2.5">
@@ -62,7 +68,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
       <GrowingText
         aria-label="Instructions"
         placeholder="Tell the agent who it is and how to behave."
-        className="-mx-1.5 mt-0.5 max-h-12.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 py-1 hover:bg-well focus:max-h-[30dvh] sm:max-h-28"
+        className="-mx-1.5 mt-0.5 max-h-12.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 py-1 -outline-offset-2 hover:bg-well focus:max-h-[30dvh] sm:max-h-28"
         readOnly={watching || !open}
         value={unsent ?? stored}
         onChange={(event) => useUnsentInstructions.setState({ [branchId]: event.target.value })}

@@ -8,12 +8,15 @@ import { runCommand } from "@/features/commands/registry";
 import { titleOf } from "@/features/home/rename-dialog";
 import { useLevel } from "@/features/lessons/reveal";
 import { useSession } from "@/features/session/store";
-import { role } from "@/lib/visitor";
+import { useMedia } from "@/lib/hooks";
 
 export function Header() {
   const title = useSession(titleOf);
   const model = useSession((s) => s.selectedModel);
   const level = useLevel();
+  const roomy = useMedia("(min-width: 40rem)");
+  // A phone gives a second row only to a branch and its model together.
+  const pickers = roomy || level >= 5;
   return (
     <TopBar>
       <span aria-hidden className="text-muted">
@@ -29,35 +32,38 @@ export function Header() {
           {title}
         </button>
       </h1>
-      <div className="flex min-w-0 justify-between gap-3 max-md:order-last max-md:w-full max-md:gap-2 md:flex-1 md:basis-96">
-        {level >= 5 ? <BranchSwitcher /> : <span />}
-        <Button
-          aria-label={`Model: ${model || "none yet"}`}
-          aria-haspopup="dialog"
-          className="min-w-0 max-w-72"
-          onClick={() => runCommand("model")}
-        >
-          <span className="truncate">{model || "Model: none yet"}</span>
-          <Icon name="down" />
-        </Button>
-      </div>
+      {pickers && (
+        <div className="flex min-w-0 justify-between gap-3 max-md:order-last max-md:w-full max-md:gap-2 md:flex-1 md:basis-96">
+          {level >= 5 ? <BranchSwitcher /> : <span />}
+          <Button
+            aria-label={`Model: ${model || "none yet"}`}
+            aria-haspopup="dialog"
+            className="min-w-0 max-w-72"
+            onClick={() => runCommand("model")}
+          >
+            <span className="truncate">{model || "Model: none yet"}</span>
+            <Icon name="down" />
+          </Button>
+        </div>
+      )}
       <CommandButton id="library" className="max-sm:hidden" />
       <CommandButton id="share" className="max-sm:hidden" />
-      {/* On a phone, a learner’s label needs its room. */}
-      <Menu trigger={<Button className={role === "owner" ? "" : "max-sm:hidden"}>Export</Button>}>
+      <Menu trigger={<Button className="max-sm:hidden">Export</Button>}>
         <CommandItem id="export" />
         <CommandItem id="exportPage" />
       </Menu>
       <AppMenu>
         <CommandItem id="palette" />
         <CommandItem id="keys" />
+        {!pickers && <CommandItem id="model" />}
         <CommandItem id="rename" />
         <CommandItem id="share" />
         <CommandItem id="library" />
         <CommandItem id="import" />
         <CommandItem id="lessons" />
         <CommandItem id="makeLesson" />
-        {role !== "owner" && <CommandItem id="exportPage" />}
+        {!roomy && <CommandItem id="export" />}
+        {!roomy && <CommandItem id="exportPage" />}
       </AppMenu>
     </TopBar>
   );

@@ -1,7 +1,6 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import type { ReactNode } from "react";
 import { onDemand } from "@/components/on-demand";
-import { usePlace } from "@/features/cells/place";
 import { useShortcuts } from "@/features/commands/shortcuts";
 import { Composer } from "@/features/composer/composer";
 import { Controls } from "@/features/composer/controls";
@@ -11,7 +10,7 @@ import { Meter } from "@/features/context/meter";
 import { BranchesTab, CompareTab, PendingExperiments } from "@/features/experiments/entry";
 import { useForecast } from "@/features/forecast/follow-forecast";
 import { titleOf } from "@/features/home/rename-dialog";
-import { Instructions } from "@/features/instructions/instructions";
+import { Instructions, InstructionsSaver } from "@/features/instructions/instructions";
 import { useLevel } from "@/features/lessons/reveal";
 import { useLab, useSession } from "@/features/session/store";
 import { Banners, Warnings } from "@/features/status/notices";
@@ -43,17 +42,22 @@ function Cards() {
   );
 }
 
-const panels: { tab: Tab; label: string; content: ReactNode; level?: number }[] = [
-  { tab: "steps", label: "Steps", content: <StepStream /> },
-  {
-    tab: "cards",
-    label: "Cards",
-    content: (
-      <div className="flex min-h-0 flex-1 flex-col gap-2 bg-ground p-2">
+/** On a narrow screen, all that the model will read has one tab. */
+function CardsTab() {
+  const level = useLevel();
+  return (
+    <div className="min-h-0 flex-1 overflow-y-auto bg-ground">
+      <div className={`flex h-full flex-col gap-2 p-2 ${level >= 4 ? "min-h-[27rem]" : level >= 3 ? "min-h-72" : ""}`}>
+        {level >= 3 && <Instructions foldTools />}
         <Cards />
       </div>
-    ),
-  },
+    </div>
+  );
+}
+
+const panels: { tab: Tab; label: string; content: ReactNode; level?: number }[] = [
+  { tab: "steps", label: "Steps", content: <StepStream /> },
+  { tab: "cards", label: "Cards", content: <CardsTab /> },
   { tab: "request", label: "Next request", content: <NextRequest />, level: 1 },
   { tab: "compare", label: "Compare", content: <CompareTab />, level: 5 },
   { tab: "branches", label: "Branches", content: <BranchesTab />, level: 5 },
@@ -71,7 +75,6 @@ export function Lab() {
   const level = useLevel();
   const inLesson = useSession((s) => s.origin?.kind === "lesson" && !s.imported);
   const coding = useSession((s) => s.workspace !== undefined);
-  const cellOpen = usePlace((place) => place.cellId !== undefined);
   const offered = panels.filter((panel) => (!wide || panel.tab !== "cards") && (panel.level ?? 0) <= level);
   const tab = useView((view) => (offered.some((panel) => panel.tab === view.tab) ? view.tab : "steps"));
   useTitle(useSession(titleOf));
@@ -80,18 +83,18 @@ export function Lab() {
   useModelInfo();
   useForecast();
   return (
-    <div
-      className={`flex h-dvh flex-col ${!inLesson ? "min-h-[34rem]" : !wide && level >= 3 ? "min-h-[60rem]" : "min-h-[44rem]"}`}
-    >
+    <div className={`flex h-dvh flex-col ${inLesson ? "min-h-[40rem]" : "min-h-[34rem]"}`}>
       <Header />
       <Workspace />
       <Banners />
       {inLesson && <Coach />}
       <main className={`min-h-0 flex-1 ${wide ? "grid grid-cols-[46fr_54fr] grid-rows-1" : "flex flex-col"}`}>
-        <div className={`flex min-w-0 flex-col gap-3 ${wide ? "border-r px-4 py-3.5" : "border-b p-2 empty:hidden"}`}>
-          {(wide || level >= 3) && <Instructions foldTools={!wide || coding} />}
-          {wide && <Cards />}
-        </div>
+        {wide && (
+          <div className="flex min-w-0 flex-col gap-3 border-r px-4 py-3.5">
+            <Instructions foldTools={coding} />
+            <Cards />
+          </div>
+        )}
         <Tabs.Root
           value={tab}
           onValueChange={(value) => showTab(value as Tab)}
@@ -130,8 +133,8 @@ export function Lab() {
               <>
                 <Warnings />
                 <PendingExperiments />
-                <Controls brief={!wide && (tab !== "steps" || cellOpen)} />
-                {tab !== "cards" && <Composer />}
+                <Controls brief={!wide} />
+                {(wide || tab === "steps") && <Composer />}
               </>
             )}
           </section>
@@ -139,6 +142,7 @@ export function Lab() {
       </main>
       <StatusLine />
       <Dialogs />
+      <InstructionsSaver />
     </div>
   );
 }

@@ -60,7 +60,7 @@ function Band({ status }: { status: LessonStatus }) {
   };
   return (
     <section aria-label="Lesson" className="shrink-0 border-b bg-accent-soft px-3 py-1 sm:px-4">
-      <div className="flex flex-wrap items-center gap-x-4">
+      <div className="flex flex-wrap items-center gap-x-2 sm:gap-x-4">
         <h2 className="mr-auto min-w-0">
           <button
             type="button"
@@ -70,7 +70,10 @@ function Band({ status }: { status: LessonStatus }) {
           >
             <Icon name={open ? "up" : "down"} />
             <b className="font-semibold">{levelName(stage)}</b>{" "}
-            <span className="data">{task ? `task ${tasksDone + 1} of ${tasks.length}` : "done"}</span>
+            <span className="data">
+              {task && <span className="max-sm:sr-only">task </span>}
+              {task ? `${tasksDone + 1} of ${tasks.length}` : "done"}
+            </span>
           </button>
         </h2>
         {own && (
@@ -154,7 +157,7 @@ function Limit({ limit }: { limit: number }) {
   const over = total > limit;
   return (
     <p className="flex items-center gap-3 text-sm">
-      <span aria-hidden className="h-2 w-24 shrink-0 overflow-hidden rounded-full bg-stone">
+      <span aria-hidden className="h-2 w-14 sm:w-24 shrink-0 overflow-hidden rounded-full bg-stone">
         <span
           className={`block h-full ${over ? "bg-danger" : "bg-accent"}`}
           style={{ width: `${Math.min(100, (100 * total) / limit)}%` }}

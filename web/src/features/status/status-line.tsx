@@ -1,3 +1,5 @@
+import { useState } from "react";
+import { Icon } from "@/components/ui/icon";
 import { CommandButton, useCommand } from "@/features/commands/command-button";
 import { fullness } from "@/features/context/measure";
 import { useMeasure } from "@/features/context/use-measure";
@@ -29,7 +31,7 @@ function stateOf(lab: LabState, typing: boolean): keyof typeof states {
 function ContextShare() {
   const { total, exact } = useMeasure();
   const window = useLab((lab) => lab.model?.window);
-  if (!window) return <span>context {figure(total, exact)} of unknown</span>;
+  if (!window) return <span>context {figure(total, exact)} tokens</span>;
   const { percent, level } = fullness(total, window);
   return (
     <span data-level={level} className={tones[level]} title="How much of the model's window the next request fills">
@@ -70,8 +72,10 @@ export function StatusLine() {
   const unreported = useLab((lab) => lab.model?.cache?.unreported);
   const level = useLevel();
   const since = useLab(({ active }) => (active?.running ? active.steps.at(-1)?.timestamp : undefined));
+  const [all, setAll] = useState(false);
+  const detail = all ? "contents" : "contents max-sm:hidden";
   return (
-    <footer className="data flex shrink-0 flex-wrap items-center gap-x-3 border-t bg-paper px-3 py-1 sm:min-h-8 sm:gap-x-5 sm:px-4 sm:py-0">
+    <footer className="data relative flex shrink-0 flex-wrap items-center gap-x-3 border-t bg-paper px-3 py-0.5 max-sm:pr-8 sm:min-h-8 sm:gap-x-5 sm:px-4 sm:py-0">
       <span className={`flex items-center gap-2 ${states[state]}`}>
         <span className="size-1.5 rounded-full bg-current" />
         <span data-testid="save-state">{state}</span>
@@ -79,17 +83,28 @@ export function StatusLine() {
       {level >= 4 && (
         <>
           <ContextShare />
-          <span title="The share of input tokens that the provider read from its cache">
-            cache {unreported && totals.usage.cacheReadTokens === 0 ? "not reported" : cacheRate(totals)}
+          <span className={detail}>
+            <span title="The share of input tokens that the provider read from its cache">
+              cache {unreported && totals.usage.cacheReadTokens === 0 ? "not reported" : cacheRate(totals)}
+            </span>
+            <span>{plural(totals.modelCalls, "model call")}</span>
+            <span>{plural(totals.toolCalls, "tool call")}</span>
+            <span title="As reported, over every take and branch">{compact(totalTokens(totals))} tokens</span>
           </span>
-          <span>{plural(totals.modelCalls, "model call")}</span>
-          <span>{plural(totals.toolCalls, "tool call")}</span>
-          <span title="As reported, over every take and branch">{compact(totalTokens(totals))} tokens</span>
           <span>{totalCost(totals)}</span>
-          <span title="Time spent inside steps">
+          <span title="Time spent inside steps" className={all ? "" : "max-sm:hidden"}>
             {since ? <Ticking finishedMs={totals.durationMs} since={since} /> : duration(totals.durationMs)}
           </span>
           <BudgetButton />
+          <button
+            type="button"
+            aria-label="All totals"
+            aria-expanded={all}
+            className="absolute right-1.5 bottom-0.5 grid size-6 place-items-center rounded sm:hidden"
+            onClick={() => setAll(!all)}
+          >
+            <Icon name={all ? "down" : "up"} />
+          </button>
         </>
       )}
       <span className="ml-auto flex gap-4 font-sans max-lg:hidden">

@@ -31,7 +31,7 @@ export function Chart({ title, steps, value, format, top, colour, whenNone, onPi
   const figures = last === undefined ? "" : `last ${format(last)}, most ${format(most)}`;
   return (
     <figure className="flex min-w-0 flex-col gap-1 rounded-lg border px-3 py-2">
-      <figcaption>
+      <figcaption className="flex flex-wrap items-baseline justify-between gap-x-2 sm:block">
         <span className="block font-semibold text-sm">{title}</span>
         <span className="data">{figures || whenNone}</span>
       </figcaption>
@@ -40,7 +40,7 @@ export function Chart({ title, steps, value, format, top, colour, whenNone, onPi
           aria-hidden
           viewBox={`0 0 ${Math.max(bars.length, 8)} 100`}
           preserveAspectRatio="none"
-          className="mt-auto h-16 w-full border-b"
+          className="mt-auto h-10 sm:h-16 w-full border-b"
         >
           {[...bars.entries()].map(([x, bar]) => {
             if (bar.value === undefined) return null;
