@@ -20,25 +20,23 @@ const useAny = () => useLab((lab) => Boolean(lab.active?.experimentSeq));
 
 export const PendingExperiments = () => useAny() && <Pending />;
 
-export function StepExperiments({ step, take }: { step: Step; take: Take }) {
-  const any = useAny();
+export const StepExperiments = ({ step }: { step: Step; take: Take }) => useAny() && <Findings step={step} />;
+
+export function ExperimentLinks({ step, take }: { step: Step; take: Take }) {
+  const watching = useLab((lab) => lab.shared === "watch");
   const level = useLevel();
+  if (step.kind !== "model" || take.status !== "done" || level < 5 || watching) return null;
   return (
-    <>
-      {take.status === "done" && level >= 5 && (
-        <div className="flex flex-wrap items-center gap-x-3.5">
-          <span className="text-muted text-sm">Experiment:</span>
-          {(["why", "repeat", "compare", "tokens"] as const).map((id) => (
-            <CommandButton
-              key={id}
-              id={id}
-              variant="link"
-              onClick={() => openExperiment(id, shown().branchId, step.stepNumber, take.take)}
-            />
-          ))}
-        </div>
-      )}
-      {any && <Findings step={step} />}
-    </>
+    <div className="flex flex-wrap items-center gap-x-3.5">
+      <span className="text-muted text-sm">Experiment:</span>
+      {(["why", "repeat", "compare", "tokens"] as const).map((id) => (
+        <CommandButton
+          key={id}
+          id={id}
+          variant="link"
+          onClick={() => openExperiment(id, shown().branchId, step.stepNumber, take.take)}
+        />
+      ))}
+    </div>
   );
 }

@@ -1,4 +1,5 @@
 import { Button } from "@/components/ui/button";
+import { ExperimentLinks } from "@/features/experiments/entry";
 import { openDialog } from "@/features/lab/view";
 import { useLevel } from "@/features/lessons/reveal";
 import { shown, useLab, useSession } from "@/features/session/store";
@@ -22,9 +23,10 @@ export function StepLinks({ quiet, ...props }: Props & { quiet: boolean }) {
   const watching = useLab((lab) => lab.shared === "watch");
   const rewinds = useSession((s) => s.workspace && !s.workspace.parentId && step.stepNumber < s.steps.length);
   const advanced = useLevel() >= 5;
-  const fade = "group-focus-within/step:opacity-100 group-hover/step:opacity-100 pointer-fine:opacity-0";
+  const fade =
+    "group-focus-within/step:opacity-100 group-hover/step:opacity-100 sm:pointer-fine:not-in-[[role=dialog]]:opacity-0";
   return (
-    <span className={`flex gap-x-3.5 ${take.received ? "sm:ml-auto" : "ml-auto"} ${quiet ? fade : ""}`}>
+    <span className={`flex flex-wrap gap-x-3.5 ${take.received ? "sm:ml-auto" : "ml-auto pointer-coarse:-my-1"} ${quiet ? fade : ""}`}>
       {take.received && (
         <>
           <Button variant="link" onClick={() => inspect("sent", props)}>
@@ -83,7 +85,10 @@ export function StepFooter({ last, ...props }: Props & { last: boolean }) {
           {plural(take.repairs.length, "repair")}
         </button>
       )}
-      <StepLinks {...props} quiet={!last} />
+      <div className={`flex flex-wrap items-center gap-x-3.5 ${level >= 5 ? "w-full" : "sm:ml-auto"}`}>
+        <ExperimentLinks {...props} />
+        <StepLinks {...props} quiet={!last} />
+      </div>
     </footer>
   );
 }

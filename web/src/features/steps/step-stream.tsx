@@ -119,7 +119,10 @@ function FirstStep() {
   if (given > 0 && asked) {
     return (
       <EmptyState title="Ready for the first step">
-        <p>The context already holds {plural(given, "card")}. Read them, guess what will happen, and press Continue.</p>
+        <p>
+          The context already holds {plural(given, "card")}. Read {given > 1 ? "them" : "it"}, guess what will happen,
+          and press Continue.
+        </p>
       </EmptyState>
     );
   }
