@@ -4,7 +4,7 @@ const boxed = "min-h-8 rounded-lg border px-3 pointer-coarse:min-h-9";
 const variants = {
   primary: `${boxed} border-accent bg-accent text-on-accent not-aria-disabled:hover:brightness-110`,
   danger: `${boxed} border-danger bg-paper text-danger not-aria-disabled:hover:bg-danger-soft`,
-  plain: `${boxed} bg-paper not-aria-disabled:hover:border-edge`,
+  plain: `${boxed} bg-paper text-ink not-aria-disabled:hover:border-edge`,
   link: "min-h-6 min-w-6 rounded text-accent not-aria-disabled:hover:underline pointer-coarse:min-h-8",
 };
 

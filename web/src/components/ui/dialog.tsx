@@ -21,10 +21,14 @@ interface DialogProps {
 /** A modal that is open for as long as it is mounted, and then gives the focus back. */
 export function Dialog({ title, description, width = "narrow", holdsInput, onClose, children }: DialogProps) {
   const [opener] = useState(document.activeElement);
+  const [scrolled, setScrolled] = useState(false);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-30 flex items-start justify-center bg-[rgb(10_12_11/0.5)] p-2 sm:p-[7vh_1rem]">
+        <Radix.Overlay
+          data-overlay
+          className="has-[~[data-overlay]]:opacity-0 fixed inset-0 z-30 flex items-start justify-center bg-[rgb(10_12_11/0.5)] p-2 sm:p-[7vh_1rem]"
+        >
           <Radix.Content
             className={`panel relative flex max-h-full w-full flex-col shadow-float outline-none ${widths[width]}`}
             onEscapeKeyDown={(event) => composing(event) && event.preventDefault()}
@@ -38,12 +42,20 @@ export function Dialog({ title, description, width = "narrow", holdsInput, onClo
               if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
             }}
           >
-            <div className="px-5 pt-4 pr-12 pb-2">
+            <div className={`px-5 pt-4 pr-12 pb-2 ${scrolled ? "shadow-[0_1px_var(--stone)] z-1" : ""}`}>
               <Radix.Title className="font-semibold text-[1rem]">{title}</Radix.Title>
               <Radix.Description className="text-muted text-sm">{description}</Radix.Description>
             </div>
-            <div className="flex min-h-0 flex-col gap-3 overflow-y-auto px-5 pt-1 pb-5">{children}</div>
-            <Radix.Close aria-label="Close" className="absolute top-3 right-3 rounded-lg p-2 text-muted hover:bg-well">
+            <div
+              className="flex min-h-0 flex-col gap-3 overflow-y-auto px-5 pt-1 pb-5"
+              onScroll={(event) => setScrolled(event.currentTarget.scrollTop > 0)}
+            >
+              {children}
+            </div>
+            <Radix.Close
+              aria-label="Close"
+              className="absolute z-1 top-3 right-3 rounded-lg p-2 text-muted hover:bg-well"
+            >
               <Icon name="close" />
             </Radix.Close>
           </Radix.Content>

@@ -4,7 +4,10 @@ import { Icon } from "./icon";
 export function Toasts() {
   const { toasts, spoken } = useNotices();
   return (
-    <div aria-live="polite" className="pointer-events-none fixed inset-x-2 top-1 z-50 flex flex-col items-center gap-2">
+    <div
+      aria-live="polite"
+      className="pointer-events-none fixed inset-x-2 top-1 z-50 flex flex-col items-center gap-2 max-sm:[body:has([role=dialog])_&]:top-auto max-sm:[body:has([role=dialog])_&]:bottom-2"
+    >
       <p key={`spoken-${spoken.id}`} className="sr-only">
         {spoken.text}
       </p>

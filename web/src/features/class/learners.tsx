@@ -40,9 +40,9 @@ function howFar({ done, sessionId, tasksDone, tasks }: LessonProgress): string {
 }
 
 function InLab({ row: { lesson, playing, lessons, sessions } }: { row: LearnerRow }) {
-  if (sessions === 0 && lessons === 0) return <p className="text-muted">No session yet</p>;
+  if (sessions === 0 && lessons === 0) return <p className="text-muted md:col-span-2">No session yet</p>;
   return (
-    <div className="min-w-0 break-words">
+    <div className="min-w-0 break-words md:col-span-2">
       <p>
         {playing
           ? `${playing.level > 0 ? `Level ${playing.level}` : "First visit"}: ${playing.title}`
@@ -51,7 +51,7 @@ function InLab({ row: { lesson, playing, lessons, sessions } }: { row: LearnerRo
       <p className="data">
         {[playing && howFar(playing), lessons > 0 && `${plural(lessons, "lesson")} done`].filter(Boolean).join(" · ")}
       </p>
-      {lesson && lesson.id !== playing?.id && <p className="data">Class’s lesson: {howFar(lesson)}</p>}
+      {lesson && lesson.id !== playing?.id && <p className="data">Class’s lesson: {howFar(lesson).toLowerCase()}</p>}
     </div>
   );
 }

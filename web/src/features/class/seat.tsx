@@ -59,7 +59,7 @@ export function SeatButton() {
       {(me?.seat || role === "guest") && (
         <Button
           aria-haspopup="dialog"
-          className="rounded-full! border-accent/35 bg-accent-soft! text-accent print:hidden"
+          className="rounded-full! border-accent/35 bg-accent-soft! text-accent! print:hidden"
           onClick={() => setDialog(me?.seat ? "seat" : "leave")}
         >
           {me?.seat?.label ?? "Guest"}

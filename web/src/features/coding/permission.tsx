@@ -34,7 +34,9 @@ export function Permission({ question, onReply }: { question: Question; onReply:
           <>
             <Button onClick={() => onReply({ approve: true, scope: "session" })}>Allow for this session</Button>
             <Button onClick={() => onReply({ approve: true, scope: "project" })}>Always in this project</Button>
-            <span className="data">A lasting approval covers only: {spelledOut(clip(grant, 80))}</span>
+            <span className="text-muted text-sm">
+              A lasting approval covers only <span className="data text-ink">{spelledOut(clip(grant, 80))}</span>
+            </span>
           </>
         )}
       </div>

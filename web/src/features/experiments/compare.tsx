@@ -211,7 +211,8 @@ function Results({ nodes }: { nodes: BranchNode[] }) {
               <section key={side} aria-label={`Side ${letters[side]}`} className="flex min-w-0 flex-col gap-2">
                 <p className="data">
                   {letters[side]} · {branch(subject.branchId)}
-                  {takeLabel(subject)} · {subject.model}
+                  {takeLabel(subject)}
+                  <span className="block">{subject.model}</span>
                 </p>
                 {tally?.share && <Rate share={tally.share} probe={x.probe} />}
                 {tally && <Outcomes tally={tally} />}

@@ -7,7 +7,7 @@ export function CacheLine({ mark, note }: { mark: CacheMark; note?: string }) {
   return (
     <p
       data-cache={mark.kind}
-      className={`flex items-center gap-2 pb-1.5 last:pt-1.5 last:pb-0 text-xs after:min-w-3 after:flex-1 after:border-current after:border-t after:border-dashed ${
+      className={`flex flex-wrap items-center gap-x-2 gap-y-1 pb-1.5 last:pt-1.5 last:pb-0 text-xs after:min-w-3 after:flex-1 after:border-current after:border-t after:border-dashed ${
         mark.kind === "cut" ? "text-danger" : "text-muted"
       } ${current ? "" : "invisible"}`}
     >

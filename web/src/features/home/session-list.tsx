@@ -84,8 +84,8 @@ export function SessionList({ whenNone }: { whenNone: ReactNode }) {
       {deleting && (
         <FormDialog
           destructive
-          title={`Delete “${titleOf(deleting)}”?`}
-          description="All its branches, cards and snapshots go with it. This cannot be undone."
+          title="Delete this session?"
+          description={`“${titleOf(deleting)}” goes, with all its branches, cards and snapshots. This cannot be undone.`}
           action="Delete session"
           onSubmit={() => api.deleteSession(deleting.sessionId).then(list.reload)}
           onClose={() => setDeleting(undefined)}

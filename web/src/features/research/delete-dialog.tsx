@@ -16,8 +16,8 @@ export function DeleteDialog({ id, question, before, onDeleted, onClose }: Delet
   return (
     <FormDialog
       destructive
-      title={`Delete “${clip(questionOf(question), 80)}”?`}
-      description="The question, sources, notes and chat all go, for both the student and the teacher. This cannot be undone."
+      title="Delete this work?"
+      description={`“${clip(questionOf(question), 80)}” goes, with its sources, notes and chat, for both the student and the teacher. This cannot be undone.`}
       action="Delete for good"
       onSubmit={async () => {
         await before?.();

@@ -4,7 +4,7 @@ import { AppMenu, TopBar } from "@/components/page";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { type Resource, useResource, useTitle } from "@/lib/hooks";
-import { may } from "@/lib/visitor";
+import { may, role } from "@/lib/visitor";
 import type { Me } from "@/lib/wire.gen";
 import { research } from "./api";
 import "./research.css";
@@ -28,16 +28,17 @@ interface FrameProps {
 /** The page around every research screen. For a learner with no lab, home is the research page. */
 export function Frame({ title, bar, menu, width = "max-w-3xl", children }: FrameProps) {
   useTitle(title);
+  const crowded = role !== "owner" && bar && menu;
   return (
     <div className="research flex min-h-dvh flex-col print:block">
       <TopBar home={may("lab") ? "/" : "/research"}>
         <span aria-hidden className="text-muted max-sm:hidden">
           /
         </span>
-        <Link to="/research" className="rounded py-1 hover:underline">
+        <Link to="/research" className={`rounded py-1 hover:underline ${crowded ? "max-sm:hidden" : ""}`}>
           Research
         </Link>
-        <div className="ml-auto flex min-w-0 items-center gap-3">
+        <div className="ml-auto flex min-w-0 items-center gap-2 sm:gap-3">
           {bar}
           <AppMenu>{menu}</AppMenu>
         </div>

@@ -20,7 +20,7 @@ export function AskProgress({ asking }: { asking: Asking }) {
   if (error) return <Notice tone="danger">The guide could not reply. {error.message}</Notice>;
   if (!progress) return null;
   return (
-    <div className="well flex items-center gap-2 text-sm">
+    <div className="well border flex items-center gap-2 text-sm">
       <span aria-hidden className="size-2 shrink-0 rounded-full bg-accent" />
       <span role="status">
         {progress.place

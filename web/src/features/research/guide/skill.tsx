@@ -41,7 +41,7 @@ export function Skill({ ask, action, gives, prepare }: SkillProps) {
       </div>
       <AskProgress asking={asking} />
       {reply && !progress && (
-        <div className="flex flex-col gap-2 rounded-lg bg-well p-3">
+        <div className="panel flex flex-col gap-2 p-3">
           <GuideText text={reply.reply} />
           <ReplyNotes reply={reply} />
           <div className="flex flex-wrap items-center justify-between gap-x-4">

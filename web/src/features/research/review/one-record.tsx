@@ -100,7 +100,7 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
           </span>
           <span className="flex items-center gap-2">
             <Track step={record.state} />
-            {stepNumber(record.state)} {steps[record.state].short}
+            Step {stepNumber(record.state)}: {steps[record.state].short}
           </span>
           <ReadinessBadges readiness={record.readiness} />
         </div>

@@ -41,7 +41,7 @@ function Row({ row, className, now }: { row: ResearchSummary; className?: string
         <span className="text-sm">
           <span className="flex items-center gap-2">
             <Track step={row.state} />
-            {stepNumber(row.state)} {steps[row.state].short}
+            Step {stepNumber(row.state)}: {steps[row.state].short}
           </span>
           <span className={isQuiet(row, now) ? "text-warn" : "text-muted"}>{standing(row)}</span>
         </span>
@@ -94,7 +94,7 @@ export function RecordList({ classes, now }: { classes: ClassLink[]; now: number
           <option value="">Any step</option>
           {stepNames.map((name) => (
             <option key={name} value={name}>
-              {stepNumber(name)} {steps[name].short}
+              Step {stepNumber(name)}: {steps[name].short}
             </option>
           ))}
         </select>
