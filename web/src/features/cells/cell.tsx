@@ -104,7 +104,7 @@ export function Cell({ cellId }: { cellId: string }) {
           {(runs.length > 1 || (run && !cards.has(run.runId))) && (
             <select
               aria-label="Earlier runs"
-              className="min-h-7 min-w-0 rounded-lg border bg-paper px-1 text-sm max-sm:order-last max-sm:my-1.5 max-sm:w-full"
+              className="min-h-7 min-w-0 rounded-lg border bg-paper px-2 text-sm max-sm:order-last max-sm:my-1.5 max-sm:w-full"
               value={runId}
               onChange={(event) => showRun(event.target.value).catch(report)}
             >

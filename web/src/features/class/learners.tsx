@@ -40,9 +40,9 @@ function howFar({ done, sessionId, tasksDone, tasks }: LessonProgress): string {
 }
 
 function InLab({ row: { lesson, playing, lessons, sessions } }: { row: LearnerRow }) {
-  if (sessions === 0 && lessons === 0) return <p className="text-muted md:col-span-2">No session yet</p>;
+  if (sessions === 0 && lessons === 0) return <p className="text-muted md:flex-4!">No session yet</p>;
   return (
-    <div className="min-w-0 break-words md:col-span-2">
+    <div className="min-w-0 break-words md:flex-4!">
       <p>
         {playing
           ? `${playing.level > 0 ? `Level ${playing.level}` : "First visit"}: ${playing.title}`
@@ -60,7 +60,7 @@ function Row({ row, link, now, onCode }: { row: LearnerRow; link: ClassLink; now
   const here = isHere(row, now);
   const used = shareUsed(row.spent, link.learner_cap);
   return (
-    <li className="grid grid-cols-2 items-center gap-x-4 gap-y-2 px-4 py-2.5 md:auto-cols-fr md:grid-flow-col md:grid-cols-none">
+    <li className="grid grid-cols-2 items-center gap-x-4 gap-y-2 px-4 py-2.5 md:flex md:*:min-w-0 md:*:flex-3">
       <div>
         <h3 className="font-medium">{row.label}</h3>
         <p className="data flex items-center gap-1.5">
@@ -79,7 +79,7 @@ function Row({ row, link, now, onCode }: { row: LearnerRow; link: ClassLink; now
       </div>
       <Button
         variant="link"
-        className="justify-self-start md:justify-self-end"
+        className="justify-self-start md:flex-none!"
         aria-label={`Private code of ${row.label}`}
         onClick={onCode}
       >
