@@ -104,7 +104,8 @@ func (s *Session) Allows(t *Trial) error {
 
 // Try sends a trial once, if the rules allow it, and runs no tool. The caller
 // must record the result, also after an error. It is nil if nothing was sent.
-func (s *Session) Try(ctx context.Context, t *Trial) (*session.Trial, error) {
+// queued is given each model.DeltaQueued.
+func (s *Session) Try(ctx context.Context, t *Trial, queued func(model.Delta)) (*session.Trial, error) {
 	if err := s.Allows(t); err != nil {
 		return nil, err
 	}
@@ -113,7 +114,11 @@ func (s *Session) Try(ctx context.Context, t *Trial) (*session.Trial, error) {
 		return nil, err
 	}
 	watch := startStopwatch()
-	reply, err := m.Stream(s.owned(ctx), t.call.Rendered, watch.see)
+	reply, err := m.Stream(s.owned(ctx), t.call.Rendered, func(d model.Delta) {
+		if watch.see(d); d.Kind == model.DeltaQueued {
+			queued(d)
+		}
+	})
 	if err != nil && (watch.queued || fault.Is(err, fault.OverCap)) {
 		return nil, err
 	}

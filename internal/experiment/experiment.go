@@ -15,6 +15,7 @@ import (
 
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
+	"glassbox/internal/model"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
 )
@@ -22,6 +23,9 @@ import (
 // Lab runs the experiments of an engine's sessions. It is safe for concurrent use.
 type Lab struct {
 	engine *engine.Engine
+
+	// lines holds a *line for each experiment that this process runs, by its id.
+	lines sync.Map
 
 	// mu guards records, which are keyed by owner and then by session.
 	mu      sync.Mutex
@@ -78,9 +82,11 @@ func (l *Lab) start(ctx context.Context, s *engine.Session, ask wire.ExperimentA
 		return "", nil, err
 	}
 	d.ID = newID("x")
-	r := &run{design: d, session: s, pulse: pulse{l.engine.Store, s.ID() + "/" + d.ID}, log: l.engine.Log}
+	r := &run{design: d, session: s, pulse: pulse{l.engine.Store, s.ID() + "/" + d.ID}, log: l.engine.Log, line: &line{open: map[int]model.Delta{}}}
 	began, done := make(chan error, 1), make(chan error, 1)
 	if err := s.Go(func(serving context.Context) {
+		l.lines.Store(d.ID, r.line)
+		defer l.lines.Delete(d.ID)
 		done <- r.conduct(engine.OnBehalfOf(serving, engine.Caller(ctx)), began)
 	}); err != nil {
 		return "", nil, err

@@ -20,6 +20,7 @@ type run struct {
 	session *engine.Session
 	pulse   pulse
 	log     *slog.Logger
+	line    *line
 	// arms counts those that have been added.
 	arms int
 	// dearest is the most that one call has taken so far, or is expected to.
@@ -160,7 +161,11 @@ func (r *run) wave(ctx context.Context, trial *engine.Trial, n int) error {
 	results, failures := make([]*session.Trial, n), make([]error, n)
 	var calls sync.WaitGroup
 	for i := range n {
-		calls.Go(func() { results[i], failures[i] = r.session.Try(ctx, trial) })
+		queued, done := r.line.follow(i)
+		calls.Go(func() {
+			defer done()
+			results[i], failures[i] = r.session.Try(ctx, trial, queued)
+		})
 	}
 	calls.Wait()
 	ran := &session.TrialsRan{ID: r.ID, Arm: r.arms - 1}

@@ -25,6 +25,9 @@ func (l *Lab) List(ctx context.Context, s *engine.Session, after int64) wire.Exp
 	s.Read(func(v engine.View) {
 		list.Seq, list.Predictions = v.Session.ExperimentSeq, Predictions(v.Session)
 		for _, x := range v.Session.Experiments {
+			if calls, here := l.lines.Load(x.ID); here && x.End == nil {
+				list.Waiting = calls.(*line).waiting()
+			}
 			if x.Seq > after {
 				list.Experiments = append(list.Experiments, View(v.Session, x))
 			}

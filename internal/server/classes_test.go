@@ -179,6 +179,32 @@ func TestLearnersSeeTheirPlaceInLineAndTheOwnerSeesThem(t *testing.T) {
 	rig.Equal(t, b.Last().DurationMs <= time.Since(released).Milliseconds(), true)
 }
 
+func TestAnExperimentSaysItsPlaceInLine(t *testing.T) {
+	s := newSite(t)
+	class := s.labClass(`"at_once":1`)
+	first, second := s.learner(class.Path), s.learner(class.Path)
+	a, b := first.begin(), second.begin()
+	b.Say("Two")
+	b.Step()
+	a.Say("One")
+	s.Double.Queue(double.Reply{Text: "Slow answer", Hold: true})
+	a.Start(wire.Command{Type: wire.StepExecute})
+	s.Double.WaitHeld(t)
+
+	route := " /api/sessions/" + b.State.SessionID + "/experiments"
+	rig.Holds(t, second.do("POST"+route, `{"kind":"repeat","samples":3,"subjects":[{"step":2}]}`).body, `"status":"running"`, true)
+	// No event gives the place, so it is asked for, as the page does.
+	list := func() wire.ExperimentList { return ok[wire.ExperimentList](second, "GET"+route, "") }
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(list().Waiting, "number 1 in line"); {
+		if time.Now().After(deadline) {
+			t.Fatalf("the experiment says %q", list().Waiting)
+		}
+	}
+	s.Double.Release()
+	b.WaitFor(func(s wire.State) bool { return s.Totals.ModelCalls == 4 })
+	rig.Equal(t, list().Waiting, "")
+}
+
 func (p person) dialAndStart(id string) *rig.Client {
 	c := p.dial()
 	c.Start(wire.Command{Type: wire.SessionJoin, SessionID: id})

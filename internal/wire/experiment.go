@@ -62,6 +62,8 @@ type ExperimentList struct {
 	Seq         int64        `json:"seq"`
 	Experiments []Experiment `json:"experiments"`
 	Predictions []Prediction `json:"predictions"`
+	// Waiting says why the running experiment waits for its class, such as its place in line.
+	Waiting string `json:"waiting,omitempty"`
 }
 
 // Experiment is an experiment and its results so far, all worked out from its stored trials.

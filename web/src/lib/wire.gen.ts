@@ -3152,6 +3152,10 @@ export interface ExperimentList {
   seq: number;
   experiments: Experiment[];
   predictions: Prediction[];
+  /**
+   * Waiting says why the running experiment waits for its class, such as its place in line.
+   */
+  waiting?: string;
 }
 /**
  * Experiment is an experiment and its results so far, all worked out from its stored trials.

@@ -99,6 +99,7 @@ export function Pending() {
 
 function Progress({ experiment, watching }: { experiment: Experiment; watching: boolean }) {
   const { id, done, planned, subjects } = experiment;
+  const waiting = useFindings((f) => f.waiting);
   return (
     <div className="panel flex items-center gap-3 px-3 py-1.5 text-sm">
       <div className="flex min-w-0 flex-1 flex-col gap-1">
@@ -122,6 +123,9 @@ function Progress({ experiment, watching }: { experiment: Experiment; watching: 
             style={{ width: `${(100 * done) / planned}%` }}
           />
         </div>
+        <p role="status" className="text-muted empty:hidden">
+          {waiting}
+        </p>
       </div>
       {!watching && (
         <Button variant="link" aria-label="Cancel the experiment" onClick={() => experiments.cancel(id).catch(report)}>

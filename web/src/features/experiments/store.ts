@@ -14,8 +14,8 @@ interface Findings extends ExperimentList {
 
 export const useFindings = create<Findings>(() => ({ seq: 0, experiments: [], predictions: [] }));
 
-/** No event says that a server died in an experiment, so a running one is also asked about this often. */
-const askEveryMs = 5000;
+/** No event gives an experiment's place in line, or says that its server died, so a running one is also asked about. */
+const askEveryMs = 2000;
 let asking = false;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -36,7 +36,7 @@ async function ask(): Promise<void> {
   const list = await experiments.list(seq).catch(() => undefined);
   const now = useFindings.getState();
   if (list && now.sessionId === sessionId && now.seq === seq) {
-    useFindings.setState({ ...list, experiments: merge(now.experiments, list.experiments) });
+    useFindings.setState({ ...list, waiting: list.waiting, experiments: merge(now.experiments, list.experiments) });
   }
   asking = false;
   if (!list || useFindings.getState().experiments.some((x) => x.status === "running"))

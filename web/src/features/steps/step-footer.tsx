@@ -26,7 +26,9 @@ export function StepLinks({ quiet, ...props }: Props & { quiet: boolean }) {
   const fade =
     "group-focus-within/step:opacity-100 group-hover/step:opacity-100 sm:pointer-fine:not-in-[[role=dialog]]:opacity-0";
   return (
-    <span className={`flex flex-wrap gap-x-3.5 ${take.received ? "sm:ml-auto" : "ml-auto pointer-coarse:-my-1"} ${quiet ? fade : ""}`}>
+    <span
+      className={`flex flex-wrap gap-x-3.5 ${take.received ? "sm:ml-auto" : "ml-auto pointer-coarse:-my-1"} ${quiet ? fade : ""}`}
+    >
       {take.received && (
         <>
           <Button variant="link" onClick={() => inspect("sent", props)}>
