@@ -8,7 +8,6 @@ import (
 
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
-	"glassbox/internal/library"
 	"glassbox/internal/store"
 )
 
@@ -51,7 +50,7 @@ func (s *Space) Admit(ctx context.Context, owner, sessionID string, size func() 
 		return s.add(sessionID, s.perLearner, size, func() (int64, error) { return db.SizeOfSession(ctx, sessionID) },
 			"This was not saved, because a shared session may hold at most %d MiB. Ask its owner for a new one.")
 	}
-	err := s.add(owner, s.perLearner, size, func() (int64, error) { return db.SizeOfOwner(ctx, owner, library.DocumentKind) },
+	err := s.add(owner, s.perLearner, size, func() (int64, error) { return db.SizeOfOwner(ctx, owner) },
 		"This was not saved, because one learner's work may take up at most %d MiB. Delete a session that you no longer need, such as one with large attachments, then try again.")
 	if err != nil {
 		return err
@@ -61,7 +60,7 @@ func (s *Space) Admit(ctx context.Context, owner, sessionID string, size func() 
 		return err
 	}
 	seats := seatKind(l.ClassID)
-	return s.add(seats, s.perClass, size, func() (int64, error) { return db.SizeOfGroup(ctx, seats, library.DocumentKind) },
+	return s.add(seats, s.perClass, size, func() (int64, error) { return db.SizeOfGroup(ctx, seats) },
 		"This was not saved, because your whole class's work may take up at most %d MiB. Delete a session that you no longer need, or ask your teacher to raise class_space_mib.")
 }
 

@@ -23,9 +23,6 @@ import (
 	"glassbox/internal/wire"
 )
 
-// DocumentKind is the kind of the store's documents whose ids are owners.
-const DocumentKind = "library"
-
 const (
 	// MaxBytes limits all of one owner's entries together.
 	MaxBytes       = 20 << 20
@@ -44,7 +41,7 @@ type Library struct {
 
 // List gives the owner's entries, last saved first, and then the built-in ones.
 func (l Library) List(ctx context.Context, owner string) (wire.Library, error) {
-	data, err := l.Engine.Store.Document(ctx, DocumentKind, owner)
+	data, err := l.Engine.Store.Document(ctx, store.LibraryKind, owner)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return wire.Library{}, err
 	}
@@ -153,7 +150,7 @@ func put[T any](items *[]T, item *T, entry func(*T) *wire.LibraryEntry) error {
 }
 
 func (l Library) change(ctx context.Context, owner string, edit func(*wire.Library) error) error {
-	err := l.Engine.Store.ChangeDocument(ctx, DocumentKind, owner, func(old []byte) ([]byte, error) {
+	err := l.Engine.Store.ChangeDocument(ctx, store.LibraryKind, owner, func(old []byte) ([]byte, error) {
 		own, err := decode(old)
 		if err == nil {
 			err = edit(&own)

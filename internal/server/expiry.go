@@ -7,8 +7,8 @@ import (
 
 	"glassbox/internal/class"
 	"glassbox/internal/fault"
-	"glassbox/internal/library"
 	"glassbox/internal/research"
+	"glassbox/internal/store"
 )
 
 const expireEvery = time.Hour
@@ -60,5 +60,5 @@ func (w learnersWork) deleteSession(ctx context.Context, name, id string) error 
 }
 
 func (w learnersWork) Forget(ctx context.Context, l class.Learner) error {
-	return errors.Join(w.codes.Forget(ctx, l), w.shares.Forget(ctx, l.Name), w.lessons.Forget(ctx, l.Name), w.Store.DeleteDocument(ctx, library.DocumentKind, l.Name))
+	return errors.Join(w.codes.Forget(ctx, l), w.shares.Forget(ctx, l.Name), w.lessons.Forget(ctx, l.Name), w.Store.DeleteDocument(ctx, store.LibraryKind, l.Name))
 }

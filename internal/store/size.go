@@ -2,6 +2,9 @@ package store
 
 import "context"
 
+// LibraryKind is the kind of the documents that hold each owner's templates and kits, under their name.
+const LibraryKind = "library"
+
 // Sizes count the bytes of what is stored, and a little for each row. Neither
 // database reads a long value to tell its length.
 const (
@@ -16,14 +19,14 @@ func (s *Store) SizeOfSession(ctx context.Context, id string) (int64, error) {
 	return s.size(ctx, sessionsSize+`id = $1) + `+streamsSize+`id = $1)`, id)
 }
 
-// SizeOfOwner is about how many bytes an owner's sessions and records take, with the document of a kind that has their name.
-func (s *Store) SizeOfOwner(ctx context.Context, owner, documentKind string) (int64, error) {
-	return s.size(ctx, ownersSize(`= $1`), owner, documentKind)
+// SizeOfOwner is about how many bytes an owner's sessions, records and library take.
+func (s *Store) SizeOfOwner(ctx context.Context, owner string) (int64, error) {
+	return s.size(ctx, ownersSize(`= $1`), owner, LibraryKind)
 }
 
 // SizeOfGroup is SizeOfOwner for everyone who has a document of the kind members.
-func (s *Store) SizeOfGroup(ctx context.Context, members, documentKind string) (int64, error) {
-	return s.size(ctx, ownersSize(`IN (SELECT id FROM documents WHERE kind = $1)`), members, documentKind)
+func (s *Store) SizeOfGroup(ctx context.Context, members string) (int64, error) {
+	return s.size(ctx, ownersSize(`IN (SELECT id FROM documents WHERE kind = $1)`), members, LibraryKind)
 }
 
 func ownersSize(named string) string {

@@ -16,14 +16,14 @@ func TestSizesCountBytesAndOnlyTheNamedOwners(t *testing.T) {
 		must(t, s.Append(ctx, b))
 		must(t, s.PutRecord(ctx, Record{ID: "r", Owner: "o", Data: []byte(text)}, RecordExtras{Requests: map[int][]byte{1: []byte(text)}}))
 		for _, name := range []string{"o", "bo", "cy"} {
-			must(t, s.PutDocument(ctx, "shelf", name, []byte(text)))
+			must(t, s.PutDocument(ctx, LibraryKind, name, []byte(text)))
 		}
 		must(t, s.PutDocument(ctx, "seat", "o", nil))
 		must(t, s.PutDocument(ctx, "seat", "bo", nil))
 		texts := func(size int64, err error) (int64, error) { return size / int64(len(text)), err }
 		is(t, int64(1))(texts(s.SizeOfSession(ctx, b.Session.ID)))
-		is(t, int64(4))(texts(s.SizeOfOwner(ctx, "o", "shelf")))
-		is(t, int64(5))(texts(s.SizeOfGroup(ctx, "seat", "shelf")))
-		is(t, int64(0))(s.SizeOfOwner(ctx, "nobody", "shelf"))
+		is(t, int64(4))(texts(s.SizeOfOwner(ctx, "o")))
+		is(t, int64(5))(texts(s.SizeOfGroup(ctx, "seat")))
+		is(t, int64(0))(s.SizeOfOwner(ctx, "nobody"))
 	})
 }
