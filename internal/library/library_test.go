@@ -1,4 +1,4 @@
-package library
+package library_test
 
 import (
 	"encoding/json"
@@ -8,14 +8,17 @@ import (
 	"glassbox/internal/double"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
+	"glassbox/internal/library"
 	"glassbox/internal/rig"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
 )
 
 func TestBlanksAreFoundAndOtherBracesAreText(t *testing.T) {
-	template := wire.Template{Text: `{{ âge }} {"a":{"b":1}} {{word limit= 60 }} \{{not}} {{}} {{âge=12}}{{1}}`}
-	readTemplate(&template)
+	t.Parallel()
+	l := library.Library{Engine: rig.New(t, rig.Options{}).Engine}
+	template, err := l.SaveTemplate(t.Context(), rig.Owner, wire.Template{LibraryEntry: wire.LibraryEntry{Name: "Blanks"}, Text: `{{ âge }} {"a":{"b":1}} {{word limit= 60 }} \{{not}} {{}} {{âge=12}}{{1}}`})
+	rig.Must(t, err)
 	rig.Equal(t, template.Variables, []wire.TemplateVariable{{Name: "âge", Default: "12"}, {Name: "word limit", Default: "60"}})
 	var filled string
 	for _, p := range template.Parts {
@@ -28,7 +31,7 @@ func TestEveryBuiltInKitIsReadyToStep(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t, rig.Options{})
 	r.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "Yes."} })
-	l := Library{r.Engine}
+	l := library.Library{Engine: r.Engine}
 	all, err := l.List(t.Context(), rig.Owner)
 	rig.Must(t, err)
 	rig.Equal(t, []int{len(all.Templates), len(all.Kits)}, []int{5, 5})
@@ -49,7 +52,7 @@ func TestEveryBuiltInKitIsReadyToStep(t *testing.T) {
 func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
 	t.Parallel()
 	r, ctx := rig.New(t, rig.Options{}), t.Context()
-	l, c := Library{r.Engine}, r.NewSession()
+	l, c := library.Library{Engine: r.Engine}, r.NewSession()
 	fridge := session.ToolDef{Name: "fridge", Schema: json.RawMessage(`{"type":"object","title":"<a>"}`)}
 	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Count.")})
 	c.Do(wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{fridge}, EnabledTools: []string{"calculator", "fridge"}})
@@ -89,7 +92,7 @@ func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
 func TestEachOwnerHasTheirOwn(t *testing.T) {
 	t.Parallel()
 	r, ctx := rig.New(t, rig.Options{}), t.Context()
-	l := Library{r.Engine}
+	l := library.Library{Engine: r.Engine}
 	code := func(_ any, err error) fault.Code { return fault.From(err).Code }
 	named := func(id, name string) wire.LibraryEntry { return wire.LibraryEntry{ID: id, Name: name, BuiltIn: true} }
 	mine, err := l.SaveTemplate(ctx, "me", wire.Template{LibraryEntry: named("", " Mine "), Text: "Be {{mood}}."})
@@ -108,13 +111,13 @@ func TestEachOwnerHasTheirOwn(t *testing.T) {
 		code(nil, l.DeleteKit(ctx, "me", "builtin-picnic")), code(l.SaveTemplate(ctx, "me", wire.Template{LibraryEntry: named("builtin-tutor", "A"), Text: "a"})),
 		code(l.SaveTemplate(ctx, "me", wire.Template{Text: "No name"})), code(l.SaveKit(ctx, "me", cards())), code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "user"}))),
 		code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "document", Name: "a.png", Picture: []byte("<svg>")}))),
-		code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "user", Content: strings.Repeat("a", MaxBytes)}))),
+		code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "user", Content: strings.Repeat("a", library.MaxBytes)}))),
 	}, []fault.Code{
 		fault.NotFound, fault.NotFound, fault.NotFound, fault.Forbidden, fault.Forbidden,
 		fault.BadRequest, fault.BadRequest, fault.BadRequest, fault.UnreadableFile, fault.TooLarge,
 	})
 
-	all, err := Library{r.Another().Engine}.List(ctx, "me")
+	all, err := library.Library{Engine: r.Another().Engine}.List(ctx, "me")
 	rig.Must(t, err)
 	rig.Equal(t, []any{len(all.Templates), all.Templates[0].LibraryEntry, all.Templates[0].Variables[0].Name, all.Kits[0]},
 		[]any{6, wire.LibraryEntry{ID: mine.ID, Name: "Mine"}, "manner", kit})
