@@ -12,10 +12,10 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/engine"
 	"glassbox/internal/sandbox"
 	"glassbox/internal/session"
-	"glassbox/internal/tool"
 )
 
 //go:embed text/instructions.txt
@@ -55,7 +55,7 @@ func projectNotes(ctx context.Context, b *bench) (cards []engine.Reminder, probl
 			continue
 		case len(text) > maxNotes:
 			problem = fmt.Sprintf("%s has %d bytes. The agent gets the first %d, and can read the rest.", name, len(text), maxNotes)
-			text = tool.Head(text, maxNotes) + "\n[Cut here. read_file gives the rest.]"
+			text = clip.Head(text, maxNotes) + "\n[Cut here. read_file gives the rest.]"
 		case strings.ContainsRune(text, utf8.RuneError):
 			problem = fmt.Sprintf("Some letters in %s could not be read. Save it as UTF-8.", name)
 		}

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/coder/checkpoint"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
 	"glassbox/internal/harness"
 	"glassbox/internal/session"
-	"glassbox/internal/tool"
 	"glassbox/internal/wire"
 )
 
@@ -65,7 +65,7 @@ func report(store *checkpoint.Store, before, after checkpoint.ID, facts *session
 		return err
 	}
 	if facts.Diff, err = store.Diff(before, after); len(facts.Diff) > mostDiff {
-		facts.Diff = tool.Head(facts.Diff, mostDiff) + "\n[The diff is cut here.]\n"
+		facts.Diff = clip.Head(facts.Diff, mostDiff) + "\n[The diff is cut here.]\n"
 	}
 	return err
 }

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
+	"glassbox/internal/clip"
 	"glassbox/internal/session"
 )
 
@@ -72,25 +72,14 @@ func Parse[Args any](def session.ToolDef, raw json.RawMessage) (Args, error) {
 	return args, nil
 }
 
-// Head returns at most n bytes from the start of text, and splits no character.
-func Head(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	for back := 1; back < utf8.UTFMax && n > 0 && !utf8.RuneStart(text[n]); back++ {
-		n--
-	}
-	return text[:n]
-}
-
 // Page returns the part of text that starts at a byte offset and fits in a
 // result. If more follows, a mark gives the next value for an "offset" argument.
 func Page(text string, offset int) (string, error) {
 	if offset < 0 || offset > len(text) {
 		return "", fmt.Errorf("offset %d is outside the text, which has %d bytes", offset, len(text))
 	}
-	offset = len(Head(text, offset))
-	part := Head(text[offset:], MaxText)
+	offset = len(clip.Head(text, offset))
+	part := clip.Head(text[offset:], MaxText)
 	if offset+len(part) == len(text) {
 		return part, nil
 	}
