@@ -17,6 +17,13 @@ test("a diff marks phrases, and each side still spells its own text", () => {
   ]);
 });
 
+test.each([
+  ["I didn't know", "I don't know", "don't"],
+  ["Это кошка", "Это мошка", "мошка"],
+])("a diff marks whole words: %s", (before, after, word) => {
+  expect(wordDiff(before, after)?.[1].filter((piece) => piece.changed)).toEqual([{ text: word, changed: true }]);
+});
+
 test("streaming Markdown is never cut inside a code block or a list", () => {
   const text = "Intro\n\n````\na\n\n```\n\nb\n````\n\n1. one\n\n2. two\n\nEnd";
   expect(settledPieces(text)).toEqual(["Intro\n", "````\na\n\n```\n\nb\n````\n\n1. one\n\n2. two\n", "End"]);

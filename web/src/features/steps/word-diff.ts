@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from "diff";
+import { diffArrays } from "diff";
 
 export interface Piece {
   text: string;
@@ -7,6 +7,10 @@ export interface Piece {
 
 /** Past this many edits the texts have little in common, and finding it would hold up the page. */
 const maxEditLength = 1200;
+
+/** Keeps "didn't" whole, and finds the words of any script. */
+const words = (text: string) =>
+  Array.from(new Intl.Segmenter(undefined, { granularity: "word" }).segment(text), ({ segment }) => segment);
 
 function append(pieces: Piece[], text: string, changed: boolean): void {
   const last = pieces.at(-1);
@@ -23,12 +27,12 @@ function append(pieces: Piece[], text: string, changed: boolean): void {
 
 /** Each text in pieces, marked where the other lacks them. Undefined when they are too different to align. */
 export function wordDiff(before: string, after: string): [Piece[], Piece[]] | undefined {
-  const changes = diffWordsWithSpace(before, after, { maxEditLength });
+  const changes = diffArrays(words(before), words(after), { maxEditLength });
   if (!changes) return undefined;
   const sides: [Piece[], Piece[]] = [[], []];
   for (const { value, added, removed } of changes) {
-    if (!added) append(sides[0], value, removed);
-    if (!removed) append(sides[1], value, added);
+    if (!added) append(sides[0], value.join(""), removed);
+    if (!removed) append(sides[1], value.join(""), added);
   }
   return sides;
 }
