@@ -31,8 +31,8 @@ func (s *Session) ownsStepLocked(r *run) bool {
 // refused and sent again, so while the database fails it says "not saved" and
 // keeps trying, with the lock released between tries. It gives up only when the
 // step is no longer r's or the engine closes.
-func (s *Session) persistLocked(r *run, bodies ...session.Body) bool {
-	return s.persistWithLocked(r, store.Batch{}, bodies, nil)
+func (s *Session) persistLocked(r *run, bodies ...session.Body) {
+	s.persistWithLocked(r, store.Batch{}, bodies, nil)
 }
 
 // persistWithLocked asks for the sequel at each try, until one has failed.

@@ -20,7 +20,7 @@ func TestAWaitInLineIsNotTimed(t *testing.T) {
 			{model.Delta{Kind: model.DeltaText, Text: "Hello"}, 2000},
 		} {
 			w.see(c.delta)
-			time.Sleep(time.Second) // on synctest's clock
+			<-time.After(time.Second) // on synctest's clock
 			if got := w.milliseconds(); got != c.want {
 				t.Errorf("a second after %+v: %d ms, want %d", c.delta, got, c.want)
 			}
