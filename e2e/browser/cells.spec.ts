@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { checkScreen, expect, test } from "./support/fixtures";
+import { looks } from "./support/looks";
 
 const starter = `console.log("start");
 setTimeout(() => console.log("timer"), 100);
@@ -175,12 +176,6 @@ setTimeout(() => console.log("timer", next()), 100);
 Promise.resolve().then(() => console.log("promise"));
 console.log("first");
 console.log(next(), missing);`;
-
-const looks = {
-  light: { colorScheme: "light" },
-  dark: { colorScheme: "dark" },
-  phone: { colorScheme: "light", viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true },
-} as const;
 
 for (const [look, options] of Object.entries(looks)) {
   test.describe(look, () => {

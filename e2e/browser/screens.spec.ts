@@ -1,11 +1,6 @@
 // Every screen, in light, in dark and on a phone, against WCAG 2.2 AA.
 import { checkScreen, expect, openHome, test } from "./support/fixtures";
-
-const looks = {
-  light: { colorScheme: "light" },
-  dark: { colorScheme: "dark" },
-  phone: { colorScheme: "light", viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true },
-} as const;
+import { looks } from "./support/looks";
 
 for (const [look, options] of Object.entries(looks)) {
   test.describe(look, () => {

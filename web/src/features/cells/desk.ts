@@ -21,7 +21,7 @@ export interface Draft {
   at: number;
 }
 
-export const blank: Draft = { language: "javascript", code: "", tab: "code", at: 1 };
+const blank: Draft = { language: "javascript", code: "", tab: "code", at: 1 };
 
 const storageKey = "cell-drafts";
 const useDrafts = create<Record<string, Draft>>(() => recall("sessionStorage", storageKey) ?? {});

@@ -2,7 +2,7 @@ import { callText, typeLabels } from "@/features/context/card-text";
 import { clip, cost, count, estimate, plural, promptTokens } from "@/lib/format";
 import type * as wire from "@/lib/wire.gen";
 
-export const quoted = (text: string) => `“${clip(text, 60)}”`;
+const quoted = (text: string) => `“${clip(text, 60)}”`;
 
 export const replyText = ({ text, calls = [] }: Pick<wire.TrialReply, "text" | "calls">) =>
   [text.trim(), ...calls.map((call) => callText(call.toolName, call.args))].filter(Boolean).join("\n");

@@ -64,7 +64,7 @@ export const BackToResearch = () => (
   </Link>
 );
 
-export const SignedOut = () => (
+const SignedOut = () => (
   <Message title="You need a link to come in">
     <p>
       Open your private link to go on with your work, or{" "}

@@ -15,7 +15,7 @@ import { StreamedMarkdown } from "./streamed-markdown";
 const CellCard = onDemand(async () => (await import("@/features/cells/cell-card")).CellCard);
 const CallFacts = onDemand(async () => (await import("@/features/coding/facts")).CallFacts);
 
-export function Reasoning({ text, summarized, live }: { text: string; summarized?: boolean; live?: boolean }) {
+function Reasoning({ text, summarized, live }: { text: string; summarized?: boolean; live?: boolean }) {
   return (
     <div className="well text-muted">
       <p className="data">{summarized ? "a summary of its reasoning" : "reasoning"}</p>
