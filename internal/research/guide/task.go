@@ -46,6 +46,8 @@ type Task struct {
 	// which never vary, and comes before the job, so that a cache keeps the most.
 	Quoted            string
 	instructions, job string
+	// lead is a chat's job. It comes before Quoted, since a small model answers whatever it read last.
+	lead string
 	// examples come first, as earlier turns. Without them a small model carries on the student's part.
 	examples []example
 
@@ -58,7 +60,9 @@ type Task struct {
 	hint string
 }
 
-func (t Task) prompt() string { return t.Quoted + "\n\n" + t.job }
+func (t Task) prompt() string {
+	return strings.TrimSpace(t.lead + "\n\n" + t.Quoted + "\n\n" + strings.TrimSpace(t.job))
+}
 
 // Text is the whole task as one text.
 func (t Task) Text() string {
@@ -101,7 +105,7 @@ func ForPass(r wire.ResearchRecord, pass, message string) Task {
 	var q quote
 	q.section("record", func() { q.record(r, pass) })
 	if pass == Chat {
-		t.maxWords, t.job = chatWords, strings.Replace(t.job, "{role}", stateLine("text/roles.txt", r.State), 1)
+		t.maxWords, t.lead, t.job = chatWords, strings.Replace(t.job, "{role}", stateLine("text/roles.txt", r.State), 1), ""
 		t.examples = chatExamples()
 		t.hint += " " + stateLine("text/hints.txt", r.State)
 		q.section("earlier_chat", func() { q.turns(r.ChatTurns) })
