@@ -75,7 +75,9 @@ func TestALinkSignsInAndLeavesTheAddressBar(t *testing.T) {
 	rig.Equal(t, res.body, "the app")
 	rig.Holds(t, res.header.Get("Content-Security-Policy"), "default-src 'self';", true)
 	rig.Holds(t, res.header.Get("Content-Security-Policy"), "frame-ancestors 'none'", true)
-	rig.Equal(t, s.call("GET "+launch, "", nil).status, 401)
+	again := s.call("GET "+launch, "", nil)
+	rig.Equal(t, again.status, 401)
+	rig.Holds(t, again.body, "type /lab for another", true)
 }
 
 func TestSigningOutOrANewTokenRevokesACookie(t *testing.T) {

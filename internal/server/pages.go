@@ -74,6 +74,11 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 		notice{Title: "Ask for a new class link", Text: class.ErrRevoked.Message, Join: true}.send(w, http.StatusUnauthorized)
 	case fault.Is(err, fault.Unauthorized) && s.Allowlist != nil:
 		http.Redirect(w, r, joinPage, http.StatusSeeOther)
+	case fault.Is(err, fault.Unauthorized) && r.URL.Query().Get("launch") != "":
+		notice{
+			Title: "This link has been used, or is too old",
+			Text:  "It works once, within five minutes. In glassbox code, type /lab for another. With glassbox serve, open the link that it printed.",
+		}.send(w, http.StatusUnauthorized)
 	case fault.Is(err, fault.Unauthorized) && (forLearners(r) || !onLoopback(r)):
 		notice{
 			Join:  true,
