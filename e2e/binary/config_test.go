@@ -75,7 +75,7 @@ func TestConfigRefusesWrongUsageWithoutRepeatingAKey(t *testing.T) {
 		"--provider groq --remove-key --model x": "--provider alone",
 		"--model=":                               "nothing to change",
 	} {
-		h.run("config "+flags, "", 2, says)
+		h.run("config "+flags, "", 2, says, "Run glassbox config --help")
 	}
 }
 

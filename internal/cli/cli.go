@@ -57,7 +57,7 @@ func Main(args []string) int {
 	root.SetVersionTemplate("glassbox {{.Version}}\n")
 	root.SetArgs(args)
 
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitDone
 	}
@@ -73,7 +73,7 @@ func Main(args []string) int {
 		fmt.Fprintln(os.Stderr, "glassbox:", printable(err.Error()))
 		return exitFailed
 	}
-	fmt.Fprintf(os.Stderr, "glassbox: %v\nRun glassbox --help for usage.\n", err)
+	fmt.Fprintf(os.Stderr, "glassbox: %v\nRun %s --help for usage.\n", err, cmd.CommandPath())
 	return exitUsage
 }
 
