@@ -45,6 +45,12 @@ test("thousands of cards make few shares with the same sum", () => {
   expect(later.slice(0, shares.length - 1)).toEqual(shares.slice(0, -1));
 });
 
+test("joined shares give each type of card its part of the bar", () => {
+  const mixed = cards(2000).map((card, i): Card => (i % 4 === 0 ? { ...card, type: "reasoning" } : card));
+  const reasoning = coarsen(measured(mixed, mixed), 100).filter((share) => share.type === "reasoning");
+  expect(reasoning.reduce((sum, share) => sum + share.tokens, 0)).toBeCloseTo(5000, -3);
+});
+
 test.each([
   [1, 0.1, "green"],
   [5900, 59, "green"],

@@ -46,17 +46,25 @@ export function measure(session: Measured, sizes: Sizes): Measure {
 export function coarsen({ total, shares }: Measure, most: number): Share[] {
   if (shares.length <= most) return shares;
   const thin = 2 ** Math.ceil(Math.log2(total / most));
-  const joined: Share[] = [];
+  const runs: { first: Share; all: Share[]; tokens: number }[] = [];
   for (const share of shares) {
-    const last = joined.at(-1);
+    const last = runs.at(-1);
     if (last && last.tokens < thin && share.tokens < thin) {
-      last.label = "Several cards";
+      last.all.push(share);
       last.tokens += share.tokens;
     } else {
-      joined.push({ ...share });
+      runs.push({ first: share, all: [share], tokens: share.tokens });
     }
   }
-  return joined;
+  // A run takes the colour of the type that has had least of its due, so that each fills its share of the bar.
+  const owed: Partial<Record<Share["type"], number>> = {};
+  const due = (share: Share) => owed[share.type] ?? 0;
+  return runs.map(({ first, all, tokens }) => {
+    for (const share of all) owed[share.type] = due(share) + share.tokens;
+    const chosen = all.reduce((a, b) => (due(b) > due(a) ? b : a));
+    owed[chosen.type] = due(chosen) - tokens;
+    return all.length === 1 ? first : { id: first.id, type: chosen.type, label: "Several cards", tokens };
+  });
 }
 
 export function fullness(tokens: number, window: number) {

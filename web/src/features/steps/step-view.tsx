@@ -9,13 +9,13 @@ import { shown } from "@/features/session/store";
 import { duration, estimate, plural } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { Step, Take } from "@/lib/wire.gen";
-import { Comparison } from "./comparison";
 import { Fallback, Outcome } from "./outcome";
 import { TakeOutput } from "./output";
 import { StepFooter, StepLinks } from "./step-footer";
 import { headline } from "./step-text";
 import { SummaryOffer } from "./summary-offer";
 
+const Comparison = onDemand(async () => (await import("./comparison")).Comparison);
 const RunningTools = onDemand(async () => (await import("./running-tools")).RunningTools);
 
 /** Cards never change, so a step is drawn again only when the step itself does. */
