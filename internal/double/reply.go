@@ -185,8 +185,13 @@ func (e *events) words(text string, send func(piece string)) {
 	}
 	for word := range strings.SplitAfterSeq(rest, " ") {
 		_ = http.NewResponseController(e.w).Flush()
-		time.Sleep(e.pace)
-		send(word)
+		select {
+		case <-time.After(e.pace):
+			send(word)
+		case <-e.gone:
+			e.hungUp = true
+			return
+		}
 	}
 }
 
