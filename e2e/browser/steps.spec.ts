@@ -112,6 +112,7 @@ test("a call that needs permission can be refused or allowed", async ({ page, la
   await lab.ask("Air the house");
   await lab.control("Continue: run 2 tools").click();
   await expect(lab.step(3)).toContainText("May open_door run? It opens the door.");
+  await expect(lab.step(3).getByRole("heading").first()).toHaveText("The step is waiting for you");
   await checkScreen(page, "permission");
   await lab.button("Refuse").first().click();
   await expect.poll(() => answers.length).toBe(1);

@@ -26,7 +26,7 @@ func Trace(out io.Writer, t wire.Timeline) error {
 	for _, s := range t.Steps {
 		var size, hit, cost string
 		if s.Usage != nil {
-			share := float64(s.Usage.CacheReadTokens) / float64(max(s.ContextTokens, 1))
+			share := float64(100*s.Usage.CacheReadTokens/max(s.ContextTokens, 1)) / 100 // rounded down, as everywhere
 			size, hit, cost = fmt.Sprint(s.ContextTokens), fmt.Sprintf("%.0f%%", 100*share), "unknown"
 			sizes, hits = append(sizes, float64(s.ContextTokens)), append(hits, share)
 			if usd := s.Usage.CostUSD; usd != nil {

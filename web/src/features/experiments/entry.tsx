@@ -20,7 +20,7 @@ const useAny = () => useLab((lab) => Boolean(lab.active?.experimentSeq));
 
 export const PendingExperiments = () => useAny() && <Pending />;
 
-export const StepExperiments = ({ step }: { step: Step; take: Take }) => useAny() && <Findings step={step} />;
+export const StepExperiments = ({ step }: { step: Step }) => useAny() && <Findings step={step} />;
 
 export function ExperimentLinks({ step, take }: { step: Step; take: Take }) {
   const watching = useLab((lab) => lab.shared === "watch");

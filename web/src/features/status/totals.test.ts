@@ -20,6 +20,7 @@ test.each([
 
 test("the cache rate is a share of the input alone", () => {
   expect(cacheRate(totals(0))).toBe("60%");
+  expect(cacheRate({ usage: { ...totals(0).usage, cacheReadTokens: 99_960 } } as Totals)).toBe("99%");
 });
 
 test("each cap is set beside what has been used of it", () => {

@@ -1,9 +1,10 @@
 import { compact, cost, plural, promptTokens } from "@/lib/format";
 import type { Budget, Totals } from "@/lib/wire.gen";
 
+/** Rounds down, as the terminal does, so that 100% means all of it. */
 export function cacheRate({ usage }: Totals): string {
   const read = promptTokens(usage);
-  return read > 0 ? `${Math.round((100 * usage.cacheReadTokens) / read)}%` : "–";
+  return read > 0 ? `${Math.floor((100 * usage.cacheReadTokens) / read)}%` : "–";
 }
 
 export const totalTokens = ({ usage }: Totals) => promptTokens(usage) + usage.outputTokens;

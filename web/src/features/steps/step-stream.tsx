@@ -7,7 +7,7 @@ import { EmptyState } from "@/components/ui/notice";
 import { cellActions } from "@/features/cells/load";
 import { stepsAbove, usePlace } from "@/features/cells/place";
 import { useDraft } from "@/features/composer/drafts";
-import { useSession } from "@/features/session/store";
+import { useLab, useSession } from "@/features/session/store";
 import { age, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
 import { report } from "@/lib/notify";
@@ -101,15 +101,14 @@ function History({ steps, onUnfold }: { steps: Step[]; onUnfold: () => void }) {
   );
 }
 
-const openers = [
-  "Two of my guests are vegetarian. What should I cook for a picnic?",
-  "What is the weather in Lisbon?",
-  "What is 1234 times 5678?",
-];
+const forAny = ["Two of my guests are vegetarian. What should I cook for a picnic?"];
+const withTools = [...forAny, "What is the weather in Lisbon?", "What is 1234 times 5678?"];
+const withoutTools = [...forAny, "My dog is called Biscuit. Suggest a name for my cat that goes with it."];
 
 function FirstStep() {
   const given = useSession((s) => (s.next.action === "none" ? 0 : s.contextIds.length));
   const asked = useSession((s) => s.contextIds.some((id) => s.cards.get(id)?.type === "user"));
+  const openers = useLab((lab) => (lab.model?.noTools ? withoutTools : withTools));
   const fill = (text: string) => {
     useDraft.setState((draft) => ({
       text: draft.text && !openers.includes(draft.text) ? `${draft.text}\n${text}` : text,

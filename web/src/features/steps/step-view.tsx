@@ -5,7 +5,7 @@ import { Icon } from "@/components/ui/icon";
 import { StepExperiments } from "@/features/experiments/entry";
 import { act } from "@/features/session/actions";
 import { pickCards } from "@/features/session/session";
-import { shown } from "@/features/session/store";
+import { shown, useSession } from "@/features/session/store";
 import { duration, estimate, plural } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { Step, Take } from "@/lib/wire.gen";
@@ -27,6 +27,7 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
   const { cards } = shown();
   const output = pickCards(cards, take.cardIds);
   const running = take.status === "running";
+  const asking = useSession((s) => running && s.questions.length > 0);
   const other = step.takes[take.take === 1 ? 1 : take.take - 2];
   const comparable = !running && other !== undefined && other.cardIds.length > 0 && output.length > 0;
   const later = other && other.take > take.take ? other : take;
@@ -55,7 +56,9 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
         className={`flex min-w-0 flex-1 flex-col ${step.kind === "message" ? "" : "gap-1.5"} ${step.undone ? "text-muted" : ""}`}
       >
         <header className="flex min-h-6 flex-wrap items-center gap-x-2 gap-y-1">
-          <h3 className="font-semibold text-sm">{headline(step.kind, take, output)}</h3>
+          <h3 className="font-semibold text-sm">
+            {asking ? "The step is waiting for you" : headline(step.kind, take, output)}
+          </h3>
           {step.undone && <span className="data rounded-full border px-2">undone by a restore</span>}
           {step.takes.length > 1 && <TakeFlipper take={take.take} of={step.takes.length} onFlip={flip} />}
           {take.take !== step.take && (
@@ -100,7 +103,7 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
           canRetry={step.kind === "model" || step.kind === "tools"}
         />
         {take.received && <StepFooter step={step} take={take} last={last} />}
-        {step.kind === "model" && <StepExperiments step={step} take={take} />}
+        {step.kind === "model" && <StepExperiments step={step} />}
       </div>
     </article>
   );

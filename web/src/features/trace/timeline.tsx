@@ -17,7 +17,7 @@ const pageSize = 200;
 export const cacheShare = ({ usage, contextTokens }: TimelineStep) =>
   usage && contextTokens ? usage.cacheReadTokens / contextTokens : undefined;
 
-export const percent = (share: number) => `${Math.round(100 * share)}%`;
+export const percent = (share: number) => `${Math.floor(100 * share + 1e-9)}%`;
 
 /** Each bar begins where the one before ended, so the time between steps is left out. */
 export function Timeline({ steps }: { steps: TimelineStep[] }) {
