@@ -1,35 +1,9 @@
 // Prints how the lab holds up with 2,000 cards and 1,000 steps. It checks that each action worked, and not its time.
-import type { Page } from "@playwright/test";
 import { expect, test } from "../e2e/browser/support/fixtures";
 import { pointIn } from "../e2e/browser/support/lab-page";
 import type { Reply } from "../e2e/browser/support/programs";
 import { seed } from "../e2e/browser/support/socket";
-
-/** Times how long the page's one thread is held at a stretch, scripts, layout and painting included. */
-async function held(page: Page, name: string, action: () => Promise<unknown>) {
-  const watch = await page.evaluateHandle(() => {
-    const { port1, port2 } = new MessageChannel();
-    const gaps: number[] = [];
-    let last = performance.now();
-    port1.onmessage = () => {
-      const now = performance.now();
-      if (now - last > 1) gaps.push(now - last);
-      last = now;
-      port2.postMessage(0);
-    };
-    port2.postMessage(0);
-    return { gaps, port1 };
-  });
-  await action();
-  const gaps = await watch.evaluate(async ({ gaps, port1 }) => {
-    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-    port1.close();
-    return gaps.sort((a, b) => a - b);
-  });
-  const at = (share: number) => (gaps[Math.floor(share * (gaps.length - 1))] ?? 0).toFixed(1);
-  const over = gaps.filter((gap) => gap > 16).length;
-  console.log(`${name}: median ${at(0.5)} ms, longest ${at(1)} ms, ${over} of ${gaps.length} over 16 ms`);
-}
+import { held } from "./held";
 
 test("a long session", async ({ page, lab, double, glassbox }) => {
   await double.queue(
