@@ -19,6 +19,7 @@ import (
 	"glassbox/internal/model/chat"
 	"glassbox/internal/model/gemini"
 	"glassbox/internal/model/openai"
+	"glassbox/internal/plainjson"
 	"glassbox/internal/session"
 )
 
@@ -46,7 +47,7 @@ func (r reading) String() string {
 	text := fmt.Sprintf("%s, prompt %d (read %d, written %d), output %d", r.finish, r.prompt, r.read, r.written, r.output)
 	for _, p := range r.parts {
 		if p.Kind == model.PartCall {
-			p.Text = model.Canonical(cmp.Or(p.Text, "{}"))
+			p.Text = plainjson.Canonical(cmp.Or(p.Text, "{}"))
 		}
 		if p.Text != "" {
 			text += fmt.Sprintf("\n%s %s %s %q", p.Kind, p.CallID, p.ToolName, p.Text)

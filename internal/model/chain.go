@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"hash"
 	"slices"
-	"strings"
 
+	"glassbox/internal/plainjson"
 	"glassbox/internal/session"
 )
 
@@ -112,7 +111,7 @@ func fingerprint(parts []Part) string {
 		fields := []string{string(p.Kind), p.Text}
 		switch {
 		case p.Kind == PartCall:
-			fields = []string{string(p.Kind), Canonical(p.Text), p.CallID, p.ToolName}
+			fields = []string{string(p.Kind), plainjson.Canonical(p.Text), p.CallID, p.ToolName}
 		case p.Kind == PartReasoning && p.Seal != nil:
 			fields = append(fields, p.Seal.Signature)
 		}
@@ -121,18 +120,6 @@ func fingerprint(parts []Part) string {
 		}
 	}
 	return short(h.Sum(nil))
-}
-
-// Canonical makes spacing, escapes and key order in JSON not count.
-func Canonical(text string) string {
-	var v any
-	dec := json.NewDecoder(strings.NewReader(text))
-	dec.UseNumber()
-	if !json.Valid([]byte(text)) || dec.Decode(&v) != nil {
-		return text
-	}
-	out, _ := json.Marshal(v) // it was just decoded
-	return string(out)
 }
 
 // Seal completes the seals of a reply that arrived whole. Those of a broken

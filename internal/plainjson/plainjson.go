@@ -19,6 +19,7 @@ func Marshal(v any) ([]byte, error) {
 
 // Canonical writes JSON again with its keys sorted, its escapes resolved and no spacing,
 // so that equal values read the same. Text that is not JSON stays as it is.
+// Stored seals hash its output, so that must not change.
 func Canonical(text string) string {
 	var v any
 	dec := json.NewDecoder(strings.NewReader(text))

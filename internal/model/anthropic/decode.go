@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"glassbox/internal/model"
+	"glassbox/internal/plainjson"
 	"glassbox/internal/session"
 )
 
@@ -105,7 +106,7 @@ func (d *decoder) start(e event) {
 		return
 	}
 	// A gateway may give the arguments whole here, in place of the usual "{}".
-	if args := model.Arguments(e.Block.Input); model.Canonical(args) != "{}" {
+	if args := model.Arguments(e.Block.Input); plainjson.Canonical(args) != "{}" {
 		e.Block.PartialJSON = args
 	}
 	d.write(b, e.Block)
