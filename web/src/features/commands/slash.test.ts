@@ -9,7 +9,7 @@ test("a known name is a command, with its argument if it takes one", () => {
   expect(parseSlash("/branch no note", commands)).toEqual({ command: branch, argument: "no note" });
 });
 
-test.each(["/etc/hosts", "/tmp", "/retry/logs is full", "/retry means what?", "/branch a\nb", " /retry", "retry", ""])(
+test.each(["/etc/hosts", "/tmp", "/retry/logs is full", "/branch a\nb", " /retry", "retry", ""])(
   "%j is a message",
   (draft) => expect(parseSlash(draft, commands) ?? slipIn(draft, commands, commands)).toBeUndefined(),
 );
@@ -30,6 +30,11 @@ test("a slip names no command that is not on offer, and a space or a path makes 
   for (const draft of [" /retyr", "/retyr/logs", "/retyr.txt", "/root is full"]) {
     expect(slipIn(draft, all, all), draft).toBeUndefined();
   }
+});
+
+test("words after a command that takes none are not sent to the model", () => {
+  expect(slipIn("/retry 2", commands, commands)).toContain("/retry takes nothing after it");
+  expect(slipIn("/branch two", commands, commands)).toBeUndefined();
 });
 
 test("only the start of a name gets suggestions", () => {

@@ -23,16 +23,18 @@ function within(most: number, a: string, b: string): boolean {
   return edits.some((edited) => within(most - 1, edited, b));
 }
 
-/** What to say of a draft that is no command on offer but is very like one. Short names, such as /root, get less leeway. */
+/** What to say of a draft that is no whole command on offer but is very like one. Short names, such as /root, get less leeway. */
 export function slipIn(draft: string, offered: Slashed[], all: Slashed[]): string | undefined {
   const [, typed] = /^\/([a-z]{1,20})(?: [^\n]*)?$/i.exec(draft.trimEnd()) ?? [];
-  if (!typed || offered.some((c) => c.slash === typed)) return undefined;
+  if (!typed || parseSlash(draft, offered)) return undefined;
+  const asMessage = "To send it as a message, start it with a space.";
+  if (offered.some((c) => c.slash === typed)) return `/${typed} takes nothing after it, so send it alone. ${asMessage}`;
   const near = (typed.length > 4 ? [0, 1, 2] : [0, 1]).flatMap((most) =>
     all.filter((c) => c.slash && within(most, typed.toLowerCase(), c.slash)),
   )[0];
   if (!near) return undefined;
   const advice = offered.some((c) => c.slash === near.slash) ? `Did you mean /${near.slash}?` : "Type / to list them.";
-  return `There is no command /${typed} here. ${advice} To send it as a message, start it with a space.`;
+  return `There is no command /${typed} here. ${advice} ${asMessage}`;
 }
 
 /** The commands that a draft is the start of. */
