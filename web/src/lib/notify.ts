@@ -5,6 +5,7 @@ export interface Toast {
   id: number;
   tone: "info" | "danger";
   text: string;
+  at: number;
 }
 
 export const useNotices = create(() => ({ toasts: [] as Toast[], spoken: { id: 0, text: "" } }));
@@ -14,11 +15,16 @@ let lastId = 0;
 
 export const dismiss = (id: number) => useNotices.setState((s) => ({ toasts: s.toasts.filter((t) => t.id !== id) }));
 
-/** Shows a line of news. An error stays until it is dismissed. */
+/** Removes the errors that there has been time to read, now that the person has gone on to something else. */
+export function moveOn(): void {
+  for (const { id, at } of useNotices.getState().toasts) if (Date.now() - at > shownMs) dismiss(id);
+}
+
+/** Shows a line of news. An error stays until it is dismissed, or until moveOn. */
 export function notify(text: string, tone: Toast["tone"] = "info"): void {
   const id = ++lastId;
   useNotices.setState((s) => ({
-    toasts: [...s.toasts.filter((t) => t.tone === "danger" && t.text !== text), { id, tone, text }],
+    toasts: [...s.toasts.filter((t) => t.tone === "danger" && t.text !== text), { id, tone, text, at: Date.now() }],
   }));
   if (tone === "info") setTimeout(() => dismiss(id), shownMs);
 }

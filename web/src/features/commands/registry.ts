@@ -3,7 +3,7 @@ import { useView } from "@/features/lab/view";
 import { revealed } from "@/features/lessons/reveal";
 import { pickCards, type Session } from "@/features/session/session";
 import { shown, useLab } from "@/features/session/store";
-import { notify, report } from "@/lib/notify";
+import { moveOn, notify, report } from "@/lib/notify";
 import { cardCommands } from "./card-commands";
 import { cellCommands } from "./cell-commands";
 import { codingCommands } from "./coding-commands";
@@ -78,6 +78,7 @@ export const labelOf = ({ label }: LabCommand, now: Scene) => (typeof label === 
 
 /** Runs a command, or tells the person why it cannot run. Reports whether it started. */
 export function runCommand(id: CommandId, argument?: string): boolean {
+  moveOn();
   const reason = revealed(id, scene().lab)
     ? commands[id].blocked?.(scene())
     : "That comes in a later level. Switch on Show everything to use it now.";

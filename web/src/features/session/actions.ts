@@ -1,7 +1,7 @@
 // Everything that changes a session goes through here, so that changes reach the server in the order made.
 import { create } from "zustand";
 import { Fault } from "@/lib/api";
-import { report } from "@/lib/notify";
+import { moveOn, report } from "@/lib/notify";
 import type { Command } from "@/lib/wire.gen";
 import { send } from "./follow";
 import { applyMove, type Move, reverse, sameOrder } from "./moves";
@@ -77,6 +77,7 @@ export const saveInstructions = () => inTurn(async () => {});
 
 /** Starts a step, and resolves when it has ended. */
 export async function takeStep(command: Command): Promise<void> {
+  moveOn();
   const change = scopedUpdate();
   change(() => ({ stepping: true }));
   try {
