@@ -37,6 +37,31 @@ test("dragging moves and reorders cards, and the meter moves before the drop", a
   await lab.holds(lab.context, ["Cheese", "Apples", "Bread", "Hello from the double."]);
 });
 
+test("both columns keep up with a burst of steps, and a drag scrolls the context", async ({ page, lab, double }) => {
+  const sum = (n: number) => ({ text: `Sum ${n}`, calls: [{ name: "calculator", args: `{"expression":"${n}*7"}` }] });
+  await double.queue(...Array.from({ length: 40 }, (_, n) => sum(n)));
+  await seed(page, lab.sessionId, [{ type: "settings:update", throughTools: true }]);
+  await lab.add("Go");
+  const list = lab.context.locator("[data-scroller]");
+  const gap = (box: Element) => box.scrollHeight - box.clientHeight - box.scrollTop;
+  for (const last of [21, 41, 61, 81]) {
+    await lab.control(/^Continue: /).click();
+    await expect(lab.step(last)).toContainText("The tool ran");
+    await lab.forecast();
+    await expect.poll(() => list.evaluate(gap)).toBeLessThan(8);
+    await expect.poll(() => lab.stream.evaluate(gap)).toBeLessThan(8);
+  }
+
+  const box = await list.boundingBox();
+  const [x, y] = await pointIn(lab.cards(lab.context).last());
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x, (box?.y ?? 0) + 2, { steps: 5 });
+  await expect.poll(() => list.evaluate((box) => box.scrollTop)).toBe(0);
+  await lab.drop();
+  await expect(lab.cards(lab.context).first()).toContainText("273");
+});
+
 test("the keyboard alone moves cards, faster than the server answers", async ({ page, lab }) => {
   await lab.add("Apples", "Bread", "Cheese", "Dates");
   const line = await Line.under(lab);

@@ -24,7 +24,7 @@ import { shown, useLab, useSession } from "@/features/session/store";
 import { estimate, plural } from "@/lib/format";
 import { CardActions, CardFace } from "./card-view";
 import { Column } from "./column";
-import { endDrag, hover, useDrag, type Zone } from "./drag";
+import { endDrag, hover, scrollAtEdges, useDrag, type Zone } from "./drag";
 
 /** Finds the column under the pointer, and passes on how far down the pointer is. */
 const underPointer: CollisionDetection = (args) =>
@@ -34,6 +34,7 @@ function onDragStart({ active }: DragStartEvent): void {
   const id = String(active.id);
   const together = useView.getState().selection.includes(id);
   useDrag.setState({ ids: together ? scene().selected.all.map((card) => card.id) : [id] });
+  scrollAtEdges(() => shown().contextIds);
 }
 
 function onDragMove({ collisions }: DragMoveEvent): void {
@@ -61,6 +62,7 @@ export function Board() {
   return (
     <DndContext
       sensors={sensors}
+      autoScroll={false}
       collisionDetection={underPointer}
       accessibility={accessibility}
       onDragStart={onDragStart}
@@ -73,7 +75,7 @@ export function Board() {
       <p id="card-keys" hidden>
         Space selects, M moves it in or out of context, Alt with an arrow reorders, and Enter reads it.
       </p>
-      <DragOverlay dropAnimation={null}>
+      <DragOverlay dropAnimation={null} className="pointer-events-none">
         <InHand />
       </DragOverlay>
     </DndContext>
@@ -130,7 +132,7 @@ function InHand() {
   return (
     <div
       aria-hidden
-      className="relative cursor-grabbing rounded-lg border border-accent bg-paper px-2.5 py-1.5 opacity-80 shadow-float"
+      className="relative rounded-lg border border-accent bg-paper px-2.5 py-1.5 opacity-80 shadow-float"
     >
       <CardFace card={first} />
       {others.length > 0 && (

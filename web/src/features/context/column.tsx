@@ -21,6 +21,7 @@ import type { Card } from "@/lib/wire.gen";
 import { CardView, Tick } from "./card-view";
 import { useDrag, type Zone } from "./drag";
 import { groupAt, indexAfter, type Row, toRows } from "./rows";
+import { useKeepEnd } from "./use-keep-end";
 
 interface ColumnProps {
   zone: Zone;
@@ -31,8 +32,6 @@ interface ColumnProps {
   marks?: CacheMark[];
   action?: ReactNode;
 }
-
-const nearEnd = 8;
 
 const addToSelection = (ids: string[]) => select([...new Set([...useView.getState().selection, ...ids])]);
 
@@ -57,26 +56,8 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
   const drawn = items.flatMap((item) => rows[item.index] ?? []);
   const tabStop = (drawn.find((row) => row.key === lastFocused) ?? drawn.findLast((row) => row.kind === "card"))?.key;
 
-  // A new last card scrolls into view, unless the reader had scrolled away from the end.
-  const newest = cards.at(-1)?.id;
-  const lastEnd = useRef<string>(undefined);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: runs only when the last card changes
-  useEffect(() => {
-    const wasInView = !lastEnd.current || drawn.some((row) => row.key === lastEnd.current);
-    if (newest && wasInView && !useView.getState().reveal) list.scrollToIndex(rows.length - 1, { align: "end" });
-    lastEnd.current = newest;
-  }, [newest]);
-
-  // The cache's line arrives after the card, and must not push it out of view.
   const height = list.getTotalSize();
-  const last = useRef({ height, rows: rows.length });
-  useLayoutEffect(() => {
-    const grown = rows.length === last.current.rows ? height - last.current.height : 0;
-    last.current = { height, rows: rows.length };
-    const box = scroller.current;
-    if (!box || grown <= 0 || box.scrollTop === 0) return;
-    if (box.scrollHeight - box.clientHeight - box.scrollTop <= grown + nearEnd) box.scrollTop = box.scrollHeight;
-  }, [height, rows.length]);
+  const endListeners = useKeepEnd(scroller, cards.at(-1)?.id, drawn, height);
 
   // Revealing a card takes up to three renders: unfold its group, scroll to its row, and focus it once it is drawn.
   const request = useView((view) => view.reveal);
@@ -153,6 +134,8 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
       </div>
       <div
         ref={scroller}
+        data-scroller
+        {...endListeners}
         className="min-h-0 flex-1 overflow-y-auto overflow-x-hidden px-1.5 pb-1.5 [overflow-anchor:none] sm:px-2.5"
       >
         {cards.length === 0 && <p className="px-1 pt-1 text-muted text-sm sm:px-0">{empty}</p>}

@@ -16,11 +16,22 @@ export function useFollow() {
     const scroller = ref.current;
     if (!scroller?.firstElementChild) return;
     let lastTop = 0;
+    // Steps that fold away lower scrollTop, and new ones may have opened a gap again before its event comes.
+    let shrank = false;
+    const removals = new MutationObserver((changes) => {
+      if (shrank || !changes.some((change) => change.removedNodes.length > 0)) return;
+      shrank = true;
+      requestAnimationFrame(() => {
+        shrank = false;
+      });
+    });
     const onScroll = () => {
       const { scrollTop, scrollHeight, clientHeight } = scroller;
       const gap = scrollHeight - clientHeight - scrollTop;
       // Content that shrinks also lowers scrollTop, but leaves no gap.
-      if (scrollTop < lastTop && gap > 1) stopFollowing();
+      const up = scrollTop < lastTop && gap > 1;
+      if (up && shrank && useFollowing.getState()) return jump();
+      if (up) stopFollowing();
       else if (scrollTop !== lastTop && gap < nearEnd) followStream();
       lastTop = scrollTop;
     };
@@ -41,11 +52,13 @@ export function useFollow() {
     const observer = new ResizeObserver(keepUp);
     observer.observe(scroller);
     observer.observe(scroller.firstElementChild);
+    removals.observe(scroller.firstElementChild, { childList: true });
     const unsubscribe = useFollowing.subscribe((following) => following && jump());
     scroller.addEventListener("scroll", onScroll, { passive: true });
     scroller.addEventListener("wheel", onWheel, { passive: true });
     return () => {
       observer.disconnect();
+      removals.disconnect();
       unsubscribe();
       scroller.removeEventListener("scroll", onScroll);
       scroller.removeEventListener("wheel", onWheel);
