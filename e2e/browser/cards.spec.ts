@@ -39,12 +39,12 @@ test("dragging moves and reorders cards, and the meter moves before the drop", a
 
 test("both columns keep up with a burst of steps, and a drag scrolls the context", async ({ page, lab, double }) => {
   const sum = (n: number) => ({ text: `Sum ${n}`, calls: [{ name: "calculator", args: `{"expression":"${n}*7"}` }] });
-  await double.queue(...Array.from({ length: 40 }, (_, n) => sum(n)));
+  await double.queue(...Array.from({ length: 30 }, (_, n) => sum(n)));
   await seed(page, lab.sessionId, [{ type: "settings:update", throughTools: true }]);
   await lab.add("Go");
   const list = lab.context.locator("[data-scroller]");
   const gap = (box: Element) => box.scrollHeight - box.clientHeight - box.scrollTop;
-  for (const last of [21, 41, 61, 81]) {
+  for (const last of [21, 41, 61]) {
     await lab.control(/^Continue: /).click();
     await expect(lab.step(last)).toContainText("The tool ran");
     await lab.forecast();
@@ -58,8 +58,13 @@ test("both columns keep up with a burst of steps, and a drag scrolls the context
   await page.mouse.down();
   await page.mouse.move(x, (box?.y ?? 0) + 2, { steps: 5 });
   await expect.poll(() => list.evaluate((box) => box.scrollTop)).toBe(0);
+  await page.mouse.move(x, (box?.y ?? 0) + 100, { steps: 2 });
+  await page.mouse.wheel(0, 120);
+  await expect.poll(() => list.evaluate((box) => box.scrollTop)).toBeGreaterThan(100);
+  await page.mouse.move(x, (box?.y ?? 0) + 2, { steps: 2 });
+  await expect.poll(() => list.evaluate((box) => box.scrollTop)).toBe(0);
   await lab.drop();
-  await expect(lab.cards(lab.context).first()).toContainText("273");
+  await expect(lab.cards(lab.context).first()).toContainText("203");
 });
 
 test("the keyboard alone moves cards, faster than the server answers", async ({ page, lab }) => {

@@ -24,7 +24,7 @@ import { shown, useLab, useSession } from "@/features/session/store";
 import { estimate, plural } from "@/lib/format";
 import { CardActions, CardFace } from "./card-view";
 import { Column } from "./column";
-import { endDrag, hover, scrollAtEdges, useDrag, type Zone } from "./drag";
+import { contextList, endDrag, hover, scrollAtEdges, useDrag, type Zone } from "./drag";
 
 /** Finds the column under the pointer, and passes on how far down the pointer is. */
 const underPointer: CollisionDetection = (args) =>
@@ -75,7 +75,7 @@ export function Board() {
       <p id="card-keys" hidden>
         Space selects, M moves it in or out of context, Alt with an arrow reorders, and Enter reads it.
       </p>
-      <DragOverlay dropAnimation={null} className="pointer-events-none">
+      <DragOverlay dropAnimation={null}>
         <InHand />
       </DragOverlay>
     </DndContext>
@@ -132,7 +132,8 @@ function InHand() {
   return (
     <div
       aria-hidden
-      className="relative rounded-lg border border-accent bg-paper px-2.5 py-1.5 opacity-80 shadow-float"
+      onWheel={(event) => contextList()?.scrollBy(0, event.deltaY)}
+      className="relative cursor-grabbing rounded-lg border border-accent bg-paper px-2.5 py-1.5 opacity-80 shadow-float"
     >
       <CardFace card={first} />
       {others.length > 0 && (

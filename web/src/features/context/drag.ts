@@ -36,6 +36,8 @@ export function hover(context: string[], zone: Zone | undefined, y: number): voi
   useDrag.setState({ landing: zone && { zone, index, move } });
 }
 
+export const contextList = () => document.querySelector("[data-zone=context] [data-scroller]");
+
 const edge = 48;
 const pixelsPerMs = 0.9;
 
@@ -44,7 +46,7 @@ const pixelsPerMs = 0.9;
  * dnd-kit would scroll only what lies around a drop zone, and this list lies inside one.
  */
 export function scrollAtEdges(context: () => string[]): void {
-  const list = document.querySelector("[data-zone=context] [data-scroller]");
+  const list = contextList();
   let before = performance.now();
   const frame = (now: number) => {
     const { ids, landing } = useDrag.getState();
