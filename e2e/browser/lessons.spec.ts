@@ -165,7 +165,11 @@ test("the limit holds, Show everything is remembered, and a teacher adds lessons
   expectError(refusedWith(400));
   const chooser = page.waitForEvent("filechooser");
   await lab.button("Add a lesson file").click();
-  await (await chooser).setFiles({ name: "mine.toml", mimeType: "text/plain", buffer: Buffer.from('titel = "Mine"') });
+  await (await chooser).setFiles({
+    name: "mine.toml",
+    mimeType: "text/plain",
+    buffer: Buffer.from('titel = "Mine"\nid = "mine"'),
+  });
   await expect(page.getByText('mine.toml was not added. Line 1: a lesson has no field "titel"')).toBeVisible();
   await lab.button("Start: Goats <b>first</b>").click();
   await double.queue({ text: "Do not feed the goats." });
