@@ -46,7 +46,7 @@ func parse(text string) (head frontMatter, body string, err error) {
 
 // asMeant quotes a value that people write as prose and YAML would refuse, such
 // as "argument-hint: [file] [line]". A description is always prose: YAML would
-// end "Closes issue #12" at the #.
+// end "Uses colour #12" at the #.
 func asMeant(entry string) string {
 	m := bare().FindStringSubmatch(entry)
 	if m[1] != "description" && yaml.Unmarshal([]byte(entry), &frontMatter{}) == nil || m[1] == "disable-model-invocation" {
