@@ -119,7 +119,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestProseInTheFrontMatterIsReadAsWritten(t *testing.T) {
 	for written, want := range map[string]string{
-		"Uses colour #12 and the like":             "Uses colour #12 and the like",
+		"Uses colour #12 and the like":              "Uses colour #12 and the like",
 		"[Beta] `git` helper":                       "[Beta] `git` helper",
 		"Cuts a release.\n  Use when: asked to":     "Cuts a release. Use when: asked to",
 		"Fixes it\nargument-hint: [file] [line]":    "Fixes it",
