@@ -18,6 +18,10 @@ import (
 // scratchBytes bounds each of the in-memory folders of a command without a workspace.
 const scratchBytes = "67108864"
 
+// watched starts bwrap beside a shell that kills their whole group once its fourth file ends,
+// which it does however this process dies. --die-with-parent takes hold only after bwrap's setup.
+const watched = `{ read -r line; kill -s KILL 0; } <&4 >/dev/null 2>&1 3>&- & exec "$@" 4<&-`
+
 // bubblewrap gives each command its own mounts, processes and network.
 type bubblewrap struct {
 	*local
@@ -67,14 +71,20 @@ func (b *bubblewrap) run(ctx context.Context, p plan) (int, error) {
 	}
 	defer status.Close()
 	defer statusEnd.Close()
-	files := []*os.File{statusEnd}
+	theirs, lifeline, err := os.Pipe()
+	if err != nil {
+		return 0, notStarted(err)
+	}
+	defer theirs.Close()
+	defer lifeline.Close()
+	files := []*os.File{statusEnd, theirs}
 	if filter := systemCallFilter(anySocket); filter != nil {
 		file, err := pipeOf(filter)
 		if err != nil {
 			return 0, notStarted(err)
 		}
 		defer file.Close()
-		files, argv = append(files, file), append(argv, "--seccomp", "4")
+		files, argv = append(files, file), append(argv, "--seccomp", "5")
 	}
 	if p.env["TMPDIR"] = "/tmp"; b.policy.Workspace == "" {
 		p.dir, p.env["HOME"] = "/tmp", "/tmp"
@@ -84,7 +94,7 @@ func (b *bubblewrap) run(ctx context.Context, p plan) (int, error) {
 		name, value, _ := strings.Cut(pair, "=")
 		argv = append(argv, "--setenv", name, value)
 	}
-	argv = slices.Concat(argv, []string{"--chdir", p.dir, "--"}, onPath(p.Argv))
+	argv = slices.Concat([]string{"/bin/sh", "-c", watched, "sh"}, argv, []string{"--chdir", p.dir, "--"}, onPath(p.Argv))
 
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Env, cmd.Dir, cmd.ExtraFiles = []string{}, "/", files
