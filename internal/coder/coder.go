@@ -204,10 +204,8 @@ func (c *Coder) start(ctx context.Context, b *bench, l Launch, o *Opened) (err e
 			seed.Setup.Tuning.Effort = harness.HighEffort
 		}
 	}
-	notes, problem := projectNotes(ctx, b)
-	if problem != "" {
-		o.Warnings = append(o.Warnings, problem)
-	}
+	notes, problems := projectNotes(ctx, b)
+	o.Warnings = append(o.Warnings, problems...)
 	seed.Reminders = append(slices.Clip(notes), sessionFacts(b, o.Terms, o.Sandbox))
 	if o.Terms.Plan {
 		seed.Reminders = append(seed.Reminders, harness.PlanNotice(true))

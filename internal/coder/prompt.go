@@ -1,18 +1,13 @@
 package coder
 
 import (
-	"context"
 	_ "embed"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os/exec"
 	"runtime"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"glassbox/internal/clip"
 	"glassbox/internal/engine"
 	"glassbox/internal/sandbox"
 	"glassbox/internal/session"
@@ -24,10 +19,8 @@ var instructionsText string
 func instructions() string { return strings.TrimSpace(instructionsText) }
 
 const (
-	notesAuthor = "project notes"
 	factsAuthor = "session facts"
 	// These are in bytes.
-	maxNotes  = 32_000
 	maxMap    = 2_000
 	maxSkills = 6_000
 )
@@ -41,30 +34,6 @@ var programs = []string{
 func hasProgram(name string) bool {
 	_, err := exec.LookPath(name)
 	return err == nil
-}
-
-// projectNotes gives the card of AGENTS.md, else of CLAUDE.md, and what the person should know about it.
-func projectNotes(ctx context.Context, b *bench) (cards []engine.Reminder, problem string) {
-	for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
-		text, err := b.files.ReadText(ctx, name)
-		switch {
-		case errors.Is(err, fs.ErrNotExist), err == nil && strings.TrimSpace(text) == "":
-			continue
-		case err != nil:
-			problem = fmt.Sprintf("The project notes in %s were not loaded: %v", name, err)
-			continue
-		case len(text) > maxNotes:
-			problem = fmt.Sprintf("%s has %d bytes. The agent gets the first %d, and can read the rest.", name, len(text), maxNotes)
-			text = clip.Head(text, maxNotes) + "\n[Cut here. read_file gives the rest.]"
-		case strings.ContainsRune(text, utf8.RuneError):
-			problem = fmt.Sprintf("Some letters in %s could not be read. Save it as UTF-8.", name)
-		}
-		return []engine.Reminder{{
-			Author: notesAuthor, Facts: &session.Facts{Seen: []session.Stamp{b.stamp(name)}},
-			Text: "The project's notes, from " + name + ":\n\n" + strings.TrimSpace(text),
-		}}, problem
-	}
-	return nil, problem
 }
 
 // sessionFacts hold no clock time and no id, so that sessions of one day share their cache.
