@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"glassbox/internal/clip"
 	"glassbox/internal/session"
 	"glassbox/internal/textfile"
@@ -101,7 +99,7 @@ func (c change) diff() string {
 	if c.info == nil {
 		from = "/dev/null"
 	}
-	return udiff.Unified(from, shown("b/"+c.rel), readable(withLF(c.before)), readable(withLF(c.after)))
+	return unified(from, shown("b/"+c.rel), readable(withLF(c.before)), readable(withLF(c.after)))
 }
 
 // apply plans a change and makes it.
