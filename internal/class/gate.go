@@ -128,13 +128,20 @@ type codeTool struct {
 	gate *Gate
 }
 
-func (t codeTool) Run(ctx context.Context, call tool.Call) (string, error) {
+func (t codeTool) Refusal(ctx context.Context) error {
 	if caller := engine.Caller(ctx); limited(caller) {
 		if l, err := t.gate.rulesFor(ctx, caller); err != nil {
-			return "", fault.From(err)
+			return fault.From(err)
 		} else if !l.Class.Has(wire.SurfaceCells) {
-			return "", ErrNoCells
+			return ErrNoCells
 		}
+	}
+	return nil
+}
+
+func (t codeTool) Run(ctx context.Context, call tool.Call) (string, error) {
+	if err := t.Refusal(ctx); err != nil {
+		return "", err
 	}
 	return t.Tool.Run(ctx, call)
 }

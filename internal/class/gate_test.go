@@ -158,6 +158,21 @@ func TestAClassWithoutCellsCannotHaveTheModelRunCode(t *testing.T) {
 	}
 }
 
+func TestAClassWithoutCellsStartsWithTheCodeToolOff(t *testing.T) {
+	s := newSchool(t, `"surfaces":["lab"]`)
+	s.Engine.Tools = tool.NewRegistry(class.NewGate(s.Store, s.Providers).RunsCode(lab.RunCode(nil)))
+	for owner, want := range map[string][]string{s.enrol().Name: {}, class.Owner: {"run_code"}} {
+		id, err := s.Engine.Create(t.Context(), owner, "")
+		rig.Must(t, err)
+		opened, err := s.Engine.Open(t.Context(), owner, id)
+		rig.Must(t, err)
+		state, err := opened.State("")
+		opened.Release()
+		rig.Must(t, err)
+		rig.Equal(t, state.EnabledTools, want)
+	}
+}
+
 func TestGuessingIsLimitedForEveryoneTogether(t *testing.T) {
 	s := newSchool(t, `"keep_days":1`)
 	servers := []*class.Codes{s.classes.Codes("token"), class.New(s.Another().Store).Codes("token")}

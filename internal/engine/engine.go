@@ -114,9 +114,12 @@ func (e *Engine) Close() {
 // Create makes a session. A repeat of a command's id gives the session that it made before.
 func (e *Engine) Create(ctx context.Context, owner, commandID string) (sessionID string, err error) {
 	setup := session.Setup{Instructions: strings.TrimSpace(defaultInstructions)}
-	setup.SelectedModel = e.Models.Default(OnBehalfOf(ctx, owner))
+	theirs := OnBehalfOf(ctx, owner)
+	setup.SelectedModel = e.Models.Default(theirs)
 	for _, t := range e.Tools {
-		setup.EnabledTools = append(setup.EnabledTools, t.Def().Name)
+		if restricted, ok := t.(tool.Restricted); !ok || restricted.Refusal(theirs) == nil {
+			setup.EnabledTools = append(setup.EnabledTools, t.Def().Name)
+		}
 	}
 	receipt := receiptFor(wire.Command{Type: wire.SessionCreate, ID: commandID})
 	return e.create(ctx, receipt, &session.Created{Owner: owner, BranchID: newID("b", 10), Setup: setup, Budget: e.Budget})

@@ -40,6 +40,12 @@ type Ordered interface {
 	InOrder(args json.RawMessage) bool
 }
 
+// Restricted is a Tool that not everyone may use. A new session of theirs has it switched off.
+type Restricted interface {
+	// Refusal is why the context's caller may not use it, or nil.
+	Refusal(ctx context.Context) error
+}
+
 // Registry is a fixed set of tools, sorted by name.
 type Registry []Tool
 

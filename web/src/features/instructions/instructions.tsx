@@ -12,6 +12,7 @@ import { act, saveInstructions, useUnsentInstructions } from "@/features/session
 import { shown, useLab, useSession } from "@/features/session/store";
 import { estimate } from "@/lib/format";
 import { notify, report } from "@/lib/notify";
+import { mayRunCode } from "@/lib/visitor";
 import type { Tool } from "@/lib/wire.gen";
 
 const pauseMs = 800;
@@ -85,6 +86,10 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
 function Tools({ blocked, total }: { blocked: string | false; total?: number }) {
   const tools = useSession((s) => s.tools);
   const enabled = useSession((s) => s.enabledTools);
+  // One that is on stays in view, since the model is told of it.
+  const usable = tools.filter(
+    ({ name, byHand }) => mayRunCode || name !== "run_code" || byHand || enabled.includes(name),
+  );
   const toggle = (name: string) =>
     act(({ enabledTools: now }) => ({
       type: "settings:update",
@@ -93,7 +98,7 @@ function Tools({ blocked, total }: { blocked: string | false; total?: number }) 
   return (
     <fieldset aria-label="Tools" className="mt-1 flex min-w-0 flex-wrap items-center gap-1.5">
       {total !== undefined && <span className="data mr-0.5">tools {estimate(total)}</span>}
-      {tools.map((tool) => (
+      {usable.map((tool) => (
         <ToolChip
           key={tool.name}
           tool={tool}
