@@ -128,7 +128,7 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
         {task.guess && !status.unready && <Guess words={task.guess} waiting={status.guessed === true} />}
         <p role="status" className="text-sm empty:hidden">
-          {note && `Not yet. ${note}`}
+          {note && status.missed ? `Not yet. ${note}` : note}
         </p>
         {task.hints.length > 0 && (
           <Button variant="link" onClick={() => setHints(more ? hints + 1 : 0)}>
