@@ -91,6 +91,8 @@ test("a budget stops a call, also in mid-run, and is raised with nothing lost", 
   await lab.ask("Six sevens?");
   await expect(refusal).toContainText("of its budget of 10,");
   await expect(lab.button(/^budget [\d.]+K? of 10 tokens$/)).toHaveAttribute("data-level", "red");
+  await page.reload();
+  await expect(refusal).toContainText("of its budget of 10,");
   await lab.message.fill("A draft");
   await checkScreen(page, "over-budget");
   await raise("Tokens", "");

@@ -38,7 +38,7 @@ func (e *Engine) eventsFit(ctx context.Context, owner, sessionID string, bodies 
 
 func addsWork(body session.Body) bool {
 	switch body.(type) {
-	case *session.CancelRequested, *session.PauseRequested, *session.Charged, *session.TrialsRan, *session.ExperimentEnded:
+	case *session.CancelRequested, *session.PauseRequested, *session.Halted, *session.Charged, *session.TrialsRan, *session.ExperimentEnded:
 		return false
 	}
 	return true

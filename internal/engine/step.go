@@ -192,13 +192,17 @@ func (s *Session) step(ctx context.Context, r *run, do work) work {
 		s.begunLocked(r, next)
 		return next.work
 	}
-	var refusal error
+	var refusal *fault.Error
 	if saved && !r.ending {
 		s.mu.Unlock()
 		next, err := s.goOn(ctx, r)
 		s.mu.Lock()
-		if refusal = err; next != nil {
+		if next != nil {
 			return next
+		}
+		if err != nil && ctx.Err() == nil {
+			refusal = fault.From(err)
+			s.haltLocked(ctx, refusal)
 		}
 	}
 	if ran := s.engine.Ran; ran != nil && !s.deleted {
@@ -209,9 +213,8 @@ func (s *Session) step(ctx context.Context, r *run, do work) work {
 	if !saved || !r.ending {
 		s.publishStatusLocked()
 	}
-	if refusal != nil && ctx.Err() == nil {
-		f := fault.From(refusal)
-		s.publishLocked(wire.Error{Code: f.Code, Message: f.Message})
+	if refusal != nil {
+		s.publishLocked(wire.Error{Code: refusal.Code, Message: refusal.Message})
 	}
 	s.wakeLocked()
 	return nil

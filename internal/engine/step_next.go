@@ -8,6 +8,7 @@ import (
 	"glassbox/internal/fault"
 	"glassbox/internal/model"
 	"glassbox/internal/session"
+	"glassbox/internal/store"
 )
 
 // resolveWait is how long a step's end waits for the next step's model, so as to share a commit with its start.
@@ -96,4 +97,14 @@ func (s *Session) goOn(ctx context.Context, r *run) (next work, err error) {
 		err = fault.New(f.Code, "The fallback model %s could not take over. %s", o.standIn, f.Message)
 	}
 	return next, err
+}
+
+// haltLocked records why a run's next step was refused. If it cannot, those who are watching are still told.
+func (s *Session) haltLocked(ctx context.Context, why *fault.Error) {
+	if s.deleted || s.state.Running != nil {
+		return
+	}
+	if err := s.commitLocked(ctx, store.Batch{}, &session.Halted{Code: why.Code, Message: why.Message}); err != nil {
+		s.engine.Log.Warn("the reason for a halt was not saved", "session", s.id, "error", err)
+	}
 }

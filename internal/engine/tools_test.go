@@ -178,6 +178,11 @@ func TestContinueThroughToolsGoesOnUntilAnAnswerOrTheLimit(t *testing.T) {
 	rig.Equal(t, rig.Until[wire.Error](c.Client).Code, fault.LimitReached)
 	rig.Equal(t, c.Await(id).Code, "")
 	rig.Equal(t, []any{c.Last().StepNumber, c.State.Running}, []any{13, false})
+
+	c = r.Another().Join(c.State.SessionID)
+	rig.Equal(t, c.State.Halted.Code, fault.LimitReached)
+	c.Say("Go on")
+	rig.Equal(t, c.State.Halted.Code, "")
 }
 
 type rule struct {

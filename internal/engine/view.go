@@ -68,6 +68,9 @@ func (s *Session) statusLocked(b *session.Branch) wire.Status {
 		Workspace: s.state.Workspace, Pausing: s.state.Running != nil && s.state.Running.Pausing,
 		Totals: wire.TotalsOf(s.state.Totals),
 	}
+	if b == s.state.Active {
+		status.Halted = s.state.Halted
+	}
 	if s.run != nil && s.run.unsaved != nil {
 		status.Unsaved = s.run.unsaved.reason
 	}

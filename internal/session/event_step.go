@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"glassbox/internal/fault"
 )
 
 var errIdle = errors.New("no step is running")
@@ -158,6 +160,19 @@ func (*PauseRequested) apply(s *Session, _ int64, _ *Change) error {
 	if s.Running != nil {
 		s.Running.Pausing = true
 	}
+	return nil
+}
+
+// Halted says why a run's next step was refused, for whoever was not watching.
+type Halted struct {
+	Code    fault.Code `json:"code,omitempty"`
+	Message string     `json:"message,omitempty"`
+}
+
+func (*Halted) EventType() string { return "run.halted" }
+
+func (e *Halted) apply(s *Session, _ int64, _ *Change) error {
+	s.Halted = *e
 	return nil
 }
 

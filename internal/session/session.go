@@ -25,8 +25,10 @@ type Session struct {
 	Snapshots []Snapshot
 	// Running is the step in flight. It is the last step of the active branch.
 	Running *Running
-	Totals  Totals
-	Budget  Budget
+	// Halted is why the last run could not go on. It stands until the next event.
+	Halted Halted
+	Totals Totals
+	Budget Budget
 	// Calls are the takes of model steps on every branch, oldest first.
 	Calls []*Take
 	// Runs are the cell runs of every branch, by their first card.
@@ -87,7 +89,7 @@ func (s *Session) Apply(events ...Event) (Change, error) {
 		if _, first := e.Body.(*Created); first != (e.Seq == 1) {
 			return change, fmt.Errorf("event %d is %s, but a log starts with its only creation", e.Seq, e.Body.EventType())
 		}
-		s.Seq = e.Seq
+		s.Seq, s.Halted = e.Seq, Halted{}
 		if err := e.Body.apply(s, e.At, &change); err != nil {
 			return change, fmt.Errorf("event %d (%s): %w", e.Seq, e.Body.EventType(), err)
 		}

@@ -72,6 +72,8 @@ type Status struct {
 	Workspace *session.Workspace `json:"workspace,omitempty"`
 	// Pausing is set when no step will follow the running one.
 	Pausing bool `json:"pausing"`
+	// Halted is why the last run's next step was refused. It is empty once anything else has happened.
+	Halted session.Halted `json:"halted"`
 	// ExperimentSeq is the last Seq at which an experiment or a prediction changed.
 	ExperimentSeq int64 `json:"experimentSeq,omitempty"`
 }

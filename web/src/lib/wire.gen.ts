@@ -182,6 +182,7 @@ export interface State {
    * Pausing is set when no step will follow the running one.
    */
   pausing: boolean;
+  halted: Halted;
   /**
    * ExperimentSeq is the last Seq at which an experiment or a prediction changed.
    */
@@ -845,6 +846,13 @@ export interface Workspace {
   maxCalls?: number;
 }
 /**
+ * Halted is why the last run's next step was refused. It is empty once anything else has happened.
+ */
+export interface Halted {
+  code?: string;
+  message?: string;
+}
+/**
  * SessionDeleted is the last message of a session.
  */
 export interface SessionDeleted {
@@ -925,6 +933,7 @@ export interface StatePatch {
    * Pausing is set when no step will follow the running one.
    */
   pausing: boolean;
+  halted: Halted1;
   /**
    * ExperimentSeq is the last Seq at which an experiment or a prediction changed.
    */
@@ -972,6 +981,13 @@ export interface Workspace1 {
    * MaxCalls limits the model calls that follow one command. 0 means no limit.
    */
   maxCalls?: number;
+}
+/**
+ * Halted is why the last run's next step was refused. It is empty once anything else has happened.
+ */
+export interface Halted1 {
+  code?: string;
+  message?: string;
 }
 /**
  * StepStart precedes the state:updated that holds the new step.

@@ -121,7 +121,7 @@ function receive(message: ServerMessage): void {
       break;
     case "error":
       if (message.code === "over_budget") update({ overBudget: message.message });
-      else notify(message.message, "danger");
+      else if (message.message !== useLab.getState().active?.halted.message) notify(message.message, "danger");
       break;
   }
 }

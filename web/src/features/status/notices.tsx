@@ -71,7 +71,9 @@ export function Warnings() {
   const hindrance = name
     ? problem || starting
     : "This session has no model yet. You can arrange cards, but nothing can answer.";
-  const overBudget = useLab((lab) => lab.overBudget);
+  const halted = useSession((s) => s.halted);
+  const broke = halted.code === "over_budget";
+  const overBudget = useLab((lab) => lab.overBudget) ?? (broke && halted.message);
   const { total, exact } = useMeasure();
   const over = useDraft(({ text }) => {
     const tokens = total + Math.ceil(byteLength(text) / bytesPerToken);
@@ -104,6 +106,7 @@ export function Warnings() {
           {overBudget}
         </Notice>
       )}
+      {halted.message && !broke && <Notice tone="warn">{halted.message}</Notice>}
       <SwitchNotice />
       {model?.noTools && hasTools && (
         <Notice
