@@ -24,6 +24,7 @@ import (
 	"testing"
 	"time"
 
+	"glassbox/internal/pgtest"
 	"glassbox/internal/rig"
 	"glassbox/internal/wire"
 
@@ -132,20 +133,20 @@ func (p *pupil) step(ctx context.Context, epoch time.Time) error {
 	return err
 }
 
-// school is the built program, serving on SQLite.
+// school is the built program, serving.
 type school struct {
 	*exec.Cmd
 	url, home string
 }
 
-func openSchool(b *testing.B, providerURL string) school {
+func openSchool(b *testing.B, providerURL string, env ...string) school {
 	program, err := filepath.Abs("../bin/glassbox")
 	rig.Must(b, err)
 	s := school{Cmd: exec.Command(program, "serve", "--addr", "127.0.0.1:0", "--no-open"), home: b.TempDir()}
-	s.Env = []string{
+	s.Env = append([]string{
 		"GLASSBOX_HOME=" + s.home, "GLASSBOX_TOKEN=" + classToken, "GLASSBOX_MODEL=" + rig.Claude,
 		"ANTHROPIC_API_KEY=unused", "ANTHROPIC_BASE_URL=" + providerURL, "OLLAMA_BASE_URL=" + providerURL,
-	}
+	}, env...)
 	out, err := s.StdoutPipe()
 	rig.Must(b, err)
 	rig.Must(b, s.Start())
@@ -199,10 +200,15 @@ func percentile(values []time.Duration, p int) time.Duration {
 
 // BenchmarkClass fails if a chunk is lost or out of order, or if a limit above is passed. Run it with -benchtime 1x.
 func BenchmarkClass(b *testing.B) {
+	b.Run("SQLite", func(b *testing.B) { runClass(b) })
+	b.Run("PostgreSQL", func(b *testing.B) { runClass(b, "GLASSBOX_DATABASE_URL="+pgtest.New(b).Database(b)) })
+}
+
+func runClass(b *testing.B, env ...string) {
 	paced := &pacedProvider{epoch: time.Now()}
 	provider := httptest.NewServer(paced)
 	defer provider.Close()
-	s := openSchool(b, provider.URL)
+	s := openSchool(b, provider.URL, env...)
 	var class wire.ClassLink
 	_, made := s.call(b, http.MethodPost, "/api/classes", //nolint:bodyclose // call closes it
 		fmt.Sprintf(`{"name":"Load","surfaces":["lab"],"at_once":%d,"class_cap":{"usd":100}}`, streaming), rig.Bearer(classToken))
@@ -254,6 +260,9 @@ func BenchmarkClass(b *testing.B) {
 		"idle-MB": idle / 1e6, "peak-MB": memory / 1e6, "cpu-ms/reply": cpu * 1000 / streaming, "cores": cpu / took.Seconds(),
 		"join-ms": ms(joined) / classSize, "stored-MB": float64(sizeOf(b, s.home)) / 1e6,
 	} {
+		if unit == "stored-MB" && len(env) > 0 {
+			continue // the database is not in the folder
+		}
 		b.ReportMetric(value, unit)
 		figures = append(figures, fmt.Sprintf("%s %.2f", unit, value))
 	}
