@@ -84,6 +84,7 @@ func TestCodeThroughATaskAPromptASlipAnInterruptAndAResume(t *testing.T) {
 	s.idle()
 	s.press(ctrlC)
 	s.ends(130)
+	rig.Equal(t, s.count("stopped"), 0)
 	for _, command := range []string{"code", "run"} {
 		offered, _ := h.start("__complete", command, "--resume", "").finish(0)
 		rig.Equal(t, offered, id+"\tWrite the 幅 notes\n:36\n")

@@ -61,6 +61,9 @@ func Main(args []string) int {
 	if err == nil {
 		return exitDone
 	}
+	if errors.Is(err, errLeft) {
+		return exitInterrupted
+	}
 	if errors.Is(err, errInterrupted) {
 		fmt.Fprintln(os.Stderr, "glassbox: stopped")
 		return exitInterrupted

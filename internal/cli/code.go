@@ -47,7 +47,7 @@ func codeCommand() *cobra.Command {
 		}
 		err = code(cmd.Context(), l)
 		if errors.Is(err, errInterrupted) {
-			return errInterrupted
+			return errLeft
 		}
 		return failed(cmd.Context(), err)
 	}

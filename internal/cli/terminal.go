@@ -15,6 +15,9 @@ import (
 // errInterrupted is Ctrl+C or a signal.
 var errInterrupted = errors.New("interrupted")
 
+// errLeft is the same, where the screen has already said all there is to say.
+var errLeft = errors.New("left")
+
 // canAsk reports whether a person can see a question and answer it.
 func canAsk() bool {
 	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
