@@ -72,6 +72,22 @@ const formula: Construct = {
 
 export const texSyntax: Extension = { text: { ["$".charCodeAt(0)]: formula, ["\\".charCodeAt(0)]: formula } };
 
+const fenced = /^ *(`{3,}|~{3,})[\s\S]*?(?:^ *\1|$(?![\s\S]))/;
+const ticked = /`[^`\n]*`/;
+const displayed = /(\$\$[^`]{1,2000}?\$\$|\\\[[^`]{1,2000}?\\\])/;
+const codeOrDisplay = new RegExp([fenced, ticked, displayed].map(({ source }) => source).join("|"), "gm");
+/** A TeX comment runs to the end of its line. */
+const comment = /[^\\]%/;
+
+/** Puts a formula that stands alone on one line, or Markdown would end it at a blank line or take "+ c" for a list. */
+export const joinDisplays = (text: string) =>
+  text.replace(codeOrDisplay, (all, _fence, display: string | undefined, at: number) => {
+    if (!display?.includes("\n") || comment.test(display)) return all;
+    const before = text.slice(text.lastIndexOf("\n", at) + 1, at);
+    const [after] = text.slice(at + all.length).split("\n", 1);
+    return `${before}${after}`.trim() ? all : all.replace(/\s+/g, " ");
+  });
+
 /** Makes each formula, with its marks, a <var>, which Markdown has no other way to write. */
 export const texTree: TreeExtension = {
   enter: {

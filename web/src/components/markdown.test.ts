@@ -2,10 +2,14 @@ import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import ReactMarkdown from "react-markdown";
 import { expect, test } from "vitest";
+import { joinDisplays } from "./markdown-tex";
 import { plugins } from "./parsed-markdown";
 
 const html = (text: string) =>
-  renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: plugins }, text)).replace(/<\/?p>/g, "");
+  renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: plugins }, joinDisplays(text))).replace(
+    /<\/?p>/g,
+    "",
+  );
 
 test.each([
   "2*3*4 = 24",
@@ -26,6 +30,11 @@ test.each([
   ["**A**pple 很**重要**的", "<strong>A</strong>pple 很<strong>重要</strong>的"],
   ["$a*b*c$, $x$ and \\(a_1\\)", "<var>$a*b*c$</var>, <var>$x$</var> and <var>\\(a_1\\)</var>"],
   ["so\n\\[\n\\frac{1}{2}\n\\]\nthen", "so\n<var>\\[ \\frac{1}{2} \\]</var>\nthen"],
+  ["$$\na\n\n+ b\n=\nc\n$$", "<var>$$ a + b = c $$</var>"],
+  ["1. so\n   \\[\n   a\n   - b\n   \\]", "<ol>\n<li>so\n<var>\\[ a - b \\]</var></li>\n</ol>"],
+  ["so $$a\n$$\n\nand\n\n$$\nb$$", "so <var>$$a $$</var>\nand\n<var>$$ b$$</var>"],
+  ["```\n$$\n\na\n$$\n```", "<pre><code>$$\n\na\n$$\n</code></pre>"],
+  ["~~~\n$$\n\na\n$$", "<pre><code>$$\n\na\n$$\n</code></pre>"],
   ["> $$\n> x^2\n> $$", "<blockquote>\n<var>$$ x^2 $$</var>\n</blockquote>"],
   ["$5 for `$x$`, \\[1\\] and \\$y\\$", "$5 for <code>$x$</code>, [1] and $y$"],
 ])("%j keeps its meaning", (text, want) => expect(html(text)).toBe(want));

@@ -12,7 +12,7 @@ import {
 import ReactMarkdown, { type Components } from "react-markdown";
 import { MarkdownActions } from "./markdown-actions";
 import { keepLiterals } from "./markdown-literals";
-import { texSyntax, texTree } from "./markdown-tex";
+import { joinDisplays, texSyntax, texTree } from "./markdown-tex";
 import { Button } from "./ui/button";
 
 /** With HTML switched off in the parser, a tag such as <rules> is ordinary text and stays visible. */
@@ -85,7 +85,7 @@ export default function ParsedMarkdown({ text }: { text: string }) {
   return (
     <div dir="auto" className="markdown">
       <ReactMarkdown remarkPlugins={plugins} components={components}>
-        {text}
+        {joinDisplays(text)}
       </ReactMarkdown>
     </div>
   );

@@ -74,12 +74,14 @@ export function settledPieces(text: string): string[] {
   const pieces: string[] = [];
   let piece: string[] = [];
   let fence = "";
+  let formula = false;
   for (const line of text.split("\n")) {
-    if (!fence && piece.at(-1) === "" && /^[^\s\d*+-]/.test(line)) {
+    if (!fence && !formula && piece.at(-1) === "" && /^[^\s\d*+-]/.test(line)) {
       pieces.push(piece.join("\n"));
       piece = [];
     }
     piece.push(line);
+    if (!fence) for (const [tex] of line.matchAll(/\$\$|\\[[\]]/g)) formula = tex === "$$" ? !formula : tex === "\\[";
     const mark = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
     if (mark && !fence) fence = mark;
     else if (mark?.startsWith(fence) && line.trim() === mark) fence = "";

@@ -27,6 +27,7 @@ test.each([
 test("streaming Markdown is never cut inside a code block or a list", () => {
   const text = "Intro\n\n````\na\n\n```\n\nb\n````\n\n1. one\n\n2. two\n\nEnd";
   expect(settledPieces(text)).toEqual(["Intro\n", "````\na\n\n```\n\nb\n````\n\n1. one\n\n2. two\n", "End"]);
+  expect(settledPieces("$$\na\n\nb\n$$\n\n\\[\n\nc\\]\n\nEnd")).toEqual(["$$\na\n\nb\n$$\n", "\\[\n\nc\\]\n", "End"]);
 });
 
 test.each([
