@@ -45,6 +45,8 @@ export function cardText({ type, content, metadata }: Card): string {
 
 export const preview = (card: Card) => clip(cardText(card), 240);
 
+export const isUnusual = ({ metadata: m }: Card) => Boolean(m.partial || m.isError || m.byHand || m.editOf);
+
 /** Anything unusual about a card, first so that a narrow column keeps it, and then where it came from. */
 export function cardDetail({ type, metadata: m }: Card, retaken = false): string {
   const fromModel = type === "assistant" || type === "reasoning" || type === "summary";

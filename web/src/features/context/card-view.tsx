@@ -10,7 +10,7 @@ import { useSession } from "@/features/session/store";
 import { clip, estimate } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
 import type { Card } from "@/lib/wire.gen";
-import { cardDetail, colourOf, isData, preview, typeLabels } from "./card-text";
+import { cardDetail, colourOf, isData, isUnusual, preview, typeLabels } from "./card-text";
 import { useDrag, type Zone } from "./drag";
 import { isPicture, Picture, unseenNote, useBlind } from "./picture";
 
@@ -21,11 +21,13 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
   const mark = useView((view) => view.marks?.get(card.id));
   return (
     <>
-      <span className="flex items-baseline gap-2 pl-4.5">
+      <span className="flex flex-wrap items-baseline gap-x-2 pl-4.5">
         <span className="shrink-0 font-semibold text-xs" style={{ color: colourOf(card.type) }}>
           {typeLabels[card.type]}
         </span>{" "}
-        <span className="data min-w-0 flex-1 truncate">{waiting ? "waiting to run" : cardDetail(card, retaken)}</span>{" "}
+        <span className={`data flex-1 truncate ${isUnusual(card) ? "min-w-[9ch]" : "min-w-0"}`}>
+          {waiting ? "waiting to run" : cardDetail(card, retaken)}
+        </span>{" "}
         {tokens === 0 && card.tokenEstimate > 0 ? (
           <span className="data shrink-0 text-warn" title="A repair leaves it out. Next request says why.">
             not sent
