@@ -145,6 +145,15 @@ test.describe("with no key", () => {
     await lab.ask("Again");
     await expect(lab.step(4)).toContainText(/this provider does not report its cache, ~\d+ forecast.*\$0/);
     await expect(lab.status).toContainText("cache not reported");
+
+    await double.queue({ calls: [{ name: "calculator", args: '{"expression":"1"}' }], hold: true });
+    await lab.send("Slowly");
+    await expect(lab.step(6)).toContainText("Waiting for the first word");
+    await page.clock.setFixedTime(Date.now() + 30_000);
+    await expect(lab.step(6)).toContainText(/first word… \d\d s.*reads its request, here ~\d+ tokens/);
+    await checkScreen(page, "slow-first-word");
+    await double.release();
+    await lab.saved();
   });
 
   test("the local model states its size, shows progress, resumes and explains a failure", async ({

@@ -7,6 +7,7 @@ import { CommandButton } from "@/features/commands/command-button";
 import { callText, cardText, colourOf, typeLabels } from "@/features/context/card-text";
 import { type Live, useLive } from "@/features/session/live";
 import { useSession } from "@/features/session/store";
+import { estimate } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
 import type { Card } from "@/lib/wire.gen";
 import { withoutRetryAdvice } from "./step-text";
@@ -83,7 +84,7 @@ export function TakeOutput({ live, cards = [] }: { live: boolean; cards?: Card[]
   const parts = useLive((now) => (live ? now.parts : undefined));
   const waiting = useLive((now) => (live ? now.waiting : undefined));
   if (waiting) return <Waiting waiting={waiting} />;
-  if (parts?.length === 0) return <p className="text-muted">Waiting for the first word…</p>;
+  if (parts?.length === 0) return <FirstWord />;
   let texts = 0;
   const prose = (text: string) => <StreamedMarkdown key={`text ${texts++}`} text={text} ended={!live} />;
   if (!parts) {
@@ -99,6 +100,27 @@ export function TakeOutput({ live, cards = [] }: { live: boolean; cards?: Card[]
 }
 
 export const LiveOutput = () => <TakeOutput live />;
+
+/** The seconds after which a wait is counted aloud. */
+const patience = 5;
+
+function FirstWord() {
+  const [since] = useState(Date.now);
+  const seconds = Math.floor((useNow(1000) - since) / 1000);
+  const local = useSession((s) => /^(local|ollama)\//.test(s.steps.at(-1)?.modelId ?? ""));
+  const tokens = useSession((s) => s.steps.at(-1)?.received?.tokenEstimate);
+  return (
+    <div className="text-muted">
+      <p>Waiting for the first word… {seconds >= patience && <span role="timer">{seconds} s</span>}</p>
+      {seconds >= patience && local && tokens !== undefined && (
+        <p className="text-sm">
+          A model reads its request, here {estimate(tokens)} tokens, before it writes. On a small computer that can take
+          minutes. Fewer cards and tools make it quicker.
+        </p>
+      )}
+    </div>
+  );
+}
 
 function Waiting({ waiting }: { waiting: NonNullable<Live["waiting"]> }) {
   const seconds = Math.ceil(Math.min(waiting.waitMs, waiting.until - useNow(250)) / 1000);
