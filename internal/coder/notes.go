@@ -24,9 +24,11 @@ const (
 )
 
 var (
-	codeMarks = regexp.MustCompile("(?s)```.*?```|~~~.*?~~~|`[^`\n]*`")
-	mention   = regexp.MustCompile(`(?:^|[\s(])@((?:\\ |\S)+)`)
+	codeOrComment = regexp.MustCompile("(?s)```.*?```|~~~.*?~~~|<!--.*?-->|`[^`\n]*`")
+	mention       = regexp.MustCompile(`(?:^|[^\pL\pN_/\\])_*@((?:\\ |[^\s\]*#"“”<>|])+)`)
 )
+
+var errSecret = errors.New("it leads to a hidden file, which may hold secrets")
 
 // notes gathers the cards of a project's notes, and what the person should know about them.
 type notes struct {
@@ -43,11 +45,12 @@ func projectNotes(ctx context.Context, b *bench) (cards []engine.Reminder, probl
 	for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
 		text, err := n.add(ctx, name)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			n.warn("The project notes in %s were not loaded: %v", name, err)
+			n.warn("The project notes in %s were not loaded: %s.", name, reason(err))
 		}
-		if name == "CLAUDE.md" {
+		if name == "CLAUDE.md" || n.realName(name) == "CLAUDE.md" {
 			n.follow(ctx, name, text)
-		} else if text != "" {
+		}
+		if text != "" {
 			break
 		}
 	}
@@ -58,9 +61,30 @@ func (n *notes) warn(format string, args ...any) {
 	n.problems = append(n.problems, fmt.Sprintf(format, args...))
 }
 
+// realName is the last part of the path that a name's links lead to.
+func (n *notes) realName(name string) string {
+	if resolved, err := n.bench.files.Resolve(name); err == nil {
+		name = resolved
+	}
+	return path.Base(name)
+}
+
+// reason is why a file could not be read, without the advice that is meant for a model.
+func reason(err error) string {
+	text := err.Error()
+	if cause := errors.Unwrap(err); cause != nil {
+		text = cause.Error()
+	}
+	text, _, _ = strings.Cut(text, ". ")
+	return text
+}
+
 // add makes a file a card unless it is empty, and gives the text that fitted.
 func (n *notes) add(ctx context.Context, name string) (string, error) {
 	n.sought = append(n.sought, name)
+	if strings.HasPrefix(n.realName(name), ".env") {
+		return "", errSecret
+	}
 	text, err := n.bench.files.ReadText(ctx, name)
 	if text = strings.TrimSpace(text); err != nil || text == "" {
 		return "", err
@@ -86,8 +110,8 @@ func (n *notes) add(ctx context.Context, name string) (string, error) {
 // follow adds the files that a text names with @. Such a word may also be a person or
 // a package, so one that leads nowhere is worth a warning only if it ends as notes do.
 func (n *notes) follow(ctx context.Context, from, text string) {
-	for _, match := range mention.FindAllStringSubmatch(codeMarks.ReplaceAllString(text, ""), -1) {
-		written := strings.ReplaceAll(strings.TrimRight(match[1], ".,;:!?)"), `\ `, " ")
+	for _, match := range mention.FindAllStringSubmatch(codeOrComment.ReplaceAllString(text, ""), -1) {
+		written := strings.ReplaceAll(strings.TrimRight(match[1], ".,;:!?)_'"), `\ `, " ")
 		name := path.Join(path.Dir(from), written)
 		var inner string
 		var err error
@@ -99,13 +123,13 @@ func (n *notes) follow(ctx context.Context, from, text string) {
 			return
 		case strings.HasPrefix(written, "~") || path.IsAbs(written) || !fs.ValidPath(name):
 			err = errors.New("it is outside the project")
-		case strings.HasPrefix(path.Base(name), "."):
-			err = errors.New("a file whose name starts with a dot may hold secrets")
+		case strings.HasPrefix(n.realName(name), "."):
+			err = errSecret
 		default:
 			inner, err = n.add(ctx, name)
 		}
 		if err != nil && (!errors.Is(err, fs.ErrNotExist) || path.Ext(name) == ".md") {
-			n.warn("@%s in %s was not loaded: %v", written, from, err)
+			n.warn("@%s in %s was not loaded: %s.", written, from, reason(err))
 			if !slices.Contains(n.sought, name) {
 				n.sought = append(n.sought, name)
 			}
