@@ -176,6 +176,9 @@ func (r *runner) report(end runEnd) (err error) {
 	message := end.Error
 	if end.SessionID != "" {
 		message += "\nTo go on: glassbox run --resume " + end.SessionID
+		if end.Code == fault.OverBudget && strings.Contains(end.Error, "$") { // a budget of tokens has no flag
+			message += " --budget USD"
+		}
 	}
 	switch {
 	case end.Code == "":
