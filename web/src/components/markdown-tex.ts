@@ -75,18 +75,31 @@ export const texSyntax: Extension = { text: { ["$".charCodeAt(0)]: formula, ["\\
 const fenced = /^ *(`{3,}|~{3,})[\s\S]*?(?:^ *\1|$(?![\s\S]))/;
 const ticked = /`[^`\n]*`/;
 const displayed = /(\$\$[^`]{1,2000}?\$\$|\\\[[^`]{1,2000}?\\\])/;
-const codeOrDisplay = new RegExp([fenced, ticked, displayed].map(({ source }) => source).join("|"), "gm");
+const codeOrDisplay = [fenced, ticked, displayed].map(({ source }) => source).join("|");
+/** A heading or three plain words show that the marks are no pair, as when the first is the shell's $$. */
+const prose = /^[ >]*#|^[^\\\n]*[a-z]{2,} [a-z]{2,} [a-z]{2,}/im;
+/** So does a first mark that has words after it, in a paragraph that then ends. */
+const endedParagraph = /^.. *\S.*\n *\n/;
 /** A TeX comment runs to the end of its line. */
 const comment = /[^\\]%/;
 
-/** Puts a formula that stands alone on one line, or Markdown would end it at a blank line or take "+ c" for a list. */
-export const joinDisplays = (text: string) =>
-  text.replace(codeOrDisplay, (all, _fence, display: string | undefined, at: number) => {
-    if (!display?.includes("\n") || comment.test(display)) return all;
-    const before = text.slice(text.lastIndexOf("\n", at) + 1, at);
-    const [after] = text.slice(at + all.length).split("\n", 1);
-    return `${before}${after}`.trim() ? all : all.replace(/\s+/g, " ");
-  });
+/** Puts each displayed formula on one line, or Markdown would end it at a blank line or take "+ c" for a list. */
+export function joinDisplays(text: string): string {
+  const finder = new RegExp(codeOrDisplay, "gm");
+  let [joined, done] = ["", 0];
+  for (let found = finder.exec(text); found; found = finder.exec(text)) {
+    const { 2: display, index } = found;
+    if (!display?.includes("\n") || comment.test(display)) continue;
+    if (prose.test(display) || endedParagraph.test(display)) {
+      finder.lastIndex = index + 2;
+      continue;
+    }
+    const quoted = /^ *>/.test(text.slice(text.lastIndexOf("\n", index) + 1, index));
+    joined += text.slice(done, index) + display.replace(quoted ? /\s*\n[\s>]*/g : /\s*\n\s*/g, " ");
+    done = finder.lastIndex;
+  }
+  return joined + text.slice(done);
+}
 
 /** Makes each formula, with its marks, a <var>, which Markdown has no other way to write. */
 export const texTree: TreeExtension = {

@@ -35,6 +35,13 @@ test.each([
   ["so $$a\n$$\n\nand\n\n$$\nb$$", "so <var>$$a $$</var>\nand\n<var>$$ b$$</var>"],
   ["```\n$$\n\na\n$$\n```", "<pre><code>$$\n\na\n$$\n</code></pre>"],
   ["~~~\n$$\n\na\n$$", "<pre><code>$$\n\na\n$$\n</code></pre>"],
+  ["Thus: \\[\na\n+ b\n\\].", "Thus: <var>\\[ a + b \\]</var>."],
+  ["It is $$ a\n+ b $$ (1)", "It is <var>$$ a + b $$</var> (1)"],
+  ["- $$\n  a\n  + b\n  $$", "<ul>\n<li><var>$$ a + b $$</var></li>\n</ul>"],
+  ["> $$\n> u\n> - v\n> $$", "<blockquote>\n<var>$$ u - v $$</var>\n</blockquote>"],
+  ["$$ is a PID.\n\n$$\nk\n\n+ 1\n$$", "$$ is a PID.\n<var>$$ k + 1 $$</var>"],
+  ["echo $$\n\n# Next\n\n$$\nk\n$$", "echo $$\n<h1>Next</h1>\n<var>$$ k $$</var>"],
+  ["echo $$\n\nand then the sum\n\n$$\nk\n$$", "echo $$\nand then the sum\n<var>$$ k $$</var>"],
   ["> $$\n> x^2\n> $$", "<blockquote>\n<var>$$ x^2 $$</var>\n</blockquote>"],
   ["$5 for `$x$`, \\[1\\] and \\$y\\$", "$5 for <code>$x$</code>, [1] and $y$"],
 ])("%j keeps its meaning", (text, want) => expect(html(text)).toBe(want));

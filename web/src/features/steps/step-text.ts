@@ -89,6 +89,7 @@ export function settledPieces(text: string): string[] {
   return [...pieces, piece.join("\n")];
 }
 
-/** False where a link or a footnote is defined apart from its use, or where only a parser can tell what is a fence. */
+/** False where a link or a footnote is defined apart from its use, or where only a parser can tell what is a fence or a formula. */
 export const readsAlikeInPieces = (text: string) =>
-  !/\]:|\r/.test(text) && text.split("\n").every((line) => !/```|~~~/.test(line) || /^(`{3,}|~{3,})[^`~]*$/.test(line));
+  !/\]:|\r|\$\$|\\\[/.test(text) &&
+  text.split("\n").every((line) => !/```|~~~/.test(line) || /^(`{3,}|~{3,})[^`~]*$/.test(line));
