@@ -45,16 +45,17 @@ export function cardText({ type, content, metadata }: Card): string {
 
 export const preview = (card: Card) => clip(cardText(card), 240);
 
-export const isUnusual = ({ metadata: m }: Card) => Boolean(m.partial || m.isError || m.byHand || m.editOf);
+/** Anything unusual about a card. */
+export const cardMarks = ({ metadata: m }: Card) =>
+  [m.partial && "partial", m.isError && "error", m.byHand && "by hand", m.editOf && "edited"]
+    .filter(Boolean)
+    .join(", ");
 
-/** Anything unusual about a card, first so that a narrow column keeps it, and then where it came from. */
-export function cardDetail({ type, metadata: m }: Card, retaken = false): string {
+export const cardDetail = (card: Card) => [cardMarks(card), cardOrigin(card)].filter(Boolean).join(", ");
+
+export function cardOrigin({ type, metadata: m }: Card, retaken = false): string {
   const fromModel = type === "assistant" || type === "reasoning" || type === "summary";
   return [
-    m.partial && "partial",
-    m.isError && "error",
-    m.byHand && "by hand",
-    m.editOf && "edited",
     m.fileName,
     type === "tool-result" && m.toolName,
     type === "reminder" && m.author,

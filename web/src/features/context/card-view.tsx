@@ -10,7 +10,7 @@ import { useSession } from "@/features/session/store";
 import { clip, estimate } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
 import type { Card } from "@/lib/wire.gen";
-import { cardDetail, colourOf, isData, isUnusual, preview, typeLabels } from "./card-text";
+import { cardMarks, cardOrigin, colourOf, isData, preview, typeLabels } from "./card-text";
 import { useDrag, type Zone } from "./drag";
 import { isPicture, Picture, unseenNote, useBlind } from "./picture";
 
@@ -18,6 +18,7 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
   const waiting = useSession((s) => s.next.waitingIds.includes(card.id));
   const retaken = useSession((s) => (s.steps[(card.metadata.stepNumber ?? 0) - 1]?.takes.length ?? 0) > 1);
   const tokens = useTokens([card]);
+  const marks = cardMarks(card);
   const mark = useView((view) => view.marks?.get(card.id));
   return (
     <>
@@ -25,9 +26,8 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
         <span className="shrink-0 font-semibold text-xs" style={{ color: colourOf(card.type) }}>
           {typeLabels[card.type]}
         </span>{" "}
-        <span className={`data flex-1 truncate ${isUnusual(card) ? "min-w-[9ch]" : "min-w-0"}`}>
-          {waiting ? "waiting to run" : cardDetail(card, retaken)}
-        </span>{" "}
+        {marks && <span className="data text-warn">{marks} </span>}
+        <span className="data min-w-0 flex-1 truncate">{waiting ? "waiting to run" : cardOrigin(card, retaken)}</span>{" "}
         {tokens === 0 && card.tokenEstimate > 0 ? (
           <span className="data shrink-0 text-warn" title="A repair leaves it out. Next request says why.">
             not sent
