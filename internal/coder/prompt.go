@@ -58,7 +58,7 @@ func sessionFacts(b *bench, t session.Terms, box sandbox.Info) engine.Reminder {
 }
 
 func termsText(t session.Terms, box sandbox.Info) string {
-	lines := []string{"Commands run in a sandbox where only the workspace and /tmp are writable, and .git is not."}
+	lines := []string{"Commands run in a sandbox where only the workspace and $TMPDIR are writable, and .git is not."}
 	switch {
 	case box.Name == sandbox.None:
 		lines[0] = "Commands run on the person's machine with no sandbox."

@@ -23,7 +23,8 @@ type Agent struct {
 	E2BKey, OpenSandboxKey string
 }
 
-const e2bKey, openSandboxKey = "E2B_API_KEY", "OPENSANDBOX_API_KEY"
+// OpenSandbox's own SDK reads openSandboxAlias.
+const e2bKey, openSandboxKey, openSandboxAlias = "E2B_API_KEY", "OPENSANDBOX_API_KEY", "OPEN_SANDBOX_API_KEY"
 
 var defaultAgent = Agent{Permission: "ask_dangerous", Sandbox: "auto", Patience: 5 * time.Minute, Effort: "fixed"}
 

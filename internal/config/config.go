@@ -4,6 +4,7 @@
 package config
 
 import (
+	"cmp"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -123,7 +124,7 @@ func Load(getenv func(string) string) (*Config, error) {
 	if err := c.readAliases(getenv); err != nil {
 		return nil, err
 	}
-	c.Agent.E2BKey, c.Agent.OpenSandboxKey = strings.TrimSpace(getenv(e2bKey)), strings.TrimSpace(getenv(openSandboxKey))
+	c.Agent.E2BKey, c.Agent.OpenSandboxKey = strings.TrimSpace(getenv(e2bKey)), strings.TrimSpace(cmp.Or(getenv(openSandboxKey), getenv(openSandboxAlias)))
 	if err := c.Trace.resolve(getenv); err != nil {
 		return nil, err
 	}

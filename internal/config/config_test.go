@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -272,5 +273,12 @@ func TestAFileThatNotepadNamedIsNotPassedOver(t *testing.T) {
 	_, err := Load(func(name string) string { return map[string]string{"GLASSBOX_HOME": home}[name] })
 	if err == nil || !strings.Contains(err.Error(), "rename it to config.toml") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOpenSandboxsOwnNameForItsKeyIsRead(t *testing.T) {
+	c, err := load(t, "", "OPEN_SANDBOX_API_KEY=theirs")
+	if err != nil || c.Agent.OpenSandboxKey != "theirs" || !slices.Contains(c.SecretVariables(), "OPEN_SANDBOX_API_KEY") {
+		t.Errorf("got %+v, %v", c, err)
 	}
 }

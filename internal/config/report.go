@@ -38,7 +38,7 @@ func (c *Config) Origin(key string) string { return c.origins[key] }
 
 // SecretVariables names the variables whose secrets this Config has taken in.
 func (c *Config) SecretVariables() []string {
-	names := []string{PassphraseVariable, "GLASSBOX_TOKEN", "GLASSBOX_DATABASE_URL", geminiKey, LocalKeyVariable, e2bKey, openSandboxKey}
+	names := []string{PassphraseVariable, "GLASSBOX_TOKEN", "GLASSBOX_DATABASE_URL", geminiKey, LocalKeyVariable, e2bKey, openSandboxKey, openSandboxAlias}
 	for _, id := range ProviderIDs {
 		names = append(names, KeyVariable(id))
 	}

@@ -45,7 +45,8 @@ func openBubblewrap(ctx context.Context, l *local) (jail, error) {
 		err = l.probe(ctx, b)
 	}
 	if err != nil && strings.TrimSpace(readSmall("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")) == "1" {
-		err = fmt.Errorf("%w; AppArmor restricts user namespaces here, so enable its bwrap-userns-restrict profile", err)
+		err = fmt.Errorf("%w; AppArmor restricts user namespaces here, so give bwrap its profile: sudo apt install apparmor-profiles && "+
+			"sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict", err)
 	}
 	return b, err
 }

@@ -104,9 +104,13 @@ func openRemote(life context.Context, kind Kind, policy Policy) (backend, error)
 func (r *remote) service() machine.Service {
 	vars := newHost(r.policy.Environ).vars
 	if r.kind == E2B {
-		return machine.Service{URL: vars["E2B_API_URL"], SandboxURL: vars["E2B_SANDBOX_URL"], Image: vars["E2B_TEMPLATE"], Key: r.policy.E2BKey}
+		return machine.Service{Domain: vars["E2B_DOMAIN"], URL: vars["E2B_API_URL"], SandboxURL: vars["E2B_SANDBOX_URL"], Image: vars["E2B_TEMPLATE"], Key: r.policy.E2BKey}
 	}
-	return machine.Service{URL: vars["OPENSANDBOX_DOMAIN"], Image: vars["OPENSANDBOX_IMAGE"], Key: r.policy.OpenSandboxKey}
+	address := cmp.Or(vars["OPENSANDBOX_DOMAIN"], vars["OPEN_SANDBOX_DOMAIN"])
+	if protocol := vars["OPEN_SANDBOX_PROTOCOL"]; protocol != "" && address != "" && !strings.Contains(address, "://") {
+		address = protocol + "://" + address
+	}
+	return machine.Service{URL: address, Image: vars["OPENSANDBOX_IMAGE"], Key: r.policy.OpenSandboxKey}
 }
 
 // trouble names the service, and never its key.

@@ -120,3 +120,15 @@ func TestE2BFallsBackToOpenSandbox(t *testing.T) {
 		f.fails(f.sh("true"), reason+". OpenSandbox cannot be used: it answered 401")
 	}
 }
+
+func TestOpenSandboxIsFoundByItsOwnVariables(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, OpenSandbox)
+	f.lend()
+	for i, pair := range f.policy.Environ {
+		f.policy.Environ[i] = strings.Replace(pair, "OPENSANDBOX_", "OPEN_SANDBOX_", 1)
+	}
+	f.prints("cat README", "hello\n")
+	f.box, f.policy.Environ = nil, append(f.policy.Environ, "OPEN_SANDBOX_PROTOCOL=https")
+	f.fails(f.sh("true"), "HTTPS")
+}

@@ -61,8 +61,7 @@ type Policy struct {
 	// Environ is the host's environment, of which commands get a harmless part. Nil means this process's.
 	Environ []string
 
-	// The rest is for the remote kinds, which take their addresses and images from Environ
-	// (E2B_API_URL, E2B_SANDBOX_URL, E2B_TEMPLATE; OPENSANDBOX_DOMAIN, OPENSANDBOX_IMAGE).
+	// The rest is for the remote kinds, which take their addresses and images from Environ.
 	E2BKey, OpenSandboxKey string
 	Files                  Walk
 	// Network is on or off for a remote machine as a whole.

@@ -152,3 +152,24 @@ func TestACommandGetsItsInputAndGivesItsOutputAndCode(t *testing.T) {
 		}
 	}, Bubblewrap, Landlock, None)
 }
+
+// The shim is for macOS, and is tried here under Landlock, which closes /tmp too.
+func TestTemporaryFilesGoToTMPDIR(t *testing.T) {
+	each(t, func(f *fixture) {
+		f.works(`touch "$TMPDIR/a" "$(mktemp -d)/b"`)
+		if f.kind != Landlock {
+			return
+		}
+		opened, err := openLocal(f.Context(), Landlock, f.policy)
+		f.must(err)
+		defer func() { f.must(opened.close()) }()
+		f.must(opened.(*local).shimMktemp())
+		var out strings.Builder
+		c := f.sh(`set -e; test -d "$(mktemp -dt 'a b')"; test -f "$(mktemp)"; test -f "$(mktemp own.XXXXXX)"; ls "$TMPDIR" . | cut -d. -f1`)
+		c.Stdout, c.Stderr, c.Started = &out, &out, func() {}
+		code, err := opened.run(f.Context(), c)
+		if got := out.String(); code != 0 || err != nil || !strings.Contains(got, "README\nown\n") || !strings.HasSuffix(got, "a b\ntmp\n") {
+			f.Errorf("exit %d, %v:\n%s", code, err, got)
+		}
+	})
+}

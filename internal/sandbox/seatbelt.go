@@ -5,6 +5,8 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,7 +22,25 @@ func openSeatbelt(ctx context.Context, l *local) (jail, error) {
 	if runtime.GOOS != "darwin" {
 		return nil, errors.New("it needs macOS")
 	}
+	if err := l.shimMktemp(); err != nil {
+		return nil, err
+	}
 	return seatbelt{}, l.probe(ctx, seatbelt{})
+}
+
+//go:embed mktemp.sh
+var mktempShim []byte
+
+// shimMktemp puts a mktemp that keeps to TMPDIR on the commands' PATH, just ahead of the system's.
+func (l *local) shimMktemp() error {
+	dir := filepath.Join(l.own, "bin")
+	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "mktemp"), mktempShim, 0o700)); err != nil { //nolint:gosec // it is a program
+		return err
+	}
+	path := filepath.SplitList(l.plan(Command{}, "").env["PATH"])
+	l.env["PATH"] = strings.Join(slices.Insert(path, max(slices.Index(path, "/usr/bin"), 0), dir), ":")
+	l.view[dir] = readable
+	return nil
 }
 
 func (seatbelt) describe() Info {

@@ -39,15 +39,31 @@ type lease struct {
 
 var newLease = lease{int(machine.Lease.Seconds())}
 
+const usualDomain, envdPort = "e2b.app", "49983"
+
+func apiURL(service machine.Service) string {
+	return cmp.Or(service.URL, "https://api."+cmp.Or(service.Domain, usualDomain))
+}
+
+// envdURL takes the domain that the service gave the machine, if any. Only E2B's own has one address for all machines.
+func envdURL(service machine.Service, id, domain string) string {
+	host := "sandbox"
+	if domain = cmp.Or(domain, service.Domain, usualDomain); domain != usualDomain {
+		host = envdPort + "-" + id
+	}
+	return cmp.Or(service.SandboxURL, "https://"+host+"."+domain)
+}
+
 // Create starts a machine.
 func Create(ctx context.Context, service machine.Service, network bool) (machine.Machine, error) {
 	if service.Key == "" {
 		return nil, errors.New("E2B_API_KEY is not set")
 	}
-	s := &sandbox{api: endpoint{cmp.Or(service.URL, "https://api.e2b.app"), map[string]string{"X-API-Key": service.Key}}}
+	s := &sandbox{api: endpoint{apiURL(service), map[string]string{"X-API-Key": service.Key}}}
 	var made struct {
-		ID    string `json:"sandboxID"`
-		Token string `json:"envdAccessToken"`
+		ID     string `json:"sandboxID"`
+		Domain string `json:"domain"`
+		Token  string `json:"envdAccessToken"`
 	}
 	err := s.api.call(ctx, http.MethodPost, "/v2/sandboxes", struct {
 		lease
@@ -60,8 +76,8 @@ func Create(ctx context.Context, service machine.Service, network bool) (machine
 		return nil, errors.New("its answer names no sandbox")
 	}
 	s.path = "/sandboxes/" + url.PathEscape(made.ID)
-	s.envd = endpoint{cmp.Or(service.SandboxURL, "https://sandbox.e2b.app"), map[string]string{
-		"E2b-Sandbox-Id": made.ID, "E2b-Sandbox-Port": "49983", "X-Access-Token": made.Token,
+	s.envd = endpoint{envdURL(service, made.ID, made.Domain), map[string]string{
+		"E2b-Sandbox-Id": made.ID, "E2b-Sandbox-Port": envdPort, "X-Access-Token": made.Token,
 		"Connect-Protocol-Version": "1", "Keepalive-Ping-Interval": "50",
 	}}
 	return s, nil

@@ -17,8 +17,8 @@ var ErrGone = errors.New("the service no longer has the machine")
 // Service is a provider of remote sandboxes. Empty fields mean its defaults.
 type Service struct {
 	URL, Key string
-	// SandboxURL is where E2B's running sandboxes answer.
-	SandboxURL string
+	// SandboxURL is where E2B's running sandboxes answer. Domain gives it and URL their defaults.
+	SandboxURL, Domain string
 	// Image is E2B's template or OpenSandbox's container image.
 	Image string
 }
