@@ -168,7 +168,8 @@ func (s *Session) admitLocked(o *order) error {
 
 // alongside reports whether a command takes effect at once during a step.
 func (o *order) alongside() bool {
-	return o.anyTime || o.Type == wire.StepPause || o.Type == wire.ToolAnswer || o.Type == wire.SessionRename
+	return o.anyTime || o.Type == wire.StepPause || o.Type == wire.ToolAnswer || o.Type == wire.SessionRename ||
+		o.Type == wire.InstructionsUpdate && o.BaseInstructions != nil
 }
 
 // repeatedLocked answers a command whose id has been seen, as the first time.

@@ -27,6 +27,9 @@ func (s *Session) updateInstructions(o *order) (decision, error) {
 	if err := checkSize("The instructions", *o.Instructions, MaxText); err != nil {
 		return decision{}, err
 	}
+	if now := s.state.Active.Setup.Instructions; o.BaseInstructions != nil && *o.BaseInstructions != now && *o.Instructions != now {
+		return decision{}, fault.New(fault.Conflict, "The instructions were changed elsewhere since you last saw them. Read them again, then repeat your edit.")
+	}
 	return record(&session.InstructionsChanged{Instructions: *o.Instructions})
 }
 

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"crypto/sha256"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -154,7 +155,8 @@ func (s *Server) serveApp(w http.ResponseWriter, v visitor) {
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	if v.name != "" && !v.isOwner() {
-		marks := fmt.Sprintf(`<html data-role="%s" data-surfaces="%s"`, v.role(), strings.Join(v.Class.Surfaces, " "))
+		marks := fmt.Sprintf(`<html data-role="%s" data-surfaces="%s" data-visitor="%.8x"`,
+			v.role(), strings.Join(v.Class.Surfaces, " "), sha256.Sum256([]byte(v.name)))
 		index = bytes.Replace(index, []byte("<html"), []byte(marks), 1)
 	}
 	_, _ = w.Write(index)

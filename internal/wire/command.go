@@ -85,6 +85,9 @@ type Command struct {
 	ContextIDs []string `json:"contextIds,omitzero"`
 	BaseSeq    *int64   `json:"baseSeq,omitempty"`
 
+	// BaseInstructions are those that instructions:update means to replace. It is refused if there are others.
+	BaseInstructions *string `json:"baseInstructions,omitempty"`
+
 	Instructions  *string           `json:"instructions,omitempty"`
 	SelectedModel *string           `json:"selectedModel,omitempty"`
 	EnabledTools  []string          `json:"enabledTools,omitzero"`

@@ -1,6 +1,7 @@
 import { Link, type LinkProps } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { api, useAccess } from "@/lib/api";
+import { forgetDrafts } from "@/lib/drafts";
 import { useTitle } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import { setTheme, type Theme, useTheme } from "@/lib/theme";
@@ -28,7 +29,11 @@ const themes: [Theme, string][] = [
   ["dark", "Dark"],
 ];
 
-const signOut = () => api.logout().then(() => useAccess.setState({ signedOut: true }), report);
+const signOut = () =>
+  api.logout().then(() => {
+    forgetDrafts();
+    useAccess.setState({ signedOut: true });
+  }, report);
 
 const SeatButton = onDemand(async () => (await import("@/features/class/seat")).SeatButton);
 

@@ -48,12 +48,22 @@ export function recall<T>(area: Area, key: string): T | undefined {
   }
 }
 
-/** Undefined forgets the key. */
-export function remember(area: Area, key: string, value: unknown): void {
+/** Undefined forgets the key. It reports false when storage is full or off. */
+export function remember(area: Area, key: string, value: unknown): boolean {
   try {
     window[area].removeItem(`glassbox:${key}`);
     if (value !== undefined) window[area].setItem(`glassbox:${key}`, JSON.stringify(value));
+    return true;
   } catch {
-    // Storage is full or off. The value still lives in the page.
+    return false;
+  }
+}
+
+export function rememberedKeys(area: Area, prefix: string): string[] {
+  try {
+    const keys = Object.keys(window[area]).filter((key) => key.startsWith(`glassbox:${prefix}`));
+    return keys.map((key) => key.slice("glassbox:".length));
+  } catch {
+    return [];
   }
 }

@@ -3,6 +3,9 @@ const marks: DOMStringMap = globalThis.document?.documentElement.dataset ?? {};
 
 export const role = (marks.role ?? "owner") as "owner" | "learner" | "guest";
 
+/** Tells one learner or guest from the next at the same computer. The owner has none. */
+export const visitorMark = marks.visitor ?? "";
+
 export const may = (surface: "research" | "lab" | "cells" | "sharing") =>
   role === "owner" || (marks.surfaces ?? "").includes(surface);
 

@@ -1156,6 +1156,10 @@ export interface Command {
   force?: boolean;
   contextIds?: string[];
   baseSeq?: number;
+  /**
+   * BaseInstructions are those that instructions:update means to replace. It is refused if there are others.
+   */
+  baseInstructions?: string;
   instructions?: string;
   selectedModel?: string;
   enabledTools?: string[];

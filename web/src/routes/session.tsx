@@ -2,9 +2,9 @@ import { getRouteApi } from "@tanstack/react-router";
 import { useEffect } from "react";
 import { HomeLink, MessagePage } from "@/components/page";
 import { keepPlace } from "@/features/cells/place";
-import { openDrafts } from "@/features/composer/drafts";
 import { Lab } from "@/features/lab/lab";
 import { resetView } from "@/features/lab/view";
+import { saveBeforeLeaving } from "@/features/session/actions";
 import { openSession, viewBranch } from "@/features/session/follow";
 import { useLab } from "@/features/session/store";
 
@@ -20,11 +20,12 @@ export function SessionPage() {
 
   useEffect(() => {
     const closeSession = openSession(sessionId);
-    const closeDrafts = openDrafts(sessionId);
     const leavePlace = keepPlace(sessionId);
+    addEventListener("pagehide", saveBeforeLeaving);
     return () => {
+      removeEventListener("pagehide", saveBeforeLeaving);
+      saveBeforeLeaving();
       leavePlace();
-      closeDrafts();
       closeSession();
       resetView();
     };

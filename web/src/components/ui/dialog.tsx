@@ -1,8 +1,11 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { type ReactNode, useState } from "react";
+import { Fault } from "@/lib/api";
+import type { Draft } from "@/lib/drafts";
 import { useTask } from "@/lib/hooks";
 import { composing, matches } from "@/lib/keys";
 import { Button } from "./button";
+import { DraftNotice } from "./draft-notice";
 import { Icon } from "./icon";
 import { Notice } from "./notice";
 
@@ -12,7 +15,7 @@ interface DialogProps {
   title: string;
   description: ReactNode;
   width?: keyof typeof widths;
-  /** Keeps a stray click outside from throwing typed text away. */
+  /** Keeps a stray click outside from closing it. */
   holdsInput?: boolean;
   onClose: () => void;
   children: ReactNode;
@@ -65,17 +68,29 @@ export function Dialog({ title, description, width = "narrow", holdsInput, onClo
   );
 }
 
-interface FormDialogProps extends Omit<DialogProps, "children"> {
+interface FormDialogProps<T> extends Omit<DialogProps, "children"> {
   action: string;
   destructive?: boolean;
   /** The dialog closes when this resolves. If it rejects, the reason shows and the fields stay. */
   onSubmit: () => Promise<unknown>;
+  /** Holds the fields. Closing keeps it, submitting ends it, and a clash must be settled first. */
+  draft?: Draft<T>;
+  /** Words the saved version of a draft that is not text, for a clash. */
+  describe?: (value: T) => string;
   extraActions?: ReactNode;
   children?: ReactNode;
 }
 
-export function FormDialog({ action, destructive, onSubmit, extraActions, children, ...dialog }: FormDialogProps) {
+export function FormDialog<T>(props: FormDialogProps<T>) {
+  const { action, destructive, onSubmit, draft, describe, extraActions, children, ...dialog } = props;
   const task = useTask();
+  const submit = async () => {
+    if (draft?.clash) throw new Fault("clash", "Choose between your version and the saved one first.");
+    await onSubmit();
+    draft?.discard();
+    dialog.onClose();
+  };
+  const error = task.error?.code === "clash" && !draft?.clash ? undefined : task.error;
   return (
     <Dialog holdsInput {...dialog}>
       <form
@@ -83,11 +98,12 @@ export function FormDialog({ action, destructive, onSubmit, extraActions, childr
         onKeyDown={(event) => matches("Mod+Enter", event.nativeEvent) && event.currentTarget.requestSubmit()}
         onSubmit={(event) => {
           event.preventDefault();
-          task.run(() => onSubmit().then(dialog.onClose));
+          task.run(submit);
         }}
       >
         {children}
-        {task.error && <Notice tone="danger">{task.error.message}</Notice>}
+        {draft && <DraftNotice draft={{ ...draft, clash: draft.clash && !task.working }} describe={describe} />}
+        {error && <Notice tone="danger">{error.message}</Notice>}
         <div className="flex flex-wrap gap-2 pt-1">
           {extraActions}
           <Button className="ml-auto" onClick={dialog.onClose}>

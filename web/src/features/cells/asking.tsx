@@ -1,4 +1,4 @@
-import { type FormEvent, useEffect, useRef, useState } from "react";
+import { type FormEvent, useEffect, useRef } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { unlessIdle } from "@/features/commands/command";
@@ -6,9 +6,10 @@ import { CommandButton } from "@/features/commands/command-button";
 import { useScene } from "@/features/commands/registry";
 import { openDialog } from "@/features/lab/view";
 import { pickCards, type Session } from "@/features/session/session";
-import { isBusy, shown, useLab, useSession } from "@/features/session/store";
+import { inSession, isBusy, shown, useLab, useSession } from "@/features/session/store";
 import { Outcome } from "@/features/steps/outcome";
 import { LiveOutput } from "@/features/steps/output";
+import { useDraft } from "@/lib/drafts";
 import { report } from "@/lib/notify";
 import type { Card, CellAsk, RunDetails } from "@/lib/wire.gen";
 import { explain } from "./actions";
@@ -66,7 +67,7 @@ export function Asking({ run, at }: { run: RunDetails; at?: number }) {
   const card = useSession((s) => explanationOf(s, runId));
   const pending = useSession((s) => pendingAsk(s)?.runId === runId);
   const blocked = useScene((scene) => unlessIdle(scene) || undefined);
-  const [question, setQuestion] = useState("");
+  const { value: question, set: setQuestion } = useDraft(inSession(`question/${cellId}`), "");
   const box = useInView(pending || card);
   const ask = (traceStep?: number) =>
     explain(cellId, { runId, content: question, traceStep }, () => setQuestion("")).catch(report);

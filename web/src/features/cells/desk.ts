@@ -1,6 +1,6 @@
 import { create } from "zustand";
-import { shown, useLab } from "@/features/session/store";
-import { recall, remember } from "@/lib/browser";
+import { inSession } from "@/features/session/store";
+import { draftKeys, readDraft, useDraft } from "@/lib/drafts";
 
 export type CellTab = "code" | "trace" | "signals";
 
@@ -23,34 +23,22 @@ export interface Draft {
 
 const blank: Draft = { language: "javascript", code: "", tab: "code", at: 1 };
 
-const storageKey = "cell-drafts";
-const useDrafts = create<Record<string, Draft>>(() => recall("sessionStorage", storageKey) ?? {});
+const keyOf = (cellId: string) => inSession(`cell/${cellId}`);
 
-// An imported session has the same cell ids as its original.
-const keyOf = (cellId: string, sessionId = shown().sessionId) => `${sessionId}/${cellId}`;
-
-export const draftOf = (cellId: string) => useDrafts.getState()[keyOf(cellId)];
-export const useCellDraft = (cellId: string) => useDrafts((drafts) => drafts[keyOf(cellId)]) ?? blank;
+export const draftOf = (cellId: string) => readDraft<Draft | undefined>(keyOf(cellId), undefined).value;
+export const useCellDraft = (cellId: string) => useDraft<Draft | undefined>(keyOf(cellId), undefined).value ?? blank;
 
 export function changeDraft(cellId: string, change: Partial<Draft>): void {
-  useDrafts.setState({ [keyOf(cellId)]: { ...(draftOf(cellId) ?? blank), ...change } });
+  const draft = readDraft<Draft | undefined>(keyOf(cellId), undefined, { fresh: true });
+  draft.set({ ...(draft.value ?? blank), ...change });
 }
 
 /** The cells of this session in which something has been typed and not run. */
 export function editedCells(): string[] {
-  const prefix = keyOf("", useLab.getState().session?.sessionId);
-  return Object.entries(useDrafts.getState())
-    .filter(([key, draft]) => key.startsWith(prefix) && draft.edited && draft.code.trim())
-    .map(([key]) => key.slice(prefix.length));
+  const prefix = keyOf("");
+  const cellIds = draftKeys(prefix).map((key) => key.slice(prefix.length));
+  return cellIds.filter((cellId) => draftOf(cellId)?.edited && draftOf(cellId)?.code.trim());
 }
-
-let timer: ReturnType<typeof setTimeout> | undefined;
-const save = () => remember("sessionStorage", storageKey, useDrafts.getState());
-useDrafts.subscribe(() => {
-  clearTimeout(timer);
-  timer = setTimeout(save, 500);
-});
-window.addEventListener("pagehide", save);
 
 /** Asks the open cell to come into view. Each request is a new object. */
 export const useSummons = create<{ focus?: "editor" | "trace" } | undefined>(() => undefined);

@@ -1,5 +1,6 @@
 import { FormDialog } from "@/components/ui/dialog";
 import { api } from "@/lib/api";
+import { forgetDrafts } from "@/lib/drafts";
 import { role } from "@/lib/visitor";
 import { classes } from "./api";
 import { CodeBox } from "./private-code";
@@ -21,9 +22,8 @@ function forgetStorage(): void {
 async function leave(): Promise<void> {
   await Promise.all([...beforeLeaving].map((save) => save()));
   await api.logout();
+  forgetDrafts();
   forgetStorage();
-  // The lab stores its drafts as the page goes, so this must come after that too.
-  addEventListener("pagehide", forgetStorage);
   location.replace("/join");
 }
 

@@ -1,5 +1,5 @@
-import { useState } from "react";
 import { Button } from "@/components/ui/button";
+import type { Draft } from "@/lib/drafts";
 import { clip } from "@/lib/format";
 import type { Command, Question } from "@/lib/wire.gen";
 import { Diff } from "./diff";
@@ -9,9 +9,14 @@ export type Reply = Pick<Command, "result" | "approve" | "scope" | "reason">;
 
 const editTools = ["edit_file", "write_file"];
 
+interface PermissionProps {
+  question: Question;
+  reason: Draft<string>;
+  onReply: (reply: Reply) => void;
+}
+
 /** Shows all of what would run, never a part. */
-export function Permission({ question, onReply }: { question: Question; onReply: (reply: Reply) => void }) {
-  const [reason, setReason] = useState("");
+export function Permission({ question, reason, onReply }: PermissionProps) {
   const { toolName, detail, grant } = question;
   return (
     <>
@@ -44,15 +49,15 @@ export function Permission({ question, onReply }: { question: Question; onReply:
         className="flex gap-2"
         onSubmit={(event) => {
           event.preventDefault();
-          onReply({ approve: false, reason });
+          onReply({ approve: false, reason: reason.value });
         }}
       >
         <input
           aria-label="Reason for refusing"
           placeholder="Why not? The agent will read this"
           className="field min-w-0 text-sm"
-          value={reason}
-          onChange={(event) => setReason(event.target.value)}
+          value={reason.value}
+          onChange={(event) => reason.set(event.target.value)}
         />
         <Button type="submit" variant="danger">
           Refuse

@@ -8,19 +8,17 @@ import { CommandOptions } from "@/features/commands/command-options";
 import { type CommandId, commandList, offeredCommands, runCommand, useScene } from "@/features/commands/registry";
 import { parseSlash, slipIn, suggestSlash } from "@/features/commands/slash";
 import { useLab, useSession } from "@/features/session/store";
+import { useDraft } from "@/lib/drafts";
 import { plural } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import { notify, report } from "@/lib/notify";
 import { useAttaching } from "./attach";
-import { useDraft } from "./drafts";
+import { messageKey, noMessage, typeMessage } from "./drafts";
 import { submitDraft, useSending } from "./submit";
 
-/** Emptying the box forgets an unanswered message too, so that the same words can later be a new one. */
-const setText = (text: string) => useDraft.setState(text ? { text } : { text, unanswered: undefined });
-
 function runSlash(id: CommandId, argument?: string): void {
-  if (runCommand(id, argument)) setText("");
+  if (runCommand(id, argument)) typeMessage("");
 }
 
 /** Made once, so that a keystroke does not draw them again. */
@@ -33,7 +31,7 @@ const links = (
 );
 
 export function Composer() {
-  const text = useDraft((draft) => draft.text);
+  const { text } = useDraft(messageKey(), noMessage).value;
   const sending = useSending();
   const running = useScene(whileRunning);
   const touch = useMedia("(pointer: coarse)");
@@ -85,7 +83,7 @@ export function Composer() {
         placeholder="Write a message, or / for commands"
         className="max-h-[25dvh] px-3 pt-2.5 pb-1 outline-none sm:min-h-11"
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => typeMessage(event.target.value)}
         onKeyDown={onKeyDown}
         onFocus={() => setFocused(true)}
         onBlur={() => setFocused(false)}

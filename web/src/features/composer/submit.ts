@@ -6,18 +6,21 @@ import { act } from "@/features/session/actions";
 import { shown } from "@/features/session/store";
 import { followStream } from "@/features/steps/use-follow";
 import { newId } from "@/lib/browser";
+import { readDraft } from "@/lib/drafts";
 import { mayRunCode } from "@/lib/visitor";
-import { useDraft } from "./drafts";
+import { messageKey, noMessage } from "./drafts";
 
 export const useSending = create<boolean>(() => false);
 
 /** Adds the draft as a card and, if asked, takes one step. The text stays in the box until it is on disk. */
 export async function submitDraft(thenStep: boolean): Promise<void> {
-  const { text: content, unanswered } = useDraft.getState();
+  const key = messageKey();
+  const draft = readDraft(key, noMessage);
+  const { text: content, unanswered } = draft.value;
   const { branchId, workspace } = shown();
   const repeat = unanswered?.content === content && unanswered.branchId === branchId;
   const message = repeat ? unanswered : { id: newId(), content, branchId };
-  useDraft.setState({ unanswered: message });
+  draft.set({ text: content, unanswered: message });
   useSending.setState(true, true);
   followStream();
   try {
@@ -26,7 +29,8 @@ export async function submitDraft(thenStep: boolean): Promise<void> {
     useSending.setState(false, true);
   }
   // Whatever was typed in the meantime is the start of the next message.
-  useDraft.setState(({ text }) => ({ text: text.startsWith(content) ? text.slice(content.length) : text }), true);
+  const { text } = readDraft(key, noMessage).value;
+  draft.set({ text: text.startsWith(content) ? text.slice(content.length) : text });
   const ask = askOf(shown(), -1);
   if (ask) await (await cellActions()).openAsked(ask, thenStep);
   else if (thenStep) await step({ type: "step:execute" });

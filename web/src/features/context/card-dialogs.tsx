@@ -9,7 +9,8 @@ import { Notice } from "@/components/ui/notice";
 import { sizesOf } from "@/features/forecast/forecast";
 import { closeDialog, openDialog, reveal, select } from "@/features/lab/view";
 import { act } from "@/features/session/actions";
-import { shown } from "@/features/session/store";
+import { inSession, shown } from "@/features/session/store";
+import { useDraft } from "@/lib/drafts";
 import { estimate } from "@/lib/format";
 import type { Card } from "@/lib/wire.gen";
 import { cardDetail, cardText, isData, typeLabels } from "./card-text";
@@ -75,7 +76,8 @@ function FullText({ card }: { card: Card }) {
 
 export function EditCardDialog({ cardId }: { cardId: string }) {
   const card = useCard(cardId);
-  const [content, setContent] = useState(card?.content ?? "");
+  const draft = useDraft(inSession(`card/${cardId}`), card?.content ?? "");
+  const content = draft.value;
   if (!card) return null;
   const save = async () => {
     if (content === card.content) return;
@@ -92,6 +94,7 @@ export function EditCardDialog({ cardId }: { cardId: string }) {
       title={`Edit this card: ${typeLabels[card.type]}`}
       description="Your version takes its place, and the model cannot tell the difference. The original is kept offstage."
       action="Save as a new card"
+      draft={draft}
       onSubmit={save}
       onClose={closeDialog}
     >
@@ -102,7 +105,7 @@ export function EditCardDialog({ cardId }: { cardId: string }) {
         rows={10}
         data-autofocus
         value={content}
-        onChange={setContent}
+        onChange={draft.set}
       />
     </FormDialog>
   );

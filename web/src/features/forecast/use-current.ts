@@ -1,5 +1,5 @@
 import { useDrag } from "@/features/context/drag";
-import { useUnsentInstructions } from "@/features/session/actions";
+import { useTypingInstructions } from "@/features/instructions/draft";
 import { sameOrder } from "@/features/session/moves";
 import { useLab, useSession } from "@/features/session/store";
 import { isCurrent } from "./forecast";
@@ -7,9 +7,8 @@ import { isCurrent } from "./forecast";
 /** Whether the last forecast describes the screen, counting a card in hand and instructions that are being typed. */
 export function useIsCurrent(): boolean {
   const current = useLab(isCurrent);
-  const branchId = useSession((s) => s.branchId);
   const contextIds = useSession((s) => s.contextIds);
-  const typing = useUnsentInstructions((drafts) => branchId in drafts);
+  const typing = useTypingInstructions();
   const move = useDrag((drag) => drag.landing?.move);
   return current && !typing && (!move || sameOrder(contextIds, move.target));
 }

@@ -1,15 +1,24 @@
 import { Link } from "@tanstack/react-router";
-import { type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
-import { api } from "@/lib/api";
+import { api, type Fault } from "@/lib/api";
+import { forgetDrafts, sessionKey, sessionsWithDrafts } from "@/lib/drafts";
 import { age, count, plural } from "@/lib/format";
 import { useNow, useResource } from "@/lib/hooks";
 import type { SessionSummary } from "@/lib/wire.gen";
 import { RenameDialog, titleOf } from "./rename-dialog";
 
 const pageSize = 50;
+
+/** A session can be deleted, or expire, while no page is looking. One that is not listed may also be a shared one. */
+function forgetDraftsOfDeleted(listed: SessionSummary[]): void {
+  for (const id of sessionsWithDrafts()) {
+    if (listed.some(({ sessionId }) => sessionId === id)) continue;
+    api.session(id, "").catch((fault: Fault) => fault.code === "not_found" && forgetDrafts(sessionKey(id)));
+  }
+}
 
 export function SessionList({ whenNone }: { whenNone: ReactNode }) {
   const [words, setWords] = useState("");
@@ -19,6 +28,9 @@ export function SessionList({ whenNone }: { whenNone: ReactNode }) {
   const list = useResource(useCallback(async () => ({ words, ...(await api.sessions(words.trim())) }), [words]));
   const now = useNow(60_000);
   const sessions = list.data?.sessions.filter((session) => !session.parentId) ?? [];
+  useEffect(() => {
+    if (list.data?.words === "") forgetDraftsOfDeleted(list.data.sessions);
+  }, [list.data]);
 
   if (!list.data && !list.error) return null;
   if (list.data?.words === "" && sessions.length === 0) return whenNone;
@@ -87,7 +99,11 @@ export function SessionList({ whenNone }: { whenNone: ReactNode }) {
           title="Delete this session?"
           description={`“${titleOf(deleting)}” goes, with all its branches, cards and snapshots. This cannot be undone.`}
           action="Delete session"
-          onSubmit={() => api.deleteSession(deleting.sessionId).then(list.reload)}
+          onSubmit={async () => {
+            await api.deleteSession(deleting.sessionId);
+            forgetDrafts(sessionKey(deleting.sessionId));
+            list.reload();
+          }}
           onClose={() => setDeleting(undefined)}
         />
       )}

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { ClashNotice } from "@/components/ui/draft-notice";
 import { GrowingText } from "@/components/ui/growing-text";
 import { Icon } from "@/components/ui/icon";
 import { unlessIdle } from "@/features/commands/command";
@@ -8,40 +9,50 @@ import { toolsEstimate } from "@/features/context/measure";
 import { sizesOf, useSize } from "@/features/forecast/forecast";
 import { openDialog } from "@/features/lab/view";
 import { useLevel } from "@/features/lessons/reveal";
-import { act, saveInstructions, useUnsentInstructions } from "@/features/session/actions";
-import { shown, useLab, useSession } from "@/features/session/store";
+import { act, saveInstructions } from "@/features/session/actions";
+import { isBusy, shown, useLab, useSession } from "@/features/session/store";
+import type { Draft } from "@/lib/drafts";
 import { estimate } from "@/lib/format";
 import { notify, report } from "@/lib/notify";
 import { mayRunCode } from "@/lib/visitor";
 import type { Tool } from "@/lib/wire.gen";
+import { useInstructionsDraft } from "./draft";
 
 const pauseMs = 800;
 
+/** Saving on a branch that is only viewed switches to it, which must wait for a running step. */
+const useSavable = ({ unsaved, clash }: Draft<string>) =>
+  useLab((lab) => !(lab.viewing && isBusy(lab))) && unsaved && !clash;
+
 /** Saves an edit after a pause. It stands apart from the box, which a narrow screen shows in one tab only. */
 export function InstructionsSaver() {
-  const branchId = useSession((s) => s.branchId);
-  const unsent = useUnsentInstructions((drafts) => drafts[branchId]);
-  const blocked = useScene(unlessIdle);
+  const draft = useInstructionsDraft();
+  const due = useSavable(draft) && draft.value;
   useEffect(() => {
-    if (unsent === undefined || blocked) return;
+    if (due === false) return;
     const timer = setTimeout(() => saveInstructions().catch(report), pauseMs);
     return () => clearTimeout(timer);
-  }, [blocked, unsent]);
+  }, [due]);
+  // A save sent while leaving gets no answer, so its draft is still here on the way back.
+  const arrived = useLab((lab) => lab.saving === 0) && !draft.unsaved;
+  useEffect(() => {
+    if (arrived) draft.discard();
+  }, [arrived, draft]);
   return null;
 }
 
 export function Instructions({ foldTools }: { foldTools: boolean }) {
   const [unfolded, setUnfolded] = useState(false);
   const toolTokens = useLab((lab) => toolsEstimate(shown(lab), sizesOf(lab)));
-  const branchId = useSession((s) => s.branchId);
-  const stored = useSession((s) => s.instructions);
+  const draft = useInstructionsDraft();
+  const savable = useSavable(draft);
   const tokens = useSize((sizes) => sizes.instructions);
   const warning = useSession((s) => s.instructionsWarning);
-  const unsent = useUnsentInstructions((drafts) => drafts[branchId]);
+  const [editedDuring, setEditedDuring] = useState<number>();
+  const running = useSession((s) => (s.running ? s.steps.at(-1)?.timestamp : undefined));
   const blocked = useScene(unlessIdle);
   const watching = useLab((lab) => lab.shared === "watch");
   const open = useLevel() >= 3;
-  const canSave = unsent !== undefined && !blocked;
 
   return (
     <section aria-labelledby="instructions" className="panel px-3 pt-2 pb-1.5 sm:py-2.5">
@@ -50,7 +61,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
           Instructions
         </h2>
         <p className="min-w-0 flex-1 truncate text-muted">
-          {unsent !== undefined && blocked
+          {running && editedDuring === running
             ? "Your edit applies from the next step"
             : `Sent first${foldTools ? "" : ", every step (system prompt)"}`}
         </p>
@@ -71,10 +82,14 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
         placeholder="Tell the agent who it is and how to behave."
         className="-mx-1.5 mt-0.5 max-h-12.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 py-1 -outline-offset-2 hover:bg-well focus:max-h-[30dvh] sm:max-h-28"
         readOnly={watching || !open}
-        value={unsent ?? stored}
-        onChange={(event) => useUnsentInstructions.setState({ [branchId]: event.target.value })}
-        onBlur={() => canSave && saveInstructions().catch(report)}
+        value={draft.value}
+        onChange={(event) => {
+          draft.set(event.target.value);
+          setEditedDuring(running);
+        }}
+        onBlur={() => savable && saveInstructions().catch(report)}
       />
+      <ClashNotice draft={draft} />
       <p role="status" className="pb-1 text-warn text-xs empty:hidden">
         {warning}
       </p>

@@ -3,6 +3,7 @@ import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
 import { Fault } from "@/lib/api";
+import { useDraft } from "@/lib/drafts";
 import { size } from "@/lib/format";
 import { library } from "./api";
 import { useOpen } from "./use-open";
@@ -23,7 +24,9 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   const open = useOpen();
   const inputId = useId();
   const [file, setFile] = useState<File>();
-  const [text, setText] = useState("");
+  // A pasted curl command may hold a key.
+  const draft = useDraft("import", "", { pageOnly: true });
+  const text = draft.value;
 
   // A file dropped anywhere is meant for this dialog, not for the lab behind it.
   useEffect(() => {
@@ -53,6 +56,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
       title="Import"
       description="It becomes a new session. Nothing in it runs, and no model is called until you press Continue."
       action="Open as a new session"
+      draft={draft}
       onSubmit={submit}
       onClose={onClose}
     >
@@ -92,7 +96,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
           placeholder={sample}
           data-autofocus
           value={text}
-          onChange={setText}
+          onChange={draft.set}
           onPaste={(event) => {
             const pasted = event.clipboardData.getData("text/plain");
             if (pasted.length <= longestShown) return;

@@ -1,5 +1,5 @@
 // Everything that changes a session goes through here, so that changes reach the server in the order made.
-import { create } from "zustand";
+import { flushInstructions, instructionsDraft } from "@/features/instructions/draft";
 import { Fault } from "@/lib/api";
 import { moveOn, report } from "@/lib/notify";
 import type { Command } from "@/lib/wire.gen";
@@ -7,9 +7,6 @@ import { send } from "./follow";
 import { applyMove, type Move, reverse, sameOrder } from "./moves";
 import type { Session } from "./session";
 import { type LabState, shown, update, useLab } from "./store";
-
-/** Instructions that are typed but not yet stored, by branch. */
-export const useUnsentInstructions = create<Record<string, string>>(() => ({}));
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -32,15 +29,6 @@ function noteUnsaved(error: unknown): never {
   throw error;
 }
 
-async function flushInstructions(session: Session): Promise<void> {
-  const { branchId } = session;
-  const instructions = useUnsentInstructions.getState()[branchId];
-  if (instructions === undefined) return;
-  if (instructions !== session.instructions) await send({ type: "instructions:update", instructions, branchId });
-  const { [branchId]: latest, ...others } = useUnsentInstructions.getState();
-  if (latest === instructions) useUnsentInstructions.setState(others, true);
-}
-
 /**
  * Runs a task once all earlier ones are acknowledged. By then the branch that the person was looking at is the
  * active one and its typed instructions are stored, so the task acts on what the screen showed.
@@ -58,7 +46,7 @@ export function inTurn<T>(task: (session: Session) => Promise<T>): Promise<T> {
         }
         await send({ type: "branch:switch", branchId });
       }
-      if (!activeSession(sessionId).running) await flushInstructions(activeSession(sessionId));
+      await flushInstructions(activeSession(sessionId));
       return task(activeSession(sessionId));
     })
     .catch(noteUnsaved)
@@ -75,6 +63,12 @@ export const act = (command: Command | ((session: Session) => Command)) =>
 
 export const saveInstructions = () => inTurn(async () => {});
 
+/** Sends typed instructions at once, since the session is about to close. Their draft stays until an answer comes. */
+export function saveBeforeLeaving(): void {
+  const { active, link } = useLab.getState();
+  if (active && link === "open") flushInstructions(active).catch(report);
+}
+
 /** Starts a step, and resolves when it has ended. */
 export async function takeStep(command: Command): Promise<void> {
   moveOn();
@@ -82,7 +76,12 @@ export async function takeStep(command: Command): Promise<void> {
   change(() => ({ stepping: true }));
   try {
     // The acknowledgement is wrapped so that the queue does not wait out the whole step.
-    const { ended } = await inTurn(async ({ branchId }) => ({ ended: send({ ...command, branchId }) }));
+    const { ended } = await inTurn(async (session) => {
+      if (instructionsDraft(session).clash) {
+        throw new Fault("clash", "There are two versions of the instructions. Choose one under Instructions first.");
+      }
+      return { ended: send({ ...command, branchId: session.branchId }) };
+    });
     await ended.catch(noteUnsaved);
   } catch (error) {
     if (!(error instanceof Fault && error.code === "over_budget")) throw error;

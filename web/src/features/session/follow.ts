@@ -1,5 +1,6 @@
 // Keeps the store in step with one session on the server.
 import { api, Fault, query } from "@/lib/api";
+import { forgetDrafts, sessionKey } from "@/lib/drafts";
 import { announce, notify, report } from "@/lib/notify";
 import { originKey } from "@/lib/origin-key";
 import type { Command, ServerMessage, State, StatePatch } from "@/lib/wire.gen";
@@ -18,9 +19,12 @@ export const send = (command: Command) =>
 /** Joins a session, and returns the function that leaves it. */
 export function openSession(sessionId: string): () => void {
   const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws${query({ key: originKey() })}`;
-  const refused = (fault: Fault) => update({ gone: { title: "This session cannot be opened", detail: fault.message } });
+  const refused = (fault: Fault) => {
+    if (fault.code === "not_found") forgetDrafts(sessionKey(sessionId));
+    update({ gone: { title: "This session cannot be opened", detail: fault.message } });
+  };
   const opened: Connection = new Connection(url, sessionId, {
-    message: receive,
+    message: (message) => receive(sessionId, message),
     link: (link) => update({ link }),
     // HTTP can tell a server that is down from being shut out, or signed out, which api notes.
     unreachable: () =>
@@ -92,7 +96,7 @@ function patchState(patch: StatePatch): void {
   });
 }
 
-function receive(message: ServerMessage): void {
+function receive(sessionId: string, message: ServerMessage): void {
   switch (message.type) {
     case "session:state":
       replaceState(message.state);
@@ -105,6 +109,7 @@ function receive(message: ServerMessage): void {
       break;
     case "session:deleted":
       connection?.close();
+      forgetDrafts(sessionKey(sessionId));
       update({ gone: { title: "This session was deleted", detail: "It was removed while this page was open." } });
       break;
     case "step:start":

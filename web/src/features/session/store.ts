@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { sessionKey } from "@/lib/drafts";
 import type { Forecast, ModelInfo } from "@/lib/wire.gen";
 import type { Link } from "./connection";
 import { applyMove, type Move, type PastMove, sameOrder } from "./moves";
@@ -65,6 +66,9 @@ export function shown(lab: LabState = useLab.getState()): Session {
 }
 
 export const useSession = <T>(select: (session: Session) => T): T => useLab((lab) => select(shown(lab)));
+
+/** The key of a draft that belongs to the open session. */
+export const inSession = (name: string) => sessionKey(shown().sessionId, name);
 
 export const isBusy = (lab: LabState) => lab.stepping || lab.active?.running === true;
 

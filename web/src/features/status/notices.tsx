@@ -3,13 +3,14 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { switchBranch } from "@/features/branches/branch-switcher";
 import { CommandButton } from "@/features/commands/command-button";
-import { useDraft } from "@/features/composer/drafts";
+import { messageKey, noMessage } from "@/features/composer/drafts";
 import { useMeasure } from "@/features/context/use-measure";
 import { SwitchNotice } from "@/features/models/switch-notice";
 import { act } from "@/features/session/actions";
 import { reconnect } from "@/features/session/follow";
 import { branchName } from "@/features/session/session";
 import { notSaved, shown, useLab, useSession } from "@/features/session/store";
+import { useDraftFact } from "@/lib/drafts";
 import { byteLength, count, figure } from "@/lib/format";
 import { report } from "@/lib/notify";
 
@@ -75,7 +76,7 @@ export function Warnings() {
   const broke = halted.code === "over_budget";
   const overBudget = useLab((lab) => lab.overBudget) ?? (broke && halted.message);
   const { total, exact } = useMeasure();
-  const over = useDraft(({ text }) => {
+  const over = useDraftFact(messageKey(), noMessage, ({ value: { text } }) => {
     const tokens = total + Math.ceil(byteLength(text) / bytesPerToken);
     return model?.window && tokens > model.window ? tokens : 0;
   });

@@ -3,8 +3,8 @@ import { Icon } from "@/components/ui/icon";
 import { CommandButton, useCommand } from "@/features/commands/command-button";
 import { fullness } from "@/features/context/measure";
 import { useMeasure } from "@/features/context/use-measure";
+import { useInstructionsFact } from "@/features/instructions/draft";
 import { useLevel } from "@/features/lessons/reveal";
-import { useUnsentInstructions } from "@/features/session/actions";
 import { type LabState, notSaved, useLab, useSession } from "@/features/session/store";
 import { compact, duration, figure, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
@@ -65,8 +65,7 @@ function Ticking({ finishedMs, since }: { finishedMs: number; since: number }) {
 }
 
 export function StatusLine() {
-  const branchId = useSession((s) => s.branchId);
-  const typing = useUnsentInstructions((drafts) => branchId in drafts);
+  const typing = useInstructionsFact((draft) => draft.unsaved && !draft.clash);
   const state = useLab((lab) => stateOf(lab, typing));
   const totals = useSession((s) => s.totals);
   const unreported = useLab((lab) => lab.model?.cache?.unreported);

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
@@ -6,7 +5,8 @@ import { Permission, type Reply } from "@/features/coding/permission";
 import { cardText } from "@/features/context/card-text";
 import { send } from "@/features/session/follow";
 import { pickCards } from "@/features/session/session";
-import { shown, useSession } from "@/features/session/store";
+import { inSession, shown, useSession } from "@/features/session/store";
+import { useDraft } from "@/lib/drafts";
 import { useTask } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import type { Question, Step } from "@/lib/wire.gen";
@@ -27,13 +27,15 @@ export function RunningTools({ step }: { step: Step }) {
 }
 
 function Answer({ question }: { question: Question }) {
-  const [result, setResult] = useState("");
+  const draft = useDraft(inSession(`${question.kind}/${question.cardId}`), "");
+  const result = draft.value;
   const task = useTask();
-  const answer = (fields: Reply) => task.run(() => send({ type: "tool:answer", callId: question.cardId, ...fields }));
+  const answer = (fields: Reply) =>
+    task.run(() => send({ type: "tool:answer", callId: question.cardId, ...fields }).then(draft.discard));
   return (
     <div className="flex flex-col gap-2 rounded-lg bg-accent-soft px-3 py-2.5">
       {question.kind === "permission" ? (
-        <Permission question={question} onReply={answer} />
+        <Permission question={question} reason={draft} onReply={answer} />
       ) : (
         <>
           <TextArea
@@ -46,7 +48,7 @@ function Answer({ question }: { question: Question }) {
             className="font-data text-sm"
             rows={2}
             value={result}
-            onChange={setResult}
+            onChange={draft.set}
             onKeyDown={(event) => {
               if (!matches("Mod+Enter", event.nativeEvent)) return;
               event.preventDefault();

@@ -6,8 +6,9 @@ import { Icon } from "@/components/ui/icon";
 import { EmptyState } from "@/components/ui/notice";
 import { cellActions } from "@/features/cells/load";
 import { stepsAbove, usePlace } from "@/features/cells/place";
-import { useDraft } from "@/features/composer/drafts";
+import { messageKey, noMessage, typeMessage } from "@/features/composer/drafts";
 import { useLab, useSession } from "@/features/session/store";
+import { readDraft } from "@/lib/drafts";
 import { age, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
 import { report } from "@/lib/notify";
@@ -110,9 +111,8 @@ function FirstStep() {
   const asked = useSession((s) => s.contextIds.some((id) => s.cards.get(id)?.type === "user"));
   const openers = useLab((lab) => (lab.model?.noTools ? withoutTools : withTools));
   const fill = (text: string) => {
-    useDraft.setState((draft) => ({
-      text: draft.text && !openers.includes(draft.text) ? `${draft.text}\n${text}` : text,
-    }));
+    const typed = readDraft(messageKey(), noMessage).value.text;
+    typeMessage(typed && !openers.includes(typed) ? `${typed}\n${text}` : text);
     document.querySelector<HTMLElement>("textarea[aria-label=Message]")?.focus();
   };
   if (given > 0 && asked) {
