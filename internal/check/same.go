@@ -1,0 +1,23 @@
+package check
+
+import (
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"glassbox/internal/plainjson"
+)
+
+// Key is equal for two replies only if their texts differ in nothing but case, spacing and closing full stops,
+// and they make the same calls. Any other difference could reverse an answer.
+func (r Reply) Key() string {
+	text := strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(r.Text))), " ")
+	if stopless := strings.TrimRight(text, " .。．｡।۔"); stopless != "" {
+		text = stopless
+	}
+	parts := []string{text}
+	for _, call := range r.Calls {
+		parts = append(parts, call.ToolName, plainjson.Canonical(call.Args))
+	}
+	return string(encode(parts))
+}
