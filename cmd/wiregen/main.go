@@ -16,14 +16,17 @@ import (
 	"github.com/invopop/jsonschema"
 )
 
-// renamed avoids names that TypeScript already has.
-var renamed = map[string]string{"Error": "CommandError", "Partial": "StatePatch", "Info": "ModelInfo"}
+// renamed avoids names that TypeScript already has, or that say too little without their package.
+var renamed = map[string]string{
+	"wire.Error": "CommandError", "wire.Partial": "StatePatch", "model.Info": "ModelInfo",
+	"check.Call": "TrialCall", "check.Result": "CheckResult", "check.Match": "CheckMatch", "check.Values": "ArgumentValues", "check.Short": "ShortCheck",
+}
 
 // named holds the Go type behind each name, since TypeScript has one namespace for all our packages.
 var named = map[string]reflect.Type{}
 
 func typeName(t reflect.Type) string {
-	name := cmp.Or(renamed[t.Name()], t.Name())
+	name := cmp.Or(renamed[t.String()], t.Name())
 	if t.Kind() == reflect.Struct && name != "" {
 		if other, taken := named[name]; taken && other != t {
 			log.Fatalf("%v and %v would both be %s; rename one", other, t, name)
@@ -53,7 +56,7 @@ func main() {
 
 func build() (*jsonschema.Schema, error) {
 	reflector := jsonschema.Reflector{Anonymous: true, Namer: typeName, Mapper: researchState}
-	for _, dir := range []string{"internal/wire", "internal/session", "internal/model", "internal/cell"} {
+	for _, dir := range []string{"internal/wire", "internal/session", "internal/model", "internal/cell", "internal/check"} {
 		if err := reflector.AddGoComments("glassbox", dir, jsonschema.WithFullComment()); err != nil {
 			return nil, fmt.Errorf("read comments in %s: %w", dir, err)
 		}
@@ -93,7 +96,7 @@ func build() (*jsonschema.Schema, error) {
 	}
 	// The reflector takes the fields of an embedded pointer to be required.
 	define(wire.SetupView{})
-	patch, optional := defs[renamed["Partial"]], defs["SetupView"].Required
+	patch, optional := defs[renamed["wire.Partial"]], defs["SetupView"].Required
 	patch.Required = slices.DeleteFunc(patch.Required, func(name string) bool { return slices.Contains(optional, name) })
 	return root, nil
 }

@@ -15,7 +15,7 @@ test("a guess is scored, Why? finds the card, and a comparison confirms it", asy
   await expect(lab.controls).toContainText("Your guess: it will say “Chickpea” (90% sure)");
   await double.queue({ text: salad });
   await lab.press(/^Continue/);
-  await expect(lab.step(4)).toContainText("You were right.");
+  await expect(lab.step(4)).toContainText("You were right. Found “chickpea”.");
 
   await lab.step(4).getByRole("button", { name: "Why?" }).click();
   await expect(lab.dialog.getByRole("status", { name: "What it will take" })).toHaveText(
@@ -73,6 +73,36 @@ test("a guess is scored, Why? finds the card, and a comparison confirms it", asy
   await expect(why).toContainText("One card matters.");
 });
 
+test("runs are counted by whole words or an argument, and unlike answers stay apart", async ({ page, lab, double }) => {
+  const long = (word: string) => `${"I know the way. ".repeat(40)}Turn it ${word}. ${"That is all. ".repeat(40)}`;
+  await double.queue({ text: long("on") });
+  await lab.ask("On or off?");
+  await lab.button("Run ×N").click();
+  await lab.dialog.getByLabel("Words to count").fill("no|off");
+  await page.reload();
+  await lab.button("Run ×N").click();
+  await expect(lab.dialog.getByLabel("Words to count")).toHaveValue("no|off");
+  await double.queue(...times(3, long("on")), ...times(2, long("off")));
+  await lab.button("Run it again").click();
+  const runs = region(page, "Run ×5").last();
+  await expect(runs).toContainText("The same question got 2 different answers.");
+  await expect(runs).toContainText("2 of 5 runs said “no” or “off”.");
+  await expect(runs.locator("ins, mark")).toHaveText(["on", "off"]);
+  await expect(runs.getByRole("listitem")).toHaveText([/^3 of 5.*Does not count/, /^2 of 5.*Counts\. Found “off”/]);
+  await checkScreen(page, "experiments-differences");
+
+  await lab.button("Why?").click();
+  await lab.dialog.getByRole("radio", { name: "ask for a tool", exact: true }).check();
+  await lab.dialog.getByRole("radio", { name: "calculator" }).check();
+  await lab.dialog.getByLabel("With the argument").fill("expression");
+  await lab.dialog.getByLabel("Set to exactly").fill("1+1");
+  await checkScreen(page, "experiments-argument");
+  await lab.button("Find out why").click();
+  const why = region(page, 'Why calculator with expression = "1+1"?');
+  await expect(why).toContainText("That never came back.");
+  await expect(why).toContainText("10 model calls");
+});
+
 test.describe("on a phone, with a local model", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true });
 
@@ -96,7 +126,7 @@ test.describe("on a phone, with a local model", () => {
     await expect(lab.dialog.getByRole("status", { name: "What it will take" })).toContainText(/^3 model calls.*free/);
     await lab.dialog.getByRole("radio", { name: "5", exact: true }).tap();
     await expect(lab.dialog).toContainText("5 model calls");
-    await double.queue({ text: "Red." }, { text: "Blue." }, { text: "I pick red!" }, { text: "Green now", hold: true });
+    await double.queue({ text: "Red." }, { text: "Blue." }, { text: "red" }, { text: "Green now", hold: true });
     await lab.button("Run it again").tap();
     await expect(lab.controls).toContainText("3 of 5 calls");
     await expect(region(page, "Run ×5").getByRole("listitem")).toHaveText([/^2 of 3Red\./, /^1 of 3Blue\./]);

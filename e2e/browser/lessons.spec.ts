@@ -176,3 +176,34 @@ test("the limit holds, Show everything is remembered, and a teacher adds lessons
   await lab.control(/^Continue: /).click();
   await expect(page.getByText("Challenge done.")).toBeVisible();
 });
+
+test("a lesson shows the controls that it needs, and starts afresh once replaced", async ({ page, glassbox }) => {
+  const lab = new LabPage(page);
+  const add = async (question: string) => {
+    await page.goto(`${glassbox.url}/lessons`);
+    const chooser = page.waitForEvent("filechooser");
+    await lab.button("Add a lesson file").click();
+    const file = `id = "mine"\ntitle = "Mine"\nlevel = 1\n[[cards]]\ntype = "user"\ncontent = "${question}"
+[[tasks]]\ntext = "Keep this moment."\ncheck.do = "snapshot"\n[[tasks]]\ntext = "Change the instructions."\ncheck.says = ["arr"]`;
+    await (await chooser).setFiles({ name: "mine.toml", mimeType: "text/plain", buffer: Buffer.from(file) });
+  };
+  await openHome(page, glassbox);
+  await add("Old question?");
+  await lab.button("Start: Mine").click();
+  await expect(page.getByRole("textbox", { name: /Instructions/ })).toBeEditable();
+  await lab.control("Snapshot").click();
+  await lab.name("Here");
+  await expect(page.getByText("Task 1 done.")).toBeVisible();
+  await expect(lab.control("Branch")).toBeHidden();
+  await checkScreen(page, "lessons-controls");
+
+  const old = page.url();
+  await add("New question?");
+  await expect(page.getByText("everyone begins it afresh.").first()).toBeVisible();
+  await expect(lab.button("Start: Mine")).toBeVisible();
+  await page.goto(old);
+  await expect(page.getByText("The teacher has changed this lesson.")).toBeVisible();
+  await checkScreen(page, "lessons-replaced");
+  await lab.button("Open the new lesson").click();
+  await lab.holds(lab.context, ["New question?"]);
+});

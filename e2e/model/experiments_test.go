@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"glassbox/internal/check"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
 )
@@ -42,7 +43,7 @@ func TestExperimentsFindTheFact(t *testing.T) {
 	if record := get[wire.PredictionRecord](t, l.g, "/api/predictions"); record.Right != 1 {
 		t.Fatalf("the record is %+v", record)
 	}
-	step, probe := []wire.TakeName{{Step: 4, Take: 1}}, session.Probe{Contains: "biscuit"}
+	step, probe := []wire.TakeName{{Step: 4, Take: 1}}, check.Short{Contains: "biscuit"}
 
 	prompt, text := get[wire.PromptTokens](t, l.g, path+"/steps/4/prompt").Tokens, ""
 	for _, token := range prompt {
@@ -63,7 +64,7 @@ func TestExperimentsFindTheFact(t *testing.T) {
 		t.Fatalf("the tokens spell %q", text)
 	}
 
-	for _, card := range l.experiment(wire.ExperimentAsk{Kind: "why", Subjects: step, Probe: probe}).Why.Cards {
+	for _, card := range l.experiment(wire.ExperimentAsk{Kind: "why", Subjects: step, Short: probe}).Why.Cards {
 		if t.Logf("without %s: %+v", card.ID, card.Without); card.ID == fact && (!card.Significant || card.Effect != 1) {
 			t.Fatal("the fact was not named")
 		}
@@ -74,7 +75,7 @@ func TestExperimentsFindTheFact(t *testing.T) {
 	l.take(wire.StepRetry)
 	retry := wire.TakeName{Step: 4, Take: 2}
 	l.experiment(wire.ExperimentAsk{Kind: "repeat", Subjects: []wire.TakeName{retry}})
-	if c := l.experiment(wire.ExperimentAsk{Kind: "compare", Subjects: append(step, retry), Probe: probe}).Contrast; c.Verdict != "different" {
+	if c := l.experiment(wire.ExperimentAsk{Kind: "compare", Subjects: append(step, retry), Short: probe}).Contrast; c.Verdict != "different" {
 		t.Fatalf("the sides compare as %+v", c)
 	}
 }

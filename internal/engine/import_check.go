@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 
+	"glassbox/internal/check"
 	"glassbox/internal/imagefile"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
@@ -71,6 +72,12 @@ func (a *audit) checkPart(part any) error {
 	switch p := part.(type) {
 	case session.Created:
 		return checkID(p.BranchID)
+	case check.Check:
+		if p.Length() > check.MaxLength {
+			return errors.New("its check is too long")
+		} else if err := p.Validate(); err != nil {
+			return fmt.Errorf("its check %w", err)
+		}
 	case session.Origin:
 		return unless(slices.Contains([]session.OriginKind{session.FromRecording, session.FromRequest, session.FromCoding, session.FromLesson}, p.Kind), "its origin %s is unknown", quote(string(p.Kind)))
 	case session.Card:

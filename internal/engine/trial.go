@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"glassbox/internal/check"
 	"glassbox/internal/fault"
 	"glassbox/internal/model"
 	"glassbox/internal/prompt"
@@ -131,7 +132,7 @@ func (s *Session) Try(ctx context.Context, t *Trial, queued func(model.Delta)) (
 		written += prompt.TextShape(p.Text).Tokens()
 		switch {
 		case p.Kind == model.PartCall:
-			result.Calls = append(result.Calls, session.TrialCall{ToolName: p.ToolName, Args: p.Text})
+			result.Calls = append(result.Calls, check.Call{ToolName: p.ToolName, Args: p.Text})
 		case p.Kind == model.PartText && result.Text != "":
 			result.Text += "\n" + p.Text
 		case p.Kind == model.PartText:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/check"
 	"glassbox/internal/clip"
 	"glassbox/internal/engine"
 	"glassbox/internal/session"
@@ -22,7 +23,7 @@ func Compare(s *engine.Session, names []wire.TakeName) (c wire.Comparison, err e
 		for _, subject := range subjects {
 			take, side := v.Session.Call(subject.StartSeq), wire.ComparedTake{Subject: subject}
 			if subject.Model == take.Model {
-				side.Reply, side.Usage, side.DurationMs = new(replyView(replyOf(v.Session, take))), take.Usage, take.DurationMs
+				side.Reply, side.Usage, side.DurationMs = new(replyView(check.Check{}, v.Session.AsTrial(take))), take.Usage, take.DurationMs
 			}
 			input := take.Input
 			input.Setup.SelectedModel = subject.Model

@@ -53,7 +53,7 @@ func (l *Lab) Why(ctx context.Context, s *engine.Session, of wire.TakeName, ask 
 	if ask.Samples == nil {
 		ask.Samples = new(kinds[session.Why].usual)
 	}
-	id, ended, err := l.start(ctx, s, wire.ExperimentAsk{Kind: string(session.Why), Subjects: []wire.TakeName{of}, Probe: ask.Probe, Samples: ask.Samples})
+	id, ended, err := l.start(ctx, s, wire.ExperimentAsk{Kind: string(session.Why), Subjects: []wire.TakeName{of}, Check: ask.Check, Short: ask.Short, Samples: ask.Samples})
 	if err != nil {
 		return nil, err
 	}

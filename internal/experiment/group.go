@@ -2,101 +2,35 @@ package experiment
 
 import (
 	"cmp"
-	_ "embed"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
+	"glassbox/internal/check"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
-)
-
-//go:embed filler.txt
-var fillerText string
-
-var (
-	// filler are English words that carry little of an answer's meaning.
-	filler = strings.Fields(fillerText)
-	// word keeps a number whole, with its sign and its decimals.
-	word = regexp.MustCompile(`\B-?\d+(?:[.,:/]\d+)*|\d+(?:[.,:/]\d+)*|[\pL\pM]+(?:'\pL+)?|\p{So}`)
-	// decisive words change an answer merely by being there.
-	decisive = regexp.MustCompile(`\d|n't$|^(no|not|never|none|cannot|without|yes)$`)
 )
 
 // mostWords is how many of the words that come and go are listed.
 const mostWords = 12
 
-// keyWords are a text's words less the filler, each once, in the order of their first use.
-func keyWords(text string) []string {
-	var words []string
-	seen := map[string]bool{}
-	for _, w := range word.FindAllString(plain(text), -1) {
-		if !seen[w] && !slices.Contains(filler, w) {
-			words, seen[w] = append(words, w), true
-		}
+// group puts together the runs that gave one answer, the commonest first. A reply that was cut short is not one that ended.
+func group(c check.Check, trials []session.Trial) []wire.OutcomeGroup {
+	type outcome struct {
+		key       string
+		truncated bool
 	}
-	return words
-}
-
-// outcome is a reply reduced to what grouping looks at.
-type outcome struct {
-	calls []string
-	words []string
-	text  string
-}
-
-func outcomeOf(t session.Trial) outcome {
-	o := outcome{words: keyWords(t.Text), text: plain(t.Text)}
-	for _, c := range t.Calls {
-		o.calls = append(o.calls, callText(c))
-	}
-	slices.Sort(o.calls)
-	return o
-}
-
-// alike errs towards keeping replies apart, since one swapped word can reverse
-// an answer. Calls must be the same. Texts must have the same key words in the
-// same order, save that one may add up to as many again, none of them decisive.
-func alike(a, b outcome) bool {
-	if len(a.calls)+len(b.calls) > 0 {
-		return slices.Equal(a.calls, b.calls)
-	}
-	short, long := a.words, b.words
-	if len(short) > len(long) {
-		short, long = long, short
-	}
-	if len(short) == 0 || len(long) > 2*len(short) {
-		return a.text == b.text
-	}
-	for _, w := range long {
-		if len(short) > 0 && short[0] == w {
-			short = short[1:]
-		} else if decisive.MatchString(w) {
-			return false
-		}
-	}
-	return len(short) == 0
-}
-
-// group puts each run with the first group that it is like in every member.
-func group(trials []session.Trial) []wire.OutcomeGroup {
-	groups := []wire.OutcomeGroup{}
-	var members [][]outcome
+	groups, places := []wire.OutcomeGroup{}, map[outcome]int{}
 	for _, t := range trials {
-		o := outcomeOf(t)
-		i := slices.IndexFunc(members, func(others []outcome) bool {
-			return !slices.ContainsFunc(others, func(other outcome) bool { return !alike(o, other) })
-		})
-		if i < 0 {
-			i, groups, members = len(groups), append(groups, wire.OutcomeGroup{}), append(members, nil)
+		o := outcome{t.Reply().Key(), t.Truncated}
+		if _, known := places[o]; !known {
+			places[o], groups = len(groups), append(groups, wire.OutcomeGroup{})
 		}
-		g := &groups[i]
+		g := &groups[places[o]]
 		g.Runs++
 		if same := slices.IndexFunc(g.Replies, func(r wire.TrialReply) bool { return r.Text == t.Text && slices.Equal(r.Calls, t.Calls) }); same >= 0 {
 			g.Replies[same].Runs++
 		} else {
-			g.Replies, members[i] = append(g.Replies, replyView(t)), append(members[i], o)
+			g.Replies = append(g.Replies, replyView(c, t))
 		}
 	}
 	for _, g := range groups {
@@ -106,15 +40,12 @@ func group(trials []session.Trial) []wire.OutcomeGroup {
 	return groups
 }
 
-func replyView(t session.Trial) wire.TrialReply {
-	return wire.TrialReply{Text: t.Text, Calls: t.Calls, Truncated: t.Truncated, Runs: 1}
-}
-
 // varyingWords shows chance in long answers, where no two runs are alike: the words that several used, but not all.
+// Those that divide the runs most evenly come first.
 func varyingWords(trials []session.Trial) []wire.WordCount {
 	runs := map[string]int{}
 	for _, t := range trials {
-		for _, w := range keyWords(t.Text) {
+		for _, w := range slices.Compact(slices.Sorted(slices.Values(check.NewText(t.Text).Words()))) {
 			runs[w]++
 		}
 	}
@@ -124,6 +55,7 @@ func varyingWords(trials []session.Trial) []wire.WordCount {
 			counts = append(counts, wire.WordCount{Word: w, Runs: runs[w]})
 		}
 	}
-	slices.SortStableFunc(counts, func(a, b wire.WordCount) int { return cmp.Or(b.Runs-a.Runs, len(b.Word)-len(a.Word)) })
+	evenness := func(c wire.WordCount) int { return min(c.Runs, len(trials)-c.Runs) }
+	slices.SortStableFunc(counts, func(a, b wire.WordCount) int { return cmp.Or(evenness(b)-evenness(a), len(b.Word)-len(a.Word)) })
 	return counts[:min(len(counts), mostWords)]
 }

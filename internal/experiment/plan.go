@@ -62,7 +62,7 @@ func (l *Lab) Plan(ctx context.Context, s *engine.Session, ask wire.ExperimentAs
 }
 
 func newDesign(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (d *design, err error) {
-	d = &design{ExperimentStarted: session.ExperimentStarted{Kind: session.ExperimentKind(ask.Kind)}, stopEarly: ask.StopEarly}
+	d = &design{ExperimentStarted: session.ExperimentStarted{Kind: session.ExperimentKind(ask.Kind), Check: ask.Check, Probe: ask.Short}, stopEarly: ask.StopEarly}
 	t, known := kinds[d.Kind]
 	switch {
 	case !known:
@@ -70,11 +70,13 @@ func newDesign(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (
 	case ask.Samples != nil && (*ask.Samples < t.least || *ask.Samples > t.most):
 		return nil, fault.New(fault.BadRequest, "This experiment takes from %d to %d runs (samples), not %d.", t.least, t.most, *ask.Samples)
 	}
-	if d.Probe, err = checkProbe(ask.Probe); err != nil {
+	if !d.Check.Empty() && !d.Probe.Full().Empty() {
+		return nil, fault.New(fault.BadRequest, `Give either a "check", or its short form with "contains" and "tool", but not both.`)
+	} else if err := validate(d.Sought()); err != nil {
 		return nil, err
 	}
-	if d.Kind == session.Why && d.Probe == (session.Probe{}) {
-		return nil, fault.New(fault.BadRequest, `Say what to explain: some words ("contains"), or a tool that was called ("tool").`)
+	if d.Kind == session.Why && d.Sought().Empty() {
+		return nil, fault.New(fault.BadRequest, `Say what to explain: some words ("contains"), a tool that was called ("tool"), or any "check".`)
 	}
 	if d.Subjects, err = findSubjects(s, ask.Subjects, t.subjects); err != nil {
 		return nil, err
@@ -188,7 +190,7 @@ func (d *design) samplesNeeded() int {
 	switch {
 	case d.Kind == session.Why:
 		return samplesNeeded(1, 1, alpha/float64(max(1, len(d.Units))))
-	case d.Kind == session.Compare && d.Probe != session.Probe{}:
+	case d.Kind == session.Compare && !d.Sought().Empty():
 		return samplesNeeded(1, 1, alpha)
 	}
 	return 0

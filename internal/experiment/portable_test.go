@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
+	"glassbox/internal/check"
 	"glassbox/internal/double"
 	"glassbox/internal/fault"
 	"glassbox/internal/library/intake"
@@ -20,7 +21,9 @@ func TestExperimentsAndPredictionsSurviveExportAndImport(t *testing.T) {
 	_, err := Predict(ctx, b.Session, "", session.Guess{Kind: "mentions", Text: "zebra", Confidence: 70})
 	rig.Must(t, err)
 	b.Step()
-	why := b.run(b.ask(session.Why, 0, "zebra"))
+	ask := b.ask(session.Why, 0, "")
+	ask.Check = check.Check{Says: []string{"zeb*"}, Matches: "^It", Avoids: []string{"*"}}
+	why := b.run(ask)
 	b.run(b.ask(session.Tokens, 0, ""))
 	copyOf := func() *rig.Direct {
 		file, err := json.Marshal(b.Session.Export())

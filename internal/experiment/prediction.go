@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"glassbox/internal/check"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
 	"glassbox/internal/session"
@@ -48,7 +49,10 @@ func Predict(ctx context.Context, s *engine.Session, branchID string, guess sess
 }
 
 func checkGuess(g session.Guess) (session.Guess, error) {
-	if g.Text = strings.TrimSpace(g.Text); g.Kind == session.GuessAnswers {
+	if g.Kind == "" && !g.Check.Empty() {
+		g.Kind = session.GuessCheck
+	}
+	if g.Text = strings.TrimSpace(g.Text); g.Kind == session.GuessAnswers || g.Kind == session.GuessCheck {
 		g.Text = ""
 	}
 	switch {
@@ -56,12 +60,14 @@ func checkGuess(g session.Guess) (session.Guess, error) {
 		return g, fault.New(fault.BadRequest, "There is no guess of kind %.40q. The kinds are: %s.", g.Kind, strings.Join(session.GuessKinds, ", "))
 	case g.Confidence < 50 || g.Confidence > 100:
 		return g, fault.New(fault.BadRequest, "Give a confidence from 50 (a coin toss) to 100 (certain). If you are less sure than 50, guess the opposite.")
-	case g.Kind != session.GuessAnswers && plain(g.Text) == "":
+	case g.Kind != session.GuessCheck && !g.Check.Empty():
+		return g, fault.New(fault.BadRequest, `A guess with a "check" is of kind "check", not %q.`, g.Kind)
+	case g.Kind != session.GuessAnswers && g.Text == "" && g.Check.Empty():
 		return g, fault.New(fault.BadRequest, "The guess is empty. Write what you expect.")
-	case utf8.RuneCountInString(g.Text) > maxProbe:
-		return g, fault.New(fault.TooLarge, "A guess may have at most %d characters.", maxProbe)
+	case utf8.RuneCountInString(g.Text) > check.MaxLength:
+		return g, fault.New(fault.TooLarge, "A guess may have at most %d characters.", check.MaxLength)
 	}
-	return g, nil
+	return g, validate(g.Expected())
 }
 
 // Withdraw takes back a guess before the model has answered.
@@ -121,28 +127,20 @@ func Predictions(s *session.Session) []wire.Prediction {
 
 func score(s *session.Session, p *session.Prediction) wire.Prediction {
 	view := wire.Prediction{ID: p.ID, SessionID: s.ID, BranchID: p.BranchID, Timestamp: p.Timestamp, Guess: p.Guess, Verdict: waiting}
+	if view.Claim = p.Text; p.Kind != session.GuessFree {
+		view.Claim = "it will " + p.Expected().Will()
+	}
 	step, take := s.Outcome(p)
 	if take == nil {
 		return view
 	}
 	view.Outcome = new(subjectOf(p.BranchID, step, take))
-	switch {
-	case p.Kind == session.GuessFree:
+	if p.Kind == session.GuessFree {
 		view.Verdict = cmp.Or(p.Judged, unjudged)
-	case cameTrue(p.Guess, replyOf(s, take)):
+		return view
+	}
+	if view.Result, view.Verdict = new(p.Expected().Judge(s.AsTrial(take).Reply())), session.Wrong; view.Result.Passed {
 		view.Verdict = session.Right
-	default:
-		view.Verdict = session.Wrong
 	}
 	return view
-}
-
-func cameTrue(g session.Guess, reply session.Trial) bool {
-	switch g.Kind {
-	case session.GuessCalls:
-		return shows(session.Probe{Tool: g.Text}, reply)
-	case session.GuessAnswers:
-		return len(reply.Calls) == 0
-	}
-	return shows(session.Probe{Contains: g.Text}, reply) == (g.Kind == session.GuessMentions)
 }

@@ -81,7 +81,7 @@ func (r *run) work(ctx context.Context) error {
 	for r.Kind == session.Why {
 		var round []stretch
 		r.session.Read(func(v engine.View) {
-			if q := newInquiry(v.Session, v.Session.Experiment(r.ID)); !r.stopEarly || q.warning() == "" {
+			if q := newInquiry(v.Session, v.Session.Experiment(r.ID)); !q.neverPassed() && (!r.stopEarly || q.warning() == "") {
 				round = q.open()
 			}
 		})

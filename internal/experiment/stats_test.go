@@ -1,14 +1,13 @@
 package experiment
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
 
+	"glassbox/internal/check"
 	"glassbox/internal/rig"
 	"glassbox/internal/session"
-	"glassbox/internal/wire"
 )
 
 func TestTheStatisticsMatchKnownValues(t *testing.T) {
@@ -43,12 +42,12 @@ func TestTheStatisticsMatchKnownValues(t *testing.T) {
 	rig.Equal(t, []bool{fisher(10, 10, 2, 10) <= alpha/13, reaches(8, 8, alpha/64), reaches(8, 8, alpha/65)}, []bool{true, true, false})
 }
 
-// simulate runs Why's own rounds on coin flips: the probe shows with one chance
+// simulate runs Why's own rounds on coin flips: the check passes with one chance
 // when the culprit is left out, and otherwise with another. It gives what was named.
 func simulate(random *rand.Rand, units, samples, culprit int, with, without float64) (named []stretch) {
-	x := &session.Experiment{ExperimentStarted: session.ExperimentStarted{Samples: samples, Probe: session.Probe{Tool: "t"}, Units: make([][]string, units)}}
+	x := &session.Experiment{ExperimentStarted: session.ExperimentStarted{Samples: samples, Check: check.Check{Calls: "t"}, Units: make([][]string, units)}}
 	q := inquiry{Experiment: x, arms: map[stretch]int{}}
-	hit := session.Trial{Calls: []session.TrialCall{{ToolName: "t"}}}
+	hit := session.Trial{Calls: []check.Call{{ToolName: "t"}}}
 	for round := []stretch{{}}; len(round) > 0; round = q.open() {
 		for _, s := range round {
 			arm, chance := &session.Arm{ArmAdded: session.ArmAdded{Request: &session.StoredRequest{}}, Trials: make([]session.Trial, samples)}, with
@@ -62,7 +61,7 @@ func simulate(random *rand.Rand, units, samples, culprit int, with, without floa
 			}
 			q.arms[s], x.Arms = len(x.Arms), append(x.Arms, arm)
 		}
-		q.baseline = proportion(x.Probe, x.Arms[0].Trials)
+		q.baseline = proportion(x.Check, x.Arms[0].Trials)
 	}
 	for _, f := range q.findings(firstRound(units)) {
 		if f.significant {
@@ -112,54 +111,4 @@ func TestGroupedRoundsHoldTheFamilyWiseError(t *testing.T) {
 	for n := 1; n < 300; n++ {
 		covers(stretch{0, n}, firstRound(n))
 	}
-}
-
-func TestAProbeReadsAsAPersonWould(t *testing.T) {
-	reply := session.Trial{
-		Text:  "Bring a **Chickpea**\nsalad: it’s 17 °C, and 2*3 is six.",
-		Calls: []session.TrialCall{{ToolName: "get_weather", Args: `{"city": "S\u00e3o Paulo"}`}},
-	}
-	for probe, want := range map[session.Probe]bool{
-		{Contains: "a chickpea salad"}: true, {Contains: "it's 17"}: true, {Contains: "7"}: false, {Contains: "1"}: false,
-		{Contains: "23"}: false, {Contains: "SÃO PAULO"}: true, {Contains: "get_weather"}: true, {Tool: "get_weather"}: true,
-		{Tool: "get"}: false, {Tool: "get_weather", Contains: "paulo"}: true, {Tool: "get_weather", Contains: "salad"}: false,
-	} {
-		if shows(probe, reply) != want {
-			t.Errorf("%+v: want %t", probe, want)
-		}
-	}
-}
-
-func TestOnlyLikeOutcomesAreGrouped(t *testing.T) {
-	say := func(text string) session.Trial { return session.Trial{Text: text} }
-	call := func(args string) session.Trial {
-		return session.Trial{Text: args, Calls: []session.TrialCall{{ToolName: "t", Args: args}}}
-	}
-	for _, row := range []struct {
-		a, b session.Trial
-		want bool
-	}{
-		{say("Red."), say("I choose **red**!"), true},
-		{say("The answer is 4"), say("4."), true},
-		{call(`{"a":1,"b":2}`), call(`{"b": 2, "a": 1}`), true},
-		{call(`{"a":1}`), call(`{"a":2}`), false},
-		{say("My favourite colour today is deep red"), say("My favourite colour today is deep blue"), false},
-		{say("It is safe to eat"), say("It isn't safe to eat"), false},
-		{say("It is 4"), say("It is -4"), false},
-		{say("It is 1.5"), say("It is 15"), false},
-		{say("Ann beats Bob"), say("Bob beats Ann"), false},
-		{say("A"), say("I"), false},
-		{say("Pick 🐱"), say("Pick 🐶"), false},
-	} {
-		if got := len(group([]session.Trial{row.a, row.b})) == 1; got != row.want {
-			t.Errorf("%q and %q: want alike to be %t", row.a.Text, row.b.Text, row.want)
-		}
-	}
-	trials := []session.Trial{say("Bring soup"), say("Bring salad"), say("Bring salad"), say("bring a salad!")}
-	var got []string
-	for _, g := range group(trials) {
-		got = append(got, fmt.Sprint(g.Runs, " ", len(g.Replies), " ", g.Replies[0].Text))
-	}
-	rig.Equal(t, got, []string{"3 2 Bring salad", "1 1 Bring soup"})
-	rig.Equal(t, varyingWords(trials), []wire.WordCount{{Word: "salad", Runs: 3}})
 }

@@ -3,6 +3,7 @@ package experiment
 import (
 	"slices"
 
+	"glassbox/internal/plainjson"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
 )
@@ -23,7 +24,7 @@ func Tree(s *session.Session) wire.BranchTree {
 				if step.Kind != session.ModelStep || take.Status != session.Done {
 					continue
 				}
-				summary := wire.TakeSummary{Subject: subjectOf(b.ID, step.Number, take), Preview: replyPreview(replyOf(s, take))}
+				summary := wire.TakeSummary{Subject: subjectOf(b.ID, step.Number, take), Preview: replyPreview(s.AsTrial(take))}
 				if take.Seq > b.Origin.Seq {
 					node.Takes = append(node.Takes, summary)
 				}
@@ -76,7 +77,7 @@ func aroundChange(before, after string) (string, string) {
 
 func replyPreview(reply session.Trial) string {
 	if len(reply.Calls) > 0 {
-		return preview(callText(reply.Calls[0]))
+		return preview(reply.Calls[0].ToolName+" "+plainjson.Canonical(reply.Calls[0].Args))
 	}
 	return preview(reply.Text)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"glassbox/internal/check"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
 	"glassbox/internal/session"
@@ -55,6 +56,10 @@ func View(s *session.Session, x *session.Experiment) wire.Experiment {
 		ID: x.ID, Kind: string(x.Kind), Timestamp: x.Timestamp, Subjects: x.Subjects, Probe: x.Probe, Samples: x.Samples,
 		Status: string(session.InFlight), Planned: len(x.Subjects) * x.Samples, Spent: spending(x.Arms...),
 	}
+	sought := x.Sought()
+	if !sought.Empty() {
+		view.Sought = &wire.Sought{Check: sought, Name: sought.Name(), Did: sought.Did()}
+	}
 	if x.End != nil {
 		view.Status, view.Error, view.ErrorCode = string(x.End.Status), x.End.Error, x.End.ErrorCode
 	}
@@ -66,7 +71,7 @@ func View(s *session.Session, x *session.Experiment) wire.Experiment {
 		if i := unchanged(x, subject); i >= 0 {
 			arm = x.Arms[i]
 		}
-		view.Sides = append(view.Sides, tally(x.Probe, arm))
+		view.Sides = append(view.Sides, tally(sought, arm))
 		if trials := finished(arm); x.Kind == session.Tokens && len(trials) > 0 {
 			view.Tokens = trials[0].Tokens
 		}
@@ -80,7 +85,7 @@ func View(s *session.Session, x *session.Experiment) wire.Experiment {
 		q := newInquiry(s, x)
 		view.Why = q.attribution(s.Call(x.Subjects[0].StartSeq).Input)
 		for _, f := range q.findings(firstRound(len(x.Units))) {
-			if !f.needed {
+			if !f.needed && (f.without != nil || !q.neverPassed()) {
 				view.Planned += x.Samples
 			}
 		}
@@ -97,24 +102,24 @@ func finished(arm *session.Arm) []session.Trial {
 	return slices.DeleteFunc(slices.Clone(arm.Trials), func(t session.Trial) bool { return t.Unfinished })
 }
 
-func proportion(p session.Probe, trials []session.Trial) wire.Proportion {
+func proportion(c check.Check, trials []session.Trial) wire.Proportion {
 	if len(trials) == 0 {
 		return wire.Proportion{}
 	}
 	hits := 0
 	for _, t := range trials {
-		if shows(p, t) {
+		if c.Judge(t.Reply()).Passed {
 			hits++
 		}
 	}
 	return wilson(hits, len(trials))
 }
 
-func tally(p session.Probe, arm *session.Arm) wire.Tally {
+func tally(c check.Check, arm *session.Arm) wire.Tally {
 	trials := finished(arm)
-	t := wire.Tally{Runs: len(trials), Groups: group(trials), Words: varyingWords(trials), Spent: spending(arm)}
-	if p != (session.Probe{}) && len(trials) > 0 {
-		t.Share = new(proportion(p, trials))
+	t := wire.Tally{Runs: len(trials), Groups: group(c, trials), Words: varyingWords(trials), Spent: spending(arm)}
+	if !c.Empty() && len(trials) > 0 {
+		t.Share = new(proportion(c, trials))
 	}
 	return t
 }

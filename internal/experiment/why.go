@@ -98,17 +98,17 @@ type inquiry struct {
 	arms map[stretch]int
 	// baseline has no runs until the first has finished.
 	baseline wire.Proportion
-	// shown says that the step's own reply had the probe.
+	// shown says that the step's own reply passed the check.
 	shown bool
 }
 
 func newInquiry(s *session.Session, x *session.Experiment) inquiry {
-	q := inquiry{Experiment: x, arms: map[stretch]int{}, shown: shows(x.Probe, replyOf(s, s.Call(x.Subjects[0].StartSeq)))}
+	q := inquiry{Experiment: x, arms: map[stretch]int{}, shown: x.Sought().Judge(s.AsTrial(s.Call(x.Subjects[0].StartSeq)).Reply()).Passed}
 	for i, arm := range x.Arms {
 		q.arms[stretch{arm.From, arm.To}] = i
 	}
 	if i, ok := q.arms[stretch{}]; ok {
-		q.baseline = proportion(x.Probe, finished(x.Arms[i]))
+		q.baseline = proportion(x.Sought(), finished(x.Arms[i]))
 	}
 	return q
 }
@@ -136,11 +136,11 @@ func (q inquiry) judge(s stretch) finding {
 	if len(trials) < q.Samples || q.baseline.Runs < q.Samples {
 		return f
 	}
-	p := proportion(q.Probe, trials)
-	typical := slices.IndexFunc(trials, func(t session.Trial) bool { return shows(q.Probe, t) == (2*p.Hits > p.Runs) })
+	p := proportion(q.Sought(), trials)
+	typical := slices.IndexFunc(trials, func(t session.Trial) bool { return q.Sought().Judge(t.Reply()).Passed == (2*p.Hits > p.Runs) })
 	f.without = &wire.Absence{
 		Proportion: p, P: fisher(q.baseline.Hits, q.Samples, p.Hits, q.Samples),
-		Among: s.size(), Arm: i, Example: replyView(trials[typical]),
+		Among: s.size(), Arm: i, Example: replyView(q.Sought(), trials[typical]),
 	}
 	f.without.Example.Text = clip.Chars(f.without.Example.Text, exampleLength)
 	f.significant = f.without.P <= q.threshold(s)
@@ -168,8 +168,27 @@ func (q inquiry) open() (open []stretch) {
 	return open
 }
 
+// neverPassed reports whether every unchanged run is in and none passed the check, which leaves nothing to explain.
+func (q inquiry) neverPassed() bool { return q.baseline.Runs == q.Samples && q.baseline.Hits == 0 }
+
+func (q inquiry) neverPassedWarning() string {
+	what, advice := "It", "The step itself did not either. Pick something that it did, or ask why it did not."
+	if c := q.Sought(); len(c.Says) > 0 {
+		what = "The words"
+	} else if c.Calls != "" {
+		what = "The call"
+	}
+	if q.shown {
+		advice = "The step itself did, so that was rare. Try one key word in place of a phrase, or more runs."
+	}
+	return fmt.Sprintf("%s never came back: with nothing changed, 0 of %d runs %s. %s", what, q.Samples, q.Sought().Did(), advice)
+}
+
 // warning says when the unchanged runs leave no card a chance of being named as the cause of what the step did.
 func (q inquiry) warning() string {
+	if q.neverPassed() {
+		return q.neverPassedWarning()
+	}
 	agreeing, what := q.baseline.Hits, "came back"
 	if !q.shown {
 		agreeing, what = q.Samples-q.baseline.Hits, "stayed away"

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"glassbox/internal/check"
 	"glassbox/internal/double"
 	"glassbox/internal/engine"
 	"glassbox/internal/harness"
@@ -51,7 +52,7 @@ func (b *bench) knows(clues ...string) {
 }
 
 func (b *bench) ask(kind session.ExperimentKind, samples int, contains string) wire.ExperimentAsk {
-	ask := wire.ExperimentAsk{Kind: string(kind), Subjects: []wire.TakeName{{Step: b.Last().StepNumber}}, Probe: session.Probe{Contains: contains}}
+	ask := wire.ExperimentAsk{Kind: string(kind), Subjects: []wire.TakeName{{Step: b.Last().StepNumber}}, Short: check.Short{Contains: contains}}
 	if samples > 0 {
 		ask.Samples = &samples
 	}
@@ -87,7 +88,7 @@ func (b *bench) plan(ask wire.ExperimentAsk) wire.ExperimentPlan {
 
 func (b *bench) why() *wire.Attribution {
 	b.t.Helper()
-	a, err := b.lab.Why(b.t.Context(), b.Session, wire.TakeName{Step: b.Last().StepNumber}, wire.WhyAsk{Probe: session.Probe{Contains: "zebra"}})
+	a, err := b.lab.Why(b.t.Context(), b.Session, wire.TakeName{Step: b.Last().StepNumber}, wire.WhyAsk{Short: check.Short{Contains: "zebra"}})
 	rig.Must(b.t, err)
 	return a
 }

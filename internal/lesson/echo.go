@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"glassbox/internal/experiment"
 	"glassbox/internal/session"
 )
 
@@ -43,9 +42,10 @@ func (j judge) ownWords(in session.Point) (own []string) {
 	return own
 }
 
-// echoes reports whether an answer uses one of the learner's own words, perhaps in the singular.
+// echoes reports whether an answer uses one of the learner's own words, in the singular or the plural.
 func (j judge) echoes(answer string, in session.Point) bool {
 	return slices.ContainsFunc(j.ownWords(in), func(word string) bool {
-		return experiment.Mentions(answer, strings.TrimSuffix(word, "s"))
+		one := strings.TrimSuffix(word, "s")
+		return j.says(answer, one+"|"+one+"s|"+one+"es")
 	})
 }

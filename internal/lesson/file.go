@@ -2,6 +2,8 @@ package lesson
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"reflect"
@@ -10,7 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"glassbox/internal/experiment"
+	"glassbox/internal/check"
 	"glassbox/internal/fault"
 	"glassbox/internal/library"
 	"glassbox/internal/prompt"
@@ -46,8 +48,10 @@ type file struct {
 	Cards        []cardFile `toml:"cards,omitempty"`
 	Tasks        []task     `toml:"tasks"`
 
-	source  string
-	builtIn bool
+	source string
+	// revision tells an added lesson from the others that have had its id.
+	revision string
+	builtIn  bool
 }
 
 type toolFile struct {
@@ -69,11 +73,11 @@ type task struct {
 	Text    string   `toml:"text"`
 	Hints   []string `toml:"hints,omitempty"`
 	Learned string   `toml:"learned,omitempty"`
-	Check   check    `toml:"check"`
+	Check   goal     `toml:"check"`
 }
 
-// check is met by one event in which all that it names holds.
-type check struct {
+// goal is met by one event in which all that it names holds.
+type goal struct {
 	Do string `toml:"do,omitempty"`
 
 	Sees            []string `toml:"sees,omitempty"`
@@ -85,14 +89,12 @@ type check struct {
 	Guess      string `toml:"guess,omitempty"`
 	GuessRight bool   `toml:"guessRight,omitempty"`
 
-	Says    []string `toml:"says,omitempty"`
-	Omits   []string `toml:"omits,omitempty"`
-	Calls   string   `toml:"calls,omitempty"`
-	Differs bool     `toml:"differs,omitempty"`
-	Echoes  bool     `toml:"echoes,omitempty"`
+	check.Check
+	Differs bool `toml:"differs,omitempty"`
+	Echoes  bool `toml:"echoes,omitempty"`
 }
 
-// What a check can wait for.
+// What a goal can wait for.
 const (
 	doAnswer    = "answer"
 	doMessage   = "message"
@@ -104,7 +106,7 @@ const (
 
 var doings = []string{doAnswer, doMessage, doTools, doSummarize, doBranch, doSnapshot, string(session.Repeat), string(session.Why)}
 
-// The values of check.Start.
+// The values of goal.Start.
 const (
 	startKept    = "kept"
 	startChanged = "changed"
@@ -180,12 +182,15 @@ var errLevel = bad("Give the lesson a level from 1 to %d. It decides which contr
 
 func (t *task) validate() error {
 	c := &t.Check
-	for _, list := range []*[]string{&c.Sees, &c.Hides, &c.Says, &c.Omits} {
+	for _, list := range []*[]string{&c.Sees, &c.Hides, &c.Says, &c.Omits, &c.Avoids, &c.ArgsSay} {
 		if len(*list) == 0 {
 			*list = nil
 		}
 	}
-	empty := reflect.DeepEqual(*c, check{})
+	if len(c.Args) == 0 {
+		c.Args = nil
+	}
+	empty := reflect.DeepEqual(*c, goal{})
 	c.Do = cmp.Or(c.Do, doAnswer)
 	switch {
 	case prompt.Blank(t.Text):
@@ -194,23 +199,35 @@ func (t *task) validate() error {
 		return errors.New(`needs a check, such as check.says = ["yes"]`)
 	case !slices.Contains(doings, c.Do):
 		return fmt.Errorf("waits for %.40q, but check.do is one of: %s", c.Do, strings.Join(doings, ", "))
-	case c.Do != doAnswer && !reflect.DeepEqual(*c, check{Do: c.Do}):
+	case c.Do != doAnswer && !reflect.DeepEqual(*c, goal{Do: c.Do}):
 		return fmt.Errorf("waits for %q, which takes no other check", c.Do)
 	case c.Start != "" && c.Start != startKept && c.Start != startChanged:
 		return fmt.Errorf("needs check.start to be %q or %q", startKept, startChanged)
-	case strings.Contains(c.Guess, "|") || c.Guess != "" && !experiment.Mentions(c.Guess, c.Guess):
+	case strings.Contains(c.Guess, "|") || c.Guess != "" && check.ValidateWords([]string{c.Guess}) != nil:
 		return errors.New("needs check.guess to be plain words, with no alternatives")
 	case c.GuessRight && c.Guess == "":
 		return errors.New("needs check.guess, the words to guess about")
 	}
-	for _, words := range slices.Concat(c.Sees, c.Hides, c.Says, c.Omits) {
-		for one := range strings.SplitSeq(words, "|") {
-			if prompt.Blank(one) || !experiment.Mentions(one, one) {
-				return fmt.Errorf("looks for %.40q, which has an empty part", words)
-			}
-		}
+	return cmp.Or(check.ValidateWords(slices.Concat(c.Sees, c.Hides)), c.Validate())
+}
+
+// key names the lesson in a learner's record.
+func (f *file) key() string {
+	if f.revision == "" {
+		return f.ID
 	}
-	return nil
+	return f.ID + "@" + f.revision
+}
+
+// fingerprint covers what a learner starts with and must do, and not the wording, so that mending a hint costs nobody their tick.
+func (f *file) fingerprint() (string, error) {
+	bare := file{TokenLimit: f.TokenLimit, Instructions: f.Instructions, Tools: f.Tools, CustomTools: f.CustomTools, Cards: f.Cards}
+	for _, t := range f.Tasks {
+		bare.Tasks = append(bare.Tasks, task{Check: t.Check})
+	}
+	data, err := toml.Marshal(bare)
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8]), err
 }
 
 func (f *file) describe() wire.Lesson {

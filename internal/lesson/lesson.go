@@ -86,7 +86,7 @@ func (c *Course) all(ctx context.Context) ([]*file, error) {
 		if err != nil {
 			return nil, fmt.Errorf("read the lesson %s: %w", a.ID, err)
 		}
-		all = append(all, f)
+		f.revision, all = a.Revision, append(all, f)
 	}
 	slices.SortStableFunc(all, func(a, b *file) int { return cmp.Compare(a.Level, b.Level) })
 	return all, nil
@@ -138,7 +138,7 @@ func (c *Course) Start(ctx context.Context, owner, id string) (sessionID string,
 	if err != nil {
 		return "", err
 	}
-	origin := &session.Origin{Kind: session.FromLesson, Source: f.ID, Level: f.Level, TokenLimit: f.TokenLimit}
+	origin := &session.Origin{Kind: session.FromLesson, Source: f.ID, Revision: f.revision, Level: f.Level, TokenLimit: f.TokenLimit}
 	return c.engine.Begin(ctx, owner, engine.Opening{Title: f.Title, KitContent: f.kit(), Origin: origin})
 }
 
@@ -175,8 +175,12 @@ func (c *Course) Status(ctx context.Context, s *engine.Session) (status wire.Les
 	}
 	at, owner := -1, ""
 	s.Read(func(v engine.View) {
-		if at, owner = place(all, lessonOf(v.Session)), v.Session.Owner; at >= 0 {
+		switch at, owner = place(all, lessonOf(v.Session)), v.Session.Owner; {
+		case at < 0:
+		case all[at].revision == v.Session.Origin.Revision:
 			status = all[at].status(v.Session)
+		default:
+			status = wire.LessonStatus{Lesson: all[at].describe(), Seq: v.Session.Seq, Replaced: true, Tasks: []wire.LessonTask{}, Controls: []string{}}
 		}
 	})
 	if at < 0 {
@@ -189,8 +193,8 @@ func (c *Course) Status(ctx context.Context, s *engine.Session) (status wire.Les
 	}
 	status.EndsLevel = status.BuiltIn && (len(rest) == 0 || !rest[0].builtIn || rest[0].Level != status.Level)
 	var done []string
-	if status.TasksDone == len(status.Tasks) {
-		done = []string{status.ID}
+	if status.TasksDone == len(all[at].Tasks) {
+		done = []string{all[at].key()}
 	}
 	kept, err := c.keep(ctx, owner, done)
 	status.LessonChoices = kept.LessonChoices

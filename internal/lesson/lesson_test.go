@@ -188,6 +188,9 @@ func TestEveryBuiltInLessonStartsUndone(t *testing.T) {
 			s, err := d.Status(t.Context(), a.live)
 			rig.Must(t, err)
 			rig.Equal(t, []any{l.ID, s.TasksDone, s.EndsLevel, a.State.Next.Action != "none"}, []any{l.ID, 0, i == len(level.Lessons)-1, true})
+			if level.Number < 2 && len(s.Controls) > 0 {
+				t.Errorf("%s would show %v too early", l.ID, s.Controls)
+			}
 			if slices.ContainsFunc(s.Tasks, func(task wire.LessonTask) bool { return len(task.Hints) == 0 }) {
 				t.Errorf("%s has a task with no hint", l.ID)
 			}
@@ -213,6 +216,9 @@ func TestAWrongFileIsNamedAndAddsNothing(t *testing.T) {
 		{"8|eight", "8|", "empty part"},
 		{"check.says", "check.do = 'tools'\ncheck.says", "takes no other check"},
 		{"check.says", "check.calls = 'teleport'\ncheck.says", "no such tool"},
+		{"check.says", "check.avoids = ['teleport']\ncheck.says", "no such tool"},
+		{"check.says", "check.matches = '[a'\ncheck.says", "Task 1 has a regular expression that cannot be read"},
+		{"check.says", "check.args.amount = 5\ncheck.says", `needs "calls"`},
 		{"level = 2", "level = 6", "from 1 to 5"},
 		{"level = 2", "", "from 1 to 5"},
 		{"level = 2", "level = 'two'", "Line 3"},
@@ -249,8 +255,7 @@ func TestATeacherAddsReplacesAndRemovesLessons(t *testing.T) {
 	a.answer("It is 18.")
 	a.stands(0, "did not say “8” or “eight”")
 	rig.Equal(t, d.progress(rig.Owner).Levels[2].Lessons[builtIn].Done, false)
-	_, err = d.Add(t.Context(), []byte(strings.Replace(mine, "8|eight", "18", 1)))
-	rig.Must(t, err)
+	a.answer("It is 8.")
 	rig.Equal(t, d.progress(rig.Owner).Levels[2].Lessons[builtIn].Done, true)
 
 	a.Say("Quotes ''' and \"\"\" and \\ and 日本語\nstay.")
@@ -261,7 +266,7 @@ func TestATeacherAddsReplacesAndRemovesLessons(t *testing.T) {
 	made, err := d.AddFromSnapshot(t.Context(), a.live, wire.LessonDraft{SnapshotID: a.State.Snapshots[0].ID, Title: "Copy", Level: 3, Task: "Go", Omits: "no"})
 	rig.Must(t, err)
 	b := d.begin(made.ID)
-	rig.Equal(t, []any{b.Context(), len(b.State.Messages), b.Card(b.id(2)).Content}, []any{want, 3, "Hi"})
+	rig.Equal(t, []any{b.Context(), len(b.State.Messages), b.Card(b.id(2)).Content}, []any{want, 4, "Hi"})
 
 	rig.Must(t, d.Remove(t.Context(), "mine"))
 	_, err = d.Status(t.Context(), a.live)

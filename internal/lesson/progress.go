@@ -17,6 +17,7 @@ const recordKind = "lesson-progress"
 
 // record is what outlives an owner's sessions: deleting one takes no finished challenge away.
 type record struct {
+	// Done holds the key of each lesson that was finished.
 	Done []string `json:"done"`
 	wire.LessonChoices
 }
@@ -60,14 +61,15 @@ func (c *Course) Forget(ctx context.Context, owner string) error {
 type tally struct {
 	sessionID string
 	updatedAt int64
-	// source is the lesson's file when it was checked.
+	// source is the lesson's revision and file when it was checked, and current says that the session began with that revision.
 	lesson, source               string
+	current                      bool
 	tasksDone, retries, branches int
 }
 
 func sourceOf(all []*file, id string) string {
 	if i := place(all, id); i >= 0 {
-		return all[i].source
+		return all[i].revision + all[i].source
 	}
 	return ""
 }
@@ -128,7 +130,9 @@ func (c *Course) tally(ctx context.Context, row store.Summary, all []*file) (tal
 	}
 	t.lesson = lessonOf(s)
 	if i := place(all, t.lesson); i >= 0 {
-		t.source, t.tasksDone = all[i].source, all[i].status(s).TasksDone
+		if t.source, t.current = sourceOf(all, t.lesson), all[i].revision == s.Origin.Revision; t.current {
+			t.tasksDone = all[i].status(s).TasksDone
+		}
 	}
 	return t, nil
 }
@@ -148,12 +152,14 @@ func (c *Course) Progress(ctx context.Context, owner string) (p wire.Progress, e
 	var workedAt int64
 	for _, t := range slices.Backward(tallies) {
 		p.Sessions, p.Retries, p.Branches = p.Sessions+1, p.Retries+t.retries, p.Branches+t.branches
-		latest[t.lesson] = t
-		if t.lesson != "" && t.updatedAt >= workedAt {
+		if !t.current {
+			continue
+		}
+		if latest[t.lesson] = t; t.updatedAt >= workedAt {
 			p.Latest, workedAt = t.lesson, t.updatedAt
 		}
-		if i := place(all, t.lesson); i >= 0 && t.tasksDone == len(all[i].Tasks) {
-			done = append(done, t.lesson)
+		if f := all[place(all, t.lesson)]; t.tasksDone == len(f.Tasks) {
+			done = append(done, f.key())
 		}
 	}
 	kept, err := c.keep(ctx, owner, done)
@@ -164,7 +170,7 @@ func (c *Course) Progress(ctx context.Context, owner string) (p wire.Progress, e
 	begun := false
 	for _, f := range all {
 		t, level := latest[f.ID], &p.Levels[f.Level]
-		l := wire.LessonProgress{Lesson: f.describe(), Done: slices.Contains(kept.Done, f.ID), SessionID: t.sessionID, TasksDone: t.tasksDone, Tasks: len(f.Tasks)}
+		l := wire.LessonProgress{Lesson: f.describe(), Done: slices.Contains(kept.Done, f.key()), SessionID: t.sessionID, TasksDone: t.tasksDone, Tasks: len(f.Tasks)}
 		level.Lessons, level.Done = append(level.Lessons, l), level.Done && (l.Done || !f.builtIn)
 		begun = begun || l.Done || f.Level > 0 && l.SessionID != ""
 	}
@@ -173,7 +179,7 @@ func (c *Course) Progress(ctx context.Context, owner string) (p wire.Progress, e
 			p.Level++
 		}
 	}
-	if i := slices.IndexFunc(all, func(f *file) bool { return f.Level >= min(p.Level, 1) && !slices.Contains(kept.Done, f.ID) }); i >= 0 {
+	if i := slices.IndexFunc(all, func(f *file) bool { return f.Level >= min(p.Level, 1) && !slices.Contains(kept.Done, f.key()) }); i >= 0 {
 		p.Next = all[i].ID
 	}
 	return p, err

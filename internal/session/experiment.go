@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"glassbox/internal/check"
 	"glassbox/internal/fault"
 )
 
@@ -25,12 +27,6 @@ const (
 
 // MaxSamples is how often an experiment may send one request.
 const MaxSamples = 50
-
-// Probe is what is looked for in a reply. With both fields, the words must be in that tool's arguments.
-type Probe struct {
-	Contains string `json:"contains,omitempty"`
-	Tool     string `json:"tool,omitempty"`
-}
 
 // Subject is a take whose input an experiment sends again.
 type Subject struct {
@@ -64,8 +60,8 @@ type Arm struct {
 
 // Trial is one model call of an experiment. The tools that it asked for were not run.
 type Trial struct {
-	Text  string      `json:"text,omitempty"`
-	Calls []TrialCall `json:"calls,omitempty"`
+	Text  string       `json:"text,omitempty"`
+	Calls []check.Call `json:"calls,omitempty"`
 	// Tokens spell Text, when they were asked for.
 	Tokens    []Token `json:"tokens,omitempty"`
 	Truncated bool    `json:"truncated,omitempty"`
@@ -77,10 +73,23 @@ type Trial struct {
 	UnreportedTokens int `json:"unreportedTokens,omitempty"`
 }
 
-// TrialCall is a tool that a reply asked for. Args is JSON text, as it arrived.
-type TrialCall struct {
-	ToolName string `json:"toolName"`
-	Args     string `json:"args"`
+// Reply is what a check reads of it.
+func (t Trial) Reply() check.Reply { return check.Reply{Text: t.Text, Calls: t.Calls} }
+
+// AsTrial reads a step's take as if an experiment had made the call.
+func (s *Session) AsTrial(take *Take) Trial {
+	trial := Trial{Truncated: take.Truncated}
+	var texts []string
+	for _, c := range s.Lookup(take.CardIDs) {
+		switch c.Type {
+		case Assistant:
+			texts = append(texts, c.Content)
+		case ToolCall:
+			trial.Calls = append(trial.Calls, check.Call{ToolName: c.Metadata.ToolName, Args: c.Content})
+		}
+	}
+	trial.Text = strings.Join(texts, "\n")
+	return trial
 }
 
 // Token is one piece of an answer.
@@ -129,11 +138,21 @@ type ExperimentStarted struct {
 	ID       string         `json:"id"`
 	Kind     ExperimentKind `json:"kind"`
 	Subjects []Subject      `json:"subjects"`
-	Probe    Probe          `json:"probe,omitzero"`
+	// Check is what is looked for in each reply, unless that was asked for in short, as Probe.
+	Check check.Check `json:"check,omitzero"`
+	Probe check.Short `json:"probe,omitzero"`
 	// Samples is how often each request is sent.
 	Samples int `json:"samples"`
 	// Units are what Why leaves out, in order: the instructions, a card, or a call with its results.
 	Units [][]string `json:"units,omitempty"`
+}
+
+// Sought is what is looked for in each reply. It may be empty.
+func (e *ExperimentStarted) Sought() check.Check {
+	if e.Check.Empty() {
+		return e.Probe.Full()
+	}
+	return e.Check
 }
 
 func (*ExperimentStarted) EventType() string { return "experiment.started" }

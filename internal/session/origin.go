@@ -7,6 +7,8 @@ type Origin struct {
 	Kind OriginKind `json:"kind" jsonschema:"enum=recording,enum=request,enum=coding,enum=lesson"`
 	// Source names the model that was recorded, the request's format, or the lesson's id.
 	Source string `json:"source,omitempty"`
+	// Revision tells a lesson from the others that have had its id.
+	Revision string `json:"revision,omitempty"`
 	// Notes say in plain words what to look at, or what was changed or left out.
 	Notes []string `json:"notes,omitempty"`
 	// Level decides which controls a lesson shows, and TokenLimit caps each of its requests.

@@ -3,20 +3,39 @@ package session
 import (
 	"fmt"
 	"slices"
+
+	"glassbox/internal/check"
 )
 
 // Guess is what a person expects of the next model call.
 type Guess struct {
-	// Kind says what Text is: a tool that will be called, words that will or
-	// will not appear, or a claim that only its author can judge. "answers" expects no tool call, and has no Text.
-	Kind string `json:"kind" jsonschema:"enum=calls,enum=answers,enum=mentions,enum=omits,enum=free"`
-	Text string `json:"text,omitempty"`
+	// Kind is "check" for a guess that Check holds, and "free" for a claim in Text that only its author can judge. The others are short
+	// forms of a check: Text is a tool that will be called, or words that will or will not appear. "answers" expects no tool call.
+	Kind  string      `json:"kind" jsonschema:"enum=check,enum=calls,enum=answers,enum=mentions,enum=omits,enum=free"`
+	Text  string      `json:"text,omitempty"`
+	Check check.Check `json:"check,omitzero"`
 	// Confidence is how sure they are, in percent, from 50 to 100.
 	Confidence int `json:"confidence"`
 }
 
+// Expected is the check that the reply is expected to pass. It is empty for a free guess.
+func (g Guess) Expected() check.Check {
+	switch g.Kind {
+	case GuessCalls:
+		return check.Check{Calls: g.Text}
+	case GuessAnswers:
+		return check.Check{Avoids: []string{check.AnyTool}}
+	case GuessMentions:
+		return check.Check{Says: []string{check.Literal(g.Text)}}
+	case GuessOmits:
+		return check.Check{Omits: []string{check.Literal(g.Text)}}
+	}
+	return g.Check
+}
+
 // The kinds of guess.
 const (
+	GuessCheck    = "check"
 	GuessCalls    = "calls"
 	GuessAnswers  = "answers"
 	GuessMentions = "mentions"
@@ -25,7 +44,7 @@ const (
 )
 
 // GuessKinds lists them.
-var GuessKinds = []string{GuessCalls, GuessAnswers, GuessMentions, GuessOmits, GuessFree}
+var GuessKinds = []string{GuessCheck, GuessCalls, GuessAnswers, GuessMentions, GuessOmits, GuessFree}
 
 // The verdicts on a guess.
 const (

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"glassbox/internal/check"
 	"glassbox/internal/fault"
 	"glassbox/internal/session"
 )
@@ -25,7 +26,9 @@ type ExperimentAsk struct {
 	Kind string `json:"kind" jsonschema:"enum=repeat,enum=compare,enum=why,enum=tokens"`
 	// Subjects are two takes for a comparison, and otherwise one.
 	Subjects []TakeName `json:"subjects"`
-	session.Probe
+	// Check is what is looked for in each reply. Contains and Tool say the same in short.
+	Check check.Check `json:"check,omitzero"`
+	check.Short
 	// Samples is how often each request is sent. The default is lower on a local model.
 	Samples *int `json:"samples,omitempty"`
 	// StopEarly ends a Why after the unchanged runs, if they show that no card could be named.
@@ -34,7 +37,8 @@ type ExperimentAsk struct {
 
 // WhyAsk is the body of POST …/steps/{n}/why.
 type WhyAsk struct {
-	session.Probe
+	Check check.Check `json:"check,omitzero"`
+	check.Short
 	Samples *int `json:"samples,omitempty"`
 }
 
@@ -72,36 +76,46 @@ type Experiment struct {
 	Kind      string            `json:"kind" jsonschema:"enum=repeat,enum=compare,enum=why,enum=tokens"`
 	Timestamp int64             `json:"timestamp"`
 	Subjects  []session.Subject `json:"subjects"`
-	Probe     session.Probe     `json:"probe"`
-	Samples   int               `json:"samples"`
-	Status    string            `json:"status" jsonschema:"enum=running,enum=done,enum=failed,enum=cancelled"`
-	Error     string            `json:"error,omitempty"`
-	ErrorCode fault.Code        `json:"errorCode,omitempty"`
+	// Probe is the short form, if that was used. Sought is present when something is looked for.
+	Probe     check.Short `json:"probe"`
+	Sought    *Sought     `json:"sought,omitempty"`
+	Samples   int         `json:"samples"`
+	Status    string      `json:"status" jsonschema:"enum=running,enum=done,enum=failed,enum=cancelled"`
+	Error     string      `json:"error,omitempty"`
+	ErrorCode fault.Code  `json:"errorCode,omitempty"`
 	// Done counts finished calls, of the Planned that are known to be needed so far.
 	Done    int    `json:"done"`
 	Planned int    `json:"planned"`
 	Spent   Totals `json:"spent"`
 	// Sides has the unchanged runs of each subject.
 	Sides []Tally `json:"sides"`
-	// Contrast is present in a comparison with a probe.
+	// Contrast is present in a comparison with a check.
 	Contrast *Contrast       `json:"contrast,omitempty"`
 	Why      *Attribution    `json:"why,omitempty"`
 	Tokens   []session.Token `json:"tokens,omitempty"`
 }
 
+// Sought is a check, and words for it.
+type Sought struct {
+	Check check.Check `json:"check"`
+	// Name follows "Why", and Did follows "3 of 5 runs".
+	Name string `json:"name"`
+	Did  string `json:"did"`
+}
+
 // Tally sums up the runs of one request.
 type Tally struct {
 	Runs int `json:"runs"`
-	// Groups hold like outcomes, the commonest first.
+	// Groups hold the different answers, the commonest first.
 	Groups []OutcomeGroup `json:"groups"`
-	// Words are those that only some runs used, the commonest first.
+	// Words are those that only some runs used, those that divide them most evenly first.
 	Words []WordCount `json:"words"`
-	// Share is present when there is a probe and a run.
+	// Share is present when there is a check and a run.
 	Share *Proportion `json:"share,omitempty"`
 	Spent Totals      `json:"spent"`
 }
 
-// OutcomeGroup is runs that came out alike. Replies are the different ones among them.
+// OutcomeGroup is runs whose replies differ at most in case, spacing and closing full stops. Replies are the different ones among them.
 type OutcomeGroup struct {
 	Runs    int          `json:"runs"`
 	Replies []TrialReply `json:"replies"`
@@ -109,10 +123,12 @@ type OutcomeGroup struct {
 
 // TrialReply is what a model said, and how many runs said exactly that.
 type TrialReply struct {
-	Text      string              `json:"text"`
-	Calls     []session.TrialCall `json:"calls,omitempty"`
-	Truncated bool                `json:"truncated,omitempty"`
-	Runs      int                 `json:"runs"`
+	Text      string       `json:"text"`
+	Calls     []check.Call `json:"calls,omitempty"`
+	Truncated bool         `json:"truncated,omitempty"`
+	Runs      int          `json:"runs"`
+	// Result is present when the experiment has a check.
+	Result *check.Result `json:"result,omitempty"`
 }
 
 // WordCount says how many runs used a word.
@@ -121,7 +137,7 @@ type WordCount struct {
 	Runs int    `json:"runs"`
 }
 
-// Proportion is how many runs showed the probe. Low and High bound the true share, by Wilson's 95% interval.
+// Proportion is how many runs passed the check. Low and High bound the true share, by Wilson's 95% interval.
 type Proportion struct {
 	Hits int     `json:"hits"`
 	Runs int     `json:"runs"`
@@ -142,7 +158,7 @@ type Contrast struct {
 // Attribution is the result of Why, and the answer to POST …/steps/{n}/why.
 type Attribution struct {
 	ExperimentID string `json:"experimentId"`
-	// Baseline is the share of unchanged runs that show the probe.
+	// Baseline is the share of unchanged runs that pass the check.
 	Baseline float64 `json:"baseline"`
 	Samples  int     `json:"samples"`
 	// Cards are the instructions, with the id "instructions", and each card that the step saw.
@@ -152,7 +168,7 @@ type Attribution struct {
 	// Test names the test, and Threshold is the p that a single card must reach.
 	Test      string  `json:"test"`
 	Threshold float64 `json:"threshold"`
-	// Warning says that these samples could not name a card, whatever happened without it.
+	// Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check.
 	Warning string `json:"warning,omitempty"`
 }
 
@@ -249,10 +265,14 @@ type Prediction struct {
 	BranchID  string `json:"branchId"`
 	Timestamp int64  `json:"timestamp"`
 	session.Guess
+	// Claim is the guess in words.
+	Claim string `json:"claim"`
 	// Verdict is "waiting" until the model has answered, and for a free guess "unjudged" until its author says.
 	Verdict string `json:"verdict" jsonschema:"enum=waiting,enum=unjudged,enum=right,enum=partly,enum=wrong"`
 	// Outcome is the take that it was about.
 	Outcome *session.Subject `json:"outcome,omitempty"`
+	// Result is what the check found in that take.
+	Result *check.Result `json:"result,omitempty"`
 }
 
 // Judgement is the body of PATCH …/predictions/{id}.

@@ -29,7 +29,7 @@ var Bodies = []any{
 	KitRef{},
 	LessonList{},
 	LessonStatus{},
-	LessonDraft{},
+	LessonDraft{}, AddedLesson{},
 	LessonChoices{},
 	Progress{},
 }

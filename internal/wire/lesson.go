@@ -12,6 +12,13 @@ type Lesson struct {
 	BuiltIn bool   `json:"builtIn,omitempty"`
 }
 
+// AddedLesson answers a request that adds a lesson.
+type AddedLesson struct {
+	Lesson
+	// Afresh is set when it replaced one with another start or other checks, so that nobody has done it yet.
+	Afresh bool `json:"afresh,omitempty"`
+}
+
 // LessonList answers GET /api/lessons, in the order of play.
 type LessonList struct {
 	Lessons []Lesson `json:"lessons"`
@@ -72,6 +79,10 @@ type LessonStatus struct {
 	Seq   int64        `json:"seq"`
 	Story string       `json:"story"`
 	Tasks []LessonTask `json:"tasks"`
+	// Replaced is set, and there are no tasks, when the lesson's start or checks have changed since the session began.
+	Replaced bool `json:"replaced,omitempty"`
+	// Controls are those that the tasks need, which show whatever the level.
+	Controls []string `json:"controls"`
 	// TasksDone counts from the first, since tasks are done in order.
 	TasksDone int `json:"tasksDone"`
 	// Unready says what the context still lacks for the present task, and Missed why the last try did not count.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"glassbox/internal/check"
 	"glassbox/internal/double"
 	"glassbox/internal/engine"
 	"glassbox/internal/experiment"
@@ -106,7 +107,7 @@ func everything(t *testing.T, r *rig.Rig) *rig.Direct {
 	r.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "Eggs."} })
 	_, err := experiment.Predict(t.Context(), c.Session, "", session.Guess{Kind: session.GuessMentions, Text: "eggs", Confidence: 80})
 	rig.Must(t, err)
-	_, err = experiment.New(r.Engine).Why(t.Context(), c.Session, wire.TakeName{Step: 2}, wire.WhyAsk{Probe: session.Probe{Contains: "Eggs"}, Samples: new(8)})
+	_, err = experiment.New(r.Engine).Why(t.Context(), c.Session, wire.TakeName{Step: 2}, wire.WhyAsk{Short: check.Short{Contains: "Eggs"}, Samples: new(8)})
 	rig.Must(t, err)
 	return c
 }

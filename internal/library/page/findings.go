@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -16,14 +15,11 @@ type finding struct {
 	Lines []string
 }
 
-var (
-	guessWords = map[string]string{"mentions": "it will say “%s”", "omits": "it will not say “%s”", "calls": "it will ask for %s", "free": "%s"}
-	verdicts   = map[string]string{
-		"right": "Right", "partly": "Partly right", "wrong": "Wrong", "unjudged": "Not judged yet",
-		"different": "A real difference", "alike": "About the same", "too_few": "Too few runs to tell",
-		"noise": "within noise", "needed": "cannot be hidden", "unsent": "was not sent", "untested": "not tested",
-	}
-)
+var verdicts = map[string]string{
+	"right": "Right", "partly": "Partly right", "wrong": "Wrong", "unjudged": "Not judged yet",
+	"different": "A real difference", "alike": "About the same", "too_few": "Too few runs to tell",
+	"noise": "within noise", "needed": "cannot be hidden", "unsent": "was not sent", "untested": "not tested",
+}
 
 // findings files each guess and experiment under the seq of the take that it is about. A guess that still waits is about none.
 func findings(s *session.Session) map[int64][]finding {
@@ -43,22 +39,19 @@ func findings(s *session.Session) map[int64][]finding {
 }
 
 func guessed(p wire.Prediction) finding {
-	claim := "it will use no tool"
-	if words, ok := guessWords[p.Kind]; ok {
-		claim = fmt.Sprintf(words, p.Text)
-	}
 	verdict := verdicts[p.Verdict] + when(p.Kind == "free" && p.Verdict != "unjudged", ", by its author's own judgement")
-	return finding{Title: fmt.Sprintf("Guessed first: %s (%d%% sure)", claim, p.Confidence), Lines: []string{verdict}}
+	return finding{Title: fmt.Sprintf("Guessed first: %s (%d%% sure)", p.Claim, p.Confidence), Lines: []string{verdict}}
 }
 
 func found(s *session.Session, x wire.Experiment) (f finding) {
-	sought := "“" + cmp.Or(x.Probe.Contains, x.Probe.Tool) + "”"
 	if x.Status != string(session.Done) {
 		f.Lines = append(f.Lines, fmt.Sprintf("Not finished: %d of %s were made.", x.Done, plural(x.Planned, "call")))
 	}
 	switch session.ExperimentKind(x.Kind) {
 	case session.Why:
-		f.Title = "Why " + sought + "?"
+		if f.Title = "Why?"; x.Sought != nil {
+			f.Title = "Why " + x.Sought.Name + "?"
+		}
 		if share := x.Sides[0].Share; share != nil {
 			f.Lines = append(f.Lines, fmt.Sprintf("With every card: %d of %d", share.Hits, share.Runs))
 		}
@@ -77,7 +70,7 @@ func found(s *session.Session, x wire.Experiment) (f finding) {
 				name += ", on " + b.Name
 			}
 			if side.Share != nil {
-				f.Lines = append(f.Lines, fmt.Sprintf("%s: %s in %d of %d", name, sought, side.Share.Hits, side.Share.Runs))
+				f.Lines = append(f.Lines, fmt.Sprintf("%s: %d of %d %s", name, side.Share.Hits, side.Share.Runs, x.Sought.Did))
 			} else {
 				f.Lines = append(f.Lines, groupLines(name+": ", side)...)
 			}
@@ -86,6 +79,9 @@ func found(s *session.Session, x wire.Experiment) (f finding) {
 			f.Lines = append(f.Lines, verdicts[x.Contrast.Verdict])
 		}
 	default:
+		if share := x.Sides[0].Share; share != nil {
+			f.Lines = append(f.Lines, fmt.Sprintf("%d of %d %s", share.Hits, share.Runs, x.Sought.Did))
+		}
 		f.Title, f.Lines = fmt.Sprintf("Run ×%d", x.Samples), append(f.Lines, groupLines("", x.Sides[0])...)
 	}
 	return f

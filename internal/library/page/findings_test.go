@@ -4,6 +4,7 @@ import (
 	"html"
 	"testing"
 
+	"glassbox/internal/check"
 	"glassbox/internal/double"
 	"glassbox/internal/experiment"
 	"glassbox/internal/rig"
@@ -27,7 +28,7 @@ func TestAPageShowsAGuessAndWhatWhyFound(t *testing.T) {
 		}
 	}
 	c.Step()
-	_, err = lab.Why(t.Context(), c.Session, wire.TakeName{Step: 3}, wire.WhyAsk{Probe: session.Probe{Contains: "Biscuit"}, Samples: new(8)})
+	_, err = lab.Why(t.Context(), c.Session, wire.TakeName{Step: 3}, wire.WhyAsk{Short: check.Short{Contains: "Biscuit"}, Samples: new(8)})
 	rig.Must(t, err)
 
 	page, err := Render(c.Session)

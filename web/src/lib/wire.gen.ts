@@ -26,6 +26,7 @@ export type Wire =
   | LessonList
   | LessonStatus
   | LessonDraft
+  | AddedLesson
   | LessonChoices
   | Progress
   | ResearchSave
@@ -694,6 +695,10 @@ export interface Origin {
    * Source names the model that was recorded, the request's format, or the lesson's id.
    */
   source?: string;
+  /**
+   * Revision tells a lesson from the others that have had its id.
+   */
+  revision?: string;
   /**
    * Notes say in plain words what to look at, or what was changed or left out.
    */
@@ -2018,6 +2023,14 @@ export interface LessonStatus {
   story: string;
   tasks: LessonTask[];
   /**
+   * Replaced is set, and there are no tasks, when the lesson's start or checks have changed since the session began.
+   */
+  replaced?: boolean;
+  /**
+   * Controls are those that the tasks need, which show whatever the level.
+   */
+  controls: string[];
+  /**
    * TasksDone counts from the first, since tasks are done in order.
    */
   tasksDone: number;
@@ -2095,6 +2108,27 @@ export interface LessonDraft {
   says?: string;
   omits?: string;
   tokenLimit?: number;
+}
+/**
+ * AddedLesson answers a request that adds a lesson.
+ */
+export interface AddedLesson {
+  id: string;
+  title: string;
+  /**
+   * Level is from 1 to 5, or 0 for the first visit.
+   */
+  level: number;
+  summary: string;
+  /**
+   * Needs says what kind of model it takes, when not every model will do.
+   */
+  needs?: string;
+  builtIn?: boolean;
+  /**
+   * Afresh is set when it replaced one with another start or other checks, so that nobody has done it yet.
+   */
+  afresh?: boolean;
 }
 /**
  * LessonChoices is the body of PUT /api/progress.
@@ -3108,6 +3142,7 @@ export interface ExperimentAsk {
    * Subjects are two takes for a comparison, and otherwise one.
    */
   subjects: TakeName[];
+  check?: Check;
   contains?: string;
   tool?: string;
   /**
@@ -3131,6 +3166,31 @@ export interface TakeName {
    */
   model?: string;
 }
+/**
+ * Check holds for a reply when all its parts do. In words, "8|eight" accepts either and "leak*" any word that begins so.
+ */
+export interface Check {
+  /**
+   * Says are words that must each be in the reply's text or in one of its calls, and Omits words that must be in neither.
+   */
+  says?: string[];
+  omits?: string[];
+  /**
+   * Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls.
+   */
+  matches?: string;
+  /**
+   * Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool.
+   */
+  calls?: string;
+  avoids?: string[];
+  args?: ArgumentValues;
+  argsSay?: string[];
+}
+/**
+ * Args are values, and ArgsSay words, that one and the same call of that tool must have in its arguments.
+ */
+export interface ArgumentValues {}
 /**
  * ExperimentPlan says what an experiment would take. Tokens, cost and time are estimates for Calls.
  */
@@ -3185,7 +3245,8 @@ export interface Experiment {
   kind: "repeat" | "compare" | "why" | "tokens";
   timestamp: number;
   subjects: Subject[];
-  probe: Probe;
+  probe: ShortCheck;
+  sought?: Sought;
   samples: number;
   status: "running" | "done" | "failed" | "cancelled";
   error?: string;
@@ -3221,11 +3282,43 @@ export interface Subject {
   model: string;
 }
 /**
- * Probe is what is looked for in a reply. With both fields, the words must be in that tool's arguments.
+ * Probe is the short form, if that was used. Sought is present when something is looked for.
  */
-export interface Probe {
+export interface ShortCheck {
   contains?: string;
   tool?: string;
+}
+/**
+ * Sought is a check, and words for it.
+ */
+export interface Sought {
+  check: Check1;
+  /**
+   * Name follows "Why", and Did follows "3 of 5 runs".
+   */
+  name: string;
+  did: string;
+}
+/**
+ * Check holds for a reply when all its parts do. In words, "8|eight" accepts either and "leak*" any word that begins so.
+ */
+export interface Check1 {
+  /**
+   * Says are words that must each be in the reply's text or in one of its calls, and Omits words that must be in neither.
+   */
+  says?: string[];
+  omits?: string[];
+  /**
+   * Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls.
+   */
+  matches?: string;
+  /**
+   * Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool.
+   */
+  calls?: string;
+  avoids?: string[];
+  args?: ArgumentValues;
+  argsSay?: string[];
 }
 /**
  * Tally sums up the runs of one request.
@@ -3233,18 +3326,18 @@ export interface Probe {
 export interface Tally {
   runs: number;
   /**
-   * Groups hold like outcomes, the commonest first.
+   * Groups hold the different answers, the commonest first.
    */
   groups: OutcomeGroup[];
   /**
-   * Words are those that only some runs used, the commonest first.
+   * Words are those that only some runs used, those that divide them most evenly first.
    */
   words: WordCount[];
   share?: Proportion;
   spent: Totals;
 }
 /**
- * OutcomeGroup is runs that came out alike. Replies are the different ones among them.
+ * OutcomeGroup is runs whose replies differ at most in case, spacing and closing full stops. Replies are the different ones among them.
  */
 export interface OutcomeGroup {
   runs: number;
@@ -3258,13 +3351,39 @@ export interface TrialReply {
   calls?: TrialCall[];
   truncated?: boolean;
   runs: number;
+  result?: CheckResult;
 }
 /**
- * TrialCall is a tool that a reply asked for. Args is JSON text, as it arrived.
+ * Call is a tool that a reply asked for. Args is JSON text, as it arrived.
  */
 export interface TrialCall {
   toolName: string;
   args: string;
+}
+/**
+ * Result is present when the experiment has a check.
+ */
+export interface CheckResult {
+  passed: boolean;
+  /**
+   * Missed says in a sentence which part did not hold.
+   */
+  missed?: string;
+  /**
+   * Matches are the places that have what was looked for, whether it was wanted or not.
+   */
+  matches: CheckMatch[];
+}
+/**
+ * Match is some words as the reply wrote them.
+ */
+export interface CheckMatch {
+  text: string;
+  /**
+   * Start and End count characters (code points) in the reply's text. Both are 0 for words in a call.
+   */
+  start: number;
+  end: number;
 }
 /**
  * WordCount says how many runs used a word.
@@ -3274,7 +3393,7 @@ export interface WordCount {
   runs: number;
 }
 /**
- * Share is present when there is a probe and a run.
+ * Share is present when there is a check and a run.
  */
 export interface Proportion {
   hits: number;
@@ -3283,7 +3402,7 @@ export interface Proportion {
   high: number;
 }
 /**
- * Contrast is present in a comparison with a probe.
+ * Contrast is present in a comparison with a check.
  */
 export interface Contrast {
   verdict: "different" | "alike" | "too_few";
@@ -3303,7 +3422,7 @@ export interface Contrast {
 export interface Attribution {
   experimentId: string;
   /**
-   * Baseline is the share of unchanged runs that show the probe.
+   * Baseline is the share of unchanged runs that pass the check.
    */
   baseline: number;
   samples: number;
@@ -3321,7 +3440,7 @@ export interface Attribution {
   test: string;
   threshold: number;
   /**
-   * Warning says that these samples could not name a card, whatever happened without it.
+   * Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check.
    */
   warning?: string;
 }
@@ -3372,6 +3491,7 @@ export interface TrialReply1 {
   calls?: TrialCall[];
   truncated?: boolean;
   runs: number;
+  result?: CheckResult;
 }
 /**
  * Token is one piece of an answer.
@@ -3400,20 +3520,26 @@ export interface Prediction {
   branchId: string;
   timestamp: number;
   /**
-   * Kind says what Text is: a tool that will be called, words that will or
-   * will not appear, or a claim that only its author can judge. "answers" expects no tool call, and has no Text.
+   * Kind is "check" for a guess that Check holds, and "free" for a claim in Text that only its author can judge. The others are short
+   * forms of a check: Text is a tool that will be called, or words that will or will not appear. "answers" expects no tool call.
    */
-  kind: "calls" | "answers" | "mentions" | "omits" | "free";
+  kind: "check" | "calls" | "answers" | "mentions" | "omits" | "free";
   text?: string;
+  check?: Check1;
   /**
    * Confidence is how sure they are, in percent, from 50 to 100.
    */
   confidence: number;
   /**
+   * Claim is the guess in words.
+   */
+  claim: string;
+  /**
    * Verdict is "waiting" until the model has answered, and for a free guess "unjudged" until its author says.
    */
   verdict: "waiting" | "unjudged" | "right" | "partly" | "wrong";
   outcome?: Subject1;
+  result?: CheckResult1;
 }
 /**
  * Subject is a take whose input an experiment sends again.
@@ -3432,9 +3558,24 @@ export interface Subject1 {
   model: string;
 }
 /**
+ * Result is what the check found in that take.
+ */
+export interface CheckResult1 {
+  passed: boolean;
+  /**
+   * Missed says in a sentence which part did not hold.
+   */
+  missed?: string;
+  /**
+   * Matches are the places that have what was looked for, whether it was wanted or not.
+   */
+  matches: CheckMatch[];
+}
+/**
  * WhyAsk is the body of POST …/steps/{n}/why.
  */
 export interface WhyAsk {
+  check?: Check1;
   contains?: string;
   tool?: string;
   samples?: number;
@@ -3476,6 +3617,7 @@ export interface TrialReply2 {
   calls?: TrialCall[];
   truncated?: boolean;
   runs: number;
+  result?: CheckResult;
 }
 /**
  * Difference is one way in which two inputs differ.
@@ -3505,11 +3647,12 @@ export interface Card1 {
  */
 export interface Guess {
   /**
-   * Kind says what Text is: a tool that will be called, words that will or
-   * will not appear, or a claim that only its author can judge. "answers" expects no tool call, and has no Text.
+   * Kind is "check" for a guess that Check holds, and "free" for a claim in Text that only its author can judge. The others are short
+   * forms of a check: Text is a tool that will be called, or words that will or will not appear. "answers" expects no tool call.
    */
-  kind: "calls" | "answers" | "mentions" | "omits" | "free";
+  kind: "check" | "calls" | "answers" | "mentions" | "omits" | "free";
   text?: string;
+  check?: Check1;
   /**
    * Confidence is how sure they are, in percent, from 50 to 100.
    */

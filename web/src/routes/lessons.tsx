@@ -79,10 +79,12 @@ function ForTeachers({ onChange }: { onChange: () => void }) {
   const task = useTask();
   const add = async (files: File[]) => {
     for (const file of files) {
-      const { title, level } = await lessons.add(file).catch((error: Error) => {
+      const { title, level, afresh } = await lessons.add(file).catch((error: Error) => {
         throw Object.assign(error, { message: `${file.name} was not added. ${error.message}` });
       });
-      notify(`“${title}” is in level ${level}.`);
+      notify(
+        `“${title}” is in level ${level}.${afresh ? " Its start or its checks changed, so everyone begins it afresh." : ""}`,
+      );
       onChange();
     }
   };
@@ -91,7 +93,8 @@ function ForTeachers({ onChange }: { onChange: () => void }) {
       <h2 className="font-semibold text-[1.125rem]">For teachers</h2>
       <p className="text-muted">
         A lesson is a text file. Download one above, give it a new id, change it and add it here. Adding the same id
-        again replaces it. Or save a snapshot in any session, and choose “Make a lesson from a snapshot” in its menu.
+        again replaces it, and unless only its wording changed, everyone begins it afresh. Or save a snapshot in any
+        session, and choose “Make a lesson from a snapshot” in its menu.
       </p>
       <Button onClick={() => chooseFiles((files) => task.run(() => add(files)))}>Add a lesson file</Button>
       {task.error && <Notice tone="danger">{task.error.message}</Notice>}

@@ -13,6 +13,7 @@ export function Controls({ brief }: { brief: boolean }) {
   const next = useCommand("continue");
   const through = useCommand("throughTools");
   const level = useLevel();
+  const hasMore = useLevel("predict", "branch", "snapshot", "restore") >= 3;
   const busy = useLab(isBusy);
   const throughTools = useSession((s) => s.throughTools);
   const checkDue = useSession((s) => s.next.action === "check" && !s.running);
@@ -31,7 +32,7 @@ export function Controls({ brief }: { brief: boolean }) {
         {busy && throughTools && <CommandButton id="pause" />}
         {checkDue && <CommandButton id="waive" />}
         {busy ? <CommandButton key="stop" id="stop" variant="danger" /> : <CommandButton key="retry" id="retry" />}
-        {brief && level >= 3 && (
+        {brief && hasMore && (
           <Menu
             trigger={
               <Button aria-label="More ways to go on" className="ml-auto w-9 shrink-0 px-0!">

@@ -91,6 +91,7 @@ function LatestColumns() {
 
 const Columns = memo(function Columns({ cards, contextIds }: Pick<Session, "cards" | "contextIds">) {
   const level = useLevel();
+  const hasOffstage = useLevel("move") >= 2;
   const canUndo = useLab((lab) => lab.undoable.length > 0);
   const cache = useLab((lab) => lastForecast(lab)?.cache);
   const [context, offstage] = useMemo(() => {
@@ -99,7 +100,7 @@ const Columns = memo(function Columns({ cards, contextIds }: Pick<Session, "card
   }, [cards, contextIds]);
   return (
     <div
-      className={`grid min-h-0 flex-1 grid-rows-1 gap-2 sm:gap-3 ${level >= 2 ? "grid-cols-[3fr_2fr]" : "grid-cols-1"}`}
+      className={`grid min-h-0 flex-1 grid-rows-1 gap-2 sm:gap-3 ${hasOffstage ? "grid-cols-[3fr_2fr]" : "grid-cols-1"}`}
     >
       <Column
         zone="context"
@@ -110,7 +111,7 @@ const Columns = memo(function Columns({ cards, contextIds }: Pick<Session, "card
         marks={cache && level >= 4 ? cacheMarks(cache, contextIds) : undefined}
         action={canUndo && <CommandButton id="undo" variant="link" className="min-h-6!" />}
       />
-      {level >= 2 && (
+      {hasOffstage && (
         <Column
           zone="offstage"
           title="Offstage"

@@ -1,13 +1,16 @@
-import { useCallback, useState } from "react";
-import { Field, TextField } from "@/components/ui/field";
+import { useCallback } from "react";
+import { Field } from "@/components/ui/field";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { useView } from "@/features/lab/view";
-import { useSession } from "@/features/session/store";
+import { inSession, useSession } from "@/features/session/store";
 import { api } from "@/lib/api";
+import { useDraft } from "@/lib/drafts";
 import { clip, cost, count, duration, promptTokens } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { BranchNode, ComparedTake, Experiment, TakeName, TakeSummary } from "@/lib/wire.gen";
 import { experiments } from "./api";
+import { CheckFields } from "./check-fields";
+import { blankForm, toCheck } from "./check-form";
 import { Differences, Marked } from "./differences";
 import { Panel } from "./findings";
 import { Launch } from "./launch";
@@ -120,7 +123,7 @@ function Chooser({ nodes }: { nodes: BranchNode[] }) {
 /** The sides come as JSON, so that equal ones are not fetched again. */
 function Pair({ sides }: { sides: string }) {
   const comparison = useResource(useCallback(() => experiments.compare(JSON.parse(sides)), [sides]));
-  const [contains, setContains] = useState("");
+  const form = useDraft(inSession("compare"), blankForm);
   const findings = useFindings((f) => f.experiments);
   if (!comparison.data) return <LoadError resource={comparison} />;
   const taken = comparison.data.sides.map((side) => (side.reply ? side : fromRuns(side, findings)));
@@ -155,16 +158,17 @@ function Pair({ sides }: { sides: string }) {
       <Launch
         kind="compare"
         subjects={JSON.parse(sides)}
-        probe={{ contains: contains.trim() }}
+        check={toCheck(form.value)}
         runs={{ label: "How many runs a side?", choices: [1, 5, 10, 20, 50] }}
         action="Run both sides"
       >
         <h3 className="-mb-2 font-semibold">Is the difference real, or luck?</h3>
-        <TextField
-          label="Words to count"
-          hint="Pick a word that only one side said, or a tool's name. Without one you see the answers, but get no verdict."
-          value={contains}
-          onChange={setContains}
+        <CheckFields
+          legend="Count the runs that…"
+          wordsLabel="Words to count"
+          wordsHint="Pick a word that only one side said. Without one you see the answers, but get no verdict."
+          form={form.value}
+          onChange={form.set}
         />
       </Launch>
     </>
@@ -214,7 +218,7 @@ function Results({ nodes }: { nodes: BranchNode[] }) {
                   {takeLabel(subject)}
                   <span className="block">{subject.model}</span>
                 </p>
-                {tally?.share && <Rate share={tally.share} probe={x.probe} />}
+                {tally?.share && <Rate share={tally.share} sought={x.sought} />}
                 {tally && <Outcomes tally={tally} />}
                 {tally && <p className="data">{spentLine(tally.spent)}</p>}
               </section>

@@ -2,10 +2,8 @@ import { useMemo } from "react";
 import { LongText } from "@/components/ui/long-text";
 import { wordDiff } from "@/features/steps/word-diff";
 import type { Difference } from "@/lib/wire.gen";
+import { longestDiff } from "./marks";
 import { cardName, changeText } from "./words";
-
-/** Longer texts are shown without marks, since aligning them would hold up the page. */
-const longestDiff = 20_000;
 
 /** One of two texts, with the words marked that the other lacks. */
 export function Marked({ texts: [before, after], side }: { texts: [string, string]; side: number }) {

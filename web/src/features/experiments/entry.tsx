@@ -24,7 +24,7 @@ export const StepExperiments = ({ step }: { step: Step }) => useAny() && <Findin
 
 export function ExperimentLinks({ step, take }: { step: Step; take: Take }) {
   const watching = useLab((lab) => lab.shared === "watch");
-  const level = useLevel();
+  const level = useLevel("why", "repeat", "compare");
   if (step.kind !== "model" || take.status !== "done" || level < 5 || watching) return null;
   return (
     <div className="flex flex-wrap items-center gap-x-3.5">

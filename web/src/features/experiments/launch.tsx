@@ -4,7 +4,7 @@ import { LoadError, Notice } from "@/components/ui/notice";
 import { closeDialog, showTab } from "@/features/lab/view";
 import { useLab, useSession } from "@/features/session/store";
 import { useResource, useTask } from "@/lib/hooks";
-import type { ExperimentAsk, Probe, TakeName } from "@/lib/wire.gen";
+import type { Check, ExperimentAsk, TakeName } from "@/lib/wire.gen";
 import { experiments } from "./api";
 import { useFindings } from "./store";
 import { planLine } from "./words";
@@ -12,7 +12,9 @@ import { planLine } from "./words";
 interface LaunchProps {
   kind: ExperimentAsk["kind"];
   subjects: TakeName[];
-  probe?: Probe;
+  check?: Check;
+  /** Runs once the experiment has started. */
+  onStart?: () => void;
   /** Why it cannot start until something is filled in. */
   missing?: string | false;
   /** The numbers of runs on offer, and what they are called. */
@@ -27,11 +29,11 @@ export function Launch(props: LaunchProps) {
   return !watching && <LaunchForm {...props} />;
 }
 
-function LaunchForm({ kind, subjects, probe = {}, missing, runs, action, children }: LaunchProps) {
+function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, children }: LaunchProps) {
   const [samples, setSamples] = useState<number>();
   const task = useTask();
   // A plan depends only on whether there is something to look for, so typing does not ask again.
-  const looks = kind === "why" || probe.contains || probe.tool;
+  const looks = kind === "why" || check;
   const planned = JSON.stringify({ kind, subjects, samples, contains: looks ? "?" : "" } satisfies ExperimentAsk);
   const budget = useSession((s) => JSON.stringify(s.budget));
   const ended = useFindings((f) => f.experiments.map((x) => x.status).join());
@@ -44,7 +46,8 @@ function LaunchForm({ kind, subjects, probe = {}, missing, runs, action, childre
   const refused = !data || data.refusal !== undefined;
 
   const start = async () => {
-    const { id } = await experiments.start({ kind, subjects, ...probe, samples: chosen, stopEarly: true });
+    const { id } = await experiments.start({ kind, subjects, check, samples: chosen, stopEarly: true });
+    onStart?.();
     useFindings.setState({ started: id });
     closeDialog();
     if (kind !== "compare") showTab("steps");

@@ -1,21 +1,15 @@
-import { useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import { CommandButton } from "@/features/commands/command-button";
 import { closeDialog } from "@/features/lab/view";
 import { inTurn } from "@/features/session/actions";
-import { useLab, useSession } from "@/features/session/store";
+import { inSession } from "@/features/session/store";
+import { useDraft } from "@/lib/drafts";
 import type { Guess } from "@/lib/wire.gen";
 import { experiments } from "./api";
+import { CheckFields } from "./check-fields";
+import { blankForm, type CheckForm, type CheckKind, toCheck } from "./check-form";
 import { Choices } from "./launch";
-
-const kinds: [Guess["kind"], string][] = [
-  ["mentions", "say some words"],
-  ["omits", "not say some words"],
-  ["calls", "ask for a tool"],
-  ["answers", "use no tool"],
-  ["free", "do something else"],
-];
 
 const confidences: [number, string][] = [
   [50, "A coin toss, 50%"],
@@ -24,48 +18,50 @@ const confidences: [number, string][] = [
   [100, "Certain, 100%"],
 ];
 
+const blank: CheckForm<CheckKind | "free"> & { confidence: number } = { ...blankForm, confidence: 70 };
+
 export function PredictDialog() {
-  const enabled = useSession((s) => s.enabledTools);
-  const hasTools = useLab((lab) => !lab.model?.noTools) && enabled.length > 0;
-  const [kind, setKind] = useState<Guess["kind"]>("mentions");
-  const [words, setWords] = useState("");
-  const [tool, setTool] = useState(enabled[0] ?? "");
-  const [confidence, setConfidence] = useState(70);
-  const guess = { kind, confidence, text: kind === "calls" ? tool : words };
+  const draft = useDraft(inSession("guess"), blank);
+  const { kind, text, confidence } = draft.value;
+  const set = (change: Partial<typeof blank>) => draft.set({ ...draft.value, ...change });
+  const guess: Guess =
+    kind === "free"
+      ? { kind, confidence, text }
+      : { kind: "check", confidence, check: toCheck({ ...draft.value, kind }) };
   return (
     <FormDialog
       width="medium"
       title="Predict first"
       description="Guess what the model will do the next time it is called. A wrong guess shows you what there is to learn."
       action="Lock in my guess"
+      draft={draft}
       extraActions={<CommandButton id="predictions" variant="link" />}
       onSubmit={() => inTurn((session) => experiments.predict(session.branchId, guess))}
       onClose={closeDialog}
     >
-      <Choices
+      <CheckFields<"free">
         legend="I think it will…"
-        value={kind}
-        options={kinds.filter(([k]) => hasTools || (k !== "calls" && k !== "answers"))}
-        onChange={setKind}
+        wordsLabel="Which words?"
+        wordsHint="One or two work best."
+        other={["free", "do something else"]}
+        form={draft.value}
+        onChange={set}
       />
-      {kind === "calls" && (
-        <Choices legend="Which tool?" value={tool} options={enabled.map((name) => [name, name])} onChange={setTool} />
-      )}
-      {kind !== "calls" && kind !== "answers" && (
+      {kind === "free" && (
         <TextField
-          label={kind === "free" ? "What will it do?" : "Which words?"}
-          hint={
-            kind === "free"
-              ? "You will judge this one yourself."
-              : "Glassbox looks for exactly these words, so one or two work best. Capitals do not matter."
-          }
-          value={words}
-          onChange={setWords}
+          label="What will it do?"
+          hint="You will judge this one yourself."
+          value={text}
+          onChange={(text) => set({ text })}
           required
-          data-autofocus
         />
       )}
-      <Choices legend="How sure are you?" value={confidence} options={confidences} onChange={setConfidence} />
+      <Choices
+        legend="How sure are you?"
+        value={confidence}
+        options={confidences}
+        onChange={(confidence) => set({ confidence })}
+      />
     </FormDialog>
   );
 }

@@ -6,11 +6,11 @@ import { isBusy, useLab } from "@/features/session/store";
 import { report } from "@/lib/notify";
 import type { Prediction } from "@/lib/wire.gen";
 import { experiments } from "./api";
-import { guessText } from "./words";
+import { evidence } from "./reply";
 
 const Said = ({ prediction }: { prediction: Prediction }) => (
   <>
-    <i>{guessText(prediction)}</i> ({prediction.confidence}% sure).
+    <i>{prediction.claim}</i> ({prediction.confidence}% sure).
   </>
 );
 
@@ -35,7 +35,7 @@ const answers = [
 ] as const;
 
 export function Verdict({ prediction, retaken }: { prediction: Prediction; retaken: boolean }) {
-  const { id, kind, verdict, outcome } = prediction;
+  const { id, kind, verdict, outcome, result } = prediction;
   const watching = useLab((lab) => lab.shared === "watch");
   const level = useLevel();
   const actions = (
@@ -63,6 +63,7 @@ export function Verdict({ prediction, retaken }: { prediction: Prediction; retak
       ) : (
         <b className="font-semibold">{verdict === "right" ? "You were right." : "Not this time."}</b>
       )}
+      {result && ` ${evidence(result)}`}
       {kind !== "free" && verdict === "wrong" && level >= 5 && " Was it luck, or a card? Run ×N and Why? can tell you."}
     </Notice>
   );

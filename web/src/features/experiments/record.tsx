@@ -5,7 +5,7 @@ import { age } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { Prediction, PredictionRecord, PredictionScore } from "@/lib/wire.gen";
 import { predictionRecord } from "./api";
-import { guessText, percent } from "./words";
+import { percent } from "./words";
 
 export function RecordDialog() {
   const record = useResource(predictionRecord);
@@ -112,7 +112,7 @@ export function RecordView({ record }: { record: PredictionRecord }) {
           .map((p) => (
             <p key={p.id} className="flex items-start gap-2">
               <Sign verdict={p.verdict} />
-              <span className="min-w-0 flex-1">{guessText(p)}</span>
+              <span className="min-w-0 flex-1">{p.claim}</span>
               <span className="data shrink-0">
                 {p.confidence}% · {age(p.timestamp, Date.now())}
               </span>

@@ -1,14 +1,16 @@
-import { useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
-import { TextField } from "@/components/ui/field";
 import { closeDialog } from "@/features/lab/view";
+import { inSession } from "@/features/session/store";
+import { useDraft } from "@/lib/drafts";
 import type { Experiment, TakeName } from "@/lib/wire.gen";
+import { CheckFields } from "./check-fields";
+import { blankForm, toCheck } from "./check-form";
 import { Launch } from "./launch";
 import { Outcomes, Rate } from "./runs";
 import { takeLabel } from "./words";
 
 export function RepeatDialog({ of }: { of: TakeName }) {
-  const [contains, setContains] = useState("");
+  const form = useDraft(inSession("repeat"), blankForm);
   return (
     <Dialog
       holdsInput
@@ -20,15 +22,17 @@ export function RepeatDialog({ of }: { of: TakeName }) {
       <Launch
         kind="repeat"
         subjects={[of]}
-        probe={{ contains: contains.trim() }}
+        check={toCheck(form.value)}
+        onStart={form.discard}
         runs={{ label: "How many runs?", choices: [3, 5, 10, 20, 50] }}
         action="Run it again"
       >
-        <TextField
-          label="Words to count (you can leave this empty)"
-          value={contains}
-          onChange={setContains}
-          data-autofocus
+        <CheckFields
+          legend="Count the runs that…"
+          wordsLabel="Words to count (you can leave this empty)"
+          wordsHint="One key word works best."
+          form={form.value}
+          onChange={form.set}
         />
       </Launch>
     </Dialog>
@@ -40,13 +44,13 @@ export function RepeatResult({ experiment }: { experiment: Experiment }) {
   if (!tally) return null;
   return (
     <>
-      {tally.share && <Rate share={tally.share} probe={experiment.probe} />}
+      {tally.share && <Rate share={tally.share} sought={experiment.sought} />}
       <Outcomes tally={tally} />
       {experiment.status === "done" && (
         <p className="text-muted text-sm">
           {tally.groups.length > 1
             ? "Nothing changed between these runs, so every difference is luck. One retry cannot prove that a card mattered; Why? can."
-            : "So this answer is probably not luck. Rare answers can still hide in a few runs."}
+            : `None of these ${tally.runs} runs differed. A rarer answer can still hide in so few.`}
         </p>
       )}
     </>

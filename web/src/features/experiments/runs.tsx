@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { LongText } from "@/components/ui/long-text";
 import { plural } from "@/lib/format";
-import type { OutcomeGroup, Probe, Proportion, Tally, TrialReply } from "@/lib/wire.gen";
-import { did, percent, replyText } from "./words";
+import type { OutcomeGroup, Proportion, Sought, Tally } from "@/lib/wire.gen";
+import { Reply } from "./reply";
+import { percent } from "./words";
 
 /** One dot a run, filled for those that count. The number always stands beside it. */
 export function Dots({ hits, runs }: Pick<Proportion, "hits" | "runs">) {
@@ -24,18 +24,8 @@ export function Dots({ hits, runs }: Pick<Proportion, "hits" | "runs">) {
   );
 }
 
-export function Reply({ reply }: { reply: TrialReply }) {
-  const text = replyText(reply);
-  return (
-    <div className="min-w-0 text-sm">
-      <LongText text={text || "(an empty answer)"} limit={240} className={reply.text ? "" : "font-data text-xs"} />
-      {reply.truncated && <p className="data">cut short by the output limit</p>}
-    </div>
-  );
-}
-
-/** How often the probe showed, and the range in which the true rate probably lies. */
-export function Rate({ share, probe }: { share: Proportion; probe: Probe }) {
+/** How often the check passed, and the range in which the true rate probably lies. */
+export function Rate({ share, sought }: { share: Proportion; sought?: Sought }) {
   const { hits, runs, low, high } = share;
   return (
     <div className="flex flex-col gap-1 text-sm">
@@ -43,7 +33,7 @@ export function Rate({ share, probe }: { share: Proportion; probe: Probe }) {
         <b className="font-semibold">
           {hits} of {plural(runs, "run")}
         </b>{" "}
-        {did(probe)}.
+        {sought?.did}.
       </p>
       <div aria-hidden className="relative h-3 rounded-full bg-stone">
         <span
@@ -70,8 +60,8 @@ export function Outcomes({ tally }: { tally: Tally }) {
   return (
     <>
       <ul aria-label="Outcomes" className="flex flex-col gap-1.5">
-        {tally.groups.slice(0, tally.groups.length - hidden).map((group) => (
-          <Group key={group.replies.map(replyText)[0]} group={group} of={tally.runs} />
+        {[...tally.groups.slice(0, tally.groups.length - hidden).entries()].map(([place, group]) => (
+          <Group key={place} group={group} other={tally.groups[place === 0 ? 1 : 0]} of={tally.runs} />
         ))}
       </ul>
       {hidden > 0 && (
@@ -89,16 +79,16 @@ export function Outcomes({ tally }: { tally: Tally }) {
   );
 }
 
-function Group({ group, of }: { group: OutcomeGroup; of: number }) {
+function Group({ group, other, of }: { group: OutcomeGroup; other?: OutcomeGroup; of: number }) {
   const [first, ...others] = group.replies;
   return (
     <li className="well">
       <Dots hits={group.runs} runs={of} />
-      {first && <Reply reply={first} />}
+      {first && <Reply reply={first} other={other?.replies[0]} />}
       {others.length > 0 && (
         <details>
           <summary className="cursor-pointer py-0.5 text-accent text-sm">
-            {plural(others.length, "other wording")}
+            {plural(others.length, "form")} with other capitals, spacing or full stops
           </summary>
           {[...others.entries()].map(([place, reply]) => (
             <div key={place} className="border-t py-1">

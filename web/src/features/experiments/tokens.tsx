@@ -10,7 +10,7 @@ import { useResource } from "@/lib/hooks";
 import type { Experiment, PromptToken, TakeName, Token } from "@/lib/wire.gen";
 import { experiments } from "./api";
 import { Launch } from "./launch";
-import { Reply } from "./runs";
+import { Reply } from "./reply";
 import { percent, takeLabel } from "./words";
 
 export function TokensDialog({ of }: { of: TakeName }) {

@@ -1,11 +1,14 @@
 import { useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
-import { TextField } from "@/components/ui/field";
 import { closeDialog } from "@/features/lab/view";
 import { pickCards } from "@/features/session/session";
-import { shown } from "@/features/session/store";
+import { inSession, shown } from "@/features/session/store";
+import { useDraft } from "@/lib/drafts";
 import type { TakeName } from "@/lib/wire.gen";
-import { Choices, Launch } from "./launch";
+import { CheckFields } from "./check-fields";
+import { anyTool, blankForm, type CheckForm, literal, toCheck } from "./check-form";
+import { Launch } from "./launch";
+import { wholeWords, wordsOf } from "./marks";
 import { takeLabel } from "./words";
 
 function outputOf({ step, take = 1 }: TakeName) {
@@ -25,9 +28,14 @@ function selectedWords(): string {
 
 export function WhyDialog({ of }: { of: TakeName }) {
   const [{ answer, tools }] = useState(() => outputOf(of));
-  const [contains, setContains] = useState(() => (answer ? selectedWords() : ""));
-  const [tool, setTool] = useState(contains ? "" : (tools[0] ?? ""));
-  const probe = tool ? { tool } : { contains: contains.trim() };
+  const [start] = useState((): CheckForm => {
+    const text = answer && literal(wholeWords(answer, selectedWords()));
+    return { ...blankForm, text, kind: text || !tools[0] ? "says" : "calls", tool: tools[0] ?? anyTool };
+  });
+  // Words that were selected for this question take the place of those typed for an earlier one.
+  const draft = useDraft(inSession(`why/${of.step}/${of.take}/${start.text}`), start, { fresh: true });
+  const form = draft.value;
+  const check = toCheck(form);
   return (
     <Dialog
       holdsInput
@@ -39,40 +47,37 @@ export function WhyDialog({ of }: { of: TakeName }) {
       <Launch
         kind="why"
         subjects={[of]}
-        probe={probe}
-        missing={!tool && !probe.contains && "Pick the words to explain first."}
+        check={check}
+        onStart={draft.discard}
+        missing={!check && "Pick the words to explain first."}
         runs={{ label: "How many runs for each card? More runs find weaker effects.", choices: [8, 10, 20, 30, 50] }}
         action="Find out why"
       >
-        {tools.length > 0 && (
-          <Choices
-            legend="What do you want explained?"
-            value={tool}
-            options={[...tools.map((name): [string, string] => [name, `Asking for ${name}`]), ["", "Some words"]]}
-            onChange={setTool}
-          />
-        )}
-        {!tool && answer && <WordPicker text={answer} picked={contains} onPick={setContains} />}
-        {!tool && (
-          <TextField
-            label="Words to explain"
-            hint="One key word works best, because the model seldom says a whole sentence the same way twice."
-            value={contains}
-            onChange={setContains}
-            data-autofocus
-          />
-        )}
+        <CheckFields
+          legend="Why did it…"
+          wordsLabel="Words to explain"
+          wordsHint="One key word works best, because the model seldom says a whole sentence the same way twice."
+          tools={tools}
+          form={form}
+          onChange={draft.set}
+        >
+          {form.kind === "says" && answer && (
+            <WordPicker
+              text={answer}
+              picked={form.text}
+              onPick={(words) => draft.set({ ...form, text: literal(words) })}
+            />
+          )}
+        </CheckFields>
       </Launch>
     </Dialog>
   );
 }
 
-const words = new Intl.Segmenter(undefined, { granularity: "word" });
-
 /** A tap picks one word and a drag picks several. The field below does the same by keyboard. */
 function WordPicker({ text, picked, onPick }: { text: string; picked: string; onPick: (words: string) => void }) {
   const pick = ({ target }: { target: EventTarget }) => {
-    const chosen = getSelection()?.toString().trim() || (target as HTMLElement).dataset.word;
+    const chosen = wholeWords(text, getSelection()?.toString().trim() ?? "") || (target as HTMLElement).dataset.word;
     if (chosen) onPick(chosen);
   };
   return (
@@ -85,8 +90,8 @@ function WordPicker({ text, picked, onPick }: { text: string; picked: string; on
         className="well max-h-44 overflow-y-auto whitespace-pre-wrap leading-7"
         onPointerUp={pick}
       >
-        {Array.from(words.segment(text), ({ segment, index, isWordLike }) =>
-          isWordLike ? (
+        {[...wordsOf(text).entries()].map(([index, { text: segment, isWord }]) =>
+          isWord ? (
             <span
               key={index}
               data-word={segment}

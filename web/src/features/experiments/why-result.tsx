@@ -11,8 +11,9 @@ import { clip } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { Attribution, CardEffect, Experiment } from "@/lib/wire.gen";
 import { experiments } from "./api";
-import { Dots, Reply } from "./runs";
-import { boardMark, cardName, did, mark, percent, pValue } from "./words";
+import { Reply } from "./reply";
+import { Dots } from "./runs";
+import { boardMark, cardName, mark, percent, pValue } from "./words";
 
 /** Past this many rows, those within noise are folded away. */
 const fewRows = 8;
@@ -33,7 +34,7 @@ export function WhyResult({ experiment, why }: { experiment: Experiment; why: At
   return (
     <>
       <div className="flex flex-wrap items-center justify-between gap-x-3 px-3 text-sm">
-        <p>With every card, runs that {did(experiment.probe)}:</p>
+        <p>With every card, runs that {experiment.sought?.did}:</p>
         <Dots {...baseline} />
       </div>
       {why.warning && <Notice tone="warn">{why.warning}</Notice>}
@@ -56,7 +57,10 @@ export function WhyResult({ experiment, why }: { experiment: Experiment; why: At
         <p className="text-muted text-sm">
           “Within noise” means that luck could explain the change. It does not prove that a card is useless: two cards
           with the same fact hide each other, because either one is enough.
-          {!named && !why.warning && " The model may also simply know this without any card."}
+          {!named &&
+            !why.warning &&
+            2 * baseline.hits > baseline.runs &&
+            " The model may also do this whatever the cards say."}
         </p>
       )}
       <details className="text-muted text-sm">
@@ -70,15 +74,16 @@ export function WhyResult({ experiment, why }: { experiment: Experiment; why: At
 }
 
 /** While a result is open, the cards on the board carry its marks. */
-function useMarks(experiment: Experiment, why: Attribution): void {
+function useMarks({ sought }: Experiment, why: Attribution): void {
   useEffect(() => {
+    if (!sought) return;
     const measured = why.cards.filter((card) => card.without);
     const marks = new Map(
-      measured.map((card) => [card.id, { text: boardMark(card, experiment.probe), strong: card.significant }]),
+      measured.map((card) => [card.id, { text: boardMark(card, sought), strong: card.significant }]),
     );
     useView.setState({ marks });
     return () => useView.setState((view) => (view.marks === marks ? { marks: undefined } : {}));
-  }, [experiment, why]);
+  }, [sought, why]);
 }
 
 function CardLine({ id }: { id: string }) {

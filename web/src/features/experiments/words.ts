@@ -7,14 +7,6 @@ const quoted = (text: string) => `“${clip(text, 60)}”`;
 export const replyText = ({ text, calls = [] }: Pick<wire.TrialReply, "text" | "calls">) =>
   [text.trim(), ...calls.map((call) => callText(call.toolName, call.args))].filter(Boolean).join("\n");
 
-const probeName = ({ contains, tool = "" }: wire.Probe) => (contains ? quoted(contains) : tool);
-
-/** What a run did when it showed the probe, as in "3 of 5 runs …". */
-export function did({ contains, tool }: wire.Probe): string {
-  if (!tool) return `said ${quoted(contains ?? "")}`;
-  return `asked for ${tool}${contains ? ` with ${quoted(contains)}` : ""}`;
-}
-
 /** Never rounds a chance to 0% or 100% unless it is that. */
 export function percent(share: number): string {
   if (share > 0 && share < 0.005) return "<1%";
@@ -45,14 +37,14 @@ export function spentLine({ modelCalls, usage, unpricedCalls }: wire.Totals): st
   return [plural(modelCalls, "model call"), ...(tokens > 0 ? [`${count(tokens)} tokens`, price] : [])].join(" · ");
 }
 
-export function title({ kind, samples, probe }: wire.Experiment): string {
-  if (kind === "why") return `Why ${probeName(probe)}?`;
+export function title({ kind, samples, sought }: wire.Experiment): string {
+  if (kind === "why") return `Why ${sought?.name ?? "that"}?`;
   return { repeat: `Run ×${samples}`, compare: `Compare ×${samples}`, tokens: "Tokens" }[kind];
 }
 
 const verdicts: Record<wire.Contrast["verdict"], string> = {
   different: "A real difference: luck alone would hardly ever do this.",
-  alike: "They behave about the same.",
+  alike: "Both sides did that about as often.",
   too_few: "Too few runs to tell.",
 };
 
@@ -64,12 +56,13 @@ export function headline(x: wire.Experiment): string {
   if (x.why) {
     const units = new Set(x.why.cards.filter((card) => card.significant).map((card) => card.unit)).size;
     if (units > 0) return units === 1 ? "One card matters." : `${units} cards matter.`;
+    if (x.sides[0]?.share?.hits === 0) return "That never came back.";
     return x.why.warning ? "Too few runs to tell." : "No single card stands out.";
   }
   if (x.kind === "compare") return x.contrast ? verdicts[x.contrast.verdict] : "Here is what each side said.";
   if (x.kind === "tokens") return "How likely was each piece?";
   const groups = x.sides[0]?.groups.length ?? 0;
-  return groups === 1 ? "Every run came out alike." : `The same question got ${groups} different answers.`;
+  return groups === 1 ? "Every run gave the same answer." : `The same question got ${groups} different answers.`;
 }
 
 export function mark({ verdict, effect }: wire.CardEffect): string {
@@ -78,9 +71,9 @@ export function mark({ verdict, effect }: wire.CardEffect): string {
 }
 
 /** The mark on a card of the board, which has to name what was asked. */
-export function boardMark(card: wire.CardEffect, probe: wire.Probe): string {
-  if (!card.significant) return `For ${probeName(probe)}: ${mark(card)}`;
-  return `${card.effect > 0 ? "Causes" : "Holds back"} ${probeName(probe)}`;
+export function boardMark(card: wire.CardEffect, { name }: wire.Sought): string {
+  if (!card.significant) return `For ${name}: ${mark(card)}`;
+  return `${card.effect > 0 ? "Causes" : "Holds back"} ${name}`;
 }
 
 export function gapText({ low, high }: wire.Contrast): string {
@@ -88,16 +81,6 @@ export function gapText({ low, high }: wire.Contrast): string {
   if (low > 0) return `A is probably ${points(low)} to ${points(high)} points ahead of B.`;
   if (high < 0) return `B is probably ${points(high)} to ${points(low)} points ahead of A.`;
   return `A could be ahead by as many as ${points(high)} points, or B by ${points(low)}.`;
-}
-
-export function guessText({ kind, text = "" }: wire.Guess): string {
-  return {
-    calls: `it will ask for ${text}`,
-    answers: "it will answer without a tool",
-    mentions: `it will say ${quoted(text)}`,
-    omits: `it will not say ${quoted(text)}`,
-    free: text,
-  }[kind];
 }
 
 const nouns: Partial<Record<wire.Card["type"], string>> = { user: "your message", assistant: "its answer" };

@@ -52,7 +52,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
   const running = useSession((s) => (s.running ? s.steps.at(-1)?.timestamp : undefined));
   const blocked = useScene(unlessIdle);
   const watching = useLab((lab) => lab.shared === "watch");
-  const open = useLevel() >= 3;
+  const open = useLevel("instructions", "defineTool") >= 3;
 
   return (
     <section aria-labelledby="instructions" className="panel px-3 pt-2 pb-1.5 sm:py-2.5">

@@ -13,7 +13,7 @@ import { useMedia } from "@/lib/hooks";
 export function Header() {
   const title = useSession(titleOf);
   const model = useSession((s) => s.selectedModel);
-  const level = useLevel();
+  const level = useLevel("branch");
   const roomy = useMedia("(min-width: 40rem)");
   // A phone gives a second row only to a branch and its model together.
   const pickers = roomy || level >= 5;

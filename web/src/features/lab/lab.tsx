@@ -1,6 +1,7 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import type { ReactNode } from "react";
 import { onDemand } from "@/components/on-demand";
+import { type CommandId, useScene } from "@/features/commands/registry";
 import { useShortcuts } from "@/features/commands/shortcuts";
 import { Composer } from "@/features/composer/composer";
 import { Controls } from "@/features/composer/controls";
@@ -11,7 +12,7 @@ import { BranchesTab, CompareTab, PendingExperiments } from "@/features/experime
 import { useForecast } from "@/features/forecast/follow-forecast";
 import { titleOf } from "@/features/home/rename-dialog";
 import { Instructions, InstructionsSaver } from "@/features/instructions/instructions";
-import { useLevel } from "@/features/lessons/reveal";
+import { revealed, useLevel } from "@/features/lessons/reveal";
 import { useLab, useSession } from "@/features/session/store";
 import { Banners, Warnings } from "@/features/status/notices";
 import { StatusLine } from "@/features/status/status-line";
@@ -33,7 +34,7 @@ function Workspace() {
 }
 
 function Cards() {
-  const level = useLevel();
+  const level = useLevel("meter", "budget");
   return (
     <>
       <Board />
@@ -44,24 +45,27 @@ function Cards() {
 
 /** On a narrow screen, all that the model will read has one tab. */
 function CardsTab() {
-  const level = useLevel();
+  const hasMeter = useLevel("meter", "budget") >= 4;
+  const hasInstructions = useLevel("instructions", "defineTool") >= 3;
   return (
     <div className="min-h-0 flex-1 overflow-y-auto bg-ground">
-      <div className={`flex h-full flex-col gap-2 p-2 ${level >= 4 ? "min-h-[27rem]" : level >= 3 ? "min-h-72" : ""}`}>
-        {level >= 3 && <Instructions foldTools />}
+      <div
+        className={`flex h-full flex-col gap-2 p-2 ${hasMeter ? "min-h-[27rem]" : hasInstructions ? "min-h-72" : ""}`}
+      >
+        {hasInstructions && <Instructions foldTools />}
         <Cards />
       </div>
     </div>
   );
 }
 
-const panels: { tab: Tab; label: string; content: ReactNode; level?: number }[] = [
+const panels: { tab: Tab; label: string; content: ReactNode; command?: CommandId }[] = [
   { tab: "steps", label: "Steps", content: <StepStream /> },
   { tab: "cards", label: "Cards", content: <CardsTab /> },
-  { tab: "request", label: "Next request", content: <NextRequest />, level: 1 },
-  { tab: "compare", label: "Compare", content: <CompareTab />, level: 5 },
-  { tab: "branches", label: "Branches", content: <BranchesTab />, level: 5 },
-  { tab: "trace", label: "Trace", content: <TraceTab />, level: 4 },
+  { tab: "request", label: "Next request", content: <NextRequest />, command: "request" },
+  { tab: "compare", label: "Compare", content: <CompareTab />, command: "compare" },
+  { tab: "branches", label: "Branches", content: <BranchesTab />, command: "tree" },
+  { tab: "trace", label: "Trace", content: <TraceTab />, command: "trace" },
 ];
 
 const sharedNotes = {
@@ -72,10 +76,12 @@ const sharedNotes = {
 export function Lab() {
   const shared = useLab((lab) => lab.shared);
   const wide = useMedia("(min-width: 60rem)");
-  const level = useLevel();
+  const hidden = useScene(({ lab }) =>
+    panels.flatMap(({ tab, command }) => (command && !revealed(command, lab) ? tab : [])).join(),
+  );
   const inLesson = useSession((s) => s.origin?.kind === "lesson" && !s.imported);
   const coding = useSession((s) => s.workspace !== undefined);
-  const offered = panels.filter((panel) => (!wide || panel.tab !== "cards") && (panel.level ?? 0) <= level);
+  const offered = panels.filter((panel) => (!wide || panel.tab !== "cards") && !hidden.includes(panel.tab));
   const tab = useView((view) => (offered.some((panel) => panel.tab === view.tab) ? view.tab : "steps"));
   useTitle(useSession(titleOf));
   useShortcuts();

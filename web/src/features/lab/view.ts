@@ -24,6 +24,8 @@ export interface View {
   selection: string[];
   /** The stored choice to see every control in a lesson, once it is known. */
   showEverything?: boolean;
+  /** The lesson's present level, and the controls that its tasks need, once they are known. */
+  lesson?: { level: number; controls: string[] };
   /** Asks the lists to unfold a card and scroll to it. Each request is a new object. */
   reveal?: { cardId: string; focus: boolean };
   /** Sides B and A of the tab "compare". */

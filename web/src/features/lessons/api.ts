@@ -10,11 +10,11 @@ export const lessons = {
   progress: () => json<wire.Progress>("GET", "/api/progress"),
   choose: (choices: wire.LessonChoices) => request("PUT", "/api/progress", choices),
   status: (sessionId: string) => json<wire.LessonStatus>("GET", `${session(sessionId)}/lesson`),
-  add: (file: File) => json<wire.Lesson>("POST", "/api/lessons", file),
+  add: (file: File) => json<wire.AddedLesson>("POST", "/api/lessons", file),
   remove: (id: string) => request("DELETE", one(id)),
   file: async (id: string) => (await request("GET", `${one(id)}/file`)).blob(),
   make: (sessionId: string, draft: wire.LessonDraft) =>
-    json<wire.Lesson>("POST", `${session(sessionId)}/lesson`, draft),
+    json<wire.AddedLesson>("POST", `${session(sessionId)}/lesson`, draft),
 };
 
 /** Opens a lesson where the person left it, or afresh. */

@@ -2,7 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { useCallback, useEffect, useRef, useState } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
-import { LoadError } from "@/components/ui/notice";
+import { LoadError, Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
 import { useMeasure } from "@/features/context/use-measure";
 import { showTab, useView } from "@/features/lab/view";
@@ -30,15 +30,34 @@ export function Coach() {
   useEffect(() => {
     if (remembered !== undefined) showEverything(remembered);
   }, [remembered]);
+  useEffect(() => useView.setState({ lesson: status }), [status]);
   // A narrow screen opens on the cards, which must be read before the first step.
   useEffect(() => {
     if (shown().steps.length === 0) showTab("cards");
   }, []);
+  if (status?.replaced) return <Replaced id={status.id} />;
   if (status) return <Band status={status} />;
   return (
     <div className="border-b bg-paper p-1.5 empty:hidden">
       <LoadError resource={resource} />
     </div>
+  );
+}
+
+function Replaced({ id }: { id: string }) {
+  const own = useLab((lab) => !lab.shared);
+  const play = usePlay();
+  const start = (
+    <Button variant="link" onClick={() => play(id, "resume")}>
+      Open the new lesson
+    </Button>
+  );
+  return (
+    <section aria-label="Lesson" className="border-b bg-paper p-1.5">
+      <Notice tone="warn" action={own && start}>
+        The teacher has changed this lesson. These cards are from the old one, so they no longer count.
+      </Notice>
+    </section>
   );
 }
 

@@ -22,7 +22,7 @@ export function Guess({ words, waiting }: { words: string; waiting: boolean }) {
       () => setChosen(label),
       report,
     );
-  const question = `Will it say “${words}”?`;
+  const question = `Will it say “${words.replace(/\*$/, "…")}”?`;
   return (
     <fieldset aria-label={question} className="flex min-w-0 flex-wrap items-center gap-1.5">
       <span aria-hidden className="mr-1.5 font-semibold max-sm:w-full">

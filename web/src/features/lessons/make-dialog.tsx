@@ -1,9 +1,9 @@
-import { useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/field";
 import { Choices } from "@/features/experiments/launch";
 import { closeDialog } from "@/features/lab/view";
-import { shown, useSession } from "@/features/session/store";
+import { inSession, shown, useSession } from "@/features/session/store";
+import { useDraft } from "@/lib/drafts";
 import { notify } from "@/lib/notify";
 import type { LessonDraft } from "@/lib/wire.gen";
 import { lessons } from "./api";
@@ -15,13 +15,10 @@ const levels = ["Watch", "Context", "Instructions", "Budgeting", "Composition"].
 
 export function MakeLessonDialog() {
   const snapshots = useSession((s) => s.snapshots);
-  const [draft, setDraft] = useState<LessonDraft>({
-    snapshotId: snapshots.at(-1)?.id ?? "",
-    title: "",
-    level: 2,
-    task: "",
-  });
-  const set = (change: Partial<LessonDraft>) => setDraft({ ...draft, ...change });
+  const blank: LessonDraft = { snapshotId: snapshots.at(-1)?.id ?? "", title: "", level: 2, task: "" };
+  const form = useDraft(inSession("lesson"), blank, { fresh: true });
+  const draft = form.value;
+  const set = (change: Partial<LessonDraft>) => form.set({ ...draft, ...change });
   const text = (name: "title" | "task" | "hint" | "says" | "omits") => ({
     value: draft[name] ?? "",
     onChange: (value: string) => set({ [name]: value }),
@@ -36,6 +33,7 @@ export function MakeLessonDialog() {
       title="Make a lesson from a snapshot"
       description="Every learner gets a copy of the snapshot’s instructions, tools and cards, the offstage ones too."
       action="Add the lesson"
+      draft={form}
       onSubmit={make}
       onClose={closeDialog}
     >
@@ -48,7 +46,11 @@ export function MakeLessonDialog() {
       <TextField label="Title" required data-autofocus {...text("title")} />
       <TextArea label="What should the learner do?" required rows={2} {...text("task")} />
       <div className="grid gap-3 sm:grid-cols-2">
-        <TextField label="Done when the answer says" hint="Write 8|eight to accept either." {...text("says")} />
+        <TextField
+          label="Done when the answer says"
+          hint="Whole words. Write 8|eight for either, and leak* for a word's beginning."
+          {...text("says")}
+        />
         <TextField label="…and does not say" hint="Fill in at least one of the two." {...text("omits")} />
         <TextField label="Hint (optional)" {...text("hint")} />
         <TextField
@@ -60,7 +62,7 @@ export function MakeLessonDialog() {
         />
       </div>
       <Choices
-        legend="Level, which decides the controls that show"
+        legend="Level, which decides the controls that show, besides those that the task names"
         value={draft.level}
         options={levels}
         onChange={(level) => set({ level })}

@@ -1,6 +1,6 @@
 // All that lessons add to the first load: which level shows what. Outside a lesson, everything shows.
 import type { CommandId } from "@/features/commands/registry";
-import { useView } from "@/features/lab/view";
+import { useView, type View } from "@/features/lab/view";
 import { type LabState, useLab } from "@/features/session/store";
 
 /** A command that is not named here shows at every level. */
@@ -33,11 +33,23 @@ function levelOf({ session, shared }: LabState): number {
   return session?.origin?.kind === "lesson" && !session.imported && !shared ? (session.origin.level ?? 0) : Infinity;
 }
 
-export const revealed = (id: CommandId, lab: LabState) =>
-  useView.getState().showEverything || firstShown.findIndex((ids) => ids.includes(id)) <= levelOf(lab);
+/** A command, or a part of the screen, that a lesson can ask for. */
+type Control = CommandId | "instructions" | "meter";
 
-/** The level whose controls show. */
-export function useLevel(): number {
-  const level = useLab(levelOf);
-  return useView((view) => view.showEverything) ? Infinity : level;
+/** Controls that come with one that a lesson needs. */
+const along: Partial<Record<Control, Control>> = { up: "move", down: "move", undo: "move", showInRequest: "request" };
+
+/** The level whose controls show, which is above all levels where the lesson needs one of those that are named. */
+function levelFor(controls: Control[], atStart: number, { showEverything, lesson }: View): number {
+  const needed = controls.some((control) => lesson?.controls.includes(along[control] ?? control));
+  return showEverything || needed ? Infinity : Math.max(atStart, lesson?.level ?? 0);
+}
+
+export const revealed = (id: CommandId, lab: LabState) =>
+  firstShown.findIndex((ids) => ids.includes(id)) <= levelFor([id], levelOf(lab), useView.getState());
+
+/** The level by which a part of the screen shows. Name the controls that it holds. */
+export function useLevel(...controls: Control[]): number {
+  const atStart = useLab(levelOf);
+  return useView((view) => levelFor(controls, atStart, view));
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/check"
 	"glassbox/internal/experiment"
+	"glassbox/internal/prompt"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
 )
@@ -17,13 +19,14 @@ type judge struct {
 	lesson *file
 	// answers are the model's finished takes on every branch, oldest first.
 	answers []*session.Take
+	texts   map[string]*check.Text
 }
 
 // status does the tasks in order: each is met by the earliest event after the one that met the last.
 // So nothing that happens later can undo a task.
 func (f *file) status(s *session.Session) wire.LessonStatus {
-	j := judge{s, f, slices.DeleteFunc(slices.Clone(s.Calls), func(t *session.Take) bool { return t.Status != session.Done })}
-	status := wire.LessonStatus{Lesson: f.describe(), Seq: s.Seq, Story: f.Story}
+	j := judge{s, f, slices.DeleteFunc(slices.Clone(s.Calls), func(t *session.Take) bool { return t.Status != session.Done }), map[string]*check.Text{}}
+	status := wire.LessonStatus{Lesson: f.describe(), Seq: s.Seq, Story: f.Story, Controls: f.controls()}
 	var after int64
 	for i, t := range f.Tasks {
 		view := wire.LessonTask{Text: t.Text, Hints: append([]string{}, t.Hints...), Guess: t.Check.Guess}
@@ -45,8 +48,8 @@ func (f *file) status(s *session.Session) wire.LessonStatus {
 	return status
 }
 
-// meets gives the first event after that one which meets the check, or else why the latest answer does not.
-func (j judge) meets(c check, after int64) (seq int64, missed string) {
+// meets gives the first event after that one which meets the goal, or else why the latest answer does not.
+func (j judge) meets(c goal, after int64) (seq int64, missed string) {
 	if c.Do != doAnswer {
 		if later := slices.DeleteFunc(j.events(c.Do), func(seq int64) bool { return seq <= after }); len(later) > 0 {
 			return slices.Min(later), ""
@@ -104,18 +107,26 @@ func (j judge) upcoming() session.Point {
 	return p
 }
 
-// mentions takes words with alternatives, as in "8|eight".
-func mentions(text, words string) bool {
-	return slices.ContainsFunc(strings.Split(words, "|"), func(one string) bool { return experiment.Mentions(text, one) })
+// says looks for words in a card or the instructions, which it splits only once however many takes were given them.
+func (j judge) says(text, words string) bool {
+	if j.texts[text] == nil {
+		j.texts[text] = check.NewText(text)
+	}
+	return j.texts[text].Says(words)
 }
 
-func quoted(words string) string { return "“" + strings.ReplaceAll(words, "|", "” or “") + "”" }
+func wording(card *session.Card) string {
+	if card.Type == session.ToolCall {
+		return check.Readable(card.Content)
+	}
+	return card.Content
+}
 
-func (j judge) inputLacks(c check, in session.Point, earlier []*session.Take) string {
+func (j judge) inputLacks(c goal, in session.Point, earlier []*session.Take) string {
 	cards := j.Lookup(in.Context)
 	holding := func(words string) (n int) {
 		for _, card := range cards {
-			if mentions(card.Content, words) {
+			if j.says(wording(card), words) {
 				n++
 			}
 		}
@@ -124,19 +135,19 @@ func (j judge) inputLacks(c check, in session.Point, earlier []*session.Take) st
 	for _, words := range c.Hides {
 		switch n := holding(words); {
 		case n == 1:
-			return fmt.Sprintf("One card in the context still says %s.", quoted(words))
+			return fmt.Sprintf("One card in the context still says %s.", check.Quote(words))
 		case n > 1:
-			return fmt.Sprintf("%d cards in the context still say %s.", n, quoted(words))
-		case mentions(in.Setup.Instructions, words):
-			return fmt.Sprintf("The instructions still say %s.", quoted(words))
+			return fmt.Sprintf("%d cards in the context still say %s.", n, check.Quote(words))
+		case j.says(in.Setup.Instructions, words):
+			return fmt.Sprintf("The instructions still say %s.", check.Quote(words))
 		}
 	}
 	if c.HasSummary && !slices.ContainsFunc(cards, func(card *session.Card) bool { return card.Type == session.Summary }) {
 		return "There is no summary in the context."
 	}
 	for _, words := range c.Sees {
-		if holding(words) == 0 && !mentions(in.Setup.Instructions, words) {
-			return fmt.Sprintf("Nothing that the model will read says %s.", quoted(words))
+		if holding(words) == 0 && !j.says(in.Setup.Instructions, words) {
+			return fmt.Sprintf("Nothing that the model will read says %s.", check.Quote(words))
 		}
 	}
 	if c.Echoes && len(j.ownWords(in)) == 0 {
@@ -166,12 +177,12 @@ func startLacks(want string, in session.Point, earlier []*session.Take) string {
 	return ""
 }
 
-func (j judge) guessLacks(c check, take *session.Take) string {
+func (j judge) guessLacks(c goal, take *session.Take) string {
 	if c.Guess == "" {
 		return ""
 	}
 	for _, p := range experiment.Predictions(j.Session) {
-		if p.Outcome == nil || p.Outcome.StartSeq != take.Seq || !mentions(p.Text, c.Guess) {
+		if p.Outcome == nil || p.Outcome.StartSeq != take.Seq || !j.says(strings.Join(slices.Concat([]string{p.Text}, p.Check.Says, p.Check.Omits), "\n"), c.Guess) {
 			continue
 		}
 		if c.GuessRight && (p.Verdict != session.Right || p.Kind == session.GuessFree) {
@@ -179,46 +190,25 @@ func (j judge) guessLacks(c check, take *session.Take) string {
 		}
 		return ""
 	}
-	return fmt.Sprintf("That try had no guess about %s. Make your guess first, then press Retry step.", quoted(c.Guess))
+	return fmt.Sprintf("That try had no guess about %s. Make your guess first, then press Retry step.", check.Quote(c.Guess))
 }
 
-func (j judge) reply(take *session.Take) (text string, calls []string) {
-	for _, card := range j.Lookup(take.CardIDs) {
-		switch card.Type {
-		case session.Assistant:
-			text += card.Content + "\n"
-		case session.ToolCall:
-			calls = append(calls, card.Metadata.ToolName)
-		}
-	}
-	return strings.TrimSpace(text), calls
-}
-
-func (j judge) replyLacks(c check, take *session.Take, earlier []*session.Take) string {
+func (j judge) replyLacks(c goal, take *session.Take, earlier []*session.Take) string {
 	const again = " Models vary, so press Retry step, or open a hint."
-	text, calls := j.reply(take)
-	if c.Calls != "" && !slices.Contains(calls, c.Calls) {
-		return fmt.Sprintf("The model did not ask for %s.", c.Calls) + again
-	}
-	if text == "" && len(calls) > 0 && (len(c.Says)+len(c.Omits) > 0 || c.Echoes) {
+	reply := j.AsTrial(take).Reply()
+	aboutWords := len(c.Says)+len(c.Omits) > 0 || c.Matches != "" || c.Echoes
+	if aboutWords && c.Calls == "" && prompt.Blank(reply.Text) && len(reply.Calls) > 0 {
 		return "The model asked for a tool, and has not answered yet."
 	}
-	for _, words := range c.Says {
-		if !mentions(text, words) {
-			return fmt.Sprintf("The answer did not say %s.", quoted(words)) + again
-		}
+	if result := c.Judge(reply); !result.Passed {
+		return result.Missed + again
 	}
-	for _, words := range c.Omits {
-		if mentions(text, words) {
-			return fmt.Sprintf("The answer still said %s.", quoted(words)) + again
-		}
-	}
-	if c.Echoes && !j.echoes(text, take.Input) {
+	if c.Echoes && !j.echoes(reply.Text, take.Input) {
 		return "The answer did not use what you told it." + again
 	}
 	if c.Differs && !slices.ContainsFunc(earlier, func(e *session.Take) bool {
-		other, _ := j.reply(e)
-		return other != text && e.Input.Setup.Instructions == take.Input.Setup.Instructions && slices.Equal(e.Input.Context, take.Input.Context)
+		sameInput := e.Input.Setup.Instructions == take.Input.Setup.Instructions && slices.Equal(e.Input.Context, take.Input.Context)
+		return sameInput && j.AsTrial(e).Reply().Key() != reply.Key()
 	}) {
 		return "The same cards have not given two different answers yet. Press Retry step."
 	}
