@@ -45,6 +45,22 @@ func TestWhatWasAcknowledgedSurvivesAKill(t *testing.T) {
 	rig.Equal(t, []any{step.StepNumber, step.Kind, step.Status}, []any{4, "model", "done"})
 }
 
+func TestAReplyThatAKillTookIsSaidToBeGone(t *testing.T) {
+	h := newHome(t)
+	h.double.Queue(double.Reply{Text: "Half said", Hold: true})
+	p := h.serve()
+	c := p.session("")
+	c.Say("Go")
+	c.Start(execute)
+	rig.Until(c.Client, func(m wire.StepChunk) bool { return m.Chunk.TextDelta != "" })
+	rig.Must(t, p.Process.Kill())
+	p.exitStatus()
+
+	step := h.serve().session(c.State.SessionID).Last()
+	rig.Equal(t, step.CardIDs, []string{})
+	rig.Holds(t, step.Error, "Whatever the model had written by then was not saved, and is gone.", true)
+}
+
 func TestASignalSavesTheStepAndTheLogHoldsNoSecrets(t *testing.T) {
 	h := newHome(t)
 	h.double.Queue(double.Reply{Status: 400, Error: "bad: my private question " + double.Key}, double.Reply{Text: "Confidential answer", Hold: true})

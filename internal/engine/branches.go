@@ -40,11 +40,13 @@ func Fork(s *session.Session, name string, fromStep *int) session.Body {
 	return &session.BranchCreated{ID: newID("b", 10), Name: unused, FromStep: fromStep}
 }
 
-// hasBranchNamed ignores case and spacing, as a reader does.
 func hasBranchNamed(s *session.Session, name string) bool {
-	return slices.ContainsFunc(s.Branches, func(b *session.Branch) bool {
-		return slices.EqualFunc(strings.Fields(b.Name), strings.Fields(name), strings.EqualFold)
-	})
+	return slices.ContainsFunc(s.Branches, func(b *session.Branch) bool { return sameName(b.Name, name) })
+}
+
+// sameName ignores case and spacing, as a reader does.
+func sameName(a, b string) bool {
+	return slices.EqualFunc(strings.Fields(a), strings.Fields(b), strings.EqualFold)
 }
 
 func (s *Session) switchBranch(o *order) (decision, error) {
@@ -61,6 +63,9 @@ func (s *Session) createSnapshot(o *order) (decision, error) {
 	name, err := cleanName("snapshot", o.Name)
 	if err != nil {
 		return decision{}, err
+	}
+	if slices.ContainsFunc(s.state.Snapshots, func(n session.Snapshot) bool { return sameName(n.Name, name) }) {
+		return decision{}, fault.New(fault.Conflict, "This session already has a snapshot named %s. Give the new one another name.", quote(name))
 	}
 	return record(&session.SnapshotCreated{ID: newID("n", 10), Name: name})
 }

@@ -96,6 +96,92 @@ func TestRestoreGoesBackAndDestroysNothing(t *testing.T) {
 	rig.Equal(t, []any{undone(), c.Context()}, []any{[]bool{false, false, false}, []string{"user: Q1", "assistant: A1 again", "user: Q2"}})
 }
 
+func TestARestoreCanBeUndoneAndSoCanThat(t *testing.T) {
+	r, c := begin(t)
+	c.Say("Q1")
+	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "early"})
+	early := c.State
+	restore := func(n wire.Snapshot) { c.Do(wire.Command{Type: wire.SnapshotRestore, SnapshotID: n.ID}) }
+	restore(early.Snapshots[0])
+	rig.Equal(t, len(c.State.RestorePoints), 0)
+
+	c.Step()
+	c.Do(instruct("an hour's work"))
+	c.Do(wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{{Name: "mine"}}, EnabledTools: []string{"mine"}})
+	late := c.State
+	c.Do(wire.Command{Type: wire.BranchCreate, Name: "elsewhere", FromStep: new(0)})
+	restore(early.Snapshots[0])
+	rig.Equal(t, c.State.SetupView, early.SetupView)
+	c.Do(instruct("typed after the restore"))
+
+	c = r.Another().Join(c.State.SessionID)
+	rig.Equal(t, []any{len(c.State.Snapshots), c.State.RestorePoints[0].Name}, []any{1, "Before restoring “early”"})
+	restore(c.State.RestorePoints[0])
+	rig.Equal(t, []any{c.State.SetupView, c.State.ContextIDs, c.State.Steps}, []any{late.SetupView, late.ContextIDs, late.Steps})
+	restore(c.State.RestorePoints[1])
+	rig.Equal(t, []any{c.State.Instructions, c.State.ContextIDs}, []any{"typed after the restore", early.ContextIDs})
+}
+
+func TestSnapshotNamesAreUnique(t *testing.T) {
+	_, c := begin(t)
+	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "my point"})
+	rig.Holds(t, c.Refuse(fault.Conflict, wire.Command{Type: wire.SnapshotCreate, Name: " My  Point"}), "already has a snapshot", true)
+}
+
+func TestATakeComesBackWithItsEdits(t *testing.T) {
+	r, c := begin(t, double.Reply{Text: "A1"}, double.Reply{Text: "A2"}, double.Reply{Text: "A3", Cut: true})
+	c.Say("Q")
+	edit := func(id, content string) { c.Do(wire.Command{Type: wire.CardEdit, CardID: id, Content: &content}) }
+	flip := func(take int, want string) {
+		t.Helper()
+		c.Do(wire.Command{Type: wire.TakeSelect, StepNumber: 2, Take: take})
+		rig.Equal(t, c.Context(), []string{"user: Q", "assistant: " + want})
+	}
+	edit(c.Step().CardIDs[0], "A1 edited")
+	second := c.Retry().CardIDs[0]
+	flip(1, "A1 edited")
+	edit(second, "A2 edited offstage")
+	flip(2, "A2 edited offstage")
+	edit(c.State.ContextIDs[1], "A2 edited twice")
+	flip(1, "A1 edited")
+	flip(2, "A2 edited twice")
+
+	// A broken take's text starts offstage, until the person mends it and moves it in.
+	edit(c.Retry().CardIDs[0], "A3 mended")
+	c.Arrange(c.State.ContextIDs[0], c.State.Messages[len(c.State.Messages)-1].ID)
+	flip(1, "A1 edited")
+	flip(3, "A3 mended")
+	c.Do(wire.Command{Type: wire.BranchCreate, Name: "fork"})
+	flip(2, "A2 edited twice")
+	rig.Equal(t, r.Another().Join(c.State.SessionID).State, c.State)
+}
+
+func TestInstructionsThatNameTheirBaseSaveDuringAStepAndReplaceNothingNewer(t *testing.T) {
+	r, c := begin(t, double.Reply{Text: "Half said", Hold: true}, double.Reply{Text: "Again"})
+	over := func(base, text string) wire.Command {
+		return wire.Command{Type: wire.InstructionsUpdate, BaseInstructions: &base, Instructions: &text}
+	}
+	c.Do(instruct("first"))
+	c.Say("Go")
+	running := c.Start(execute)
+	rig.Until(c.Client, isText)
+	c.Do(over("first", "typed meanwhile"))
+	rig.Equal(t, c.Try(over("first", "from a stale tab")).Code, fault.Conflict)
+	r.Double.Release()
+	c.Await(running)
+	rig.Holds(t, r.Double.Last().Body, "typed meanwhile", false)
+	rig.Equal(t, c.Retry().Changed, []string{"instructions changed"})
+	rig.Holds(t, r.Double.Last().Body, "typed meanwhile", true)
+}
+
+func TestAFailedSummaryNamesItsCardsAndNoRetry(t *testing.T) {
+	_, c := begin(t, double.Reply{Text: "Half", Cut: true})
+	ids := []string{c.Say("Long")}
+	c.Do(wire.Command{Type: wire.CardSummarize, CardIDs: ids})
+	rig.Equal(t, []any{c.Last().ErrorCode, c.Last().Summarizes, c.State.CanRetry}, []any{fault.StreamBroken, ids, false})
+	rig.Holds(t, strings.ToLower(c.Last().Error), "retry", false)
+}
+
 func TestBaseSeqKeepsNewCardsAndRefusesOtherChanges(t *testing.T) {
 	_, c := begin(t)
 	a, b := c.Say("a"), c.Say("b")

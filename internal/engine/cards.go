@@ -126,7 +126,7 @@ func (s *Session) selectTake(o *order) (decision, error) {
 	case o.Take < 1 || o.Take > len(step.Takes):
 		return decision{}, noSuchTake(step, o.Take)
 	}
-	return record(&session.TakeSelected{Take: o.Take})
+	return record(&session.TakeSelected{Take: o.Take, AsLeft: true})
 }
 
 func noSuchStep(number int) error {

@@ -140,6 +140,7 @@ func TestClosingSavesARunningStep(t *testing.T) {
 	later := r.Another().Join(c.State.SessionID)
 	rig.Equal(t, later.Last().ErrorCode, fault.Interrupted)
 	rig.Holds(t, later.Card(later.Last().CardIDs[0]).Content, "Half", true)
+	rig.Holds(t, later.Last().Error, "gone", false)
 	rig.Equal(t, later.Retry().Status, "done")
 }
 

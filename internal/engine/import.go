@@ -179,7 +179,7 @@ func (a *audit) apply(event session.Event) (err error) {
 		units += (len(r.Take.CallIDs) + len(r.Questions)) / 8
 	}
 	if change.Everything || change.Snapshots {
-		units += len(s.Branches) + len(s.Snapshots) + 4*len(b.CardIDs) + 16*len(b.Steps)
+		units += len(s.Branches) + len(s.Snapshots) + len(s.RestorePoints) + 4*len(b.CardIDs) + 16*len(b.Steps)
 	}
 	if step := b.LastStep(); step != nil && len(step.Takes) > 1 && (change.LastStep || change.Everything) {
 		units += len(step.Takes) + len(b.Context)

@@ -152,9 +152,9 @@ func (w *walk) move() {
 	case n < 88:
 		w.try(wire.Command{Type: wire.BranchSwitch, BranchID: one(w, s.Branches...).ID})
 	case n < 90 || n < 93 && len(s.Snapshots) == 0:
-		w.try(wire.Command{Type: wire.SnapshotCreate, Name: "s"})
+		w.try(wire.Command{Type: wire.SnapshotCreate, Name: fmt.Sprint("s", len(s.Snapshots))})
 	case n < 93:
-		w.try(wire.Command{Type: wire.SnapshotRestore, SnapshotID: one(w, s.Snapshots...).ID})
+		w.try(wire.Command{Type: wire.SnapshotRestore, SnapshotID: one(w, slices.Concat(s.Snapshots, s.RestorePoints)...).ID})
 	case n < 94:
 		w.try(instruct(one(w, "", " ", "Be brief.", "Be kind.")))
 	case n < 98:
@@ -196,6 +196,9 @@ func (w *walk) step(cmd wire.Command) {
 	reply, requests := w.reply(), len(d.Requests())
 	d.Respond(func(double.Seen) double.Reply { return reply })
 	preview, _ := w.Session.NextRequest(w.t.Context(), "")
+	if cmd.Type == wire.StepRetry {
+		preview, _ = w.Session.RetryRequest(w.t.Context(), "")
+	}
 	if !w.try(cmd, fault.NothingToAnswer, fault.NothingToRetry) || !callsModel {
 		rig.Equal(w.t, len(d.Requests()), requests)
 		return
@@ -206,9 +209,7 @@ func (w *walk) step(cmd wire.Command) {
 		w.t.Fatalf("refused: %s\n%s", seen.Refused, seen.Body)
 	}
 	rig.Equal(w.t, step.Status == "done", !reply.Cut)
-	if cmd.Type == wire.StepExecute {
-		rig.Equal(w.t, string(seen.Body), preview.Body)
-	}
+	rig.Equal(w.t, string(seen.Body), preview.Body)
 	ref := engine.TakeRef{BranchID: before.BranchID, Step: step.StepNumber, Take: step.Number}
 	w.formats[seen.Format]++
 	w.sent[ref] = string(seen.Body)

@@ -158,14 +158,32 @@ func (s *Session) requestLocked(seq int64) (session.Request, error) {
 }
 
 // NextRequest returns what the next model call on a branch would send.
-func (s *Session) NextRequest(ctx context.Context, branchID string) (details wire.RequestDetails, err error) {
+func (s *Session) NextRequest(ctx context.Context, branchID string) (wire.RequestDetails, error) {
+	return s.preview(ctx, branchID, func(b *session.Branch) ([]*session.Card, error) { return s.state.Context(b), nil })
+}
+
+// RetryRequest returns what Retry on a branch would send.
+func (s *Session) RetryRequest(ctx context.Context, branchID string) (wire.RequestDetails, error) {
+	return s.preview(ctx, branchID, func(b *session.Branch) ([]*session.Card, error) {
+		if last := b.LastStep(); last == nil || last.Kind != session.ModelStep {
+			return nil, fault.New(fault.NothingToRetry, "Retry sends a request only when the last step called the model.")
+		}
+		return s.retryCardsLocked(b), nil
+	})
+}
+
+func (s *Session) preview(ctx context.Context, branchID string, cardsOf func(*session.Branch) ([]*session.Card, error)) (details wire.RequestDetails, err error) {
 	o := &order{}
 	err = s.attempt(ctx, o, func() error {
 		b, err := s.branchLocked(branchID)
 		if err != nil {
 			return err
 		}
-		call, err := s.renderNext(o, b, s.state.Context(b))
+		cards, err := cardsOf(b)
+		if err != nil {
+			return err
+		}
+		call, err := s.renderNext(o, b, cards)
 		if err != nil {
 			return err
 		}

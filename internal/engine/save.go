@@ -114,10 +114,17 @@ func (s *Session) interruptedLocked() []session.Body {
 	}
 	finished := &session.StepFinished{}
 	interrupt(&finished.Outcome)
+	switch {
+	case running.Take.Received != nil:
+		finished.Error += " Whatever the model had written by then was not saved, and is gone."
+	case step.Kind == session.CellStep:
+		finished.Error += " Whatever the code had printed by then was not saved, and is gone."
+	}
 	return append(events, finished)
 }
 
+// interrupt names no way to go on. That depends on what the last step is when it is read, so each interface adds its own.
 func interrupt(o *session.Outcome) {
 	o.Status, o.FinishReason, o.ErrorCode = session.Failed, finishError, fault.Interrupted
-	o.Error = "Interrupted: Glassbox stopped during this step. Retry takes it again."
+	o.Error = "Interrupted: Glassbox stopped during this step."
 }

@@ -79,13 +79,17 @@ func (s *Session) retry(o *order) (decision, error) {
 		return decision{}, fault.New(fault.NothingToRetry, "Retry takes the last step again, and that must be a model or tools step. Continue instead, or branch from an earlier step.")
 	}
 	if b.LastStep().Kind == session.ModelStep {
-		return s.planModel(o, s.state.Lookup(s.state.WithoutOutput(b)), true)
+		return s.planModel(o, s.retryCardsLocked(b), true)
 	}
 	calls := s.state.Rerun(b)
 	if len(calls) == 0 {
 		return decision{}, fault.New(fault.NothingToRetry, "The calls that this step ran are all offstage. Move one back into the context to run it again.")
 	}
 	return s.planTools(calls, true)
+}
+
+func (s *Session) retryCardsLocked(b *session.Branch) []*session.Card {
+	return s.state.Lookup(s.state.WithoutOutput(b))
 }
 
 // cancel stops a run here at once, even if the request cannot be saved. The

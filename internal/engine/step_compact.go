@@ -78,7 +78,9 @@ func (s *Session) planCompaction(o *order, c *Compaction) (decision, error) {
 	if err != nil {
 		return decision{}, err
 	}
-	started.Author = c.Author
+	if started.Author = c.Author; c.Author == "" {
+		started.Summarizes = idsOf(c.Cards)
+	}
 	return decision{events: []session.Body{started}, plan: call.plan(started.Kind, tokens), loops: c.Loops, work: func(ctx context.Context, r *run) result {
 		res, reply := s.send(ctx, r, call)
 		meta := r.origin

@@ -44,6 +44,9 @@ func (s *Session) planModel(o *order, cards []*session.Card, retry bool) (decisi
 		} else {
 			res.Offstage = cards
 		}
+		if fault.Is(res.err, fault.StreamBroken) && len(res.Offstage) > 0 {
+			res.err = fault.New(fault.StreamBroken, "%s What arrived is kept, and no tool was run.", fault.From(res.err).Message).Because(res.err)
+		}
 		return res
 	}}, nil
 }

@@ -116,7 +116,7 @@ func TestRetryUsesThePresentContextAndKeepsTakes(t *testing.T) {
 	rig.Equal(t, c.Context(), []string{"user: What should I cook?", "assistant: Chicken."})
 
 	c.Do(wire.Command{Type: wire.TakeSelect, StepNumber: 3, Take: 1})
-	rig.Equal(t, c.Context(), []string{"user: What should I cook?", "assistant: Chickpeas."})
+	rig.Equal(t, c.Context(), []string{"user: What should I cook?", "assistant: Edited chickpeas."})
 	past, err := c.Session.PastRequest(engine.TakeRef{Step: 3})
 	rig.Must(t, err)
 	rig.Holds(t, past.Body, "vegetarian", true)

@@ -25,7 +25,8 @@ func (s *Session) stateLocked(b *session.Branch) wire.State {
 	state := wire.State{
 		SessionID: s.id, CreatedAt: s.state.CreatedAt, BranchID: b.ID, ActiveBranchID: s.state.Active.ID,
 		Messages: s.cardsLocked(b.CardIDs), ContextIDs: list(b.Context), Steps: make([]wire.Step, len(b.Steps)),
-		Snapshots: s.snapshotsLocked(), SetupView: s.setupView(b.Setup), Status: s.statusLocked(b),
+		Snapshots: snapshotViews(s.state.Snapshots), RestorePoints: snapshotViews(s.state.RestorePoints),
+		SetupView: s.setupView(b.Setup), Status: s.statusLocked(b),
 		Origin: s.state.Origin, Imported: s.state.Imported > 0,
 	}
 	for i := range b.Steps {
@@ -51,7 +52,7 @@ func (s *Session) partialLocked(change session.Change) wire.Partial {
 		p.ContextIDs = list(b.Context)
 	}
 	if change.Snapshots {
-		p.Snapshots = s.snapshotsLocked()
+		p.Snapshots = snapshotViews(s.state.Snapshots)
 	}
 	if change.Setup {
 		p.SetupView = new(s.setupView(b.Setup))
@@ -108,9 +109,9 @@ func (s *Session) cardsLocked(ids []string) []session.Card {
 	return cards
 }
 
-func (s *Session) snapshotsLocked() []wire.Snapshot {
-	views := make([]wire.Snapshot, len(s.state.Snapshots))
-	for i, n := range s.state.Snapshots {
+func snapshotViews(snapshots []session.Snapshot) []wire.Snapshot {
+	views := make([]wire.Snapshot, len(snapshots))
+	for i, n := range snapshots {
 		views[i] = wire.Snapshot{ID: n.ID, Name: n.Name, BranchID: n.BranchID, Timestamp: n.Timestamp, StepCount: len(n.Steps)}
 	}
 	return views
@@ -160,7 +161,7 @@ func takeView(t *session.Take) wire.Take {
 		Number: t.Number, StartSeq: t.Seq, Status: string(t.Status), Timestamp: t.Timestamp, FinishReason: t.FinishReason,
 		ModelID: t.Model, DurationMs: t.DurationMs, Truncated: t.Truncated, Repairs: list(t.Repairs),
 		CardIDs: list(t.CardIDs), CallIDs: t.CallIDs, Received: t.Received, Error: t.Error, ErrorCode: t.ErrorCode,
-		Forecast: t.Forecast, FallbackFor: t.FallbackFor, Author: t.Author, Command: t.Command,
+		Forecast: t.Forecast, FallbackFor: t.FallbackFor, Author: t.Author, Command: t.Command, Summarizes: t.Summarizes,
 	}
 	if t.Usage != nil {
 		view.Usage, view.UsageReported, view.TokenCount = *t.Usage, true, t.Usage.Total()

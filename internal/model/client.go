@@ -96,7 +96,7 @@ func (c *client) attempt(ctx context.Context, r Rendered, draft *Draft) *setback
 		return nil
 	}
 	if errors.Is(context.Cause(ctx), errStalled) {
-		return &setback{fault: fault.New(fault.StreamBroken, "%s sent nothing for %s, so Glassbox stopped waiting. Use Retry, or raise stall_seconds in config.toml for a slow model.", t.name(), limit)}
+		return &setback{fault: fault.New(fault.StreamBroken, "%s sent nothing for %s, so Glassbox stopped waiting. For a slow model, raise stall_seconds in config.toml.", t.name(), limit)}
 	}
 	return failed
 }

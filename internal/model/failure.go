@@ -188,7 +188,7 @@ func (t Target) unreachable(err error) *setback {
 }
 
 func (t Target) broken(how string, cause error) *setback {
-	return &setback{passing: true, fault: fault.New(fault.StreamBroken, "The reply %s. What arrived is kept, and no tool was run. Use Retry to ask again.", how).Because(cause)}
+	return &setback{passing: true, fault: fault.New(fault.StreamBroken, "The reply %s.", how).Because(cause)}
 }
 
 func isFailure(body []byte) bool {

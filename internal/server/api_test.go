@@ -86,10 +86,14 @@ func TestRequestsComeBackByBranchAndTake(t *testing.T) {
 	main := c.State.BranchID
 	c.Do(wire.Command{Type: wire.BranchCreate, Name: "other"})
 	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Changed.")})
+	again := s.owner("GET "+route+"/request?for=retry", "").body
 	c.Retry()
+	c.Say("More")
+	rig.Equal(t, s.owner("GET "+route+"/request?for=retry", "").code(), fault.NothingToRetry)
+	rig.Equal(t, s.owner("GET "+route+"/request?for=x", "").code(), fault.BadRequest)
 
 	sent := s.Double.Requests()
-	rig.Equal(t, next, string(sent[0].Body))
+	rig.Equal(t, []string{next, again}, []string{string(sent[0].Body), string(sent[1].Body)})
 	for query, n := range map[string]int{"": 1, "?take=1": 0, "?branch=" + main: 0} {
 		rig.Equal(t, s.owner("GET "+route+"/steps/2/request"+query, "").body, string(sent[n].Body))
 	}

@@ -14,7 +14,13 @@ import (
 type requestFinder func(*http.Request, *engine.Session) (wire.RequestDetails, error)
 
 func nextRequest(r *http.Request, session *engine.Session) (wire.RequestDetails, error) {
-	return session.NextRequest(r.Context(), r.URL.Query().Get("branch"))
+	switch query := r.URL.Query(); query.Get("for") {
+	case "", "continue":
+		return session.NextRequest(r.Context(), query.Get("branch"))
+	case "retry":
+		return session.RetryRequest(r.Context(), query.Get("branch"))
+	}
+	return wire.RequestDetails{}, fault.New(fault.BadRequest, `A next request is for "continue" or "retry".`)
 }
 
 func pastRequest(r *http.Request, session *engine.Session) (wire.RequestDetails, error) {

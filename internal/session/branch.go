@@ -34,6 +34,8 @@ type Branch struct {
 	started map[string]bool
 	// unstarted holds the PairID of the other calls that could. It is nearly always empty, which spares a search.
 	unstarted map[string]bool
+	// left holds each take's output as it last stood in the context, edits and all, by the take's Seq.
+	left map[int64][]string
 }
 
 // Point is a branch's context and setup at one moment.
@@ -60,6 +62,7 @@ func newBranch(id, name string, from Point, cardIDs []string) *Branch {
 		ID: id, Name: name, Setup: from.Setup, Context: from.Context,
 		CardIDs: slices.Clip(cardIDs[:from.Cards]),
 		Answers: map[string]string{}, addedAt: map[string]int64{}, started: map[string]bool{}, unstarted: map[string]bool{},
+		left: map[int64][]string{},
 	}
 	for _, id := range b.CardIDs {
 		b.addedAt[id] = 0
@@ -106,9 +109,10 @@ func (b *Branch) Rebase(ids []string, baseSeq int64) (rebased []string, ok bool)
 	return rebased, true
 }
 
-func (s *Session) point() Point {
-	b := s.Active
-	return Point{Seq: s.Seq, Context: slices.Clip(b.Context), Setup: b.Setup, Cards: len(b.CardIDs)}
+func (s *Session) point() Point { return s.Active.point(s.Seq) }
+
+func (b *Branch) point(seq int64) Point {
+	return Point{Seq: seq, Context: slices.Clip(b.Context), Setup: b.Setup, Cards: len(b.CardIDs)}
 }
 
 // addCard puts a new card on the active branch: at the end of the context, or offstage.

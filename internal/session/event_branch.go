@@ -3,6 +3,8 @@ package session
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 )
 
@@ -38,7 +40,7 @@ func (e *BranchCreated) apply(s *Session, _ int64, change *Change) error {
 
 	b := newBranch(e.ID, e.Name, from, parent.CardIDs)
 	b.ParentID, b.ForkStep, b.Steps = parent.ID, kept, slices.Clone(parent.Steps[:kept])
-	b.Origin = from
+	b.Origin, b.left = from, maps.Clone(parent.left)
 	b.Origin.Seq = s.Seq
 	for i := range b.Steps {
 		step := &b.Steps[i]
@@ -97,14 +99,14 @@ func (e *SnapshotCreated) apply(s *Session, at int64, change *Change) error {
 }
 
 // SnapshotRestored goes back to a snapshot. Later steps, takes and cards stay
-// on the branch, undone and offstage.
+// on the branch, undone and offstage. What it replaces becomes a restore point, which ID may also name.
 type SnapshotRestored struct {
 	ID string `json:"id"`
 }
 
 func (*SnapshotRestored) EventType() string { return "snapshot.restored" }
 
-func (e *SnapshotRestored) apply(s *Session, _ int64, change *Change) error {
+func (e *SnapshotRestored) apply(s *Session, at int64, change *Change) error {
 	snapshot := s.Snapshot(e.ID)
 	switch {
 	case s.Running != nil:
@@ -113,6 +115,11 @@ func (e *SnapshotRestored) apply(s *Session, _ int64, change *Change) error {
 		return fmt.Errorf("no snapshot %q", e.ID)
 	}
 	b := s.Branch(snapshot.BranchID)
+	s.noteOutput(b)
+	before := Snapshot{
+		ID: fmt.Sprint("r_", s.Seq), BranchID: b.ID, Timestamp: at,
+		Point: b.point(s.Seq), Steps: slices.Clone(b.Steps),
+	}
 	b.Context, b.Setup = snapshot.Context, snapshot.Setup
 	for i := range b.Steps {
 		step := &b.Steps[i]
@@ -125,6 +132,18 @@ func (e *SnapshotRestored) apply(s *Session, _ int64, change *Change) error {
 			step.UndoneAt = s.Seq
 		}
 	}
+	if !b.standsAt(before) {
+		before.Name = "Before restoring “" + snapshot.Name + "”"
+		if slices.ContainsFunc(s.RestorePoints, func(n Snapshot) bool { return n.ID == e.ID }) {
+			before.Name = "Before undoing a restore"
+		}
+		s.RestorePoints = append(s.RestorePoints, before)
+	}
 	s.activate(b, change)
 	return nil
+}
+
+func (b *Branch) standsAt(n Snapshot) bool {
+	return slices.Equal(b.Context, n.Context) && reflect.DeepEqual(b.Setup, n.Setup) &&
+		slices.EqualFunc(b.Steps, n.Steps, func(x, y Step) bool { return x.Selected == y.Selected && x.UndoneAt == y.UndoneAt })
 }

@@ -76,6 +76,7 @@ func (e *CardEdited) apply(s *Session, _ int64, change *Change) error {
 	if err := s.addCard(e.Card, false, change); err != nil {
 		return err
 	}
+	b.noteEdit(&e.Card)
 	if i := slices.Index(b.Context, old); i >= 0 {
 		s.arrange(slices.Concat(b.Context[:i], []string{e.Card.ID}, b.Context[i+1:]), change)
 	}

@@ -30,6 +30,7 @@ func (e *StepStarted) apply(s *Session, at int64, change *Change) error {
 	case slices.ContainsFunc(e.CallIDs, func(id string) bool { return !b.Has(id) }):
 		return errors.New("it runs a call that is not on the branch")
 	case e.Retry:
+		s.noteOutput(b)
 		s.arrange(s.WithoutOutput(b), change)
 	default:
 		b.Steps = append(b.Steps, Step{Number: len(b.Steps) + 1, Kind: e.Kind})
@@ -268,6 +269,8 @@ func (t *Totals) add(o *Take, produced []*Card) {
 // TakeSelected swaps the last step's output for another take's.
 type TakeSelected struct {
 	Take int `json:"take"`
+	// AsLeft brings the output back as it last stood in the context. Without it, it comes as the take made it.
+	AsLeft bool `json:"asLeft,omitempty"`
 }
 
 func (*TakeSelected) EventType() string { return "take.selected" }
@@ -281,13 +284,18 @@ func (e *TakeSelected) apply(s *Session, _ int64, change *Change) error {
 	case step == nil || e.Take < 1 || e.Take > len(step.Takes):
 		return fmt.Errorf("the last step has no take %d", e.Take)
 	}
+	s.noteOutput(b)
 	step.Selected, step.UndoneAt = e.Take, 0
+	output := step.Take().Staged
+	if e.AsLeft {
+		output = b.outputOf(step.Take())
+	}
 	rest := s.WithoutOutput(b)
 	at := slices.IndexFunc(b.Context, func(id string) bool { return s.Cards[id].Metadata.StepNumber == step.Number })
 	if at < 0 {
 		at = len(rest)
 	}
-	s.arrange(slices.Concat(rest[:at], step.Take().Staged, rest[at:]), change)
+	s.arrange(slices.Concat(rest[:at], output, rest[at:]), change)
 	step.After = s.point()
 	change.LastStep = true
 	return nil

@@ -23,6 +23,8 @@ type Session struct {
 	Branches  []*Branch
 	Active    *Branch
 	Snapshots []Snapshot
+	// RestorePoints are what each restore replaced, oldest first. Restoring one undoes that restore.
+	RestorePoints []Snapshot
 	// Running is the step in flight. It is the last step of the active branch.
 	Running *Running
 	// Halted is why the last run could not go on. It stands until the next event.
@@ -105,10 +107,12 @@ func (s *Session) Branch(id string) *Branch {
 	return nil
 }
 
-// Snapshot returns the snapshot with that id, or nil.
+// Snapshot returns the snapshot or restore point with that id, or nil.
 func (s *Session) Snapshot(id string) *Snapshot {
-	if i := slices.IndexFunc(s.Snapshots, func(n Snapshot) bool { return n.ID == id }); i >= 0 {
-		return &s.Snapshots[i]
+	for _, points := range [][]Snapshot{s.Snapshots, s.RestorePoints} {
+		if i := slices.IndexFunc(points, func(n Snapshot) bool { return n.ID == id }); i >= 0 {
+			return &points[i]
+		}
 	}
 	return nil
 }

@@ -71,9 +71,11 @@ type Attempt struct {
 	// FallbackFor is the selected model, when Model stands in for it.
 	FallbackFor string `json:"fallbackFor,omitempty"`
 	// CallIDs are the tool-call cards that a tools step runs.
-	CallIDs  []string       `json:"callIds,omitempty"`
-	Received *Received      `json:"received,omitempty"`
-	Forecast *CacheForecast `json:"forecast,omitempty"`
+	CallIDs []string `json:"callIds,omitempty"`
+	// Summarizes are the cards that a person asked to have summarized.
+	Summarizes []string       `json:"summarizes,omitempty"`
+	Received   *Received      `json:"received,omitempty"`
+	Forecast   *CacheForecast `json:"forecast,omitempty"`
 	// Repairs leave out their cards, whose number can grow with every step.
 	// The stored request has them.
 	Repairs []Repair `json:"repairs,omitempty"`

@@ -41,7 +41,7 @@ func (m *model) see(message wire.Message) {
 		if m.live = (live{}); msg.Code == fault.Cancelled {
 			m.note("Stopped.")
 		} else {
-			m.problem(msg.Error)
+			m.stepFailed(msg.Code, msg.Error)
 		}
 	case wire.Error:
 		m.problem(msg.Message)
@@ -50,6 +50,18 @@ func (m *model) see(message wire.Message) {
 		m.problem("This session was deleted.")
 		m.leave(false)
 	}
+}
+
+// stepFailed says why the last step failed and, if it only broke off and nothing follows it, how to go on.
+func (m *model) stepFailed(code fault.Code, why string) {
+	switch {
+	case code != fault.StreamBroken && code != fault.Interrupted, m.state.Running:
+	case m.state.CanRetry:
+		why += " /retry takes the step again."
+	default:
+		why += " Send a message to go on."
+	}
+	m.problem(why)
 }
 
 // arrive takes a whole state: at the start, and after a fork, a switch or a restore.

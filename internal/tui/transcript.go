@@ -30,6 +30,9 @@ func (m *model) welcome() {
 	if m.session.Resumed {
 		m.note(fmt.Sprintf("Resumed “%s”, with %s.", plain.Line(m.state.Title, 60), look.Count(len(m.state.Steps), "step")))
 		m.replay(resumeCards)
+		if n := len(m.state.Steps); n > 0 && m.state.Steps[n-1].Status == string(session.Failed) {
+			m.stepFailed(m.state.Steps[n-1].ErrorCode, m.state.Steps[n-1].Error)
+		}
 	}
 	for _, warning := range m.session.Warnings {
 		m.print(l.Prose(l.Warn, "Warning: "+warning))

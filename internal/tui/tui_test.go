@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"glassbox/internal/coder"
+	"glassbox/internal/fault"
 	"glassbox/internal/rig"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
@@ -80,6 +81,17 @@ func TestTheFrameNeverOutgrowsTheScreen(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAResumeTellsOfALostReplyAndOffersOnlyWhatWorks(t *testing.T) {
+	for canRetry, offer := range map[bool]string{true: "/retry", false: "Send a message"} {
+		m := newModel(t.Context(), &coder.Opened{Resumed: true}, Options{})
+		m.resize(200, 40)
+		state := wire.State{SessionID: "s", Steps: []wire.Step{{Take: wire.Take{Status: "failed", ErrorCode: fault.Interrupted, Error: "It is gone."}}}}
+		state.Workspace, state.CanRetry = &session.Workspace{}, canRetry
+		m.see(wire.SessionState{State: state})
+		rig.Holds(t, m.printed(), "It is gone. "+offer, true)
 	}
 }
 

@@ -22,6 +22,8 @@ type State struct {
 	// Steps include a running one.
 	Steps     []Step     `json:"steps"`
 	Snapshots []Snapshot `json:"snapshots"`
+	// RestorePoints are what each restore replaced, oldest first. snapshot:restore takes their ids too.
+	RestorePoints []Snapshot `json:"restorePoints"`
 	// Origin is present when the session was not begun here, and Imported when its history came from a file.
 	Origin   *session.Origin `json:"origin,omitempty"`
 	Imported bool            `json:"imported,omitempty"`
@@ -185,6 +187,8 @@ type Take struct {
 	// Author is the harness rule that took the step, and Command what its check ran.
 	Author  string `json:"author,omitempty"`
 	Command string `json:"command,omitempty"`
+	// Summarizes are the cards that card:summarize named.
+	Summarizes []string `json:"summarizes,omitempty"`
 	// Changed lists in plain words how the input differed from the take before.
 	Changed   []string   `json:"changed,omitempty"`
 	Error     string     `json:"error,omitempty"`

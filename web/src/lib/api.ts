@@ -82,8 +82,8 @@ export const api = {
   exportSession: (id: string) => request("GET", `${session(id)}/export`),
   attach: (id: string, branch: string, file: File) =>
     json<wire.Card>("POST", `${session(id)}/documents${query({ name: file.name, branch })}`, file),
-  nextRequest: (id: string, branch: string) =>
-    json<wire.RequestDetails>("GET", `${session(id)}/request/details${query({ branch })}`),
+  nextRequest: (id: string, branch: string, sender?: "continue" | "retry") =>
+    json<wire.RequestDetails>("GET", `${session(id)}/request/details${query({ branch, for: sender })}`),
   forecast: (id: string, branch: string) => json<wire.Forecast>("GET", `${session(id)}/forecast${query({ branch })}`),
   count: (id: string, branch: string) => json<wire.Forecast>("POST", `${session(id)}/count${query({ branch })}`),
   pictureUrl: (id: string, cardId: string) =>

@@ -122,16 +122,23 @@ function forgetHere(prefix: string): void {
   for (const key of draftKeys(prefix)) put(key, undefined);
 }
 
+/** What a tab tells the others: which drafts to forget, or who is at the computer. */
+type News = { forget: string } | { visitor: string };
+
 const otherTabs = globalThis.window && new BroadcastChannel("glassbox:drafts");
 
 /** Forgets the drafts whose keys start so, in every open tab. */
 export function forgetDrafts(prefix = ""): void {
   forgetHere(prefix);
-  otherTabs?.postMessage(prefix);
+  otherTabs?.postMessage({ forget: prefix } satisfies News);
 }
 
 if (otherTabs) {
-  otherTabs.onmessage = (event) => forgetHere(event.data);
+  otherTabs.onmessage = ({ data }: MessageEvent<News>) => {
+    if ("forget" in data) forgetHere(data.forget);
+    else if (data.visitor !== visitorMark) forgetHere("");
+  };
+  if (visitorMark) otherTabs.postMessage({ visitor: visitorMark } satisfies News);
   addEventListener("pagehide", storeAll);
   addEventListener("beforeunload", (event) => {
     storeAll();

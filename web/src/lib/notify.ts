@@ -6,11 +6,13 @@ export interface Toast {
   tone: "info" | "danger";
   text: string;
   at: number;
+  undo?: () => Promise<unknown>;
 }
 
 export const useNotices = create(() => ({ toasts: [] as Toast[], spoken: { id: 0, text: "" } }));
 
 const shownMs = 6000;
+const undoableMs = 30_000;
 let lastId = 0;
 
 export const dismiss = (id: number) => useNotices.setState((s) => ({ toasts: s.toasts.filter((t) => t.id !== id) }));
@@ -21,12 +23,15 @@ export function moveOn(): void {
 }
 
 /** Shows a line of news. An error stays until it is dismissed, or until moveOn. */
-export function notify(text: string, tone: Toast["tone"] = "info"): void {
+export function notify(text: string, tone: Toast["tone"] = "info", undo?: Toast["undo"]): void {
   const id = ++lastId;
   useNotices.setState((s) => ({
-    toasts: [...s.toasts.filter((t) => t.tone === "danger" && t.text !== text), { id, tone, text, at: Date.now() }],
+    toasts: [
+      ...s.toasts.filter((t) => t.tone === "danger" && t.text !== text),
+      { id, tone, text, at: Date.now(), undo },
+    ],
   }));
-  if (tone === "info") setTimeout(() => dismiss(id), shownMs);
+  if (tone === "info") setTimeout(() => dismiss(id), undo ? undoableMs : shownMs);
 }
 
 export function report(error: unknown): void {

@@ -130,6 +130,10 @@ export interface State {
    */
   steps: Step[];
   snapshots: Snapshot[];
+  /**
+   * RestorePoints are what each restore replaced, oldest first. snapshot:restore takes their ids too.
+   */
+  restorePoints: Snapshot[];
   origin?: Origin;
   imported?: boolean;
   instructions: string;
@@ -498,6 +502,10 @@ export interface Step {
   author?: string;
   command?: string;
   /**
+   * Summarizes are the cards that card:summarize named.
+   */
+  summarizes?: string[];
+  /**
    * Changed lists in plain words how the input differed from the take before.
    */
   changed?: string[];
@@ -634,6 +642,10 @@ export interface Take {
    */
   author?: string;
   command?: string;
+  /**
+   * Summarizes are the cards that card:summarize named.
+   */
+  summarizes?: string[];
   /**
    * Changed lists in plain words how the input differed from the take before.
    */

@@ -1,4 +1,5 @@
-import { dismiss, useNotices } from "@/lib/notify";
+import { dismiss, report, useNotices } from "@/lib/notify";
+import { Button } from "./button";
 import { Icon } from "./icon";
 
 export function Toasts() {
@@ -20,6 +21,18 @@ export function Toasts() {
           }`}
         >
           <p className="py-1">{toast.text}</p>
+          {toast.undo && (
+            <Button
+              variant="link"
+              className="self-center"
+              onClick={() => {
+                dismiss(toast.id);
+                toast.undo?.().catch(report);
+              }}
+            >
+              Undo
+            </Button>
+          )}
           <button
             type="button"
             aria-label="Dismiss"

@@ -4,17 +4,17 @@ import { NameDialog } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { createSnapshot } from "@/features/commands/step-commands";
 import { closeDialog } from "@/features/lab/view";
-import { act } from "@/features/session/actions";
+import { act, notifyUndoable } from "@/features/session/actions";
 import { branchName } from "@/features/session/session";
 import { shown, update, useSession } from "@/features/session/store";
 import { age, plural } from "@/lib/format";
 import { useTask } from "@/lib/hooks";
-import { notify } from "@/lib/notify";
 import type { Snapshot } from "@/lib/wire.gen";
+import { switchBranch } from "./branch-switcher";
 
 function unusedName(stem: string, taken: { name: string }[]): string {
   let n = taken.length + 1;
-  while (taken.some(({ name }) => name === `${stem}${n}`)) n++;
+  while (taken.some(({ name }) => name.toLowerCase() === `${stem}${n}`)) n++;
   return `${stem}${n}`;
 }
 
@@ -47,37 +47,57 @@ export function SnapshotDialog() {
   );
 }
 
+async function restore(snapshotId: string): Promise<void> {
+  await act({ type: "snapshot:restore", snapshotId });
+  update({ undoable: [] });
+}
+
+async function restoreUndoably({ id, name }: Snapshot): Promise<void> {
+  const before = shown();
+  await restore(id);
+  closeDialog();
+  const replaced = shown().restorePoints[before.restorePoints.length];
+  notifyUndoable(`Restored “${name}”.`, async () => {
+    if (replaced) await restore(replaced.id);
+    if (shown().branchId !== before.branchId) await switchBranch(before.branchId);
+  });
+}
+
 export function RestoreDialog() {
   const snapshots = useSession((s) => s.snapshots);
+  const restorePoints = useSession((s) => s.restorePoints);
   const task = useTask();
-  const restore = async ({ id, name }: Snapshot) => {
-    await act({ type: "snapshot:restore", snapshotId: id });
-    update({ undoable: [] });
-    closeDialog();
-    notify(`Restored “${name}”.`);
-  };
+  const list = (points: Snapshot[]) => (
+    <ul className="divide-y">
+      {points.toReversed().map((point) => (
+        <li key={point.id} className="flex items-center justify-between gap-4 py-2">
+          <div className="min-w-0">
+            <p className="font-medium">{point.name}</p>
+            <p className="data">
+              {branchName(shown(), point.branchId)} · {plural(point.stepCount, "step")} ·{" "}
+              {age(point.timestamp, Date.now())}
+            </p>
+          </div>
+          <Button aria-label={`Restore ${point.name}`} onClick={() => task.run(() => restoreUndoably(point))}>
+            Restore
+          </Button>
+        </li>
+      ))}
+    </ul>
+  );
   return (
     <Dialog
       title="Restore a snapshot"
-      description="Nothing is lost: later steps stay, marked as undone, and their cards go offstage."
+      description="The context, instructions, tools and settings go back to that point, and later steps are marked as undone. What it replaces is kept here, so you can undo it."
       onClose={closeDialog}
     >
-      <ul className="divide-y">
-        {snapshots.toReversed().map((snapshot) => (
-          <li key={snapshot.id} className="flex items-center justify-between gap-4 py-2">
-            <div className="min-w-0">
-              <p className="font-medium">{snapshot.name}</p>
-              <p className="data">
-                {branchName(shown(), snapshot.branchId)} · {plural(snapshot.stepCount, "step")} ·{" "}
-                {age(snapshot.timestamp, Date.now())}
-              </p>
-            </div>
-            <Button aria-label={`Restore ${snapshot.name}`} onClick={() => task.run(() => restore(snapshot))}>
-              Restore
-            </Button>
-          </li>
-        ))}
-      </ul>
+      {list(snapshots)}
+      {restorePoints.length > 0 && (
+        <section>
+          <h3 className="font-semibold text-muted text-sm">Undo a restore</h3>
+          {list(restorePoints)}
+        </section>
+      )}
       {task.error && <Notice tone="danger">{task.error.message}</Notice>}
     </Dialog>
   );

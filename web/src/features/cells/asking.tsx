@@ -34,7 +34,7 @@ export function Progress() {
   if (step?.kind === "model" && step.toolCalls.length === 0) {
     return (
       <>
-        <Outcome take={step} hasOutput={false} last canRetry />
+        <Outcome take={step} kind="model" hasOutput={false} last />
         {step.status === "done" && <CommandButton id="retry" variant="link" className="self-start" />}
       </>
     );

@@ -4,6 +4,7 @@ import { Field, TextField } from "@/components/ui/field";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { Disclosure } from "@/features/research/marks";
 import { api } from "@/lib/api";
+import { useDraft } from "@/lib/drafts";
 import { useResource } from "@/lib/hooks";
 import type { Cap, ClassEntry, ModelInfo } from "@/lib/wire.gen";
 import { classes } from "./api";
@@ -246,14 +247,21 @@ function Limits({ entry, change }: PartProps) {
 
 interface RulesDialogProps {
   /** A new class has no name yet. */
-  initial: ClassEntry;
+  initial: ClassEntry & { id?: string };
   onSubmit: (entry: ClassEntry) => Promise<unknown>;
   onClose: () => void;
 }
 
 export function RulesDialog({ initial, onSubmit, onClose }: RulesDialogProps) {
-  const [entry, setEntry] = useState(initial);
-  const change: Change = (part) => setEntry((now) => ({ ...now, ...part }));
+  const [rules, setRules] = useState(initial);
+  const draft = useDraft(`class/${initial.id ?? "new"}`, { name: initial.name, question: initial.question });
+  const entry = { ...rules, ...draft.value };
+  // A question goes only with research, and the draft outlasts that choice.
+  if (!entry.surfaces.includes("research") || entry.lesson) entry.question = "";
+  const change: Change = ({ name = draft.value.name, question = draft.value.question, ...part }) => {
+    draft.set({ name, question });
+    setRules((now) => ({ ...now, ...part }));
+  };
   const isNew = !initial.name;
   const sooner = !isNew && entry.keep_days > 0 && entry.keep_days < (initial.keep_days || Infinity);
   return (
@@ -262,6 +270,8 @@ export function RulesDialog({ initial, onSubmit, onClose }: RulesDialogProps) {
       title={isNew ? "New class" : "Change the rules"}
       description="Learners reach their own work and nothing else: no files, keys or settings. You can change all this later."
       action={isNew ? "Make the link" : "Save"}
+      draft={draft}
+      describe={(saved) => Object.values(saved).join("\n")}
       onSubmit={() => onSubmit(entry)}
       onClose={onClose}
     >

@@ -3,7 +3,7 @@ import { LinkBox } from "@/components/link-box";
 import { Dialog } from "@/components/ui/dialog";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
-import { CommandButton } from "@/features/commands/command-button";
+import { Remedy } from "@/features/commands/command-button";
 import { closeDialog } from "@/features/lab/view";
 import { useSession } from "@/features/session/store";
 import { useResource, useTask } from "@/lib/hooks";
@@ -44,7 +44,7 @@ function Links({ origin }: { origin: string }) {
         </section>
       ))}
       {data.work && !budgeted && (
-        <Notice tone="warn" action={<CommandButton id="budget" variant="link" />}>
+        <Notice tone="warn" action={<Remedy id="budget" />}>
           Steps that guests take are {role === "owner" ? "paid by you" : "taken from your allowance"}, and this session
           has no budget.
         </Notice>

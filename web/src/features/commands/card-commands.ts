@@ -74,6 +74,7 @@ export const cardCommands = {
     label: "Summarize",
     title: "Summarize the selected cards",
     slash: "summarize",
+    once: true,
     blocked: (scene) => unlessIdle(scene) || needsSome(scene),
     run: ({ selected }) => step({ type: "card:summarize", cardIds: selected.all.map((card) => card.id) }),
   },

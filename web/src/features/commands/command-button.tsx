@@ -1,21 +1,33 @@
+import { useEffect, useState } from "react";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { MenuItem } from "@/components/ui/menu";
 import { ariaChord, chordLabel } from "@/lib/keys";
 import { type CommandId, commands, isOffered, labelOf, runCommand, useScene } from "./registry";
 
-/** The props that make any button stand for a command. */
-export function useCommand(id: CommandId) {
+/** How long after the first tap a second still counts as the same gesture. */
+const doubleTapMs = 500;
+
+/** The props that make any button stand for a command. With anyLevel it works even where a lesson's level hides it. */
+export function useCommand(id: CommandId, anyLevel = false) {
   const command = commands[id];
   const label = useScene((scene) => labelOf(command, scene));
   const reason = useScene((scene) => command.blocked?.(scene) || undefined);
   const hint = [command.title, command.keys && `(${chordLabel(command.keys)})`].filter(Boolean).join(" ");
+  const [early, setEarly] = useState(command.interrupts === true);
+  useEffect(() => {
+    if (!early) return;
+    const timer = setTimeout(() => setEarly(false), doubleTapMs);
+    return () => clearTimeout(timer);
+  }, [early]);
   return {
     label,
     props: {
       title: reason ?? (hint || undefined),
-      "aria-disabled": reason !== undefined,
+      "aria-disabled": early || reason !== undefined,
       "aria-keyshortcuts": command.keys && ariaChord(command.keys),
-      onClick: () => runCommand(id),
+      onClick: (event?: { detail?: number }) => {
+        if (!early && !(command.once && (event?.detail ?? 0) > 1)) runCommand(id, undefined, anyLevel);
+      },
     },
   };
 }
@@ -28,6 +40,18 @@ export function CommandButton({ id, children, ...rest }: Omit<ButtonProps, "id">
   if (!useOffered(id)) return null;
   return (
     <Button aria-label={children ? label : undefined} {...props} {...rest}>
+      {children ?? label}
+    </Button>
+  );
+}
+
+/** A notice's way out. It shows only while it can work, and at every level of a lesson. */
+export function Remedy({ id, children }: { id: CommandId; children?: string }) {
+  const { label, props } = useCommand(id, true);
+  const command = commands[id];
+  if (!useScene((scene) => (command.offered?.(scene) ?? true) && !command.blocked?.(scene))) return null;
+  return (
+    <Button variant="link" {...props}>
       {children ?? label}
     </Button>
   );

@@ -23,6 +23,10 @@ export interface LabCommand {
   slash?: string;
   /** Names the words that may follow the slash form. */
   argument?: string;
+  /** Its button takes only the first click of several, since by the second the step or the button is another. */
+  once?: boolean;
+  /** Its button appears under the pointer that started a step, so it waits out a double tap. */
+  interrupts?: boolean;
   /** Leaves it out of buttons, menus, the palette and the slash forms where it makes no sense. */
   offered?: (scene: Scene) => boolean;
   /** Why it cannot run now, in words for people. */

@@ -77,11 +77,12 @@ export const useScene = <T>(read: (scene: Scene) => T): T => useSyncExternalStor
 export const labelOf = ({ label }: LabCommand, now: Scene) => (typeof label === "string" ? label : label(now));
 
 /** Runs a command, or tells the person why it cannot run. Reports whether it started. */
-export function runCommand(id: CommandId, argument?: string): boolean {
+export function runCommand(id: CommandId, argument?: string, anyLevel = false): boolean {
   moveOn();
-  const reason = revealed(id, scene().lab)
-    ? commands[id].blocked?.(scene())
-    : "That comes in a later level. Switch on Show everything to use it now.";
+  const reason =
+    anyLevel || revealed(id, scene().lab)
+      ? commands[id].blocked?.(scene())
+      : "That comes in a later level. Switch on Show everything to use it now.";
   if (reason) notify(reason);
   else Promise.resolve(commands[id].run(scene(), argument)).catch(report);
   return !reason;

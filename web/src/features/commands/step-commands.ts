@@ -42,6 +42,7 @@ export const stepCommands = {
     title: "Continue: take the next step",
     keys: "Mod+Enter",
     slash: "continue",
+    once: true,
     blocked: (scene) => {
       const { next } = scene.session;
       // While a move is on its way, next still describes the context from before it.
@@ -55,6 +56,8 @@ export const stepCommands = {
     title: "Stop the running step",
     keys: "Mod+.",
     slash: "stop",
+    once: true,
+    interrupts: true,
     blocked: (scene) => whileOffline(scene) || (!isBusy(scene.lab) && "No step is running."),
     run: stopStep,
   },
@@ -62,6 +65,8 @@ export const stepCommands = {
     label: ({ session }) => (session.pausing ? "Pausing…" : "Pause"),
     title: "Pause when this step has finished",
     slash: "pause",
+    once: true,
+    interrupts: true,
     blocked: (scene) => whileOffline(scene) || (!isBusy(scene.lab) && "No step is running."),
     run: () => send({ type: "step:pause" }),
   },
@@ -70,9 +75,18 @@ export const stepCommands = {
     title: "Retry the last step",
     keys: "Mod+Shift+Enter",
     slash: "retry",
+    once: true,
     blocked: (scene) =>
       unlessIdle(scene) || (!scene.session.canRetry && "Retry works when the last step called the model or ran tools."),
     run: () => step({ type: "step:retry" }),
+  },
+  summarizeAgain: {
+    label: "Summarize again",
+    title: "Summarize the same cards again",
+    once: true,
+    offered: ({ session }) => session.steps.at(-1)?.summarizes !== undefined,
+    blocked: unlessIdle,
+    run: ({ session }) => step({ type: "card:summarize", cardIds: session.steps.at(-1)?.summarizes }),
   },
   branch: {
     label: "Branch",

@@ -96,11 +96,15 @@ export function Composer() {
           className="ml-auto"
           title="Make a card without calling the model"
           aria-disabled={Boolean(reason)}
-          onClick={() => add(false)}
+          onClick={(event) => event.detail > 1 || add(false)}
         >
           Add to context
         </Button>
-        <Button variant={empty ? "plain" : "primary"} aria-disabled={Boolean(reason) && !slash} onClick={send}>
+        <Button
+          variant={empty ? "plain" : "primary"}
+          aria-disabled={Boolean(reason) && !slash}
+          onClick={(event) => event.detail > 1 || send()}
+        >
           {slash ? "Run command" : "Send"}
         </Button>
       </div>

@@ -44,7 +44,7 @@ export function Controls({ brief }: { brief: boolean }) {
             <CommandItem id="branch" />
             <CommandItem id="snapshot" />
             {hasSnapshots && <CommandItem id="restore" />}
-            <MenuItem detail={throughTools ? "on" : "off"} onSelect={through.props.onClick}>
+            <MenuItem detail={throughTools ? "on" : "off"} onSelect={() => through.props.onClick()}>
               {through.label}
             </MenuItem>
           </Menu>

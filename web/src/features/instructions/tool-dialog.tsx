@@ -1,11 +1,13 @@
-import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/field";
+import { whileOffline } from "@/features/commands/command";
+import { scene } from "@/features/commands/registry";
 import { closeDialog } from "@/features/lab/view";
-import { act } from "@/features/session/actions";
-import { shown } from "@/features/session/store";
+import { act, notifyUndoable } from "@/features/session/actions";
+import { inSession, shown, useSession } from "@/features/session/store";
 import { Fault } from "@/lib/api";
+import { useDraft } from "@/lib/drafts";
 import { report } from "@/lib/notify";
 import type { ToolDef } from "@/lib/wire.gen";
 
@@ -26,20 +28,35 @@ function parseSchema(text: string): ToolDef["schema"] {
 
 /** Defines a tool that is answered by hand, or changes the one with that name. */
 export function ToolDialog({ name: original }: { name?: string }) {
-  const [existing] = useState(() => shown().customTools.find((tool) => tool.name === original));
-  const [name, setName] = useState(existing?.name ?? "");
-  const [description, setDescription] = useState(existing?.description ?? "");
-  const [schema, setSchema] = useState(JSON.stringify(existing?.schema ?? exampleSchema, null, 2));
+  const existing = useSession((s) => s.customTools.find((tool) => tool.name === original));
+  const branchId = useSession((s) => s.branchId);
+  const draft = useDraft(inSession(`tool/${branchId}/${original ?? ""}`), {
+    name: existing?.name ?? "",
+    description: existing?.description ?? "",
+    schema: JSON.stringify(existing?.schema ?? exampleSchema, null, 2),
+  });
+  const { name, description, schema } = draft.value;
+  const setter = (field: keyof typeof draft.value) => (text: string) => draft.set({ ...draft.value, [field]: text });
 
-  const replaceWith = (tools: ToolDef[]) =>
-    act(({ customTools, enabledTools }) => ({
+  const replaceWith = async (tools: ToolDef[]) => {
+    // The command holds every tool, so one that waited for the connection would undo what other tabs did meanwhile.
+    const offline = whileOffline(scene());
+    if (offline) throw new Fault("unreachable", offline);
+    await act(({ customTools, enabledTools }) => ({
       type: "settings:update",
       customTools: [...customTools.filter((tool) => tool.name !== original), ...tools],
       enabledTools: [...enabledTools.filter((other) => other !== original), ...tools.map((tool) => tool.name)],
     }));
+  };
+  const removeTool = async () => {
+    const { customTools, enabledTools } = shown();
+    await replaceWith([]);
+    closeDialog();
+    notifyUndoable(`Removed ${original}.`, () => act({ type: "settings:update", customTools, enabledTools }));
+  };
 
   const remove = existing && (
-    <Button variant="danger" onClick={() => replaceWith([]).then(closeDialog, report)}>
+    <Button variant="danger" onClick={() => removeTool().catch(report)}>
       Remove tool
     </Button>
   );
@@ -49,6 +66,8 @@ export function ToolDialog({ name: original }: { name?: string }) {
       title={existing ? `Edit ${existing.name}` : "Define a tool"}
       description="The model is told only these three things. When it calls the tool, you play the tool and type its result."
       action="Save and switch on"
+      draft={draft}
+      describe={(tool) => (tool.name ? Object.values(tool).join("\n") : "The tool was removed.")}
       extraActions={remove}
       onSubmit={async () => replaceWith([{ name: name.trim(), description, schema: parseSchema(schema) }])}
       onClose={closeDialog}
@@ -61,7 +80,7 @@ export function ToolDialog({ name: original }: { name?: string }) {
         required
         data-autofocus
         value={name}
-        onChange={setName}
+        onChange={setter("name")}
       />
       <TextArea
         label="Description"
@@ -69,7 +88,7 @@ export function ToolDialog({ name: original }: { name?: string }) {
         rows={2}
         required
         value={description}
-        onChange={setDescription}
+        onChange={setter("description")}
       />
       <TextArea
         label="Arguments (JSON Schema)"
@@ -78,7 +97,7 @@ export function ToolDialog({ name: original }: { name?: string }) {
         spellCheck={false}
         required
         value={schema}
-        onChange={setSchema}
+        onChange={setter("schema")}
       />
     </FormDialog>
   );

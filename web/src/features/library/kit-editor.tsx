@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
@@ -6,36 +6,66 @@ import { GrowingText } from "@/components/ui/growing-text";
 import { Icon } from "@/components/ui/icon";
 import { colourOf, isData, typeLabels } from "@/features/context/card-text";
 import { newId } from "@/lib/browser";
+import { useDraft } from "@/lib/drafts";
 import { announce } from "@/lib/notify";
 import type { ContextKit, KitCard } from "@/lib/wire.gen";
 import { EntryFields } from "./entry-fields";
 
 interface KitEditorProps {
+  draftKey: string;
   kit: ContextKit;
   labTools: string[];
   onSave: (kit: ContextKit) => Promise<unknown>;
   onClose: () => void;
 }
 
-type Row = KitCard & { key: string; fresh?: boolean };
+type Row = KitCard & { key: string };
 
 const addable = ["user", "assistant", "document"] as const;
 
-export function KitEditor({ kit, labTools, onSave, onClose }: KitEditorProps) {
-  const [draft, setDraft] = useState(kit);
-  const [rows, setRows] = useState<Row[]>(() => kit.cards.map((card) => ({ ...card, key: newId() })));
-  const [off, setOff] = useState(() => labTools.filter((name) => !isIn(kit, name)));
-  const toolNames = [...new Set([...kit.customTools.map((tool) => tool.name), ...kit.tools, ...labTools])];
-  const on = (name: string) => !off.includes(name);
-  const byHand = (name: string) => kit.customTools.some((tool) => tool.name === name);
+/** What the editor changes of a kit. On names the tools that are ticked. */
+const fieldsOf = (kit: ContextKit) => ({
+  name: kit.name,
+  description: kit.description,
+  instructions: kit.instructions,
+  rows: kit.cards.map((card, index): Row => ({ ...card, key: String(index) })),
+  on: [...kit.customTools.map((tool) => tool.name), ...kit.tools],
+  customTools: kit.customTools,
+});
+
+type Fields = ReturnType<typeof fieldsOf>;
+
+const describe = ({ name, description, instructions, rows, on }: Fields) =>
+  [name, description, instructions, ...rows.map((row) => `${typeLabels[row.type]}: ${row.content}`), on.join(", ")]
+    .filter(Boolean)
+    .join("\n");
+
+export function KitEditor({ draftKey, kit, labTools, onSave, onClose }: KitEditorProps) {
+  const draft = useDraft(
+    draftKey,
+    useMemo(() => fieldsOf(kit), [kit]),
+  );
+  const { rows, on: ticked, customTools, ...texts } = draft.value;
+  const change = (fields: Partial<Fields>) => draft.set({ ...draft.value, ...fields });
+  const setRows = (rows: Row[]) => change({ rows });
+  const [added, setAdded] = useState<string>();
+  const toolNames = [...new Set([...customTools.map((tool) => tool.name), ...kit.tools, ...labTools, ...ticked])];
+  const on = (name: string) => ticked.includes(name);
+  const byHand = (name: string) => customTools.some((tool) => tool.name === name);
 
   const submit = () =>
     onSave({
-      ...draft,
-      cards: rows.map(({ key: _key, fresh: _fresh, ...card }) => card),
+      ...kit,
+      ...texts,
+      cards: rows.map(({ key: _key, ...card }) => card),
       tools: toolNames.filter((name) => on(name) && !byHand(name)),
-      customTools: kit.customTools.filter((tool) => on(tool.name)),
+      customTools: customTools.filter((tool) => on(tool.name)),
     });
+  const add = (type: KitCard["type"]) => {
+    const key = newId();
+    setAdded(key);
+    setRows([...rows, { key, type, content: "", name: type === "document" ? "notes.txt" : undefined }]);
+  };
   const move = (row: Row, to: number) => {
     if (to < 0 || to >= rows.length) return;
     setRows(rows.filter((other) => other !== row).toSpliced(to, 0, row));
@@ -48,15 +78,17 @@ export function KitEditor({ kit, labTools, onSave, onClose }: KitEditorProps) {
       title={kit.id ? "Edit the kit" : "Save a kit"}
       description="A session that starts from it gets these instructions, cards and tools."
       action="Save to the library"
+      draft={draft}
+      describe={describe}
       onSubmit={submit}
       onClose={onClose}
     >
-      <EntryFields entry={draft} onChange={(change) => setDraft({ ...draft, ...change })} />
+      <EntryFields entry={texts} onChange={change} />
       <TextArea
         label="Instructions (optional)"
         rows={2}
-        value={draft.instructions}
-        onChange={(instructions) => setDraft({ ...draft, instructions })}
+        value={texts.instructions}
+        onChange={(instructions) => change({ instructions })}
       />
       <fieldset className="flex min-w-0 flex-col gap-2">
         <legend className="mb-1 font-medium text-sm">Cards, in order</legend>
@@ -66,7 +98,8 @@ export function KitEditor({ kit, labTools, onSave, onClose }: KitEditorProps) {
             card={row}
             number={index + 1}
             last={index === rows.length - 1}
-            onChange={(change) => setRows(rows.with(index, { ...row, ...change }))}
+            fresh={row.key === added}
+            onChange={(edit) => setRows(rows.with(index, { ...row, ...edit }))}
             onMove={(by) => move(row, index + by)}
             onRemove={() => setRows(rows.toSpliced(index, 1))}
           />
@@ -74,17 +107,7 @@ export function KitEditor({ kit, labTools, onSave, onClose }: KitEditorProps) {
         <div className="flex flex-wrap items-center gap-x-4 text-muted text-sm">
           Add a card:
           {addable.map((type) => (
-            <Button
-              key={type}
-              variant="link"
-              aria-label={`Add a card: ${typeLabels[type]}`}
-              onClick={() =>
-                setRows([
-                  ...rows,
-                  { key: newId(), fresh: true, type, content: "", name: type === "document" ? "notes.txt" : undefined },
-                ])
-              }
-            >
+            <Button key={type} variant="link" aria-label={`Add a card: ${typeLabels[type]}`} onClick={() => add(type)}>
               {typeLabels[type]}
             </Button>
           ))}
@@ -99,7 +122,7 @@ export function KitEditor({ kit, labTools, onSave, onClose }: KitEditorProps) {
                 type="checkbox"
                 className="size-4 accent-accent"
                 checked={on(name)}
-                onChange={() => setOff(on(name) ? [...off, name] : off.filter((other) => other !== name))}
+                onChange={() => change({ on: on(name) ? ticked.filter((other) => other !== name) : [...ticked, name] })}
               />
               {name} {byHand(name) && <span className="text-muted">by hand</span>}
             </label>
@@ -113,19 +136,18 @@ export function KitEditor({ kit, labTools, onSave, onClose }: KitEditorProps) {
   );
 }
 
-const isIn = (kit: ContextKit, name: string) =>
-  kit.tools.includes(name) || kit.customTools.some((tool) => tool.name === name);
-
 interface CardRowProps {
   card: Row;
   number: number;
   last: boolean;
+  /** It has just been added. */
+  fresh: boolean;
   onChange: (change: Partial<KitCard>) => void;
   onMove: (by: number) => void;
   onRemove: () => void;
 }
 
-function CardRow({ card, number, last, onChange, onMove, onRemove }: CardRowProps) {
+function CardRow({ card, number, last, fresh, onChange, onMove, onRemove }: CardRowProps) {
   return (
     <div className="rounded-lg border px-2.5 pt-1 pb-2">
       <div className="flex flex-wrap items-center gap-x-2">
@@ -177,7 +199,7 @@ function CardRow({ card, number, last, onChange, onMove, onRemove }: CardRowProp
       ) : (
         <GrowingText
           aria-label={`Text of card ${number}`}
-          autoFocus={card.fresh}
+          autoFocus={fresh}
           className={`field max-h-36 ${isData(card) ? "font-data text-xs" : "text-sm"}`}
           value={card.content}
           onChange={(event) => onChange({ content: event.target.value })}

@@ -1,8 +1,11 @@
 import { closeDialog } from "@/features/lab/view";
-import { act, inTurn } from "@/features/session/actions";
+import { act, inTurn, notifyUndoable } from "@/features/session/actions";
 import { shown, useSession } from "@/features/session/store";
 import { library } from "./api";
 import { LibraryDialog } from "./library-dialog";
+
+const replace = (baseInstructions: string, instructions: string) =>
+  act({ type: "instructions:update", baseInstructions, instructions });
 
 /** The library, opened over a session that it can add to and save from. */
 export function LabLibrary() {
@@ -13,9 +16,13 @@ export function LabLibrary() {
     <LibraryDialog
       onClose={closeDialog}
       lab={{
+        sessionId: shown().sessionId,
         instructions,
         tools: coding ? [] : tools.filter((tool) => !tool.byHand).map((tool) => tool.name),
-        setInstructions: (text) => act({ type: "instructions:update", instructions: text }),
+        setInstructions: async (text, news) => {
+          await replace(instructions, text);
+          notifyUndoable(news, () => replace(text, instructions));
+        },
         addKit: (kitId) => inTurn((s) => library.addKit(s.sessionId, s.branchId, kitId)),
         asKit: () => library.asKit(shown().sessionId, shown().branchId),
       }}

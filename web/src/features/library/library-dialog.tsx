@@ -3,6 +3,8 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { LoadError, Notice } from "@/components/ui/notice";
+import { Fault } from "@/lib/api";
+import { forgetDrafts, sessionKey } from "@/lib/drafts";
 import { plural } from "@/lib/format";
 import { useResource, useTask } from "@/lib/hooks";
 import { notify } from "@/lib/notify";
@@ -14,10 +16,12 @@ import { useOpen } from "./use-open";
 
 /** What the library needs of the session that it was opened over. */
 export interface LabLink {
+  sessionId: string;
   instructions: string;
   /** The lab's own tools. */
   tools: string[];
-  setInstructions: (text: string) => Promise<unknown>;
+  /** Shows the news, with a way to undo it. */
+  setInstructions: (text: string, news: string) => Promise<unknown>;
   addKit: (kitId: string) => Promise<unknown>;
   asKit: () => Promise<KitContent>;
 }
@@ -25,8 +29,8 @@ export interface LabLink {
 type Entry = Template | ContextKit;
 
 type Page =
-  | { kind: "template" | "fill"; template: Template }
-  | { kind: "kit"; kit: ContextKit }
+  | { kind: "template" | "fill"; draftKey: string; template: Template }
+  | { kind: "kit"; draftKey: string; kit: ContextKit }
   | { kind: "delete"; entry: Entry };
 
 const unnamed = { id: "", name: "", description: "" };
@@ -49,7 +53,20 @@ export function LibraryDialog({ lab, onClose }: { lab?: LabLink; onClose: () => 
   const open = useOpen();
   const task = useTask();
   const back = () => setPage(undefined);
-  const save = (entry: Entry) => library.save(shelf, entry).then(entries.reload);
+  const draftKey = (name: string) => `library/${shelf}/${name}`;
+  // What is made of a session's text goes when the session does.
+  const labDraftKey = (name: string) => sessionKey(lab?.sessionId ?? "", draftKey(name));
+  /** Another tab may have changed the entry since it was opened, or deleted it, in which case it is added again. */
+  const save = async (entry: Entry, opened: Entry, show: (now: Entry) => void) => {
+    const now = entry.id ? (await library.list())[shelf].find(({ id }) => id === entry.id) : undefined;
+    if (now && JSON.stringify(now) !== JSON.stringify(opened)) {
+      show(now);
+      entries.reload();
+      throw new Fault("clash", "Choose between your version and the saved one first.");
+    }
+    await library.save(shelf, { ...entry, id: now?.id ?? "" });
+    entries.reload();
+  };
   const leaveWith = (news: string) => () => {
     onClose();
     notify(news);
@@ -104,20 +121,26 @@ export function LibraryDialog({ lab, onClose }: { lab?: LabLink; onClose: () => 
             {lab && (
               <Button
                 onClick={() =>
-                  task.run(async () => setPage({ kind: "kit", kit: { ...unnamed, ...(await lab.asKit()) } }))
+                  task.run(async () =>
+                    setPage({ kind: "kit", draftKey: labDraftKey("new"), kit: { ...unnamed, ...(await lab.asKit()) } }),
+                  )
                 }
               >
                 Save this context
               </Button>
             )}
-            <Button onClick={() => setPage({ kind: "kit", kit: { ...unnamed, ...emptyKit } })}>New kit</Button>
+            <Button
+              onClick={() => setPage({ kind: "kit", draftKey: draftKey("new"), kit: { ...unnamed, ...emptyKit } })}
+            >
+              New kit
+            </Button>
           </Lead>
           <ul className="divide-y">
             {entries.data?.kits.map((kit) =>
               row(
                 kit,
                 kitFacts(kit),
-                { kind: "kit", kit: editable(kit) },
+                { kind: "kit", draftKey: draftKey(kit.id), kit: editable(kit) },
                 <>
                   {action("Start a session", () => library.start(kit.id).then(open))}
                   {lab &&
@@ -134,11 +157,23 @@ export function LibraryDialog({ lab, onClose }: { lab?: LabLink; onClose: () => 
             text={`A template is instructions with blanks to fill in.${lab ? "" : " Use one from inside a session."}`}
           >
             {lab && (
-              <Button onClick={() => setPage({ kind: "template", template: { ...unnamed, text: lab.instructions } })}>
+              <Button
+                onClick={() =>
+                  setPage({
+                    kind: "template",
+                    draftKey: labDraftKey("new"),
+                    template: { ...unnamed, text: lab.instructions },
+                  })
+                }
+              >
                 Save these instructions
               </Button>
             )}
-            <Button onClick={() => setPage({ kind: "template", template: { ...unnamed, text: "" } })}>
+            <Button
+              onClick={() =>
+                setPage({ kind: "template", draftKey: draftKey("new"), template: { ...unnamed, text: "" } })
+              }
+            >
               New template
             </Button>
           </Lead>
@@ -147,9 +182,12 @@ export function LibraryDialog({ lab, onClose }: { lab?: LabLink; onClose: () => 
               row(
                 template,
                 templateFacts(template),
-                { kind: "template", template: editable(template) },
+                { kind: "template", draftKey: draftKey(template.id), template: editable(template) },
                 lab && (
-                  <Button variant="link" onClick={() => setPage({ kind: "fill", template })}>
+                  <Button
+                    variant="link"
+                    onClick={() => setPage({ kind: "fill", draftKey: labDraftKey(template.id), template })}
+                  >
                     Use
                   </Button>
                 ),
@@ -159,14 +197,30 @@ export function LibraryDialog({ lab, onClose }: { lab?: LabLink; onClose: () => 
         </Tabs.Content>
       </Tabs.Root>
 
-      {page?.kind === "kit" && <KitEditor kit={page.kit} labTools={lab?.tools ?? []} onSave={save} onClose={back} />}
-      {page?.kind === "template" && <TemplateEditor template={page.template} onSave={save} onClose={back} />}
+      {page?.kind === "kit" && (
+        <KitEditor
+          draftKey={page.draftKey}
+          kit={page.kit}
+          labTools={lab?.tools ?? []}
+          onSave={(kit) => save(kit, page.kit, (now) => setPage({ ...page, kit: now as ContextKit }))}
+          onClose={back}
+        />
+      )}
+      {page?.kind === "template" && (
+        <TemplateEditor
+          draftKey={page.draftKey}
+          template={page.template}
+          onSave={(template) => save(template, page.template, (now) => setPage({ ...page, template: now as Template }))}
+          onClose={back}
+        />
+      )}
       {page?.kind === "fill" && lab && (
         <FillDialog
+          draftKey={page.draftKey}
           template={page.template}
           present={lab.instructions}
           onUse={(text) =>
-            lab.setInstructions(text).then(leaveWith(`The instructions now hold “${page.template.name}”.`))
+            lab.setInstructions(text, `The instructions now hold “${page.template.name}”.`).then(onClose)
           }
           onClose={back}
         />
@@ -177,7 +231,11 @@ export function LibraryDialog({ lab, onClose }: { lab?: LabLink; onClose: () => 
           title={`Delete “${page.entry.name}”?`}
           description="It leaves your library for good. Sessions that used it stay as they are."
           action="Delete"
-          onSubmit={() => library.remove(shelf, page.entry.id).then(entries.reload)}
+          onSubmit={async () => {
+            await library.remove(shelf, page.entry.id);
+            forgetDrafts(draftKey(page.entry.id));
+            entries.reload();
+          }}
           onClose={back}
         />
       )}

@@ -1,40 +1,46 @@
 import { useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/field";
+import { useDraft } from "@/lib/drafts";
 import type { Template } from "@/lib/wire.gen";
 import { EntryFields } from "./entry-fields";
 
 interface EditorProps {
+  draftKey: string;
   template: Template;
   onSave: (template: Template) => Promise<unknown>;
   onClose: () => void;
 }
 
-export function TemplateEditor({ template, onSave, onClose }: EditorProps) {
-  const [draft, setDraft] = useState(template);
+export function TemplateEditor({ draftKey, template, onSave, onClose }: EditorProps) {
+  const { name, description, text } = template;
+  const draft = useDraft(draftKey, { name, description, text });
   return (
     <FormDialog
       width="medium"
       title={template.id ? "Edit the template" : "Save a template"}
       description="Instructions that you can use again, with blanks for what changes."
       action="Save to the library"
-      onSubmit={() => onSave(draft)}
+      draft={draft}
+      describe={(saved) => Object.values(saved).filter(Boolean).join("\n")}
+      onSubmit={() => onSave({ ...template, ...draft.value })}
       onClose={onClose}
     >
-      <EntryFields entry={draft} onChange={(change) => setDraft({ ...draft, ...change })} />
+      <EntryFields entry={draft.value} onChange={(change) => draft.set({ ...draft.value, ...change })} />
       <TextArea
         label="Instructions"
         hint="Write {{subject}} for a blank, or {{subject=maths}} to suggest what goes there."
         rows={9}
         required
-        value={draft.text}
-        onChange={(text) => setDraft({ ...draft, text })}
+        value={draft.value.text}
+        onChange={(text) => draft.set({ ...draft.value, text })}
       />
     </FormDialog>
   );
 }
 
 interface FillProps {
+  draftKey: string;
   template: Template;
   /** The session's instructions. */
   present: string;
@@ -42,8 +48,11 @@ interface FillProps {
   onClose: () => void;
 }
 
-export function FillDialog({ template: { name, parts = [], variables = [] }, present, onUse, onClose }: FillProps) {
-  const [values, setValues] = useState(() => new Map(variables.map((v) => [v.name, v.default])));
+export function FillDialog({ draftKey, template, present, onUse, onClose }: FillProps) {
+  const { name, parts = [], variables = [] } = template;
+  const defaults = variables.map((v) => [v.name, v.default] as const);
+  const draft = useDraft(draftKey, defaults, { fresh: true });
+  const values = new Map([...defaults, ...draft.value]);
   const [keep, setKeep] = useState(false);
   const before = keep ? `${present}\n\n` : "";
   const filled = parts.map(({ text, variable }) => (variable ? values.get(variable) : text)).join("");
@@ -55,6 +64,7 @@ export function FillDialog({ template: { name, parts = [], variables = [] }, pre
         variables.length > 0 ? "Fill in the blanks. The model reads only the result." : "This template has no blanks."
       }
       action={keep ? "Add to the instructions" : "Replace the instructions"}
+      draft={draft}
       onSubmit={() => onUse(before + filled)}
       onClose={onClose}
     >
@@ -67,7 +77,7 @@ export function FillDialog({ template: { name, parts = [], variables = [] }, pre
             data-autofocus={index === 0 || undefined}
             value={values.get(v.name)}
             onFocus={(event) => event.target.select()}
-            onChange={(value) => setValues(new Map(values).set(v.name, value))}
+            onChange={(value) => draft.set([...new Map(values).set(v.name, value)])}
           />
         ))}
       </div>

@@ -1,11 +1,16 @@
-import { useCallback } from "react";
+import { useCallback, useState } from "react";
+import { Button } from "@/components/ui/button";
 import { EmptyState, LoadError, Notice } from "@/components/ui/notice";
 import { useSession } from "@/features/session/store";
 import { api } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
 import { RequestView } from "./request-view";
 
+type Sender = "continue" | "retry";
+
 export function NextRequest() {
+  const [chosen, setChosen] = useState<Sender>("continue");
+  const retries = useSession((s) => s.steps.at(-1)?.kind === "model");
   const running = useSession((s) => s.running);
   const hasModel = useSession((s) => s.selectedModel !== "");
   const next = useSession((s) => s.next);
@@ -25,37 +30,60 @@ export function NextRequest() {
       </EmptyState>
     );
   }
-  if (next.action === "none") {
+  const continues = next.action === "model" || next.action === "tools";
+  if (!continues && !retries) {
     return (
       <EmptyState title="Nothing to send yet">
-        <p>{next.reason}</p>
+        <p>{next.action === "check" ? "Continue will run the check, which calls no model." : next.reason}</p>
         <p>Write a message and choose “Add to context”. The exact request then shows here before anything is sent.</p>
       </EmptyState>
     );
   }
-  return <Preview toolsFirst={next.action === "tools"} />;
-}
-
-function Preview({ toolsFirst }: { toolsFirst: boolean }) {
-  const sessionId = useSession((s) => s.sessionId);
-  const branchId = useSession((s) => s.branchId);
-  const seq = useSession((s) => s.seq);
-  const request = useResource(
-    useCallback(() => api.nextRequest(sessionId, branchId), [sessionId, branchId]),
-    seq,
+  const sender = continues && retries ? chosen : retries ? "retry" : "continue";
+  const choice = (one: Sender, label: string) => (
+    <Button
+      aria-pressed={sender === one}
+      className="aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent"
+      onClick={() => setChosen(one)}
+    >
+      {label}
+    </Button>
   );
   return (
-    <div
-      aria-busy={request.loading}
-      className="relative flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-3 sm:px-5 sm:py-4"
-    >
-      {toolsFirst ? (
+    <div className="relative flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-3 sm:px-5 sm:py-4">
+      {continues && retries && (
+        <div className="flex flex-wrap gap-2">
+          {choice("continue", "What Continue sends")}
+          {choice("retry", "What Retry sends")}
+        </div>
+      )}
+      {sender === "retry" ? (
+        <p className="text-muted">
+          {!continues && "Continue has nothing to send. "}This is all that the model will get if you retry the last
+          step, byte for byte. That step’s own output is left out.
+        </p>
+      ) : next.action === "tools" ? (
         <Notice tone="info">
           Continue will run the waiting tool calls first, and their results will then join this request.
         </Notice>
       ) : (
         <p className="text-muted">This is all that the model will get when you continue, byte for byte.</p>
       )}
+      <Preview key={sender} sender={sender} />
+    </div>
+  );
+}
+
+function Preview({ sender }: { sender: Sender }) {
+  const sessionId = useSession((s) => s.sessionId);
+  const branchId = useSession((s) => s.branchId);
+  const seq = useSession((s) => s.seq);
+  const request = useResource(
+    useCallback(() => api.nextRequest(sessionId, branchId, sender), [sessionId, branchId, sender]),
+    seq,
+  );
+  return (
+    <div aria-busy={request.loading} className="contents">
       <LoadError resource={request} />
       {request.data && <RequestView request={request.data} />}
     </div>

@@ -49,20 +49,25 @@ export function SaveTrouble({ autosave, text }: { autosave: Autosave; text: () =
   );
 }
 
-/** Saves when the page is hidden or left, and asks before leaving anything unsaved behind. */
-export function useSaveOnLeaving(autosave: Autosave): void {
+/**
+ * Saves when the page is hidden or left, and asks before leaving anything unsaved behind. Unsent reports text that
+ * no save takes. It has not been checked for personal details, so the browser must not keep it either.
+ */
+export function useSaveOnLeaving(autosave: Autosave, unsent = () => false): void {
   useBlocker({
     shouldBlockFn: async ({ current, next }) => {
-      if (await autosave.tryFlush()) return false;
+      const saved = await autosave.tryFlush();
+      if (saved && !unsent()) return false;
       const record = (place: { search: object }) => ("record" in place.search ? place.search.record : undefined);
       if (current.pathname === next.pathname && record(current) === record(next)) return false;
+      if (saved) return !confirm("Your message to the guide is not sent. Leave and lose it?");
       if (!confirm("Your last changes are not saved. Leave and lose them?")) return true;
       autosave.discard();
       return false;
     },
     enableBeforeUnload: () => {
       autosave.tryFlush();
-      return autosave.store.getState().unsaved;
+      return autosave.store.getState().unsaved || unsent();
     },
   });
   useEffect(() => {

@@ -1,7 +1,7 @@
 // Everything that changes a session goes through here, so that changes reach the server in the order made.
 import { flushInstructions, instructionsDraft } from "@/features/instructions/draft";
 import { Fault } from "@/lib/api";
-import { moveOn, report } from "@/lib/notify";
+import { dismiss, moveOn, notify, report, useNotices } from "@/lib/notify";
 import type { Command } from "@/lib/wire.gen";
 import { send } from "./follow";
 import { applyMove, type Move, reverse, sameOrder } from "./moves";
@@ -60,6 +60,18 @@ export const act = (command: Command | ((session: Session) => Command)) =>
   inTurn((session) =>
     send({ branchId: session.branchId, ...(typeof command === "function" ? command(session) : command) }),
   );
+
+/** Tells of a change, and offers to undo it for as long as nothing else has changed. */
+export function notifyUndoable(text: string, undo: () => Promise<unknown>): void {
+  const seq = useLab.getState().active?.seq;
+  notify(text, "info", undo);
+  const id = useNotices.getState().toasts.at(-1)?.id ?? 0;
+  const stop = useLab.subscribe(({ active }) => {
+    if (active?.seq === seq) return;
+    stop();
+    dismiss(id);
+  });
+}
 
 export const saveInstructions = () => inTurn(async () => {});
 

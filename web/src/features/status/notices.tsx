@@ -2,7 +2,9 @@ import { onDemand } from "@/components/on-demand";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { switchBranch } from "@/features/branches/branch-switcher";
-import { CommandButton } from "@/features/commands/command-button";
+import { unlessIdle } from "@/features/commands/command";
+import { Remedy } from "@/features/commands/command-button";
+import { useScene } from "@/features/commands/registry";
 import { messageKey, noMessage } from "@/features/composer/drafts";
 import { useMeasure } from "@/features/context/use-measure";
 import { SwitchNotice } from "@/features/models/switch-notice";
@@ -10,9 +12,11 @@ import { act } from "@/features/session/actions";
 import { reconnect } from "@/features/session/follow";
 import { branchName } from "@/features/session/session";
 import { notSaved, shown, useLab, useSession } from "@/features/session/store";
+import { Remedies } from "@/features/steps/remedies";
 import { useDraftFact } from "@/lib/drafts";
 import { byteLength, count, figure } from "@/lib/format";
 import { report } from "@/lib/notify";
+import { role } from "@/lib/visitor";
 
 const OriginNotice = onDemand(async () => (await import("@/features/library/origin-notice")).OriginNotice);
 
@@ -23,6 +27,7 @@ export function Banners() {
   const activeId = useLab((lab) => (lab.viewing?.session ? lab.active?.branchId : undefined));
   const branchId = useSession((s) => s.branchId);
   const fromElsewhere = useSession((s) => s.imported || (s.origin !== undefined && s.origin.kind !== "lesson"));
+  const watching = useLab((lab) => lab.shared === "watch");
   const tryNow = (
     <Button variant="link" onClick={reconnect}>
       Try now
@@ -37,7 +42,7 @@ export function Banners() {
         </Notice>
       )}
       {unsaved && (
-        <Notice tone="danger" action={<CommandButton id="export" variant="link" />}>
+        <Notice tone="danger" action={<Remedy id="export" />}>
           <b className="font-semibold">Not saved:</b> {unsaved.replace(/^Not saved: /, "")}
         </Notice>
       )}
@@ -52,7 +57,7 @@ export function Banners() {
           }
         >
           You are viewing “{branchName(shown(), branchId)}”, and the active branch is “{branchName(shown(), activeId)}”.
-          A change here switches to this one first.
+          {!watching && " A change here switches to this one first."}
         </Notice>
       )}
     </div>
@@ -73,6 +78,8 @@ export function Warnings() {
     ? problem || starting
     : "This session has no model yet. You can arrange cards, but nothing can answer.";
   const halted = useSession((s) => s.halted);
+  const shared = useLab((lab) => lab.shared);
+  const blocked = useScene(unlessIdle);
   const broke = halted.code === "over_budget";
   const overBudget = useLab((lab) => lab.overBudget) ?? (broke && halted.message);
   const { total, exact } = useMeasure();
@@ -87,8 +94,8 @@ export function Warnings() {
           tone="warn"
           action={
             <>
-              {problem && <CommandButton id="model" variant="link" />}
-              <CommandButton id="setup" variant="link" />
+              {(problem || (!name && role !== "owner")) && <Remedy id="model" />}
+              <Remedy id="setup" />
             </>
           }
         >
@@ -96,36 +103,38 @@ export function Warnings() {
         </Notice>
       )}
       {overBudget && (
-        <Notice
-          tone="danger"
-          action={
-            <CommandButton id="budget" variant="link" aria-label={undefined}>
-              Raise the budget
-            </CommandButton>
-          }
-        >
+        <Notice tone="danger" action={<Remedy id="budget">Raise the budget</Remedy>}>
           {overBudget}
+          {shared && " Only the owner of this session can do that."}
         </Notice>
       )}
-      {halted.message && !broke && <Notice tone="warn">{halted.message}</Notice>}
+      {halted.message && !broke && (
+        <Notice tone="warn" action={<Remedies code={halted.code} />}>
+          {halted.message}
+        </Notice>
+      )}
       <SwitchNotice />
       {model?.noTools && hasTools && (
         <Notice
           tone="warn"
           action={
-            <Button variant="link" onClick={() => act({ type: "settings:update", enabledTools: [] }).catch(report)}>
-              Switch tools off
-            </Button>
+            !blocked && (
+              <Button variant="link" onClick={() => act({ type: "settings:update", enabledTools: [] }).catch(report)}>
+                Switch tools off
+              </Button>
+            )
           }
         >
           This model cannot use tools, so they are left out of its requests.
         </Notice>
       )}
       {model && over > 0 && (
-        <Notice tone="danger" action={<CommandButton id="largest" variant="link" />}>
+        <Notice tone="danger" action={<Remedies code="context_overflow" />}>
           <b className="font-semibold">Over the window.</b> The next request{over > total && ", with your message,"} is{" "}
-          {figure(over, exact && over === total)} tokens, and this model can read {count(model.window)}. Move cards
-          offstage or summarize them.
+          {figure(over, exact && over === total)} tokens, and this model can read {count(model.window)}.{" "}
+          {over > total && total <= model.window
+            ? "Shorten the message, or move cards offstage."
+            : "Move cards offstage or summarize them."}
         </Notice>
       )}
     </>

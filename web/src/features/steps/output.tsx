@@ -3,7 +3,7 @@ import { Markdown } from "@/components/markdown";
 import { onDemand } from "@/components/on-demand";
 import { LongText } from "@/components/ui/long-text";
 import { Notice } from "@/components/ui/notice";
-import { CommandButton } from "@/features/commands/command-button";
+import { Remedy } from "@/features/commands/command-button";
 import { callText, cardText, colourOf, typeLabels } from "@/features/context/card-text";
 import { type Live, useLive } from "@/features/session/live";
 import { useSession } from "@/features/session/store";
@@ -126,13 +126,13 @@ function Waiting({ waiting }: { waiting: NonNullable<Live["waiting"]> }) {
   const seconds = Math.ceil(Math.min(waiting.waitMs, waiting.until - useNow(250)) / 1000);
   if (waiting.code === "queued") {
     return (
-      <Notice tone="info" action={<CommandButton id="stop" variant="link" />}>
+      <Notice tone="info" action={<Remedy id="stop" />}>
         {waiting.reason} {seconds > 0 && <span role="timer">About {seconds} s to go.</span>}
       </Notice>
     );
   }
   return (
-    <Notice tone="warn" action={<CommandButton id="stop" variant="link" />}>
+    <Notice tone="warn" action={<Remedy id="stop" />}>
       <b className="font-semibold">{waiting.code === "rate_limited" ? "Rate limited." : "The provider failed."}</b>{" "}
       {withoutRetryAdvice(waiting.reason)}
       <span role="timer" className="block">

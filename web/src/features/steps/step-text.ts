@@ -40,11 +40,13 @@ export function headline(kind: Step["kind"], take: Take, output: Card[]): string
   }
 }
 
-/** An error without the sentences that say to try again, for when that is already being done. Quotes stay whole. */
+/** An error without the sentences that say to try again, for when that is being done or cannot be. Quotes stay whole. */
 export function withoutRetryAdvice(message: string): string {
   const end = message.lastIndexOf("”") + 1;
   const sentences = message.slice(end).split(/(?<=\.) /);
-  const kept = sentences.filter((sentence) => !/try again|use retry|what arrived is kept/i.test(sentence));
+  const kept = sentences.filter(
+    (sentence) => !/try again|use retry|retry takes it|what arrived is kept/i.test(sentence),
+  );
   return message.slice(0, end) + kept.join(" ");
 }
 

@@ -96,12 +96,7 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
           <TakeOutput key={take.take} live={running && Boolean(take.received)} cards={output} />
         )}
         {step.kind === "compaction" && take.status === "done" && !take.author && <SummaryOffer cards={output} />}
-        <Outcome
-          take={take}
-          hasOutput={output.length > 0}
-          last={selectable}
-          canRetry={step.kind === "model" || step.kind === "tools"}
-        />
+        <Outcome take={take} hasOutput={output.length > 0} last={selectable} kind={step.kind} />
         {take.received && <StepFooter step={step} take={take} last={last} />}
         {step.kind === "model" && <StepExperiments step={step} />}
       </div>

@@ -66,6 +66,7 @@ test.each([
     "X is busy. It said: “Please try again.” Wait a little and try again, or choose another model.",
     "X is busy. It said: “Please try again.”",
   ],
+  ["Interrupted: Glassbox stopped. Retry takes it again.", "Interrupted: Glassbox stopped."],
   ["The reply stalled. What arrived is kept, and no tool was run. Use Retry to ask again.", "The reply stalled."],
   [
     "X could not be reached at http://a.b/v1. Check the address.",

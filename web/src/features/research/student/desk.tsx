@@ -65,11 +65,11 @@ function OpenDesk({ printing }: { printing: boolean }) {
   const navigate = useNavigate();
   const [dialog, setDialog] = useState<DialogName>();
   const close = () => setDialog(undefined);
-  useSaveOnLeaving(work.autosave);
+  useSaveOnLeaving(work.autosave, () => work.state.message.trim() !== "");
   useEffect(() => {
     // If this fails, the next save meets the same fault and shows it.
     const catchUp = () => work.refresh().catch(() => {});
-    const save = () => work.autosave.flush();
+    const save = () => work.autosave.flush().then(() => work.store.setState({ message: "" }));
     addEventListener("focus", catchUp);
     beforeLeaving.add(save);
     return () => {
