@@ -48,6 +48,7 @@ test("instructions are saved during a step and on Back, and a stale tab overwrit
   await page.reload();
   await expect(savedVersion).toHaveText("Newer.");
   await expect(lab.instructions).toHaveValue("Stale.");
+  await expect(lab.saveState).toHaveText("not saved");
   await checkScreen(page, "draft-clash");
   await lab.control("Retry step").click();
   await expect(page.getByRole("alert")).toContainText("two versions of the instructions");

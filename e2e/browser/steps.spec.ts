@@ -209,7 +209,7 @@ test("the bytes shown, the bytes sent and the bytes that curl sends are the same
   await expect(lab.dialog.getByRole("listitem").first()).toContainText("message_start");
   await page.keyboard.press("Escape");
   await lab.tab("Next request").click();
-  await expect(page.getByRole("heading", { name: "Nothing to send yet" })).toBeVisible();
+  await expect(page.getByText("Continue has nothing to send.")).toBeVisible();
 });
 
 test("a rate limit counts down, an error says what to do, and a broken stream keeps its text", async ({

@@ -68,7 +68,11 @@ function put(key: string, entry: Entry | undefined): void {
   timer = setTimeout(storeAll, 500);
 }
 
-const same = (a: unknown, b: unknown) => a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
+/** Compares plain JSON without encoding it, since a text may be megabytes long and this runs at every keystroke. */
+function same(a: unknown, b: unknown): boolean {
+  if (a === b || !a || !b || typeof a !== "object" || typeof b !== "object") return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => same(Reflect.get(a, key), Reflect.get(b, key)));
+}
 
 function toDraft<T>(key: string, entry: Entry | undefined, saved: T, { fresh, pageOnly }: DraftOptions): Draft<T> {
   const unsaved = entry !== undefined && !same(entry.value, saved);

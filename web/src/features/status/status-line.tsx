@@ -3,7 +3,7 @@ import { Icon } from "@/components/ui/icon";
 import { CommandButton, useCommand } from "@/features/commands/command-button";
 import { fullness } from "@/features/context/measure";
 import { useMeasure } from "@/features/context/use-measure";
-import { useInstructionsFact } from "@/features/instructions/draft";
+import { useInstructionsFact, useTypingInstructions } from "@/features/instructions/draft";
 import { useLevel } from "@/features/lessons/reveal";
 import { type LabState, notSaved, useLab, useSession } from "@/features/session/store";
 import { compact, duration, figure, plural } from "@/lib/format";
@@ -65,8 +65,9 @@ function Ticking({ finishedMs, since }: { finishedMs: number; since: number }) {
 }
 
 export function StatusLine() {
-  const typing = useInstructionsFact((draft) => draft.unsaved && !draft.clash);
-  const state = useLab((lab) => stateOf(lab, typing));
+  const typing = useTypingInstructions();
+  const clash = useInstructionsFact((draft) => draft.clash);
+  const state = useLab((lab) => (clash && lab.link === "open" ? "not saved" : stateOf(lab, typing)));
   const totals = useSession((s) => s.totals);
   const unreported = useLab((lab) => lab.model?.cache?.unreported);
   const level = useLevel();
