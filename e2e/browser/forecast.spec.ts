@@ -102,3 +102,55 @@ test("a warm cache is looked at again as time passes", async ({ page, lab }) => 
   await page.clock.fastForward("06:00");
   await expect(lab.button(/^next step:/)).toHaveText("next step: cache expired", { timeout: 5000 });
 });
+
+test("sizes stay put and add up, a summary follows its cards' edits, and a branch shows its own spending", async ({
+  page,
+  lab,
+  double,
+}) => {
+  const sum = page.getByTestId("meter-sum");
+  const parts = async () => {
+    await lab.forecast();
+    const [instructions = 0, tools = 0, cards = 0, overhead = 0] = (await sum.innerText())
+      .split(/(?=[+−])/)
+      .map((part) => Number(part.replace(/\D/g, "")) * (part.startsWith("−") ? -1 : 1));
+    expect(instructions + tools + cards + overhead).toBe(await lab.tokens());
+    return [instructions, tools];
+  };
+  await lab.add(rules);
+  const first = await parts();
+  await double.queue({ text: "No" }, { text: "Open by day." });
+  await lab.ask("Is it open at night?");
+  expect(await parts()).toEqual(first);
+  await expect(lab.context.getByRole("listitem").last()).toContainText(/~5 No/);
+
+  await lab.slash("branch shorter");
+  await expect(lab.button("Branch: shorter")).toBeVisible();
+  await lab.card("The park").click();
+  await lab.button("Summarize").click();
+  await expect(lab.step(4)).toContainText(/saves ~\d{3} tokens. Check/);
+  await lab.card("The park").focus();
+  await page.keyboard.press("e");
+  await lab.dialog.getByRole("textbox").fill("The park has shut for good, and nobody knows if it will open again.");
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(lab.step(4)).toContainText(/saves ~\d\d? tokens. 1 of its cards was edited since/);
+  await lab.button("Replace the card with it").click();
+  await lab.holds(lab.context, ["Open by day.", "Is it open", "No"]);
+  expect(await parts()).toEqual(first);
+
+  await lab.button("Branch: shorter").click();
+  const spending = /([\d,]+) tokens · \$0\.\d+/;
+  const branches = page.getByRole("menuitemradio");
+  await expect(branches).toHaveText([spending, spending]);
+  const own = (await branches.allInnerTexts()).map((text) => spending.exec(text)?.[0] ?? "");
+  expect(own[0]).not.toBe(own[1]);
+  await checkScreen(page, "branch-spending");
+  await page.keyboard.press("Escape");
+  await lab.slash("tree");
+  await expect(page.getByRole("region", { name: "Branch shorter" })).toContainText(own[1] ?? "");
+  await checkScreen(page, "tree-spending");
+  await page.setViewportSize({ width: 390, height: 800 });
+  await lab.tab("Cards").click();
+  await expect(sum).toBeVisible();
+  await checkScreen(page, "meter-sum-narrow");
+});

@@ -19,7 +19,7 @@ import (
 // once with usage alone to go by, as for a hosted model. The passages are model-written.
 func TestEstimatesAgainstReportedUsage(t *testing.T) {
 	g := start(t, setting(t, "GLASSBOX_TEST_MODEL"))
-	for _, kind := range []string{"prose", "code", "chinese", "japanese"} {
+	for _, kind := range []string{"prose", "code", "chinese", "traditional", "japanese"} {
 		text, err := os.ReadFile("testdata/" + kind + ".txt")
 		rig.Must(t, err)
 		messages := append(strings.Split(strings.TrimSpace(string(text)), "\n---\n"), "Go on, please.")
@@ -29,7 +29,7 @@ func TestEstimatesAgainstReportedUsage(t *testing.T) {
 			c.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{}, Tuning: &session.Tuning{MaxOutput: 1}})
 			var misses []float64
 			before := 0
-			for i, message := range messages {
+			for _, message := range messages {
 				c.Say(message)
 				if countAhead {
 					get[wire.Forecast](t, g, "/api/sessions/"+c.State.SessionID+"/forecast")
@@ -45,15 +45,12 @@ func TestEstimatesAgainstReportedUsage(t *testing.T) {
 					allowed = 0
 				case (truth-before)*10 < truth:
 					allowed = 5
-				case i == 0 && (kind == "chinese" || kind == "japanese"):
-					// No usage exists yet, and tokenizers differ threefold on these scripts. It is reported, not held.
-					allowed = math.Inf(1)
 				}
 				if before = truth; !(math.Abs(miss) <= allowed) {
 					t.Errorf("%s, step %d: estimated %d, reported %d (%s)", kind, step.StepNumber, step.Received.TokenEstimate, truth, step.Error)
 				}
 			}
-			t.Logf("%-8s counted ahead %-5t error in percent: %v", kind, countAhead, misses)
+			t.Logf("%-11s counted ahead %-5t error in percent: %v", kind, countAhead, misses)
 		}
 	}
 }

@@ -51,11 +51,11 @@ func (s *Session) AddDocument(ctx context.Context, branchID string, doc Document
 	if err != nil {
 		return session.Card{}, err
 	}
-	card := newCard(session.Document, doc.Content, session.Metadata{FileName: name, Note: doc.Note, Image: doc.Image})
+	added := &session.CardAdded{Card: newCard(session.Document, doc.Content, session.Metadata{FileName: name, Note: doc.Note, Image: doc.Image}), Picture: doc.Picture}
 	err = s.do(ctx, &order{Command: wire.Command{BranchID: branchID}}, func(*Session, *order) (decision, error) {
-		return record(&session.CardAdded{Card: card, Picture: doc.Picture})
+		return record(added)
 	}, func() {})
-	return card, err
+	return added.Card, err
 }
 
 // Picture returns an image document, with its file.

@@ -126,6 +126,7 @@ func (e *Engine) Create(ctx context.Context, owner, commandID string) (sessionID
 }
 
 func (e *Engine) create(ctx context.Context, receipt *store.Receipt, bodies ...session.Body) (sessionID string, err error) {
+	sizeNewCards("", bodies)
 	events := number(0, bodies)
 	state, err := session.Fold(newID("s", 20), events)
 	if err != nil {

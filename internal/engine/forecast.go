@@ -24,8 +24,8 @@ type gauge struct {
 	// cards holds the shapes that depend on a card alone, by its id, and shapes the others.
 	cards  map[string]*prompt.Shape
 	shapes map[shapeKey]*prompt.Shape
-	// sent holds recent takes' items, by Seq.
-	sent   map[int64][]prompt.Item
+	// sent holds recent takes' requests, by Seq.
+	sent   map[int64]prompt.Sample
 	counts []count
 }
 
@@ -39,11 +39,10 @@ type count struct {
 
 // outlook is what can be said of a request before it is sent.
 type outlook struct {
-	meter  *prompt.Meter
-	items  []prompt.Item
-	tokens int
-	basis  string
-	cache  session.CacheForecast
+	prompt.Sample
+	meter *prompt.Meter
+	basis string
+	cache session.CacheForecast
 }
 
 // shapeLocked describes a span's source. It gives nil for one that is in no state.
@@ -111,26 +110,26 @@ func (s *Session) historyLocked(b *session.Branch, call *rendered) (prompt.Histo
 			}
 		}
 	}
-	last, sent := b.LastCall(), map[int64][]prompt.Item{}
+	last, sent := b.LastCall(), map[int64]prompt.Sample{}
 	h.OtherModel, h.Previous = last != nil && last.Model != call.modelName, len(takes)-1
 	for _, take := range slices.Backward(takes) {
-		items := s.gauge.sent[take.Seq]
-		if items == nil && s.isLastRequestLocked(take.Seq) {
-			items = s.lastRequest.items
+		sample := s.gauge.sent[take.Seq]
+		if sample.Items == nil && s.isLastRequestLocked(take.Seq) {
+			sample = s.lastRequest.sample
 		}
-		if items == nil {
+		if sample.Items == nil {
 			n, err := s.notesLocked(take.Seq)
 			if err != nil {
 				return h, err
 			}
-			items = s.itemsLocked(n.spans(), take.Input.Setup, call.model.Info())
+			sample = prompt.Sample{Items: s.itemsLocked(n.spans(), take.Input.Setup, call.model.Info()), Supplied: prompt.Supplied(n.Repairs)}
 		}
-		if sent[take.Seq] = items; take == last {
+		sample.Tokens = take.Usage.Prompt()
+		if sent[take.Seq] = sample; take == last {
 			h.Previous = len(h.Calls)
 		}
 		h.Calls = append(h.Calls, prompt.Call{
-			Sample: prompt.Sample{Items: items, Tokens: take.Usage.Prompt()},
-			Effort: take.Input.Setup.Tuning.Effort, Age: (now() - take.Timestamp) / 1000,
+			Sample: sample, Effort: take.Input.Setup.Tuning.Effort, Age: (now() - take.Timestamp) / 1000,
 		})
 	}
 	s.gauge.sent = sent
@@ -152,7 +151,8 @@ func (s *Session) outlookLocked(b *session.Branch, call *rendered) (outlook, err
 	if err != nil {
 		return outlook{}, err
 	}
-	o := outlook{items: s.itemsLocked(call.Spans, b.Setup, call.model.Info()), basis: "guess"}
+	o := outlook{basis: "guess"}
+	o.Items, o.Supplied = s.itemsLocked(call.Spans, b.Setup, call.model.Info()), prompt.Supplied(call.Repairs)
 	var samples []prompt.Sample
 	for _, c := range h.Calls {
 		samples, o.basis = append(samples, c.Sample), "corrected"
@@ -161,16 +161,16 @@ func (s *Session) outlookLocked(b *session.Branch, call *rendered) (outlook, err
 		if c.model != call.modelName {
 			continue
 		}
-		if samples = append(samples, c.Sample); slices.Equal(c.Items, o.items) {
-			o.basis, o.tokens = "counted", c.Tokens
+		if samples = append(samples, c.Sample); slices.Equal(c.Items, o.Items) {
+			o.basis, o.Tokens = "counted", c.Tokens
 		} else if o.basis == "guess" {
 			o.basis = "corrected"
 		}
 	}
-	if o.meter = prompt.NewMeter(samples); o.basis != "counted" {
-		o.tokens = o.meter.Tokens(o.items)
+	if o.meter = prompt.NewMeter(prompt.TokenizerOf(call.modelName), samples); o.basis != "counted" {
+		o.Tokens = o.meter.Tokens(o.Items, o.Supplied)
 	}
-	next := prompt.Call{Sample: prompt.Sample{Items: o.items, Tokens: o.tokens}, Effort: b.Setup.Tuning.Effort}
+	next := prompt.Call{Sample: o.Sample, Effort: b.Setup.Tuning.Effort}
 	o.cache = prompt.Forecast(call.model.Info().Cache, o.meter, next, h)
 	return o, nil
 }
@@ -179,24 +179,24 @@ func (s *Session) outlookLocked(b *session.Branch, call *rendered) (outlook, err
 // cached. With exactly, or a tokenizer of the person's own, it is counted first.
 func (s *Session) Forecast(ctx context.Context, branchID string, exactly bool) (wire.Forecast, error) {
 	o := &order{}
-	f, call, items, err := s.forecast(ctx, o, branchID)
+	f, call, sample, err := s.forecast(ctx, o, branchID)
 	if err != nil || f.Basis == "counted" || !exactly && call.model.Info().Counting != model.CountLocal {
 		return f, err
 	}
-	tokens, err := call.model.Count(ctx, call.Rendered)
+	sample.Tokens, err = call.model.Count(ctx, call.Rendered)
 	if err != nil && exactly {
 		return f, err
 	} else if err == nil {
 		s.mu.Lock()
 		s.gauge.counts = s.gauge.counts[max(0, len(s.gauge.counts)-recentCounts+1):]
-		s.gauge.counts = append(s.gauge.counts, count{model: call.modelName, Sample: prompt.Sample{Items: items, Tokens: tokens}})
+		s.gauge.counts = append(s.gauge.counts, count{model: call.modelName, Sample: sample})
 		s.mu.Unlock()
 	}
 	f, _, _, err = s.forecast(ctx, o, branchID)
 	return f, err
 }
 
-func (s *Session) forecast(ctx context.Context, o *order, branchID string) (f wire.Forecast, call *rendered, items []prompt.Item, err error) {
+func (s *Session) forecast(ctx context.Context, o *order, branchID string) (f wire.Forecast, call *rendered, sample prompt.Sample, err error) {
 	err = s.attempt(ctx, o, func() error {
 		b, err := s.branchLocked(branchID)
 		if err != nil {
@@ -214,36 +214,12 @@ func (s *Session) forecast(ctx context.Context, o *order, branchID string) (f wi
 		if err != nil {
 			return err
 		}
-		items, f = out.items, wire.Forecast{
-			Seq: s.state.Seq, Model: call.modelName, Sizes: s.sizesLocked(b, out, call.model.Info()),
-			Tokens: out.tokens, Overhead: out.tokens, Basis: out.basis, Cache: out.cache, Repairs: list([]session.Repair(call.Repairs)),
+		sample, f = out.Sample, wire.Forecast{
+			Seq: s.state.Seq, Model: call.modelName, Tokens: out.Tokens,
+			Basis: out.basis, Cache: out.cache, Repairs: list([]session.Repair(call.Repairs)),
 		}
-		for _, item := range items {
-			f.Overhead -= f.Sizes[item.Source]
-		}
+		s.itemiseLocked(&f, b, out, call.model.Info())
 		return nil
 	})
-	return f, call, items, err
-}
-
-// sizesLocked sizes all that could be moved in. What a repair leaves out costs nothing.
-func (s *Session) sizesLocked(b *session.Branch, o outlook, info model.Info) map[string]int {
-	sizes := make(map[string]int, len(b.CardIDs))
-	size := func(source string) { sizes[source] = o.meter.Size(s.shapeLocked(source, b.Setup, info)) }
-	size(model.SourceInstructions)
-	for _, def := range s.offered(b.Setup) {
-		if sizes[model.SourceTool+def.Name] = 0; !info.NoTools {
-			size(model.SourceTool + def.Name)
-		}
-	}
-	for _, id := range b.CardIDs {
-		size(id)
-	}
-	for _, id := range b.Context {
-		sizes[id] = 0
-	}
-	for _, item := range o.items {
-		size(item.Source)
-	}
-	return sizes
+	return f, call, sample, err
 }

@@ -68,15 +68,8 @@ func TestEstimatesAreCorrectedAddUpAndSurviveARestart(t *testing.T) {
 	doc := c.Say(longText)
 	c.Step()
 	c.Say("Anything else?")
-	f := forecast(t, c)
-	total := f.Overhead + f.Sizes["instructions"]
-	for _, name := range c.State.EnabledTools {
-		total += f.Sizes["tool:"+name]
-	}
-	for _, id := range c.State.ContextIDs {
-		total += f.Sizes[id]
-	}
-	rig.Equal(t, []any{f.Basis, total}, []any{"corrected", f.Tokens})
+	f := addsUp(t, c)
+	rig.Equal(t, f.Basis, "corrected")
 	rig.Equal(t, forecast(t, r.Another().Join(c.State.SessionID)), f)
 	near(t, f.Tokens, c.Step().Usage.Prompt(), 0.05)
 

@@ -30,8 +30,8 @@ const movesPerWalk = 120
 var mark = regexp.MustCompile(`mark\d+x`)
 
 // TestRandomWalks is a person doing everything at random. The double must never
-// refuse a request, no offstage card may be sent, and a replay of the log must
-// give the state that a client built from the live messages.
+// refuse a request, no offstage card may be sent, sizes must add up and stay put,
+// and a replay of the log must give the state that a client built from the live messages.
 func TestRandomWalks(t *testing.T) {
 	rig.Long(t)
 	t.Parallel()
@@ -40,12 +40,13 @@ func TestRandomWalks(t *testing.T) {
 	done, formats := map[wire.CommandType]int{}, map[string]int{}
 	for seed := *firstSeed; seed < *firstSeed+*walks && !t.Failed(); seed++ {
 		t.Logf("seed %d", seed)
-		w := &walk{t: t, rig: r, Direct: r.NewSession(), Rand: rand.New(rand.NewPCG(seed, 0)), done: done, formats: formats, sent: map[engine.TakeRef]string{}}
+		w := &walk{t: t, rig: r, Direct: r.NewSession(), Rand: rand.New(rand.NewPCG(seed, 0)), done: done, formats: formats, sent: map[engine.TakeRef]string{}, sizes: map[sized]int{}}
 		r.Double.Reset()
 		r.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Status: 400, Error: "the walk queued no reply"} })
 		w.Do(use(w.model()))
 		for range movesPerWalk {
 			w.move()
+			w.checkSizes()
 		}
 		w.replay(replayer)
 	}
@@ -67,6 +68,7 @@ type walk struct {
 	done    map[wire.CommandType]int
 	formats map[string]int
 	sent    map[engine.TakeRef]string
+	sizes   map[sized]int
 }
 
 func one[T any](w *walk, items ...T) T { return items[w.IntN(len(items))] }

@@ -141,8 +141,8 @@ func (s *Session) startCallLocked(kind session.StepKind, call *rendered, tokens 
 type cachedRequest struct {
 	session.Request
 	stored *session.StoredRequest
-	// items are what it was estimated from, if it was.
-	items []prompt.Item
+	// sample is what it was estimated from, if it was.
+	sample prompt.Sample
 }
 
 func (s *Session) isLastRequestLocked(seq int64) bool {

@@ -142,6 +142,7 @@ func (s *Session) commitWithLocked(ctx context.Context, batch store.Batch, bodie
 }
 
 func (s *Session) numberLocked(bodies []session.Body) []session.Event {
+	sizeNewCards(s.state.Active.Setup.SelectedModel, bodies)
 	return number(int(s.state.Seq), bodies)
 }
 

@@ -21,17 +21,17 @@ func (s *Session) planModel(o *order, cards []*session.Card, retry bool) (decisi
 	if err != nil {
 		return decision{}, err
 	}
-	plan := call.plan(session.ModelStep, outlook.tokens)
+	plan := call.plan(session.ModelStep, outlook.Tokens)
 	if c := s.crowdedLocked(plan); c != nil && !retry {
 		return s.planCompaction(o, c)
 	}
-	started, err := s.startCallLocked(session.ModelStep, call, outlook.tokens)
+	started, err := s.startCallLocked(session.ModelStep, call, outlook.Tokens)
 	if err != nil {
 		return decision{}, err
 	}
 	reader := s.cellReaderLocked(cards)
 	started.Retry, started.Forecast = retry, new(outlook.cache) // a copy, or the log would keep every outlook alive
-	s.lastRequest.items = outlook.items
+	s.lastRequest.sample = outlook.Sample
 	if o.standIn != "" {
 		started.FallbackFor = b.Setup.SelectedModel
 	}

@@ -124,10 +124,11 @@ func (s *Session) setupView(setup session.Setup) wire.SetupView {
 		setup.EnabledTools = slices.DeleteFunc(slices.Clone(setup.EnabledTools), func(name string) bool { return !slices.ContainsFunc(offered, named(name)) })
 	}
 	setup.EnabledTools, setup.CustomTools = list(setup.EnabledTools), list(setup.CustomTools)
-	view := wire.SetupView{Setup: setup, InstructionsTokens: prompt.TextShape(setup.Instructions).Tokens(), Tools: []wire.Tool{}}
+	tokenizer := prompt.TokenizerOf(setup.SelectedModel)
+	view := wire.SetupView{Setup: setup, InstructionsTokens: tokenizer.Size(prompt.TextShape(setup.Instructions)), Tools: []wire.Tool{}}
 	view.InstructionsWarning = prompt.Volatile(setup.Instructions)
 	for _, def := range s.offered(setup) {
-		view.Tools = append(view.Tools, wire.Tool{ToolDef: def, TokenEstimate: prompt.ToolShape(def).Tokens(), ByHand: byHand(setup, def.Name)})
+		view.Tools = append(view.Tools, wire.Tool{ToolDef: def, TokenEstimate: tokenizer.Size(prompt.ToolShape(def)), ByHand: byHand(setup, def.Name)})
 	}
 	slices.SortFunc(view.Tools, func(a, b wire.Tool) int { return strings.Compare(a.Name, b.Name) })
 	return view

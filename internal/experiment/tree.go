@@ -14,7 +14,7 @@ func Tree(s *session.Session) wire.BranchTree {
 	for _, b := range s.Branches {
 		node := wire.BranchNode{
 			Branch: wire.Branch{ID: b.ID, Name: b.Name, ForkStepIndex: b.ForkStep - 1},
-			Steps:  len(b.Steps), Changes: []wire.Difference{}, Takes: []wire.TakeSummary{},
+			Steps:  len(b.Steps), Totals: wire.TotalsOf(b.Totals), Changes: []wire.Difference{}, Takes: []wire.TakeSummary{},
 		}
 		if b.ParentID != "" {
 			node.ParentBranchID, node.Changes = new(b.ParentID), changesOn(s, b)

@@ -111,11 +111,12 @@ func (r Compaction) summary(v engine.View, keep int) *engine.Compaction {
 	}
 	leaving := r.older(cards, keep, task)
 	record, before := ledger(v.Session, leaving), tokensOf(leaving)
+	tokenizer := prompt.TokenizerOf(v.Session.Active.Setup.SelectedModel)
 	return &engine.Compaction{
 		Author: compactionAuthor, Cards: leaving, Instructions: compactInstructions, Request: request,
 		Finish: func(summary string) (string, error) {
 			summary += "\n\n" + record
-			if after := prompt.TextShape(summary).Tokens(); after > before*3/4 {
+			if after := tokenizer.Size(prompt.TextShape(summary)); after > before*3/4 {
 				return "", fault.New(fault.ProviderError, "The summary (~%d tokens) is not much shorter than its cards (~%d), so they stay as they were.", after, before)
 			}
 			return summary, nil

@@ -62,7 +62,7 @@ func Forecast(cache *model.Cache, m *Meter, next Call, h History) session.CacheF
 			if cache.Marked {
 				n = min(n, head(next.Items))
 			}
-			tokens = m.Tokens(next.Items[:n])
+			tokens = m.Tokens(next.Items[:n], 0)
 		}
 		if n > reach && tokens >= cache.MinTokens {
 			reach, f.Tokens, f.Through = n, min(tokens, next.Tokens), next.Items[n-1].Source

@@ -13,7 +13,7 @@ func call(sources string) Call {
 	for source := range strings.FieldsSeq("instructions " + sources) {
 		c.Items = append(c.Items, Item{Source: source, Shape: shapes(source + strings.Repeat(" word", 95))})
 	}
-	c.Tokens = NewMeter(nil).Tokens(c.Items)
+	c.Tokens = NewMeter(usualTokenizer, nil).Tokens(c.Items, 0)
 	return c
 }
 
@@ -44,7 +44,7 @@ func TestForecast(t *testing.T) {
 		{&model.Cache{LastOnly: true}, []Call{call("a b c"), call("a c")}, call("a b c d"), "changed", "a", "b", "moved in"},
 	} {
 		h := History{Calls: c.past, Previous: len(c.past) - 1, EditOf: func(id string) string { return map[string]string{"b2": "b"}[id] }}
-		f := Forecast(c.cache, NewMeter(nil), c.next, h)
+		f := Forecast(c.cache, NewMeter(usualTokenizer, nil), c.next, h)
 		if f.Reason != c.reason || f.Through != c.through || f.CutAt != c.cutAt || !strings.Contains(f.Message, c.words) || (f.Tokens > 0) != (c.through != "") {
 			t.Errorf("want %s through %q cut at %q (%s), got %+v", c.reason, c.through, c.cutAt, c.words, f)
 		}

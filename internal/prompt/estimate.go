@@ -1,9 +1,11 @@
 package prompt
 
 import (
-	"math"
+	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"glassbox/internal/session"
 )
@@ -28,6 +30,8 @@ const (
 	// alphabet counts letters of two bytes: accented Latin, Greek, Cyrillic and the like.
 	alphabet
 	han
+	// rareHan counts again the characters that simplified Chinese does not use, which tokenizers know less well.
+	rareHan
 	kana
 	otherScript
 	emoji
@@ -52,8 +56,9 @@ var prices = [features]struct{ usual, spread float64 }{
 	sign:         {0.95, 0.2},
 	moreSign:     {0.05, 0.15},
 	alphabet:     {0.32, 0.25},
-	han:          {0.8, 0.6},
-	kana:         {0.73, 0.4},
+	han:          {0.7, 0.6},
+	rareHan:      {0.65, 0.3},
+	kana:         {0.75, 0.4},
 	otherScript:  {0.75, 0.6},
 	emoji:        {2, 1},
 	pixels:       {1.0 / 750, 1.0 / 1000},
@@ -65,15 +70,8 @@ var prices = [features]struct{ usual, spread float64 }{
 // Shape is how much of each feature something has.
 type Shape [features]float64
 
-// Tokens is the estimate before any correction.
-func (s *Shape) Tokens() int { return int(math.Ceil(s.usual())) }
-
-func (s *Shape) usual() (tokens float64) {
-	for f, n := range s {
-		tokens += n * prices[f].usual
-	}
-	return tokens
-}
+// Tokens is the size for a model whose tokenizer is not known.
+func (s *Shape) Tokens() int { return usualTokenizer.Size(s) }
 
 func (s *Shape) read(text string) {
 	letters, previous := 0, ' '
@@ -96,7 +94,9 @@ func (s *Shape) read(text string) {
 		case r < utf8.RuneSelf && previous < utf8.RuneSelf && (unicode.IsPunct(previous) || unicode.IsSymbol(previous)):
 			s[moreSign]++
 		default:
-			s[classOf(r)]++
+			class := classOf(r)
+			s[class]++
+			s.countIf(class == han && !simplified()[r], rareHan)
 		}
 		previous = r
 	}
@@ -136,6 +136,22 @@ func classOf(r rune) feature {
 	return otherScript
 }
 
+// simplified holds the characters of GB 2312, the standard set for simplified Chinese.
+var simplified = sync.OnceValue(func() map[rune]bool {
+	var codes []byte
+	for row := byte(0xb0); row <= 0xf7; row++ {
+		for cell := byte(0xa1); cell <= 0xfe; cell++ {
+			codes = append(codes, row, cell)
+		}
+	}
+	text, _ := simplifiedchinese.GBK.NewDecoder().Bytes(codes) // a decoder replaces what it does not know
+	set := map[rune]bool{}
+	for _, r := range string(text) {
+		set[r] = true
+	}
+	return set
+})
+
 // CardShape describes what a card adds to a request.
 func CardShape(c *session.Card) *Shape {
 	s := &Shape{}
@@ -169,4 +185,22 @@ func ToolShape(t session.ToolDef) *Shape {
 	s.read(t.Description)
 	s.read(string(t.Schema))
 	return s
+}
+
+// Supplied estimates the tokens that repairs put into a request, which belong to no card.
+func Supplied(repairs []session.Repair) (tokens int) {
+	for _, r := range repairs {
+		s := &Shape{}
+		switch r.Kind {
+		case "missing_opening":
+			s = TextShape(missingOpening)
+		case "missing_result":
+			s[callFrame] = 1
+			s.read(missingResult)
+		case "empty_result":
+			s.read(emptyResult)
+		}
+		tokens += len(r.CardIDs) * s.Tokens()
+	}
+	return tokens
 }

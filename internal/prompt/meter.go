@@ -17,8 +17,10 @@ type Item struct {
 
 // Sample is a request whose true size is known.
 type Sample struct {
-	Items  []Item
-	Tokens int
+	Items []Item
+	// Supplied estimates what repairs added to the items.
+	Supplied int
+	Tokens   int
 }
 
 // Spreads, as standard deviations, of what the features' own prices do not explain.
@@ -27,20 +29,26 @@ const (
 	scaleSpread = 0.12
 	// itemSpread is how far one item strays from its shape, as a share.
 	itemSpread = 0.06
+	// suppliedSpread is how far the words that repairs add stray from their estimate, as a share.
+	suppliedSpread = 0.5
 	// A provider adds tokens to every request, and many more to explain tools.
 	requestSpread  = 15
 	preambleSpread = 200
 )
 
-// Meter estimates sizes for one model. It is a Bayesian linear fit: the gap
-// between a sample's estimate and its true size is shared out among the
+// Meter estimates whole requests to one model. It is a Bayesian linear fit: the
+// gap between a sample's estimate and its true size is shared out among the
 // features' prices, the fixed overheads and the sample's own items, each by how
-// uncertain it was. So what has been sent before is known almost exactly, and
-// new text is priced as similar text turned out to be.
+// uncertain it was. So a request much like an earlier one is known almost
+// exactly, and new text is priced as similar text turned out to be.
+//
+// A few totals cannot say which item a gap belongs to, so an item's share shifts
+// with every sample. It is a Correction, and never part of the item's Size.
 type Meter struct {
-	// price, scale and own are corrections; request and preamble are overheads.
+	*Tokenizer
+	// price, scale, supplied and own are corrections; request and preamble are overheads.
 	price             Shape
-	scale             float64
+	scale, supplied   float64
 	own               []float64
 	request, preamble float64
 	// places index own.
@@ -50,13 +58,16 @@ type Meter struct {
 // total is a sample summed up.
 type total struct {
 	Shape
-	tools float64
+	// usual is its items' tokens before any correction.
+	usual, tools, supplied float64
+	// sized adds up their sizes, each of which was rounded.
+	sized int
 	// counts says how often it holds each of the samples' shapes.
 	counts []int32
 }
 
 // sum also lists the shapes. Most samples extend the one before, so what they share is added up once.
-func sum(samples []Sample) (totals []total, shapes []*Shape, places map[*Shape]int) {
+func sum(tokenizer *Tokenizer, samples []Sample) (totals []total, shapes []*Shape, places map[*Shape]int) {
 	most := 0
 	for _, s := range samples {
 		most = max(most, len(s.Items))
@@ -66,13 +77,14 @@ func sum(samples []Sample) (totals []total, shapes []*Shape, places map[*Shape]i
 		t, items := &totals[i], s.Items
 		t.counts = make([]int32, len(shapes), max(len(shapes), most))
 		if i > 0 && startsWith(items, samples[i-1].Items) {
-			t.Shape, items = totals[i-1].Shape, items[len(samples[i-1].Items):]
+			t.Shape, t.sized, items = totals[i-1].Shape, totals[i-1].sized, items[len(samples[i-1].Items):]
 			copy(t.counts, totals[i-1].counts)
 		}
 		for _, item := range items {
 			for f, n := range item.Shape {
 				t.Shape[f] += n
 			}
+			t.sized += tokenizer.Size(item.Shape)
 			place, known := places[item.Shape]
 			if !known {
 				place, places[item.Shape] = len(shapes), len(shapes)
@@ -80,7 +92,7 @@ func sum(samples []Sample) (totals []total, shapes []*Shape, places map[*Shape]i
 			}
 			t.counts[place]++
 		}
-		t.tools = min(t.Shape[toolFrame], 1)
+		t.usual, t.tools, t.supplied = tokenizer.tokens(&t.Shape), min(t.Shape[toolFrame], 1), float64(s.Supplied)
 	}
 	return totals, shapes, places
 }
@@ -91,14 +103,12 @@ func startsWith(items, start []Item) bool {
 
 func square(x float64) float64 { return x * x }
 
-func ownVariance(s *Shape) float64 { return 1 + square(itemSpread*s.usual()) }
-
 // NewMeter fits a meter to a few samples. Its cost grows with their number squared.
-func NewMeter(samples []Sample) *Meter {
-	totals, shapes, places := sum(samples)
+func NewMeter(tokenizer *Tokenizer, samples []Sample) *Meter {
+	totals, shapes, places := sum(tokenizer, samples)
 	variance := make([]float64, len(shapes))
 	for i, shape := range shapes {
-		variance[i] = ownVariance(shape)
+		variance[i] = 1 + square(itemSpread*tokenizer.tokens(shape))
 	}
 	// Each row holds a sample's covariance with every other, then its gap.
 	rows := make([][]float64, len(samples))
@@ -109,10 +119,10 @@ func NewMeter(samples []Sample) *Meter {
 			rows[j][i] = rows[i][j]
 		}
 		rows[i][i] += 1 + square(float64(samples[i].Tokens)/2000)
-		rows[i][len(samples)] = float64(samples[i].Tokens) - totals[i].usual()
+		rows[i][len(samples)] = float64(samples[i].Tokens - totals[i].sized - samples[i].Supplied)
 	}
 
-	m := &Meter{own: make([]float64, len(shapes)), places: places}
+	m := &Meter{Tokenizer: tokenizer, own: make([]float64, len(shapes)), places: places}
 	for i, weight := range solve(rows) {
 		t := &totals[i]
 		for f, n := range t.Shape {
@@ -121,7 +131,8 @@ func NewMeter(samples []Sample) *Meter {
 		for place, n := range t.counts {
 			m.own[place] += weight * float64(n) * variance[place]
 		}
-		m.scale += weight * t.usual() * square(scaleSpread)
+		m.scale += weight * t.usual * square(scaleSpread)
+		m.supplied += weight * t.supplied * square(suppliedSpread)
 		m.request += weight * square(requestSpread)
 		m.preamble += weight * t.tools * square(preambleSpread)
 	}
@@ -129,7 +140,8 @@ func NewMeter(samples []Sample) *Meter {
 }
 
 func covariance(a, b *total, variance []float64) float64 {
-	c := square(requestSpread) + a.tools*b.tools*square(preambleSpread) + a.usual()*b.usual()*square(scaleSpread)
+	c := square(requestSpread) + a.tools*b.tools*square(preambleSpread) + a.usual*b.usual*square(scaleSpread) +
+		a.supplied*b.supplied*square(suppliedSpread)
 	for f := range a.Shape {
 		c += a.Shape[f] * b.Shape[f] * square(prices[f].spread)
 	}
@@ -157,8 +169,8 @@ func solve(rows [][]float64) []float64 {
 	return x
 }
 
-func (m *Meter) size(s *Shape) float64 {
-	tokens := s.usual() * (1 + m.scale)
+func (m *Meter) fitted(s *Shape) float64 {
+	tokens := float64(m.Size(s)) + m.tokens(s)*m.scale
 	if place, ok := m.places[s]; ok {
 		tokens += m.own[place]
 	}
@@ -168,22 +180,17 @@ func (m *Meter) size(s *Shape) float64 {
 	return tokens
 }
 
-// Size estimates one item.
-func (m *Meter) Size(s *Shape) int {
-	if *s == (Shape{}) {
-		return 0
-	}
-	return max(1, int(math.Round(m.size(s))))
-}
+// Correction is what an item should add to a request's total beyond its Size. It may be negative.
+func (m *Meter) Correction(s *Shape) int { return int(math.Round(m.fitted(s))) - m.Size(s) }
 
 // Tokens estimates a request, or the start of one, with the provider's overheads.
-func (m *Meter) Tokens(items []Item) int {
-	tokens := m.request
+func (m *Meter) Tokens(items []Item, supplied int) int {
+	tokens := m.request + float64(supplied)*(1+m.supplied)
 	if slices.ContainsFunc(items, isTool) {
 		tokens += m.preamble
 	}
 	for _, item := range items {
-		tokens += m.size(item.Shape)
+		tokens += m.fitted(item.Shape)
 	}
 	return max(0, int(math.Round(tokens)))
 }

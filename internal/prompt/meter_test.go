@@ -44,7 +44,7 @@ func TestAMeterLearnsFromReportedUsage(t *testing.T) {
 		"much more of a script": {seen, strange(english, chinese, moreChinese), 0, 0.1},
 		"samples that repeat":   {[]Sample{seen[1], seen[1], seen[1]}, seen[1], 0, 0.005},
 	} {
-		got := NewMeter(c.samples).Tokens(c.next.Items)
+		got := NewMeter(usualTokenizer, c.samples).Tokens(c.next.Items, 0)
 		if miss := math.Abs(float64(got)/float64(c.next.Tokens) - 1); !(c.least <= miss && miss <= c.limit) {
 			t.Errorf("%s: estimated %d of %d", name, got, c.next.Tokens)
 		}

@@ -20,6 +20,8 @@ type Branch struct {
 	CardIDs []string
 	Context []string
 	Steps   []Step
+	// Totals count the takes and experiments that were made on it, and none that it inherited.
+	Totals Totals
 	// Answers are results given by hand to calls that have not finished, by PairID.
 	Answers map[string]string
 

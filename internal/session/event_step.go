@@ -43,10 +43,10 @@ func (e *StepStarted) apply(s *Session, at int64, change *Change) error {
 	step.Takes, step.Selected, step.UndoneAt = append(slices.Clip(step.Takes), take), take.Number, 0
 	s.markStarted(b, e.CallIDs)
 	s.Running = &Running{Take: take, Rulings: map[string]Answered{}, Results: map[string]ToolFinished{}}
-	s.Totals.ToolCalls += len(e.CallIDs)
+	s.spend(b, Totals{ToolCalls: len(e.CallIDs)})
 	if e.Request != nil {
 		s.requests[s.Seq] = e.Request
-		s.Totals.ModelCalls++
+		s.spend(b, Totals{ModelCalls: 1})
 	}
 	if e.Kind == ModelStep {
 		s.Calls = append(s.Calls, take)
@@ -226,7 +226,9 @@ func (e *StepFinished) apply(s *Session, _ int64, change *Change) error {
 	}
 	take.Staged, take.Outcome = take.CardIDs[:len(staged)], e.Outcome
 	s.Active.LastStep().After, s.Running = s.point(), nil
-	s.Totals.add(take, s.Lookup(take.CardIDs))
+	var spent Totals
+	spent.add(take, s.Lookup(take.CardIDs))
+	s.spend(s.Active, spent)
 	s.settlePredictions(take)
 	change.LastStep = true
 	return nil

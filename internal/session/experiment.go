@@ -220,9 +220,11 @@ func (e *TrialsRan) apply(s *Session, _ int64, _ *Change) error {
 		return fmt.Errorf("arm %d is missing or full", e.Arm)
 	}
 	x.Arms[e.Arm].Trials = append(x.Arms[e.Arm].Trials, e.Trials...)
+	var spent Totals
 	for _, trial := range e.Trials {
-		s.Totals.AddTrial(trial)
+		spent.AddTrial(trial)
 	}
+	s.spend(s.Branch(x.Subjects[x.Arms[e.Arm].Subject].BranchID), spent)
 	return nil
 }
 

@@ -1,5 +1,7 @@
 package session
 
+import "cmp"
+
 // Usage is what a provider reported for one call. The counts do not overlap:
 // InputTokens leaves out what was read from or written to the cache.
 type Usage struct {
@@ -38,6 +40,19 @@ func (u Usage) Minus(v Usage) Usage {
 		less.CostUSD = new(-*v.CostUSD)
 	}
 	return u.Plus(less)
+}
+
+// spend adds to the session's totals and to one branch's, so that the branches add
+// up to the session. An imported file may name no branch, and then the active one pays.
+func (s *Session) spend(b *Branch, spent Totals) {
+	for _, t := range []*Totals{&s.Totals, &cmp.Or(b, s.Active).Totals} {
+		t.ModelCalls += spent.ModelCalls
+		t.ToolCalls += spent.ToolCalls
+		t.UnpricedCalls += spent.UnpricedCalls
+		t.UnreportedTokens += spent.UnreportedTokens
+		t.DurationMs += spent.DurationMs
+		t.Usage = t.Usage.Plus(spent.Usage)
+	}
 }
 
 // Repair is a change that a provider's rules forced on an outgoing request.

@@ -69,10 +69,6 @@ type Charged struct {
 func (*Charged) EventType() string { return "session.charged" }
 
 func (e *Charged) apply(s *Session, _ int64, _ *Change) error {
-	t := &s.Totals
-	t.ModelCalls += e.ModelCalls
-	t.UnpricedCalls += e.UnpricedCalls
-	t.UnreportedTokens += e.UnreportedTokens
-	t.Usage = t.Usage.Plus(e.Usage)
+	s.spend(s.Active, Totals{ModelCalls: e.ModelCalls, UnpricedCalls: e.UnpricedCalls, UnreportedTokens: e.UnreportedTokens, Usage: e.Usage})
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	llm "glassbox/internal/model"
 	"glassbox/internal/session"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/wire"
@@ -19,20 +20,16 @@ func (m *model) chooseCards(string) {
 		}
 		inContext, rows := setOf(m.state.ContextIDs), make([]look.Row, len(cards))
 		for i, c := range cards {
-			size, sized := m.forecast.Sizes[c.ID]
-			if !sized {
-				size = c.TokenEstimate
-			}
 			box := "[ ]"
 			if inContext[c.ID] {
 				box = "[x]"
 			}
-			rows[i] = look.Row{Label: fmt.Sprintf("%s %6s  %s", box, "~"+look.Tokens(size), c.Type), About: gists[i], Faded: !inContext[c.ID]}
+			rows[i] = look.Row{Label: fmt.Sprintf("%s %6s  %s", box, "~"+look.Tokens(m.cardSize(c)), c.Type), About: gists[i], Faded: !inContext[c.ID]}
 		}
-		return fmt.Sprintf("In context: %d of %s, ~%s tokens with instructions and tools", len(inContext), look.Count(len(cards), "card"), look.Tokens(m.forecast.Tokens)), rows
+		return fmt.Sprintf("In context: %d of %s", len(inContext), look.Count(len(cards), "card")), rows
 	}
 	m.picker = &picker{
-		view: view, chosen: max(0, len(m.state.Messages)-1), hint: "Space: in or out · Enter: read",
+		view: view, caption: m.requestSum, chosen: max(0, len(m.state.Messages)-1), hint: "Space: in or out · Enter: read",
 		keys: map[string]func(int){
 			"space": func(row int) { m.switchCard(cards[row].ID) },
 			"enter": func(row int) {
@@ -44,6 +41,32 @@ func (m *model) chooseCards(string) {
 			},
 		},
 	}
+}
+
+func (m *model) cardSize(c session.Card) int {
+	if size, sized := m.forecast.Sizes[c.ID]; sized {
+		return size
+	}
+	return c.TokenEstimate
+}
+
+// requestSum adds up the next request as it stands, which may have changed since the forecast.
+func (m *model) requestSum() string {
+	f := m.forecast
+	cards, tools, instructions := 0, 0, f.Sizes[llm.SourceInstructions]
+	overhead := f.FixedOverhead + f.Corrections[llm.SourceInstructions]
+	for _, id := range m.state.ContextIDs {
+		cards, overhead = cards+m.cardSize(m.cards[id]), overhead+f.Corrections[id]
+	}
+	for _, name := range m.state.EnabledTools {
+		tools, overhead = tools+f.Sizes[llm.SourceTool+name], overhead+f.Corrections[llm.SourceTool+name]
+	}
+	sign := "+"
+	if overhead < 0 {
+		sign = "−"
+	}
+	return fmt.Sprintf("~%d tokens = instructions %d + tools %d + cards %d %s overhead %d",
+		instructions+tools+cards+overhead, instructions, tools, cards, sign, max(overhead, -overhead))
 }
 
 // switchCard moves a card offstage, or back in after the latest of the older cards that are in context.

@@ -81,7 +81,7 @@ func (m *model) tokens(string) {
 }
 
 func (m *model) requestRows(f wire.Forecast) [][2]string {
-	about := func(n int) string { return "~" + look.Tokens(n) }
+	about := func(n int) string { return fmt.Sprint("~", n) } // unrounded, so that the rows add up
 	tools := 0
 	for _, name := range m.state.EnabledTools {
 		tools += f.Sizes[llm.SourceTool+name]
@@ -103,7 +103,7 @@ func (m *model) requestRows(f wire.Forecast) [][2]string {
 	if m.info.Window > 0 {
 		total += " of " + look.Tokens(m.info.Window)
 	}
-	return append(rows, [2]string{"In all", total}, [2]string{"Cached", about(f.Cache.Tokens) + ". " + f.Cache.Message})
+	return append(rows, [2]string{"Overhead", strings.Replace(about(f.Overhead), "~-", "−", 1)}, [2]string{"In all", total}, [2]string{"Cached", about(f.Cache.Tokens) + ". " + f.Cache.Message})
 }
 
 func (m *model) listSteps(string) {

@@ -13,6 +13,8 @@ const pickerHeight = 16
 
 // picker is a list to choose from, which typing narrows.
 type picker struct {
+	// caption, if set, gives a line to go under the title.
+	caption func() string
 	// view gives the title and the rows as they now are, since the session can change under an open list.
 	view func() (title string, rows []look.Row)
 	hint string
@@ -58,7 +60,11 @@ func (m *model) pickerKey(k tea.KeyPressMsg) {
 
 func (p *picker) lines(l look.Look, height int) []string {
 	title, rows, _ := p.matches()
-	lines := append([]string{l.Fit(l.Bold.Render(plain.Line(title, l.Width)))}, l.List(rows, p.chosen, max(1, min(pickerHeight, height-3)))...)
+	lines := []string{l.Fit(l.Bold.Render(plain.Line(title, l.Width)))}
+	if p.caption != nil {
+		lines = append(lines, l.Hint(p.caption()))
+	}
+	lines = append(lines, l.List(rows, p.chosen, max(1, min(pickerHeight, height-2-len(lines))))...)
 	if len(rows) == 0 {
 		lines = append(lines, l.Hint("Nothing matches. Backspace widens the search."))
 	}

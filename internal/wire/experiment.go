@@ -233,6 +233,8 @@ type BranchTree struct {
 type BranchNode struct {
 	Branch
 	Steps int `json:"steps"`
+	// Totals count what was spent on it, and nothing that it inherited. All branches' add up to the session's.
+	Totals Totals `json:"totals"`
 	// Changes lead from the fork to the input of the branch's own first model step, or to its present. Their texts are only beginnings.
 	Changes []Difference `json:"changes"`
 	// Takes are the finished model takes that were made on it.

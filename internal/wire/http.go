@@ -87,12 +87,17 @@ type Forecast struct {
 	Seq   int64  `json:"seq"`
 	Model string `json:"model"`
 	// Sizes estimates tokens for every source: each card of the branch by id,
-	// "instructions", and "tool:NAME" for each tool on offer. A request's size
-	// is Overhead plus the sizes of what it holds, which for this one is Tokens.
-	Sizes    map[string]int `json:"sizes"`
-	Overhead int            `json:"overhead"`
-	Tokens   int            `json:"tokens"`
-	// Basis says what the figures rest on: a guess from the text alone, the
+	// "instructions", and "tool:NAME" for each tool on offer. A size depends only on
+	// the source's content and the model, but is 0 while a repair leaves it out.
+	Sizes map[string]int `json:"sizes"`
+	// Overhead is Tokens less the sizes of what the request holds: what the provider and
+	// repairs add, and what the provider's counts show the sizes to miss. It may be negative.
+	Overhead int `json:"overhead"`
+	// Another arrangement's overhead is FixedOverhead plus the Corrections of what it holds. One of 0 is left out.
+	FixedOverhead int            `json:"fixedOverhead"`
+	Corrections   map[string]int `json:"corrections"`
+	Tokens        int            `json:"tokens"`
+	// Basis says what Tokens rests on: a guess from the text alone, the
 	// same corrected by this model's reported usage, or a count of this very request.
 	Basis   string                `json:"basis" jsonschema:"enum=guess,enum=corrected,enum=counted"`
 	Cache   session.CacheForecast `json:"cache"`

@@ -813,8 +813,7 @@ export interface Totals {
   durationMs: number;
 }
 /**
- * Usage is what a provider reported for one call. The counts do not overlap:
- * InputTokens leaves out what was read from or written to the cache.
+ * Usage.CostUSD covers the calls with a known price, and UnpricedCalls counts the rest.
  */
 export interface Usage1 {
   inputTokens: number;
@@ -1328,16 +1327,27 @@ export interface Forecast {
   model: string;
   /**
    * Sizes estimates tokens for every source: each card of the branch by id,
-   * "instructions", and "tool:NAME" for each tool on offer. A request's size
-   * is Overhead plus the sizes of what it holds, which for this one is Tokens.
+   * "instructions", and "tool:NAME" for each tool on offer. A size depends only on
+   * the source's content and the model, but is 0 while a repair leaves it out.
    */
   sizes: {
     [k: string]: number;
   };
+  /**
+   * Overhead is Tokens less the sizes of what the request holds: what the provider and
+   * repairs add, and what the provider's counts show the sizes to miss. It may be negative.
+   */
   overhead: number;
+  /**
+   * Another arrangement's overhead is FixedOverhead plus the Corrections of what it holds. One of 0 is left out.
+   */
+  fixedOverhead: number;
+  corrections: {
+    [k: string]: number;
+  };
   tokens: number;
   /**
-   * Basis says what the figures rest on: a guess from the text alone, the
+   * Basis says what Tokens rests on: a guess from the text alone, the
    * same corrected by this model's reported usage, or a count of this very request.
    */
   basis: "guess" | "corrected" | "counted";
@@ -3740,6 +3750,7 @@ export interface BranchNode {
    */
   forkStepIndex: number;
   steps: number;
+  totals: Totals2;
   /**
    * Changes lead from the fork to the input of the branch's own first model step, or to its present. Their texts are only beginnings.
    */
@@ -3749,6 +3760,19 @@ export interface BranchNode {
    */
   takes: TakeSummary[];
   last?: TakeSummary1;
+}
+/**
+ * Totals count what was spent on it, and nothing that it inherited. All branches' add up to the session's.
+ */
+export interface Totals2 {
+  modelCalls: number;
+  toolCalls: number;
+  usage: Usage1;
+  unpricedCalls: number;
+  /**
+   * DurationMs is the time spent inside steps.
+   */
+  durationMs: number;
 }
 /**
  * TakeSummary names a take, with the start of its reply.

@@ -30,10 +30,25 @@ test("the meter counts instructions, tools that are on and cards in context", ()
 });
 
 test("a forecast's sizes win, except for a newer card and rewritten instructions", () => {
-  const forecast = { overhead: 30, instructionsTokens: 7, sizes: { instructions: 9, "tool:on": 200, c0: 0 } };
+  const forecast = {
+    fixedOverhead: 30,
+    corrections: { instructions: 2 },
+    instructionsTokens: 7,
+    sizes: { instructions: 9, "tool:on": 200, c0: 0 },
+  };
   const total = (made: object) => measured(cards(2), cards(2), made as LabState["forecast"]).total;
-  expect(total(forecast)).toBe(30 + 9 + 200 + 0 + 10);
+  expect(total(forecast)).toBe(32 + 9 + 200 + 0 + 10);
   expect(total({ ...forecast, instructionsTokens: 5 })).toBe(30 + 7 + 200 + 0 + 10);
+});
+
+test("the parts and the overhead add up, and a card takes its correction with it", () => {
+  const made: object = { fixedOverhead: 5, corrections: { c1: -8, "tool:off": 900 }, instructionsTokens: 7, sizes: {} };
+  const forecast = made as LabState["forecast"];
+  expect(measured(cards(2), cards(2), forecast)).toMatchObject({
+    total: 124,
+    parts: { instructions: 7, tools: 100, cards: 20, overhead: -3 },
+  });
+  expect(measured(cards(2), cards(1), forecast)).toMatchObject({ total: 122, parts: { cards: 10, overhead: 5 } });
 });
 
 test("thousands of cards make few shares with the same sum", () => {

@@ -23,7 +23,7 @@ const corrected = "Estimated from this model's earlier counts";
  * card, and the line below it is the whole window.
  */
 export function Meter() {
-  const { total, shares, exact } = useMeasure();
+  const { total, parts, shares, exact } = useMeasure();
   const window = useLab((lab) => lab.model?.window);
   const forecast = useLab(lastForecast);
   const stale = useIsCurrent() ? "" : "invisible";
@@ -65,7 +65,8 @@ export function Meter() {
           />
         </div>
       )}
-      <div className="mt-0.5 -mb-2 flex min-h-6 items-center gap-x-3 text-muted text-xs">
+      <Sum {...parts} />
+      <div className="-mb-2 flex min-h-6 items-center gap-x-3 text-muted text-xs">
         <p>{exact ? "Counted exactly" : forecast && forecast.basis !== "guess" ? corrected : guessed}</p>
         {!exact && <CountButton />}
         {Boolean(window) && (
@@ -78,7 +79,21 @@ export function Meter() {
   );
 }
 
-const Bar = memo(function Bar(measure: Measure) {
+function Sum({ instructions, tools, cards, overhead }: Measure["parts"]) {
+  return (
+    <p data-testid="meter-sum" className="mt-1 text-muted text-xs tabular-nums">
+      instructions {count(instructions)} + tools {count(tools)} + cards {count(cards)}{" "}
+      <span
+        className="whitespace-nowrap"
+        title="What the provider adds around the parts, and what its counts show their estimates to miss"
+      >
+        {overhead < 0 ? "−" : "+"} overhead {count(Math.abs(overhead))}
+      </span>
+    </p>
+  );
+}
+
+const Bar = memo(function Bar(measure: Omit<Measure, "parts">) {
   const selection = useView((view) => view.selection);
   const shares = coarsen(measure, mostShares);
   const marked = shares.some((share) => selection.includes(share.id));

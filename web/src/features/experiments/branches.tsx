@@ -4,6 +4,7 @@ import { switchBranch } from "@/features/branches/branch-switcher";
 import { CommandButton } from "@/features/commands/command-button";
 import { useView } from "@/features/lab/view";
 import { useSession } from "@/features/session/store";
+import { branchSpending } from "@/features/status/totals";
 import { plural } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { BranchNode } from "@/lib/wire.gen";
@@ -14,7 +15,7 @@ import { changeText } from "./words";
 const fewChanges = 3;
 
 export function BranchesTab() {
-  const tree = useTree();
+  const tree = useTree({ withTotals: true });
   const nodes = tree.data?.branches ?? [];
   const [root] = nodes;
   return (
@@ -78,6 +79,9 @@ function Node({ node, nodes, parent }: { node: BranchNode; nodes: BranchNode[]; 
             </Button>
           )}
         </div>
+        <p className="data" title="Spent on this branch, without the steps that it inherited">
+          {branchSpending(node.totals)}
+        </p>
         <p dir="auto" className="line-clamp-2 text-muted text-sm">
           {last ? `Last answer: ${last.preview}` : "No answer yet"}
         </p>

@@ -2,8 +2,8 @@ import { shown, useLab } from "@/features/session/store";
 import { useResource } from "@/lib/hooks";
 import { experiments } from "./api";
 
-/** The session's branches and their takes, fetched again when anything but an experiment has changed. */
-export function useTree() {
+/** The session's branches and their takes. An experiment changes only their totals, which are kept fresh if asked for. */
+export function useTree({ withTotals = false } = {}) {
   const version = useLab((lab) => {
     const { branches, steps, contextIds, instructions, enabledTools, selectedModel, tuning } = lab.active ?? shown(lab);
     const last = steps.at(-1);
@@ -16,6 +16,7 @@ export function useTree() {
       enabledTools,
       selectedModel,
       tuning,
+      withTotals && (lab.active ?? shown(lab)).totals.modelCalls,
     ]);
   });
   return useResource(experiments.tree, version);

@@ -18,8 +18,9 @@ export const isCurrent = (lab: LabState) =>
 
 /** Tokens for each part of a request: the forecast's figure, or else the part's own estimate. */
 export interface Sizes {
-  /** What the provider adds around the parts. It is negative when they add up to more than the whole. */
-  overhead: number;
+  /** The overhead of a request with no parts. Each part adds its correction, given its source's name. */
+  fixedOverhead: number;
+  correction: (source: string) => number;
   instructions: number;
   tool: (tool: Tool) => number;
   card: (card: Card) => number;
@@ -33,7 +34,8 @@ export function sizesFrom(
   const sizes = forecast?.sizes ?? {};
   const rewritten = forecast?.instructionsTokens !== instructionsTokens;
   return {
-    overhead: forecast?.overhead ?? 0,
+    fixedOverhead: forecast?.fixedOverhead ?? 0,
+    correction: (source) => (rewritten && source === "instructions" ? 0 : (forecast?.corrections[source] ?? 0)),
     instructions: (rewritten ? undefined : sizes.instructions) ?? instructionsTokens,
     // Tools are left out of a request to a model that cannot use them.
     tool: (tool) => (noTools ? 0 : (sizes[`tool:${tool.name}`] ?? tool.tokenEstimate)),

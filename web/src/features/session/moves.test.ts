@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Card, Metadata } from "@/lib/wire.gen";
-import { applyMove, type Move, moveIn, moveOut, moveTo, nudge, replaceWithSummary, reverse } from "./moves";
+import { applyMove, type Move, moveIn, moveOut, moveTo, nudge, reverse } from "./moves";
 
 const ids = (letters: string) => [...letters];
 const moved = (context: string, move: Move) => applyMove(ids(context), move).join("");
@@ -32,12 +32,6 @@ describe("moves", () => {
   test("a card comes back to its place in time, and an edit to its original's", () => {
     expect(moved("ad", moveIn(ids("ad"), ids("cb"), deck("abcd")))).toBe("abcd");
     expect(moved("ac", moveIn(ids("ac"), ids("B"), deck("abcB", { B: { editOf: "b" } })))).toBe("aBc");
-  });
-
-  test("a summary takes its cards' place, also when they have already left", () => {
-    const cards = deck("abcdS", { S: { summarizes: ids("bc") } });
-    expect(moved("dbca", replaceWithSummary(ids("dbca"), "S", cards))).toBe("dSa");
-    expect(moved("ad", replaceWithSummary(ids("ad"), "S", cards))).toBe("aSd");
   });
 
   test("a move leaves alone what changed after it was made", () => {

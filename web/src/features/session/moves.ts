@@ -70,14 +70,6 @@ export function moveIn(context: string[], ids: string[], cards: Cards): Move {
   return { ids: arriving, target };
 }
 
-/** Puts a summary where the first of its cards stands, or stood, and moves those cards offstage. */
-export function replaceWithSummary(context: string[], summaryId: string, cards: Cards): Move {
-  const originals = cards.get(summaryId)?.metadata.summarizes ?? [];
-  const index = context.findIndex((id) => originals.includes(id));
-  const placed = index < 0 ? moveIn(context, [summaryId], cards) : moveTo(context, [summaryId], index);
-  return { ids: [summaryId, ...originals], target: moveOut(placed.target, originals).target };
-}
-
 /** A move that was made, with the context from before it. */
 export interface PastMove extends Move {
   before: string[];

@@ -91,7 +91,7 @@ export function StatusLine() {
             <span>{plural(totals.toolCalls, "tool call")}</span>
             <span title="As reported, over every take and branch">{compact(totalTokens(totals))} tokens</span>
           </span>
-          <span>{totalCost(totals)}</span>
+          <span title="Over every take and branch. The branch menu gives each branch’s own.">{totalCost(totals)}</span>
           <span title="Time spent inside steps" className={all ? "" : "max-sm:hidden"}>
             {since ? <Ticking finishedMs={totals.durationMs} since={since} /> : duration(totals.durationMs)}
           </span>

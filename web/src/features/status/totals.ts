@@ -19,6 +19,10 @@ export function spending({ usd, tokens }: Budget, totals: Totals): { used: numbe
   ];
 }
 
+/** A branch's own tokens and cost, or that it has spent nothing. */
+export const branchSpending = (totals: Totals) =>
+  totals.modelCalls === 0 ? "nothing spent" : `${plural(totalTokens(totals), "token")} · ${totalCost(totals)}`;
+
 export function totalCost({ usage, unpricedCalls }: Totals): string {
   if (unpricedCalls === 0) return cost(usage.costUsd ?? 0);
   return usage.costUsd ? `${cost(usage.costUsd)} + ${plural(unpricedCalls, "call")} of unknown cost` : cost(undefined);
