@@ -33,8 +33,8 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 	f.StringVar(&l.SessionID, "resume", "", "go on with the session that has this `ID`")
 	f.StringVar(&l.Model, "model", "", "the `provider/model` to use")
 	f.StringVar(&mode, "permission-mode", "", "`mode`: auto, ask_dangerous (default) or ask_all")
-	f.IntVar(&l.MaxCalls, "max-steps", 0, "stop after `N` model calls, each with its tools")
-	f.Float64Var(&l.BudgetUSD, "budget", 0, "stop before a call that would start past this many `USD` in the session")
+	f.IntVar(&l.MaxCalls, "max-steps", 0, "stop after `N` model calls, each with its tools (default 200)")
+	f.Float64Var(&l.BudgetUSD, "budget", 0, "stop before a call that would start past this many `USD` in the session (default: $10 for each task)")
 	f.StringVar(&l.Verify, "verify", "", "the `COMMAND` that must exit 0 after edits; remembered for this folder once it passes")
 	f.BoolVar(&l.NoVerify, "no-verify", false, "let the agent finish without a check")
 	f.BoolVar(&l.AllowNetwork, "allow-network", false, "let commands reach the network")
@@ -54,7 +54,7 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 		case f.Changed("permission-mode") && !slices.Contains(permissionModes, mode):
 			return l, fmt.Errorf("there is no permission mode %q; use one of %s", mode, strings.Join(permissionModes, ", "))
 		case f.Changed("max-steps") && l.MaxCalls < 1:
-			return l, errors.New("--max-steps must be at least 1; leave it out for no limit")
+			return l, errors.New("--max-steps must be at least 1; for no limit, set agent.max_steps to 0")
 		case f.Changed("budget") && (math.IsNaN(l.BudgetUSD) || l.BudgetUSD <= 0 || l.BudgetUSD > 1e6):
 			return l, errors.New("--budget must be a number of dollars above 0, such as 2.50")
 		case f.Changed("verify") && strings.TrimSpace(l.Verify) == "":

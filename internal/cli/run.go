@@ -9,13 +9,14 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"glassbox/internal/coder"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
-	"glassbox/internal/textfile"
 	"glassbox/internal/tui/plain"
 	"glassbox/internal/wire"
 
@@ -30,6 +31,11 @@ type runEnd struct {
 	Answer    string     `json:"answer"`
 	Code      fault.Code `json:"code,omitempty"`
 	Error     string     `json:"error,omitempty"`
+	coder.Report
+}
+
+func newRunEnd() runEnd {
+	return runEnd{Report: coder.Report{Denials: []coder.Denial{}, ChangedFiles: []string{}, CostUSD: new(0.0)}}
 }
 
 func (runEnd) MessageType() string { return "run:end" }
@@ -39,100 +45,93 @@ type limited struct{ error }
 
 func runCommand() *cobra.Command {
 	var asJSON bool
+	var timeout string
 	cmd := &cobra.Command{
 		Use: "run TASK", Short: "Have the coding agent do a task in this folder, and print its answer",
-		Example: "  glassbox run \"Make the failing test pass\"\n  git diff | glassbox run - --plan\n  glassbox run --continue \"Now add a test\"",
+		Example: "  glassbox run \"Make the failing test pass\"\n  git diff | glassbox run --plan \"Review this\"\n  glassbox run --continue \"Now add a test\"",
 	}
 	launch := agentFlags(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON event a line, in place of the answer")
+	cmd.Flags().StringVar(&timeout, "timeout", "", "stop after this `TIME`, such as 90s or 30m")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		l, err := launch()
 		if err != nil {
 			return err
 		}
-		task, err := readTask(cmd.Context(), args, l.Latest || l.SessionID != "")
-		if err != nil {
+		r := &runner{ctx: cmd.Context(), out: cmd.OutOrStdout(), log: cmd.ErrOrStderr(), json: asJSON}
+		if cmd.Flags().Changed("timeout") {
+			limit, err := parseTimeout(timeout)
+			if err != nil {
+				return err
+			}
+			ctx, stop := context.WithTimeoutCause(r.ctx, limit, fault.New(fault.LimitReached, "Stopped at the limit of --timeout %s, with the task unfinished.", timeout))
+			defer stop()
+			r.ctx = ctx
+		}
+		task, rest, err := readTask(r.ctx, args, l.Latest || l.SessionID != "", r.log)
+		switch {
+		case err != nil && r.ctx.Err() != nil:
+			return r.report(r.failed(newRunEnd(), err))
+		case err != nil:
 			return err
 		}
-		r := &runner{ctx: cmd.Context(), out: cmd.OutOrStdout(), log: cmd.ErrOrStderr(), json: asJSON}
-		return r.report(r.run(l, task, canAsk() && !slices.Equal(args, []string{"-"})))
+		r.rest = rest
+		return r.report(r.run(l, task, canAsk() && !slices.Contains(args, "-")))
 	}
 	return cmd
 }
 
-func readTask(ctx context.Context, args []string, resuming bool) (task string, err error) {
-	switch task = strings.Join(args, " "); {
-	case len(args) == 0 && resuming:
-		return "Go on with the task.", nil
-	case task == "-":
-		if task, err = readStdin(ctx); err != nil {
-			return "", err
-		}
+// parseTimeout takes a bare number as seconds, as timeout(1) does.
+func parseTimeout(text string) (time.Duration, error) {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
 	}
-	switch {
-	case strings.TrimSpace(task) == "":
-		return "", errors.New(`give a task, as in: glassbox run "Make the failing test pass"`)
-	case len(task) > engine.MaxText:
-		return "", fmt.Errorf("a task may hold at most %d MiB; put the rest in a file and name it", engine.MaxText>>20)
+	limit, err := time.ParseDuration(text)
+	if err != nil || limit <= 0 {
+		return 0, errors.New("--timeout must be a time above 0, such as 90s, 30m or 1h30m")
 	}
-	return task, nil
-}
-
-func readStdin(ctx context.Context) (string, error) {
-	var data []byte
-	read := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = io.ReadAll(io.LimitReader(os.Stdin, 2*engine.MaxText+4)) // UTF-16 takes twice the room
-		read <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return "", errInterrupted
-	case err := <-read:
-		if err != nil {
-			return "", failure{fmt.Errorf("read the task from standard input: %w", err)}
-		}
-	}
-	if len(data) == 0 || len(data) > 2*engine.MaxText+2 {
-		return string(data), nil
-	}
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return "", fmt.Errorf("the task on standard input is not text: %w", err)
-	}
-	return text, nil
+	return limit, nil
 }
 
 type runner struct {
 	ctx      context.Context
 	out, log io.Writer
 	json     bool
+	// rest is standard input, while more may come on it.
+	rest *input
 	// unwritten is the first failure to write to out.
 	unwritten error
 }
 
-func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
-	fail := func(err error) runEnd {
-		if end.Code, end.Error = fault.From(err).Code, err.Error(); end.Code == fault.Busy {
-			end.Error = "Another Glassbox is running a step of that session. Wait for it, stop it there, or start a new session."
-		}
-		return end
+// failed gives a run the error for its ending, or the time limit if that is what caused it.
+func (r *runner) failed(end runEnd, err error) runEnd {
+	if r.timedOut() {
+		err = context.Cause(r.ctx)
 	}
+	if end.Code, end.Error = fault.From(err).Code, err.Error(); end.Code == fault.Busy {
+		end.Error = "Another Glassbox is running a step of that session. Wait for it, stop it there, or start a new session."
+	}
+	return end
+}
+
+func (r *runner) timedOut() bool { return fault.Is(context.Cause(r.ctx), fault.LimitReached) }
+
+func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
+	end = newRunEnd()
 	// A closed pipe must be an error like any other, so that the step is saved and the sandbox closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	a, err := openAgentApp(r.ctx, attended)
 	if err != nil {
-		return fail(err)
+		return r.failed(end, err)
 	}
 	defer func() {
 		if err := a.close(); err != nil && end.Code == "" {
-			end = fail(err)
+			end = r.failed(end, err)
 		}
 	}()
 	s, err := a.coder.Open(r.ctx, l)
 	if err != nil {
-		return fail(err)
+		return r.failed(end, err)
 	}
 	defer s.Release()
 	end.SessionID = s.ID()
@@ -148,7 +147,7 @@ func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
 	if attended {
 		asker = plain.NewAsker(os.Stdin, r.log, func(answer wire.Command) error { return s.Do(ctx, answer, func() {}) })
 	}
-	ending := coder.Drive(ctx, s.Session, task, func(m wire.Message) {
+	see := func(m wire.Message) {
 		if progress.See(m); attended {
 			asker.See(m)
 		}
@@ -157,10 +156,38 @@ func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
 				stop()
 			}
 		}
-	})
+	}
+	var start coder.Mark
+	s.Read(func(v engine.View) { start = coder.MarkOf(v.Session) })
+	for task != "" && err == nil {
+		ending := coder.Drive(ctx, s.Session, task, see)
+		if end.Answer, end.Code, end.Error = ending.Answer, ending.Code, ending.Message; end.Code != "" {
+			break
+		}
+		task, err = r.lateInput(ctx)
+	}
+	s.Read(func(v engine.View) { end.Report = start.Report(v.Session) })
+	if files := end.ChangedFiles; len(files) > 0 {
+		fmt.Fprintf(r.log, "Changed (%d): %s\n", len(files), plain.Line(strings.Join(files, ", "), 400))
+	}
 	fmt.Fprintln(r.log, "Spent:", progress.Spent())
-	end.Answer, end.Code, end.Error = ending.Answer, ending.Code, ending.Message
+	if err != nil {
+		return r.failed(end, err)
+	}
 	return end
+}
+
+// lateInput makes a message of what a slow program has piped in since the task began, or gives "".
+func (r *runner) lateInput(ctx context.Context) (string, error) {
+	if r.rest == nil {
+		return "", nil
+	}
+	text, err := r.rest.take(ctx, 10*time.Millisecond, false)
+	if strings.TrimSpace(text) == "" {
+		return "", err
+	}
+	fmt.Fprintln(r.log, "More came on standard input, so the agent goes on with it.")
+	return "This belongs with the task, and has only now arrived. Take it into account, and answer again in full.\n\n" + quoteInput(text), nil
 }
 
 func (r *runner) emit(m wire.Message) {
@@ -182,10 +209,10 @@ func (r *runner) report(end runEnd) (err error) {
 	}
 	switch {
 	case end.Code == "":
-	case r.ctx.Err() != nil:
+	case r.ctx.Err() != nil && !r.timedOut():
 		end.ExitCode, err = exitInterrupted, errInterrupted
 		fmt.Fprintln(r.log, plain.Visible(message))
-	case slices.Contains([]fault.Code{fault.LimitReached, fault.OverBudget, fault.Looping, fault.Unverified}, end.Code):
+	case slices.Contains([]fault.Code{fault.LimitReached, fault.OverBudget, fault.Looping, fault.Unverified, fault.Unanswered}, end.Code):
 		end.ExitCode, err = exitLimited, limited{errors.New(message)}
 	default:
 		end.ExitCode, err = exitFailed, failure{errors.New(message)}

@@ -62,6 +62,8 @@ type Opened struct {
 	Sandbox sandbox.Info
 	Terms   session.Terms
 	Resumed bool
+	// Paused says why a resumed session had stopped short, if it had.
+	Paused string
 	// Warnings are for the person, to be shown once.
 	Warnings []string
 }
@@ -132,7 +134,8 @@ func (c *Coder) terms(ctx context.Context, b *bench, l Launch) (session.Terms, e
 	project, err := c.Config.Project(b.dir())
 	t := session.Terms{
 		Permission: cmp.Or(l.Permission, session.PermissionMode(c.Config.Agent.Permission)), Sandbox: cmp.Or(l.Sandbox, c.Config.Agent.Sandbox),
-		AllowNetwork: l.AllowNetwork, Plan: l.Plan, Check: cmp.Or(l.Verify, project.Verify), NoCheck: l.NoVerify, MaxCalls: l.MaxCalls,
+		AllowNetwork: l.AllowNetwork, Plan: l.Plan, Check: cmp.Or(l.Verify, project.Verify), NoCheck: l.NoVerify,
+		MaxCalls: cmp.Or(l.MaxCalls, c.Config.Agent.MaxSteps), MaxUSD: c.Config.Agent.MaxUSD,
 	}
 	if t.Check == "" {
 		t.Check, t.CheckDetected = detectCheck(ctx, b.files, hasProgram), true
@@ -219,6 +222,9 @@ func (c *Coder) resume(ctx context.Context, l Launch, o *Opened, earlier session
 		o.Warnings = append(o.Warnings, fmt.Sprintf("This session used %s, and now goes on with a different model, %s. Its cache starts cold.", earlier.SelectedModel, o.Model.Name))
 	}
 	return o.Record(ctx, func(v engine.View) (e engine.Effect, _ error) {
+		if len(v.Session.Active.Steps) > 0 && v.Session.Running == nil {
+			o.Paused = EndingOf(v.Session).Message
+		}
 		settings := v.Session.Active.Setup.Settings
 		if settings.SelectedModel != o.Model.Name || !settings.ThroughTools {
 			settings.SelectedModel, settings.ThroughTools = o.Model.Name, true

@@ -2,6 +2,8 @@ package coder
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -56,7 +58,7 @@ func (in *Inbox) Take() (messages []wire.Message) {
 
 // Drive gives the agent a task and lets it work until it ends. It shows see
 // each of the session's messages, in order and from the calling goroutine. When
-// ctx ends, the running step is stopped and saved first.
+// ctx ends, the running step is stopped and saved first, and a fault that is ctx's cause is the ending.
 func Drive(ctx context.Context, s *engine.Session, task string, see func(wire.Message)) Ending {
 	return drive(ctx, s, &task, see)
 }
@@ -105,11 +107,24 @@ func ending(ctx context.Context, s *engine.Session, refusal error) (e Ending) {
 	s.Read(func(v engine.View) { e = EndingOf(v.Session) })
 	switch {
 	case ctx.Err() != nil && (e.Code != "" || refusal != nil):
-		e.Code, e.Message = fault.Cancelled, "Stopped before it finished."
+		limit, timedOut := errors.AsType[*fault.Error](context.Cause(ctx))
+		if e.Code, e.Message = fault.Cancelled, "Stopped before it finished."; !timedOut {
+			return e
+		}
+		e.Code, e.Message = limit.Code, limit.Message
 	case refusal != nil:
 		f := fault.From(refusal)
 		e.Code, e.Message = f.Code, f.Message
+	default:
+		return e
 	}
+	// The reason is kept for whoever resumes. If it cannot be, the caller still has it.
+	_ = s.Record(context.WithoutCancel(ctx), func(v engine.View) (kept engine.Effect, _ error) {
+		if v.Session.Halted.Code == "" {
+			kept.Events = append(kept.Events, &session.Halted{Code: e.Code, Message: e.Message})
+		}
+		return kept, nil
+	})
 	return e
 }
 
@@ -143,6 +158,8 @@ func EndingOf(s *session.Session) (e Ending) {
 	switch {
 	case take.Status == session.InFlight:
 		return Ending{Code: fault.NotSaved, Message: "The last step could not be saved."}
+	case s.Halted.Code != "":
+		return Ending{Code: s.Halted.Code, Message: s.Halted.Message}
 	case take.Status != session.Done:
 		return Ending{Code: take.ErrorCode, Message: take.Error}
 	case len(context) == 0 || s.Cards[context[len(context)-1]].Type != session.Assistant || len(s.Waiting(s.Active)) > 0:
@@ -151,6 +168,10 @@ func EndingOf(s *session.Session) (e Ending) {
 		e.Code, e.Message = fault.Unverified, "The run was paused before its check, so the work is unverified."
 	case spoke.Take().Truncated:
 		e.Code, e.Message = fault.LimitReached, "The answer was cut off by the model's output limit."
+	case s.Workspace != nil && s.Workspace.ParentID == "" && unanswered(s) != nil:
+		e.Code = fault.Unanswered
+		e.Message = fmt.Sprintf("A call of %s needed permission, nobody answered, and no check passed afterwards, so the task may be undone. "+
+			"Answer it in a terminal, or allow it with --permission-mode or --allow-network.", unanswered(s).Metadata.ToolName)
 	}
 	return e
 }

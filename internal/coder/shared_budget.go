@@ -1,6 +1,7 @@
 package coder
 
 import (
+	"cmp"
 	"context"
 
 	"glassbox/internal/engine"
@@ -9,7 +10,7 @@ import (
 	"glassbox/internal/session"
 )
 
-// sharedBudget holds a sub-agent to its parent's budget, and adds what it spends to its parent's totals.
+// sharedBudget holds a sub-agent to its parent's budget and limits, and adds what it spends to its parent's totals.
 type sharedBudget struct {
 	engine.NoHook
 	parent *agent
@@ -22,7 +23,9 @@ func (b *sharedBudget) BeforeStep(v engine.View, p engine.Plan) (err error) {
 		return fault.New(fault.Forbidden, "A sub-agent works only for its parent. Go on in the session %s.", v.Session.Workspace.ParentID)
 	}
 	if err = b.settle(v); err == nil {
-		b.parent.session.Read(func(parent engine.View) { err = harness.Budget{}.BeforeStep(parent, p) })
+		b.parent.session.Read(func(parent engine.View) {
+			err = cmp.Or(harness.Budget{}.BeforeStep(parent, p), harness.CallLimit{}.BeforeStep(parent, p))
+		})
 	}
 	return err
 }

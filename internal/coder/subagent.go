@@ -23,7 +23,7 @@ var (
 	subagentText string
 )
 
-// subagentCalls limits a sub-agent whose parent has no limit.
+// subagentCalls limits the model calls of one sub-agent.
 const subagentCalls = 50
 
 type role struct {
@@ -73,7 +73,7 @@ func (a *agent) recruit(ctx context.Context, args assignment) (*engine.Session, 
 		seed.Setup.SelectedModel = cmp.Or(a.Config.Agent.SubagentModel, v.Session.Active.Setup.SelectedModel)
 	})
 	w := &seed.Workspace
-	w.ParentID, w.Role, w.MaxCalls = a.session.ID(), args.Role, cmp.Or(w.MaxCalls, subagentCalls)
+	w.ParentID, w.Role, w.MaxCalls = a.session.ID(), args.Role, min(cmp.Or(w.MaxCalls, subagentCalls), subagentCalls)
 	seed.Setup.Instructions = strings.TrimSpace(subagentText) + "\n\n" + r.brief
 	seed.Setup.EnabledTools, seed.Setup.ThroughTools = r.tools, true
 
@@ -155,6 +155,7 @@ func (a *agent) hear(ctx context.Context, args inquiry, call tool.Call) (string,
 		m.session.Read(func(v engine.View) {
 			for _, c := range v.Session.Lookup(v.Session.Active.CardIDs) {
 				call.Facts.Changed = append(call.Facts.Changed, c.Did().Changed...)
+				call.Facts.Denials = append(call.Facts.Denials, c.Did().Denials...)
 				call.Facts.Checkpoints = append(call.Facts.Checkpoints, c.Did().Checkpoints...)
 			}
 		})

@@ -15,6 +15,9 @@ type Agent struct {
 	Permission, Sandbox string
 	// Patience is how long a question waits for the person.
 	Patience time.Duration
+	// MaxSteps and MaxUSD limit the model calls that follow one command. 0 means no limit.
+	MaxSteps int
+	MaxUSD   float64
 	// Effort is "fixed" or "staged".
 	Effort string
 	// SubagentModel is provider/model. Empty means the parent's.
@@ -26,13 +29,15 @@ type Agent struct {
 // OpenSandbox's own SDK reads openSandboxAlias.
 const e2bKey, openSandboxKey, openSandboxAlias = "E2B_API_KEY", "OPENSANDBOX_API_KEY", "OPEN_SANDBOX_API_KEY"
 
-var defaultAgent = Agent{Permission: "ask_dangerous", Sandbox: "auto", Patience: 5 * time.Minute, Effort: "fixed"}
+var defaultAgent = Agent{Permission: "ask_dangerous", Sandbox: "auto", Patience: 5 * time.Minute, MaxSteps: 200, MaxUSD: 10, Effort: "fixed"}
 
 func (a *Agent) settings() []setting {
 	return []setting{
 		{"agent.permission_mode", "GLASSBOX_PERMISSION_MODE", text(&a.Permission, oneOf("auto", "ask_dangerous", "ask_all"))},
 		{"agent.sandbox", "GLASSBOX_SANDBOX", text(&a.Sandbox, oneOf("auto", "bwrap", "landlock", "seatbelt", "e2b", "opensandbox", "none"))},
 		{"agent.answer_seconds", "GLASSBOX_ANSWER_SECONDS", number(&a.Patience, 1, 7*86400, time.Second)},
+		{"agent.max_steps", "GLASSBOX_MAX_STEPS", number(&a.MaxSteps, 0, 1_000_000, 1)},
+		{"agent.max_usd", "GLASSBOX_MAX_USD", dollars(&a.MaxUSD)},
 		{"agent.effort", "GLASSBOX_EFFORT", text(&a.Effort, oneOf("fixed", "staged"))},
 		{"agent.subagent_model", "GLASSBOX_SUBAGENT_MODEL", text(&a.SubagentModel, modelName)},
 	}

@@ -32,8 +32,8 @@ type View struct {
 	Session *session.Session
 	// Unattended counts the steps that have run since a person last asked for one.
 	Unattended int
-	// UnattendedCalls counts the model steps among them.
-	UnattendedCalls int
+	// RunStart is the session's totals before the first of them.
+	RunStart session.Totals
 	// Model is the model that those steps last called, or nil.
 	Model *model.Info
 	// RunSeq is the event that started the first of those steps.
@@ -133,9 +133,9 @@ func (NoHook) Due(View) *Check { return nil }
 func (NoHook) Crowded(View, Plan) *Compaction { return nil }
 
 func (s *Session) viewLocked() View {
-	v := View{Session: s.state}
+	v := View{Session: s.state, RunStart: s.state.Totals}
 	if s.run != nil {
-		v.Unattended, v.UnattendedCalls, v.Model, v.RunSeq = s.run.steps, s.run.calls, s.run.model, s.run.firstSeq
+		v.Unattended, v.RunStart, v.Model, v.RunSeq = s.run.steps, s.run.start, s.run.model, s.run.firstSeq
 	}
 	return v
 }

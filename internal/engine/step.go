@@ -41,9 +41,10 @@ type run struct {
 	firstSeq, takeSeq int64
 	// origin numbers the step and take in flight.
 	origin session.Metadata
-	// steps counts those that have ended, and calls the model steps among them.
-	steps, calls int
-	model        *model.Info
+	// steps counts those that have ended, and start is the session's totals before the first.
+	steps int
+	start session.Totals
+	model *model.Info
 	// loops is as in decision, and paused is set once someone has asked for the run to end.
 	loops, paused bool
 	// ending is set while the last step is being saved.
@@ -118,7 +119,7 @@ func (s *Session) pause(*order) (decision, error) {
 // The step belongs to the server: it goes on when its client leaves.
 func (s *Session) startRunLocked(ctx context.Context, receipt *store.Receipt, d decision) error {
 	e := s.engine
-	r := &run{loops: d.loops}
+	r := &run{loops: d.loops, start: s.state.Totals}
 	e.mu.Lock()
 	closing := e.Draining()
 	if !closing {
@@ -252,9 +253,7 @@ func (s *Session) finishLocked(r *run, res result, then sequel) bool {
 		s.remindLocked(r, &res)
 	}
 	step := s.state.Active.LastStep()
-	if r.steps++; step.Kind == session.ModelStep {
-		r.calls++
-	}
+	r.steps++
 	s.engine.count(step.Kind, res.Outcome)
 	r.fallingBack = step.Kind == session.ModelStep && s.engine.fallsBack(step.Take(), res)
 	// A copy, so that the log does not keep the raw stream alive.

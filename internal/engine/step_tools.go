@@ -152,17 +152,21 @@ func permit(v Verdict, ask func(session.Question) (session.Answered, error)) (re
 	if v.Detail != nil {
 		q.Detail = v.Detail()
 	}
-	switch reply, err := ask(q); {
+	reply, err := ask(q)
+	switch {
 	case err != nil:
 		return notRun, false
 	case reply.Unanswered:
-		return refused(v.Rule, "Not run: it needs the person's permission, and nobody answered, so it was denied. "+v.Reason), false
+		refusal = refused(v.Rule, "Not run: it needs the person's permission, and nobody answered, so it was denied. "+v.Reason)
 	case *reply.Approve:
 		return answer{}, true
 	case reply.Reason != "":
-		return refused(v.Rule, "Not run: the person did not allow it, and said: "+reply.Reason), false
+		refusal = refused(v.Rule, "Not run: the person did not allow it, and said: "+reply.Reason)
+	default:
+		refusal = refused(v.Rule, "Not run: the person did not allow it.")
 	}
-	return refused(v.Rule, "Not run: the person did not allow it."), false
+	refusal.facts.Denials = []session.Denial{{Reason: v.Reason, Unanswered: reply.Unanswered}}
+	return refusal, false
 }
 
 // invoke keeps one tool's panic from ending everybody's sessions.

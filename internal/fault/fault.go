@@ -39,6 +39,7 @@ const (
 	Looping         Code = "looping"
 	EditedSince     Code = "edited_since"
 	Unverified      Code = "unverified"
+	Unanswered      Code = "unanswered"
 	Internal        Code = "internal"
 )
 

@@ -38,11 +38,12 @@ func (l Loops) BeforeTool(v engine.View, call *session.Card) engine.Verdict {
 	if at < 0 || l.Polls(call) {
 		return engine.Verdict{}
 	}
-	same := 1
-	for _, id := range slices.Backward(context[max(0, at-loopMemory):at]) {
+	same, recent := 1, context[max(0, at-loopMemory):at+1]
+	news := func(c *session.Card) bool { return isNews(c) && !failedAgain(v.Session, c, recent) }
+	for _, id := range slices.Backward(recent[:len(recent)-1]) {
 		c := v.Session.Cards[id]
 		// The result of an earlier call of this step is no card yet.
-		if finished, ok := v.Session.Running.Results[id]; isNews(c) || ok && isNews(&finished.Result) {
+		if finished, ok := v.Session.Running.Results[id]; news(c) || ok && news(&finished.Result) {
 			break
 		}
 		if c.Type == session.ToolCall && identical(c, call) {
@@ -64,6 +65,21 @@ func isNews(c *session.Card) bool {
 		return c.Metadata.Author != LoopsAuthor && c.Metadata.Author != badCallsAuthor
 	}
 	return c.Type == session.User || c.Type == session.Document
+}
+
+// Failed reports the result of a call that went wrong, or of a command that did not exit 0.
+func Failed(c *session.Card) bool {
+	return c.Type == session.ToolResult && (c.Metadata.IsError || c.Did().ExitCode != nil && !succeeded(c.Did()))
+}
+
+// failedAgain reports the failure of a call that stands more than once among those cards.
+// The files that it touches, such as its log, are no edit by the agent.
+func failedAgain(s *session.Session, result *session.Card, among []string) bool {
+	call := s.Cards[result.Metadata.PairID]
+	return Failed(result) && call != nil && slices.ContainsFunc(among, func(id string) bool {
+		other := s.Cards[id]
+		return other != call && other.Type == session.ToolCall && identical(other, call)
+	})
 }
 
 // identical looks past the order and spacing of arguments.

@@ -104,6 +104,8 @@ type Facts struct {
 
 	// RefusedBy names the rule that kept the call from running.
 	RefusedBy string `json:"refusedBy,omitempty"`
+	// Denials holds the call's request for permission if that was not granted, or those of the sub-agent that it heard.
+	Denials []Denial `json:"denials,omitempty"`
 	// Interrupted marks a call that started and never reported back.
 	Interrupted bool `json:"interrupted,omitempty"`
 	// Check marks an ExitCode that is the project's check's own.
@@ -116,6 +118,14 @@ type Facts struct {
 	Checkpoints []CheckpointPair `json:"checkpoints,omitempty"`
 	// Seen are files as the agent last knew them.
 	Seen []Stamp `json:"seen,omitempty"`
+}
+
+// Denial is a request for permission that was not granted.
+type Denial struct {
+	// Reason is why permission was needed.
+	Reason string `json:"reason"`
+	// Unanswered is set when nobody said no, but nobody was there to say yes.
+	Unanswered bool `json:"unanswered"`
 }
 
 // CheckpointPair names the workspace's state on either side of a call.

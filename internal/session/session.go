@@ -27,7 +27,7 @@ type Session struct {
 	RestorePoints []Snapshot
 	// Running is the step in flight. It is the last step of the active branch.
 	Running *Running
-	// Halted is why the last run could not go on. It stands until the next event.
+	// Halted is why the last run could not go on. It stands until something else is done.
 	Halted Halted
 	Totals Totals
 	Budget Budget
@@ -91,7 +91,11 @@ func (s *Session) Apply(events ...Event) (Change, error) {
 		if _, first := e.Body.(*Created); first != (e.Seq == 1) {
 			return change, fmt.Errorf("event %d is %s, but a log starts with its only creation", e.Seq, e.Body.EventType())
 		}
-		s.Seq, s.Halted = e.Seq, Halted{}
+		switch s.Seq = e.Seq; e.Body.(type) {
+		case *TermsChanged, *Charged: // resuming, or a sub-agent's last call, does not explain a halt away
+		default:
+			s.Halted = Halted{}
+		}
 		if err := e.Body.apply(s, e.At, &change); err != nil {
 			return change, fmt.Errorf("event %d (%s): %w", e.Seq, e.Body.EventType(), err)
 		}

@@ -24,8 +24,9 @@ type Terms struct {
 	Check         string `json:"check,omitempty"`
 	CheckDetected bool   `json:"checkDetected,omitempty"`
 	NoCheck       bool   `json:"noCheck,omitempty"`
-	// MaxCalls limits the model calls that follow one command. 0 means no limit.
-	MaxCalls int `json:"maxCalls,omitempty"`
+	// MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
+	MaxCalls int     `json:"maxCalls,omitempty"`
+	MaxUSD   float64 `json:"maxUsd,omitempty"`
 }
 
 // PermissionMode says which tool calls wait for the person.

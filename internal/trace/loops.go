@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,17 +15,26 @@ import (
 const loopRule = harness.LoopsAuthor
 
 // repeatedCalls reports a call made again and again with no edit and no message in between.
+// The files that a repeated, failing call touches are no edit.
 func repeatedCalls(f *findings, s *session.Session, b *session.Branch) {
+	calls, made := map[string]string{}, map[string]int{}
+	for _, c := range s.Lookup(b.CardIDs) {
+		if c.Type == session.ToolCall {
+			call := c.Metadata.ToolName + " " + plainjson.Canonical(c.Content)
+			calls[c.ID] = call
+			made[call]++
+		}
+	}
 	streaks := map[string][]int{}
 	for _, step := range b.Steps {
 		for _, c := range s.Lookup(step.Take().CardIDs) {
-			if c.Type == session.User || len(c.Did().Changed) > 0 {
+			call := cmp.Or(calls[c.ID], calls[c.Metadata.PairID])
+			if c.Type == session.User || len(c.Did().Changed) > 0 && (!harness.Failed(c) || made[call] < 2) {
 				clear(streaks)
 			}
 			if c.Type != session.ToolCall || polls(c) {
 				continue
 			}
-			call := c.Metadata.ToolName + " " + plainjson.Canonical(c.Content)
 			streaks[call] = append(streaks[call], step.Number)
 			f.streak(streaks[call], harness.SameCalls, call, "The same call was repeated with nothing changed in between: "+excerpt(call))
 		}

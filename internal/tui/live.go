@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"glassbox/internal/fault"
 	"glassbox/internal/session"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
@@ -172,7 +173,11 @@ func (m *model) activity() []string {
 		} else if n.Action == "check" {
 			next = "run the check, " + plain.Line(n.Reason, 40)
 		}
-		return []string{l.Fit(l.Warn.Render("‖ Paused.") + l.Dim.Render(" Press Enter to "+next+", or write something else."))}
+		paused := "‖ Paused."
+		if m.state.Halted.Code == fault.LimitReached {
+			paused = "‖ Paused at a limit. Go on?"
+		}
+		return []string{l.Fit(l.Warn.Render(paused) + l.Dim.Render(" Press Enter to "+next+", or write something else."))}
 	}
 	doing := "Working"
 	switch r := m.live.retry; {

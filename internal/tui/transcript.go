@@ -32,6 +32,8 @@ func (m *model) welcome() {
 		m.replay(resumeCards)
 		if n := len(m.state.Steps); n > 0 && m.state.Steps[n-1].Status == string(session.Failed) {
 			m.stepFailed(m.state.Steps[n-1].ErrorCode, m.state.Steps[n-1].Error)
+		} else if why := m.session.Paused; why != "" {
+			m.print(l.Prose(l.Warn, "It had stopped: "+why))
 		}
 	}
 	for _, warning := range m.session.Warnings {

@@ -21,6 +21,7 @@ type Progress struct {
 	Out io.Writer
 	// start is what the session had spent before, and totals what it has now.
 	start, totals wire.Totals
+	begun         bool
 	calls         map[string]string
 }
 
@@ -30,7 +31,9 @@ func (p *Progress) say(format string, args ...any) { fmt.Fprintf(p.Out, format+"
 func (p *Progress) See(message wire.Message) {
 	switch m := message.(type) {
 	case wire.SessionState:
-		p.start, p.totals = m.State.Totals, m.State.Totals
+		if p.totals = m.State.Totals; !p.begun {
+			p.start, p.begun = p.totals, true
+		}
 	case wire.StateUpdated:
 		p.totals = m.Partial.Totals
 		p.cards(m.Partial.Messages)

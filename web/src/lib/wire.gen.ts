@@ -311,6 +311,10 @@ export interface Facts {
    */
   refusedBy?: string;
   /**
+   * Denials holds the call's request for permission if that was not granted, or those of the sub-agent that it heard.
+   */
+  denials?: Denial[];
+  /**
    * Interrupted marks a call that started and never reported back.
    */
   interrupted?: boolean;
@@ -334,6 +338,19 @@ export interface Facts {
    * Seen are files as the agent last knew them.
    */
   seen?: Stamp[];
+}
+/**
+ * Denial is a request for permission that was not granted.
+ */
+export interface Denial {
+  /**
+   * Reason is why permission was needed.
+   */
+  reason: string;
+  /**
+   * Unanswered is set when nobody said no, but nobody was there to say yes.
+   */
+  unanswered: boolean;
 }
 /**
  * CheckpointPair names the workspace's state on either side of a call.
@@ -857,9 +874,10 @@ export interface Workspace {
   checkDetected?: boolean;
   noCheck?: boolean;
   /**
-   * MaxCalls limits the model calls that follow one command. 0 means no limit.
+   * MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
    */
   maxCalls?: number;
+  maxUsd?: number;
 }
 /**
  * Halted is why the last run's next step was refused. It is empty once anything else has happened.
@@ -994,9 +1012,10 @@ export interface Workspace1 {
   checkDetected?: boolean;
   noCheck?: boolean;
   /**
-   * MaxCalls limits the model calls that follow one command. 0 means no limit.
+   * MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
    */
   maxCalls?: number;
+  maxUsd?: number;
 }
 /**
  * Halted is why the last run's next step was refused. It is empty once anything else has happened.
