@@ -13,13 +13,18 @@ import (
 var makeTest = regexp.MustCompile(`(?m)^test\s*:([^=]|$)`)
 
 // detectCheck guesses a project's test command from its files, or gives "".
-// Only fixed commands come out, so a project's files cannot name one.
+// Only known test runners come out, so a project's files cannot name another program.
 func detectCheck(ctx context.Context, files *workspace.Workspace, hasProgram func(string) bool) string {
 	read := func(name string) string {
 		text, _ := files.ReadText(ctx, name) // what cannot be read suggests nothing
 		return text
 	}
 	has := func(name string) bool { return files.Visit(name, func(workspace.Entry) error { return nil }) == nil }
+	for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
+		if command := notedCheck(read(name), has); command != "" {
+			return withPython(command, has(".venv/bin/python"), hasProgram)
+		}
+	}
 	var pkg struct{ Scripts struct{ Test string } }
 	_ = json.Unmarshal([]byte(read("package.json")), &pkg)
 
