@@ -182,7 +182,7 @@ func TestAPersonAtTheTerminalIsAsked(t *testing.T) {
 	// "Always" holds in this project's later sessions, and in no other project.
 	for project, allowed := range map[*home]bool{h: true, h.project(): false} {
 		h.double.Queue(calls("write_file", `{"path":"c.txt","content":"c"}`))
-		project.start("run", "--permission-mode", "ask_all", "Work").finish(0)
+		project.start("run", "--permission-mode", "ask_all", "Work").finish(map[bool]int{true: 0, false: 3}[allowed])
 		rig.Equal(t, project.has("c.txt"), allowed)
 	}
 }
