@@ -22,6 +22,8 @@ type Agent struct {
 	Effort string
 	// SubagentModel is provider/model. Empty means the parent's.
 	SubagentModel string
+	// These limit each command. Zero leaves one to the sandbox's default.
+	MaxMemoryMB, MaxProcesses, MaxFileMB int
 	// The remote sandboxes' keys come only from the environment.
 	E2BKey, OpenSandboxKey string
 }
@@ -40,6 +42,9 @@ func (a *Agent) settings() []setting {
 		{"agent.max_usd", "GLASSBOX_MAX_USD", dollars(&a.MaxUSD)},
 		{"agent.effort", "GLASSBOX_EFFORT", text(&a.Effort, oneOf("fixed", "staged"))},
 		{"agent.subagent_model", "GLASSBOX_SUBAGENT_MODEL", text(&a.SubagentModel, modelName)},
+		{"agent.max_memory_mb", "GLASSBOX_MAX_MEMORY_MB", number(&a.MaxMemoryMB, 16, 1<<30, 1)},
+		{"agent.max_processes", "GLASSBOX_MAX_PROCESSES", number(&a.MaxProcesses, 8, 1<<22, 1)},
+		{"agent.max_file_mb", "GLASSBOX_MAX_FILE_MB", number(&a.MaxFileMB, 1, 1<<30, 1)},
 	}
 }
 

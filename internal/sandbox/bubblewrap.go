@@ -38,7 +38,7 @@ func openBubblewrap(ctx context.Context, l *local) (jail, error) {
 	}
 	help, _ := exec.CommandContext(ctx, b.program, "--help").Output()
 	b.sizes = strings.Contains(string(help), "--size")
-	b.overlays = strings.Contains(string(help), "--tmp-overlay") && len(l.caches.layers) > 0
+	b.overlays = strings.Contains(string(help), "--tmp-overlay") && len(l.caches.layers)+len(l.caches.scratch) > 0
 	err := l.probe(ctx, b)
 	if err != nil && b.overlays {
 		b.overlays = false
@@ -57,14 +57,23 @@ func (*bubblewrap) describe() Info {
 
 func (b *bubblewrap) close() { b.loopback.close() }
 
+// unprivileged starts a call of bwrap. With an owner it must run in the user namespace that Swap makes.
+func (b *bubblewrap) unprivileged() []string {
+	if b.owner != nil {
+		return []string{b.program, "--cap-drop", "ALL", "--cap-add", "CAP_DAC_OVERRIDE"}
+	}
+	return []string{b.program, "--unshare-user", "--cap-drop", "ALL"}
+}
+
 func (b *bubblewrap) run(ctx context.Context, p plan) (int, error) {
 	// There is no --new-session: bwrap itself starts in one, so that its whole
 	// group can be killed at any moment of its setting up.
-	argv := []string{b.program, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--json-status-fd", "3"}
-	if p.Network {
-		argv = append(argv, "--share-net")
-	} else if enter := b.loopback.enter(ctx, b, p.Background); enter != nil {
-		argv = slices.Concat(enter, argv, []string{"--share-net"})
+	argv := append(b.unprivileged(), "--unshare-ipc", "--unshare-pid", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent", "--json-status-fd", "3")
+	var enter []string
+	if !p.Network {
+		if enter = b.loopback.enter(ctx, b, p.Background); enter == nil {
+			argv = append(argv, "--unshare-net")
+		}
 	}
 	status, statusEnd, err := os.Pipe()
 	if err != nil {
@@ -95,11 +104,14 @@ func (b *bubblewrap) run(ctx context.Context, p plan) (int, error) {
 		name, value, _ := strings.Cut(pair, "=")
 		argv = append(argv, "--setenv", name, value)
 	}
-	argv = slices.Concat([]string{"/bin/sh", "-c", watched, "sh"}, argv, []string{"--chdir", p.dir, "--"}, onPath(p.Argv))
+	argv = slices.Concat([]string{"/bin/sh", "-c", watched, "sh"}, enter, argv, []string{"--chdir", p.dir, "--"}, p.shellArgv())
 
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Env, cmd.Dir, cmd.ExtraFiles = []string{}, "/", files
-	code, err := runProcess(ctx, cmd, p.Command)
+	if enter == nil {
+		b.owner.Swap(cmd)
+	}
+	code, err := runProcess(ctx, cmd, nil, p.Command)
 	if err != nil {
 		return 0, err
 	}
@@ -117,9 +129,13 @@ func (b *bubblewrap) mounts(p plan) []string {
 	args := []string{"--proc", "/proc", "--ro-bind", "/proc/sys", "/proc/sys", "--ro-bind-try", "/proc/sysrq-trigger", "/proc/sysrq-trigger", "--dev", "/dev"}
 	seal := []string{"/dev", "/"}
 	at := map[string][]string{}
+	size := scratchBytes
+	if b.policy.Workspace != "" {
+		size = fmt.Sprint(int64(b.policy.Limits.MemoryMB) << 20)
+	}
 	for _, dir := range []string{"/dev/shm", "/tmp"} {
-		if at[dir] = []string{"--tmpfs", dir}; b.sizes && b.policy.Workspace == "" {
-			at[dir] = []string{"--size", scratchBytes, "--tmpfs", dir}
+		if at[dir] = []string{"--tmpfs", dir}; b.sizes {
+			at[dir] = []string{"--size", size, "--tmpfs", dir}
 		}
 	}
 	// A mount point cannot be renamed or replaced.
@@ -138,6 +154,11 @@ func (b *bubblewrap) mounts(p plan) []string {
 		anchor(own)
 		if at[own] = []string{"--bind", own, own}; !p.Network {
 			at[own] = []string{"--overlay-src", theirs, "--overlay-src", own, "--tmp-overlay", own}
+		}
+	}
+	for _, dir := range b.caches.scratch {
+		if b.overlays && p.view.at(dir) == readable && isDir(dir) && realPath(dir) == dir {
+			at[dir] = []string{"--overlay-src", dir, "--tmp-overlay", dir}
 		}
 	}
 	for _, path := range p.view.changes() {

@@ -17,7 +17,9 @@ type caches struct {
 	// layers maps a folder in the commands' home to the host's folder that
 	// shows through it, where the jail can do that.
 	layers map[string]string
-	env    map[string]string
+	// scratch are read-only folders in which tools keep temporary files. Where the jail can, it takes writes there and drops them.
+	scratch []string
+	env     map[string]string
 	// modules is the host's Go module cache, as a proxy's address.
 	modules string
 }

@@ -24,6 +24,8 @@ var unattended = map[string]string{
 	"TERM": "dumb", "NO_COLOR": "1", "CI": "1", "PAGER": "cat", "GIT_PAGER": "cat", "EDITOR": "false", "GIT_EDITOR": "false",
 	"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "DEBIAN_FRONTEND": "noninteractive", "PYTHONUNBUFFERED": "1",
 	"PIP_NO_INPUT": "1", "PIP_DISABLE_PIP_VERSION_CHECK": "1", "npm_config_update_notifier": "false",
+	// Otherwise .NET starts by making a sparse file of 2 TB, which is past the limit on file size.
+	"DOTNET_EnableWriteXorExecute": "0",
 }
 
 // offline makes package managers use their caches, and fail at once instead of retrying for minutes.

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"glassbox/internal/sandbox/gocache"
+	"glassbox/internal/sandbox/owner"
 )
 
 // The parts that this program plays when the sandbox starts it again. Each is its first argument.
@@ -58,12 +59,16 @@ type order struct {
 	Dir       string
 	// Landlock, if set, is applied first.
 	Landlock *ruleset
+	// Owner is whom the helper was started as.
+	Owner *owner.Owner
 }
 
 // ruleset is a view in Landlock's terms, which can only allow.
 type ruleset struct {
 	List, Read, Write []string
-	Network           bool
+	// Unlisted are folders whose files can be made, and opened by name, but not listed.
+	Unlisted []string
+	Network  bool
 	// ABI is the version of Landlock to use.
 	ABI int
 }

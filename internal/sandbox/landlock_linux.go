@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
-	"unsafe"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
@@ -61,7 +61,7 @@ func (j landlocked) run(ctx context.Context, p plan) (int, error) {
 	rules := &ruleset{
 		ABI: j.abi, Network: p.Network,
 		Read:  []string{"/proc", "/dev/random", "/dev/urandom"},
-		Write: []string{os.DevNull, "/dev/zero", "/dev/full"},
+		Write: []string{os.DevNull, "/dev/zero", "/dev/full", "/dev/ptmx"},
 	}
 	p.view[p.temp] = writable
 	changes := p.view.changes()
@@ -71,7 +71,11 @@ func (j landlocked) run(ctx context.Context, p plan) (int, error) {
 			rules.allow(path, p.view[path], secrets)
 		}
 	}
-	return supervised(ctx, order{Argv: onPath(p.Argv), Env: pairs(p.env, p.Env), Dir: p.dir, Landlock: rules}, p.Command)
+	// Semaphores are files there, with names that cannot be known ahead.
+	if shared := realPath("/dev/shm"); !slices.ContainsFunc(slices.Collect(maps.Keys(p.view)), func(path string) bool { return within(path, shared) && p.view[path] != writable }) {
+		rules.Unlisted = []string{shared}
+	}
+	return supervised(ctx, order{Argv: p.shellArgv(), Env: pairs(p.env, p.Env), Dir: p.dir, Landlock: rules, Owner: p.owner}, p.Command)
 }
 
 // allow opens path, less the secrets in it. A rule holds for all below it, so
@@ -108,14 +112,17 @@ func confine() error {
 	if err := o.Landlock.enforce(); err != nil {
 		return fmt.Errorf("applying Landlock: %w", err)
 	}
-	var none [2]unix.CapUserData
-	if err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0]); err != nil {
+	var kept [2]unix.CapUserData
+	if o.Owner != nil {
+		const overrideModes = 1 << unix.CAP_DAC_OVERRIDE
+		kept[0] = unix.CapUserData{Effective: overrideModes, Permitted: overrideModes, Inheritable: overrideModes}
+	}
+	if err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &kept[0]); err != nil {
 		return fmt.Errorf("giving up capabilities: %w", err)
 	}
 	filter := systemCallFilter(sockets{internet: o.Landlock.Network, unix: o.Landlock.ABI >= abiUnixSockets})
-	program := unix.SockFprog{Len: uint16(len(filter) / unix.SizeofSockFilter), Filter: (*unix.SockFilter)(unsafe.Pointer(&filter[0]))}
-	if _, _, errno := unix.Syscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(&program))); errno != 0 {
-		return fmt.Errorf("filtering system calls: %w", errno)
+	if _, err := applyFilter(filter, 0); err != nil {
+		return fmt.Errorf("filtering system calls: %w", err)
 	}
 	return syscall.Exec(o.Argv[0], o.Argv, o.Env)
 }
@@ -131,10 +138,10 @@ func (r *ruleset) enforce() error {
 	if r.ABI >= abiUnixSockets {
 		config.HandledAccessFS |= ll.AccessFSResolveUnix
 	}
-	const read, onFiles = ll.AccessFSExecute | ll.AccessFSReadFile | ll.AccessFSReadDir,
-		ll.AccessFSExecute | ll.AccessFSReadFile | ll.AccessFSWriteFile | ll.AccessFSTruncate
+	const read, use = ll.AccessFSExecute | ll.AccessFSReadFile | ll.AccessFSReadDir, ll.AccessFSReadFile | ll.AccessFSWriteFile | ll.AccessFSTruncate
+	const onFiles, unlisted = use | ll.AccessFSExecute | ll.AccessFSIoctlDev, use | ll.AccessFSMakeReg | ll.AccessFSRemoveFile
 	var rules []landlock.Rule
-	for rights, paths := range map[landlock.AccessFSSet][]string{ll.AccessFSReadDir: r.List, read: r.Read, config.HandledAccessFS: r.Write} {
+	for rights, paths := range map[landlock.AccessFSSet][]string{ll.AccessFSReadDir: r.List, read: r.Read, unlisted: r.Unlisted, config.HandledAccessFS: r.Write} {
 		for _, path := range paths {
 			// A link here was put in a file's place by a command that is still running.
 			switch info, err := os.Lstat(path); {

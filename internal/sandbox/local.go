@@ -11,9 +11,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/sandbox/owner"
 )
 
 // jail is a way to confine a process on this machine.
@@ -34,6 +36,9 @@ type plan struct {
 	// temp is the command's temporary folder, and without a workspace its only one.
 	temp string
 	env  map[string]string
+	// owner is whom the command runs as.
+	owner  *owner.Owner
+	fileMB int
 }
 
 // local runs commands on this machine. Its fields do not change once it is open.
@@ -49,6 +54,10 @@ type local struct {
 	env      map[string]string
 	caches   caches
 	warnings []string
+	// owner is the workspace's, when root works in another user's.
+	owner *owner.Owner
+	// prepare does what only a real command needs, once.
+	prepare func()
 }
 
 // probePatience allows for a busy machine; a probe takes milliseconds.
@@ -56,6 +65,9 @@ const probePatience = 30 * time.Second
 
 func openLocal(ctx context.Context, kind Kind, policy Policy) (backend, error) {
 	l := &local{policy: policy, host: newHost(policy.Environ), view: view{}, links: map[string]string{}}
+	if policy.Workspace != "" && kind != None {
+		l.owner = owner.Of(policy.Workspace)
+	}
 	err := l.makeFolders()
 	if err != nil {
 		err = fault.New(Unavailable, "The sandbox's folders could not be made: %v.", err)
@@ -126,15 +138,19 @@ func (l *local) makeFolders() error {
 		}
 		folders = append(folders, l.home)
 	}
+	theirs := len(folders)
 	for _, dir := range l.policy.Hidden {
 		// What does not exist cannot be covered, and a command could make it.
 		if within(dir, workspace) && !exists(dir) {
 			folders = append(folders, dir)
 		}
 	}
-	for _, dir := range folders {
+	for i, dir := range folders {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return err
+		}
+		if i < theirs && l.owner != nil {
+			_ = os.Lchown(dir, l.owner.UID, l.owner.GID) // they can write there anyway, but pip and git look at who owns it
 		}
 	}
 	return nil
@@ -153,9 +169,11 @@ func (l *local) chooseView() {
 	l.env = tools.env
 	if workspace != "" {
 		l.caches = findCaches(l.host, l.home)
+		l.caches.useRepository(l.policy, l.home)
+		l.prepare = sync.OnceFunc(func() { l.preparePython(tools.installs()) })
 	}
 	secrets := slices.Concat(l.policy.Hidden, l.host.credentials(), tools.credentials())
-	for _, path := range slices.Concat(tools.paths, l.caches.readable, gitFolders(workspace)) {
+	for _, path := range slices.Concat(tools.paths, l.caches.readable, l.policy.above(), gitFolders(workspace), gitFolders(l.policy.Repository)) {
 		if target := realPath(path); !within(target, workspace) && !within(l.host.home, target) && target != "/" && !withinAny(target, secrets) {
 			l.allow(path)
 		}
@@ -188,7 +206,7 @@ func (l *local) allow(path string) {
 }
 
 func (l *local) plan(c Command, temp string) plan {
-	p := plan{Command: c, view: maps.Clone(l.view), dir: l.policy.Workspace, temp: temp, env: l.host.environment(c.Network)}
+	p := plan{Command: c, view: maps.Clone(l.view), dir: l.policy.Workspace, temp: temp, env: l.host.environment(c.Network), owner: l.owner, fileMB: l.policy.Limits.FileMB}
 	for path, access := range l.view {
 		if access != writable && exists(path) {
 			p.fixed = append(p.fixed, path)
@@ -200,6 +218,11 @@ func (l *local) plan(c Command, temp string) plan {
 		p.dir, p.env["HOME"] = temp, temp
 	} else {
 		l.caches.configure(p.env, c.Network)
+		usePython(p.env, l.home)
+	}
+	if l.owner != nil {
+		// Some of the repository may be root's. What git would be wary of runs confined.
+		p.env["GIT_CONFIG_COUNT"], p.env["GIT_CONFIG_KEY_0"], p.env["GIT_CONFIG_VALUE_0"] = "1", "safe.directory", "*"
 	}
 	return p
 }
@@ -212,14 +235,15 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 			return 0, fault.New(Unavailable, "A scratch folder could not be made: %v.", err)
 		}
 		defer func() { _ = removeAll(scratch) }()
-		return l.jail.run(ctx, l.plan(c, scratch))
+		return l.policy.Limits.watch(ctx, l.jail, l.plan(c, scratch))
 	}
 	p := l.plan(c, filepath.Join(l.own, "tmp"))
 	if l.jail.describe().Name != None {
+		l.prepare()
 		protectGit(&p)
 		defer watchGit(workspace)(c.Stderr)
 	}
-	return l.jail.run(ctx, p)
+	return l.policy.Limits.watch(ctx, l.jail, p)
 }
 
 func (l *local) info() Info {

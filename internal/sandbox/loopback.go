@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"sync"
 )
@@ -46,10 +47,10 @@ func (n *loopback) createLocked(ctx context.Context, b *bubblewrap) []string {
 		return nil
 	}
 	defer info.Close()
-	holder := exec.Command(b.program, "--unshare-user", "--unshare-net", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--info-fd", "3",
-		"/bin/sh", "-c", "echo; read -r line")
+	holder := exec.Command(b.program, append(b.unprivileged()[1:], "--unshare-net", "--ro-bind", "/", "/", "--info-fd", "3", "/bin/sh", "-c", "echo; read -r line")...)
 	holder.Env, holder.Dir, holder.ExtraFiles = []string{}, "/", []*os.File{infoEnd}
 	detach(holder)
+	b.owner.Swap(holder)
 	input, _ := holder.StdinPipe()
 	output, _ := holder.StdoutPipe()
 	err = holder.Start()
@@ -64,8 +65,12 @@ func (n *loopback) createLocked(ctx context.Context, b *bubblewrap) []string {
 	if _, err := bufio.NewReader(output).ReadByte(); err != nil || json.NewDecoder(info).Decode(&child) != nil {
 		return nil
 	}
-	prefix := []string{nsenter, "--target", strconv.Itoa(child.PID), "--user", "--net", "--preserve-credentials", "--"}
-	trial := exec.CommandContext(ctx, nsenter, append(prefix[1:len(prefix):len(prefix)], b.program, "--unshare-user", "--ro-bind", "/", "/", "/bin/sh", "-c", ":")...)
+	prefix := []string{nsenter, "--target", strconv.Itoa(child.PID), "--user", "--net"}
+	if b.owner == nil {
+		prefix = append(prefix, "--preserve-credentials")
+	}
+	prefix = append(prefix, "--")
+	trial := exec.CommandContext(ctx, nsenter, slices.Concat(prefix[1:], b.unprivileged(), []string{"--ro-bind", "/", "/", "/bin/sh", "-c", ":"})...)
 	if trial.Env = holder.Env; trial.Run() != nil {
 		return nil
 	}

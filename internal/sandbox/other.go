@@ -15,6 +15,19 @@ func confine() error { return errNeedsLinux }
 
 func systemCallFilter(sockets) []byte { return nil }
 
+func lendTerminals() {}
+
+// Only on Linux are a command's memory and processes measured.
+type processTree struct{}
+
+func machineMemory() int64 { return 0 }
+
+func newProcessTree(int) *processTree { return nil }
+
+func (*processTree) measure() usage { return usage{} }
+
+func (*processTree) exactMemory() int64 { return 0 }
+
 func runningImage(path string) string { return path }
 
 // Only Linux can adopt orphans. Elsewhere a process that leaves its group outlives the command.

@@ -24,6 +24,9 @@ func (p Policy) resolved() (Policy, error) {
 			return p, fault.New(fault.BadRequest, "The whole disk cannot be a workspace. Change to a project's folder.")
 		}
 	}
+	if p.Limits = p.Limits.orDefaults(); p.Repository != "" {
+		p.Repository = realPath(p.Repository)
+	}
 	if p.Cache != "" {
 		p.Cache = realPath(p.Cache)
 	}

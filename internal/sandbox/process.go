@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/sandbox/owner"
 )
 
 // lingering is how long output is still read after a command has ended. It
@@ -17,7 +19,7 @@ import (
 const lingering = 3 * time.Second
 
 // runProcess runs cmd, which was made with ctx, away from any terminal and with c's input and output.
-func runProcess(ctx context.Context, cmd *exec.Cmd, c Command) (int, error) {
+func runProcess(ctx context.Context, cmd *exec.Cmd, as *owner.Owner, c Command) (int, error) {
 	detach(cmd)
 	if cmd.Cancel = func() error { return killGroup(cmd.Process) }; slices.Equal(cmd.Args[1:], []string{superviseRole}) {
 		// A supervisor must live to end the others. Its caller tells it to.
@@ -35,10 +37,12 @@ func runProcess(ctx context.Context, cmd *exec.Cmd, c Command) (int, error) {
 	// Linux takes the end of the thread that started a process for its parent's death.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := cmd.Start(); err != nil {
+	if err := as.Start(cmd); err != nil {
 		return 0, notStarted(err)
 	}
-	c.Started()
+	if c.Started(); c.spawned != nil {
+		c.spawned(cmd.Process.Pid)
+	}
 	if input != nil {
 		// Wait does not wait for this, since the reader may block for ever.
 		go func() {
@@ -63,9 +67,10 @@ func notStarted(err error) error {
 	return fault.New(Unavailable, "The command could not be started: %v.", err)
 }
 
-// onPath has a shell look argv up, so that a missing program gives 127 in every kind of sandbox.
-func onPath(argv []string) []string {
-	return append([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, argv...)
+// shellArgv has a shell set the limit on file size, in blocks of 512 bytes, and look the program up, so that
+// a missing one gives 127 in every kind of sandbox. If the person's own limit is lower, it stays.
+func (p plan) shellArgv() []string {
+	return append([]string{"/bin/sh", "-c", fmt.Sprintf(`ulimit -f %d 2>/dev/null; exec "$@"`, int64(p.fileMB)<<11), "sh"}, p.Argv...)
 }
 
 // pipeOf returns a pipe that yields data, which must fit in its buffer.

@@ -3,13 +3,17 @@
 package sandbox
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"syscall"
 )
 
 // detach gives cmd a session of its own, which has no terminal.
-func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+func detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
+	cmd.SysProcAttr.Setsid = true
+}
 
 func killGroup(leader *os.Process) error { return syscall.Kill(-leader.Pid, syscall.SIGKILL) }
 

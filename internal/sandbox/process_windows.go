@@ -29,7 +29,7 @@ func exitCode(state *os.ProcessState) int { return state.ExitCode() }
 func supervised(ctx context.Context, o order, c Command) (int, error) {
 	cmd := exec.CommandContext(ctx, c.Argv[0], c.Argv[1:]...)
 	cmd.Dir, cmd.Env = o.Dir, o.Env
-	return runProcess(ctx, cmd, c)
+	return runProcess(ctx, cmd, nil, c)
 }
 
 func supervise() int { return failed(windows.ERROR_NOT_SUPPORTED) }

@@ -2,8 +2,8 @@
 // under bubblewrap, Landlock or Seatbelt, or on a remote one.
 //
 // A command can write to the workspace, a temporary folder and a home folder of
-// its own, and read the system and the toolchains on the PATH. It sees nothing
-// else of the person's, has no terminal and no keys, and whatever it starts ends with it.
+// its own, and read its repository, the system and the toolchains on the PATH. It sees
+// nothing else of the person's, has no terminal and no keys, and whatever it starts ends with it.
 package sandbox
 
 import (
@@ -52,6 +52,8 @@ type Policy struct {
 	// Workspace is writable, and where commands start. Without one, each command
 	// gets an empty scratch folder, sees no caches and shares nothing with the next.
 	Workspace string
+	// Repository, if set, is a readable folder that holds the workspace.
+	Repository string
 	// ReadOnly are further folders to read. Missing ones are skipped.
 	ReadOnly []string
 	// Hidden are out of reach, also inside the workspace or a toolchain.
@@ -60,6 +62,7 @@ type Policy struct {
 	Cache string
 	// Environ is the host's environment, of which commands get a harmless part. Nil means this process's.
 	Environ []string
+	Limits  Limits
 
 	// The rest is for the remote kinds, which take their addresses and images from Environ.
 	E2BKey, OpenSandboxKey string
@@ -95,6 +98,11 @@ type Command struct {
 	Stdout, Stderr io.Writer
 	// Started, if set, is called once the command is under way.
 	Started func()
+	// Limited, if set, is told before Run returns which limit ended the command. The exit code is then 137.
+	Limited func(sentence string)
+
+	// spawned is told which process all of the command descends from.
+	spawned func(pid int)
 }
 
 // backend is one kind of sandbox, known to work.
@@ -107,9 +115,10 @@ type backend interface {
 
 // Sandbox is safe for concurrent use.
 type Sandbox struct {
-	kind Kind
-	life context.Context
-	end  context.CancelFunc
+	kind   Kind
+	limits Limits
+	life   context.Context
+	end    context.CancelFunc
 
 	// opened is closed once backend or err is set.
 	opened  chan struct{}
@@ -131,7 +140,7 @@ func Open(kind Kind, policy Policy) (*Sandbox, error) {
 	if policy, err = policy.resolved(); err != nil {
 		return nil, err
 	}
-	s := &Sandbox{kind: kind, opened: make(chan struct{})}
+	s := &Sandbox{kind: kind, limits: policy.Limits, opened: make(chan struct{})}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.close = sync.OnceValue(func() error {
 		s.end()

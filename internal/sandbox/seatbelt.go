@@ -51,7 +51,7 @@ func (seatbelt) close() {}
 
 func (seatbelt) run(ctx context.Context, p plan) (int, error) {
 	profile, parameters := seatbeltProfile(p)
-	argv := slices.Concat([]string{"/usr/bin/sandbox-exec", "-p", profile}, parameters, []string{"--"}, onPath(p.Argv))
+	argv := slices.Concat([]string{"/usr/bin/sandbox-exec", "-p", profile}, parameters, []string{"--"}, p.shellArgv())
 	return supervised(ctx, order{Argv: argv, Env: pairs(p.env, p.Env), Dir: p.dir}, p.Command)
 }
 

@@ -3,9 +3,23 @@ package sandbox
 import (
 	"encoding/binary"
 	"runtime"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
+
+// Offsets in struct seccomp_data, of the low halves where a field has 64 bits.
+const callNumber, callArchitecture, firstArgument, secondArgument = 0, 4, 16, 24
+
+// applyFilter binds the calling thread and what it starts. With the flag for one, it returns a listener.
+func applyFilter(filter []byte, flags uintptr) (uintptr, error) {
+	program := unix.SockFprog{Len: uint16(len(filter) / unix.SizeofSockFilter), Filter: (*unix.SockFilter)(unsafe.Pointer(&filter[0]))}
+	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&program)))
+	if errno != 0 {
+		return 0, errno
+	}
+	return listener, nil
+}
 
 // systemCallFilter is a seccomp program that closes what neither mounts nor
 // Landlock do: the kernel's keyrings, sockets that were not allowed, and
@@ -15,8 +29,6 @@ func systemCallFilter(allowed sockets) []byte {
 	if !ok {
 		return nil
 	}
-	// Offsets in struct seccomp_data, of the low halves where a field has 64 bits.
-	const number, arch, firstArgument, secondArgument = 0, 4, 16, 24
 	// x32Calls starts a second numbering of the same calls.
 	const x32Calls = 0x40000000
 	const allow, absent, denied = unix.SECCOMP_RET_ALLOW, unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS), unix.SECCOMP_RET_ERRNO | uint32(unix.EACCES)
@@ -32,8 +44,8 @@ func systemCallFilter(allowed sockets) []byte {
 		return append(code{{Code: unix.BPF_JMP | unix.BPF_JEQ, K: value, Jf: uint8(len(then))}}, then...)
 	}
 
-	emit(load(arch), unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ, K: architecture, Jt: 1}, answer(absent))
-	emit(load(number), unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JGE, K: x32Calls, Jf: 1}, answer(absent))
+	emit(load(callArchitecture), unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ, K: architecture, Jt: 1}, answer(absent))
+	emit(load(callNumber), unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JGE, K: x32Calls, Jf: 1}, answer(absent))
 	for _, call := range []uint32{unix.SYS_KEYCTL, unix.SYS_ADD_KEY, unix.SYS_REQUEST_KEY, unix.SYS_IO_URING_SETUP} {
 		emit(when(call, answer(absent))...)
 	}

@@ -30,7 +30,7 @@ func supervised(ctx context.Context, o order, c Command) (int, error) {
 	go func() { _ = gob.NewEncoder(lifeline).Encode(o) }()
 	cmd := exec.CommandContext(ctx, runningImage(self), superviseRole)
 	cmd.Env, cmd.Dir, cmd.ExtraFiles = []string{}, o.Dir, []*os.File{theirs}
-	return runProcess(ctx, cmd, c)
+	return runProcess(ctx, cmd, o.Owner, c)
 }
 
 // readOrder reads a helper's order from its fourth file, which no command inherits.
@@ -86,6 +86,7 @@ func start(o order) (pid int, err error) {
 	if o.Landlock == nil {
 		return syscall.ForkExec(o.Argv[0], o.Argv, attr)
 	}
+	lendTerminals()
 	r, w, err := os.Pipe()
 	if err != nil {
 		return 0, err

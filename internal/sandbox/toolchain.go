@@ -137,19 +137,25 @@ func (t *toolchains) addLinked(link string) {
 	}
 }
 
-// credentials lists the package managers' settings, inside installations, that hold a password.
-func (t *toolchains) credentials() (paths []string) {
+// installs lists the folders that a toolchain may be installed in, also those of a version manager.
+func (t *toolchains) installs() (dirs []string) {
 	roots := slices.Concat(t.roots, []string{"/", "/usr", "/usr/local", "/opt/homebrew"})
 	slices.Sort(roots)
 	for _, root := range slices.Compact(roots) {
-		for _, pattern := range []string{".", "versions/*", "installs/*/*", "tools/image/*/*"} {
-			installs, _ := fs.Glob(os.DirFS(root), pattern)
-			for _, install := range installs {
-				for name := range strings.FieldsSeq("etc/npmrc lib/node_modules/npm/npmrc .npmrc pip.conf etc/pip.conf .condarc etc/gitconfig etc/environment") {
-					if path := filepath.Join(root, install, name); secret.MatchString(readSmall(path)) {
-						paths = append(paths, realPath(path))
-					}
-				}
+		for _, pattern := range []string{".", "versions/*", "installs/*/*", "tools/image/*/*", "cpython-*"} {
+			found, _ := fs.Glob(os.DirFS(root), pattern)
+			dirs = append(dirs, eachPath(found, func(dir string) string { return filepath.Join(root, dir) })...)
+		}
+	}
+	return dirs
+}
+
+// credentials lists the package managers' settings, inside installations, that hold a password.
+func (t *toolchains) credentials() (paths []string) {
+	for _, install := range t.installs() {
+		for name := range strings.FieldsSeq("etc/npmrc lib/node_modules/npm/npmrc .npmrc pip.conf etc/pip.conf .condarc etc/gitconfig etc/environment") {
+			if path := filepath.Join(install, name); secret.MatchString(readSmall(path)) {
+				paths = append(paths, realPath(path))
 			}
 		}
 	}

@@ -30,5 +30,5 @@ func (u unconfined) run(ctx context.Context, p plan) (int, error) {
 			env[name] = value
 		}
 	}
-	return supervised(ctx, order{Argv: onPath(p.Argv), Env: pairs(env, p.Env), Dir: p.dir}, p.Command)
+	return supervised(ctx, order{Argv: p.shellArgv(), Env: pairs(env, p.Env), Dir: p.dir}, p.Command)
 }

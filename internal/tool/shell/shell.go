@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,10 +81,13 @@ type process struct {
 	stdout, stderr stream
 	stop           context.CancelFunc
 	started        chan struct{}
-	// done is closed once code and err are set.
+	box            *sandbox.Sandbox
+	// done is closed once code, err and limit are set.
 	done chan struct{}
 	code int
 	err  error
+	// limit is a sentence about the limit that ended it, if one did.
+	limit string
 
 	// id is set before the process is kept.
 	id string
@@ -96,7 +100,7 @@ var errTimeout = errors.New("timed out")
 
 // start runs r until it ends, ctx does, or its timeout passes.
 func (s *Shell) start(ctx context.Context, r Request) *process {
-	p := &process{request: r, started: make(chan struct{}), done: make(chan struct{})}
+	p := &process{request: r, box: s.box, started: make(chan struct{}), done: make(chan struct{})}
 	ctx, cancel := context.WithCancelCause(ctx)
 	p.stop = func() { cancel(nil) }
 	go func() {
@@ -104,7 +108,7 @@ func (s *Shell) start(ctx context.Context, r Request) *process {
 		defer p.stop()
 		p.code, p.err = s.box.Run(ctx, sandbox.Command{
 			Argv: []string{"bash", "-c", "--", r.Command}, Network: r.Network || s.options.Network, Background: r.Background,
-			Stdout: &p.stdout, Stderr: &p.stderr, Started: func() { close(p.started) },
+			Stdout: &p.stdout, Stderr: &p.stderr, Started: func() { close(p.started) }, Limited: func(sentence string) { p.limit = sentence },
 		})
 		if p.err != nil && errors.Is(context.Cause(ctx), errTimeout) {
 			p.err = errTimeout
@@ -146,11 +150,11 @@ func (p *process) ended() bool {
 	}
 }
 
-// status is a sentence about a process that has ended.
-func (p *process) status() string {
+// status says how a process ended, given the last of its output.
+func (p *process) status(output string) string {
 	switch {
 	case p.err == nil:
-		return fmt.Sprintf("Exit code %d.", p.code)
+		return strings.TrimSpace(fmt.Sprintf("Exit code %d. %s", p.code, cmp.Or(p.limit, p.box.FileLimit(p.code, output))))
 	case errors.Is(p.err, errTimeout):
 		return fmt.Sprintf("Timed out after %g s, and was ended with all that it started. Give it a longer timeout_seconds, or use background.", p.request.Timeout.Seconds())
 	case errors.Is(p.err, context.DeadlineExceeded):
@@ -175,7 +179,7 @@ func (s *Shell) foreground(ctx context.Context, r Request) (Result, error) {
 		s.keepLocked(p, "output")
 		return p.id
 	})
-	status := p.status()
+	status := p.status(output)
 	if p.code != 0 && !r.Network && !s.options.Network && unreachable.MatchString(output) {
 		status += ` The network is off; ask for it with "network": true.`
 	}

@@ -163,7 +163,7 @@ func report(p *process, facts *session.Facts) (string, error) {
 		facts.Job = p.id
 		return fmt.Sprintf(`%s is running. Use call_tool to run read_job or stop_job with {"id": %[1]q}.%s`, p.id, output), nil
 	}
-	text := fmt.Sprintf("%s has ended. %s%s", p.id, p.status(), output)
+	text := fmt.Sprintf("%s has ended. %s%s", p.id, p.status(output), output)
 	switch {
 	case p.err == nil:
 		facts.ExitCode = new(p.code)
