@@ -54,7 +54,7 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 		a.budget.parent, kit.Hooks[0] = a.parent, &a.budget
 		return kit
 	}
-	kit.Hooks = append(kit.Hooks, harness.Subagents{Unheard: a.crew.unheard}, harness.Verification{Find: a.findCheck, Run: a.runCheck})
+	kit.Hooks = append(kit.Hooks, nestedNotes{bench: b}, harness.Subagents{Unheard: a.crew.unheard}, harness.Verification{Find: a.findCheck, Run: a.runCheck})
 	if c.Config.Agent.Effort == "staged" {
 		kit.Hooks = append(kit.Hooks, harness.Effort{})
 	}

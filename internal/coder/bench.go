@@ -48,7 +48,7 @@ type boxKey struct {
 func (c *Coder) takeBench(dir string) (*bench, error) {
 	resolved, err := filepath.EvalSymlinks(dir)
 	if err != nil {
-		return nil, fault.New(fault.NotFound, "The workspace %s cannot be opened. Put the folder back to go on.", dir).Because(err)
+		return nil, fault.New(fault.NotFound, "The workspace %s cannot be opened. If it has moved, resume the session from its new place.", dir).Because(err)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -78,8 +78,9 @@ func (c *Coder) openBench(dir string) (*bench, error) {
 		return checkpoint.Open(filepath.Join(c.Config.DataDir, "checkpoints"), files)
 	})
 	b.policy = sandbox.Policy{
-		Workspace: dir, ReadOnly: b.skills.Folders(), Hidden: hidden, Cache: filepath.Join(c.Config.DataDir, "sandbox"), Environ: c.Environ,
+		Workspace: dir, Repository: files.Repository(), ReadOnly: b.skills.Folders(), Hidden: hidden, Cache: filepath.Join(c.Config.DataDir, "sandbox"), Environ: c.Environ,
 		Files: b.walk, E2BKey: c.Config.Agent.E2BKey, OpenSandboxKey: c.Config.Agent.OpenSandboxKey,
+		Limits: sandbox.Limits{MemoryMB: c.Config.Agent.MaxMemoryMB, Processes: c.Config.Agent.MaxProcesses, FileMB: c.Config.Agent.MaxFileMB},
 	}
 	b.git, b.web, b.servers = git.New(files), web.New(), mcp.New(c.Config.MCP, files, filepath.Join(c.Config.DataDir, "mcp"))
 	return b, nil
@@ -131,10 +132,7 @@ func (b *bench) sandbox(t session.Terms) (box *sandbox.Sandbox, err error) {
 func (b *bench) stamp(path string) session.Stamp {
 	const mostHashed = 1 << 20
 	s := session.Stamp{Path: path}
-	if resolved, err := b.files.Resolve(path); err == nil {
-		path = resolved
-	}
-	_ = b.files.Visit(path, func(e workspace.Entry) error { // what cannot be reached has no hash
+	_ = b.files.Follow(path, func(e workspace.Entry) error { // what cannot be reached has no hash
 		s.Hash = fmt.Sprint(e.Info.Size(), "@", e.Info.ModTime().UnixNano())
 		if e.Info.Size() > mostHashed {
 			return nil

@@ -18,9 +18,11 @@ import (
 
 const (
 	notesAuthor = "project notes"
-	// maxNotes is in bytes, and maxNoteFiles counts the files that are looked for. Both are for all the notes together.
+	// maxNotes is in bytes, and maxNoteFiles counts the files that @ names. Both are for all the notes that arrive together.
 	maxNotes     = 32_000
 	maxNoteFiles = 50
+	// maxSessionNotes bounds what compaction must keep.
+	maxSessionNotes = 2 * maxNotes
 )
 
 var (
@@ -28,7 +30,13 @@ var (
 	mention       = regexp.MustCompile(`(?:^|[^\pL\pN_/\\])_*@((?:\\ |[^\s\]*#"“”<>|])+)`)
 )
 
-var errSecret = errors.New("it leads to a hidden file, which may hold secrets")
+var (
+	errSecret = errors.New("it leads to a hidden file, which may hold secrets")
+	errTold   = errors.New("it has a card already")
+)
+
+// notesNames are tried in order.
+var notesNames = []string{"AGENTS.md", "CLAUDE.md"}
 
 // notes gathers the cards of a project's notes, and what the person should know about them.
 type notes struct {
@@ -36,38 +44,57 @@ type notes struct {
 	cards    []engine.Reminder
 	problems []string
 	sought   []string
-	bytes    int
+	// told are the files, with links followed, that have a card already.
+	told []string
+	// room is how many more bytes fit.
+	room int
 }
 
-// projectNotes reads AGENTS.md, else CLAUDE.md and the files that it names.
+// projectNotes gives the notes of each folder from the top of the repository down to the workspace.
+// The nearest have the first claim to the room.
 func projectNotes(ctx context.Context, b *bench) (cards []engine.Reminder, problems []string) {
-	n := &notes{bench: b}
-	for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
+	n := &notes{bench: b, room: maxNotes}
+	for dir := "."; ; dir = path.Join(dir, "..") {
+		if _, err := b.files.Locate(dir); err != nil {
+			return cards, n.problems
+		}
+		n.addFolder(ctx, dir)
+		cards, n.cards = append(n.cards, cards...), nil
+	}
+}
+
+// addFolder reads AGENTS.md, else CLAUDE.md and the files that it names.
+func (n *notes) addFolder(ctx context.Context, dir string) {
+	for _, base := range notesNames {
+		name := path.Join(dir, base)
 		text, err := n.add(ctx, name)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if errors.Is(err, errTold) {
+			return
+		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			n.warn("The project notes in %s were not loaded: %s.", name, reason(err))
 		}
-		if name == "CLAUDE.md" || n.realName(name) == "CLAUDE.md" {
+		if base == "CLAUDE.md" || n.realName(name) == "CLAUDE.md" {
 			n.follow(ctx, name, text)
 		}
 		if text != "" {
-			break
+			return
 		}
 	}
-	return n.cards, n.problems
 }
 
 func (n *notes) warn(format string, args ...any) {
 	n.problems = append(n.problems, fmt.Sprintf(format, args...))
 }
 
-// realName is the last part of the path that a name's links lead to.
-func (n *notes) realName(name string) string {
-	if resolved, err := n.bench.files.Resolve(name); err == nil {
-		name = resolved
+// realPath is the path that a name's links lead to.
+func (n *notes) realPath(name string) string {
+	if resolved, err := n.bench.files.Locate(name); err == nil {
+		return resolved
 	}
-	return path.Base(name)
+	return name
 }
+
+func (n *notes) realName(name string) string { return path.Base(n.realPath(name)) }
 
 // reason is why a file could not be read, without the advice that is meant for a model.
 func reason(err error) string {
@@ -81,27 +108,26 @@ func reason(err error) string {
 
 // add makes a file a card unless it is empty, and gives the text that fitted.
 func (n *notes) add(ctx context.Context, name string) (string, error) {
-	n.sought = append(n.sought, name)
-	if strings.HasPrefix(n.realName(name), ".env") {
+	resolved := n.realPath(name)
+	if strings.HasPrefix(path.Base(resolved), ".env") {
 		return "", errSecret
+	} else if slices.Contains(n.told, resolved) {
+		return "", errTold
 	}
 	text, err := n.bench.files.ReadText(ctx, name)
 	if text = strings.TrimSpace(text); err != nil || text == "" {
 		return "", err
 	}
-	room := max(0, maxNotes-n.bytes)
-	switch {
-	case room == 0:
-		return "", fmt.Errorf("the notes have reached %d bytes", maxNotes)
+	switch room := max(0, n.room); {
 	case len(text) > room:
 		n.warn("%s has %d bytes. The agent gets the first %d, and can read the rest.", name, len(text), room)
 		text = clip.Head(text, room) + "\n[Cut here. read_file gives the rest.]"
 	case strings.ContainsRune(text, utf8.RuneError):
 		n.warn("Some letters in %s could not be read. Save it as UTF-8.", name)
 	}
-	n.bytes += len(text)
+	n.room, n.told = n.room-len(text), append(n.told, resolved)
 	n.cards = append(n.cards, engine.Reminder{
-		Author: notesAuthor, Facts: &session.Facts{Seen: []session.Stamp{n.bench.stamp(name)}},
+		Author: notesAuthor, Facts: &session.Facts{Seen: []session.Stamp{n.bench.stamp(resolved)}},
 		Text: "The project's notes, from " + name + ":\n\n" + text,
 	})
 	return text, nil
@@ -113,26 +139,25 @@ func (n *notes) follow(ctx context.Context, from, text string) {
 	for _, match := range mention.FindAllStringSubmatch(codeOrComment.ReplaceAllString(text, ""), -1) {
 		written := strings.ReplaceAll(strings.TrimRight(match[1], ".,;:!?)_'"), `\ `, " ")
 		name := path.Join(path.Dir(from), written)
+		if written == "" || slices.Contains(n.sought, name) {
+			continue
+		} else if len(n.sought) >= maxNoteFiles {
+			n.warn("The notes name more than %d files. From @%s in %s on, they were not loaded.", maxNoteFiles, written, from)
+			return
+		}
+		n.sought = append(n.sought, name)
 		var inner string
 		var err error
 		switch {
-		case written == "" || slices.Contains(n.sought, name):
-			continue
-		case len(n.sought) >= maxNoteFiles:
-			n.warn("The notes name more than %d files. From @%s in %s on, they were not loaded.", maxNoteFiles, written, from)
-			return
-		case strings.HasPrefix(written, "~") || path.IsAbs(written) || !fs.ValidPath(name):
+		case strings.HasPrefix(written, "~") || path.IsAbs(written):
 			err = errors.New("it is outside the project")
 		case strings.HasPrefix(n.realName(name), "."):
 			err = errSecret
 		default:
 			inner, err = n.add(ctx, name)
 		}
-		if err != nil && (!errors.Is(err, fs.ErrNotExist) || path.Ext(name) == ".md") {
+		if err != nil && !errors.Is(err, errTold) && (!errors.Is(err, fs.ErrNotExist) || path.Ext(name) == ".md") {
 			n.warn("@%s in %s was not loaded: %s.", written, from, reason(err))
-			if !slices.Contains(n.sought, name) {
-				n.sought = append(n.sought, name)
-			}
 		}
 		n.follow(ctx, name, inner)
 	}

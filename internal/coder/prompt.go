@@ -39,7 +39,7 @@ func hasProgram(name string) bool {
 // sessionFacts hold no clock time and no id, so that sessions of one day share their cache.
 func sessionFacts(b *bench, t session.Terms, box sandbox.Info) engine.Reminder {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Date: %s\nSystem: %s/%s\nWorkspace: %s\n", time.Now().Format(time.DateOnly), runtime.GOOS, runtime.GOARCH, b.dir())
+	fmt.Fprintf(&text, "Date: %s\nSystem: %s/%s\n%s\n", time.Now().Format(time.DateOnly), runtime.GOOS, runtime.GOARCH, b.placeText())
 	if !box.Name.Remote() {
 		var found []string
 		for _, name := range programs {
@@ -57,8 +57,18 @@ func sessionFacts(b *bench, t session.Terms, box sandbox.Info) engine.Reminder {
 	return engine.Reminder{Author: factsAuthor, Text: text.String()}
 }
 
+func (b *bench) placeText() string {
+	if top := b.files.Repository(); top != "" {
+		return "Workspace: " + b.dir() + "\nIt is part of the repository " + top + ", the rest of which you can only read."
+	}
+	return "Workspace: " + b.dir()
+}
+
 func termsText(t session.Terms, box sandbox.Info) string {
 	lines := []string{"Commands run in a sandbox where only the workspace and $TMPDIR are writable, and .git is not."}
+	if box.Name != sandbox.Bubblewrap {
+		lines[0] = "Commands run in a sandbox where only the workspace and $TMPDIR are writable, so /tmp is not. Leave .git alone."
+	}
 	switch {
 	case box.Name == sandbox.None:
 		lines[0] = "Commands run on the person's machine with no sandbox."

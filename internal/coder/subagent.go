@@ -88,7 +88,7 @@ func (a *agent) recruit(ctx context.Context, args assignment) (*engine.Session, 
 	if err != nil {
 		return nil, err
 	}
-	seed.Reminders = []engine.Reminder{{Author: factsAuthor, Text: "Workspace: " + w.Dir + "\n" + termsText(w.Terms, info)}}
+	seed.Reminders = []engine.Reminder{{Author: factsAuthor, Text: a.placeText() + "\n" + termsText(w.Terms, info)}}
 	return a.Engine.Start(ctx, seed)
 }
 

@@ -52,15 +52,17 @@ func (r *repository) run(ctx context.Context, args ...string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var stderr strings.Builder
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = r.dir, &stderr, 2*time.Second
+	var out, stderr strings.Builder
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = r.dir, &out, &stderr, 2*time.Second
 	// When interrupted, git removes its lock files. When killed, it cannot.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s failed (%w): %s", args[0], cmp.Or(ctx.Err(), err), strings.TrimSpace(shorten(stderr.String()+string(out))))
+	if err = r.files.Owner().Start(cmd); err == nil {
+		err = cmd.Wait()
 	}
-	return string(out), nil
+	if err != nil {
+		return "", fmt.Errorf("git %s failed (%w): %s", args[0], cmp.Or(ctx.Err(), err), strings.TrimSpace(shorten(stderr.String()+out.String())))
+	}
+	return out.String(), nil
 }
 
 func refusal(format string, args ...any) error {

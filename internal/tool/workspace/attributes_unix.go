@@ -5,8 +5,10 @@ package workspace
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"os/user"
 	"strings"
 	"syscall"
 
@@ -19,6 +21,14 @@ const nonBlocking = syscall.O_NONBLOCK
 func identify(info fs.FileInfo) (id inode, links uint64) {
 	stat := info.Sys().(*syscall.Stat_t)
 	return inode{uint64(stat.Dev), stat.Ino}, uint64(stat.Nlink)
+}
+
+// ownersHome is the home folder of a file's owner, who under sudo is not the one that HOME names.
+func ownersHome(info fs.FileInfo) string {
+	if account, err := user.LookupId(fmt.Sprint(info.Sys().(*syscall.Stat_t).Uid)); err == nil {
+		return account.HomeDir
+	}
+	return ""
 }
 
 // copyAttributes gives one file another's owner, group and extended

@@ -33,6 +33,8 @@ type search struct {
 	pattern *regexp.Regexp
 	links   census
 	found   listing
+	// name gives an entry's path from the workspace.
+	name func(Entry) string
 	// unread names what should have been searched and could not be.
 	unread []string
 }
@@ -45,24 +47,25 @@ func (w *Workspace) grep(parent context.Context, args grepArgs, _ *session.Facts
 	if !doublestar.ValidatePattern(args.Glob) {
 		return "", errors.New("glob is not valid. Write it like *.go or src/**/*.{ts,tsx}")
 	}
-	rel, err := w.resolve(args.Path)
+	holder, rel, err := w.locate(args.Path)
 	if err != nil {
 		return "", failure("search", args.Path, err)
 	}
 	ctx, cancel := context.WithTimeout(parent, searchTime)
 	defer cancel()
-	s := &search{pattern: pattern, links: census{w: w}, found: listing{skip: args.Offset}}
-	err = w.Visit(rel, func(start Entry) error {
+	s := &search{pattern: pattern, links: census{w: holder}, found: listing{skip: args.Offset}}
+	s.name = func(e Entry) string { return shown(w.pathTo(holder, e.Path)) }
+	err = holder.Visit(rel, func(start Entry) error {
 		if !start.Info.IsDir() {
 			return s.file(ctx, start)
 		}
-		return w.Walk(ctx, rel, func(e Entry) error {
+		return holder.Walk(ctx, rel, func(e Entry) error {
 			err := e.Err
 			if e.Info.Mode().IsRegular() && matchesGlob(args.Glob, rel, e.Path) {
 				err = s.file(ctx, e)
 			}
 			if err != nil && !errors.Is(err, errBinary) {
-				s.unread = append(s.unread, shown(e.Path))
+				s.unread = append(s.unread, s.name(e))
 			}
 			if s.found.full {
 				return fs.SkipAll
@@ -96,7 +99,7 @@ func (s *search) file(ctx context.Context, e Entry) error {
 		}
 		_, err := text.each(ctx, 1, func(p piece) bool {
 			match := s.pattern.FindStringIndex(strings.TrimSuffix(p.text, "\n"))
-			return match == nil || s.found.add(fmt.Sprintf("%s:%d:%s", shown(e.Path), p.line, p.around(match[0])))
+			return match == nil || s.found.add(fmt.Sprintf("%s:%d:%s", s.name(e), p.line, p.around(match[0])))
 		})
 		return err
 	})

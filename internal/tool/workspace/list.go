@@ -53,11 +53,11 @@ type listArgs struct {
 }
 
 func (w *Workspace) listDir(_ context.Context, args listArgs, _ *session.Facts) (string, error) {
-	rel, err := w.resolve(args.Path)
+	holder, rel, err := w.locate(args.Path)
 	if err != nil {
 		return "", failure("list", args.Path, err)
 	}
-	dir, err := w.enter(rel, false)
+	dir, err := holder.enter(rel, false)
 	if errors.Is(err, ErrNotFolder) {
 		err = errors.New("it is not a folder. Use read_file for a file")
 	}
@@ -65,7 +65,7 @@ func (w *Workspace) listDir(_ context.Context, args listArgs, _ *session.Facts) 
 		return "", failure("list", args.Path, err)
 	}
 	defer dir.Close()
-	entries, err := w.list(dir, rel, -1)
+	entries, err := holder.list(dir, rel, -1)
 	if err != nil {
 		return "", failure("list", args.Path, err)
 	}

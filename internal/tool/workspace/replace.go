@@ -51,7 +51,8 @@ func (w *Workspace) create(rel string, data []byte) error {
 		return err
 	}
 	defer dir.Close()
-	return swap(dir, path.Base(rel), data, 0o666, func(*os.File) error {
+	return swap(dir, path.Base(rel), data, 0o666, func(file *os.File) error {
+		w.handOverFile(file)
 		if _, err := dir.Lstat(path.Base(rel)); err == nil {
 			return errMoved
 		}

@@ -35,9 +35,18 @@ func (w *Workspace) Resolve(name string) (string, error) {
 	return rel, failure("use", name, err)
 }
 
-// resolve follows links itself, as os.Root neither says where they led nor
-// takes an absolute one that points inside.
+// resolve is for a name that must lead into the workspace itself.
 func (w *Workspace) resolve(name string) (string, error) {
+	holder, rel, err := w.locate(name)
+	if holder != w {
+		return "", errReadOnly
+	}
+	return rel, err
+}
+
+// resolveInside follows links itself, as os.Root neither says where they led nor
+// takes an absolute one that points inside.
+func (w *Workspace) resolveInside(name string) (string, error) {
 	if len(name) > maxPath || strings.ContainsRune(name, 0) {
 		return "", errors.New("it is not a valid path")
 	}
@@ -152,7 +161,9 @@ func (w *Workspace) enter(rel string, create bool) (*os.Root, error) {
 	}
 	for name := range strings.SplitSeq(rel, "/") {
 		if create {
-			if err := dir.Mkdir(name, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+			if err := dir.Mkdir(name, 0o777); err == nil {
+				w.handOver(dir, name)
+			} else if !errors.Is(err, fs.ErrExist) {
 				dir.Close()
 				return nil, err
 			}

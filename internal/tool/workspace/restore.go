@@ -22,6 +22,7 @@ func (w *Workspace) Restore(ctx context.Context, rel string, mode fs.FileMode, d
 				if err := dir.Mkdir(name, 0o700); err != nil {
 					return err
 				}
+				w.handOver(dir, name)
 			}
 			return dir.Chmod(name, mode&ModeBits)
 		case mode&fs.ModeSymlink != 0:
@@ -30,6 +31,7 @@ func (w *Workspace) Restore(ctx context.Context, rel string, mode fs.FileMode, d
 			if err := dir.Symlink(string(data), temporary); err != nil {
 				return err
 			}
+			w.handOver(dir, temporary)
 			return dir.Rename(temporary, name)
 		case exists && info.Mode().IsRegular():
 			e := Entry{Path: rel, Info: info, dir: dir}
@@ -41,7 +43,10 @@ func (w *Workspace) Restore(ctx context.Context, rel string, mode fs.FileMode, d
 				return nil
 			}
 		}
-		return swap(dir, name, data, 0o600, func(file *os.File) error { return file.Chmod(mode & ModeBits) })
+		return swap(dir, name, data, 0o600, func(file *os.File) error {
+			w.handOverFile(file)
+			return file.Chmod(mode & ModeBits)
+		})
 	})
 }
 

@@ -31,10 +31,10 @@ type source struct {
 
 // withText calls use with the text of the file that a name leads to.
 func (w *Workspace) withText(ctx context.Context, name string, use func(rel string, s source) error) error {
-	rel, err := w.resolve(name)
+	holder, rel, err := w.locate(name)
 	if err == nil {
-		err = w.Visit(rel, func(e Entry) error {
-			return e.withText(ctx, &census{w: w}, func(s source) error { return use(rel, s) })
+		err = holder.Visit(rel, func(e Entry) error {
+			return e.withText(ctx, &census{w: holder}, func(s source) error { return use(w.pathTo(holder, rel), s) })
 		})
 	}
 	return failure("read", name, err)

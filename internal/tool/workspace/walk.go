@@ -196,13 +196,19 @@ func (w *Workspace) rulesAbove(folder string) ignore.Rules {
 	if folder == "." {
 		return w.outer
 	}
-	rules := w.rulesAbove(path.Dir(folder))
-	_ = w.Visit(path.Join(path.Dir(folder), ignore.File), func(e Entry) error {
-		rules = withRulesOf(e, rules)
-		return nil
-	})
+	rules := w.rulesIn(path.Dir(folder))
 	if rules.Match(folder, true) {
 		return nil
 	}
+	return rules
+}
+
+// rulesIn adds a folder's own rules to those from above.
+func (w *Workspace) rulesIn(folder string) ignore.Rules {
+	rules := w.rulesAbove(folder)
+	_ = w.Visit(path.Join(folder, ignore.File), func(e Entry) error {
+		rules = withRulesOf(e, rules)
+		return nil
+	})
 	return rules
 }

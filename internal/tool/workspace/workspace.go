@@ -1,6 +1,6 @@
 // Package workspace holds the coding agent's file tools. They act on the host,
-// and never leave the workspace, write into a repository's own folder or touch
-// Glassbox's folders.
+// and never write outside the workspace or into a repository's own folder, read
+// outside the repository that holds it, or touch Glassbox's folders.
 //
 // Paths are relative to the workspace and have forward slashes. Errors are
 // written for the model, except those of Open.
@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/sandbox/owner"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 	"glassbox/internal/tool/workspace/ignore"
@@ -34,6 +35,10 @@ type Workspace struct {
 	// hidden are the forbidden folders that lie inside.
 	hidden []string
 	outer  ignore.Rules
+	// repository is the larger one that the workspace is part of, or nil. It is only read.
+	repository *Workspace
+	// owner is set when root works in another user's folder.
+	owner *owner.Owner
 	// writing is held from reading a file to replacing it.
 	writing sync.Mutex
 }
@@ -41,6 +46,18 @@ type Workspace struct {
 // Open opens a workspace. The hidden folders, which need not exist yet, stay
 // out of reach even if they lie inside it.
 func Open(dir string, hidden ...string) (*Workspace, error) {
+	w, err := openFolder(dir, hidden)
+	if err != nil {
+		return nil, err
+	}
+	if top := findRepository(w.dir); top != "" {
+		w.repository, _ = openFolder(top, hidden) // one that cannot be opened stays out of reach
+	}
+	w.owner = owner.Of(w.dir)
+	return w, nil
+}
+
+func openFolder(dir string, hidden []string) (*Workspace, error) {
 	alias, err := filepath.Abs(dir)
 	w := &Workspace{alias: alias, dir: realPath(alias)}
 	if err == nil {
@@ -68,7 +85,28 @@ func Open(dir string, hidden ...string) (*Workspace, error) {
 }
 
 // Close releases the folder.
-func (w *Workspace) Close() error { return w.root.Close() }
+func (w *Workspace) Close() error {
+	if w.repository != nil {
+		_ = w.repository.Close() // it was only read
+	}
+	return w.root.Close()
+}
+
+// Owner is whom root acts as in another user's folder, or nil.
+func (w *Workspace) Owner() *owner.Owner { return w.owner }
+
+// handOver gives what root has just made to the workspace's owner. A disk that has no owners refuses, and no harm is done.
+func (w *Workspace) handOver(dir *os.Root, name string) {
+	if w.owner != nil {
+		_ = dir.Lchown(name, w.owner.UID, w.owner.GID)
+	}
+}
+
+func (w *Workspace) handOverFile(file *os.File) {
+	if w.owner != nil {
+		_ = file.Chown(w.owner.UID, w.owner.GID)
+	}
+}
 
 // Dir returns the workspace's absolute path, free of symbolic links.
 func (w *Workspace) Dir() string { return w.dir }

@@ -110,25 +110,37 @@ func Outer(dir string) Rules {
 		}
 		top = filepath.Dir(top)
 	}
+	rules, _ := between(top, dir)
+	return rules
+}
+
+// Tracks reports whether a folder is part of the repository at top, which it is unless that ignores it.
+func Tracks(top, dir string) bool {
+	_, tracked := between(top, dir)
+	return tracked
+}
+
+func between(top, dir string) (rules Rules, tracked bool) {
 	below := func(folder string) string {
 		rel, _ := filepath.Rel(folder, dir)
 		return strings.TrimPrefix(filepath.ToSlash(rel)+"/", "./")
 	}
-	exclude := readRegular(filepath.Join(top, ".git", "info", "exclude"))
+	exclude := ReadRegular(filepath.Join(top, ".git", "info", "exclude"))
 	rules, fromTop := Rules{}.with("", below(top), exclude), Rules{}.With(".", exclude)
 	for folder, rel := top, "."; folder != dir; {
-		file := readRegular(filepath.Join(folder, File))
+		file := ReadRegular(filepath.Join(folder, File))
 		rules, fromTop = rules.with("", below(folder), file), fromTop.With(rel, file)
 		next, _, _ := strings.Cut(below(folder), "/")
 		folder, rel = filepath.Join(folder, next), path.Join(rel, next)
 		if fromTop.Match(rel, true) {
-			return nil
+			return nil, false
 		}
 	}
-	return rules
+	return rules, true
 }
 
-func readRegular(name string) []byte {
+// ReadRegular is empty for anything but a regular file of ordinary size.
+func ReadRegular(name string) []byte {
 	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
 		return nil
 	}
