@@ -39,7 +39,7 @@ func (h *home) with(env ...string) *home {
 func (h *home) run(command, input string, status int, patterns ...string) string {
 	h.t.Helper()
 	cmd := exec.CommandContext(h.t.Context(), program, strings.Fields(command)...)
-	cmd.Env, cmd.Stdin = h.env, strings.NewReader(input)
+	cmd.Env, cmd.Dir, cmd.Stdin = h.env, h.cwd, strings.NewReader(input)
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != status {
 		h.t.Fatalf("glassbox %s: want status %d, got %v:\n%s", command, status, err, out)

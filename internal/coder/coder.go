@@ -104,7 +104,11 @@ func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
 		return nil, err
 	}
 	o.Warnings = append(o.Warnings, o.Sandbox.Warnings...)
+	c.rememberPath(b.dir())
 	if o.Resumed {
+		if err = c.move(ctx, b, l, o); err != nil {
+			return nil, err
+		}
 		return o, c.resume(ctx, l, o, earlier)
 	}
 	return o, c.start(ctx, b, l, o)
@@ -148,12 +152,14 @@ func (c *Coder) earlier(ctx context.Context, b *bench, l Launch, o *Opened) (set
 	id := l.SessionID
 	if l.Latest {
 		sessions, err := c.Sessions(ctx, l.Owner, b.dir())
+		if len(sessions) > 0 {
+			id = sessions[0].SessionID
+		} else if err == nil {
+			id, err = c.lastMoved(ctx, l.Owner, b)
+		}
 		if err != nil {
 			return setup, err
-		} else if len(sessions) == 0 {
-			return setup, fault.New(fault.NotFound, "There is no earlier session in %s to continue. Leave out --continue to start one.", b.dir())
 		}
-		id = sessions[0].SessionID
 	}
 	if id == "" {
 		return setup, nil
@@ -171,7 +177,7 @@ func (c *Coder) earlier(ctx context.Context, b *bench, l Launch, o *Opened) (set
 		case w.ParentID != "":
 			err = fault.New(fault.BadRequest, "%s is a sub-agent's session. Resume its parent, %s.", id, w.ParentID)
 		case w.Dir != b.dir():
-			err = fault.New(fault.BadRequest, "That session works in %s. Resume it from there.", w.Dir)
+			err = c.mayMove(v, b)
 		}
 		setup = v.Session.Active.Setup
 	})
@@ -183,14 +189,21 @@ func (c *Coder) earlier(ctx context.Context, b *bench, l Launch, o *Opened) (set
 	return setup, nil
 }
 
-// Sessions lists a folder's own coding sessions, the last used first.
+// Sessions lists a folder's own coding sessions, also those from before it was renamed or moved, the last used first.
 func (c *Coder) Sessions(ctx context.Context, owner, dir string) ([]wire.SessionSummary, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil, err
 	}
+	paths := append(slices.DeleteFunc(c.knownPaths(dir), func(old string) bool { return !vacated(old, dir) }), dir)
+	all, err := c.lastUsedFirst(ctx, owner)
+	return slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return !slices.Contains(paths, s.Workspace) }), err
+}
+
+// lastUsedFirst lists the coding sessions that are no sub-agent's.
+func (c *Coder) lastUsedFirst(ctx context.Context, owner string) ([]wire.SessionSummary, error) {
 	all, err := c.Engine.List(ctx, owner, "")
-	all = slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return s.Workspace != dir || s.ParentID != "" })
+	all = slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return s.Workspace == "" || s.ParentID != "" })
 	slices.SortStableFunc(all, func(a, b wire.SessionSummary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return all, err
 }

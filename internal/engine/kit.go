@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"glassbox/internal/fault"
@@ -44,6 +45,17 @@ func (s *Session) equipLocked() {
 	default:
 		s.kit = e.Outfit(s, *w)
 	}
+}
+
+// followMoveLocked gives a session whose folder has moved the kit for its new one.
+func (s *Session) followMoveLocked(events []session.Event) {
+	if !slices.ContainsFunc(events, func(e session.Event) bool { _, moved := e.Body.(*session.WorkspaceMoved); return moved }) {
+		return
+	}
+	if end := s.kit.Close; end != nil {
+		s.engine.work.Go(end)
+	}
+	s.equipLocked()
 }
 
 func (s *Session) unequip() {

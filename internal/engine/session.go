@@ -161,6 +161,7 @@ func (s *Session) rewindLocked() {
 
 func (s *Session) committedLocked(events []session.Event, change session.Change) {
 	s.log = append(s.log, events...)
+	s.followMoveLocked(events)
 	if r := s.run; r != nil {
 		r.unsaved = nil
 		// Another process may have asked for a stop, or taken this one for dead.

@@ -26,7 +26,7 @@ var bodies = typesOf(
 	&Created{}, &Renamed{}, &CardAdded{}, &CardEdited{}, &ContextChanged{}, &InstructionsChanged{}, &SettingsChanged{}, &BudgetChanged{},
 	&StepStarted{}, &Asked{}, &Answered{}, &ToolFinished{}, &CancelRequested{}, &StepFinished{}, &TakeSelected{},
 	&BranchCreated{}, &BranchSwitched{}, &SnapshotCreated{}, &SnapshotRestored{},
-	&PauseRequested{}, &Halted{}, &TermsChanged{}, &Charged{},
+	&PauseRequested{}, &Halted{}, &TermsChanged{}, &WorkspaceMoved{}, &Charged{},
 	&ExperimentStarted{}, &ArmAdded{}, &TrialsRan{}, &ExperimentEnded{}, &PredictionMade{}, &PredictionWithdrawn{}, &PredictionJudged{},
 )
 

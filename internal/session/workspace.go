@@ -58,6 +58,25 @@ func (e *TermsChanged) apply(s *Session, _ int64, _ *Change) error {
 	return nil
 }
 
+// WorkspaceMoved gives a coding session another folder. What was allowed in the old one lapses.
+type WorkspaceMoved struct {
+	Dir string `json:"dir"`
+}
+
+func (*WorkspaceMoved) EventType() string { return "workspace.moved" }
+
+func (e *WorkspaceMoved) apply(s *Session, _ int64, _ *Change) error {
+	if !s.beganCoding() {
+		return errors.New("the session has no workspace")
+	} else if s.Workspace == nil {
+		return nil // imported: the folder is only history
+	}
+	w := *s.Workspace
+	w.Dir = e.Dir
+	s.Workspace, s.Grants = &w, nil
+	return nil
+}
+
 // Charged adds what another session spent on this one's behalf to its totals.
 type Charged struct {
 	SessionID        string `json:"sessionId"`

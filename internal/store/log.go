@@ -58,6 +58,11 @@ func (s *Store) Append(ctx context.Context, b Batch) error {
 			if err := s.insertEvent(ctx, tx, id, e); err != nil {
 				return err
 			}
+			if moved, ok := e.Body.(*session.WorkspaceMoved); ok {
+				if _, err := s.exec(ctx, tx, `UPDATE workspaces SET dir = $1 WHERE session_id = $2`, moved.Dir, id); err != nil {
+					return err
+				}
+			}
 		}
 		if err := s.moveLease(ctx, tx, b); err != nil {
 			return err

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package coder
+
+func folderID(string) string { return "" }
