@@ -57,11 +57,13 @@ type Result struct {
 // FailureKind says what ended a program.
 type FailureKind string
 
-// The first three are the program's own errors. The rest cut it short.
+// The first four are the program's own errors. The rest cut it short.
 const (
 	FailSyntax    FailureKind = "syntax"
 	FailException FailureKind = "exception"
 	FailRejection FailureKind = "rejection"
+	// FailExit is a program that ended itself with a status other than 0.
+	FailExit      FailureKind = "exit"
 	FailRecursion FailureKind = "recursion"
 	FailTime      FailureKind = "time"
 	FailMemory    FailureKind = "memory"

@@ -79,6 +79,9 @@ func (c *collector) take(r report, size int) bool {
 		c.print(r.Output)
 	}
 	if c.refusal = clip.Bytes(r.Refusal, maxMessage); r.Done && !c.over {
+		if r.Error != nil {
+			r.Error.Explanation = slowBecause[r.Doing]
+		}
 		c.finish(r.Error)
 	}
 	return true

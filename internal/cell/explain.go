@@ -11,7 +11,24 @@ import (
 	"glassbox/internal/clip"
 )
 
-const slowPattern = "A regular expression was still searching when time ran out. A repeat inside a repeat, such as (a+)+, can need billions of tries on text that almost matches."
+// activity is a reason, other than a loop, to run out of time. The Python child spells them too.
+type activity string
+
+const (
+	sleeping  activity = "sleeping"
+	awaiting  activity = "awaiting"
+	blocked   activity = "blocked"
+	matching  activity = "matching"
+	recursing activity = "recursing"
+)
+
+var slowBecause = map[activity]string{
+	sleeping:  "It spent most of that time in time.sleep, which really waits here, and waiting counts towards the limit. Make the waits shorter, or fewer.",
+	awaiting:  "It was waiting at an await when time ran out. asyncio.sleep really waits here, and waiting counts towards the limit. Make the waits shorter, and check that whatever is awaited can finish.",
+	blocked:   "It was waiting on a queue, a lock or an event when time ran out. A cell has one thread, so nothing else can end that wait. Before get() on a queue, check that it is not empty().",
+	matching:  "A regular expression was still searching when time ran out. A repeat inside a repeat, such as (a+)+, can need billions of tries on text that almost matches.",
+	recursing: "It was inside a function that calls itself when time ran out. One that calls itself twice can repeat the same work millions of times: try a smaller input, or remember the answers. If it has a loop, check that the loop ends.",
+}
 
 // explained completes a failure from its kind and message.
 func (r *Runner) explained(language Language, f Failure) *Failure {
@@ -23,11 +40,13 @@ func (r *Runner) explained(language Language, f Failure) *Failure {
 		explanation = cmp.Or(hint(language, f.Message), "An error was thrown and nothing caught it, so the program stopped here.")
 	case FailRejection:
 		explanation = strings.TrimSpace("A promise was rejected and nothing handled it: add a .catch(), or await it inside try and catch. " + hint(language, f.Message))
+	case FailExit:
+		explanation = "The program ended itself here, with sys.exit or something that calls it. Any status but 0, or a message, is how a program says that it did not succeed."
 	case FailRecursion:
-		explanation = "Functions called each other too many times without returning, and the call stack filled up. A function that calls itself needs a case in which it stops, and each call must get closer to it."
+		explanation = "Functions called each other too many times without returning, and the call stack filled up. A function that calls itself needs a case in which it stops, and each call must get closer to it. If it has both, the input needs more calls than the stack holds."
 	case FailTime:
 		message = fmt.Sprintf("The program ran for longer than the limit of %g seconds.", r.maxTime.Seconds())
-		explanation = "This usually means a loop that never ends. Check that something inside the loop changes its condition, so that it can become false."
+		explanation = "Either a loop never ends, or there is more work than fits in that time. Check that something inside each loop changes its condition, or try a smaller input."
 	case FailMemory:
 		message = fmt.Sprintf("The program needed more than the limit of %d MiB of memory.", MaxHeap>>20)
 		explanation = "Something kept growing until there was no room left. Look for a loop that adds to a list or a string and never stops, or for one very large value."

@@ -165,18 +165,27 @@ func (s *script) poll() {
 	if time.Now().Before(s.deadline) {
 		return
 	}
-	failure := &Failure{Kind: FailTime}
 	for frame := range s.vm.Stack() {
 		if frame.Function.IsBuiltIn() && slices.Contains(matchers, s.vm.Name(frame.Function)) {
-			failure.Line, failure.Explanation = s.position().Line, slowPattern
-			s.out.exit(report{Error: failure})
+			s.out.exit(report{Error: &Failure{Kind: FailTime, Line: s.position().Line}, Doing: matching})
 		}
 		break
 	}
 	// The engine does not know its line inside a loop, but the next probe will.
 	if !s.tracer.stopAtNextLine() {
-		s.out.exit(report{Error: failure})
+		s.outOfTime(0)
 	}
+}
+
+func (s *script) outOfTime(line int) {
+	last, running := report{Error: &Failure{Kind: FailTime, Line: line}}, map[qjs.Value]bool{}
+	for frame := range s.vm.Stack() {
+		if running[frame.Function] {
+			last.Doing = recursing
+		}
+		running[frame.Function] = s.vm.In(frame.Function, programFile)
+	}
+	s.out.exit(last)
 }
 
 // matchers are the built-ins in which a regular expression runs.

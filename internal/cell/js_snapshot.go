@@ -3,6 +3,7 @@ package cell
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 
 	"glassbox/internal/cell/instrument"
@@ -71,15 +72,49 @@ func (t *tracer) variables(scope *instrument.Scope, unread map[qjs.Atom]qjs.Vari
 			continue
 		}
 		delete(unread, t.vm.Atom(name))
-		value := t.vm.Read(variable)
-		entry := TraceVariable{Name: name, Unset: value.Type() == qjs.TypeUnset}
-		if !entry.Unset {
-			entry.Value = t.book.brief(t.vm, value)
+		indexes = append(indexes, t.variable(name, t.vm.Read(variable)))
+	}
+	return indexes
+}
+
+func (t *tracer) variable(name string, value qjs.Value) int {
+	entry := TraceVariable{Name: name, Unset: value.Type() == qjs.TypeUnset}
+	if !entry.Unset {
+		entry.Value = t.book.brief(t.vm, value)
+	}
+	if value.Type() == qjs.TypeObject && !t.vm.IsFunction(value) {
+		entry.Object = t.book.number(value)
+	}
+	return t.book.variables.index(entry)
+}
+
+// globalProperties gives the global object's properties that hold a value, oldest first.
+func (t *tracer) globalProperties(limit int) iter.Seq2[qjs.Atom, qjs.Property] {
+	return func(yield func(qjs.Atom, qjs.Property) bool) {
+		keys, _ := t.vm.Keys(t.vm.Global(), limit)
+		for _, key := range keys {
+			property, ok := t.vm.Own(t.vm.Global(), key)
+			if ok && !property.Get && !property.Set && t.vm.Key(key).Type() == qjs.TypeString && !yield(key, property) {
+				return
+			}
 		}
-		if value.Type() == qjs.TypeObject && !t.vm.IsFunction(value) {
-			entry.Object = t.book.number(value)
+	}
+}
+
+// undeclared reads the globals that the program made by assigning to them, as y = 7 does with no let.
+func (t *tracer) undeclared(declared *instrument.Scope) (indexes []int) {
+	if len(declared.Names) > maxVariables {
+		return nil
+	}
+	for key, property := range t.globalProperties(len(t.provided) + maxVariables + 1) {
+		name := t.vm.Key(key).Text(maxMessage)
+		if before, ok := t.provided[key]; ok && before == property.Value || slices.Contains(declared.Names, name) {
+			continue
 		}
-		indexes = append(indexes, t.book.variables.index(entry))
+		if len(declared.Names)+len(indexes) == maxVariables {
+			return append(indexes, t.book.variables.index(TraceVariable{Name: "…", Value: "more"}))
+		}
+		indexes = append(indexes, t.variable(name, property.Value))
 	}
 	return indexes
 }
@@ -100,7 +135,10 @@ func (t *tracer) scopes(seen sight) (indexes []int) {
 		if scope.Function != nil {
 			entry.Name = scope.Function.Name
 		}
-		if entry.Variables = t.variables(scope, unread); len(entry.Variables) > 0 {
+		if entry.Variables = t.variables(scope, unread); scope.Parent == nil {
+			entry.Variables = append(entry.Variables, t.undeclared(scope)...)
+		}
+		if len(entry.Variables) > 0 {
 			indexes = append(indexes, t.book.scopes.index(entry))
 		}
 	}

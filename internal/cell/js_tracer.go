@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
+	"math"
 	"time"
 
 	"glassbox/internal/cell/inspect"
@@ -20,6 +21,8 @@ type tracer struct {
 	probeVariable qjs.Variable
 	// globals is what the first probe captured.
 	globals sight
+	// provided is what the global object held before the program began.
+	provided map[qjs.Atom]qjs.Value
 	// calls holds the latest probe of each running call.
 	calls map[uintptr]sight
 	// awaits holds the line of each call that has paused. The engine knows only where it last called out.
@@ -69,6 +72,10 @@ func (s *script) trace(plain qjs.Value) qjs.Value {
 		t.probeVariable = variable
 	}
 	s.vm.Write(t.probeVariable, t.probe)
+	t.provided = map[qjs.Atom]qjs.Value{}
+	for key, property := range t.globalProperties(math.MaxInt) {
+		t.provided[key] = s.vm.Hold(property.Value)
+	}
 	s.tracer = t
 	return probed
 }
@@ -79,7 +86,7 @@ func (t *tracer) onProbe(args qjs.Args) qjs.Value {
 	site := t.sites[int(args[0].Number())]
 	switch {
 	case t.expired:
-		t.out.exit(report{Error: &Failure{Kind: FailTime, Line: site.Line}})
+		t.outOfTime(site.Line)
 	case site.Kind == instrument.Start:
 		t.globals = sight{site: site, capture: t.vm.Hold(args[1])}
 	case t.recording():

@@ -42,9 +42,11 @@ type report struct {
 	// Cut says that no more steps follow, though the program goes on.
 	Cut      bool   `json:"cut,omitempty"`
 	Untraced string `json:"untraced,omitempty"`
-	// Done is the last report. Error has no explanation yet, unless the child knows better.
+	// Done is the last report. Error has no explanation yet.
 	Done  bool     `json:"done,omitempty"`
 	Error *Failure `json:"error,omitempty"`
+	// Doing is what a program that ran out of time was busy with, if the child can tell.
+	Doing activity `json:"doing,omitempty"`
 	// Refusal says why the child would not run the program.
 	Refusal string `json:"refusal,omitempty"`
 }

@@ -14,8 +14,14 @@ import (
 	"glassbox/internal/sandbox"
 )
 
-//go:embed python.py
-var pythonChild string
+var (
+	//go:embed python_guard.py
+	pythonGuard string
+	//go:embed python_values.py
+	pythonValues string
+	//go:embed python.py
+	pythonChild string
+)
 
 // python runs the machine's own python3 in the local sandbox. It looks for both when first asked.
 type python struct {
@@ -72,7 +78,7 @@ func (p *python) launch(ctx context.Context, input []byte, stdout, stderr io.Wri
 	defer feed.Close()
 	// Closing the pipe ends a write that the child never read.
 	go func() { _, _ = feed.Write(input) }()
-	_, err = p.box.Run(ctx, sandbox.Command{Argv: isolated(pythonChild), Stdin: stdin, Stdout: stdout, Stderr: stderr})
+	_, err = p.box.Run(ctx, sandbox.Command{Argv: isolated(pythonGuard + pythonValues + pythonChild), Stdin: stdin, Stdout: stdout, Stderr: stderr})
 	return err
 }
 

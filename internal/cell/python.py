@@ -1,23 +1,24 @@
-"""The Python child. It reads a job and writes reports, as protocol.go describes them."""
+"""The Python child. It reads a job and writes reports, as protocol.go describes them.
+
+It runs as one module with python_guard.py and python_values.py, which come before it.
+"""
 
 import io
-import itertools
 import json
 import os
 import resource
 import signal
 import sys
+import time
 import types
 
-FILE = "cell.py"
-LONGEST, MOST_ITEMS, DEEPEST = 160, 30, 3
 GENERATOR, COROUTINE = 0x20, 0x80 | 0x200
 
 job = json.loads(sys.stdin.buffer.readline())
 reports = os.fdopen(os.dup(1), "wb")
 os.dup2(2, 1)
 # The program shares these modules, and may replace what is in them.
-encode, leave = json.JSONEncoder(separators=(",", ":")).encode, os._exit
+encode, leave, clock, sleep = json.JSONEncoder(separators=(",", ":")).encode, os._exit, time.monotonic, time.sleep
 
 
 def send(**report):
@@ -30,9 +31,9 @@ def send(**report):
     return len(line)
 
 
-def finish(kind=None, message="", line=0):
+def finish(kind=None, message="", line=0, doing=""):
     signal.setitimer(signal.ITIMER_REAL, 0)
-    send(done=True, error=kind and {"kind": kind, "message": message[:2000], "line": line or 0})
+    send(done=True, error=kind and {"kind": kind, "message": message[:2000], "line": line or 0}, doing=doing)
     leave(0)
 
 
@@ -47,75 +48,6 @@ class Output(io.TextIOBase):
         return len(text)
 
 
-def class_name(kind):
-    return type.__dict__["__name__"].__get__(kind)
-
-
-def attributes(value):
-    """Returns an instance's own attributes, unless reaching them would run the program's code."""
-    for kind in type.__dict__["__mro__"].__get__(type(value)):
-        slot = type.__dict__["__dict__"].__get__(kind).get("__dict__")
-        if type(slot) is types.GetSetDescriptorType:
-            return slot.__get__(value)
-    return {}
-
-
-def brief(value):
-    """Writes a value on one short line. It calls no __repr__ of the program's, which could change things."""
-    room = 4 * LONGEST
-
-    def items(parts, count):
-        shown = []
-        for part in itertools.islice(parts, MOST_ITEMS):
-            shown.append(part)
-            if room <= 0:
-                break
-        return ", ".join(shown + ["…"] * (count > len(shown)))
-
-    def write(value, depth):
-        nonlocal room
-        kind = type(value)
-        name, room = class_name(kind), room - 3
-        if value is None or any(kind is k for k in (bool, float, complex, range)):
-            return repr(value)
-        if kind is int:
-            return repr(value) if value.bit_length() < 4000 else "<a very large int>"
-        if kind is str or kind is bytes:
-            room -= min(len(value), LONGEST)
-            return repr(value[:LONGEST])
-        if kind is types.FunctionType or kind is types.BuiltinFunctionType:
-            return "<function %s>" % value.__name__
-        if kind is types.ModuleType:
-            return "<module %s>" % attributes(value).get("__name__")
-        if issubclass(kind, type):
-            return "<class %s>" % class_name(value)
-        if depth > DEEPEST:
-            return "…"
-        if issubclass(kind, BaseException):
-            args = BaseException.args.__get__(value)
-            return "%s(%s)" % (name, items((write(v, depth + 1) for v in args), len(args)))
-        for base, shape in ((list, "[%s]"), (tuple, "(%s)"), (set, "{%s}"), (frozenset, "{%s}"), (dict, "{%s}")):
-            if not issubclass(kind, base):
-                continue
-            if base is dict:
-                parts = (write(k, depth + 1) + ": " + write(v, depth + 1) for k, v in dict.items(value))
-            else:
-                parts = (write(v, depth + 1) for v in base.__iter__(value))
-            count = base.__len__(value)
-            if not count and base in (set, frozenset):
-                return name + "()"
-            text = shape % (items(parts, count) + "," * (base is tuple and count == 1))
-            return text if kind is base and base is not frozenset else "%s(%s)" % (name, text)
-        fields = attributes(value)
-        if not fields:
-            return "<%s object>" % name
-        parts = ("%s=%s" % (k, write(v, depth + 1)) for k, v in dict.items(fields) if type(k) is str)
-        return "%s(%s)" % (name, items(parts, len(fields)))
-
-    text = write(value, 0)
-    return text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
-
-
 UNNUMBERED = (type(None), int, float, complex, str, bytes, range, type, types.FunctionType, types.ModuleType)
 
 
@@ -123,8 +55,8 @@ class Tracer:
     def __init__(self, top):
         self.top = top
         self.indexes = {"frames": {}, "scopes": {}, "variables": {}}
-        self.unsent, self.numbers, self.briefs = {}, {}, {}
-        self.steps = self.bytes = self.work = 0
+        self.unsent, self.numbers, self.values = {}, {}, Values()
+        self.steps = self.bytes = self.seconds = 0
         self.cut = False
         # Python reports leaving a frame by a yield or an error as a return, and resuming as a call.
         self.raising = None
@@ -137,13 +69,10 @@ class Tracer:
         return known[key]
 
     def variables(self, pairs):
-        pairs = [(name, v) for name, v in pairs if type(name) is str and name.isidentifier() and not name.startswith("__")]
+        pairs = list(with_class_attributes(pairs))
         indexes = []
         for name, value in pairs[: job["variables"]]:
-            if id(value) not in self.briefs:
-                self.briefs[id(value)] = brief(value)
-                self.work += len(self.briefs[id(value)]) + 8
-            entry = {"name": name, "value": self.briefs[id(value)]}
+            entry = {"name": name, "value": self.values.text(value)}
             if not issubclass(type(value), UNNUMBERED):
                 entry["object"] = self.numbers.setdefault(id(value), len(self.numbers) + 1)
             indexes.append(self.index("variables", **entry))
@@ -159,38 +88,36 @@ class Tracer:
     def record(self, event, frame=None, note=""):
         if self.cut:
             return
-        if self.steps == job["steps"] or self.bytes > job["bytes"] or self.work > 1 << 20:
+        # Recording may take a quarter of the program's time.
+        if self.steps == job["steps"] or self.bytes > job["bytes"] or self.seconds > job["timeMs"] / 4000:
             self.cut = True
             sys.settrace(None)
             send(cut=True)
             return
-        step, scopes, calls = {"event": event, "note": note}, [], []
+        step, scopes, calls = {"event": event, "note": note}, [], own_calls(frame)
         if frame:
             step["line"] = frame.f_lineno or 0
             outer = getattr(frame.f_code, "co_qualname", "").rpartition(".<locals>")[0].rpartition(".")[2]
             scopes = [("local", name_of(frame), self.own(frame)), ("closure", outer, self.own(frame, closure=True))]
         scopes.append(("global", "", self.variables(self.top.items())))
-        while frame:
-            if frame.f_code.co_filename == FILE:
-                calls.append(frame)
-            frame = frame.f_back
         shown = calls[: job["frames"]]
         step["stack"] = [self.index("frames", name=name_of(f), line=f.f_lineno or 0, variables=self.own(f)) for f in shown]
         step["moreFrames"] = len(calls) - len(shown)
         step["scopes"] = [self.index("scopes", kind=k, name=n, variables=v) for k, n, v in scopes if v]
         self.steps += 1
         self.bytes += send(step=step, **self.unsent)
-        self.unsent, self.briefs = {}, {}
+        self.unsent = {}
 
     def __call__(self, frame, event, arg):
         if self.cut or frame.f_code.co_filename != FILE:
             return None
         # Recording takes frames and must not be what overflows the stack.
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + 100)
+        limit, began = sys.getrecursionlimit(), clock()
+        sys.setrecursionlimit(limit + 200)
         try:
             self.observe(frame, event, arg)
         finally:
+            self.values, self.seconds = Values(), self.seconds + clock() - began
             try:
                 sys.setrecursionlimit(limit)
             except RecursionError:
@@ -198,7 +125,7 @@ class Tracer:
         return self
 
     def observe(self, frame, event, arg):
-        name, code = name_of(frame), frame.f_code
+        name, code, brief = name_of(frame), frame.f_code, self.values.brief
         top, raising, self.raising = name == "(program)", self.raising, None
         if event == "line":
             self.record("line", frame)
@@ -230,10 +157,65 @@ def name_of(frame):
     return "(program)" if frame.f_code.co_name == "<module>" else frame.f_code.co_name
 
 
-def on_alarm(_, frame):
-    while frame and frame.f_code.co_filename != FILE:
+class Sleep:
+    """Stands in for time.sleep, to count how long the program has spent in it."""
+
+    __name__, seconds, since = "sleep", 0, None
+
+    def __call__(self, seconds):
+        self.since = clock()
+        try:
+            sleep(seconds)
+        finally:
+            self.seconds, self.since = self.total(), None
+
+    def __repr__(self):
+        return repr(sleep)
+
+    def total(self):
+        return self.seconds + (clock() - self.since if self.since else 0)
+
+
+counted_sleep = Sleep()
+
+
+def own_calls(frame):
+    """Lists the program's calls on the stack, innermost first."""
+    calls = []
+    while frame:
+        if frame.f_code.co_filename == FILE:
+            calls.append(frame)
         frame = frame.f_back
-    finish("time", line=frame and frame.f_lineno)
+    return calls
+
+
+def on_alarm(_, frame):
+    calls, module = own_calls(frame), frame.f_globals.get("__name__")
+    doing = ""
+    if counted_sleep.total() > job["timeMs"] / 2000:
+        doing = "sleeping"
+    elif module == "selectors":
+        doing = "awaiting"
+    elif module in ("threading", "queue"):
+        doing = "blocked"
+    elif module == "re":
+        doing = "matching"
+    elif len(calls) > len({call.f_code for call in calls}):
+        doing = "recursing"
+    finish("time", line=calls and calls[0].f_lineno, doing=doing)
+
+
+def exit_with(status, line):
+    if status is None or isinstance(status, int) and status == 0:
+        return ()
+    if isinstance(status, int):
+        return "exit", "The program exited with status %d." % status, line
+    return "exit", "The program exited with the message: %s" % (status,), line
+
+
+def exit_at_once(status):
+    calls = own_calls(sys._getframe())
+    finish(*exit_with(status, calls and calls[0].f_lineno))
 
 
 def refuse_processes(event, _):
@@ -258,13 +240,13 @@ def confine():
 
 
 def failure(error):
-    if isinstance(error, SystemExit) and error.code in (None, 0):
-        return ()
     line, step = 0, error.__traceback__
     while step:
         if step.tb_frame.f_code.co_filename == FILE:
             line = step.tb_lineno
         step = step.tb_next
+    if isinstance(error, SystemExit):
+        return exit_with(error.code, line)
     if isinstance(error, MemoryError):
         return "memory", "", line
     if isinstance(error, RecursionError):
@@ -283,6 +265,7 @@ def main():
 
     # Python's site module, which is not loaded, would have added these two.
     __builtins__.exit = __builtins__.quit = sys.exit
+    time.sleep, os._exit = counted_sleep, exit_at_once
     sys.modules["__cell__"], sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
     top = vars(sys.modules["__main__"])
     tracer, outcome, spare = Tracer(top), (), bytearray(2 << 20)

@@ -31,7 +31,15 @@ func TestPythonFailuresAreExplainedWithTheirOutput(t *testing.T) {
 		{"def f(): f()\nf()", FailRecursion, 2, "call stack"},
 		{"all = []\nwhile True: all.append(bytes(1 << 20))", FailMemory, 3, "kept growing"},
 		{"while True: print('é' * 999)", FailOutput, 0, "printing"},
-		{"import os; os._exit(0)", FailCrash, 0, "Nothing else"},
+		{"import os; os.abort()", FailCrash, 0, "Nothing else"},
+		{"import sys; sys.exit(1)", FailExit, 2, "ended itself"},
+		{"exit('no luck')", FailExit, 2, "ended itself"},
+		{"import os; os._exit(2)", FailExit, 2, "ended itself"},
+		{"sys.exit(1)", FailException, 2, "import sys"},
+		{"assert 1 > 2", FailException, 2, "was false"},
+		{"[].pop()", FailException, 2, "not empty"},
+		{"set().pop()", FailException, 2, "not empty"},
+		{"[][0]", FailException, 2, "that position"},
 	} {
 		t.Run(c.code, func(t *testing.T) {
 			if c.kind == FailMemory && runtime.GOOS != "linux" {
@@ -47,7 +55,16 @@ func TestPythonFailuresAreExplainedWithTheirOutput(t *testing.T) {
 	}
 }
 
-func TestTracingRunsNoneOfAPythonProgramsCode(t *testing.T) {
+func TestExitingWithZeroIsSuccess(t *testing.T) {
+	t.Parallel()
+	for _, code := range []string{"exit()", "import sys; sys.exit(0)", "import os; os._exit(0)"} {
+		if result := run(t, Python, code+"\nprint('after')", true); !result.Success || result.Output != "" {
+			t.Errorf("%s gave %q, %+v", code, result.Output, result.Error)
+		}
+	}
+}
+
+func TestTracingDoesNotDisturbAPythonProgram(t *testing.T) {
 	t.Parallel()
 	result := run(t, Python, `class Loud:
     def __repr__(self): print("repr"); return ""

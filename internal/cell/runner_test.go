@@ -80,7 +80,7 @@ func TestRunawaysAreExplainedWithTheirOutput(t *testing.T) {
 func TestEndlessProgramsRunOutOfTime(t *testing.T) {
 	t.Parallel()
 	r := NewRunner()
-	r.turns = make(chan struct{}, 10)
+	r.turns = make(chan struct{}, 20)
 	t.Cleanup(r.Close)
 	var all sync.WaitGroup
 	for _, c := range []struct {
@@ -94,6 +94,13 @@ func TestEndlessProgramsRunOutOfTime(t *testing.T) {
 		{JavaScript, "console.log('so far')\nconst again = () => { queueMicrotask(again) }; again()", 2, "loop"},
 		{JavaScript, "console.log('so far');\n/(a+)+$/.test('a'.repeat(60) + '!')", 2, "regular expression"},
 		{Python, "print('so far')\nwhile True: abs(1)", 2, "loop"},
+		{JavaScript, "console.log('so far')\nconst fib = (n) => n < 2 ? n : fib(n - 1) + fib(n - 2); fib(60)", 2, "calls itself"},
+		{Python, "print('so far')\nfib = lambda n: n if n < 2 else fib(n - 1) + fib(n - 2); fib(60)", 2, "calls itself"},
+		{Python, "print('so far')\nimport re; re.match('(a+)+$', 'a' * 60 + '!')", 2, "regular expression"},
+		{Python, "print('so far')\nimport time; time.sleep(10)", 2, "time.sleep"},
+		{Python, "print('so far'); from time import sleep as nap\nfor i in range(99): nap(0.3)", 2, "time.sleep"},
+		{Python, "print('so far')\nimport asyncio; asyncio.run(asyncio.sleep(10))", 2, "asyncio.sleep"},
+		{Python, "print('so far')\nimport queue; queue.Queue().get()", 2, "queue"},
 		// Nothing can interrupt these two, so they are killed.
 		{JavaScript, "console.log('so far')\nArray.prototype.indexOf.call({ length: 2 ** 50 }, 1)", 0, "loop"},
 		{Python, "print('so far')\nsum(range(1 << 60))", 0, "loop"},
@@ -200,6 +207,8 @@ func TestFailuresAreExplained(t *testing.T) {
 		{"document.title", FailException, 1, "web page"},
 		{"await fetch('/')", FailException, 1, "no network"},
 		{"require('fs')", FailException, 1, "no modules or files"},
+		{"process.exit(1)", FailException, 1, "no process to exit"},
+		{"sleep(1000)", FailException, 1, "To pause"},
 		{"await import('os')", FailException, 0, ""},
 		{"\nthrow 'up'", FailException, 2, "nothing caught"},
 		{"throw null", FailException, 1, "nothing caught"},
