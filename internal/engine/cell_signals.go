@@ -46,7 +46,7 @@ func noteOffers(h *signal.History, c session.Card) {
 	}
 	if answer := c.Metadata.Answer; answer != nil {
 		h.Offer(answer.Code)
-		h.Tag(answer.CellID, answer.Concepts)
+		h.Tag(answer.RunID, answer.Concepts)
 		if answer.RunID != "" {
 			h.Hint(answer.CellID)
 		}
@@ -64,7 +64,7 @@ func (s *Session) CellSignals() wire.CellSignals {
 	defer s.mu.Unlock()
 	view := wire.CellSignals{Signals: []wire.CellSignal{}, Concepts: signal.Concepts()}
 	for _, found := range h.Signals {
-		one := wire.CellSignal{Kind: string(found.Kind), Strength: found.Kind.Strength(), Text: found.Text, CellID: found.CellID, Concepts: list(h.ConceptsOf(found.CellID))}
+		one := wire.CellSignal{Kind: string(found.Kind), Strength: found.Kind.Strength(), Text: found.Text, CellID: found.CellID, Concepts: list(found.Concepts())}
 		for _, id := range found.RunIDs {
 			one.Runs = append(one.Runs, s.state.Runs[id].CellRun)
 		}

@@ -61,7 +61,7 @@ type CellSignal struct {
 	Strength string `json:"strength" jsonschema:"enum=strong,enum=very strong,enum=transfer"`
 	Text     string `json:"text"`
 	CellID   string `json:"cellId"`
-	// Concepts are its cell's.
+	// Concepts are its program's.
 	Concepts []string `json:"concepts"`
 	// Runs show it, oldest first.
 	Runs []session.CellRun `json:"runs"`

@@ -113,9 +113,8 @@ var keywords = strings.Fields(`and async await break case catch class const cont
 
 var declarers = []string{"let", "const", "var", "function", "class", "def", "for"}
 
-// unnamed is c with each name that it declares replaced by its order of
-// declaration, so that renaming changes nothing.
-func (c Code) unnamed() Code {
+// declared numbers the names that c declares, in order from 1.
+func (c Code) declared() map[string]int {
 	order := map[string]int{}
 	for i, t := range c {
 		declared := i > 0 && slices.Contains(declarers, c[i-1]) || i+2 < len(c) && c[i+1] == "=" && c[i+2] != "="
@@ -123,7 +122,22 @@ func (c Code) unnamed() Code {
 			order[t] = len(order) + 1
 		}
 	}
-	out := slices.Clone(c)
+	return order
+}
+
+// Needs reports whether c uses a name that the other declares and c does not.
+func (c Code) Needs(other Code) bool {
+	own, others := c.declared(), other.declared()
+	return slices.ContainsFunc(c, func(t string) bool {
+		name, _, _ := strings.Cut(t, ".")
+		return others[name] > 0 && own[name] == 0 && own[t] == 0
+	})
+}
+
+// unnamed is c with each name that it declares replaced by its order of
+// declaration, so that renaming changes nothing.
+func (c Code) unnamed() Code {
+	order, out := c.declared(), slices.Clone(c)
 	for i, t := range c {
 		if name, rest, _ := strings.Cut(t, "."); order[name] > 0 {
 			out[i] = "\x01" + strconv.Itoa(order[name]) + "." + rest

@@ -77,17 +77,17 @@ func conceptsIn(code Code) []string {
 	})
 }
 
-// Tag notes the concepts that a model named for a cell.
-func (h *History) Tag(cellID string, tags []string) {
-	c := h.cell(cellID)
-	c.tags = append(c.tags, tags...)
+// Tag notes the concepts that a model named for a run.
+func (h *History) Tag(runID string, tags []string) {
+	if p := h.programs[runID]; p != nil {
+		p.tags = append(p.tags, tags...)
+	}
 }
 
-// ConceptsOf gives a cell's tags. Until a model has named one, its keywords stand in.
-func (h *History) ConceptsOf(cellID string) []string {
-	c := h.cell(cellID)
-	if tags := Known(c.tags); len(tags) > 0 {
+// Concepts gives the tags of the signal's program. Until a model has named one, its keywords stand in.
+func (s Signal) Concepts() []string {
+	if tags := Known(s.program.tags); len(tags) > 0 {
 		return tags
 	}
-	return inOrder(func(k concept) bool { return slices.Contains(c.seen, k.name) })
+	return inOrder(func(k concept) bool { return slices.Contains(s.program.seen, k.name) })
 }

@@ -48,6 +48,14 @@ type Signal struct {
 	RunIDs []string
 	// Text says it to the learner.
 	Text string
+
+	program *program
+}
+
+// program is what a cell's runs share for as long as each is a version of the one before.
+type program struct {
+	// tags are a model's concepts, and seen those that its keywords show.
+	tags, seen []string
 }
 
 // Run is a program that ran to its end or to a failure.
@@ -62,18 +70,17 @@ type Run struct {
 
 type run struct {
 	Run
-	code Code
+	code    Code
+	program *program
 }
 
 // cellHistory is what matters of one cell's past.
 type cellHistory struct {
 	last *run
-	// failures are the runs since the last that worked, and offers the code that a model wrote since the first of them.
+	// failures are the program's runs since the last that worked, and offers the code that a model wrote since the first of them.
 	failures []*run
 	offers   []string
 	hinted   bool
-	tags     []string
-	seen     []string
 }
 
 // History takes a session's events, oldest first, through Offer, Hint and Add.
@@ -88,6 +95,8 @@ type History struct {
 	origins  map[string]Origin
 	outcomes map[outcome]bool
 	cells    map[string]*cellHistory
+	// programs is by run.
+	programs map[string]*program
 	last     *run
 }
 
@@ -106,7 +115,7 @@ type givenCode struct {
 func New() *History {
 	return &History{
 		given: map[cell.Language]*givenCode{}, helped: newCorpus(),
-		origins: map[string]Origin{}, outcomes: map[outcome]bool{}, cells: map[string]*cellHistory{},
+		origins: map[string]Origin{}, outcomes: map[outcome]bool{}, cells: map[string]*cellHistory{}, programs: map[string]*program{},
 	}
 }
 
@@ -171,22 +180,28 @@ func (h *History) origin(language cell.Language, code Code) Origin {
 const (
 	// fewestTokens is the size of print(1), below which there is no program.
 	fewestTokens = 4
-	// A fix is at least fixLikeness like the failure, and a variation variationLikeness like the run before.
-	fixLikeness, variationLikeness = 0.5, 0.7
+	// A variation is at least this like the run before.
+	variationLikeness = 0.7
 	// A fix may do no more than take out a stray bracket or keyword.
 	mostRemoved = 3
 )
 
 // Add notes a run, and any signal that it completes.
 func (h *History) Add(added Run) {
-	r, c := &run{added, Parse(added.Language, added.Code)}, h.cell(added.CellID)
+	r, c := &run{added, Parse(added.Language, added.Code), &program{}}, h.cell(added.CellID)
+	if c.last != nil && c.last.Language == r.Language && r.code.continues(c.last.code, c.last.Success) {
+		r.program = c.last.program
+	} else {
+		c.failures, c.offers = nil, nil
+	}
+	h.programs[r.ID] = r.program
 	origin := h.origin(r.Language, r.code)
 	h.origins[r.code.key()] = origin
 	// Renaming makes nothing new, unless it changes the outcome, as mending a misspelt name does.
 	key := outcome{r.code.unnamed().key(), r.Success}
 	ranBefore := h.outcomes[key]
 	h.outcomes[key] = true
-	c.seen = append(c.seen, conceptsIn(r.code)...)
+	r.program.seen = append(r.program.seen, conceptsIn(r.code)...)
 
 	if !ranBefore && origin != Given && len(r.code) >= fewestTokens {
 		h.judge(c, r, origin)
@@ -208,7 +223,7 @@ func (h *History) judge(c *cellHistory, r *run, origin Origin) {
 	if !r.Success {
 		return
 	}
-	if origin == Own && !c.hinted && !h.helped.supports(r.code) && h.find(OwnCode, r.CellID) == nil {
+	if origin == Own && !c.hinted && !h.helped.supports(r.code) && !slices.ContainsFunc(h.Signals, func(s Signal) bool { return s.Kind == OwnCode && s.CellID == r.CellID }) {
 		h.note(OwnCode, "You wrote working code of your own, without hints.", r)
 	}
 	switch {
@@ -218,23 +233,23 @@ func (h *History) judge(c *cellHistory, r *run, origin Origin) {
 			text = fmt.Sprintf("You kept at it through %d failed runs, and fixed it.", len(c.failures))
 		}
 		h.note(Debugged, text, append(c.failures, r)...)
-	case c.last == nil || !c.last.Success || Likeness(c.last.code, r.code) < variationLikeness:
-	case h.find(Variation, r.CellID) == nil:
+	case c.last == nil || !c.last.Success || c.last.program != r.program || Likeness(c.last.code, r.code) < variationLikeness:
+	case h.find(Variation, r.program) == nil:
 		h.note(Variation, "You changed working code to see what would happen.", c.last, r)
 	default:
-		s := h.find(Variation, r.CellID)
+		s := h.find(Variation, r.program)
 		s.RunIDs = slices.Compact(append(s.RunIDs, c.last.ID, r.ID))
 	}
 }
 
-// mendedBy is false for luck, for a new program, for cutting out what failed, and for a fix that a model wrote.
+// mendedBy is false for luck, for cutting out what failed, and for a fix that a model wrote.
 func (c *cellHistory) mendedBy(r *run) bool {
-	if len(c.failures) == 0 || c.last.Language != r.Language || slices.Equal(c.last.code, r.code) {
+	if len(c.failures) == 0 || slices.Equal(c.last.code, r.code) {
 		return false
 	}
 	failed := c.last.code
 	kept := shared(failed, r.code)
-	if float64(kept) < fixLikeness*float64(len(failed)) || kept == len(r.code) && len(failed)-kept > mostRemoved {
+	if kept == len(r.code) && len(failed)-kept > mostRemoved {
 		return false
 	}
 	return !slices.ContainsFunc(c.offers, func(source string) bool {
@@ -244,15 +259,15 @@ func (c *cellHistory) mendedBy(r *run) bool {
 }
 
 func (h *History) note(kind Kind, text string, runs ...*run) {
-	s := Signal{Kind: kind, CellID: runs[0].CellID, Text: text}
+	s := Signal{Kind: kind, CellID: runs[0].CellID, Text: text, program: runs[0].program}
 	for _, r := range runs {
 		s.RunIDs = append(s.RunIDs, r.ID)
 	}
 	h.Signals = append(h.Signals, s)
 }
 
-func (h *History) find(kind Kind, cellID string) *Signal {
-	if i := slices.IndexFunc(h.Signals, func(s Signal) bool { return s.Kind == kind && s.CellID == cellID }); i >= 0 {
+func (h *History) find(kind Kind, p *program) *Signal {
+	if i := slices.IndexFunc(h.Signals, func(s Signal) bool { return s.Kind == kind && s.program == p }); i >= 0 {
 		return &h.Signals[i]
 	}
 	return nil

@@ -95,31 +95,44 @@ func TestSignals(t *testing.T) {
 		moves []move
 		want  string
 	}{
-		"own code":                       {[]move{works(own)}, "own-code 1"},
-		"own code counts once":           {[]move{works(own), works(own + " // again"), elsewhere(own), elsewhere(strings.ReplaceAll(own, "total", "sum"))}, "own-code 1"},
-		"comments are no program":        {[]move{works("// nothing"), works("1")}, ""},
-		"a failure alone":                {[]move{fails(typo)}, ""},
-		"starter code":                   {[]move{offer(starter), works(starter), predicts(starter + "\n// sure")}, ""},
-		"a prediction of starter code":   {[]move{offer(starter), predicts(starter)}, ""},
-		"a suggested experiment":         {[]move{offer(starter), works(starter), offer(zero), predicts(zero)}, ""},
-		"a variation":                    {[]move{offer(starter), works(starter), works(zero)}, "variation 1 2"},
-		"variations gather":              {[]move{offer(starter), works(starter), works(zero), works(zero + "\nconsole.log(1)")}, "variation 1 2 3"},
-		"a prediction":                   {[]move{offer(starter), predicts(zero)}, "prediction 1"},
-		"a prediction after the fact":    {[]move{offer(starter), works(zero), predicts(zero)}, ""},
-		"debugging":                      {[]move{fails(typo), fails(typo + "1"), works(own)}, "own-code 3, debugged 1 2 3"},
-		"debugging after a hint":         {[]move{fails(typo), hint, works(own)}, "debugged 1 2"},
-		"a hint follows the code":        {[]move{fails(typo), hint, elsewhere(own)}, ""},
-		"debugging a model's mistake":    {[]move{offer(broken), fails(broken), works(starter)}, "debugged 1 2"},
-		"going back to the starter":      {[]move{offer(starter), fails(broken), works(starter)}, ""},
-		"undoing":                        {[]move{works(own), fails(typo), works(own)}, "own-code 1"},
-		"the model's fix":                {[]move{fails(typo), hint, offer(own), works(own)}, ""},
-		"the model's line":               {[]move{fails(typo), hint, offer("console.log(total)"), works(own)}, ""},
-		"a name that the model mentions": {[]move{fails(typo), hint, offer("total"), offer("totl"), works(own)}, "debugged 1 2"},
-		"cutting out what failed":        {[]move{fails(typo), hint, works(strings.Replace(typo, "console", "// console", 1))}, ""},
-		"cutting out a stray brace":      {[]move{fails(own + "}"), hint, works(own)}, "debugged 1 2"},
-		"starting again":                 {[]move{fails(typo), hint, works(`console.log("hello")`)}, ""},
-		"a quotation takes nothing over": {[]move{fails(own), offer(own), run(signal.Run{Code: own, Success: true, Predicted: true})}, "prediction 2, own-code 2"},
-		"luck is not a fix":              {[]move{fails(own), hint, works(own)}, ""},
+		"own code":                               {[]move{works(own)}, "own-code 1"},
+		"own code counts once":                   {[]move{works(own), works(own + " // again"), elsewhere(own), elsewhere(strings.ReplaceAll(own, "total", "sum"))}, "own-code 1"},
+		"comments are no program":                {[]move{works("// nothing"), works("1")}, ""},
+		"a failure alone":                        {[]move{fails(typo)}, ""},
+		"starter code":                           {[]move{offer(starter), works(starter), predicts(starter + "\n// sure")}, ""},
+		"a prediction of starter code":           {[]move{offer(starter), predicts(starter)}, ""},
+		"a suggested experiment":                 {[]move{offer(starter), works(starter), offer(zero), predicts(zero)}, ""},
+		"a variation":                            {[]move{offer(starter), works(starter), works(zero)}, "variation 1 2"},
+		"variations gather":                      {[]move{offer(starter), works(starter), works(zero), works(zero + "\nconsole.log(1)")}, "variation 1 2 3"},
+		"a prediction":                           {[]move{offer(starter), predicts(zero)}, "prediction 1"},
+		"a prediction after the fact":            {[]move{offer(starter), works(zero), predicts(zero)}, ""},
+		"debugging":                              {[]move{fails(typo), fails(typo + "1"), works(own)}, "own-code 3, debugged 1 2 3"},
+		"debugging after a hint":                 {[]move{fails(typo), hint, works(own)}, "debugged 1 2"},
+		"a hint follows the code":                {[]move{fails(typo), hint, elsewhere(own)}, ""},
+		"debugging a model's mistake":            {[]move{offer(broken), fails(broken), works(starter)}, "debugged 1 2"},
+		"going back to the starter":              {[]move{offer(starter), fails(broken), works(starter)}, ""},
+		"undoing":                                {[]move{works(own), fails(typo), works(own)}, "own-code 1"},
+		"the model's fix":                        {[]move{fails(typo), hint, offer(own), works(own)}, ""},
+		"the model's line":                       {[]move{fails(typo), hint, offer("console.log(total)"), works(own)}, ""},
+		"a name that the model mentions":         {[]move{fails(typo), hint, offer("total"), offer("totl"), works(own)}, "debugged 1 2"},
+		"cutting out what failed":                {[]move{fails(typo), hint, works(strings.Replace(typo, "console", "// console", 1))}, ""},
+		"cutting out a stray brace":              {[]move{fails(own + "}"), hint, works(own)}, "debugged 1 2"},
+		"starting again":                         {[]move{fails(typo), hint, works(`console.log("hello")`)}, ""},
+		"a quotation takes nothing over":         {[]move{fails(own), offer(own), run(signal.Run{Code: own, Success: true, Predicted: true})}, "prediction 2, own-code 2"},
+		"an unrelated line":                      {[]move{fails("console.log(totl)"), hint, works(`console.log("hello")`)}, ""},
+		"an unrelated program of the same shape": {[]move{fails("const price = 5;\nconsole.log(prise * 2);"), hint, works("const name = 'Ada';\nconsole.log(name + '!');")}, ""},
+		"an unrelated line after a common name":  {[]move{fails("console.log(i)"), hint, works(`console.log("hello")`)}, ""},
+		"an unrelated loop":                      {[]move{fails("for (let i = 0; i < 3; i++) { console.log(pets[i]) }"), hint, works("for (let i = 0; i < 10; i++) { console.log(i * i) }")}, ""},
+		"a long unrelated program":               {[]move{fails("console.log(n.total)"), hint, works(own + starter)}, ""},
+		"unrelated failures do not count":        {[]move{fails(broken), fails(typo), hint, works(own)}, "debugged 2 3"},
+		"adding quotes":                          {[]move{fails("console.log(hello)"), hint, works(`console.log("hello")`)}, "debugged 1 2"},
+		"closing a quote":                        {[]move{fails(`console.log("hello there, my good old friend)`), hint, works(`console.log("hello there, my good old friend")`)}, "debugged 1 2"},
+		"spelling console":                       {[]move{fails("consol.log(1)"), hint, works("console.log(1)")}, "debugged 1 2"},
+		"declaring a name":                       {[]move{fails("console.log(x)"), hint, works("let x = 1;\nconsole.log(x)")}, "debugged 1 2"},
+		"adding a base case":                     {[]move{fails("const f = (n) => n * f(n - 1);\nf(5)"), hint, works("const f = (n) => {\nif (n <= 1) return 1;\nreturn n * f(n - 1);\n};\nf(5)")}, "debugged 1 2"},
+		"another program is no variation":        {[]move{hint, works("const a = [1, 2];\nconsole.log(a[0]);"), works("const pets = ['cat', 'dog'];\nconsole.log(pets[1]);"), works("for (let i = 0; i < 3; i++) { console.log(i) }"), works("for (let n = 9; n > 5; n--) { console.log(n) }")}, ""},
+		"one value is a variation":               {[]move{hint, works(`console.log("a")`), works(`console.log("b")`)}, "variation 1 2"},
+		"luck is not a fix":                      {[]move{fails(own), hint, works(own)}, ""},
 	} {
 		h, runs := signal.New(), 0
 		for _, m := range c.moves {
@@ -137,13 +150,17 @@ func TestSignals(t *testing.T) {
 
 func TestConceptsComeFromTheList(t *testing.T) {
 	h := signal.New()
-	h.Add(signal.Run{Language: cell.JavaScript, Code: starter + ` // await "class"`})
-	if got := h.ConceptsOf(""); !slices.Equal(got, []string{"timers"}) {
+	h.Add(signal.Run{ID: "1", Language: cell.JavaScript, Code: starter + ` // await "class"`, Success: true})
+	h.Add(signal.Run{ID: "2", Language: cell.JavaScript, Code: own, Predicted: true})
+	if got := h.Signals[0].Concepts(); !slices.Equal(got, []string{"timers"}) {
 		t.Errorf("from keywords: %q", got)
 	}
-	h.Tag("", []string{" **Event-Loop**.", "quantum computing", "Closure", "async / await", "", "mastery"})
-	if got := h.ConceptsOf(""); !slices.Equal(got, []string{"closures", "event loop", "async/await"}) {
+	h.Tag("1", []string{" **Event-Loop**.", "quantum computing", "Closure", "async / await", "", "mastery"})
+	if got := h.Signals[0].Concepts(); !slices.Equal(got, []string{"closures", "event loop", "async/await"}) {
 		t.Errorf("from tags: %q", got)
+	}
+	if got := h.Signals[1].Concepts(); !slices.Equal(got, []string{"loops"}) {
+		t.Errorf("of the cell's next program: %q", got)
 	}
 }
 
