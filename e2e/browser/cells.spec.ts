@@ -66,7 +66,8 @@ test("from “can I try that?” through a failure and a fix to the signal and a
     text: `The timer waits in its queue [step 3]. It is magic [step 900]. What happens if you set the timeout to 0? Try it.\n${fence(experiment)}\nConcepts: event loop, sorcery`,
   });
   await button("Explain").click();
-  await expect(part("Explanation")).toContainText("The timer waits in its queue (step 3). It is magic.");
+  await expect(part("Explanation")).toContainText("The timer waits in its queue (step 3). It is magic (step 900).");
+  await expect(part("Explanation")).toContainText("1 citation not linked");
   await expect(part("Explanation").getByRole("link")).toHaveCount(1);
   await expect(part("Explanation")).toContainText("A model can get a step wrong.");
   expect(await double.lastBody()).toContain("step 3: timer queue");
@@ -86,6 +87,15 @@ test("from “can I try that?” through a failure and a fix to the signal and a
   await expect(part("Call stack")).toHaveText("Empty.");
 
   await button("Try it").click();
+  await expect(lab.dialog).toContainText(`-${experiment.replace("0)", "100)")}+${experiment}`);
+  await checkScreen(page, "cell-try-it");
+  await lab.dialog.getByRole("button", { name: "Cancel" }).click();
+  await tab("Code").click();
+  await expect(editor).not.toContainText(experiment);
+  await checkScreen(page, "cell-explanation");
+  await button("Try it").click();
+  await lab.dialog.getByRole("button", { name: "Change my code" }).click();
+  await expect(editor).toBeFocused();
   await expect(editor).toContainText(experiment);
   await expect(editor).toContainText("const answer = 42;");
   await run("Run 4 finished");

@@ -56,7 +56,7 @@ func TestPythonsVariablesAreWhatPythonPrints(t *testing.T) {
 			t.Parallel()
 			printed := plainPython(t, show.ReplaceAllString(program, "print(repr(x))"))
 			want := strings.Split(strings.TrimSpace(address.ReplaceAllString(printed, "")), "\n")
-			result, lines := run(t, Python, show.ReplaceAllString(program, "pass"), true), strings.Split(program, "\n")
+			result, lines := run(t, Python, show.ReplaceAllString(program, "_ = 0"), true), strings.Split(program, "\n")
 			if !result.Success {
 				t.Fatalf("%+v", result.Error)
 			}

@@ -162,8 +162,8 @@ func (r cellReader) read(cards []session.Card) []session.Card {
 
 func (r cellReader) answer(reply string) *session.CellAnswer {
 	if r.ask != nil && r.ask.Kind == session.CellStarter {
-		language, code := tutor.Starter(reply, cell.Language(r.ask.Language))
-		answer := &session.CellAnswer{CellAsk: *r.ask, Code: strings.TrimRight(code, " \t\r\n")}
+		language, code, words := tutor.Starter(reply, cell.Language(r.ask.Language))
+		answer := &session.CellAnswer{CellAsk: *r.ask, Text: words, Code: strings.TrimRight(code, " \t\r\n")}
 		answer.Language = string(language)
 		return answer
 	}
@@ -172,8 +172,8 @@ func (r cellReader) answer(reply string) *session.CellAnswer {
 	}
 	e := tutor.Read(reply, cell.Language(r.run.Language), r.run.Code, r.run.TraceSteps, r.ask != nil)
 	ask := cmp.Or(r.ask, &session.CellAsk{Kind: session.CellRemark, CellID: r.run.CellID, RunID: r.run.RunID, Language: r.run.Language})
-	if r.ask == nil && !r.fresh && len(e.Cited)+e.Removed == 0 {
+	if r.ask == nil && !r.fresh && len(e.Cited)+e.Unlinked == 0 {
 		return nil
 	}
-	return &session.CellAnswer{CellAsk: *ask, Text: e.Text, Cited: e.Cited, Removed: e.Removed, Code: e.Experiment, Question: e.Question, Concepts: e.Concepts}
+	return &session.CellAnswer{CellAsk: *ask, Text: e.Text, Cited: e.Cited, Unlinked: e.Unlinked, Code: e.Experiment, Question: e.Question, Concepts: e.Concepts}
 }

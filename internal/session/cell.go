@@ -62,10 +62,12 @@ type CellAsk struct {
 // CellAnswer is what code made of a model's reply. The card's content stays as the model wrote it.
 type CellAnswer struct {
 	CellAsk
-	// Text is the reply to show, in Markdown. Its citations link to #trace-N, and those that led nowhere are gone.
-	Text    string `json:"text,omitempty"`
-	Cited   []int  `json:"cited,omitempty"`
-	Removed int    `json:"removed,omitempty"`
+	// Text is the reply to show, in Markdown, with its citations linked to #trace-N. A starter's is all but its program.
+	Text  string `json:"text,omitempty"`
+	Cited []int  `json:"cited,omitempty"`
+	// Unlinked counts the citations of steps that do not exist. Removed counts those that a stored Text lacks, and is only read.
+	Unlinked int `json:"unlinked,omitempty"`
+	Removed  int `json:"removed,omitempty"`
 	// Code is the starter, or the program that tries Question.
 	Code     string   `json:"code,omitempty"`
 	Question string   `json:"question,omitempty"`

@@ -61,44 +61,6 @@ func AskExplanation(r Run, atStep int) string {
 // exampleStep is a step that exists, since a small model may copy it.
 func (r Run) exampleStep() string { return strconv.Itoa(max(1, min(2, r.Steps()))) }
 
-const (
-	// A wish counts only at the end of a clause, or before words that keep it a wish to code.
-	clauseEnd = `(?: (?:please|now|myself|too|first|instead|then|here|for myself|a bit|a little))*\s*(?:[.,;:!?]|$)`
-	thatOne   = `(?: (?:it|that|this|this one|that one))?`
-	inCode    = `in (?:a )?(?:code|code cell|javascript|js|python)`
-	// People also implement policies and plans, so the verb counts only with something that is programmed.
-	programmed = `(?:\w*sort(?:ing)?|search|recursion|fibonacci|factorial|fizzbuzz|inheritance|memoization|(?:algorithm|function|closure|loop|array|queue|stack|heap|tree|trie|graph|linked list|hash ?(?:map|table)|cache|iterator|generator|parser|counter|timer|calculator)s?)`
-)
-
-var (
-	wish = lazy.Regexp(`\b(?:` + strings.Join([]string{
-		`(?:let me|(?:can|could|may) (?:i|we)|i(?: want|'d like| would like) to|let's) (?:` +
-			`try` + thatOne + `(?: out)?(?: ` + inCode + `)?` + clauseEnd +
-			`|experiment(?: with (?:it|that|this|the code))?` + clauseEnd +
-			`|write (?:it|that|this|the code|some code)` + clauseEnd +
-			`|code(?:` + thatOne + `(?: up)?` + clauseEnd + `| (?:a|an|my own) ))`,
-		`show me how to code(?: |` + clauseEnd + `)`,
-		`show me how to implement(?:` + thatOne + clauseEnd + `|(?: [\w'-]+){0,4} ` + programmed + `(?:` + clauseEnd + `| (?:with|without|using|that|from)\b)|[^.!?]{0,60} ` + inCode + `\b)`,
-		`(?:show|explain|see|try|write|demonstrate)\b[^.!?]{0,60} in code(?:` + clauseEnd + `| (?:how|what|why)\b)`,
-	}, "|") + `)|(?:^|[.,!?] )(?:(?:and|now|ok|okay) )*in code` + clauseEnd + `|\b(?:look|work|that|this|it)(?: like)? in code\s*\?`)
-	refusal = lazy.Regexp(`\b(?:don't|do not|dont|never|not|no need to)\b[^.,;!?]*$`)
-	quoted  = lazy.Regexp("(?s)```.*?(?:```|$)|`[^`]*`|\"[^\"]*\"|“[^”]*”")
-)
-
-// longestWish keeps a pasted text that happens to hold a phrase from opening a cell.
-const longestWish = 400
-
-// WantsCell reports whether a message asks to try something in code.
-func WantsCell(message string) bool {
-	if len(message) > longestWish {
-		return false
-	}
-	text := strings.NewReplacer("’", "'", "\n", ". ").Replace(strings.ToLower(quoted().ReplaceAllString(message, " quoted ")))
-	text = strings.Join(strings.Fields(text), " ")
-	at := wish().FindStringIndex(text)
-	return at != nil && !refusal().MatchString(text[:at[0]])
-}
-
 var languageWord = lazy.Regexp("(?i)\\b(python|javascript|js)\\b|```(py)\\b")
 
 // LanguageOf gives the language that the latest of the texts to name one names last.

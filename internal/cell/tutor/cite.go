@@ -1,72 +1,58 @@
 package tutor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"glassbox/internal/lazy"
 )
 
-const stepList = `(?:trace )?steps? ?#?\d+(?:(?: ?[-–] ?|, ?(?:and )?| and | to )(?:step )?#?\d+\b)*`
-
-var (
-	// Inline code matches first, so that nothing in it is read as a citation. The
-	// groups are a list in brackets, and a list in a sentence with the word before it.
-	citation = lazy.Regexp("(?i)`[^`\n]*`" + `| ?[\[(](?:see )?(` + stepList + `)[\])](?:\([^()\s]*\))?|( (?:at|in|on|by|from|during|see) )?\b(` + stepList + `)\b`)
-	number   = lazy.Regexp(`\d+`)
-	joiner   = lazy.Regexp(`(?i)[-–]| to `)
+const (
+	stepWord = `(?:trace )?steps? ?#?`
+	joiner   = `(?: ?[-–] ?|,? (?:and|to) |, ?)`
+	stepList = stepWord + `\d+(?:` + joiner + `(?:` + stepWord + `|#)?\d+\b)*`
 )
 
-// cite links each citation of a step that exists, and takes out the others.
+var (
+	// Code, and a link that is no citation, match so that nothing in them is read as one. The groups are a list
+	// in square brackets, a list in round ones, and a list in a sentence with the word or mark before it.
+	citation = lazy.Regexp("(?im)``.*?``|`[^`\n]*`" +
+		`|\[((?:see )?` + stepList + `)\](?:\((?:#|https?:)[^()\s]*\))?|\B\(((?:see )?` + stepList + `)\)|\[[^\[\]\n]*\]\([^()\s]*\)` +
+		`|(^[-*_> \t]*|[.!?:] [*_]*|\b(?:at|in|on|by|from|during|see|after|before|until|between|and|then) [*_]*)` +
+		`((?:trace )?steps ?#?\d+(?:` + joiner + `(?:` + stepWord + `|#)?\d+\b)*|` + stepWord + `\d+(?:(?:[-–]|` + joiner + stepWord + `)\d+\b)*)(\.\d|\w)?`)
+	citedStep = lazy.Regexp(`(?i)(?:` + stepWord + `)?(\d+)`)
+)
+
+// cite links each citation of a step that exists. It changes no word, so a wrong guess at what is a citation costs only a link.
 func (e *Explanation) cite(prose string, steps int, inSentences bool) string {
 	return citation().ReplaceAllStringFunc(prose, func(found string) string {
 		m := citation().FindStringSubmatch(found)
-		bracketed, lead, bare := m[1], m[2], m[3]
-		if bracketed == "" && (bare == "" || !inSentences) {
+		if m == nil {
 			return found
 		}
-		links := e.link(bracketed+bare, steps)
+		bracketed, lead, bare, runsOn := cmp.Or(m[1], m[2]), m[3], m[4], m[5]
 		switch {
-		case links != "" && bracketed != "":
-			return found[:len(found)-len(strings.TrimLeft(found, " "))] + "(" + links + ")"
-		case links != "":
-			return lead + links
-		case bracketed != "" || lead != "":
-			return ""
+		case bracketed != "":
+			return "(" + e.link(bracketed, steps) + ")"
+		case bare != "" && runsOn == "" && inSentences:
+			return lead + e.link(bare, steps)
 		}
-		return "…"
+		return found
 	})
 }
 
 func (e *Explanation) link(list string, steps int) string {
-	var links strings.Builder
-	end := 0
-	for _, at := range number().FindAllStringIndex(list, -1) {
-		between := list[end:at[0]]
-		end = at[1]
-		n, err := strconv.Atoi(list[at[0]:at[1]])
-		switch {
-		case err != nil || n < 1 || n > steps:
-			e.Removed++
-			continue
-		case links.Len() == 0:
-		case joiner().MatchString(between):
-			links.WriteString(" to ")
-		case strings.Contains(between, "and"):
-			links.WriteString(" and ")
-		default:
-			links.WriteString(", ")
+	return citedStep().ReplaceAllStringFunc(list, func(words string) string {
+		n, err := strconv.Atoi(citedStep().FindStringSubmatch(words)[1])
+		if err != nil || n < 1 || n > steps {
+			e.Unlinked++
+			return words
 		}
-		word := "step"
-		if links.Len() == 0 && list[0] == 'S' {
-			word = "Step"
-		}
-		fmt.Fprintf(&links, "[%s %d](#trace-%[2]d)", word, n)
 		if !slices.Contains(e.Cited, n) {
 			e.Cited = append(e.Cited, n)
 		}
-	}
-	return links.String()
+		return fmt.Sprintf("[%s](#trace-%d)", words, n)
+	})
 }

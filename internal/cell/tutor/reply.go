@@ -1,6 +1,7 @@
 package tutor
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -84,7 +85,11 @@ func bareCode(prose string) string {
 
 // program gives a block's code if it is a program, and not output, a trace or another language.
 func (p piece) program(assumed cell.Language) (cell.Language, string) {
-	code := strings.Trim(lineNumber().ReplaceAllString(p.code, ""), "\r\n")
+	code := strings.Trim(p.code, "\r\n")
+	// A block copied from a run's card starts with a number. Elsewhere, 1 | 2 is code.
+	if at := lineNumber().FindStringIndex(code); at != nil && at[0] == 0 {
+		code = lineNumber().ReplaceAllString(code, "")
+	}
 	if language, named := fenceNames[p.info]; named {
 		return language, code
 	}
@@ -94,99 +99,62 @@ func (p piece) program(assumed cell.Language) (cell.Language, string) {
 	return "", ""
 }
 
-// Starter finds the program in a reply to AskStarter. The code is empty if there is none.
-func Starter(reply string, asked cell.Language) (language cell.Language, code string) {
+// Starter finds the program in a reply to AskStarter, and gives all the rest of the reply as words. The code is empty if there is none.
+func Starter(reply string, asked cell.Language) (language cell.Language, code, words string) {
 	pieces := split(reply)
+	at := 0
 	for _, p := range pieces {
 		if language, code = p.program(asked); strings.TrimSpace(code) != "" {
-			return language, code
+			return language, code, strings.TrimSpace(reply[:at] + reply[at+len(p.raw):])
 		}
+		at += len(p.raw)
 	}
 	if len(pieces) > 1 {
-		return asked, ""
+		return asked, "", reply
 	}
-	return asked, bareCode(reply)
+	code = bareCode(reply)
+	return asked, code, strings.TrimSpace(strings.Replace(reply, code, "", 1))
 }
 
 // Explanation is a reply about a run, checked against it.
 type Explanation struct {
-	// Text is the reply without its tags and its experiment. Each citation is a link to #trace-N.
+	// Text is the whole reply, with each citation of a step that exists made a link to #trace-N.
 	Text string
-	// Cited are the steps that it links to, and Removed counts the citations of steps that do not exist.
-	Cited   []int
-	Removed int
+	// Cited are the steps that it links to, and Unlinked counts the citations of steps that do not exist.
+	Cited    []int
+	Unlinked int
 	// Question and Experiment are a suggestion, and the whole program that tries it. Either may be empty.
 	Question, Experiment string
 	Concepts             []string
 }
 
 var (
-	conceptLine = lazy.Regexp(`(?im)(?:^[-*_#> \t]*|[ \t]+[*_]*)concepts?[*_]*:[*_ \t]*((?:.+)|(?:\n+[-*] .+)*)$`)
+	conceptLine = lazy.Regexp(`(?im)concepts?[*_]*:[*_ \t]*((?:.+)|(?:\n+[-*] .+)*)$`)
 	tagBreak    = lazy.Regexp(`[,;\n]| and `)
-	question    = lazy.Regexp(`(?im)(?:^[-*_#> \t]*)?(?:[*_]*(?:experiment|question|try this)[*_]*:[*_\s]*)?["“*_]*(what (?:happens|would happen|will happen) (?:if|when)\b[^?\n]{0,300}\?)["”*_]*(?:[ \t]*try it[.!:])?`)
+	question    = lazy.Regexp(`(?i)what (?:happens|would happen|will happen) (?:if|when)\b[^?\n]{0,300}\?`)
 )
 
-// Read checks a reply. Unless an explanation was asked for, the reply may be
-// about something else, so only a citation in brackets counts and nothing is taken out.
+// Read checks a reply. What it finds is copied and never cut out, so no misreading can lose the model's words.
+// Unless an explanation was asked for, the reply may be about something else, and only a citation in brackets counts.
 func Read(reply string, language cell.Language, code string, steps int, asked bool) Explanation {
 	var e Explanation
 	var text strings.Builder
 	for _, p := range split(reply) {
 		if p.fenced {
 			if asked && e.Experiment == "" {
-				if e.Experiment = experiment(p, language, code); e.Experiment != "" {
-					continue
-				}
+				e.Experiment = experiment(p, language, code)
 			}
 			text.WriteString(p.raw)
 			continue
 		}
 		if asked {
-			p.raw = e.takeExtras(p.raw)
+			for _, m := range conceptLine().FindAllStringSubmatch(p.raw, -1) {
+				e.Concepts = signal.Known(append(tagBreak().Split(m[1], -1), e.Concepts...))
+			}
+			e.Question = cmp.Or(e.Question, question().FindString(p.raw))
 		}
 		text.WriteString(e.cite(p.raw, steps, asked))
 	}
-	e.Text = strings.TrimSpace(text.String())
+	e.Text = text.String()
 	return e
-}
-
-// takeExtras takes the tags and the first suggestion out of prose.
-func (e *Explanation) takeExtras(prose string) string {
-	for _, m := range conceptLine().FindAllStringSubmatch(prose, -1) {
-		e.Concepts = signal.Known(append(tagBreak().Split(m[1], -1), e.Concepts...))
-	}
-	prose = conceptLine().ReplaceAllString(prose, "")
-	if at := question().FindStringSubmatchIndex(prose); at != nil && e.Question == "" {
-		e.Question = prose[at[2]:at[3]]
-		prose = prose[:at[0]] + prose[at[1]:]
-	}
-	return prose
-}
-
-// patchLikeness is how like a line of the program a one-line block must be, to be read as a change to it.
-const patchLikeness = 0.6
-
-// experiment gives the whole program that a block suggests, or nothing if it only quotes the run's.
-func experiment(p piece, language cell.Language, ran string) string {
-	blockLanguage, block := p.program(language)
-	tokens := signal.Parse(language, block)
-	if blockLanguage != language || len(tokens) == 0 || signal.Parse(language, ran).Contains(tokens) {
-		return ""
-	}
-	lines := strings.Split(ran, "\n")
-	if strings.Contains(block, "\n") {
-		return block
-	}
-	best, likeness := -1, patchLikeness
-	for i, line := range lines {
-		if l := signal.Likeness(signal.Parse(language, line), tokens); l > likeness {
-			best, likeness = i, l
-		}
-	}
-	if best < 0 {
-		return block
-	}
-	margin := len(lines[best]) - len(strings.TrimLeft(lines[best], " \t"))
-	lines[best] = lines[best][:margin] + strings.TrimSpace(block)
-	return strings.Join(lines, "\n")
 }

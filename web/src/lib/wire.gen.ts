@@ -427,10 +427,14 @@ export interface CellAnswer {
   runId?: string;
   language: string;
   /**
-   * Text is the reply to show, in Markdown. Its citations link to #trace-N, and those that led nowhere are gone.
+   * Text is the reply to show, in Markdown, with its citations linked to #trace-N. A starter's is all but its program.
    */
   text?: string;
   cited?: number[];
+  /**
+   * Unlinked counts the citations of steps that do not exist. Removed counts those that a stored Text lacks, and is only read.
+   */
+  unlinked?: number;
   removed?: number;
   /**
    * Code is the starter, or the program that tries Question.
@@ -1886,7 +1890,7 @@ export interface CellSignal {
   text: string;
   cellId: string;
   /**
-   * Concepts are its cell's.
+   * Concepts are its program's.
    */
   concepts: string[];
   /**

@@ -115,10 +115,27 @@ export async function restoreCode(runId: string): Promise<void> {
   load(cellId, language, code, runId);
 }
 
-/** An experiment that came without code is loaded as a comment above the run's own, for the learner to carry out. */
-export async function loadExperiment({ cellId, runId = "", language, code, question }: CellAnswer): Promise<void> {
-  const comment = `${language === "python" ? "#" : "//"} ${question}\n`;
-  load(cellId, language, code || comment + (await fetchRun(runId)).code, runId);
+export interface Experiment {
+  cellId: string;
+  runId: string;
+  language: string;
+  /** The code that would be replaced, and what would replace it. */
+  before: string;
+  after: string;
+  /** Set if the model gave a question and no code. */
+  onlyAsks: boolean;
+}
+
+/** An experiment that came without code is a comment above the run's own, for the learner to carry out. */
+export async function experimentOf({ cellId, runId = "", language, code, question }: CellAnswer): Promise<Experiment> {
+  const ran = (await fetchRun(runId)).code;
+  const after = code || `${language === "python" ? "#" : "//"} ${question}\n${ran}`;
+  return { cellId, runId, language, before: draftOf(cellId)?.code ?? ran, after, onlyAsks: !code };
+}
+
+export function loadExperiment({ cellId, runId, language, after }: Experiment, inNewCell = false): void {
+  if (inNewCell) load(newCellId(), language, after);
+  else load(cellId, language, after, runId);
 }
 
 interface Question {

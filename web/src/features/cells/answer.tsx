@@ -1,15 +1,17 @@
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import { Markdown } from "@/components/markdown";
 import { MarkdownActions } from "@/components/markdown-actions";
 import { Button } from "@/components/ui/button";
 import { plural } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { CellAnswer } from "@/lib/wire.gen";
-import { loadExperiment, runThis, showRun } from "./actions";
+import { type Experiment, experimentOf, runThis, showRun } from "./actions";
+import { TryIt } from "./try-it";
 
 /** A model's words about a run, as the server checked them, and the experiment that it suggests. */
 export function Answer({ answer }: { answer: CellAnswer }) {
-  const { runId = "", cited = [], removed, question, code, concepts } = answer;
+  const { runId = "", text = "", cited = [], unlinked, removed, question, code } = answer;
+  const [experiment, setExperiment] = useState<Experiment>();
   const actions = useMemo(
     () => ({
       run: (language: string, block: string) => runThis(language, block).catch(report),
@@ -23,25 +25,26 @@ export function Answer({ answer }: { answer: CellAnswer }) {
   const notes = [
     cited.length > 0 && "A model can get a step wrong. Follow a link to see what really happened.",
     answer.kind === "explanation" && cited.length === 0 && "It cites no step, so check it against the trace.",
+    unlinked && `${plural(unlinked, "citation")} not linked: the trace has no such step.`,
     removed && `${plural(removed, "citation")} removed: the trace has no such step.`,
-    concepts && `Concepts: ${concepts.join(", ")}.`,
   ].filter(Boolean);
   return (
     <>
       <MarkdownActions value={actions}>
-        <Markdown text={answer.text ?? ""} />
+        <Markdown text={text} />
       </MarkdownActions>
       {notes.length > 0 && <p className="text-muted text-xs">{notes.join(" ")}</p>}
       {(question || code) && (
         <div className="flex flex-wrap items-center justify-between gap-x-4 rounded-lg bg-accent-soft px-3 py-1.5 text-sm">
           <div className="min-w-0 flex-[1_1_14rem]">
-            <Markdown text={question ?? "The model suggests a change."} />
+            <Markdown text={question && !text.includes(question) ? question : "The model suggests an experiment."} />
           </div>
-          <Button variant="link" onClick={() => loadExperiment(answer).catch(report)}>
+          <Button variant="link" onClick={() => experimentOf(answer).then(setExperiment, report)}>
             Try it
           </Button>
         </div>
       )}
+      {experiment && <TryIt experiment={experiment} onClose={() => setExperiment(undefined)} />}
     </>
   );
 }

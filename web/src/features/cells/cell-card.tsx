@@ -58,11 +58,11 @@ function Reply({ card, answer }: { card: Card; answer: CellAnswer }) {
     return inCell ? <p className="text-muted text-sm">The answer is in the open cell.</p> : <Answer answer={answer} />;
   }
   const fenced = /^\s*(```|~~~)/m.test(card.content);
-  const words = fenced ? card.content.replace(/(```|~~~)[\s\S]*?(\1|$)/, "") : card.content.replace(code ?? "", "");
-  const whole = fenced || !code ? card.content : `${words}\n\n\`\`\`${language}\n${code}\n\`\`\``;
+  const whole =
+    fenced || !code ? card.content : card.content.replace(code, () => `\n\`\`\`${language}\n${code}\n\`\`\`\n`);
   return (
     <MarkdownActions value={actions}>
-      <Markdown text={inCell ? words.trim() || "The code is in the open cell." : whole} />
+      <Markdown text={inCell ? answer.text || "The code is in the open cell." : whole} />
     </MarkdownActions>
   );
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Trace } from "@/lib/wire.gen";
-import { momentAt, nextOnLine } from "./moment";
+import { excerpt, momentAt, nextOnLine } from "./moment";
 
 // down(2) calls down(1), which returns. Then the outer n is set to 5, and a timer is queued.
 const trace: Trace = {
@@ -53,4 +53,12 @@ test("closures over top-level blocks have one heading, which names no function",
   const scopes = [0, 3].map((variable) => ({ kind: "closure", variables: [variable] }));
   const moment = momentAt({ ...trace, scopes, steps: [{ event: "line", line: 1, scopes: [0, 1] }] }, "", 1);
   expect(moment?.scopes).toMatchObject([{ title: "Remembered (closure)", variables: [{ name: "n" }, { name: "a" }] }]);
+});
+
+test("a long value is shortened around its change", () => {
+  const [was, now] = [`[${"0, ".repeat(200)}0]`, `[${"0, ".repeat(150)}7, ${"0, ".repeat(49)}0]`];
+  expect(excerpt(now, was)).toMatch(/^\[0, 0.*….*0, 7, 0.*…$/);
+  expect(excerpt(now, was)).toHaveLength(160);
+  expect(excerpt(now)).toBe(`${now.slice(0, 159)}…`);
+  expect(excerpt("[1]", "[]")).toBe("[1]");
 });

@@ -49,6 +49,18 @@ function sentenceOf({ event, line, note }: TraceStep): string {
   return note ? note.replace(/[^.!?…]$/, "$&.") : (sentences[event] ?? "");
 }
 
+const [longest, lead] = [160, 40];
+
+/** Shortens a long value to its start, and the place where it first differs from the other, so that a change shows. */
+export function excerpt(value: string, other = value): string {
+  const [chars, others] = [[...value], [...other]];
+  if (chars.length <= longest) return value;
+  const differs = value === other ? 0 : chars.findIndex((char, i) => char !== others[i]);
+  const from = (differs < 0 ? chars.length : differs) - lead;
+  const kept = from < longest - 2 * lead ? chars : [...chars.slice(0, lead), "…", ...chars.slice(from)];
+  return kept.length <= longest ? kept.join("") : `${kept.slice(0, longest - 1).join("")}…`;
+}
+
 /** How far back a variable's last value is looked for. */
 const reach = 200;
 

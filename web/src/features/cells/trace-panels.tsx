@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { count } from "@/lib/format";
-import type { Moment } from "./moment";
+import { excerpt, type Moment } from "./moment";
 
 interface PanelProps {
   title: string;
@@ -51,9 +51,19 @@ export function Variables({ moment, className }: { moment: Moment; className: st
           <p className="px-1 font-sans text-muted">{title}</p>
           <ul>
             {[...variables.entries()].map(([row, { name, value, unset, changed, was, sameAs }]) => (
-              <li key={row} data-fresh={changed} className={`px-1.5 py-px ${freshLook}`}>
-                {name} {unset ? <span className="font-sans text-muted italic">not set yet</span> : `= ${value}`}
-                {was !== undefined ? <span className="text-muted"> was {was}</span> : changed && <New />}
+              <li
+                key={row}
+                data-fresh={changed}
+                title={excerpt(value) === value ? undefined : value}
+                className={`px-1.5 py-px ${freshLook}`}
+              >
+                {name}{" "}
+                {unset ? <span className="font-sans text-muted italic">not set yet</span> : `= ${excerpt(value, was)}`}
+                {was !== undefined ? (
+                  <span className="text-muted"> was {excerpt(was, value)}</span>
+                ) : (
+                  changed && <New />
+                )}
                 {sameAs.length > 0 && (
                   <span className="block font-sans text-muted">the same object as {sameAs.join(", ")}</span>
                 )}
