@@ -69,7 +69,7 @@ func (c *collector) take(r report, size int) bool {
 	if r.Cut {
 		c.trace.Cut = fmt.Sprintf("Recording stopped after %d steps, and the program ran on.", len(c.trace.Steps))
 		if len(c.trace.Steps) < MaxSteps {
-			c.trace.Cut = fmt.Sprintf("Recording stopped after %d steps, because they held so much data, and the program ran on.", len(c.trace.Steps))
+			c.trace.Cut = fmt.Sprintf("Recording stopped after %d steps, because they held so much data or were so slow to record, and the program ran on.", len(c.trace.Steps))
 		}
 	}
 	if r.Untraced != "" {

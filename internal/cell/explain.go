@@ -25,7 +25,7 @@ const (
 var slowBecause = map[activity]string{
 	sleeping:  "It spent most of that time in time.sleep, which really waits here, and waiting counts towards the limit. Make the waits shorter, or fewer.",
 	awaiting:  "It was waiting at an await when time ran out. asyncio.sleep really waits here, and waiting counts towards the limit. Make the waits shorter, and check that whatever is awaited can finish.",
-	blocked:   "It was waiting on a queue, a lock or an event when time ran out. A cell has one thread, so nothing else can end that wait. Before get() on a queue, check that it is not empty().",
+	blocked:   "It was waiting on a queue, a lock or an event when time ran out. Check that something can end that wait. Before get() on a queue, check that it is not empty().",
 	matching:  "A regular expression was still searching when time ran out. A repeat inside a repeat, such as (a+)+, can need billions of tries on text that almost matches.",
 	recursing: "It was inside a function that calls itself when time ran out. One that calls itself twice can repeat the same work millions of times: try a smaller input, or remember the answers. If it has a loop, check that the loop ends.",
 }

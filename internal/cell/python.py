@@ -176,7 +176,8 @@ class Sleep:
         return self.seconds + (clock() - self.since if self.since else 0)
 
 
-counted_sleep = Sleep()
+counted_sleep, cpu_time = Sleep(), time.process_time
+cpu_at_start = cpu_time()
 
 
 def own_calls(frame):
@@ -196,7 +197,8 @@ def on_alarm(_, frame):
         doing = "sleeping"
     elif module == "selectors":
         doing = "awaiting"
-    elif module in ("threading", "queue"):
+    # A wait inside a built-in has no frame, but uses under a hundredth of the time.
+    elif module in ("threading", "queue") or cpu_time() - cpu_at_start < job["timeMs"] / 100000:
         doing = "blocked"
     elif module == "re":
         doing = "matching"

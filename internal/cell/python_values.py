@@ -1,6 +1,7 @@
 """Writes a value as repr() does, on one line, reading no more of a large one than it must.
 
-It differs from repr() in two ways. Memory addresses are left out, and an object with no __repr__ shows its attributes.
+It differs from repr() in two ways.
+Memory addresses and the paths of modules are left out, and an object with no __repr__ shows its attributes.
 """
 
 import array
@@ -11,7 +12,8 @@ import sys
 import types
 
 LONGEST, LONGEST_NOTE, DEEPEST = 1000, 160, 30
-ADDRESS = re.compile(r" at 0x[0-9a-f]+(?=>)")
+NUMBERS = {id(int), id(float), id(bool)}
+ADDRESS = re.compile(r" at 0x[0-9a-f]+(?=[>;])")
 # What the standard library keeps in a class of the program's, as for an Enum, an ABC or a NamedTuple.
 BOOKKEEPING = re.compile(r"_\w+_|_abc_impl|_fields|_field_defaults|_is_protocol|_is_runtime_protocol")
 
@@ -79,8 +81,10 @@ class Values:
             return repr(value[:LONGEST])
         if kind is int and value.bit_length() > 14000:
             return "<an int of about %d digits>" % (value.bit_length() * 0.30103)
-        if id(kind) in ATOMS or kind is type or kind is types.ModuleType:
+        if id(kind) in ATOMS or kind is type:
             return repr(value)
+        if kind is types.ModuleType:
+            return re.sub(" from .*>", ">", repr(value))
         if kind is types.FunctionType:
             return "<function %s>" % value.__qualname__
         if id(inherited(kind, "__repr__")) in TAKEN_APART:
@@ -114,7 +118,8 @@ class Values:
 
     def items(self, values):
         values = list(itertools.islice(values, max(self.room, 0) // 3 + 2))
-        if all(type(value) is int and -(1 << 64) < value < 1 << 64 for value in values):
+        kinds = set(map(id, map(type, values)))
+        if kinds == {id(str)} and max(map(len, values)) < 100 or kinds <= NUMBERS and all(-1e99 < n < 1e99 for n in values):
             return repr(values)[1:-1]
         return self.joined(map(self.write, values))
 

@@ -101,6 +101,7 @@ func TestEndlessProgramsRunOutOfTime(t *testing.T) {
 		{Python, "print('so far'); from time import sleep as nap\nfor i in range(99): nap(0.3)", 2, "time.sleep"},
 		{Python, "print('so far')\nimport asyncio; asyncio.run(asyncio.sleep(10))", 2, "asyncio.sleep"},
 		{Python, "print('so far')\nimport queue; queue.Queue().get()", 2, "queue"},
+		{Python, "print('so far')\nimport _thread; lock = _thread.allocate_lock(); lock.acquire(); lock.acquire()", 2, "lock"},
 		// Nothing can interrupt these two, so they are killed.
 		{JavaScript, "console.log('so far')\nArray.prototype.indexOf.call({ length: 2 ** 50 }, 1)", 0, "loop"},
 		{Python, "print('so far')\nsum(range(1 << 60))", 0, "loop"},

@@ -50,7 +50,7 @@ func TestPythonsVariablesAreWhatPythonPrints(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	show, address := regexp.MustCompile(`(?m)^show$`), regexp.MustCompile(` at 0x[0-9a-f]+`)
+	show, address := regexp.MustCompile(`(?m)^show$`), regexp.MustCompile(` at 0x[0-9a-f]+| from '[^']*'`)
 	for i, program := range strings.Split(string(text), "\n\n")[1:] {
 		t.Run(fmt.Sprint(i+1), func(t *testing.T) {
 			t.Parallel()

@@ -26,9 +26,10 @@ function changeOf(before: string, after: string): string {
 export function TryIt({ experiment, onClose }: { experiment: Experiment; onClose: () => void }) {
   const { before, after, onlyAsks } = experiment;
   const change = useMemo(() => changeOf(before, after), [before, after]);
-  const apart = () => {
+  // The dialog closes in the same render, or it would keep the focus from the editor.
+  const load = (inNewCell: boolean) => {
     onClose();
-    loadExperiment(experiment, true);
+    loadExperiment(experiment, inNewCell);
   };
   return (
     <FormDialog
@@ -41,8 +42,8 @@ export function TryIt({ experiment, onClose }: { experiment: Experiment; onClose
       width="medium"
       holdsInput={false}
       action="Change my code"
-      extraActions={<Button onClick={apart}>Open in a new cell</Button>}
-      onSubmit={async () => loadExperiment(experiment)}
+      extraActions={<Button onClick={() => load(true)}>Open in a new cell</Button>}
+      onSubmit={async () => load(false)}
       onClose={onClose}
     >
       <section aria-label="The change">
