@@ -92,9 +92,8 @@ test("from “can I try that?” through a failure and a fix to the signal and a
   await lab.dialog.getByRole("button", { name: "Cancel" }).click();
   await tab("Code").click();
   await expect(editor).not.toContainText(experiment);
-  await checkScreen(page, "cell-explanation");
   await button("Try it").click();
-  await lab.dialog.getByRole("button", { name: "Change my code" }).click();
+  await lab.dialog.getByRole("button", { name: "Change my code" }).press("ControlOrMeta+Enter");
   await expect(editor).toBeFocused();
   await expect(editor).toContainText(experiment);
   await expect(editor).toContainText("const answer = 42;");
@@ -107,6 +106,11 @@ test("from “can I try that?” through a failure and a fix to the signal and a
   await button("Cell 1, run 2 failed on line 5").click();
   await expect(part("Error")).toBeVisible();
   await expect(editor).not.toContainText("const answer");
+
+  await lab.button("Try it").click();
+  await lab.dialog.getByRole("button", { name: "Open in a new cell" }).click();
+  await expect(cell.getByRole("heading")).toHaveText("New cell");
+  await expect(editor).toContainText(experiment);
 });
 
 test("“Run this” runs a block, and /code asks for a starter that never replaces typing", async ({

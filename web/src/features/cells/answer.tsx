@@ -14,7 +14,8 @@ export function Answer({ answer }: { answer: CellAnswer }) {
   const [experiment, setExperiment] = useState<Experiment>();
   const actions = useMemo(
     () => ({
-      run: (language: string, block: string) => runThis(language, block).catch(report),
+      // An experiment's block may be a fragment, which only Try it can run.
+      run: answer.code ? undefined : (language: string, block: string) => runThis(language, block).catch(report),
       follow: (href: string) => {
         const step = answer.cited?.find((n) => href === `#trace-${n}`);
         return step ? () => showRun(runId, step).catch(report) : undefined;

@@ -68,7 +68,8 @@ export function Cell({ cellId }: { cellId: string }) {
 
   const onKeyDown = (event: KeyboardEvent) => {
     stopFollowing();
-    if (!matches("Mod+Enter", event.nativeEvent)) return;
+    // React also passes on the keys of a dialog that the cell has opened.
+    if (!matches("Mod+Enter", event.nativeEvent) || !event.currentTarget.contains(event.target as Node)) return;
     event.preventDefault();
     if (!event.repeat) runCell(cellId).catch(report);
   };

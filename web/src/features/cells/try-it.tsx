@@ -37,7 +37,7 @@ export function TryIt({ experiment, onClose }: { experiment: Experiment; onClose
       description={
         onlyAsks
           ? "The model gave no code. Its question goes above yours as a comment, and the change is yours to make."
-          : "Lines marked − leave your code, and lines marked + join it. Nothing runs until you press Run."
+          : "Lines marked − are taken out, and lines marked + are put in. Nothing runs until you press Run."
       }
       width="medium"
       holdsInput={false}
