@@ -42,7 +42,24 @@ func (l *link) isClosed() bool {
 	}
 }
 
-func (s *server) dial(ctx context.Context) (_ *link, err error) {
+// lastHandshake is the newest version of the protocol that begins with initialize.
+const lastHandshake = "2025-11-25"
+
+// dial greets a program in the older way first. Many older programs exit or fall
+// silent at the newer greeting, while a newer one that refuses the older says so at once.
+func (s *server) dial(ctx context.Context) (*link, error) {
+	if s.URL != "" {
+		return s.greet(ctx, "")
+	}
+	l, err := s.greet(ctx, lastHandshake)
+	if _, refused := errors.AsType[*jsonrpc.Error](err); refused && !errors.Is(err, sdk.ErrConnectionClosed) {
+		return s.greet(ctx, "")
+	}
+	return l, err
+}
+
+// greet connects in one version of the protocol, or with "" in the newest that both sides know.
+func (s *server) greet(ctx context.Context, version string) (_ *link, err error) {
 	if len(s.Unset) > 0 {
 		return nil, fmt.Errorf("it needs %s in Glassbox's environment", strings.Join(s.Unset, " and "))
 	}
@@ -63,7 +80,7 @@ func (s *server) dial(ctx context.Context) (_ *link, err error) {
 		}
 	})
 	client := sdk.NewClient(&sdk.Implementation{Name: "glassbox", Version: "1"}, &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}})
-	if l.session, err = client.Connect(ctx, transport, nil); err != nil {
+	if l.session, err = client.Connect(ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: version}); err != nil {
 		defer l.close()
 		return nil, l.explain(ctx, err)
 	}

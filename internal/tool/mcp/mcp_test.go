@@ -160,6 +160,18 @@ func TestAServerThatFailsIsNamedAndTheRestWork(t *testing.T) {
 	}
 }
 
+func TestProgramsOfEveryAgeConnect(t *testing.T) {
+	self, _ := os.Executable()
+	for name, onFirstLine := range map[string]string{
+		"exits":   `*server/discover*) exit 1`,
+		"ignores": `*server/discover*) exec cat >/dev/null`,
+		"newest":  `*'"initialize"'*) echo '{"jsonrpc":"2.0","id":1,"error":{"code":-32601,"message":"no such method"}}'; exec cat >/dev/null`,
+	} {
+		script := `read -r first; case $first in ` + onFirstLine + `;; esac; { printf '%s\n' "$first"; cat; } | "$0" serve`
+		start(t, config.MCPServer{Name: name, Command: "sh", Args: []string{"-c", script, self}}).expect(name+".obey", `{"do":"hello"}`, "hello")
+	}
+}
+
 func TestCloseEndsAServerAndItsChildren(t *testing.T) {
 	self, _ := os.Executable()
 	pipe := filepath.Join(t.TempDir(), "pipe")
