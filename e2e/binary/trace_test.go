@@ -142,6 +142,7 @@ func TestTracesLeaveOnlyWhenExportIsOn(t *testing.T) {
 	names, live := spans.take()
 	rig.Equal(t, names, want)
 	rig.Holds(t, live, "gen_ai.usage.input_tokens", true)
+	rig.Holds(t, live, "gen_ai.usage.cache_write.input_tokens", true)
 	rig.Holds(t, live, "private", false)
 	on.start("trace", on.lastSession(), "--otlp").finish(0)
 	_, again := spans.take()

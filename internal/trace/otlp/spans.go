@@ -98,7 +98,8 @@ func (b *builder) addChat(step session.Step, take *session.Take) {
 	if u := take.Usage; u != nil {
 		// In the conventions, input tokens include the cached ones.
 		span.Attributes = append(span.Attributes, number("gen_ai.usage.input_tokens", u.Prompt()), number("gen_ai.usage.output_tokens", u.OutputTokens),
-			number("gen_ai.usage.cache_read.input_tokens", u.CacheReadTokens), number("gen_ai.usage.cache_creation.input_tokens", u.CacheWriteTokens))
+			number("gen_ai.usage.cache_read.input_tokens", u.CacheReadTokens), number("gen_ai.usage.cache_write.input_tokens", u.CacheWriteTokens),
+			number("gen_ai.usage.cache_creation.input_tokens", u.CacheWriteTokens)) // its earlier name, which collectors still read
 		if u.CostUSD != nil {
 			span.Attributes = append(span.Attributes, &common.KeyValue{Key: "glassbox.cost_usd", Value: &common.AnyValue{Value: &common.AnyValue_DoubleValue{DoubleValue: *u.CostUSD}}})
 		}
