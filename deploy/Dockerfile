@@ -17,9 +17,10 @@ COPY --from=web /src/node_modules node_modules
 RUN go build -trimpath -ldflags='-s -w' -o /glassbox ./cmd/glassbox \
  && go run ./cmd/dist -notices > /THIRD-PARTY-NOTICES.txt
 
-FROM debian:bookworm-slim
+# llama.cpp's own build needs libgomp1, and on arm64 a newer C library than Debian 12's.
+FROM debian:trixie-slim
 RUN apt-get update \
- && apt-get install -y --no-install-recommends ca-certificates curl python3 \
+ && apt-get install -y --no-install-recommends ca-certificates curl libgomp1 python3 \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --home-dir /data glassbox \
  && install -d -m 700 -o glassbox -g glassbox /data

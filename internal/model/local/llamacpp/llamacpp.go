@@ -164,13 +164,26 @@ func (in Installer) install(ctx context.Context, s source, report Progress) (pat
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	if err := run(ctx, Env(), path, "--version"); err != nil {
-		return "", fmt.Errorf("that build does not run on this computer: %w", err)
+		return "", fmt.Errorf("that build does not run on this computer: %w%s", err, lacking(runtime.GOOS, err.Error()))
 	}
 	inside, err := filepath.Rel(dir, path)
 	if err != nil {
 		return "", err
 	}
 	return path, os.WriteFile(filepath.Join(dir, marker), []byte(inside), 0o600)
+}
+
+// lacking names what to install, from the last words of a build that did not start.
+func lacking(goos, said string) string {
+	switch {
+	case strings.Contains(said, "GLIBC"):
+		return "\nIt needs a newer Linux, such as Debian 13 or Ubuntu 24.04. On an older one, install micromamba, and conda-forge's build is used."
+	case strings.Contains(said, "libgomp"):
+		return "\nIt needs OpenMP: install the package libgomp1 (on Fedora, libgomp)."
+	case goos == "windows": // which gives only a status
+		return "\nIt needs Microsoft's Visual C++ Redistributable, which may be missing: winget search Microsoft.VCRedist.2015+"
+	}
+	return ""
 }
 
 // Env is the environment for llama-server: what tunes it for the hardware, and

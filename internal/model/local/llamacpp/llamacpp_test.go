@@ -154,9 +154,20 @@ func TestCondaFollowsAReleaseThatDoesNotRun(t *testing.T) {
 	w := newWorld(t, "#!/bin/sh\necho libgomp.so.1: not found; exit 127\n")
 	w.onPath(t, "micromamba", micromamba)
 	w.Source = "release"
-	w.wantFault(t, "does not run on this computer: libgomp.so.1: not found")
+	w.wantFault(t, "does not run on this computer: libgomp.so.1: not found", "install the package libgomp1")
 	w.Source = "auto"
 	w.wantPath(t, filepath.Join(w.Dir, "conda-9222", "bin", "llama-server"), 2)
+}
+
+func TestABuildThatDoesNotRunSaysWhatItLacks(t *testing.T) {
+	for want, got := range map[string]string{
+		"Debian 13":  lacking("linux", "libc.so.6: version `GLIBC_2.38' not found"),
+		"Visual C++": lacking("windows", "(exit status 0xc0000135)"),
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q does not name %s", got, want)
+		}
+	}
 }
 
 func TestASettingChoosesConda(t *testing.T) {
