@@ -62,19 +62,27 @@ jobs:
     needs: image
     runs-on: ubuntu-latest
     concurrency: deploy
+    permissions:
+      packages: read
     steps:
       - env:
           TARGET: ${{ vars.DEPLOY_TARGET }}
           KNOWN_HOSTS: ${{ vars.DEPLOY_KNOWN_HOSTS }}
           KEY: ${{ secrets.DEPLOY_SSH_KEY }}
           IMAGE: ${{ needs.image.outputs.image }}
+          TOKEN: ${{ github.token }}
+        # The package may be private. The host signs in for this pull alone, and its own logins are left as they are.
         run: |
           umask 077
           printf '%s\n' "$KEY" > key
           printf '%s\n' "$KNOWN_HOSTS" > known_hosts
-          ssh -i key -o UserKnownHostsFile=known_hosts -o BatchMode=yes "$TARGET" sh -es -- "$IMAGE" << 'END'
+          { printf 'token=%q\n' "$TOKEN"; cat; } << 'END' | ssh -i key -o UserKnownHostsFile=known_hosts -o BatchMode=yes "$TARGET" sh -es -- "$IMAGE" "$GITHUB_REPOSITORY_OWNER"
           cd glassbox
-          docker pull "$1"
+          login=$(mktemp -d)
+          trap 'rm -rf "$login"' EXIT
+          daemon=$(docker context inspect --format '{{.Endpoints.docker.Host}}')
+          printf %s "$token" | docker --config "$login" --host "$daemon" login "${1%%/*}" --username "$2" --password-stdin
+          docker --config "$login" --host "$daemon" pull "$1"
           docker tag "$1" glassbox
           docker compose up --no-build --wait
           END
