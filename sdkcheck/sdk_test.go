@@ -174,7 +174,19 @@ func TestTheSDKsSeeAnErrorInsideAStream(t *testing.T) {
 	}
 }
 
-// The check above is worth something only if it can fail, at the top of a request and deep inside it.
+func TestTheSDKsGiveARefusalTheReasonThatWeDo(t *testing.T) {
+	for name, p := range providers {
+		s, refusal := double.New(t), double.Reply{Text: "So", Refusal: "Not this."}
+		s.Queue(refusal, refusal)
+		r := render(t, p.at(s), opening(t))
+		reply, failure := p.at(s).Stream(t.Context(), r, func(model.Delta) {})
+		if sdk, err := p.relay(t, s.URL+p.path, p.id, r.Body); err != nil || failure == nil || sdk.finish != reply.FinishReason || !strings.Contains(failure.Error(), sdk.finish) {
+			t.Errorf("%s: the SDK read %s, %v, and we %v", name, sdk, err, failure)
+		}
+	}
+}
+
+// The first check is worth something only if it can fail, at the top of a request and deep inside it.
 func TestAnUnknownFieldIsCaught(t *testing.T) {
 	for name, p := range providers {
 		for _, before := range []string{`"tools":`, `"description":`, `"role":"user"`, `"text":"What is`} {

@@ -16,7 +16,7 @@
 //	GET  /control/requests   [{"format", "body", "refused", "done", "hungUp"}]
 //
 // A reply is {"reasoning", "text", "calls": [{"id", "name", "args"}],
-// "truncated", "status", "retryAfter", "error", "cut", "hold", "wordMs"}, all optional,
+// "truncated", "refusal", "status", "retryAfter", "error", "cut", "hold", "wordMs"}, all optional,
 // as double.Reply describes. "args" and "retryAfter" are strings, and "body" is
 // the request's exact text. An unknown field gets 400.
 package main

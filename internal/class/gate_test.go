@@ -133,6 +133,17 @@ func TestTheRateHoldsAcrossServersAndAStoppedCallIsNotFree(t *testing.T) {
 	rig.Equal(t, []any{len(s.Double.Requests()), waiting.Wait > 0, spent.Calls, spent.Estimated, spent.Tokens > 600, seats[0].Calling()}, []any{1, true, 1, true, true, false})
 }
 
+func TestARefusedReplyCostsWhatItUsed(t *testing.T) {
+	s := newSchool(t, `"calls_per_minute":10`)
+	s.Double.Queue(double.Reply{Refusal: "Not this."})
+	reply, err := call(t.Context(), s.Rig, s.enrol(), func(model.Delta) {})
+	rig.Holds(t, err.Error(), "Not this.", true)
+	seats, err := s.classes.Seats(t.Context(), s.class.ID)
+	rig.Must(t, err)
+	spent := seats[0].SpentIn(s.class)
+	rig.Equal(t, []any{spent.Tokens, spent.Estimated}, []any{reply.Usage.Total(), false})
+}
+
 func TestACallInLineMeetsTheRulesAsTheyAreWhenItsTurnComes(t *testing.T) {
 	s := newSchool(t, `"at_once":1`)
 	s.Double.Queue(double.Reply{Text: "A long answer", Hold: true})

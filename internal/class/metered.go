@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 
+	"glassbox/internal/fault"
 	"glassbox/internal/model"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
@@ -88,7 +89,7 @@ func (m *metered) Stream(ctx context.Context, r model.Rendered, emit func(model.
 
 	var used wire.Spent
 	switch u := reply.Usage; {
-	case err == nil && u != nil && u.Total() > 0:
+	case (err == nil || fault.Is(err, fault.ReplyRefused)) && u != nil && u.Total() > 0:
 		used = wire.Spent{Tokens: u.Total(), Calls: 1, Unpriced: u.CostUSD == nil}
 		if u.CostUSD != nil {
 			used.USD = *u.CostUSD

@@ -53,7 +53,7 @@ func TestModelsTable(t *testing.T) {
 	out, problems := listModels(t, map[string]string{"MISTRAL_API_KEY": ""}, "--all")
 	wantLines(t, out,
 		`^\* anthropic/claude-sonnet-5-5 +1M +2\.00 +10\.00 +0\.10  tools img eff$`,
-		`^  together/openai/gpt-oss-120b +131K +0\.15 +0\.60 +unknown `,
+		`^  together/zai-org/GLM-5.3-Flash +1\.04M +0\.15 +0\.50 +0\.03 `,
 		`^  compatible/double-chat +1M +unknown unknown unknown  tools temp$`,
 		`^  ollama/double-ollama:latest +16384 +free +free +free `,
 		`^  fireworks/accounts/fireworks/models/glm-5p3\n +1\.04M +1\.40 `,
@@ -69,14 +69,14 @@ func TestModelsTable(t *testing.T) {
 }
 
 func TestModelsJSON(t *testing.T) {
-	out, _ := listModels(t, map[string]string{"GROQ_API_KEY": ""}, "GPT-OSS", "--all", "--json")
+	out, _ := listModels(t, map[string]string{"FIREWORKS_API_KEY": ""}, "GLM-5", "--all", "--json")
 	var report modelReport
 	rig.Must(t, json.Unmarshal([]byte(out), &report))
 	got := map[string]bool{}
 	for _, m := range report.Models {
 		got[m.Name] = m.SetUp
 	}
-	rig.Equal(t, got, map[string]bool{"together/openai/gpt-oss-120b": true, "groq/openai/gpt-oss-120b": false})
+	rig.Equal(t, got, map[string]bool{"together/zai-org/GLM-5.3-Flash": true, "fireworks/accounts/fireworks/models/glm-5p3": false})
 }
 
 func TestModelsPrintsNoControlCharacter(t *testing.T) {

@@ -313,6 +313,18 @@ func TestAFourthSubagentWaitsAndAllAskThroughTheParent(t *testing.T) {
 	rig.Equal(t, j.file("made"), "missing")
 }
 
+func TestASubagentsRefusalIsNoReport(t *testing.T) {
+	j := start(t, coder.Launch{})
+	var n atomic.Int32
+	delegates(j, 1, func(string) double.Reply {
+		n.Add(1)
+		return double.Reply{Text: "Half a report", Refusal: "Not this."}
+	})
+	j.task()
+	context := strings.Join(j.Context(), "\n")
+	rig.Equal(t, []any{n.Load(), strings.Contains(context, "did not finish"), strings.Contains(context, "Not this."), strings.Contains(context, "Half a report")}, []any{int32(1), true, true, false})
+}
+
 func TestASubagentSpendsItsParentsBudget(t *testing.T) {
 	j := start(t, coder.Launch{})
 	j.Do(wire.Command{Type: wire.SettingsUpdate, Budget: &session.Budget{Tokens: 12_000}})

@@ -82,6 +82,8 @@ type Provider struct {
 	BaseURL string
 	// KeyAlias is the variable that Key came from, when that is not KeyVariable.
 	KeyAlias string
+	// Workspace is Anthropic's alone.
+	Workspace string
 }
 
 // ProviderIDs are the providers that take a key or an address.

@@ -68,7 +68,7 @@ func (c *Config) settings() []setting {
 	for _, id := range ProviderIDs {
 		all = append(all, setting{"providers." + id + ".base_url", URLVariable(id), text(&c.Providers[id].BaseURL, BaseURL)})
 	}
-	return all
+	return append(all, setting{"providers.anthropic.workspace_id", "ANTHROPIC_WORKSPACE_ID", text(&c.Providers["anthropic"].Workspace, workspaceID)})
 }
 
 func text(to *string, parse func(string) (string, error)) field {
@@ -147,6 +147,13 @@ func listenAddress(value string) (string, error) {
 func modelName(value string) (string, error) {
 	if provider, id, _ := strings.Cut(value, "/"); provider == "" || id == "" {
 		return "", errors.New("must be provider/model, such as anthropic/claude-sonnet-5-5")
+	}
+	return value, nil
+}
+
+func workspaceID(value string) (string, error) {
+	if strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\'' }) {
+		return "", errors.New("must be a workspace's id, which starts with wrkspc_, with no space or quote in it")
 	}
 	return value, nil
 }

@@ -3,6 +3,7 @@ package double
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -51,7 +52,7 @@ var dialects = []dialect{{
 	name: "fireworks", usual: "accounts/fireworks/models/glm-5p3", models: regexp.MustCompile(`^accounts/[\w-]+/(models|routers)/[\w.-]+$`), noModel: noSuchModel,
 	fields: "max_completion_tokens context_length_exceeded_behavior top_logprobs", efforts: allEfforts, images: 30, imageBytes: 10_000_000, thinksIn: "reasoning_content",
 }, {
-	name: "together", usual: "openai/gpt-oss-120b", models: ownerAndID, noModel: noSuchModel,
+	name: "together", usual: "zai-org/GLM-5.3-Flash", models: ownerAndID, noModel: noSuchModel,
 	fields: "context_length_exceeded_behavior", efforts: "low medium high", thinksIn: "reasoning",
 }, {
 	name: "openrouter", usual: "anthropic/claude-sonnet-5.5", models: ownerAndID, noModel: *invalid("That is not a valid model ID"),
@@ -81,12 +82,12 @@ func (d dialect) takesEffort(e string) bool {
 	return e == "" || d.name == "" || slices.Contains(strings.Fields(d.efforts), e)
 }
 
-// options keeps only the window for a hosted provider, whose rules are fixed.
+// options keeps only the window and the plan for a hosted provider, whose rules are fixed.
 func (d dialect) options(o Options) Options {
 	if d.name == "" {
 		return o
 	}
-	return Options{Window: o.Window, ShortIDs: d.name == "mistral", RefuseReasoning: d.name == "groq" || d.name == "mistral"}
+	return Options{Window: o.Window, FreePlan: o.FreePlan && d.name == "groq", ShortIDs: d.name == "mistral", RefuseReasoning: d.name == "groq" || d.name == "mistral"}
 }
 
 func (c *chatCall) toClaude() bool {
@@ -184,7 +185,7 @@ func (s *Server) serveHostedModels(w http.ResponseWriter, r *http.Request, d dia
 	case "fireworks":
 		m["context_length"], m["supports_chat"], m["supports_tools"], m["supports_image_input"] = o.window(), true, true, false
 	case "together":
-		m["type"], m["context_length"], m["pricing"] = "chat", o.window(), object{"hourly": 0, "input": 0.15, "output": 0.6}
+		m["type"], m["context_length"], m["pricing"] = "chat", o.window(), object{"hourly": 0, "input": 0.15, "output": 0.5}
 		writeJSON(w, http.StatusOK, []object{m})
 		return
 	case "openrouter":
@@ -194,5 +195,10 @@ func (s *Server) serveHostedModels(w http.ResponseWriter, r *http.Request, d dia
 		m["supported_parameters"] = []string{"max_tokens", "reasoning", "tools"}
 		m["reasoning"] = object{"mandatory": true, "supported_efforts": []string{"max", "high", "medium", "low"}}
 	}
-	writeJSON(w, http.StatusOK, object{"object": "list", "data": []object{m}})
+	list := []object{m}
+	if o.FreePlan {
+		list = append(list, maps.Clone(m))
+		list[1]["id"] = "openai/gpt-oss-20b"
+	}
+	writeJSON(w, http.StatusOK, object{"object": "list", "data": list})
 }

@@ -63,6 +63,7 @@ type chatMessage struct {
 			Name      string `json:"name"`
 			Arguments string `json:"arguments"`
 		} `json:"function"`
+		Extra json.RawMessage `json:"extra_content,omitempty"`
 	} `json:"tool_calls,omitzero"`
 }
 

@@ -1,8 +1,10 @@
 package double
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -22,6 +24,7 @@ type chatCall struct {
 	gallery gallery
 	markers int
 	run     thinkingRun
+	options Options
 }
 
 func (*chatCall) format() string { return "chat" }
@@ -56,12 +59,23 @@ func checkBearer(h http.Header, o Options) *refusal {
 
 func (c *chatCall) accept(h http.Header, body []byte, o Options) *refusal {
 	o = c.dialect.options(o)
+	c.options = o
 	if no := c.check(h, body, o); no != nil {
 		return no
 	}
 	n := tokens(c.prompt.end().size)
+	if asked := n + c.request.MaxCompletion; o.FreePlan && asked > 8000 {
+		message := fmt.Sprintf("Request too large for model `%s` in organization `org_1` service tier `on_demand` on tokens per minute (TPM): Limit 8000, Requested %d, please reduce your message size and try again.", c.request.Model, asked)
+		return &refusal{http.StatusRequestEntityTooLarge, "tokens", "rate_limit_exceeded", message}
+	}
+	if limit := c.request.MaxTokens; c.request.OnOverflow == "error" && limit != nil {
+		n += *limit
+	}
 	if n <= o.window() || c.compress(o) {
 		return nil
+	}
+	if o.Studio {
+		return invalid("Cannot truncate prompt with n_keep (%d) >= n_ctx (%d)", n, o.window())
 	}
 	if o.Llama {
 		no := invalid("request (%d tokens) exceeds the available context size (%d tokens), try increasing it", n, o.window())
@@ -89,6 +103,8 @@ func (c *chatCall) read(item any, marked bool) {
 func (c *chatCall) checkParameters(o Options) *refusal {
 	r := &c.request
 	switch {
+	case c.dialect.name == "together" && r.Model == "openai/gpt-oss-120b":
+		return &refusal{http.StatusBadRequest, "invalid_request_error", "model_not_available", "Unable to access non-serverless model " + r.Model + "."}
 	case c.dialect.name != "" && !c.dialect.has(r.Model):
 		return new(c.dialect.noModel)
 	case c.dialect.name == "" && r.Model != ChatModel && !o.Llama:
@@ -156,6 +172,10 @@ func (c *chatCall) checkMessages(o Options) *refusal {
 				return invalid("messages[%d]: a tool call needs type 'function' and a plain name", i)
 			case !json.Valid([]byte(call.Function.Arguments)):
 				return invalid("messages[%d]: failed to parse tool call arguments as JSON", i)
+			case !o.Signs && call.Extra != nil:
+				return invalid("messages[%d]: property 'extra_content' is unsupported", i)
+			case o.Signs && !bytes.Equal(call.Extra, encode(callSignature(call.ID))):
+				return invalid("messages[%d]: Function call is missing a thought_signature in functionCall parts.", i)
 			case len(c.request.Tools) == 0:
 				return invalid("messages[%d]: requests with tool calls must define tools", i)
 			}
@@ -173,6 +193,10 @@ func (c *chatCall) checkMessages(o Options) *refusal {
 		return invalid("Expected last role user or tool but got %s: prefill is not supported", previous)
 	}
 	return nil
+}
+
+func callSignature(id string) object {
+	return object{"google": object{"thought_signature": stamp(id)}}
 }
 
 func unansweredCalls(ids []string) *refusal {

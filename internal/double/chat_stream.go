@@ -18,6 +18,9 @@ type chatStream struct {
 }
 
 func (c *chatCall) stream(out *events, reply Reply, serial int) {
+	if c.dialect.name == "together" && c.request.MaxTokens == nil && reply.tokens() > 2048 { // its own limit, reasoning included
+		reply = Reply{Reasoning: reply.Reasoning, Truncated: true}
+	}
 	s := chatStream{c, out, reply, serial}
 	usage := s.usage()
 	if name := c.dialect.name; name == "openrouter" || name == "deepseek" {
@@ -102,10 +105,12 @@ func (s chatStream) calls() {
 		if whole {
 			first, rest = rest, ""
 		}
-		s.delta(object{"tool_calls": []object{{
-			"index": i, "id": call.id(fmt.Sprintf(idForm, s.serial, i)), "type": "function",
-			"function": object{"name": call.Name, "arguments": first},
-		}}})
+		id := call.id(fmt.Sprintf(idForm, s.serial, i))
+		start := object{"index": i, "id": id, "type": "function", "function": object{"name": call.Name, "arguments": first}}
+		if s.options.Signs {
+			start["extra_content"] = callSignature(id)
+		}
+		s.delta(object{"tool_calls": []object{start}})
 		for _, piece := range pieces(rest) {
 			s.delta(object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}})
 		}
@@ -142,7 +147,7 @@ func (s chatStream) usage() object {
 }
 
 func (s chatStream) end(usage object) {
-	last, after := s.finish(s.reply.finish("stop", "tool_calls", "length")), s.chunk()
+	last, after := s.finish(s.reply.finish("stop", "tool_calls", "length", "content_filter")), s.chunk()
 	switch s.dialect.name {
 	case "groq":
 		last["x_groq"] = object{"usage": usage}

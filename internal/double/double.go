@@ -70,6 +70,22 @@ type Options struct {
 	NeedReasoning   bool `json:"needReasoning"`
 	// ShortIDs demands call ids of nine letters or digits, as Mistral does.
 	ShortIDs bool `json:"shortIds"`
+	// Signs makes the nameless Chat Completions server sign its calls and demand
+	// the signatures back, as Gemini's own does.
+	Signs bool `json:"signs"`
+	// Studio words an overflow as LM Studio does.
+	Studio bool `json:"studio"`
+	// Workspace makes Anthropic's key one that must name this workspace.
+	Workspace string `json:"workspace"`
+	// Unverified makes OpenAI refuse summaries of reasoning.
+	Unverified bool `json:"unverified"`
+	// NewGPT puts UnlistedGPT on OpenAI's list.
+	NewGPT bool `json:"newGpt"`
+	// FreePlan holds each request to Groq, with its output limit, to 8,000 tokens.
+	FreePlan bool `json:"freePlan"`
+	// Gone is a Claude model that has been withdrawn, and Overdue one whose last day has passed and that still answers.
+	Gone    string `json:"gone"`
+	Overdue string `json:"overdue"`
 }
 
 func (o Options) window() int {

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// GeminiModel and GeminiArgon are two Gemini models, neither of which takes the other's signatures.
-	GeminiModel = "gemini-3.8-flash"
-	GeminiArgon = "gemini-4-argon"
+	// GeminiModel and GeminiCarbon are two Gemini models, neither of which takes the other's signatures.
+	GeminiModel  = "gemini-3.8-flash"
+	GeminiCarbon = "gemini-4-carbon"
 
 	geminiPath        = "/v1beta/models"
 	geminiOutputLimit = 65_536
@@ -87,7 +87,7 @@ func (s *Server) serveGemini(w http.ResponseWriter, r *http.Request) bool {
 
 func geminiModels(o Options) object {
 	list := []object{}
-	for _, id := range []string{GeminiModel, GeminiArgon} {
+	for _, id := range []string{GeminiModel, GeminiCarbon} {
 		list = append(list, object{
 			"name": "models/" + id, "displayName": id, "inputTokenLimit": o.window(), "outputTokenLimit": geminiOutputLimit,
 			"supportedGenerationMethods": []string{"generateContent", "countTokens"}, "thinking": true,
@@ -152,7 +152,7 @@ func (c *geminiCall) accept(h http.Header, body []byte, o Options) *refusal {
 
 func (c *geminiCall) check() *refusal {
 	switch g := c.request.Config; {
-	case c.model != GeminiModel && c.model != GeminiArgon:
+	case c.model != GeminiModel && c.model != GeminiCarbon:
 		return &refusal{status: http.StatusNotFound, message: fmt.Sprintf("models/%s is not found for API version v1beta.", c.model)}
 	case g.Temperature != nil || g.TopP != nil || g.TopK != nil:
 		return invalid("Sampling parameters (temperature, topP, topK) are not supported for this model.")

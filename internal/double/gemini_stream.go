@@ -24,6 +24,9 @@ func (c *geminiCall) stream(out *events, reply Reply, serial int) {
 		if finish != "" {
 			candidate["finishReason"] = finish
 		}
+		if finish == "SAFETY" {
+			candidate["finishMessage"] = reply.Refusal
+		}
 		out.send("", object{"candidates": []object{candidate}, "usageMetadata": usage, "modelVersion": c.model, "responseId": fmt.Sprintf("r%06d", serial)})
 	}
 
@@ -36,11 +39,11 @@ func (c *geminiCall) stream(out *events, reply Reply, serial int) {
 		send(geminiPart{Text: new(""), Thought: true}.signed(c.model), "")
 	}
 	out.words(reply.Text, func(piece string) { send(geminiPart{Text: &piece}, "") })
-	last, finish := geminiPart{Text: new("")}.signed(c.model), reply.finish("STOP", "STOP", "MAX_TOKENS")
+	last, finish := geminiPart{Text: new("")}.signed(c.model), reply.finish("STOP", "STOP", "MAX_TOKENS", "SAFETY")
 	for i, call := range reply.Calls {
 		p := geminiPart{Call: &geminiFunction{ID: cmp.Or(call.ID, fmt.Sprintf("g%06d%d", serial, i)), Name: call.Name}}
 		if strict([]byte(cmp.Or(call.Args, "{}")), &p.Call.Args) != nil {
-			finish = reply.finish("", "MALFORMED_FUNCTION_CALL", "MAX_TOKENS")
+			finish = reply.finish("", "MALFORMED_FUNCTION_CALL", "MAX_TOKENS", "SAFETY")
 			break
 		}
 		if i == 0 {

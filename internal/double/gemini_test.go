@@ -63,7 +63,7 @@ func TestGeminiRules(t *testing.T) {
 	}
 
 	s := New(t)
-	expect(t, s, swap(path, GeminiModel, GeminiArgon), loop, "Corrupted thought signature")
+	expect(t, s, swap(path, GeminiModel, GeminiCarbon), loop, "Corrupted thought signature")
 	expect(t, s, swap(path, GeminiModel, "gemini-1"), loop, "is not found")
 	if status, answer := post(t, s, geminiPath+"/"+GeminiModel+":countTokens", `{"generateContentRequest":`+loop+`}`); status != http.StatusBadRequest {
 		t.Errorf("the counter needed no model: %s", answer)

@@ -119,19 +119,25 @@ func (*messagesCall) errorBody(no *refusal) object {
 	return object{"type": "error", "error": object{"type": no.kind, "message": no.message}}
 }
 
-func checkAnthropicHeaders(h http.Header) *refusal {
+func checkAnthropicHeaders(h http.Header, o Options) *refusal {
 	if h.Get("X-Api-Key") != Key && h.Get("Authorization") != "Bearer "+Key {
 		return &refusal{status: http.StatusUnauthorized, kind: "authentication_error", message: "invalid x-api-key"}
 	}
 	if v := h.Get("Anthropic-Version"); v != "2026-10-21" && v != "2023-06-01" {
 		return invalid("anthropic-version: header is required, and must name a known version")
 	}
+	if h.Get("Anthropic-Workspace-Id") != o.Workspace {
+		return invalid("This API key is not scoped to a workspace, so this request must include the anthropic-workspace-id header with the ID of the workspace to use.")
+	}
 	return nil
 }
 
 func (c *messagesCall) accept(h http.Header, body []byte, o Options) *refusal {
-	if no := cmp.Or(checkAnthropicHeaders(h), readBody(h, body, &c.request)); no != nil {
+	if no := cmp.Or(checkAnthropicHeaders(h, o), readBody(h, body, &c.request)); no != nil {
 		return no
+	}
+	if o.Gone != "" && c.request.Model == o.Gone {
+		return &refusal{status: http.StatusNotFound, kind: "not_found_error", message: "model: " + o.Gone}
 	}
 	if no := cmp.Or(c.checkParameters(), c.checkPreamble(), c.checkMessages()); no != nil {
 		return no

@@ -69,8 +69,12 @@ func (c *messagesCall) stream(out *events, reply Reply, serial int) {
 		out.send("error", c.errorBody(&refusal{kind: "overloaded_error", message: reply.Error}))
 	case !reply.Cut:
 		usage["output_tokens"] = reply.tokens()
-		reason := reply.finish("end_turn", "tool_use", "max_tokens")
-		send("message_delta", object{"delta": object{"stop_reason": reason, "stop_sequence": nil}, "usage": usage})
+		reason := reply.finish("end_turn", "tool_use", "max_tokens", "refusal")
+		end := object{"stop_reason": reason, "stop_sequence": nil}
+		if reply.Refusal != "" {
+			end["stop_details"] = object{"type": "refusal", "category": "cyber", "explanation": reply.Refusal}
+		}
+		send("message_delta", object{"delta": end, "usage": usage})
 		send("message_stop", object{})
 	}
 }

@@ -36,15 +36,22 @@ func (s *Server) serveModels(w http.ResponseWriter, r *http.Request) {
 		serveChatModels(w, r, o)
 		return
 	}
-	if no := checkAnthropicHeaders(r.Header); no != nil {
+	if no := checkAnthropicHeaders(r.Header, o); no != nil {
 		writeJSON(w, no.status, new(messagesCall).errorBody(no))
 		return
 	}
 	var list []object
 	for _, m := range claudes {
+		lifecycle, retires := "active", any(nil)
+		switch m.id {
+		case o.Gone:
+			lifecycle, retires = "retired", "2026-01-01T00:00:00Z"
+		case o.Overdue:
+			lifecycle, retires = "deprecated", "2026-01-01T00:00:00Z"
+		}
 		list = append(list, object{
-			"type": "model", "id": m.id, "display_name": m.id, "lifecycle": "active",
-			"max_input_tokens": o.window(), "max_tokens": m.maxOutput, "retires_at": nil,
+			"type": "model", "id": m.id, "display_name": m.id, "lifecycle": lifecycle,
+			"max_input_tokens": o.window(), "max_tokens": m.maxOutput, "retires_at": retires,
 			"capabilities": object{"image_input": object{"supported": true}, "effort": m.efforts(), "thinking": object{"supported": true, "types": object{
 				"adaptive": object{"supported": m.thinking == "adaptive"},
 				"enabled":  object{"supported": m.thinking == "enabled"},
@@ -65,6 +72,9 @@ func serveChatModels(w http.ResponseWriter, r *http.Request, o Options) {
 	list := []object{entry}
 	if !o.Llama {
 		list = append(list, object{"id": GPTModel, "object": "model", "created": 1790000000, "owned_by": "system", "shutdown_date": nil})
+	}
+	if o.NewGPT {
+		list = append(list, object{"id": UnlistedGPT, "object": "model", "created": 1790000000, "owned_by": "system", "shutdown_date": nil})
 	}
 	writeJSON(w, http.StatusOK, object{"object": "list", "data": list})
 }

@@ -162,7 +162,7 @@ func (c *ollamaCall) stream(out *events, reply Reply, serial int) {
 		write(object{"error": reply.Error})
 	case !reply.Cut:
 		last := line("content", "")
-		last["done"], last["done_reason"] = true, reply.finish("stop", "stop", "length")
+		last["done"], last["done_reason"] = true, reply.finish("stop", "stop", "length", "stop")
 		last["prompt_eval_count"], last["eval_count"] = c.read, reply.tokens()
 		write(last)
 	}

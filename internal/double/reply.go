@@ -22,6 +22,8 @@ type Reply struct {
 	Calls    []Call `json:"calls"`
 	// Truncated ends the reply as the output limit would.
 	Truncated bool `json:"truncated"`
+	// Refusal ends the reply as a safety stop would, with this explanation where the format has room for one.
+	Refusal string `json:"refusal"`
 
 	// Status fails the request with that HTTP status, and with Error as its
 	// message. RetryAfter is the header's value: "0" retries at once.
@@ -219,8 +221,10 @@ func (r Reply) tokens() int {
 	return max(1, tokens(size))
 }
 
-func (r Reply) finish(plain, calls, truncated string) string {
+func (r Reply) finish(plain, calls, truncated, refused string) string {
 	switch {
+	case r.Refusal != "":
+		return refused
 	case r.Truncated:
 		return truncated
 	case len(r.Calls) > 0:

@@ -12,13 +12,16 @@ const (
 	GPTModel = "gpt-6.2-sol"
 	GPTLuna  = "gpt-6-luna"
 	GPTPlain = "gpt-4.1"
+	// UnlistedGPT reasons, and is in no data file, like one released tomorrow.
+	UnlistedGPT = "gpt-9-double"
 )
 
 // gptEfforts lists the values of effort that each model takes.
 var gptEfforts = map[string][]string{
-	GPTModel: {"low", "medium", "high", "xhigh", "max"},
-	GPTLuna:  {"none", "low", "medium", "high", "xhigh", "max"},
-	GPTPlain: nil,
+	GPTModel:    {"low", "medium", "high", "xhigh", "max"},
+	GPTLuna:     {"none", "low", "medium", "high", "xhigh", "max"},
+	GPTPlain:    nil,
+	UnlistedGPT: {"low", "medium", "high"},
 }
 
 // responsesPrompt is all that the counter takes.
@@ -64,13 +67,26 @@ const includeLogprobs = "message.output_text.logprobs"
 
 func (*responsesCall) format() string { return "openai" }
 
-func (*responsesCall) errorBody(no *refusal) object { return chatError(no) }
+// unverified is the code of the one refusal that names its parameter.
+const unverified = "unsupported_value"
+
+func (*responsesCall) errorBody(no *refusal) object {
+	if no.code == unverified {
+		return object{"error": object{"message": no.message, "type": no.kind, "param": "reasoning.summary", "code": no.code}}
+	}
+	return chatError(no)
+}
 
 func (c *responsesCall) accept(h http.Header, body []byte, o Options) *refusal {
 	if no := cmp.Or(checkBearer(h, Options{}), readBody(h, body, &c.request)); no != nil {
 		return no
 	}
 	if no := cmp.Or(c.checkPrompt(), c.checkParameters()); no != nil {
+		return no
+	}
+	if o.Unverified && c.request.Reasoning.Summary != "" {
+		no := invalid("Your organization must be verified to generate reasoning summaries.")
+		no.code = unverified
 		return no
 	}
 	if tokens(c.prompt.end().size) > o.window() {

@@ -147,6 +147,8 @@ func (c *responsesCall) stream(out *events, reply Reply, serial int) {
 	case reply.Error != "":
 		report("failed", "failed", object{"error": object{"code": "server_error", "message": reply.Error}})
 	case reply.Cut:
+	case reply.Refusal != "":
+		report("incomplete", "incomplete", object{"usage": usage, "incomplete_details": object{"reason": "content_filter"}})
 	case reply.Truncated:
 		report("incomplete", "incomplete", object{"usage": usage, "incomplete_details": object{"reason": "max_output_tokens"}})
 	default:

@@ -122,3 +122,31 @@ func TestAPictureGoesToModelsThatSeeAndIsARepairForTheRest(t *testing.T) {
 	rig.Equal(t, []any{c.Retry().Status, len(c.Last().Repairs)}, []any{"done", 1})
 	rig.Holds(t, r.Double.Last().Body, encoded, false)
 }
+
+func TestARefusedReplyRunsNothingAndIsCounted(t *testing.T) {
+	r := rig.New(t, rig.Options{Fallback: rig.Chat})
+	r.Double.Queue(double.Reply{Text: "Adding.", Calls: sum.Calls, Refusal: "Not this."})
+	c := r.NewSession()
+	c.Say("Add")
+	step := c.Step()
+	rig.Equal(t, []any{step.Status, step.Takes[0].ErrorCode, len(r.Double.Requests()), c.Context()}, []any{"failed", fault.ReplyRefused, 1, []string{"user: Add"}})
+	rig.Holds(t, step.Error, "Not this.", true)
+	rig.Equal(t, *c.State.Totals.Usage.CostUSD > 0, true)
+	// Not even when the call is moved into the context.
+	c.Arrange(append(slices.Clone(c.State.ContextIDs), step.CardIDs...)...)
+	c.Say("Well?")
+	c.Step()
+	rig.Equal(t, c.State.Totals.ToolCalls, 0)
+}
+
+func TestAnAccountWithoutSummariesOfReasoningStillGetsItsAnswer(t *testing.T) {
+	r, c := begin(t)
+	r.Double.Configure(double.Options{Unverified: true})
+	c.Do(use("openai/" + double.GPTModel))
+	c.Say("Go")
+	step := c.Step()
+	rig.Equal(t, []any{step.Status, len(step.Takes), step.FallbackFor}, []any{"done", 2, ""})
+	rig.Holds(t, step.Repairs[0].Message, "verified organizations", true)
+	c.Say("Again")
+	rig.Equal(t, []any{c.Step().Status, len(r.Double.Requests())}, []any{"done", 3})
+}

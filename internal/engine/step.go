@@ -49,9 +49,10 @@ type run struct {
 	loops, paused bool
 	// ending is set while the last step is being saved.
 	ending bool
-	// fallingBack is set when the next step is the fallback model's take of the last.
-	fallingBack bool
-	unsaved     *unsaved
+	// standIn is the model whose take of the last step comes next, if any.
+	standIn       string
+	renderedAgain bool
+	unsaved       *unsaved
 	// watch times the step in flight. Only that step uses it.
 	watch stopwatch
 	stream
@@ -255,7 +256,9 @@ func (s *Session) finishLocked(r *run, res result, then sequel) bool {
 	step := s.state.Active.LastStep()
 	r.steps++
 	s.engine.count(step.Kind, res.Outcome)
-	r.fallingBack = step.Kind == session.ModelStep && s.engine.fallsBack(step.Take(), res)
+	if r.standIn = ""; step.Kind == session.ModelStep {
+		r.standIn = s.engine.standIn(r, step.Take(), res)
+	}
 	// A copy, so that the log does not keep the raw stream alive.
 	bodies := []session.Body{new(res.StepFinished)}
 	if res.lastCall != nil {

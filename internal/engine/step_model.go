@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"glassbox/internal/fault"
@@ -32,7 +33,7 @@ func (s *Session) planModel(o *order, cards []*session.Card, retry bool) (decisi
 	reader := s.cellReaderLocked(cards)
 	started.Retry, started.Forecast = retry, new(outlook.cache) // a copy, or the log would keep every outlook alive
 	s.lastRequest.sample = outlook.Sample
-	if o.standIn != "" {
+	if o.standIn != "" && o.standIn != b.Setup.SelectedModel {
 		started.FallbackFor = b.Setup.SelectedModel
 	}
 	return decision{events: []session.Body{started}, plan: plan, loops: true, work: func(ctx context.Context, r *run) result {
@@ -53,6 +54,19 @@ func (s *Session) planModel(o *order, cards []*session.Card, retry bool) (decisi
 
 func (call *rendered) plan(kind session.StepKind, tokens int) Plan {
 	return Plan{Kind: kind, Model: new(call.model.Info()), Tokens: tokens}
+}
+
+// standIn returns the model that takes a failed model step again unasked, if any.
+// That is the same one, once in a run, when it has learned what to leave out.
+func (e *Engine) standIn(r *run, take *session.Take, res result) string {
+	switch {
+	case errors.Is(res.err, model.ErrRenderAgain) && !r.renderedAgain:
+		r.renderedAgain = true
+		return take.Model
+	case e.fallsBack(take, res):
+		return e.Fallback
+	}
+	return ""
 }
 
 // fallsBack reports whether a model take failed for want of its provider, before

@@ -45,7 +45,7 @@ func (s *Session) foresee(ctx context.Context, r *run) *order {
 // followLocked decides the step after one whose end is applied and not yet
 // committed. It gives nothing where there is any doubt, which leaves it to goOn.
 func (s *Session) followLocked(ctx context.Context, r *run, o *order) decision {
-	if ctx.Err() != nil || r.fallingBack || !s.goesOnLocked(r) {
+	if ctx.Err() != nil || r.standIn != "" || !s.goesOnLocked(r) {
 		return decision{}
 	}
 	d, err := s.execute(o)
@@ -61,7 +61,7 @@ func (s *Session) goesOnLocked(r *run) bool {
 	step, take := b.LastStep(), b.LastStep().Take()
 	halts := slices.ContainsFunc(s.state.Lookup(take.CardIDs), func(c *session.Card) bool { return c.Did().Halt != "" })
 	switch {
-	case r.fallingBack:
+	case r.standIn != "":
 		return true
 	case !r.loops || !b.Setup.ThroughTools || r.paused || halts || s.engine.Draining():
 		return false
@@ -77,8 +77,8 @@ func (s *Session) goesOnLocked(r *run) bool {
 // goOn begins the next step of a run, as Continue or Retry would.
 func (s *Session) goOn(ctx context.Context, r *run) (next work, err error) {
 	o, decide := &order{current: true}, s.execute
-	if r.fallingBack {
-		o.standIn, decide = s.engine.Fallback, s.retry
+	if r.standIn != "" {
+		o.standIn, decide = r.standIn, s.retry
 	}
 	err = s.attempt(ctx, o, func() error {
 		if s.state.Running != nil || r.paused || ctx.Err() != nil {
@@ -93,7 +93,7 @@ func (s *Session) goOn(ctx context.Context, r *run) (next work, err error) {
 		}
 		return err
 	})
-	if f := fault.From(err); err != nil && r.fallingBack {
+	if f := fault.From(err); err != nil && r.standIn != "" && r.standIn == s.engine.Fallback {
 		err = fault.New(f.Code, "The fallback model %s could not take over. %s", o.standIn, f.Message)
 	}
 	return next, err

@@ -35,7 +35,7 @@ func (st *stream) add(d model.Delta) wire.Message {
 	case model.DeltaText:
 		chunk = wire.Chunk{Type: wire.ChunkText, TextDelta: d.Text}
 	case model.DeltaReasoning:
-		chunk = wire.Chunk{Type: wire.ChunkReasoning, Text: d.Text}
+		chunk = wire.Chunk{Type: wire.ChunkReasoning, Text: d.Text, ReplacesText: d.ReplacesText}
 	case model.DeltaCall:
 		chunk = wire.Chunk{Type: wire.ChunkToolCall, ToolName: d.ToolName, Args: wire.JSONOrString(d.Text)}
 	case model.DeltaRaw:

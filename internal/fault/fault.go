@@ -49,6 +49,7 @@ const (
 	Interrupted         Code = "interrupted"
 	ProviderAuth        Code = "provider_auth"
 	ProviderRefused     Code = "provider_refused"
+	ReplyRefused        Code = "reply_refused"
 	ProviderUnreachable Code = "provider_unreachable"
 	ProviderError       Code = "provider_error"
 	RateLimited         Code = "rate_limited"

@@ -26,7 +26,7 @@ func (Budget) BeforeStep(v engine.View, p engine.Plan) error {
 	case cost != nil && *cost >= limit.USD:
 		return fault.New(fault.OverBudget, "This session has spent $%.4f of its budget of $%.4g, so the model was not called. Raise the budget to go on.", *cost, limit.USD)
 	case p.Model.Price == nil:
-		return fault.New(fault.OverBudget, "The price of %s is unknown, so a budget in dollars cannot be kept. Set the budget in tokens instead, or add the price to config.toml.", p.Model.Name)
+		return fault.New(fault.OverBudget, "The price of %s is unknown, so a budget in dollars cannot be kept. Set the budget in tokens instead, or give the price in config.toml: a [[models]] table with name = %[1]q and price = { input = …, output = … }, in dollars for a million tokens.", p.Model.Name)
 	}
 	return nil
 }

@@ -90,7 +90,7 @@ func maySummarize(b *session.Branch) bool {
 	for i, step := range slices.Backward(b.Steps) {
 		switch {
 		case step.Kind != session.CompactionStep:
-		case i == len(b.Steps)-1:
+		case i == len(b.Steps)-1, step.Take().ErrorCode == fault.ReplyRefused && step.Take().Model == b.Setup.SelectedModel:
 			return false
 		case step.Take().Status == session.Done:
 			return true

@@ -88,20 +88,28 @@ func (c *client) attempt(ctx context.Context, r Rendered, draft *Draft) *setback
 	resp, failed := t.send(ctx, http.MethodPost, c.Endpoint(), r.Body)
 	if failed == nil {
 		defer resp.Body.Close()
-		failed = c.read(watched{resp.Body, watchdog, limit}, c.format.Decoder(t, r, draft), draft.emit)
+		failed = c.read(watched{resp.Body, watchdog, limit}, r, draft)
 	}
 	if failed == nil {
 		watchdog.Reset(drainTime)
 		_, _ = io.Copy(io.Discard, resp.Body)
 		return nil
 	}
-	if errors.Is(context.Cause(ctx), errStalled) {
+	if errors.Is(context.Cause(ctx), errStalled) && !draft.Refused() {
 		return &setback{fault: fault.New(fault.StreamBroken, "%s sent nothing for %s, so Glassbox stopped waiting. For a slow model, raise stall_seconds in config.toml.", t.name(), limit)}
 	}
 	return failed
 }
 
-func (c *client) read(body io.Reader, decoder Decoder, emit func(Delta)) *setback {
+func (c *client) read(body io.Reader, r Rendered, draft *Draft) *setback {
+	failed := c.readEvents(body, c.format.Decoder(c.target, r, draft), draft.emit)
+	if draft.Refused() {
+		return c.target.refused(draft.refusal)
+	}
+	return failed
+}
+
+func (c *client) readEvents(body io.Reader, decoder Decoder, emit func(Delta)) *setback {
 	t := c.target
 	_, bare := c.format.(LineStream)
 	events := newEventReader(body, bare)

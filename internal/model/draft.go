@@ -21,6 +21,9 @@ type Draft struct {
 	spoke  bool
 	weighs bool
 	tokens []session.Token
+	// refusal and content are nil until Refuse and Content are called.
+	refusal *refusal
+	content *Content
 }
 
 // Block is one part of a Draft. Its Text is set only in the reply.
@@ -73,11 +76,12 @@ func (b *Block) Write(text string) {
 // gets "{}" only when the reply is whole: otherwise they may simply not have
 // arrived, and running it would do something that the model never asked for.
 func (d *Draft) Kept(ended bool) []*Block {
+	d.content.flush()
 	var kept []*Block
 	for _, b := range d.blocks {
 		b.Text = b.words.String()
 		switch {
-		case !Blank(b.Text), b.Seal != nil && b.Seal.Signature != "":
+		case !Blank(b.Text), b.Kind != PartCall && b.Seal != nil && b.Seal.Signature != "":
 		case b.Kind == PartCall && ended && !d.Truncated:
 			b.Text = "{}"
 		default:
@@ -90,10 +94,11 @@ func (d *Draft) Kept(ended bool) []*Block {
 
 // Reply returns what has arrived. ended says that the stream reached its last event.
 func (d *Draft) Reply(ended bool) Reply {
-	reply := Reply{FinishReason: d.FinishReason, Truncated: d.Truncated, Usage: d.Usage, Tokens: d.tokens}
+	reply := Reply{FinishReason: d.FinishReason, Truncated: d.Truncated, Usage: d.Usage}
 	for _, b := range d.Kept(ended) {
 		reply.Parts = append(reply.Parts, b.Part)
 	}
+	reply.Tokens = d.content.answerOf(d.tokens)
 	return reply
 }
 

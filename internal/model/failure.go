@@ -27,9 +27,15 @@ type Failure struct {
 	// Kind is the provider's type and code for the error.
 	Kind    string
 	Message string
+	// Param is the field of the request that it objects to, if it names one.
+	Param string
 	// Wait is the pause that the body asks for, as Google's do in place of a header.
 	Wait *time.Duration
 }
+
+// ErrRenderAgain is the cause of a failure that taught the model what to leave
+// out, so that the same request, rendered afresh, is likely to pass.
+var ErrRenderAgain = errors.New("the request must be rendered again")
 
 func (f *Failure) Error() string { return "the provider reported an error" }
 
@@ -48,7 +54,7 @@ func ParseFailure(body []byte) *Failure {
 	var e struct {
 		Error, Code   json.RawMessage
 		Type, Message string
-		Detail        string
+		Detail, Param string
 		Details       []rpcDetail
 		// Metadata is where OpenRouter keeps the words of the provider behind it.
 		Metadata struct{ Raw string }
@@ -60,7 +66,7 @@ func ParseFailure(body []byte) *Failure {
 	case bytes.HasPrefix(body, []byte("<")):
 		return &Failure{}
 	}
-	f := &Failure{Kind: e.Type + " " + string(e.Code), Message: cmp.Or(e.Message, e.Detail, string(body))}
+	f := &Failure{Kind: e.Type + " " + string(e.Code), Param: e.Param, Message: cmp.Or(e.Message, e.Detail, string(body))}
 	if e.Metadata.Raw != "" {
 		f.Message += ": " + ParseFailure([]byte(e.Metadata.Raw)).Message
 	}
@@ -76,11 +82,14 @@ var statuses = map[string]int{
 }
 
 var (
-	overflowWords = regexp.MustCompile(`(?i)context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|exceeds? (the )?(available |model's )?context|context size has been exceeded|exceeds the maximum number of tokens allowed|max_new_tokens. must be <=`)
-	quotaWords    = regexp.MustCompile(`(?i)insufficient_quota|billing_error|credit balance is too low|credits are depleted|key limit exceeded`)
-	capWords      = regexp.MustCompile(`(?i)spend(ing)? (limit|cap)|usage limits?`)
-	noModelWords  = regexp.MustCompile(`(?i)invalid_model|model not exist|not a valid model id|model_decommissioned`)
-	keyLike       = regexp.MustCompile(`\b(sk-|gsk_|AIza)[\w*-]{8,}`)
+	overflowWords = regexp.MustCompile(`(?i)context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|exceeds? (the )?(available |model's )?context|context size has been exceeded|exceeds the maximum number of tokens allowed|max_new_tokens. must be <=|n_keep.{1,20}>= ?n_ctx|greater than the context length|context (the )?overflows|context length of only|reached context length`)
+	filterKinds   = regexp.MustCompile(`content_?filter|_policy|data_inspection_failed`)
+	// A request that is larger than a whole minute's allowance can never pass, however long one waits.
+	planWords    = regexp.MustCompile(`(?i)request too large.*tokens per (min|day)`)
+	quotaWords   = regexp.MustCompile(`(?i)insufficient_quota|billing_error|credit balance is too low|credits are depleted|key limit exceeded`)
+	capWords     = regexp.MustCompile(`(?i)spend(ing)? (limit|cap)|usage limits?`)
+	noModelWords = regexp.MustCompile(`(?i)invalid_model|model not exist|not a valid model id|model_(decommissioned|not_found|not_available)|model\S*( \S+)? (has been|is|was) (deprecated|decommissioned|retired|no longer (available|supported))`)
+	keyLike      = regexp.MustCompile(`\b(sk-|gsk_|AIza)[\w*-]{8,}`)
 )
 
 // explain turns a provider's error into one for people. header is nil for an error event.
@@ -104,6 +113,18 @@ func (t Target) explain(f *Failure, header http.Header) *setback {
 	switch words := f.Kind + " " + f.Message; {
 	case status < 400:
 		say(fault.ProviderRefused, "points to another address"+t.quoteLocation(header), "Glassbox does not follow, so that your key goes nowhere else. If you trust that address, put it in the settings.")
+	case filterKinds.MatchString(f.Kind):
+		s.passing = false
+		say(fault.ReplyRefused, "declined to give this reply", afterRefusal)
+	case planWords.MatchString(words):
+		s.passing = false
+		say(fault.RateLimited, "says that this one request is more than your plan allows", "Waiting will not help. Lower the output limit, send fewer cards, or raise the plan with the provider.")
+	case status == 400 && strings.Contains(words, WorkspaceHeader):
+		say(fault.ProviderAuth, "needs to know which workspace this key acts in", "Set ANTHROPIC_WORKSPACE_ID to that workspace's id, or make a key inside one workspace.")
+	case status == 400 && f.Param == "reasoning.summary" && t.Options.NoSummaries != nil:
+		t.Options.NoSummaries.Store(true)
+		say(fault.ProviderRefused, "gives this account no summaries of reasoning", "The next request will not ask for one.")
+		s.fault = s.fault.Because(ErrRenderAgain)
 	case status == 402 || quotaWords.MatchString(words) || status < 500 && !s.told && capWords.MatchString(words):
 		s.passing = false
 		say(fault.QuotaExhausted, "says that the account's credit or allowance is used up", "Add credit or raise the limit with the provider, or choose another model.")
@@ -116,8 +137,8 @@ func (t Target) explain(f *Failure, header http.Header) *setback {
 	case status == 413 || status != 429 && overflowWords.MatchString(words):
 		s.passing = false
 		say(fault.ContextOverflow, "says that the context is too big for this model", "Move some cards offstage or summarize them, then try again.")
-	case t.ID != "" && (status == 404 && strings.Contains(strings.ToLower(words), "model") || status == 400 && noModelWords.MatchString(words)):
-		say(fault.UnknownModel, fmt.Sprintf("has no model named %q", t.ID), "Check the spelling, or choose another model.")
+	case t.ID != "" && ((status == 404 || status == 410) && strings.Contains(strings.ToLower(words), "model") || status == 400 && noModelWords.MatchString(words)):
+		say(fault.UnknownModel, fmt.Sprintf("has no model named %q", t.ID), "It may be misspelt or retired. Choose another model.")
 	case status == 404 || status == 405:
 		say(fault.ProviderRefused, "has nothing at this address", fmt.Sprintf("Check that %s is the address of its API, and whether it should end in /v1.", t.BaseURL))
 	case status == 429:

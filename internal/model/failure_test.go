@@ -69,6 +69,10 @@ func TestErrorsAndWhichAreRetried(t *testing.T) {
 		"no balance":       {402, "", `{"error":{"message":"Insufficient Balance"}}`, fault.QuotaExhausted, "Add credit", never},
 		"a key's own cap":  {403, "", `{"error":{"message":"Key limit exceeded","code":403}}`, fault.QuotaExhausted, "raise the limit", never},
 		"behind a gateway": {400, "", `{"error":{"message":"Provider returned error","metadata":{"raw":"{\"error\":{\"message\":\"prompt is too long\"}}"}}}`, fault.ContextOverflow, "error: prompt is too long", never},
+		"retired":          {400, "", `{"error":{"message":"The model ` + "`x`" + ` has been deprecated."}}`, fault.UnknownModel, "retired", never},
+		"gone":             {410, "", `{"detail":"This model has reached its end of life"}`, fault.UnknownModel, "retired", never},
+		"an old setting":   {400, "", `{"error":{"message":"top_k is deprecated for this model"}}`, fault.ProviderRefused, "top_k", never},
+		"over the plan":    {429, "", `{"error":{"message":"Request too large for x on tokens per min (TPM): Limit 30000"}}`, fault.RateLimited, "your plan", never},
 		"overflow as 500":  {500, "", `{"error":{"message":"Context size has been exceeded."}}`, fault.ContextOverflow, "offstage", never},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -106,6 +110,30 @@ func TestTheDoublesRefusalsHaveTheirCodes(t *testing.T) {
 			wantFault(t, err, fault.ContextOverflow)
 		}
 	})
+}
+
+func TestLMStudiosOverflowsAreKnownAsAStatusAndInAStream(t *testing.T) {
+	s := double.New(t)
+	s.Configure(double.Options{Window: 5, Studio: true})
+	_, _, err := ask(t, chatter(s.URL))
+	wantFault(t, err, fault.ContextOverflow, "n_keep")
+	for _, said := range []string{
+		"Cannot truncate prompt with n_keep (9000) >= n_ctx (8192)",
+		"The number of tokens to keep from the initial prompt is greater than the context length (n_keep: 9000 >= n_ctx: 8192).",
+		"Trying to keep the first 9000 tokens when context the overflows.",
+		"However, the model is loaded with context length of only 8192 tokens, which is not enough.",
+		"Reached context length of 8192 tokens, but this model does not currently support mid-generation context overflow",
+	} {
+		for _, body := range []string{`{"error":"` + said + `"}`, `{"error":{"message":"` + said + `"},"message":"` + said + `"}`} {
+			status := serve(t, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, body, http.StatusBadRequest) })
+			for _, url := range []string{status, serveText(t, "event: error\n"+sse(body)), serveText(t, sse(content("a"), body))} {
+				retry, err := firstRetry(t, chatter(url))
+				if wantFault(t, err, fault.ContextOverflow, said); retry != nil {
+					t.Errorf("%s was tried again", said)
+				}
+			}
+		}
+	}
 }
 
 func TestThreeRetriesOfTheSameBytes(t *testing.T) {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 )
 
@@ -53,9 +54,14 @@ type Target struct {
 	// Key is empty for a server that needs none. KeyVariable stands for it in an Endpoint.
 	Key         string
 	KeyVariable string
-	Info        Info
-	Options     Options
+	// Workspace is sent as WorkspaceHeader, for a key that may act in several.
+	Workspace string
+	Info      Info
+	Options   Options
 }
+
+// WorkspaceHeader is Anthropic's.
+const WorkspaceHeader = "anthropic-workspace-id"
 
 // Options are what differs between the providers and models of one format.
 // The zero value is the plainest request, sent once.
@@ -71,6 +77,9 @@ type Options struct {
 	// LongPrice replaces Info.Price for a prompt of more than LongPrompt tokens.
 	LongPrice  *Price
 	LongPrompt int
+	// NoSummaries is set once the provider has refused this key summaries of
+	// reasoning. The key's targets share it. Nil learns nothing.
+	NoSummaries *atomic.Bool
 }
 
 // Thinking is how a model is asked to reason. Empty leaves it to the provider.
@@ -99,6 +108,8 @@ type Listed struct {
 	Efforts []string
 	// Retires is the day on which the model goes, or went, as 2006-01-02.
 	Retires string
+	// Callable says that it still answers, even if that day has passed.
+	Callable bool
 }
 
 // Efforts returns the known values of effort that a model takes, weakest first.

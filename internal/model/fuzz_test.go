@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -37,7 +38,8 @@ func fuzzStream(f *testing.F, m model.Model) {
 		if !utf8.ValidString(got) || err != nil && (!utf8.ValidString(err.Error()) || strings.Contains(err.Error(), double.Key)) {
 			t.Fatalf("reply %q, error %q", got, err)
 		}
-		for _, d := range only(deltas, model.DeltaText) {
+		replaced := slices.IndexFunc(deltas, func(d model.Delta) bool { return d.ReplacesText })
+		for _, d := range only(deltas[replaced+1:], model.DeltaText) {
 			if !model.Blank(d.Text) && !strings.Contains(got, d.Text) {
 				t.Fatalf("%q was announced and is not in %q", d.Text, got)
 			}

@@ -95,7 +95,7 @@ func TestReasoningMovedOffstageDoesNotTravelInASignature(t *testing.T) {
 func TestAnotherGeminisSignaturesAreLeftOut(t *testing.T) {
 	s := double.New(t)
 	c := thoughtful(t, geminier(s.URL), s)
-	r, _ := c.step(t, geminier(s.URL, named(double.GeminiArgon)))
+	r, _ := c.step(t, geminier(s.URL, named(double.GeminiCarbon)))
 	wantRepairs(t, r, "foreign_reasoning[c2 c6 c10] foreign_reasoning[c4 c8 c12] stand_in_signature[c4 c8 c12]")
 }
 
@@ -200,10 +200,9 @@ func TestGeminiWaitsOutAMinutesQuotaButNotADays(t *testing.T) {
 func init() {
 	a := geminiParts(`{"text":"a"}`)
 	for name, c := range map[string]oddStream{
-		"unknown parts":     {geminier, sse(geminiParts(`{"executableCode":{"code":"1"}}`), `{"candidates":[]}`, a, geminiFinish("SAFETY")), "text:a", ""},
+		"unknown parts":     {geminier, sse(geminiParts(`{"executableCode":{"code":"1"}}`), `{"candidates":[]}`, a, geminiFinish("STOP")), "text:a", ""},
 		"no finish reason":  {geminier, sse(a, geminiFinish("FINISH_REASON_UNSPECIFIED")), "text:a", fault.StreamBroken},
 		"a bare error":      {geminier, sse(a) + "{\n  \"error\": {\n    \"code\": 429,\n    \"message\": \"No\"\n  }\n}\n", "text:a", fault.RateLimited},
-		"a blocked prompt":  {geminier, sse(`{"promptFeedback":{"blockReason":"PROHIBITED_CONTENT"}}`), "", fault.ProviderRefused},
 		"a malformed call":  {geminier, sse(a, geminiFinish("MALFORMED_FUNCTION_CALL")), "text:a", fault.ProviderError},
 		"missing signature": {geminier, sse(geminiFinish("MISSING_THOUGHT_SIGNATURE")), "", fault.ProviderRefused},
 		"signed parts":      {geminier, sse(geminiParts(`{"text":"r","thought":true,"thoughtSignature":"S"}`, `{"functionCall":{"name":"f","args":null}}`), geminiFinish("CONTINUATION")), "reasoning:r|call:f{}", ""},

@@ -58,7 +58,7 @@ var makers = map[string]maker{
 	"groq":              hosted("groq", "openai/gpt-oss-120b"),
 	"deepseek":          hosted("deepseek", "deepseek-flash"),
 	"fireworks":         hosted("fireworks", "accounts/fireworks/models/glm-5p3"),
-	"together":          hosted("together", "openai/gpt-oss-120b"),
+	"together":          hosted("together", "zai-org/GLM-5.3-Flash"),
 	"openrouter":        hosted("openrouter", "google/gemini-3.8-flash"),
 	"openrouter-claude": hosted("openrouter", "anthropic/claude-sonnet-5.5"),
 }

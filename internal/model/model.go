@@ -15,7 +15,7 @@ type Model interface {
 	Info() Info
 	// Endpoint says where Stream sends a body. It holds no key.
 	Endpoint() Endpoint
-	// Render is pure: the same request gives the same bytes.
+	// Render is pure: the same request gives the same bytes, unless a call has failed with ErrRenderAgain.
 	Render(Request) (Rendered, error)
 	// Stream sends the rendered bytes as they are, and calls emit in order from
 	// the calling goroutine. After a failure the reply still holds what had
@@ -149,6 +149,9 @@ type Delta struct {
 	Kind     DeltaKind
 	Text     string
 	ToolName string
+	// Unsure marks text that may turn out to be reasoning. If it does, a
+	// DeltaReasoning repeats all the text so far, with ReplacesText set.
+	Unsure, ReplacesText bool
 	// Err, Wait, Attempt and Attempts belong to DeltaRetry. Attempt counts the
 	// retries from 1 up to Attempts.
 	Err      error

@@ -157,7 +157,7 @@ func TestCachedTokensAreCountedOnce(t *testing.T) {
 func TestACallThatAFilterCutOffIsNotCompleted(t *testing.T) {
 	reply, _, err := ask(t, gpt(serveText(t, sse(output("added", 0, `"type":"function_call","name":"f"`),
 		`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"content_filter"}}}`))))
-	if err != nil || len(reply.Parts) > 0 || reply.FinishReason != "content_filter" {
+	if !fault.Is(err, fault.ReplyRefused) || len(reply.Parts) > 0 || reply.FinishReason != "content_filter" {
 		t.Errorf("got %+v, %v", reply, err)
 	}
 }
@@ -188,7 +188,6 @@ func init() {
 			output("done", 2, `"type":"function_call","name":"f","arguments":"{\"a\":1}"`), completed), "reasoning:r\n\ns|text:a|" + `call:f{"a":1}`, ""},
 		"unknown events and items": {gpt, sse(`{"type":"response.audio.delta","delta":5}`, output("added", 1, `"type":"hologram","content":5`), outputDelta("output_text", 1, "x"),
 			message, outputDelta("function_call_arguments", 0, "x"), outputDelta("output_text", 0, "a"), completed), "text:a", ""},
-		"a refusal":       {gpt, sse(message, outputDelta("refusal", 0, "No."), completed), "text:No.", ""},
 		"raw reasoning":   {gpt, sse(output("added", 0, `"type":"reasoning"`), outputDelta("reasoning_text", 0, "r"), completed), "reasoning:r", ""},
 		"a flat error":    {gpt, sse(message, outputDelta("output_text", 0, "a"), `{"type":"error","code":"server_is_overloaded","message":"No"}`), "text:a", fault.ProviderError},
 		"no credit":       {gpt, sse(`{"type":"error","error":{"type":"insufficient_quota","code":"insufficient_quota","message":"No"}}`), "", fault.QuotaExhausted},

@@ -21,7 +21,7 @@ func TestNoArrangementIsRefused(t *testing.T) {
 	opus := func(t *model.Target) { t.ID = "claude-opus-5-5" }
 	haiku := func(t *model.Target) { t.ID, t.Options.Thinking = "claude-haiku-4-5", model.ThinkingBudgeted }
 	models := []model.Model{claude(s.URL, haiku), claude(s.URL, opus), claude(s.URL, noTools), chatter(s.URL, noTools), ollamer(s.URL, noTools)}
-	models = append(models, gpt(s.URL, named(double.GPTLuna)), gpt(s.URL, noTools), geminier(s.URL, named(double.GeminiArgon)), geminier(s.URL, noTools))
+	models = append(models, gpt(s.URL, named(double.GPTLuna)), gpt(s.URL, noTools), geminier(s.URL, named(double.GeminiCarbon)), geminier(s.URL, noTools))
 	for _, name := range slices.Sorted(maps.Keys(makers)) {
 		models = append(models, makers[name](s.URL), makers[name](s.URL, able))
 	}

@@ -129,7 +129,7 @@ func TestWhatEachProvidersListStates(t *testing.T) {
 		"groq":      {ID: "openai/gpt-oss-120b", Window: 9000, MaxOutput: 65_536},
 		"deepseek":  {ID: "deepseek-flash"},
 		"fireworks": {ID: "accounts/fireworks/models/glm-5p3", Window: 9000},
-		"together":  {ID: "openai/gpt-oss-120b", Window: 9000, Price: &model.Price{Input: 0.15, Output: 0.6, CacheRead: 0.15, CacheWrite: 0.15}},
+		"together":  {ID: "zai-org/GLM-5.3-Flash", Window: 9000, Price: &model.Price{Input: 0.15, Output: 0.5, CacheRead: 0.15, CacheWrite: 0.15}},
 		"openrouter": {
 			ID: "anthropic/claude-sonnet-5.5", Window: 9000, MaxOutput: 128_000, Images: true, Efforts: []string{"low", "medium", "high", "max"},
 			Price: &model.Price{Input: 2, Output: 10, CacheRead: 0.1, CacheWrite: 2.5},

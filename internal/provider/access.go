@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"strings"
+	"sync/atomic"
 
 	"glassbox/internal/config"
 	"glassbox/internal/fault"
@@ -84,8 +85,13 @@ func isKey(key string) bool {
 
 // target has no model in it yet.
 func (r *Registry) target(a access) model.Target {
-	return model.Target{
-		Provider: a.id, Label: cmp.Or(a.speaker, a.label), BaseURL: a.baseURL,
+	t := model.Target{
+		Provider: a.id, Label: cmp.Or(a.speaker, a.label), BaseURL: a.baseURL, Workspace: r.cfg.Providers[a.id].Workspace,
 		Key: a.key, KeyVariable: a.keyVariable, Options: r.withSettings(a.options),
 	}
+	if a.format == "openai" {
+		learned, _ := r.noSummaries.LoadOrStore(a.memoKey(""), new(atomic.Bool))
+		t.Options.NoSummaries = learned.(*atomic.Bool)
+	}
+	return t
 }

@@ -32,6 +32,8 @@ type Registry struct {
 	installed memo[[]model.Listed]
 	props     memo[props]
 	described memo[model.Target]
+	// noSummaries holds each memoKey's model.Options.NoSummaries.
+	noSummaries sync.Map
 
 	// mu orders changes to the stored choice and to which local model runs, and guards closed.
 	mu     sync.Mutex
@@ -97,7 +99,7 @@ func (r *Registry) Resolve(ctx context.Context, name string) (model.Model, error
 	if err != nil {
 		return nil, err
 	}
-	return model.New(r.formats[s.format], t), nil
+	return advised{model.New(r.formats[s.format], t), r, a}, nil
 }
 
 // withSettings adds the settings that apply to every provider.

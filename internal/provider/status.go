@@ -7,7 +7,6 @@ import (
 
 	"glassbox/internal/config"
 	"glassbox/internal/fault"
-	"glassbox/internal/provider/catalogue"
 	"glassbox/internal/wire"
 )
 
@@ -81,8 +80,10 @@ func (r *Registry) defaultOf(ctx context.Context, s spec) (string, error) {
 	if err := a.usable(); err != nil {
 		return "", err
 	}
-	if name := catalogue.Default(s.id); name != "" {
-		return name, nil
+	if !s.own {
+		if name := r.usualModel(a); name != "" {
+			return name, nil
+		}
 	}
 	list, err := r.list(ctx, a, stepWait)
 	if err != nil {

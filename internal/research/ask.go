@@ -182,6 +182,8 @@ func forLearner(a Actor, err error) error {
 		return err
 	case fault.OverCap, fault.Forbidden, fault.Unauthorized:
 		return err // a class's own rules, which are worded for learners
+	case fault.ReplyRefused:
+		return fault.New(f.Code, "The model declined to answer this. Your work is safe. Put it another way, use the prompt card, or ask your teacher.").Because(err)
 	case fault.ContextOverflow:
 		return fault.New(f.Code, "Your notes are too long for the guide to read at once. Your work is safe. Shorten the longest ones, or use the prompt card.")
 	default:

@@ -38,7 +38,7 @@ const (
 // Models holds one model of each provider on the double.
 var Models = []string{
 	Claude, "openai/" + double.GPTModel, "google/" + double.GeminiModel, "mistral/mistral-medium-2604", "groq/openai/gpt-oss-120b",
-	"deepseek/deepseek-flash", "fireworks/accounts/fireworks/models/glm-5p3", "together/openai/gpt-oss-120b",
+	"deepseek/deepseek-flash", "fireworks/accounts/fireworks/models/glm-5p3", "together/zai-org/GLM-5.3-Flash",
 	"openrouter/anthropic/claude-sonnet-5.5", Chat, "llamacpp/" + double.ChatModel, "ollama/" + double.OllamaModel,
 }
 

@@ -38,6 +38,9 @@ func (v *live) add(chunk wire.Chunk) {
 	case wire.ChunkText:
 		v.text, v.drawn = append(v.text, chunk.TextDelta...), nil
 	case wire.ChunkReasoning:
+		if chunk.ReplacesText {
+			v.text, v.settled, v.drawn = nil, 0, nil
+		}
 		v.reasoning = append(v.reasoning, chunk.Text...)
 	}
 }

@@ -103,6 +103,8 @@ type Chunk struct {
 	ToolName  string          `json:"toolName,omitempty"`
 	Args      json.RawMessage `json:"args,omitempty"`
 	RawValue  json.RawMessage `json:"rawValue,omitempty"`
+	// ReplacesText says that the step's text so far has turned out to be this reasoning.
+	ReplacesText bool `json:"replacesText,omitempty"`
 }
 
 // StepWaiting says that the provider failed before any output, and that the

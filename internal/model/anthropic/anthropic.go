@@ -21,7 +21,11 @@ const redacted = "redacted_thinking"
 type format struct{}
 
 func headers(t model.Target) []model.Header {
-	return append(t.KeyHeader("x-api-key", ""), model.Header{Name: "anthropic-version", Value: "2026-10-21"})
+	all := append(t.KeyHeader("x-api-key", ""), model.Header{Name: "anthropic-version", Value: "2026-10-21"})
+	if t.Workspace != "" {
+		all = append(all, model.Header{Name: model.WorkspaceHeader, Value: t.Workspace})
+	}
+	return all
 }
 
 func (format) Endpoint(t model.Target) model.Endpoint {
@@ -79,6 +83,7 @@ func (format) ParseList(body []byte) ([]model.Listed, error) {
 	var list []model.Listed
 	for _, m := range page.Data {
 		entry := model.Listed{ID: m.ID, Window: m.Window, MaxOutput: m.MaxOutput, Images: m.Capabilities.Images.Supported, Retires: model.Day(m.RetiresAt)}
+		entry.Callable = m.Lifecycle == "active" || m.Lifecycle == "deprecated"
 		e := m.Capabilities.Effort
 		takes := map[string]support{"low": e.Low, "medium": e.Medium, "high": e.High, "xhigh": e.Xhigh, "max": e.Max}
 		entry.Efforts = model.Efforts(func(effort string) bool { return takes[effort].Supported })

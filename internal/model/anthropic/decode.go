@@ -3,6 +3,7 @@ package anthropic
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 
 	"glassbox/internal/model"
 	"glassbox/internal/plainjson"
@@ -22,8 +23,9 @@ type content struct {
 	Type, Text, Thinking, Signature, Data, ID, Name string
 
 	Input       json.RawMessage
-	PartialJSON string `json:"partial_json"`
-	StopReason  string `json:"stop_reason"`
+	PartialJSON string                                 `json:"partial_json"`
+	StopReason  string                                 `json:"stop_reason"`
+	StopDetails struct{ Category, Explanation string } `json:"stop_details"`
 }
 
 // usage holds running totals, and a later event may leave some out.
@@ -65,7 +67,9 @@ func (d *decoder) Event(data []byte) (last bool, err error) {
 		}
 		return false, nil
 	case "message_stop":
-		d.draft.Seal(d.binding)
+		if !d.draft.Refused() {
+			d.draft.Seal(d.binding)
+		}
 		return true, nil
 	case "message_start":
 		apply = func(e event) { d.count(e.Message.Usage) }
@@ -144,9 +148,11 @@ func (d *decoder) sign(b *model.Block, kind, signature string) {
 
 func (d *decoder) finish(e event) {
 	d.draft.FinishReason = cmp.Or(e.Delta.StopReason, d.draft.FinishReason)
-	switch d.draft.FinishReason {
+	switch reason, details := e.Delta.StopReason, e.Delta.StopDetails; reason {
 	case "max_tokens", "model_context_window_exceeded":
 		d.draft.Truncated = true
+	case "refusal", "schema_enforcement_failed":
+		d.draft.Refuse(strings.TrimSuffix(reason+": "+details.Category, ": "), details.Explanation)
 	}
 	d.count(e.Usage)
 }

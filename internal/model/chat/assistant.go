@@ -8,20 +8,13 @@ import (
 )
 
 func (r *renderer) assistant(m model.Message) {
-	r.body.Comma().Raw(`{"role":"assistant"`)
 	thoughts, text := r.admitted(m), m.Only(model.PartText)
-	switch {
-	case r.reasoning == onEveryMessage:
+	r.body.Comma().Raw(`{"role":"assistant"`)
+	switch r.reasoning {
+	case onEveryMessage:
 		r.body.Raw(`,"reasoning_content":`).Joined(thoughts)
-	case len(thoughts) == 0:
-	case r.reasoning == asItCame:
-		r.body.Raw(",").Quote(thoughts[0].Seal.Kind).Raw(":").Joined(thoughts)
-	case r.reasoning == asDetails:
-		r.body.Raw(`,"reasoning_details":[`)
-		for _, p := range thoughts {
-			r.detail(p)
-		}
-		r.body.Raw("]")
+	case asItCame, asDetails:
+		r.thoughtFields(thoughts)
 	}
 
 	r.body.Raw(`,"content":`)
@@ -37,14 +30,49 @@ func (r *renderer) assistant(m model.Message) {
 	if calls := m.Only(model.PartCall); len(calls) > 0 {
 		r.body.Raw(`,"tool_calls":[`)
 		for _, p := range calls {
-			r.body.Comma().Span(p.CardID, func() {
-				r.body.Raw(`{"id":`).Quote(p.CallID).Raw(`,"type":"function","function":{"name":`).Quote(p.ToolName)
-				r.body.Raw(`,"arguments":`).Quote(p.Text).Raw("}}")
-			})
+			r.body.Comma().Span(p.CardID, func() { r.call(p) })
 		}
 		r.body.Raw("]")
 	}
 	r.body.Raw("}")
+}
+
+func (r *renderer) call(p model.Part) {
+	attached := r.stateOf(p)
+	var function map[string]json.RawMessage
+	_ = json.Unmarshal(attached["function"], &function) // it is mostly absent
+	r.body.Raw(`{"id":`).Quote(p.CallID).Raw(`,"type":"function","function":{"name":`).Quote(p.ToolName).Raw(`,"arguments":`).Quote(p.Text)
+	r.fields(function, "name", "arguments")
+	r.body.Raw("}")
+	r.fields(attached, "id", "type", "function")
+	r.body.Raw("}")
+}
+
+// thoughtFields puts each thought in the field that it came in.
+func (r *renderer) thoughtFields(thoughts []model.Part) {
+	var plain, details []model.Part
+	for _, p := range thoughts {
+		switch p.Seal.Kind {
+		case "reasoning", "reasoning_content":
+			plain = append(plain, p)
+		case stateKind:
+			r.body.Span(p.CardID, func() {
+				r.fields(r.stateOf(p), "role", "content", "tool_calls", "reasoning", "reasoning_content", "reasoning_details")
+			})
+		default:
+			details = append(details, p)
+		}
+	}
+	if len(plain) > 0 {
+		r.body.Raw(",").Quote(plain[0].Seal.Kind).Raw(":").Joined(plain)
+	}
+	if len(details) > 0 {
+		r.body.Raw(`,"reasoning_details":[`)
+		for _, p := range details {
+			r.detail(p)
+		}
+		r.body.Raw("]")
+	}
 }
 
 // admitted returns the message's reasoning if it may go back. What is signed goes back only with its whole reply.
@@ -64,14 +92,18 @@ func (r *renderer) admitted(m model.Message) []model.Part {
 		}
 		return nil
 	}
-	return thoughts
+	return slices.DeleteFunc(thoughts, func(p model.Part) bool { return !r.inItsSetting(p) })
 }
 
 // misshapen reports a seal whose kind no decoder wrote, as an imported session's may be.
 func (r *renderer) misshapen(p model.Part) bool {
 	kind := p.Seal.Kind
-	return r.reasoning == asItCame && kind != "reasoning" && kind != "reasoning_content" ||
-		r.reasoning == asDetails && json.Unmarshal([]byte(kind), new(label)) != nil
+	plain := kind == "reasoning" || kind == "reasoning_content"
+	detailed := !plain && json.Unmarshal([]byte(kind), new(label)) == nil
+	if r.Format == name {
+		return !plain && !detailed && kind != stateKind
+	}
+	return r.reasoning == asItCame && !plain || r.reasoning == asDetails && !detailed
 }
 
 func (r *renderer) thoughtfulContent(thoughts, text []model.Part) {

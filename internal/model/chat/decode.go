@@ -3,6 +3,9 @@ package chat
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
 
 	"glassbox/internal/model"
 	"glassbox/internal/session"
@@ -20,6 +23,8 @@ type chunk struct {
 		}
 		Logprobs     logprobs
 		FinishReason string `json:"finish_reason"`
+		// NativeReason is the word of the provider behind OpenRouter.
+		NativeReason string `json:"native_finish_reason"`
 	}
 	Usage *usage
 	Groq  struct {
@@ -62,20 +67,32 @@ type decoder struct {
 	model           string
 	binding         session.Seal
 	draft           *model.Draft
+	content         *model.Content
 	text, reasoning *model.Block
+	// state is nil for a hosted provider.
+	state *stateReader
 	// detail describes the reasoning block, when it came from reasoning_details.
 	detail label
 	calls  map[int]*model.Block
 }
 
 func (format) Decoder(t model.Target, r model.Rendered, draft *model.Draft) model.Decoder {
-	return &decoder{quirks: quirksOf(t), model: t.ID, binding: r.Binding, draft: draft, calls: map[int]*model.Block{}}
+	d := &decoder{quirks: quirksOf(t), model: t.ID, binding: r.Binding, draft: draft, calls: map[int]*model.Block{}}
+	d.content = draft.Content(t, d.quirks.Format)
+	if d.quirks.Format == name {
+		d.state = &stateReader{server: digest(t.BaseURL), request: r.Body, calls: map[*model.Block]state{}}
+	}
+	return d
 }
 
 func (d *decoder) Event(data []byte) (last bool, err error) {
 	if string(data) == "[DONE]" {
-		if d.quirks.claude {
+		switch {
+		case d.draft.Refused():
+		case d.quirks.claude:
 			d.draft.Seal(d.binding)
+		case d.state != nil:
+			d.sealState()
 		}
 		return true, nil
 	}
@@ -100,10 +117,15 @@ func (d *decoder) Event(data []byte) (last bool, err error) {
 	switch {
 	case d.quirks.reasoning == asDetails:
 		d.details(delta.Details, cmp.Or(delta.Reasoning, delta.ReasoningContent))
+	case d.state != nil && slices.ContainsFunc(delta.Details, func(f detail) bool { return f.Text+f.Summary != "" }):
+		// The details hold the words.
 	case delta.ReasoningContent != "":
 		d.think("reasoning_content", delta.ReasoningContent)
 	default:
 		d.think("reasoning", delta.Reasoning)
+	}
+	if d.state != nil {
+		d.details(delta.Details, "")
 	}
 	for _, p := range delta.Content {
 		for _, thought := range p.Thinking {
@@ -115,14 +137,23 @@ func (d *decoder) Event(data []byte) (last bool, err error) {
 		d.say(p.Text)
 		d.draft.Weigh(p.Text, c.Choices[0].Logprobs.entries)
 	}
-	d.say(delta.Refusal)
-	for _, f := range delta.ToolCalls {
-		d.call(f)
+	if !model.Blank(delta.Refusal) || d.draft.Refused() {
+		d.draft.Refuse("refusal", delta.Refusal)
 	}
-	return false, d.finish(c.Choices[0].FinishReason)
+	var calls []*model.Block
+	for _, f := range delta.ToolCalls {
+		calls = append(calls, d.call(f))
+	}
+	d.state.read(data, calls)
+	return false, d.finish(c.Choices[0].FinishReason, c.Choices[0].NativeReason)
 }
 
+// say leaves Claude's text as it is, since its signatures cover that.
 func (d *decoder) say(text string) {
+	if !d.quirks.claude {
+		d.content.Write(text)
+		return
+	}
 	if text == "" {
 		return
 	}
@@ -137,8 +168,9 @@ func (d *decoder) think(field, text string) {
 	if text == "" {
 		return
 	}
-	if d.reasoning == nil {
+	if d.reasoning == nil || d.detail.Type != "" {
 		d.openReasoning(field)
+		d.detail = label{}
 	}
 	d.reasoning.Write(text)
 }
@@ -149,7 +181,7 @@ func (d *decoder) openReasoning(kind string) {
 
 // call joins fragments by index. A new id with a name is a new call even at
 // the same index, because some servers number every call 0.
-func (d *decoder) call(f fragment) {
+func (d *decoder) call(f fragment) *model.Block {
 	b := d.calls[f.Index]
 	if b == nil || f.ID != "" && b.CallID != "" && f.ID != b.CallID && f.Function.Name != "" {
 		b = d.draft.Open(model.Part{Kind: model.PartCall})
@@ -157,10 +189,17 @@ func (d *decoder) call(f fragment) {
 	}
 	b.CallID, b.ToolName = cmp.Or(b.CallID, f.ID), cmp.Or(b.ToolName, f.Function.Name)
 	b.Write(model.Arguments(f.Function.Arguments))
+	return b
 }
 
-func (d *decoder) finish(reason string) error {
+// filtered matches the standard reason for a reply that was withheld, and those that gateways pass on.
+var filtered = regexp.MustCompile(`(?i)content_filter|refusal|safety|sensitive|recitation|prohibited|blocklist|spii|guardrail`)
+
+func (d *decoder) finish(reason, native string) error {
 	d.draft.FinishReason = cmp.Or(reason, d.draft.FinishReason)
+	if reasons := strings.Trim(reason+": "+native, ": "); reasons != "" && filtered.MatchString(reasons) {
+		d.draft.Refuse(reasons, "")
+	}
 	switch reason {
 	case "length", "model_length":
 		d.draft.Truncated = true

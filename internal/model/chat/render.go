@@ -15,6 +15,9 @@ type renderer struct {
 	repairs model.Repairs
 	// chain is used only for Claude behind a gateway.
 	chain *model.Chain
+	// model, server and setting tell whose state may go back.
+	model, server string
+	setting       setting
 }
 
 // Render writes the messages last, so that a request starts with the bytes of
@@ -26,7 +29,7 @@ func (format) Render(t model.Target, req model.Request) (model.Rendered, error) 
 	if err != nil {
 		return model.Rendered{}, err
 	}
-	r := &renderer{quirks: q, repairs: repairs, chain: model.NewChain(req)}
+	r := &renderer{quirks: q, repairs: repairs, chain: model.NewChain(req), model: t.ID, server: digest(t.BaseURL)}
 	r.body.Start(req)
 	r.parameters(t, req.Tuning)
 	weighs := r.askProbabilities(t, req)

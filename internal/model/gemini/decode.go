@@ -16,14 +16,33 @@ type chunk struct {
 	Candidates []struct {
 		Content                     struct{ Parts []part }
 		FinishReason, FinishMessage string
+		SafetyRatings               ratings
 	}
-	PromptFeedback struct{ BlockReason string }
-	UsageMetadata  struct {
+	PromptFeedback struct {
+		BlockReason, BlockReasonMessage string
+		SafetyRatings                   ratings
+	}
+	UsageMetadata struct {
 		PromptTokenCount, CachedContentTokenCount int32
 		CandidatesTokenCount, ThoughtsTokenCount  int32
 	}
 	ResponseID string
 	Error      any
+}
+
+type ratings []struct {
+	Category string
+	Blocked  bool
+}
+
+// blocking names the categories that stopped a prompt or a reply, to follow its reason.
+func (rs ratings) blocking() (names string) {
+	for _, r := range rs {
+		if r.Blocked {
+			names += ", " + r.Category
+		}
+	}
+	return names
 }
 
 type part struct {
@@ -74,11 +93,12 @@ func (d *decoder) Event(data []byte) (last bool, err error) {
 			OutputTokens: count(u.CandidatesTokenCount) + count(u.ThoughtsTokenCount),
 		}
 	}
-	switch {
+	switch prompt := c.PromptFeedback; {
 	case c.Error != nil:
 		return false, model.ParseFailure(data)
-	case c.PromptFeedback.BlockReason != "":
-		return false, &model.Failure{Status: http.StatusBadRequest, Message: "blockReason: " + c.PromptFeedback.BlockReason}
+	case prompt.BlockReason != "":
+		d.draft.Refuse("the prompt was blocked: "+prompt.BlockReason+prompt.SafetyRatings.blocking(), prompt.BlockReasonMessage)
+		return true, nil
 	case len(c.Candidates) == 0:
 		return false, nil
 	}
@@ -93,7 +113,7 @@ func (d *decoder) Event(data []byte) (last bool, err error) {
 	if answer.FinishReason == "" || answer.FinishReason == "FINISH_REASON_UNSPECIFIED" {
 		return false, nil
 	}
-	return true, d.finish(answer.FinishReason, answer.FinishMessage)
+	return true, d.finish(answer.FinishReason, answer.FinishMessage, answer.SafetyRatings)
 }
 
 func (d *decoder) open(p model.Part) {
@@ -133,10 +153,12 @@ func (d *decoder) text(p part) {
 	d.size += len(p.Text)
 }
 
-func (d *decoder) finish(reason, message string) error {
+// finish takes a reason that it does not know for a filter's, since Google keeps adding those.
+func (d *decoder) finish(reason, message string, safety ratings) error {
 	d.draft.FinishReason = reason
 	failure := &model.Failure{Message: strings.TrimSpace("finishReason: " + reason + " " + message)}
 	switch reason {
+	case "STOP":
 	case "MAX_TOKENS", "CONTINUATION":
 		d.draft.Truncated = true
 	case "MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL": // another try may well work
@@ -144,6 +166,9 @@ func (d *decoder) finish(reason, message string) error {
 	case "MISSING_THOUGHT_SIGNATURE":
 		failure.Status = http.StatusBadRequest
 		return failure
+	default:
+		d.draft.Refuse(reason+safety.blocking(), message)
+		return nil
 	}
 	kept := d.draft.Kept(true)
 	for _, b := range kept {

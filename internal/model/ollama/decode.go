@@ -30,13 +30,14 @@ type line struct {
 }
 
 type decoder struct {
-	model           string
-	draft           *model.Draft
-	text, reasoning *model.Block
+	model     string
+	draft     *model.Draft
+	text      *model.Content
+	reasoning *model.Block
 }
 
 func (format) Decoder(t model.Target, _ model.Rendered, draft *model.Draft) model.Decoder {
-	return &decoder{model: t.ID, draft: draft}
+	return &decoder{model: t.ID, draft: draft, text: draft.Content(t, name)}
 }
 
 func (d *decoder) Event(data []byte) (last bool, err error) {
@@ -53,13 +54,8 @@ func (d *decoder) Event(data []byte) (last bool, err error) {
 		}
 		d.reasoning.Write(l.Message.Thinking)
 	}
-	if l.Message.Content != "" {
-		if d.text == nil {
-			d.text = d.draft.Open(model.Part{Kind: model.PartText})
-		}
-		d.text.Write(l.Message.Content)
-		d.draft.Weigh(l.Message.Content, l.Logprobs)
-	}
+	d.text.Write(l.Message.Content)
+	d.draft.Weigh(l.Message.Content, l.Logprobs)
 	for _, c := range l.Message.Calls {
 		d.draft.Open(model.Part{Kind: model.PartCall, CallID: c.ID, ToolName: c.Function.Name}).Write(model.Arguments(c.Function.Arguments))
 	}

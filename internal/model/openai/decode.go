@@ -44,7 +44,7 @@ var (
 	itemKinds  = map[string]model.PartKind{"reasoning": model.PartReasoning, "message": model.PartText, "function_call": model.PartCall}
 	deltaKinds = map[string]model.PartKind{
 		"response.reasoning_summary_text.delta": model.PartReasoning, "response.reasoning_text.delta": model.PartReasoning,
-		"response.output_text.delta": model.PartText, "response.refusal.delta": model.PartText,
+		"response.output_text.delta":             model.PartText,
 		"response.function_call_arguments.delta": model.PartCall,
 	}
 )
@@ -84,6 +84,8 @@ func (d *decoder) Event(data []byte) (last bool, err error) {
 		return false, failure(data)
 	case kind == "response.output_item.added", kind == "response.output_item.done":
 		apply = func(e event) error { return d.item(e, kind == "response.output_item.done") }
+	case kind == "response.refusal.delta":
+		apply = func(e event) error { d.refuse(e.Delta); return nil }
 	case deltaKinds[kind] != "":
 		apply = func(e event) error { d.extend(e, kind); return nil }
 	case kind == "response.completed", kind == "response.incomplete", kind == "response.failed":
@@ -124,8 +126,19 @@ func (d *decoder) item(e event, done bool) error {
 	if done && !o.written { // a gateway may send no deltas
 		o.writeWhole(it)
 	}
+	if done && !d.draft.Refused() {
+		for _, c := range it.Content {
+			d.refuse(c.Refusal)
+		}
+	}
 	o.done = done && it.Status != "incomplete"
 	return nil
+}
+
+func (d *decoder) refuse(words string) {
+	if words != "" {
+		d.draft.Refuse("refusal", words)
+	}
 }
 
 func (o *output) writeWhole(it item) {
@@ -134,7 +147,7 @@ func (o *output) writeWhole(it item) {
 		o.summarize(i, s.Text)
 	}
 	for _, c := range it.Content {
-		o.Write(c.Text + c.Refusal)
+		o.Write(c.Text)
 	}
 }
 
@@ -177,9 +190,12 @@ func (d *decoder) finish(r response, status string) error {
 	}
 	d.draft.FinishReason = cmp.Or(r.Incomplete.Reason, status)
 	d.draft.Truncated = r.Incomplete.Reason == "max_output_tokens"
-	whole := status == "completed"
+	if r.Incomplete.Reason == "content_filter" {
+		d.draft.Refuse(r.Incomplete.Reason, "")
+	}
+	whole := status == "completed" && !d.draft.Refused()
 	for _, o := range d.outputs {
-		// A call that a filter cut off is no more fit to run than one that the limit did.
+		// A call that was cut off for any other reason is no more fit to run than one that the limit did.
 		d.draft.Truncated = d.draft.Truncated || !whole && o != nil && o.Kind == model.PartCall && !o.done
 	}
 	// Reasoning can go back only with every item that followed it, so none may have been dropped.

@@ -66,7 +66,13 @@ func (r *renderer) parameters(t model.Target, tuning session.Tuning) {
 	}
 
 	// A model that does not reason refuses to be asked about it.
-	switch {
+	switch withheld := t.Options.NoSummaries; {
+	case reasons(t, tuning) && withheld != nil && withheld.Load():
+		r.repairs.Add(model.RepairTuning, "OpenAI shows summaries of reasoning only to verified organizations, so none was asked for. The model still reasons. To see them, verify yours with OpenAI and start Glassbox again.")
+		r.body.Raw(`,"include":["reasoning.encrypted_content"]`)
+		if tuning.Effort != "" {
+			r.body.Raw(`,"reasoning":{"effort":`).Quote(tuning.Effort).Raw("}")
+		}
 	case reasons(t, tuning):
 		r.body.Raw(`,"include":["reasoning.encrypted_content"],"reasoning":{`)
 		if tuning.Effort != "" {

@@ -37,6 +37,8 @@ type entry struct {
 	Counting model.Counting
 	Cache    *model.Cache
 	Notice   string
+	// CountsLimit providers count a request's whole output limit against the plan, so none is sent unasked.
+	CountsLimit bool `toml:"counts_limit"`
 	// After the day PriceUntil the price is LaterPrice, or unknown.
 	PriceUntil string       `toml:"price_until"`
 	LaterPrice config.Price `toml:"later_price"`

@@ -69,7 +69,10 @@ func TestPrices(t *testing.T) {
 		{on("2026-12-31"), flash, nil, "&{0.75 3.75 0.075 0.75 false}", "After 31 December 2026 it costs $1.50 in and $7.50 out."},
 		{on("2027-01-01"), flash, nil, "&{1.5 7.5 0.15 1.5 false}", ""},
 		{on("2026-12-31", mine), flash, nil, "&{9 10 9 9 true}", "Its price for cached"},
-		{on(AsOf()), "together/openai/gpt-oss-120b", nil, "&{0.15 0.6 0.15 0.15 true}", "Its price for cached"},
+		{on(AsOf()), "groq/openai/gpt-oss-120b", nil, "&{0.33 0.71 0.165 0.33 false}", ""},
+		{on(AsOf()), "anthropic/claude-sonnet-5-6", nil, "&{2 10 0.1 2.5 false}", ""},
+		{on(AsOf()), "google/gemini-4-neon", nil, "&{3 15 0.15 3 false}", ""},
+		{on(AsOf()), "openai/gpt-6-sol", nil, "&{2 10 0.2 2.5 false}", "With a prompt of over 272K"},
 		{on(AsOf()), "openrouter/new", &model.Price{Input: 1, Output: 2}, "&{1 2 1 1 true}", "Its price for cached"},
 		{on(AsOf()), "openrouter/new", &model.Price{Input: 1, Output: 2, CacheRead: 0.5, CacheWrite: 3}, "&{1 2 0.5 3 false}", ""},
 		{on(AsOf()), "openrouter/new:free", &model.Price{}, "&{0 0 0 0 false}", ""},
@@ -101,6 +104,9 @@ func TestRetirement(t *testing.T) {
 		{"2027-01-14", "openai/gpt-4o-2024-08-06", "", "retired on 14 January 2027. Use openai/gpt-6-luna.", ""},
 		{"2026-12-25", "anthropic/claude-sonnet-4-20250514", "", "retired on 15 June 2026. Use anthropic/claude-sonnet-5-5.", ""},
 		{"2026-12-25", "deepseek/deepseek-chat", "", "was retired. Use deepseek/deepseek-flash.", ""},
+		{"2026-12-25", "together/openai/gpt-oss-120b", "", "Use together/zai-org/GLM-5.3-Flash.", ""},
+		{"2026-12-25", "google/gemini-4-argon", "", "Use google/gemini-4-carbon.", ""},
+		{"2027-05-01", "mistral/old", "2027-02-01", "Use mistral/mistral-large-4.", ""},
 		{"2026-12-25", "compatible/deepseek-chat", "", "", ""},
 		{"2026-12-25", "mistral/old", "2026-12-01", "Use mistral/mistral-medium-2604.", ""},
 		{"2026-12-25", "mistral/old", "2027-02-01", "", "It retires on 1 February 2027."},
@@ -112,6 +118,22 @@ func TestRetirement(t *testing.T) {
 		}
 		if err := on(c.day, config.Model{Name: c.name}).Retired(c.name, listed); err != nil {
 			t.Errorf("with an entry of one's own: %v", err)
+		}
+	}
+}
+
+func TestWhatIsAssumedOfAModelThatOnlyAListHas(t *testing.T) {
+	for name, want := range map[string]string{
+		"openai/gpt-7": "[low medium high] 2000", "openai/o5-mini": "[low medium high] 2000", "openai/gpt-7-pro": "[high] 2000",
+		"openai/gpt-7-chat-latest": "[] 2000", "openai/gpt-35-turbo": "[] 2000", "groq/new": "[] 0",
+	} {
+		if info := on(AsOf()).about(name, model.Listed{Window: 8000, MaxOutput: 8000}).Info; fmt.Sprint(info.Efforts, info.MaxOutput) != want {
+			t.Errorf("%s: %+v", name, info)
+		}
+	}
+	for window, want := range map[int]int{0: 16_000, 8000: 2000} {
+		if got := on(AsOf(), config.Model{Name: "together/new", Window: window}).about("together/new", model.Listed{}).Info.MaxOutput; got != want {
+			t.Errorf("in a window of %d, Together is asked for %d", window, got)
 		}
 	}
 }
@@ -139,7 +161,7 @@ func TestNearest(t *testing.T) {
 func TestOnlyAPlainSlipIsRefusedOffline(t *testing.T) {
 	for typed, refused := range map[string]bool{
 		"anthropic/claude-sonnet-5.5": true, "anthropic/Claude Sonnet 5 5": true, "anthropic/claude-sonet-5-5": true, "openai/gpt-6.2-slo": true,
-		"anthropic/claude-sonnet-5-6": false, "openai/gpt-6.3-astra": false, "openai/gpt-6.2-sun": false, "fireworks/accounts/fireworks/models/glm-5p3v": false,
+		"anthropic/claude-sonnet-5-9": false, "openai/gpt-6.9-astra": false, "openai/gpt-6.2-sun": false, "fireworks/accounts/fireworks/models/glm-5p3v": false,
 	} {
 		if err := on(AsOf()).Slip(typed); (err != nil) != refused {
 			t.Errorf("%s: %v", typed, err)

@@ -3,6 +3,7 @@ package catalogue
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"glassbox/internal/config"
@@ -27,6 +28,8 @@ func (c Catalogue) Describe(t model.Target, listed model.Listed) model.Target {
 		}
 		e.apply(&t)
 	} else {
+		own, _ := c.own(name)
+		listed.Window = cmp.Or(listed.Window, own.Window)
 		applyListing(&t, listed)
 	}
 	t = c.Overrule(t)
@@ -89,7 +92,12 @@ func (e entry) apply(t *model.Target) {
 
 func applyListing(t *model.Target, m model.Listed) {
 	e := entry{Model: config.Model{Window: max(m.Window, 0), OutputLimit: max(m.MaxOutput, 0), Efforts: m.Efforts}, Thinking: m.Thinking}
-	e.MaxOutput = min(e.OutputLimit, outputCap)
+	if !data().Providers[t.Provider].CountsLimit {
+		e.MaxOutput = min(cmp.Or(e.OutputLimit, t.Info.MaxOutput), outputCap)
+	}
+	if t.Provider == "openai" {
+		e.Efforts = openAIEfforts(t.ID)
+	}
 	if e.Window > 0 {
 		e.MaxOutput = min(e.MaxOutput, e.Window/4) // many hosts refuse a prompt and a limit that together pass the window
 	}
@@ -104,6 +112,19 @@ func applyListing(t *model.Target, m model.Listed) {
 	}
 	e.apply(t)
 	t.Info.Images, t.Info.NoTools = t.Info.Images || m.Images, m.NoTools
+}
+
+var reasoningGPT = regexp.MustCompile(`^(ft:)?(gpt-([5-9]|1\d)|o\d)`)
+
+// openAIEfforts goes by the name, since OpenAI's list does not say which models reason.
+func openAIEfforts(id string) []string {
+	switch {
+	case !reasoningGPT.MatchString(id) || strings.Contains(id, "-chat"):
+		return nil
+	case strings.Contains(id, "-pro"):
+		return []string{"high"}
+	}
+	return []string{"low", "medium", "high"}
 }
 
 // price counts cached tokens as ordinary input when their own price is not

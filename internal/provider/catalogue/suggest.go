@@ -22,17 +22,22 @@ const (
 // Retired refuses a model whose last day has come. The listing may be zero.
 func (c Catalogue) Retired(name string, listed model.Listed) error {
 	r, ok := ending(name, listed)
-	if !ok || r.On > c.today() || c.Vouched(name) {
+	if !ok || r.On > c.today() || listed.Callable || c.Vouched(name) {
 		return nil
 	}
 	when, next := "", "Run glassbox models to see the others."
 	if r.On != "" {
 		when = " on " + spoken(r.On)
 	}
-	if providerID, _, _ := strings.Cut(name, "/"); r.Use != "" {
+	providerID, _, _ := strings.Cut(name, "/")
+	lasts := func(e entry) bool {
+		ends, known := ending(e.Name, model.Listed{})
+		return strings.HasPrefix(e.Name, providerID+"/") && e.Name != name && (!known || ends.On > c.today())
+	}
+	if r.Use != "" {
 		next = "Use " + r.Use + "."
-	} else if usual := Default(providerID); usual != "" && usual != name {
-		next = "Use " + usual + "."
+	} else if i := slices.IndexFunc(data().Models, lasts); i >= 0 {
+		next = "Use " + data().Models[i].Name + "."
 	}
 	return fault.New(fault.UnknownModel, "%s was retired%s. %s %s", name, when, next, Insist)
 }

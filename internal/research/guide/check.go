@@ -29,7 +29,7 @@ func anyOf(before string, patterns ...string) lazy.Pattern {
 }
 
 var (
-	echo       = lazy.Regexp(`</?(?:record|message|earlier_chat|draft|summaries)>`)
+	echo       = lazy.Regexp(`</?(?:record|message|earlier_chat|draft|summaries|think)>`)
 	essayMarks = anyOf(`\b`,
 		`(?:in )?this (?:essay|paper|report),? (?:will|argues|explores|examines|i will|we will)\b`,
 		`here(?: is|'s) (?:an?|the|your) (?:\S+ ){0,2}(?:essay|paragraph|introduction|conclusion|thesis|poem|story|answer)\b`)

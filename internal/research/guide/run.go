@@ -2,6 +2,7 @@ package guide
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"glassbox/internal/model"
@@ -36,6 +37,14 @@ type Hooks struct {
 // once more, and a second failure gives the task's fixed hint. Text that failed
 // goes nowhere, not even into the second request, which the student may read.
 func Run(ctx context.Context, m model.Model, t Task, h Hooks) (wire.GuideReply, error) {
+	out, err := run(ctx, m, t, h)
+	if errors.Is(err, model.ErrRenderAgain) {
+		return run(ctx, m, t, h)
+	}
+	return out, err
+}
+
+func run(ctx context.Context, m model.Model, t Task, h Hooks) (wire.GuideReply, error) {
 	out := wire.GuideReply{Reply: t.hint, Outcome: "fixed_hint", Unverified: []string{}}
 	asked := t
 	for _, attempt := range []struct{ stage, outcome string }{{writing, "passed"}, {rewriting, "rewritten"}} {
@@ -87,34 +96,44 @@ func (t Task) request(info model.Info) model.Request {
 	return r
 }
 
+// thoughtWords is the room for reasoning that only its closing tag will tell from the reply.
+const thoughtWords = 2000
+
 // stream stops the model as soon as its reply is too long to pass. An output
 // limit cannot do that, since a model may spend all of one on thinking.
 func (t Task) stream(ctx context.Context, m model.Model, r model.Rendered, stage string, progress Progress) (reply string, cut bool, err error) {
 	call, stop := context.WithCancel(ctx)
 	defer stop()
 	var written strings.Builder
-	words, thought := 0, false
+	words, most, thought := 0, t.maxWords, false
 	result, err := m.Stream(call, r, func(d model.Delta) {
 		switch {
 		case d.Kind == model.DeltaQueued && d.Text != "":
 			progress(Queued, d.Place)
 		case d.Kind == model.DeltaRetry || d.Kind == model.DeltaQueued:
 			progress(Waiting, 0)
+		case d.ReplacesText && words <= most:
+			written.Reset()
+			words, most, thought = 0, t.maxWords, true
+			progress(thinking, 0)
 		case d.Kind == model.DeltaReasoning && !thought:
 			thought = true
 			progress(thinking, words)
-		case d.Kind == model.DeltaText && words <= t.maxWords:
+		case d.Kind == model.DeltaText && words <= most:
+			if d.Unsure {
+				most = t.maxWords + thoughtWords
+			}
 			written.WriteString(d.Text)
 			if n := countWords(written.String()); n != words {
 				words = n
-				progress(stage, words)
+				progress(stage, min(words, t.maxWords+1))
 			}
-			if words > t.maxWords {
+			if words > most {
 				stop()
 			}
 		}
 	})
-	if words > t.maxWords || err == nil {
+	if words > most || err == nil {
 		err = ctx.Err()
 	}
 	return strings.TrimSpace(written.String()), result.Truncated, err

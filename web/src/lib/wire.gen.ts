@@ -1054,6 +1054,10 @@ export interface Chunk {
   toolName?: string;
   args?: unknown;
   rawValue?: unknown;
+  /**
+   * ReplacesText says that the step's text so far has turned out to be this reasoning.
+   */
+  replacesText?: boolean;
 }
 /**
  * StepWaiting says that the provider failed before any output, and that the

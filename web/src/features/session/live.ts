@@ -27,6 +27,8 @@ export function foldChunks(live: Live, chunks: Chunk[]): Live {
       parts.push({ type: "tool-call", toolName: chunk.toolName, text });
     } else {
       const type = chunk.type === "reasoning" ? "reasoning" : "assistant";
+      const said = chunk.replacesText ? parts.findIndex((part) => part.type === "assistant") : -1;
+      if (said >= 0) parts.splice(said, 1);
       const earlier = parts.at(-1)?.type === type ? parts.pop()?.text : "";
       parts.push({ type, text: earlier + (chunk.textDelta ?? chunk.text ?? "") });
     }

@@ -52,3 +52,15 @@ test("chunks join into parts in the model's order", () => {
   expect(live.parts.map((part) => part.text)).toEqual(["Hmm.", "One moment.", "{broken"]);
   expect(live.raw).toEqual([{ n: 1 }]);
 });
+
+test("text that turns out to be reasoning is shown as that", () => {
+  const live = foldChunks({ parts: [], raw: [] }, [
+    { type: "text-delta", textDelta: "Surely 1789." },
+    { type: "reasoning", text: "Surely 1789.", replacesText: true },
+    { type: "text-delta", textDelta: "Where could you look?" },
+  ]);
+  expect(live.parts).toEqual([
+    { type: "reasoning", text: "Surely 1789." },
+    { type: "assistant", text: "Where could you look?" },
+  ]);
+});

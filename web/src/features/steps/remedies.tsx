@@ -12,6 +12,7 @@ const remedies: Record<string, CommandId[]> = {
   rate_limited: ["model"],
   provider_error: ["model"],
   provider_refused: ["tuning", "model"],
+  reply_refused: ["model"],
   context_overflow: ["largest", "model"],
   over_cap: ["largest", "model"],
 };

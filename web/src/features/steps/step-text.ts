@@ -8,6 +8,7 @@ const failures: Record<string, string> = {
   quota_exhausted: "The account's credit is used up",
   unknown_model: "The provider has no such model",
   context_overflow: "The context is too big",
+  reply_refused: "The reply was refused",
   interrupted: "The step was interrupted",
   stream_broken: "The reply broke off",
 };
