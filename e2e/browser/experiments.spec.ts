@@ -82,8 +82,11 @@ test("runs are counted by whole words or an argument, and unlike answers stay ap
   await page.reload();
   await lab.button("Run ×N").click();
   await expect(lab.dialog.getByLabel("Words to count")).toHaveValue("no|off");
-  await double.queue(...times(3, long("on")), ...times(2, long("off")));
+  await double.queue({ status: 401 });
   await lab.button("Run it again").click();
+  await expect(region(page, "Run ×5")).toContainText("Stopped after");
+  await double.queue(...times(3, long("on")), ...times(2, long("off")));
+  await lab.button("Start it afresh").click();
   const runs = region(page, "Run ×5").last();
   await expect(runs).toContainText("The same question got 2 different answers.");
   await expect(runs).toContainText("2 of 5 runs said “no” or “off”.");

@@ -74,12 +74,37 @@ export function Panel({ experiment, detail, children }: PanelProps) {
       </button>
       {open && (
         <div className="flex flex-col gap-2 px-3 pb-2.5">
-          {experiment.status === "failed" && <Notice tone="warn">{experiment.error}</Notice>}
+          {experiment.status === "failed" && <Failure experiment={experiment} />}
           {children}
           <p className="data">{spentLine(experiment.spent)}</p>
         </div>
       )}
     </section>
+  );
+}
+
+function Failure({ experiment: { kind, subjects, sought, samples, error } }: { experiment: Experiment }) {
+  const watching = useLab((lab) => lab.shared === "watch");
+  const running = useFindings((f) => f.experiments.some((x) => x.status === "running"));
+  const takes = subjects.map(({ branchId, step, take, model }) => ({
+    branchId,
+    step,
+    take,
+    model: kind === "compare" ? model : undefined,
+  }));
+  const start = () =>
+    experiments
+      .start({ kind, subjects: takes, check: sought?.check, samples, stopEarly: true })
+      .then(({ id }) => useFindings.setState({ started: id }), report);
+  const again = (
+    <Button variant="link" onClick={start}>
+      Start it afresh
+    </Button>
+  );
+  return (
+    <Notice tone="warn" action={!watching && !running && again}>
+      {error}
+    </Notice>
   );
 }
 
