@@ -13,6 +13,8 @@ test("a PDF and a Word file become cards, and the model gets their text", async 
   // The first PDF waits for its reader to be compiled.
   await expect(lab.card("half-scanned.pdf")).toBeVisible({ timeout: 45_000 });
   await lab.holds(lab.context, ["We counted frogs at the café", "First page."]);
+  await expect(lab.card("half-scanned.pdf")).toContainText("see note");
+  await expect(lab.card("pandoc.docx")).not.toContainText("see note");
   await lab.card("half-scanned.pdf").dblclick();
   await expect(lab.dialog).toContainText("Pages 3 and 4 are pictures");
   await checkScreen(page, "pdf");

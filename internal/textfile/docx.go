@@ -26,12 +26,16 @@ type docxReader struct {
 	// labels numbers footnotes and endnotes in the order they are cited.
 	labels map[string]int
 
-	tracked, hidden, pictures, comments, embedded bool
-}
+	// display is set inside equations that have lines of their own.
+	display bool
+	// fieldCode is that of the open field, and textBoxes counts those read so far.
+	fieldCode string
+	textBoxes int
 
-type runProperties struct {
-	Hidden   *value `xml:"vanish"`
-	Position value  `xml:"vertAlign"`
+	// hasText is not set by a picture's description.
+	hasText bool
+	// These decide the note.
+	tracked, hidden, pictures, shapes, comments, embedded, oldEquations, symbols, fieldCodes, ruby bool
 }
 
 func readDocx(f *officeFile, main string) (Text, error) {
@@ -63,9 +67,9 @@ func readDocx(f *officeFile, main string) (Text, error) {
 		}
 	}
 	switch {
-	case len(sections) == 0 && r.embedded:
+	case !r.hasText && (r.embedded || r.oldEquations):
 		return Text{}, unreadable("This document's content is embedded in another format. Open it, export it as PDF, and attach that.")
-	case len(sections) == 0 && r.pictures:
+	case !r.hasText && (r.pictures || r.shapes):
 		return Text{}, unreadable("This document has only pictures and no text. Copy its words out with text recognition (OCR), or type them in.")
 	}
 	return Text{strings.Join(sections, "\n\n"), notes(
@@ -73,7 +77,12 @@ func readDocx(f *officeFile, main string) (Text, error) {
 		when(r.comments, "Comments were left out."),
 		when(r.hidden, "Hidden text was left out."),
 		when(r.pictures, picturesLeftOut),
+		when(r.shapes, "Drawn shapes were left out."),
 		when(r.embedded, "Charts, diagrams or embedded files were left out."),
+		when(r.oldEquations, "Equations from MathType or the old Equation Editor were left out, and are shown as [equation]."),
+		when(r.fieldCodes, "Equations and symbols made with fields are shown as their codes, in braces."),
+		when(r.symbols, unknownSymbols),
+		when(r.ruby, "Pronunciation guides above words were left out."),
 	)}, nil
 }
 

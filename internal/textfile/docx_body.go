@@ -6,11 +6,6 @@ import (
 	"strings"
 )
 
-// equationMarks surround the parts of an equation, so that ½ does not become 12.
-var equationMarks = map[string][2]string{
-	"num": {"(", ")/"}, "den": {"(", ")"}, "sup": {"^(", ")"}, "sub": {"_(", ")"}, "rad": {"√(", ")"}, "d": {"(", ")"},
-}
-
 func (r *docxReader) element(e xml.StartElement) error {
 	switch name := e.Name.Local; name {
 	case "p":
@@ -28,9 +23,23 @@ func (r *docxReader) element(e xml.StartElement) error {
 	case "br", "cr":
 		r.lineBreak()
 	case "noBreakHyphen":
-		r.write("-")
+		r.writeRun(r.styles.styled(r.run, r.paragraph), "-")
 	case "sym":
-		r.write("[symbol]")
+		r.writeRun(r.styles.styled(r.run, r.paragraph), r.symbol(e))
+	case "oMathPara":
+		r.display = true
+		defer func() { r.display = false }()
+	case "oMath":
+		return r.readEquation()
+	case "instrText":
+		return r.readFieldCode(e)
+	case "fldSimple":
+		r.fieldCode, _ = attributeOf(e, "instr")
+		r.endFieldCode()
+	case "fldChar":
+		r.endFieldCode()
+	case "checkBox":
+		return r.readCheckBox(e)
 	case "ins", "moveTo":
 		r.tracked = true
 	case "del", "moveFrom":
@@ -61,21 +70,44 @@ func (r *docxReader) element(e xml.StartElement) error {
 			return r.skip(e)
 		}
 		r.marker = "[^" + strconv.Itoa(label) + "]: "
+	case "rt":
+		r.ruby = true
+		return r.skip(e)
+	case "sectPr", "trPrChange", "tcPrChange":
+		return r.skip(e)
+	case "wsp":
+		// A text box is a shape too, but its words are read.
+		before := r.textBoxes
+		defer func() { r.shapes = r.shapes || r.textBoxes == before }()
+	default:
+		r.noteLeftOut(e)
+	}
+	return r.children(r.element)
+}
+
+// noteLeftOut records an element that text cannot hold, and marks its place where that helps.
+func (r *docxReader) noteLeftOut(e xml.StartElement) {
+	switch e.Name.Local {
 	case "commentReference":
 		r.comments = true
 	case "blip", "imagedata":
 		r.pictures = true
-	case "chart", "relIds", "OLEObject", "altChunk":
-		r.embedded = true
-	case "rt", "sectPr", "trPrChange", "tcPrChange", "ctrlPr":
-		return r.skip(e)
-	default:
-		if marks, ok := equationMarks[name]; ok {
-			r.write(marks[0])
-			defer r.write(marks[1])
+	case "docPr":
+		if description, _ := attributeOf(e, "descr"); !blank(description) {
+			r.words("[picture: " + description + "]")
 		}
+	case "contentPart", "line", "oval", "polyline":
+		r.shapes = true
+	case "OLEObject", "objectEmbed":
+		if program, _ := attributeOf(e, "ProgID"); strings.HasPrefix(program, "Equation.") {
+			r.oldEquations = true
+			r.write("[equation]")
+			return
+		}
+		r.embedded = true
+	case "chart", "relIds", "altChunk", "subDoc":
+		r.embedded = true
 	}
-	return r.children(r.element)
 }
 
 func (r *docxReader) readParagraph() error {
@@ -114,26 +146,6 @@ func (r *docxReader) readParagraphProperties(e xml.StartElement) error {
 	return nil
 }
 
-func (r *docxReader) readText(e xml.StartElement) error {
-	r.source.allowed = MaxBytes + maxTag
-	var text string
-	if err := r.tokens.DecodeElement(&text, &e); err != nil {
-		return err
-	}
-	if r.run.Hidden.on() {
-		r.hidden = true
-		return nil
-	}
-	if r.run.Position.Val == "superscript" {
-		text = raised(text)
-	}
-	if r.marker != "" {
-		text = strings.TrimLeft(text, " ")
-	}
-	r.write(strings.ReplaceAll(unixLines(text), "\u00a0", " "))
-	return nil
-}
-
 func (r *docxReader) readCell() error {
 	r.addCells(1)
 	var cell struct {
@@ -153,6 +165,7 @@ func (r *docxReader) readCell() error {
 func (r *docxReader) readTextBox() error {
 	outer, paragraph := r.layout, r.paragraph
 	r.layout = r.boxes
+	r.textBoxes++
 	err := r.children(r.element)
 	r.layout, r.paragraph = outer, paragraph
 	return err
@@ -167,11 +180,16 @@ func (r *docxReader) readFirstAlternative() error {
 	})
 }
 
-func integer(e xml.StartElement, attribute string) int {
+func attributeOf(e xml.StartElement, name string) (string, bool) {
 	for _, a := range e.Attr {
-		if a.Name.Local == attribute {
-			return value{a.Value}.integer()
+		if strings.EqualFold(a.Name.Local, name) {
+			return a.Value, true
 		}
 	}
-	return 0
+	return "", false
+}
+
+func integer(e xml.StartElement, name string) int {
+	text, _ := attributeOf(e, name)
+	return value{text}.integer()
 }

@@ -33,10 +33,11 @@ type listPlace struct {
 func (p listPlace) isList() bool { return p.ID.integer() != 0 }
 
 type docxStyle struct {
-	ID      string    `xml:"styleId,attr"`
-	Name    value     `xml:"name"`
-	BasedOn value     `xml:"basedOn"`
-	List    listPlace `xml:"pPr>numPr"`
+	ID      string        `xml:"styleId,attr"`
+	Name    value         `xml:"name"`
+	BasedOn value         `xml:"basedOn"`
+	List    listPlace     `xml:"pPr>numPr"`
+	Run     runProperties `xml:"rPr"`
 }
 
 const listLevels = 9

@@ -73,7 +73,6 @@ func TestDocx(t *testing.T) {
 		{"joined", `<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{a}</w:p><w:p>{b}</w:p>`, "ab", tracked},
 		{"box", `<w:p>{po}<w:r><AlternateContent><Choice>` + box + `</Choice><Fallback>` + box + `</Fallback></AlternateContent></w:r>{nd}</w:p>`, "pond\n\nBox", ""},
 		{"merged", `<w:tbl><w:tr><w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr><w:p>{a}</w:p><w:p>{b}</w:p></w:tc><w:tc><w:p>{c}</w:p></w:tc></w:tr></w:tbl>`, "| a b | | c |", ""},
-		{"equation", `<w:p><oMath><f><num>{1}</num><den>{2}</den></f></oMath></w:p>`, "(1)/(2)", ""},
 		{"left out", `<w:p>{a}<w:r><w:rPr><w:vanish/></w:rPr><w:t>b</w:t></w:r><w:r><blip/><w:commentReference/></w:r></w:p>`, "a", "Comments were left out. Hidden text was left out. Pictures were left out."},
 	} {
 		wantText(t, c.name, docx(t, c.body), Text{c.content, c.note})

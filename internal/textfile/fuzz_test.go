@@ -16,6 +16,8 @@ func FuzzMarkup(f *testing.F) {
 		`<footnote id="1"><p>{b}</p></footnote>`)
 	f.Add(`<w:p><w:pPr><w:pStyle w:val="s"/><w:numPr><w:ilvl w:val="1"/><w:numId w:val="1"/></w:numPr></w:pPr>{a}<w:txbxContent><w:p>{b}</w:p></w:txbxContent></w:p>`,
 		`<style styleId="s"><name val="heading 1"/><basedOn val="s"/></style><abstractNum abstractNumId="0"><lvl ilvl="1"><start val="4"/><numFmt val="lowerRoman"/><lvlText val="%1.%2"/></lvl></abstractNum><num numId="1"><abstractNumId val="0"/></num>`)
+	f.Add(`<oMath><nary><sub>{i}</sub><e><m><mr><e>{1}</e></mr></m></e></nary><r><sym font="Symbol" char="F061"/></r></oMath><r><rPr><strike/></rPr><t>a</t></r>`, "")
+	f.Add(`<s>a<sup>b<sub>c</s></sup><math><mmultiscripts><mi>C</mi><mprescripts/><none/><mn>1</mn></mmultiscripts><mfenced><mi>a</mi></mfenced></math>`, "")
 	f.Fuzz(func(t *testing.T, body, parts string) {
 		other := wordXML(parts)
 		word := archive(t, map[string]string{"word/document.xml": wordXML(body), "word/styles.xml": other, "word/numbering.xml": other, "word/footnotes.xml": other})

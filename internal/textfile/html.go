@@ -31,7 +31,12 @@ type htmlReader struct {
 	spans  map[int]int
 	column int
 
-	preformatted, superscript, pictures bool
+	marks markStack
+	// math is set inside MathML, and tex inside a script that holds an equation's source.
+	math *mathReader
+	tex  bool
+
+	preformatted, pictures, embedded bool
 }
 
 const unnumbered = -1 << 31
@@ -47,8 +52,13 @@ func readHTML(ctx context.Context, source string) (Text, error) {
 		if token.Type == html.SelfClosingTagToken {
 			tokens.NextIsNotRawText()
 		}
-		r.read(token)
+		if r.math == nil && (r.skipDepth > 0 || token.Type != html.StartTagToken || localName(token) != "math") {
+			r.read(token)
+		} else if err := r.readMath(token); err != nil {
+			return Text{}, err
+		}
 	}
+	r.endMath()
 	r.endRow()
 	switch {
 	case r.full():
@@ -56,7 +66,32 @@ func readHTML(ctx context.Context, source string) (Text, error) {
 	case blank(r.String()):
 		return Text{}, unreadable("This web page has no text of its own; it may be built by scripts or pictures. Open it in a browser, print it to PDF, and attach that.")
 	}
-	return Text{r.String(), when(r.pictures, picturesLeftOut)}, nil
+	return Text{r.String(), notes(when(r.pictures, picturesLeftOut), when(r.embedded, "Embedded pages, video or sound were left out."))}, nil
+}
+
+func (r *htmlReader) readMath(t html.Token) error {
+	if r.math == nil {
+		r.math = &mathReader{}
+	} else if t.Type != html.TextToken && isBlock[t.DataAtom] {
+		r.endMath()
+		r.read(t)
+		return nil
+	}
+	closed, err := r.math.read(t)
+	if closed {
+		r.endMath()
+	}
+	return err
+}
+
+// isBlock holds the common elements at which an equation or a script ends, if it has no end tag.
+var isBlock = map[atom.Atom]bool{atom.P: true, atom.Div: true, atom.Li: true, atom.Td: true, atom.Body: true}
+
+func (r *htmlReader) endMath() {
+	if r.math != nil {
+		r.write(wrap(r.math.String(), r.marks.marks))
+		r.math = nil
+	}
 }
 
 func (r *htmlReader) read(t html.Token) {
@@ -67,31 +102,42 @@ func (r *htmlReader) read(t html.Token) {
 		} else if t.Data == r.skipping && t.Type == html.EndTagToken {
 			r.skipDepth--
 		}
+	case r.tex:
+		r.write(when(t.Type == html.TextToken, equation(texSource(t.Data), false)))
+		r.tex = false
+	case t.DataAtom == atom.Script && t.Type == html.StartTagToken && holdsTeX(t):
+		r.tex = true
 	case t.Type == html.TextToken:
 		r.text(strings.ReplaceAll(t.Data, "\u00ad", ""))
 	case t.Type == html.StartTagToken && unseen(t):
 		r.skipping, r.skipDepth = t.Data, 1
+		r.embedded = r.embedded || t.DataAtom == atom.Iframe
 	case t.Type == html.StartTagToken || t.Type == html.SelfClosingTagToken:
 		r.edge(t.DataAtom)
+		r.marks.open(t)
 		r.open(t)
 	case t.Type == html.EndTagToken:
+		r.marks.close(t.DataAtom)
 		r.close(t.DataAtom)
 		r.edge(t.DataAtom)
 	}
 }
 
 func (r *htmlReader) text(s string) {
-	if r.superscript {
-		s, r.superscript = raised(s), false
-	}
 	if !r.preformatted {
-		r.words(s)
+		r.words(s, r.marks.marks...)
 		return
 	}
 	if r.newlines > 0 {
 		s = strings.TrimPrefix(s, "\n")
 	}
-	r.write(s)
+	r.write(wrap(s, r.marks.marks))
+}
+
+// holdsTeX is true of the scripts in which MathJax keeps equations.
+func holdsTeX(t html.Token) bool {
+	kind, _ := attribute(t, "type")
+	return strings.HasPrefix(kind, "math/tex")
 }
 
 // unseen is true only of elements that must have an end tag, since skipping
@@ -103,7 +149,9 @@ func unseen(t html.Token) bool {
 	case atom.Div, atom.Span:
 		_, hidden := attribute(t, "hidden")
 		style, _ := attribute(t, "style")
-		return hidden || hiddenStyle.MatchString(style)
+		class, _ := attribute(t, "class")
+		// KaTeX draws each equation a second time, beside its MathML.
+		return hidden || hiddenStyle.MatchString(style) || class == "katex-html"
 	}
 	return t.Data == "xml" // Word keeps a document's settings there.
 }
@@ -142,8 +190,15 @@ func (r *htmlReader) open(t html.Token) {
 		r.marker = strings.Repeat("#", int(t.Data[1]-'0')) + " "
 	case atom.Pre:
 		r.preformatted = true
-	case atom.Sup:
-		r.superscript = true
+	case atom.Svg, atom.Canvas:
+		r.pictures = true
+	case atom.Object, atom.Embed, atom.Video, atom.Audio:
+		r.embedded = true
+	case atom.Input:
+		if kind, _ := attribute(t, "type"); kind == "checkbox" || kind == "radio" {
+			_, ticked := attribute(t, "checked")
+			r.write(checkBox(ticked))
+		}
 	case atom.Ul:
 		r.lists = append(r.lists, unnumbered)
 	case atom.Ol:
@@ -186,8 +241,6 @@ func (r *htmlReader) close(tag atom.Atom) {
 	switch tag {
 	case atom.Pre:
 		r.preformatted = false
-	case atom.Sup:
-		r.superscript = false
 	case atom.Ul, atom.Ol:
 		r.lists = r.lists[:max(len(r.lists)-1, 0)]
 	case atom.Li, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:

@@ -33,10 +33,10 @@ func (l *layout) gap(n int) { l.newlines = max(l.newlines, n) }
 func (l *layout) lineBreak() { l.newlines = min(l.newlines+1, 2) }
 
 // words writes s with each run of white space as one space.
-func (l *layout) words(s string) {
+func (l *layout) words(s string, marks ...mark) {
 	l.space = l.space || strings.TrimLeftFunc(s, unicode.IsSpace) != s
 	for word := range strings.FieldsSeq(s) {
-		l.write(word)
+		l.write(wrap(word, marks))
 		l.space = true
 	}
 	if s != "" {
@@ -100,14 +100,8 @@ func (l *layout) tableEdge() {
 	l.gap(2)
 }
 
-func (l *layout) String() string { return strings.TrimRightFunc(l.out.String(), unicode.IsSpace) }
-
-// raised marks a number in superscript, since 10² must not become 102.
-func raised(s string) string {
-	if digits := strings.TrimLeft(s, "-−+"); digits != "" && unicode.IsDigit(rune(digits[0])) {
-		return "^" + s
-	}
-	return s
+func (l *layout) String() string {
+	return spellMarks(strings.TrimRightFunc(l.out.String(), unicode.IsSpace))
 }
 
 func indent(depth int) string { return strings.Repeat("  ", min(max(depth, 0), 8)) }

@@ -23,8 +23,8 @@ func isPDF(extension string, data []byte) bool {
 
 // pdfReport gathers a PDF's text, and the numbers of the pages that need a note.
 type pdfReport struct {
-	text                                          strings.Builder
-	scanned, illustrated, garbled, unloaded, bare []int
+	text                                                             strings.Builder
+	scanned, illustrated, garbled, unloaded, bare, formulas, symbols []int
 }
 
 func readPDF(ctx context.Context, data []byte) (Text, error) {
@@ -46,6 +46,8 @@ func readPDF(ctx context.Context, data []byte) (Text, error) {
 	return Text{strings.TrimSpace(report.text.String()), notes(
 		aboutPages(report.scanned, "Page %s is a picture and has no text.", "Pages %s are pictures and have no text."),
 		aboutPages(report.illustrated, "Pictures on page %s were left out.", "Pictures on pages %s were left out."),
+		aboutPages(report.formulas, "Formulas on page %s may have lost their layout, such as a fraction's bar, so check them.", "Formulas on pages %s may have lost their layout, such as a fraction's bar, so check them."),
+		aboutPages(report.symbols, "Symbols on page %s could not be identified, and are shown as \ufffd.", "Symbols on pages %s could not be identified, and are shown as \ufffd."),
 		aboutPages(report.garbled, "Page %s was left out: its fonts do not say which letters they draw.", "Pages %s were left out: their fonts do not say which letters they draw."),
 		aboutPages(report.unloaded, "Page %s is damaged and was left out.", "Pages %s are damaged and were left out."),
 		aboutPages(report.bare, "Page %s is blank or damaged.", "Pages %s are blank or damaged."),
@@ -92,6 +94,12 @@ func (r *pdfReport) add(number int, page pdfPage) {
 		r.text.WriteString(page.text + "\n\n")
 		if page.pictures {
 			r.illustrated = append(r.illustrated, number)
+		}
+		if page.formulas {
+			r.formulas = append(r.formulas, number)
+		}
+		if strings.ContainsRune(page.text, unknownSymbol) {
+			r.symbols = append(r.symbols, number)
 		}
 	case page.pictures:
 		r.scanned = append(r.scanned, number)

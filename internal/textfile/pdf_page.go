@@ -2,15 +2,14 @@ package textfile
 
 import (
 	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/responses"
 )
 
 type pdfPage struct {
-	text              string
-	pictures, garbled bool
+	text                        string
+	pictures, garbled, formulas bool
 }
 
 func readPage(p pdfium.Pdfium, document references.FPDF_DOCUMENT, index int) (pdfPage, error) {
@@ -47,47 +46,22 @@ func withPage(p pdfium.Pdfium, document references.FPDF_DOCUMENT, index int, use
 }
 
 func readLoadedPage(p pdfium.Pdfium, page requests.Page) (pdfPage, error) {
-	raw, unmapped, err := pageText(p, page)
+	count, err := p.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
 	if err != nil {
 		return pdfPage{}, err
 	}
-	result := pdfPage{text: plainLetters(raw), garbled: unmapped && !looksLikeWords(raw)}
-	count, err := p.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
-	if err != nil {
-		return result, err
-	}
-	// Without text, whatever is drawn is a picture: letters turned into outlines too.
-	result.pictures = result.text == "" && count.Count > 0
-	for i := 0; i < count.Count && !result.pictures; i++ {
+	drawn := drawings{pdfium: p}
+	for i := 0; i < count.Count && drawn.paths <= maxPaths; i++ {
 		object, err := p.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: i})
 		if err == nil {
-			result.pictures, err = holdsPicture(p, object.PageObject)
+			err = drawn.read(object.PageObject, func(x, y float32) (float32, float32) { return x, y })
 		}
 		if err != nil {
-			return result, err
+			return pdfPage{}, err
 		}
 	}
-	return result, nil
-}
-
-// holdsPicture looks inside groups, whose depth PDFium limits.
-func holdsPicture(p pdfium.Pdfium, object references.FPDF_PAGEOBJECT) (bool, error) {
-	kind, err := p.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object})
-	if err != nil || kind.Type != enums.FPDF_PAGEOBJ_FORM {
-		return err == nil && kind.Type == enums.FPDF_PAGEOBJ_IMAGE, err
-	}
-	count, err := p.FPDFFormObj_CountObjects(&requests.FPDFFormObj_CountObjects{PageObject: object})
-	if err != nil {
-		return false, err
-	}
-	for i := range count.Count {
-		inner, err := p.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: object, Index: uint64(i)})
-		if err != nil {
-			return false, err
-		}
-		if found, err := holdsPicture(p, inner.PageObject); found || err != nil {
-			return found, err
-		}
-	}
-	return false, nil
+	result, err := pageText(p, page, drawn.rules)
+	// Without text, whatever is drawn is a picture: letters turned into outlines too.
+	result.pictures = drawn.pictures || drawn.paths > maxPaths || result.text == "" && count.Count > 0
+	return result, err
 }

@@ -1,86 +1,36 @@
 package textfile
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"golang.org/x/text/unicode/norm"
 )
 
-// pageText also reports whether most characters are in a font that does not
-// say what they are. PDFium then gives their codes in the font.
-func pageText(p pdfium.Pdfium, page requests.Page) (text string, unmapped bool, err error) {
-	loaded, err := p.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
-	if err != nil {
-		return "", false, err
-	}
-	chars, err := p.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
-	if err != nil {
-		return "", false, err
-	}
-	if text, err = characters(p, loaded.TextPage, chars.Count); err != nil {
-		return "", false, err
-	}
+// pageText reads a page's words, given the rules drawn on it.
+func pageText(p pdfium.Pdfium, page requests.Page, rules []rule) (pdfPage, error) {
+	t := &textPage{pdfium: p}
+	t.page = ask(t, p.FPDFText_LoadPage, requests.FPDFText_LoadPage{Page: page}).TextPage
+	t.load(ask(t, p.FPDFText_CountChars, requests.FPDFText_CountChars{TextPage: t.page}).Count)
 	sampled, failed := 0, 0
-	for i := 0; i < chars.Count; i += chars.Count/40 + 1 {
-		mapping, err := p.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: loaded.TextPage, Index: i})
-		if err != nil {
-			return "", false, err
-		}
-		if sampled++; mapping.HasUnicodeMapError {
+	for i := 0; i < len(t.glyphs); i += len(t.glyphs)/40 + 1 {
+		if sampled++; t.unmapped(t.glyphs[i].index) {
 			failed++
 		}
 	}
-	_, err = p.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
-	return text, failed*2 > sampled, err
-}
-
-// characters marks raised numbers with "^", since 10³ must not become 103.
-func characters(p pdfium.Pdfium, page references.FPDF_TEXTPAGE, count int) (string, error) {
-	var units []uint16
-	previous := ' '
-	for i := range count {
-		char, err := p.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: page, Index: i})
-		if err != nil {
-			return "", err
-		}
-		r := rune(char.Unicode)
-		if strings.ContainsRune("0123456789-−", r) && !unicode.IsSpace(previous) {
-			if up, err := isRaised(p, page, i); err != nil {
-				return "", err
-			} else if up {
-				units = append(units, '^')
-			}
-		}
-		if previous = r; utf16.IsSurrogate(r) {
-			units = append(units, uint16(r))
-		} else {
-			units = utf16.AppendRune(units, r)
-		}
+	unmapped := failed*2 > sampled
+	result := pdfPage{garbled: unmapped && !looksLikeWords(t.String())}
+	if !result.garbled {
+		t.identify(unmapped)
+		t.placeAccents()
+		t.findScripts()
+		t.findStruck(rules)
+		result.text, result.formulas = plainLetters(spellMarks(t.String())), t.formulas
 	}
-	return breakAfterRaised.ReplaceAllString(string(utf16.Decode(units)), "$1$2"), nil
-}
-
-// breakAfterRaised is PDFium taking the drop back to the baseline for a new line.
-var breakAfterRaised = regexp.MustCompile(`(\^[-−]?\d+)\r\n([ .,;:)])`)
-
-// isRaised reports whether a character is smaller than the one before it, and higher up.
-func isRaised(p pdfium.Pdfium, page references.FPDF_TEXTPAGE, index int) (bool, error) {
-	var bottom, height [2]float32
-	for i := range 2 {
-		box, err := p.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: page, Index: index - 1 + i})
-		if err != nil {
-			return false, err
-		}
-		bottom[i], height[i] = box.Rect.Bottom, box.Rect.Top-box.Rect.Bottom
-	}
-	rise := bottom[1] - bottom[0]
-	return height[1] < 0.9*height[0] && 0.2*height[0] < rise && rise < 0.8*height[0], nil
+	ask(t, p.FPDFText_ClosePage, requests.FPDFText_ClosePage{TextPage: t.page})
+	return result, t.err
 }
 
 // looksLikeWords spares old TeX fonts, whose codes happen to be ASCII.
@@ -89,7 +39,7 @@ func looksLikeWords(s string) bool {
 	for _, r := range s {
 		if strings.ContainsRune("aeiou", r) {
 			vowels++
-		} else if isControl(r) {
+		} else if isControl(r) && texLigatures[r] == 0 {
 			controls++
 		}
 	}
@@ -97,7 +47,7 @@ func looksLikeWords(s string) bool {
 }
 
 // plainLetters undoes typesetting, so that the words can be searched: ligatures
-// and other display forms become ordinary letters.
+// and other display forms become ordinary letters, and accents join theirs.
 func plainLetters(raw string) string {
 	var out strings.Builder
 	for line := range strings.Lines(unixLines(raw)) {
@@ -114,5 +64,5 @@ func plainLetters(raw string) string {
 		}
 		out.WriteByte('\n')
 	}
-	return strings.TrimSpace(out.String())
+	return norm.NFC.String(strings.TrimSpace(out.String()))
 }

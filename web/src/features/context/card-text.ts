@@ -47,7 +47,7 @@ export const preview = (card: Card) => clip(cardText(card), 240);
 
 /** Anything unusual about a card. */
 export const cardMarks = ({ metadata: m }: Card) =>
-  [m.partial && "partial", m.isError && "error", m.byHand && "by hand", m.editOf && "edited"]
+  [m.partial && "partial", m.isError && "error", m.byHand && "by hand", m.editOf && "edited", m.note && "see note"]
     .filter(Boolean)
     .join(", ");
 
