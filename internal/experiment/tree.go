@@ -77,7 +77,7 @@ func aroundChange(before, after string) (string, string) {
 
 func replyPreview(reply session.Trial) string {
 	if len(reply.Calls) > 0 {
-		return preview(reply.Calls[0].ToolName+" "+plainjson.Canonical(reply.Calls[0].Args))
+		return preview(reply.Calls[0].ToolName + " " + plainjson.Canonical(reply.Calls[0].Args))
 	}
 	return preview(reply.Text)
 }
