@@ -66,13 +66,13 @@ type total struct {
 	counts []int32
 }
 
-// sum also lists the shapes. Most samples extend the one before, so what they share is added up once.
-func sum(tokenizer *Tokenizer, samples []Sample) (totals []total, shapes []*Shape, places map[*Shape]int) {
+// sum also lists the tokens of each shape. Most samples extend the one before, so what they share is added up once.
+func sum(tokenizer *Tokenizer, samples []Sample) (totals []total, shapes []float64, places map[*Shape]int) {
 	most := 0
 	for _, s := range samples {
 		most = max(most, len(s.Items))
 	}
-	totals, shapes, places = make([]total, len(samples)), make([]*Shape, 0, most), make(map[*Shape]int, most)
+	totals, shapes, places = make([]total, len(samples)), make([]float64, 0, most), make(map[*Shape]int, most)
 	for i, s := range samples {
 		t, items := &totals[i], s.Items
 		t.counts = make([]int32, len(shapes), max(len(shapes), most))
@@ -84,13 +84,13 @@ func sum(tokenizer *Tokenizer, samples []Sample) (totals []total, shapes []*Shap
 			for f, n := range item.Shape {
 				t.Shape[f] += n
 			}
-			t.sized += tokenizer.Size(item.Shape)
 			place, known := places[item.Shape]
 			if !known {
 				place, places[item.Shape] = len(shapes), len(shapes)
-				shapes, t.counts = append(shapes, item.Shape), append(t.counts, 0)
+				shapes, t.counts = append(shapes, tokenizer.tokens(item.Shape)), append(t.counts, 0)
 			}
 			t.counts[place]++
+			t.sized += whole(shapes[place])
 		}
 		t.usual, t.tools, t.supplied = tokenizer.tokens(&t.Shape), min(t.Shape[toolFrame], 1), float64(s.Supplied)
 	}
@@ -107,8 +107,8 @@ func square(x float64) float64 { return x * x }
 func NewMeter(tokenizer *Tokenizer, samples []Sample) *Meter {
 	totals, shapes, places := sum(tokenizer, samples)
 	variance := make([]float64, len(shapes))
-	for i, shape := range shapes {
-		variance[i] = 1 + square(itemSpread*tokenizer.tokens(shape))
+	for i, tokens := range shapes {
+		variance[i] = 1 + square(itemSpread*tokens)
 	}
 	// Each row holds a sample's covariance with every other, then its gap.
 	rows := make([][]float64, len(samples))
@@ -170,14 +170,14 @@ func solve(rows [][]float64) []float64 {
 }
 
 func (m *Meter) fitted(s *Shape) float64 {
-	tokens := float64(m.Size(s)) + m.tokens(s)*m.scale
+	var usual, correction float64
+	for f := range s {
+		usual, correction = usual+s[f]*m.Tokenizer[f], correction+s[f]*m.price[f]
+	}
 	if place, ok := m.places[s]; ok {
-		tokens += m.own[place]
+		correction += m.own[place]
 	}
-	for f, n := range s {
-		tokens += n * m.price[f]
-	}
-	return tokens
+	return float64(whole(usual)) + usual*m.scale + correction
 }
 
 // Correction is what an item should add to a request's total beyond its Size. It may be negative.

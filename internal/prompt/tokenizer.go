@@ -1,7 +1,6 @@
 package prompt
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -56,7 +55,10 @@ func TokenizerOf(model string) *Tokenizer {
 
 // Size is what a part of a request is shown to take. It depends on the part's
 // own content alone, so nothing else that happens in a session can move it.
-func (t *Tokenizer) Size(s *Shape) int { return int(math.Round(t.tokens(s))) }
+func (t *Tokenizer) Size(s *Shape) int { return whole(t.tokens(s)) }
+
+// whole rounds a number of tokens that is not negative.
+func whole(tokens float64) int { return int(tokens + 0.5) }
 
 // Resize sets a new card's estimate, which was made with no model in view.
 func (t *Tokenizer) Resize(c *session.Card) {
