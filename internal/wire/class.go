@@ -72,6 +72,8 @@ type ClassRules struct {
 	ReplyTokens int `json:"reply_tokens"`
 	// KeepDays is how long work outlasts its last change. Zero keeps it.
 	KeepDays int `json:"keep_days"`
+	// SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+	SharedComputers bool `json:"shared_computers"`
 }
 
 // ClassEntry is the body of POST /api/classes and PATCH /api/classes/{id}. What is left out keeps its default, or its value.

@@ -2883,6 +2883,10 @@ export interface ClassRules {
    * KeepDays is how long work outlasts its last change. Zero keeps it.
    */
   keep_days: number;
+  /**
+   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   */
+  shared_computers: boolean;
 }
 /**
  * Cap limits spending. Zero means no limit of that kind.
@@ -2950,6 +2954,10 @@ export interface ClassLink {
    */
   keep_days: number;
   /**
+   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   */
+  shared_computers: boolean;
+  /**
    * Path follows the server's origin, and Code is typed at /join. Both are empty once the link is revoked.
    */
   path: string;
@@ -2990,6 +2998,10 @@ export interface ClassRules1 {
    * KeepDays is how long work outlasts its last change. Zero keeps it.
    */
   keep_days: number;
+  /**
+   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   */
+  shared_computers: boolean;
 }
 /**
  * ClassEntry is the body of POST /api/classes and PATCH /api/classes/{id}. What is left out keeps its default, or its value.
@@ -3024,6 +3036,10 @@ export interface ClassEntry {
    * KeepDays is how long work outlasts its last change. Zero keeps it.
    */
   keep_days: number;
+  /**
+   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   */
+  shared_computers: boolean;
 }
 /**
  * LearnerList answers GET /api/classes/{id}/learners, in the order of their labels.

@@ -284,6 +284,13 @@ export function RulesDialog({ initial, onSubmit, onClose }: RulesDialogProps) {
         onChange={(name) => change({ name })}
       />
       <Surfaces entry={entry} change={change} />
+      <Check
+        checked={entry.shared_computers}
+        hint="A seat ends with the lesson, and each learner comes back with a private code."
+        onChange={(shared_computers) => change({ shared_computers })}
+      >
+        The computers are shared
+      </Check>
       {isNew && (
         <p className="well text-sm">
           Each learner’s cap: {capText(entry.learner_cap)}. The class’s: {capText(entry.class_cap)}. Each piece of work
