@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"glassbox/internal/secret/gitleaks"
 )
 
 // pdfium covers code inside a dependency whose own files say nothing of it.
@@ -52,6 +54,7 @@ func notices(env []string) ([]byte, error) {
 		}
 		fmt.Fprintf(out, "\n%s\n", strings.Join(texts, "\n\n"))
 	}
+	heading("The rules of github.com/gitleaks/gitleaks\n\n" + gitleaks.Licence)
 	heading(pdfium)
 	return out.Bytes(), nil
 }

@@ -17,6 +17,7 @@ const gap = "\x00"
 // invisible characters, with ASCII digits and punctuation and single spaces.
 type text struct {
 	role   Role
+	source string
 	folded string
 	origin []int32 // for each folded byte, and the end, its offset in the source
 	tokens []token
@@ -42,7 +43,7 @@ type token struct {
 func (t token) among(marks string) bool { return strings.Contains(marks, t.word) }
 
 func newText(source string, role Role) *text {
-	t := &text{role: role}
+	t := &text{role: role, source: source}
 	t.fold(source)
 	t.split(source)
 	return t
