@@ -122,3 +122,30 @@ test("a card moved out in the lab is missing from the terminal's next request", 
   await lab.ask("And from here?");
   await terminal.shows("Asked from the lab.");
 });
+
+test("a secret is masked, one is let through, and an export says what it masked", async ({
+  page,
+  glassbox,
+  double,
+  project,
+}) => {
+  project.write(".env", "PORT=3000\nDB_PASSWORD=hunter2\nAPI_TOKEN=made-up-token\n");
+  const look = call("read_file", { path: ".env" });
+  await double.queue(look, { text: "It has two secrets." });
+  await project.run(`Is ghp_${"a1B2c3D4e5F6".repeat(3)} in the settings?`);
+  await openHome(page, glassbox);
+  await page.getByRole("link", { name: /in the settings/ }).click();
+  const lab = new LabPage(page);
+  await lab.button("Secrets").click();
+  await lab.button("Let through DB_PASSWORD").click();
+  await expect(lab.button("DB_PASSWORD is let through")).toBeDisabled();
+  await checkScreen(page, "secrets");
+  await page.keyboard.press("Escape");
+
+  await double.queue(look, { text: "Seen." });
+  await lab.send("Look again");
+  await expect(lab.stream).toContainText("Seen.");
+  expect(await double.lastBody()).toContain("DB_PASSWORD=hunter2\\nAPI_TOKEN=[secret:API_TOKEN:");
+  await lab.send("/export");
+  await expect(page.getByText("1 key is masked in the file.")).toBeVisible();
+});

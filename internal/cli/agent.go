@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/coder"
 	"glassbox/internal/config"
 	"glassbox/internal/sandbox"
+	"glassbox/internal/secret"
 	"glassbox/internal/server"
 	"glassbox/internal/session"
 
@@ -40,6 +41,7 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 	f.BoolVar(&l.AllowNetwork, "allow-network", false, "let commands reach the network")
 	f.StringVar(&l.Sandbox, "sandbox", "", "`kind`: auto (default), bwrap, landlock, seatbelt, e2b, opensandbox or none")
 	f.BoolVar(&l.Plan, "plan", false, "only read and plan; refuse edits and commands")
+	reveal := f.StringArray("reveal", nil, "let the model see the secret with this `NAME`, which is otherwise masked; may be repeated")
 	for name, choices := range map[string][]string{"permission-mode": permissionModes, "sandbox": sandboxKinds} {
 		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flags exist
 	}
@@ -65,6 +67,15 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 		if _, err := sandbox.ParseKind(l.Sandbox); err != nil {
 			return l, err
 		}
+		var names []string
+		for _, given := range *reveal {
+			name, err := secret.ParseName(given)
+			if err != nil {
+				return l, fmt.Errorf("with --reveal, %w", err)
+			}
+			names = append(names, name)
+		}
+		l.Reveal = strings.Join(names, " ")
 		l.Permission = session.PermissionMode(mode)
 		if l.Dir, err = os.Getwd(); err != nil {
 			return l, failure{fmt.Errorf("the current folder cannot be found: %w", err)}

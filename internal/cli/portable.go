@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"glassbox/internal/engine"
@@ -48,9 +49,12 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 	if asPage {
 		write = page.Render
 	}
-	data, err := write(s)
+	data, masked, err := write(s)
 	if err != nil {
 		return err
+	}
+	if masked > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Masked %s. The session itself is unchanged.\n", english.Plural(masked, "key", ""))
 	}
 	if file != "" && file != "-" {
 		return os.WriteFile(file, data, 0o600)
@@ -62,9 +66,12 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 	return err
 }
 
-func sessionFile(s *engine.Session) ([]byte, error) {
-	file, err := plainjson.Marshal(s.Export())
-	return append(file, '\n'), err
+func sessionFile(s *engine.Session) (file []byte, maskedKeys int, err error) {
+	export, err := s.MaskedExport()
+	if err == nil {
+		file, err = plainjson.Marshal(export)
+	}
+	return append(file, '\n'), export.MaskedKeys, err
 }
 
 func importCommand() *cobra.Command {

@@ -75,7 +75,7 @@ func runCommand() *cobra.Command {
 		case err != nil:
 			return err
 		}
-		r.rest = rest
+		r.rest, r.typed = rest, strings.Join(args, " ")
 		return r.report(r.run(l, task, canAsk() && !slices.Contains(args, "-")))
 	}
 	return cmd
@@ -99,6 +99,8 @@ type runner struct {
 	json     bool
 	// rest is standard input, while more may come on it.
 	rest *input
+	// typed are the arguments, which unlike piped input are sent as they are.
+	typed string
 	// unwritten is the first failure to write to out.
 	unwritten error
 }
@@ -160,7 +162,7 @@ func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
 	var start coder.Mark
 	s.Read(func(v engine.View) { start = coder.MarkOf(v.Session) })
 	for task != "" && err == nil {
-		ending := coder.Drive(ctx, s.Session, task, see)
+		ending := coder.Drive(ctx, s.Session, maskPiped(s.Masker(), task, r.typed), see)
 		if end.Answer, end.Code, end.Error = ending.Answer, ending.Code, ending.Message; end.Code != "" {
 			break
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"glassbox/internal/engine"
+	"glassbox/internal/secret"
 	"glassbox/internal/textfile"
 
 	"golang.org/x/term"
@@ -58,6 +59,15 @@ func readTask(ctx context.Context, args []string, resuming bool, log io.Writer) 
 		return "", nil, errLongTask
 	}
 	return task, rest, nil
+}
+
+// maskPiped masks the secrets of a message, but for the typed words that it starts with.
+func maskPiped(m *secret.Masker, message, typed string) string {
+	typed = strings.Trim(strings.TrimSpace(typed), "- ")
+	if piped, ok := strings.CutPrefix(message, typed); ok {
+		return typed + m.Mask(piped)
+	}
+	return m.Mask(message)
 }
 
 func quoteInput(text string) string {

@@ -40,7 +40,7 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 	c.agents[s.ID()], a.parent = a, c.agents[w.ParentID]
 	c.mu.Unlock()
 
-	kit := engine.Kit{Tools: a.tools(w.Role), Patience: c.Config.Agent.Patience, Remember: a.remember, Close: a.close}
+	kit := engine.Kit{Tools: a.tools(w.Role), Secrets: b.secrets, Patience: c.Config.Agent.Patience, Remember: a.remember, Close: a.close}
 	if !c.Attended {
 		kit.Patience = -1
 	}

@@ -8,12 +8,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"glassbox/internal/coder/checkpoint"
 	"glassbox/internal/coder/skill"
 	"glassbox/internal/fault"
 	"glassbox/internal/sandbox"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 	"glassbox/internal/tool/git"
@@ -24,8 +26,9 @@ import (
 
 // bench is what the sessions of one folder share in this process.
 type bench struct {
-	files  *workspace.Workspace
-	skills *skill.Set
+	files   *workspace.Workspace
+	skills  *skill.Set
+	secrets *secret.Set
 	// checkpoints are opened when first needed, and so is each kind of sandbox, which may cost money.
 	checkpoints func() (*checkpoint.Store, error)
 	policy      sandbox.Policy
@@ -68,12 +71,17 @@ func (c *Coder) takeBench(dir string) (*bench, error) {
 
 func (c *Coder) openBench(dir string) (*bench, error) {
 	hidden := []string{c.Config.ConfigDir, c.Config.DataDir}
-	files, err := workspace.Open(dir, hidden...)
+	unseen := slices.Concat(hidden, sandbox.Credentials(c.Environ, dir))
+	key, err := c.Config.MaskingKey()
+	if err != nil {
+		return nil, err
+	}
+	files, err := workspace.Open(dir, unseen...)
 	if err != nil {
 		return nil, err
 	}
 	home, _ := os.UserHomeDir() // with no home there are no skills of the person's
-	b := &bench{files: files, skills: skill.Find(context.Background(), files, home, hidden...), boxes: map[boxKey]*sandbox.Sandbox{}}
+	b := &bench{files: files, secrets: c.secretsOf(files, key, unseen), skills: skill.Find(context.Background(), files, home, hidden...), boxes: map[boxKey]*sandbox.Sandbox{}}
 	b.checkpoints = sync.OnceValues(func() (*checkpoint.Store, error) {
 		return checkpoint.Open(filepath.Join(c.Config.DataDir, "checkpoints"), files)
 	})

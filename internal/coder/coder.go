@@ -16,6 +16,7 @@ import (
 	"glassbox/internal/harness"
 	"glassbox/internal/model"
 	"glassbox/internal/sandbox"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
 )
@@ -48,6 +49,8 @@ type Launch struct {
 	Sandbox      string
 	AllowNetwork bool
 	Plan         bool
+	// Reveal is as in session.Terms.
+	Reveal string
 	// Verify is remembered for the project once it has passed.
 	Verify    string
 	NoVerify  bool
@@ -75,7 +78,7 @@ func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
 		return nil, err
 	}
 	defer c.leaveBench(b)
-	o = &Opened{Warnings: b.warnings()}
+	o = &Opened{Warnings: append(b.warnings(), b.unknownSecrets(l.Reveal)...)}
 	if o.Terms, err = c.terms(ctx, b, l); err != nil {
 		return nil, err
 	}
@@ -138,7 +141,7 @@ func (c *Coder) terms(ctx context.Context, b *bench, l Launch) (session.Terms, e
 	project, err := c.Config.Project(b.dir())
 	t := session.Terms{
 		Permission: cmp.Or(l.Permission, session.PermissionMode(c.Config.Agent.Permission)), Sandbox: cmp.Or(l.Sandbox, c.Config.Agent.Sandbox),
-		AllowNetwork: l.AllowNetwork, Plan: l.Plan, Check: cmp.Or(l.Verify, project.Verify), NoCheck: l.NoVerify,
+		AllowNetwork: l.AllowNetwork, Plan: l.Plan, Reveal: l.Reveal, Check: cmp.Or(l.Verify, project.Verify), NoCheck: l.NoVerify,
 		MaxCalls: cmp.Or(l.MaxCalls, c.Config.Agent.MaxSteps), MaxUSD: c.Config.Agent.MaxUSD,
 	}
 	if t.Check == "" {
@@ -220,6 +223,7 @@ func (c *Coder) start(ctx context.Context, b *bench, l Launch, o *Opened) (err e
 			seed.Setup.Tuning.Effort = harness.HighEffort
 		}
 	}
+	ctx = secret.With(ctx, b.secrets.Masker(l.Reveal))
 	notes, problems := projectNotes(ctx, b)
 	o.Warnings = append(o.Warnings, problems...)
 	seed.Reminders = append(slices.Clip(notes), sessionFacts(b, o.Terms, o.Sandbox))

@@ -12,9 +12,10 @@ import (
 
 func (a *agent) commands(compaction harness.Compaction) map[wire.CommandType]engine.Command {
 	return map[wire.CommandType]engine.Command{
-		wire.AgentPlan:  plan,
-		wire.AgentWaive: waive,
-		wire.AgentUndo:  a.undo,
+		wire.AgentPlan:   plan,
+		wire.AgentWaive:  waive,
+		wire.AgentReveal: a.reveal,
+		wire.AgentUndo:   a.undo,
 		wire.ContextCompact: func(_ context.Context, v engine.View, _ wire.Command) (e engine.Effect, err error) {
 			e.Compaction, err = compaction.Now(v)
 			return e, err

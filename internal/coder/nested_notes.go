@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"glassbox/internal/engine"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/tool/workspace"
 )
@@ -43,8 +44,9 @@ func (r nestedNotes) AfterStep(v engine.View, produced []session.Card) []engine.
 	}
 	n.room, n.told = min(n.room, maxNotes), told
 	slices.Sort(folders)
+	ctx := secret.With(context.Background(), r.bench.secrets.Masker(v.Session.Workspace.Reveal))
 	for _, dir := range folders {
-		n.addFolder(context.Background(), dir)
+		n.addFolder(ctx, dir)
 	}
 	return n.cards
 }

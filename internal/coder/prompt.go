@@ -73,7 +73,7 @@ func termsText(t session.Terms, box sandbox.Info) string {
 	case box.Name == sandbox.None:
 		lines[0] = "Commands run on the person's machine with no sandbox."
 	case box.Name.Remote():
-		lines[0] = "Commands run in a remote sandbox, on a copy of the workspace at " + box.Dir + ". Your edits are uploaded before each one. What a command changes there stays there, so make lasting changes with the file tools. It has no .git and no ignored files, and the check runs on the workspace's own version of each file."
+		lines[0] = "Commands run in a remote sandbox, on a copy of the workspace at " + box.Dir + ". Your edits are uploaded before each one. What a command changes there stays there, so make lasting changes with the file tools. It has no .git, no ignored files and no secret files such as .env, and the check runs on the workspace's own version of each file."
 		if t.AllowNetwork {
 			lines[0] += " The network is on."
 		} else {

@@ -2,6 +2,7 @@ package coder
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"net/url"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"glassbox/internal/harness"
 	"glassbox/internal/sandbox"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/tool/shell"
 )
@@ -20,7 +22,7 @@ func (a *agent) describe(t session.Terms, call *session.Card) harness.Action {
 	switch name := call.Metadata.ToolName; name {
 	case writeFile, editFile:
 		return harness.Action{Risk: harness.Confined, Why: "It changes a file.", Grant: "all edits", Detail: func() string {
-			diff, err := a.files.Preview(name, json.RawMessage(call.Content))
+			diff, err := a.files.Preview(secret.With(context.Background(), a.secrets.Masker(t.Reveal)), name, json.RawMessage(call.Content))
 			if err != nil {
 				return "As the file stands, this would fail: " + err.Error() + "\n" + indented(call.Content)
 			}

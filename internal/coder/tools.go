@@ -1,6 +1,7 @@
 package coder
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -80,7 +81,7 @@ func (a *agent) argumentCheck(tools tool.Registry) func(*session.Card) error {
 		if t == nil {
 			return nil // the person defined it, and answers it
 		}
-		if err := tool.Check(t.Def(), json.RawMessage(call.Content)); err != nil || t.Def().Name != callTool {
+		if err := cmp.Or(tool.Check(t.Def(), json.RawMessage(call.Content)), checkPlaceholders(call)); err != nil || t.Def().Name != callTool {
 			return err
 		}
 		return a.checkRare(argsOf[rareCall](call))

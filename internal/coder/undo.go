@@ -176,5 +176,8 @@ func (c *Coder) Diff(ctx context.Context, s *engine.Session) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return store.Diff(spans[0].Before, now)
+	diff, err := store.Diff(spans[0].Before, now)
+	masker := s.Masker()
+	masker.Refresh()
+	return masker.Mask(diff), err
 }

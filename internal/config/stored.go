@@ -154,7 +154,11 @@ func (c *Config) Token() (string, error) {
 	if c.token != "" {
 		return c.token, nil
 	}
-	path := c.tokenPath()
+	return randomFile(c.tokenPath(), "token")
+}
+
+// randomFile reads a file of random text, which the first process to ask makes.
+func randomFile(path, what string) (string, error) {
 	token, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err := writePrivate(path, []byte(rand.Text()+"\n"), placeFirst); err != nil {
@@ -163,7 +167,7 @@ func (c *Config) Token() (string, error) {
 		token, err = readText(path)
 	}
 	if err == nil && token == "" {
-		return "", fault.New(fault.UnreadableFile, "%s is empty. Delete it, and Glassbox will make a new token.", path)
+		return "", fault.New(fault.UnreadableFile, "%s is empty. Delete it, and Glassbox will make a new %s.", path, what)
 	}
 	return token, err
 }

@@ -21,7 +21,7 @@ func (s *Session) sendMessage(o *order) (decision, error) {
 	origin := session.Metadata{StepNumber: len(s.state.Active.Steps) + 1, Take: 1}
 	finished := &session.StepFinished{Outcome: session.Outcome{Status: session.Done, FinishReason: finishDone}}
 	for _, hook := range s.kit.Hooks {
-		remind(finished, origin, hook.BeforeMessage(s.viewLocked()))
+		remind(finished, origin, maskReminders(s.maskerLocked(), hook.BeforeMessage(s.viewLocked())))
 	}
 	finished.Cards = append(finished.Cards, newCard(session.User, *o.Content, origin))
 	return record(&session.StepStarted{Kind: session.MessageStep}, finished)

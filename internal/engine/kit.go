@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 	"glassbox/internal/wire"
@@ -15,6 +16,8 @@ import (
 type Kit struct {
 	Tools tool.Registry
 	Hooks []Hook
+	// Secrets are masked in all that the tools and rules add to the session.
+	Secrets *secret.Set
 	// Patience is how long a question waits for a person: 0 for ever, and less than 0 not at all.
 	Patience time.Duration
 	// Remember keeps a permission that was given for the whole project.
@@ -87,12 +90,12 @@ func (s *Session) kitCommand(ctx context.Context, o *order) (decision, error) {
 	if effect.Compaction != nil {
 		return s.planCompaction(o, effect.Compaction)
 	}
-	return record(effect.bodies()...)
+	return record(effect.bodies(s.maskerLocked())...)
 }
 
-func (e Effect) bodies() []session.Body {
+func (e Effect) bodies(m *secret.Masker) []session.Body {
 	bodies := e.Events
-	for _, r := range e.Reminders {
+	for _, r := range maskReminders(m, e.Reminders) {
 		bodies = append(bodies, &session.CardAdded{Card: r.card(session.Metadata{}), Offstage: r.Offstage})
 	}
 	return bodies
@@ -102,7 +105,7 @@ func (e Effect) bodies() []session.Body {
 func (s *Session) Record(ctx context.Context, decide func(View) (Effect, error)) error {
 	return s.do(ctx, &order{}, func(*Session, *order) (decision, error) {
 		effect, err := decide(s.viewLocked())
-		return decision{events: effect.bodies()}, err
+		return decision{events: effect.bodies(s.maskerLocked())}, err
 	}, func() {})
 }
 
@@ -128,13 +131,13 @@ type Seed struct {
 	Reminders []Reminder
 }
 
-// Start makes a coding session and opens it.
+// Start makes a coding session and opens it. The context's masker is for its first cards.
 func (e *Engine) Start(ctx context.Context, seed Seed) (*Session, error) {
 	bodies := []session.Body{&session.Created{Owner: seed.Owner, BranchID: newID("b", 10), Setup: seed.Setup, Budget: seed.Budget, Workspace: &seed.Workspace}}
 	if seed.Title != "" {
 		bodies = append(bodies, &session.Renamed{Title: seed.Title})
 	}
-	id, err := e.create(ctx, nil, Effect{Events: bodies, Reminders: seed.Reminders}.bodies()...)
+	id, err := e.create(ctx, nil, Effect{Events: bodies, Reminders: seed.Reminders}.bodies(secret.From(ctx))...)
 	if err != nil {
 		return nil, err
 	}

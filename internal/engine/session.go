@@ -218,36 +218,6 @@ func (s *Session) goneLocked() {
 	s.wakeLocked()
 }
 
-// An export's version rises only when an older Glassbox would misread a file without noticing.
-const (
-	ExportFormat  = "glassbox-session"
-	ExportVersion = 1
-)
-
-// Export is a whole session as one portable file: its log.
-type Export struct {
-	Format  string          `json:"format"`
-	Version int             `json:"version"`
-	Events  []session.Event `json:"events"`
-}
-
-// Export includes what a step produced and could not save, since that is when
-// people need it most. For the same reason it does not need the database.
-func (s *Session) Export() Export {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	events := slices.Clone(s.log)
-	if created, ok := events[0].Body.(*session.Created); ok {
-		anyones := *created
-		anyones.Owner, anyones.Imported = "", 0
-		events[0].Body = &anyones
-	}
-	if s.run != nil && s.run.unsaved != nil {
-		events = append(events, s.numberLocked(s.run.unsaved.bodies)...)
-	}
-	return Export{Format: ExportFormat, Version: ExportVersion, Events: events}
-}
-
 // branchLocked finds a branch by id. Empty means the active one.
 func (s *Session) branchLocked(id string) (*session.Branch, error) {
 	if id == "" {

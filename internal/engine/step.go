@@ -69,7 +69,7 @@ func (s *Session) execute(o *order) (decision, error) {
 	d, err := s.planModel(o, s.state.Context(b), false)
 	if fault.Is(err, fault.NothingToAnswer) {
 		if check := s.dueLocked(); check != nil {
-			return planCheck(check), nil
+			return s.planCheck(check), nil
 		}
 	}
 	return d, err
@@ -283,6 +283,6 @@ func (s *Session) remindLocked(r *run, res *result) {
 	}
 	produced = append(produced, end.Cards...)
 	for _, hook := range s.kit.Hooks {
-		remind(end, r.origin, hook.AfterStep(s.viewLocked(), produced))
+		remind(end, r.origin, maskReminders(s.maskerLocked(), hook.AfterStep(s.viewLocked(), produced)))
 	}
 }

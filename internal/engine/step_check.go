@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 )
 
@@ -22,13 +23,14 @@ func (s *Session) dueLocked() *Check {
 	return nil
 }
 
-func planCheck(check *Check) decision {
+func (s *Session) planCheck(check *Check) decision {
 	started := &session.StepStarted{Kind: session.CheckStep, Attempt: session.Attempt{Author: check.Author, Command: check.Command}}
 	return decision{events: []session.Body{started}, plan: Plan{Kind: started.Kind}, loops: true, work: func(ctx context.Context, r *run) (res result) {
 		var outcome Reminder
+		ctx = s.masking(ctx, check.Command)
 		if outcome, res.err = check.Run(ctx); res.err == nil {
 			res.FinishReason = finishDone
-			remind(&res.StepFinished, r.origin, []Reminder{outcome})
+			remind(&res.StepFinished, r.origin, maskReminders(secret.From(ctx), []Reminder{outcome}))
 		}
 		return res
 	}}

@@ -13,6 +13,7 @@ import (
 
 	"glassbox/internal/fault"
 	"glassbox/internal/prompt"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 	"glassbox/internal/wire"
@@ -62,7 +63,8 @@ func (s *Session) planTools(calls []*session.Card, retry bool) (decision, error)
 		left := len(planned) // guarded by the session's lock
 		for _, call := range planned {
 			do := func() {
-				a := s.runCall(ctx, r, call, documents)
+				ctx := s.masking(ctx, call.card.Content)
+				a := s.runCall(ctx, r, call, documents).masked(secret.From(ctx))
 				if a.stopped {
 					stopped.Store(true)
 				}
@@ -114,7 +116,10 @@ func (s *Session) judge(r *run, call *session.Card) (strictest Verdict, ours boo
 
 // runCall always gives an answer.
 func (s *Session) runCall(ctx context.Context, r *run, call plannedCall, documents []session.Card) (a answer) {
-	ask := func(q session.Question) (session.Answered, error) { return s.ask(ctx, r, call.card, q) }
+	ask := func(q session.Question) (session.Answered, error) {
+		q.Detail = secret.From(ctx).Mask(q.Detail)
+		return s.ask(ctx, r, call.card, q)
+	}
 	switch verdict, ours := s.judge(r, call.card); {
 	case !ours || ctx.Err() != nil:
 		return notRun

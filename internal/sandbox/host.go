@@ -74,6 +74,13 @@ func systemFolders() []string {
 
 // credentials are hidden even when the workspace or a toolchain holds them.
 func (h host) credentials() []string {
+	if os.Geteuid() != 0 {
+		return h.homeCredentials()
+	}
+	return append(h.homeCredentials(), eachPath(ownersOnly("/etc"), realPath)...)
+}
+
+func (h host) homeCredentials() []string {
 	var paths []string
 	for _, name := range strings.Fields(`.ssh .gnupg .aws .azure .kube .docker .netrc .npmrc .yarnrc.yml .pypirc .pgpass
 		.git-credentials .password-store .gem/credentials .m2/settings.xml .gradle/gradle.properties
@@ -83,10 +90,20 @@ func (h host) credentials() []string {
 	if cargo := h.place("CARGO_HOME", ".cargo"); cargo != "" {
 		paths = append(paths, filepath.Join(cargo, "credentials"), filepath.Join(cargo, "credentials.toml"))
 	}
-	if os.Geteuid() == 0 {
-		paths = append(paths, ownersOnly("/etc")...)
-	}
 	return eachPath(paths, realPath)
+}
+
+// Credentials returns what is hidden from commands even where the workspace or its repository holds it, as the home folder does.
+func Credentials(environ []string, workspace string) []string {
+	h := newHost(environ)
+	paths := h.homeCredentials()
+	if os.Geteuid() == 0 && (within("/etc", workspace) || within(workspace, "/etc")) {
+		paths = h.credentials()
+	}
+	if within(h.home, workspace) {
+		paths = append(paths, findToolchains(h, workspace).credentials()...)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return within(workspace, path) })
 }
 
 // ownersOnly lists what not everyone may read. Root owns it, and so needs no privilege to.

@@ -39,9 +39,9 @@ func hashAt(text string, at int) uint16 {
 	return uint16(n * 0x9e3779b97f4a7c15 >> 48)
 }
 
-// add reports whether the value is new.
-func (x *index) add(v value) bool {
-	isNew := x.addForm(v)
+// add also takes the value as it reads without its escapes, and as a form sends it.
+func (x *index) add(v value) {
+	x.addForm(v)
 	for _, form := range []string{unescape(v.text).text, strings.ReplaceAll(v.text, " ", "+")} {
 		for line := range strings.Lines(form) {
 			if line = strings.TrimSpace(line); line != v.text && (v.lead != "" && line != "" || len(line) >= minValue) {
@@ -49,10 +49,9 @@ func (x *index) add(v value) bool {
 			}
 		}
 	}
-	return isNew
 }
 
-func (x *index) addForm(v value) bool {
+func (x *index) addForm(v value) {
 	if x.names == nil {
 		x.names, x.anchors = map[string][]string{}, map[uint16][]anchor{}
 	}
@@ -60,14 +59,14 @@ func (x *index) addForm(v value) bool {
 		if !slices.Contains(x.led, v) && len(x.led) < maxValues/100 {
 			x.led = append(x.led, v)
 		}
-		return false
+		return
 	}
 	names := x.names[v.text]
 	if len(v.text) < minValue || slices.Contains(names, v.name) || len(x.names) >= maxValues {
-		return false
+		return
 	}
 	if x.names[v.text] = append(names, v.name); names != nil {
-		return false
+		return
 	}
 	pieces := len(v.text) > minFragment && (looksRandom(v.text) || strings.ContainsRune(v.text, 0))
 	for at := 0; at == 0 || pieces && at+minValue <= len(v.text); at += anchorEvery {
@@ -76,7 +75,6 @@ func (x *index) addForm(v value) bool {
 			x.used[h], x.anchors[h] = true, append(x.anchors[h], anchor{v.text, at, pieces})
 		}
 	}
-	return true
 }
 
 // find gives whole values before fragments, so that a whole one gives its name to what they share.

@@ -195,7 +195,7 @@ func TestAPrivateKeyIsFoundInWhateverHoldsIt(t *testing.T) {
 	quoted, _ := json.Marshal(key)
 	for _, text := range []string{
 		key, string(quoted), each("+", ""), each("-", ""), each("src/a.go:12:", ""), each(`  "`, `\n" +`), each("", "\r"), strings.ReplaceAll(key, "\n", " "),
-		key[:strings.Index(key, "-----END")], key[strings.Index(key, lines[3]):],
+		strings.Split(key, "-----END")[0], strings.Split(key, lines[2])[1],
 	} {
 		got := NewSet(Options{}).Masker("").Mask(text)
 		want := text

@@ -159,6 +159,7 @@ var commandRows = map[wire.CommandType]string{
 	// Only the owner has coding sessions, and this session is not the owner's.
 	wire.AgentPlan:      "",
 	wire.AgentWaive:     "",
+	wire.AgentReveal:    "",
 	wire.AgentUndo:      "",
 	wire.ContextCompact: "",
 }

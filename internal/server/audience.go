@@ -47,6 +47,11 @@ func (s *Server) guard(route route) http.Handler {
 			v, err = s.admit(r, route.who, r.PathValue("id"))
 			r = r.WithContext(v.pays(r.Context()))
 		}
+		if err == nil && v.grant.Access != "" && (route.who == watchers || route.who == partners) {
+			masked := &maskedResponse{ResponseWriter: w, status: http.StatusOK}
+			defer masked.finish()
+			w = masked
+		}
 		if err == nil {
 			err = route.serve(w, r, v)
 		}

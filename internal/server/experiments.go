@@ -91,6 +91,9 @@ func promptTokens(find requestFinder) sessionHandler {
 		if err != nil {
 			return err
 		}
+		if censor := censorOf(w); censor != nil {
+			request.Body = censor.Text(request.Body)
+		}
 		pieces, err := in.Split(r.Context(), request)
 		if err != nil {
 			return err

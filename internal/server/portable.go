@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"net/http"
+	"strconv"
 
 	"glassbox/internal/engine"
 	"glassbox/internal/library/example"
@@ -31,11 +32,22 @@ func (s *Server) openExample(w http.ResponseWriter, r *http.Request, v visitor) 
 	return sendOK(w, wire.SessionRef{SessionID: id})
 }
 
-func exportPage(w http.ResponseWriter, _ *http.Request, session *engine.Session) error {
-	html, err := page.Render(session)
+func exportSession(w http.ResponseWriter, _ *http.Request, session *engine.Session) error {
+	export, err := session.MaskedExport()
 	if err != nil {
 		return err
 	}
+	w.Header().Set(maskedKeysHeader, strconv.Itoa(export.MaskedKeys))
+	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="glassbox-%s.json"`, session.ID()))
+	return sendOK(w, export)
+}
+
+func exportPage(w http.ResponseWriter, _ *http.Request, session *engine.Session) error {
+	html, masked, err := page.Render(session)
+	if err != nil {
+		return err
+	}
+	w.Header().Set(maskedKeysHeader, strconv.Itoa(masked))
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="glassbox-%s.html"`, session.ID()))
 	_, _ = w.Write(html)

@@ -73,6 +73,9 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 
 // send encodes first, so that an error can still become the response.
 func send(w http.ResponseWriter, status int, body any) error {
+	if censorOf(w) != nil {
+		body = withoutSplitKeys(body)
+	}
 	data, err := plainjson.Marshal(body)
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 
@@ -22,6 +21,9 @@ func (s *Server) inSession(h sessionHandler) handler {
 			return err
 		}
 		defer session.Release()
+		if censor := censorOf(w); censor != nil {
+			meetKeys(censor, session)
+		}
 		return h(w, r, session)
 	}
 }
@@ -75,9 +77,4 @@ func deleteSession(w http.ResponseWriter, r *http.Request, session *engine.Sessi
 	}
 	w.WriteHeader(http.StatusNoContent)
 	return nil
-}
-
-func exportSession(w http.ResponseWriter, _ *http.Request, session *engine.Session) error {
-	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="glassbox-%s.json"`, session.ID()))
-	return sendOK(w, session.Export())
 }

@@ -7,6 +7,7 @@ import (
 
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
+	"glassbox/internal/secret"
 	"glassbox/internal/share"
 	"glassbox/internal/wire"
 )
@@ -55,14 +56,22 @@ func (s *Server) shareable(r *http.Request, v visitor) (err error) {
 	return err
 }
 
-func (s *Server) sendLinks(w http.ResponseWriter, sessionID string, l share.Links) error {
+func (s *Server) sendLinks(w http.ResponseWriter, r *http.Request, v visitor, l share.Links) error {
+	sessionID := r.PathValue("id")
+	session, err := s.openSession(r, v, sessionID)
+	if err != nil {
+		return err
+	}
+	defer session.Release()
+	var censor secret.Censor
+	meetKeys(&censor, session)
 	path := func(access share.Access) string {
 		if l.Seeds[access] == "" {
 			return ""
 		}
 		return sessionPage + url.PathEscape(sessionID) + "?share=" + s.linkCode(sessionID, l.Seeds[access])[len(sessionID)+1:]
 	}
-	return sendOK(w, wire.ShareLinks{Watch: path(share.Watch), Work: path(share.Work)})
+	return sendOK(w, wire.ShareLinks{Watch: path(share.Watch), Work: path(share.Work), MaskedKeys: censor.Count()})
 }
 
 func (s *Server) getShares(w http.ResponseWriter, r *http.Request, v visitor) error {
@@ -73,7 +82,7 @@ func (s *Server) getShares(w http.ResponseWriter, r *http.Request, v visitor) er
 	if err != nil {
 		return err
 	}
-	return s.sendLinks(w, r.PathValue("id"), links)
+	return s.sendLinks(w, r, v, links)
 }
 
 func (s *Server) setShare(on bool) handler {
@@ -89,7 +98,7 @@ func (s *Server) setShare(on bool) handler {
 		if !on { // those who hold the other link come straight back
 			s.closeSockets(func(c *socket) bool { return c.guestOf == id })
 		}
-		return s.sendLinks(w, id, links)
+		return s.sendLinks(w, r, v, links)
 	}
 }
 

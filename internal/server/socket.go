@@ -30,6 +30,8 @@ type socket struct {
 	unfollow context.CancelFunc
 	// guestOf is that session's id if a link let the visitor in. It is written under the server's lock.
 	guestOf string
+	// masked is set while the messages are for such a visitor.
+	masked *maskedSocket
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, v visitor) error {
@@ -85,14 +87,19 @@ func (c *socket) write(ctx context.Context) {
 }
 
 func (c *socket) writeOne(ctx context.Context, m wire.Message) error {
-	frame, err := wire.Encode(m)
+	frames, err := c.frames(m)
 	if err != nil {
 		c.server.Log.Error("message not sent", "error", err)
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, writeTime)
 	defer cancel()
-	return c.conn.Write(ctx, websocket.MessageText, frame)
+	for _, frame := range frames {
+		if err := c.conn.Write(ctx, websocket.MessageText, frame); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *socket) read(ctx context.Context) {
@@ -138,6 +145,11 @@ func (c *socket) apply(ctx context.Context, cmd wire.Command) (err error) {
 			return err
 		}
 	case cmd.Type != wire.SessionJoin:
+		if c.guestOf != "" {
+			if cmd, err = asOwnerSees(cmd, c.session); err != nil {
+				return err
+			}
+		}
 		return c.session.Do(v.pays(ctx), cmd, ack)
 	}
 	session, err := c.server.openSession(c.request.WithContext(ctx), v, cmd.SessionID)

@@ -23,7 +23,7 @@ var commandAudiences = map[wire.CommandType]audience{
 	wire.CellRun: partners, wire.CellOpen: partners, wire.CellExplain: partners,
 	wire.BranchCreate: partners, wire.BranchSwitch: partners, wire.SnapshotCreate: partners, wire.SnapshotRestore: partners,
 
-	wire.AgentPlan: ownerAlone, wire.AgentWaive: ownerAlone, wire.AgentUndo: ownerAlone, wire.ContextCompact: ownerAlone,
+	wire.AgentPlan: ownerAlone, wire.AgentWaive: ownerAlone, wire.AgentReveal: ownerAlone, wire.AgentUndo: ownerAlone, wire.ContextCompact: ownerAlone,
 }
 
 var errHostOnly = fault.New(fault.Forbidden, "Only the owner of this session can do that.")
@@ -74,6 +74,7 @@ func (c *socket) follow(ctx context.Context, v visitor) {
 	c.guestOf = v.grant.SessionID
 	c.server.mu.Unlock()
 	if v.grant.Access == "" {
+		c.out.Send(ownSession{})
 		return
 	}
 	c.out.Send(wire.SessionShared{Access: string(v.grant.Access)})

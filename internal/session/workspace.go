@@ -24,6 +24,8 @@ type Terms struct {
 	Check         string `json:"check,omitempty"`
 	CheckDetected bool   `json:"checkDetected,omitempty"`
 	NoCheck       bool   `json:"noCheck,omitempty"`
+	// Reveal names the secrets that are not masked, with spaces between.
+	Reveal string `json:"reveal,omitempty"`
 	// MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
 	MaxCalls int     `json:"maxCalls,omitempty"`
 	MaxUSD   float64 `json:"maxUsd,omitempty"`

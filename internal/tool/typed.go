@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"glassbox/internal/clip"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 )
 
@@ -74,18 +75,22 @@ func Parse[Args any](def session.ToolDef, raw json.RawMessage) (Args, error) {
 
 // Page returns the part of text that starts at a byte offset and fits in a
 // result. If more follows, a mark gives the next value for an "offset" argument.
-func Page(text string, offset int) (string, error) {
+func Page(ctx context.Context, text string, offset int) (string, error) {
 	if offset < 0 || offset > len(text) {
 		return "", fmt.Errorf("offset %d is outside the text, which has %d bytes", offset, len(text))
 	}
 	offset = len(clip.Head(text, offset))
-	part := clip.Head(text[offset:], MaxText)
+	return secret.Fit(MaxText, func(room int) string { return page(secret.From(ctx), text, offset, room) }), nil
+}
+
+func page(m *secret.Masker, text string, offset, room int) string {
+	part := clip.Head(text[offset:], room)
 	if offset+len(part) == len(text) {
-		return part, nil
+		return m.Part(text, offset, len(text))
 	}
-	if end := strings.LastIndexByte(part, '\n'); end > MaxText/2 {
+	if end := strings.LastIndexByte(part, '\n'); end > room/2 {
 		part = part[:end+1]
 	}
 	next := offset + len(part)
-	return fmt.Sprintf("%s\n[Cut at byte %d of %d. Read on with offset=%d.]", part, next, len(text), next), nil
+	return fmt.Sprintf("%s\n[Cut at byte %d of %d. Read on with offset=%d.]", m.Part(text, offset, next), next, len(text), next)
 }

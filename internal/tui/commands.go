@@ -40,6 +40,7 @@ func init() {
 		{name: "/compact", about: "Replace the conversation with a summary", run: sends(wire.ContextCompact)},
 		{name: "/clear", about: "Start a new session; this one is kept", run: (*model).clear},
 		{name: "/waive", about: "Let the edits so far go unchecked", run: sends(wire.AgentWaive)},
+		{name: "/reveal", takes: "NAME", about: "Let the model see one masked secret", run: func(m *model, name string) { m.do(wire.Command{Type: wire.AgentReveal, Name: name}) }},
 		{name: "/tokens", about: "Show what fills the context, and what was spent", looks: true, run: (*model).tokens},
 		{name: "/status", about: "Show the session, model, sandbox and permissions", looks: true, run: (*model).describe},
 		{name: "/history", about: "List the steps of this branch", looks: true, run: (*model).listSteps},

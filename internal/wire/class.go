@@ -178,11 +178,15 @@ type NetworkAsk struct {
 type ShareLinks struct {
 	Watch string `json:"watch"`
 	Work  string `json:"work"`
+	// MaskedKeys counts the keys in the session, which whoever holds a link sees blanked.
+	MaskedKeys int `json:"maskedKeys,omitempty"`
 }
 
 // SessionShared precedes session:state for someone who came by a link.
 type SessionShared struct {
 	Access string `json:"access" jsonschema:"enum=watch,enum=work"`
+	// MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows.
+	MaskedKeys int `json:"maskedKeys,omitempty"`
 }
 
 // MessageType implements Message.

@@ -38,6 +38,7 @@ const (
 	AgentPlan      CommandType = "agent:plan"
 	AgentWaive     CommandType = "agent:waive"
 	AgentUndo      CommandType = "agent:undo"
+	AgentReveal    CommandType = "agent:reveal"
 	ContextCompact CommandType = "context:compact"
 )
 
@@ -47,7 +48,7 @@ var CommandTypes = []CommandType{
 	TakeSelect, ToolAnswer, ContextUpdate, InstructionsUpdate, SettingsUpdate, CardEdit,
 	CardSummarize, BranchCreate, BranchSwitch, SnapshotCreate, SnapshotRestore,
 	CellRun, CellOpen, CellExplain,
-	StepPause, AgentPlan, AgentWaive, AgentUndo, ContextCompact,
+	StepPause, AgentPlan, AgentWaive, AgentReveal, AgentUndo, ContextCompact,
 }
 
 // Command is any client message. Type decides which other fields are read.
@@ -61,7 +62,7 @@ type Command struct {
 	BranchID string `json:"branchId,omitempty"`
 
 	SessionID string `json:"sessionId,omitempty"`
-	// Name belongs to session:rename, branch:create and snapshot:create.
+	// Name belongs to session:rename, branch:create, snapshot:create and agent:reveal.
 	Name string `json:"name,omitempty"`
 	// Content belongs to message:send and card:edit.
 	Content *string `json:"content,omitempty"`

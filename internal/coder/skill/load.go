@@ -76,7 +76,7 @@ func (s *Set) Tool() tool.Tool {
 		if err != nil {
 			return "", err
 		}
-		return tool.Page(text, args.Offset)
+		return tool.Page(ctx, text, args.Offset)
 	})
 }
 

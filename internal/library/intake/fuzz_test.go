@@ -33,7 +33,7 @@ func survives(t *testing.T, r *rig.Rig, file []byte, model string) {
 	c.Session.CellSignals()
 	_, err = trace.Of(c.Session, "")
 	rig.Must(t, err)
-	_, err = page.Render(c.Session)
+	_, _, err = page.Render(c.Session)
 	rig.Must(t, err)
 
 	r.Double.Reset()

@@ -31,7 +31,7 @@ func TestAPageShowsAGuessAndWhatWhyFound(t *testing.T) {
 	_, err = lab.Why(t.Context(), c.Session, wire.TakeName{Step: 3}, wire.WhyAsk{Short: check.Short{Contains: "Biscuit"}, Samples: new(8)})
 	rig.Must(t, err)
 
-	page, err := Render(c.Session)
+	page, _, err := Render(c.Session)
 	rig.Must(t, err)
 	rig.Holds(t, page, "<b>Biscuit", false)
 	for _, words := range []string{

@@ -29,9 +29,10 @@ var page = sync.OnceValue(func() *template.Template {
 
 type view struct {
 	*session.Session
-	Began    string
-	Cost     string
-	Branches []branch
+	Began      string
+	Cost       string
+	Branches   []branch
+	MaskedKeys int
 }
 
 type branch struct {
@@ -83,17 +84,23 @@ type builder struct {
 	findings map[int64][]finding
 }
 
-// Render gives the page for a session as it is now. It works on a copy, so steps go on meanwhile.
-func Render(live *engine.Session) ([]byte, error) { return render(live, roomForRequests) }
+// Render gives the page for a session as it is now, and how many keys it masks. It works on a copy, so steps go on meanwhile.
+func Render(live *engine.Session) (html []byte, maskedKeys int, err error) {
+	export, err := live.MaskedExport()
+	if err == nil {
+		html, err = render(live, export, roomForRequests)
+	}
+	return html, export.MaskedKeys, err
+}
 
-func render(live *engine.Session, room int) ([]byte, error) {
-	s, err := session.Fold(live.ID(), live.Export().Events)
+func render(live *engine.Session, export engine.Export, room int) ([]byte, error) {
+	s, err := session.Fold(live.ID(), export.Events)
 	if err != nil {
 		return nil, fmt.Errorf("replay for a page: %w", err)
 	}
 	live.Read(func(v engine.View) { s.Imported = v.Session.Imported })
 	w := builder{s: s, room: room, placed: map[string]bool{}, shown: map[*session.Take]bool{}, findings: findings(s)}
-	v := view{Session: s, Began: time.UnixMilli(s.CreatedAt).UTC().Format("2 January 2006, 15:04 UTC"), Cost: totalCost(s.Totals)}
+	v := view{Session: s, MaskedKeys: export.MaskedKeys, Began: time.UnixMilli(s.CreatedAt).UTC().Format("2 January 2006, 15:04 UTC"), Cost: totalCost(s.Totals)}
 	for _, b := range s.Branches {
 		one, err := w.branch(b)
 		if err != nil {

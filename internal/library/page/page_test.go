@@ -28,7 +28,7 @@ func TestAPageHoldsEverythingAsTextAndLoadsNothing(t *testing.T) {
 	r.Double.Queue(double.Reply{Text: "**Bold** " + markup})
 	c.Step()
 
-	page, err := Render(c.Session)
+	page, _, err := Render(c.Session)
 	rig.Must(t, err)
 	root, err := html.Parse(bytes.NewReader(page))
 	rig.Must(t, err)
@@ -68,7 +68,7 @@ func TestALongSessionsPageSaysWhichRequestsItLeavesOut(t *testing.T) {
 	c.Say("Hello")
 	c.Step()
 	c.Retry()
-	page, err := render(c.Session, len(r.Double.Last().Body)+500)
+	page, err := render(c.Session, c.Session.Export(), len(r.Double.Last().Body)+500)
 	rig.Must(t, err)
 	rig.Equal(t, []int{bytes.Count(page, []byte("The exact request")), bytes.Count(page, []byte("request is left out"))}, []int{1, 1})
 }

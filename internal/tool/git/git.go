@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"glassbox/internal/clip"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 	"glassbox/internal/tool/workspace"
@@ -170,7 +171,9 @@ func (t *Tool) Run(ctx context.Context, call tool.Call) (string, error) {
 		return "", fmt.Errorf("%w\nA file needs a git filter, such as LFS or git-crypt, and this tool starts none. Ask the person to do this step", err)
 	}
 	status, _ := repo.run(ctx, "status", "--short", "--branch", "--ignore-submodules=all", "--", ".")
-	report := strings.TrimSpace(shorten(said) + repo.caveats(ctx, r.Action) + "Status now:\n" + shorten(status))
+	masker := secret.From(ctx)
+	masker.Refresh()
+	report := strings.TrimSpace(shorten(masker.Mask(said)) + repo.caveats(ctx, r.Action) + "Status now:\n" + shorten(status))
 	if err != nil {
 		return "", fmt.Errorf("%w\n%s", err, report)
 	}

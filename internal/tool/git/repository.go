@@ -86,7 +86,7 @@ func open(ctx context.Context, files *workspace.Workspace) (*repository, error) 
 	r.dir = files.Dir()
 	for _, folder := range files.Hidden() {
 		if held, err := r.run(ctx, "ls-files", "--cached", "--others", "--exclude-standard", "--", folder); held != "" || err != nil {
-			return nil, refusal("Glassbox's own folder, %s, is in the repository and is not ignored", folder)
+			return nil, refusal("%s, which is hidden from the agent, is in the repository and is not ignored", folder)
 		}
 	}
 	return r, nil

@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 )
@@ -61,7 +62,8 @@ type results struct {
 	kept  [8]string
 }
 
-func (r *results) fit(text string) string {
+func (r *results) fit(ctx context.Context, text string) string {
+	secret.From(ctx).Refresh() // a server may have written to the workspace
 	if len(text) <= tool.MaxText {
 		return text
 	}
@@ -69,7 +71,7 @@ func (r *results) fit(text string) string {
 	defer r.mu.Unlock()
 	r.count++
 	r.kept[r.count%len(r.kept)] = text
-	first, _ := tool.Page(text, 0) // 0 is inside any text
+	first, _ := tool.Page(ctx, text, 0) // 0 is inside any text
 	return fmt.Sprintf("%s\n[For that, run %s through call_tool, with id=%d.]", first, ReadResult, r.count)
 }
 
@@ -86,11 +88,11 @@ func (s *Servers) Extras() []tool.Tool {
 	return []tool.Tool{tool.Typed(tool.Describe(ReadResult, description), s.results.read)}
 }
 
-func (r *results) read(_ context.Context, args readArgs, _ *session.Facts) (string, error) {
+func (r *results) read(ctx context.Context, args readArgs, _ *session.Facts) (string, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if args.ID > r.count || args.ID <= max(0, r.count-len(r.kept)) {
 		return "", fmt.Errorf("there is no result %d. Only the last %d long ones are kept, and only while Glassbox runs", args.ID, len(r.kept))
 	}
-	return tool.Page(r.kept[args.ID%len(r.kept)], args.Offset)
+	return tool.Page(ctx, r.kept[args.ID%len(r.kept)], args.Offset)
 }

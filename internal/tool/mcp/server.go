@@ -160,9 +160,9 @@ func (t served) Run(ctx context.Context, call tool.Call) (string, error) {
 	case err != nil:
 		return "", err
 	case result.IsError:
-		return "", errors.New(t.server.results.fit(t.server.withoutSecrets(textOf(result))))
+		return "", errors.New(t.server.results.fit(ctx, t.server.withoutSecrets(textOf(result))))
 	}
-	return t.server.results.fit(textOf(result)), nil
+	return t.server.results.fit(ctx, textOf(result)), nil
 }
 
 // withoutNulls drops a null that stands for an argument left out, as tool.Check

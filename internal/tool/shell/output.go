@@ -1,10 +1,13 @@
 package shell
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
 	"sync"
+
+	"glassbox/internal/secret"
 )
 
 // These add up, with the notes between them, to less than the engine's 30,000 bytes.
@@ -53,31 +56,76 @@ func (s *stream) readLocked(offset int64, n int) (data []byte, start int64) {
 	return append(data, rest[:min(n, len(rest))]...), start
 }
 
+// render shows the bytes from one offset to another, which were kept, without their secrets.
+// It masks before it cuts, so that no offset lands in the middle of one.
+func (s *stream) render(m *secret.Masker, from, to int64) string {
+	s.mu.Lock()
+	lost, found := int64(len(s.head)), s.size-int64(len(s.tail))
+	start := max(0, from-secret.Reach)
+	if lost < found && from >= found {
+		start = max(start, found)
+	}
+	data, _ := s.readLocked(start, int(to-start)+secret.Reach)
+	s.mu.Unlock()
+	// A word that touches what was not kept may be part of a secret, and there is no telling.
+	if m != nil && lost < found && start == found {
+		word := data[:min(len(data), wholeLine)]
+		if end := bytes.IndexAny(word, " \n"); end >= 0 {
+			word = word[:end]
+		}
+		blank(word)
+	} else if m != nil && lost < found && start+int64(len(data)) == lost {
+		blank(data[max(len(data)-wholeLine, bytes.LastIndexAny(data, " \n")+1):])
+	}
+	end := min(int(to-start), len(data))
+	masked := m.Part(string(data), min(int(from-start), end), end)
+	text, _ := fromStart([]byte(masked), 4*len(masked))
+	return text
+}
+
+func blank(data []byte) { copy(data, bytes.Repeat([]byte("*"), len(data))) }
+
 // span is a stretch of a stream, with as much of each end as could be shown.
 type span struct {
+	render            func(from, to int64) string
 	name              string
 	first, last       []byte
 	start, firstStart int64
 	end               int64
 }
 
-func (s *stream) since(name string, offset int64) span {
+// endLocked is the stream's size, less what a program that still runs has written of a secret so far.
+func (s *stream) endLocked(m *secret.Masker, running bool) int64 {
+	if !running {
+		return s.size
+	}
+	last, _ := s.readLocked(max(0, s.size-secret.Reach), secret.Reach)
+	return s.size - int64(m.Unfinished(string(last)))
+}
+
+func (s *stream) since(m *secret.Masker, name string, offset int64, running bool) span {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	sp := span{name: name, start: offset, end: s.size}
-	sp.first, sp.firstStart = s.readLocked(offset, 2*maxOutput)
-	sp.last, _ = s.readLocked(max(offset, s.size-2*maxOutput), 2*maxOutput)
+	sp := span{name: name, start: offset, end: max(offset, s.endLocked(m, running))}
+	sp.render = func(from, to int64) string { return s.render(m, from, to) }
+	n := min(sp.end-offset, 2*maxOutput)
+	sp.first, sp.firstStart = s.readLocked(offset, int(n))
+	sp.last, _ = s.readLocked(sp.end-n, int(n))
 	return sp
 }
 
 // show fits the span in room bytes, cutting the middle and saying how to read it.
 func (sp span) show(room int, id func() string) string {
+	return secret.Fit(room, func(room int) string { return sp.cut(room, id) })
+}
+
+func (sp span) cut(room int, id func() string) string {
 	what := ""
 	if isBinary(sp.first) {
 		room, what = min(room, maxBinary), " of binary data"
 	}
-	if text, n := fromStart(sp.first, room); sp.start+int64(n) == sp.end {
-		return text
+	if _, n := fromStart(sp.first, room); sp.start+int64(n) == sp.end {
+		return sp.render(sp.start, sp.end)
 	}
 	var head string
 	var n int
@@ -85,17 +133,19 @@ func (sp span) show(room int, id func() string) string {
 		head, n = fromStart(sp.first, room/3)
 	}
 	offset := sp.start + int64(n)
-	tail, m := fromEnd(sp.last[max(0, int64(len(sp.last))-(sp.end-offset)):], room-len(head))
+	_, m := fromEnd(sp.last[max(0, int64(len(sp.last))-(sp.end-offset)):], room-len(head))
 	return fmt.Sprintf("%s\n[%d bytes%s cut. To read them, use call_tool to run read_output with {\"id\": %q, \"stream\": %q, \"offset\": %d}]\n%s",
-		strings.TrimSuffix(head, "\n"), sp.end-offset-int64(m), what, id(), sp.name, offset, tail)
+		strings.TrimSuffix(sp.render(sp.start, offset), "\n"), sp.end-offset-int64(m), what, id(), sp.name, offset, sp.render(sp.end-int64(m), sp.end))
 }
 
 // news is the output that has not been reported yet, starting with a line
 // break. If any is cut, name is called once for the id under which it can be read.
-func (p *process) news(name func() string) string {
+func (p *process) news(m *secret.Masker, name func() string) string {
 	p.reading.Lock()
 	defer p.reading.Unlock()
-	stdout, stderr := p.stdout.since("stdout", p.shown[0]), p.stderr.since("stderr", p.shown[1])
+	running := !p.ended()
+	m.Refresh()
+	stdout, stderr := p.stdout.since(m, "stdout", p.shown[0], running), p.stderr.since(m, "stderr", p.shown[1], running)
 	p.shown = [2]int64{stdout.end, stderr.end}
 	id := sync.OnceValue(name)
 	reserved, _ := fromStart(stdout.first, minStdout)
@@ -112,19 +162,26 @@ func (p *process) news(name func() string) string {
 }
 
 // part is as much as fits in a result, from offset on.
-func (s *stream) part(offset int64) (string, error) {
+func (s *stream) part(m *secret.Masker, offset int64, running bool) (string, error) {
+	m.Refresh()
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	if offset < 0 || offset > s.size {
-		return "", fmt.Errorf(`"offset" must be from 0 to %d`, s.size)
+	size := s.endLocked(m, running)
+	data, start := s.readLocked(min(max(offset, 0), size), 2*maxOutput)
+	s.mu.Unlock()
+	if offset < 0 || offset > size {
+		return "", fmt.Errorf(`"offset" must be from 0 to %d`, size)
 	}
-	data, start := s.readLocked(offset, 2*maxOutput)
-	text, n := fromStart(data, maxOutput)
+	var next int64
+	text := secret.Fit(maxOutput, func(room int) string {
+		_, n := fromStart(data[:min(int64(len(data)), size-start)], room)
+		next = start + int64(n)
+		return s.render(m, start, next)
+	})
 	if start > offset {
 		text = fmt.Sprintf("[Bytes %d to %d were not kept. To keep everything, send a command's output to a file.]\n%s", offset, start, text)
 	}
-	if next := start + int64(n); next < s.size {
-		return fmt.Sprintf("%s\n[Go on with \"offset\": %d, of %d.]", text, next, s.size), nil
+	if next < size {
+		return fmt.Sprintf("%s\n[Go on with \"offset\": %d, of %d.]", text, next, size), nil
 	}
 	return text + "\n[end]", nil
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"glassbox/internal/sandbox"
+	"glassbox/internal/secret"
 )
 
 const (
@@ -173,7 +174,7 @@ var unreachable = regexp.MustCompile(`(?i)network is unreachable|could not resol
 func (s *Shell) foreground(ctx context.Context, r Request) (Result, error) {
 	p := s.start(ctx, r)
 	<-p.done
-	output := p.news(func() string {
+	output := p.news(secret.From(ctx), func() string {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.keepLocked(p, "output")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
 )
@@ -141,7 +142,7 @@ func (s *Shell) bash(ctx context.Context, call tool.Call) (string, error) {
 		<-p.done
 		return "", ctx.Err()
 	}
-	return report(p, call.Facts)
+	return report(ctx, p, call.Facts)
 }
 
 // failure tells the model the output as well as the cause.
@@ -155,10 +156,10 @@ func (f failure) Error() string { return f.text }
 func (f failure) Unwrap() error { return f.cause }
 
 // report gives a job's state, and its output since the last report.
-func report(p *process, facts *session.Facts) (string, error) {
+func report(ctx context.Context, p *process, facts *session.Facts) (string, error) {
 	// Asked first, so that an ended job's output is all there.
 	ended := p.ended()
-	output := p.news(func() string { return p.id })
+	output := p.news(secret.From(ctx), func() string { return p.id })
 	if !ended {
 		facts.Job = p.id
 		return fmt.Sprintf(`%s is running. Use call_tool to run read_job or stop_job with {"id": %[1]q}.%s`, p.id, output), nil
@@ -195,20 +196,20 @@ func (s *Shell) readJob(ctx context.Context, call tool.Call) (string, error) {
 	if p.wait(ctx, seconds(wait)); ctx.Err() != nil {
 		return "", ctx.Err()
 	}
-	return report(p, call.Facts)
+	return report(ctx, p, call.Facts)
 }
 
-func (s *Shell) stopJob(_ context.Context, call tool.Call) (string, error) {
+func (s *Shell) stopJob(ctx context.Context, call tool.Call) (string, error) {
 	p, err := s.named(call, map[string]any{})
 	if err != nil {
 		return "", err
 	}
 	p.stop()
 	<-p.done
-	return report(p, call.Facts)
+	return report(ctx, p, call.Facts)
 }
 
-func (s *Shell) readOutput(_ context.Context, call tool.Call) (string, error) {
+func (s *Shell) readOutput(ctx context.Context, call tool.Call) (string, error) {
 	name, offset := "stdout", int64(0)
 	p, err := s.named(call, map[string]any{"stream": &name, "offset": &offset})
 	if err != nil {
@@ -218,5 +219,5 @@ func (s *Shell) readOutput(_ context.Context, call tool.Call) (string, error) {
 	if from == nil {
 		return "", errors.New(`"stream" must be "stdout" or "stderr"`)
 	}
-	return from.part(offset)
+	return from.part(secret.From(ctx), offset, !p.ended())
 }

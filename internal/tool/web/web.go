@@ -93,7 +93,7 @@ func (f *fetcher) run(ctx context.Context, args fetchArgs, _ *session.Facts) (st
 		f.lastURL, f.lastText = args.URL, text
 		f.mu.Unlock()
 	}
-	return tool.Page(text, args.Offset)
+	return tool.Page(ctx, text, args.Offset)
 }
 
 func explain(err error) string {

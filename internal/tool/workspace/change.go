@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"glassbox/internal/clip"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/textfile"
 	"glassbox/internal/tool"
@@ -28,7 +29,8 @@ type change struct {
 	// info is nil for a new file.
 	info fs.FileInfo
 	// names has rel, and the file's other hard links.
-	names         []string
+	names []string
+	// before and after are masked, as the model knows them. data has the real values.
 	before, after string
 	data          []byte
 }
@@ -56,6 +58,9 @@ func (w *Workspace) plan(ctx context.Context, name string, rewrite rewriter) (ch
 		}
 		return err
 	})
+	masker, real := secret.From(ctx), old.body
+	var restore func(string) (string, error)
+	old.body, restore = masker.Editable(rel, real)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		c.info = nil
@@ -65,7 +70,11 @@ func (w *Workspace) plan(ctx context.Context, name string, rewrite rewriter) (ch
 		c.after, err = rewrite(&old)
 	}
 	if err == nil {
-		c.data, err = old.encode(c.after)
+		real, err = restore(c.after)
+	}
+	if err == nil {
+		c.after = masker.File(rel, real)
+		c.data, err = old.encode(real)
 	}
 	return c, err
 }
@@ -135,8 +144,8 @@ func (w *Workspace) apply(ctx context.Context, name string, rewrite rewriter, fa
 
 // Preview returns the whole diff that a call of write_file or edit_file would
 // make now, or the error that it would give. Other tools have none.
-func (w *Workspace) Preview(toolName string, args json.RawMessage) (string, error) {
-	c, err := w.planCall(toolName, args)
+func (w *Workspace) Preview(ctx context.Context, toolName string, args json.RawMessage) (string, error) {
+	c, err := w.planCall(ctx, toolName, args)
 	if err != nil || c.rel == "" {
 		return "", err
 	}
@@ -158,21 +167,21 @@ func (w *Workspace) Target(toolName string, args json.RawMessage) string {
 	return ""
 }
 
-func (w *Workspace) planCall(toolName string, raw json.RawMessage) (change, error) {
+func (w *Workspace) planCall(ctx context.Context, toolName string, raw json.RawMessage) (change, error) {
 	switch toolName {
 	case "write_file":
 		args, err := tool.Parse[writeArgs](describe(toolName), raw)
 		if err != nil {
 			return change{}, err
 		}
-		c, err := w.plan(context.Background(), args.Path, args.rewrite)
+		c, err := w.plan(ctx, args.Path, args.rewrite)
 		return c, failure("write", args.Path, err)
 	case "edit_file":
 		args, err := tool.Parse[editArgs](describe(toolName), raw)
 		if err != nil {
 			return change{}, err
 		}
-		c, err := w.plan(context.Background(), args.Path, args.rewrite)
+		c, err := w.plan(ctx, args.Path, args.masked(ctx).rewrite)
 		return c, failure("edit", args.Path, err)
 	}
 	return change{}, nil

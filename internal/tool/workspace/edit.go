@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 )
 
@@ -19,6 +20,7 @@ type editArgs struct {
 }
 
 func (w *Workspace) editFile(ctx context.Context, args editArgs, facts *session.Facts) (string, error) {
+	args = args.masked(ctx)
 	c, err := w.apply(ctx, args.Path, args.rewrite, facts)
 	if err != nil {
 		return "", failure("edit", args.Path, err)
@@ -28,6 +30,12 @@ func (w *Workspace) editFile(ctx context.Context, args editArgs, facts *session.
 		return fmt.Sprintf("Edited %s in %d places.", shown(c.rel), n), nil
 	}
 	return fmt.Sprintf("Edited %s at line %d.", shown(c.rel), lineAt(plain, strings.Index(plain, old))), nil
+}
+
+// masked lets old_text hold a value that the model knows, because it wrote it or was told.
+func (a editArgs) masked(ctx context.Context) editArgs {
+	a.OldText = secret.From(ctx).Mask(a.OldText)
+	return a
 }
 
 func (a editArgs) rewrite(file *text) (string, error) {

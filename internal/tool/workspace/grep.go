@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"glassbox/internal/clip"
+	"glassbox/internal/secret"
 	"glassbox/internal/session"
 )
 
@@ -94,15 +95,27 @@ func matchesGlob(glob, folder, rel string) bool {
 
 func (s *search) file(ctx context.Context, e Entry) error {
 	return e.withText(ctx, &s.links, func(text source) error {
-		if prefix, _ := s.pattern.LiteralPrefix(); text.stream == nil && !strings.Contains(text.whole, prefix) {
+		// The masked text is what is searched. To spare the masking, an ordinary file must also match as it is.
+		text.wanted = func(line string) bool { return s.pattern.MatchString(strings.TrimSuffix(line, "\n")) }
+		mayPass := text.stream == nil && !secret.IsFile(e.Path, func() []byte { return []byte(text.whole) })
+		if prefix, _ := s.pattern.LiteralPrefix(); mayPass && (!strings.Contains(text.whole, prefix) || !anyLine(text.whole, text.wanted)) {
 			return nil
 		}
-		_, err := text.each(ctx, 1, func(p piece) bool {
+		_, err := text.masked().each(ctx, 1, func(p piece) bool {
 			match := s.pattern.FindStringIndex(strings.TrimSuffix(p.text, "\n"))
 			return match == nil || s.found.add(fmt.Sprintf("%s:%d:%s", s.name(e), p.line, p.around(match[0])))
 		})
 		return err
 	})
+}
+
+func anyLine(text string, wanted func(string) bool) bool {
+	for line := range strings.Lines(text) {
+		if wanted(line) {
+			return true
+		}
+	}
+	return false
 }
 
 // around gives a short line whole, and of a long one the part near an offset.

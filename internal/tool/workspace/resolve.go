@@ -23,7 +23,7 @@ const (
 
 var (
 	errOutside = errors.New("it is outside the workspace. Use a path inside it, such as src/main.py")
-	errHidden  = errors.New("it is in Glassbox's own folder, which tools never touch")
+	errHidden  = errors.New("it is hidden from all tools, as Glassbox's own folders and the person's credentials are")
 	errGit     = errors.New("it is in git's own folder, which file tools never change. Look for the git tool with search_tools")
 	errMoved   = errors.New("it changed while it was in use. Try again")
 )
@@ -115,9 +115,11 @@ func folded(rel string) string {
 }
 
 func (w *Workspace) isHidden(rel string) bool {
-	return slices.ContainsFunc(w.hidden, func(folder string) bool {
-		return strings.HasPrefix(folded(rel)+"/", folded(folder)+"/")
-	})
+	if len(w.hidden) == 0 {
+		return false
+	}
+	rel = folded(rel) + "/"
+	return slices.ContainsFunc(w.foldedHidden, func(hidden string) bool { return strings.HasPrefix(rel, hidden) })
 }
 
 func isGitName(name string) bool {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 
+	"glassbox/internal/secret"
 	"glassbox/internal/textfile"
 )
 
@@ -27,6 +28,18 @@ type source struct {
 	stream    *bufio.Reader
 	separator byte
 	size      int64
+	name      string
+	// masker has yet to be applied. With wanted set, a stream's other pieces are passed over.
+	masker *secret.Masker
+	wanted func(text string) bool
+}
+
+// masked hides the secrets of a small file, before any of it is searched or cut. A stream's are hidden piece by piece.
+func (s source) masked() source {
+	if s.stream == nil {
+		s.whole = s.masker.File(s.name, s.whole)
+	}
+	return s
 }
 
 // withText calls use with the text of the file that a name leads to.
@@ -34,7 +47,7 @@ func (w *Workspace) withText(ctx context.Context, name string, use func(rel stri
 	holder, rel, err := w.locate(name)
 	if err == nil {
 		err = holder.Visit(rel, func(e Entry) error {
-			return e.withText(ctx, &census{w: holder}, func(s source) error { return use(w.pathTo(holder, rel), s) })
+			return e.withText(ctx, &census{w: holder}, func(s source) error { return use(w.pathTo(holder, rel), s.masked()) })
 		})
 	}
 	return failure("read", name, err)
@@ -62,7 +75,7 @@ func (e Entry) withText(ctx context.Context, links *census, use func(source) err
 		return err
 	}
 	defer file.Close()
-	s := source{size: e.Info.Size()}
+	s := source{size: e.Info.Size(), name: e.Path, masker: secret.From(ctx)}
 	if s.size > maxWhole {
 		err = s.startStream(file)
 	} else {
@@ -133,8 +146,18 @@ func (s source) each(ctx context.Context, first int, use func(piece) bool) (int,
 		}
 		return last, nil
 	}
+	var held []byte
 	for at := 0; ; {
 		data, err := s.stream.ReadSlice(s.separator)
+		if held != nil {
+			data, held = append(held, data...), nil
+		}
+		if s.masker != nil && errors.Is(err, bufio.ErrBufferFull) {
+			// A piece ends between words, so that no secret lies in two.
+			if end := bytes.LastIndexAny(data, " \t,;") + 1; end > len(data)-secret.Reach {
+				data, held = data[:end], bytes.Clone(data[end:])
+			}
+		}
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) && (len(data) == 0 || !errors.Is(err, io.EOF)) {
 			if errors.Is(err, io.EOF) {
 				return last, nil
@@ -147,16 +170,26 @@ func (s source) each(ctx context.Context, first int, use func(piece) bool) (int,
 		if (at > 0 || last%1024 == 0) && ctx.Err() != nil {
 			return last, ctx.Err()
 		}
+		if s.masker != nil && secret.StartsKey(data) {
+			// Masking a private key whole makes each of its lines known, wherever the reading starts.
+			data = bytes.Clone(data)
+			ahead, _ := s.stream.Peek(secret.Reach)
+			s.masker.Mask(string(data) + string(ahead))
+		}
+		size := len(data)
 		if last >= first {
 			next := piece{string(data), last, at}
 			if content, end := cutEnd(next.text); err == nil && end != "\n" {
 				next.text = content + "\n"
 			}
-			if !use(next) {
-				return last, nil
+			if s.wanted == nil || s.wanted(next.text) {
+				next.text = s.masker.File(s.name, next.text)
+				if size = len(next.text); !use(next) {
+					return last, nil
+				}
 			}
 		}
-		if at += len(data); err == nil {
+		if at += size; err == nil {
 			at = 0
 		}
 	}

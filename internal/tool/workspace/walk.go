@@ -74,7 +74,7 @@ func (w *Workspace) Visit(rel string, visit func(Entry) error) error {
 }
 
 // Walk visits what is below a folder, in order of name and each folder before
-// its content. It follows no link, and leaves out .git, Glassbox's folders and
+// its content. It follows no link, and leaves out .git, what is hidden and
 // what is ignored, though never a file of rules that it obeyed. A folder that
 // cannot be listed is visited once more, with Err set. visit may return
 // fs.SkipDir for a folder, or fs.SkipAll.
@@ -145,7 +145,7 @@ const maxFolder = 100_000
 
 var errCrowded = errors.New("it has too many entries")
 
-// list returns a folder's entries by name, without .git and Glassbox's folders.
+// list returns a folder's entries by name, without .git and what is hidden.
 // It gives errCrowded if there are more than limit, unless that is negative.
 func (w *Workspace) list(dir *os.Root, folder string, limit int) ([]Entry, error) {
 	file, err := dir.Open(".")
@@ -163,7 +163,7 @@ func (w *Workspace) list(dir *os.Root, folder string, limit int) ([]Entry, error
 	entries := make([]Entry, 0, len(infos))
 	for _, info := range infos {
 		rel := path.Join(folder, info.Name())
-		if !strings.EqualFold(info.Name(), ".git") && (!info.IsDir() || !w.isHidden(rel)) {
+		if !strings.EqualFold(info.Name(), ".git") && !w.isHidden(rel) {
 			entries = append(entries, Entry{Path: rel, Info: info, dir: dir})
 		}
 	}

@@ -1,6 +1,7 @@
 // Package workspace holds the coding agent's file tools. They act on the host,
 // and never write outside the workspace or into a repository's own folder, read
-// outside the repository that holds it, or touch Glassbox's folders.
+// outside the repository that holds it, or touch what is hidden. They show a
+// file through the secret.Masker of their context.
 //
 // Paths are relative to the workspace and have forward slashes. Errors are
 // written for the model, except those of Open.
@@ -32,9 +33,9 @@ type Workspace struct {
 	root *os.Root
 	// dir has no symbolic links. alias is the same folder as the caller named it.
 	dir, alias string
-	// hidden are the forbidden folders that lie inside.
-	hidden []string
-	outer  ignore.Rules
+	// hidden are the forbidden paths that lie inside, and foldedHidden the same as isHidden compares them.
+	hidden, foldedHidden []string
+	outer                ignore.Rules
 	// repository is the larger one that the workspace is part of, or nil. It is only read.
 	repository *Workspace
 	// owner is set when root works in another user's folder.
@@ -43,7 +44,7 @@ type Workspace struct {
 	writing sync.Mutex
 }
 
-// Open opens a workspace. The hidden folders, which need not exist yet, stay
+// Open opens a workspace. The hidden folders and files, which need not exist yet, stay
 // out of reach even if they lie inside it.
 func Open(dir string, hidden ...string) (*Workspace, error) {
 	w, err := openFolder(dir, hidden)
@@ -77,7 +78,7 @@ func openFolder(dir string, hidden []string) (*Workspace, error) {
 			return nil, fault.New(fault.Forbidden, "%s is in Glassbox's own folder, %s, so it cannot be a workspace. Start in your project's folder.", alias, folder)
 		}
 		if rel, inside := under(w.dir, folder); inside {
-			w.hidden = append(w.hidden, rel)
+			w.hidden, w.foldedHidden = append(w.hidden, rel), append(w.foldedHidden, folded(rel)+"/")
 		}
 	}
 	w.outer = ignore.Outer(w.dir)

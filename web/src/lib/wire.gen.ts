@@ -878,6 +878,10 @@ export interface Workspace {
   checkDetected?: boolean;
   noCheck?: boolean;
   /**
+   * Reveal names the secrets that are not masked, with spaces between.
+   */
+  reveal?: string;
+  /**
    * MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
    */
   maxCalls?: number;
@@ -902,6 +906,10 @@ export interface SessionDeleted {
  */
 export interface SessionShared {
   access: "watch" | "work";
+  /**
+   * MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows.
+   */
+  maskedKeys?: number;
   type: "session:shared";
 }
 /**
@@ -1015,6 +1023,10 @@ export interface Workspace1 {
   check?: string;
   checkDetected?: boolean;
   noCheck?: boolean;
+  /**
+   * Reveal names the secrets that are not masked, with spaces between.
+   */
+  reveal?: string;
   /**
    * MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
    */
@@ -1158,6 +1170,7 @@ export interface Command {
     | "step:pause"
     | "agent:plan"
     | "agent:waive"
+    | "agent:reveal"
     | "agent:undo"
     | "context:compact";
   /**
@@ -1171,7 +1184,7 @@ export interface Command {
   branchId?: string;
   sessionId?: string;
   /**
-   * Name belongs to session:rename, branch:create and snapshot:create.
+   * Name belongs to session:rename, branch:create, snapshot:create and agent:reveal.
    */
   name?: string;
   /**
@@ -3197,6 +3210,10 @@ export interface NetworkAsk {
 export interface ShareLinks {
   watch: string;
   work: string;
+  /**
+   * MaskedKeys counts the keys in the session, which whoever holds a link sees blanked.
+   */
+  maskedKeys?: number;
 }
 /**
  * ExperimentAsk is the body of POST …/experiments and …/experiments/plan.

@@ -7,6 +7,7 @@ import { Remedy } from "@/features/commands/command-button";
 import { closeDialog } from "@/features/lab/view";
 import { useSession } from "@/features/session/store";
 import { useResource, useTask } from "@/lib/hooks";
+import { keysMasked } from "@/lib/masked";
 import { role } from "@/lib/visitor";
 import { type Access, classes } from "./api";
 import { NetworkSwitch, useNetwork } from "./network";
@@ -43,6 +44,12 @@ function Links({ origin }: { origin: string }) {
           {data[access] && <LinkBox label={name} link={origin + data[access]} />}
         </section>
       ))}
+      {data.maskedKeys ? (
+        <Notice tone="warn">
+          {keysMasked(data.maskedKeys)} for whoever has a link. The model is still sent the real text, so a guest who
+          can write could get it to spell a key out.
+        </Notice>
+      ) : null}
       {data.work && !budgeted && (
         <Notice tone="warn" action={<Remedy id="budget" />}>
           Steps that guests take are {role === "owner" ? "paid by you" : "taken from your allowance"}, and this session

@@ -36,6 +36,7 @@ export function WorkspaceBar({ workspace }: { workspace: Workspace }) {
         </Link>
       ) : (
         <>
+          <CommandButton id="secrets" variant="link" />
           <CommandButton id="rewind" variant="link" />
           <Switch on={workspace.plan === true} {...plan.props}>
             {plan.label}

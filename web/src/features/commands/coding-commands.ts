@@ -30,5 +30,13 @@ export const codingCommands = {
     slash: "compact",
     run: () => step({ type: "context:compact" }),
   },
+  secrets: {
+    ...mainAgent,
+    label: "Secrets",
+    title: "Show the masked secrets, and let one through",
+    slash: "reveal",
+    argument: "name",
+    run: (_, name) => (name ? act({ type: "agent:reveal", name }) : openDialog({ kind: "secrets" })),
+  },
   waive: { ...mainAgent, label: "Skip the check", slash: "waive", run: () => act({ type: "agent:waive" }) },
 } satisfies Record<string, LabCommand>;

@@ -1,6 +1,6 @@
 import { openDialog } from "@/features/lab/view";
 import { request, session as route } from "@/lib/api";
-import { saveFile } from "@/lib/browser";
+import { saveMasked } from "@/lib/masked";
 import { may } from "@/lib/visitor";
 import type { LabCommand } from "./command";
 
@@ -17,7 +17,7 @@ export const libraryCommands = {
     slash: "page",
     run: async ({ session }) => {
       const response = await request("GET", `${route(session.sessionId)}/page`);
-      saveFile(`glassbox-${session.sessionId}.html`, await response.blob());
+      await saveMasked(`glassbox-${session.sessionId}.html`, response);
     },
   },
   import: {

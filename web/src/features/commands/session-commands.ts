@@ -2,7 +2,8 @@ import { attachFiles } from "@/features/composer/attach";
 import { openDialog, showTab } from "@/features/lab/view";
 import { send } from "@/features/session/follow";
 import { api } from "@/lib/api";
-import { chooseFiles, saveFile } from "@/lib/browser";
+import { chooseFiles } from "@/lib/browser";
+import { saveMasked } from "@/lib/masked";
 import { may } from "@/lib/visitor";
 import { type LabCommand, unlessHost, unlessIdle, whileOffline } from "./command";
 
@@ -37,7 +38,7 @@ export const sessionCommands = {
     slash: "export",
     run: async ({ session }) => {
       const response = await api.exportSession(session.sessionId);
-      saveFile(`glassbox-${session.sessionId}.json`, await response.blob());
+      await saveMasked(`glassbox-${session.sessionId}.json`, response);
     },
   },
   palette: { label: "Find a command", keys: "Mod+K", run: () => openDialog({ kind: "palette" }) },

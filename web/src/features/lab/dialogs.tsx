@@ -15,6 +15,7 @@ const later = <P extends object>(load: () => Promise<ComponentType<P>>) => onDem
 const BudgetDialog = later(async () => (await import("@/features/status/budget-dialog")).BudgetDialog);
 const ChangesDialog = later(async () => (await import("@/features/coding/dialogs")).ChangesDialog);
 const RewindDialog = later(async () => (await import("@/features/coding/dialogs")).RewindDialog);
+const SecretsDialog = later(async () => (await import("@/features/coding/secrets-dialog")).SecretsDialog);
 const StepDialog = later(async () => (await import("@/features/trace/step-dialog")).StepDialog);
 const ImportDialog = later(async () => (await import("@/features/library/import-dialog")).ImportDialog);
 const KeysDialog = later(async () => (await import("@/features/commands/keys-dialog")).KeysDialog);
@@ -47,6 +48,8 @@ export function Dialogs() {
       return <RewindDialog fromStep={dialog.fromStep} />;
     case "changes":
       return <ChangesDialog />;
+    case "secrets":
+      return <SecretsDialog />;
     case "step":
       return <StepDialog stepNumber={dialog.stepNumber} />;
     case "snapshot":

@@ -18,6 +18,7 @@ import { Banners, Warnings } from "@/features/status/notices";
 import { StatusLine } from "@/features/status/status-line";
 import { StepStream } from "@/features/steps/step-stream";
 import { useMedia, useTitle } from "@/lib/hooks";
+import { keysMasked } from "@/lib/masked";
 import { Dialogs } from "./dialogs";
 import { Header } from "./header";
 import { useModelInfo } from "./use-model-info";
@@ -75,6 +76,7 @@ const sharedNotes = {
 
 export function Lab() {
   const shared = useLab((lab) => lab.shared);
+  const maskedKeys = useLab((lab) => lab.maskedKeys);
   const wide = useMedia("(min-width: 60rem)");
   const hidden = useScene(({ lab }) =>
     panels.flatMap(({ tab, command }) => (command && !revealed(command, lab) ? tab : [])).join(),
@@ -134,7 +136,11 @@ export function Lab() {
             aria-label="Take a step"
             className="flex flex-col gap-2 border-t bg-ground p-2 sm:gap-2.5 sm:px-5 sm:py-3.5"
           >
-            {shared && <p className="text-muted text-sm">{sharedNotes[shared]}</p>}
+            {shared && (
+              <p className="text-muted text-sm">
+                {sharedNotes[shared]} {maskedKeys ? `${keysMasked(maskedKeys)}.` : ""}
+              </p>
+            )}
             {shared !== "watch" && (
               <>
                 <Warnings />

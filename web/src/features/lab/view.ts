@@ -9,7 +9,7 @@ export type OpenDialog =
   | { kind: "sent" | "raw"; take: TakeRef }
   | { kind: "branch" | "rewind"; fromStep?: number }
   | { kind: "step"; stepNumber: number }
-  | { kind: "changes" | "share" | "lesson" }
+  | { kind: "changes" | "secrets" | "share" | "lesson" }
   | { kind: "library" | "import" }
   | { kind: "experiment"; experiment: "predict" | "record" }
   | { kind: "experiment"; experiment: "why" | "repeat" | "tokens"; of: TakeName }

@@ -105,7 +105,7 @@ function receive(sessionId: string, message: ServerMessage): void {
       patchState(message.partial);
       break;
     case "session:shared":
-      update({ shared: message.access });
+      update({ shared: message.access, maskedKeys: message.maskedKeys });
       break;
     case "session:deleted":
       connection?.close();

@@ -9,6 +9,8 @@ export interface LabState {
   link: Link;
   /** Set in someone else’s session, to what the link allows. */
   shared?: "watch" | "work";
+  /** How many keys are blanked for someone who came by a link. */
+  maskedKeys?: number;
   /** Why the session cannot be shown any more. */
   gone?: { title: string; detail: string };
   /** The active branch, as the socket tells it. */
