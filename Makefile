@@ -7,7 +7,7 @@ MODULES := node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist dev test lint test-go test-web test-e2e test-sdk test-model test-live bench soak fuzz gen fmt clean toolchain
+.PHONY: run build install dist dev test lint test-go test-web test-e2e test-sdk test-model test-live test-repos bench soak fuzz gen fmt clean toolchain
 .NOTPARALLEL:
 
 run: build
@@ -66,6 +66,10 @@ test-model: build
 
 test-live: toolchain
 	go test -tags live -count=1 -v ./e2e/live
+
+# It fetches real projects from the package registries, and needs Python, Rust, Node, Maven, gcc and Chromium.
+test-repos: toolchain
+	go test ./e2e/binary -v -count=1 -timeout 40m -run TestReal -real
 
 bench: build
 	go test -run '^$$' -p 1 -bench . -benchmem ./internal/...

@@ -79,12 +79,17 @@ func (m *machine) act(flags string, replies ...double.Reply) (told []string) {
 	m.double.Queue(replies...)
 	m.start(append(strings.Fields("run "+flags), "Work")...).finish(0)
 	for _, seen := range m.double.Requests()[first+1:] {
-		messages := messagesOf(seen)
-		var message any
-		rig.Must(m.t, json.Unmarshal([]byte(messages[len(messages)-1]), &message))
-		told = append(told, wordsOf(message))
+		told = append(told, lastWords(m.t, seen))
 	}
 	return told
+}
+
+// lastWords is the text of a request's last message.
+func lastWords(t *testing.T, seen double.Seen) string {
+	messages := messagesOf(seen)
+	var message any
+	rig.Must(t, json.Unmarshal([]byte(messages[len(messages)-1]), &message))
+	return wordsOf(message)
 }
 
 func wordsOf(value any) (words string) {

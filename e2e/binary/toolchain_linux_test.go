@@ -104,8 +104,8 @@ func TestRootWorksInAnotherUsersTreeAsThatUser(t *testing.T) {
 			bash(`set -e; greet; test -w roots/a.txt; echo b | tee -a src/a.txt roots/a.txt; mkdir made; touch made/a ~/a $TMPDIR/a; chmod +x src/a.txt; git status --short; python3 -c 'import pty; pty.openpty()'`),
 			calls("write_file", `{"path":"written/a.txt","content":"a"}`, "call_tool", `{"name":"git","arguments":{"action":"add","paths":["."]}}`,
 				"call_tool", `{"name":"git","arguments":{"action":"commit","message":"Second"}}`),
-			calls("bash", `{"command":"exec sleep 600","background":true}`),
-			bash(`touch beside-a-job; cat ../private.txt /etc/shadow; touch ../new; chown 4323 src/a.txt`))
+			calls("bash", `{"command":"readlink /proc/self/ns/net >$TMPDIR/net; exec sleep 600","background":true}`),
+			bash(`until test -s $TMPDIR/net; do :; done; readlink /proc/self/ns/net | cmp - $TMPDIR/net && touch beside-a-job; cat ../private.txt /etc/shadow; touch ../new; chown 4323 src/a.txt`))
 		m.matches(told[0], "Exit code 0.*greeted.* M src/a.txt")
 		m.matches(told[1], "Second")
 		m.matches(told[3], "Exit code 1", "!PRIVATE|root:")

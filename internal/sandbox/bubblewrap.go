@@ -38,7 +38,7 @@ func openBubblewrap(ctx context.Context, l *local) (jail, error) {
 	}
 	help, _ := exec.CommandContext(ctx, b.program, "--help").Output()
 	b.sizes = strings.Contains(string(help), "--size")
-	b.overlays = strings.Contains(string(help), "--tmp-overlay") && len(l.caches.layers)+len(l.caches.scratch) > 0
+	b.overlays = strings.Contains(string(help), "--tmp-overlay") && len(l.caches.layers) > 0
 	err := l.probe(ctx, b)
 	if err != nil && b.overlays {
 		b.overlays = false
@@ -98,6 +98,8 @@ func (b *bubblewrap) run(ctx context.Context, p plan) (int, error) {
 	}
 	if p.env["TMPDIR"] = "/tmp"; b.policy.Workspace == "" {
 		p.dir, p.env["HOME"] = "/tmp", "/tmp"
+	} else {
+		p.env["JAVA_TOOL_OPTIONS"] = b.caches.javaOptions(b.home, "", p.Network)
 	}
 	argv = append(argv, b.mounts(p)...)
 	for _, pair := range pairs(p.env, p.Env) {
@@ -154,11 +156,6 @@ func (b *bubblewrap) mounts(p plan) []string {
 		anchor(own)
 		if at[own] = []string{"--bind", own, own}; !p.Network {
 			at[own] = []string{"--overlay-src", theirs, "--overlay-src", own, "--tmp-overlay", own}
-		}
-	}
-	for _, dir := range b.caches.scratch {
-		if b.overlays && p.view.at(dir) == readable && isDir(dir) && realPath(dir) == dir {
-			at[dir] = []string{"--overlay-src", dir, "--tmp-overlay", dir}
 		}
 	}
 	for _, path := range p.view.changes() {

@@ -17,14 +17,14 @@ type caches struct {
 	// layers maps a folder in the commands' home to the host's folder that
 	// shows through it, where the jail can do that.
 	layers map[string]string
-	// scratch are read-only folders in which tools keep temporary files. Where the jail can, it takes writes there and drops them.
-	scratch []string
-	env     map[string]string
+	env    map[string]string
 	// modules is the host's Go module cache, as a proxy's address.
 	modules string
+	// maven is the host's repository of Maven.
+	maven string
 }
 
-func findCaches(h host, home string) caches {
+func findCaches(h host, p Policy, home string) caches {
 	c := caches{layers: map[string]string{}, env: map[string]string{}}
 	for own, theirs := range map[string]string{
 		".npm":   h.place("npm_config_cache", ".npm"),
@@ -40,6 +40,12 @@ func findCaches(h host, home string) caches {
 	// npm files what it has fetched under the registry's address.
 	c.env["npm_config_registry"] = settings(h.place("NPM_CONFIG_USERCONFIG", ".npmrc"))["registry"]
 	c.findGo(h)
+	if p.hasAbove("Cargo.toml") {
+		c.env["CARGO_TARGET_DIR"] = filepath.Join(home, "cargo-target") // its usual one is read-only
+	}
+	if maven := h.place("", ".m2/repository"); isDir(maven) {
+		c.readable, c.maven = append(c.readable, maven), maven
+	}
 	maps.DeleteFunc(c.env, func(_, value string) bool { return value == "" || secret.MatchString(value) })
 	return c
 }
@@ -67,6 +73,21 @@ func (c *caches) findGo(h host) {
 		c.readable = append(c.readable, builds, self)
 		c.env["GOCACHEPROG"] = "'" + self + "' " + goCacheRole + " '" + builds + "'"
 	}
+}
+
+// javaOptions are needed because Java reads neither HOME nor TMPDIR.
+// Maven has one repository, so it reads the host's until a command with the network has made its own.
+func (c caches) javaOptions(home, temp string, network bool) string {
+	if network || exists(filepath.Join(home, ".m2", "repository")) {
+		c.maven = ""
+	}
+	var options []string
+	for _, property := range [][2]string{{"user.home", home}, {"java.io.tmpdir", temp}, {"maven.repo.local", c.maven}} {
+		if name, dir := property[0], property[1]; dir != "" && !strings.Contains(dir, `"`) {
+			options = append(options, "-D"+name+`="`+dir+`"`)
+		}
+	}
+	return strings.Join(options, " ")
 }
 
 func (c caches) configure(env map[string]string, network bool) {

@@ -168,9 +168,14 @@ func (l *local) chooseView() {
 	tools := findToolchains(l.host, workspace)
 	l.env = tools.env
 	if workspace != "" {
-		l.caches = findCaches(l.host, l.home)
-		l.caches.useRepository(l.policy, l.home)
-		l.prepare = sync.OnceFunc(func() { l.preparePython(tools.installs()) })
+		l.caches = findCaches(l.host, l.policy, l.home)
+		l.prepare = sync.OnceFunc(func() {
+			l.preparePython(tools.installs())
+			l.prepareVite()
+			if b, ok := l.jail.(*bubblewrap); !ok || !b.overlays {
+				l.copyCrates()
+			}
+		})
 	}
 	secrets := slices.Concat(l.policy.Hidden, l.host.credentials(), tools.credentials())
 	for _, path := range slices.Concat(tools.paths, l.caches.readable, l.policy.above(), gitFolders(workspace), gitFolders(l.policy.Repository)) {
@@ -219,6 +224,7 @@ func (l *local) plan(c Command, temp string) plan {
 	} else {
 		l.caches.configure(p.env, c.Network)
 		usePython(p.env, l.home)
+		p.env["JAVA_TOOL_OPTIONS"] = l.caches.javaOptions(l.home, temp, c.Network)
 	}
 	if l.owner != nil {
 		// Some of the repository may be root's. What git would be wary of runs confined.

@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
 )
 
 // above lists the repository's folders that hold the workspace, nearest first.
@@ -13,14 +15,15 @@ func (p Policy) above() (dirs []string) {
 	return dirs
 }
 
-// useRepository provides for tools that write at the top of a repository, which is read-only.
-func (c *caches) useRepository(p Policy, home string) {
-	for _, dir := range p.above() {
-		if exists(filepath.Join(dir, "Cargo.toml")) {
-			c.env["CARGO_TARGET_DIR"] = filepath.Join(home, "cargo-target")
-		}
-		if modules := filepath.Join(dir, "node_modules"); isDir(modules) && realPath(modules) == modules {
-			c.scratch = append(c.scratch, modules)
-		}
+func (p Policy) hasAbove(name string) bool {
+	return slices.ContainsFunc(p.above(), func(dir string) bool { return exists(filepath.Join(dir, name)) })
+}
+
+// prepareVite gives a package a node_modules of its own, as Vite's first run would. Vite
+// compiles its settings into the nearest one, and gives up if that is read-only.
+func (l *local) prepareVite() {
+	modules := filepath.Join(l.policy.Workspace, "node_modules")
+	if l.policy.hasAbove("node_modules/vite") && exists(filepath.Join(l.policy.Workspace, "package.json")) && os.Mkdir(modules, 0o777) == nil && l.owner != nil { //nolint:gosec // the umask applies
+		_ = os.Lchown(modules, l.owner.UID, l.owner.GID)
 	}
 }

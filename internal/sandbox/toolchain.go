@@ -19,7 +19,7 @@ var homes = []struct{ variable, usual, parts string }{
 	{"ASDF_DATA_DIR", ".asdf", managerParts},
 	{"MISE_DATA_DIR", ".local/share/mise", managerParts},
 	{"VOLTA_HOME", ".volta", "bin tools"},
-	{"RUSTUP_HOME", ".rustup", "toolchains settings.toml"},
+	{"RUSTUP_HOME", ".rustup", "toolchains settings.toml update-hashes downloads tmp"},
 	{"PYTHONUSERBASE", ".local", "lib"},
 	{"", ".local/share/uv/python", ""},
 	{"PLAYWRIGHT_BROWSERS_PATH", ".cache/ms-playwright", ""},
