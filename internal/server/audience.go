@@ -45,7 +45,8 @@ func (s *Server) guard(route route) http.Handler {
 		var err error
 		if route.who != everyone {
 			v, err = s.admit(r, route.who, r.PathValue("id"))
-			r = r.WithContext(v.pays(r.Context()))
+			from := &typist{server: s, visitor: v, sessionID: r.PathValue("id")}
+			r = r.WithContext(from.in(v.pays(r.Context())))
 		}
 		if err == nil && v.grant.Access != "" && (route.who == watchers || route.who == partners) {
 			masked := &maskedResponse{ResponseWriter: w, status: http.StatusOK}

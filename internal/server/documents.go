@@ -29,6 +29,9 @@ func addDocument(w http.ResponseWriter, r *http.Request, s *engine.Session) erro
 	if err != nil {
 		return err
 	}
+	if err := checkTyped(r.Context(), &doc); err != nil {
+		return err
+	}
 	card, err := s.AddDocument(r.Context(), query.Get("branch"), doc)
 	if err != nil {
 		return err

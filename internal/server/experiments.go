@@ -31,12 +31,18 @@ func (s *Server) planExperiment(r *http.Request, in *engine.Session, ask wire.Ex
 }
 
 func (s *Server) startExperiment(r *http.Request, in *engine.Session, ask wire.ExperimentAsk) (wire.Experiment, error) {
+	if err := checkTyped(r.Context(), &ask); err != nil {
+		return wire.Experiment{}, err
+	}
 	return s.experiments.Start(r.Context(), in, ask)
 }
 
 func (s *Server) why(r *http.Request, in *engine.Session, ask wire.WhyAsk) (*wire.Attribution, error) {
 	ref, err := takeRef(r)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkTyped(r.Context(), &ask); err != nil {
 		return nil, err
 	}
 	return s.experiments.Why(r.Context(), in, wire.TakeName{BranchID: ref.BranchID, Step: ref.Step, Take: ref.Take}, ask)
@@ -107,6 +113,9 @@ func promptTokens(find requestFinder) sessionHandler {
 }
 
 func predict(r *http.Request, in *engine.Session, guess session.Guess) (wire.Prediction, error) {
+	if err := checkTyped(r.Context(), &guess); err != nil {
+		return wire.Prediction{}, err
+	}
 	return experiment.Predict(r.Context(), in, r.URL.Query().Get("branch"), guess)
 }
 

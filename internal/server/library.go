@@ -26,7 +26,10 @@ func (s *Server) readEntry(w http.ResponseWriter, r *http.Request, v visitor, in
 	if err := s.Engine.Fits(r.Context(), v.name, "", func() int { return len(data) }); err != nil {
 		return err
 	}
-	return decode(data, into)
+	if err := decode(data, into); err != nil {
+		return err
+	}
+	return checkTyped(r.Context(), into)
 }
 
 // saveTemplate and saveKit add an entry when the path names none.

@@ -64,6 +64,9 @@ func renameSession(w http.ResponseWriter, r *http.Request, session *engine.Sessi
 	if err := readJSON(w, r, &body); err != nil {
 		return err
 	}
+	if err := checkTyped(r.Context(), &body); err != nil {
+		return err
+	}
 	if err := session.Do(r.Context(), wire.Command{Type: wire.SessionRename, Name: body.Title}, func() {}); err != nil {
 		return err
 	}

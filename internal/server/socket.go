@@ -150,6 +150,10 @@ func (c *socket) apply(ctx context.Context, cmd wire.Command) (err error) {
 				return err
 			}
 		}
+		from := &typist{server: c.server, visitor: v, sessionID: c.session.ID()}
+		if err := checkTyped(from.in(ctx), &cmd); err != nil {
+			return err
+		}
 		return c.session.Do(v.pays(ctx), cmd, ack)
 	}
 	session, err := c.server.openSession(c.request.WithContext(ctx), v, cmd.SessionID)
