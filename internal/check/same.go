@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -8,11 +9,14 @@ import (
 	"glassbox/internal/plainjson"
 )
 
+// goesOn is a number that ends in dots, as 0.333... does.
+var goesOn = regexp.MustCompile(`^\d ?\.\.`)
+
 // Key is equal for two replies only if their texts differ in nothing but case, spacing and closing full stops,
 // and they make the same calls. Any other difference could reverse an answer.
 func (r Reply) Key() string {
 	text := strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(r.Text))), " ")
-	if stopless := strings.TrimRight(text, " .。．｡।۔"); stopless != "" {
+	if stopless := strings.TrimRight(text, " .。．｡।۔"); stopless != "" && !goesOn.MatchString(text[len(stopless)-1:]) {
 		text = stopless
 	}
 	parts := []string{text}

@@ -50,12 +50,19 @@ func tokenize(source string) (t tokens) {
 	return t
 }
 
+const numerals = `[\pN零一二两兩三四五六七八九十百千万萬亿億]+`
+
 var (
 	// clitic is what Unicode's default rules leave inside a word, and tell each language to part from it: the French
 	// l' and its kin, the English 's, a colon, and each sign of Katakana, which is written without spaces.
 	clitic = regexp.MustCompile(`^(?:[cdjlmnst]|qu)'|'s$|:|[\p{Katakana}ー]`)
-	// number is what those rules take apart: a sign, a leading point, a time, a fraction and an exponent.
-	number = regexp.MustCompile(`(?:-\p{Sc}?)?\.?(\pN+(?:(?:[:/⁄⁻⁺]|e[-+])\pN+)*)`)
+	// number is what those rules take apart: a sign, a leading point, a time, a fraction, a power and Chinese numerals.
+	number = regexp.MustCompile(`(?:-\p{Sc}?)?\.?(` + numerals + `(?:(?:[:/⁄⁻⁺]|e[-+]|\^-?)` + numerals + `)*)`)
+	// graded is a letter whose sign is part of its name: B+, A-, C++ and F#.
+	graded = regexp.MustCompile(`\b([a-z](?:\+\+?|[-#]))(?:[ .,;:!?)"']|$)`)
+	// list is numbers with only commas between them, which cannot be one number in groups of thousands.
+	list  = regexp.MustCompile(`^[\d.]+(?:,[\d.]+)+,(?:\d{1,2}|\d{4,})$`)
+	comma = regexp.MustCompile(`,`)
 )
 
 // boundaries says for each byte, and for the end, whether a token ends before it. It follows Unicode's Annex 29.
@@ -63,10 +70,14 @@ func boundaries(text string) []bool {
 	cuts := make([]bool, len(text)+1)
 	for all := words.FromString(text); all.Next(); {
 		cuts[all.End()] = true
-		if !strings.ContainsFunc(all.Value(), func(r rune) bool { return r == '\'' || r == ':' || r > unicode.MaxLatin1 }) {
-			continue
+		var apart [][]int
+		switch word := all.Value(); {
+		case strings.Count(word, ",") > 1 && list.MatchString(word):
+			apart = comma.FindAllStringIndex(word, -1)
+		case strings.ContainsFunc(word, func(r rune) bool { return r == '\'' || r == ':' || r > unicode.MaxLatin1 }):
+			apart = clitic.FindAllStringIndex(word, -1)
 		}
-		for _, at := range clitic.FindAllStringIndex(all.Value(), -1) {
+		for _, at := range apart {
 			cuts[all.Start()+at[0]], cuts[all.Start()+at[1]] = true, true
 		}
 	}
@@ -78,6 +89,11 @@ func boundaries(text string) []bool {
 		}
 		if strings.Count(text[start:end], "/") < 2 {
 			clear(cuts[start+1 : end])
+		}
+	}
+	for _, at := range graded.FindAllStringSubmatchIndex(text, -1) {
+		if cuts[at[2]] || at[2] == 0 {
+			clear(cuts[at[2]+1 : at[3]])
 		}
 	}
 	return cuts

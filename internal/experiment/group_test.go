@@ -21,7 +21,7 @@ func TestOnlyTheSameAnswerIsGrouped(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"The answer is A.", "The answer is B."}, {"Turn it on", "Turn it off"}, {"x > 5", "x < 5"}, {"B+", "B-"}, {"$5", "€5"},
 		{"You can", "You should"}, {"safe to eat", "safe to eat only when cooked"}, {"It is 4", "It is -4"}, {"1.5", "15"}, {".5", "5"},
-		{"Ann beats Bob", "Bob beats Ann"}, {"Pick 🐱", "Pick 🐶"}, {"5²", "52"}, {"Yes.", "Yes?"}, {"a part", "apart"}, {"Maße", "Masse"}, {"", "."},
+		{"Ann beats Bob", "Bob beats Ann"}, {"Pick 🐱", "Pick 🐶"}, {"5²", "52"}, {"0.333...", "0.333"}, {"Yes.", "Yes?"}, {"a part", "apart"}, {"Maße", "Masse"}, {"", "."},
 	} {
 		if grouped(say(pair[0]), say(pair[1])) {
 			t.Errorf("%q and %q share a group", pair[0], pair[1])

@@ -38,7 +38,7 @@ func TestAReplacedLessonStartsAfreshUnlessOnlyItsWordingChanged(t *testing.T) {
 			a.answer("8, not 18")
 			rig.Equal(t, d.progressInMine().Done, true)
 
-			rig.Equal(t, d.add(strings.NewReplacer("'Go'", "'Go on' # mended\nhints = ['Count.']", "'Mine'", "'Ours'").Replace(mine)).Afresh, false)
+			rig.Equal(t, d.add(strings.NewReplacer("'Go'", "'Go on' # mended\nhints = ['Count.']", "'Mine'", "'Ours'", "eight", "eight*").Replace(mine)).Afresh, false)
 			a.stands(1, "")
 			rig.Equal(t, []any{d.progressInMine().Done, d.progressInMine().SessionID}, []any{true, a.State.SessionID})
 

@@ -223,7 +223,13 @@ func (f *file) key() string {
 func (f *file) fingerprint() (string, error) {
 	bare := file{TokenLimit: f.TokenLimit, Instructions: f.Instructions, Tools: f.Tools, CustomTools: f.CustomTools, Cards: f.Cards}
 	for _, t := range f.Tasks {
-		bare.Tasks = append(bare.Tasks, task{Check: t.Check})
+		c := t.Check
+		// Whether a word may go on does not make another challenge.
+		for _, list := range []*[]string{&c.Sees, &c.Hides, &c.Says, &c.Omits} {
+			*list = strings.Split(strings.ReplaceAll(strings.Join(*list, "\n"), "*", ""), "\n")
+		}
+		c.Guess = strings.TrimSuffix(c.Guess, "*")
+		bare.Tasks = append(bare.Tasks, task{Check: c})
 	}
 	data, err := toml.Marshal(bare)
 	sum := sha256.Sum256(data)

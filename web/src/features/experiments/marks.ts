@@ -16,7 +16,7 @@ export function markUp(text: string, matches: CheckMatch[], other?: string): { s
   const marks: Stretch["mark"][] = [];
   const [theirs = [], ours = []] = (other && text.length + other.length < longestDiff && wordDiff(other, text)) || [];
   const shared = ours.reduce((sum, piece) => sum + (piece.changed ? 0 : piece.text.trim().length), 0);
-  const related = shared > 0 && shared >= Math.min(text.length, other?.length ?? 0) / 2;
+  const related = shared > 0 && shared >= Math.min(text.length, other?.length ?? 0) / 3;
   for (const piece of related ? ours : []) {
     for (const _ of piece.text) marks.push(piece.changed && piece.text.trim() ? "change" : undefined);
   }
