@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,9 +18,9 @@ import (
 	"glassbox/internal/wire"
 )
 
-func askAs(t *testing.T, p *process, method, path string, header http.Header) (*http.Response, string) {
+func askAs(t *testing.T, p *process, method, path string, header http.Header, body ...string) (*http.Response, string) {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), method, p.url+path, nil)
+	request, err := http.NewRequestWithContext(t.Context(), method, p.url+path, strings.NewReader(strings.Join(body, "")))
 	rig.Must(t, err)
 	request.Header = header.Clone()
 	response, err := http.DefaultTransport.RoundTrip(request)
@@ -78,6 +79,15 @@ func (s *leakySession) holdsNoKey(place, text string) {
 	}
 }
 
+// guest switches on the link to work together, and gives the cookie of someone who has followed it.
+func (s *leakySession) guest() http.Header {
+	var links wire.ShareLinks
+	_, body := askAs(s.t, s.server, "PUT", s.path+"/shares/work", rig.Bearer(s.server.token)) //nolint:bodyclose // askAs has
+	rig.Must(s.t, json.Unmarshal([]byte(body), &links))
+	opened, _ := askAs(s.t, s.server, "GET", links.Work, http.Header{}) //nolint:bodyclose // askAs has
+	return http.Header{"Cookie": {opened.Cookies()[0].Name + "=" + opened.Cookies()[0].Value}}
+}
+
 // everything gives each address at which a session can be read.
 func (s *leakySession) everything() []string {
 	all := strings.Fields(". export page kit forecast request request/details trace branches experiments signals steps/2/request steps/2/request/details steps/2/raw steps/7/request")
@@ -130,13 +140,10 @@ func TestExportsAndPagesMaskKeysSayHowManyAndImportWhole(t *testing.T) {
 
 func TestALinkShowsNoKeyAndSaysHowMany(t *testing.T) {
 	s := newLeakySession(t)
-	var links wire.ShareLinks
-	_, body := askAs(t, s.server, "PUT", s.path+"/shares/work", rig.Bearer(s.server.token)) //nolint:bodyclose // askAs has
-	if rig.Must(t, json.Unmarshal([]byte(body), &links)); links.MaskedKeys != 4 {
-		t.Errorf("the owner is told %s", body)
+	guest := s.guest()
+	if links := getAs(t, s.server, s.path+"/shares", rig.Bearer(s.server.token)); !strings.Contains(links, `"maskedKeys":4`) {
+		t.Errorf("the owner is told %s", links)
 	}
-	opened, _ := askAs(t, s.server, "GET", links.Work, http.Header{}) //nolint:bodyclose // askAs has
-	guest := http.Header{"Cookie": {opened.Cookies()[0].Name + "=" + opened.Cookies()[0].Value}}
 	for _, route := range s.everything() {
 		s.holdsNoKey(route, getAs(t, s.server, strings.TrimSuffix(s.path+"/"+route, "/"), guest))
 	}
@@ -170,4 +177,35 @@ func TestALinkShowsNoKeyAndSaysHowMany(t *testing.T) {
 	seen := c.State.Instructions
 	c.Refuse("bad_request", wire.Command{Type: wire.InstructionsUpdate, Instructions: new(seen + "!"), BaseInstructions: &seen})
 	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Be brief."), BaseInstructions: &seen})
+}
+
+func TestTokensDoNotSpellAKeyForAGuestOrInAnExport(t *testing.T) {
+	s := &leakySession{home: newHome(t), keys: []string{"ghp_" + madeUp("tokens", 36)}}
+	s.double.Configure(double.Options{Llama: true, Window: 8000})
+	s.double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "It is " + s.keys[0]} })
+	s.server = s.with("GLASSBOX_MODEL=llamacpp/" + double.ChatModel).serve()
+	c, bearer := s.server.session(""), rig.Bearer(s.server.token)
+	s.path = "/api/sessions/" + c.State.SessionID
+	c.Say("Repeat " + s.keys[0])
+	c.Step()
+	var x wire.Experiment
+	_, body := askAs(t, s.server, "POST", s.path+"/experiments", bearer, `{"kind":"tokens","subjects":[{"step":2}]}`) //nolint:bodyclose // askAs has
+	rig.Must(t, json.Unmarshal([]byte(body), &x))
+	c.WaitFor(func(wire.State) bool {
+		return strings.Contains(getAs(t, s.server, s.path+"/experiments/"+x.ID, bearer), `"tokens":[`)
+	})
+
+	spelt := func(route string, who http.Header) (text string) {
+		for _, m := range regexp.MustCompile(`"text":"([^"]*)"`).FindAllStringSubmatch(regexp.MustCompile(`"likeliest":\[.*?\]`).ReplaceAllString(getAs(t, s.server, s.path+route, who), ""), -1) {
+			text += m[1]
+		}
+		return text
+	}
+	guest := s.guest()
+	for _, route := range []string{"/experiments/" + x.ID, "/experiments", "/steps/2/prompt"} {
+		if s.holdsNoKey(route, spelt(route, guest)); !strings.Contains(spelt(route, bearer), s.keys[0]) {
+			t.Errorf("not even the owner finds the key in %s", route)
+		}
+	}
+	s.holdsNoKey("the export", spelt("/export", bearer))
 }

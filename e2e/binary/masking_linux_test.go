@@ -303,13 +303,25 @@ func TestThePersonLetsOneValueThrough(t *testing.T) {
 		t.Errorf("a slip went unremarked: %s", log)
 	}
 
+	p.double.Queue(double.Reply{Calls: []double.Call{read}}, double.Reply{Text: "I have seen it."})
+	terminal := p.screen("code")
+	terminal.idle()
+	terminal.enter("/reveal NOTHING", "No secret named NOTHING")
+	terminal.enter("/reveal SESSION_SECRET", "let the secret SESSION_SECRET through")
+	terminal.enter("Look", "I have seen it.")
+	if last := string(p.double.Last().Body); !strings.Contains(last, "/d9'") || strings.Contains(last, "hunter2") {
+		t.Errorf("after /reveal: %s", last)
+	}
+	terminal.press("/exit" + enter)
+	terminal.ends(0)
+
 	c := p.serve().session(p.lastSession())
 	c.Refuse("not_found", wire.Command{Type: wire.AgentReveal, Name: "NOTHING"})
 	c.Do(wire.Command{Type: wire.AgentReveal, Name: "DATABASE_URL"})
 	p.double.Queue(double.Reply{Calls: []double.Call{read}})
 	c.Say("Look again")
 	c.Step()
-	c.WaitFor(func(s wire.State) bool { return !s.Running && s.Totals.ToolCalls > 0 })
+	c.WaitFor(func(s wire.State) bool { return !s.Running && s.Totals.ToolCalls > 1 })
 	if last := string(p.double.Last().Body); !strings.Contains(last, "app:tr0ub4dor@") || strings.Contains(last, "hunter2") {
 		t.Errorf("after agent:reveal: %s", last)
 	}

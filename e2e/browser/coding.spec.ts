@@ -146,6 +146,7 @@ test("a secret is masked, one is let through, and an export says what it masked"
   await lab.send("Look again");
   await expect(lab.stream).toContainText("Seen.");
   expect(await double.lastBody()).toContain("DB_PASSWORD=hunter2\\nAPI_TOKEN=[secret:API_TOKEN:");
-  await lab.send("/export");
+  await lab.message.fill("/export");
+  await lab.message.press("Enter");
   await expect(page.getByText("1 key is masked in the file.")).toBeVisible();
 });

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"regexp"
 	"slices"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/secret"
 	"glassbox/internal/session"
 )
@@ -103,13 +103,13 @@ func withRequest(body session.Body, stored *session.StoredRequest) session.Body 
 }
 
 // fileHash is a Stamp's or a CheckpointPair's. With the rest of a masked file in view, it would confirm a guess at a short password.
-var fileHash = regexp.MustCompile(`"(hash|before|after)":"([0-9a-f]{16,})"`)
+var fileHash = lazy.Regexp(`"(hash|before|after)":"([0-9a-f]{16,})"`)
 
 func (m *exportMasker) body(event session.Event, text string) (body session.Body, err error) {
 	masked := m.censor.Text(text)
 	if m.hadSecrets {
-		masked = fileHash.ReplaceAllStringFunc(masked, func(field string) string {
-			parts := fileHash.FindStringSubmatch(field)
+		masked = fileHash().ReplaceAllStringFunc(masked, func(field string) string {
+			parts := fileHash().FindStringSubmatch(field)
 			if m.hashes[parts[2]] == 0 {
 				m.hashes[parts[2]] = len(m.hashes) + 1
 			}

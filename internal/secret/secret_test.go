@@ -368,3 +368,19 @@ func BenchmarkMask(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkHostile has a megabyte of what each reader looks for, and shows any that is not linear.
+func BenchmarkHostile(b *testing.B) {
+	key, _ := pem(25)
+	for name, unit := range map[string]string{
+		"json": `{"a":1,"token":`, "nested": `a={`, "quotes": `a="""`, "markers": key[:32], "ends": key[32:], "logins": "://a:b", "escapes": `\\%41`,
+		"keys": "ghp_" + random(26, 36) + " ", "settings": "A_KEY=abcdef\n", "diffs": "\n+++ b/.env\n+A=b", "backslashes": `\`,
+	} {
+		b.Run(name, func(b *testing.B) {
+			text := strings.Repeat(unit, MaxFile/len(unit))
+			for b.Loop() {
+				NewSet(Options{}).Masker("").File(".env", text)
+			}
+		})
+	}
+}

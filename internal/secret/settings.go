@@ -17,8 +17,8 @@ type value struct {
 }
 
 var (
-	// setting reads NAME=value and its like in dotenv, shell, INI, TOML, YAML and JSON files.
-	setting = lazy.Regexp(`([A-Za-z_][\w.-]*)["']?[ \t]*(?:=|:)[ \t]*(?:"""((?s:.*?))"""|"((?:[^"\\]|\\(?s:.))*)"|'([^']*)'|` + "`([^`]*)`" + `|([^\n]*))`)
+	// setting reads NAME=value and its like in dotenv, shell, INI, TOML, YAML and JSON files. It stops before a value with no quotation marks.
+	setting = lazy.Regexp(`([A-Za-z_][\w.-]*)["']?[ \t]*(?:=|:)[ \t]*(?:"""((?s:.*?))"""|"((?:[^"\\]|\\(?s:.))*)"|'([^']*)'|` + "`([^`]*)`" + `|())`)
 	// element reads XML, and netrcEntry the words of a .netrc.
 	element    = lazy.Regexp(`<(\w+)>([^<\n]+)</|key="([^"\n]+)"\s+value="([^"\n]+)"`)
 	netrcEntry = lazy.Regexp(`\b(password|account)\s+(?:"([^"\n]+)"|(\S+))`)
@@ -89,7 +89,7 @@ func plainlyOrdinary(name, text string) bool {
 type reader struct {
 	values []value
 	// ordinary are the other values. A password that is also the user's name is no secret beside that name.
-	ordinary []string
+	ordinary map[string]bool
 }
 
 // valuesOf returns the secrets in the text of a file with that name.
@@ -98,16 +98,18 @@ func valuesOf(name, text string) []value {
 	if kind == ordinaryFile {
 		return nil
 	}
-	var r reader
+	r := reader{ordinary: map[string]bool{}}
 	base := path.Base(name)
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(text)
-	rest := text
-	for _, key := range slices.Backward(privateKeys(text)) {
+	var between []string
+	done := 0
+	for _, key := range privateKeys(text) {
 		for _, line := range key.lines {
 			r.add(label(base), "", text[line.From:line.To])
 		}
-		rest = rest[:key.whole.From] + rest[key.whole.To:]
+		between, done = append(between, text[done:key.whole.From]), key.whole.To
 	}
+	rest := strings.Join(append(between, text[done:]), "")
 	switch lower := strings.ToLower(base); {
 	case strings.HasSuffix(lower, "netrc"):
 		for _, m := range netrcEntry().FindAllStringSubmatch(rest, -1) {
@@ -131,7 +133,7 @@ func valuesOf(name, text string) []value {
 		r.add(key.Name, "", rest[key.From:key.To])
 	}
 	for i, v := range r.values {
-		if !slices.Contains(r.ordinary, v.text) && len(v.text) >= minValue && !isCommon(v.text) {
+		if !r.ordinary[v.text] && len(v.text) >= minValue && !isCommon(v.text) {
 			r.values[i].lead = ""
 		} else if v.lead == "" {
 			r.values[i].lead = v.name
@@ -141,49 +143,55 @@ func valuesOf(name, text string) []value {
 }
 
 func (r *reader) settings(text string, kind fileKind) {
-	for at := 0; ; {
+	isJSON := strings.HasPrefix(strings.TrimSpace(text), "{")
+	for at, lineStart := 0, 0; ; {
 		m := setting().FindStringSubmatchIndex(text[at:])
 		if m == nil {
 			return
 		}
-		name, start, group := text[at+m[2]:at+m[3]], at, 4
+		group := 4
 		for m[group] < 0 {
 			group += 2
 		}
-		content := text[at+m[group] : at+m[group+1]]
-		commented := strings.HasPrefix(strings.TrimSpace(text[strings.LastIndexByte(text[:at+m[0]], '\n')+1:at+m[0]]), "#")
-		if at += m[1]; group == len(m)-2 { // it has no quotation marks
-			content, _, _ = strings.Cut(strings.ReplaceAll(content, "\t#", " #"), " #")
-			content = strings.TrimSpace(content)
-			switch quotedName := strings.ContainsRune(`"'`, rune(text[start+m[3]])); {
-			case blockHead().MatchString(content):
-				content = indentedBlock(text, start+m[0], at)
-				at += len(content)
-			case quotedName && text[start+m[3]+1] == ':' && !strings.HasPrefix(text[start+m[3]+2:], " "+content+"\n"), strings.HasPrefix(content, "{"):
-				at = start + m[group] // JSON goes on in the same line
-				continue
-			case strings.HasPrefix(content, "//") && text[start+m[3]] == ':':
+		name, start, content := text[at+m[2]:at+m[3]], at+m[0], text[at+m[group]:at+m[group+1]]
+		if i := strings.LastIndexByte(text[at:start], '\n'); i >= 0 {
+			lineStart = at + i + 1
+		}
+		at += m[1]
+		if unquoted := group == len(m)-2; unquoted && (isJSON || strings.HasPrefix(text[at:], "{")) {
+			continue // a number, or more settings
+		} else if unquoted {
+			content, _, _ = strings.Cut(text[at:], "\n")
+			if at += len(content); strings.HasPrefix(content, "//") {
 				continue // an address, which bareLines reads
 			}
+			content, _, _ = strings.Cut(strings.ReplaceAll(content, "\t#", " #"), " #")
+			if blockHead().MatchString(strings.TrimSpace(content)) {
+				content = indentedBlock(text[at:], start-lineStart)
+				at += len(content)
+			}
 		}
-		if commented {
+		if strings.HasPrefix(strings.TrimLeft(text[lineStart:start], " \t"), "#") {
 			r.judge(name, content, mixedFile)
 		} else {
 			r.judge(name, content, kind)
 		}
+		if i := strings.LastIndexByte(text[start:at], '\n'); i >= 0 {
+			lineStart = start + i + 1
+		}
 	}
 }
 
-// indentedBlock gives the lines after end that are indented further than the offset name is.
-func indentedBlock(text string, name, end int) string {
-	indent, size := name-strings.LastIndexByte(text[:name], '\n')-1, 0
-	for line := range strings.Lines(text[end:]) {
+// indentedBlock gives the first lines of a text that are indented further than that.
+func indentedBlock(text string, indent int) string {
+	size := 0
+	for line := range strings.Lines(text) {
 		if strings.TrimSpace(line) != "" && len(line)-len(strings.TrimLeft(line, " ")) <= indent {
 			break
 		}
 		size += len(line)
 	}
-	return text[end : end+size]
+	return text[:size]
 }
 
 // bareLines reads what has no name: a file that is one password, a list of addresses, or the rows of a table.
@@ -232,7 +240,7 @@ func (r *reader) judge(name, text string, kind fileKind) {
 	case namesSecret(name) || kind == secretFile && !plainlyOrdinary(name, text):
 		r.add(name, name, text)
 	default:
-		r.ordinary = append(r.ordinary, text)
+		r.ordinary[text] = true
 	}
 }
 
@@ -243,7 +251,7 @@ func (r *reader) inAddress(name, text string) {
 			field = "://" + rest
 		}
 		if m := address().FindStringSubmatch(field); m != nil {
-			r.ordinary = append(r.ordinary, m[1])
+			r.ordinary[m[1]] = true
 			r.add(name, cmp.Or(m[1], "//"), m[2])
 			field = m[1] + "/" + field[len(m[0]):]
 		} else if strings.HasPrefix(field, "://") {

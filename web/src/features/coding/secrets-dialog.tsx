@@ -33,7 +33,7 @@ export function SecretsDialog() {
             <Button
               className="shrink-0"
               aria-label={revealed.includes(name) ? `${name} is let through` : `Let through ${name}`}
-              disabled={revealed.includes(name)}
+              aria-disabled={revealed.includes(name)}
               onClick={() => task.run(() => act({ type: "agent:reveal", name }))}
             >
               {revealed.includes(name) ? "Is let through" : "Let through"}
