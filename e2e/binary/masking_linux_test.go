@@ -219,6 +219,20 @@ func TestCommandsGetTheRealFilesAndShowNoSecret(t *testing.T) {
 	})
 }
 
+func TestALongDiffIsNotCutInsideASecret(t *testing.T) {
+	p := newMaskedProject(t, "bwrap")
+	var calls []double.Call
+	// With one of these three starts, a cut at any byte leaves over half of the value.
+	for i, start := range []string{"", "...", "......"} {
+		calls = append(calls, useShell(fmt.Sprintf(`. ./.env; { echo %s; yes $DB_PASSWORD | head -n 9000; } >%d.log`, start, i)))
+	}
+	p.expect(p.run("", calls...), "Exit code 0", "Exit code 0", "Exit code 0")
+	if export, _ := p.output("export", p.lastSession()); strings.Count(export, "The diff is cut") != 3 {
+		t.Error("the diffs were not cut")
+	}
+	p.leaksNone("hunt")
+}
+
 func TestAnEditKeepsTheRealValuesAndAPlaceholderGoesNowhere(t *testing.T) {
 	p := newMaskedProject(t, "bwrap")
 	seen := p.run("", useTool("read_file", "path", ".env"))[0]

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/clip"
 	"glassbox/internal/coder/checkpoint"
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
@@ -65,7 +64,8 @@ func report(store *checkpoint.Store, before, after checkpoint.ID, facts *session
 		return err
 	}
 	if facts.Diff, err = store.Diff(before, after); len(facts.Diff) > mostDiff {
-		facts.Diff = clip.Head(facts.Diff, mostDiff) + "\n[The diff is cut here.]\n"
+		// It is cut between lines, since part of a secret would not be masked.
+		facts.Diff = facts.Diff[:strings.LastIndexByte(facts.Diff[:mostDiff], '\n')+1] + "[The diff is cut here.]\n"
 	}
 	return err
 }
