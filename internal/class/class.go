@@ -37,6 +37,9 @@ type Class struct {
 	Revoked bool   `json:"revoked"`
 	// Round counts how often the owner has had spending start again from nothing.
 	Round int `json:"round"`
+	// SharedSince is when its computers became shared, and LessonEndedAt when the owner last ended a lesson, in Unix milliseconds.
+	SharedSince   int64 `json:"sharedSince,omitempty"`
+	LessonEndedAt int64 `json:"lessonEndedAt,omitempty"`
 }
 
 // Has reports whether the class is open, and its learners may use a surface.
@@ -118,8 +121,12 @@ func (s *Service) update(ctx context.Context, id string, do func(*Class) error) 
 }
 
 func (c *Class) edit(edit Edit) error {
+	shared := c.SharedComputers
 	if err := edit(&c.ClassEntry); err != nil {
 		return err
+	}
+	if c.SharedComputers && !shared {
+		c.SharedSince = time.Now().UnixMilli()
 	}
 	return tidy(&c.ClassEntry)
 }

@@ -3,6 +3,7 @@ package class
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -12,7 +13,11 @@ type Work interface {
 	ExpireClass(ctx context.Context, classID string, before time.Time) error
 	// ExpireLearner does the same for what is filed under a learner, and reports whether anything of theirs is left.
 	ExpireLearner(ctx context.Context, name string, before time.Time) (left bool, err error)
-	// Forget deletes whatever else is known of a learner who has no work left.
+	// Refile moves what a learner has filed under a class to the class that they are in.
+	Refile(ctx context.Context, l Learner, from string) error
+	// HandOver gives what is filed under a class, and is also held by a learner of an open one, to that learner.
+	HandOver(ctx context.Context, classID string) error
+	// Forget deletes all of a learner's work, and whatever else is kept under their name outside this package.
 	Forget(ctx context.Context, l Learner) error
 }
 
@@ -22,23 +27,55 @@ func (s *Service) Expire(ctx context.Context, work Work, now time.Time) error {
 	guests := Class{}
 	guests.ClassRules = DefaultRules()
 	for _, c := range append(all, guests) {
-		if c.KeepDays > 0 {
-			err = errors.Join(err, s.expire(ctx, work, c.ID, now.AddDate(0, 0, -c.KeepDays)))
+		failed := s.Release(ctx, work, c)
+		if failed == nil && c.KeepDays > 0 {
+			failed = s.expire(ctx, work, c.ID, now.AddDate(0, 0, -c.KeepDays))
 		}
+		err = errors.Join(err, failed)
 	}
 	return err
 }
 
-// Erase revokes a class, deletes all its work and its learners, and then the class itself.
+// Erase revokes a class, deletes its work and its learners, and then the class itself. What belongs to another class by then stays.
 func (s *Service) Erase(ctx context.Context, work Work, id string) error {
-	if _, err := s.Revoke(ctx, id); err != nil {
+	c, err := s.Revoke(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(s.Release(ctx, work, c), work.HandOver(ctx, id)); err != nil {
 		return err
 	}
 	// The hour covers another server's clock.
-	if err := s.expire(ctx, work, id, time.Now().Add(time.Hour)); err != nil {
+	if err := work.ExpireClass(ctx, id, time.Now().Add(time.Hour)); err != nil {
+		return err
+	}
+	seats, err := s.Seats(ctx, id)
+	for _, seat := range seats {
+		err = errors.Join(err, s.unseat(ctx, work, id, seat.Name))
+	}
+	if err != nil {
 		return err
 	}
 	return errors.Join(s.store.DeleteDocument(ctx, rollKind, id), s.store.DeleteDocument(ctx, classKind, id))
+}
+
+// Remove deletes a learner with all their work, in every class. What they spent stays in their class's total.
+func (s *Service) Remove(ctx context.Context, work Work, l Learner) error {
+	seatedIn, err := s.classesOf(ctx, l.Name)
+	if err == nil {
+		err = work.Forget(ctx, l)
+	}
+	if err == nil {
+		err = s.store.DeleteDocument(ctx, learnerKind, l.Name)
+	}
+	if err != nil {
+		return err
+	}
+	// The seats go last, since a removal that was cut short is found again by its seat. The one in no class is a guest's.
+	for _, c := range append(seatedIn, Class{}) {
+		err = errors.Join(err, s.dropSeat(ctx, c.ID, l.Name))
+	}
+	return err
 }
 
 func (s *Service) expire(ctx context.Context, work Work, classID string, before time.Time) error {
@@ -55,23 +92,41 @@ func (s *Service) expire(ctx context.Context, work Work, classID string, before 
 // expireSeat leaves the sessions of a learner who has moved on to their new class's rule.
 func (s *Service) expireSeat(ctx context.Context, work Work, classID string, seat Seat, before time.Time) error {
 	l, err := s.Learner(ctx, seat.Name)
-	here, left := classID != "" && l.ClassID == classID, false
-	if err == nil && here {
+	left := false
+	if err == nil && classID != "" && l.ClassID == classID {
 		left, err = work.ExpireLearner(ctx, l.Name, before)
 	}
-	if err != nil || seat.SeenAt >= before.UnixMilli() || left && before.Before(time.Now()) {
+	if err != nil || left || seat.SeenAt >= before.UnixMilli() {
 		return err
 	}
-	if here {
-		if err := work.Forget(ctx, l); err != nil {
+	return s.unseat(ctx, work, classID, l.Name)
+}
+
+// unseat takes a learner's seat away. If it is in the class that they are in, they go back to another open one, or else are removed.
+func (s *Service) unseat(ctx context.Context, work Work, classID, name string) error {
+	l, err := s.Learner(ctx, name)
+	if err != nil {
+		return err
+	}
+	if classID != "" && l.ClassID == classID {
+		seatedIn, err := s.classesOf(ctx, name)
+		if err != nil {
 			return err
 		}
-		if err := s.store.DeleteDocument(ctx, learnerKind, l.Name); err != nil {
+		i := slices.IndexFunc(seatedIn, func(c Class) bool { return c.ID != classID && !c.Revoked })
+		if i < 0 {
+			return s.Remove(ctx, work, l)
+		}
+		if _, err := s.Enrol(ctx, seatedIn[i], name); err != nil {
 			return err
 		}
 	}
+	return s.dropSeat(ctx, classID, name)
+}
+
+func (s *Service) dropSeat(ctx context.Context, classID, name string) error {
 	var was bool
-	err = s.store.ChangeDocument(ctx, seatKind(classID), seat.Name, func(old []byte) ([]byte, error) { was = old != nil; return nil, nil })
+	err := s.store.ChangeDocument(ctx, seatKind(classID), name, func(old []byte) ([]byte, error) { was = old != nil; return nil, nil })
 	if err == nil && was && classID != "" {
 		_, err = change(ctx, s.store, rollKind, classID, func(r *roll) error { r.Gone++; return nil })
 	}

@@ -40,8 +40,8 @@ type Learner struct {
 	Class Class `json:"-"`
 }
 
-// Seat is a learner's standing in one class. It stays if they move to another,
-// so that coming back gives them the same label and no fresh allowance.
+// Seat is a learner's standing in one class. While that class is open it stays if they move to
+// another, so that coming back gives them the same label and no fresh allowance.
 type Seat struct {
 	Name   string `json:"name"`
 	Label  string `json:"label"`
@@ -49,11 +49,13 @@ type Seat struct {
 	account
 	// Calls holds when those of the last minute began.
 	Calls []int64 `json:"calls,omitempty"`
+	// Brought lists the revoked classes whose spending has been added to this seat's.
+	Brought []string `json:"brought,omitempty"`
 }
 
 // roll is what a class's learners share.
 type roll struct {
-	// Labels counts those ever given, and Gone the seats that have expired since.
+	// Labels counts those ever given, and Gone the seats that have gone since.
 	Labels int `json:"labels"`
 	Gone   int `json:"gone"`
 	account
@@ -71,7 +73,7 @@ func (s *Service) Learner(ctx context.Context, name string) (Learner, error) {
 	return l, err
 }
 
-// Enrol seats a learner in a class. They leave any other, and keep their work and their private code.
+// Enrol seats a learner in a class. They leave any other, and keep their work and their private code. Call Follow next.
 func (s *Service) Enrol(ctx context.Context, c Class, name string) (Learner, error) {
 	seat, seated, err := read[Seat](ctx, s.store, seatKind(c.ID), name)
 	if err == nil && !seated {

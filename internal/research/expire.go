@@ -26,3 +26,8 @@ func (s *Service) Expire(ctx context.Context, classID string, before time.Time) 
 	}
 	return err
 }
+
+// Forget deletes all of one learner's records, and shuts them out of others'.
+func (s *Service) Forget(ctx context.Context, name string) error {
+	return unsaved(s.store.DeleteRecordsOf(ctx, name))
+}

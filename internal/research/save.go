@@ -63,6 +63,9 @@ func (s *Service) Save(ctx context.Context, a Actor, save wire.ResearchSave) (wi
 		if writes && save.BaseRevision != nil && *save.BaseRevision != r.Revision && !r.sameAs(&before) {
 			return fault.New(fault.Conflict, "This research was changed somewhere else, perhaps in another tab. Load the newer version before you save.")
 		}
+		if save.BaseObserver != nil && save.Observer != nil && *save.BaseObserver != before.Observer && r.Observer != before.Observer {
+			return fault.New(fault.Conflict, "The checklist or the note was changed somewhere else, perhaps in another tab. Load the newer version before you save.")
+		}
 		if err := s.checkRoom(ctx, r, &before); err != nil {
 			return err
 		}

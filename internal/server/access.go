@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -28,6 +29,11 @@ const (
 	// learnerTime outlasts a school year, and is the most that browsers allow.
 	learnerTime = 400 * 24 * time.Hour
 	launchTime  = 5 * time.Minute
+	// leftCookie is set by a learner's page that was left while the server was away, since it cannot clear the real one.
+	leftCookie = "glassbox-left"
+
+	notInTheRoom = "Others on this network can read what is sent to this address, so the teacher cannot sign in here. " +
+		"Use the computer that runs Glassbox, and the link that it printed."
 )
 
 var (
@@ -60,6 +66,9 @@ type login struct {
 	// Seed is the learner's when they signed in, so that a new private code ends the cookie.
 	Seed      string `json:"seed,omitempty"`
 	ExpiresAt int64  `json:"expiresAt"`
+	// StartedAt and UsedAt end it with a lesson. UsedAt is kept up, to the minute, only on shared computers.
+	StartedAt int64 `json:"startedAt,omitempty"`
+	UsedAt    int64 `json:"usedAt,omitempty"`
 }
 
 func bearer(r *http.Request) (token string, sent bool) {
@@ -71,6 +80,8 @@ func bearer(r *http.Request) (token string, sent bool) {
 func (s *Server) identify(r *http.Request) (visitor, error) {
 	token, sent := bearer(r)
 	switch p := allowedPerson(r); {
+	case sent && viaLAN(r):
+		return visitor{}, fault.New(fault.Unauthorized, notInTheRoom)
 	case s.Token == "" || sent && s.isToken(token):
 		return visitor{name: Owner}, nil
 	case sent:
@@ -90,7 +101,7 @@ func (s *Server) identify(r *http.Request) (visitor, error) {
 		return visitor{}, err
 	}
 	var l login
-	if json.Unmarshal(data, &l) != nil || l.ExpiresAt < time.Now().UnixMilli() {
+	if json.Unmarshal(data, &l) != nil || l.ExpiresAt < time.Now().UnixMilli() || l.Name == Owner && viaLAN(r) {
 		return visitor{}, errSignedOut
 	}
 	v := visitor{name: l.Name, loginID: id}
@@ -102,10 +113,31 @@ func (s *Server) identify(r *http.Request) (visitor, error) {
 		return visitor{}, err
 	case v.Seed != l.Seed:
 		return visitor{}, errSignedOut
+	case hasLeft(r) || v.Class.HasEnded(l.StartedAt, l.UsedAt):
+		_ = s.Store.DeleteDocument(r.Context(), loginKind, id) // else the next request tries again
+		return visitor{}, errSignedOut
 	case v.Class.Revoked:
 		return v, class.ErrRevoked
+	case v.Class.SharedComputers && time.Since(time.UnixMilli(l.UsedAt)) > time.Minute:
+		s.noteUse(r.Context(), id, l)
 	}
 	return v, nil
+}
+
+func hasLeft(r *http.Request) bool { return len(r.CookiesNamed(leftCookie)) > 0 }
+
+// noteUse does not bring back a login that has ended meanwhile.
+func (s *Server) noteUse(ctx context.Context, id string, l login) {
+	l.UsedAt = time.Now().UnixMilli()
+	err := s.Store.ChangeDocument(ctx, loginKind, id, func(old []byte) ([]byte, error) {
+		if old == nil {
+			return nil, nil
+		}
+		return json.Marshal(l)
+	})
+	if err != nil {
+		s.Log.Warn("presence not saved", "error", err)
+	}
 }
 
 func (s *Server) isToken(candidate string) bool {
@@ -139,6 +171,9 @@ func (s *Server) setCookie(w http.ResponseWriter, r *http.Request, value string,
 		Name: cookieName(r), Value: value, Path: "/", MaxAge: maxAge,
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: s.isSecure(r),
 	})
+	if hasLeft(r) {
+		http.SetCookie(w, &http.Cookie{Name: leftCookie, Path: "/", MaxAge: -1})
+	}
 }
 
 // LaunchCode returns a value for ?launch= that signs the owner in once. The
@@ -162,11 +197,14 @@ func (s *Server) useLaunchCode(code string) bool {
 // signIn trades a link's token or launch code for a cookie, and sends the
 // browser on to the same page without it.
 func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
+	if viaLAN(r) {
+		return fault.New(fault.Forbidden, notInTheRoom)
+	}
 	query := r.URL.Query()
 	valid := s.Allowlist == nil && (s.useLaunchCode(query.Get("launch")) || s.isToken(query.Get("token")))
 	v, err := s.identify(r)
 	if valid && !v.isOwner() {
-		v.loginID, err = s.newLogin(w, r, v, login{Name: Owner})
+		v.loginID, err = s.newLogin(w, r, v, class.Learner{Name: Owner})
 	}
 	if err != nil {
 		return err
@@ -182,14 +220,13 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// newLogin sets a new cookie, and revokes the one that the visitor came with.
-func (s *Server) newLogin(w http.ResponseWriter, r *http.Request, was visitor, l login) (loginID string, err error) {
-	cookie, lasts := rand.Text(), learnerTime
-	if l.Name == Owner {
+// newLogin sets a new cookie, and revokes the one that the visitor came with. On a shared computer it ends with the browser.
+func (s *Server) newLogin(w http.ResponseWriter, r *http.Request, was visitor, as class.Learner) (loginID string, err error) {
+	cookie, lasts, now := rand.Text(), learnerTime, time.Now()
+	if as.Name == Owner {
 		lasts = loginTime
 	}
-	l.ExpiresAt = time.Now().Add(lasts).UnixMilli()
-	record, err := json.Marshal(l)
+	record, err := json.Marshal(login{Name: as.Name, Seed: as.Seed, ExpiresAt: now.Add(lasts).UnixMilli(), StartedAt: now.UnixMilli(), UsedAt: now.UnixMilli()})
 	if err == nil {
 		err = s.Store.PutDocument(r.Context(), loginKind, s.cookieID(r, cookie), record)
 	}
@@ -199,19 +236,25 @@ func (s *Server) newLogin(w http.ResponseWriter, r *http.Request, was visitor, l
 	if err != nil {
 		return "", fault.New(fault.NotSaved, "Signing in failed, because the database could not be written. Free some disk space, then open the link again.").Because(err)
 	}
+	if as.Class.SharedComputers {
+		lasts = 0
+	}
 	s.setCookie(w, r, cookie, int(lasts.Seconds()))
 	return s.cookieID(r, cookie), nil
 }
 
-func (s *Server) logout(w http.ResponseWriter, r *http.Request, v visitor) error {
+// logout refuses nobody, so that a learner who has been shut out can leave too.
+func (s *Server) logout(w http.ResponseWriter, r *http.Request, _ visitor) error {
 	if allowedPerson(r).Owner {
 		return fault.New(fault.Conflict, "You are signed in through Cloudflare Access. To sign out, open /cdn-cgi/access/logout at this address.")
 	}
-	if v.loginID != "" {
+	if v, err := s.identify(r); v.loginID != "" {
 		if err := s.Store.DeleteDocument(r.Context(), loginKind, v.loginID); err != nil {
 			return err
 		}
 		s.hangUpOn(v.loginID)
+	} else if err != nil && !fault.Is(err, fault.Unauthorized) {
+		return err
 	}
 	s.setCookie(w, r, "", -1)
 	w.WriteHeader(http.StatusNoContent)

@@ -25,7 +25,7 @@ var routeRows = map[string]string{
 	"GET /healthz":      toAll,
 	"GET /metrics":      toOwner,
 	"GET /api/me":       toSignedIn,
-	"POST /api/logout":  toSignedIn,
+	"POST /api/logout":  toAll,
 	"POST /api/join":    toAll,
 	"POST /api/me/code": "learner other researcher",
 	"GET /ws":           toLabGuests,
@@ -114,6 +114,9 @@ var routeRows = map[string]string{
 	"POST /api/classes/{id}/erase":   toOwner,
 	"GET /api/classes/{id}/learners": toOwner,
 	"POST /api/classes/{id}/code":    toOwner,
+
+	"POST /api/classes/{id}/end-lesson":         toOwner,
+	"DELETE /api/classes/{id}/learners/{label}": toOwner,
 
 	"GET /api/network":    toOwner,
 	"POST /api/network":   toOwner,

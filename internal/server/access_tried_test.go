@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -68,7 +69,7 @@ func (c *cast) try(role, pattern string) response {
 		class := c.newClass("Scratch")
 		id, label = class.ID, ok[wire.Me](c.learner(class.Path), "GET /api/me", "").Seat.Label
 	}
-	route := strings.NewReplacer("{id}", id, "{n}", "2", "{access}", "watch", "{lesson}", "first-visit").Replace(pattern)
+	route := strings.NewReplacer("{id}", id, "{label}", url.PathEscape(label), "{n}", "2", "{access}", "watch", "{lesson}", "first-visit").Replace(pattern)
 	return c.people[role].do(route+"?session_id=r&name="+rig.Claude, about("r", aQuestion+
 		`,"to":"ai_first_pass","pass":"first","skill":"student-session-review","path":"/nowhere","label":"`+label+`","sessionIds":["`+c.session+`"]`))
 }

@@ -113,7 +113,19 @@ func (s *Server) changeClass(w http.ResponseWriter, r *http.Request) (class.Clas
 
 func (s *Server) revokeClass(_ http.ResponseWriter, r *http.Request) (class.Class, error) {
 	defer s.hangUpOn(r.PathValue("id"))
-	return s.classes.Revoke(r.Context(), r.PathValue("id"))
+	c, err := s.classes.Revoke(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return c, err
+	}
+	return c, s.classes.Release(context.WithoutCancel(r.Context()), learnersWork{s}, c)
+}
+
+func (s *Server) endLesson(_ http.ResponseWriter, r *http.Request) (class.Class, error) {
+	c, err := s.classes.EndLesson(r.Context(), r.PathValue("id"))
+	if err == nil {
+		s.hangUpOn(c.ID)
+	}
+	return c, err
 }
 
 func (s *Server) refillClass(_ http.ResponseWriter, r *http.Request) (class.Class, error) {
@@ -123,6 +135,19 @@ func (s *Server) refillClass(_ http.ResponseWriter, r *http.Request) (class.Clas
 func (s *Server) eraseClass(w http.ResponseWriter, r *http.Request, _ visitor) error {
 	defer s.hangUpOn(r.PathValue("id"))
 	if err := s.classes.Erase(context.WithoutCancel(r.Context()), learnersWork{s}, r.PathValue("id")); err != nil {
+		return err
+	}
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+func (s *Server) removeLearner(w http.ResponseWriter, r *http.Request, _ visitor) error {
+	l, err := s.classes.Find(r.Context(), r.PathValue("id"), r.PathValue("label"))
+	if err != nil {
+		return err
+	}
+	defer s.hangUpOn(l.Name)
+	if err := s.classes.Remove(context.WithoutCancel(r.Context()), learnersWork{s}, l); err != nil {
 		return err
 	}
 	w.WriteHeader(http.StatusNoContent)

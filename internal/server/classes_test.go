@@ -346,7 +346,7 @@ func TestSharingOnTheNetworkOpensAndClosesASecondListener(t *testing.T) {
 	rig.Must(t, err)
 	defer coding.Release()
 	posing := http.Header{"Authorization": {"Bearer " + token}, "Host": {"localhost"}, "X-Forwarded-Proto": {"https"}}
-	rig.Equal(t, []int{room.call("GET /api/sessions/"+coding.ID(), "", posing).status, s.call("GET /api/sessions/"+coding.ID(), "", posing).status}, []int{403, 200})
+	rig.Equal(t, []int{room.call("GET /api/sessions/"+coding.ID(), "", posing).status, s.call("GET /api/sessions/"+coding.ID(), "", posing).status}, []int{401, 200})
 
 	rig.Equal(t, get[wire.Network](s, "DELETE /api/network", "").State, "off")
 	hungUp(socket)

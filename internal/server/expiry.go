@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"strconv"
 	"time"
 
 	"glassbox/internal/class"
@@ -27,7 +28,7 @@ func (s *Server) KeepExpiring(ctx context.Context) {
 	}
 }
 
-// learnersWork implements class.Work. Whatever else comes to be stored under a learner's name belongs here too.
+// learnersWork implements class.Work.
 type learnersWork struct{ *Server }
 
 func (w learnersWork) ExpireClass(ctx context.Context, classID string, before time.Time) error {
@@ -43,8 +44,8 @@ func (w learnersWork) ExpireLearner(ctx context.Context, name string, before tim
 			err = errors.Join(err, w.deleteSession(ctx, name, session.SessionID))
 		}
 	}
-	records, unlisted := w.research.List(ctx, research.Actor{Name: name}, research.Filter{Limit: 1})
-	return left || records.Total > 0, errors.Join(err, unlisted)
+	records, unlisted := w.Store.RecordsOf(ctx, name)
+	return left || len(records) > 0, errors.Join(err, unlisted)
 }
 
 func (w learnersWork) deleteSession(ctx context.Context, name, id string) error {
@@ -59,6 +60,39 @@ func (w learnersWork) deleteSession(ctx context.Context, name, id string) error 
 	return w.shares.End(ctx, id)
 }
 
+func (w learnersWork) Refile(ctx context.Context, l class.Learner, from string) error {
+	return w.research.Refile(ctx, actorOf(l), from)
+}
+
+func (w learnersWork) HandOver(ctx context.Context, classID string) error {
+	return w.research.HandOver(ctx, classID, func(name string) (research.Actor, error) {
+		l, err := w.classes.Learner(ctx, name)
+		if l.Class.Revoked {
+			return research.Actor{}, err
+		}
+		return actorOf(l), err
+	})
+}
+
+// Forget is the one list of all that is stored under a learner's name. It serves a removal, an erasure and
+// expiry alike. Their ways in go first, so that nothing is added meanwhile.
 func (w learnersWork) Forget(ctx context.Context, l class.Learner) error {
-	return errors.Join(w.codes.Forget(ctx, l), w.shares.Forget(ctx, l.Name), w.lessons.Forget(ctx, l.Name), w.Store.DeleteDocument(ctx, store.LibraryKind, l.Name))
+	return errors.Join(
+		w.codes.Forget(ctx, l),
+		w.Store.DeleteDocumentsHolding(ctx, loginKind, strconv.Quote(l.Name)),
+		w.deleteSessions(ctx, l.Name),
+		w.shares.Forget(ctx, l.Name),
+		w.lessons.Forget(ctx, l.Name),
+		w.Store.DeleteDocument(ctx, store.LibraryKind, l.Name),
+		w.research.Forget(ctx, l.Name), // last, since it also clears the write-ahead log
+	)
+}
+
+// deleteSessions takes their predictions, experiments and links with them.
+func (w learnersWork) deleteSessions(ctx context.Context, name string) error {
+	sessions, err := w.Engine.List(ctx, name, "")
+	for _, session := range sessions {
+		err = errors.Join(err, w.deleteSession(ctx, name, session.SessionID))
+	}
+	return err
 }

@@ -2,9 +2,11 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base32"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -20,12 +22,14 @@ const researchPage = "/research"
 var (
 	errBadClassLink  = fault.New(fault.Forbidden, "This class link does not work. It may have been turned off, or copied only in part. Ask your teacher for a new one.")
 	errBadResumeLink = fault.New(fault.Forbidden, "This resume link does not work. It may have been replaced, or copied only in part, or the research may have been deleted. Your teacher can give you a new link.")
-	errClassClosed   = fault.New(fault.Forbidden, "This research belongs to a class whose link was turned off. Open your teacher's new class link first, and then this link again.")
+	errClassClosed   = fault.New(fault.Forbidden, "Your work is saved, but your class's link was turned off. Join with your teacher's new class code first, and then use your private code or link again.")
 )
 
 func (v visitor) actor() research.Actor {
 	return research.Actor{Name: v.name, Owner: v.isOwner(), Class: v.ClassID, Label: v.Label}
 }
+
+func actorOf(l class.Learner) research.Actor { return visitor{name: l.Name, Learner: l}.actor() }
 
 // linkCode is the secret of a class link or a resume link. It takes both the
 // stored seed and the token to make one, so the database alone opens nothing,
@@ -43,7 +47,7 @@ func (s *Server) opens(code, seed string) bool {
 	return hmac.Equal([]byte(code), []byte(s.linkCode(linkID(code), seed)))
 }
 
-// join follows a class link.
+// join follows a class link. On a shared computer that someone has not left, it goes on to the page that asks who is there.
 func (s *Server) join(w http.ResponseWriter, r *http.Request) error {
 	code := r.URL.Query().Get("join")
 	c, err := s.classes.Get(r.Context(), linkID(code))
@@ -52,50 +56,55 @@ func (s *Server) join(w http.ResponseWriter, r *http.Request) error {
 	} else if err != nil {
 		return err
 	}
-	if _, err := s.joinClass(w, r, c); err != nil {
+	v, err := s.lastVisitor(r)
+	if err != nil {
 		return err
 	}
-	http.Redirect(w, r, entrance(c), http.StatusSeeOther)
+	page := entrance(c)
+	if v.isSeated() && (c.SharedComputers || v.Class.SharedComputers) {
+		page = joinPage + "#" + s.codes.Join(c)
+	} else if err := s.joinClass(w, r, v, c); err != nil {
+		return err
+	}
+	http.Redirect(w, r, page, http.StatusSeeOther)
 	return nil
 }
 
-// joinClass leaves the owner the owner. A learner keeps their work, also if their last class was revoked.
-func (s *Server) joinClass(w http.ResponseWriter, r *http.Request, c class.Class) (visitor, error) {
+// lastVisitor is whoever a browser that comes by a link or a code has been: perhaps nobody, or a learner whose class was revoked.
+func (s *Server) lastVisitor(r *http.Request) (visitor, error) {
 	v, err := s.identify(r)
-	switch {
-	case err != nil && !fault.Is(err, fault.Unauthorized):
-		return v, err
-	case v.isOwner() || v.ClassID == c.ID:
-		return v, nil
+	if fault.Is(err, fault.Unauthorized) {
+		err = nil
 	}
-	return s.enrol(w, r, v, c)
+	return v, err
 }
 
-// resume lets a resume link's visitor into its one record, and never makes them its owner.
+func (v visitor) isSeated() bool { return v.name != "" && !v.isOwner() }
+
+// joinClass leaves the owner the owner. A learner keeps their work, also if their last class was revoked.
+func (s *Server) joinClass(w http.ResponseWriter, r *http.Request, v visitor, c class.Class) error {
+	if v.isOwner() || v.ClassID == c.ID {
+		return nil
+	}
+	_, err := s.enrol(w, r, v, c)
+	return err
+}
+
+// resume follows a resume link. It never makes its visitor the owner.
 func (s *Server) resume(w http.ResponseWriter, r *http.Request) error {
 	code := r.URL.Query().Get("resume")
-	v, signedOut := s.identify(r)
-	if signedOut != nil && !fault.Is(signedOut, fault.Unauthorized) {
-		return signedOut
+	v, err := s.lastVisitor(r)
+	if err != nil {
+		return err
 	}
-	err := s.research.Admit(r.Context(), linkID(code), func(seed, classID string) (research.Actor, error) {
-		if !s.opens(code, seed) {
-			return research.Actor{}, errBadResumeLink
+	err = s.research.Admit(r.Context(), linkID(code), func(link research.Link) (a research.Actor, err error) {
+		if !s.opens(code, link.Seed) {
+			return a, errBadResumeLink
 		}
-		switch {
-		case signedOut == nil && (v.isOwner() || v.inClass() || classID == ""):
-		case classID != "": // a seat in the record's class, so that its caps hold
-			c, err := s.classes.Get(r.Context(), classID)
-			if err != nil {
-				return research.Actor{}, err
-			} else if c.Revoked {
-				return research.Actor{}, errClassClosed
-			}
-			v, signedOut = s.enrol(w, r, v, c)
-		case v.name == "":
-			v, signedOut = s.logInGuest(w, r)
+		if !v.isOwner() {
+			v, err = s.holderOf(w, r, v, link)
 		}
-		return v.actor(), signedOut
+		return v.actor(), err
 	})
 	if fault.Is(err, fault.NotFound) || fault.Is(err, fault.BadRequest) {
 		return errBadResumeLink
@@ -106,9 +115,40 @@ func (s *Server) resume(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
+// holderOf signs a link's visitor in as the learner whose record it opens. If it is no learner's, they are a guest of that one record.
+func (s *Server) holderOf(w http.ResponseWriter, r *http.Request, v visitor, link research.Link) (visitor, error) {
+	l, err := s.classes.Learner(r.Context(), link.Owner)
+	var c class.Class
+	if err == nil && link.Class != "" {
+		c, err = s.classes.Get(r.Context(), link.Class)
+	}
+	switch {
+	case err != nil:
+		return v, err
+	case l.ClassID != "" && !l.Class.Has(wire.SurfaceResearch) && c.Has(wire.SurfaceResearch): // they are in two classes
+		return s.enrol(w, r, visitor{name: l.Name, loginID: v.loginID}, c)
+	case l.ClassID != "":
+		return s.comeBack(w, r, v, l)
+	case v.inClass() && !v.Class.Revoked:
+		return v, nil
+	case c.Revoked:
+		return v, errClassClosed
+	case c.ID != "": // a seat in the record's class, so that its caps hold
+		return s.enrol(w, r, v, c)
+	case v.Class.Revoked:
+		return v, class.ErrRevoked
+	case v.name == "":
+		return s.logInGuest(w, r)
+	}
+	return v, nil
+}
+
 // enrol seats a visitor in a class, under their name if they have one.
 func (s *Server) enrol(w http.ResponseWriter, r *http.Request, v visitor, c class.Class) (visitor, error) {
 	l, err := s.classes.Enrol(r.Context(), c, cmp.Or(v.name, class.NewName()))
+	if err == nil && v.name != "" {
+		err = s.classes.Follow(context.WithoutCancel(r.Context()), learnersWork{s}, l)
+	}
 	if err != nil {
 		return v, err
 	}
@@ -120,7 +160,10 @@ func (s *Server) logInGuest(w http.ResponseWriter, r *http.Request) (visitor, er
 }
 
 func (s *Server) logInLearner(w http.ResponseWriter, r *http.Request, was visitor, l class.Learner) (visitor, error) {
-	id, err := s.newLogin(w, r, was, login{Name: l.Name, Seed: l.Seed})
+	id, err := s.newLogin(w, r, was, l)
+	if err == nil && was.loginID != "" { // pages of whoever was here may be open in other tabs
+		s.hangUpOn(was.loginID)
+	}
 	return visitor{name: l.Name, loginID: id, Learner: l}, err
 }
 
@@ -129,17 +172,26 @@ func (s *Server) resumeLink(w http.ResponseWriter, r *http.Request, v visitor) e
 	if err := readJSON(w, r, &ask); err != nil {
 		return err
 	}
-	seed, err := s.research.ResumeSeed(r.Context(), v.actor(), ask)
+	link, err := s.research.ResumeLink(r.Context(), v.actor(), ask)
+	var l class.Learner
+	if err == nil && ask.Renew {
+		l, err = s.classes.Learner(r.Context(), link.Owner)
+	}
+	if err == nil && l.ClassID != "" {
+		if _, err = s.renewCode(w, r, v, l); err == nil {
+			link, err = s.research.ResumeLink(r.Context(), v.actor(), wire.ResumeAsk{SessionID: ask.SessionID})
+		}
+	}
 	if err != nil {
 		return err
 	}
-	return sendOK(w, wire.ResumeLink{Path: researchPage + "?resume=" + url.QueryEscape(s.linkCode(ask.SessionID, seed))})
+	return sendOK(w, wire.ResumeLink{Path: researchPage + "?resume=" + url.QueryEscape(s.linkCode(ask.SessionID, link.Seed))})
 }
 
 func (s *Server) me(w http.ResponseWriter, r *http.Request, v visitor) error {
 	me := wire.Me{
 		Role: v.role(), SignIn: s.Token != "", ClassName: v.Class.Name, CanStart: v.has(wire.SurfaceResearch),
-		GuideModel: s.research.GuideModel(r.Context()), Origin: s.linkOrigin(r),
+		GuideModel: s.research.GuideModel(r.Context()), Origin: s.linkOrigin(r), Visitor: v.mark(),
 	}
 	if !v.inClass() {
 		return sendOK(w, me)
@@ -147,6 +199,14 @@ func (s *Server) me(w http.ResponseWriter, r *http.Request, v visitor) error {
 	spent, err := s.classes.Spent(r.Context(), v.Learner)
 	me.Seat = &wire.Seat{Label: v.Label, Rules: v.Class.ClassRules, Spent: spent}
 	return answer(w, me, err)
+}
+
+// mark is empty for the owner.
+func (v visitor) mark() string {
+	if !v.isSeated() {
+		return ""
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(v.name)))
 }
 
 func (v visitor) role() string {

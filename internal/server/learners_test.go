@@ -17,7 +17,7 @@ func TestALearnerReachesOnlyResearch(t *testing.T) {
 	class := s.newClass("Period 3")
 	pupil := s.learner(class.Path)
 	me := ok[wire.Me](pupil, "GET /api/me", "")
-	rig.Equal(t, me, wire.Me{Role: "learner", SignIn: true, ClassName: "Period 3", CanStart: true, GuideModel: rig.Claude, Seat: &wire.Seat{Label: me.Seat.Label, Rules: class.ClassRules}})
+	rig.Equal(t, me, wire.Me{Role: "learner", SignIn: true, ClassName: "Period 3", CanStart: true, GuideModel: rig.Claude, Visitor: me.Visitor, Seat: &wire.Seat{Label: me.Seat.Label, Rules: class.ClassRules}})
 	rig.Equal(t, pupil.do("GET …?list=1&format=csv", "").code(), fault.Forbidden)
 	_, res, err := websocket.Dial(t.Context(), s.url+"/ws", &websocket.DialOptions{HTTPHeader: pupil.header}) //nolint:bodyclose // Dial closes it
 	rig.Equal(t, []any{err != nil, res.StatusCode}, []any{true, 403})

@@ -160,9 +160,6 @@ func (s *Server) listenOnLAN(ip string) error {
 }
 
 func (s *Server) stopSharing(w http.ResponseWriter, r *http.Request, v visitor) error {
-	if viaLAN(r) {
-		return fault.New(fault.Conflict, "That would cut off this page too. Stop sharing from the computer that runs Glassbox.")
-	}
 	s.closeLAN()
 	return s.getNetwork(w, r, v)
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"bytes"
-	"crypto/sha256"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -154,9 +153,9 @@ func (s *Server) serveApp(w http.ResponseWriter, v visitor) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	if v.name != "" && !v.isOwner() {
-		marks := fmt.Sprintf(`<html data-role="%s" data-surfaces="%s" data-visitor="%.8x"`,
-			v.role(), strings.Join(v.Class.Surfaces, " "), sha256.Sum256([]byte(v.name)))
+	if v.isSeated() {
+		marks := fmt.Sprintf(`<html data-role="%s" data-surfaces="%s" data-visitor="%s"`,
+			v.role(), strings.Join(v.Class.Surfaces, " "), v.mark())
 		index = bytes.Replace(index, []byte("<html"), []byte(marks), 1)
 	}
 	_, _ = w.Write(index)

@@ -18,7 +18,7 @@ func (s *Server) routes() map[string]route {
 		"GET /metrics": {ownerAlone, s.serveMetrics},
 
 		"GET /api/me":       {signedIn, s.me},
-		"POST /api/logout":  {signedIn, s.logout},
+		"POST /api/logout":  {everyone, s.logout},
 		"POST /api/join":    {everyone, s.enterCode},
 		"POST /api/me/code": {signedIn, s.ownCode},
 
@@ -108,6 +108,9 @@ func (s *Server) routes() map[string]route {
 		"POST /api/classes/{id}/erase":   {ownerAlone, s.eraseClass},
 		"GET /api/classes/{id}/learners": {ownerAlone, s.listLearners},
 		"POST /api/classes/{id}/code":    {ownerAlone, s.learnersCode},
+
+		"POST /api/classes/{id}/end-lesson":         {ownerAlone, s.withClass(s.endLesson)},
+		"DELETE /api/classes/{id}/learners/{label}": {ownerAlone, s.removeLearner},
 
 		"GET /api/network":    {ownerAlone, s.getNetwork},
 		"POST /api/network":   {ownerAlone, s.startSharing},

@@ -42,6 +42,14 @@ func (s *Store) DeleteDocument(ctx context.Context, kind, id string) error {
 	return s.writeDocument(ctx, kind, id, func(ctx context.Context, tx *sql.Tx) error { return deleteDocument(ctx, tx, kind, id) })
 }
 
+// DeleteDocumentsHolding removes each document of a kind that has the text in it.
+func (s *Store) DeleteDocumentsHolding(ctx context.Context, kind, text string) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `DELETE FROM documents WHERE kind = $1 AND instr(data, $2) > 0`, kind, text)
+		return err
+	})
+}
+
 // Documents returns all the documents of a kind, in no promised order.
 func (s *Store) Documents(ctx context.Context, kind string) ([][]byte, error) {
 	return collect(ctx, s.reader, scanBytes, `SELECT data FROM documents WHERE kind = $1`, kind)

@@ -15,8 +15,7 @@ var ErrLingers = errors.New("the write-ahead log is in use")
 type Record struct {
 	ID string
 	// Stamp names the stored version that this one replaces. Empty means none.
-	Stamp string
-	// Owner and Class are fixed by the first write.
+	Stamp        string
 	Owner, Class string
 	Data         []byte
 
@@ -47,12 +46,12 @@ func (s *Store) Record(ctx context.Context, id string) (Record, error) {
 // PutRecord gives ErrConflict, and writes nothing, unless r.Stamp is the stored one.
 func (s *Store) PutRecord(ctx context.Context, r Record, extras RecordExtras) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		statement := `UPDATE records SET stamp = $2, saved_at = $3, state = $4, ready = $5, words = $6, summary = $7, data = $8 WHERE id = $1 AND stamp = $9`
-		args := []any{r.ID, rand.Text(), r.SavedAt, r.State, r.Ready, fold(r.Words), string(r.Summary), string(r.Data)}
+		statement := `UPDATE records SET stamp = $2, saved_at = $3, state = $4, ready = $5, words = $6, summary = $7, data = $8, owner = $9, class = $10
+			WHERE id = $1 AND stamp = $11`
+		args := []any{r.ID, rand.Text(), r.SavedAt, r.State, r.Ready, fold(r.Words), string(r.Summary), string(r.Data), r.Owner, r.Class}
 		if r.Stamp == "" {
 			statement = `INSERT INTO records (id, stamp, saved_at, state, ready, words, summary, data, owner, class)
 				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id) DO NOTHING`
-			args = append(args, r.Owner, r.Class)
 		} else {
 			args = append(args, r.Stamp)
 		}
@@ -91,6 +90,31 @@ func (s *Store) AddGuest(ctx context.Context, id, stamp, name string) error {
 func (s *Store) IsGuest(ctx context.Context, id, name string) (is bool, err error) {
 	err = s.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM record_guests WHERE record_id = $1 AND name = $2)`, id, name).Scan(&is)
 	return is, err
+}
+
+// Guests names those whom AddGuest has let open the record.
+func (s *Store) Guests(ctx context.Context, id string) ([]string, error) {
+	return collect(ctx, s.reader, scanOne[string], `SELECT name FROM record_guests WHERE record_id = $1 ORDER BY name`, id)
+}
+
+// RecordsOf returns the ids of an owner's records.
+func (s *Store) RecordsOf(ctx context.Context, owner string) ([]string, error) {
+	return collect(ctx, s.reader, scanOne[string], `SELECT id FROM records WHERE owner = $1`, owner)
+}
+
+// DeleteRecordsOf removes an owner's records, and their place as a guest in others', and then calls Purge.
+func (s *Store) DeleteRecordsOf(ctx context.Context, owner string) error {
+	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `DELETE FROM records WHERE owner = $1`, owner)
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `DELETE FROM record_guests WHERE name = $1`, owner)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.Purge(ctx)
 }
 
 // DeleteRecord removes a record with its requests and guests, and then calls

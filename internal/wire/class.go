@@ -26,6 +26,8 @@ type Me struct {
 	GuideModel string `json:"guide_model"`
 	// Origin is where links should point. Empty means at the page's own.
 	Origin string `json:"origin,omitempty"`
+	// Visitor tells one learner or guest from the next at the same computer, and opens nothing.
+	Visitor string `json:"visitor,omitempty"`
 	// Seat is a learner's alone.
 	Seat *Seat `json:"seat,omitempty"`
 }
@@ -129,11 +131,15 @@ type LearnerRow struct {
 // CodeEntry is the body of POST /api/join: a class's join code, or a learner's private code.
 type CodeEntry struct {
 	Code string `json:"code"`
+	// As says, with a class's code, whether this is the same person as the browser's last or a new one.
+	As string `json:"as,omitempty" jsonschema:"enum=same,enum=new"`
 }
 
 // Entrance answers POST /api/join.
 type Entrance struct {
 	Path string `json:"path"`
+	// Seated is the label of whoever the browser is signed in as. When it is set nothing has changed, and the code must come again with "as".
+	Seated string `json:"seated,omitempty"`
 }
 
 // CodeAsk asks for a learner's private code.

@@ -158,6 +158,8 @@ type ResearchSave struct {
 	// BaseRevision makes the save fail if the record is gone, or if this save has
 	// a worksheet, cards or a reflection and the record's revision is another.
 	BaseRevision *int `json:"base_revision,omitempty"`
+	// BaseObserver is the observer's part as it was last read. The save fails if it would overwrite another.
+	BaseObserver *Observer `json:"base_observer,omitempty"`
 	// Hide removes these words from the whole record. They are not stored.
 	Hide []string `json:"hide,omitempty"`
 	// Keep leaves these wrongly guessed names in the text that is sent with them.
@@ -220,7 +222,7 @@ type ResumeAsk struct {
 	Renew bool `json:"renew,omitempty"`
 }
 
-// ResumeLink opens one record from any browser. Path follows the server's origin.
+// ResumeLink opens a record from any browser: a learner's, as that learner. Path follows the server's origin.
 type ResumeLink struct {
 	Path string `json:"path"`
 }

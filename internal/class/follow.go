@@ -1,0 +1,74 @@
+package class
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// classesOf returns the classes in which a learner has a seat, newest first.
+func (s *Service) classesOf(ctx context.Context, name string) (seatedIn []Class, err error) {
+	all, err := s.List(ctx)
+	for _, c := range all {
+		_, seated, failed := read[Seat](ctx, s.store, seatKind(c.ID), name)
+		if err = errors.Join(err, failed); seated {
+			seatedIn = append(seatedIn, c)
+		}
+	}
+	return seatedIn, err
+}
+
+// Follow brings a learner's work and spending from each revoked class that they were in to the class that they are in.
+func (s *Service) Follow(ctx context.Context, work Work, l Learner) error {
+	seatedIn, err := s.classesOf(ctx, l.Name)
+	for _, c := range seatedIn {
+		if c.Revoked {
+			err = errors.Join(err, s.move(ctx, work, l, c))
+		}
+	}
+	return err
+}
+
+// Release does the same for each learner of a revoked class who is in another already.
+func (s *Service) Release(ctx context.Context, work Work, c Class) error {
+	if !c.Revoked {
+		return nil
+	}
+	seats, err := s.Seats(ctx, c.ID)
+	for _, seat := range seats {
+		l, failed := s.Learner(ctx, seat.Name)
+		if failed == nil {
+			failed = s.move(ctx, work, l, c)
+		}
+		err = errors.Join(err, failed)
+	}
+	return err
+}
+
+// move drops the old seat last, so that a move which was cut short is made again, and charges nothing twice.
+func (s *Service) move(ctx context.Context, work Work, l Learner, from Class) error {
+	if l.ClassID == "" || l.ClassID == from.ID {
+		return nil
+	}
+	old, seated, err := read[Seat](ctx, s.store, seatKind(from.ID), l.Name)
+	if err != nil || !seated {
+		return err
+	}
+	if err := work.Refile(ctx, l, from.ID); err != nil {
+		return err
+	}
+	// A call that still runs will find no seat to settle with, so its hold is charged as one that has lapsed.
+	old.catchUp(from.Round, time.Now().Add(2*holdTime))
+	_, err = change(ctx, s.store, seatKind(l.ClassID), l.Name, func(seat *Seat) error {
+		if seat.Name == "" || slices.Contains(seat.Brought, from.ID) {
+			return errUnchanged
+		}
+		seat.Spent, seat.Brought = plus(seat.SpentIn(l.Class), old.Spent), append(seat.Brought, from.ID)
+		return nil
+	})
+	if err != nil && !errors.Is(err, errUnchanged) {
+		return err
+	}
+	return s.dropSeat(ctx, from.ID, l.Name)
+}
