@@ -2281,6 +2281,7 @@ export interface ResearchSave {
    * a worksheet, cards or a reflection and the record's revision is another.
    */
   base_revision?: number;
+  base_observer?: Observer1;
   /**
    * Hide removes these words from the whole record. They are not stored.
    */
@@ -2351,6 +2352,16 @@ export interface ChatTurn {
   created_at: string;
 }
 /**
+ * Observer is the owner's checklist and note.
+ */
+export interface Observer1 {
+  student_explained_question: "yes" | "no" | "";
+  named_source_issue: "yes" | "no" | "";
+  kept_human_responsibility: "yes" | "no" | "";
+  used_ai_for_hints: "yes" | "no" | "";
+  note: string;
+}
+/**
  * ResearchSaved answers a ResearchSave.
  */
 export interface ResearchSaved {
@@ -2403,7 +2414,7 @@ export interface ResearchRecord {
   worksheet: Worksheet;
   source_cards: SourceCard[];
   reflection: Reflection;
-  observer?: Observer1;
+  observer?: Observer2;
   passes: Passes;
   chat_turns: ChatTurn[];
   research_signals: ResearchSignals;
@@ -2442,7 +2453,7 @@ export interface Worksheet {
 /**
  * Observer is absent for a learner.
  */
-export interface Observer1 {
+export interface Observer2 {
   student_explained_question: "yes" | "no" | "";
   named_source_issue: "yes" | "no" | "";
   kept_human_responsibility: "yes" | "no" | "";
@@ -2533,7 +2544,7 @@ export interface ResumeAsk {
   renew?: boolean;
 }
 /**
- * ResumeLink opens one record from any browser. Path follows the server's origin.
+ * ResumeLink opens a record from any browser: a learner's, as that learner. Path follows the server's origin.
  */
 export interface ResumeLink {
   path: string;
@@ -2647,7 +2658,7 @@ export interface ResearchRecord1 {
   worksheet: Worksheet;
   source_cards: SourceCard[];
   reflection: Reflection;
-  observer?: Observer1;
+  observer?: Observer2;
   passes: Passes;
   chat_turns: ChatTurn[];
   research_signals: ResearchSignals;
@@ -2814,12 +2825,12 @@ export interface ReviewPacket {
   passes: Passes;
   source_cards: SourceCard[];
   reflection: Reflection;
-  observer?: Observer2;
+  observer?: Observer3;
 }
 /**
  * Observer is the owner's checklist and note.
  */
-export interface Observer2 {
+export interface Observer3 {
   student_explained_question: "yes" | "no" | "";
   named_source_issue: "yes" | "no" | "";
   kept_human_responsibility: "yes" | "no" | "";
@@ -2854,6 +2865,10 @@ export interface Me {
    * Origin is where links should point. Empty means at the page's own.
    */
   origin?: string;
+  /**
+   * Visitor tells one learner or guest from the next at the same computer, and opens nothing.
+   */
+  visitor?: string;
   seat?: Seat;
 }
 /**
@@ -3140,12 +3155,20 @@ export interface ResearchSummary1 {
  */
 export interface CodeEntry {
   code: string;
+  /**
+   * As says, with a class's code, whether this is the same person as the browser's last or a new one.
+   */
+  as?: "same" | "new";
 }
 /**
  * Entrance answers POST /api/join.
  */
 export interface Entrance {
   path: string;
+  /**
+   * Seated is the label of whoever the browser is signed in as. When it is set nothing has changed, and the code must come again with "as".
+   */
+  seated?: string;
 }
 /**
  * CodeAsk asks for a learner's private code.

@@ -12,8 +12,8 @@ export const classes = {
   me: async (): Promise<wire.Me> => (await request("GET", "/api/me", undefined, inPlace)).json(),
   ownCode: async (renew = false): Promise<wire.PrivateCode> =>
     (await request("POST", "/api/me/code", { renew } satisfies wire.CodeAsk, inPlace)).json(),
-  enter: async (code: string): Promise<wire.Entrance> =>
-    (await request("POST", "/api/join", { code } satisfies wire.CodeEntry, inPlace)).json(),
+  enter: async (entry: wire.CodeEntry): Promise<wire.Entrance> =>
+    (await request("POST", "/api/join", entry, inPlace)).json(),
 
   list: () => json<wire.ClassList>("GET", "/api/classes"),
   create: (entry: wire.ClassEntry) => json<wire.ClassLink>("POST", "/api/classes", entry),
@@ -21,7 +21,9 @@ export const classes = {
   revoke: (id: string) => request("DELETE", one(id)),
   refill: (id: string) => request("POST", `${one(id)}/refill`),
   erase: (id: string) => request("POST", `${one(id)}/erase`),
+  endLesson: (id: string) => request("POST", `${one(id)}/end-lesson`),
   learners: (id: string) => json<wire.LearnerList>("GET", `${one(id)}/learners`),
+  removeLearner: (id: string, label: string) => request("DELETE", `${one(id)}/learners/${encodeURIComponent(label)}`),
   learnersCode: (id: string, ask: wire.CodeAsk) => json<wire.PrivateCode>("POST", `${one(id)}/code`, ask),
 
   lessons: () => json<wire.LessonList>("GET", "/api/lessons"),

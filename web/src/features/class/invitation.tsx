@@ -28,6 +28,7 @@ function Board({ link, origin }: { link: ClassLink; origin: string }) {
               <span className="block text-muted">and type</span>
               <span className="font-data text-[2.6em] text-accent">{link.code}</span>
             </p>
+            {link.shared_computers && <p className="text-muted">Been here before? Type your private code instead.</p>}
           </div>
           <Radix.Close asChild>
             <Button className="absolute top-3 right-3">Close</Button>

@@ -1,13 +1,14 @@
 import { Link } from "@tanstack/react-router";
 import { useCallback, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
+import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { Track } from "@/features/research/marks";
 import { useLive } from "@/features/research/review/use-live";
 import { stepNumber, steps } from "@/features/research/words";
 import { age, count, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
+import { notify } from "@/lib/notify";
 import type { ClassLink, LearnerRow, LessonProgress } from "@/lib/wire.gen";
 import { classes } from "./api";
 import { CodeBox } from "./private-code";
@@ -56,7 +57,15 @@ function InLab({ row: { lesson, playing, lessons, sessions } }: { row: LearnerRo
   );
 }
 
-function Row({ row, link, now, onCode }: { row: LearnerRow; link: ClassLink; now: number; onCode: () => void }) {
+interface RowProps {
+  row: LearnerRow;
+  link: ClassLink;
+  now: number;
+  onCode: () => void;
+  onRemove: () => void;
+}
+
+function Row({ row, link, now, onCode, onRemove }: RowProps) {
   const here = isHere(row, now);
   const used = shareUsed(row.spent, link.learner_cap);
   return (
@@ -77,14 +86,14 @@ function Row({ row, link, now, onCode }: { row: LearnerRow; link: ClassLink; now
         </span>
         {link.learner_cap.usd + link.learner_cap.tokens > 0 && <Bar used={used} />}
       </div>
-      <Button
-        variant="link"
-        className="justify-self-start md:flex-none!"
-        aria-label={`Private code of ${row.label}`}
-        onClick={onCode}
-      >
-        Private code
-      </Button>
+      <div className="flex gap-4 md:flex-none!">
+        <Button variant="link" aria-label={`Private code of ${row.label}`} onClick={onCode}>
+          Private code
+        </Button>
+        <Button variant="link" className="text-danger" aria-label={`Remove ${row.label}`} onClick={onRemove}>
+          Remove
+        </Button>
+      </div>
     </li>
   );
 }
@@ -111,6 +120,8 @@ export function Learners({ link }: { link: ClassLink }) {
   const now = useNow(liveMs);
   const [limit, setLimit] = useState(pageSize);
   const [helping, setHelping] = useState<string>();
+  const [removing, setRemoving] = useState<string>();
+  const [ending, setEnding] = useState(false);
   const rows = list.data?.learners ?? [];
   return (
     <section aria-labelledby="learners" className="flex flex-col gap-2">
@@ -122,6 +133,11 @@ export function Learners({ link }: { link: ClassLink }) {
           <p className="data">
             {count(rows.filter((row) => isHere(row, now)).length)} here, of {count(rows.length)} who have joined
           </p>
+        )}
+        {link.shared_computers && !link.revoked && rows.length > 0 && (
+          <Button className="ml-auto" onClick={() => setEnding(true)}>
+            End the lesson
+          </Button>
         )}
       </div>
       <LoadError resource={list} />
@@ -137,7 +153,14 @@ export function Learners({ link }: { link: ClassLink }) {
       )}
       <ul className="panel divide-y empty:hidden">
         {rows.slice(0, limit).map((row) => (
-          <Row key={row.label} row={row} link={link} now={now} onCode={() => setHelping(row.label)} />
+          <Row
+            key={row.label}
+            row={row}
+            link={link}
+            now={now}
+            onCode={() => setHelping(row.label)}
+            onRemove={() => setRemoving(row.label)}
+          />
         ))}
       </ul>
       {rows.length > limit && (
@@ -146,6 +169,25 @@ export function Learners({ link }: { link: ClassLink }) {
         </Button>
       )}
       {helping && <CodeDialog classId={link.id} label={helping} onClose={() => setHelping(undefined)} />}
+      {removing && (
+        <FormDialog
+          destructive
+          title={`Remove ${removing} and all their work?`}
+          description="Their research, sessions, library, lesson progress, links and private code all go, in any other class too. What they spent stays in the class’s total. This cannot be undone."
+          action="Remove for good"
+          onSubmit={() => classes.removeLearner(link.id, removing).then(list.reload)}
+          onClose={() => setRemoving(undefined)}
+        />
+      )}
+      {ending && (
+        <FormDialog
+          title="End the lesson?"
+          description="Every learner is signed out, and their work leaves the screen. It stays saved. Check that they have written down their private codes, which bring it back."
+          action="Sign everyone out"
+          onSubmit={() => classes.endLesson(link.id).then(() => notify("Everyone is signed out."))}
+          onClose={() => setEnding(false)}
+        />
+      )}
     </section>
   );
 }

@@ -29,7 +29,7 @@ const confirmations = {
   erase: {
     title: "Delete this class and all its work?",
     description:
-      "Its research records, its learners’ sessions and libraries, and their codes all go. This cannot be undone.",
+      "Its research records, its learners’ sessions and libraries, and their codes all go. Learners who have joined another class keep theirs. This cannot be undone.",
     action: "Delete everything",
   },
 };
@@ -45,6 +45,7 @@ function Rules({ link, onOpen }: { link: ClassLink; onOpen: (dialog: DialogName)
     ["Question", link.question],
     ["Models", link.models.join(", ") || "Your default model"],
     ["Each learner", capText(link.learner_cap) + rate],
+    ["Computers", link.shared_computers ? "Shared, so a seat ends with the lesson" : ""],
     ["Their work", `Each piece is ${keptText(link.keep_days)}`],
   ];
   return (
@@ -71,11 +72,9 @@ function Rules({ link, onOpen }: { link: ClassLink; onOpen: (dialog: DialogName)
       <div className="mt-auto flex flex-col gap-1.5 border-t pt-3">
         <div className="flex items-baseline justify-between">
           <h3 className="font-semibold">The class’s spending</h3>
-          {link.spent.calls > 0 && (
-            <Button variant="link" onClick={() => onOpen("refill")}>
-              Count from zero
-            </Button>
-          )}
+          <Button variant="link" onClick={() => onOpen("refill")}>
+            Count from zero
+          </Button>
         </div>
         <Spending spent={link.spent} cap={link.class_cap} />
         {shareUsed(link.spent, link.class_cap) >= nearlyUsed && (

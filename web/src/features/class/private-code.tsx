@@ -35,7 +35,7 @@ export function CodeBox({ ask }: { ask: (renew: boolean) => Promise<PrivateCode>
       </Button>
       {sure && (
         <Notice tone="warn" action={confirm}>
-          The old code will stop working, and other computers will be signed out. No work is lost.
+          The old code and any private links will stop working, and other computers will be signed out. No work is lost.
         </Notice>
       )}
       {renewing.error && <Notice tone="danger">{renewing.error.message}</Notice>}

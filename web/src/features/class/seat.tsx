@@ -2,19 +2,30 @@ import { useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { useResource } from "@/lib/hooks";
-import { role } from "@/lib/visitor";
+import { role, visitorMark } from "@/lib/visitor";
 import type { Me, Seat } from "@/lib/wire.gen";
 import { classes } from "./api";
-import { LeaveDialog } from "./leave";
+import { clearPage, LeaveDialog } from "./leave";
 import { CodeBox } from "./private-code";
+import { idleMinutes, SharedSeat } from "./shared-seat";
 import { Spending } from "./spending";
 import { keptText } from "./words";
 
 /** How often an open page tells the teacher's that its learner is still here. */
 const presenceMs = 60_000;
+/** On a shared computer, it is also how long work stays on screen after the lesson has ended. */
+const sharedPresenceMs = 10_000;
 
-function SeatDialog({ me, seat, onLeave, onClose }: { me: Me; seat: Seat; onLeave: () => void; onClose: () => void }) {
-  const [revealed, setRevealed] = useState(false);
+interface SeatDialogProps {
+  me: Me;
+  seat: Seat;
+  withCode: boolean;
+  onLeave: () => void;
+  onClose: () => void;
+}
+
+function SeatDialog({ me, seat, withCode, onLeave, onClose }: SeatDialogProps) {
+  const [revealed, setRevealed] = useState(withCode);
   return (
     <Dialog
       title={`You are ${seat.label}`}
@@ -31,6 +42,12 @@ function SeatDialog({ me, seat, onLeave, onClose }: { me: Me; seat: Seat; onLeav
           Your private code opens all your work on any computer, so keep it to yourself. Each piece of work is{" "}
           {keptText(seat.rules.keep_days)}.
         </p>
+        {seat.rules.shared_computers && (
+          <p>
+            This computer forgets you when the lesson ends, or after {idleMinutes} minutes unused. Write your code down:
+            next time, type it in place of the class’s.
+          </p>
+        )}
         {revealed && <CodeBox ask={classes.ownCode} />}
       </section>
       <div className="flex flex-wrap gap-2">
@@ -45,17 +62,30 @@ function SeatDialog({ me, seat, onLeave, onClose }: { me: Me; seat: Seat; onLeav
 
 /** A learner's label, on every page. It opens what they need to know of their class. */
 export function SeatButton() {
-  const [dialog, setDialog] = useState<"seat" | "leave">();
-  const { data, reload } = useResource(classes.me, Number(dialog === "seat"));
+  const [dialog, setDialog] = useState<"seat" | "code" | "leave">();
+  const { data, error, reload } = useResource(classes.me, Number(dialog === "seat"));
   const [me, setMe] = useState(data);
-  if (data && data !== me) setMe(data);
+  // Once another person has signed in from another tab, this one must not go on showing the last one's work.
+  const replaced = data !== undefined && (data.visitor ?? "") !== visitorMark;
+  if (data && data !== me && !replaced) setMe(data);
+  const shared = me?.seat?.rules.shared_computers;
   useEffect(() => {
-    const timer = setInterval(() => document.hidden || reload(), presenceMs);
-    return () => clearInterval(timer);
-  }, [reload]);
+    const again = () => document.hidden || reload();
+    const timer = setInterval(again, shared ? sharedPresenceMs : presenceMs);
+    document.addEventListener("visibilitychange", again);
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener("visibilitychange", again);
+    };
+  }, [reload, shared]);
+  const ended = replaced || (shared && error?.code === "unauthorized");
+  useEffect(() => {
+    if (ended) clearPage();
+  }, [ended]);
   const close = () => setDialog(undefined);
   return (
     <>
+      {shared && <SharedSeat onShowCode={() => setDialog("code")} />}
       {(me?.seat || role === "guest") && (
         <Button
           aria-haspopup="dialog"
@@ -65,8 +95,14 @@ export function SeatButton() {
           {me?.seat?.label ?? "Guest"}
         </Button>
       )}
-      {dialog === "seat" && me?.seat && (
-        <SeatDialog me={me} seat={me.seat} onLeave={() => setDialog("leave")} onClose={close} />
+      {(dialog === "seat" || dialog === "code") && me?.seat && (
+        <SeatDialog
+          me={me}
+          seat={me.seat}
+          withCode={dialog === "code"}
+          onLeave={() => setDialog("leave")}
+          onClose={close}
+        />
       )}
       {dialog === "leave" && <LeaveDialog onClose={close} />}
     </>

@@ -8,14 +8,24 @@ import { notify } from "@/lib/notify";
 import { research } from "./api";
 import { Visitor } from "./frame";
 
-export function ResumeDialog({ id, title, onClose }: { id: string; title: string; onClose: () => void }) {
+interface ResumeDialogProps {
+  id: string;
+  /** That of the learner whose record it is, if it is a learner's. */
+  label?: string;
+  title: string;
+  onClose: () => void;
+}
+
+export function ResumeDialog({ id, label, title, onClose }: ResumeDialogProps) {
   const link = useResource(useCallback(() => research.resumeLink({ session_id: id }), [id]));
   const origin = use(Visitor)?.origin ?? location.origin;
   const renewing = useTask();
   const renew = async () => {
     await research.resumeLink({ session_id: id, renew: true });
     link.reload();
-    notify("Here is the new link. The old one no longer works.");
+    notify(
+      `Here is the new link. The old one no longer works.${label ? ` ${label}’s private code and other links are new too.` : ""}`,
+    );
   };
   return (
     <Dialog
@@ -25,7 +35,10 @@ export function ResumeDialog({ id, title, onClose }: { id: string; title: string
     >
       <LoadError resource={link} />
       {link.data && <LinkBox label="Private link" link={origin + link.data.path} />}
-      <p>Keep it somewhere safe, like a key. Anyone who has it can read, change or delete this work.</p>
+      <p>
+        Keep it somewhere safe, like a key. Anyone who has it can read, change or delete this work.
+        {label && ` It signs them in as ${label}, with all the other work and the same allowance.`}
+      </p>
       <Button variant="link" className="self-start" onClick={() => renewing.run(renew)}>
         Someone else has it? Make a new link
       </Button>

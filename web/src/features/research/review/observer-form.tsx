@@ -1,4 +1,5 @@
 import { useStore } from "zustand";
+import { ClashNotice } from "@/components/ui/draft-notice";
 import { GrowingText } from "@/components/ui/growing-text";
 import type { Observer } from "@/lib/wire.gen";
 import { Choices } from "../marks";
@@ -18,7 +19,7 @@ const checks: Record<Exclude<keyof Observer, "note">, string> = {
 };
 
 export function ObserverForm({ observing }: { observing: Observing }) {
-  const { observer, note } = useStore(observing.store);
+  const { observer, note, clash } = useStore(observing.store);
   return (
     <section
       id={evidenceId("observer")}
@@ -62,6 +63,19 @@ export function ObserverForm({ observing }: { observing: Observing }) {
           }
           onBlur={() => observing.autosave.settle()}
         />
+        {clash !== undefined && (
+          <ClashNotice
+            draft={{
+              value: observer.note,
+              saved: clash,
+              unsaved: true,
+              clash: true,
+              set: (note) => observing.write({ note }),
+              discard: () => observing.choose(clash),
+              overrule: () => observing.choose(observing.store.getState().observer.note),
+            }}
+          />
+        )}
         <p id="observer-hint" className="text-muted text-xs">
           The student’s page never shows this part. It goes into the packet that you export, so leave out names.
         </p>

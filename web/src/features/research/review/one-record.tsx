@@ -1,5 +1,5 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { useCallback, useState } from "react";
+import { useCallback, useEffect, useState } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
@@ -86,6 +86,7 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
   const now = useNow(15_000);
   const missing = missingFor(record, "review");
   useSaveOnLeaving(observing.autosave);
+  useEffect(() => observing.follow(record), [observing, record]);
   return (
     <Frame title={`Review ${workCode(id)}`} width="max-w-6xl">
       <div className="flex flex-col items-start gap-1.5">
@@ -156,7 +157,9 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
       </div>
       <SaveTrouble autosave={observing.autosave} text={() => observing.store.getState().observer.note} />
       {dialog === "hide" && <HideDialog observing={observing} onClose={close} />}
-      {dialog === "resume" && <ResumeDialog id={id} title="The student’s private link" onClose={close} />}
+      {dialog === "resume" && (
+        <ResumeDialog id={id} label={record.label} title="The student’s private link" onClose={close} />
+      )}
       {dialog === "delete" && (
         <DeleteDialog
           id={id}

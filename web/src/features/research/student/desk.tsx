@@ -69,11 +69,17 @@ function OpenDesk({ printing }: { printing: boolean }) {
   useEffect(() => {
     // If this fails, the next save meets the same fault and shows it.
     const catchUp = () => work.refresh().catch(() => {});
-    const save = () => work.autosave.flush().then(() => work.store.setState({ message: "" }));
+    const typing = {
+      save: () => work.autosave.flush(),
+      discard: () => {
+        work.autosave.discard();
+        work.store.setState({ message: "" });
+      },
+    };
     addEventListener("focus", catchUp);
-    beforeLeaving.add(save);
+    beforeLeaving.add(typing);
     return () => {
-      beforeLeaving.delete(save);
+      beforeLeaving.delete(typing);
       removeEventListener("focus", catchUp);
       for (const asking of Object.values(work.asking)) asking.stop();
     };
@@ -114,7 +120,9 @@ function OpenDesk({ printing }: { printing: boolean }) {
     >
       {printing ? <PrintView record={record} /> : <Sheet onOpen={setDialog} />}
       <SaveTrouble autosave={work.autosave} text={() => asText(work.state.draft)} />
-      {dialog === "resume" && <ResumeDialog id={work.id} title="Your private link" onClose={close} />}
+      {dialog === "resume" && (
+        <ResumeDialog id={work.id} label={record.label} title="Your private link" onClose={close} />
+      )}
       {dialog === "privacy" && <PrivacyDialog onClose={close} />}
       {dialog === "sign-out" && <LeaveDialog onClose={close} />}
       {dialog === "delete" && (

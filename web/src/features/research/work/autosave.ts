@@ -16,7 +16,7 @@ const longestUnsavedMs = 5000;
 const retryMs = [1000, 3000, 8000];
 
 /** Faults that the same request will meet again. */
-const lasting = new Set(["not_found", "too_large", "bad_request", "unauthorized", "forbidden"]);
+const lasting = new Set(["not_found", "too_large", "bad_request", "unauthorized", "forbidden", "clash"]);
 export const willRetry = (error: Fault) => !lasting.has(error.code);
 
 /** Whether typing has stopped inside a word, or after a piece of a number or an email address. */

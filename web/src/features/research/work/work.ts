@@ -20,6 +20,7 @@ export interface WorkState {
   clashes: Record<string, string>;
   /** The step on screen. Only the student changes it, whatever another window does to the record. */
   step: StepName;
+  /** The last step that was reached. Looking back leaves it, and the record's state, as they are. */
   furthest: StepName;
   /** The question to the guide that is being typed. */
   message: string;
@@ -29,6 +30,16 @@ export interface WorkState {
 export type Move = "moved" | "missing" | "redacted";
 
 const mergeAttempts = 3;
+
+const later = (a: StepName, b: StepName) => (stepNumber(a) > stepNumber(b) ? a : b);
+
+/** A record's state can lie behind its work, as when a question was erased and written again. */
+function reached(record: ResearchRecord): StepName {
+  const done = (step: StepName) => missingFor(record, stepAfter(step) ?? step).length === 0;
+  if (done("reflection") && record.state !== "reflection") return "review";
+  const worked = (["ai_second_pass", "source_check", "human_boundary"] as const).find(done);
+  return later(record.state, worked ?? "intent");
+}
 
 /**
  * One record, open for writing. Every save sends the whole draft, so that a wrong guess made from half a sentence
@@ -56,7 +67,7 @@ export class Work {
       redactions: {},
       clashes: {},
       step,
-      furthest: step,
+      furthest: reached(record),
       message: "",
     }));
   }
@@ -117,12 +128,8 @@ export class Work {
     if (this.taken.some((one) => !seen.some((other) => sameWords(one.text, other.text)))) return "redacted";
     return this.inTurn(async () => {
       if (missingFor(this.state.record, to).length > 0) return "missing";
-      for (let from = this.state.record.state; from !== to; from = this.state.record.state) {
-        const next = stepNumber(to) > stepNumber(from) ? (stepAfter(from) ?? to) : to;
-        this.adopt(await research.advance(this.id, next));
-      }
-      const { furthest } = this.state;
-      this.store.setState({ step: to, furthest: stepNumber(to) > stepNumber(furthest) ? to : furthest });
+      await this.advance(later(to, this.state.furthest));
+      this.store.setState({ step: to });
       return "moved";
     });
   }
@@ -141,6 +148,16 @@ export class Work {
       this.refresh().catch(() => {});
       return reply;
     });
+  }
+
+  /** Moves the record forward, as far towards a step as its gates allow. It never moves it back. */
+  private async advance(to: StepName): Promise<void> {
+    for (;;) {
+      const { record } = this.state;
+      const next = stepAfter(record.state);
+      if (!next || stepNumber(next) > stepNumber(to) || missingFor(record, next).length > 0) return;
+      this.adopt(await research.advance(this.id, next));
+    }
   }
 
   private change(draft: Draft, unfinished = false): void {
@@ -163,7 +180,8 @@ export class Work {
     for (let attempt = 1; ; attempt++) {
       const { draft, record } = this.state;
       try {
-        return await this.send(draft, record.revision);
+        await this.send(draft, record.revision);
+        return await this.advance(later(this.state.furthest, reached(this.state.record)));
       } catch (error) {
         const code = error instanceof Fault ? error.code : "";
         if (code === "unreachable" && !this.unanswered.includes(draft)) this.unanswered.push(draft);
@@ -206,6 +224,7 @@ export class Work {
     const redactions = Object.fromEntries(
       Object.entries(state.redactions).filter(([key]) => draft.texts[key] === state.draft.texts[key]),
     );
-    this.store.setState({ record, draft, redactions, clashes: { ...state.clashes, ...clashes } });
+    const furthest = later(state.furthest, record.state);
+    this.store.setState({ record, draft, redactions, furthest, clashes: { ...state.clashes, ...clashes } });
   }
 }

@@ -1,0 +1,76 @@
+import { useEffect, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { visitorMark } from "@/lib/visitor";
+import { leave, saveTyping } from "./leave";
+
+/** As long as the server lets a sign-in on a shared computer go unused. */
+export const idleMinutes = 30;
+
+const checkMs = 5000;
+
+/** Keys and presses in any of the browser's tabs count, so that a forgotten tab does not end a seat that is in use. */
+function useLeaveWhenIdle(): void {
+  useEffect(() => {
+    const tabs = new BroadcastChannel("glassbox:active");
+    let activeAt = Date.now();
+    const isIdle = () => Date.now() - activeAt >= idleMinutes * 60_000;
+    // A press that wakes a sleeping computer comes before the timer does, and may be the next child's.
+    const note = () => {
+      if (!isIdle()) activeAt = Date.now();
+    };
+    const tell = () => {
+      note();
+      tabs.postMessage(null);
+    };
+    tabs.onmessage = note;
+    tell();
+    const listening = new AbortController();
+    for (const type of ["pointerdown", "keydown", "input", "wheel"]) {
+      addEventListener(type, tell, { capture: true, passive: true, signal: listening.signal });
+    }
+    const timer = setInterval(() => {
+      if (!isIdle()) return;
+      clearInterval(timer);
+      saveTyping().then(leave);
+    }, checkMs);
+    return () => {
+      clearInterval(timer);
+      listening.abort();
+      tabs.close();
+    };
+  }, []);
+}
+
+const seenKey = `glassbox:code-seen:${visitorMark}`;
+
+function codeWasSeen(): boolean {
+  try {
+    return sessionStorage.getItem(seenKey) !== null;
+  } catch {
+    return false;
+  }
+}
+
+/** Ends an idle seat on a shared computer, and asks its learner to write down their code until they have looked at it. */
+export function SharedSeat({ onShowCode }: { onShowCode: () => void }) {
+  useLeaveWhenIdle();
+  const [seen, setSeen] = useState(codeWasSeen);
+  const show = () => {
+    setSeen(true);
+    onShowCode();
+    try {
+      sessionStorage.setItem(seenKey, "");
+    } catch {
+      // Storage is off, so the next page asks again.
+    }
+  };
+  if (seen) return null;
+  return (
+    <Button aria-haspopup="dialog" className="border-warn! bg-warn-soft! print:hidden" onClick={show}>
+      <span>
+        <span className="max-sm:hidden">Write down your </span>
+        <span className="max-sm:inline-block max-sm:first-letter:uppercase">code</span>
+      </span>
+    </Button>
+  );
+}
