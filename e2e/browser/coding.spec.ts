@@ -63,15 +63,28 @@ test("a session of glassbox run goes on in the lab, and rewinds with its files",
   await checkScreen(page, "changes");
   await page.keyboard.press("Escape");
 
-  // The person's own edit is not overwritten without asking.
+  // The person's own edit is left out until they take it in.
   project.write("sum.py", "mine\n");
   await lab.button("Rewind with files, to step 11").click();
-  await lab.button("Restore the files and branch").click();
-  await expect(lab.dialog.getByRole("alert")).toContainText("sum.py");
-  expect(project.read("sum.py")).toBe("mine\n");
+  await expect(lab.dialog.getByRole("listitem")).toHaveText([/^Keepsum.py.*not the agent's/]);
+  await lab.dialog.getByRole("checkbox").check();
   await lab.button("Overwrite my edits and rewind").click();
   await expect(lab.step(12)).toBeHidden();
   expect(project.read("sum.py")).toBe("def add(a, b):\n    return a + b\n");
+
+  await double.queue(call("bash", { command: "echo x >.envrc; cat sum.py | split - part; truncate -s 30M big.bin" }));
+  await lab.ask("Set up");
+  await expect(lab.stream).toContainText("Read them first: .envrc");
+  await lab.button("Undo the last turn").click();
+  await expect(lab.dialog.getByRole("listitem")).toHaveText([/^Delete.envrc$/, /^Stays.*too large/, /may be yours/]);
+  await lab.dialog.getByRole("checkbox", { name: /partaa/ }).uncheck();
+  await checkScreen(page, "undo");
+  await lab.button("Restore the files and branch").click();
+  await expect(page.getByText("Left as they are: partaa").first()).toBeVisible();
+  expect(() => project.read(".envrc")).toThrow();
+  await lab.button("Redo").click();
+  await expect(page.getByText("Files brought back: .envrc").first()).toBeVisible();
+  expect(project.read(".envrc")).toBe("x\n");
 
   await double.queue(call("spawn_agent", { role: "code_reviewer", task: "Review sum.py" }));
   await lab.ask("Have it reviewed");

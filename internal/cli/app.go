@@ -71,6 +71,7 @@ func openAppWith(ctx context.Context, cfg *config.Config, providers func(*config
 		KeepRaw:  cfg.Trace.KeepRaw,
 		Log:      a.log,
 	})
+	a.engine.Deleted = func(ctx context.Context, ids []string) { coder.Sweep(ctx, cfg, a.engine, server.Owner, ids...) }
 	if cfg.Trace.Export {
 		a.exporter = otlp.Start(cfg.Trace, server.Owner, a.log)
 		a.engine.Ran = a.exporter.Ran

@@ -50,6 +50,7 @@ func Main(args []string) int {
 	root.Args = nil // so that a mistyped command gets suggestions
 	root.AddCommand(serveCommand("serve", "Serve the lab and open it in a browser"), versionCommand())
 	root.AddCommand(codeCommand(), runCommand(), sessionsCommand(), traceCommand(), modelsCommand())
+	root.AddCommand(undoCommand(), redoCommand())
 	root.AddCommand(configCommand(), doctorCommand())
 	root.AddCommand(exportCommand(), importCommand())
 	root.AddCommand(databaseCommands()...)

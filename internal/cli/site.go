@@ -33,7 +33,7 @@ func (a *app) serverOptions(cfg *config.Config, token string) server.Options {
 		Token: token, AllowedHosts: append(cfg.AllowedHosts, cfg.Addr), Log: a.log,
 	}
 	if a.coder != nil {
-		o.Changes = a.coder.Diff
+		o.Changes = a.coder
 	}
 	return o
 }

@@ -22,6 +22,7 @@ type agent struct {
 	isSubagent bool
 	shells     shells
 	crew       crew
+	watch      watch
 	budget     sharedBudget
 }
 
@@ -54,7 +55,8 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 		a.budget.parent, kit.Hooks[0] = a.parent, &a.budget
 		return kit
 	}
-	kit.Hooks = append(kit.Hooks, nestedNotes{bench: b}, harness.Subagents{Unheard: a.crew.unheard}, harness.Verification{Find: a.findCheck, Run: a.runCheck})
+	kit.Hooks = append(kit.Hooks, nestedNotes{bench: b}, harness.Subagents{Unheard: a.crew.unheard}, betweenTurns{agent: a},
+		checking{harness.Verification{Find: a.findCheck, Run: a.runCheck, Late: a.lateChanges}, a})
 	if c.Config.Agent.Effort == "staged" {
 		kit.Hooks = append(kit.Hooks, harness.Effort{})
 	}
@@ -64,7 +66,7 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 
 func (a *agent) close() {
 	a.crew.dismiss()
-	a.shells.close()
+	a.stopJobs()
 	a.Coder.mu.Lock()
 	if a.agents[a.session.ID()] == a {
 		delete(a.agents, a.session.ID())

@@ -26,12 +26,12 @@ import (
 
 // bench is what the sessions of one folder share in this process.
 type bench struct {
-	files   *workspace.Workspace
-	skills  *skill.Set
-	secrets *secret.Set
-	// checkpoints are opened when first needed, and so is each kind of sandbox, which may cost money.
-	checkpoints func() (*checkpoint.Store, error)
-	policy      sandbox.Policy
+	files       *workspace.Workspace
+	skills      *skill.Set
+	secrets     *secret.Set
+	checkpoints *checkpoint.Store
+	// Each kind of sandbox is opened when first needed, as it may cost money.
+	policy sandbox.Policy
 	// These are the rare tools that act outside the sandbox.
 	git     *git.Tool
 	web     tool.Tool
@@ -82,9 +82,7 @@ func (c *Coder) openBench(dir string) (*bench, error) {
 	}
 	home, _ := os.UserHomeDir() // with no home there are no skills of the person's
 	b := &bench{files: files, secrets: c.secretsOf(files, key, unseen), skills: skill.Find(context.Background(), files, home, hidden...), boxes: map[boxKey]*sandbox.Sandbox{}}
-	b.checkpoints = sync.OnceValues(func() (*checkpoint.Store, error) {
-		return checkpoint.Open(filepath.Join(c.Config.DataDir, "checkpoints"), files)
-	})
+	b.checkpoints = checkpoint.Open(checkpointsIn(c.Config), files)
 	b.policy = sandbox.Policy{
 		Workspace: dir, Repository: files.Repository(), ReadOnly: b.skills.Folders(), Hidden: hidden, Cache: filepath.Join(c.Config.DataDir, "sandbox"), Environ: c.Environ,
 		Files: b.walk, E2BKey: c.Config.Agent.E2BKey, OpenSandboxKey: c.Config.Agent.OpenSandboxKey,

@@ -114,9 +114,9 @@ func TestUndoTakesBackFilesButNeverThePersonsEdits(t *testing.T) {
 	j.put("ignored", "before")
 	j.task(write("a", "one"))
 	j.task(bash("echo two > a; echo made > b"), write("ignored", "after"))
-	diff, err := j.coder.Diff(t.Context(), j.Session)
+	changes, err := j.coder.Changes(t.Context(), j.Session)
 	rig.Must(t, err)
-	rig.Holds(t, diff, "+made", true)
+	rig.Holds(t, changes.Diff, "+made", true)
 
 	j.put("b", "mine")
 	j.put("c", "mine too")

@@ -16,6 +16,7 @@ func (a *agent) commands(compaction harness.Compaction) map[wire.CommandType]eng
 		wire.AgentWaive:  waive,
 		wire.AgentReveal: a.reveal,
 		wire.AgentUndo:   a.undo,
+		wire.AgentRedo:   a.redo,
 		wire.ContextCompact: func(_ context.Context, v engine.View, _ wire.Command) (e engine.Effect, err error) {
 			e.Compaction, err = compaction.Now(v)
 			return e, err

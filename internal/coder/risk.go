@@ -30,7 +30,7 @@ func (a *agent) describe(t session.Terms, call *session.Card) harness.Action {
 		}}
 	case bash:
 		request, _ := shell.Parse(json.RawMessage(call.Content)) // another rule refuses what cannot be read
-		return describeCommand(t, request)
+		return a.describeCommand(t, request)
 	case callTool:
 		return a.describeRare(t, argsOf[rareCall](call))
 	case spawnAgent:
@@ -43,11 +43,13 @@ func (a *agent) describe(t session.Terms, call *session.Card) harness.Action {
 }
 
 // describeCommand grants one exact command, never a prefix, which more words could turn into anything.
-func describeCommand(t session.Terms, c shell.Request) harness.Action {
+func (a *agent) describeCommand(t session.Terms, c shell.Request) harness.Action {
 	action := harness.Action{Risk: harness.Confined, Grant: "command: " + c.Command, Detail: func() string { return c.Command }}
 	var why []string
 	if danger := shell.Judge(c.Command); danger != "" {
 		action.Risk, why = harness.Dangerous, append(why, danger)
+	} else if loss := a.unrestorable(t, c.Command); loss != "" {
+		action.Risk, why = harness.Dangerous, append(why, loss+", so what the command may delete or overwrite could not be restored.")
 	}
 	switch {
 	case unconfined(t):
@@ -59,6 +61,18 @@ func describeCommand(t session.Terms, c shell.Request) harness.Action {
 	}
 	action.Why = strings.Join(why, " ")
 	return action
+}
+
+// unrestorable names what a command would destroy for good, where that could lead to a question.
+func (a *agent) unrestorable(t session.Terms, command string) string {
+	if t.Permission == session.AskNothing || t.Plan || isRemote(t) {
+		return ""
+	}
+	targets := shell.TargetsOf(command)
+	if len(targets.Destroyed) == 0 && !targets.Unknown {
+		return ""
+	}
+	return a.checkpoints.Unrestorable(context.Background(), a.locate(targets.Destroyed), targets.Unknown)
 }
 
 func (a *agent) describeRare(t session.Terms, call rareCall) harness.Action {

@@ -115,7 +115,7 @@ func (a *agent) supervise(ctx context.Context, m *member, task string) {
 	child := a.agents[m.id]
 	a.Coder.mu.Unlock()
 	if child != nil {
-		child.shells.close()
+		child.stopJobs()
 		m.session.Read(func(v engine.View) { _ = child.budget.settle(v) }) // the next step of the parent meets the same database
 	}
 	<-a.crew.seats
@@ -156,6 +156,8 @@ func (a *agent) hear(ctx context.Context, args inquiry, call tool.Call) (string,
 			for _, c := range v.Session.Lookup(v.Session.Active.CardIDs) {
 				call.Facts.Changed = append(call.Facts.Changed, c.Did().Changed...)
 				call.Facts.Denials = append(call.Facts.Denials, c.Did().Denials...)
+				call.Facts.Autorun = append(call.Facts.Autorun, c.Did().Autorun...)
+				call.Facts.MayHaveChanged = call.Facts.MayHaveChanged || c.Did().MayHaveChanged
 				call.Facts.Checkpoints = append(call.Facts.Checkpoints, c.Did().Checkpoints...)
 			}
 		})

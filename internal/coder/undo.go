@@ -1,11 +1,9 @@
 package coder
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"glassbox/internal/coder/checkpoint"
 	"glassbox/internal/engine"
@@ -15,113 +13,119 @@ import (
 	"glassbox/internal/wire"
 )
 
-// What a card keeps of a command's changes. The checkpoints hold all of them.
+// The authors of the cards that say what an undo and a redo did.
 const (
-	mostChanged = 500
-	mostDiff    = 64 << 10
+	UndoAuthor = "undo"
+	RedoAuthor = "redo"
 )
 
-// around calls do between two checkpoints and fills in facts. target is a path to record even if
-// it is ignored. A failure does not keep the work from being done, and the note says so.
-func (b *bench) around(ctx context.Context, target string, facts *session.Facts, do func()) (note string) {
-	var include []string
-	if target != "" {
-		include = append(include, target)
-	}
-	store, err := b.checkpoints()
-	var before, after checkpoint.ID
-	if err == nil {
-		before, err = store.Record(ctx, include...)
-	}
-	if ctx.Err() == nil {
-		do()
-	}
-	if err == nil {
-		after, err = store.Record(context.WithoutCancel(ctx))
-	}
-	if err == nil {
-		facts.Checkpoints = []session.CheckpointPair{{Before: string(before), After: string(after)}}
-		err = report(store, before, after, facts)
-	}
+// OpenForUndo opens an earlier session on its own terms, with no model or sandbox. One that is named may be
+// of any folder, and one whose folder has moved to the Launch's follows it. The caller releases it.
+func (c *Coder) OpenForUndo(ctx context.Context, l Launch) (*engine.Session, error) {
+	b, err := c.takeBench(l.Dir)
 	if err != nil {
-		return fmt.Sprintf("\n[No checkpoint was made, so this cannot be undone: %v]", err)
+		return nil, err
 	}
-	return ""
-}
-
-// report lists what changed, unless the tool itself has.
-func report(store *checkpoint.Store, before, after checkpoint.ID, facts *session.Facts) error {
-	if before == after || len(facts.Changed) > 0 {
-		return nil
+	defer c.leaveBench(b)
+	all, err := c.lastUsedFirst(ctx, l.Owner)
+	if err != nil {
+		return nil, err
 	}
-	changes, err := store.Changes(before, after)
-	for _, c := range changes {
-		if !litter(c.Path) && len(facts.Changed) < mostChanged {
-			facts.Changed = append(facts.Changed, c.Path)
+	for _, s := range all {
+		if s.SessionID == l.SessionID && !vacated(s.Workspace, b.dir()) && !slices.Contains(c.knownPaths(b.dir()), s.Workspace) {
+			return c.Engine.Open(ctx, l.Owner, s.SessionID)
 		}
 	}
-	if err != nil || len(facts.Changed) == 0 || len(changes) > mostChanged {
-		return err
+	o := &Opened{}
+	if _, err = c.earlier(ctx, b, l, o); l.Latest && fault.Is(err, fault.NotFound) || err == nil && o.Session == nil {
+		return nil, fault.New(fault.NotFound, "There is no session in %s. Go to the agent's folder, or give an id: glassbox sessions lists them.", b.dir())
+	} else if err != nil {
+		return nil, err
 	}
-	if facts.Diff, err = store.Diff(before, after); len(facts.Diff) > mostDiff {
-		// It is cut between lines, since part of a secret would not be masked.
-		facts.Diff = facts.Diff[:strings.LastIndexByte(facts.Diff[:mostDiff], '\n')+1] + "[The diff is cut here.]\n"
+	if err = c.move(ctx, b, l, o); err != nil {
+		o.Release()
+		return nil, err
 	}
-	return err
+	return o.Session, nil
 }
 
-func spansOf(cards []*session.Card) (spans []checkpoint.Span) {
-	for _, c := range cards {
-		for _, s := range c.Did().Checkpoints {
-			if c.Type == session.ToolResult && s.Before != s.After {
-				spans = append(spans, checkpoint.Span{Before: checkpoint.ID(s.Before), After: checkpoint.ID(s.After)})
-			}
-		}
-	}
-	return spans
-}
-
-// undo goes back to a step, or to before the person's last message: it takes back
-// what later steps did to the files, and forks there. The old branch stays whole.
-func (a *agent) undo(ctx context.Context, v engine.View, cmd wire.Command) (engine.Effect, error) {
-	b := v.Session.Active
-	kept := -1
-	for i, step := range b.Steps {
+// lastKept is the step that an undo goes back to: the one given, or else the one before the person's last message.
+func lastKept(v engine.View, fromStep *int) (int, error) {
+	steps, kept := v.Session.Active.Steps, -1
+	for i, step := range steps {
 		if step.Kind == session.MessageStep {
 			kept = i
 		}
 	}
-	if cmd.FromStep != nil {
-		kept = *cmd.FromStep
+	if fromStep != nil {
+		kept = *fromStep
 	}
 	switch {
-	case kept < 0 && cmd.FromStep == nil:
-		return engine.Effect{}, fault.New(fault.BadRequest, "There is nothing to undo yet.")
-	case kept < 0 || kept >= len(b.Steps):
-		return engine.Effect{}, fault.New(fault.NotFound, "There is nothing after step %d to undo.", kept)
+	case kept < 0 && fromStep == nil:
+		return 0, fault.New(fault.BadRequest, "There is nothing to undo yet.")
+	case kept < 0 || kept >= len(steps):
+		return 0, fault.New(fault.NotFound, "There is nothing after step %d to undo.", kept)
 	}
-	var later []string
-	for _, step := range b.Steps[kept:] {
-		for _, take := range step.Takes {
-			later = append(later, take.CardIDs...)
+	return kept, nil
+}
+
+// undo takes back what later steps did to the files, and forks there. The old branch stays whole.
+func (a *agent) undo(ctx context.Context, v engine.View, cmd wire.Command) (engine.Effect, error) {
+	kept, err := lastKept(v, cmd.FromStep)
+	if err != nil {
+		return engine.Effect{}, err
+	}
+	reminders, choice := replan(v, kept), checkpoint.Choice{Keep: cmd.Keep, Force: cmd.Force, Trial: true}
+	// A job would write over what is restored, but an undo that is refused must not cost it.
+	if len(a.jobs()) > 0 {
+		if _, _, err := a.takeBack(ctx, v, kept, choice); err != nil {
+			return engine.Effect{}, err
 		}
+		reminders = append(reminders, engine.Reminder{Author: changesAuthor, Text: "The person took back some steps, which stopped all background jobs."})
 	}
-	outcome, err := a.takeBack(ctx, spansOf(v.Session.Lookup(later)), cmd.Force)
+	a.crew.stop()
+	a.watch.served.Store(false)
+	a.stopJobs()
+	choice.Trial = false
+	outcome, notes, err := a.takeBack(ctx, v, kept, choice)
 	if err != nil {
 		return engine.Effect{}, err
 	}
 
-	notice := engine.Reminder{Author: "undo", Offstage: true, Facts: &session.Facts{}}
-	notice.Text = fmt.Sprintf("Went back to before step %d, on a new branch. Files restored: %s.", kept+1, cmp.Or(strings.Join(outcome.Restored, ", "), "none"))
-	for _, skip := range outcome.Skipped {
-		notice.Text += fmt.Sprintf("\nNot restored: %s %s", skip.Path, skip.Reason)
+	notice := engine.Reminder{Author: UndoAuthor, Offstage: true, Facts: &session.Facts{}}
+	notice.Text = fmt.Sprintf("Went back to before step %d, on a new branch. Files restored: %s.", kept+1, some(checkpoint.Paths(outcome.Restored)))
+	if unsure := slices.DeleteFunc(outcome.Restored, func(c checkpoint.Change) bool { return c.Doubt == checkpoint.Certain }); len(unsure) > 0 {
+		notice.Text += "\nThese may have held work of yours, which redo brings back: " + some(checkpoint.Paths(unsure)) + "."
 	}
+	if len(outcome.Kept) > 0 {
+		notice.Text += "\nLeft as they are: " + some(checkpoint.Paths(outcome.Kept)) + "."
+	}
+	if len(outcome.Copies) > 0 {
+		notice.Text += "\nWhat you saved in the middle of a step is beside each file: " + some(outcome.Copies) + "."
+	}
+	notice.Text += notRestored(outcome)
+	for _, note := range notes {
+		notice.Text += "\n" + note
+	}
+	// No check has seen the files as they now are.
+	notice.Facts.MayHaveChanged = len(outcome.Kept)+len(outcome.Stayed) > 0
 	if s := outcome.Span; s.Before != s.After {
-		notice.Facts.Checkpoints = []session.CheckpointPair{{Before: string(s.Before), After: string(s.After)}}
+		notice.Facts.Checkpoints = []session.CheckpointPair{pairOf(s)}
 	}
 	fork := engine.Fork(v.Session, fmt.Sprintf("before step %d", kept+1), &kept)
 	// The person's choice of model and pace is no part of what is undone.
-	return engine.Effect{Events: []session.Body{fork, &session.SettingsChanged{Settings: b.Setup.Settings}}, Reminders: append(replan(v, kept), notice)}, nil
+	return engine.Effect{Events: []session.Body{fork, &session.SettingsChanged{Settings: v.Session.Active.Setup.Settings}}, Reminders: append(reminders, notice)}, nil
+}
+
+func notRestored(outcome checkpoint.Outcome) (text string) {
+	const most = 20
+	for _, c := range outcome.Stayed[:min(len(outcome.Stayed), most)] {
+		text += fmt.Sprintf("\nNot restored: %s %s", c.Path, c.Stays)
+	}
+	if len(outcome.Stayed) > most {
+		text += "\nNor these: " + some(checkpoint.Paths(outcome.Stayed[most:]))
+	}
+	return text
 }
 
 // replan repeats the notice of plan mode if it came after the point of return, since the terms stay as they are.
@@ -136,48 +140,75 @@ func replan(v engine.View, kept int) []engine.Reminder {
 	return nil
 }
 
-func (b *bench) takeBack(ctx context.Context, spans []checkpoint.Span, force bool) (outcome checkpoint.Outcome, err error) {
-	if len(spans) == 0 {
-		return outcome, nil
+func (a *agent) takeBack(ctx context.Context, v engine.View, kept int, choice checkpoint.Choice) (outcome checkpoint.Outcome, notes []string, err error) {
+	later, err := a.after(v, kept)
+	if err == nil && len(later.activities)+len(choice.Keep) > 0 {
+		outcome, err = a.checkpoints.Undo(context.WithoutCancel(ctx), v.Session.ID, later.activities, choice)
 	}
-	store, err := b.checkpoints()
-	if err == nil {
-		outcome, err = store.UndoSteps(context.WithoutCancel(ctx), spans, force)
+	if err == nil && len(outcome.Conflicts) > 0 {
+		return outcome, nil, fault.New(fault.EditedSince, "Nothing was undone, because these files have been changed since, and perhaps not by the agent: %s.", some(outcome.Conflicts))
 	}
-	switch {
-	case err != nil:
-		return outcome, fault.New(fault.UnreadableFile, "The files could not be restored: %v", err).Because(err)
-	case len(outcome.Conflicts) > 0 && !force:
-		return outcome, fault.New(fault.EditedSince, "Nothing was undone, because these files have been changed since, and not by the agent: %s.", strings.Join(outcome.Conflicts, ", "))
-	}
-	return outcome, nil
+	return outcome, later.notes(checkpoint.Account{Blind: outcome.Blind}), notRestorable(err)
 }
 
-// Diff gives the changes to a session's workspace since just before its branch first changed a file.
-func (c *Coder) Diff(ctx context.Context, s *engine.Session) (string, error) {
-	var spans []checkpoint.Span
-	var w *session.Workspace
-	s.Read(func(v engine.View) {
-		w, spans = v.Session.Workspace, spansOf(v.Session.Lookup(v.Session.Active.CardIDs))
-	})
-	if w == nil || len(spans) == 0 {
-		return "", nil
+func notRestorable(err error) error {
+	if err == nil || fault.Is(err, fault.BadRequest) {
+		return err
 	}
-	b, err := c.takeBench(w.Dir)
-	if err != nil {
-		return "", err
+	return fault.New(fault.UnreadableFile, "The files could not be restored: %v", err).Because(err)
+}
+
+// lastUndo finds the latest undo that has not been redone: the branch that it began, and its card.
+func lastUndo(s *session.Session) (*session.Branch, *session.Card) {
+	redone := map[string]bool{}
+	for _, c := range s.Cards {
+		redone[c.Did().Redoes] = true
 	}
-	defer c.leaveBench(b)
-	store, err := b.checkpoints()
-	if err != nil {
-		return "", err
+	for _, b := range slices.Backward(s.Branches) {
+		for _, c := range s.Lookup(b.CardIDs[b.Origin.Cards:]) {
+			if c.Type == session.Reminder && c.Metadata.Author == UndoAuthor && !redone[b.ID] {
+				return b, c
+			}
+		}
 	}
-	now, err := store.Record(ctx)
-	if err != nil {
-		return "", err
+	return nil, nil
+}
+
+// redo brings back what the last undo overwrote or deleted. If no step has been taken since, it returns to the branch that the undo left.
+func (a *agent) redo(ctx context.Context, v engine.View, _ wire.Command) (e engine.Effect, err error) {
+	branch, card := lastUndo(v.Session)
+	if branch == nil {
+		return e, fault.New(fault.BadRequest, "There is no undo to take back.")
 	}
-	diff, err := store.Diff(spans[0].Before, now)
-	masker := s.Masker()
-	masker.Refresh()
-	return masker.Mask(diff), err
+	active := v.Session.Active
+	returns := branch == active && len(active.Steps) == active.ForkStep
+	var outcome checkpoint.Outcome
+	if pairs := card.Did().Checkpoints; len(pairs) > 0 {
+		var as checkpoint.Activity
+		if !returns {
+			as.Branch, as.Step = active.ID, len(active.Steps)
+		}
+		a.endGap()
+		outcome, err = a.checkpoints.Redo(context.WithoutCancel(ctx), v.Session.ID, spanOf(pairs[0]), as)
+		a.splitGap(v, checkpoint.Idle, len(active.Steps))
+		if err != nil {
+			return e, notRestorable(err)
+		}
+	}
+	restored := checkpoint.Paths(outcome.Restored)
+	notice := engine.Reminder{Author: RedoAuthor, Offstage: true, Facts: &session.Facts{Redoes: branch.ID, Autorun: autorunOf(outcome.Restored)}}
+	notice.Text = "Took back the last undo. Files brought back: " + some(restored) + "."
+	if len(outcome.Kept) > 0 {
+		notice.Text += "\nChanged again since, and left as they are: " + some(checkpoint.Paths(outcome.Kept)) + "."
+	}
+	if len(outcome.Copies) > 0 {
+		notice.Text += " Their versions from before the undo are beside them: " + some(outcome.Copies) + "."
+	}
+	if notice.Text += notRestored(outcome); returns {
+		e.Events = []session.Body{&session.BranchSwitched{ID: branch.ParentID}}
+	} else {
+		notice.Facts.Changed = restored[:min(len(restored), mostChanged)]
+	}
+	e.Reminders = []engine.Reminder{notice}
+	return e, nil
 }

@@ -62,7 +62,9 @@ type Options struct {
 	KeepRaw time.Duration
 	// Ran is shown each run of steps as it ends. It is called under the session's lock, so it must not block.
 	Ran func(View)
-	Log *slog.Logger
+	// Deleted is told of coding sessions that were deleted after they had taken steps, once they are gone.
+	Deleted func(ctx context.Context, ids []string)
+	Log     *slog.Logger
 }
 
 // Engine serves any number of sessions. It is safe for concurrent use.

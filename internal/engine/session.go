@@ -192,8 +192,43 @@ func (s *Session) busyLocked() bool {
 	return !s.deleted && (s.run != nil || s.state.Running != nil)
 }
 
-// Delete stops any step and removes the session for good.
+// Delete removes the session for good, with those of its sub-agents, and stops their steps.
 func (s *Session) Delete(ctx context.Context) error {
+	var owner string
+	var worked bool
+	s.Read(func(v View) {
+		owner = v.Session.Owner
+		worked = v.Session.Workspace != nil && slices.ContainsFunc(v.Session.Branches, func(b *session.Branch) bool { return len(b.Steps) > 0 })
+	})
+	if !worked {
+		return s.deleteAlone(ctx)
+	}
+	all, err := s.engine.Store.List(ctx, owner, "")
+	if err != nil {
+		return notSaved(err)
+	}
+	// Sub-agents go first: once their parent is gone, no list leads to them.
+	ids := []string{s.id}
+	for _, other := range all {
+		if other.ParentID != s.id {
+			continue
+		}
+		child, err := s.engine.Open(ctx, owner, other.ID)
+		if err == nil {
+			err = child.deleteAlone(ctx)
+			child.Release()
+		}
+		if ids = append(ids, other.ID); err != nil && !fault.Is(err, fault.NotFound) {
+			return err
+		}
+	}
+	if err = s.deleteAlone(ctx); err == nil && s.engine.Deleted != nil {
+		s.engine.Deleted(context.WithoutCancel(ctx), ids)
+	}
+	return err
+}
+
+func (s *Session) deleteAlone(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.engine.Store.Delete(ctx, s.id); errors.Is(err, store.ErrNotFound) {

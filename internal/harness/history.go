@@ -37,11 +37,11 @@ func thisRun(v engine.View, produced []session.Card) iter.Seq[*session.Card] {
 	}
 }
 
-// edits reports whether a card changed files, or was cut off before it could say.
+// edits reports whether a card changed files, or cannot say.
 func edits(c *session.Card) bool {
 	f := c.Did()
-	unknown := f.Interrupted && len(f.Checkpoints) == 0 && slices.Contains([]string{"bash", "write_file", "edit_file"}, c.Metadata.ToolName)
-	return len(f.Changed) > 0 || unknown
+	unknown := f.Interrupted && len(f.Checkpoints) == 0 && slices.Contains([]string{"bash", "write_file", "edit_file", "call_tool"}, c.Metadata.ToolName)
+	return len(f.Changed) > 0 || f.MayHaveChanged || unknown
 }
 
 func succeeded(f session.Facts) bool { return f.ExitCode != nil && *f.ExitCode == 0 }

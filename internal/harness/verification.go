@@ -23,6 +23,8 @@ type Verification struct {
 	Find func(session.Terms) (command string, unasked bool)
 	// Run runs a command in the sandbox. Its exit code is nil if it did not run to its end.
 	Run func(ctx context.Context, command string) (output string, exitCode *int, err error)
+	// Late is asked at the agent's last word for a card about the changes that no call's result has told of, if there are any.
+	Late func(engine.View) []engine.Reminder
 }
 
 // Unverified reports whether files were edited since a check last passed or was waived.
@@ -72,9 +74,17 @@ func (r Verification) Due(v engine.View) *engine.Check {
 
 // AfterStep implements engine.Hook, for the endings at which no check is run.
 func (r Verification) AfterStep(v engine.View, produced []session.Card) []engine.Reminder {
-	if !Finishing(v, produced) || !Unverified(v) {
+	if !Finishing(v, produced) {
 		return nil
 	}
+	late := r.Late(v)
+	if terms := v.Session.Workspace.Terms; terms.NoCheck || terms.Plan || len(late) == 0 && !Unverified(v) {
+		return late
+	}
+	return append(late, r.withoutCheck(v)...)
+}
+
+func (r Verification) withoutCheck(v engine.View) []engine.Reminder {
 	switch command, unasked := r.Find(v.Session.Workspace.Terms); {
 	case command == "":
 		return []engine.Reminder{{

@@ -1,13 +1,9 @@
 package sandbox
 
 import (
-	"crypto/rand"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -33,7 +29,8 @@ func gitFolders(dir string) (folders []string) {
 // protectGit makes the workspace's repositories read-only, because git on the
 // host runs what their hooks and settings say.
 func protectGit(p *plan) {
-	for _, dir := range repositories(p.dir, p.view) {
+	found, _ := repositories(p.dir, p.view)
+	for _, dir := range found {
 		paths := []string{filepath.Join(dir, ".git")}
 		for _, data := range gitFolders(dir) {
 			hooks := filepath.Join(data, "hooks")
@@ -59,10 +56,11 @@ const maxFolders, maxRepositories = 2000, 100
 
 var dependencies = []string{"node_modules", ".venv", "venv", "__pycache__", "target", ".cache"}
 
-// repositories lists the folders that have a .git, nearest first.
-func repositories(workspace string, v view) (found []string) {
-	queue := []string{workspace}
-	for i := 0; i < min(len(queue), maxFolders) && len(found) < maxRepositories; i++ {
+// repositories lists the folders that have a .git, nearest first. searched reports
+// whether it would have found one in a folder, or gave up before it came there.
+func repositories(workspace string, v view) (found []string, searched func(dir string) bool) {
+	queue, i := []string{workspace}, 0
+	for ; i < min(len(queue), maxFolders) && len(found) < maxRepositories; i++ {
 		entries, _ := os.ReadDir(queue[i])
 		for _, entry := range entries {
 			switch name := entry.Name(); {
@@ -75,59 +73,29 @@ func repositories(workspace string, v view) (found []string) {
 			}
 		}
 	}
-	return found
+	return found, func(dir string) bool { return !withinAny(dir, queue[i:]) }
 }
 
-// watchGit covers what no mount can: a .git that is missing or a link. The
-// function it returns, called after the command, sets aside a new .git that
-// could make git run a program, restores the link, and says so.
-func watchGit(workspace string) func(report io.Writer) {
-	path := filepath.Join(workspace, ".git")
-	link, _ := os.Readlink(path)
-	if _, err := os.Lstat(path); err == nil && link == "" {
-		return func(io.Writer) {}
+// Head gives the commit that is checked out in the repository that holds dir, or "" if there is none.
+func Head(dir string) string {
+	folders := gitFolders(dir)
+	for ; folders == nil && dir != filepath.Dir(dir); folders = gitFolders(dir) {
+		dir = filepath.Dir(dir)
 	}
-	return func(report io.Writer) {
-		now, _ := os.Readlink(path)
-		info, err := os.Lstat(path)
-		if link != "" && now == link || link == "" && (err != nil || info.IsDir() && plainRepository(path)) {
-			return
-		}
-		if aside := ".git-untrusted-" + rand.Text()[:6]; err == nil {
-			if err := os.Rename(path, filepath.Join(workspace, aside)); err != nil {
-				fmt.Fprintf(report, "\nglassbox: a new .git could make git run programs outside the sandbox, and could not be set aside: %v\n", err)
-				return
+	if folders == nil {
+		return ""
+	}
+	commit := strings.TrimSpace(readSmall(filepath.Join(folders[0], "HEAD")))
+	if ref, ok := strings.CutPrefix(commit, "ref: "); ok {
+		if commit = strings.TrimSpace(readSmall(filepath.Join(folders[1], ref))); commit == "" {
+			before, _, found := strings.Cut(readSmall(filepath.Join(folders[1], "packed-refs")), " "+ref+"\n")
+			if found {
+				commit = before[strings.LastIndexByte(before, '\n')+1:]
 			}
-			fmt.Fprintf(report, "\nglassbox: a new .git could make git run programs outside the sandbox, so it was renamed to %s\n", aside)
-		}
-		if link != "" && os.Symlink(link, path) == nil {
-			fmt.Fprintln(report, "\nglassbox: .git is read-only, so its link was put back")
 		}
 	}
-}
-
-// plainSetting matches the lines that git init, clone and a first commit need.
-var plainSetting = regexp.MustCompile(`(?i)^\s*(|\[(core|user|extensions|(remote|branch) "[\w./-]+")\]|` +
-	`(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|objectformat|refstorage|` +
-	`name|email|fetch|remote|merge)\s*=[^\\\r]*|url\s*=\s*(https://|git@)[\w./:@~-]+)\s*$`)
-
-// plainRepository reports whether a .git folder has no hooks and only ordinary settings.
-func plainRepository(dir string) bool {
-	entries, err := os.ReadDir(dir)
-	if err != nil || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return entry.Type()&^fs.ModeDir != 0 || slices.Contains([]string{"commondir", "modules", "config.worktree"}, strings.ToLower(entry.Name()))
-	}) {
-		return false
+	if len(commit) < 40 || strings.Trim(commit, "0123456789abcdef") != "" {
+		return ""
 	}
-	hooks, err := os.ReadDir(filepath.Join(dir, "hooks"))
-	if err != nil && !os.IsNotExist(err) || slices.ContainsFunc(hooks, func(hook fs.DirEntry) bool { return !strings.HasSuffix(hook.Name(), ".sample") }) {
-		return false
-	}
-	config := readSmall(filepath.Join(dir, "config"))
-	for line := range strings.Lines(config) {
-		if !plainSetting.MatchString(line) {
-			return false
-		}
-	}
-	return config != "" || !exists(filepath.Join(dir, "config"))
+	return commit
 }

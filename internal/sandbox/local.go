@@ -247,7 +247,7 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 	if l.jail.describe().Name != None {
 		l.prepare()
 		protectGit(&p)
-		defer watchGit(workspace)(c.Stderr)
+		defer watchGit(workspace, l.view)(c.Stderr)
 	}
 	return l.policy.Limits.watch(ctx, l.jail, p)
 }

@@ -47,6 +47,7 @@ var routeRows = map[string]string{
 	"GET /api/sessions/{id}/steps/{n}/raw":             toWatchers,
 
 	"GET /api/sessions/{id}/trace":   toWatchers,
+	"GET /api/sessions/{id}/undo":    "",
 	"GET /api/sessions/{id}/changes": "", // only the owner's own sessions can have a workspace
 	"POST /api/analyses":             toItsOwner,
 
@@ -164,6 +165,7 @@ var commandRows = map[wire.CommandType]string{
 	wire.AgentWaive:     "",
 	wire.AgentReveal:    "",
 	wire.AgentUndo:      "",
+	wire.AgentRedo:      "",
 	wire.ContextCompact: "",
 }
 

@@ -41,6 +41,7 @@ func (s *Server) routes() map[string]route {
 		"GET /api/sessions/{id}/steps/{n}/raw":             {watchers, s.inSession(rawEvents)},
 
 		"GET /api/sessions/{id}/trace":   {watchers, s.inSession(getTrace)},
+		"GET /api/sessions/{id}/undo":    {ownerAlone, s.inSession(s.getUndo)},
 		"GET /api/sessions/{id}/changes": {ownerAlone, s.inSession(s.getChanges)},
 		"POST /api/analyses":             {labUsers, s.startAnalysis},
 

@@ -27,8 +27,8 @@ type Options struct {
 	Engine    *engine.Engine
 	Store     *store.Store
 	Providers Providers
-	// Changes gives a coding session's diff. It is nil where those are turned off.
-	Changes func(context.Context, *engine.Session) (string, error)
+	// Changes says what a coding session did to its files. It is nil where those are turned off.
+	Changes Changes
 	// Web is the built interface.
 	Web fs.FS
 	// Token is the owner's. Empty turns sign-in off, and with it key entry.

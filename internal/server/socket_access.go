@@ -23,7 +23,8 @@ var commandAudiences = map[wire.CommandType]audience{
 	wire.CellRun: partners, wire.CellOpen: partners, wire.CellExplain: partners,
 	wire.BranchCreate: partners, wire.BranchSwitch: partners, wire.SnapshotCreate: partners, wire.SnapshotRestore: partners,
 
-	wire.AgentPlan: ownerAlone, wire.AgentWaive: ownerAlone, wire.AgentReveal: ownerAlone, wire.AgentUndo: ownerAlone, wire.ContextCompact: ownerAlone,
+	wire.AgentPlan: ownerAlone, wire.AgentWaive: ownerAlone, wire.AgentReveal: ownerAlone,
+	wire.AgentUndo: ownerAlone, wire.AgentRedo: ownerAlone, wire.ContextCompact: ownerAlone,
 }
 
 var errHostOnly = fault.New(fault.Forbidden, "Only the owner of this session can do that.")

@@ -8,7 +8,6 @@ import (
 
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
-	"glassbox/internal/wire"
 )
 
 // A session with a workspace is a shell on this computer, so reaching one takes more than being signed in.
@@ -91,15 +90,4 @@ func (s *Server) openSession(r *http.Request, v visitor, id string) (*engine.Ses
 		return nil, err
 	}
 	return session, nil
-}
-
-func (s *Server) getChanges(w http.ResponseWriter, r *http.Request, session *engine.Session) error {
-	if s.Changes == nil {
-		return errNoSignIn
-	}
-	diff, err := s.Changes(r.Context(), session)
-	if err != nil {
-		return fault.New(fault.UnreadableFile, "The workspace could not be compared: %v", err).Because(err)
-	}
-	return sendOK(w, wire.Changes{Diff: diff})
 }

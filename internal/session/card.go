@@ -95,6 +95,10 @@ type Facts struct {
 	// Read and Changed are paths in the workspace, with forward slashes.
 	Read    []string `json:"read,omitempty"`
 	Changed []string `json:"changed,omitempty"`
+	// MayHaveChanged says that Glassbox could not tell whether files beyond those changed.
+	MayHaveChanged bool `json:"mayHaveChanged,omitempty"`
+	// Autorun are the changed files that the person's own tools run by themselves, outside the sandbox.
+	Autorun []string `json:"autorun,omitempty"`
 	// Diff is a unified diff of the change.
 	Diff string `json:"diff,omitempty"`
 	// Job names a command that was left running in the background.
@@ -116,6 +120,8 @@ type Facts struct {
 	Halt fault.Code `json:"halt,omitempty"`
 	// Checkpoints surround whatever could have changed files.
 	Checkpoints []CheckpointPair `json:"checkpoints,omitempty"`
+	// Redoes names the branch whose undo this card took back.
+	Redoes string `json:"redoes,omitempty"`
 	// Seen are files as the agent last knew them.
 	Seen []Stamp `json:"seen,omitempty"`
 }

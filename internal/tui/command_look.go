@@ -151,23 +151,6 @@ func (m *model) stepGist(step wire.Step) string {
 	return strings.Join(parts, " · ")
 }
 
-func (m *model) diff(string) {
-	c, s := m.Coder, m.session
-	m.aside(func(ctx context.Context) change {
-		diff, err := c.Diff(ctx, s.Session)
-		return func(m *model) {
-			switch {
-			case err != nil:
-				m.failed(err)
-			case diff == "":
-				m.note("No file differs from how this branch found it.")
-			default:
-				m.printOrPage(page{"Changes to the files", func(l look.Look) []string { return l.Diff(diff) }})
-			}
-		}
-	})
-}
-
 func (m *model) openLab(string) {
 	open, id := m.Lab, m.state.SessionID
 	m.aside(func(ctx context.Context) change {

@@ -4,12 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"glassbox/internal/coder"
-	"glassbox/internal/fault"
-	"glassbox/internal/session"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/wire"
 )
@@ -26,36 +22,6 @@ func (m *model) togglePlan(task string) {
 			return nil, err
 		}
 		return func(m *model) { m.say(task) }, nil
-	})
-}
-
-func (m *model) undo(args string) {
-	cmd := wire.Command{Type: wire.AgentUndo}
-	for word := range strings.FieldsSeq(args) {
-		if n, err := strconv.Atoi(word); err == nil && cmd.FromStep == nil {
-			cmd.FromStep = &n
-		} else if cmd.Force = word == "force"; !cmd.Force {
-			m.problem("/undo takes the last step to keep, as /history numbers them, and the word force. Both may be left out.")
-			return
-		}
-	}
-	var said string
-	for _, c := range m.state.Messages {
-		if c.Type == session.User && cmd.FromStep == nil {
-			said = c.Content
-		}
-	}
-	m.act(func(ctx context.Context, s *coder.Opened) (change, error) {
-		err := s.Do(ctx, cmd, func() {})
-		if fault.Is(err, fault.EditedSince) {
-			err = fault.New(fault.EditedSince, "%s To overwrite them: %s force", fault.From(err).Message, strings.TrimSpace("/undo "+args))
-		}
-		return func(m *model) {
-			if err == nil && said != "" {
-				m.history.add(said)
-				m.note("↑ brings your message back, to change and send again.")
-			}
-		}, err
 	})
 }
 

@@ -34,6 +34,7 @@ func init() {
 		{name: "/plan", takes: "[TASK]", about: "Let the agent only read and plan, or stop doing so", run: (*model).togglePlan},
 		{name: "/diff", about: "Show what has changed in the files", looks: true, run: (*model).diff},
 		{name: "/undo", takes: "[STEP] [force]", about: "Take back your last message and its edits", run: (*model).undo},
+		{name: "/redo", about: "Bring back what the last undo overwrote or deleted", run: sends(wire.AgentRedo)},
 		{name: "/retry", about: "Take the last step again", run: sends(wire.StepRetry)},
 		{name: "/branch", takes: "[NAME]", about: "Switch to a branch, or start one here", run: (*model).branch},
 		{name: "/model", takes: "[NAME]", about: "Switch to another model", run: (*model).chooseModel},

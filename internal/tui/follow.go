@@ -78,6 +78,10 @@ func (m *model) arrive(state wire.State) {
 		m.tellMoves(before.state.ContextIDs)
 	case len(before.state.Branches) < len(state.Branches):
 		m.note(fmt.Sprintf("Now on a new branch, “%s”, with %s.", m.branchName(), look.Count(len(state.Steps), "step")))
+	case endsWithRedo(state, before):
+		m.note(fmt.Sprintf("Back on the branch “%s”, with %s.", m.branchName(), look.Count(len(state.Steps), "step")))
+		m.show(state.Messages[len(state.Messages)-1])
+		before.cards = m.cards
 	default:
 		m.note(fmt.Sprintf("Now on the branch “%s”, with %s. Files stay as they are.", m.branchName(), look.Count(len(state.Steps), "step")))
 		m.replay(recapCards)

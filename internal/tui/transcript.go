@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/coder"
 	"glassbox/internal/harness"
 	"glassbox/internal/session"
 	"glassbox/internal/tui/look"
@@ -82,10 +83,15 @@ func (m *model) show(c session.Card) {
 		}
 	case facts.Halt != "", meta.Author == harness.CutAuthor:
 		m.problem(meta.Author + ": " + firstLine(c.Content))
+	case meta.Author == coder.UndoAuthor, meta.Author == coder.RedoAuthor:
+		m.note(plain.Visible(c.Content))
 	case c.Type == session.Reminder:
 		m.note(meta.Author + ": " + plain.Line(c.Content, 400))
 	default:
 		m.note(fmt.Sprintf("Added a %s card: %s", c.Type, m.gist(c, 80)))
+	}
+	if len(facts.Autorun) > 0 && meta.EditOf == "" {
+		m.problem(plain.AutorunWarning(facts.Autorun))
 	}
 }
 

@@ -39,6 +39,7 @@ const (
 	AgentWaive     CommandType = "agent:waive"
 	AgentUndo      CommandType = "agent:undo"
 	AgentReveal    CommandType = "agent:reveal"
+	AgentRedo      CommandType = "agent:redo"
 	ContextCompact CommandType = "context:compact"
 )
 
@@ -48,7 +49,7 @@ var CommandTypes = []CommandType{
 	TakeSelect, ToolAnswer, ContextUpdate, InstructionsUpdate, SettingsUpdate, CardEdit,
 	CardSummarize, BranchCreate, BranchSwitch, SnapshotCreate, SnapshotRestore,
 	CellRun, CellOpen, CellExplain,
-	StepPause, AgentPlan, AgentWaive, AgentReveal, AgentUndo, ContextCompact,
+	StepPause, AgentPlan, AgentWaive, AgentReveal, AgentUndo, AgentRedo, ContextCompact,
 }
 
 // Command is any client message. Type decides which other fields are read.
@@ -82,6 +83,8 @@ type Command struct {
 	// Plan belongs to agent:plan. Force lets agent:undo overwrite the person's own later edits.
 	Plan  *bool `json:"plan,omitempty"`
 	Force bool  `json:"force,omitempty"`
+	// Keep are the files and folders that agent:undo leaves as they are.
+	Keep []string `json:"keep,omitempty"`
 
 	ContextIDs []string `json:"contextIds,omitzero"`
 	BaseSeq    *int64   `json:"baseSeq,omitempty"`

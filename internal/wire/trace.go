@@ -43,12 +43,6 @@ type Analysis struct {
 	SessionIDs []string `json:"sessionIds"`
 }
 
-// Changes are what a coding session's workspace has gone through.
-type Changes struct {
-	// Diff is a unified diff from just before the branch first changed a file until now.
-	Diff string `json:"diff"`
-}
-
 // TotalsOf gives the part of a session's totals that is shown.
 func TotalsOf(t session.Totals) Totals {
 	return Totals{ModelCalls: t.ModelCalls, ToolCalls: t.ToolCalls, Usage: t.Usage, UnpricedCalls: t.UnpricedCalls, DurationMs: t.DurationMs}

@@ -5,12 +5,26 @@ import (
 	"maps"
 	"path"
 	"slices"
+
+	"glassbox/internal/tool/workspace/ignore"
 )
 
-// Change is a file or link that differs between two checkpoints.
+// Change is a file or link that differs, or a generated folder that stands for many.
 type Change struct {
-	Path string     `json:"path"`
-	Kind ChangeKind `json:"kind"`
+	Path string
+	Kind ChangeKind
+	// Files counts those that a folder stands for, and is otherwise 0.
+	Files            int
+	Ignored, Autorun bool
+	// NewRepository marks a new .git that would make git run a program.
+	NewRepository bool
+	Doubt         Doubt
+	// Stays says why undo cannot take the change back. It completes a sentence that starts with the path.
+	Stays string
+
+	delta delta
+	// stranded are versions, perhaps the person's, that came and went within one step, so that no undo stops at them.
+	stranded []entry
 }
 
 // ChangeKind says what happened to a path.
@@ -23,66 +37,152 @@ const (
 	Deleted  ChangeKind = "deleted"
 )
 
-// Changes lists, by path, what differs from a to b. A path that either of them ignored is not compared.
-func (s *Store) Changes(a, b ID) ([]Change, error) {
-	deltas, err := s.compare(a, b)
+// Doubt is how likely a change is to be the person's. Later ones are likelier.
+type Doubt int
+
+// The doubts.
+const (
+	// Certain changes are the agent's.
+	Certain Doubt = iota
+	// Meanwhile is a change during a command that does not name the file.
+	Meanwhile
+	// Unwatched is a change after the agent had stopped, while something of its own may still have run.
+	Unwatched
+	// Edited files hold or held a version that was made while nothing of the agent's ran.
+	Edited
+)
+
+// Account is what some activities did.
+type Account struct {
+	// Changes have those that run by themselves first, and the ignored ones last.
+	Changes []Change
+	// Blind says that part of the workspace was not looked at, so more may have changed.
+	Blind bool
+	// Lost counts the activities whose checkpoints are gone.
+	Lost int
+}
+
+// Changes gives the account of one span.
+func (s *Store) Changes(span Span) (Account, error) {
+	c, err := s.objects.compare(span, s.files.OuterRules())
 	var changes []Change
-	for _, d := range deltas {
-		switch from, to := d.from.isLeaf(), d.to.isLeaf(); {
-		case from && to:
-			changes = append(changes, Change{d.path, Modified})
-		case from:
-			changes = append(changes, Change{d.path, Deleted})
-		case to:
-			changes = append(changes, Change{d.path, Added})
-		}
+	for _, d := range c.deltas {
+		changes = append(changes, d.change())
 	}
-	return changes, err
+	return Account{Changes: summarize(changes), Blind: c.blind}, err
 }
 
 // delta is a path, of any kind, that two checkpoints both looked at and found different.
 type delta struct {
 	path     string
 	from, to entry
+	// group is the outermost ignored or dependency folder that holds it.
+	group string
 }
 
-func (s *Store) compare(before, after ID) ([]delta, error) {
-	a, errA := s.load(before)
-	b, errB := s.load(after)
-	if err := cmp.Or(errA, errB); err != nil {
-		return nil, err
+func (d delta) change() Change {
+	c := Change{Path: d.path, Kind: Modified, Ignored: d.from.ignored || d.to.ignored, Autorun: Autorun(d.path) || d.to.hash == armed, delta: d}
+	if !d.from.isLeaf() {
+		c.Kind, c.NewRepository = Added, d.to.hash == armed
+	} else if !d.to.isLeaf() {
+		c.Kind, c.Autorun = Deleted, false
 	}
-	// suspects says of each path that may differ whether it is a folder on either side.
-	suspects := map[string]bool{}
-	var descend func(dir string, x, y listing)
-	descend = func(dir string, x, y listing) {
-		for name := range union(x, y) {
-			_, inX := x[name]
-			if _, inY := y[name]; x[name] != y[name] || inX != inY {
-				rel := path.Join(dir, name)
-				suspects[rel] = suspects[rel] || x[name].kind == folder || y[name].kind == folder
-				descend(rel, a.content(x[name]), b.content(y[name]))
-			}
+	return c
+}
+
+// mostInGroup is how many changes in a generated folder are listed one by one.
+const mostInGroup = 10
+
+// summarize leaves out folders and litter, and has a generated folder stand for its files when they are many.
+func summarize(all []Change) (changes []Change) {
+	all = slices.DeleteFunc(all, func(c Change) bool {
+		return !c.delta.from.isLeaf() && !c.delta.to.isLeaf() && len(c.stranded) == 0 || isLitter(c.Path)
+	})
+	grouped := func(c Change) bool { return c.delta.group != "" && !c.Autorun && c.Doubt < Edited }
+	sizes, places := map[string]int{}, map[string]int{}
+	for _, c := range all {
+		if grouped(c) {
+			sizes[c.delta.group]++
 		}
 	}
-	descend(".", a.top, b.top)
-	var deltas []delta
+	for _, c := range all {
+		group := c.delta.group
+		if !grouped(c) || sizes[group] <= mostInGroup {
+			changes = append(changes, c)
+			continue
+		}
+		if _, ok := places[group]; !ok {
+			places[group] = len(changes)
+			changes = append(changes, Change{Path: group, Kind: c.Kind, Files: sizes[group], Ignored: c.Ignored})
+		}
+		g := &changes[places[group]]
+		if g.Doubt = max(g.Doubt, c.Doubt); g.Kind != c.Kind {
+			g.Kind = Modified
+		}
+		if c.Stays != "" {
+			g.Stays = "holds files that are not recorded"
+		}
+	}
+	rank := func(c Change) int {
+		return slices.Index([]bool{c.Autorun, !c.Ignored, true}, true)
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(rank(a), rank(b)) })
+	return changes
+}
+
+type comparison struct {
+	deltas []delta
+	blind  bool
+	// read are the objects that it needed.
+	read []string
+}
+
+func (o objects) compare(span Span, outer ignore.Rules) (comparison, error) {
+	a, errA := o.load(span.Before, outer)
+	b, errB := o.load(span.After, outer)
+	if err := cmp.Or(errA, errB); err != nil {
+		return comparison{}, err
+	}
+	type suspect struct {
+		isFolder bool
+		group    string
+	}
+	suspects := map[string]suspect{}
+	var descend func(dir, group string, x, y listing)
+	descend = func(dir, group string, x, y listing) {
+		for name := range union(x, y) {
+			_, inX := x[name]
+			if _, inY := y[name]; x[name] == y[name] && inX == inY {
+				continue
+			}
+			rel, inner := path.Join(dir, name), group
+			isFolder := x[name].kind == folder || y[name].kind == folder
+			if group == "" && isFolder && (x[name].ignored || y[name].ignored || name == "node_modules" || name == ".venv") {
+				inner = rel
+			}
+			suspects[rel] = suspect{suspects[rel].isFolder || isFolder, cmp.Or(inner, suspects[rel].group)}
+			descend(rel, inner, a.content(x[name]), b.content(y[name]))
+		}
+	}
+	descend(".", "", a.top, b.top)
+	c := comparison{blind: a.isBlind() || b.isBlind()}
 	for _, rel := range slices.SortedFunc(maps.Keys(suspects), walkOrder) {
-		from, to := a.at(rel, suspects[rel]), b.at(rel, suspects[rel])
+		from, to := a.at(rel, suspects[rel].isFolder), b.at(rel, suspects[rel].isFolder)
 		if from.kind != unknown && to.kind != unknown && !from.same(to) {
-			deltas = append(deltas, delta{rel, from, to})
+			c.deltas = append(c.deltas, delta{rel, from, to, suspects[rel].group})
 		}
 	}
 	if err := cmp.Or(a.err, b.err); err != nil {
-		return nil, err
+		return comparison{}, err
 	}
-	return deltas, nil
+	c.read = slices.Concat(a.read, b.read)
+	return c, nil
 }
 
 func union(x, y listing) listing {
 	both := listing{}
 	maps.Copy(both, x)
 	maps.Copy(both, y)
-	maps.DeleteFunc(both, func(_ string, e entry) bool { return e.kind == cut })
+	maps.DeleteFunc(both, func(_ string, e entry) bool { return e.kind == cut || e.kind == mark })
 	return both
 }

@@ -14,24 +14,27 @@ import (
 // maxDiffed is the size of the largest file whose lines are compared.
 const maxDiffed = 2 << 20
 
-// Diff returns the changes from a to b as a unified diff in UTF-8, with git's
-// headers for modes and links. Of a binary or very large file it gives only the name.
-func (s *Store) Diff(a, b ID) (string, error) {
-	deltas, err := s.compare(a, b)
-	if err != nil {
-		return "", err
-	}
+// Diff returns changes as a unified diff in UTF-8, with git's headers for modes and links.
+// Of a binary, very large or ignored file, and of a folder that stands for its files, it gives only the name.
+func (s *Store) Diff(changes []Change) (string, error) {
 	var out strings.Builder
-	for _, d := range deltas {
+	for _, c := range changes {
+		d := c.delta
+		if c.Files > 0 {
+			from, to := label("a/"+c.Path), label("b/"+c.Path)
+			fmt.Fprintf(&out, "diff --git %s %s\nFiles %[1]s and %[2]s differ: %d in this folder\n", from, to, c.Files)
+			continue
+		}
 		steps := []delta{d}
 		if d.from.kind != d.to.kind && !d.from.leftOut() && !d.to.leftOut() {
-			steps = []delta{{d.path, d.from, entry{}}, {d.path, entry{}, d.to}}
+			steps = []delta{{path: d.path, from: d.from}, {path: d.path, to: d.to}}
 		}
 		for _, step := range steps {
 			if !step.from.isLeaf() && !step.to.isLeaf() {
 				continue
 			}
-			if err := s.writeDiff(&out, step); err != nil {
+			// An ignored file may have held a secret that masking has never seen. A new one that runs by itself must be read.
+			if err := s.writeDiff(&out, step, c.Ignored && (!c.Autorun || c.Kind != Added)); err != nil {
 				return "", err
 			}
 		}
@@ -39,7 +42,7 @@ func (s *Store) Diff(a, b ID) (string, error) {
 	return out.String(), nil
 }
 
-func (s *Store) writeDiff(out *strings.Builder, d delta) error {
+func (s *Store) writeDiff(out *strings.Builder, d delta, ignored bool) error {
 	from, to := label("a/"+d.path), label("b/"+d.path)
 	fmt.Fprintf(out, "diff --git %s %s\n", from, to)
 	switch {
@@ -56,6 +59,9 @@ func (s *Store) writeDiff(out *strings.Builder, d delta) error {
 		fmt.Fprintf(out, "old mode %s\nnew mode %s\n", d.from.gitMode(), d.to.gitMode())
 	}
 	if d.from.hash == d.to.hash {
+		return nil
+	} else if ignored {
+		fmt.Fprintf(out, "Files %s and %s differ, and are ignored by git\n", from, to)
 		return nil
 	}
 	before, errBefore := s.data(d.from)

@@ -25,28 +25,80 @@ func hashOf(data []byte) string {
 
 func (o objects) path(hash string) string { return filepath.Join(o.dir, "objects", hash[:2], hash[2:]) }
 
-// has also compares sizes, since objects are not synced and a power cut may leave one short.
-func (o objects) has(hash string, size int64) bool {
-	info, err := os.Stat(o.path(hash))
-	return err == nil && info.Size() == size
+// An object over partSize is stored as a list of parts of that size, so that
+// a log that grows, or a database that changes a page, adds only those parts.
+const (
+	partSize    = 256 << 10
+	partsSuffix = ".parts"
+)
+
+// parts is empty for an object that is stored whole, or not at all.
+func (o objects) parts(hash string) []string {
+	list, _ := os.ReadFile(o.path(hash) + partsSuffix)
+	return slices.DeleteFunc(strings.Fields(string(list)), func(part string) bool { return !isHash(part) })
 }
 
-func (o objects) put(hash string, data []byte) error {
+// has also compares sizes, since objects are not synced and a power cut may leave one short.
+func (o objects) has(hash string, size int64) bool {
+	if info, err := os.Stat(o.path(hash)); err == nil || size <= partSize {
+		return err == nil && info.Size() == size
+	}
+	for _, part := range o.parts(hash) {
+		if !o.has(part, min(size, partSize)) {
+			return false
+		}
+		size -= min(size, partSize)
+	}
+	return size == 0
+}
+
+// put says how many bytes it wrote.
+func (o objects) put(hash string, data []byte) (written int64, err error) {
 	if o.has(hash, int64(len(data))) {
-		return nil
+		return 0, nil
+	}
+	name, content := o.path(hash), data
+	if len(data) > partSize {
+		name, content = name+partsSuffix, nil
+		for part := range slices.Chunk(data, partSize) {
+			partHash := hashOf(part)
+			n, err := o.put(partHash, part)
+			if written += n; err != nil {
+				return written, err
+			}
+			content = append(append(content, partHash...), '\n')
+		}
+		_ = os.Remove(o.path(hash)) // one that is short would hide the parts
 	}
 	// On Windows a rename fails while another process reads the twin that it has just put there.
-	if err := writeWhole(o.path(hash), data); err != nil && !o.has(hash, int64(len(data))) {
-		return notSaved(o.dir, err)
+	if err := writeWhole(name, content); err != nil && !o.has(hash, int64(len(data))) {
+		return written, notSaved(o.dir, err)
 	}
-	return nil
+	return written + onDisk(int64(len(content))), nil
+}
+
+// onDisk rounds a file's size up to the blocks that it takes.
+func onDisk(size int64) int64 { return (size + 4095) &^ 4095 }
+
+func isHash(text string) bool {
+	_, err := hex.DecodeString(text)
+	return err == nil && len(text) == 2*sha256.Size
 }
 
 func (o objects) get(hash string) ([]byte, error) {
-	if _, err := hex.DecodeString(hash); err != nil || len(hash) != 2*sha256.Size {
+	if !isHash(hash) {
 		return nil, fault.New(fault.BadRequest, "%.80q is not the id of a checkpoint.", hash)
 	}
 	data, err := os.ReadFile(o.path(hash))
+	if err != nil {
+		for _, part := range o.parts(hash) {
+			var more []byte
+			if more, err = os.ReadFile(o.path(part)); err != nil {
+				break
+			}
+			data = append(data, more...)
+		}
+	}
 	if err == nil && hashOf(data) != hash {
 		err = errors.New("its content does not match its name")
 	}
@@ -57,7 +109,7 @@ func (o objects) get(hash string) ([]byte, error) {
 }
 
 func (o objects) damaged(hash string, cause error) error {
-	return fault.New(fault.NotFound, "This checkpoint cannot be used: %s is missing or damaged. No file was changed.", o.path(hash)).Because(cause)
+	return fault.New(fault.NotFound, "This checkpoint cannot be used: %s is damaged, or was dropped to make room for newer ones. No file was changed.", o.path(hash)).Because(cause)
 }
 
 func writeWhole(name string, data []byte) error {
@@ -87,11 +139,17 @@ type listing map[string]entry
 
 const listingHeader = "glassbox listing 1\n"
 
+// ignoredBit is stored with an entry's mode.
+const ignoredBit = fs.ModeTemporary
+
 // encode ends each entry with a zero byte, the only one that no name can hold.
 func (l listing) encode() []byte {
 	data := []byte(listingHeader)
 	for _, name := range slices.Sorted(maps.Keys(l)) {
 		e := l[name]
+		if e.ignored {
+			e.mode |= ignoredBit
+		}
 		data = strconv.AppendUint(append(data, max(byte(e.kind), '-')), uint64(e.mode), 8)
 		data = append(append(append(append(append(data, ' '), e.hash...), ' '), name...), 0)
 	}
@@ -115,7 +173,7 @@ func (o objects) listing(hash string) (listing, error) {
 			return nil, o.damaged(hash, fmt.Errorf("bad entry %q", row))
 		}
 		if l[fields[2]] = (entry{}); row[0] != '-' {
-			l[fields[2]] = entry{kind(row[0]), fs.FileMode(mode), fields[1]}
+			l[fields[2]] = entry{kind(row[0]), fs.FileMode(mode) &^ ignoredBit, fields[1], fs.FileMode(mode)&ignoredBit != 0}
 		}
 	}
 	return l, nil

@@ -2,112 +2,78 @@ package checkpoint
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
 	"path"
-	"slices"
+	"path/filepath"
 	"time"
 
+	"glassbox/internal/sandbox"
 	"glassbox/internal/tool/workspace"
 )
 
-// Record stores the workspace's files, folders and links as they are now,
-// without .git and what is ignored. Skipped says what else it left out.
-//
-// The paths to include are recorded even if they are ignored or do not exist,
-// by this call and by all later ones. One that is out of reach is passed over.
-func (s *Store) Record(ctx context.Context, include ...string) (ID, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, name := range include {
-		if rel, err := s.files.Resolve(name); err == nil && rel != "." {
-			s.included[rel] = true
-		}
-	}
-	return s.recordLocked(ctx, nil)
-}
-
-// recording is one pass over the workspace.
+// recording is one look at the workspace.
 type recording struct {
 	*Store
-	start time.Time
-	// folders holds the listings by path, and top the checkpoint's own.
-	folders map[string]listing
-	top     listing
+	start   time.Time
 	settled map[string]stamped
-	// fresh counts the settled stamps that are new, and entries and bytes what was walked.
-	fresh, entries int
-	bytes          int64
+	// newlySettled counts the settled stamps that are new.
+	newlySettled int
 }
 
 func (s *Store) beginLocked() *recording {
-	s.stamps.load()
-	// The person may empty the store at any time, to free the disk.
-	if s.last != nil && !s.objects.has(hashOf(s.last), int64(len(s.last))) {
-		clear(s.present)
-	}
-	return &recording{
-		Store: s, start: time.Now(), folders: map[string]listing{".": {}}, top: listing{},
-		settled: make(map[string]stamped, len(s.stamps.byPath)),
-	}
+	return &recording{Store: s, start: time.Now(), settled: map[string]stamped{}}
 }
 
-func (s *Store) recordLocked(ctx context.Context, also []string) (ID, error) {
+// recordLocked stores the whole workspace. The content of the named paths is stored wherever they lie.
+// With reuse, dependency folders are taken as a recent walk found them.
+func (s *Store) recordLocked(ctx context.Context, named []string, reuse bool) (ID, error) {
+	s.stamps.load()
 	r := s.beginLocked()
-	if err := s.files.Walk(ctx, ".", r.visit); err != nil {
-		return "", err
-	}
-	hash, err := r.keepFolder(".")
+	found, top, err := r.walk(ctx, reuse && s.recent)
 	if err != nil {
 		return "", err
 	}
-	r.top["."] = entry{kind: folder, hash: hash}
-	walked := s.snapshotOf(maps.Clone(r.top))
-	for _, rel := range slices.AppendSeq(slices.Clone(also), maps.Keys(s.included)) {
-		if walked.at(rel, false).kind == unknown {
-			if r.top[rel], err = r.look(rel); err != nil {
+	walked := s.objects.snapshotOf(maps.Clone(top), nil)
+	for _, rel := range named {
+		if was := walked.at(rel, false); was.kind == unknown || was.fingerprinted() {
+			e, err := r.look(rel)
+			if err != nil {
 				return "", err
 			}
+			e.ignored = was.ignored
+			top[rel] = e
 		}
 	}
 	if walked.err != nil {
 		return "", walked.err
 	}
-	s.stamps.replace(r.settled, r.fresh)
-	s.last = r.top.encode()
-	hash, err = s.keepLocked(s.last)
+	s.stamps.replace(r.settled, r.newlySettled)
+	s.walked, s.recent = found, true
+	hash, err := s.keepLocked(top.encode())
 	return ID(hash), err
 }
 
-func (r *recording) visit(found workspace.Entry) error {
-	siblings, name := r.folders[path.Dir(found.Path)], path.Base(found.Path)
-	if found.Err != nil {
-		delete(siblings, name)
-		r.top[found.Path] = entry{kind: unreadable}
-		return nil //nolint:nilerr // the entry says so, and the rest is still recorded
+// recordOnlyLocked stores some paths and the folders above them, and knows nothing of the rest.
+func (s *Store) recordOnlyLocked(paths []string) (ID, error) {
+	r, top := s.beginLocked(), listing{".": {kind: folder}}
+	for _, rel := range paths {
+		for ; ; rel = path.Dir(rel) {
+			if _, done := top[rel]; done {
+				break
+			}
+			var err error
+			if top[rel], err = r.look(rel); err != nil {
+				return "", err
+			}
+		}
 	}
-	if size := found.Info.Size(); found.Info.Mode().IsRegular() && size <= r.limits.fileBytes {
-		r.bytes += size
-	}
-	if r.entries++; r.entries > r.limits.entries || r.bytes > r.limits.treeBytes {
-		r.top[cutPrefix+found.Path] = entry{kind: cut}
-		return fs.SkipAll
-	}
-	e, err := r.read(found)
-	switch {
-	case e.leftOut():
-		r.top[found.Path] = e
-	case e.kind == folder:
-		r.folders[found.Path] = listing{}
-		fallthrough
-	case e.kind != absent:
-		siblings[name] = e
-	}
-	return err
+	hash, err := s.keepLocked(top.encode())
+	return ID(hash), err
 }
 
 // look reads one path, whatever the rules say of it.
@@ -133,6 +99,10 @@ func failed(reading error) entry {
 func (r *recording) read(found workspace.Entry) (entry, error) {
 	mode := found.Info.Mode()
 	switch {
+	case found.IsGit() && sandbox.PlainGit(filepath.Join(r.files.Dir(), found.Path)):
+		return entry{kind: repository}, nil
+	case found.IsGit():
+		return entry{kind: repository, hash: armed}, nil
 	case mode.IsDir():
 		return entry{kind: folder, mode: mode & workspace.ModeBits}, nil
 	case mode&fs.ModeSymlink != 0:
@@ -147,11 +117,11 @@ func (r *recording) read(found workspace.Entry) (entry, error) {
 	}
 	now := stampOf(found.Info)
 	if now.Size > r.limits.fileBytes {
-		return entry{kind: tooLarge, hash: fmt.Sprintf("%d-%d", now.Size, now.Modified)}, nil
+		return entry{kind: tooLarge, hash: now.fingerprint()}, nil
 	}
 	if old, ok := r.stamps.byPath[found.Path]; ok && old.Stamp == now && (r.present[old.Hash] || r.objects.has(old.Hash, now.Size)) {
 		r.settled[found.Path], r.present[old.Hash] = old, true
-		return entry{file, mode & workspace.ModeBits, old.Hash}, nil
+		return entry{kind: file, mode: mode & workspace.ModeBits, hash: old.Hash}, nil
 	}
 	data, err := readAll(found, r.limits.fileBytes)
 	if err != nil {
@@ -160,9 +130,9 @@ func (r *recording) read(found workspace.Entry) (entry, error) {
 	hash, err := r.keepLocked(data)
 	if r.stamps.isSettled(now, r.start) {
 		r.settled[found.Path] = stamped{now, hash}
-		r.fresh++
+		r.newlySettled++
 	}
-	return entry{file, mode & workspace.ModeBits, hash}, err
+	return entry{kind: file, mode: mode & workspace.ModeBits, hash: hash}, err
 }
 
 func readAll(found workspace.Entry, limit int64) ([]byte, error) {
@@ -179,26 +149,50 @@ func readAll(found workspace.Entry, limit int64) ([]byte, error) {
 	return data.Bytes(), err
 }
 
-func (r *recording) keepFolder(rel string) (hash string, err error) {
-	entries := r.folders[rel]
-	for name, e := range entries {
-		if e.kind == folder {
-			if e.hash, err = r.keepFolder(path.Join(rel, name)); err != nil {
-				return "", err
-			}
-			entries[name] = e
-		}
-	}
-	return r.keepLocked(entries.encode())
-}
-
 func (s *Store) keepLocked(data []byte) (string, error) {
 	hash := hashOf(data)
 	if !s.present[hash] {
-		if err := s.objects.put(hash, data); err != nil {
+		written, err := s.objects.put(hash, data)
+		if s.written += written; err != nil {
 			return "", err
 		}
 		s.present[hash] = true
 	}
 	return hash, nil
+}
+
+// Unrestorable stores the files that a command is about to destroy, and says of the first that it
+// cannot store why not, as a sentence without its full stop. With anyFile, that goes for any file outside the dependency folders.
+func (s *Store) Unrestorable(ctx context.Context, paths []string, anyFile bool) string {
+	const notStored = "No checkpoint could be saved"
+	release, err := s.hold()
+	if err != nil {
+		return notStored
+	}
+	defer release()
+	if anyFile {
+		if _, err := s.recordLocked(ctx, nil, true); err != nil {
+			return notStored
+		} else if s.walked.unkept != "" {
+			return s.walked.unkept
+		}
+	}
+	r, room := s.beginLocked(), s.limits.loose
+	for _, rel := range paths {
+		var why string
+		_ = s.files.Visit(rel, func(found workspace.Entry) error { // what is not there is not lost
+			e := entry{kind: surplus}
+			if size := found.Info.Size(); size > s.limits.fileBytes || room.take(size) {
+				e, err = r.read(found)
+			}
+			if e.leftOut() && e.kind != special {
+				why = rel + " " + reasons[e.kind]
+			}
+			return nil
+		})
+		if err != nil || why != "" {
+			return cmp.Or(why, notStored)
+		}
+	}
+	return ""
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"slices"
 	"strings"
 
 	"glassbox/internal/tool/workspace/ignore"
@@ -12,6 +11,9 @@ import (
 
 // cutPrefix keeps the mark of a cut apart from an entry for the same path.
 const cutPrefix = "/"
+
+// The marks of a checkpoint. Only one that is marked withIgnored holds what is ignored, and one that is marked blind left folders out.
+const withIgnored, blind = "//ignored", "//blind"
 
 // snapshot reads a checkpoint, and loads only the folders that it is asked about.
 type snapshot struct {
@@ -22,20 +24,25 @@ type snapshot struct {
 	listings map[string]listing
 	// rules are by folder, and those for ".." come from outside.
 	rules map[string]ignore.Rules
+	// read are the objects that it has needed.
+	read []string
 	// err is the first failure to load an object. After one, no answer can be trusted.
 	err error
 }
 
-func (s *Store) load(id ID) (*snapshot, error) {
-	top, err := s.objects.listing(string(id))
+// load takes the rules from outside the workspace.
+func (o objects) load(id ID, outer ignore.Rules) (*snapshot, error) {
+	top, err := o.listing(string(id))
 	if err == nil && top["."].kind != folder {
-		err = s.objects.damaged(string(id), errors.New("not a checkpoint"))
+		err = o.damaged(string(id), errors.New("not a checkpoint"))
 	}
-	return s.snapshotOf(top), err
+	snap := o.snapshotOf(top, outer)
+	snap.read = []string{string(id)}
+	return snap, err
 }
 
-func (s *Store) snapshotOf(top listing) *snapshot {
-	snap := &snapshot{objects: s.objects, top: top, listings: map[string]listing{}, rules: map[string]ignore.Rules{"..": s.files.OuterRules()}}
+func (o objects) snapshotOf(top listing, outer ignore.Rules) *snapshot {
+	snap := &snapshot{objects: o, top: top, listings: map[string]listing{}, rules: map[string]ignore.Rules{"..": outer}}
 	for name, e := range top {
 		if e.kind == cut {
 			snap.cutAt = strings.TrimPrefix(name, cutPrefix)
@@ -54,16 +61,23 @@ func (s *snapshot) content(e entry) listing {
 		var err error
 		l, err = s.objects.listing(e.hash)
 		s.listings[e.hash], s.err = l, cmp.Or(s.err, err)
+		s.read = append(s.read, e.hash)
 	}
 	return l
 }
 
-// at says what was at a path. To tell absent from unknown it applies the rules
-// that the checkpoint itself holds. Otherwise a file that merely ceased to be
-// ignored would look new, and an undo would delete it.
+// isPartial reports a checkpoint of some paths alone.
+func (s *snapshot) isPartial() bool { return s.top["."].hash == "" }
+
+func (s *snapshot) isBlind() bool { return s.cutAt != "" || s.top[blind].kind == mark }
+
+// at says what was at a path. In a checkpoint without what is ignored, it tells absent from unknown by the rules
+// that the checkpoint itself holds. Otherwise a file that merely ceased to be ignored would look new, and an undo would delete it.
 func (s *snapshot) at(rel string, isFolder bool) entry {
 	if e, ok := s.top[rel]; ok {
 		return e
+	} else if s.isPartial() {
+		return entry{kind: unknown}
 	}
 	e, here, above := s.top["."], ".", ".."
 	for name := range strings.SplitSeq(rel, "/") {
@@ -72,7 +86,7 @@ func (s *snapshot) at(rel string, isFolder bool) entry {
 		here, above = path.Join(here, name), here
 		e = siblings[name]
 		switch {
-		case s.top[here].kind == unreadable:
+		case s.top[here].kind == unreadable, e.kind == unseen, e.kind == unreadable && here != rel:
 			return entry{kind: unknown}
 		case e.kind == absent && s.cutAt != "" && walkOrder(here, s.cutAt) >= 0:
 			return entry{kind: unknown}
@@ -88,13 +102,14 @@ func (s *snapshot) at(rel string, isFolder bool) entry {
 
 func (s *snapshot) rulesIn(folder, above string, entries listing) ignore.Rules {
 	rules, ok := s.rules[folder]
-	if ok {
+	if ok || s.top[withIgnored].kind == mark {
 		return rules
 	}
 	rules = s.rules[above]
 	if e := entries[ignore.File]; e.kind == file {
 		data, err := s.objects.get(e.hash)
 		rules, s.err = rules.With(folder, data), cmp.Or(s.err, err)
+		s.read = append(s.read, e.hash)
 	}
 	s.rules[folder] = rules
 	return rules
@@ -102,18 +117,16 @@ func (s *snapshot) rulesIn(folder, above string, entries listing) ignore.Rules {
 
 // walkOrder puts each folder just before its content.
 func walkOrder(a, b string) int {
-	return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/"))
-}
-
-// Skipped lists what a checkpoint left out, other than what is ignored.
-func (s *Store) Skipped(id ID) ([]Skip, error) {
-	snap, err := s.load(id)
-	var skipped []Skip
-	for name, e := range snap.top {
-		if e.leftOut() {
-			skipped = append(skipped, Skip{strings.TrimPrefix(name, cutPrefix), reasons[e.kind]})
+	for i := range min(len(a), len(b)) {
+		switch {
+		case a[i] == b[i]:
+		case a[i] == '/':
+			return -1
+		case b[i] == '/':
+			return 1
+		default:
+			return cmp.Compare(a[i], b[i])
 		}
 	}
-	slices.SortFunc(skipped, func(a, b Skip) int { return walkOrder(a.Path, b.Path) })
-	return skipped, err
+	return cmp.Compare(len(a), len(b))
 }

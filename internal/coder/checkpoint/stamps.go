@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"io/fs"
 	"os"
+	"strconv"
 	"time"
 )
 
@@ -21,6 +22,15 @@ type stamp struct {
 func stampOf(info fs.FileInfo) stamp {
 	changed, inode := changeTime(info)
 	return stamp{info.Size(), info.ModTime().UnixNano(), changed, inode}
+}
+
+// fingerprint shows a change to a file whose content is not stored.
+func (s stamp) fingerprint() string {
+	text := make([]byte, 0, 40)
+	for _, n := range [...]int64{s.Size, s.Modified, s.Changed} {
+		text = append(strconv.AppendInt(text, n, 32), '.')
+	}
+	return string(text)
 }
 
 type stamped struct {

@@ -21,7 +21,9 @@ type Entry struct {
 	Info fs.FileInfo
 	// Err says why a folder could not be listed.
 	Err error
-	dir *os.Root
+	// Ignored is set only by WalkAll.
+	Ignored bool
+	dir     *os.Root
 }
 
 var (
@@ -82,6 +84,43 @@ func (w *Workspace) Walk(ctx context.Context, folder string, visit func(Entry) e
 	return walker{w, true, visit}.start(ctx, folder)
 }
 
+// WalkAll is Walk of the whole workspace, with what is ignored too. It also visits each .git, but not what is in it.
+func (w *Workspace) WalkAll(ctx context.Context, visit func(Entry) error) error {
+	entries, err := w.listAll(w.root, ".", -1)
+	if err == nil {
+		err = w.walkAll(ctx, entries, w.outer, false, visit)
+	}
+	if errors.Is(err, fs.SkipAll) {
+		return nil
+	}
+	return err
+}
+
+func (w *Workspace) walkAll(ctx context.Context, entries []Entry, rules ignore.Rules, ignored bool, visit func(Entry) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(entries, Entry.holdsRules); i >= 0 && !ignored {
+		rules = withRulesOf(entries[i], rules)
+	}
+	for _, entry := range entries {
+		entry.Ignored = ignored || rules.Match(entry.Path, entry.Info.IsDir())
+		err := visit(entry)
+		if err == nil && entry.Info.IsDir() && !entry.IsGit() {
+			err = entry.inside(w.listAll, visit, func(below []Entry) error { return w.walkAll(ctx, below, rules, entry.Ignored, visit) })
+		}
+		if err != nil && !errors.Is(err, fs.SkipDir) {
+			return err
+		}
+	}
+	return nil
+}
+
+// IsGit reports whether the entry is named .git.
+func (e Entry) IsGit() bool { return strings.EqualFold(e.Info.Name(), ".git") }
+
+func (e Entry) holdsRules() bool { return e.Info.Name() == ignore.File && e.Info.Mode().IsRegular() }
+
 // OuterRules returns the ignore rules that come from outside the workspace's
 // own files, as they were when it was opened.
 func (w *Workspace) OuterRules() ignore.Rules { return w.outer }
@@ -118,7 +157,7 @@ func (w walker) walk(ctx context.Context, entries []Entry, rules ignore.Rules) e
 		}
 		err := w.visit(entry)
 		if err == nil && entry.Info.IsDir() {
-			err = w.walkInto(ctx, entry, rules)
+			err = entry.inside(w.list, w.visit, func(below []Entry) error { return w.walk(ctx, below, rules) })
 		}
 		if err != nil && !errors.Is(err, fs.SkipDir) {
 			return err
@@ -127,27 +166,34 @@ func (w walker) walk(ctx context.Context, entries []Entry, rules ignore.Rules) e
 	return nil
 }
 
-func (w walker) walkInto(ctx context.Context, folder Entry, rules ignore.Rules) error {
-	dir, err := descend(folder.dir, path.Base(folder.Path))
+// inside gives a folder's entries to use, or else the folder, with Err set, to failed.
+func (e Entry) inside(list func(*os.Root, string, int) ([]Entry, error), failed func(Entry) error, use func([]Entry) error) error {
+	dir, err := descend(e.dir, path.Base(e.Path))
 	if err == nil {
 		defer dir.Close()
 		var entries []Entry
-		if entries, err = w.list(dir, folder.Path, maxFolder); err == nil {
-			return w.walk(ctx, entries, rules)
+		if entries, err = list(dir, e.Path, maxFolder); err == nil {
+			return use(entries)
 		}
 	}
-	folder.Err = fault.Reason(err)
-	return w.visit(folder)
+	e.Err = fault.Reason(err)
+	return failed(e)
 }
 
 // maxFolder is the most entries that a walk takes from a folder that it comes across.
 const maxFolder = 100_000
 
-var errCrowded = errors.New("it has too many entries")
+// ErrCrowded means that a folder was too large to list.
+var ErrCrowded = errors.New("it has too many entries")
 
 // list returns a folder's entries by name, without .git and what is hidden.
-// It gives errCrowded if there are more than limit, unless that is negative.
+// It gives ErrCrowded if there are more than limit, unless that is negative.
 func (w *Workspace) list(dir *os.Root, folder string, limit int) ([]Entry, error) {
+	entries, err := w.listAll(dir, folder, limit)
+	return slices.DeleteFunc(entries, Entry.IsGit), err
+}
+
+func (w *Workspace) listAll(dir *os.Root, folder string, limit int) ([]Entry, error) {
 	file, err := dir.Open(".")
 	if err != nil {
 		return nil, err
@@ -158,12 +204,13 @@ func (w *Workspace) list(dir *os.Root, folder string, limit int) ([]Entry, error
 		return nil, err
 	}
 	if limit >= 0 && len(infos) > limit {
-		return nil, errCrowded
+		return nil, ErrCrowded
 	}
 	entries := make([]Entry, 0, len(infos))
+	prefix := strings.TrimPrefix(folder+"/", "./")
 	for _, info := range infos {
-		rel := path.Join(folder, info.Name())
-		if !strings.EqualFold(info.Name(), ".git") && !w.isHidden(rel) {
+		rel := prefix + info.Name()
+		if !w.isHidden(rel) {
 			entries = append(entries, Entry{Path: rel, Info: info, dir: dir})
 		}
 	}
@@ -173,11 +220,10 @@ func (w *Workspace) list(dir *os.Root, folder string, limit int) ([]Entry, error
 
 // unignored filters the entries of one folder, and adds its rules to those from above.
 func unignored(entries []Entry, rules ignore.Rules) ([]Entry, ignore.Rules) {
-	isRules := func(e Entry) bool { return e.Info.Name() == ignore.File && e.Info.Mode().IsRegular() }
-	if i := slices.IndexFunc(entries, isRules); i >= 0 {
+	if i := slices.IndexFunc(entries, Entry.holdsRules); i >= 0 {
 		rules = withRulesOf(entries[i], rules)
 	}
-	return slices.DeleteFunc(entries, func(e Entry) bool { return !isRules(e) && rules.Match(e.Path, e.Info.IsDir()) }), rules
+	return slices.DeleteFunc(entries, func(e Entry) bool { return !e.holdsRules() && rules.Match(e.Path, e.Info.IsDir()) }), rules
 }
 
 func withRulesOf(e Entry, rules ignore.Rules) ignore.Rules {

@@ -76,6 +76,9 @@ func (p *Progress) cards(cards []session.Card) {
 		case c.Type == session.ToolResult && f.ExitCode != nil && *f.ExitCode != 0:
 			p.say("  exit code %d", *f.ExitCode)
 		}
+		if files := c.Did().Autorun; len(files) > 0 {
+			p.say("!!! %s", AutorunWarning(files))
+		}
 	}
 }
 

@@ -295,6 +295,14 @@ export interface Facts {
   read?: string[];
   changed?: string[];
   /**
+   * MayHaveChanged says that Glassbox could not tell whether files beyond those changed.
+   */
+  mayHaveChanged?: boolean;
+  /**
+   * Autorun are the changed files that the person's own tools run by themselves, outside the sandbox.
+   */
+  autorun?: string[];
+  /**
    * Diff is a unified diff of the change.
    */
   diff?: string;
@@ -334,6 +342,10 @@ export interface Facts {
    * Checkpoints surround whatever could have changed files.
    */
   checkpoints?: CheckpointPair[];
+  /**
+   * Redoes names the branch whose undo this card took back.
+   */
+  redoes?: string;
   /**
    * Seen are files as the agent last knew them.
    */
@@ -1172,6 +1184,7 @@ export interface Command {
     | "agent:waive"
     | "agent:reveal"
     | "agent:undo"
+    | "agent:redo"
     | "context:compact";
   /**
    * ID asks for exactly one ack or error, and makes a repeat harmless.
@@ -1210,6 +1223,10 @@ export interface Command {
    */
   plan?: boolean;
   force?: boolean;
+  /**
+   * Keep are the files and folders that agent:undo leaves as they are.
+   */
+  keep?: string[];
   contextIds?: string[];
   baseSeq?: number;
   /**
@@ -1859,13 +1876,46 @@ export interface Analysis {
   sessionIds: string[];
 }
 /**
- * Changes are what a coding session's workspace has gone through.
+ * Changes are what the agent did to a coding session's workspace, as the files stand now.
  */
 export interface Changes {
   /**
-   * Diff is a unified diff from just before the branch first changed a file until now.
+   * Diff is a unified diff of the files. The list for an undo has none.
    */
   diff: string;
+  files: FileChange[];
+  /**
+   * Notes say what else the person should know, such as that a commit remains.
+   */
+  notes: string[];
+}
+/**
+ * FileChange is a file that differs, or a generated folder that stands for many.
+ */
+export interface FileChange {
+  path: string;
+  /**
+   * Kind is what happened to it, which undo reverses.
+   */
+  kind: string;
+  /**
+   * Files counts those that a folder stands for.
+   */
+  files?: number;
+  ignored?: boolean;
+  /**
+   * Autorun marks a file that the person's own tools run by themselves, outside the sandbox.
+   */
+  autorun?: boolean;
+  /**
+   * Doubt says why the change may be the person's. Conflict marks one that undo takes back only by force.
+   */
+  doubt?: string;
+  conflict?: boolean;
+  /**
+   * Stays says why undo cannot take it back, as the end of a sentence that starts with the path.
+   */
+  stays?: string;
 }
 /**
  * CellLanguages says what cells can run on this machine.

@@ -2,12 +2,12 @@ import { useCallback, useState } from "react";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { closeDialog } from "@/features/lab/view";
-import { act } from "@/features/session/actions";
-import { shown, useSession } from "@/features/session/store";
+import { useSession } from "@/features/session/store";
 import { Fault, json, session } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
-import { notify } from "@/lib/notify";
-import type { Changes } from "@/lib/wire.gen";
+import type { Changes, FileChange } from "@/lib/wire.gen";
+import { actAndTell } from "./actions";
+import { ChangeNotes, FileRow } from "./changed-files";
 import { Diff } from "./diff";
 
 export function ChangesDialog() {
@@ -19,10 +19,11 @@ export function ChangesDialog() {
     <Dialog
       width="wide"
       title="Changes"
-      description="How the files differ now from just before the agent's first edit on the active branch. Your own edits since then show too."
+      description="The files that the agent changed on the active branch, and how they differ now from before. Your own edits to them show too."
       onClose={closeDialog}
     >
       <LoadError resource={changes} />
+      {changes.data && <ChangeNotes changes={changes.data} />}
       {changes.data?.diff === "" && (
         <EmptyState title="No file has changed">When the agent edits one, the lines will show here.</EmptyState>
       )}
@@ -35,27 +36,55 @@ export function ChangesDialog() {
   );
 }
 
-/** Without a step, it goes back to before the last message. */
+/** Without a step, it goes back to before the last message. The person's own edits start out left alone. */
 export function RewindDialog({ fromStep }: { fromStep?: number }) {
-  const [force, setForce] = useState(false);
+  const id = useSession((s) => s.sessionId);
+  const query = fromStep === undefined ? "" : `?fromStep=${fromStep}`;
+  const load = useCallback(() => json<Changes>("GET", `${session(id)}/undo${query}`), [id, query]);
+  const list = useResource(load);
+  const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map());
+  const files = list.data?.files ?? [];
+  const isChosen = (file: FileChange) => !file.stays && (choices.get(file.path) ?? !file.conflict);
+  const force = files.some((file) => file.conflict && isChosen(file));
   const rewind = async () => {
+    if (!list.data || list.loading) throw new Fault("busy", "Nothing is undone until the files have been listed.");
+    const keep = files.filter((file) => !file.stays && !isChosen(file)).map((file) => file.path);
     try {
-      await act({ type: "agent:undo", fromStep, force });
+      await actAndTell({ type: "agent:undo", fromStep, force, keep });
     } catch (error) {
-      if (error instanceof Fault && error.code === "edited_since") setForce(true);
+      list.reload();
       throw error;
     }
-    const notice = [...shown().cards.values()].at(-1);
-    if (notice?.metadata.author === "undo") notify(notice.content);
   };
   return (
     <FormDialog
+      width="medium"
       destructive={force}
       title={fromStep === undefined ? "Undo the last turn?" : `Rewind to step ${fromStep}?`}
-      description={`What the agent did to the files ${fromStep === undefined ? "since your last message" : "after that step"} is taken back, and a new branch starts there. This branch's steps stay readable.`}
+      description={`What the agent did to the files ${fromStep === undefined ? "since your last message" : "after that step"} is taken back, and a new branch starts there. Redo brings back whatever is overwritten.`}
       action={force ? "Overwrite my edits and rewind" : "Restore the files and branch"}
       onSubmit={rewind}
       onClose={closeDialog}
-    />
+    >
+      <LoadError resource={list} />
+      {list.data && <ChangeNotes changes={list.data} />}
+      {!list.error && files.length === 0 && (
+        <p role="status" className="text-muted text-sm">
+          {list.data ? "No file will change." : "Looking at the files…"}
+        </p>
+      )}
+      {files.length > 0 && (
+        <ul aria-label="Files to undo" className="flex max-h-[45vh] flex-col overflow-y-auto rounded-lg border">
+          {files.map((file) => (
+            <FileRow
+              key={file.path}
+              file={file}
+              chosen={isChosen(file)}
+              onChange={(on) => setChoices(new Map(choices).set(file.path, on))}
+            />
+          ))}
+        </ul>
+      )}
+    </FormDialog>
   );
 }

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { buttonClass } from "@/components/ui/button";
 import { Switch } from "@/components/ui/switch";
 import { CommandButton, useCommand } from "@/features/commands/command-button";
+import { useSession } from "@/features/session/store";
 import type { Workspace } from "@/lib/wire.gen";
 
 const permissions = { auto: "asks only for the network", ask_dangerous: "asks when risky", ask_all: "asks for all" };
@@ -10,6 +11,10 @@ const permissions = { auto: "asks only for the network", ask_dangerous: "asks wh
 export function WorkspaceBar({ workspace }: { workspace: Workspace }) {
   const { dir, permission, sandbox, allowNetwork, check, noCheck, parentId, role } = workspace;
   const plan = useCommand("plan");
+  const undone = useSession(({ cards, branchId }) => {
+    const notices = [...cards.values()].map((card) => card.metadata);
+    return notices.some(({ author }) => author === "undo") && !notices.some(({ facts }) => facts?.redoes === branchId);
+  });
   return (
     <section
       aria-label="Workspace"
@@ -38,6 +43,7 @@ export function WorkspaceBar({ workspace }: { workspace: Workspace }) {
         <>
           <CommandButton id="secrets" variant="link" />
           <CommandButton id="rewind" variant="link" />
+          {undone && <CommandButton id="redo" variant="link" />}
           <Switch on={workspace.plan === true} {...plan.props}>
             {plan.label}
           </Switch>

@@ -1,3 +1,4 @@
+import { actAndTell } from "@/features/coding/actions";
 import { openDialog } from "@/features/lab/view";
 import { act } from "@/features/session/actions";
 import { type LabCommand, type Scene, unlessIdle } from "./command";
@@ -17,6 +18,13 @@ export const codingCommands = {
     run: () => openDialog({ kind: "changes" }),
   },
   rewind: { ...mainAgent, label: "Undo the last turn", slash: "undo", run: () => openDialog({ kind: "rewind" }) },
+  redo: {
+    ...mainAgent,
+    label: "Redo",
+    title: "Bring back what the last undo overwrote or deleted",
+    slash: "redo",
+    run: () => actAndTell({ type: "agent:redo" }),
+  },
   plan: {
     ...mainAgent,
     label: "Plan only",

@@ -68,6 +68,7 @@ function CardOutput({ card }: { card: Card }) {
       return (
         <div className="well">
           <p className="data">{[typeLabels[card.type], author].filter(Boolean).join(" from ")}</p>
+          {facts?.autorun && !editOf && <CallFacts facts={{ autorun: facts.autorun }} />}
           <LongText text={card.content} limit={600} />
         </div>
       );

@@ -1,0 +1,43 @@
+package plain
+
+import (
+	"fmt"
+	"strings"
+
+	"glassbox/internal/wire"
+)
+
+// AutorunWarning is for changed files that the person's own tools act on unasked.
+func AutorunWarning(files []string) string {
+	return "Your own tools run these by themselves, outside the sandbox, so read them first: " + Line(strings.Join(files, ", "), 1000)
+}
+
+// Undoing says in a word or two what undo does to a file, and then what the person should know of it.
+func Undoing(f wire.FileChange) (action, about string) {
+	action = map[wire.FileChangeKind]string{wire.FileAdded: "delete", wire.FileModified: "revert", wire.FileDeleted: "restore"}[f.Kind]
+	var parts []string
+	if f.Autorun {
+		parts = append(parts, "RUNS BY ITSELF, outside the sandbox")
+	}
+	if f.Files > 0 {
+		parts = append(parts, fmt.Sprint(f.Files, " files"))
+	}
+	if f.Stays != "" {
+		action, parts = "stays", append(parts, fmt.Sprintf("was %s, and %s", f.Kind, f.Stays))
+	} else if f.Doubt != "" {
+		parts = append(parts, f.Doubt)
+	}
+	return action, strings.Join(parts, "; ")
+}
+
+// Path shows a file's name on one line, quoted if it could pass for something else.
+func Path(f wire.FileChange) string {
+	name := f.Path
+	if f.Files > 0 {
+		name += "/"
+	}
+	if quoted := fmt.Sprintf("%q", name); quoted != `"`+name+`"` {
+		return quoted
+	}
+	return name
+}
