@@ -40,7 +40,7 @@ var glassbox = agent{"read_file", func(b *testing.B, home, url string) *exec.Cmd
 	program, err := filepath.Abs("../bin/glassbox")
 	rig.Must(b, err)
 	cmd := exec.Command(program, "run", "--model", "anthropic/"+model, "Read the files")
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GLASSBOX_HOME=" + home, "ANTHROPIC_BASE_URL=" + url, "OLLAMA_BASE_URL=" + url}
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GLASSBOX_HOME=" + home, "ANTHROPIC_BASE_URL=" + url, "OLLAMA_BASE_URL=" + url, "GLASSBOX_MAX_STEPS=0", "GLASSBOX_MAX_USD=0"}
 	return cmd
 }}
 

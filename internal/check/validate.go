@@ -49,6 +49,8 @@ func ValidateWords(all []string) error {
 	for _, words := range all {
 		if slices.ContainsFunc(alternatives(words), func(one phrase) bool { return len(tokenize(one.text).spans) == 0 }) {
 			return fmt.Errorf(`looks for %.40q, which has an empty part. A | stands between two choices; write \| for the sign itself`, words)
+		} else if strings.Trim(words, emphasis+" ") == "" {
+			return errors.New("has nothing to look for, since the marks * _ and ` are ignored. Give a word, or a regular expression")
 		}
 	}
 	return nil

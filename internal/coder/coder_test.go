@@ -215,7 +215,7 @@ func TestCompactionCannotLoop(t *testing.T) {
 					cuts++
 				}
 			}
-			rig.Equal(t, calls, 30)
+			rig.Equal(t, calls+int(summaries.Load()), 30)
 			if n := int(summaries.Load()); n < 2 || n > 10 || (cuts > 0) == (name == "good") {
 				t.Errorf("%d summaries and %d cuts", n, cuts)
 			}
