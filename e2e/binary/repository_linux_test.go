@@ -213,3 +213,17 @@ func TestNotesLoadFromTheTopDownAndNestedOnesOnce(t *testing.T) {
 		m.matches(string(m.double.Last().Body), "A long rule.*Cut here.*Rule of the web")
 	})
 }
+
+func TestTheRepositorysSecretsAreMaskedFromAFolderOfItEvenAfterARename(t *testing.T) {
+	onEachSandbox(t, func(m *machine) {
+		const value = "k7Qw2xLp9ZrT4vBn"
+		m.put("repo/.env", "DB_PASSWORD="+value+"\n", "repo/web/db/AGENTS.md", "Connect with "+value, "repo/web/db/a.sql", "a")
+		m.byHand("git init -q")
+		m.cd("repo/web")
+		told := m.act("", readCall("../.env"), bash("cat ../.env"), readCall("db/a.sql"))
+		m.matches(strings.Join(told, ""), "DB_PASSWORD=.*DB_PASSWORD=.*Connect with", "!"+value)
+		m.byHand("rm ~/repo/.env; mv ~/repo ~/renamed")
+		m.cd("renamed/web")
+		m.matches(m.act("--continue", readCall("db/AGENTS.md"))[0], "Connect with", "!"+value)
+	})
+}

@@ -25,7 +25,8 @@ func (c *Coder) secretsOf(files *workspace.Workspace, key string, hidden []strin
 	if repository := files.Repository(); repository != "" {
 		folders = append(folders, repository)
 	}
-	history := filepath.Join(c.Config.DataDir, "masked", fmt.Sprintf("%.8x", sha256.Sum256([]byte(files.Dir()))))
+	firstPath := append(c.knownPaths(files.Dir()), files.Dir())[0] // so that a rename forgets nothing
+	history := filepath.Join(c.Config.DataDir, "masked", fmt.Sprintf("%.8x", sha256.Sum256([]byte(firstPath))))
 	return secret.NewSet(secret.Options{Folders: folders, Hidden: hidden, Key: []byte(key), History: history, Own: c.Config.Secrets})
 }
 
