@@ -24,6 +24,7 @@ type agent struct {
 	crew       crew
 	watch      watch
 	budget     sharedBudget
+	baseline   baseline
 }
 
 // Outfit is an engine.Options.Outfit.
@@ -56,7 +57,7 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 		return kit
 	}
 	kit.Hooks = append(kit.Hooks, nestedNotes{bench: b}, harness.Subagents{Unheard: a.crew.unheard}, betweenTurns{agent: a},
-		checking{harness.Verification{Find: a.findCheck, Run: a.runCheck, Late: a.lateChanges}, a})
+		checking{harness.Verification{Find: a.findCheck, Run: a.runCheck, Before: a.checkBefore, Late: a.lateChanges}, a})
 	if c.Config.Agent.Effort == "staged" {
 		kit.Hooks = append(kit.Hooks, harness.Effort{})
 	}

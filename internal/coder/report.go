@@ -11,7 +11,9 @@ import (
 type Report struct {
 	Denials      []Denial `json:"denials"`
 	ChangedFiles []string `json:"changedFiles"`
-	ModelCalls   int      `json:"modelCalls"`
+	// CheckWaived says that some of those changes were let through with no check passing.
+	CheckWaived bool `json:"checkWaived,omitempty"`
+	ModelCalls  int  `json:"modelCalls"`
 	// CostUSD leaves out the UnpricedCalls, and is absent when no call had a price.
 	CostUSD       *float64 `json:"costUsd,omitempty"`
 	UnpricedCalls int      `json:"unpricedCalls,omitempty"`
@@ -45,6 +47,7 @@ func (m Mark) Report(s *session.Session) Report {
 	ids := s.Active.CardIDs
 	for _, c := range s.Lookup(ids[min(m.cards, len(ids)):]) {
 		r.ChangedFiles = append(r.ChangedFiles, c.Did().Changed...)
+		r.CheckWaived = r.CheckWaived || c.Did().Waived
 		for _, d := range c.Did().Denials {
 			r.Denials = append(r.Denials, Denial{c.Metadata.ToolName, cmp.Or(s.Cards[c.Metadata.PairID], &session.Card{}).Content, d})
 		}

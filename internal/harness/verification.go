@@ -16,13 +16,15 @@ const (
 )
 
 // Verification keeps an agent that has edited files from finishing until the
-// project's check has exited 0. It reads exit codes and never words.
+// project's check has exited 0. Only an exit code makes it pass.
 type Verification struct {
 	engine.NoHook
 	// Find gives the check, or "" if the project has none. unasked says that it may run without the person's leave.
 	Find func(session.Terms) (command string, unasked bool)
 	// Run runs a command in the sandbox. Its exit code is nil if it did not run to its end.
 	Run func(ctx context.Context, command string) (output string, exitCode *int, err error)
+	// Before runs it on the files as they were after that step. It is asked when a guessed check has failed.
+	Before func(ctx context.Context, command string, step int) CheckRun
 	// Late is asked at the agent's last word for a card about the changes that no call's result has told of, if there are any.
 	Late func(engine.View) []engine.Reminder
 }
@@ -58,17 +60,29 @@ func (r Verification) Due(v engine.View) *engine.Check {
 		return nil
 	}
 	last := isLastChance(v)
+	var guessed *guess
+	if v.Session.Workspace.CheckDetected {
+		guessed = new(guessOf(v, command))
+	}
 	return &engine.Check{Author: verificationAuthor, Command: command, Run: func(ctx context.Context) (engine.Reminder, error) {
 		output, code, err := r.Run(ctx, command)
 		facts := &session.Facts{ExitCode: code, Check: true}
 		if err != nil || succeeded(*facts) {
 			return engine.Reminder{Author: verificationAuthor, Facts: facts, Offstage: true, Text: fmt.Sprintf("Verified: `%s` exited 0.\n\n%s", command, output)}, err
 		}
-		how := "did not run to its end"
+		how, note := "did not run to its end", ""
 		if code != nil {
 			how = fmt.Sprintf("exited %d", *code)
 		}
-		return refusal(facts, last, fmt.Sprintf("the check `%s` %s.", command, how), "Find the cause and fix it. Do not weaken the check.", output), nil
+		if guessed != nil {
+			var excuse *engine.Reminder
+			if excuse, note = guessed.excuse(ctx, CheckRun{output, code}, r.Before); ctx.Err() != nil {
+				return engine.Reminder{}, ctx.Err()
+			} else if excuse != nil {
+				return *excuse, nil
+			}
+		}
+		return refusal(facts, last, fmt.Sprintf("the check `%s` %s.%s", command, how, note), "Find the cause and fix it. Do not weaken the check.", output), nil
 	}}
 }
 

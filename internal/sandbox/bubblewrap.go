@@ -170,6 +170,9 @@ func (b *bubblewrap) mounts(p plan) []string {
 			at[path] = []string{"--ro-bind", os.DevNull, path}
 		}
 	}
+	if p.StandIn != nil {
+		p.StandIn.remount(at, b.policy.Workspace)
+	}
 	for path, target := range b.links {
 		if p.view.at(path) == hidden {
 			at[path] = []string{"--symlink", target, path}

@@ -249,6 +249,11 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 		protectGit(&p)
 		defer watchGit(workspace, l.view)(c.Stderr)
 	}
+	if c.StandIn != nil {
+		if err := l.useStandIn(&p); err != nil {
+			return 0, err
+		}
+	}
 	return l.policy.Limits.watch(ctx, l.jail, p)
 }
 

@@ -96,6 +96,8 @@ type Command struct {
 	// at the same time, and none after Run returns.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// StandIn, if set, takes the workspace's place.
+	StandIn *StandIn
 	// Started, if set, is called once the command is under way.
 	Started func()
 	// Limited, if set, is told before Run returns which limit ended the command. The exit code is then 137.
@@ -184,6 +186,9 @@ func (s *Sandbox) Ready(ctx context.Context) (Info, error) {
 func (s *Sandbox) Run(ctx context.Context, c Command) (code int, err error) {
 	if len(c.Argv) == 0 || strings.ContainsRune(strings.Join(slices.Concat(c.Argv, c.Env), ""), 0) {
 		return 0, fault.New(fault.BadRequest, "A command cannot be empty or contain a NUL character.")
+	}
+	if c.StandIn != nil && s.Kind().Remote() {
+		return 0, errNoStandIn
 	}
 	if c.Stdout == nil {
 		c.Stdout = io.Discard

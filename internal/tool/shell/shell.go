@@ -29,6 +29,8 @@ const (
 type Options struct {
 	// Network gives every command the network, whether or not it asks.
 	Network bool
+	// StandIn, if set, takes the workspace's place.
+	StandIn *sandbox.StandIn
 }
 
 // Shell runs commands in a sandbox. It is safe for concurrent use.
@@ -108,7 +110,7 @@ func (s *Shell) start(ctx context.Context, r Request) *process {
 		defer close(p.done)
 		defer p.stop()
 		p.code, p.err = s.box.Run(ctx, sandbox.Command{
-			Argv: []string{"bash", "-c", "--", r.Command}, Network: r.Network || s.options.Network, Background: r.Background,
+			Argv: []string{"bash", "-c", "--", r.Command}, Network: r.Network || s.options.Network, Background: r.Background, StandIn: s.options.StandIn,
 			Stdout: &p.stdout, Stderr: &p.stderr, Started: func() { close(p.started) }, Limited: func(sentence string) { p.limit = sentence },
 		})
 		if p.err != nil && errors.Is(context.Cause(ctx), errTimeout) {
