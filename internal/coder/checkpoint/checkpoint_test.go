@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -348,12 +349,21 @@ func BenchmarkAround(b *testing.B) {
 		f.record()
 		for _, cause := range []Cause{Edit, Command} {
 			b.Run(fmt.Sprintf("%s/%d+%d", cause, tree.sources, tree.dependencies), func(b *testing.B) {
+				start := processorTime()
 				for b.Loop() {
 					a, err := f.Begin(b.Context(), sessionID, Activity{Cause: cause, Named: []string{"src/0/0/0"}})
 					rig.Must(b, err)
 					f.account(f.end(a).Span)
 				}
+				b.ReportMetric((processorTime()-start).Seconds()*1000/float64(b.N), "cpu-ms/op")
 			})
 		}
 	}
+}
+
+// processorTime is steadier than the clock on a busy machine.
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
