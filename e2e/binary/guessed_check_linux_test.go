@@ -55,3 +55,16 @@ func TestAGuessedCheckBlamesTheAgentOnlyForWhatItCaused(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCheckIsGuessedFromTheFoldersAboveToo(t *testing.T) {
+	onEachSandbox(t, func(m *machine) {
+		m.put("repo/go.mod", "module shop\n", "repo/cart/cart.go", "package cart\n", "repo/docs/a.md", "",
+			"repo/.venv/bin/pytest", "", "repo/tool/test_a.py", "")
+		m.byHand("git init -q")
+		for folder, want := range map[string]string{"cart": `check: go test \./\.\.\.`, "docs": "!project's check:", "tool": `check: \.\./\.venv/bin/python -m pytest`} {
+			m.cd("repo/" + folder)
+			m.act("")
+			m.matches(string(m.double.Last().Body), want)
+		}
+	})
+}

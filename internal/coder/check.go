@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io/fs"
+	"path"
 	"regexp"
 	"strings"
 
@@ -20,9 +21,21 @@ func detectCheck(ctx context.Context, files *workspace.Workspace, hasProgram fun
 		return text
 	}
 	has := func(name string) bool { return files.Visit(name, func(workspace.Entry) error { return nil }) == nil }
-	for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
+	// nearest gives the path of a file in the workspace or in a folder of the repository above it, or "".
+	nearest := func(name string) string {
+		for dir := "."; ; dir = path.Join(dir, "..") {
+			if _, err := files.Locate(dir); err != nil {
+				return ""
+			} else if found := path.Join(dir, name); files.Follow(found, func(workspace.Entry) error { return nil }) == nil {
+				return found
+			}
+		}
+	}
+	// Its python is a link that leads outside, so it is known by its settings.
+	venv := strings.TrimSuffix(nearest(".venv/pyvenv.cfg"), "pyvenv.cfg")
+	for _, name := range notesNames {
 		if command := notedCheck(read(name), has); command != "" {
-			return withPython(command, has(".venv/bin/python"), hasProgram)
+			return withPython(command, venv, hasProgram)
 		}
 	}
 	var pkg struct{ Scripts struct{ Test string } }
@@ -36,9 +49,9 @@ func detectCheck(ctx context.Context, files *workspace.Workspace, hasProgram fun
 	case has("Cargo.toml"):
 		return "cargo test"
 	case script != "" && !strings.Contains(script, "no test specified"):
-		if has("pnpm-lock.yaml") && hasProgram("pnpm") {
+		if nearest("pnpm-lock.yaml") != "" && hasProgram("pnpm") {
 			return "pnpm test"
-		} else if has("yarn.lock") && hasProgram("yarn") {
+		} else if nearest("yarn.lock") != "" && hasProgram("yarn") {
 			return "yarn test"
 		}
 		return "npm test"
@@ -47,12 +60,26 @@ func detectCheck(ctx context.Context, files *workspace.Workspace, hasProgram fun
 	case has("gradlew"):
 		return "./gradlew --offline test"
 	}
-	return pythonCheck(ctx, files, has, hasProgram)
+	venv = strings.TrimSuffix(nearest(".venv/bin/pytest"), "bin/pytest")
+	if command := pythonCheck(ctx, files, venv, has, hasProgram); command != "" || nearest("go.mod") == "" || !hasGo(ctx, files) {
+		return command
+	}
+	return "go test ./..."
+}
+
+func hasGo(ctx context.Context, files *workspace.Workspace) (found bool) {
+	_ = files.Walk(ctx, ".", func(e workspace.Entry) error { // a folder that cannot be listed holds none
+		if found = path.Ext(e.Path) == ".go"; found {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
 }
 
 var pythonTest = regexp.MustCompile(`^(tests?/)?(test_[^/]*|[^/]*_test)\.py$`)
 
-func pythonCheck(ctx context.Context, files *workspace.Workspace, has, hasProgram func(string) bool) string {
+func pythonCheck(ctx context.Context, files *workspace.Workspace, venv string, has, hasProgram func(string) bool) string {
 	var found string
 	_ = files.Walk(ctx, ".", func(e workspace.Entry) error { // a folder that cannot be listed holds no tests
 		switch {
@@ -67,8 +94,8 @@ func pythonCheck(ctx context.Context, files *workspace.Workspace, has, hasProgra
 	switch folder, _, nested := strings.Cut(found, "/"); {
 	case found == "" && !has("pytest.ini") && !has("conftest.py"):
 		return ""
-	case has(".venv/bin/pytest"):
-		return ".venv/bin/python -m pytest -q"
+	case venv != "":
+		return venv + "bin/python -m pytest -q"
 	case hasProgram("pytest") || found == "":
 		return "python3 -m pytest -q"
 	case nested:

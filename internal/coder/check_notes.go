@@ -35,15 +35,15 @@ func notedCheck(notes string, exists func(string) bool) string {
 
 var barePython = regexp.MustCompile(`^((?:\S+=\S* +)*)(python3? -m |pytest\b)`)
 
-// withPython stands in for the virtual environment that a person would have activated first.
-func withPython(command string, hasVenv bool, hasProgram func(string) bool) string {
+// withPython stands in for the virtual environment that a person would have activated first. Its folder is given with a final slash.
+func withPython(command, venv string, hasProgram func(string) bool) string {
 	match := barePython.FindStringSubmatch(command)
-	if match == nil || !hasVenv && hasProgram(strings.Fields(match[2])[0]) {
+	if match == nil || venv == "" && hasProgram(strings.Fields(match[2])[0]) {
 		return command
 	}
 	python, rest := "python3", strings.TrimPrefix(command, match[0])
-	if hasVenv {
-		python = ".venv/bin/python"
+	if venv != "" {
+		python = venv + "bin/python"
 	}
 	if match[2] == "pytest" {
 		rest = "pytest" + rest

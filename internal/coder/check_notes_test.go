@@ -17,10 +17,10 @@ func TestTheNotesNameTheCheck(t *testing.T) {
 	}
 	always, never := func(string) bool { return true }, func(string) bool { return false }
 	for got, want := range map[string]string{
-		withPython("A=b python -m pytest", false, always): "A=b python -m pytest",
-		withPython("A=b python -m pytest", false, never):  "A=b python3 -m pytest",
-		withPython("pytest -q", true, always):             ".venv/bin/python -m pytest -q",
-		withPython("uv run pytest", true, never):          "uv run pytest",
+		withPython("A=b python -m pytest", "", always): "A=b python -m pytest",
+		withPython("A=b python -m pytest", "", never):  "A=b python3 -m pytest",
+		withPython("pytest -q", ".venv/", always):             ".venv/bin/python -m pytest -q",
+		withPython("uv run pytest", ".venv/", never):          "uv run pytest",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
