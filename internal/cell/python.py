@@ -52,8 +52,8 @@ UNNUMBERED = (type(None), int, float, complex, str, bytes, range, type, types.Fu
 
 
 class Tracer:
-    def __init__(self, top):
-        self.top = top
+    def __init__(self, top, program):
+        self.top, self.top_names = top, program.co_names
         self.indexes = {"frames": {}, "scopes": {}, "variables": {}}
         self.unsent, self.numbers, self.values = {}, {}, Values()
         self.steps = self.bytes = self.seconds = 0
@@ -68,8 +68,8 @@ class Tracer:
             self.unsent.setdefault(table, []).append(entry)
         return known[key]
 
-    def variables(self, pairs):
-        pairs = list(with_class_attributes(pairs))
+    def variables(self, pairs, code_names):
+        pairs = own_first(with_class_attributes(pairs), code_names)
         indexes = []
         for name, value in pairs[: job["variables"]]:
             entry = {"name": name, "value": self.values.text(value)}
@@ -83,7 +83,8 @@ class Tracer:
     def own(self, frame, closure=False):
         if frame.f_locals is self.top:
             return []
-        return self.variables(p for p in frame.f_locals.items() if (p[0] in frame.f_code.co_freevars) == closure)
+        code = frame.f_code
+        return self.variables((p for p in frame.f_locals.items() if (p[0] in code.co_freevars) == closure), code.co_names)
 
     def record(self, event, frame=None, note=""):
         if self.cut:
@@ -99,7 +100,7 @@ class Tracer:
             step["line"] = frame.f_lineno or 0
             outer = getattr(frame.f_code, "co_qualname", "").rpartition(".<locals>")[0].rpartition(".")[2]
             scopes = [("local", name_of(frame), self.own(frame)), ("closure", outer, self.own(frame, closure=True))]
-        scopes.append(("global", "", self.variables(self.top.items())))
+        scopes.append(("global", "", self.variables(self.top.items(), self.top_names)))
         shown = calls[: job["frames"]]
         step["stack"] = [self.index("frames", name=name_of(f), line=f.f_lineno or 0, variables=self.own(f)) for f in shown]
         step["moreFrames"] = len(calls) - len(shown)
@@ -270,7 +271,7 @@ def main():
     time.sleep, os._exit = counted_sleep, exit_at_once
     sys.modules["__cell__"], sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
     top = vars(sys.modules["__main__"])
-    tracer, outcome, spare = Tracer(top), (), bytearray(2 << 20)
+    tracer, outcome, spare = Tracer(top, program), (), bytearray(2 << 20)
     try:
         sys.settrace(tracer if job["trace"] else None)
         exec(program, top)

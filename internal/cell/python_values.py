@@ -34,6 +34,17 @@ def with_class_attributes(pairs):
                     yield "%s.%s" % (name, key), held
 
 
+def own_first(pairs, code_names):
+    """Moves what was imported to the end. The names that a piece of code uses include those of the modules that it imports."""
+    modules = [vars(m) for m in map(sys.modules.get, filter("__main__".__ne__, code_names)) if type(m) is types.ModuleType]
+
+    def imported(pair):
+        name, value = pair
+        return issubclass(type(value), types.ModuleType) or any(name in m and m[name] is value for m in modules)
+
+    return sorted(pairs, key=imported)
+
+
 def attributes(value):
     for kind in reversed(ancestry(type(value))):
         for name, slot in class_attributes(kind).items() if "__slots__" in class_attributes(kind) else ():

@@ -162,6 +162,25 @@ class Base:
 	}
 }
 
+func TestAProgramsOwnVariablesComeBeforeItsImports(t *testing.T) {
+	t.Parallel()
+	for code, want := range map[string]string{
+		"from math import *\nx = 5\nx = x + 1":                             "x",
+		"from math import *\nfrom os.path import *\ntau = 6\nroot = sqrt":  "tau root",
+		"import os as o, sys\nfrom math import pi\nx = pi\ndef f(): pass":  "x f o sys pi",
+		"from math import *\ndef f():\n    global late\n    late = 1\nf()": "f late",
+	} {
+		trace := run(t, Python, code, true).Trace
+		got := ""
+		for _, i := range trace.Scopes[trace.Steps[len(trace.Steps)-1].Scopes[0]].Variables {
+			got += trace.Variables[i].Name + " "
+		}
+		if !strings.HasPrefix(got, want+" ") {
+			t.Errorf("%q lists %s, want %s first", code, got, want)
+		}
+	}
+}
+
 func TestUndeclaredGlobalsAreVariables(t *testing.T) {
 	t.Parallel()
 	result := run(t, JavaScript, `y = 7
