@@ -210,8 +210,10 @@ func (f *fitter) reasoning(p *Part) (keep bool) {
 	case p.Seal.Format != f.rules.Format || p.Seal.Model != f.target.ID:
 		f.repairs.Note(*p, RepairForeignReasoning, "Another model wrote this reasoning, and models take back only their own, so it was left out. Edit the card to send it as ordinary text.")
 		return false
-	case p.Seal.Kind == tagged:
-		p.Kind, p.Text = PartText, thinkOpen+"\n"+p.Text+"\n"+thinkClose
+	default:
+		if t, tagged := tagsOf(p.Seal); tagged {
+			p.Kind, p.Text = PartText, t.open+"\n"+p.Text+"\n"+t.close
+		}
 	}
 	return true
 }

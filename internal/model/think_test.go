@@ -21,7 +21,7 @@ func written(pieces ...string) (reply, shown string) {
 			thought += d.Text
 		}
 	})
-	content := draft.Content(model.Target{}, "chat")
+	content := draft.Content(model.Target{ID: "Magistral-Small"}, "chat")
 	for _, piece := range pieces {
 		content.Write(piece)
 	}
@@ -44,6 +44,21 @@ func TestThinkTagsMakeReasoningHoweverTheyAreCut(t *testing.T) {
 		"<think>a</think>\n<think>b</think>c":           "reasoning:a\n\nb|text:c",
 		"<think>On `</think>`, `x`</think>Use </think>": "reasoning:On `</think>`, `x`|text:Use </think>",
 
+		"so it is 1789 </think>\n\nAns":                              "reasoning:so it is 1789|text:Ans",
+		"so it is 1789 </think> \r\nAns":                             "reasoning:so it is 1789|text:Ans",
+		"Sure!\n<think>secret</think>\nAns":                          "reasoning:secret|text:Sure!\nAns",
+		"Sure!\n<think>Cut off":                                      "reasoning:Cut off|text:Sure!\n",
+		"<think>a</think>One\n<think>b</think>\n<think>c</think>Two": "reasoning:a\n\nb\n\nc|text:One\nTwo",
+		"```\nx\n```\n<think>a</think>b":                             "reasoning:a|text:```\nx\n```\nb",
+		"[THINK]Not </think> [1].[/THINK]Ans":                        "reasoning:Not </think> [1].|text:Ans",
+
+		"It ends with </think>\n":                      kept,
+		"Use `x </think>\ny`":                          kept,
+		"Tags:\n<think> opens it.":                     kept,
+		"Tags:\n`<think>` and\n\"<think>a</think>\"":   kept,
+		"Code:\n\n    <think>a</think>\nSee?":          kept,
+		"````md\n```\n<think>a</think>\n```\n````":     kept,
+		"See [THINK] and [/THINK] in [T":               kept,
 		"Like this:\n```\n<think>a</think>\n```\nSee?": kept,
 		"Like this:\n~~~\n</think>\n~~~":               kept,
 		"Like this:\n\n    </think>\n":                 kept,
@@ -94,17 +109,38 @@ func TestAClosingTagIsTextOnceTheReasoningHasComeApart(t *testing.T) {
 	wantIn(t, outline(reply.Parts), "reasoning:r|text:Type.</think>")
 }
 
-func TestTokensSpellOnlyTheAnswer(t *testing.T) {
-	s := double.New(t)
-	s.Queue(double.Reply{Text: "<think>It is 1789.</think> Look it up."})
-	c := newTalk()
-	c.Tools, c.Alternatives = nil, 2
-	_, reply := c.step(t, chatter(s.URL))
-	spelled := ""
-	for _, token := range reply.Tokens {
-		spelled += token.Text
+func TestBracketsAreTagsOnlyForMistralsModels(t *testing.T) {
+	const said = "[THINK]Hm.[/THINK]Yes."
+	draft := model.NewDraft(func(model.Delta) {})
+	draft.Content(model.Target{ID: "qwen3"}, "chat").Write(said)
+	wantIn(t, outline(draft.Reply(true).Parts), "text:"+said)
+}
+
+func TestAClosingTagBeforeACallEndsReasoning(t *testing.T) {
+	draft := model.NewDraft(func(model.Delta) {})
+	draft.Content(model.Target{}, "chat").Write("so look it up </think>\n\n")
+	draft.Open(model.Part{Kind: model.PartCall, ToolName: "search"})
+	if parts := draft.Reply(true).Parts; len(parts) != 2 || outline(parts[:1]) != "reasoning:so look it up" {
+		t.Error(outline(parts))
 	}
-	if spelled != "Look it up." {
-		t.Errorf("the tokens spell %q", spelled)
+}
+
+func TestTokensSpellOnlyTheAnswer(t *testing.T) {
+	for said, want := range map[string]string{
+		"<think>It is 1789.</think> Look it up.":                              "Look it up.",
+		"Of course!\n<think>It is 1789.</think>Look it\n<think>b</think> up.": "Of course!\nLook it\nup.",
+	} {
+		s := double.New(t)
+		s.Queue(double.Reply{Text: said})
+		c := newTalk()
+		c.Tools, c.Alternatives = nil, 2
+		_, reply := c.step(t, chatter(s.URL))
+		spelled := ""
+		for _, token := range reply.Tokens {
+			spelled += token.Text
+		}
+		if spelled != want {
+			t.Errorf("the tokens of %q spell %q", said, spelled)
+		}
 	}
 }
