@@ -35,7 +35,7 @@ type docxReader struct {
 	// hasText is not set by a picture's description.
 	hasText bool
 	// These decide the note.
-	tracked, hidden, pictures, shapes, comments, embedded, oldEquations, symbols, fieldCodes, ruby bool
+	tracked, hidden, pictures, shapes, comments, embedded, oldEquations, symbols, fieldCodes, ruby, filledBlanks bool
 }
 
 func readDocx(f *officeFile, main string) (Text, error) {
@@ -72,7 +72,7 @@ func readDocx(f *officeFile, main string) (Text, error) {
 	case !r.hasText && (r.pictures || r.shapes):
 		return Text{}, unreadable("This document has only pictures and no text. Copy its words out with text recognition (OCR), or type them in.")
 	}
-	return Text{strings.Join(sections, "\n\n"), notes(
+	return spellUnderlines(Text{strings.Join(sections, "\n\n"), notes(
 		when(r.tracked, "Tracked changes were read as if accepted."),
 		when(r.comments, "Comments were left out."),
 		when(r.hidden, "Hidden text was left out."),
@@ -83,7 +83,7 @@ func readDocx(f *officeFile, main string) (Text, error) {
 		when(r.fieldCodes, "Equations and symbols made with fields are shown as their codes, in braces."),
 		when(r.symbols, unknownSymbols),
 		when(r.ruby, "Pronunciation guides above words were left out."),
-	)}, nil
+	)}, r.filledBlanks), nil
 }
 
 func (r *docxReader) part(f *officeFile, name string) (string, error) {

@@ -3,6 +3,7 @@ package textfile
 import (
 	"cmp"
 	"encoding/xml"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,6 +15,8 @@ type runProperties struct {
 	Struck       *value `xml:"strike"`
 	DoubleStruck *value `xml:"dstrike"`
 	Script       value  `xml:"vertAlign"`
+	// Underline counts only on the run itself: a style's is the look of a link or a heading.
+	Underline *value `xml:"u"`
 	// Raised is in half points.
 	Raised value `xml:"position"`
 	Fonts  struct {
@@ -35,6 +38,9 @@ func (s *docxStyles) styled(run runProperties, p paragraphProperties) runPropert
 }
 
 func (run runProperties) marks() (marks []mark) {
+	if run.Underline.on() && run.Underline.Val != "none" {
+		marks = append(marks, underlined)
+	}
 	if run.Struck.on() || run.DoubleStruck.on() {
 		marks = append(marks, struck)
 	}
@@ -69,7 +75,12 @@ func (r *docxReader) writeRun(run runProperties, text string) {
 		return
 	}
 	r.hasText = r.hasText || !blank(text)
-	r.write(wrap(text, run.marks()))
+	marks := run.marks()
+	// A line that runs past a sign on both sides is a blank that was filled in.
+	if slices.Contains(marks, underlined) && strings.HasPrefix(text, " ") && strings.HasSuffix(text, " ") && underlinedSigns[strings.TrimSpace(text)] != 0 {
+		marks, r.filledBlanks = marks[1:], true
+	}
+	r.write(wrap(text, marks))
 }
 
 func (r *docxReader) inFont(font, text string) string {

@@ -66,7 +66,8 @@ func readHTML(ctx context.Context, source string) (Text, error) {
 	case blank(r.String()):
 		return Text{}, unreadable("This web page has no text of its own; it may be built by scripts or pictures. Open it in a browser, print it to PDF, and attach that.")
 	}
-	return Text{r.String(), notes(when(r.pictures, picturesLeftOut), when(r.embedded, "Embedded pages, video or sound were left out."))}, nil
+	note := notes(when(r.pictures, picturesLeftOut), when(r.embedded, "Embedded pages, video or sound were left out."))
+	return spellUnderlines(Text{r.String(), note}, false), nil
 }
 
 func (r *htmlReader) readMath(t html.Token) error {

@@ -9,11 +9,12 @@ import (
 )
 
 var (
-	markedTags   = map[atom.Atom]mark{atom.Sup: superscript, atom.Sub: subscript, atom.S: struck, atom.Strike: struck, atom.Del: struck}
-	markedStyles = regexp.MustCompile(`(?i)(vertical-align\s*:\s*super)|(vertical-align\s*:\s*sub)|(line-through)`)
+	markedTags     = map[atom.Atom]mark{atom.Sup: superscript, atom.Sub: subscript, atom.S: struck, atom.Strike: struck, atom.Del: struck, atom.U: underlined}
+	markedStyles   = regexp.MustCompile(`(?i)(vertical-align\s*:\s*super)|(vertical-align\s*:\s*sub)|(line-through)`)
+	underlineStyle = regexp.MustCompile(`(?i)text-decoration(-line)?\s*:\s*underline`)
 )
 
-// markStack follows the open elements that raise, lower or strike text, outermost first.
+// markStack follows the open elements that raise, lower, strike or underline text, outermost first.
 type markStack struct {
 	marks    []mark
 	elements []markedElement
@@ -30,6 +31,9 @@ func markOf(t html.Token) mark {
 	if found := markedStyles.FindStringSubmatch(style); found != nil && t.DataAtom == atom.Span {
 		return []mark{superscript, subscript, struck}[slices.Index(found[1:], found[0])]
 	}
+	if t.DataAtom == atom.Span && underlineStyle.MatchString(style) {
+		return underlined
+	}
 	return markedTags[t.DataAtom]
 }
 
@@ -38,7 +42,7 @@ func (s *markStack) open(t html.Token) {
 	if t.Type != html.StartTagToken {
 		return
 	}
-	if m := markOf(t); m != 0 && len(s.marks) < maxMarks && (m != struck || !slices.Contains(s.marks, struck)) {
+	if m := markOf(t); m != 0 && len(s.marks) < maxMarks && (m.isScript() || !slices.Contains(s.marks, m)) {
 		s.marks, s.elements = append(s.marks, m), append(s.elements, markedElement{tag: t.DataAtom})
 	} else if i := s.innermost(t.DataAtom); i >= 0 {
 		s.elements[i].nested++
@@ -54,9 +58,9 @@ func (s *markStack) close(tag atom.Atom) {
 	}
 }
 
-// endBlock ends a script that was left open, as a browser does. A strike may cover whole blocks.
+// endBlock ends a script that was left open, as a browser does. A line may cover whole blocks.
 func (s *markStack) endBlock(tag atom.Atom) {
-	if i := slices.IndexFunc(s.marks, func(m mark) bool { return m != struck }); i >= 0 && isBlock[tag] {
+	if i := slices.IndexFunc(s.marks, mark.isScript); i >= 0 && isBlock[tag] {
 		s.marks, s.elements = s.marks[:i], s.elements[:i]
 	}
 }

@@ -18,13 +18,16 @@ const (
 	superscript mark = 0xfdd0 + 2*iota
 	subscript
 	struck
+	// underlined outlasts spellMarks, for spellUnderlines.
+	underlined
 )
 
 // maxMarks bounds how deep marks nest.
 const maxMarks = 8
 
-func (m mark) opens() bool  { return m == superscript || m == subscript || m == struck }
-func (m mark) closes() bool { return (m - 1).opens() }
+func (m mark) isScript() bool { return m == superscript || m == subscript }
+func (m mark) opens() bool    { return m.isScript() || m == struck || m == underlined }
+func (m mark) closes() bool   { return (m - 1).opens() }
 
 // wrap puts marks, outermost first, around s but inside its white space.
 func wrap(s string, marks []mark) string {
@@ -58,7 +61,7 @@ func spellMarks(s string) string {
 		case last >= 0 && m == open[last].mark+1:
 			at := open[last].at
 			before, _ := utf8.DecodeLastRune(out[:at])
-			after, _ := utf8.DecodeRuneInString(s[i+utf8.RuneLen(r):])
+			after, _ := utf8.DecodeRuneInString(strings.TrimLeft(s[i+utf8.RuneLen(r):], underlineEnds))
 			out, open = append(out[:at], open[last].spell(before, string(out[at:]), after)...), open[:last]
 		case !m.opens() && !m.closes():
 			out = utf8.AppendRune(out, r)
@@ -97,6 +100,8 @@ var (
 func (m mark) spell(before rune, text string, after rune) string {
 	sign := "^"
 	switch {
+	case m == underlined:
+		return wrap(text, []mark{m})
 	case m == struck:
 		return "~~" + text + "~~"
 	case m == subscript:

@@ -71,6 +71,7 @@ func run(properties, text string) string {
 
 func TestWordKeepsWhatFormattingMeans(t *testing.T) {
 	const up, down = `<vertAlign val="superscript"/>`, `<vertAlign val="subscript"/>`
+	const under = `<u val="single"/>`
 	for _, c := range []struct{ body, content, note string }{
 		{"{2}" + run(up, "n") + run(up, "+1 ") + "{and x}" + run(down, "i") + "{j, x}" + run(up, "2") + "{3}", "2^{n+1} and x_{i}j, x^{2}3", ""},
 		{"{10}" + run(`<position val="6"/>`, "3") + run(`<position val="1"/>`, " m"), "10^3 m", ""},
@@ -81,6 +82,9 @@ func TestWordKeepsWhatFormattingMeans(t *testing.T) {
 		{`<r><fldChar/><instrText>EQ \f(1</instrText><instrText>,2)</instrText><fldChar/></r>`, `{EQ \f(1,2)}`, "Equations and symbols made with fields are shown as their codes, in braces."},
 		{`{So }<r><object><OLEObject ProgID="Equation.DSMT4"/></object></r>`, "So [equation]", "Equations from MathType or the old Equation Editor were left out, and are shown as [equation]."},
 		{`{See }<r><drawing><docPr descr="A frog"/><blip/></drawing><wsp/><chart/></r>`, "See [picture: A frog]", "Pictures were left out. Drawn shapes were left out. Charts, diagrams or embedded files were left out."},
+		{"{x }" + run(under, "&lt;") + "{ 3}" + run(under, "+ ") + "{1 }" + run(`<u val="none"/>`, "&gt;"), "x ≤ 3± 1 >", signsRead},
+		{run(under, "a ") + run(under, "+") + run(under, " b") + "{ 10}" + run(up, "3") + run(under, "5"), "a + b 10^{3}5", "Underlining of text was left out."},
+		{"{3}" + run(under, " &lt; ") + "{5}", "3 < 5", "Underlining of text was left out."},
 		{`<ruby><rt>{かえる}</rt><rubyBase>{蛙}</rubyBase></ruby>`, "蛙", "Pronunciation guides above words were left out."},
 	} {
 		wantText(t, c.body, docx(t, "<p>"+c.body+"</p>"), Text{c.content, c.note})
@@ -108,6 +112,8 @@ func TestHTMLKeepsWhatFormattingMeans(t *testing.T) {
 	} {
 		wantText(t, "a.html", []byte(source), Text{Content: want})
 	}
+	wantText(t, "a.html", []byte(`x <u>&gt;</u> 3 <span style="text-decoration: underline">+</span> 1 <u><p>a + b<p>c</u>`),
+		Text{"x ≥ 3 ± 1\n\na + b\n\nc", signsRead + " Underlining of text was left out."})
 	wantText(t, "a.html", []byte(`a<svg><path/></svg><iframe src=x></iframe>`), Text{"a", "Pictures were left out. Embedded pages, video or sound were left out."})
 }
 
@@ -129,6 +135,14 @@ func TestPDFKeepsAccentsScriptsAndStrikes(t *testing.T) {
 			t.Errorf("no %q in %q, %v", want, got, err)
 		}
 	}
+}
+
+// Default pdflatex wrote the file.
+func TestPDFJoinsWhatTeXOverprints(t *testing.T) {
+	wantText(t, "tex-overprints.pdf", fixture(t, "tex-overprints.pdf"), Text{
+		"Łódź and Wrocław, a lza, ŁŁ Łuk był mały Lee.\nSo x ∉ A, g ↦ h, p ⟹ q, r ≅ s, 7 → 8, 1/2, a/b = c and +/-.\nṣiva ḵa 3 ± 1 and x ≤ 5, a + b.",
+		"On page 1, a word that starts with ł may have lost its stroke. " + signsRead,
+	})
 }
 
 func TestPDFLinesThatMeanNothingChangeNothing(t *testing.T) {

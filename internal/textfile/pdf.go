@@ -23,8 +23,9 @@ func isPDF(extension string, data []byte) bool {
 
 // pdfReport gathers a PDF's text, and the numbers of the pages that need a note.
 type pdfReport struct {
-	text                                                             strings.Builder
-	scanned, illustrated, garbled, unloaded, bare, formulas, symbols []int
+	text                                                                      strings.Builder
+	scanned, illustrated, garbled, unloaded, bare, formulas, symbols, strokes []int
+	signs                                                                     bool
 }
 
 func readPDF(ctx context.Context, data []byte) (Text, error) {
@@ -48,6 +49,8 @@ func readPDF(ctx context.Context, data []byte) (Text, error) {
 		aboutPages(report.illustrated, "Pictures on page %s were left out.", "Pictures on pages %s were left out."),
 		aboutPages(report.formulas, "Formulas on page %s may have lost their layout, such as a fraction's bar, so check them.", "Formulas on pages %s may have lost their layout, such as a fraction's bar, so check them."),
 		aboutPages(report.symbols, "Symbols on page %s could not be identified, and are shown as \ufffd.", "Symbols on pages %s could not be identified, and are shown as \ufffd."),
+		aboutPages(report.strokes, "On page %s, a word that starts with ł may have lost its stroke.", "On pages %s, a word that starts with ł may have lost its stroke."),
+		when(report.signs, signsRead),
 		aboutPages(report.garbled, "Page %s was left out: its fonts do not say which letters they draw.", "Pages %s were left out: their fonts do not say which letters they draw."),
 		aboutPages(report.unloaded, "Page %s is damaged and was left out.", "Pages %s are damaged and were left out."),
 		aboutPages(report.bare, "Page %s is blank or damaged.", "Pages %s are blank or damaged."),
@@ -95,6 +98,10 @@ func (r *pdfReport) add(number int, page pdfPage) {
 		if page.pictures {
 			r.illustrated = append(r.illustrated, number)
 		}
+		if page.strokes {
+			r.strokes = append(r.strokes, number)
+		}
+		r.signs = r.signs || page.signs
 		if page.formulas {
 			r.formulas = append(r.formulas, number)
 		}

@@ -40,6 +40,8 @@ type textPage struct {
 	glyphs []glyph
 	// formulas is set if the page sets mathematics in two dimensions.
 	formulas bool
+	// strokes is set if an l may have been ł, and signs if an underlined sign was read.
+	strokes, signs bool
 }
 
 func ask[Request, Response any](t *textPage, call func(*Request) (*Response, error), request Request) (answer Response) {

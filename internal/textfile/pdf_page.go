@@ -8,8 +8,8 @@ import (
 )
 
 type pdfPage struct {
-	text                        string
-	pictures, garbled, formulas bool
+	text                                        string
+	pictures, garbled, formulas, strokes, signs bool
 }
 
 func readPage(p pdfium.Pdfium, document references.FPDF_DOCUMENT, index int) (pdfPage, error) {

@@ -24,9 +24,13 @@ func pageText(p pdfium.Pdfium, page requests.Page, rules []rule) (pdfPage, error
 	result := pdfPage{garbled: unmapped && !looksLikeWords(t.String())}
 	if !result.garbled {
 		t.identify(unmapped)
+		t.findStrokes()
+		t.joinOverprints()
 		t.placeAccents()
 		t.findScripts()
 		t.findStruck(rules)
+		t.findUnderlinedSigns(rules)
+		result.strokes, result.signs = t.strokes, t.signs
 		result.text, result.formulas = plainLetters(spellMarks(t.String())), t.formulas
 	}
 	ask(t, p.FPDFText_ClosePage, requests.FPDFText_ClosePage{TextPage: t.page})
