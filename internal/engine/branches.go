@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"glassbox/internal/fault"
 	"glassbox/internal/session"
@@ -44,9 +47,18 @@ func hasBranchNamed(s *session.Session, name string) bool {
 	return slices.ContainsFunc(s.Branches, func(b *session.Branch) bool { return sameName(b.Name, name) })
 }
 
-// sameName ignores case and spacing, as a reader does.
+// sameName ignores what a reader does: case, spacing, invisible characters and how an accent is encoded.
 func sameName(a, b string) bool {
-	return slices.EqualFunc(strings.Fields(a), strings.Fields(b), strings.EqualFold)
+	return slices.EqualFunc(visibleWords(a), visibleWords(b), strings.EqualFold)
+}
+
+func visibleWords(name string) []string {
+	return strings.Fields(norm.NFD.String(strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+			return -1
+		}
+		return r
+	}, name)))
 }
 
 func (s *Session) switchBranch(o *order) (decision, error) {

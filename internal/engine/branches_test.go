@@ -122,10 +122,21 @@ func TestARestoreCanBeUndoneAndSoCanThat(t *testing.T) {
 	rig.Equal(t, []any{c.State.Instructions, c.State.ContextIDs}, []any{"typed after the restore", early.ContextIDs})
 }
 
-func TestSnapshotNamesAreUnique(t *testing.T) {
+func TestNamesThatLookAlikeAreOneName(t *testing.T) {
 	_, c := begin(t)
-	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "my point"})
-	rig.Holds(t, c.Refuse(fault.Conflict, wire.Command{Type: wire.SnapshotCreate, Name: " My  Point"}), "already has a snapshot", true)
+	for _, create := range []wire.Command{{Type: wire.SnapshotCreate}, {Type: wire.BranchCreate}} {
+		for _, names := range [][2]string{
+			{"my point", " My  Point"}, {"caf\u00e9", "CAFE\u0301"}, {"cafe", "ca\u00adfe"}, {"A", "A\u200b"},
+			{"a b", "a\u00a0\u2060 b"}, {"\u2764", "\u2764\ufe0f"}, {"\ud55c", "\u1112\u1161\u11ab"}, {"x2", "X2"}, {"x²", "X²"},
+		} {
+			create.Name = names[0]
+			c.Do(create)
+			create.Name = names[1]
+			rig.Holds(t, c.Refuse(fault.Conflict, create), "already has a", true)
+		}
+		create.Name = "\u200b\u3164"
+		rig.Holds(t, c.Refuse(fault.BadRequest, create), "a name", true)
+	}
 }
 
 func TestATakeComesBackWithItsEdits(t *testing.T) {

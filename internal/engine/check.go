@@ -46,7 +46,7 @@ func checkContent(what string, content *string, limit int) error {
 func cleanName(of, name string) (string, error) {
 	name = strings.TrimSpace(name)
 	switch {
-	case prompt.Blank(name):
+	case prompt.Blank(strings.Join(visibleWords(name), "")):
 		return "", fault.New(fault.BadRequest, "Give the %s a name.", of)
 	case utf8.RuneCountInString(name) > maxNameRunes:
 		return "", fault.New(fault.TooLarge, "A %s's name may have at most %d characters.", of, maxNameRunes)
