@@ -110,6 +110,31 @@ test("every box outlasts Escape, another tab and a reload, but not its session",
   expect(await storage(page)).not.toContain("private");
 });
 
+test("names and the budget are drafts", async ({ page, lab }) => {
+  const box = lab.dialog.locator("input").first();
+  for (const [command, typed, afterSaving] of [
+    ["branch", "Half a branch", /^branch-/],
+    ["snapshot", "Half a snapshot", /^snapshot-/],
+    ["rename", "Half a title", "Half a title"],
+    ["budget", "2.50", "2.5"],
+  ] as const) {
+    const open = () => lab.slash(command);
+    await open();
+    await box.fill(typed);
+    await page.keyboard.press("Escape");
+    await page.reload();
+    await open();
+    await expect(box).toHaveValue(typed);
+    await expect(lab.button("Discard it")).toBeVisible();
+    await box.press("Enter");
+    await expect(lab.dialog).toBeHidden();
+    await open();
+    await expect(box).toHaveValue(afterSaving);
+    await expect(lab.button("Discard it")).toBeHidden();
+    await page.keyboard.press("Escape");
+  }
+});
+
 test("library drafts are kept, and yield to another tab's save; a session deleted unseen takes its drafts", async ({
   page,
   lab,

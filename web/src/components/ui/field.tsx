@@ -1,4 +1,5 @@
-import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
+import { useDraft } from "@/lib/drafts";
 import { FormDialog } from "./dialog";
 
 interface FieldProps {
@@ -64,20 +65,25 @@ interface NameDialogProps {
   title: string;
   description: string;
   action: string;
+  draftKey: string;
   suggestion: string;
+  /** It names something new. Otherwise the suggestion is the saved name. */
+  fresh?: boolean;
   onSubmit: (name: string) => Promise<unknown>;
   onClose: () => void;
 }
 
 /** Asks for one name. The suggestion starts selected, so Enter accepts it and typing replaces it. */
-export function NameDialog({ suggestion, onSubmit, ...dialog }: NameDialogProps) {
-  const [name, setName] = useState(suggestion);
+export function NameDialog({ draftKey, suggestion, fresh, onSubmit, ...dialog }: NameDialogProps) {
+  // A form's draft, since a clash between texts offers to join them as paragraphs.
+  const draft = useDraft(draftKey, { name: suggestion }, { fresh });
+  const { name } = draft.value;
   return (
-    <FormDialog {...dialog} onSubmit={() => onSubmit(name.trim())}>
+    <FormDialog {...dialog} draft={draft} describe={(saved) => saved.name} onSubmit={() => onSubmit(name.trim())}>
       <TextField
         label="Name"
         value={name}
-        onChange={setName}
+        onChange={(name) => draft.set({ name })}
         onFocus={(e) => e.target.select()}
         required
         data-autofocus

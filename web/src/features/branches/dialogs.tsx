@@ -6,7 +6,7 @@ import { createSnapshot } from "@/features/commands/step-commands";
 import { closeDialog } from "@/features/lab/view";
 import { act, notifyUndoable } from "@/features/session/actions";
 import { branchName } from "@/features/session/session";
-import { shown, update, useSession } from "@/features/session/store";
+import { inSession, shown, update, useSession } from "@/features/session/store";
 import { age, plural } from "@/lib/format";
 import { useTask } from "@/lib/hooks";
 import type { Snapshot } from "@/lib/wire.gen";
@@ -27,6 +27,8 @@ export function BranchDialog({ fromStep }: { fromStep?: number }) {
       title={fromStep ? `Branch from step ${fromStep}` : "Branch from here"}
       description={`A new line of steps starts ${start}. This branch stays as it is.`}
       action="Create branch"
+      draftKey={inSession("branch-name")}
+      fresh
       suggestion={unusedName("branch-", shown().branches)}
       onSubmit={(name) => act({ type: "branch:create", name, fromStep })}
       onClose={closeDialog}
@@ -40,6 +42,8 @@ export function SnapshotDialog() {
       title="Save a snapshot"
       description="Names this point, so that you can bring back its context, instructions and settings later."
       action="Save snapshot"
+      draftKey={inSession("snapshot-name")}
+      fresh
       suggestion={unusedName("snapshot-", shown().snapshots)}
       onSubmit={createSnapshot}
       onClose={closeDialog}

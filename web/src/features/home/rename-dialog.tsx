@@ -1,9 +1,10 @@
 import { NameDialog } from "@/components/ui/field";
+import { sessionKey } from "@/lib/drafts";
 
 export const titleOf = (session: { title: string }) => session.title || "Untitled session";
 
 interface RenameDialogProps {
-  session: { title: string };
+  session: { sessionId: string; title: string };
   onSubmit: (title: string) => Promise<unknown>;
   onClose: () => void;
 }
@@ -14,6 +15,7 @@ export function RenameDialog({ session, ...dialog }: RenameDialogProps) {
       title="Rename session"
       description="The name is for you. The model never sees it."
       action="Rename"
+      draftKey={sessionKey(session.sessionId, "title")}
       suggestion={session.title}
       {...dialog}
     />

@@ -1,10 +1,10 @@
-import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import { closeDialog } from "@/features/lab/view";
 import { act } from "@/features/session/actions";
-import { shown, useLab, useSession } from "@/features/session/store";
+import { inSession, useLab, useSession } from "@/features/session/store";
+import { useDraft } from "@/lib/drafts";
 import { count } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { Budget } from "@/lib/wire.gen";
@@ -15,18 +15,20 @@ const save = (budget: Budget) => act({ type: "settings:update", budget });
 export function BudgetDialog() {
   const totals = useSession((s) => s.totals);
   const unpriced = useLab((lab) => lab.model !== undefined && !lab.model.price);
-  const [{ budget }] = useState(() => shown());
-  const [usd, setUsd] = useState(String(budget.usd ?? ""));
-  const [tokens, setTokens] = useState(String(budget.tokens ?? ""));
+  const budget = useSession((s) => s.budget);
+  const draft = useDraft(inSession("budget"), { usd: String(budget.usd ?? ""), tokens: String(budget.tokens ?? "") });
+  const { usd, tokens } = draft.value;
   const startInTokens = !budget.usd && (unpriced || budget.tokens !== undefined);
   const remove = (budget.usd || budget.tokens) && (
-    <Button onClick={() => save({}).then(closeDialog, report)}>Remove budget</Button>
+    <Button onClick={() => save({}).then(draft.discard).then(closeDialog, report)}>Remove budget</Button>
   );
   return (
     <FormDialog
       title="Budget for this session"
       description="Once it is used up, no model call starts. It covers every branch, and the last call may go a little past it."
       action="Save budget"
+      draft={draft}
+      describe={(saved) => `US dollars: ${saved.usd || "no limit"}\nTokens: ${saved.tokens || "no limit"}`}
       extraActions={remove}
       onSubmit={() => save({ usd: Number(usd) || undefined, tokens: Number(tokens) || undefined })}
       onClose={closeDialog}
@@ -42,7 +44,7 @@ export function BudgetDialog() {
         data-autofocus={startInTokens ? undefined : true}
         onFocus={(event) => event.target.select()}
         value={usd}
-        onChange={setUsd}
+        onChange={(usd) => draft.set({ usd, tokens })}
       />
       <TextField
         label="Tokens"
@@ -54,7 +56,7 @@ export function BudgetDialog() {
         data-autofocus={startInTokens || undefined}
         onFocus={(event) => event.target.select()}
         value={tokens}
-        onChange={setTokens}
+        onChange={(tokens) => draft.set({ usd, tokens })}
       />
     </FormDialog>
   );
