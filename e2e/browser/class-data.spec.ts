@@ -88,6 +88,7 @@ test("on a shared computer nobody lands in the last child's work, and Leave alwa
   glassbox,
   expectError,
 }) => {
+  test.slow();
   for (const error of [refusedWith(401), refusedWith(404), serverDown]) expectError(error);
   const { id, code, path } = await newClass(glassbox, { name: "Year 7" });
   const teacher = await another(browser, classPage(glassbox, id));
@@ -100,17 +101,24 @@ test("on a shared computer nobody lands in the last child's work, and Leave alwa
   await page.clock.install();
   await page.goto(room + path);
   await begin(child, "Why is the sea salty?");
+  await page.setViewportSize({ width: 390, height: 844 });
   await checkScreen(page, "class-shared");
-  await child.button("Write down your code").click();
+  await child.button("Get my private code").click();
   const [first, own] = [await labelOf(child), await page.getByLabel("Private code").innerText()];
   const earlier = page.getByRole("link", { name: "Why is the sea salty?" });
 
+  const forgotten = new ResearchPage(await page.context().newPage());
+  await forgotten.page.goto(page.url());
+  await forgotten.button(first).waitFor();
   await page.goto(`${room}/join`);
   await typeCode(child, code);
   await heading(child, `Are you ${first}?`);
   await checkScreen(page, "class-who");
   await child.button("No, I am new here").click();
   await child.button("Start a new question").waitFor();
+  await page.clock.fastForward("00:11");
+  await heading(forgotten, "Join your class");
+  await forgotten.page.close();
   const second = await labelOf(child);
   expect(second).not.toBe(first);
   await expect(earlier).toHaveCount(0);

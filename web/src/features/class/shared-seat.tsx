@@ -66,11 +66,12 @@ export function SharedSeat({ onShowCode }: { onShowCode: () => void }) {
   };
   if (seen) return null;
   return (
-    <Button aria-haspopup="dialog" className="border-warn! bg-warn-soft! print:hidden" onClick={show}>
-      <span>
-        <span className="max-sm:hidden">Write down your </span>
-        <span className="max-sm:inline-block max-sm:first-letter:uppercase">code</span>
-      </span>
+    <Button
+      aria-haspopup="dialog"
+      className="border-warn! bg-warn-soft! max-sm:fixed max-sm:top-28 max-sm:right-2 max-sm:z-10 print:hidden"
+      onClick={show}
+    >
+      Get my private code
     </Button>
   );
 }

@@ -29,7 +29,8 @@ function explain(error: Fault): string {
 /** Floats, so that it is seen from anywhere on the page and moves no field. */
 export function SaveTrouble({ autosave, text }: { autosave: Autosave; text: () => string }) {
   const error = useStore(autosave.store, (state) => state.error);
-  if (!error) return null;
+  // A clash is shown under its field, whose choices this would cover.
+  if (!error || error.code === "clash") return null;
   const actions = (
     <div className="flex gap-4">
       <Button variant="link" onClick={autosave.tryFlush}>
