@@ -28,23 +28,25 @@ func TestAStoredClassesResearchOutlivesItInTheNextClass(t *testing.T) {
 		}
 	}
 	rig.Equal(t, len(cookies), 2)
-	for _, cookie := range cookies {
-		h := newHome(t).with(dumpSettings...)
-		_, err = h.sqlite().Exec(string(dump))
-		rig.Must(t, err)
-		onPostgres := h.with("GLASSBOX_DATABASE_URL=" + pgtest.Database(t))
-		onPostgres.run("copy-to-postgres", "", 0)
-		for _, p := range []*process{h.serve(), onPostgres.serve()} {
-			var next wire.ClassLink
-			made, _ := p.ask("POST /api/classes", `{"name":"Period 4"}`, p.as(""), http.StatusOK)
-			rig.Must(t, json.Unmarshal([]byte(made), &next))
-			p.ask("DELETE /api/classes/po3mnrtrxhgp", "", p.as(""), http.StatusOK)
-			_, joined := p.ask("POST /api/join", `{"as":"same","code":"`+next.Code+`"}`, p.as(cookie), http.StatusOK)
-			p.ask("POST /api/classes/po3mnrtrxhgp/erase", "", p.as(""), http.StatusNoContent)
-			set, err := http.ParseSetCookie(joined.Get("Set-Cookie"))
+	for i, who := range []string{"its learner", "the second"} {
+		t.Run(who, func(t *testing.T) {
+			h := newHome(t).with(dumpSettings...)
+			_, err := h.sqlite().Exec(string(dump))
 			rig.Must(t, err)
-			p.keeps(promise{Cookie: set.Value, Path: sky, Holds: []string{"Why is the sky blue?", "On light", "Where do I start?"}})
-			p.keeps(promise{Path: "/api/classes/" + next.ID + "/learners", Holds: []string{"Why is the sky blue?"}})
-		}
+			onPostgres := h.with("GLASSBOX_DATABASE_URL=" + pgtest.Database(t))
+			onPostgres.run("copy-to-postgres", "", 0)
+			for _, p := range []*process{h.serve(), onPostgres.serve()} {
+				var next wire.ClassLink
+				made, _ := p.ask("POST /api/classes", `{"name":"Period 4"}`, p.as(""), http.StatusOK)
+				rig.Must(t, json.Unmarshal([]byte(made), &next))
+				p.ask("DELETE /api/classes/po3mnrtrxhgp", "", p.as(""), http.StatusOK)
+				_, joined := p.ask("POST /api/join", `{"as":"same","code":"`+next.Code+`"}`, p.as(cookies[i]), http.StatusOK)
+				p.ask("POST /api/classes/po3mnrtrxhgp/erase", "", p.as(""), http.StatusNoContent)
+				set, err := http.ParseSetCookie(joined.Get("Set-Cookie"))
+				rig.Must(t, err)
+				p.keeps(promise{Cookie: set.Value, Path: sky, Holds: []string{"Why is the sky blue?", "On light", "Where do I start?"}})
+				p.keeps(promise{Path: "/api/classes/" + next.ID + "/learners", Holds: []string{"Why is the sky blue?"}})
+			}
+		})
 	}
 }

@@ -79,8 +79,8 @@ func (p person) work(id string) *rig.Socket {
 
 func (p person) sessions() int { return len(ok[wire.SessionList](p, "GET /api/sessions", "").Sessions) }
 
-func (p person) privateLink(id, fields string) string {
-	return ok[wire.ResumeLink](p, "POST …/resume", about(id, fields)).Path
+func (p person) privateLink(id string) string {
+	return ok[wire.ResumeLink](p, "POST …/resume", about(id, `"renew":false`)).Path
 }
 
 func (p person) privateCode() string { return ok[wire.PrivateCode](p, "POST /api/me/code", "").Code }
@@ -149,7 +149,7 @@ func TestAPrivateLinkIsTheSameLearnerOnAnyDevice(t *testing.T) {
 	pupil := s.learner(class.Path)
 	pupil.work("r")
 	pupil.save("other", aQuestion)
-	link, other, code := pupil.privateLink("r", `"renew":false`), pupil.privateLink("other", `"renew":false`), pupil.privateCode()
+	link, other, code := pupil.privateLink("r"), pupil.privateLink("other"), pupil.privateCode()
 	home := s.learner(link)
 	rig.Equal(t, []any{home.seat(), home.sessions(), len(s.rows(class))}, []any{pupil.seat(), 1, 1})
 	rig.Equal(t, s.learner(class.Path).open(link).seat(), pupil.seat())
@@ -165,7 +165,7 @@ func TestAPrivateLinkIsTheSameLearnerOnAnyDevice(t *testing.T) {
 	s.owner("POST /api/classes/"+class.ID+"/code", `{"renew":true,"label":"`+pupil.seat().Label+`"}`)
 	rig.Equal(t, s.call("GET "+fresh, "", nil).status, 403)
 
-	link, next := s.teacher().privateLink("r", `"renew":false`), s.labClass(`"name":"B"`)
+	link, next := s.teacher().privateLink("r"), s.labClass(`"name":"B"`)
 	s.owner("DELETE /api/classes/"+class.ID, "")
 	back := s.learner(next.Path).open(link)
 	rig.Equal(t, []any{back.seat().Spent.Calls, s.teacher().list("&class_id=" + next.ID)}, []any{1, []string{"other", "r"}})
@@ -268,8 +268,8 @@ func TestRemovingErasingAndExpiringForgetAllOfALearner(t *testing.T) {
 			rig.Equal(t, pupil.do("PUT /api/progress", `{"showEverything":true}`).status < 300, true)
 			ok[any](pupil, "POST /api/library/templates", `{"name":"Mine","text":"Teach me."}`)
 			pupil.do("GET "+teacher.share(host.State.SessionID, "watch").Watch, "")
-			pupil.do("GET "+teacher.privateLink("teachers", `"renew":false`), "")
-			watch, link, code := pupil.share(id, "watch").Watch, pupil.privateLink("r", `"renew":false`), pupil.privateCode()
+			pupil.do("GET "+teacher.privateLink("teachers"), "")
+			watch, link, code := pupil.share(id, "watch").Watch, pupil.privateLink("r"), pupil.privateCode()
 			home := person{s.site, http.Header{}}.typeIn(code)
 
 			switch remove := "DELETE /api/classes/" + class.ID + "/learners/" + url.PathEscape(label); way {
