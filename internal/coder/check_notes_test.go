@@ -19,8 +19,8 @@ func TestTheNotesNameTheCheck(t *testing.T) {
 	for got, want := range map[string]string{
 		withPython("A=b python -m pytest", "", always): "A=b python -m pytest",
 		withPython("A=b python -m pytest", "", never):  "A=b python3 -m pytest",
-		withPython("pytest -q", ".venv/", always):             ".venv/bin/python -m pytest -q",
-		withPython("uv run pytest", ".venv/", never):          "uv run pytest",
+		withPython("pytest -q", ".venv/", always):      ".venv/bin/python -m pytest -q",
+		withPython("uv run pytest", ".venv/", never):   "uv run pytest",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
