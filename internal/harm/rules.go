@@ -1,0 +1,178 @@
+package harm
+
+import (
+	_ "embed"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+//go:embed rules.txt
+var rulesText string
+
+// book is rules.txt, whose first lines explain its form.
+type book struct {
+	startingWith map[string][]*rule
+	// spellings gives the words that slang, a short form or a slip stands for.
+	spellings map[string][]string
+	// studies matches what marks a quotation as schoolwork.
+	studies pattern
+}
+
+// rule holds when all its patterns are in one sentence, and none of its exceptions.
+type rule struct {
+	kind        Kind
+	all, unless []pattern
+}
+
+type pattern []term
+
+// term is a choice of phrases, by their first word, or else a gap.
+type term struct {
+	phrases          map[string][][]string
+	optional, absent bool
+	// gap is how many words may be skipped. One of phrases may not.
+	gap int
+}
+
+var rules = sync.OnceValue(func() *book { return parse(rulesText) })
+
+// parse panics on a fault in the file, which is embedded and which every test reads.
+func parse(text string) *book {
+	b := &book{startingWith: map[string][]*rule{}, spellings: map[string][]string{}}
+	p := parser{lists: map[string][][]string{}, known: map[string]bool{}}
+	var kind Kind
+	for line := range strings.Lines(strings.ReplaceAll(text, "\n  ", " ")) {
+		line = strings.TrimSpace(line)
+		if name, list, ok := strings.Cut(line, " = "); line == "" || line[0] == '#' {
+			continue
+		} else if ok {
+			p.lists[name] = p.phrases(strings.Join(strings.Fields(list), "|"))
+		} else if typed, meant, ok := strings.Cut(line, " > "); ok {
+			for _, word := range split(typed) {
+				b.spellings[word] = split(meant)
+			}
+		} else if line[0] == '[' {
+			kind = Kind(strings.Trim(line, "[]"))
+		} else {
+			r := p.rule(kind, line)
+			for word := range r.all[0][0].phrases {
+				b.startingWith[word] = append(b.startingWith[word], r)
+			}
+		}
+	}
+	b.studies = p.pattern("$studies")
+	for _, word := range slices.Sorted(maps.Keys(p.known)) {
+		if b.spellings[word] != nil {
+			panic("rules.txt names a word that it respells, and so can never meet: " + word)
+		}
+	}
+	for _, word := range slices.Sorted(maps.Keys(p.known)) {
+		for _, slip := range slips(word) {
+			if !p.known[slip] && b.spellings[slip] == nil {
+				b.spellings[slip] = []string{word}
+			}
+		}
+	}
+	return b
+}
+
+type parser struct {
+	lists map[string][][]string
+	known map[string]bool
+}
+
+func (p parser) rule(kind Kind, line string) *rule {
+	r := &rule{kind: kind}
+	parts := strings.Split(line, " unless ")
+	for part := range strings.SplitSeq(parts[0], " & ") {
+		r.all = append(r.all, p.pattern(part))
+	}
+	for _, part := range parts[1:] {
+		r.unless = append(r.unless, p.pattern(part))
+	}
+	return r
+}
+
+func (p parser) pattern(text string) (terms pattern) {
+	for field := range strings.FieldsSeq(text) {
+		t := term{phrases: map[string][][]string{}}
+		if most, ok := strings.CutPrefix(field, "~"); ok {
+			t.gap, _ = strconv.Atoi(most)
+			field = "$denial"
+		}
+		field, t.optional = strings.CutSuffix(field, "?")
+		field, t.absent = strings.CutPrefix(field, "!")
+		for _, phrase := range p.phrases(field) {
+			t.phrases[phrase[0]] = append(t.phrases[phrase[0]], phrase)
+		}
+		terms = append(terms, t)
+	}
+	return terms
+}
+
+func (p parser) phrases(choices string) (all [][]string) {
+	for choice := range strings.SplitSeq(choices, "|") {
+		switch {
+		case choice == opening:
+			all = append(all, []string{opening})
+		case choice[0] != '$':
+			words := split(choice)
+			for _, word := range words {
+				p.known[word] = true
+			}
+			all = append(all, words)
+		case p.lists[choice] == nil:
+			panic("rules.txt has no list " + choice)
+		default:
+			all = append(all, p.lists[choice]...)
+		}
+	}
+	return all
+}
+
+// holds reports whether the rule does with its first pattern at that word.
+func (r *rule) holds(words []string, at int) bool {
+	present := func(p pattern) bool { return p.within(words) }
+	missing := func(p pattern) bool { return !p.within(words) }
+	return r.all[0].starts(words[at:]) && !slices.ContainsFunc(r.all[1:], missing) && !slices.ContainsFunc(r.unless, present)
+}
+
+func (p pattern) within(words []string) bool {
+	for i := range words {
+		if p.starts(words[i:]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p pattern) starts(words []string) bool {
+	if len(p) == 0 {
+		return true
+	}
+	t, rest := p[0], p[1:]
+	switch {
+	case t.gap > 0:
+		for skipped := 0; skipped <= t.gap && skipped < len(words); skipped++ {
+			if rest.starts(words[skipped:]) {
+				return true
+			} else if t.followedBy(nil, words[skipped:]) {
+				break
+			}
+		}
+		return false
+	case t.absent:
+		return !t.followedBy(nil, words) && rest.starts(words)
+	}
+	return t.followedBy(rest, words) || t.optional && rest.starts(words)
+}
+
+// followedBy reports whether the words start with one of the term's phrases, and go on with the rest.
+func (t term) followedBy(rest pattern, words []string) bool {
+	return len(words) > 0 && slices.ContainsFunc(t.phrases[words[0]], func(phrase []string) bool {
+		return len(phrase) <= len(words) && slices.Equal(phrase, words[:len(phrase)]) && rest.starts(words[len(phrase):])
+	})
+}
