@@ -35,7 +35,7 @@ type call struct {
 	said  string
 	leave func()
 
-	// mu guards held, which says whether the seat and the class have the hold, and renewal, which is nil after the end.
+	// mu guards held, which says whether the seat and the class have the hold, and renewal, which is nil after the end, and in a judge's brief call.
 	mu      sync.Mutex
 	held    struct{ seat, class bool }
 	renewal *time.Timer
@@ -209,8 +209,10 @@ func (c *call) renew(ctx context.Context) {
 func (c *call) end(ctx context.Context, used wire.Spent) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.renewal.Stop()
-	c.renewal = nil
+	if c.renewal != nil {
+		c.renewal.Stop()
+		c.renewal = nil
+	}
 	c.amendLocked(context.WithoutCancel(ctx), func(a *account) { a.settle(c.hold.ID, used) })
 	c.leave()
 }

@@ -40,10 +40,12 @@ type Class struct {
 	// SharedSince is when its computers became shared, and LessonEndedAt when the owner last ended a lesson, in Unix milliseconds.
 	SharedSince   int64 `json:"sharedSince,omitempty"`
 	LessonEndedAt int64 `json:"lessonEndedAt,omitempty"`
+	// JudgeError says why its judge last failed, until the judge next answers.
+	JudgeError string `json:"judgeError,omitempty"`
 }
 
 // Has reports whether the class is open, and its learners may use a surface.
-func (c Class) Has(surface string) bool { return !c.Revoked && slices.Contains(c.Surfaces, surface) }
+func (c Class) Has(surface string) bool { return !c.Revoked && includes(c.Surfaces, surface) }
 
 // Service is safe for concurrent use, also beside others on the same database.
 type Service struct {
@@ -66,11 +68,12 @@ func (s *Service) Get(ctx context.Context, id string) (Class, error) {
 	return c.withRules(), err
 }
 
-// withRules gives the usual rules to a class that was stored before there were any.
+// withRules gives a class the usual rules for those that it was stored without.
 func (c Class) withRules() Class {
 	if c.ID != "" && c.Surfaces == nil {
 		c.ClassRules = DefaultRules()
 	}
+	fillTexts(&c.ClassRules)
 	return c
 }
 

@@ -24,14 +24,21 @@ var ErrNoCells = fault.New(fault.Forbidden, "Running code is turned off for your
 // a class's rules meet a model call. The context's engine.Caller says whose call
 // it is. The owner's pass untouched.
 type Gate struct {
-	engine.Models
+	Providers
 	classes *Service
 	lines   lines
 }
 
+// Providers are the models, and the moderation service that a class may have as its judge.
+type Providers interface {
+	engine.Models
+	// Moderate gives the categories for which a moderation model flags a text.
+	Moderate(ctx context.Context, name, text string) ([]string, error)
+}
+
 // NewGate wraps the providers.
-func NewGate(s *store.Store, models engine.Models) *Gate {
-	return &Gate{Models: models, classes: New(s)}
+func NewGate(s *store.Store, providers Providers) *Gate {
+	return &Gate{Providers: providers, classes: New(s)}
 }
 
 func limited(name string) bool { return name != "" && name != Owner }
@@ -42,6 +49,7 @@ func (g *Gate) rulesFor(ctx context.Context, name string) (Learner, error) {
 	if l.ClassID == "" {
 		l.Class.ClassRules = DefaultRules()
 		l.Class.LearnerCap, l.Class.ClassCap, l.Class.Surfaces = wire.Cap{}, wire.Cap{}, surfaces
+		l.Class.Instructions = ""
 	}
 	if err == nil && l.Class.Revoked {
 		err = ErrRevoked
@@ -67,7 +75,7 @@ func (g *Gate) Default(ctx context.Context) string {
 			return l.Class.Models[0]
 		}
 	}
-	return g.Models.Default(ctx)
+	return g.Providers.Default(ctx)
 }
 
 // CheckModel refuses a model that a learner's class may not call.
@@ -89,7 +97,7 @@ func CheckModel(ctx context.Context, l Learner, models engine.Models, name strin
 func (g *Gate) authorize(ctx context.Context, caller, modelName string) (Learner, error) {
 	l, err := g.rulesFor(ctx, caller)
 	if err == nil {
-		err = CheckModel(ctx, l, g.Models, modelName)
+		err = CheckModel(ctx, l, g.Providers, modelName)
 	}
 	return l, err
 }
@@ -98,17 +106,17 @@ func (g *Gate) authorize(ctx context.Context, caller, modelName string) (Learner
 func (g *Gate) Resolve(ctx context.Context, name string) (model.Model, error) {
 	caller := engine.Caller(ctx)
 	if !limited(caller) {
-		return g.Models.Resolve(ctx, name)
+		return g.Providers.Resolve(ctx, name)
 	}
 	l, err := g.authorize(ctx, caller, name)
 	if err != nil {
 		return nil, err
 	}
-	m, err := g.Models.Resolve(ctx, name)
+	m, err := g.Providers.Resolve(ctx, name)
 	if err != nil {
 		return nil, forLearner(err)
 	}
-	return &metered{Model: m, gate: g, name: name, caller: caller, replyTokens: l.Class.ReplyTokens}, nil
+	return &metered{Model: m, gate: g, name: name, caller: caller, replyTokens: l.Class.ReplyTokens, instructions: l.Class.Instructions}, nil
 }
 
 // forLearner rewords the failures that name a key, an address or a setting, which a learner should not see and could not mend.

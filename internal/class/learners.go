@@ -27,7 +27,7 @@ const (
 // seatKind is keyed by a learner's name. Each class has a kind of its own, so that it can be listed alone.
 func seatKind(classID string) string { return "seat/" + classID }
 
-// Learner is someone who is not the owner. Nothing in it says who they are.
+// Learner is someone who is not the owner. Only Initials can say who they are.
 type Learner struct {
 	// Name is random, and owns their work.
 	Name string `json:"name"`
@@ -36,6 +36,8 @@ type Learner struct {
 	Label   string `json:"label"`
 	// Seed is the secret part of their private code.
 	Seed string `json:"seed"`
+	// Initials are what the teacher wrote beside the label: initials, or where they sit. They are for teachers alone.
+	Initials string `json:"initials,omitempty"`
 
 	Class Class `json:"-"`
 }

@@ -25,6 +25,8 @@ type metered struct {
 	gate         *Gate
 	name, caller string
 	replyTokens  int
+	// instructions are the class's. A guest has none.
+	instructions string
 }
 
 func (m *metered) Info() model.Info {
@@ -34,11 +36,11 @@ func (m *metered) Info() model.Info {
 	return info
 }
 
-// Render puts the class's limit on the reply into the request, where the learner can see it.
+// Render puts the class's instructions, and its limit on the reply, into the request, where the learner can see them.
 func (m *metered) Render(r model.Request) (model.Rendered, error) {
 	info, asked := m.Info(), r.Tuning.MaxOutput
 	r.Tuning.MaxOutput = min(cmp.Or(asked, info.MaxOutput), info.OutputLimit)
-	out, err := m.Model.Render(r)
+	out, err := renderAfter(m.instructions, m.Model, r)
 	if asked > info.OutputLimit {
 		out.Repairs.Add(model.RepairTuning, fmt.Sprintf("A reply in your class has at most %d tokens, so that limit was sent in place of %d.", info.OutputLimit, asked))
 	}
@@ -74,8 +76,21 @@ func (m *metered) Stream(ctx context.Context, r model.Rendered, emit func(model.
 	if err != nil {
 		return model.Reply{}, err
 	}
+	var reply model.Reply
+	if call.learner.ClassID == "" {
+		reply, err = call.stream(ctx, r, most, emit)
+	} else {
+		reply, err = m.gate.screenReply(ctx, call.learner, m.name, emit, func(emit func(model.Delta)) (model.Reply, error) {
+			return call.stream(ctx, r, most, emit)
+		})
+	}
+	return reply, forLearner(err)
+}
+
+// stream makes the call, which may use that much, and ends it.
+func (c *call) stream(ctx context.Context, r model.Rendered, most session.Usage, emit func(model.Delta)) (model.Reply, error) {
 	heard, written := false, 0
-	reply, err := m.Model.Stream(ctx, r, func(d model.Delta) {
+	reply, err := c.Model.Stream(ctx, r, func(d model.Delta) {
 		switch d.Kind {
 		case model.DeltaRetry:
 			d.Err = forLearner(d.Err)
@@ -103,10 +118,10 @@ func (m *metered) Stream(ctx context.Context, r model.Rendered, emit func(model.
 		if written > 0 {
 			most.OutputTokens = min(most.OutputTokens, written)
 		}
-		used = m.estimate(most)
+		used = c.estimate(most)
 	}
-	call.end(ctx, used)
-	return reply, forLearner(err)
+	c.end(ctx, used)
+	return reply, err
 }
 
 // Count is free, but a provider's counts against the owner's rate limit there, so it takes its turn like a call.

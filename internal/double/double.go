@@ -140,6 +140,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.serveCall(w, r, &responsesCall{server: s})
 	case "POST /v1/responses/input_tokens":
 		s.serveResponsesCount(w, r)
+	case "POST /v1/moderations":
+		s.serveModeration(w, r)
 	case "GET /v1/models":
 		s.serveModels(w, r)
 	case "GET /props":

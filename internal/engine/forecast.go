@@ -24,6 +24,8 @@ type gauge struct {
 	// cards holds the shapes that depend on a card alone, by its id, and shapes the others.
 	cards  map[string]*prompt.Shape
 	shapes map[shapeKey]*prompt.Shape
+	// class is the class's instructions in the latest request that was sized.
+	class string
 	// sent holds recent takes' requests, by Seq.
 	sent   map[int64]prompt.Sample
 	counts []count
@@ -43,6 +45,8 @@ type outlook struct {
 	meter *prompt.Meter
 	basis string
 	cache session.CacheForecast
+	// own is Tokens less a class's instructions.
+	own int
 }
 
 // shapeLocked describes a span's source. It gives nil for one that is in no state.
@@ -61,6 +65,8 @@ func (s *Session) shapeLocked(source string, setup session.Setup, info model.Inf
 		describe = func() *prompt.Shape { return prompt.ToolShape(offered[i]) }
 	} else if source == model.SourceInstructions {
 		key.text, describe = setup.Instructions, func() *prompt.Shape { return prompt.TextShape(setup.Instructions) }
+	} else if source == model.SourceClass {
+		key.text, describe = s.gauge.class, func() *prompt.Shape { return prompt.TextShape(s.gauge.class) }
 	} else if card := s.state.Cards[source]; card.Metadata.Image == nil {
 		s.gauge.cards[source] = describe()
 		return s.gauge.cards[source]
@@ -90,7 +96,7 @@ func (s *Session) itemsLocked(spans []model.Span, setup session.Setup, info mode
 	rank := func(item prompt.Item) int {
 		if strings.HasPrefix(item.Source, model.SourceTool) {
 			return 0
-		} else if item.Source == model.SourceInstructions {
+		} else if item.Source == model.SourceInstructions || item.Source == model.SourceClass {
 			return 1
 		}
 		return 2
@@ -147,6 +153,7 @@ func (s *Session) notesLocked(seq int64) (n notes, err error) {
 }
 
 func (s *Session) outlookLocked(b *session.Branch, call *rendered) (outlook, error) {
+	s.gauge.class = call.ClassInstructions
 	h, err := s.historyLocked(b, call)
 	if err != nil {
 		return outlook{}, err
@@ -169,6 +176,11 @@ func (s *Session) outlookLocked(b *session.Branch, call *rendered) (outlook, err
 	}
 	if o.meter = prompt.NewMeter(prompt.TokenizerOf(call.modelName), samples); o.basis != "counted" {
 		o.Tokens = o.meter.Tokens(o.Items, o.Supplied)
+	}
+	if o.own = o.Tokens; call.ClassInstructions != "" {
+		// A provider's counts hold those instructions, so the rest is sized without their help.
+		rest := slices.DeleteFunc(slices.Clone(o.Items), func(item prompt.Item) bool { return item.Source == model.SourceClass })
+		o.own = prompt.NewMeter(prompt.TokenizerOf(call.modelName), nil).Tokens(rest, o.Supplied)
 	}
 	next := prompt.Call{Sample: o.Sample, Effort: b.Setup.Tuning.Effort}
 	o.cache = prompt.Forecast(call.model.Info().Cache, o.meter, next, h)

@@ -34,6 +34,10 @@ func (s *Session) itemiseLocked(f *wire.Forecast, b *session.Branch, o outlook, 
 	}
 	f.Overhead, f.FixedOverhead = f.Tokens, f.Tokens
 	for _, item := range o.Items {
+		if item.Source == model.SourceClass {
+			f.Class = &wire.ClassCard{Text: s.gauge.class, Tokens: o.meter.Size(item.Shape), Rest: o.own}
+			continue
+		}
 		size(item.Source)
 		f.Overhead -= f.Sizes[item.Source]
 		f.FixedOverhead -= f.Sizes[item.Source] + f.Corrections[item.Source]

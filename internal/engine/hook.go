@@ -45,8 +45,8 @@ type Plan struct {
 	Kind session.StepKind
 	// Model is nil for a step that calls none.
 	Model *model.Info
-	// Tokens estimates its request.
-	Tokens int
+	// Tokens estimates its request. OwnTokens, in a model step, leaves out a class's instructions.
+	Tokens, OwnTokens int
 }
 
 // Ruling is what happens to a tool call. Later ones are stricter.

@@ -73,7 +73,7 @@ func (a *audit) checkRequest(seq int64, stored *session.StoredRequest) error {
 		if span.Gap < 0 || span.Gap > bodySize-end || span.Len < 0 || span.Len > bodySize-end-span.Gap || span.Marker < 0 || span.Marker > span.Len {
 			return errors.New("the notes on its request point outside it")
 		}
-		if a.state.Cards[span.Source] == nil && span.Source != model.SourceInstructions && !strings.HasPrefix(span.Source, model.SourceTool) {
+		if a.state.Cards[span.Source] == nil && span.Source != model.SourceInstructions && span.Source != model.SourceClass && !strings.HasPrefix(span.Source, model.SourceTool) {
 			return fmt.Errorf("its request holds the unknown card %s", quote(span.Source))
 		}
 		end += span.Gap + span.Len

@@ -23,6 +23,7 @@ func (s *Session) planModel(o *order, cards []*session.Card, retry bool) (decisi
 		return decision{}, err
 	}
 	plan := call.plan(session.ModelStep, outlook.Tokens)
+	plan.OwnTokens = outlook.own
 	if c := s.crowdedLocked(plan); c != nil && !retry {
 		return s.planCompaction(o, c)
 	}

@@ -41,6 +41,8 @@ const (
 	Unverified      Code = "unverified"
 	Unanswered      Code = "unanswered"
 	Internal        Code = "internal"
+	// Flagged words went to the teacher alone. The message is the class's help message.
+	Flagged Code = "flagged"
 )
 
 // Codes for a step that started and did not finish.
@@ -50,6 +52,7 @@ const (
 	ProviderAuth        Code = "provider_auth"
 	ProviderRefused     Code = "provider_refused"
 	ReplyRefused        Code = "reply_refused"
+	ReplyWithheld       Code = "reply_withheld"
 	ProviderUnreachable Code = "provider_unreachable"
 	ProviderError       Code = "provider_error"
 	RateLimited         Code = "rate_limited"

@@ -105,9 +105,17 @@ func (b *book) judge(sentence string) Kind {
 			words = outside
 		}
 	}
+	// Nearly every rule lacks a word that it needs, which is far quicker to see than where it fails.
+	met := make([]bool, b.needs)
+	for _, word := range words {
+		for _, need := range b.needed[word] {
+			met[need] = true
+		}
+	}
+	unmet := func(need int) bool { return !met[need] }
 	for i, word := range words {
 		for _, r := range b.startingWith[word] {
-			if r.holds(words, i) {
+			if !slices.ContainsFunc(r.needs, unmet) && r.holds(words, i) {
 				return r.kind
 			}
 		}

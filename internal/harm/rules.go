@@ -17,6 +17,9 @@ type book struct {
 	startingWith map[string][]*rule
 	// spellings gives the words that slang, a short form or a slip stands for.
 	spellings map[string][]string
+	// needed gives the needs that a word may meet. A need is a term that its rule cannot do without, by number.
+	needed map[string][]int
+	needs  int
 	// studies matches what marks a quotation as schoolwork.
 	studies pattern
 }
@@ -25,6 +28,7 @@ type book struct {
 type rule struct {
 	kind        Kind
 	all, unless []pattern
+	needs       []int
 }
 
 type pattern []term
@@ -41,7 +45,7 @@ var rules = sync.OnceValue(func() *book { return parse(rulesText) })
 
 // parse panics on a fault in the file, which is embedded and which every test reads.
 func parse(text string) *book {
-	b := &book{startingWith: map[string][]*rule{}, spellings: map[string][]string{}}
+	b := &book{startingWith: map[string][]*rule{}, spellings: map[string][]string{}, needed: map[string][]int{}}
 	p := parser{lists: map[string][][]string{}, known: map[string]bool{}}
 	var kind Kind
 	for line := range strings.Lines(strings.ReplaceAll(text, "\n  ", " ")) {
@@ -57,10 +61,7 @@ func parse(text string) *book {
 		} else if line[0] == '[' {
 			kind = Kind(strings.Trim(line, "[]"))
 		} else {
-			r := p.rule(kind, line)
-			for word := range r.all[0][0].phrases {
-				b.startingWith[word] = append(b.startingWith[word], r)
-			}
+			b.add(p.rule(kind, line))
 		}
 	}
 	b.studies = p.pattern("$studies")
@@ -77,6 +78,21 @@ func parse(text string) *book {
 		}
 	}
 	return b
+}
+
+func (b *book) add(r *rule) {
+	for word := range r.all[0][0].phrases {
+		b.startingWith[word] = append(b.startingWith[word], r)
+	}
+	for _, t := range slices.Concat(r.all...)[1:] {
+		if t.gap == 0 && !t.optional && !t.absent {
+			for _, phrase := range slices.Concat(slices.Collect(maps.Values(t.phrases))...) {
+				longest := slices.MaxFunc(phrase, func(a, b string) int { return len(a) - len(b) })
+				b.needed[longest] = append(b.needed[longest], b.needs)
+			}
+			r.needs, b.needs = append(r.needs, b.needs), b.needs+1
+		}
+	}
 }
 
 type parser struct {

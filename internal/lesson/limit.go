@@ -15,8 +15,8 @@ func (Limit) BeforeStep(v engine.View, p engine.Plan) error {
 	if lessonOf(v.Session) == "" || p.Kind != session.ModelStep {
 		return nil
 	}
-	if limit := v.Session.Origin.TokenLimit; limit > 0 && p.Tokens > limit {
-		return fault.New(fault.LimitReached, "This request is ~%d tokens and the challenge allows %d, so the model was not called. Move a card offstage, or summarize one.", p.Tokens, limit)
+	if limit := v.Session.Origin.TokenLimit; limit > 0 && p.OwnTokens > limit {
+		return fault.New(fault.LimitReached, "This request is ~%d tokens and the challenge allows %d, so the model was not called. Move a card offstage, or summarize one.", p.OwnTokens, limit)
 	}
 	return nil
 }

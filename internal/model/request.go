@@ -90,6 +90,8 @@ type Rendered struct {
 	Binding session.Seal
 	// Most bounds what the call can use. It is set only where a cap must be kept.
 	Most session.Usage
+	// ClassInstructions are the words of the span SourceClass, if there is one.
+	ClassInstructions string
 	// Weighs is set when Alternatives were wanted and this model has a way to be asked.
 	Weighs bool
 	Memo   *Memo
@@ -97,7 +99,7 @@ type Rendered struct {
 
 // Span ties the bytes Body[Start:End] to their source.
 type Span struct {
-	// Source is a card's id, SourceInstructions or SourceTool plus a tool's name.
+	// Source is a card's id, SourceClass, SourceInstructions or SourceTool plus a tool's name.
 	Source string `json:"source"`
 	Start  int    `json:"start"`
 	End    int    `json:"end"`
@@ -108,6 +110,8 @@ type Span struct {
 
 // Sources of spans that are not cards.
 const (
+	// SourceClass is a class's instructions, which come before the session's.
+	SourceClass        = "class"
 	SourceInstructions = "instructions"
 	SourceTool         = "tool:"
 )

@@ -81,7 +81,9 @@ func Forecast(cache *model.Cache, m *Meter, next Call, h History) session.CacheF
 // head counts the tools and the instructions, which come first. They are
 // cached as one, since providers differ in which of the two leads.
 func head(items []Item) int {
-	if i := slices.IndexFunc(items, func(item Item) bool { return !isTool(item) && item.Source != model.SourceInstructions }); i >= 0 {
+	if i := slices.IndexFunc(items, func(item Item) bool {
+		return !isTool(item) && item.Source != model.SourceInstructions && item.Source != model.SourceClass
+	}); i >= 0 {
 		return i
 	}
 	return len(items)

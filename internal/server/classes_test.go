@@ -59,7 +59,7 @@ func TestAClassesRulesAreCheckedAndChangeOneAtATime(t *testing.T) {
 	class := s.labClass(`"learner_cap":{"usd":0.25},"keep_days":0`)
 	rig.Equal(t, []any{class.LearnerCap, class.KeepDays, class.Path[:7]}, []any{wire.Cap{USD: 0.25, Tokens: 1_000_000}, 0, "/?join="})
 	for body, want := range map[string]string{
-		`{"name":" "}`: "name", `{"surfaces":[]}`: "research, the lab, or both", `{"surfaces":null}`: "research, the lab, or both", `{"surfaces":["shell"]}`: "may hold only",
+		`{"name":" "}`: "name", `{"surfaces":[]}`: "research, lessons or the lab", `{"surfaces":null}`: "research, lessons or the lab", `{"surfaces":["shell"]}`: "may hold only",
 		`{"surfaces":["research","cells"]}`: "the lab too", `{"surfaces":["lab"],"question":"Why?"}`: "research too", `{"class_cap":{"usd":-1}}`: "negative",
 		`{"class_cap":{"usd":"5"}}`: "a number", `{"lesson":"unheard-of"}`: "no lesson", `{"lesson":"roll-again","question":"Why?"}`: "one lesson or one question", `{"at_once":0}`: "from 1 to 1000", `{"models":["nowhere/x"]}`: "nowhere",
 	} {

@@ -39,6 +39,7 @@ var statuses = map[fault.Code]int{
 	fault.LimitReached:    http.StatusTooManyRequests,
 	fault.TooLarge:        http.StatusRequestEntityTooLarge,
 	fault.UnreadableFile:  http.StatusUnprocessableEntity,
+	fault.Flagged:         http.StatusUnprocessableEntity,
 	// A key that the provider refuses is no 401: the visitor is still signed in.
 	fault.ProviderAuth: http.StatusUnprocessableEntity,
 	fault.Internal:     http.StatusInternalServerError,

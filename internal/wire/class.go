@@ -1,12 +1,14 @@
 package wire
 
 // ClassBodies holds one of each HTTP body of the class and sharing routes.
-var ClassBodies = []any{Me{}, ClassList{}, ClassEntry{}, LearnerList{}, CodeEntry{}, Entrance{}, CodeAsk{}, PrivateCode{}, Network{}, NetworkAsk{}, ShareLinks{}}
+var ClassBodies = []any{Me{}, ClassList{}, ClassEntry{}, LearnerList{}, CodeEntry{}, Entrance{}, CodeAsk{}, PrivateCode{}, Network{}, NetworkAsk{}, ShareLinks{}, FlagList{}, FlagClosing{}, OpenFlags{}, SeatEntry{}}
 
 // The parts of Glassbox that a class may be given.
 const (
 	SurfaceResearch = "research"
-	SurfaceLab      = "lab"
+	// SurfaceLessons is lessons without free talk. SurfaceLab includes it.
+	SurfaceLessons = "lessons"
+	SurfaceLab     = "lab"
 	// SurfaceCells and SurfaceSharing are parts of the lab.
 	SurfaceCells   = "cells"
 	SurfaceSharing = "sharing"
@@ -58,7 +60,7 @@ type Spent struct {
 
 // ClassRules are the owner's choices for one class.
 type ClassRules struct {
-	Surfaces []string `json:"surfaces" jsonschema:"enum=research,enum=lab,enum=cells,enum=sharing"`
+	Surfaces []string `json:"surfaces" jsonschema:"enum=research,enum=lessons,enum=lab,enum=cells,enum=sharing"`
 	// Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
 	Lesson   string `json:"lesson"`
 	Question string `json:"question"`
@@ -74,6 +76,11 @@ type ClassRules struct {
 	ReplyTokens int `json:"reply_tokens"`
 	// KeepDays is how long work outlasts its last change. Zero keeps it.
 	KeepDays int `json:"keep_days"`
+	// Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+	Instructions string `json:"instructions"`
+	HelpMessage  string `json:"help_message"`
+	// Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+	Judge string `json:"judge"`
 	// SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
 	SharedComputers bool `json:"shared_computers"`
 }
@@ -112,6 +119,8 @@ type LearnerList struct {
 // LearnerRow is how one learner is getting on.
 type LearnerRow struct {
 	Label string `json:"label"`
+	// Seat is what the teacher wrote beside the label, such as initials.
+	Seat string `json:"seat,omitempty"`
 	// SeenAt is their last request, to the minute, in Unix milliseconds.
 	SeenAt int64 `json:"seen_at"`
 	// Calling is set while a model call of theirs runs or stands in line.

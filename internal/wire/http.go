@@ -102,6 +102,16 @@ type Forecast struct {
 	Basis   string                `json:"basis" jsonschema:"enum=guess,enum=corrected,enum=counted"`
 	Cache   session.CacheForecast `json:"cache"`
 	Repairs []session.Repair      `json:"repairs"`
+	// Class is set when a class's instructions begin the request.
+	Class *ClassCard `json:"class,omitempty"`
+}
+
+// ClassCard is a class's instructions in a request. Their size is part of its overhead.
+type ClassCard struct {
+	Text   string `json:"text"`
+	Tokens int    `json:"tokens"`
+	// Rest is the size of the request without them, which is what a lesson's limit counts.
+	Rest int `json:"rest"`
 }
 
 // RawEvents answers GET /api/sessions/{id}/steps/{n}/raw: the provider's stream, an entry an event.

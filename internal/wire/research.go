@@ -182,6 +182,8 @@ type ResearchSaved struct {
 	PrivatePatternDetected bool           `json:"private_pattern_detected"`
 	Removed                []Removal      `json:"removed"`
 	Record                 ResearchRecord `json:"record"`
+	// Help is the class's help message, when words of this save were flagged. Removed lists them, with the kind "flagged".
+	Help string `json:"help,omitempty"`
 }
 
 // Removal is a stretch of the text that was sent. Start and End count UTF-16

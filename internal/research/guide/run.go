@@ -53,6 +53,9 @@ func run(ctx context.Context, m model.Model, t Task, h Hooks) (wire.GuideReply, 
 			return wire.GuideReply{}, err
 		}
 		q := wire.GuideRequest{Pass: t.Name, Model: m.Info().Name, Result: "unanswered", Problems: []string{}, Body: string(rendered.Body), Text: asked.Text()}
+		if rendered.ClassInstructions != "" {
+			q.Text = rendered.ClassInstructions + "\n\n" + q.Text
+		}
 		if err := h.Note(ctx, &q); err != nil {
 			return wire.GuideReply{}, err
 		}

@@ -1,0 +1,214 @@
+package class
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"glassbox/internal/clip"
+	"glassbox/internal/fault"
+	"glassbox/internal/wire"
+)
+
+const (
+	// flagsKind is keyed by a learner's name. It stands apart from their work, which they can delete.
+	flagsKind = "flags"
+
+	// Past maxOpen open flags, a learner's further words are added to the newest, up to maxFlagText bytes.
+	maxOpen     = 30
+	maxFlagText = 32 << 10
+	maxNote     = 4000
+	maxInitials = 40
+)
+
+// flags are one learner's, oldest first.
+type flags struct {
+	Learner string `json:"learner"`
+	All     []flag `json:"all"`
+}
+
+// flag stays with the class in which it was raised.
+type flag struct {
+	wire.Flag
+	ClassID string `json:"class"`
+}
+
+func (f flag) open() bool { return f.ClosedAt == 0 }
+
+func (f flag) at(p Place) bool {
+	return f.Place == p.Name && f.SessionID == p.SessionID && f.RecordID == p.RecordID
+}
+
+// Place is where words were written.
+type Place struct {
+	// Name is for the teacher, as in "A message in the lab".
+	Name                string
+	SessionID, RecordID string
+	// Draft is set where the same text comes again and again as it grows. Such a place has one open flag at most.
+	Draft bool
+	reply bool
+}
+
+// excuses reports whether a teacher has found those words harmless.
+func (fs flags) excuses(words string) bool {
+	return slices.ContainsFunc(fs.All, func(f flag) bool { return f.Harmless && strings.Contains(f.Text, words) })
+}
+
+// add keeps a new flag, whose text holds the passages, unless the teacher has them already.
+func (fs *flags) add(next flag, p Place, passages []string) error {
+	var open []*flag
+	for i := range fs.All {
+		f := &fs.All[i]
+		if f.open() && f.ClassID == next.ClassID {
+			open = append(open, f)
+		}
+		if f.at(p) && (f.open() || p.Draft) && (p.Draft || strings.Contains(f.Text, next.Text)) {
+			passages = slices.DeleteFunc(passages, func(passage string) bool { return strings.Contains(f.Text, passage) })
+		}
+	}
+	into := slices.IndexFunc(open, func(f *flag) bool { return p.Draft && f.at(p) })
+	if into < 0 && len(open) >= maxOpen {
+		into = len(open) - 1
+	}
+	switch {
+	case len(passages) == 0:
+		return errUnchanged
+	case into < 0:
+		fs.All = append(fs.All, next)
+	default:
+		// Text that goes on from the last takes its place. Other text follows it, so that rewording erases nothing.
+		f := open[into]
+		last := f.Text[strings.LastIndex(addition+f.Text, addition):]
+		if rest, goesOn := strings.CutPrefix(next.Text, last); goesOn {
+			f.Text += rest
+		} else {
+			f.Text += addition + next.Text
+		}
+		f.Text = clip.Bytes(f.Text, maxFlagText)
+	}
+	return nil
+}
+
+// addition parts the texts of a flag that has several.
+const addition = "\n\n· · ·\n\n"
+
+func (s *Service) raise(ctx context.Context, l Learner, p Place, f wire.Flag, passages []string) error {
+	f.ID, f.Label, f.CreatedAt = strings.ToLower(rand.Text()[:12]), l.Label, time.Now().UnixMilli()
+	f.Place, f.SessionID, f.RecordID, f.Reply = p.Name, p.SessionID, p.RecordID, p.reply
+	// A child who closes the page at once must still be heard.
+	_, err := change(context.WithoutCancel(ctx), s.store, flagsKind, l.Name, func(fs *flags) error {
+		fs.Learner = l.Name
+		return fs.add(flag{f, l.ClassID}, p, passages)
+	})
+	if errors.Is(err, errUnchanged) {
+		return nil
+	}
+	return err
+}
+
+// Flags gives a class's, newest first.
+func (s *Service) Flags(ctx context.Context, classID string) ([]wire.Flag, error) {
+	all, err := readAll[flags](ctx, s.store, flagsKind)
+	list := []wire.Flag{}
+	for _, fs := range all {
+		if !slices.ContainsFunc(fs.All, func(f flag) bool { return f.ClassID == classID }) {
+			continue
+		}
+		l, _, unread := read[Learner](ctx, s.store, learnerKind, fs.Learner)
+		err = errors.Join(err, unread)
+		for _, f := range slices.Backward(fs.All) {
+			if f.Seat = l.Initials; f.ClassID == classID {
+				list = append(list, f.Flag)
+			}
+		}
+	}
+	slices.SortStableFunc(list, func(a, b wire.Flag) int { return cmp.Compare(b.CreatedAt, a.CreatedAt) })
+	return list, err
+}
+
+// OpenFlags counts those of each class, by its id.
+func (s *Service) OpenFlags(ctx context.Context) (map[string]int, error) {
+	all, err := readAll[flags](ctx, s.store, flagsKind)
+	counts := map[string]int{}
+	for _, fs := range all {
+		for _, f := range fs.All {
+			if f.open() {
+				counts[f.ClassID]++
+			}
+		}
+	}
+	return counts, err
+}
+
+var errNoFlag = fault.New(fault.NotFound, "This class has no such flag. Reload the page to see those that it has.")
+
+// CloseFlag closes an open flag for good.
+func (s *Service) CloseFlag(ctx context.Context, classID, id string, c wire.FlagClosing) error {
+	switch c.Note = strings.TrimSpace(c.Note); {
+	case c.Note == "":
+		return fault.New(fault.BadRequest, `Write a "note" that says what was done, such as who was told.`)
+	case utf8.RuneCountInString(c.Note) > maxNote:
+		return fault.New(fault.TooLarge, "A flag's note may hold at most %d characters.", maxNote)
+	}
+	named := func(f flag) bool { return f.ID == id && f.ClassID == classID }
+	all, err := readAll[flags](ctx, s.store, flagsKind)
+	whose := slices.IndexFunc(all, func(fs flags) bool { return slices.ContainsFunc(fs.All, named) })
+	if err != nil || whose < 0 {
+		return cmp.Or[error](err, errNoFlag)
+	}
+	_, err = change(ctx, s.store, flagsKind, all[whose].Learner, func(fs *flags) error {
+		switch i := slices.IndexFunc(fs.All, named); {
+		case i < 0:
+			return errNoFlag
+		case !fs.All[i].open():
+			return fault.New(fault.Conflict, "This flag has been closed already, with another note.")
+		case c.Text != "" && c.Text != fs.All[i].Text:
+			return fault.New(fault.Conflict, "More has been written since you opened this flag. Read it, then close it.")
+		default:
+			fs.All[i].ClosedAt, fs.All[i].Note, fs.All[i].Harmless = time.Now().UnixMilli(), c.Note, c.Harmless
+			return nil
+		}
+	})
+	return err
+}
+
+// dropFlags deletes those of a learner's closed flags that gone names, and gives the ones that are left.
+func (s *Service) dropFlags(ctx context.Context, name string, gone func(flag) bool) (left []flag, err error) {
+	drops := func(f flag) bool { return !f.open() && gone(f) }
+	fs, _, err := read[flags](ctx, s.store, flagsKind, name)
+	if err != nil || !slices.ContainsFunc(fs.All, drops) {
+		return fs.All, err
+	}
+	err = s.store.ChangeDocument(ctx, flagsKind, name, func(old []byte) ([]byte, error) {
+		if fs = (flags{}); old != nil {
+			if err := json.Unmarshal(old, &fs); err != nil {
+				return nil, err
+			}
+		}
+		if fs.All = slices.DeleteFunc(fs.All, drops); len(fs.All) == 0 {
+			return nil, nil
+		}
+		return json.Marshal(fs)
+	})
+	return fs.All, err
+}
+
+// SetInitials writes initials, or a seat, beside a learner's label.
+func (s *Service) SetInitials(ctx context.Context, name, initials string) error {
+	if initials = strings.Join(strings.Fields(initials), " "); utf8.RuneCountInString(initials) > maxInitials {
+		return fault.New(fault.TooLarge, "A seat or initials may hold at most %d characters.", maxInitials)
+	}
+	_, err := change(ctx, s.store, learnerKind, name, func(l *Learner) error {
+		if l.Initials = initials; l.Name == "" {
+			return errNoLearner
+		}
+		return nil
+	})
+	return err
+}
