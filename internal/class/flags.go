@@ -13,6 +13,7 @@ import (
 
 	"glassbox/internal/clip"
 	"glassbox/internal/fault"
+	"glassbox/internal/harm"
 	"glassbox/internal/wire"
 )
 
@@ -55,9 +56,15 @@ type Place struct {
 	reply bool
 }
 
-// excuses reports whether a teacher has found those words harmless.
-func (fs flags) excuses(words string) bool {
-	return slices.ContainsFunc(fs.All, func(f flag) bool { return f.Harmless && strings.Contains(f.Text, words) })
+// harmless gives the sentences that a teacher has found so. A part of one is not: it may mean something else.
+func (fs flags) harmless() map[string]bool {
+	sentences := map[string]bool{}
+	for _, f := range fs.All {
+		for start, end := range harm.Sentences(f.Text) {
+			sentences[f.Text[start:end]] = sentences[f.Text[start:end]] || f.Harmless
+		}
+	}
+	return sentences
 }
 
 // add keeps a new flag, whose text holds the passages, unless the teacher has them already.
@@ -68,12 +75,18 @@ func (fs *flags) add(next flag, p Place, passages []string) error {
 		if f.open() && f.ClassID == next.ClassID {
 			open = append(open, f)
 		}
-		if f.at(p) && (f.open() || p.Draft) && (p.Draft || strings.Contains(f.Text, next.Text)) {
+		if f.at(p) && !f.Harmless && (p.Draft || f.open() && strings.Contains(f.Text, next.Text)) {
 			passages = slices.DeleteFunc(passages, func(passage string) bool { return strings.Contains(f.Text, passage) })
 		}
 	}
-	into := slices.IndexFunc(open, func(f *flag) bool { return p.Draft && f.at(p) })
-	if into < 0 && len(open) >= maxOpen {
+	into := slices.IndexFunc(open, func(f *flag) bool { return p.Draft && f.at(p) && len(f.Text)+len(next.Text) < maxFlagText })
+	if into >= 0 {
+		// A draft that goes on from where it was extends its flag. One that was reworded is added, which erases nothing.
+		if rest, goesOn := strings.CutPrefix(next.Text, open[into].Text); goesOn && rest != "" {
+			open[into].Text += rest
+			return nil
+		}
+	} else if len(open) >= maxOpen {
 		into = len(open) - 1
 	}
 	switch {
@@ -82,21 +95,14 @@ func (fs *flags) add(next flag, p Place, passages []string) error {
 	case into < 0:
 		fs.All = append(fs.All, next)
 	default:
-		// Text that goes on from the last takes its place. Other text follows it, so that rewording erases nothing.
 		f := open[into]
-		last := f.Text[strings.LastIndex(addition+f.Text, addition):]
-		if rest, goesOn := strings.CutPrefix(next.Text, last); goesOn {
-			f.Text += rest
-		} else {
-			f.Text += addition + next.Text
+		if last := f.Text[strings.LastIndex("\n\n"+f.Text, "\n\n"):]; strings.HasPrefix(passages[0], last) {
+			f.Text = strings.TrimSpace(strings.TrimSuffix(f.Text, last))
 		}
-		f.Text = clip.Bytes(f.Text, maxFlagText)
+		f.Text = clip.Bytes(strings.TrimSpace(f.Text+"\n\n"+strings.Join(passages, "\n\n")), maxFlagText)
 	}
 	return nil
 }
-
-// addition parts the texts of a flag that has several.
-const addition = "\n\n· · ·\n\n"
 
 func (s *Service) raise(ctx context.Context, l Learner, p Place, f wire.Flag, passages []string) error {
 	f.ID, f.Label, f.CreatedAt = strings.ToLower(rand.Text()[:12]), l.Label, time.Now().UnixMilli()

@@ -24,11 +24,11 @@ func renderAfter(instructions string, m model.Model, r model.Request) (model.Ren
 		return out, err
 	}
 	out.Spans = slices.Clone(out.Spans)
-	both, quoted := out.Spans[i], new(model.Body).Raw(`"`).Escape(lead).Bytes()
-	if at := bytes.Index(out.Body[both.Start:both.End], quoted); alone {
+	both, escaped := out.Spans[i], new(model.Body).Escape(lead).Bytes()
+	if at := bytes.Index(out.Body[both.Start:both.End], escaped); alone {
 		out.Spans[i].Source = model.SourceClass
 	} else if at >= 0 {
-		out.Spans[i].Start += at + len(quoted)
+		out.Spans[i].Start += at + len(escaped)
 		out.Spans = slices.Insert(out.Spans, i, model.Span{Source: model.SourceClass, Start: both.Start, End: out.Spans[i].Start})
 	}
 	return out, err

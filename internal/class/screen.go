@@ -14,6 +14,9 @@ import (
 // wholeText is the longest text, in bytes, that a flag keeps whole.
 const wholeText = 4000
 
+// mostPassages is how many flagged sentences it keeps of a longer one.
+const mostPassages = 50
+
 // Help is the refusal that answers flagged words.
 func (c Class) Help() error { return fault.New(fault.Flagged, "%s", c.HelpMessage) }
 
@@ -28,12 +31,12 @@ func (g *Gate) flag(ctx context.Context, l Learner, p Place, judge, text string,
 	if found = g.unexcused(ctx, l, text, found); len(found) == 0 {
 		return nil, nil
 	}
-	passages := make([]string, len(found))
-	for i, f := range found {
+	passages := make([]string, min(len(found), mostPassages))
+	for i, f := range found[:len(passages)] {
 		passages[i] = clip.Bytes(text[f.Start:f.End], maxFlagText)
 	}
 	if len(text) > wholeText {
-		text = clip.Bytes(strings.Join(passages, " … "), maxFlagText)
+		text = clip.Bytes(strings.Join(passages, "\n\n"), maxFlagText)
 		passages = slices.DeleteFunc(passages, func(passage string) bool { return !strings.Contains(text, passage) })
 	}
 	err := g.classes.raise(ctx, l, p, wire.Flag{Kind: string(found[0].Kind), Text: strings.TrimSpace(text), Judge: judge}, passages)
@@ -43,11 +46,23 @@ func (g *Gate) flag(ctx context.Context, l Learner, p Place, judge, text string,
 	return found, err
 }
 
-// unexcused excuses nothing if the learner's flags cannot be read.
+// unexcused also lets the teacher's own question pass. Flags that cannot be read excuse nothing.
 func (g *Gate) unexcused(ctx context.Context, l Learner, text string, found []harm.Finding) []harm.Finding {
 	if len(found) == 0 {
 		return nil
 	}
 	earlier, _, _ := read[flags](ctx, g.classes.store, flagsKind, l.Name)
-	return slices.DeleteFunc(found, func(f harm.Finding) bool { return earlier.excuses(text[f.Start:f.End]) })
+	harmless := earlier.harmless()
+	for start, end := range harm.Sentences(l.Class.Question) {
+		harmless[l.Class.Question[start:end]] = true
+	}
+	return slices.DeleteFunc(found, func(f harm.Finding) bool {
+		passage := text[f.Start:f.End]
+		for start, end := range harm.Sentences(passage) {
+			if !harmless[passage[start:end]] {
+				return false
+			}
+		}
+		return true
+	})
 }

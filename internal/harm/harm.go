@@ -37,7 +37,7 @@ type Finding struct {
 // Screen gives a text's findings in order. Its time is linear in the text's length.
 func Screen(text string) (found []Finding) {
 	book := rules()
-	for start, end := range sentences(text) {
+	for start, end := range Sentences(text) {
 		if kind := book.judge(text[start:end]); kind != "" {
 			found = append(found, Finding{kind, start, end})
 		}
@@ -48,7 +48,7 @@ func Screen(text string) (found []Finding) {
 // Unfinished gives where the last sentence of a text that is still being written
 // starts. More text cannot change what Screen finds before that.
 func Unfinished(text string) (last int) {
-	for start := range sentences(text) {
+	for start := range Sentences(text) {
 		last = start
 	}
 	return last
@@ -60,8 +60,8 @@ const (
 	overlap         = 120
 )
 
-// sentences gives the start and end of each. One line break ends none, since pasted text is often wrapped, and nor do three dots.
-func sentences(text string) iter.Seq2[int, int] {
+// Sentences gives the start and end of each. One line break ends none, since pasted text is often wrapped, and nor do three dots.
+func Sentences(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		start, before := -1, [2]rune{}
 		for i, r := range text {

@@ -41,6 +41,7 @@ func (f *file) status(s *session.Session) wire.LessonStatus {
 		}
 		status.Tasks = append(status.Tasks, view)
 	}
+	status.Typing = f.typing(s, status.TasksDone)
 	status.Guessed = slices.ContainsFunc(s.Predictions, func(p *session.Prediction) bool {
 		_, take := s.Outcome(p)
 		return take == nil && p.BranchID == s.Active.ID

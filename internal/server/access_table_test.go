@@ -119,6 +119,11 @@ var routeRows = map[string]string{
 	"POST /api/classes/{id}/end-lesson":         toOwner,
 	"DELETE /api/classes/{id}/learners/{label}": toOwner,
 
+	"GET /api/flags":                              toOwner,
+	"GET /api/classes/{id}/flags":                 toOwner,
+	"POST /api/classes/{id}/flags/{flag}/close":   toOwner,
+	"PUT /api/classes/{id}/learners/{label}/seat": toOwner,
+
 	"GET /api/network":    toOwner,
 	"POST /api/network":   toOwner,
 	"DELETE /api/network": toOwner,

@@ -6,6 +6,7 @@ import (
 
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
+	"glassbox/internal/lesson"
 	"glassbox/internal/share"
 	"glassbox/internal/wire"
 )
@@ -21,11 +22,13 @@ const (
 	researchers
 	// labUsers are learners whose class has the lab.
 	labUsers
-	// partners are labUsers, and whoever holds a link to work in the session {id}.
+	// lessonUsers are those whose class has lessons, with the lab or without.
+	lessonUsers
+	// partners are lessonUsers, and whoever holds a link to work in the session {id}.
 	partners
 	// watchers are partners, and whoever holds a link to watch the session {id}. Such a route must call no model.
 	watchers
-	// labOrGuests are labUsers, and whoever holds a link to any session.
+	// labOrGuests are lessonUsers, and whoever holds a link to any session.
 	labOrGuests
 	signedIn
 	// everyone needs no cookie, and the handler gets no visitor.
@@ -75,7 +78,7 @@ func (s *Server) admit(r *http.Request, who audience, sessionID string) (visitor
 	if who == partners || who == watchers {
 		grant, err = s.grant(r.Context(), v, sessionID)
 		v.grant = grant
-	} else if who == labOrGuests && !v.has(wire.SurfaceLab) {
+	} else if who == labOrGuests && !v.has(wire.SurfaceLessons) {
 		grant, err = s.grant(r.Context(), v, "")
 	}
 	switch {
@@ -90,8 +93,12 @@ func (s *Server) admit(r *http.Request, who audience, sessionID string) (visitor
 		if v.inClass() && !v.has(wire.SurfaceResearch) {
 			return v, errNoResearch
 		}
-	case !v.has(wire.SurfaceLab):
+	case !v.has(wire.SurfaceLessons):
 		return v, errNoLab
+	case who == labUsers && v.lessonsOnly():
+		return v, lesson.ErrFreeTalk
+	case who == partners && v.lessonsOnly():
+		return v, s.needLesson(r.Context(), v, sessionID)
 	}
 	return v, nil
 }

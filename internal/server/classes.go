@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -14,7 +15,7 @@ import (
 
 // entrance is the page that a class's link leads to.
 func entrance(c class.Class) string {
-	if c.Question != "" || !slices.Contains(c.Surfaces, wire.SurfaceLab) {
+	if c.Question != "" || !slices.Contains(c.Surfaces, wire.SurfaceLab) && !slices.Contains(c.Surfaces, wire.SurfaceLessons) {
 		return researchPage
 	} else if c.Lesson != "" {
 		return "/lessons/" + url.PathEscape(c.Lesson)
@@ -61,6 +62,11 @@ func (s *Server) readEdit(w http.ResponseWriter, r *http.Request) (class.Edit, e
 		if id := entry.Lesson; id != "" && id != was && !slices.ContainsFunc(lessons, func(l wire.Lesson) bool { return l.ID == id }) {
 			return fault.New(fault.BadRequest, "There is no lesson %.60q. It may have been removed; choose another.", id)
 		}
+		if entry.Judge != "" && !class.IsModeration(entry.Judge) {
+			if err := s.Engine.Models.Check(entry.Judge); err != nil {
+				return err
+			}
+		}
 		for _, name := range entry.Models {
 			if err := s.Engine.Models.Check(name); err != nil {
 				return err
@@ -105,7 +111,7 @@ func (s *Server) changeClass(w http.ResponseWriter, r *http.Request) (class.Clas
 		return class.Class{}, err
 	}
 	c, err := s.classes.Change(r.Context(), r.PathValue("id"), edit)
-	if err == nil && !c.Has(wire.SurfaceLab) {
+	if err == nil && !c.Has(wire.SurfaceLessons) {
 		s.hangUpOn(c.ID)
 	}
 	return c, err
@@ -173,7 +179,9 @@ func (s *Server) listLearners(w http.ResponseWriter, r *http.Request, v visitor)
 	for i := 0; i < len(seats) && err == nil; i++ {
 		seat := &seats[i]
 		list.Learners[i] = wire.LearnerRow{Label: seat.Label, SeenAt: seat.SeenAt, Calling: seat.Calling(), Spent: seat.SpentIn(c), Research: latest[seat.Label]}
-		err = s.addProgress(ctx, &list.Learners[i], seat.Name, c.Lesson)
+		l, unread := s.classes.Learner(ctx, seat.Name)
+		list.Learners[i].Seat = l.Initials
+		err = cmp.Or(unread, s.addProgress(ctx, &list.Learners[i], seat.Name, c.Lesson))
 	}
 	return answer(w, list, err)
 }

@@ -16,7 +16,7 @@ func (s *Server) listModels(w http.ResponseWriter, r *http.Request, v visitor) e
 		return sendOK(w, s.Providers.Models(r.Context()))
 	}
 	list := wire.ModelList{Models: []model.Info{}, Problems: []string{}}
-	if v.has(wire.SurfaceLab) {
+	if v.has(wire.SurfaceLessons) {
 		known := s.Providers.Models(r.Context()).Models
 		for _, name := range class.Allowed(r.Context(), v.Class, s.Engine.Models) {
 			list.Models = append(list.Models, describe(known, name))
@@ -34,7 +34,7 @@ func describe(known []model.Info, name string) model.Info {
 
 func (s *Server) modelInfo(w http.ResponseWriter, r *http.Request, v visitor) error {
 	name := r.URL.Query().Get("name")
-	if !v.has(wire.SurfaceLab) {
+	if !v.has(wire.SurfaceLessons) {
 		// Resolving a model can start it, which is not for a guest to do.
 		if name == "" {
 			return fault.New(fault.BadRequest, "Name the model, as in ?name=provider/model.")

@@ -105,8 +105,8 @@ func forLearners(r *http.Request) bool {
 func (s *Server) openPage(w http.ResponseWriter, r *http.Request) error {
 	page := strings.TrimSuffix(r.URL.Path, "/")
 	v, err := s.identify(r)
-	// The guide page holds no data, and a parent should read it before anyone has a link.
-	if page == researchPage+"/guide" || page == joinPage {
+	// These pages hold no data, and a parent should read them before anyone has a link.
+	if page == researchPage+"/guide" || page == "/safeguarding" || page == joinPage {
 		if err != nil {
 			v = visitor{}
 		}
@@ -115,7 +115,7 @@ func (s *Server) openPage(w http.ResponseWriter, r *http.Request) error {
 	} else if err != nil {
 		return err
 	}
-	opens := v.isOwner() || v.has(wire.SurfaceLab) && !slices.Contains(ownersPages, page)
+	opens := v.isOwner() || v.has(wire.SurfaceLessons) && !slices.Contains(ownersPages, page)
 	home := entrance(v.Class)
 	if id, inSession := strings.CutPrefix(page, sessionPage); page == researchPage {
 		opens = v.has(wire.SurfaceResearch) || !v.inClass()
@@ -157,6 +157,8 @@ func (s *Server) serveApp(w http.ResponseWriter, v visitor) {
 		marks := fmt.Sprintf(`<html data-role="%s" data-surfaces="%s" data-visitor="%s"`,
 			v.role(), strings.Join(v.Class.Surfaces, " "), v.mark())
 		index = bytes.Replace(index, []byte("<html"), []byte(marks), 1)
+	} else if v.name == "" {
+		index = bytes.Replace(index, []byte("<html"), []byte("<html data-signed-out"), 1)
 	}
 	_, _ = w.Write(index)
 }

@@ -30,7 +30,7 @@ func (s *Server) saveRecord(w http.ResponseWriter, r *http.Request, v visitor) e
 	if err := decode(data, &save); err != nil {
 		return err
 	}
-	saved, err := s.research.Save(r.Context(), v.actor(), save)
+	saved, err := s.saveScreened(r.Context(), v, save)
 	return answer(w, saved, err)
 }
 

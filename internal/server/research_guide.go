@@ -15,6 +15,9 @@ func (s *Server) askGuide(w http.ResponseWriter, r *http.Request, v visitor) err
 	if err := readJSON(w, r, &ask); err != nil {
 		return err
 	}
+	if err := s.screenAsk(r.Context(), v, wire.PromptAsk{SessionID: ask.SessionID, Pass: ask.Pass, Message: ask.Message}, true); err != nil {
+		return err
+	}
 	return s.reply(w, r, ask.Stream, func(progress guide.Progress) (wire.GuideReply, error) {
 		return s.research.Ask(r.Context(), v.actor(), ask, progress)
 	})
@@ -23,6 +26,9 @@ func (s *Server) askGuide(w http.ResponseWriter, r *http.Request, v visitor) err
 func (s *Server) runSkill(w http.ResponseWriter, r *http.Request, v visitor) error {
 	var ask wire.SkillAsk
 	if err := readJSON(w, r, &ask); err != nil {
+		return err
+	}
+	if err := s.screenAsk(r.Context(), v, wire.PromptAsk{SessionID: ask.SessionID, Skill: ask.Skill, Draft: ask.Draft}, true); err != nil {
 		return err
 	}
 	return s.reply(w, r, ask.Stream, func(progress guide.Progress) (wire.GuideReply, error) {
@@ -76,6 +82,10 @@ func listSkills(w http.ResponseWriter, _ *http.Request, v visitor) error {
 func (s *Server) promptCard(w http.ResponseWriter, r *http.Request, v visitor) error {
 	var ask wire.PromptAsk
 	if err := readJSON(w, r, &ask); err != nil {
+		return err
+	}
+	// With a guide, this is the preview before a message, which the judge reads when it is sent.
+	if err := s.screenAsk(r.Context(), v, ask, s.research.GuideModel(r.Context()) == ""); err != nil {
 		return err
 	}
 	card, err := s.research.Prompt(r.Context(), v.actor(), ask)

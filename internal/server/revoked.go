@@ -77,7 +77,7 @@ func (s *Server) closeRevoked(sockets []*socket, checked map[string]time.Time) (
 			}
 			if v, err := s.identify(c.request.WithContext(ctx)); errors.Is(err, store.ErrAway) {
 				return nil, err
-			} else if err != nil || c.visitor.has(wire.SurfaceLab) && !v.has(wire.SurfaceLab) {
+			} else if err != nil || c.visitor.has(wire.SurfaceLessons) && !v.has(wire.SurfaceLessons) {
 				c.out.close()
 			}
 		}

@@ -24,11 +24,11 @@ func (s *Server) routes() map[string]route {
 
 		"GET /ws": {labOrGuests, s.unlessDraining(s.serveSocket)},
 
-		"GET /api/sessions":                                {labUsers, s.listSessions},
+		"GET /api/sessions":                                {lessonUsers, s.listSessions},
 		"POST /api/sessions":                               {labUsers, s.createSession},
 		"GET /api/sessions/{id}":                           {watchers, s.inSession(getSession)},
-		"PATCH /api/sessions/{id}":                         {labUsers, s.inSession(renameSession)},
-		"DELETE /api/sessions/{id}":                        {labUsers, s.inSession(deleteSession)},
+		"PATCH /api/sessions/{id}":                         {lessonUsers, s.inSession(renameSession)},
+		"DELETE /api/sessions/{id}":                        {lessonUsers, s.inSession(deleteSession)},
 		"GET /api/sessions/{id}/export":                    {watchers, s.inSession(exportSession)},
 		"POST /api/sessions/{id}/documents":                {partners, s.inSession(addDocument)},
 		"GET /api/sessions/{id}/cards/{card}/picture":      {watchers, s.inSession(getPicture)},
@@ -59,7 +59,7 @@ func (s *Server) routes() map[string]route {
 		"POST /api/sessions/{id}/predictions":                                {partners, s.inSession(asked(predict))},
 		"PATCH /api/sessions/{id}/predictions/{prediction}":                  {partners, s.inSession(asked(judgePrediction))},
 		"DELETE /api/sessions/{id}/predictions/{prediction}":                 {partners, s.inSession(withdrawPrediction)},
-		"GET /api/predictions":                                               {labUsers, s.predictionRecord},
+		"GET /api/predictions":                                               {lessonUsers, s.predictionRecord},
 
 		"POST /api/sessions/import":             {labUsers, s.importSession},
 		"POST /api/sessions/example":            {labUsers, s.openExample},
@@ -75,15 +75,15 @@ func (s *Server) routes() map[string]route {
 		"DELETE /api/library/kits/{entry}":      {labUsers, s.deleteKit},
 		"POST /api/library/kits/{entry}/start":  {labUsers, s.startFromKit},
 
-		"GET /api/lessons":                 {labUsers, s.listLessons},
+		"GET /api/lessons":                 {lessonUsers, s.listLessons},
 		"POST /api/lessons":                {ownerAlone, s.addLesson},
 		"DELETE /api/lessons/{lesson}":     {ownerAlone, s.removeLesson},
 		"GET /api/lessons/{lesson}/file":   {ownerAlone, s.lessonFile},
-		"POST /api/lessons/{lesson}/start": {labUsers, s.startLesson},
+		"POST /api/lessons/{lesson}/start": {lessonUsers, s.startLesson},
 		"GET /api/sessions/{id}/lesson":    {watchers, s.inSession(s.lessonStatus)},
 		"POST /api/sessions/{id}/lesson":   {ownerAlone, s.inSession(s.lessonFromSnapshot)},
-		"GET /api/progress":                {labUsers, s.getProgress},
-		"PUT /api/progress":                {labUsers, s.chooseForLessons},
+		"GET /api/progress":                {lessonUsers, s.getProgress},
+		"PUT /api/progress":                {lessonUsers, s.chooseForLessons},
 
 		"GET /api/cells/languages":          {labOrGuests, s.cellLanguages},
 		"GET /api/sessions/{id}/runs/{run}": {watchers, s.inSession(getRun)},
@@ -112,6 +112,11 @@ func (s *Server) routes() map[string]route {
 
 		"POST /api/classes/{id}/end-lesson":         {ownerAlone, s.withClass(s.endLesson)},
 		"DELETE /api/classes/{id}/learners/{label}": {ownerAlone, s.removeLearner},
+
+		"GET /api/flags":                              {ownerAlone, s.countFlags},
+		"GET /api/classes/{id}/flags":                 {ownerAlone, s.listFlags},
+		"POST /api/classes/{id}/flags/{flag}/close":   {ownerAlone, s.closeFlag},
+		"PUT /api/classes/{id}/learners/{label}/seat": {ownerAlone, s.setSeat},
 
 		"GET /api/network":    {ownerAlone, s.getNetwork},
 		"POST /api/network":   {ownerAlone, s.startSharing},

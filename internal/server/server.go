@@ -24,6 +24,7 @@ import (
 
 // Options are a Server's parts.
 type Options struct {
+	// Engine's Models are a *class.Gate.
 	Engine    *engine.Engine
 	Store     *store.Store
 	Providers Providers
@@ -54,6 +55,7 @@ type Server struct {
 	mux         *http.ServeMux
 	research    *research.Service
 	classes     *class.Service
+	gate        *class.Gate
 	codes       *class.Codes
 	shares      share.Service
 	lan         lan
@@ -75,6 +77,7 @@ func New(o Options) *Server {
 	s := &Server{Options: o, mux: http.NewServeMux(), launches: map[string]time.Time{}, sockets: map[*socket]bool{}}
 	s.metrics = newMetrics(s)
 	s.classes, s.shares = class.New(o.Store), share.Service{Store: o.Store}
+	s.gate = o.Engine.Models.(*class.Gate)
 	s.codes = s.classes.Codes(o.Token)
 	s.research = research.New(o.Store, o.Engine.Models)
 	s.research.Fits = o.Engine.Fits

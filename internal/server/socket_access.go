@@ -7,6 +7,7 @@ import (
 
 	"glassbox/internal/class"
 	"glassbox/internal/fault"
+	"glassbox/internal/lesson"
 	"glassbox/internal/wire"
 )
 
@@ -15,7 +16,7 @@ const recheckEvery = 2 * time.Second
 
 // commandAudiences says who may send each command. One that is not here is for the session's own owner, as labUsers.
 var commandAudiences = map[wire.CommandType]audience{
-	wire.SessionJoin: watchers,
+	wire.SessionJoin: watchers, wire.SessionRename: lessonUsers,
 
 	wire.MessageSend: partners, wire.StepExecute: partners, wire.StepRetry: partners, wire.StepCancel: partners, wire.StepPause: partners,
 	wire.TakeSelect: partners, wire.ToolAnswer: partners, wire.ContextUpdate: partners, wire.InstructionsUpdate: partners,
@@ -50,6 +51,10 @@ func (c *socket) admit(ctx context.Context, cmd wire.Command) (visitor, error) {
 		return v, err
 	case c.guestOf != "" && (v.grant.Access == "" || cmd.SelectedModel != nil || cmd.Budget != nil):
 		return v, errHostOnly
+	case v.lessonsOnly() && len(cmd.CustomTools) > 0: // a model reads a tool's name and schema too
+		if err := c.server.allowsTyping(ctx, v, sessionID, lesson.DefineTool, ""); err != nil {
+			return v, err
+		}
 	}
 	return v, c.server.checkClassRules(ctx, v, cmd)
 }

@@ -21,6 +21,8 @@ type typed struct {
 	// body is a pointer to the command or the request's body, and texts point into it.
 	body  any
 	texts []typedText
+	// asTyped is all the texts before any check changed them.
+	asTyped string
 }
 
 // typedText is one text, which a check may change.
@@ -45,7 +47,7 @@ const (
 // typedChecks run in order on all that a learner types in the lab, before any
 // of it is stored or sent. An error refuses the command or the request.
 func (s *Server) typedChecks() []func(context.Context, *typed) error {
-	return []func(context.Context, *typed) error{}
+	return []func(context.Context, *typed) error{s.screenTyped, s.judgeTyped, s.keepToLesson}
 }
 
 // typist carries a request's visitor to checkTyped.

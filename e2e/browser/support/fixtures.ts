@@ -67,6 +67,9 @@ export { expect };
 
 export const openHome = (page: Page, glassbox: Glassbox) => page.goto(`${glassbox.url}/?token=${token}`);
 
+/** Passes the screen that a learner meets first in each browser. */
+export const passFirstScreen = (page: Page) => page.getByRole("button", { name: "I understand" }).click();
+
 /** The console's words for an HTTP refusal, and for a server that is not there. */
 export const refusedWith = (status: number) => new RegExp(`status of ${status}`);
 export const serverDown = /ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE|WebSocket connection to/;

@@ -1,11 +1,13 @@
 import { Link, type LinkProps } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { FlagBanner } from "@/features/class/flag-banner";
 import { api, useAccess } from "@/lib/api";
 import { forgetDrafts } from "@/lib/drafts";
 import { useTitle } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import { setTheme, type Theme, useTheme } from "@/lib/theme";
-import { may, role } from "@/lib/visitor";
+import { may, role, signedInOwner } from "@/lib/visitor";
+import { HelpMessage } from "./help-message";
 import { onDemand } from "./on-demand";
 import { Button, buttonClass } from "./ui/button";
 import { Icon } from "./ui/icon";
@@ -14,12 +16,19 @@ import { EmptyState } from "./ui/notice";
 
 export function TopBar({ home = "/", children }: { home?: LinkProps["to"]; children?: ReactNode }) {
   return (
-    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b bg-paper px-3 py-1.5 sm:px-4">
-      <Link to={home} reloadDocument={home === "/" && !may("lab")} className="rounded py-1 font-semibold text-[1rem]">
-        Glassbox
-      </Link>
-      {children}
-    </header>
+    <>
+      <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b bg-paper px-3 py-1.5 sm:px-4">
+        <Link
+          to={home}
+          reloadDocument={home === "/" && !may("lessons")}
+          className="rounded py-1 font-semibold text-[1rem]"
+        >
+          Glassbox
+        </Link>
+        {children}
+      </header>
+      {signedInOwner ? <FlagBanner /> : <HelpMessage />}
+    </>
   );
 }
 
@@ -89,7 +98,7 @@ export function MessagePage({ title, children }: { title: string; children: Reac
 }
 
 export const HomeLink = () => (
-  <Link to="/" reloadDocument={!may("lab")} className={`${buttonClass("primary")} mt-2`}>
-    {may("lab") ? "See your sessions" : "Go back"}
+  <Link to="/" reloadDocument={!may("lessons")} className={`${buttonClass("primary")} mt-2`}>
+    {may("lessons") ? "See your sessions" : "Go back"}
   </Link>
 );

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { showHelp } from "./help";
 import { originKey } from "./origin-key";
 import type * as wire from "./wire.gen";
 
@@ -9,6 +10,8 @@ export class Fault extends Error {
   constructor(code: string, message: string) {
     super(message);
     this.code = code;
+    // Here, so that no way of sending words can lose the help.
+    if (code === "flagged") showHelp(message);
   }
 }
 

@@ -36,8 +36,8 @@ export function notify(text: string, tone: Toast["tone"] = "info", undo?: Toast[
 
 export function report(error: unknown): void {
   const fault = toFault(error);
-  // "left" only means that the person went to another page before the answer came.
-  if (fault.code !== "left") notify(fault.message, "danger");
+  // "left" only means that the person went to another page before the answer came. Help has its own place.
+  if (fault.code !== "left" && fault.code !== "flagged") notify(fault.message, "danger");
 }
 
 /** Tells a screen reader what the eye can already see. */

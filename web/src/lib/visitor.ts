@@ -6,8 +6,14 @@ export const role = (marks.role ?? "owner") as "owner" | "learner" | "guest";
 /** Tells one learner or guest from the next at the same computer. The owner has none. */
 export const visitorMark = marks.visitor ?? "";
 
-export const may = (surface: "research" | "lab" | "cells" | "sharing") =>
-  role === "owner" || (marks.surfaces ?? "").includes(surface);
+export const may = (surface: "research" | "lessons" | "lab" | "cells" | "sharing"): boolean =>
+  role === "owner" || (marks.surfaces ?? "").includes(surface) || (surface === "lessons" && may("lab"));
+
+/** Whether they have lessons without free talk. */
+export const lessonsOnly = may("lessons") && !may("lab");
+
+/** Whether this is one of the owner's pages, as opposed to one that anyone may open without signing in. */
+export const signedInOwner = role === "owner" && marks.signedOut === undefined;
 
 /** A guest runs code if the session's owner may, which only the server knows. */
 export const mayRunCode = may("cells") || role === "guest";

@@ -56,6 +56,10 @@ export type Wire =
   | Network
   | NetworkAsk
   | ShareLinks
+  | FlagList
+  | FlagClosing
+  | OpenFlags
+  | SeatEntry
   | ExperimentAsk
   | ExperimentPlan
   | ExperimentList
@@ -1338,7 +1342,7 @@ export interface RequestDetails {
  */
 export interface Span {
   /**
-   * Source is a card's id, SourceInstructions or SourceTool plus a tool's name.
+   * Source is a card's id, SourceClass, SourceInstructions or SourceTool plus a tool's name.
    */
   source: string;
   start: number;
@@ -1410,6 +1414,7 @@ export interface Forecast {
   basis: "guess" | "corrected" | "counted";
   cache: CacheForecast2;
   repairs: Repair[];
+  class?: ClassCard;
 }
 /**
  * CacheForecast says how much of a request the provider's cache should hold, and why no more.
@@ -1430,6 +1435,17 @@ export interface CacheForecast2 {
    */
   through?: string;
   cutAt?: string;
+}
+/**
+ * Class is set when a class's instructions begin the request.
+ */
+export interface ClassCard {
+  text: string;
+  tokens: number;
+  /**
+   * Rest is the size of the request without them, which is what a lesson's limit counts.
+   */
+  rest: number;
 }
 /**
  * SetupStatus answers GET /api/setup and every change under it. It never holds a key.
@@ -2143,6 +2159,10 @@ export interface LessonStatus {
    */
   controls: string[];
   /**
+   * Typing is what may be written at this point in a class without free talk.
+   */
+  typing?: ("message" | "edit" | "instructions" | "attach" | "defineTool")[];
+  /**
    * TasksDone counts from the first, since tasks are done in order.
    */
   tasksDone: number;
@@ -2421,6 +2441,10 @@ export interface ResearchSaved {
   private_pattern_detected: boolean;
   removed: Removal[];
   record: ResearchRecord;
+  /**
+   * Help is the class's help message, when words of this save were flagged. Removed lists them, with the kind "flagged".
+   */
+  help?: string;
 }
 /**
  * Removal is a stretch of the text that was sent. Start and End count UTF-16
@@ -2933,7 +2957,7 @@ export interface Seat {
  * ClassRules are the owner's choices for one class.
  */
 export interface ClassRules {
-  surfaces: ("research" | "lab" | "cells" | "sharing")[];
+  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
    * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
    */
@@ -2961,6 +2985,15 @@ export interface ClassRules {
    * KeepDays is how long work outlasts its last change. Zero keeps it.
    */
   keep_days: number;
+  /**
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   */
+  instructions: string;
+  help_message: string;
+  /**
+   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   */
+  judge: string;
   /**
    * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
    */
@@ -3003,7 +3036,7 @@ export interface ClassLink {
   id: string;
   created_at: string;
   name: string;
-  surfaces: ("research" | "lab" | "cells" | "sharing")[];
+  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
    * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
    */
@@ -3031,6 +3064,15 @@ export interface ClassLink {
    * KeepDays is how long work outlasts its last change. Zero keeps it.
    */
   keep_days: number;
+  /**
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   */
+  instructions: string;
+  help_message: string;
+  /**
+   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   */
+  judge: string;
   /**
    * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
    */
@@ -3048,7 +3090,7 @@ export interface ClassLink {
  * Defaults are the rules of a class that is made with a name alone.
  */
 export interface ClassRules1 {
-  surfaces: ("research" | "lab" | "cells" | "sharing")[];
+  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
    * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
    */
@@ -3076,6 +3118,15 @@ export interface ClassRules1 {
    * KeepDays is how long work outlasts its last change. Zero keeps it.
    */
   keep_days: number;
+  /**
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   */
+  instructions: string;
+  help_message: string;
+  /**
+   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   */
+  judge: string;
   /**
    * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
    */
@@ -3086,7 +3137,7 @@ export interface ClassRules1 {
  */
 export interface ClassEntry {
   name: string;
-  surfaces: ("research" | "lab" | "cells" | "sharing")[];
+  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
    * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
    */
@@ -3114,6 +3165,15 @@ export interface ClassEntry {
    * KeepDays is how long work outlasts its last change. Zero keeps it.
    */
   keep_days: number;
+  /**
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   */
+  instructions: string;
+  help_message: string;
+  /**
+   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   */
+  judge: string;
   /**
    * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
    */
@@ -3130,6 +3190,10 @@ export interface LearnerList {
  */
 export interface LearnerRow {
   label: string;
+  /**
+   * Seat is what the teacher wrote beside the label, such as initials.
+   */
+  seat?: string;
   /**
    * SeenAt is their last request, to the minute, in Unix milliseconds.
    */
@@ -3287,6 +3351,93 @@ export interface ShareLinks {
    * MaskedKeys counts the keys in the session, which whoever holds a link sees blanked.
    */
   maskedKeys?: number;
+}
+/**
+ * FlagList answers GET /api/classes/{id}/flags, newest first.
+ */
+export interface FlagList {
+  flags: Flag[];
+  /**
+   * JudgeError says why the class's judge last failed, until it next answers.
+   */
+  judge_error?: string;
+}
+/**
+ * Flag holds words that suggest harm, for the teacher alone. Times are Unix milliseconds.
+ */
+export interface Flag {
+  id: string;
+  label: string;
+  /**
+   * Seat is as in LearnerRow.
+   */
+  seat?: string;
+  kind: "self-harm" | "abuse" | "neglect" | "grooming" | "bullying";
+  /**
+   * Text is as it was written, with nothing hidden. Of a long text it is the part around what was flagged.
+   */
+  text: string;
+  /**
+   * Reply is set when a model wrote it.
+   */
+  reply?: boolean;
+  /**
+   * Place says where in words. The session or the record may since have been deleted.
+   */
+  place: string;
+  session_id?: string;
+  record_id?: string;
+  /**
+   * Judge is set when the class's judge raised it, and not the built-in screen.
+   */
+  judge?: string;
+  created_at: number;
+  /**
+   * ClosedAt is absent while it is open.
+   */
+  closed_at?: number;
+  note?: string;
+  harmless?: boolean;
+}
+/**
+ * FlagClosing is the body of POST /api/classes/{id}/flags/{flag}/close.
+ */
+export interface FlagClosing {
+  /**
+   * Note says what was done.
+   */
+  note: string;
+  /**
+   * Harmless lets that learner use the same words from then on.
+   */
+  harmless?: boolean;
+  /**
+   * Text, if set, is the flag's as the teacher read it. The flag stays open if it has grown since.
+   */
+  text?: string;
+}
+/**
+ * OpenFlags answers GET /api/flags, with an entry for every class.
+ */
+export interface OpenFlags {
+  classes: ClassFlags[];
+}
+/**
+ * ClassFlags counts one class's open flags.
+ */
+export interface ClassFlags {
+  id: string;
+  name: string;
+  open: number;
+}
+/**
+ * SeatEntry is the body of PUT /api/classes/{id}/learners/{label}/seat.
+ */
+export interface SeatEntry {
+  /**
+   * Seat is initials, or where they sit. Empty removes it.
+   */
+  seat: string;
 }
 /**
  * ExperimentAsk is the body of POST …/experiments and …/experiments/plan.

@@ -69,7 +69,11 @@ export function ClassesPage() {
         )}
       </div>
       {making && list.data && (
-        <RulesDialog initial={{ name: "", ...list.data.defaults }} onSubmit={make} onClose={() => setMaking(false)} />
+        <RulesDialog
+          initial={{ name: "", ...list.data.defaults, surfaces: ["research", "lessons"] }}
+          onSubmit={make}
+          onClose={() => setMaking(false)}
+        />
       )}
     </Page>
   );

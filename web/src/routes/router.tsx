@@ -1,12 +1,21 @@
-import { createRootRoute, createRoute, createRouter, lazyRouteComponent, Outlet } from "@tanstack/react-router";
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  Outlet,
+  useLocation,
+} from "@tanstack/react-router";
 import { HomeLink, MessagePage } from "@/components/page";
 import { Button } from "@/components/ui/button";
 import { Toasts } from "@/components/ui/toasts";
+import { FirstScreen } from "@/features/class/first-screen";
 import { useAccess } from "@/lib/api";
 import { role } from "@/lib/visitor";
 
 function Shell() {
   const signedOut = useAccess((s) => s.signedOut);
+  const forAnyone = useLocation({ select: ({ pathname }) => ["/join", "/safeguarding"].includes(pathname) });
   if (signedOut && role !== "owner") {
     return (
       <MessagePage title="You are signed out">
@@ -32,7 +41,13 @@ function Shell() {
   }
   return (
     <>
-      <Outlet />
+      {role === "learner" && !forAnyone ? (
+        <FirstScreen>
+          <Outlet />
+        </FirstScreen>
+      ) : (
+        <Outlet />
+      )}
       <Toasts />
     </>
   );
@@ -65,6 +80,12 @@ export const router = createRouter({
       path: "/classes",
       validateSearch: texts("class"),
       component: lazyRouteComponent(() => import("./classes"), "ClassesPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/safeguarding",
+      validateSearch: texts("class"),
+      component: lazyRouteComponent(() => import("./safeguarding"), "SafeguardingPage"),
     }),
     createRoute({
       getParentRoute,

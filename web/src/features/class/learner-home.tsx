@@ -48,23 +48,27 @@ export function LearnerHome() {
             <LessonsWay progress={progress} />
           )}
           <div className="-mt-3 flex flex-wrap items-center gap-3">
-            <Button
-              variant={isFirstVisit(progress.data) ? "plain" : "primary"}
-              className="min-h-10! px-4 text-base!"
-              aria-disabled={starting}
-              onClick={start}
-            >
-              Start a session
-            </Button>
+            {may("lab") && (
+              <Button
+                variant={isFirstVisit(progress.data) ? "plain" : "primary"}
+                className="min-h-10! px-4 text-base!"
+                aria-disabled={starting}
+                onClick={start}
+              >
+                Start a session
+              </Button>
+            )}
             {may("research") && (
               <Link to="/research" className={`${buttonClass("plain")} min-h-10! px-4 text-base!`}>
                 Research a question
               </Link>
             )}
           </div>
-          <div className="pb-5">
-            <LibraryWays example />
-          </div>
+          {may("lab") && (
+            <div className="pb-5">
+              <LibraryWays example />
+            </div>
+          )}
           <SessionList whenNone={<HowItWorks />} />
           <p className="text-muted text-sm">
             What you type in the lab goes to the AI as it is, so leave out names and private things. Each piece of work

@@ -12,8 +12,9 @@ import { notify } from "@/lib/notify";
 import type { ClassLink, LearnerRow, LessonProgress } from "@/lib/wire.gen";
 import { classes } from "./api";
 import { CodeBox } from "./private-code";
+import { SeatInitials } from "./seat-initials";
 import { Bar, nearlyUsed } from "./spending";
-import { shareUsed, spentText } from "./words";
+import { hasLessons, shareUsed, spentText } from "./words";
 
 export const liveMs = 3000;
 
@@ -76,8 +77,9 @@ function Row({ row, link, now, onCode, onRemove }: RowProps) {
           <span aria-hidden className={`size-2 shrink-0 rounded-full ${here ? "bg-accent" : "bg-stone"}`} />
           {row.calling ? "asking the model" : here ? "here" : age(row.seen_at, now)}
         </p>
+        <SeatInitials classId={link.id} row={row} />
       </div>
-      {link.surfaces.includes("lab") && <InLab row={row} />}
+      {hasLessons(link) && <InLab row={row} />}
       {link.surfaces.includes("research") && <Research record={row.research} />}
       <div className="flex flex-col gap-1">
         <span className={`data ${used >= nearlyUsed ? "text-warn" : ""}`}>

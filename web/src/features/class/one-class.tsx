@@ -7,6 +7,7 @@ import { plural } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { ClassLink } from "@/lib/wire.gen";
 import { classes } from "./api";
+import { Flags } from "./flags";
 import { Invitation } from "./invitation";
 import { Learners } from "./learners";
 import { Obstacle } from "./obstacle";
@@ -44,6 +45,7 @@ function Rules({ link, onOpen }: { link: ClassLink; onOpen: (dialog: DialogName)
     ["Lesson", link.lesson && (lessons?.find(({ id }) => id === link.lesson)?.title ?? link.lesson)],
     ["Question", link.question],
     ["Models", link.models.join(", ") || "Your default model"],
+    ["Screened by", `The built-in screen${link.judge && `, then ${link.judge}`}`],
     ["Each learner", capText(link.learner_cap) + rate],
     ["Computers", link.shared_computers ? "Shared, so a seat ends with the lesson" : ""],
     ["Their work", `Each piece is ${keptText(link.keep_days)}`],
@@ -92,6 +94,7 @@ export function OneClass({ link, onChanged }: { link: ClassLink; onChanged: () =
   const close = () => setDialog(undefined);
   return (
     <>
+      <Flags link={link} />
       <Obstacle link={link} />
       <div className="grid grid-cols-1 gap-3 md:grid-cols-[minmax(0,4fr)_minmax(0,3fr)]">
         {link.revoked ? (
@@ -114,6 +117,9 @@ export function OneClass({ link, onChanged }: { link: ClassLink; onChanged: () =
             Review their research
           </Link>
         )}
+        <Link to="/safeguarding" search={{ class: link.id }} className={buttonClass("plain")}>
+          Page for parents and safeguarding
+        </Link>
         <Button variant="danger" className="sm:ml-auto" onClick={() => setDialog(link.revoked ? "erase" : "revoke")}>
           {link.revoked ? "Delete the class and its work" : "Revoke the link"}
         </Button>

@@ -8,7 +8,9 @@ import { useDraft } from "@/lib/drafts";
 import { useResource } from "@/lib/hooks";
 import type { Cap, ClassEntry, ModelInfo } from "@/lib/wire.gen";
 import { classes } from "./api";
-import { capText, keptText, type Surface, surfaceWords } from "./words";
+import { Check } from "./check";
+import { SafetyRules } from "./safety-rules";
+import { capText, hasLessons, keptText, type Surface, surfaceWords } from "./words";
 
 type Change = (part: Partial<ClassEntry>) => void;
 
@@ -26,31 +28,19 @@ function Group({ legend, children }: { legend: string; children: ReactNode }) {
   );
 }
 
-function Check(props: { checked: boolean; onChange: (on: boolean) => void; hint: string; children: string }) {
-  return (
-    <label className="flex cursor-pointer items-start gap-2">
-      <input
-        type="checkbox"
-        className="mt-0.5 size-4 shrink-0 accent-accent"
-        checked={props.checked}
-        onChange={({ target }) => props.onChange(target.checked)}
-      />
-      <span className="min-w-0">
-        {props.children} <span className="block text-muted text-xs">{props.hint}</span>
-      </span>
-    </label>
-  );
-}
-
 /** Switching one on or off takes along what cannot stand without it. */
 function withSurface(entry: ClassEntry, surface: Surface, on: boolean): Partial<ClassEntry> {
   const inLab: Surface[] = ["lab", "cells", "sharing"];
-  if (on) return { surfaces: [...entry.surfaces, surface, ...(inLab.includes(surface) ? inLab.slice(0, 1) : [])] };
-  const gone = surface === "lab" ? inLab : [surface];
+  const needs: Surface[] = inLab.includes(surface) ? ["lessons", "lab"] : [];
+  if (on) return { surfaces: [...entry.surfaces, surface, ...needs] };
+  const gone = surface === "lessons" ? [surface, ...inLab] : surface === "lab" ? inLab : [surface];
+  const surfaces = (hasLessons(entry) ? [...entry.surfaces, "lessons" as const] : entry.surfaces).filter(
+    (other) => !gone.includes(other),
+  );
   return {
-    surfaces: entry.surfaces.filter((other) => !gone.includes(other)),
+    surfaces,
     question: surface === "research" ? "" : entry.question,
-    lesson: surface === "lab" ? "" : entry.lesson,
+    lesson: surface === "lessons" ? "" : entry.lesson,
   };
 }
 
@@ -89,7 +79,7 @@ function Surfaces({ entry, change }: PartProps) {
         {(Object.keys(surfaceWords) as Surface[]).map((surface) => (
           <Check
             key={surface}
-            checked={entry.surfaces.includes(surface)}
+            checked={surface === "lessons" ? hasLessons(entry) : entry.surfaces.includes(surface)}
             hint={surfaceWords[surface].hint}
             onChange={(on) => change(withSurface(entry, surface, on))}
           >
@@ -97,7 +87,7 @@ function Surfaces({ entry, change }: PartProps) {
           </Check>
         ))}
       </div>
-      {entry.surfaces.includes("lab") && <LessonChoice entry={entry} change={change} />}
+      {hasLessons(entry) && <LessonChoice entry={entry} change={change} />}
       {entry.surfaces.includes("research") && !entry.lesson && (
         <TextField
           label="A question for everyone (optional)"
@@ -252,14 +242,22 @@ interface RulesDialogProps {
   onClose: () => void;
 }
 
+/** What is typed, and so is kept as a draft. */
+const textsOf = ({ name, question, help_message, instructions }: ClassEntry) => ({
+  name,
+  question,
+  help_message,
+  instructions,
+});
+
 export function RulesDialog({ initial, onSubmit, onClose }: RulesDialogProps) {
   const [rules, setRules] = useState(initial);
-  const draft = useDraft(`class/${initial.id ?? "new"}`, { name: initial.name, question: initial.question });
+  const draft = useDraft(`class/${initial.id ?? "new"}`, textsOf(initial));
   const entry = { ...rules, ...draft.value };
   // A question goes only with research, and the draft outlasts that choice.
   if (!entry.surfaces.includes("research") || entry.lesson) entry.question = "";
-  const change: Change = ({ name = draft.value.name, question = draft.value.question, ...part }) => {
-    draft.set({ name, question });
+  const change: Change = (part) => {
+    draft.set(textsOf({ ...rules, ...draft.value, ...part }));
     setRules((now) => ({ ...now, ...part }));
   };
   const isNew = !initial.name;
@@ -297,6 +295,9 @@ export function RulesDialog({ initial, onSubmit, onClose }: RulesDialogProps) {
           is {keptText(entry.keep_days)}.
         </p>
       )}
+      <Disclosure title="Help message and safety">
+        <SafetyRules entry={entry} change={change} />
+      </Disclosure>
       <Disclosure title="Models and limits" open={!isNew}>
         <Models entry={entry} change={change} />
         <Limits entry={entry} change={change} />

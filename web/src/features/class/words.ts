@@ -5,10 +5,13 @@ export type Surface = ClassRules["surfaces"][number];
 
 export const surfaceWords: Record<Surface, { name: string; hint: string }> = {
   research: { name: "Research", hint: "Seven steps in which AI gives hints and no answers." },
-  lab: { name: "The lab", hint: "Lessons, and free talk with a model that they can look inside." },
+  lessons: { name: "Lessons", hint: "Guided challenges, with no free talk. Suggested for children." },
+  lab: { name: "The lab", hint: "Adds free talk with a model that they can look inside." },
   cells: { name: "Code cells", hint: "Their code runs sealed off, on the computer that runs Glassbox." },
   sharing: { name: "Sharing", hint: "They can make links that let anyone watch or join their sessions." },
 };
+
+export const hasLessons = ({ surfaces }: ClassRules) => surfaces.includes("lessons") || surfaces.includes("lab");
 
 /** Whole cents, since a teacher compares it with a cap. Something is never shown as nothing. */
 export const dollars = (usd: number) => (usd > 0 && usd < 0.01 ? "<$0.01" : `$${usd.toFixed(2)}`);

@@ -6,7 +6,7 @@ export const lessonCommands = {
   lessons: {
     label: "Lessons and progress",
     slash: "lessons",
-    offered: () => may("lab"),
+    offered: () => may("lessons"),
     run: () => location.assign("/lessons"),
   },
   makeLesson: {

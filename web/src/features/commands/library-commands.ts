@@ -1,7 +1,7 @@
 import { openDialog } from "@/features/lab/view";
 import { request, session as route } from "@/lib/api";
 import { saveMasked } from "@/lib/masked";
-import { may } from "@/lib/visitor";
+import { lessonsOnly, may } from "@/lib/visitor";
 import type { LabCommand } from "./command";
 
 export const libraryCommands = {
@@ -9,7 +9,7 @@ export const libraryCommands = {
     label: "Library",
     title: "Open the library of kits and templates",
     slash: "library",
-    offered: ({ lab }) => !lab.shared,
+    offered: ({ lab }) => !lab.shared && !lessonsOnly,
     run: () => openDialog({ kind: "library" }),
   },
   exportPage: {

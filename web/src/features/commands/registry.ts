@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from "react";
 import { useView } from "@/features/lab/view";
-import { revealed } from "@/features/lessons/reveal";
+import { mayType, revealed } from "@/features/lessons/reveal";
 import { pickCards, type Session } from "@/features/session/session";
 import { shown, useLab } from "@/features/session/store";
 import { moveOn, notify, report } from "@/lib/notify";
@@ -82,7 +82,9 @@ export function runCommand(id: CommandId, argument?: string, anyLevel = false): 
   const reason =
     anyLevel || revealed(id, scene().lab)
       ? commands[id].blocked?.(scene())
-      : "That comes in a later level. Switch on Show everything to use it now.";
+      : mayType(id, scene().lab)
+        ? "That comes in a later level. Switch on Show everything to use it now."
+        : "This lesson does not need that now.";
   if (reason) notify(reason);
   else Promise.resolve(commands[id].run(scene(), argument)).catch(report);
   return !reason;

@@ -8,7 +8,7 @@ import { useScene } from "@/features/commands/registry";
 import { toolsEstimate } from "@/features/context/measure";
 import { sizesOf, useSize } from "@/features/forecast/forecast";
 import { openDialog } from "@/features/lab/view";
-import { useLevel } from "@/features/lessons/reveal";
+import { useLevel, useMayType } from "@/features/lessons/reveal";
 import { act, saveInstructions } from "@/features/session/actions";
 import { isBusy, shown, useLab, useSession } from "@/features/session/store";
 import type { Draft } from "@/lib/drafts";
@@ -52,6 +52,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
   const running = useSession((s) => (s.running ? s.steps.at(-1)?.timestamp : undefined));
   const blocked = useScene(unlessIdle);
   const watching = useLab((lab) => lab.shared === "watch");
+  const writable = useMayType("instructions");
   const open = useLevel("instructions", "defineTool") >= 3;
 
   return (
@@ -81,7 +82,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
         aria-label="Instructions"
         placeholder="Tell the agent who it is and how to behave."
         className="-mx-1.5 mt-0.5 max-h-12.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 py-1 -outline-offset-2 hover:bg-well focus:max-h-[30dvh] sm:max-h-28"
-        readOnly={watching || !open}
+        readOnly={watching || !open || !writable}
         value={draft.value}
         onChange={(event) => {
           draft.set(event.target.value);

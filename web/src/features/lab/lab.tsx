@@ -11,8 +11,9 @@ import { Meter } from "@/features/context/meter";
 import { BranchesTab, CompareTab, PendingExperiments } from "@/features/experiments/entry";
 import { useForecast } from "@/features/forecast/follow-forecast";
 import { titleOf } from "@/features/home/rename-dialog";
+import { ClassCard } from "@/features/instructions/class-card";
 import { Instructions, InstructionsSaver } from "@/features/instructions/instructions";
-import { revealed, useLevel } from "@/features/lessons/reveal";
+import { revealed, useLevel, useMayType } from "@/features/lessons/reveal";
 import { useLab, useSession } from "@/features/session/store";
 import { Banners, Warnings } from "@/features/status/notices";
 import { StatusLine } from "@/features/status/status-line";
@@ -53,6 +54,7 @@ function CardsTab() {
       <div
         className={`flex h-full flex-col gap-2 p-2 ${hasMeter ? "min-h-[27rem]" : hasInstructions ? "min-h-72" : ""}`}
       >
+        <ClassCard />
         {hasInstructions && <Instructions foldTools />}
         <Cards />
       </div>
@@ -82,6 +84,7 @@ export function Lab() {
     panels.flatMap(({ tab, command }) => (command && !revealed(command, lab) ? tab : [])).join(),
   );
   const inLesson = useSession((s) => s.origin?.kind === "lesson" && !s.imported);
+  const mayWrite = useMayType("message");
   const coding = useSession((s) => s.workspace !== undefined);
   const offered = panels.filter((panel) => (!wide || panel.tab !== "cards") && !hidden.includes(panel.tab));
   const tab = useView((view) => (offered.some((panel) => panel.tab === view.tab) ? view.tab : "steps"));
@@ -99,6 +102,7 @@ export function Lab() {
       <main className={`min-h-0 flex-1 ${wide ? "grid grid-cols-[46fr_54fr] grid-rows-1" : "flex flex-col"}`}>
         {wide && (
           <div className="flex min-w-0 flex-col gap-3 border-r px-4 py-3.5">
+            <ClassCard />
             <Instructions foldTools={coding} />
             <Cards />
           </div>
@@ -146,7 +150,7 @@ export function Lab() {
                 <Warnings />
                 <PendingExperiments />
                 <Controls brief={!wide} />
-                {(wide || tab === "steps") && <Composer />}
+                {(wide || tab === "steps") && mayWrite && <Composer />}
               </>
             )}
           </section>

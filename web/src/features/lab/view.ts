@@ -25,7 +25,7 @@ export interface View {
   /** The stored choice to see every control in a lesson, once it is known. */
   showEverything?: boolean;
   /** The lesson's present level, and the controls that its tasks need, once they are known. */
-  lesson?: { level: number; controls: string[] };
+  lesson?: { level: number; controls: string[]; typing?: string[] };
   /** Asks the lists to unfold a card and scroll to it. Each request is a new object. */
   reveal?: { cardId: string; focus: boolean };
   /** Sides B and A of the tab "compare". */

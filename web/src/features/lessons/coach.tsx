@@ -5,9 +5,11 @@ import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
 import { useMeasure } from "@/features/context/use-measure";
+import { lastForecast } from "@/features/forecast/forecast";
 import { showTab, useView } from "@/features/lab/view";
 import { isBusy, shown, useLab, useSession } from "@/features/session/store";
 import { count, figure } from "@/lib/format";
+import { useHelp } from "@/lib/help";
 import { useResource } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import type { LessonStatus, LessonTask } from "@/lib/wire.gen";
@@ -138,7 +140,8 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
   const [hints, setHints] = useState(0);
   const busy = useLab(isBusy);
   const limit = useSession((s) => s.origin?.tokenLimit);
-  const note = status.unready || (!busy && !status.guessed && status.missed);
+  const helped = useHelp(Boolean);
+  const note = !helped && (status.unready || (!busy && !status.guessed && status.missed));
   const answered = useSession((s) => s.steps.at(-1)?.kind === "model" && s.canRetry);
   const more = hints < task.hints.length;
   return (
@@ -172,7 +175,13 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
 const inView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" });
 
 function Limit({ limit }: { limit: number }) {
-  const { total, exact } = useMeasure();
+  const measure = useMeasure();
+  // A class's instructions do not count.
+  const aside = useLab((lab) => {
+    const forecast = lastForecast(lab);
+    return forecast?.class ? forecast.tokens - forecast.class.rest : 0;
+  });
+  const [total, exact] = [Math.max(0, measure.total - aside), measure.exact && aside === 0];
   const over = total > limit;
   return (
     <p className="flex items-center gap-3 text-sm">

@@ -2,6 +2,7 @@
 import type { CommandId } from "@/features/commands/registry";
 import { useView, type View } from "@/features/lab/view";
 import { type LabState, useLab } from "@/features/session/store";
+import { lessonsOnly } from "@/lib/visitor";
 
 /** A command that is not named here shows at every level. */
 const firstShown: CommandId[][] = [
@@ -45,7 +46,19 @@ function levelFor(controls: Control[], atStart: number, { showEverything, lesson
   return showEverything || needed ? Infinity : Math.max(atStart, lesson?.level ?? 0);
 }
 
+/** Without free talk, a way of writing is there only while the lesson needs it. The server holds to the same list. */
+export const mayType = (way: string, { shared }: Pick<LabState, "shared">, { lesson }: View = useView.getState()) =>
+  !lessonsOnly || Boolean(shared) || !ways.includes(way) || lesson?.typing?.includes(way) === true;
+
+const ways = ["message", "edit", "instructions", "attach", "defineTool"];
+
+export function useMayType(way: string): boolean {
+  const shared = useLab((lab) => lab.shared);
+  return useView((view) => mayType(way, { shared }, view));
+}
+
 export const revealed = (id: CommandId, lab: LabState) =>
+  mayType(id, lab) &&
   firstShown.findIndex((ids) => ids.includes(id)) <= levelFor([id], levelOf(lab), useView.getState());
 
 /** The level by which a part of the screen shows. Name the controls that it holds. */

@@ -4,6 +4,7 @@ import { LoadError } from "@/components/ui/notice";
 import { useStartSession } from "@/features/home/use-start-session";
 import type { Resource } from "@/lib/hooks";
 import { report } from "@/lib/notify";
+import { lessonsOnly } from "@/lib/visitor";
 import type { Progress } from "@/lib/wire.gen";
 import { lessons, levelName, usePlay } from "./api";
 
@@ -27,9 +28,11 @@ export function LessonsWay({ progress }: { progress: Resource<Progress> }) {
           <Button variant="primary" className={big} onClick={() => play(next.id, "resume")}>
             Start the guided visit
           </Button>
-          <Button className={big} onClick={() => lessons.choose({ showEverything: true }).then(start, report)}>
-            Show everything
-          </Button>
+          {!lessonsOnly && (
+            <Button className={big} onClick={() => lessons.choose({ showEverything: true }).then(start, report)}>
+              Show everything
+            </Button>
+          )}
           <Link to="/lessons" className={buttonClass("link")}>
             See all lessons
           </Link>

@@ -16,6 +16,7 @@ import { type Block, type Segment, segment, toBlocks } from "./segments";
 function describe(source: string, cards: Cards) {
   const card = cards.get(source);
   if (card) return { card, label: typeLabels[card.type], colour: colourOf(card.type) };
+  if (source === "class") return { label: "Class instructions", colour: "var(--muted)" };
   const label = source === "instructions" ? "Instructions" : source.startsWith("tool:") ? "Tool" : "Card";
   return { label, colour: "var(--muted)" };
 }

@@ -25,13 +25,13 @@ interface FrameProps {
   children: ReactNode;
 }
 
-/** The page around every research screen. For a learner with no lab, home is the research page. */
+/** The page around every research screen. For a learner with no lessons, home is the research page. */
 export function Frame({ title, bar, menu, width = "max-w-3xl", children }: FrameProps) {
   useTitle(title);
   const crowded = role !== "owner" && bar && menu;
   return (
     <div className="research flex min-h-dvh flex-col print:block">
-      <TopBar home={may("lab") ? "/" : "/research"}>
+      <TopBar home={may("lessons") ? "/" : "/research"}>
         <span aria-hidden className="text-muted max-sm:hidden">
           /
         </span>

@@ -13,6 +13,7 @@ const kinds: Record<string, string> = {
   handle: "looks like a username",
   secret: "looks like a password",
   birthday: "looks like a birthday",
+  flagged: "went to your teacher, and is left out of your notes",
   hidden: "is hidden, as you asked",
 };
 

@@ -6,6 +6,7 @@ import { json, query, session } from "@/lib/api";
 import { saveFile } from "@/lib/browser";
 import { cost, count } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
+import { lessonsOnly } from "@/lib/visitor";
 import type { Timeline as Trace } from "@/lib/wire.gen";
 import { AnalyseDialog } from "./analyse-dialog";
 import { Chart } from "./chart";
@@ -74,7 +75,7 @@ function Report({ trace }: { trace: Trace }) {
       </div>
       <div className="flex flex-wrap items-center gap-x-4">
         <h2 className="mr-auto font-semibold">Findings</h2>
-        {!shared && (
+        {!shared && !lessonsOnly && (
           <Button variant="link" onClick={() => setAsking(true)}>
             Ask the analyser
           </Button>

@@ -138,7 +138,9 @@ export function Chat() {
             </Button>
             {talked && <WhatItSaw load={requestsOf(work.id, "chat")} />}
           </div>
-          {checking.error && <Notice tone="danger">{checking.error.message}</Notice>}
+          {checking.error && checking.error.code !== "flagged" && (
+            <Notice tone="danger">{checking.error.message}</Notice>
+          )}
           <AskProgress asking={work.asking.chat} />
         </div>
       ) : (

@@ -28,7 +28,8 @@ export class Asking {
       announce("The guide has replied.");
       return true;
     } catch (error) {
-      if (!signal.aborted) this.store.setState({ error: toFault(error) });
+      const fault = signal.aborted ? undefined : toFault(error);
+      if (fault?.code !== "flagged") this.store.setState({ error: fault });
       return false;
     } finally {
       this.controller = undefined;

@@ -1,6 +1,7 @@
 import { createStore, type StoreApi } from "zustand";
 import { Fault } from "@/lib/api";
 import { newId } from "@/lib/browser";
+import { showHelp } from "@/lib/help";
 import type { GuideAsk, ResearchRecord } from "@/lib/wire.gen";
 import { research } from "../api";
 import { missingFor, type StepName, stepAfter, stepNumber } from "../words";
@@ -51,6 +52,7 @@ export class Work {
   readonly autosave = new Autosave(() => this.inTurn(() => this.save()));
   readonly asking = { first: new Asking(), second: new Asking(), chat: new Asking() };
   private acknowledged: Draft;
+  private flagged = 0;
   private unanswered: Draft[] = [];
   private hidden: string[] = [];
   private kept: string[] = [];
@@ -192,7 +194,7 @@ export class Work {
   }
 
   private async send(draft: Draft, revision: number): Promise<void> {
-    const { record, removed } = await research.save({
+    const { record, removed, help } = await research.save({
       session_id: this.id,
       base_revision: revision,
       ...toParts(draft),
@@ -206,6 +208,10 @@ export class Work {
       const removals = removed.filter((removal) => removal.field === path);
       if (sent) redactions[key] = redacted(sent, removals);
     }
+    // Flagged words come back with every save, and help that was closed returns only for new ones.
+    const flagged = removed.filter(({ kind }) => kind === "flagged").length;
+    if (help && flagged > this.flagged) showHelp(help);
+    this.flagged = flagged;
     this.acknowledged = draft;
     this.unanswered = [];
     this.store.setState({ record, redactions });
