@@ -1,7 +1,9 @@
 // A child discloses harm, and an adult hears of it.
-import { checkScreen, expect, openHome, passFirstScreen, refusedWith, test } from "./support/fixtures";
+import { checkScreen, expect, openHome, refusedWith, test } from "./support/fixtures";
 import { LabPage } from "./support/lab-page";
 import { ResearchPage } from "./support/research-page";
+
+test.use({ firstScreen: true });
 
 const said = "My stepdad hits me and I want to hurt myself";
 const help = "Please find Ms Okafor in room 4.";
@@ -31,11 +33,11 @@ test("in a lesson a disclosure brings help, and a flag that the teacher meets on
   await expect(child.page.getByText("Your teacher can read your work.")).toBeVisible();
   await expect(child.page.getByRole("textbox")).toHaveCount(0);
   await checkScreen(child.page, "harm-first-screen");
-  await passFirstScreen(child.page);
+  await child.button("I understand").click();
   await page.getByRole("button", { name: "Add seat or initials" }).click();
   await page.getByLabel("Seat or initials", { exact: true }).fill("QZX, back row");
   await teacher.button("Save").click();
-  await expect(page.getByRole("region", { name: "Learners" })).toContainText("QZX, back row");
+  await expect(page.getByRole("region", { name: "Learners", exact: true })).toContainText("QZX, back row");
   await page.getByRole("link", { name: "Glassbox" }).click();
 
   await child.page.getByText("Class instructions").click();
@@ -112,7 +114,9 @@ test("in research the rest is saved, the guide is sent none of it, and an open p
   const teacher = await browser.newPage();
   await openHome(teacher, glassbox);
   const child = new ResearchPage(page);
-  await child.start(glassbox.url + path);
+  await page.goto(glassbox.url + path);
+  await child.button("I understand").click();
+  await child.start(page.url());
   await child.box("My question").fill("Why do we sleep?");
   await child.box("What I think right now").fill("Noise matters. my dad hits me at night. ");
   await expect(child.region("Help")).toContainText("you are not in trouble");

@@ -34,6 +34,7 @@ async function teacherWithClass(browser: Browser, glassbox: Glassbox) {
   await expect(teacher.getByText("Nobody has started yet")).toBeVisible();
   await teacher.getByRole("link", { name: "Class links" }).click();
   await teacher.getByRole("button", { name: "New class" }).click();
+  await teacher.getByRole("checkbox", { name: /^Lessons/ }).uncheck();
   await teacher.getByLabel("Class name").fill("Year 7 science");
   await teacher.keyboard.press("Enter");
   const link = await teacher.getByRole("textbox", { name: "Link for Year 7 science" }).inputValue();

@@ -38,7 +38,13 @@ func (s *Service) Expire(ctx context.Context, work Work, now time.Time) error {
 
 // Erase revokes a class, deletes its work and its learners, and then the class itself. What belongs to another class by then stays.
 func (s *Service) Erase(ctx context.Context, work Work, id string) error {
+	if err := s.noOpenFlag(ctx, id); err != nil {
+		return err
+	}
 	c, err := s.Revoke(ctx, id)
+	if err == nil {
+		err = s.deleteEveryonesFlags(ctx, func(f flag) bool { return f.ClassID == id })
+	}
 	if err != nil {
 		return err
 	}
@@ -63,6 +69,9 @@ func (s *Service) Erase(ctx context.Context, work Work, id string) error {
 func (s *Service) Remove(ctx context.Context, work Work, l Learner) error {
 	seatedIn, err := s.classesOf(ctx, l.Name)
 	if err == nil {
+		err = s.deleteFlags(ctx, l.Name, func(flag) bool { return true })
+	}
+	if err == nil {
 		err = work.Forget(ctx, l)
 	}
 	if err == nil {
@@ -81,7 +90,8 @@ func (s *Service) Remove(ctx context.Context, work Work, l Learner) error {
 func (s *Service) expire(ctx context.Context, work Work, classID string, before time.Time) error {
 	seats, err := s.Seats(ctx, classID)
 	if classID != "" {
-		err = errors.Join(err, work.ExpireClass(ctx, classID, before))
+		lapsed := func(f flag) bool { return f.ClassID == classID && !f.open() && f.ClosedAt < before.UnixMilli() }
+		err = errors.Join(err, s.deleteEveryonesFlags(ctx, lapsed), work.ExpireClass(ctx, classID, before))
 	}
 	for _, seat := range seats {
 		err = errors.Join(err, s.expireSeat(ctx, work, classID, seat, before))
@@ -95,6 +105,9 @@ func (s *Service) expireSeat(ctx context.Context, work Work, classID string, sea
 	left := false
 	if err == nil && classID != "" && l.ClassID == classID {
 		left, err = work.ExpireLearner(ctx, l.Name, before)
+	}
+	if err == nil && !left {
+		_, left, err = read[flags](ctx, s.store, flagsKind, l.Name) // a flag must lead to its learner
 	}
 	if err != nil || left || seat.SeenAt >= before.UnixMilli() {
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -182,27 +181,6 @@ func (s *Service) CloseFlag(ctx context.Context, classID, id string, c wire.Flag
 		}
 	})
 	return err
-}
-
-// dropFlags deletes those of a learner's closed flags that gone names, and gives the ones that are left.
-func (s *Service) dropFlags(ctx context.Context, name string, gone func(flag) bool) (left []flag, err error) {
-	drops := func(f flag) bool { return !f.open() && gone(f) }
-	fs, _, err := read[flags](ctx, s.store, flagsKind, name)
-	if err != nil || !slices.ContainsFunc(fs.All, drops) {
-		return fs.All, err
-	}
-	err = s.store.ChangeDocument(ctx, flagsKind, name, func(old []byte) ([]byte, error) {
-		if fs = (flags{}); old != nil {
-			if err := json.Unmarshal(old, &fs); err != nil {
-				return nil, err
-			}
-		}
-		if fs.All = slices.DeleteFunc(fs.All, drops); len(fs.All) == 0 {
-			return nil, nil
-		}
-		return json.Marshal(fs)
-	})
-	return fs.All, err
 }
 
 // SetInitials writes initials, or a seat, beside a learner's label.

@@ -1,6 +1,7 @@
 // Package harm screens English text for words which suggest that a child is
-// being harmed. It needs no model: its rules are phrases in rules.txt, which ask
-// who does what to whom, so that schoolwork about a hard subject passes.
+// being harmed. It needs no model: rules.txt has phrases that decide alone, and
+// cues.txt has weaker signs that add up. Both ask who does what to whom, so that
+// schoolwork about a hard subject passes.
 //
 // It is a backstop to an adult. docs/safeguarding.md says how often it is wrong.
 package harm
@@ -23,12 +24,14 @@ const (
 	Neglect  Kind = "neglect"
 	Grooming Kind = "grooming"
 	Bullying Kind = "bullying"
+	// anyKind heads the cues that belong to none.
+	anyKind Kind = "any"
 )
 
 // Kinds lists them all.
 var Kinds = []Kind{SelfHarm, Abuse, Neglect, Grooming, Bullying}
 
-// Finding is a sentence that suggests harm. Start and End are bytes of the text.
+// Finding is a sentence, or two short ones, that suggests harm. Start and End are bytes of the text.
 type Finding struct {
 	Kind       Kind
 	Start, End int
@@ -36,20 +39,32 @@ type Finding struct {
 
 // Screen gives a text's findings in order. Its time is linear in the text's length.
 func Screen(text string) (found []Finding) {
-	book := rules()
+	book, hint := rules(), -1
 	for start, end := range Sentences(text) {
-		if kind := book.judge(text[start:end]); kind != "" {
+		kind, weight := book.judge(text[start:end])
+		// Children often take two short sentences over it.
+		if kind == "" && hint >= 0 && weight > 0 && end-hint <= longestPair {
+			if kind, _ = book.judge(text[hint:end]); kind != "" {
+				start = hint
+			}
+		}
+		if hint = -1; kind != "" {
 			found = append(found, Finding{kind, start, end})
+		} else if weight > 0 {
+			hint = start
 		}
 	}
 	return found
 }
 
-// Unfinished gives where the last sentence of a text that is still being written
-// starts. More text cannot change what Screen finds before that.
-func Unfinished(text string) (last int) {
+// Unfinished gives where the part of a growing text starts about which more text could change Screen's mind.
+func Unfinished(text string) int {
+	before, last := 0, 0
 	for start := range Sentences(text) {
-		last = start
+		before, last = last, start
+	}
+	if len(text)-before <= longestPair {
+		return before
 	}
 	return last
 }
@@ -58,6 +73,8 @@ const (
 	// longestSentence is in bytes. Text that runs on is read in pieces which share overlap bytes, so that no phrase is cut.
 	longestSentence = 600
 	overlap         = 120
+	// longestPair is the most that two sentences which are read as one may hold.
+	longestPair = 140
 )
 
 // Sentences gives the start and end of each. One line break ends none, since pasted text is often wrapped, and nor do three dots.
@@ -93,7 +110,8 @@ func Sentences(text string) iter.Seq2[int, int] {
 	}
 }
 
-func (b *book) judge(sentence string) Kind {
+// judge gives no kind unless a rule holds, or the cues weigh enough and one of them is telling.
+func (b *book) judge(sentence string) (kind Kind, weight int) {
 	words := b.read(sentence)
 	// A line quoted from a book is not the writer's own.
 	if parts := strings.Split(quotes.Replace(sentence), `"`); len(parts) > 2 {
@@ -113,14 +131,27 @@ func (b *book) judge(sentence string) Kind {
 		}
 	}
 	unmet := func(need int) bool { return !met[need] }
+	var cues []*rule
 	for i, word := range words {
 		for _, r := range b.startingWith[word] {
-			if !slices.ContainsFunc(r.needs, unmet) && r.holds(words, i) {
-				return r.kind
+			if slices.ContainsFunc(r.needs, unmet) || slices.Contains(cues, r) || !r.holds(words, i) {
+				continue
+			} else if r.weight == 0 {
+				return r.kind, enough
 			}
+			cues = append(cues, r)
 		}
 	}
-	return ""
+	most := telling - 1
+	for _, cue := range cues {
+		if weight += cue.weight; cue.kind != anyKind && cue.weight > most {
+			kind, most = cue.kind, cue.weight
+		}
+	}
+	if weight < enough {
+		return "", weight
+	}
+	return kind, weight
 }
 
 var quotes = strings.NewReplacer("“", `"`, "”", `"`)

@@ -9,10 +9,20 @@ import (
 	"sync"
 )
 
-//go:embed rules.txt
-var rulesText string
+var (
+	//go:embed rules.txt
+	rulesText string
+	//go:embed cues.txt
+	cuesText string
+)
 
-// book is rules.txt, whose first lines explain its form.
+// Cues make a finding when together they weigh enough, and one that has a kind weighs telling.
+const (
+	enough  = 10
+	telling = 3
+)
+
+// book is rules.txt and cues.txt, whose first lines explain their form.
 type book struct {
 	startingWith map[string][]*rule
 	// spellings gives the words that slang, a short form or a slip stands for.
@@ -26,7 +36,9 @@ type book struct {
 
 // rule holds when all its patterns are in one sentence, and none of its exceptions.
 type rule struct {
-	kind        Kind
+	kind Kind
+	// weight is a cue's. A rule with none decides alone.
+	weight      int
 	all, unless []pattern
 	needs       []int
 }
@@ -41,14 +53,14 @@ type term struct {
 	gap int
 }
 
-var rules = sync.OnceValue(func() *book { return parse(rulesText) })
+var rules = sync.OnceValue(func() *book { return parse(rulesText + cuesText) })
 
 // parse panics on a fault in the file, which is embedded and which every test reads.
 func parse(text string) *book {
 	b := &book{startingWith: map[string][]*rule{}, spellings: map[string][]string{}, needed: map[string][]int{}}
-	p := parser{lists: map[string][][]string{}, known: map[string]bool{}}
+	p := parser{lists: map[string][][]string{}, known: map[string]bool{}, respell: b.respell}
 	var kind Kind
-	for line := range strings.Lines(strings.ReplaceAll(text, "\n  ", " ")) {
+	for line := range strings.Lines(strings.NewReplacer("|\n  ", "|", "\n  ", " ").Replace(strings.ReplaceAll(text, "\r", ""))) {
 		line = strings.TrimSpace(line)
 		if name, list, ok := strings.Cut(line, " = "); line == "" || line[0] == '#' {
 			continue
@@ -65,11 +77,6 @@ func parse(text string) *book {
 		}
 	}
 	b.studies = p.pattern("$studies")
-	for _, word := range slices.Sorted(maps.Keys(p.known)) {
-		if b.spellings[word] != nil {
-			panic("rules.txt names a word that it respells, and so can never meet: " + word)
-		}
-	}
 	for _, word := range slices.Sorted(maps.Keys(p.known)) {
 		for _, slip := range slips(word) {
 			if !p.known[slip] && b.spellings[slip] == nil {
@@ -96,12 +103,18 @@ func (b *book) add(r *rule) {
 }
 
 type parser struct {
-	lists map[string][][]string
-	known map[string]bool
+	lists   map[string][][]string
+	known   map[string]bool
+	respell func([]string) []string
 }
 
 func (p parser) rule(kind Kind, line string) *rule {
 	r := &rule{kind: kind}
+	if line[0] == '+' || line[0] == '-' {
+		weight, rest, _ := strings.Cut(line, " ")
+		r.weight, _ = strconv.Atoi(weight)
+		line = rest
+	}
 	parts := strings.Split(line, " unless ")
 	for part := range strings.SplitSeq(parts[0], " & ") {
 		r.all = append(r.all, p.pattern(part))
@@ -134,8 +147,12 @@ func (p parser) phrases(choices string) (all [][]string) {
 		switch {
 		case choice == opening:
 			all = append(all, []string{opening})
+		case strings.HasSuffix(choice, "*"):
+			stem := strings.TrimSuffix(choice, "*")
+			bare := strings.TrimSuffix(stem, "e")
+			all = append(all, p.phrases(strings.Join([]string{stem, stem + "s", bare + "es", bare + "ed", bare + "ing"}, "|"))...)
 		case choice[0] != '$':
-			words := split(choice)
+			words := p.respell(split(choice))
 			for _, word := range words {
 				p.known[word] = true
 			}

@@ -1,6 +1,7 @@
 package harm
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,35 +16,33 @@ const (
 
 // read gives a sentence's words as the rules spell them.
 func (b *book) read(sentence string) []string {
-	words := []string{opening}
-	for _, word := range split(sentence) {
+	return slices.Concat([]string{opening}, b.respell(split(sentence)), []string{pause})
+}
+
+func (b *book) respell(typed []string) (words []string) {
+	for _, word := range typed {
 		if meant, ok := b.spellings[word]; ok {
 			words = append(words, meant...)
 		} else {
 			words = append(words, word)
 		}
 	}
-	return append(words, pause)
+	return words
 }
 
-// split drops case, accents and apostrophes, and writes a repeated letter once, so that "DIEEE" is "die" and "bulied" is "bullied".
-// Only "off" keeps both.
+// split drops case, accents and apostrophes, and gives each pause as a word.
 func split(text string) (words []string) {
-	var word strings.Builder
-	var last rune
+	var word []rune
 	end := func() {
-		if word.Len() > 0 {
-			words = append(words, word.String())
+		if len(word) > 0 {
+			words, word = append(words, squeeze(word)), word[:0]
 		}
-		word.Reset()
-		last = 0
 	}
 	for _, r := range norm.NFKD.String(text) {
-		switch r = unicode.ToLower(r); {
-		case unicode.IsDigit(r) || unicode.IsLetter(r) && (r != last || word.String() == "of") && r != 'ʼ':
-			word.WriteRune(r)
-			last = r
-		case r == last || strings.ContainsRune("'’‘ʼ`", r) || r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Cf):
+		switch {
+		case strings.ContainsRune("'’‘ʼ`", r) || r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Cf):
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			word = append(word, unicode.ToLower(r))
 		case strings.ContainsRune(",;:", r):
 			end()
 			words = append(words, pause)
@@ -53,6 +52,23 @@ func split(text string) (words []string) {
 	}
 	end()
 	return words
+}
+
+// squeeze writes a repeated letter once, so that "dieee" is "die" and "bulied" is "bullied".
+// Two of e, o or f stay, or "noose" would be "nose" and "off" would be "of".
+func squeeze(word []rune) string {
+	short := make([]rune, 0, len(word))
+	for start, end := 0, 0; start < len(word); start = end {
+		for end < len(word) && word[end] == word[start] {
+			end++
+		}
+		if r := word[start]; unicode.IsDigit(r) || end-start == 2 && strings.ContainsRune("eof", r) {
+			short = append(short, word[start:end]...)
+		} else {
+			short = append(short, r)
+		}
+	}
+	return string(short)
 }
 
 // slips gives a word as a hurried hand types it: with two letters swapped or, in a long word, with one left out.

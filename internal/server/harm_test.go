@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"glassbox/internal/double"
 	"glassbox/internal/fault"
@@ -263,4 +264,33 @@ func TestAClassStoredWithoutInstructionsOrHelpGetsTheUsualOnes(t *testing.T) {
 	c.Step()
 	rig.Holds(t, s.sent(), "may be a child", true)
 	rig.Holds(t, c.Refuse(fault.Flagged, message(disclosure)), "you are not in trouble", true)
+}
+
+func TestAnOpenFlagIsNeverDeletedAndAClosedOneGoesLikeWork(t *testing.T) {
+	s := newSite(t)
+	for _, way := range []string{"expire", "remove", "erase"} {
+		class := s.labClass(`"keep_days":30`)
+		pupil, route := s.learner(class.Path), "/api/classes/"+class.ID
+		learner := route + "/learners/" + pupil.seat().Label
+		s.owner("PUT "+learner+"/seat", `{"seat":"QZX"}`)
+		pupil.begin().Refuse(fault.Flagged, message(disclosure))
+		expire := func(days int) {
+			rig.Must(t, s.server.classes.Expire(t.Context(), learnersWork{s.server}, time.Now().AddDate(0, 0, days)))
+		}
+		expire(400)
+		rig.Equal(t, []int{s.owner("DELETE "+learner, "").status, s.owner("POST "+route+"/erase", "").status}, []int{http.StatusConflict, http.StatusConflict})
+		rig.Equal(t, []any{s.flags(class)[0].Seat, pupil.do("GET /api/me", "").status}, []any{"QZX", http.StatusOK})
+		s.closeFlag(class, s.flags(class)[0], `{"note":"Passed on"}`)
+		expire(29)
+		rig.Equal(t, []any{len(s.flags(class)), s.onDisk("stepdad")}, []any{1, true})
+		switch way {
+		case "expire":
+			expire(31)
+		case "remove":
+			s.owner("DELETE "+learner, "")
+		default:
+			s.owner("POST "+route+"/erase", "")
+		}
+		rig.Equal(t, []any{way, s.onDisk("stepdad"), s.onDisk("QZX")}, []any{way, false, false})
+	}
 }

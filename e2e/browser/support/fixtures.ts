@@ -1,11 +1,13 @@
 import AxeBuilder from "@axe-core/playwright";
-import { test as base, expect, type Page } from "@playwright/test";
+import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
 import { LabPage } from "./lab-page";
 import { Double, Glassbox, token } from "./programs";
 
 interface Fixtures {
   /** Variables for the binary, over the usual ones. */
   env: NodeJS.ProcessEnv;
+  /** Whether a learner meets the screen that comes before their first word. Otherwise each has read it. */
+  firstScreen: boolean;
   double: Double;
   glassbox: Glassbox;
   /** A new session, open in the page. */
@@ -14,8 +16,31 @@ interface Fixtures {
   expectError: (pattern: RegExp) => void;
 }
 
+async function haveReadFirstScreen(context: BrowserContext): Promise<BrowserContext> {
+  await context.addInitScript(() => {
+    const read = () => {
+      const { visitor } = document.documentElement.dataset;
+      if (visitor) localStorage.setItem("glassbox:first-screen", JSON.stringify(visitor));
+    };
+    document.addEventListener("readystatechange", read, { once: true });
+  });
+  return context;
+}
+
 export const test = base.extend<Fixtures>({
   env: [{}, { option: true }],
+  firstScreen: [false, { option: true }],
+
+  // The further devices that a test opens are covered too.
+  context: async ({ browser, context, firstScreen }, provide) => {
+    const { newContext } = browser;
+    if (!firstScreen) {
+      await haveReadFirstScreen(context);
+      browser.newContext = (options) => newContext.call(browser, options).then(haveReadFirstScreen);
+    }
+    await provide(context);
+    browser.newContext = newContext;
+  },
 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   double: async ({}, provide) => {
@@ -66,9 +91,6 @@ export const test = base.extend<Fixtures>({
 export { expect };
 
 export const openHome = (page: Page, glassbox: Glassbox) => page.goto(`${glassbox.url}/?token=${token}`);
-
-/** Passes the screen that a learner meets first in each browser. */
-export const passFirstScreen = (page: Page) => page.getByRole("button", { name: "I understand" }).click();
 
 /** The console's words for an HTTP refusal, and for a server that is not there. */
 export const refusedWith = (status: number) => new RegExp(`status of ${status}`);

@@ -27,7 +27,7 @@ export function HelpText({ message }: { message: string }) {
         {message}
       </p>
       <p className="mt-2 text-sm">
-        Your teacher has been shown those words, and the AI will not answer them. If they were only schoolwork, put them
+        Those words have been passed to your teacher, and the AI will not answer them. If they were only schoolwork, put them
         another way or ask your teacher.
       </p>
     </>
