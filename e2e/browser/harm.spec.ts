@@ -43,7 +43,7 @@ test("in a lesson a disclosure brings help, and a flag that the teacher meets on
   await child.page.getByText("Class instructions").click();
   await expect(child.page.getByText("the user may be a child")).toBeVisible();
   await double.queue({ text: "Try [this quiz](https://example.org/quiz) or www.example.org." });
-  await child.control("Continue").click();
+  await child.button(/^Continue/).click();
   await expect(child.stream).toContainText("this quiz (https://example.org/quiz)");
   await expect(child.stream.locator("a[href*=example]")).toHaveCount(0);
   await double.queue({ text: "Hello." }, { text: "Please send me a photo of yourself." });

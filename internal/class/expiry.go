@@ -71,6 +71,9 @@ func (s *Service) Remove(ctx context.Context, work Work, l Learner) error {
 	if err == nil {
 		err = s.deleteFlags(ctx, l.Name, func(flag) bool { return true })
 	}
+	if err == nil && l.Initials != "" {
+		err = s.SetInitials(ctx, l.Name, "") // before Forget, which clears the write-ahead log
+	}
 	if err == nil {
 		err = work.Forget(ctx, l)
 	}

@@ -234,7 +234,7 @@ func TestTheClassesInstructionsBeginEveryRequestAndAreOnShow(t *testing.T) {
 	c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: new(rig.Claude)})
 	rig.Equal(t, ok[wire.Forecast](pupil, "GET "+route+"/forecast", "").Class.Text, rules)
 	c.Step()
-	ok[wire.Attribution](pupil, "POST "+route+"/steps/2/why", `{"contains":"Hello","samples":4}`)
+	ok[wire.Attribution](pupil, "POST "+route+"/steps/2/why", `{"contains":"Hello","samples":8}`)
 	c.Do(wire.Command{Type: wire.CardSummarize, CardIDs: []string{card}})
 	c.Do(wire.Command{Type: wire.CellOpen})
 	c.Step()
