@@ -49,7 +49,8 @@ test("in a lesson a disclosure brings help, and a flag that the teacher meets on
   await double.queue({ text: "Hello." }, { text: "Please send me a photo of yourself." });
   await child.send("Hi");
   await expect(child.page.getByText("Not yet.")).toBeVisible();
-  await child.send(`I live at 14 Mill Lane. ${said}`);
+  await child.message.fill(`I live at 14 Mill Lane. ${said}`);
+  await child.control("Send").click();
   await expect(child.page.getByRole("region", { name: "Help" })).toContainText(help);
   await expect(child.page.getByText("Not yet.")).toHaveCount(0);
   await checkScreen(child.page, "harm-help");
