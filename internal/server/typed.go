@@ -46,6 +46,7 @@ const (
 
 // typedChecks run in order on all that a learner types in the lab, before any
 // of it is stored or sent. An error refuses the command or the request.
+// Whatever hides text belongs after screenTyped and before judgeTyped.
 func (s *Server) typedChecks() []func(context.Context, *typed) error {
 	return []func(context.Context, *typed) error{s.screenTyped, s.judgeTyped, s.keepToLesson}
 }
