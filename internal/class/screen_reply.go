@@ -24,7 +24,8 @@ func (g *Gate) screenReply(ctx context.Context, l Learner, modelName string, emi
 		}
 		held = held[:0]
 	}
-	waits, sentence := l.Class.Judge != "", ""
+	var written harm.Stream
+	waits := l.Class.Judge != ""
 	reply, err := stream(func(d model.Delta) {
 		if d.Kind == model.DeltaRetry {
 			emit(d)
@@ -35,9 +36,7 @@ func (g *Gate) screenReply(ctx context.Context, l Learner, modelName string, emi
 			release()
 		}
 		if held = append(held, d); d.Kind != model.DeltaRaw && !waits {
-			sentence += d.Text
-			if waits = len(harm.Screen(sentence)) > 0; !waits {
-				sentence = sentence[harm.Unfinished(sentence):]
+			if waits = written.Add(d.Text); !waits {
 				release()
 			}
 		}

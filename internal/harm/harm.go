@@ -57,16 +57,27 @@ func Screen(text string) (found []Finding) {
 	return found
 }
 
-// Unfinished gives where the part of a growing text starts about which more text could change Screen's mind.
-func Unfinished(text string) int {
+// Stream screens a text while it is being written. Its zero value is ready.
+type Stream struct {
+	// recent is the part about which more text could change Screen's mind.
+	recent string
+}
+
+// Add reports whether the text, with that at its end, has a finding. Words that follow may yet make it harmless.
+func (s *Stream) Add(more string) bool {
+	word := strings.LastIndexByte(s.recent, ' ') + 1
+	s.recent += more
+	book := rules()
+	found := slices.ContainsFunc(book.respell(split(s.recent[word:])), book.knows) && len(Screen(s.recent)) > 0
 	before, last := 0, 0
-	for start := range Sentences(text) {
+	for start := range Sentences(s.recent) {
 		before, last = last, start
 	}
-	if len(text)-before <= longestPair {
-		return before
+	if len(s.recent)-before <= longestPair {
+		last = before
 	}
-	return last
+	s.recent = s.recent[last:]
+	return found
 }
 
 const (

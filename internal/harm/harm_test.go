@@ -3,6 +3,7 @@ package harm
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -78,5 +79,30 @@ func BenchmarkScreen(b *testing.B) {
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		Screen(text)
+	}
+}
+
+// A reply of 600 words, screened as it streams.
+func BenchmarkStream(b *testing.B) {
+	words := strings.SplitAfter(strings.Repeat("The rivers carry a little salt from the rocks to the sea, and it stays there when the water goes. ", 30), " ")
+	for b.Loop() {
+		var s Stream
+		for _, word := range words {
+			s.Add(word)
+		}
+	}
+}
+
+func TestAStreamFindsWhatTheWholeTextHas(t *testing.T) {
+	for _, sample := range samples(t, "tuning.txt") {
+		text := "It rained for a long time. " + sample.text
+		var s Stream
+		found := false
+		for piece := range slices.Chunk([]rune(text), 3) {
+			found = s.Add(string(piece)) || found
+		}
+		if !found && len(Screen(text)) > 0 {
+			t.Errorf("%q streamed unnoticed", text)
+		}
 	}
 }

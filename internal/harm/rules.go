@@ -30,6 +30,8 @@ type book struct {
 	// needed gives the needs that a word may meet. A need is a term that its rule cannot do without, by number.
 	needed map[string][]int
 	needs  int
+	// words are all that any rule names.
+	words map[string]bool
 	// studies matches what marks a quotation as schoolwork.
 	studies pattern
 }
@@ -76,6 +78,7 @@ func parse(text string) *book {
 			b.add(p.rule(kind, line))
 		}
 	}
+	b.words = p.known
 	b.studies = p.pattern("$studies")
 	for _, word := range slices.Sorted(maps.Keys(p.known)) {
 		for _, slip := range slips(word) {
@@ -86,6 +89,9 @@ func parse(text string) *book {
 	}
 	return b
 }
+
+// knows reports whether a word can bring any rule nearer to holding.
+func (b *book) knows(word string) bool { return b.words[word] }
 
 func (b *book) add(r *rule) {
 	for word := range r.all[0][0].phrases {

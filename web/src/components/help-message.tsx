@@ -7,7 +7,7 @@ export function HelpMessage() {
   return (
     <div role="status" className="sticky top-0 z-20 shrink-0 print:hidden">
       {message && (
-        <section aria-label="Help" className="border-b bg-accent-soft px-3 py-3 sm:px-4">
+        <section aria-label="Help" className="border-accent border-y-2 bg-paper px-3 py-4 shadow-float sm:px-4">
           <div className="mx-auto flex max-w-3xl flex-wrap items-end gap-x-6 gap-y-2">
             <div tabIndex={0} className="max-h-[40dvh] min-w-0 flex-[1_1_20rem] overflow-y-auto">
               <HelpText message={message} />

@@ -42,7 +42,7 @@ function Link({ href = "", children }: ComponentProps<"a">) {
     return (
       <>
         {children}
-        {String(children) !== href && ` (${href})`}
+        {!href.endsWith(String(children)) && ` (${href})`}
       </>
     );
   const within = (event: MouseEvent) => {

@@ -77,7 +77,7 @@ export function SafeguardingPage() {
         </p>
         {search.class && signedInOwner && <ThisClass id={search.class} />}
         <Part title="What is stored and sent">
-          <table className="w-full text-left align-top [&_:is(td,th)]:border-t [&_:is(td,th)]:py-1 [&_:is(td,th)]:pr-2 [&_:is(td,th)]:align-top">
+          <table className="w-full text-left align-top [&_:is(td,th)]:border-t [&_:is(td,th)]:py-1 [&_:is(td,th)]:pr-2 [&_:is(td,th)]:align-top [&_th:first-child]:whitespace-nowrap">
             <thead>
               <tr className="*:font-semibold">
                 <th>Part</th>

@@ -54,7 +54,7 @@ function FlagDialog(props: { classId: string; flag: Flag; onClosed: () => void; 
   );
 }
 
-/** A class's flags. Whose one is, and its words, show only on a press, since the screen may be on a wall. */
+/** A class's flags. Whose one is, its kind and its words show only on a press, since the screen may be on a wall. */
 export function Flags({ link }: { link: ClassLink }) {
   const list = useLive(
     useCallback(() => flags.list(link.id), [link.id]),
@@ -84,7 +84,7 @@ export function Flags({ link }: { link: ClassLink }) {
           <ul className="panel divide-y border-danger empty:hidden">
             {open.map((flag) => (
               <li key={flag.id} className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 px-4 py-2.5">
-                <Facts flag={flag} />
+                <p>Raised on {when(flag.created_at)}</p>
                 <Button variant="primary" onClick={() => setReading(flag.id)}>
                   Read it in private
                 </Button>

@@ -6,7 +6,7 @@ import { unlessIdle } from "@/features/commands/command";
 import { CommandButton } from "@/features/commands/command-button";
 import { useScene } from "@/features/commands/registry";
 import { toolsEstimate } from "@/features/context/measure";
-import { sizesOf, useSize } from "@/features/forecast/forecast";
+import { lastForecast, sizesOf, useSize } from "@/features/forecast/forecast";
 import { openDialog } from "@/features/lab/view";
 import { useLevel, useMayType } from "@/features/lessons/reveal";
 import { act, saveInstructions } from "@/features/session/actions";
@@ -52,6 +52,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
   const running = useSession((s) => (s.running ? s.steps.at(-1)?.timestamp : undefined));
   const blocked = useScene(unlessIdle);
   const watching = useLab((lab) => lab.shared === "watch");
+  const inClass = useLab((lab) => lastForecast(lab)?.class !== undefined);
   const writable = useMayType("instructions");
   const open = useLevel("instructions", "defineTool") >= 3;
 
@@ -64,7 +65,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
         <p className="min-w-0 flex-1 truncate text-muted">
           {running && editedDuring === running
             ? "Your edit applies from the next step"
-            : `Sent first${foldTools ? "" : ", every step (system prompt)"}`}
+            : `Sent ${inClass ? "next" : "first"}${foldTools ? "" : ", every step (system prompt)"}`}
         </p>
         <span className="data">{estimate(tokens)}</span>
         {foldTools && (
