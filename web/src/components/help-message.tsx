@@ -27,8 +27,8 @@ export function HelpText({ message }: { message: string }) {
         {message}
       </p>
       <p className="mt-2 text-sm">
-        Those words have been passed to your teacher, and the AI will not answer them. If they were only schoolwork, put them
-        another way or ask your teacher.
+        Those words have been passed to your teacher, and the AI will not answer them. If they were only schoolwork, put
+        them another way or ask your teacher.
       </p>
     </>
   );
