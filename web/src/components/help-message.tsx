@@ -20,7 +20,7 @@ export function HelpMessage() {
   );
 }
 
-export function HelpText({ message }: { message: string }) {
+function HelpText({ message }: { message: string }) {
   return (
     <>
       <p dir="auto" className="whitespace-pre-wrap break-words text-[1rem]">

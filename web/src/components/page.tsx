@@ -7,12 +7,13 @@ import { useTitle } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import { setTheme, type Theme, useTheme } from "@/lib/theme";
 import { may, role, signedInOwner } from "@/lib/visitor";
-import { HelpMessage } from "./help-message";
 import { onDemand } from "./on-demand";
 import { Button, buttonClass } from "./ui/button";
 import { Icon } from "./ui/icon";
 import { Menu, MenuItem, MenuNote, MenuSeparator } from "./ui/menu";
 import { EmptyState } from "./ui/notice";
+
+const HelpMessage = onDemand(async () => (await import("./help-message")).HelpMessage);
 
 export function TopBar({ home = "/", children }: { home?: LinkProps["to"]; children?: ReactNode }) {
   return (

@@ -6,12 +6,14 @@ import {
   Outlet,
   useLocation,
 } from "@tanstack/react-router";
+import { onDemand } from "@/components/on-demand";
 import { HomeLink, MessagePage } from "@/components/page";
 import { Button } from "@/components/ui/button";
 import { Toasts } from "@/components/ui/toasts";
-import { FirstScreen } from "@/features/class/first-screen";
 import { useAccess } from "@/lib/api";
 import { role } from "@/lib/visitor";
+
+const FirstScreen = onDemand(async () => (await import("@/features/class/first-screen")).FirstScreen);
 
 function Shell() {
   const signedOut = useAccess((s) => s.signedOut);

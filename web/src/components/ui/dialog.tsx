@@ -4,7 +4,6 @@ import { Fault } from "@/lib/api";
 import type { Draft } from "@/lib/drafts";
 import { useTask } from "@/lib/hooks";
 import { composing, matches } from "@/lib/keys";
-import { HelpText } from "../help-message";
 import { Button } from "./button";
 import { DraftNotice } from "./draft-notice";
 import { Icon } from "./icon";
@@ -104,13 +103,7 @@ export function FormDialog<T>(props: FormDialogProps<T>) {
       >
         {children}
         {draft && <DraftNotice draft={{ ...draft, clash: draft.clash && !task.working }} describe={describe} />}
-        {error?.code === "flagged" ? (
-          <Notice tone="info">
-            <HelpText message={error.message} />
-          </Notice>
-        ) : (
-          error && <Notice tone="danger">{error.message}</Notice>
-        )}
+        {error && <Notice tone={error.code === "flagged" ? "info" : "danger"}>{error.message}</Notice>}
         <div className="flex flex-wrap gap-2 pt-1">
           {extraActions}
           <Button className="ml-auto" onClick={dialog.onClose}>

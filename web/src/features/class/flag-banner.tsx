@@ -1,7 +1,21 @@
-import { Link } from "@tanstack/react-router";
 import { useEffect } from "react";
-import { plural } from "@/lib/format";
-import { countFlags, useOpenFlags } from "./flags-api";
+import { create } from "zustand";
+import { onDemand } from "@/components/on-demand";
+import { request } from "@/lib/api";
+import type * as wire from "@/lib/wire.gen";
+
+const FlagLinks = onDemand(async () => (await import("./flag-links")).FlagLinks);
+
+/** Every class, with the count of its open flags. */
+const useOpenFlags = create<wire.ClassFlags[]>(() => []);
+
+/** A failure leaves the last count on screen. */
+export async function countFlags(): Promise<void> {
+  const answer = await request("GET", "/api/flags", undefined, { keepsPage: true })
+    .then((response): Promise<wire.OpenFlags> => response.json())
+    .catch(() => undefined);
+  if (answer) useOpenFlags.setState(answer.classes, true);
+}
 
 const watchMs = 5000;
 /** Someone with no class is asked about only in case they make one in another window. */
@@ -21,18 +35,5 @@ export function FlagBanner() {
     };
   }, [everyMs]);
   const flagged = all.filter(({ open }) => open > 0);
-  if (flagged.length === 0) return null;
-  return (
-    <div
-      role="alert"
-      className="sticky top-0 z-20 flex shrink-0 flex-wrap gap-x-4 border-danger border-b-2 bg-danger-soft px-3 py-2 sm:px-4 print:hidden"
-    >
-      <b className="font-semibold">A learner may need help.</b>
-      {flagged.map(({ id, name, open }) => (
-        <Link key={id} to="/classes" search={{ class: id }} className="min-w-0 break-words rounded underline">
-          Read {plural(open, "open flag")} in <bdi>{name}</bdi>
-        </Link>
-      ))}
-    </div>
-  );
+  return flagged.length > 0 && <FlagLinks flagged={flagged} />;
 }

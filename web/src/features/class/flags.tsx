@@ -8,7 +8,8 @@ import { useLive } from "@/features/research/review/use-live";
 import { useDraft } from "@/lib/drafts";
 import type { ClassLink, Flag } from "@/lib/wire.gen";
 import { Check } from "./check";
-import { countFlags, flags } from "./flags-api";
+import { countFlags } from "./flag-banner";
+import { flags } from "./flags-api";
 import { liveMs } from "./learners";
 
 const when = (time: number) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

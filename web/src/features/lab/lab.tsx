@@ -11,7 +11,6 @@ import { Meter } from "@/features/context/meter";
 import { BranchesTab, CompareTab, PendingExperiments } from "@/features/experiments/entry";
 import { useForecast } from "@/features/forecast/follow-forecast";
 import { titleOf } from "@/features/home/rename-dialog";
-import { ClassCard } from "@/features/instructions/class-card";
 import { Instructions, InstructionsSaver } from "@/features/instructions/instructions";
 import { revealed, useLevel, useMayType } from "@/features/lessons/reveal";
 import { useLab, useSession } from "@/features/session/store";
@@ -20,12 +19,14 @@ import { StatusLine } from "@/features/status/status-line";
 import { StepStream } from "@/features/steps/step-stream";
 import { useMedia, useTitle } from "@/lib/hooks";
 import { keysMasked } from "@/lib/masked";
+import { role } from "@/lib/visitor";
 import { Dialogs } from "./dialogs";
 import { Header } from "./header";
 import { useModelInfo } from "./use-model-info";
 import { showTab, type Tab, useView } from "./view";
 
 const NextRequest = onDemand(async () => (await import("@/features/request/next-request")).NextRequest);
+const ClassCard = onDemand(async () => (await import("@/features/instructions/class-card")).ClassCard);
 const Coach = onDemand(async () => (await import("@/features/lessons/coach")).Coach);
 const TraceTab = onDemand(async () => (await import("@/features/trace/trace-tab")).TraceTab);
 const WorkspaceBar = onDemand(async () => (await import("@/features/coding/workspace-bar")).WorkspaceBar);
@@ -54,7 +55,7 @@ function CardsTab() {
       <div
         className={`flex h-full flex-col gap-2 p-2 ${hasMeter ? "min-h-[27rem]" : hasInstructions ? "min-h-72" : ""}`}
       >
-        <ClassCard />
+        {role !== "owner" && <ClassCard />}
         {hasInstructions && <Instructions foldTools />}
         <Cards />
       </div>
@@ -102,7 +103,7 @@ export function Lab() {
       <main className={`min-h-0 flex-1 ${wide ? "grid grid-cols-[46fr_54fr] grid-rows-1" : "flex flex-col"}`}>
         {wide && (
           <div className="flex min-w-0 flex-col gap-3 border-r px-4 py-3.5">
-            <ClassCard />
+            {role !== "owner" && <ClassCard />}
             <Instructions foldTools={coding} />
             <Cards />
           </div>
