@@ -13,9 +13,9 @@ import { Fallback, Outcome } from "./outcome";
 import { TakeOutput } from "./output";
 import { StepFooter, StepLinks } from "./step-footer";
 import { headline } from "./step-text";
-import { SummaryOffer } from "./summary-offer";
 
 const Comparison = onDemand(async () => (await import("./comparison")).Comparison);
+const SummaryOffer = onDemand(async () => (await import("./summary-offer")).SummaryOffer);
 const RunningTools = onDemand(async () => (await import("./running-tools")).RunningTools);
 
 /** Cards never change, so a step is drawn again only when the step itself does. */
