@@ -70,6 +70,8 @@ async function playToLevelThree(page: Page, double: Double, by: "keyboard" | "to
   await answer(go, "Sizzle eats socks.", 1);
   await answer("Retry step", "Sizzle eats socks.");
   await expect(lesson).toContainText("have not given two different answers");
+  // A second tap on the same spot, so soon, would be a double tap, which takes no step.
+  if (by === "touch") await lab.tab("Steps").tap();
   await answer("Retry step", "Puff eats peas.", 2);
   await expect(lesson).toContainText("Try this in any other assistant: Ask the same question");
   await expect(lab.offstage).toBeHidden();
