@@ -1,6 +1,7 @@
 package binary
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,6 +30,10 @@ func TestAGuessedCheckBlamesTheAgentOnlyForWhatItCaused(t *testing.T) {
 		{"that was the task", "Make the failing test pass", "", makefile, subtracts, "sed -i '1i # Sums.' src/calc.py", 3, "It failed in the same way before your edits."},
 		{"the agent broke it", "Tidy", "", makefile, adds, "sed -i s/+/-/ src/calc.py", 3, "It passed before your edits."},
 		{"the agent broke it more", "Tidy", "", makefile, subtracts, "sed -i s/add/plus/ src/calc.py", 3, "the work is unverified"},
+		{"the task names the test", "Fix add", "", makefile, subtracts, "sed -i '1i # Sums.' src/calc.py", 3, "It failed in the same way before your edits."},
+		{"it hides behind an old failure", "Tidy", "", strings.Replace(makefile, "\t", "\t@false\n\t", 1), adds, "sed -i s/+/-/ src/calc.py", 3, "`make -i test` shows a failure that is new"},
+		{"a file tool came first", "Add a comment", "", makefile, subtracts, "", 0, "failed in the same way before the agent's edits"},
+		{"a file tool broke it", "Tidy", "", makefile, adds, "", 3, "It passed before your edits."},
 		{"the agent broke its start", "Tidy", "", makefile, adds, "rm src/calc.py", 3, "It passed before your edits."},
 	} {
 		for _, sandbox := range []string{"bwrap", "landlock"} {
@@ -43,7 +48,12 @@ func TestAGuessedCheckBlamesTheAgentOnlyForWhatItCaused(t *testing.T) {
 					rig.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(h.cwd, name)), 0o755))
 					rig.Must(t, os.WriteFile(filepath.Join(h.cwd, name), []byte(text), 0o644))
 				}
-				h.double.Queue(bash(row.command))
+				if row.command != "" {
+					h.double.Queue(bash(row.command))
+				} else {
+					h.double.Queue(calls("write_file", `{"path":"src/new/a.txt","content":"a"}`, "write_file", `{"path":"src/calc.py","content":"x"}`,
+						"write_file", fmt.Sprintf(`{"path":"src/calc.py","content":%q}`, "# Sums.\n"+subtracts)))
+				}
 				out, log := h.start("run", "--json", "--sandbox", sandbox, row.task).finish(row.status)
 				rig.Holds(t, log, row.said, true)
 				h.sent("Find the cause", row.status == 3)

@@ -186,6 +186,9 @@ func (r *runner) lateInput(ctx context.Context) (string, error) {
 	}
 	text, err := r.rest.take(ctx, 10*time.Millisecond, false)
 	if strings.TrimSpace(text) == "" {
+		if !r.rest.ended {
+			fmt.Fprintln(r.log, "Warning: standard input is still open, and nothing more from it will be sent. End the task with - to wait for a slow program.")
+		}
 		return "", err
 	}
 	fmt.Fprintln(r.log, "More came on standard input, so the agent goes on with it.")

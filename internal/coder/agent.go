@@ -24,7 +24,7 @@ type agent struct {
 	crew       crew
 	watch      watch
 	budget     sharedBudget
-	baseline   baseline
+	baselines  baselines
 }
 
 // Outfit is an engine.Options.Outfit.
@@ -33,7 +33,7 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 	if err != nil {
 		return engine.Kit{Hooks: []engine.Hook{stuck{why: err}}}
 	}
-	a := &agent{Coder: c, bench: b, session: s, isSubagent: w.ParentID != ""}
+	a := &agent{Coder: c, bench: b, session: s, isSubagent: w.ParentID != "", baselines: baselines{}}
 	a.crew.init()
 	c.mu.Lock()
 	if c.agents == nil {

@@ -14,11 +14,11 @@ import (
 	"glassbox/internal/tool/shell"
 )
 
-// baseline is the last check that was run on the files as they had been. Only a check step uses it.
-type baseline struct {
-	command string
-	of      checkpoint.ID
-	run     harness.CheckRun
+// baselines holds the checks that were run on the files as they had been. Only a check step uses it.
+type baselines map[baselineKey]harness.CheckRun
+
+type baselineKey struct {
+	command, firstActivity string
 }
 
 // checkBefore runs a check on a copy of the workspace as it was before all that the agent did after a step.
@@ -37,18 +37,20 @@ func (a *agent) checkBefore(ctx context.Context, command string, step int) harne
 	if err != nil || since.unrecorded || len(since.activities) == 0 || isRemote(a.terms()) {
 		return harness.CheckRun{}
 	}
-	if before := since.activities[0].Before; a.baseline.command != command || a.baseline.of != before {
-		run, err := a.checkCopy(ctx, command, before)
+	first := since.activities[0]
+	key := baselineKey{command, first.ID + string(first.Before)}
+	if _, known := a.baselines[key]; !known {
+		run, err := a.checkCopy(ctx, command, since.activities)
 		if err != nil {
 			a.Engine.Log.Info("the check was not run on the earlier files", "error", err)
 			return harness.CheckRun{}
 		}
-		a.baseline = baseline{command, before, run}
+		a.baselines[key] = run
 	}
-	return a.baseline.run
+	return a.baselines[key]
 }
 
-func (a *agent) checkCopy(ctx context.Context, command string, of checkpoint.ID) (run harness.CheckRun, err error) {
+func (a *agent) checkCopy(ctx context.Context, command string, since []checkpoint.Activity) (run harness.CheckRun, err error) {
 	terms := a.terms()
 	box, err := a.sandbox(terms)
 	if err != nil {
@@ -62,7 +64,7 @@ func (a *agent) checkCopy(ctx context.Context, command string, of checkpoint.ID)
 	in := &sandbox.StandIn{}
 	if in.Dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return run, err
-	} else if in.Shared, err = a.checkpoints.Copy(ctx, of, in.Dir); err != nil {
+	} else if in.Shared, err = a.checkpoints.Copy(ctx, since, in.Dir); err != nil {
 		return run, err
 	}
 	sh := shell.New(box, shell.Options{Network: terms.AllowNetwork, StandIn: in})

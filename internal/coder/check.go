@@ -35,7 +35,9 @@ func detectCheck(ctx context.Context, files *workspace.Workspace, hasProgram fun
 	venv := strings.TrimSuffix(nearest(".venv/pyvenv.cfg"), "pyvenv.cfg")
 	for _, name := range notesNames {
 		if command := notedCheck(read(name), has); command != "" {
-			return withPython(command, venv, hasProgram)
+			if command = withPython(command, venv, hasProgram); hasRunner(command, hasProgram) {
+				return command
+			}
 		}
 	}
 	var pkg struct{ Scripts struct{ Test string } }

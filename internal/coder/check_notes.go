@@ -50,3 +50,10 @@ func withPython(command, venv string, hasProgram func(string) bool) string {
 	}
 	return match[1] + python + " -m " + rest
 }
+
+// hasRunner reports whether a command's program is installed. One that is named by its path is the project's own.
+func hasRunner(command string, hasProgram func(string) bool) bool {
+	words := strings.Fields(command)
+	program := words[slices.IndexFunc(words, func(word string) bool { return !strings.Contains(word, "=") })]
+	return strings.Contains(program, "/") || hasProgram(program)
+}

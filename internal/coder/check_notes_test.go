@@ -15,6 +15,9 @@ func TestTheNotesNameTheCheck(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", notes, got, want)
 		}
 	}
+	if hasRunner("A=b poetry run pytest", func(name string) bool { return name != "poetry" }) {
+		t.Error("a runner that is not installed was taken")
+	}
 	always, never := func(string) bool { return true }, func(string) bool { return false }
 	for got, want := range map[string]string{
 		withPython("A=b python -m pytest", "", always): "A=b python -m pytest",

@@ -170,7 +170,7 @@ func EndingOf(s *session.Session) (e Ending) {
 		e.Code, e.Message = fault.LimitReached, "The answer was cut off by the model's output limit."
 	case s.Workspace != nil && s.Workspace.ParentID == "" && unanswered(s) != nil:
 		e.Code = fault.Unanswered
-		e.Message = fmt.Sprintf("A call of %s needed permission, nobody answered, and no check passed afterwards, so the task may be undone. "+
+		e.Message = fmt.Sprintf("A call of %s needed permission, nobody answered, and no check passed afterwards, so the task may be unfinished. "+
 			"Answer it in a terminal, or allow it with --permission-mode or --allow-network.", unanswered(s).Metadata.ToolName)
 	}
 	return e

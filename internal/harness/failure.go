@@ -22,6 +22,8 @@ var (
 	// unstartable is how shells and test runners say that they lack something, or found nothing to run.
 	unstartable = regexp.MustCompile(`(?i)no module named|cannot find (module|package)|(command|: \S+:) not found|no rule to make|` +
 		`could not resolve|no matching package|module lookup disabled|offline mode|no tests (ran|found)|not importable`)
+	// someRan is how they say that a test came to a verdict.
+	someRan = regexp.MustCompile(`(?m)\b[1-9]\d* (passed|failed)\b|\bfailures=\d|^(ok  |--- FAIL)`)
 )
 
 // sameFailure reports whether a run failed in no way that the earlier run had not. In doubt it says no.
@@ -48,4 +50,6 @@ func (r CheckRun) notFound() bool {
 	return r.ExitCode != nil && (*r.ExitCode == 126 || *r.ExitCode == 127)
 }
 
-func (r CheckRun) couldNotStart() bool { return r.notFound() || unstartable.MatchString(r.Output) }
+func (r CheckRun) couldNotStart() bool {
+	return r.notFound() || unstartable.MatchString(r.Output) && !someRan.MatchString(r.Output)
+}

@@ -3,6 +3,9 @@ package harness
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"slices"
+	"strings"
 
 	"glassbox/internal/check"
 	"glassbox/internal/engine"
@@ -16,8 +19,8 @@ type guess struct {
 	// settled is the last step at which the edits needed no check, and justPassed says that it had passed since the person spoke.
 	settled    int
 	justPassed bool
-	// asked says that the person spoke of making tests pass.
-	asked bool
+	// task is what the person has said since then.
+	task string
 }
 
 func guessOf(v engine.View, command string) guess {
@@ -29,9 +32,7 @@ func guessOf(v engine.View, command string) guess {
 			g.settled, g.justPassed, settled = c.Metadata.StepNumber, passed && !spoke, true
 		}
 		if c.Type == session.User && (!settled || !spoke) {
-			text := check.NewText(c.Content)
-			g.asked = g.asked || text.Says("test*|spec|specs|check*|build|suite|CI") && text.Says("fail*|pass*|fix*|mend*|green|red|broken")
-			spoke = true
+			g.task, spoke = g.task+c.Content+"\n", true
 		}
 		if settled && spoke {
 			break
@@ -40,18 +41,50 @@ func guessOf(v engine.View, command string) guess {
 	return g
 }
 
+var testName = regexp.MustCompile(`\b(?:test_|Test)(\w+)`)
+
+// asked reports whether mending a failure that was there before is the task. Where the
+// edits have mended nothing of it, less is needed to think so: a word about tests, or the name of one that fails.
+func (g guess) asked(now, earlier CheckRun) bool {
+	task := check.NewText(g.task)
+	tests, mending := task.Says("test*|spec|specs|check*|build|suite|CI"), task.Says("fail*|pass*|fix*|mend*|repair*|bug*|green|red|broken")
+	named := slices.ContainsFunc(testName.FindAllStringSubmatch(now.Output, 100), func(name []string) bool {
+		return task.Says(name[1]) || task.Says(strings.ReplaceAll(name[1], "_", " "))
+	})
+	return tests && mending || earlier.sameFailure(now) && (tests && !task.Says("add*|write") || mending && named)
+}
+
+// thorough gives a form of the check that goes on past its first failure, behind which the agent's own could hide, or "".
+func (g guess) thorough() string {
+	switch {
+	case strings.Contains(g.command, "make test"):
+		return strings.Replace(g.command, "make test", "make -i test", 1)
+	case strings.Contains(g.command, "pytest"):
+		return g.command + " --continue-on-collection-errors"
+	case strings.Contains(g.command, "cargo test"):
+		return strings.Replace(g.command, "cargo test", "cargo test --no-fail-fast", 1)
+	}
+	return ""
+}
+
 // excuse gives the card that lets the agent finish, if the failure is not its own. Otherwise it gives what the agent is told of that.
-func (g guess) excuse(ctx context.Context, now CheckRun, before func(context.Context, string, int) CheckRun) (excuse *engine.Reminder, note string) {
+func (g guess) excuse(ctx context.Context, r Verification, now CheckRun) (excuse *engine.Reminder, note string) {
 	if g.justPassed || now.ExitCode == nil {
 		return nil, ""
 	}
-	earlier := before(ctx, g.command, g.settled)
+	earlier, whole := r.Before(ctx, g.command, g.settled), now
 	same := now.sameFailure(earlier)
+	if command := g.thorough(); same && command != "" {
+		whole.Output, whole.ExitCode, _ = r.Run(ctx, command) // without an exit code it is not the same
+		if !whole.sameFailure(r.Before(ctx, command, g.settled)) {
+			return nil, fmt.Sprintf(" It did so before your edits too, but `%s` shows a failure that is new. Only that one is yours.", command)
+		}
+	}
 	why := "failed in the same way before the agent's edits"
 	switch {
-	case same && now.couldNotStart(), earlier.ExitCode == nil && now.notFound():
+	case same && whole.couldNotStart(), earlier.ExitCode == nil && now.notFound():
 		why = "cannot start here"
-	case same && g.asked:
+	case same && g.asked(now, earlier):
 		return nil, " It failed in the same way before your edits."
 	case !same && earlier.ExitCode != nil && *earlier.ExitCode == 0:
 		return nil, " It passed before your edits."

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 
 	"glassbox/internal/engine"
@@ -67,16 +68,26 @@ func isNews(c *session.Card) bool {
 	return c.Type == session.User || c.Type == session.Document
 }
 
-// Failed reports the result of a call that went wrong, or of a command that did not exit 0.
-func Failed(c *session.Card) bool {
-	return c.Type == session.ToolResult && (c.Metadata.IsError || c.Did().ExitCode != nil && !succeeded(c.Did()))
+// hidesStatus is the end of a command after which its exit code says nothing.
+var hidesStatus = regexp.MustCompile(`(\| *(tail|head|grep)\b[^|>;&]*|\|\| *(true|:)|; *echo [^|>;&]*\$\?[^|>;&]*)\s*$`)
+
+// Failed reports the result of a call that went wrong, or of a command that did not exit 0 or hid whether it had.
+func Failed(s *session.Session, c *session.Card) bool {
+	call := s.Cards[c.Metadata.PairID]
+	if c.Type != session.ToolResult || call == nil {
+		return false
+	} else if f := c.Did(); c.Metadata.IsError || f.ExitCode == nil || !succeeded(f) {
+		return c.Metadata.IsError || f.ExitCode != nil
+	}
+	var args struct{ Command string }
+	return json.Unmarshal([]byte(call.Content), &args) == nil && hidesStatus.MatchString(args.Command)
 }
 
 // failedAgain reports the failure of a call that stands more than once among those cards.
 // The files that it touches, such as its log, are no edit by the agent.
 func failedAgain(s *session.Session, result *session.Card, among []string) bool {
 	call := s.Cards[result.Metadata.PairID]
-	return Failed(result) && call != nil && slices.ContainsFunc(among, func(id string) bool {
+	return Failed(s, result) && slices.ContainsFunc(among, func(id string) bool {
 		other := s.Cards[id]
 		return other != call && other.Type == session.ToolCall && identical(other, call)
 	})

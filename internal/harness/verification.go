@@ -76,7 +76,7 @@ func (r Verification) Due(v engine.View) *engine.Check {
 		}
 		if guessed != nil {
 			var excuse *engine.Reminder
-			if excuse, note = guessed.excuse(ctx, CheckRun{output, code}, r.Before); ctx.Err() != nil {
+			if excuse, note = guessed.excuse(ctx, r, CheckRun{output, code}); ctx.Err() != nil {
 				return engine.Reminder{}, ctx.Err()
 			} else if excuse != nil {
 				return *excuse, nil

@@ -29,7 +29,7 @@ func repeatedCalls(f *findings, s *session.Session, b *session.Branch) {
 	for _, step := range b.Steps {
 		for _, c := range s.Lookup(step.Take().CardIDs) {
 			call := cmp.Or(calls[c.ID], calls[c.Metadata.PairID])
-			if c.Type == session.User || len(c.Did().Changed) > 0 && (!harness.Failed(c) || made[call] < 2) {
+			if c.Type == session.User || len(c.Did().Changed) > 0 && (!harness.Failed(s, c) || made[call] < 2) {
 				clear(streaks)
 			}
 			if c.Type != session.ToolCall || polls(c) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -21,19 +22,27 @@ func isInstalled(name string) bool {
 	return isDependencies(name) && !slices.Contains([]string{"target", ".gradle", ".tox", ".nox", ".dart_tool", ".stack-work"}, name)
 }
 
-// Copy writes the files of a checkpoint into an empty folder, and lists the folders of installed dependencies, which it leaves out.
-// So it does caches, and all that was not recorded.
-func (s *Store) Copy(ctx context.Context, id ID, dir string) (dependencies []string, err error) {
+// Copy writes the files as they were before some activities, given oldest first, into an empty folder. It lists the
+// folders of installed dependencies, which it leaves out. So it does caches, and all that was not recorded.
+func (s *Store) Copy(ctx context.Context, activities []Activity, dir string) (dependencies []string, err error) {
 	release, err := s.hold()
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	snap, err := s.objects.load(id, nil)
-	if err != nil {
-		return nil, err
-	} else if snap.isPartial() || snap.isBlind() {
-		return nil, errors.New("the checkpoint does not hold the whole workspace")
+	// An edit records only its own file. So the first whole checkpoint is written, and the edits before it are taken back.
+	var snap *snapshot
+	var edits []*snapshot
+	for _, a := range activities {
+		if snap, err = s.objects.load(a.Before, nil); err != nil {
+			return nil, err
+		} else if !snap.isPartial() || a.Cause != Edit {
+			break
+		}
+		edits = append(edits, snap)
+	}
+	if snap == nil || snap.isPartial() || snap.isBlind() {
+		return nil, errors.New("no checkpoint holds the whole workspace")
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -70,5 +79,16 @@ func (s *Store) Copy(ctx context.Context, id ID, dir string) (dependencies []str
 		return nil
 	}
 	err = write(".", snap.top["."])
+	for _, edit := range slices.Backward(edits) {
+		for rel, e := range edit.top {
+			if e.leftOut() {
+				return nil, errors.New(rel + " " + reasons[e.kind])
+			} else if err == nil && e.kind != folder && fs.ValidPath(rel) {
+				if err = root.RemoveAll(rel); err == nil && e.kind != absent {
+					err = cmp.Or(root.MkdirAll(path.Dir(rel), 0o700), write(rel, e))
+				}
+			}
+		}
+	}
 	return dependencies, cmp.Or(err, snap.err)
 }
