@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/redact/lexicon"
 	"glassbox/internal/secret/gitleaks"
 )
 
@@ -55,6 +56,7 @@ func notices(env []string) ([]byte, error) {
 		fmt.Fprintf(out, "\n%s\n", strings.Join(texts, "\n\n"))
 	}
 	heading("The rules of github.com/gitleaks/gitleaks\n\n" + gitleaks.Licence)
+	heading(lexicon.Notice)
 	heading(pdfium)
 	return out.Bytes(), nil
 }

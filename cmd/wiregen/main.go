@@ -86,7 +86,7 @@ func build() (*jsonschema.Schema, error) {
 	}
 	defs["ServerMessage"] = server
 	root.OneOf = append(root.OneOf, &jsonschema.Schema{Ref: "#/$defs/ServerMessage"}, define(wire.Command{}))
-	for _, body := range slices.Concat(wire.Bodies, wire.ResearchBodies, wire.ClassBodies, wire.ExperimentBodies) {
+	for _, body := range slices.Concat(wire.Bodies, wire.ResearchBodies, wire.ClassBodies, wire.DetailsBodies, wire.ExperimentBodies) {
 		root.OneOf = append(root.OneOf, define(body))
 	}
 

@@ -44,7 +44,7 @@ test("the student sees a removal before going on, undoes a guess and hides more"
   await student.button(/^Next: /).click();
   await student.button("Dismiss").click();
   await student.atStep(1);
-  await student.button("That is not a name to hide: Rosa Parks").click();
+  await student.button("I am studying this: Rosa Parks").click();
   await expect.poll(stored).toContain("Rosa Parks");
 
   await student.button("Hide more").click();

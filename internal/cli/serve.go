@@ -78,17 +78,19 @@ func serve(ctx context.Context, cfg *config.Config, addr *net.TCPAddr, open bool
 	}
 	defer func() { err = errors.Join(err, a.close()) }()
 
+	secret, err := a.ownerToken(ctx, cfg)
+	if err != nil {
+		return err
+	}
 	var token string
 	if cfg.Auth != "none" {
-		if token, err = a.ownerToken(ctx, cfg); err != nil {
-			return err
-		}
+		token = secret
 		a.allowCoding(cfg, true)
 	}
 	spareMemory()
 	terminated := watchSIGTERM()
 	options := a.serverOptions(cfg, token)
-	options.LogRequests = !logsToTerminal()
+	options.Secret, options.LogRequests = secret, !logsToTerminal()
 	a.site = startSite(listener, hosted(options, cfg, listener))
 	defer a.site.keepExpiring(ctx)()
 	fmt.Fprintf(out, "Glassbox is running. Open %s\nPress Ctrl+C to stop it.\n", a.site.link("/"))

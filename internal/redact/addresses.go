@@ -64,7 +64,7 @@ func (s *scan) townEnd(i int) int {
 
 func (s *scan) placeEnd(i int) int {
 	end := i
-	for end < i+3 && s.at(end).class == word && !s.is(end, functionWords) && (s.at(end).capital || !ordinary(s.at(end).word)) {
+	for end < i+3 && s.at(end).class == word && !s.is(end, functionWords) && (s.at(end).capital || !common(s.at(end).word)) {
 		end = s.namePartEnd(end)
 	}
 	return end
@@ -84,7 +84,7 @@ func (s *scan) postcodeEnd(i int) int {
 		case tok.class == number && len(tok.word) == 4 && s.recently(j, 2, australia):
 			return j + 1
 		case tok.class == symbol && !tok.among(",\n-") && (tok.word != "." || j > i || len(s.at(j-1).word) > 4),
-			len(tok.word) > 2 && (functionWords.has(tok.word) || !tok.capital && inflects(tok.word, verbs)):
+			len(tok.word) > 2 && (functionWords.has(tok.word) || !tok.capital && isVerb(tok.word)):
 			return i
 		}
 	}

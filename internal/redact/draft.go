@@ -11,6 +11,7 @@ import (
 type span struct {
 	from, to int
 	kind     Kind
+	sure     bool
 }
 
 // draft is a field with the removals made so far.
@@ -32,17 +33,17 @@ func (d *draft) remove(spans []span, whole bool) bool {
 	for _, s := range spans {
 		from, to := d.given(int(d.text.origin[s.from])), d.given(int(d.text.origin[s.to]))
 		if from < to {
-			all = append(all, span{from, to, s.kind})
+			all = append(all, span{from, to, s.kind, s.sure})
 		}
 	}
 	if len(all) == 0 {
 		return false
 	}
 	if whole {
-		all, d.findings = []span{{0, len(d.field.Text), Hidden}}, nil
+		all, d.findings = []span{{to: len(d.field.Text), kind: Hidden}}, nil
 	}
 	for _, f := range d.findings {
-		all = append(all, span{f.Start, f.End, f.Kind})
+		all = append(all, span{f.Start, f.End, f.Kind, !f.Guessed})
 	}
 	var out strings.Builder
 	d.findings = nil
@@ -51,7 +52,7 @@ func (d *draft) remove(spans []span, whole bool) bool {
 		out.WriteString(d.field.Text[done:s.from])
 		d.findings = append(d.findings, Finding{
 			Field: d.field.Name, Kind: s.kind, Text: d.field.Text[s.from:s.to],
-			Start: s.from, End: s.to, At: out.Len(), Keepable: s.kind.keepable(),
+			Start: s.from, End: s.to, At: out.Len(), Keepable: s.kind.keepable(), Guessed: s.kind.keepable() && !s.sure,
 		})
 		out.WriteString(s.kind.Placeholder())
 		done = s.to
@@ -85,7 +86,7 @@ func merge(spans []span) []span {
 			continue
 		}
 		last := &merged[len(merged)-1]
-		last.to = max(last.to, s.to)
+		last.to, last.sure = max(last.to, s.to), last.sure || s.sure
 		if slices.Index(kinds, s.kind) < slices.Index(kinds, last.kind) {
 			last.kind = s.kind
 		}

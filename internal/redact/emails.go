@@ -85,10 +85,10 @@ func (s *scan) speltEmail(i int) {
 	name := s.folded[from:s.at(box).to]
 	alone := s.at(box-1).class == symbol && s.at(end).class == symbol && !wordLike(name)
 	switch tight := s.glued(i) && s.glued(i+1); {
-	case name == "", mailWords.has(name), !tight && ordinary(name) && !wordNames.has(name):
+	case name == "", mailWords.has(name), !tight && common(name) && !wordName(name):
 	case s.at(i).word == "@" && !s.glued(i) && s.glued(i+1) && !provider:
 	case marked, s.recently(box, 9, mailWords), provider && end > host+1,
-		strings.Contains(s.folded[from:s.at(end-1).to], " dot ") && (strings.ContainsAny(name, " ._") || s.at(box).class == word && countDigits(name) > 0 || listedNames.has(name) || alone):
+		strings.Contains(s.folded[from:s.at(end-1).to], " dot ") && (strings.ContainsAny(name, " ._") || s.at(box).class == word && countDigits(name) > 0 || listedName(name) || alone):
 		s.removeBytes(from, s.at(end-1).to, Email)
 	}
 }
@@ -96,7 +96,7 @@ func (s *scan) speltEmail(i int) {
 // statedEmail reads "my email is sam12 on gmail", which has no at sign in any form.
 func (s *scan) statedEmail(h hit) {
 	end := s.past(handle, h.end)
-	if (end > h.end+1 || end > h.end && !ordinary(s.at(h.end).word) && !wordLike(s.at(h.end).word)) && s.is(end, mailJoin) && s.is(end+1, mailHosts) {
+	if (end > h.end+1 || end > h.end && !common(s.at(h.end).word) && !wordLike(s.at(h.end).word)) && s.is(end, mailJoin) && s.is(end+1, mailHosts) {
 		s.remove(h.end, max(end+2, s.past(speltDomain, end+1)), Email)
 	}
 }

@@ -70,8 +70,8 @@ func (s *scan) cuedHandle(h hit, sure bool) {
 	stated := sure || name > i || i > h.end && s.is(h.start, firstPerson) && (s.at(end).class == symbol || s.is(end, clauseOpener))
 	switch {
 	case len(value) < 3:
-	case !marked && (!stated || digits > 0 || ordinary(s.at(name).word) || wordLike(value)):
-	case listedNames.has(value):
+	case !marked && (!stated || digits > 0 || common(s.at(name).word) || wordLike(value)):
+	case listedName(value):
 		s.remove(i, end, Handle)
 	default:
 		s.remove(i, end, Handle)

@@ -7,6 +7,8 @@ type term struct {
 	// partial marks the distinctive part of a school's name, which may also be
 	// a town or a person.
 	partial bool
+	// sure marks a name that the writer gave as their own, or as that of someone near them.
+	sure bool
 }
 
 // index finds any number of terms in one reading of a text (Aho-Corasick over
@@ -46,7 +48,7 @@ func newIndex(terms []term) *index {
 				levels[depth] = append(levels[depth], e)
 			}
 		}
-		if n := &x.nodes[at]; at != 0 && (n.longest == nil || n.longest.partial) {
+		if n := &x.nodes[at]; at != 0 && (n.longest == nil || n.longest.partial || terms[i].sure && !n.longest.sure) {
 			n.longest = &terms[i]
 		}
 	}
@@ -62,12 +64,12 @@ func newIndex(terms []term) *index {
 	return x
 }
 
-func indexOf(phrases []string) *index {
+func termsOf(phrases []string) []term {
 	terms := make([]term, len(phrases))
 	for i, phrase := range phrases {
 		terms[i].words = wordsOf(phrase)
 	}
-	return newIndex(terms)
+	return terms
 }
 
 func wordsOf(phrase string) []string {

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -15,6 +16,7 @@ type example struct {
 	line   string
 	fields []Field
 	labels [][]span
+	given  []string
 }
 
 var (
@@ -28,6 +30,7 @@ func parseExample(line string) example {
 	e := example{line: line}
 	for i, part := range strings.Split(strings.ReplaceAll(line, `\n`, "\n"), " ¶ ") {
 		field := Field{Name: fmt.Sprint(i)}
+		part, isGiven := strings.CutPrefix(part, "given| ")
 		for mark, role := range roleMarks {
 			if rest, ok := strings.CutPrefix(part, mark); ok {
 				part, field.Role = rest, role
@@ -37,11 +40,14 @@ func parseExample(line string) example {
 		done := 0
 		for _, m := range labelMark.FindAllStringSubmatchIndex(part, -1) {
 			field.Text += part[done:m[0]]
-			labels = append(labels, span{len(field.Text), len(field.Text) + m[5] - m[4], Kind(part[m[2]:m[3]])})
+			labels = append(labels, span{len(field.Text), len(field.Text) + m[5] - m[4], Kind(part[m[2]:m[3]]), false})
 			field.Text += part[m[4]:m[5]]
 			done = m[1]
 		}
 		field.Text += part[done:]
+		if isGiven {
+			e.given = append(e.given, field.Text)
+		}
 		e.fields, e.labels = append(e.fields, field), append(e.labels, labels)
 	}
 	return e
@@ -68,7 +74,9 @@ func (e example) wanted() []string {
 	for i, field := range e.fields {
 		text := field.Text
 		for _, l := range slices.Backward(e.labels[i]) {
-			text = text[:l.from] + l.kind.Placeholder() + text[l.to:]
+			if l.kind != studiedName {
+				text = text[:l.from] + l.kind.Placeholder() + text[l.to:]
+			}
 		}
 		texts = append(texts, text)
 	}
@@ -77,11 +85,13 @@ func (e example) wanted() []string {
 
 func TestTheDevelopmentSetComesOutAsLabelled(t *testing.T) {
 	for _, e := range readExamples(t, "development") {
-		if got := Record(e.fields, Options{}).Texts; !slices.Equal(got, e.wanted()) {
+		if got := Record(e.fields, Options{Given: e.given}).Texts; !slices.Equal(got, e.wanted()) {
 			t.Errorf("%s\n got %q", e.line, got)
 		}
 	}
 }
+
+var kindRows = map[Kind]string{Name: "Names gone", School: "Schools gone"}
 
 type ratio struct{ good, all int }
 
@@ -94,18 +104,23 @@ func (r ratio) with(good bool) ratio {
 }
 
 const (
-	allKinds      = "all kinds"
-	wordsKept     = "research words preserved"
-	recordsIntact = "records with no wrong removal"
+	// studiedName labels a name that should stay.
+	studiedName Kind = "studied"
+
+	otherKinds    = "Other details gone"
+	allKinds      = "**All details gone**"
+	studiedKept   = "**Studied names kept with no press**"
+	wordsKept     = "Words outside a detail kept"
+	recordsIntact = "Records with no wrong removal"
 )
 
 // score counts a detail as found only if none of its letters or digits is left,
 // and any other word as preserved only if none of it is gone.
-func score(t *testing.T, examples []example) map[string]ratio {
+func score(missed func(string, ...any), examples []example) map[string]ratio {
 	figures := map[string]ratio{}
 	count := func(row string, good bool) { figures[row] = figures[row].with(good) }
 	for _, e := range examples {
-		result := Record(e.fields, Options{})
+		result := Record(e.fields, Options{Given: e.given})
 		complete, intact := true, true
 		for i, field := range e.fields {
 			gone, labelled := make([]bool, len(field.Text)), make([]bool, len(field.Text))
@@ -115,12 +130,16 @@ func score(t *testing.T, examples []example) map[string]ratio {
 				}
 			}
 			for _, l := range e.labels[i] {
+				if l.kind == studiedName {
+					count(studiedKept, !slices.Contains(gone[l.from:l.to], true))
+					continue
+				}
 				found := true
 				for at, r := range field.Text[l.from:l.to] {
 					labelled[l.from+at] = true
 					found = found && (gone[l.from+at] || !unicode.In(r, unicode.L, unicode.N))
 				}
-				count(string(l.kind), found)
+				count(cmp.Or(kindRows[l.kind], otherKinds), found)
 				count(allKinds, found)
 				complete = complete && found
 			}
@@ -134,31 +153,31 @@ func score(t *testing.T, examples []example) map[string]ratio {
 		}
 		count(recordsIntact, intact)
 		if !complete || !intact {
-			t.Logf("%s\n got %q", e.line, result.Texts)
+			missed("%s\n got %q", e.line, result.Texts)
 		}
 	}
 	return figures
 }
 
-// TestFigures prints the last table of docs/redaction.md, and each miss, under -v.
-// It fails when the rules and the published figures part.
-func TestFigures(t *testing.T) {
-	development, heldOut := readExamples(t, "development"), readExamples(t, "heldout")
-	columns := []map[string]ratio{score(t, heldOut), score(t, development)}
-	var rows []string
-	for _, kind := range slices.Backward(kinds) {
-		if kind != Hidden {
-			rows = append(rows, string(kind))
+// TestTheTuningSetMeetsTheAims prints each miss under -v.
+func TestTheTuningSetMeetsTheAims(t *testing.T) {
+	figures := score(t.Logf, readExamples(t, "tuning"))
+	for row, aim := range map[string]int{allKinds: 92, studiedKept: 95, wordsKept: 98} {
+		if r := figures[row]; 100*r.good < aim*r.all {
+			t.Errorf("%s: %d of %d", row, r.good, r.all)
 		}
 	}
-	table := fmt.Sprintf("| Measure | Second set, after tuning (%d records) | Development set (%d records) |\n|---|---|---|\n", len(heldOut), len(development))
-	for _, row := range append(rows, allKinds, wordsKept, recordsIntact) {
-		table += "| " + row
-		for _, column := range columns {
-			r := column[row]
-			table += fmt.Sprintf(" | %d/%d (%.1f%%)", r.good, r.all, 100*float64(r.good)/float64(r.all))
-		}
-		table += " |\n"
+}
+
+// TestFigures fails when the rules and the table in docs/redaction.md part. It
+// does not print the misses, since rules that were fitted to them would make the table untrue.
+func TestFigures(t *testing.T) {
+	heldOut := readExamples(t, "heldout")
+	figures := score(func(string, ...any) {}, heldOut)
+	table := fmt.Sprintf("| Measure | Held out (%d records) |\n|---|---|\n", len(heldOut))
+	for _, row := range []string{kindRows[Name], kindRows[School], otherKinds, allKinds, studiedKept, wordsKept, recordsIntact} {
+		r := figures[row]
+		table += fmt.Sprintf("| %s | %d/%d (%.1f%%) |\n", row, r.good, r.all, 100*float64(r.good)/float64(r.all))
 	}
 	t.Log("\n" + table)
 	doc, err := os.ReadFile("../../docs/redaction.md")

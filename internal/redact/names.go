@@ -1,8 +1,11 @@
 package redact
 
 import (
+	"slices"
 	"unicode"
 	"unicode/utf8"
+
+	"glassbox/internal/redact/lexicon"
 )
 
 // strength is how surely a cue is followed by a name.
@@ -56,7 +59,12 @@ func (s *scan) nameAt(i int, level strength) (start, end int) {
 	if !s.beginsName(i, level) {
 		return i, i
 	}
-	end = s.namePartEnd(i)
+	return i, s.nameEnd(i, level)
+}
+
+// nameEnd reads on from a name's first word.
+func (s *scan) nameEnd(i int, level strength) int {
+	end := s.namePartEnd(i)
 	for range 4 {
 		next := end
 		for next < end+2 && s.is(next, particles) {
@@ -72,16 +80,16 @@ func (s *scan) nameAt(i int, level strength) (start, end int) {
 		}
 		end = s.namePartEnd(next)
 	}
-	return i, end
+	return end
 }
 
 // namePartEnd takes in "Anne-Marie" and "D'Souza".
-func (s *scan) namePartEnd(i int) int {
+func (t *text) namePartEnd(i int) int {
 	for range 3 {
 		switch {
-		case s.glued(i+1) && s.at(i+1).class == word:
+		case t.glued(i+1) && t.at(i+1).class == word:
 			i++
-		case s.at(i+1).word == "-" && s.glued(i+1) && s.glued(i+2) && s.at(i+2).class == word:
+		case t.at(i+1).word == "-" && t.glued(i+1) && t.glued(i+2) && t.at(i+2).class == word:
 			i += 2
 		}
 	}
@@ -94,25 +102,27 @@ func (s *scan) beginsName(i int, level strength) bool {
 	switch {
 	case tok.class != word:
 		return false
-	case givenNames.has(w):
+	case level == weak && entry(w).Is(lexicon.Thing) && !entry(w).Is(lexicon.Popular):
+		return false
+	case given(w):
 		return true
-	case wordNames.has(w):
+	case wordName(w):
 		return tok.capital || level >= titled && (!functionWords.has(w) || !s.is(i+1, verbs) && !s.is(i+1, afterModal)) ||
-			level == likely && s.is(i+1, personVerbs) && !functionWords.has(s.at(i+1).word)
-	case level >= titled && (s.is(i, particles) || len(w) == 1) && (tok.capital && w != "i" || s.namePartEnd(i) > i+1 || listedNames.has(s.at(i+1).word)):
+			level == likely && s.is(i+1, personVerbs) && (!functionWords.has(s.at(i+1).word) || !functionWords.has(w))
+	case level >= titled && (s.is(i, particles) || len(w) == 1) && (tok.capital && w != "i" || s.namePartEnd(i) > i+1 || listedName(s.at(i+1).word)):
 		return true
 	case functionWords.has(w) || honorifics.has(w) || len(w) == 1:
 		return false
-	case ordinary(w):
-		return level >= titled && tok.capital || level == titled && !inflects(w, verbs) && !relations.has(w)
+	case common(w):
+		return level >= titled && tok.capital || level == titled && !isVerb(w) && !relations.has(w)
 	case level >= titled:
 		return true
 	case level == weak:
 		return tok.capital && !wordLike(w) && !endsIn(w, "ian", "ese", "ish", "can")
-	case tok.capital || listedNames.has(w):
+	case tok.capital || listedName(w):
 		return true
 	}
-	return s.is(i+1, personVerbs) || !wordLike(w) && !endsIn(w, "s")
+	return s.is(i+1, personVerbs) || !wordLike(w) && !endsIn(w, "s") && (!entry(w).Is(lexicon.Everyday) || entry(w).Is(lexicon.Given))
 }
 
 func (s *scan) continuesName(i int, level strength) bool {
@@ -125,20 +135,20 @@ func (s *scan) continuesName(i int, level strength) bool {
 	case len(w) == 1:
 		return w != "i" && (tok.capital || !functionWords.has(w) && closed) || s.glued(i+1) && s.at(i+1).class == word
 	case functionWords.has(w):
-		return wordNames.has(w) && tok.capital && closed
-	case wordNames.has(w):
+		return wordName(w) && tok.capital && closed
+	case wordName(w):
 		return tok.capital || closed || s.is(i+1, personVerbs)
-	case listedNames.has(w):
+	case listedName(w):
 		return true
-	case ordinary(w):
-		return tok.capital && closed && !inflects(w, verbs)
+	case common(w):
+		return tok.capital && (closed || surname(w) || !entry(w).Is(lexicon.Everyday)) && !isVerb(w)
 	case tok.capital:
 		return true
 	case s.at(i - 1).capital:
 		return false
 	case level == stated:
 		// In "my name is sam volcanoes are cool" the next sentence has begun.
-		return closed || s.is(i+1, functionWords) && !s.is(i+1, beVerbs) && !wordLike(w) || listedNames.has(s.at(i+1).word)
+		return closed || s.is(i+1, functionWords) && !s.is(i+1, beVerbs) && !wordLike(w) || listedName(s.at(i+1).word)
 	}
 	return s.is(i+1, personVerbs) || closed && !wordLike(w)
 }
@@ -164,23 +174,90 @@ func (s *scan) syllableNameEnd(i int, level strength) int {
 	return end
 }
 
-// learnName removes a name and remembers it whole and by its parts.
-func (s *scan) learnName(i, end int) {
-	if !s.learn(i, end, Name) {
-		return
+// learnName removes a name, and learns it whole and by its parts. It is sure if the writer said whose it is.
+func (s *scan) learnName(i, end int, sure bool) {
+	if s.learnAs(i, end, term{kind: Name, sure: sure}) {
+		s.learnt = append(s.learnt, nameParts(s.words(i, end), sure)...)
 	}
-	s.schoolAfterName(end)
-	if s.at(i).class == syllable && end-i == 3 {
-		s.learnt = append(s.learnt, term{words: s.words(i+1, end), kind: Name})
+}
+
+func nameParts(words []string, sure bool) (parts []term) {
+	if first, _ := utf8.DecodeRuneInString(words[0]); isSyllable(first) {
+		if len(words) == 3 {
+			parts = append(parts, term{words: words[1:], kind: Name, sure: sure})
+		}
+		return parts
 	}
-	for _, tok := range s.tokens[i:end] {
-		if tok.class != word || len(tok.word) < 2 || particles.has(tok.word) {
+	for _, w := range words {
+		if first, size := utf8.DecodeRuneInString(w); !unicode.IsLetter(first) || size == len(w) || particles.has(w) {
 			continue
 		}
-		s.learnt = append(s.learnt, term{words: []string{tok.word}, kind: Name})
+		parts = append(parts, term{words: []string{w}, kind: Name, sure: sure})
 		// "priyas idea"
-		if owner := tok.word + "s"; len(owner) > 3 && !ordinary(tok.word) && !ordinary(owner) {
-			s.learnt = append(s.learnt, term{words: []string{owner}, kind: Name})
+		if owner := w + "s"; len(owner) > 3 && !ordinary(w) && !ordinary(owner) {
+			parts = append(parts, term{words: []string{owner}, kind: Name, sure: sure})
 		}
+	}
+	return parts
+}
+
+func (s *scan) statedName(h hit) {
+	i, end := s.nameAt(h.end, stated)
+	s.learnName(i, end, true)
+}
+
+// labelledName reads a form's "Name: Ana", but not "Scientific name: Apis".
+func (s *scan) labelledName(h hit) {
+	i, end := s.nameAt(h.end, likely)
+	// A pupil may share a full name with someone in the lexicon, but hardly with Albert Einstein.
+	if s.at(h.start-1).class != word && !s.sourced.holds(i, end) && !s.listed.holds(i, end) {
+		s.learnName(i, end, true)
+	}
+}
+
+func (s *scan) relationName(h hit) {
+	i, end := s.nameAt(h.end, likely)
+	// An unknown word between a subject and its object is a misspelt verb:
+	// "my teacher thort it was good".
+	subject := s.at(h.start-1).class != word || s.is(h.start-1, clauseOpener)
+	if subject && i == h.end && end == i+1 && !s.at(i).capital && !listedName(s.at(i).word) && s.is(end, objects) {
+		return
+	}
+	// "my dads Toyota" lacks an apostrophe, so a plural wants a list of names.
+	plural := slices.ContainsFunc(s.tokens[h.start:h.end], func(t token) bool {
+		return endsIn(t.word, "s") && relations.has(t.word) && !endsIn(t.word, "ss")
+	})
+	if plural && i == h.end && !listedName(s.at(i).word) && !s.is(end, listJoin) {
+		return
+	}
+	s.learnName(i, end, true)
+	for n := 0; plural && n < 8 && end > i && s.is(end, listJoin); n++ {
+		if i = s.skip(end, listJoin); !listedName(s.at(i).word) || functionWords.has(s.at(i).word) && !s.at(i).capital {
+			return
+		}
+		end = s.nameEnd(i, likely)
+		s.learnName(i, end, true)
+	}
+}
+
+func (s *scan) titledName(h hit) {
+	// "I miss London" and "20 ms delay" hold no title.
+	if w := s.at(h.start).word; w != "mr" && w != "mrs" && !s.at(h.start).capital {
+		name := s.at(s.skipHonorific(h.start)).word
+		if s.at(h.start-1).class == number || s.is(h.start-1, notBeforeMs) || wordLike(name) || entry(name).Is(lexicon.Everyday) && !wordName(name) && !surname(name) || common(name) && !wordName(name) {
+			return
+		}
+	}
+	if i, end := s.nameAt(h.start, titled); !s.isStudied(h.start, i+1) && !s.isStudied(i, max(end, i+2)) {
+		s.learnName(i, end, false)
+	}
+}
+
+// nameBeforeTitle reads 王老师, "teacher Wang".
+func (s *scan) nameBeforeTitle(h hit) { s.remove(h.start, h.start+1, Name) }
+
+func (s *scan) possibleName(h hit) {
+	if i, end := s.nameAt(h.end, weak); end > i && !s.isStudied(h.start, end) {
+		s.learnName(i, end, !s.isStudied(i, end))
 	}
 }

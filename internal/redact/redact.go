@@ -53,9 +53,12 @@ type Field struct {
 	Name string
 	Role Role
 	Text string
+	// CuesOnly leaves a name that has no cue and was not caught elsewhere. It
+	// is for a model's words, a program's strings and text that is stored already.
+	CuesOnly bool
 }
 
-// Options are the student's corrections. Both ignore letter case.
+// Options say what is known beyond the fields. All ignore letter case.
 type Options struct {
 	// Hide is removed wherever it stands as whole words, in every role.
 	Hide []string
@@ -63,6 +66,13 @@ type Options struct {
 	// effect on a finding that is not Keepable. Kept text would be guessed
 	// again, so pass it each time that the text is redacted.
 	Keep []string
+	// Given is what a teacher or a lesson wrote. Its names are studied, and
+	// words quoted from it stay, whatever they look like.
+	Given []string
+	// Seen is other text that is at hand, whose names count as a source's do.
+	Seen []string
+	// Memory, if set, holds what was caught or kept before. It is only read.
+	Memory *Memory
 }
 
 // Finding is one removal. Text is private: show it to its writer, and never
@@ -77,6 +87,8 @@ type Finding struct {
 	At int
 	// Keepable is true for names and schools alone.
 	Keepable bool
+	// Guessed is true for those of them that the writer did not give as their own, or as someone's near them.
+	Guessed bool
 }
 
 // Result is a redacted record. It holds removed text, so it must not outlive
@@ -87,16 +99,23 @@ type Result struct {
 	// Findings are ordered by field and then by place.
 	Findings []Finding
 
-	hide, keep *index
-	learnt     []term
-	sources    []term
+	options         Options
+	given           *givenText
+	learnt, sources []term
 }
+
+// choices are what a person has asked for, in this request or before.
+type choices struct{ hide, keep, chosen *index }
 
 // Record redacts all the fields of a record together, so that a name given
 // away in one is removed from the others. Redacting its Texts again with the
 // same options changes nothing.
 func Record(fields []Field, options Options) Result {
-	return Result{hide: indexOf(options.Hide), keep: indexOf(options.Keep)}.redact(fields)
+	r := Result{options: options, given: readGiven(options.Given)}
+	for _, source := range slices.Concat(options.Given, options.Seen) {
+		r.sources = append(r.sources, newText(source, FreeText).studiedTerms()...)
+	}
+	return r.redact(fields)
 }
 
 // Later redacts one more text, such as a model's reply, with the record's
@@ -116,7 +135,12 @@ func (r Result) redact(fields []Field) Result {
 	for i, field := range fields {
 		drafts[i] = newDraft(field)
 	}
-	out := Result{hide: r.hide, keep: r.keep, learnt: slices.Clone(r.learnt)}
+	out := Result{options: r.options, given: r.given, learnt: slices.Clone(r.learnt)}
+	remembered := r.options.Memory.recall(drafts)
+	asked := choices{
+		hide: newIndex(append(termsOf(r.options.Hide), remembered.hidden...)), keep: newIndex(append(termsOf(r.options.Keep), remembered.kept...)),
+		chosen: newIndex(remembered.chosen),
+	}
 	for pass, changed := 1, true; changed; pass++ {
 		out.sources = slices.Clone(r.sources)
 		for _, d := range drafts {
@@ -125,15 +149,15 @@ func (r Result) redact(fields []Field) Result {
 		sources := newIndex(out.sources)
 		scans := make([]*scan, len(drafts))
 		for i, d := range drafts {
-			scans[i] = newScan(d.text, sources, r.keep)
-			scans[i].detect()
+			scans[i] = newScan(d.text, sources, asked, r.given)
+			scans[i].detect(!d.field.CuesOnly)
 			out.learnt = append(out.learnt, scans[i].learnt...)
 		}
-		learnt := newIndex(out.learnt)
+		learnt := newIndex(slices.Concat(out.learnt, remembered.caught))
 		changed = false
 		for i, s := range scans {
 			s.spread(learnt)
-			s.hide(r.hide)
+			s.hide(asked.hide)
 			if drafts[i].remove(s.spans, pass > maxPasses) {
 				changed = true
 			}

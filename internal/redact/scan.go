@@ -7,40 +7,27 @@ type scan struct {
 	*text
 	linked  []bool       // tokens of a URL or DOI, which only the rules for links may touch
 	logins  map[int]bool // offsets of each @ that ends a URL's login and is no email's
-	famous  cover
-	sourced cover // the record's own titles, authors and URLs
-	kept    cover
+	listed  cover        // words/studied.txt
+	famous  cover        // that, and the lexicon's phrases
+	sourced cover        // the names in the record's sources, and in what was given
+	kept    cover        // what no cue removes
+	chosen  cover        // what only a sure cue removes
+	given   *givenText
 
 	spans  []span
-	learnt []term // what cues gave away, to be removed from every field
+	learnt []term // what was caught, to be removed from every field
 }
 
-func newScan(t *text, sources, keep *index) *scan {
-	return &scan{
+func newScan(t *text, sources *index, c choices, given *givenText) *scan {
+	s := &scan{
 		text: t, linked: make([]bool, len(t.tokens)+1), logins: map[int]bool{},
-		famous: studied().cover(t), sourced: sources.cover(t), kept: keep.cover(t),
+		listed: studied().cover(t), sourced: sources.cover(t), kept: c.keep.cover(t), chosen: c.chosen.cover(t), given: given,
 	}
-}
-
-// sourceTerms gives what a source's field says is being studied.
-func (t *text) sourceTerms() []term {
-	if t.role == FreeText || len(t.tokens) < 2 || strings.Contains(t.folded, gap) {
-		return nil
+	if t.isOwnSource() {
+		s.sourced = nil
 	}
-	terms := []term{{words: t.words(0, len(t.tokens))}}
-	if t.role == SourceURL {
-		return terms
-	}
-	// "Mr Collins" or "48 Doughty Street" may be only part of a title.
-	for i := range t.tokens {
-		if name := t.skipHonorific(i); name > i && t.at(name).class == word {
-			terms = append(terms, term{words: t.words(i, name+1)})
-		}
-		if end := t.englishStreet(i, true); end > i {
-			terms = append(terms, term{words: t.words(i, end)})
-		}
-	}
-	return terms
+	s.famous = t.withKnownPhrases(s.listed)
+	return s
 }
 
 var (
@@ -49,7 +36,7 @@ var (
 )
 
 // detect applies every rule that needs nothing from other fields' cues.
-func (s *scan) detect() {
+func (s *scan) detect(guess bool) {
 	s.links()
 	s.keys()
 	s.emails()
@@ -70,6 +57,10 @@ func (s *scan) detect() {
 				s.follow(c.steps, hit{i, i}, c.read)
 			}
 		}
+	}
+	if guess && (s.role == FreeText || s.isOwnSource()) {
+		s.guessSchools()
+		s.guessNames()
 	}
 }
 
@@ -94,26 +85,36 @@ func (s *scan) removeBytes(from, to int, kind Kind) {
 	if n := strings.Index(s.folded[from:to], gap); n >= 0 {
 		to = from + n
 	}
-	if to = from + len(strings.TrimRight(s.folded[from:to], " \n")); from < to {
-		s.spans = append(s.spans, span{from, to, kind})
+	if to = from + len(strings.TrimRight(s.folded[from:to], " \n")); from < to && (kind == Hidden || !s.given.quotedBy(s.text, from, to, kind)) {
+		s.spans = append(s.spans, span{from: from, to: to, kind: kind})
 	}
 }
 
-// remove removes tokens i to end, and reports false if the student kept them.
-func (s *scan) remove(i, end int, kind Kind) bool {
-	if end <= i || kind.keepable() && s.kept.holds(i, end) {
+// remove removes tokens i to end, and reports false if they must stay.
+func (s *scan) remove(i, end int, kind Kind) bool { return s.removeAs(i, end, term{kind: kind}) }
+
+func (s *scan) removeAs(i, end int, t term) bool {
+	if end <= i || t.kind.keepable() && (s.kept.holds(i, end) || !t.sure && (s.chosen.holds(i, end) || s.given.names(s.words(i, end)))) {
 		return false
 	}
-	s.removeBytes(s.at(i).from, s.at(end-1).to, kind)
+	before := len(s.spans)
+	s.removeBytes(s.at(i).from, s.at(end-1).to, t.kind)
+	if len(s.spans) == before {
+		return false
+	}
+	s.spans[before].sure = t.sure
 	return true
 }
 
 // learn removes tokens i to end here and wherever else they appear.
-func (s *scan) learn(i, end int, kind Kind) bool {
-	if !s.remove(i, end, kind) {
+func (s *scan) learn(i, end int, kind Kind) bool { return s.learnAs(i, end, term{kind: kind}) }
+
+func (s *scan) learnAs(i, end int, t term) bool {
+	if !s.removeAs(i, end, t) {
 		return false
 	}
-	s.learnt = append(s.learnt, term{words: s.words(i, end), kind: kind})
+	t.words = s.words(i, end)
+	s.learnt = append(s.learnt, t)
 	return true
 }
 

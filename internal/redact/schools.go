@@ -1,13 +1,20 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"glassbox/internal/redact/lexicon"
+)
 
 var (
 	schoolWords   = setOf("$schoolword")
 	schoolPrefix  = setOf("$schoolprefix")
 	schoolGeneric = setOf("$schoolgeneric")
 	schoolJoin    = setOf("of", "the", "de", "del", "la", "da", "do", "dos", "du", "des", "am", "'s", "-", "&")
-	belongsTo     = setOf("from", "at", "of")
+	schoolLevels  = setOf("high", "middle", "primary", "secondary", "elementary", "junior", "intermediate", "grammar", "comprehensive")
+	subjects      = setOf("i", "we", "they")
+	schoolProper  = setOf("school")
+	beforeSchool  = setOf("at", "attend", "attends", "from")
 	schoolLead    = setOf("the", "el", "la", "le", "l'", "die", "das", "der", "dem", "o", "a", "an")
 	saints        = setOf("st", "saint", "san", "santa", "sao", "sainte")
 	hanSchool     = setOf("小学", "中学", "学校", "附中", "附小", "一中", "二中", "三中", "高中", "初中", "小學", "中學", "學校")
@@ -15,16 +22,59 @@ var (
 	numbered      = anchored(`(?:p\.? ?s|m\.?s|i\.?s)\.? ?\d{1,3}`)
 )
 
-func (s *scan) statedSchool(h hit)   { s.school(h.end, true) }
-func (s *scan) possibleSchool(h hit) { s.school(h.end, false) }
+func (s *scan) statedSchool(h hit) { s.school(h.end, true) }
 
-// schoolAfterName reads the "from Oakwood School" that follows a person's name, which ends at i.
-func (s *scan) schoolAfterName(i int) {
-	if s.at(i).word == "," {
-		i++
+// possibleSchool needs a word such as "Academy", but after "at" any name that is not well known will do.
+func (s *scan) possibleSchool(h hit) {
+	tok := s.at(h.end)
+	unknown := !entry(tok.word).Is(wellKnown) && !s.isStudied(h.end, h.end+1) && !s.is(h.end, platforms)
+	s.school(h.end, s.at(h.end-1).word == "at" && unknown && (tok.capital || !ordinary(tok.word) && !misspelt(tok.word) && s.at(h.end+1).word != "."))
+}
+
+// guessSchools removes each name that ends in a word such as "High", or starts with one such as "Colegio".
+func (s *scan) guessSchools() {
+	for j := 1; j < len(s.tokens); j++ {
+		if s.is(j-1, schoolPrefix) && s.at(j-1).capital && s.at(j).capital {
+			s.school(j-1, false)
+		}
+		if !s.is(j, schoolWords) || s.is(j-1, schoolWords) || s.at(j).word == "university" || s.at(j).word == "institute" {
+			continue
+		}
+		i, named := j, false
+		for ; i > j-6 && s.inSchoolName(i-1, s.at(j).capital); i-- {
+			w := s.at(i - 1).word
+			named = named || s.at(i-1).class == word && (!ordinary(w) || s.is(i-1, saints))
+		}
+		for s.at(i).class != word || i < j-1 && (s.startsSentence(i) && isVerb(s.at(i).word) || s.is(i-1, subjects)) {
+			i++
+		}
+		// "High" and "middle" are mostly adjectives, so they must end the name.
+		end := s.suffixedSchoolEnd(i)
+		last, next := s.at(end-1), s.at(end)
+		loose := s.is(end-1, schoolLevels) && next.class == word && !functionWords.has(next.word) && (next.capital || !last.capital && !isVerb(next.word))
+		at := s.is(i-1, beforeSchool)
+		if !named {
+			named = s.at(j).capital && !s.inTitle(i, i) && (at || j-i > 1 || !s.startsSentence(i) || wordName(s.at(i).word) || !entry(s.at(i).word).Is(lexicon.Everyday)) ||
+				at && !s.is(end-1, schoolLevels) && !wordLike(s.at(i).word) && j-i > 1
+		} else if !s.at(j).capital && !at {
+			named = !entry(s.at(j-1).word).Is(lexicon.Thing) && !misspelt(s.at(j-1).word) || s.at(j-1).capital && !s.is(end-1, schoolLevels) && !endsIn(s.at(j-1).word, "an", "ish", "ese")
+		}
+		if i < j && end > j && named && !loose && !s.linked[i] && !s.is(i-1, articles) || i < j && named && s.at(j).capital && s.is(end-1, schoolProper) {
+			s.school(i, false)
+		}
 	}
-	if s.is(i, belongsTo) {
-		s.school(i+1, false)
+}
+
+func (s *scan) inSchoolName(i int, capitals bool) bool {
+	switch tok := s.at(i); {
+	case tok.word == "'s" || tok.word == "-" && s.glued(i) || tok.word == "." && s.is(i-1, saints) || tok.word == "of" && s.at(i-1).word == "lady":
+		return true
+	case tok.class != word || functionWords.has(tok.word) && (tok.word != "our" || s.at(i+1).word != "lady"):
+		return false
+	case capitals:
+		return tok.capital
+	default:
+		return !isVerb(tok.word) || listedName(tok.word)
 	}
 }
 
@@ -65,19 +115,19 @@ func (s *scan) school(i int, sure bool) {
 			core = j
 		}
 	}
-	if core == end || !sure && s.famous.holds(i, end) {
+	if core == end || !sure && s.isStudied(i, end) {
 		return
 	}
-	whole := coreEnd < end || core > i
-	if whole && s.learn(i, end, School) || !whole && s.remove(i, end, School) {
-		s.learnt = append(s.learnt, term{words: s.words(core, coreEnd), kind: School, partial: true})
+	whole, own := coreEnd < end || core > i, s.recently(i, 6, firstPerson)
+	if t := (term{kind: School, sure: own}); whole && s.learnAs(i, end, t) || !whole && s.removeAs(i, end, t) {
+		s.learnt = append(s.learnt, term{words: s.words(core, coreEnd), kind: School, partial: true, sure: own})
 	}
 }
 
 // dedication tells "St Mary's", typed with or without its apostrophe, from "St Louis".
 func (s *scan) dedication(i int) bool {
 	owner, ok := strings.CutSuffix(s.at(i).word, "s")
-	return ok && (owner == "'" || givenNames.has(owner))
+	return ok && (owner == "'" || given(owner))
 }
 
 // suffixedSchoolEnd reads up to the last word of "Green Valley Middle School".
@@ -95,7 +145,7 @@ func (s *scan) suffixedSchoolEnd(i int) int {
 		case s.is(j, schoolJoin) || tok.word == "." && (s.is(j-1, saints) || len(s.at(j-1).word) == 1):
 		case tok.class != word || functionWords.has(tok.word) && !tok.capital && tok.word != "our":
 			return end
-		case !tok.capital && inflects(tok.word, verbs) && !listedNames.has(tok.word):
+		case !tok.capital && isVerb(tok.word) && !listedName(tok.word):
 			return end
 		}
 	}
@@ -114,7 +164,7 @@ func (s *scan) properEnd(i int) int {
 		case tok.word == "y" && end == j && s.at(j+1).capital:
 		case tok.class != word || functionWords.has(tok.word) || s.linked[j]:
 			return end
-		case tok.capital || !s.at(end-1).capital && !ordinary(tok.word) && !wordLike(tok.word):
+		case tok.capital || !s.at(end-1).capital && !common(tok.word) && !wordLike(tok.word):
 			end = j + 1
 		default:
 			return end

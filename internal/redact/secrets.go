@@ -41,7 +41,7 @@ func (s *scan) statedSecret(h hit) {
 	case len(value) < 4:
 	case countDigits(value) > 0 && (s.is(h.start, firstPerson) || len(value) >= 8 && countDigits(value) < len(value)):
 		s.remove(i, end, Secret)
-	case s.is(h.start, firstPerson) && !ordinary(first) && !wordLike(first):
+	case s.is(h.start, firstPerson) && !common(first) && !wordLike(first):
 		s.remove(i, end, Secret)
 	}
 }

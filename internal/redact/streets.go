@@ -62,7 +62,7 @@ func (t *text) englishStreet(i int, cued bool) int {
 			return end
 		default:
 			capitals = capitals && tok.capital
-			unusual = unusual || !wordLike(tok.word) && (!ordinary(tok.word) || wordNames.has(tok.word))
+			unusual = unusual || !wordLike(tok.word) && (!common(tok.word) || wordName(tok.word))
 		}
 	}
 	return end

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,6 +38,8 @@ type token struct {
 	from, to int
 	class    class
 	capital  bool // "Sam", but neither "sam" nor "SAM", whose case tells nothing
+	shout    bool // "SAM"
+	camel    bool // "DataFrame"
 }
 
 // among reports whether the token is one of the marks.
@@ -161,6 +164,8 @@ func (t *text) split(source string) {
 			typed := source[t.origin[at]:t.origin[tok.to]]
 			first, _ := utf8.DecodeRuneInString(typed)
 			tok.capital = unicode.IsUpper(first) && (tok.to == at+size || strings.ContainsFunc(typed, unicode.IsLower))
+			tok.shout = unicode.IsUpper(first) && !tok.capital
+			tok.camel = !tok.shout && len(typed) > 4 && strings.ContainsFunc(typed[4:], unicode.IsUpper) && !strings.ContainsAny(typed, "'’")
 		case t.possessiveAt(at) && at > 0 && t.folded[at-1] != ' ':
 			tok.to++
 		}
@@ -225,6 +230,11 @@ func (t *text) after(i, offset int) int {
 		i++
 	}
 	return i
+}
+
+// tokenAt gives the token that an offset is in, or the next.
+func (t *text) tokenAt(offset int) int {
+	return sort.Search(len(t.tokens), func(i int) bool { return t.tokens[i].to > offset })
 }
 
 func (t *text) words(i, end int) []string {

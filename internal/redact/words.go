@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"glassbox/internal/redact/lexicon"
 )
 
 //go:embed words/*.txt
@@ -15,7 +17,7 @@ var sections = sync.OnceValue(readSections)
 
 func readSections() map[string][]string {
 	all := map[string][]string{}
-	for _, name := range []string{"cues", "sets", "common", "names", "studied"} {
+	for _, name := range []string{"cues", "sets", "common", "studied"} {
 		data, err := wordFiles.ReadFile("words/" + name + ".txt")
 		if err != nil {
 			panic(err)
@@ -122,25 +124,23 @@ func (t *text) startsSentence(i int) bool {
 var (
 	functionWords = setOf("$function")
 	verbs         = setOf("$verb")
-	commonWords   = setOf("$function", "$verb", "$common", "$relation", "$platform", "$schoolword", "$honorific")
-	listedNames   = setOf("$given", "$wordname", "$surname")
-	givenNames    = setOf("$given")
+	ownWords      = setOf("$function", "$relation", "$platform", "$schoolword", "$honorific")
 	wordNames     = setOf("$wordname")
+	commonWords   = setOf("$function", "$verb", "$common", "$relation", "$platform", "$schoolword", "$honorific")
+	popular       = setOf("$popular")
 	honorifics    = setOf("$honorific")
 	firstPerson   = setOf("$firstperson")
-	studied       = sync.OnceValue(func() *index { return indexOf(strings.Split(strings.Join(section("studied"), ","), ",")) })
 )
 
-var endings = [][2]string{
-	{"s", ""}, {"es", ""}, {"ies", "y"}, {"ed", ""}, {"ed", "e"}, {"ied", "y"},
-	{"ing", ""}, {"ing", "e"}, {"ly", ""}, {"ily", "y"},
-}
+var endings = [][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ed", ""}, {"ed", "e"}, {"ied", "y"}, {"ing", ""}, {"ing", "e"}, {"ly", ""}, {"ily", "y"}}
+
+func isVerb(w string) bool { return inflects(w, verbs) }
+
+// common reports whether w is so plain a word that even a cue does not make a detail of it.
+func common(w string) bool { return wordName(w) || inflects(w, commonWords) && !listedName(w) }
 
 // inflects reports whether w is in the set, with or without an English ending.
 func inflects(w string, s set) bool {
-	if s.has(w) {
-		return true
-	}
 	for _, e := range endings {
 		stem, ok := strings.CutSuffix(w, e[0])
 		n := len(stem)
@@ -148,19 +148,61 @@ func inflects(w string, s set) bool {
 			return true
 		}
 	}
-	return false
+	return s.has(w)
 }
 
-// ordinary reports whether w is an everyday word, though it may be a name too.
+func entry(w string) lexicon.Entry {
+	e, _ := lexicon.Find(w)
+	if popular.has(w) {
+		return e&^(lexicon.Everyday|lexicon.Rare) | lexicon.Given | lexicon.Popular
+	}
+	return e
+}
+
+// ordinary reports whether w is a word, though it may be a name too.
 func ordinary(w string) bool {
-	return wordNames.has(w) || !listedNames.has(w) && inflects(w, commonWords)
+	e := entry(w)
+	return e.Is(lexicon.Everyday) || e.Is(lexicon.Rare) && !e.Is(lexicon.Popular) || ownWords.has(w) || wordNames.has(w)
+}
+
+// wordName reports whether w is both an everyday word and a common name.
+func wordName(w string) bool {
+	e := entry(w)
+	return e.Is(lexicon.Everyday) && e.Is(lexicon.Popular) && w != "said" || wordNames.has(w)
+}
+
+// given reports whether w is a given name and no word.
+func given(w string) bool { return entry(w).Is(lexicon.Given) && !ordinary(w) }
+
+func surname(w string) bool { return entry(w).Is(lexicon.Surname) && !functionWords.has(w) }
+
+func listedName(w string) bool {
+	return wordName(w) || entry(w).Is(lexicon.Given|lexicon.Surname) && !ordinary(w)
 }
 
 // wordLike reports whether an unlisted word ends as English words do and
 // names seldom do.
 func wordLike(w string) bool {
-	return len(w) > 4 && !listedNames.has(w) &&
-		endsIn(w, "ed", "ing", "ly", "es", "ts", "ks", "ion", "ous", "ful", "ive", "ic", "al", "able", "ist", "ism", "ment", "ness", "ity", "ogy")
+	return len(w) > 4 && endsIn(w, "ed", "ing", "ly", "es", "ts", "ks", "ion", "ous", "ful", "ive", "ic", "al", "able", "ist", "ism", "ment", "ness", "ity", "ogy") && !listedName(w)
+}
+
+// misspelt reports whether one common slip would make w of an everyday word.
+func misspelt(w string) bool {
+	if len(w) > 20 {
+		return false
+	}
+	everyday := func(w string) bool { return len(w) > 3 && entry(w).Is(lexicon.Everyday) && !wordName(w) }
+	for i := 1; i < len(w); i++ {
+		head, c, tail := w[:i], w[i:i+1], w[i+1:]
+		if everyday(head+c+c+tail) || everyday(head+"h"+c+tail) || everyday(head+c+"e"+tail) ||
+			tail != "" && (everyday(head+tail[:1]+c+tail[1:]) || (len(w) > 5 || c == tail[:1]) && everyday(head+tail)) {
+			return true
+		}
+		if len(w) > 5 && strings.Contains("aeiou", c) && slices.ContainsFunc([]string{"a", "e", "i", "o", "u"}, func(v string) bool { return everyday(head + v + tail) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func endsIn(w string, suffixes ...string) bool {

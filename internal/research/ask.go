@@ -31,7 +31,7 @@ func (w *work) checkPass(pass, message string) error {
 // Ask has the guide answer, and stores the reply once it has been checked.
 // Whatever can be refused without a model is refused before the first progress.
 func (s *Service) Ask(ctx context.Context, a Actor, ask wire.GuideAsk, progress guide.Progress) (reply wire.GuideReply, err error) {
-	c := &call{Service: s, actor: a, ask: ask, corrections: corrections{ask.Hide, ask.Keep}}
+	c := &call{Service: s, actor: a, ask: ask, corrections: corrections{hide: ask.Hide, keep: ask.Keep}}
 	r, err := s.load(ctx, a, ask.SessionID)
 	if err != nil {
 		return reply, err
@@ -156,7 +156,7 @@ func (c *call) finish(ctx context.Context, reply string) (*record, error) {
 
 // reply redacts what a model wrote.
 func (f *findings) reply(text string) string {
-	text, _ = f.Later(redact.Field{Text: text})
+	text, _ = f.Later(redact.Field{Text: text, CuesOnly: true})
 	return text
 }
 

@@ -54,7 +54,7 @@ func (s *Service) Save(ctx context.Context, a Actor, save wire.ResearchSave) (wi
 		if err := r.checkSize(0); err != nil {
 			return err
 		}
-		found, err := s.scrub(ctx, a, r, &before, corrections{save.Hide, save.Keep})
+		found, err := s.scrub(ctx, a, r, &before, corrections{save.Hide, save.Keep, save.Preview})
 		if err != nil {
 			return err
 		}
@@ -151,7 +151,7 @@ func admit(a Actor, save *wire.ResearchSave) error {
 			return err
 		}
 	}
-	return corrections{save.Hide, save.Keep}.check()
+	return corrections{hide: save.Hide, keep: save.Keep}.check()
 }
 
 func admitCards(cards []wire.SourceCard) error {

@@ -19,7 +19,11 @@ const (
 )
 
 // corrections are a person's own choices of what to remove and what to leave.
-type corrections struct{ hide, keep []string }
+type corrections struct {
+	hide, keep []string
+	// preview leaves nothing remembered.
+	preview bool
+}
 
 func (c corrections) check() error {
 	long := func(text string) bool { return utf8.RuneCountInString(text) > maxCorrectionLength }
@@ -56,27 +60,73 @@ func (f *findings) put(to field, text string, found []redact.Finding) {
 	}
 	for _, one := range found {
 		f.removals = append(f.removals, wire.Removal{
-			Field: to.path, Kind: string(one.Kind), Replacement: one.Kind.Placeholder(), Start: unitsTo(one.Start), End: unitsTo(one.End), CanKeep: one.Keepable,
+			Field: to.path, Kind: string(one.Kind), Replacement: one.Kind.Placeholder(), Start: unitsTo(one.Start), End: unitsTo(one.End), CanKeep: one.Keepable, Guessed: one.Guessed,
 		})
 	}
 	*to.text = text
 }
 
-func (f field) forRedaction() redact.Field {
-	return redact.Field{Name: f.path, Role: f.role, Text: *f.text}
+// whose names the record's memory: its learner's, or its own if the owner began it, who may keep many people's.
+func (r *record) whose() string {
+	if r.row.Class == "" {
+		return "record/" + r.row.ID
+	}
+	return r.row.Owner
 }
 
-// redact cleans all the record's text in place, with any extra fields. Only the
-// student's words give a name away for the whole record, since the guide's
-// would otherwise change what the student wrote.
-func (r *record) redact(a Actor, c corrections, extra ...field) *findings {
+func (s *Service) forget(ctx context.Context, deleted *record) error {
+	if deleted.row.Class == "" {
+		return s.Details.Forget(ctx, deleted.whose())
+	} else if s.Deleted == nil {
+		return nil
+	}
+	return s.Deleted(ctx, deleted.row.Owner)
+}
+
+// redact cleans all the record's text in place, with any extra fields, and remembers what it caught.
+func (s *Service) redact(ctx context.Context, a Actor, r *record, before *work, c corrections, extra ...field) (*findings, error) {
+	memory, err := s.Details.Load(ctx, r.whose())
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range c.keep {
+		memory.Keep(name, a.Owner)
+	}
+	for _, phrase := range c.hide {
+		memory.Hide(phrase, a.Owner)
+	}
+	options := redact.Options{Hide: c.hide, Keep: slices.Concat(r.Kept, c.keep), Memory: memory}
+	if s.Question != nil && r.row.Class != "" {
+		question, err := s.Question(ctx, r.row.Class)
+		if err != nil {
+			return nil, err
+		}
+		options.Given = []string{question}
+	}
+	found := r.redact(a, before, options, extra)
+	if c.preview {
+		return found, nil
+	}
+	memory.Learn(found.Result)
+	return found, s.Details.Save(ctx, r.whose(), memory)
+}
+
+// redact lets only the student's words give a name away for the whole record, since the guide's would otherwise
+// change what the student wrote. No guess is made at text that was stored before, whose writer is not there to undo it.
+func (r *record) redact(a Actor, before *work, options redact.Options, extra []field) *findings {
+	stored := map[string]bool{}
+	for _, f := range append(before.sharedFields(), before.noteField()) {
+		stored[*f.text] = true
+	}
+	forRedaction := func(f field) redact.Field {
+		return redact.Field{Name: f.path, Role: f.role, Text: *f.text, CuesOnly: stored[*f.text]}
+	}
 	own := slices.Concat(r.studentFields(), r.turnFields(student), extra)
 	texts := make([]redact.Field, len(own))
 	for i, f := range own {
-		texts[i] = f.forRedaction()
+		texts[i] = forRedaction(f)
 	}
-	keep := slices.Concat(r.Kept, c.keep)
-	found := &findings{Result: redact.Record(texts, redact.Options{Hide: c.hide, Keep: keep})}
+	found := &findings{Result: redact.Record(texts, options)}
 	byField := map[string][]redact.Finding{}
 	for _, one := range found.Findings {
 		byField[one.Field] = append(byField[one.Field], one)
@@ -85,20 +135,23 @@ func (r *record) redact(a Actor, c corrections, extra ...field) *findings {
 		found.put(f, found.Texts[i], byField[f.path])
 	}
 	for _, f := range r.guideFields() {
-		text, removed := found.Later(f.forRedaction())
+		text, removed := found.Later(redact.Field{Text: *f.text, CuesOnly: true})
 		found.put(f, text, removed)
 	}
 
+	// A learner's name leaves the note too. They are not told, and cannot hide its words.
 	note := r.noteField()
-	switch {
-	case a.Owner:
-		text, removed := found.Later(note.forRedaction())
-		found.put(note, text, removed)
-	case *note.text != "" && len(found.Findings) > 0:
-		// A learner's name leaves the note too. They are not told, and cannot hide its words.
-		*note.text, _ = redact.Record(texts, redact.Options{Keep: keep}).Later(note.forRedaction())
+	if *note.text != "" && (a.Owner || len(found.Findings) > 0) {
+		if options.Memory = options.Memory.ForTeacher(); !a.Owner {
+			options.Hide = nil
+		}
+		if text, removed := redact.Record(texts, options).Later(forRedaction(note)); a.Owner {
+			found.put(note, text, removed)
+		} else {
+			*note.text = text
+		}
 	}
-	r.Kept = foundIn(slices.Concat(r.sharedFields(), extra, []field{note}), keep)
+	r.Kept = foundIn(slices.Concat(r.sharedFields(), extra, []field{note}), options.Keep)
 	return found
 }
 
@@ -130,9 +183,9 @@ func folded(fields []field) string {
 // private may have been stored earlier, in before or in a request to the
 // guide, and is taken out of those too.
 func (s *Service) scrub(ctx context.Context, a Actor, r *record, before *work, c corrections, extra ...field) (*findings, error) {
-	found := r.redact(a, c, extra...)
-	if !found.any() && len(c.hide) == 0 {
-		return found, nil
+	found, err := s.redact(ctx, a, r, before, c, extra...)
+	if err != nil || !found.any() && len(c.hide) == 0 {
+		return found, err
 	}
 	// Hidden words may be in a version older than before, which only the write-ahead log still has.
 	r.purge = len(c.hide) > 0 || slices.ContainsFunc(append(before.sharedFields(), before.noteField()), func(f field) bool { return found.reach(*f.text) })
@@ -149,7 +202,7 @@ func (s *Service) scrub(ctx context.Context, a Actor, r *record, before *work, c
 // reach reports whether an earlier text holds something that has now been removed.
 // Any other finding in it is a source's title or address, read out of its role.
 func (f *findings) reach(earlier string) bool {
-	_, again := f.Later(redact.Field{Text: earlier})
+	_, again := f.Later(redact.Field{Text: earlier, CuesOnly: true})
 	return slices.ContainsFunc(again, func(old redact.Finding) bool {
 		was := strings.ToLower(old.Text)
 		return old.Kind == redact.Hidden || slices.ContainsFunc(f.Findings, func(now redact.Finding) bool {

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"glassbox/internal/details"
 	"glassbox/internal/fault"
 	"glassbox/internal/model"
 	"glassbox/internal/store"
@@ -46,6 +47,12 @@ func (a Actor) CanStart() bool { return a.Owner || a.Class != "" }
 type Service struct {
 	// Fits, if set, refuses a save that its record's owner has no room for, as engine.Fits does.
 	Fits func(ctx context.Context, owner, sessionID string, size func() int) error
+	// Details remembers what was caught. New gives it a secret that ends with the process.
+	Details details.Service
+	// Question, if set, gives the one that a class's teacher asked.
+	Question func(ctx context.Context, classID string) (string, error)
+	// Deleted, if set, is told whose record Delete has removed.
+	Deleted func(ctx context.Context, owner string) error
 
 	store  *store.Store
 	models Models
@@ -54,7 +61,9 @@ type Service struct {
 }
 
 // New makes a Service.
-func New(s *store.Store, models Models) *Service { return &Service{store: s, models: models} }
+func New(s *store.Store, models Models) *Service {
+	return &Service{store: s, models: models, Details: details.Service{Store: s, Secret: rand.Text()}}
+}
 
 // GuideModel names the guide's model, or is empty.
 func (s *Service) GuideModel(ctx context.Context) string { return s.models.Default(ctx) }
@@ -203,6 +212,9 @@ func (s *Service) Delete(ctx context.Context, a Actor, id string) error {
 			return err
 		}
 		if err := s.store.DeleteRecord(ctx, id, r.row.Stamp); !errors.Is(err, store.ErrConflict) {
+			if err == nil || errors.Is(err, store.ErrLingers) {
+				err = errors.Join(err, s.forget(ctx, r))
+			}
 			return unsaved(err)
 		}
 	}

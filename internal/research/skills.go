@@ -23,7 +23,7 @@ func Skills(a Actor) wire.SkillList {
 	return list
 }
 
-// RunSkill has the model follow a playbook. It stores nothing.
+// RunSkill has the model follow a playbook. It stores no text.
 func (s *Service) RunSkill(ctx context.Context, a Actor, ask wire.SkillAsk, progress guide.Progress) (wire.GuideReply, error) {
 	task, found, err := s.skillTask(ctx, a, ask)
 	if err != nil {
@@ -58,7 +58,7 @@ func (s *Service) skillTask(ctx context.Context, a Actor, ask wire.SkillAsk) (ta
 		if err == nil && list.Total == 0 {
 			err = closed("There are no research records to summarize yet.", []wire.Missing{})
 		}
-		return skill.ForClass(list), new(record).redact(a, corrections{}), err
+		return skill.ForClass(list), new(findings), err
 	}
 
 	r, err := s.load(ctx, a, ask.SessionID)
@@ -68,7 +68,9 @@ func (s *Service) skillTask(ctx context.Context, a Actor, ask wire.SkillAsk) (ta
 	if err := r.gate(wire.StateFirstPass); err != nil {
 		return task, nil, err
 	}
-	found = r.redact(a, corrections{}, prose("draft", &ask.Draft))
+	if found, err = s.redact(ctx, a, r, new(r.clone()), corrections{}, prose("draft", &ask.Draft)); err != nil {
+		return task, nil, err
+	}
 	draft := ""
 	switch skill.Needs {
 	case guide.NeedsDraft:
@@ -99,6 +101,9 @@ func (s *Service) Prompt(ctx context.Context, a Actor, ask wire.PromptAsk) (wire
 	if err != nil {
 		return wire.PromptCard{}, err
 	}
-	found := r.redact(a, corrections{}, prose("message", &ask.Message))
+	found, err := s.redact(ctx, a, r, new(r.clone()), corrections{}, prose("message", &ask.Message))
+	if err != nil {
+		return wire.PromptCard{}, err
+	}
 	return wire.PromptCard{Text: guide.ForPass(r.view(Actor{}), ask.Pass, ask.Message).Text(), Removed: found.in("message")}, nil
 }

@@ -30,6 +30,9 @@ var routeRows = map[string]string{
 	"POST /api/me/code": "learner other researcher",
 	"GET /ws":           toLabGuests,
 
+	"POST /api/me/studied": "learner other researcher",
+	"POST /api/me/sealed":  toSignedIn,
+
 	"GET /api/sessions":                                toLab,
 	"POST /api/sessions":                               toLab,
 	"GET /api/sessions/{id}":                           toWatchers,

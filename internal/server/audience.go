@@ -50,6 +50,9 @@ func (s *Server) guard(route route) http.Handler {
 			v, err = s.admit(r, route.who, r.PathValue("id"))
 			from := &typist{server: s, visitor: v, sessionID: r.PathValue("id")}
 			r = r.WithContext(from.in(v.pays(r.Context())))
+			if !v.isOwner() && r.Method != http.MethodGet {
+				w = toldResponse{w, from}
+			}
 		}
 		if err == nil && v.grant.Access != "" && (route.who == watchers || route.who == partners) {
 			masked := &maskedResponse{ResponseWriter: w, status: http.StatusOK}

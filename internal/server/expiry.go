@@ -83,6 +83,7 @@ func (w learnersWork) Forget(ctx context.Context, l class.Learner) error {
 		w.deleteSessions(ctx, l.Name),
 		w.shares.Forget(ctx, l.Name),
 		w.lessons.Forget(ctx, l.Name),
+		w.details.Forget(ctx, l.Name),
 		w.Store.DeleteDocument(ctx, store.LibraryKind, l.Name),
 		w.research.Forget(ctx, l.Name), // last, since it also clears the write-ahead log
 	)

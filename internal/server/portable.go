@@ -17,6 +17,14 @@ func (s *Server) importSession(w http.ResponseWriter, r *http.Request, v visitor
 	if err != nil {
 		return err
 	}
+	if v.inClass() {
+		if err := s.Engine.Fits(r.Context(), v.name, "", func() int { return len(data) }); err != nil {
+			return err
+		}
+		if err := s.details.CheckImport(r.Context(), v.name, data, []string{v.Class.Question}); err != nil {
+			return err
+		}
+	}
 	id, err := intake.Import(r.Context(), s.Engine, v.name, data)
 	if err != nil {
 		return err

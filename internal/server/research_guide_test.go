@@ -109,21 +109,21 @@ func TestChangesWhileTheGuideWritesAreRespected(t *testing.T) {
 	}{
 		"a save":        {"POST …", about("r", everything), ""},
 		"a delete":      {"DELETE …?session_id=r", "", fault.NotFound},
-		"a hidden word": {"POST …", about("r", `"hide":["Zorbina"]`), fault.Conflict},
+		"a hidden word": {"POST …", about("r", `"hide":["Marzipan"]`), fault.Conflict},
 		"a closed gate": {"POST …", about("r", `"source_cards":[]`), fault.NotReady},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newSite(t).teacher()
-			p.save("r", allButLast+`,"reflection":{"reflect_next":"Ask Zorbina"}`)
-			p.Double.Queue(double.Reply{Text: "Could Zorbina help?", Hold: true})
+			p.save("r", allButLast+`,"reflection":{"reflect_next":"Ask Marzipan"}`)
+			p.Double.Queue(double.Reply{Text: "Could Marzipan help?", Hold: true})
 			events := p.stream(t.Context(), `"pass":"second"`)
 			p.Double.WaitHeld(t)
 			rig.Equal(t, p.do(c.route, c.body).status, 200)
 			p.Double.Release()
 			if end := lastOf(events); c.want == "" {
-				rig.Equal(t, []any{end.Result.Record.Readiness.Review, end.Result.Record.Passes.Second}, []any{true, "Could Zorbina help?"})
+				rig.Equal(t, []any{end.Result.Record.Readiness.Review, end.Result.Record.Passes.Second}, []any{true, "Could Marzipan help?"})
 			} else {
-				rig.Equal(t, []any{end.Error.Code, p.onDisk("Could Zorbina")}, []any{c.want, false})
+				rig.Equal(t, []any{end.Error.Code, p.onDisk("Could Marzipan")}, []any{c.want, false})
 			}
 		})
 	}

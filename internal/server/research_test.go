@@ -187,20 +187,20 @@ func TestAStudentSeesWhatWasRemovedAndCanCorrectIt(t *testing.T) {
 
 func TestWhatTurnsOutToBePrivateLeavesEarlierTextToo(t *testing.T) {
 	for name, later := range map[string]string{
-		"hidden": `"hide":["Zorbina"]`,
-		"cued":   `"reflection":{"reflect_next":"My name is Zorbina."}`,
+		"hidden": `"hide":["Marzipan"]`,
+		"cued":   `"reflection":{"reflect_next":"My name is Marzipan."}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
 			p := s.learner(s.newClass("A").Path)
 			p.save("r", aQuestion)
 			p.ask(`"pass":"first"`)
-			p.Double.Queue(double.Reply{Text: "What do you think, Zorbina?"})
-			p.ask(`"pass":"chat","message":"Zorbina needs help"`)
-			rig.Equal(t, s.onDisk("Zorbina"), true)
+			p.Double.Queue(double.Reply{Text: "What do you think, Marzipan?"})
+			p.ask(`"pass":"chat","message":"Marzipan needs help"`)
+			rig.Equal(t, s.onDisk("Marzipan"), true)
 
 			p.save("r", later)
-			rig.Equal(t, s.onDisk("Zorbina"), false)
+			rig.Equal(t, s.onDisk("Marzipan"), false)
 			saw := ok[wire.GuideRequests](p, "GET …/guide/requests?session_id=r", "").Requests
 			rig.Equal(t, []any{saw[0].Body, saw[1].Erased, saw[1].Body}, []any{string(p.Double.Requests()[0].Body), true, ""})
 		})
@@ -210,13 +210,13 @@ func TestWhatTurnsOutToBePrivateLeavesEarlierTextToo(t *testing.T) {
 func TestDeleteLeavesNothingInTheFiles(t *testing.T) {
 	p := newSite(t).teacher()
 	p.save("other", aQuestion)
-	p.save("r", `"worksheet":{"intent":"Quokka one?"}`)
-	p.Double.Queue(double.Reply{Text: "Why a Quokka?"})
-	p.ask(`"pass":"chat","message":"Quokka two"`)
-	p.save("r", `"worksheet":{"intent":"Why?","source_notes":"`+strings.Repeat("Quokka three. ", 500)+`"},"observer":{"note":"Quokka four"}`)
-	rig.Equal(t, p.onDisk("Quokka"), true)
+	p.save("r", `"worksheet":{"intent":"Wombat one?"}`)
+	p.Double.Queue(double.Reply{Text: "Why a Wombat?"})
+	p.ask(`"pass":"chat","message":"Wombat two"`)
+	p.save("r", `"worksheet":{"intent":"Why?","source_notes":"`+strings.Repeat("Wombat three. ", 500)+`"},"observer":{"note":"Wombat four"}`)
+	rig.Equal(t, p.onDisk("Wombat"), true)
 	rig.Equal(t, p.do("DELETE …?session_id=r", "").status, 200)
-	rig.Equal(t, p.onDisk("Quokka"), false)
+	rig.Equal(t, p.onDisk("Wombat"), false)
 	rig.Equal(t, []int{p.do("GET …?session_id=r", "").status, p.do("DELETE …?session_id=r", "").status}, []int{404, 404})
 	rig.Equal(t, p.list(""), []string{"other"})
 }

@@ -22,13 +22,16 @@ func (s *Server) routes() map[string]route {
 		"POST /api/join":    {everyone, s.enterCode},
 		"POST /api/me/code": {signedIn, s.ownCode},
 
+		"POST /api/me/studied": {signedIn, s.keepStudied},
+		"POST /api/me/sealed":  {signedIn, s.seal},
+
 		"GET /ws": {labOrGuests, s.unlessDraining(s.serveSocket)},
 
 		"GET /api/sessions":                                {lessonUsers, s.listSessions},
 		"POST /api/sessions":                               {labUsers, s.createSession},
 		"GET /api/sessions/{id}":                           {watchers, s.inSession(getSession)},
 		"PATCH /api/sessions/{id}":                         {lessonUsers, s.inSession(renameSession)},
-		"DELETE /api/sessions/{id}":                        {lessonUsers, s.inSession(deleteSession)},
+		"DELETE /api/sessions/{id}":                        {lessonUsers, s.inSession(s.deleteSession)},
 		"GET /api/sessions/{id}/export":                    {watchers, s.inSession(exportSession)},
 		"POST /api/sessions/{id}/documents":                {partners, s.inSession(addDocument)},
 		"GET /api/sessions/{id}/cards/{card}/picture":      {watchers, s.inSession(getPicture)},

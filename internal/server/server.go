@@ -3,7 +3,9 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"io/fs"
 	"log/slog"
 	"net/http"
@@ -13,6 +15,7 @@ import (
 
 	"glassbox/internal/allowlist"
 	"glassbox/internal/class"
+	"glassbox/internal/details"
 	"glassbox/internal/engine"
 	"glassbox/internal/experiment"
 	"glassbox/internal/fault"
@@ -34,6 +37,8 @@ type Options struct {
 	Web fs.FS
 	// Token is the owner's. Empty turns sign-in off, and with it key entry.
 	Token string
+	// Secret keys what is remembered of hidden details where there is no Token. With neither, that lasts as long as the process.
+	Secret string
 	// AllowedHosts are names that reach this server, beyond localhost and its own addresses.
 	AllowedHosts []string
 	// PublicURL is the origin at which a proxy serves it, or empty.
@@ -54,6 +59,7 @@ type Server struct {
 	Options
 	mux         *http.ServeMux
 	research    *research.Service
+	details     details.Service
 	classes     *class.Service
 	gate        *class.Gate
 	codes       *class.Codes
@@ -80,7 +86,8 @@ func New(o Options) *Server {
 	s.gate = o.Engine.Models.(*class.Gate)
 	s.codes = s.classes.Codes(o.Token)
 	s.research = research.New(o.Store, o.Engine.Models)
-	s.research.Fits = o.Engine.Fits
+	s.details = details.Service{Store: o.Store, Secret: cmp.Or(o.Token, o.Secret, rand.Text())}
+	s.research.Fits, s.research.Details, s.research.Question, s.research.Deleted = o.Engine.Fits, s.details, s.classQuestion, s.forgetIfNoWork
 	s.experiments = experiment.New(o.Engine)
 	s.lessons = lesson.New(o.Engine)
 	for pattern, route := range s.routes() {

@@ -70,14 +70,16 @@ func renameSession(w http.ResponseWriter, r *http.Request, session *engine.Sessi
 	if err := session.Do(r.Context(), wire.Command{Type: wire.SessionRename, Name: body.Title}, func() {}); err != nil {
 		return err
 	}
+	if len(r.Context().Value(typistKey{}).(*typist).hidden) > 0 {
+		return sendOK(w, body)
+	}
 	w.WriteHeader(http.StatusNoContent)
 	return nil
 }
 
-func deleteSession(w http.ResponseWriter, r *http.Request, session *engine.Session) error {
+func (s *Server) deleteSession(w http.ResponseWriter, r *http.Request, session *engine.Session) error {
 	if err := session.Delete(r.Context()); err != nil {
 		return err
 	}
-	w.WriteHeader(http.StatusNoContent)
-	return nil
+	return sendDone(w, s.forgetIfNoWork(r.Context(), engine.Caller(r.Context())))
 }

@@ -154,6 +154,9 @@ func (c *socket) apply(ctx context.Context, cmd wire.Command) (err error) {
 		if err := checkTyped(from.in(ctx), &cmd); err != nil {
 			return err
 		}
+		if len(from.hidden) > 0 {
+			out.Send(wire.DetailsHidden{HiddenDetails: from.hidden})
+		}
 		return c.session.Do(v.pays(ctx), cmd, ack)
 	}
 	session, err := c.server.openSession(c.request.WithContext(ctx), v, cmd.SessionID)

@@ -23,6 +23,8 @@ type typed struct {
 	texts []typedText
 	// asTyped is all the texts before any check changed them.
 	asTyped string
+	// hidden is what hideDetails took out.
+	hidden []wire.HiddenText
 }
 
 // typedText is one text, which a check may change.
@@ -46,9 +48,8 @@ const (
 
 // typedChecks run in order on all that a learner types in the lab, before any
 // of it is stored or sent. An error refuses the command or the request.
-// Whatever hides text belongs after screenTyped and before judgeTyped.
 func (s *Server) typedChecks() []func(context.Context, *typed) error {
-	return []func(context.Context, *typed) error{s.screenTyped, s.judgeTyped, s.keepToLesson}
+	return []func(context.Context, *typed) error{s.screenTyped, s.hideDetails, s.judgeTyped, s.keepToLesson}
 }
 
 // typist carries a request's visitor to checkTyped.
@@ -56,6 +57,8 @@ type typist struct {
 	server    *Server
 	visitor   visitor
 	sessionID string
+	// hidden is what the visitor has yet to be told was taken out.
+	hidden []wire.HiddenText
 }
 
 type typistKey struct{}
@@ -69,7 +72,9 @@ func checkTyped(ctx context.Context, body any) (err error) {
 	from := ctx.Value(typistKey{}).(*typist)
 	s, v := from.server, from.visitor
 	t := &typed{by: v, learner: v.Learner, sessionID: from.sessionID, body: body}
-	t.texts = slices.DeleteFunc(textsOf(body), func(t typedText) bool { return t.text == nil || *t.text == "" })
+	copied, putBack := copiedTexts(body)
+	defer putBack()
+	t.texts = slices.DeleteFunc(append(textsOf(body), copied...), func(t typedText) bool { return t.text == nil || *t.text == "" })
 	if len(t.texts) == 0 || v.payer() == Owner {
 		return nil
 	}
@@ -84,7 +89,45 @@ func checkTyped(ctx context.Context, body any) (err error) {
 			return err
 		}
 	}
+	from.hidden = t.hidden
 	return nil
+}
+
+// copiedTexts are those of a body that are not held as strings. The function puts them back.
+func copiedTexts(body any) (texts []typedText, putBack func()) {
+	var tools []session.ToolDef
+	var args check.Values
+	switch b := body.(type) {
+	case *wire.Command:
+		tools = b.CustomTools
+	case *wire.ContextKit:
+		tools = b.CustomTools
+	case *session.Guess:
+		args = b.Check.Args
+	case *wire.ExperimentAsk:
+		args = b.Check.Args
+	case *wire.WhyAsk:
+		args = b.Check.Args
+	}
+	for _, tool := range tools {
+		texts = append(texts, typedText{"tool", new(string(tool.Schema)), prose})
+	}
+	values := map[string]*string{}
+	for name, value := range args {
+		if text, ok := value.(string); ok {
+			values[name], texts = &text, append(texts, typedText{"guess", &text, prose})
+		}
+	}
+	return texts, func() {
+		for i := range tools {
+			if tools[i].Schema != nil {
+				tools[i].Schema = []byte(*texts[i].text)
+			}
+		}
+		for name, text := range values {
+			args[name] = *text
+		}
+	}
 }
 
 func textsOf(body any) []typedText {

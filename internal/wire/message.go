@@ -30,6 +30,7 @@ var Messages = []Message{
 	ToolExecuting{},
 	ToolFinished{},
 	CellResult{},
+	DetailsHidden{},
 }
 
 // Encode makes a frame: the message's fields after its type.

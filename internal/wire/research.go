@@ -160,9 +160,9 @@ type ResearchSave struct {
 	BaseRevision *int `json:"base_revision,omitempty"`
 	// BaseObserver is the observer's part as it was last read. The save fails if it would overwrite another.
 	BaseObserver *Observer `json:"base_observer,omitempty"`
-	// Hide removes these words from the whole record. They are not stored.
+	// Hide removes these words from the whole record. They are not stored, but are known if they come again.
 	Hide []string `json:"hide,omitempty"`
-	// Keep leaves these wrongly guessed names in the text that is sent with them.
+	// Keep leaves these wrongly guessed names in the text that is sent with them, and undoes an earlier Hide.
 	Keep []string `json:"keep,omitempty"`
 	// Preview answers as a save would, and stores nothing.
 	Preview bool `json:"preview,omitempty"`
@@ -197,6 +197,8 @@ type Removal struct {
 	End         int    `json:"end"`
 	// CanKeep is set on a guess that keep can undo.
 	CanKeep bool `json:"can_keep"`
+	// Guessed is set on those of them that the writer did not give as their own, or as someone's near them.
+	Guessed bool `json:"guessed,omitempty"`
 }
 
 // ResearchDeleted answers DELETE …?session_id=ID.

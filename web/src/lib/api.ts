@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { showHelp } from "./help";
+import { noteHidden } from "./hidden";
 import { originKey } from "./origin-key";
 import type * as wire from "./wire.gen";
 
@@ -56,7 +57,9 @@ export async function request(
 }
 
 export async function json<T>(method: string, path: string, body?: object): Promise<T> {
-  return (await request(method, path, body)).json();
+  const answer = await (await request(method, path, body)).json();
+  noteHidden(answer);
+  return answer;
 }
 
 export function query(values: Record<string, string | number | undefined>): string {
@@ -80,7 +83,10 @@ export const api = {
   sessions: (q: string) => json<wire.SessionList>("GET", `/api/sessions${query({ q })}`),
   createSession: () => json<wire.SessionRef>("POST", "/api/sessions"),
   session: (id: string, branch: string) => json<wire.State>("GET", session(id) + query({ branch })),
-  renameSession: (id: string, title: string) => request("PATCH", session(id), { title } satisfies wire.Rename),
+  renameSession: (id: string, title: string) =>
+    request("PATCH", session(id), { title } satisfies wire.Rename).then(async (answer) => {
+      if (answer.status === 200) noteHidden(await answer.json());
+    }),
   deleteSession: (id: string) => request("DELETE", session(id)),
   exportSession: (id: string) => request("GET", `${session(id)}/export`),
   attach: (id: string, branch: string, file: File) =>

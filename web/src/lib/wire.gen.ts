@@ -60,6 +60,8 @@ export type Wire =
   | FlagClosing
   | OpenFlags
   | SeatEntry
+  | Studied
+  | Sealed
   | ExperimentAsk
   | ExperimentPlan
   | ExperimentList
@@ -84,7 +86,8 @@ export type ServerMessage =
   | StepError
   | ToolExecuting
   | ToolFinished
-  | CellResult;
+  | CellResult
+  | DetailsHidden;
 export type ResearchState =
   "intent" | "ai_first_pass" | "human_boundary" | "source_check" | "ai_second_pass" | "reflection" | "review";
 
@@ -1155,6 +1158,36 @@ export interface CellResult {
   explanation?: string;
   durationMs: number;
   type: "cell:result";
+}
+/**
+ * DetailsHidden tells a class's learner what was taken out of their command. It
+ * goes to them alone, before the command's effects. An HTTP answer gains the same field.
+ */
+export interface DetailsHidden {
+  hiddenDetails: HiddenText[];
+  type: "details:hidden";
+}
+/**
+ * HiddenText is one text that lost something. Length is that of the text as it
+ * is stored. It and At count UTF-16 units, as JavaScript does.
+ */
+export interface HiddenText {
+  /**
+   * Place is a word for people, such as message, guess or attachment.
+   */
+  place: string;
+  length: number;
+  details: HiddenDetail[];
+}
+/**
+ * HiddenDetail is the text that a placeholder at At stands for. Kind, CanKeep and Guessed are as in a Removal.
+ */
+export interface HiddenDetail {
+  kind: string;
+  text: string;
+  at: number;
+  canKeep: boolean;
+  guessed: boolean;
 }
 /**
  * Command is any client message. Type decides which other fields are read.
@@ -2353,11 +2386,11 @@ export interface ResearchSave {
   base_revision?: number;
   base_observer?: Observer1;
   /**
-   * Hide removes these words from the whole record. They are not stored.
+   * Hide removes these words from the whole record. They are not stored, but are known if they come again.
    */
   hide?: string[];
   /**
-   * Keep leaves these wrongly guessed names in the text that is sent with them.
+   * Keep leaves these wrongly guessed names in the text that is sent with them, and undoes an earlier Hide.
    */
   keep?: string[];
   /**
@@ -2463,6 +2496,10 @@ export interface Removal {
    * CanKeep is set on a guess that keep can undo.
    */
   can_keep: boolean;
+  /**
+   * Guessed is set on those of them that the writer did not give as their own, or as someone's near them.
+   */
+  guessed?: boolean;
 }
 /**
  * ResearchRecord is one student's inquiry, already redacted. Times are RFC 3339.
@@ -3438,6 +3475,19 @@ export interface SeatEntry {
    * Seat is initials, or where they sit. Empty removes it.
    */
   seat: string;
+}
+/**
+ * Studied is the body of POST /api/me/studied.
+ */
+export interface Studied {
+  name: string;
+}
+/**
+ * Sealed is the body and the answer of POST /api/me/sealed, which turns either field into the other.
+ */
+export interface Sealed {
+  text?: string;
+  sealed?: string;
 }
 /**
  * ExperimentAsk is the body of POST …/experiments and …/experiments/plan.

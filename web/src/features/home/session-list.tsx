@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { onDemand } from "@/components/on-demand";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
@@ -7,8 +8,11 @@ import { api, type Fault } from "@/lib/api";
 import { forgetDrafts, sessionKey, sessionsWithDrafts } from "@/lib/drafts";
 import { age, count, plural } from "@/lib/format";
 import { useNow, useResource } from "@/lib/hooks";
+import { role } from "@/lib/visitor";
 import type { SessionSummary } from "@/lib/wire.gen";
 import { RenameDialog, titleOf } from "./rename-dialog";
+
+const HiddenDetails = onDemand(async () => (await import("@/features/details/hidden-details")).HiddenDetails);
 
 const pageSize = 50;
 
@@ -50,6 +54,7 @@ export function SessionList({ whenNone }: { whenNone: ReactNode }) {
         />
       </div>
       <LoadError resource={list} />
+      {role !== "owner" && <HiddenDetails />}
       {list.data && sessions.length === 0 && (
         <p role="status" className="panel px-4 py-6 text-center text-muted">
           No session matches “{list.data.words}”. Try fewer words.

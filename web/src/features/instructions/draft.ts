@@ -1,6 +1,6 @@
 import { send } from "@/features/session/follow";
 import type { Session } from "@/features/session/session";
-import { useSession } from "@/features/session/store";
+import { useLab, useSession } from "@/features/session/store";
 import { Fault } from "@/lib/api";
 import { type Draft, readDraft, sessionKey, useDraft, useDraftFact } from "@/lib/drafts";
 
@@ -42,6 +42,7 @@ export async function flushInstructions(session: Session): Promise<void> {
     inFlight = undefined;
   }
   const after = readDraft(key, instructions);
-  if (after.unsaved) after.overrule();
+  // What is stored differs from what was sent if a personal detail was hidden.
+  if (after.unsaved) after.overrule(useLab.getState().active?.instructions);
   else after.discard();
 }

@@ -14,11 +14,18 @@ import { isBusy, shown, useLab, useSession } from "@/features/session/store";
 import type { Draft } from "@/lib/drafts";
 import { estimate } from "@/lib/format";
 import { notify, report } from "@/lib/notify";
-import { mayRunCode } from "@/lib/visitor";
+import { mayRunCode, role } from "@/lib/visitor";
 import type { Tool } from "@/lib/wire.gen";
 import { useInstructionsDraft } from "./draft";
 
 const pauseMs = 800;
+
+/** Half of a well-known name would be hidden under a learner's fingers, so their save waits for the rest. */
+function midName(): boolean {
+  const box = document.activeElement;
+  if (role === "owner" || !(box instanceof HTMLTextAreaElement) || box.ariaLabel !== "Instructions") return false;
+  return /\p{Lu}\p{L}* ?$/u.test(box.value.slice(0, box.selectionStart).slice(-40));
+}
 
 /** Saving on a branch that is only viewed switches to it, which must wait for a running step. */
 const useSavable = ({ unsaved, clash }: Draft<string>) =>
@@ -30,7 +37,7 @@ export function InstructionsSaver() {
   const due = useSavable(draft) && draft.value;
   useEffect(() => {
     if (due === false) return;
-    const timer = setTimeout(() => saveInstructions().catch(report), pauseMs);
+    const timer = setTimeout(() => midName() || saveInstructions().catch(report), pauseMs);
     return () => clearTimeout(timer);
   }, [due]);
   // A save sent while leaving gets no answer, so its draft is still here on the way back.

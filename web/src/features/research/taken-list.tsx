@@ -14,23 +14,29 @@ const kinds: Record<string, string> = {
   secret: "looks like a password",
   birthday: "looks like a birthday",
   flagged: "went to your teacher, and is left out of your notes",
-  hidden: "is hidden, as you asked",
+  hidden: "is hidden, as you or your teacher asked",
 };
 
-interface TakenListProps {
-  taken: Taken[];
+interface TakenListProps<T> {
+  taken: T[];
   /** Whether the student hid these words on this page, and so can show them again. */
   isHidden?: (text: string) => boolean;
-  onKeep: (taken: Taken) => void;
+  onKeep: (taken: T) => void;
+  /** The words of the button that undoes a guess. */
+  studying?: string;
 }
 
 /** What redaction took out, with a way to undo each guess. */
-export function TakenList({ taken, isHidden, onKeep }: TakenListProps) {
+export function TakenList<T extends Pick<Taken, "kind" | "text" | "can_keep">>({
+  taken,
+  isHidden,
+  onKeep,
+  studying = "I am studying this",
+}: TakenListProps<T>) {
   return (
     <ul className="flex flex-col gap-0.5">
       {taken.map((one) => {
-        const wrong = one.kind === "school" ? "That is not my school" : "That is not a name to hide";
-        const undo = one.can_keep ? wrong : isHidden?.(one.text) && "Show it again";
+        const undo = one.can_keep ? studying : isHidden?.(one.text) && "Show it again";
         return (
           <li key={one.text} className="flex flex-wrap items-center gap-x-3">
             <span>

@@ -1,6 +1,7 @@
 // Keeps the store in step with one session on the server.
 import { api, Fault, query } from "@/lib/api";
 import { forgetDrafts, sessionKey } from "@/lib/drafts";
+import { noteHidden } from "@/lib/hidden";
 import { announce, notify, report } from "@/lib/notify";
 import { originKey } from "@/lib/origin-key";
 import type { Command, ServerMessage, State, StatePatch } from "@/lib/wire.gen";
@@ -111,6 +112,9 @@ function receive(sessionId: string, message: ServerMessage): void {
       connection?.close();
       forgetDrafts(sessionKey(sessionId));
       update({ gone: { title: "This session was deleted", detail: "It was removed while this page was open." } });
+      break;
+    case "details:hidden":
+      noteHidden(message);
       break;
     case "step:start":
       clearLive();

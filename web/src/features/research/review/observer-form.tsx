@@ -83,7 +83,11 @@ export function ObserverForm({ observing }: { observing: Observing }) {
           {note && (
             <div className="rounded-lg bg-accent-soft px-3 py-2">
               <p>Left out of the saved note:</p>
-              <TakenList taken={distinct(note.taken)} onKeep={({ text }) => observing.keep(text)} />
+              <TakenList
+                studying="This is being studied"
+                taken={distinct(note.taken)}
+                onKeep={({ text }) => observing.keep(text)}
+              />
             </div>
           )}
         </div>

@@ -22,24 +22,28 @@ export function focusField(key: string): boolean {
 function Redaction({ name }: { name: string }) {
   const work = useWork();
   const redaction = useWorkState((state) => state.redactions[name]);
+  const earlier = useWorkState((state) => state.earlier[name])?.details ?? [];
+  const taken = distinct([...(redaction?.taken ?? []), ...earlier.map((one) => ({ ...one, can_keep: one.canKeep }))]);
   return (
     <div role="status" className="empty:sr-only">
-      {redaction && (
+      {taken.length > 0 && (
         <div className="mt-1 flex flex-col gap-1 rounded-lg bg-accent-soft px-3 py-2 text-sm">
           <p>To look after your privacy, we left this out of what is saved. Delete any other personal details.</p>
           <TakenList
-            taken={distinct(redaction.taken)}
+            taken={taken}
             isHidden={work.isHidden}
             onKeep={(taken) => {
               focusField(name);
               work.keep(taken).catch(() => {});
             }}
           />
-          <div aria-live="off">
-            <Disclosure title="See how it is saved">
-              <Written text={asSaved(redaction)} className="rounded-md bg-paper px-2.5 py-1.5" />
-            </Disclosure>
-          </div>
+          {redaction && (
+            <div aria-live="off">
+              <Disclosure title="See how it is saved">
+                <Written text={asSaved(redaction)} className="rounded-md bg-paper px-2.5 py-1.5" />
+              </Disclosure>
+            </div>
+          )}
         </div>
       )}
     </div>

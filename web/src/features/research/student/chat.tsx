@@ -3,6 +3,7 @@ import { useStore } from "zustand";
 import { Button } from "@/components/ui/button";
 import { GrowingText } from "@/components/ui/growing-text";
 import { Notice } from "@/components/ui/notice";
+import { sameWords } from "@/lib/hidden";
 import { useTask } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import { research } from "../api";
@@ -14,7 +15,7 @@ import { requestsOf, WhatItSaw } from "../guide/what-it-saw";
 import { TakenList } from "../taken-list";
 import { Written } from "../text";
 import { filled, steps } from "../words";
-import { apart, asSaved, distinct, findKnown, type Redacted, redacted, sameWords } from "../work/removals";
+import { asSaved, distinct, type Redacted, redacted } from "../work/removals";
 import { useWork, useWorkState } from "../work/use-work";
 
 /** A message that redaction would change, held until the student has seen how. */
@@ -59,17 +60,16 @@ export function Chat() {
   };
   const send = async (outgoing: Held) => {
     setHeld(undefined);
-    // What the server finds for itself is left in, so that it also clears those words from the rest of the record.
-    const text = asSaved({ ...outgoing, taken: outgoing.taken.filter((one) => one.field !== "message") });
-    if (!model) return setCarded(text);
-    const answered = await work.ask("chat", text, outgoing.keep);
+    if (!model) return setCarded(outgoing.sent);
+    // It goes as typed, so that the server also clears what it finds from the rest of the record.
+    const answered = await work.ask("chat", outgoing.sent, outgoing.keep);
     if (answered && work.state.message === outgoing.sent) type("");
   };
   const check = async () => {
     await work.autosave.flush();
     const card = await research.prompt({ session_id: work.id, pass: "chat", message });
     if (work.state.message !== message) return;
-    const outgoing = { ...redacted(message, apart([...card.removed, ...findKnown(message, work.taken)])), keep: [] };
+    const outgoing = { ...redacted(message, card.removed), keep: [] };
     if (model && outgoing.taken.length > 0) setHeld(outgoing);
     else send(outgoing);
   };

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import type { Removal } from "@/lib/wire.gen";
 import { asText, type Draft, keyOfPath, merge, toDraft, toParts } from "./draft";
-import { apart, asSaved, findKnown, isRedactionOf, redacted } from "./removals";
+import { isRedactionOf } from "./removals";
 
 const draft = (texts: Draft["texts"], cards: string[] = []) => toDraft(toParts({ texts, cards }));
 const [intent, boundary] = ["worksheet.intent", "worksheet.boundary"];
@@ -67,12 +66,3 @@ test.each([
   ["I am [name]!", "I am Maya.", false],
   ["Why?", "Why? Because", false],
 ])("%j as a redaction of %j: %s", (saved, typed, expected) => expect(isRedactionOf(saved, typed)).toBe(expected));
-
-test("a name from the worksheet is found in a message, but not inside another", () => {
-  const removal: Removal = { field: intent, kind: "name", replacement: "[name]", start: 8, end: 13, can_keep: true };
-  const { taken } = redacted("🌊 I am Marie", [removal]);
-  const message = "Marie here. Was Marie Curie right, or Mariel?";
-  expect(asSaved(redacted(message, apart(findKnown(message, [...taken, ...taken]))))).toBe(
-    "[name] here. Was Marie Curie right, or Mariel?",
-  );
-});

@@ -1,4 +1,5 @@
-import type { Removal } from "@/lib/wire.gen";
+import { sameWords } from "@/lib/hidden";
+import type { HiddenText, Removal } from "@/lib/wire.gen";
 
 /** A removal with the words that went. They are cut from the text that this page sent, and live only in its memory. */
 export interface Taken extends Removal {
@@ -28,9 +29,7 @@ export function asSaved({ sent, taken }: Redacted): string {
   return saved + sent.slice(done);
 }
 
-export const sameWords = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
-
-export const distinct = (taken: Taken[]) =>
+export const distinct = <T extends { text: string }>(taken: T[]) =>
   taken.filter((one, place) => taken.findIndex((other) => sameWords(one.text, other.text)) === place);
 
 /** Splitting by this leaves the placeholders at the odd places. */
@@ -49,21 +48,19 @@ export function isRedactionOf(saved: string, typed: string): boolean {
   return at >= 0 && typed.endsWith(last) && typed.length - last.length > at;
 }
 
-/**
- * Finds, in a message, what was taken out of the worksheet. The server stores no removed text, so only this page
- * still knows it. A name that opens a longer name is someone else: Marie may ask about Marie Curie.
- */
-export function findKnown(message: string, known: Taken[]): Removal[] {
-  return known.flatMap((one) => {
-    const literal = one.text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-    const longerName = one.kind === "name" ? "(?! \\p{Lu}\\p{Ll})" : "";
-    const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])${longerName}`, "gu");
-    return [...message.matchAll(pattern)].map(({ index }) => ({ ...one, start: index, end: index + one.text.length }));
-  });
+/** Places in the saved text what this save took out, and what was hidden from the sent text earlier. */
+export function asHidden(place: string, field: Redacted, earlier?: HiddenText): HiddenText {
+  const saved = (at: number) =>
+    field.taken.reduce((sum, one) => (one.end <= at ? sum + one.replacement.length - one.text.length : sum), at);
+  const details = [
+    ...field.taken.map(({ kind, text, start, can_keep, guessed = false }) => ({
+      kind,
+      text,
+      at: start,
+      canKeep: can_keep,
+      guessed,
+    })),
+    ...(earlier?.details ?? []),
+  ].map((one) => ({ ...one, at: saved(one.at) }));
+  return { place, length: saved(field.sent.length), details: details.sort((a, b) => a.at - b.at) };
 }
-
-/** Drops each removal that overlaps an earlier one in the list. */
-export const apart = (removals: Removal[]) =>
-  removals.filter(
-    (one, place) => !removals.slice(0, place).some((other) => other.start < one.end && one.start < other.end),
-  );

@@ -2,13 +2,15 @@ import { createStore, type StoreApi } from "zustand";
 import { Fault } from "@/lib/api";
 import { newId } from "@/lib/browser";
 import { showHelp } from "@/lib/help";
-import type { GuideAsk, ResearchRecord } from "@/lib/wire.gen";
+import { afterEdit, bringBack, isFrom, sameWords } from "@/lib/hidden";
+import { sealGuesses, unsealGuesses } from "@/lib/sealed";
+import type { GuideAsk, HiddenText, ResearchRecord } from "@/lib/wire.gen";
 import { research } from "../api";
 import { missingFor, type StepName, stepAfter, stepNumber } from "../words";
 import { Asking } from "./asking";
 import { Autosave } from "./autosave";
 import { cardKey, type Draft, keyOfPath, merge, toDraft, toParts } from "./draft";
-import { distinct, type Redacted, redacted, sameWords, type Taken } from "./removals";
+import { asHidden, distinct, type Redacted, redacted, type Taken } from "./removals";
 
 export interface WorkState {
   /** As the server holds it: redacted. */
@@ -17,6 +19,8 @@ export interface WorkState {
   draft: Draft;
   /** By key, the fields that the last save took something out of. */
   redactions: Record<string, Redacted>;
+  /** By key, the guesses that were hidden before a reload, placed in the draft. */
+  earlier: Record<string, HiddenText>;
   /** By key, what another window saved in a field that was also changed here. */
   clashes: Record<string, string>;
   /** The step on screen. Only the student changes it, whatever another window does to the record. */
@@ -67,15 +71,25 @@ export class Work {
       record,
       draft,
       redactions: {},
+      earlier: {},
       clashes: {},
       step,
       furthest: reached(record),
       message: "",
     }));
+    this.inTurn(async () => {
+      const sealed = await unsealGuesses(this.sealKey);
+      const standing = sealed.filter((hidden) => isFrom(hidden, this.state.draft.texts[hidden.place] ?? ""));
+      this.store.setState({ earlier: Object.fromEntries(standing.map((hidden) => [hidden.place, hidden])) });
+    });
   }
 
   get state() {
     return this.store.getState();
+  }
+
+  private get sealKey() {
+    return `research/${this.id}/hidden`;
   }
 
   get taken(): Taken[] {
@@ -83,7 +97,10 @@ export class Work {
   }
 
   write(key: string, text: string, unfinished = false): void {
-    const { draft } = this.state;
+    const { draft, earlier } = this.state;
+    const hidden = earlier[key];
+    if (hidden)
+      this.store.setState({ earlier: { ...earlier, [key]: afterEdit(hidden, draft.texts[key] ?? "", text) } });
     this.change({ ...draft, texts: { ...draft.texts, [key]: text } }, unfinished);
   }
 
@@ -106,9 +123,18 @@ export class Work {
   }
 
   /** Undoes a wrong guess, or a hiding. */
-  keep({ text, can_keep }: Taken): Promise<void> {
+  keep({ text }: Pick<Taken, "text">): Promise<void> {
+    for (const [key, hidden] of Object.entries(this.state.earlier)) {
+      const { draft, earlier } = this.state;
+      if (!isFrom(hidden, draft.texts[key] ?? "")) continue;
+      const back = bringBack(draft.texts[key] ?? "", hidden, text);
+      this.store.setState({
+        draft: { ...draft, texts: { ...draft.texts, [key]: back.text } },
+        earlier: { ...earlier, [key]: back.hidden },
+      });
+    }
     this.hidden = this.hidden.filter((other) => !sameWords(other, text));
-    if (can_keep) this.kept = [...this.kept, text];
+    this.kept = [...this.kept, text];
     return this.saveNow();
   }
 
@@ -194,6 +220,7 @@ export class Work {
   }
 
   private async send(draft: Draft, revision: number): Promise<void> {
+    const { earlier } = this.state;
     const { record, removed, help } = await research.save({
       session_id: this.id,
       base_revision: revision,
@@ -215,6 +242,10 @@ export class Work {
     this.acknowledged = draft;
     this.unanswered = [];
     this.store.setState({ record, redactions });
+    const hidden = Object.keys({ ...earlier, ...redactions }).map((key) =>
+      asHidden(key, redactions[key] ?? redacted(draft.texts[key] ?? "", []), earlier[key]),
+    );
+    await sealGuesses(this.sealKey, hidden);
   }
 
   private adopt(record: ResearchRecord): void {
