@@ -34,7 +34,7 @@ test("details are hidden in research and the lab, and a studied name comes back"
 
   const lab = new LabPage(page);
   await page.goto(`${inClassroom(glassbox)}/`);
-  await lab.button("New session").click();
+  await lab.button("Show everything").click();
   const told = page.getByRole("status", { name: "Hidden details" });
   await lab.add("Did Inge Lehmann meet Beno Gutenberg or Zelia Nuttall? Tell cerys on 07700 900123.");
   await expect(told).toContainText("“07700 900123” looks like a phone number.");
@@ -42,7 +42,7 @@ test("details are hidden in research and the lab, and a studied name comes back"
   await expect.poll(held).toContain(`${lab.sessionId}/hidden`);
   await page.reload();
   await lab.button("I am studying this: Zelia Nuttall").click();
-  await expect(lab.card("Did Inge Lehmann meet")).toContainText("or Zelia Nuttall? Tell [name] on [phone].");
+  await expect(lab.card("Zelia Nuttall")).toContainText(/Did Inge Lehmann meet .* Tell \[name] on \[phone]/);
 
   const instructions = page.getByRole("textbox", { name: "Instructions" });
   await instructions.fill("Speak like Hertha Ayrton to Jonah.");

@@ -191,7 +191,7 @@ func (s *scan) isWordAName(j, i, end int, personal, full bool) bool {
 		return s.at(j+1).word == "'s"
 	case s.startsSentence(j) || s.at(j-1).among(`:"(-*`):
 		return full && (!functionWords.has(w) || !entry(s.at(j+1).word).Is(lexicon.Given)) ||
-			s.at(j+1).word == "'s" || !functionWords.has(w) && (s.is(j+1, personVerbs) && !s.is(j+1, functionWords) || s.at(j+1).word == "and" && s.isProper(j+2))
+			s.at(j+1).word == "'s" || !functionWords.has(w) && (s.is(j+1, personVerbs) && !s.is(j+1, functionWords) || s.at(j+1).word == "and" && s.isProper(j+2) && (wordName(s.at(j+2).word) || !ordinary(s.at(j+2).word)))
 	}
 	return j == i || s.startsSentence(i) && j == i+1
 }
@@ -262,7 +262,7 @@ func (s *scan) isLowerName(i int) bool {
 	// An unknown word is as often a misspelt one, so it must stand where a person would.
 	opens := s.at(i-1).class == symbol || s.is(i-1, clauseOpener)
 	placed := len(w) > 3 && len(w) < 10 && (opens && s.is(i+1, personVerbs) && s.at(i+1).word != "is" || s.at(i-1).word == "and" && given(s.at(i-2).word))
-	return (personal || acts || placed) && !s.at(i).shout && !s.is(i-1, possessors) && !wordLike(w) && !misspelt(w)
+	return (personal || acts || placed) && (!s.at(i).shout || s.at(i+1).shout) && !s.is(i-1, possessors) && !wordLike(w) && !misspelt(w)
 }
 
 // inOtherLanguage reports whether the words round token i are mostly not English, so that being unknown tells nothing.

@@ -90,9 +90,9 @@ func (s *scan) removeBytes(from, to int, kind Kind) {
 	}
 }
 
-// remove removes tokens i to end, and reports false if they must stay.
-func (s *scan) remove(i, end int, kind Kind) bool { return s.removeAs(i, end, term{kind: kind}) }
+func (s *scan) remove(i, end int, kind Kind) { s.removeAs(i, end, term{kind: kind}) }
 
+// removeAs removes tokens i to end, and reports false if they must stay.
 func (s *scan) removeAs(i, end int, t term) bool {
 	if end <= i || t.kind.keepable() && (s.kept.holds(i, end) || !t.sure && (s.chosen.holds(i, end) || s.given.names(s.words(i, end)))) {
 		return false
@@ -107,7 +107,7 @@ func (s *scan) removeAs(i, end int, t term) bool {
 }
 
 // learn removes tokens i to end here and wherever else they appear.
-func (s *scan) learn(i, end int, kind Kind) bool { return s.learnAs(i, end, term{kind: kind}) }
+func (s *scan) learn(i, end int, kind Kind) { s.learnAs(i, end, term{kind: kind}) }
 
 func (s *scan) learnAs(i, end int, t term) bool {
 	if !s.removeAs(i, end, t) {

@@ -198,7 +198,7 @@ func misspelt(w string) bool {
 			tail != "" && (everyday(head+tail[:1]+c+tail[1:]) || (len(w) > 5 || c == tail[:1]) && everyday(head+tail)) {
 			return true
 		}
-		if len(w) > 5 && strings.Contains("aeiou", c) && slices.ContainsFunc([]string{"a", "e", "i", "o", "u"}, func(v string) bool { return everyday(head + v + tail) }) {
+		if len(w) > 5 && strings.ContainsAny(c, "aeiou") && slices.ContainsFunc([]string{"a", "e", "i", "o", "u"}, func(v string) bool { return everyday(head + v + tail) }) {
 			return true
 		}
 	}
