@@ -51,7 +51,8 @@ test("details are hidden in research and the lab, and a studied name comes back"
   await expect(instructions).toHaveValue("Speak like Hertha Ayrton to [name].");
   await lab.button("Got it").click();
   await expect(told).toBeHidden();
-  await lab.press("Continue");
+  await lab.press(/^Continue: /);
+  await expect.poll(double.lastBody).toContain("Hertha Ayrton");
 
   const sent = (await double.requests()).map(({ body }) => body).join();
   const files = readdirSync(glassbox.home, { recursive: true, encoding: "utf8" }).filter((name) =>
