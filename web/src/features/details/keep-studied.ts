@@ -2,7 +2,7 @@ import { inTurn } from "@/features/session/actions";
 import { send } from "@/features/session/follow";
 import { pickCards, type Session } from "@/features/session/session";
 import { useLab } from "@/features/session/store";
-import { request } from "@/lib/api";
+import { Fault, request } from "@/lib/api";
 import { bringBack, isFrom, sameWords, useHidden } from "@/lib/hidden";
 import { notify } from "@/lib/notify";
 import type { Command, HiddenText, Studied } from "@/lib/wire.gen";
@@ -26,6 +26,11 @@ function find(session: Session, hidden: HiddenText): Stored | undefined {
   return all.find(({ text }) => isFrom(hidden, text));
 }
 
+/** A lesson without free talk may allow a message and no edit of it. */
+function unlessForbidden(error: unknown): undefined {
+  if (!(error instanceof Fault && error.code === "forbidden")) throw error;
+}
+
 /** Says that a name is being studied, and puts it back where it was hidden. */
 export async function keepStudied(name: string): Promise<void> {
   await request("POST", "/api/me/studied", { name } satisfies Studied);
@@ -39,7 +44,7 @@ export async function keepStudied(name: string): Promise<void> {
       await send({ branchId: session.branchId, ...stored.change(back.text) });
       return back.hidden;
     };
-    const restored = useLab.getState().active && (await inTurn(restore));
+    const restored = useLab.getState().active && (await inTurn(restore).catch(unlessForbidden));
     if (!restored) missed.add(hidden.place);
     const left = restored ?? { ...hidden, details: hidden.details.filter((one) => !isName(one)) };
     useHidden.setState(({ texts }) => ({ texts: texts.map((text) => (text === hidden ? left : text)) }));
