@@ -244,7 +244,8 @@ func (s *scan) isLowerName(i int) bool {
 	owner, owns := strings.CutSuffix(w, "s")
 	switch {
 	case wordName(w):
-		return !functionWords.has(w) && !s.is(i-1, possessors) && (acts || personal || surname(s.at(i+1).word) && !ordinary(s.at(i+1).word) && !entry(s.at(i+1).word).Is(lexicon.Thing))
+		noun := s.is(i-1, possessors) || s.is(i-2, articles) && s.at(i-1).class == word && !functionWords.has(s.at(i-1).word)
+		return !functionWords.has(w) && !noun && (acts && e.Is(lexicon.Popular) || personal || surname(s.at(i+1).word) && !ordinary(s.at(i+1).word) && !entry(s.at(i+1).word).Is(lexicon.Thing))
 	case functionWords.has(w) || honorifics.has(w) || s.inOtherLanguage(i):
 		return false
 	case ordinary(w):

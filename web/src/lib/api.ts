@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { showHelp } from "./help";
-import { noteHidden } from "./hidden";
+import { noteHidden } from "./hidden-store";
 import { originKey } from "./origin-key";
 import type * as wire from "./wire.gen";
 

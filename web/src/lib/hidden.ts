@@ -1,16 +1,5 @@
 // What the server took out of a learner's text, and how a studied name goes back in.
-import { create } from "zustand";
 import type { HiddenDetail, HiddenText } from "./wire.gen";
-
-/** What was hidden from the lab's latest texts, oldest first. It lives only in this page's memory. */
-export const useHidden = create<{ texts: HiddenText[] }>(() => ({ texts: [] }));
-
-const mostTexts = 6;
-
-export function noteHidden(answer: { hiddenDetails?: HiddenText[] } | null): void {
-  const added = answer?.hiddenDetails;
-  if (added) useHidden.setState(({ texts }) => ({ texts: [...texts, ...added].slice(-mostTexts) }));
-}
 
 export const sameWords = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 

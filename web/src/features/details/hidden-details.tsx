@@ -4,7 +4,7 @@ import { TakenList } from "@/features/research/taken-list";
 import { distinct } from "@/features/research/work/removals";
 import { useLab } from "@/features/session/store";
 import { sessionKey } from "@/lib/drafts";
-import { useHidden } from "@/lib/hidden";
+import { useHidden } from "@/lib/hidden-store";
 import { report } from "@/lib/notify";
 import { sealGuesses, unsealGuesses } from "@/lib/sealed";
 import { role } from "@/lib/visitor";

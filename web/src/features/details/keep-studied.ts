@@ -3,7 +3,8 @@ import { send } from "@/features/session/follow";
 import { pickCards, type Session } from "@/features/session/session";
 import { useLab } from "@/features/session/store";
 import { Fault, request } from "@/lib/api";
-import { bringBack, isFrom, sameWords, useHidden } from "@/lib/hidden";
+import { bringBack, isFrom, sameWords } from "@/lib/hidden";
+import { useHidden } from "@/lib/hidden-store";
 import { notify } from "@/lib/notify";
 import type { Command, HiddenText, Studied } from "@/lib/wire.gen";
 

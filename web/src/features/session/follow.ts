@@ -1,7 +1,7 @@
 // Keeps the store in step with one session on the server.
 import { api, Fault, query } from "@/lib/api";
 import { forgetDrafts, sessionKey } from "@/lib/drafts";
-import { noteHidden } from "@/lib/hidden";
+import { noteHidden } from "@/lib/hidden-store";
 import { announce, notify, report } from "@/lib/notify";
 import { originKey } from "@/lib/origin-key";
 import type { Command, ServerMessage, State, StatePatch } from "@/lib/wire.gen";
