@@ -2,13 +2,12 @@ import { useEffect } from "react";
 import { Button } from "@/components/ui/button";
 import { TakenList } from "@/features/research/taken-list";
 import { distinct } from "@/features/research/work/removals";
-import { useLab } from "@/features/session/store";
 import { sessionKey } from "@/lib/drafts";
 import { useHidden } from "@/lib/hidden-store";
 import { report } from "@/lib/notify";
 import { sealGuesses, unsealGuesses } from "@/lib/sealed";
 import { role } from "@/lib/visitor";
-import { keepStudied } from "./keep-studied";
+import { keepStudied, type Restore } from "./keep-studied";
 
 const forget = () => useHidden.setState({ texts: [] });
 
@@ -33,8 +32,8 @@ function useSealed(sessionId: string | undefined): void {
 }
 
 /** Tells a learner what was taken out of what they typed. */
-export function HiddenDetails() {
-  useSealed(useLab((lab) => lab.active?.sessionId));
+export function HiddenDetails({ sessionId, restore }: { sessionId?: string; restore?: Restore }) {
+  useSealed(sessionId);
   const texts = useHidden((hidden) => hidden.texts).filter((text) => text.details.length > 0);
   const places = new Intl.ListFormat("en").format(new Set(texts.map((text) => text.place)));
   const taken = texts.toReversed().flatMap((text) => text.details);
@@ -46,7 +45,7 @@ export function HiddenDetails() {
             <p>To look after your privacy, we left this out of your {places}. It was not saved or sent.</p>
             <TakenList
               taken={distinct(taken.map((one) => ({ ...one, can_keep: one.canKeep && role === "learner" })))}
-              onKeep={({ text }) => keepStudied(text).catch(report)}
+              onKeep={({ text }) => keepStudied(text, restore).catch(report)}
             />
           </div>
           <Button variant="link" onClick={forget}>

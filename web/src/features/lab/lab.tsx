@@ -27,7 +27,7 @@ import { showTab, type Tab, useView } from "./view";
 
 const NextRequest = onDemand(async () => (await import("@/features/request/next-request")).NextRequest);
 const ClassCard = onDemand(async () => (await import("@/features/instructions/class-card")).ClassCard);
-const HiddenDetails = onDemand(async () => (await import("@/features/details/hidden-details")).HiddenDetails);
+const HiddenDetails = onDemand(async () => (await import("@/features/details/in-session")).HiddenInSession);
 const Coach = onDemand(async () => (await import("@/features/lessons/coach")).Coach);
 const TraceTab = onDemand(async () => (await import("@/features/trace/trace-tab")).TraceTab);
 const WorkspaceBar = onDemand(async () => (await import("@/features/coding/workspace-bar")).WorkspaceBar);
