@@ -17,7 +17,7 @@ type Target struct {
 
 // Targets are the files that a command's own words say it changes. Like Judge, it opens no script.
 type Targets struct {
-	// Destroyed are deleted or overwritten. Written are added to, made or moved.
+	// Destroyed are deleted or overwritten. Written are added to, made, built or moved.
 	Destroyed, Written []Target
 	// Unknown says that it deletes or empties a file that only running it would tell.
 	Unknown bool
@@ -81,6 +81,11 @@ func (r *targetReader) command(words []word, depth int) {
 	has := func(letters, long string) bool {
 		return slices.ContainsFunc(args, func(w word) bool { return w.hasShort(letters) || w.isLong(long) })
 	}
+	if compiler.MatchString(name) {
+		r.add(&r.Written, outputs(name, args), false)
+	} else {
+		r.add(&r.Destroyed, outputs(name, args), false)
+	}
 	switch files := operands(args); {
 	case len(files) == 0:
 	case name == "cd" || name == "pushd":
@@ -96,13 +101,6 @@ func (r *targetReader) command(words []word, depth int) {
 		r.add(&r.Destroyed, files, false)
 	case (name == "sed" || name == "perl") && has("i", "--in-place"):
 		r.add(&r.Destroyed, files[1:], false)
-	case name == "dd":
-		for _, w := range files {
-			var ok bool
-			if w.text, ok = strings.CutPrefix(w.text, "of="); ok {
-				r.add(&r.Destroyed, []word{w}, false)
-			}
-		}
 	case name == "cp" || name == "mv" || name == "install" || name == "ln":
 		from, to := files[:len(files)-1], files[len(files)-1]
 		if name == "mv" {
