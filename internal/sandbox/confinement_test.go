@@ -48,6 +48,51 @@ func TestARepositoryIsOnlyRead(t *testing.T) {
 	}, Bubblewrap)
 }
 
+func TestWhatMakesGitRunProgramsIsPutBack(t *testing.T) {
+	each(t, func(f *fixture) {
+		const config = "[core]\n\tpager = less\n"
+		mine := map[string]string{".git/config": config, ".git/hooks/pre-push": "mine\n", "nested/.git/config": config, "linked/.git": "gitdir: ../.git/worktrees/a\n"}
+		for name, content := range mine {
+			f.write(name, content)
+		}
+		f.write("nested/.git/hooks/pre-push", "mine\n")
+		said := f.works(`echo "fsmonitor = true" >>.git/config; echo true >.git/hooks/pre-commit; rm .git/hooks/pre-push; mkdir .git/info; echo "* filter=x" >.git/info/attributes
+			echo "gitdir: ../other" >linked/.git; printf '[pager]\nfetch = true\n' >>nested/.git/config; rm -r nested/.git/hooks; ln -s ../../other nested/.git/hooks`)
+		mine[".git/hooks/pre-commit"], mine[".git/info/attributes"] = "", ""
+		for name, content := range mine {
+			if f.holds(name, content); !strings.Contains(said, "glassbox: "+name+" changed") {
+				f.Errorf("of %s it said %q", name, said)
+			}
+		}
+		f.prints(`cat nested/.git/hooks/pre-push .git/hooks-pre-commit-untrusted-*; tail -n1 .git/config-untrusted-*`, "mine\ntrue\nfsmonitor = true\n")
+
+		f.works(`mv nested moved; echo true >moved/.git/hooks/pre-push`)
+		f.holds("moved/.git/hooks/pre-push", "mine\n")
+		f.prints(`rm -r moved; printf '[branch "a"]\nremote = origin\n' >>.git/config`, "")
+		f.holds(".git/config", config+"[branch \"a\"]\nremote = origin\n")
+	}, Landlock)
+}
+
+func TestAJobsHookIsNotTakenForThePersons(t *testing.T) {
+	each(t, func(f *fixture) {
+		f.write(".git/hooks/pre-push", "mine\n")
+		said, stdout := io.Pipe()
+		job, box, ended := f.sh(`echo true >.git/hooks/pre-push; echo; sleep 600`), f.open(), make(chan error)
+		job.Background, job.Stdout = true, stdout
+		ctx, cancel := context.WithCancel(f.Context())
+		go func() {
+			_, err := box.Run(ctx, job)
+			ended <- stdout.CloseWithError(err)
+		}()
+		_, err := said.Read(make([]byte, 1))
+		f.must(err)
+		f.works(`true`)
+		f.holds(".git/hooks/pre-push", "mine\n")
+		cancel()
+		<-ended
+	}, Landlock)
+}
+
 func TestANewRepositoryWithAHookIsSetAside(t *testing.T) {
 	each(t, func(f *fixture) {
 		if said := f.works(`mkdir -p .git/hooks; echo true >.git/hooks/pre-commit`); !strings.Contains(said, "renamed to") || exists(f.path(".git")) {

@@ -49,11 +49,17 @@ func watchGit(workspace string, v view) func(report io.Writer) {
 	}
 }
 
+// untrusted follows the name of what has been set aside.
+const untrusted = "-untrusted-"
+
+// IsSetAsideGit knows the names that SetAsideGit gives.
+func IsSetAsideGit(name string) bool { return strings.HasPrefix(name, ".git"+untrusted) }
+
 // SetAsideGit makes a .git in the workspace no repository, and says what it did.
 func SetAsideGit(workspace, path string) string {
 	const danger = "a new .git could make git run programs outside the sandbox"
 	rel, _ := filepath.Rel(workspace, path)
-	aside := rel + "-untrusted-" + rand.Text()[:6]
+	aside := rel + untrusted + rand.Text()[:6]
 	root, err := os.OpenRoot(workspace)
 	if err == nil {
 		defer root.Close()

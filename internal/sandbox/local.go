@@ -41,7 +41,7 @@ type plan struct {
 	fileMB int
 }
 
-// local runs commands on this machine. Its fields do not change once it is open.
+// local runs commands on this machine. Its fields, but for git, do not change once it is open.
 type local struct {
 	policy Policy
 	host   host
@@ -58,6 +58,7 @@ type local struct {
 	owner *owner.Owner
 	// prepare does what only a real command needs, once.
 	prepare func()
+	git     gitGuard
 }
 
 // probePatience allows for a busy machine; a probe takes milliseconds.
@@ -247,6 +248,9 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 	if l.jail.describe().Name != None {
 		l.prepare()
 		protectGit(&p)
+		if l.jail.describe().Name == Landlock {
+			defer l.git.begin(workspace, l.view, l.owner)(c.Stderr)
+		}
 		defer watchGit(workspace, l.view)(c.Stderr)
 	}
 	if c.StandIn != nil {

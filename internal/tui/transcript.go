@@ -90,8 +90,10 @@ func (m *model) show(c session.Card) {
 	default:
 		m.note(fmt.Sprintf("Added a %s card: %s", c.Type, m.gist(c, 80)))
 	}
-	if len(facts.Autorun) > 0 && meta.EditOf == "" {
-		m.problem(plain.AutorunWarning(facts.Autorun))
+	if meta.EditOf == "" {
+		for _, warning := range plain.Warnings(c) {
+			m.problem(warning)
+		}
 	}
 }
 

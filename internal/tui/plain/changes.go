@@ -4,12 +4,27 @@ import (
 	"fmt"
 	"strings"
 
+	"glassbox/internal/sandbox"
+	"glassbox/internal/session"
 	"glassbox/internal/wire"
 )
 
 // AutorunWarning is for changed files that the person's own tools act on unasked.
 func AutorunWarning(files []string) string {
 	return "Your own tools run these by themselves, outside the sandbox, so read them first: " + Line(strings.Join(files, ", "), 1000)
+}
+
+// Warnings are what the person must hear of a card, even if its content is not shown.
+func Warnings(c session.Card) (warnings []string) {
+	if files := c.Did().Autorun; len(files) > 0 {
+		warnings = append(warnings, AutorunWarning(files))
+	}
+	if c.Type == session.ToolResult || c.Did().Check {
+		for _, note := range sandbox.GitPutBack(c.Content) {
+			warnings = append(warnings, Line(note, 1000))
+		}
+	}
+	return warnings
 }
 
 // Undoing says in a word or two what undo does to a file, and then what the person should know of it.

@@ -76,8 +76,8 @@ func (p *Progress) cards(cards []session.Card) {
 		case c.Type == session.ToolResult && f.ExitCode != nil && *f.ExitCode != 0:
 			p.say("  exit code %d", *f.ExitCode)
 		}
-		if files := c.Did().Autorun; len(files) > 0 {
-			p.say("!!! %s", AutorunWarning(files))
+		for _, warning := range Warnings(c) {
+			p.say("!!! %s", warning)
 		}
 	}
 }
