@@ -109,7 +109,7 @@ func TestCodeThroughATaskAPromptASlipAnInterruptAndAResume(t *testing.T) {
 	s.enter("/diff", "notes.txt new file mode")
 	s.enter("/undo 0", "Undo will change 2 of 2 files")
 	s.press(enter)
-	s.sees("Files restored: allowed, notes.txt")
+	s.sees("Files deleted: allowed, notes.txt")
 	rig.Equal(t, h.has("notes.txt"), false)
 	rig.Equal(t, regexp.MustCompile(`\x1b\[(\d+;)*[39]\d(;\d+)*m`).Find(s.raw), nil)
 }

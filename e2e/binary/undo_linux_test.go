@@ -118,9 +118,9 @@ func TestIgnoredFilesAreShownAndRestored(t *testing.T) {
 		rig.Equal(t, d.sh("cksum .env db.sqlite3"), before)
 
 		// What cannot be restored is not destroyed unasked. A small file among the dependencies can be.
-		d.double.Queue(calls("bash", `{"command":"rm *.sqlite3"}`, "bash", `{"command":"cd . && : >big.sqlite3"}`, "bash", `{"command":"for f in big*; do rm \"$f\"; done"}`), bash("rm node_modules/a/index.js"))
+		d.double.Queue(calls("bash", `{"command":"rm *.sqlite3"}`, "bash", `{"command":"sort .env -o big.sqlite3"}`, "bash", `{"command":"grep -o x big.sqlite3"}`, "bash", `{"command":"cd . && : >big.sqlite3"}`, "bash", `{"command":"for f in big*; do rm \"$f\"; done"}`), bash("rm node_modules/a/index.js"))
 		d.begin("--verify", "true").says(0)
-		rig.Equal(t, strings.Count(string(d.double.Last().Body), "big.sqlite3 is too large to record, so what the command may delete"), 3)
+		rig.Equal(t, strings.Count(string(d.double.Last().Body), "big.sqlite3 is too large to record, so what the command may delete"), 4)
 		d.start("undo").says(0, "Files restored: node_modules/a/index.js")
 		d.sh("test -s big.sqlite3; test -s node_modules/a/index.js")
 	})
@@ -163,7 +163,7 @@ func TestUndoAsksWhichFilesInATerminal(t *testing.T) {
 	s.sees("delete b")
 	s.press(" ")
 	s.press(enter)
-	s.sees("Files restored: b. Left as they are: a.")
+	s.sees("Files deleted: b. Left as they are: a.")
 	s.ends(0)
 
 	s = d.screen("code", "--continue")
@@ -172,7 +172,7 @@ func TestUndoAsksWhichFilesInATerminal(t *testing.T) {
 	s.press(" ")
 	s.sees("Undo will change 1 of 2 files")
 	s.press(enter)
-	s.sees("Files restored: b. Left as they are: a.")
+	s.sees("Files deleted: b. Left as they are: a.")
 	rig.Equal(t, []bool{d.has("a"), d.has("b")}, []bool{true, false})
 }
 
@@ -182,12 +182,40 @@ func TestUndoFindsItsFolder(t *testing.T) {
 	d.start("undo", "s_none").says(1, `There is no session "s_none"`)
 	d.double.Queue(bash("echo 1 >a"))
 	d.begin().says(0)
-	d.project().start("undo", d.sessions()[0]).says(0, "Files restored: a.")
+	d.project().start("undo", d.sessions()[0]).says(0, "Files deleted: a.")
 	moved := filepath.Join(t.TempDir(), "moved")
 	rig.Must(t, os.Rename(d.cwd, moved))
 	d.cwd = moved
 	d.start("redo").says(0, "brought back: a.")
 	rig.Equal(t, d.has("a"), true)
+}
+
+func TestRedoFindsTheFoldersLastUndo(t *testing.T) {
+	d := desk{newHome(t).project(), "auto"}
+	d.sh("echo old | tee a b")
+	for _, command := range []string{"echo new >a", "rm b"} {
+		d.double.Queue(bash(command))
+		d.begin().says(0)
+	}
+	d.sh("echo mine >a")
+	d.start("undo").says(0, "Files restored: b.")
+	d.start("undo", d.sessions()[0], "--force").says(0, "Files restored: a.")
+	d.begin("--resume", d.sessions()[1]).says(0)
+	d.begin().says(0)
+	d.start("redo").says(0, `Files brought back: a\.$`)
+	rig.Equal(t, d.sh("cat a b | xargs"), "mine old")
+	d.start("redo").says(0, `undo\. Files deleted: b\.$`)
+	d.start("redo").says(1, "no undo to take back")
+}
+
+func TestAScriptLeavesNoHookOrSettingInTheRepository(t *testing.T) {
+	atEachDesk(t, `git init -q; echo 'git config core.fsmonitor true; echo true >.git/hooks/pre-commit' >setup.sh`, func(t *testing.T, d desk) {
+		d.double.Queue(bash("sh setup.sh"))
+		_, log := d.begin().finish(0)
+		rig.Holds(t, log, "!!! .git/config changed while a command ran", d.sandbox == "landlock")
+		rig.Equal(t, d.sh("git config core.fsmonitor || ls .git/hooks/pre-commit 2>/dev/null || :"), "")
+		rig.Holds(t, d.double.Last().Body, ".git/hooks/pre-commit changed while a command ran", d.sandbox == "landlock")
+	})
 }
 
 func TestUndoSaysThatACommitRemains(t *testing.T) {
@@ -215,7 +243,7 @@ func TestWhatThePersonsToolsWouldRunIsShownAndUndone(t *testing.T) {
 		rig.Equal(t, paths[:4], []string{".envrc", ".husky/pre-commit", ".venv/lib/site-packages/a.pth", ".vscode/tasks.json"})
 		rig.Equal(t, []bool{changes.Files[3].Autorun, changes.Files[4].Autorun}, []bool{true, false})
 
-		d.start("undo").says(0, `delete +\.envrc +RUNS BY ITSELF`, "Not restored: plain/.git is a git repository")
+		d.start("undo").says(0, `delete +\.envrc +RUNS BY ITSELF`, `delete +lib/\.git-untrusted-\w+/ +\d+ files`, `Files deleted: .*tasks\.json, lib/\.git-untrusted-\w+[,.]`, "Not restored: plain/.git is a git repository")
 		rig.Equal(t, d.sh("find .envrc .vscode .husky .venv lib -type f 2>/dev/null || :"), "")
 	})
 }
@@ -370,7 +398,7 @@ func TestCheckpointsOfTheFirstReleaseStillUndo(t *testing.T) {
 	changes, paths := d.changes()
 	rig.Equal(t, paths, []string{"a", "b", "d/new", "local"})
 	rig.Holds(t, changes.Diff, "-old\n+newer\n", true)
-	d.start("undo", "--step", "0").says(0, "Files restored: a, b, d/new, local.")
+	d.start("undo", "--step", "0").says(0, "Files restored: a, b, local. Files deleted: d/new.")
 	rig.Equal(t, d.sh(all), "old old old kept")
 	d.start("redo").says(0)
 	rig.Equal(t, d.sh(all), "newer made new kept")

@@ -41,7 +41,7 @@ func undoCommand() *cobra.Command {
 			undo.FromStep = &step
 		}
 		ctx, out := cmd.Context(), cmd.OutOrStdout()
-		return failed(ctx, inCodingSession(ctx, args, func(a *app, s *engine.Session) error {
+		return failed(ctx, inCodingSession(ctx, args, false, func(a *app, s *engine.Session) error {
 			var dir string
 			s.Read(func(v engine.View) { dir, undo.BranchID = v.Session.Workspace.Dir, v.Session.Active.ID })
 			changes, err := a.coder.PreviewUndo(ctx, s, undo.FromStep)
@@ -71,18 +71,20 @@ func undoCommand() *cobra.Command {
 func redoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "redo [ID]", Short: "Bring back what the last undo overwrote or deleted",
+		Long: "Brings back what the last undo overwrote or deleted: the last in this folder, or in the session named.",
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeSessions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			return failed(ctx, inCodingSession(ctx, args, func(_ *app, s *engine.Session) error {
+			return failed(ctx, inCodingSession(ctx, args, true, func(_ *app, s *engine.Session) error {
 				return doAndTell(ctx, cmd.OutOrStdout(), s, wire.Command{Type: wire.AgentRedo})
 			}))
 		},
 	}
 }
 
-// inCodingSession opens the session named, or else this folder's last. It needs no model, key or sandbox.
-func inCodingSession(ctx context.Context, args []string, do func(*app, *engine.Session) error) error {
+// inCodingSession opens the session named, or else this folder's last, which with undone is the last to have had an undo.
+// It needs no model, key or sandbox.
+func inCodingSession(ctx context.Context, args []string, undone bool, do func(*app, *engine.Session) error) error {
 	cfg, err := loadConfig()
 	if err != nil {
 		return err
@@ -96,6 +98,12 @@ func inCodingSession(ctx context.Context, args []string, do func(*app, *engine.S
 	l := coder.Launch{Owner: server.Owner, Latest: len(args) == 0, SessionID: strings.Join(args, "")}
 	if l.Dir, err = os.Getwd(); err != nil {
 		return fmt.Errorf("the current folder cannot be found: %w", err)
+	}
+	if undone && l.Latest {
+		if l.SessionID, err = a.coder.LastUndone(ctx, l.Owner, l.Dir); err != nil {
+			return err
+		}
+		l.Latest = l.SessionID == ""
 	}
 	s, err := a.coder.OpenForUndo(ctx, l)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"glassbox/internal/coder/checkpoint"
 	"glassbox/internal/engine"
@@ -47,6 +48,31 @@ func (c *Coder) OpenForUndo(ctx context.Context, l Launch) (*engine.Session, err
 		return nil, err
 	}
 	return o.Session, nil
+}
+
+// LastUndone gives the session that holds a folder's latest undo that has not been redone, or "" if there is none.
+func (c *Coder) LastUndone(ctx context.Context, owner, dir string) (id string, err error) {
+	sessions, err := c.Sessions(ctx, owner, dir)
+	if err != nil {
+		return "", err
+	}
+	var latest int64
+	for _, summary := range sessions {
+		if summary.UpdatedAt < latest {
+			break
+		}
+		s, err := c.Engine.Open(ctx, owner, summary.SessionID)
+		if err != nil {
+			return "", err
+		}
+		s.Read(func(v engine.View) {
+			if _, card := lastUndo(v.Session); card != nil && card.Timestamp > latest {
+				id, latest = summary.SessionID, card.Timestamp
+			}
+		})
+		s.Release()
+	}
+	return id, nil
 }
 
 // lastKept is the step that an undo goes back to: the one given, or else the one before the person's last message.
@@ -93,7 +119,7 @@ func (a *agent) undo(ctx context.Context, v engine.View, cmd wire.Command) (engi
 	}
 
 	notice := engine.Reminder{Author: UndoAuthor, Offstage: true, Facts: &session.Facts{}}
-	notice.Text = fmt.Sprintf("Went back to before step %d, on a new branch. Files restored: %s.", kept+1, some(checkpoint.Paths(outcome.Restored)))
+	notice.Text = fmt.Sprintf("Went back to before step %d, on a new branch. %s", kept+1, written("restored", outcome.Restored))
 	if unsure := slices.DeleteFunc(outcome.Restored, func(c checkpoint.Change) bool { return c.Doubt == checkpoint.Certain }); len(unsure) > 0 {
 		notice.Text += "\nThese may have held work of yours, which redo brings back: " + some(checkpoint.Paths(unsure)) + "."
 	}
@@ -115,6 +141,25 @@ func (a *agent) undo(ctx context.Context, v engine.View, cmd wire.Command) (engi
 	fork := engine.Fork(v.Session, fmt.Sprintf("before step %d", kept+1), &kept)
 	// The person's choice of model and pace is no part of what is undone.
 	return engine.Effect{Events: []session.Body{fork, &session.SettingsChanged{Settings: v.Session.Active.Setup.Settings}}, Reminders: append(reminders, notice)}, nil
+}
+
+// written tells the files that were put back from those that were deleted.
+func written(verb string, takenBack []checkpoint.Change) string {
+	var back, deleted, sentences []string
+	for _, c := range takenBack {
+		if c.Kind == checkpoint.Added {
+			deleted = append(deleted, c.Path)
+		} else {
+			back = append(back, c.Path)
+		}
+	}
+	if len(back) > 0 || len(deleted) == 0 {
+		sentences = append(sentences, "Files "+verb+": "+some(back)+".")
+	}
+	if len(deleted) > 0 {
+		sentences = append(sentences, "Files deleted: "+some(deleted)+".")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func notRestored(outcome checkpoint.Outcome) (text string) {
@@ -197,7 +242,7 @@ func (a *agent) redo(ctx context.Context, v engine.View, _ wire.Command) (e engi
 	}
 	restored := checkpoint.Paths(outcome.Restored)
 	notice := engine.Reminder{Author: RedoAuthor, Offstage: true, Facts: &session.Facts{Redoes: branch.ID, Autorun: autorunOf(outcome.Restored)}}
-	notice.Text = "Took back the last undo. Files brought back: " + some(restored) + "."
+	notice.Text = "Took back the last undo. " + written("brought back", outcome.Restored)
 	if len(outcome.Kept) > 0 {
 		notice.Text += "\nChanged again since, and left as they are: " + some(checkpoint.Paths(outcome.Kept)) + "."
 	}

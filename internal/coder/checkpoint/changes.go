@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"glassbox/internal/sandbox"
 	"glassbox/internal/tool/workspace/ignore"
 )
 
@@ -76,7 +77,7 @@ func (s *Store) Changes(span Span) (Account, error) {
 type delta struct {
 	path     string
 	from, to entry
-	// group is the outermost ignored or dependency folder that holds it.
+	// group is the outermost ignored folder, dependency folder or set-aside .git that holds it.
 	group string
 }
 
@@ -107,7 +108,7 @@ func summarize(all []Change) (changes []Change) {
 	}
 	for _, c := range all {
 		group := c.delta.group
-		if !grouped(c) || sizes[group] <= mostInGroup {
+		if !grouped(c) || sizes[group] <= mostInGroup && !sandbox.IsSetAsideGit(path.Base(group)) {
 			changes = append(changes, c)
 			continue
 		}
@@ -157,7 +158,7 @@ func (o objects) compare(span Span, outer ignore.Rules) (comparison, error) {
 			}
 			rel, inner := path.Join(dir, name), group
 			isFolder := x[name].kind == folder || y[name].kind == folder
-			if group == "" && isFolder && (x[name].ignored || y[name].ignored || name == "node_modules" || name == ".venv") {
+			if group == "" && isFolder && (x[name].ignored || y[name].ignored || name == "node_modules" || name == ".venv" || sandbox.IsSetAsideGit(name)) {
 				inner = rel
 			}
 			suspects[rel] = suspect{suspects[rel].isFolder || isFolder, cmp.Or(inner, suspects[rel].group)}
