@@ -89,7 +89,7 @@ func TestAJobsHookIsNotTakenForThePersons(t *testing.T) {
 		f.works(`true`)
 		f.holds(".git/hooks/pre-push", "mine\n")
 		cancel()
-		<-ended
+		f.must(<-ended)
 	}, Landlock)
 }
 
