@@ -245,6 +245,7 @@ func TestWhatThePersonsToolsWouldRunIsShownAndUndone(t *testing.T) {
 
 		d.start("undo").says(0, `delete +\.envrc +RUNS BY ITSELF`, `delete +lib/\.git-untrusted-\w+/ +\d+ files`, `Files deleted: .*tasks\.json, lib/\.git-untrusted-\w+[,.]`, "Not restored: plain/.git is a git repository")
 		rig.Equal(t, d.sh("find .envrc .vscode .husky .venv lib -type f 2>/dev/null || :"), "")
+		d.start("redo").says(0, `brought back: .*lib/\.git-untrusted-\w+[,.]`)
 	})
 }
 

@@ -158,7 +158,7 @@ func (o objects) compare(span Span, outer ignore.Rules) (comparison, error) {
 			}
 			rel, inner := path.Join(dir, name), group
 			isFolder := x[name].kind == folder || y[name].kind == folder
-			if group == "" && isFolder && (x[name].ignored || y[name].ignored || name == "node_modules" || name == ".venv" || sandbox.IsSetAsideGit(name)) {
+			if group == "" && isFolder && (x[name].ignored || y[name].ignored || name == "node_modules" || name == ".venv") {
 				inner = rel
 			}
 			suspects[rel] = suspect{suspects[rel].isFolder || isFolder, cmp.Or(inner, suspects[rel].group)}
@@ -170,7 +170,7 @@ func (o objects) compare(span Span, outer ignore.Rules) (comparison, error) {
 	for _, rel := range slices.SortedFunc(maps.Keys(suspects), walkOrder) {
 		from, to := a.at(rel, suspects[rel].isFolder), b.at(rel, suspects[rel].isFolder)
 		if from.kind != unknown && to.kind != unknown && !from.same(to) {
-			c.deltas = append(c.deltas, delta{rel, from, to, suspects[rel].group})
+			c.deltas = append(c.deltas, delta{rel, from, to, cmp.Or(suspects[rel].group, setAsideGit(rel))})
 		}
 	}
 	if err := cmp.Or(a.err, b.err); err != nil {
@@ -178,6 +178,16 @@ func (o objects) compare(span Span, outer ignore.Rules) (comparison, error) {
 	}
 	c.read = slices.Concat(a.read, b.read)
 	return c, nil
+}
+
+// setAsideGit gives the set-aside .git that holds a path, or "".
+func setAsideGit(rel string) string {
+	for dir := path.Dir(rel); dir != "."; dir = path.Dir(dir) {
+		if sandbox.IsSetAsideGit(path.Base(dir)) {
+			return dir
+		}
+	}
+	return ""
 }
 
 func union(x, y listing) listing {
