@@ -84,7 +84,11 @@ func (h host) homeCredentials() []string {
 	var paths []string
 	for _, name := range strings.Fields(`.ssh .gnupg .aws .azure .kube .docker .netrc .npmrc .yarnrc.yml .pypirc .pgpass
 		.git-credentials .password-store .gem/credentials .m2/settings.xml .gradle/gradle.properties
-		.config/gh .config/gcloud .config/git/credentials .local/share/keyrings Library/Keychains`) {
+		.config/gh .config/gcloud .config/git/credentials .local/share/keyrings Library/Keychains
+		.claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .config/github-copilot .config/rclone .config/hub
+		.vault-token .terraform.d/credentials.tfrc.json .cache/huggingface/token .cache/huggingface/stored_tokens .huggingface/token
+		.bash_history .zsh_history .zhistory .sh_history .history .bash_sessions .zsh_sessions .local/share/fish/fish_history
+		.python_history .node_repl_history .irb_history .psql_history .mysql_history .sqlite_history .rediscli_history`) {
 		paths = append(paths, h.place("", name))
 	}
 	if cargo := h.place("CARGO_HOME", ".cargo"); cargo != "" {

@@ -1,15 +1,25 @@
 package secret
 
 import (
+	"html"
 	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"glassbox/internal/lazy"
+)
+
+var (
+	entity = lazy.Regexp(`^&(?:[a-zA-Z]{2,8}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});`)
+	// meta is a character of several bytes as cat -v shows it, and byteCode one byte as Python or a shell does.
+	meta     = lazy.Regexp(`^M-[B-t](?:M-(?:\^[@-_]|[ -?])){1,3}`)
+	byteCode = lazy.Regexp(`^(?:x[0-9a-fA-F]{2}|[23][0-7]{2})`)
 )
 
 // view is a text without its escapes, so that a value is found however it was written:
-// in JSON at any depth, in an address, for a shell, in colour, or in UTF-16.
+// in JSON at any depth, in an address, in HTML, for a shell, as bytes, in colour, or in UTF-16.
 type view struct {
 	text    string
 	escapes []escape
@@ -23,7 +33,7 @@ func unescape(source string) view {
 	var out strings.Builder
 	done := 0
 	for i := 0; i < len(source); i++ {
-		if c := source[i]; c != '\\' && c != '%' && c != '\x1b' && c != 0 {
+		if c := source[i]; c != '\\' && c != '%' && c != '\x1b' && c != 0 && c != '&' && c != '\'' && c != 'M' {
 			continue
 		}
 		plain, size := readEscape(source[i:])
@@ -58,6 +68,21 @@ func readEscape(s string) (plain string, size int) {
 		return "", 0
 	case '\x1b':
 		return "", colourEnd(s, 1)
+	case '&':
+		code := entity().FindString(s)
+		if plain = html.UnescapeString(code); plain == code {
+			return "", 0
+		}
+		return plain, len(code)
+	case '\'':
+		for _, quote := range []string{`'"'"'`, `'\''`} {
+			if strings.HasPrefix(s, quote) {
+				return "'", len(quote)
+			}
+		}
+		return "", 0
+	case 'M':
+		return readMeta(s)
 	}
 	size = len(s) - len(strings.TrimLeft(s, `\`))
 	if size == len(s) {
@@ -65,6 +90,13 @@ func readEscape(s string) (plain string, size int) {
 	}
 	if i := strings.IndexByte("nrt", s[size]); i >= 0 {
 		return "\n\r\t"[i : i+1], size + 1
+	}
+	if code := byteCode().FindString(s[size:]); code != "" {
+		n, _ := strconv.ParseUint("0"+code, 0, 8) // the pattern admits only bytes
+		if n == '\x1b' && colourEnd(s, size+len(code)) > 0 {
+			return "", colourEnd(s, size+len(code))
+		}
+		return string([]byte{byte(n)}), size + len(code)
 	}
 	n, ok := hexAt(s, size+1, 4)
 	if s[size] != 'u' || !ok {
@@ -78,6 +110,25 @@ func readEscape(s string) (plain string, size int) {
 		return "", colourEnd(s, end)
 	}
 	return string(n), end
+}
+
+func readMeta(s string) (plain string, size int) {
+	if !strings.HasPrefix(s, "M-") {
+		return "", 0
+	}
+	code := meta().FindString(s)
+	var char []byte
+	for rest := code; rest != ""; rest = rest[3:] {
+		c := rest[2]
+		if c == '^' && char != nil {
+			c, rest = rest[3]-'@', rest[1:]
+		}
+		char = append(char, c|0x80)
+	}
+	if !utf8.Valid(char) {
+		return "", 0
+	}
+	return string(char), len(code)
 }
 
 func hexAt(s string, at, digits int) (rune, bool) {

@@ -150,5 +150,37 @@ func (x *index) search(text string, literal bool) []Span {
 	if literal && v.escapes != nil {
 		found = append(x.find(text), found...)
 	}
-	return merge(found)
+	if found = merge(found); literal {
+		found = merge(append(found, x.altered(text, found)...))
+	}
+	return found
+}
+
+// altered finds what follows a secret's name and an equals sign, starts as its value does, and is not among
+// the found: a value that was cut short, or escaped in an unknown way. It takes all up to the next space.
+func (x *index) altered(text string, found []Span) (more []Span) {
+	done := 0
+	for at := range indexes(text, "=") {
+		from, _ := nextRun(text, at+1, func(c byte) bool { return c != '"' && c != '\'' })
+		for len(found) > 0 && found[0].To <= from {
+			found = found[1:]
+		}
+		if from < done || from+minValue > len(text) || len(found) > 0 && found[0].From <= from {
+			continue
+		}
+		for _, a := range x.anchors[hashAt(text, from)] {
+			// A value that starts with a word may start as an example or a line of code does.
+			_, same := a.match(text, from)
+			if a.at != 0 || same-from < minValue || plainlyOrdinary("", text[from:same]) {
+				continue
+			}
+			if i := slices.IndexFunc(x.names[a.text], func(name string) bool { return strings.HasSuffix(text[:at], name) }); i >= 0 {
+				for done = same; done < len(text) && text[done] > ' '; done++ {
+				}
+				more = append(more, Span{from, done, x.names[a.text][i]})
+				break
+			}
+		}
+	}
+	return more
 }

@@ -29,7 +29,14 @@ var (
 	fallback  = lazy.Regexp(`^\$\{\w+:?[-=](.*)\}$`)
 	plainWord = lazy.Regexp(`^(?:\d*\pL*\d{0,4}\pL{0,2})$`)
 	filePath  = lazy.Regexp(`^(?:~|\.\.?)?/[\w.-]+(?:/[\w.-]+)+$|^\./|^[\w/-]+\.(?:json|pem|key|crt|txt)$`)
-	blockHead = lazy.Regexp(`^[|>][+-]?$`)
+	// definition is a constant in PHP, and gemLogin what Bundler keeps for a host.
+	definition = lazy.Regexp(`define\(\s*['"](\w+)['"]\s*,\s*(?:'((?:[^'\\\n]|\\.)*)'|"([^"\n]*)")`)
+	gemLogin   = lazy.Regexp(`^[\w.@%-]+:([^\s:]+)$`)
+	// fourGroups is the form of an app password, and unsayable what its groups have and words seldom do.
+	fourGroups = lazy.Regexp(`^[a-z]{4}(?:[ -][a-z]{4}){3}$`)
+	unsayable  = lazy.Regexp(`[^aeiouy -]{3}|q[^u]`)
+	jsonStart  = lazy.Regexp(`^\s*(?:\[\s*)?\{`)
+	blockHead  = lazy.Regexp(`^[|>][+-]?$`)
 )
 
 var (
@@ -80,9 +87,10 @@ func namesSecret(name string) bool {
 // One of many parts that mixes them could be a passphrase, so its name must vouch for it.
 func plainlyOrdinary(name, text string) bool {
 	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" .,:;/\\@_-+=*<>[]{}()\"'$~", r) })
-	return !looksRandom(text) && (hasPlainEnding(name) ||
+	isAppPassword := fourGroups().MatchString(text) && unsayable().MatchString(text)
+	return !looksRandom(text) && (hasPlainEnding(name) || !isAppPassword &&
 		!slices.ContainsFunc(parts, func(part string) bool { return !plainWord().MatchString(part) }) &&
-			(len(text) < 16 || countDigits(text) == 0 || strings.ContainsAny(text, " ./")))
+		(len(text) < 16 || countDigits(text) == 0 || strings.ContainsAny(text, " ./")))
 }
 
 // reader gathers the secrets of one file.
@@ -95,7 +103,7 @@ type reader struct {
 // valuesOf returns the secrets in the text of a file with that name.
 func valuesOf(name, text string) []value {
 	kind := kindOf(name)
-	if kind == ordinaryFile {
+	if kind == ordinaryFile || kind == settingsFile && !mentionsSecret(text) {
 		return nil
 	}
 	r := reader{ordinary: map[string]bool{}}
@@ -111,6 +119,10 @@ func valuesOf(name, text string) []value {
 	}
 	rest := strings.Join(append(between, text[done:]), "")
 	switch lower := strings.ToLower(base); {
+	case strings.HasSuffix(lower, ".php"):
+		for _, m := range definition().FindAllStringSubmatch(rest, -1) {
+			r.judge(m[1], m[2]+m[3], kind)
+		}
 	case strings.HasSuffix(lower, "netrc"):
 		for _, m := range netrcEntry().FindAllStringSubmatch(rest, -1) {
 			r.add(m[1], m[1], m[2]+m[3])
@@ -123,14 +135,20 @@ func valuesOf(name, text string) []value {
 		}
 	case strings.HasPrefix(strings.TrimSpace(rest), "<"):
 		for _, m := range element().FindAllStringSubmatch(rest, -1) {
-			r.judge(m[1]+m[3], m[2]+m[4], mixedFile)
+			r.judge(m[1]+m[3], m[2]+m[4], min(kind, mixedFile))
 		}
+		r.settings(rest, settingsFile) // attributes
+	case kind == settingsFile:
+		r.settings(rest, kind)
 	default:
 		r.settings(rest, kind)
 		r.bareLines(label(base), rest, kind)
 	}
-	for _, key := range shapes(rest) {
-		r.add(key.Name, "", rest[key.From:key.To])
+	r.kubernetes(rest)
+	if kind != settingsFile {
+		for _, key := range shapes(rest) {
+			r.add(key.Name, "", rest[key.From:key.To])
+		}
 	}
 	for i, v := range r.values {
 		if !r.ordinary[v.text] && len(v.text) >= minValue && !isCommon(v.text) {
@@ -143,7 +161,7 @@ func valuesOf(name, text string) []value {
 }
 
 func (r *reader) settings(text string, kind fileKind) {
-	isJSON := strings.HasPrefix(strings.TrimSpace(text), "{")
+	isJSON := jsonStart().MatchString(text)
 	for at, lineStart := 0, 0; ; {
 		m := setting().FindStringSubmatchIndex(text[at:])
 		if m == nil {
@@ -172,7 +190,7 @@ func (r *reader) settings(text string, kind fileKind) {
 			}
 		}
 		if strings.HasPrefix(strings.TrimLeft(text[lineStart:start], " \t"), "#") {
-			r.judge(name, content, mixedFile)
+			r.judge(name, content, min(kind, mixedFile))
 		} else {
 			r.judge(name, content, kind)
 		}
@@ -233,11 +251,17 @@ func (r *reader) judge(name, text string, kind fileKind) {
 			}
 		}
 	case strings.HasPrefix(text, `{`) && strings.Contains(text, `":`):
-		r.settings(strings.ReplaceAll(text, `\"`, `"`), mixedFile)
+		r.settings(strings.ReplaceAll(text, `\"`, `"`), min(kind, mixedFile))
+	case kind == settingsFile:
+		r.inSettings(name, text)
+	case strings.HasPrefix(name, "BUNDLE_") && isToken(text) && !strings.ContainsAny(text, ":/ "):
+		r.add(name, name, text)
+	case strings.HasPrefix(name, "BUNDLE_") && gemLogin().MatchString(text) && (strings.Contains(name, "__") || looksRandom(text)) && !strings.Contains(text, "://"):
+		r.inAddress(name, text+"@host")
 	case strings.Contains(text, "://") || strings.Contains(text, "@tcp(") || len(parameter().FindAllString(text, 2)) > 1:
 		r.inAddress(name, text)
 	case filePath().MatchString(text) && !looksRandom(text), strings.Contains(lower, "public_key") || strings.Contains(lower, "publishable"):
-	case namesSecret(name) || kind == secretFile && !plainlyOrdinary(name, text):
+	case namesSecret(name) || kind == dataBlock || kind == secretFile && !plainlyOrdinary(name, text):
 		r.add(name, name, text)
 	default:
 		r.ordinary[text] = true
@@ -251,7 +275,7 @@ func (r *reader) inAddress(name, text string) {
 			field = "://" + rest
 		}
 		if m := address().FindStringSubmatch(field); m != nil {
-			r.ordinary[m[1]] = true
+			r.ordinary[m[1]] = !isToken(m[1])
 			r.add(name, cmp.Or(m[1], "//"), m[2])
 			field = m[1] + "/" + field[len(m[0]):]
 		} else if strings.HasPrefix(field, "://") {

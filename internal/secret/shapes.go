@@ -72,6 +72,18 @@ func looksRandom(text string) bool {
 	return false
 }
 
+// isToken is stricter than looksRandom, for where names are usual: a long word or one in camel case is none.
+func isToken(text string) bool {
+	capitals := 0
+	for i := range len(text) {
+		if isUpper(text[i]) {
+			capitals++
+		}
+	}
+	mixed := capitals*4 >= len(text) && strings.ToUpper(text) != text
+	return len(text) >= minFragment && looksRandom(text) && !isReference(text) && (countDigits(text) > 0 || mixed)
+}
+
 func countDigits(text string) (n int) {
 	for i := range len(text) {
 		if isDigit(text[i]) {
@@ -109,9 +121,9 @@ func shapes(text string) []Span {
 
 const addressPassword = "url-password"
 
-var login = lazy.Regexp(`^://[^\s:/@"'<>]*:([^\s/"'<>]+)@[\w\[]`)
+var login = lazy.Regexp(`^://([^\s:/@"'<>]*)(?::([^\s/"'<>]*))?@[\w\[]`)
 
-// addressPasswords finds the password in scheme://user:password@host, unless it is one that examples use.
+// addressPasswords finds the password in scheme://user:password@host, unless it is one that examples use, and a token in the user's place.
 func addressPasswords(text string) (found []Span) {
 	for at := range indexes(text, "://") {
 		rest := text[at:min(len(text), at+300)]
@@ -119,8 +131,14 @@ func addressPasswords(text string) (found []Span) {
 			continue
 		}
 		if m := login().FindStringSubmatchIndex(rest); m != nil {
-			if password := rest[m[2]:m[3]]; len(password) >= minValue && !isReference(password) && !isCommon(password) {
+			if isToken(rest[m[2]:m[3]]) {
 				found = append(found, Span{at + m[2], at + m[3], addressPassword})
+			}
+			if m[4] < 0 {
+				continue
+			}
+			if password := rest[m[4]:m[5]]; len(password) >= minValue && !isReference(password) && !isCommon(password) {
+				found = append(found, Span{at + m[4], at + m[5], addressPassword})
 			}
 		}
 	}

@@ -14,7 +14,9 @@ import (
 
 const (
 	// maxFolders bounds a search, which takes the nearest first, and maxFiles what it follows.
-	maxFolders, maxFiles = 10_000, 2_000
+	maxFolders, maxFiles = 10_000, 2_300
+	// Files of settings are many, so a search takes only small ones, and only while it follows few files.
+	maxSettings, maxSettingsSize = 300, 64 << 10
 	// freshFor covers the coarsest clock of a file system: what is younger could change again and keep its time.
 	freshFor = 2 * time.Second
 )
@@ -73,11 +75,20 @@ func (t *tree) list(dir string) (below []string) {
 		case slices.Contains(t.hidden, name):
 		case e.IsDir() && !slices.Contains(installed, e.Name()):
 			below = append(below, name)
-		case !e.IsDir() && kindOf(filepath.Base(dir)+"/"+e.Name()) != ordinaryFile:
+		case !e.IsDir() && t.wants(dir, e):
 			t.follow(name)
 		}
 	}
 	return below
+}
+
+func (t *tree) wants(dir string, e fs.DirEntry) bool {
+	kind := kindOf(filepath.Base(dir) + "/" + e.Name())
+	if kind != settingsFile || len(t.files) >= maxSettings {
+		return kind > settingsFile
+	}
+	info, err := e.Info()
+	return err == nil && info.Size() <= maxSettingsSize
 }
 
 // follow adds a file, if it is there and within reach. A relative name starts from the first root.
