@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"glassbox/internal/lazy"
 )
@@ -26,7 +27,8 @@ func mentionsSecret(text string) bool {
 // inSettings takes a value, or a part of a connection string, only if both its name and its look say that it is secret.
 func (r *reader) inSettings(name, text string) {
 	take := func(key, text string) {
-		if len(text) < 8 || strings.ContainsAny(text, " \n") || strings.Contains(text, "://") || version().MatchString(text) {
+		// Some scripts write a sentence with no spaces.
+		if len(text) < 8 || utf8.RuneCountInString(text)*3 < len(text)*2 || strings.ContainsAny(text, " \n") || strings.Contains(text, "://") || version().MatchString(text) {
 			return
 		}
 		spelt := strings.Join(words(key), " ")

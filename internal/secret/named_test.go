@@ -25,7 +25,7 @@ func TestCredentialsAreMaskedInAnySettingsAndNothingElse(t *testing.T) {
 		".bashrc":             "export EDITOR=vim\nexport MY_API_TOKEN=«MY_API_TOKEN|@@»\nexport GH_TOKEN=$(gh auth token)\n",
 		"a/appsettings.json":  `{"Db": "Server=db;Password=«Db|Wx9!kkp77»;", "clientSecret": "«clientSecret|@@»"}`,
 		"package.json":        `{"jsonwebtoken": "^9.0.0-beta1", "js-token": "workspace:*", "a": "https://example.com/@@"}`,
-		"locales/de.json":     `{"password": "Passwort", "newPassword": "Mindestens 8 Zeichen", "token": "getUserByAccessToken", "cacheKey": "@@"}`,
+		"locales/de.json":     `{"password": "Passwort", "newPassword": "Mindestens 8 Zeichen", "pass": "少なくとも1つのmainがあります", "token": "getUserByAccessToken", "cacheKey": "@@"}`,
 		"ci.yml":              "token: ${{ secrets.TOKEN }}\nkey: v1-deps-2024\nsecret: shop-tls-2024\npassword: postgres\nsha: @@\n",
 		"src/login.py":        "password = hash256(form2)\n",
 	} {
