@@ -161,7 +161,7 @@ func (x *index) search(text string, literal bool) []Span {
 func (x *index) altered(text string, found []Span) (more []Span) {
 	done := 0
 	for at := range indexes(text, "=") {
-		from, _ := nextRun(text, at+1, func(c byte) bool { return c != '"' && c != '\'' })
+		from := len(text) - len(strings.TrimLeft(text[at+1:], `"'`))
 		for len(found) > 0 && found[0].To <= from {
 			found = found[1:]
 		}
