@@ -10,6 +10,7 @@ import (
 	"glassbox/internal/cell/inspect"
 	"glassbox/internal/cell/qjs"
 	"glassbox/internal/clip"
+	"glassbox/internal/lazy"
 )
 
 // programFile is the program's name in an error's stack.
@@ -114,14 +115,14 @@ func (s *script) failRejection() {
 	s.fail(FailRejection, reason)
 }
 
-var stackLine = regexp.MustCompile(`(?m)^    at .*\b` + regexp.QuoteMeta(programFile) + `:(\d+)`)
+var stackLine = lazy.Regexp(`(?m)^    at .*\b` + regexp.QuoteMeta(programFile) + `:(\d+)`)
 
 // fail ends the run with what was thrown.
 func (s *script) fail(kind FailureKind, thrown qjs.Value) {
 	failure := &Failure{Kind: kind}
 	if thrown.Class() == qjs.ClassError {
 		failure.Message = inspect.Heading(s.vm, thrown)
-		if m := stackLine.FindStringSubmatch(s.vm.Peek(thrown, s.vm.Atom("stack")).Text(2 * MaxOutput)); m != nil {
+		if m := stackLine().FindStringSubmatch(s.vm.Peek(thrown, s.vm.Atom("stack")).Text(2 * MaxOutput)); m != nil {
 			failure.Line, _ = strconv.Atoi(m[1])
 		}
 	} else {

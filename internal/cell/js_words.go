@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"glassbox/internal/lazy"
 )
 
 const (
@@ -45,12 +47,12 @@ var rewordings = sync.OnceValue(func() (list []rewording) {
 })
 
 var (
-	readOnly = regexp.MustCompile(`^'(.*)' is read-only$`)
-	callee   = regexp.MustCompile(`(?:^|[^\w$.#)\]?])((?:[\w$]+\??\.#?)*[\w$]+)$|(\.[\w$]+)$`)
+	readOnly = lazy.Regexp(`^'(.*)' is read-only$`)
+	callee   = lazy.Regexp(`(?:^|[^\w$.#)\]?])((?:[\w$]+\??\.#?)*[\w$]+)$|(\.[\w$]+)$`)
 )
 
 func (s *script) reword(message string) (class, reworded string) {
-	if m := readOnly.FindStringSubmatch(message); m != nil && s.assignsConstant(m[1]) {
+	if m := readOnly().FindStringSubmatch(message); m != nil && s.assignsConstant(m[1]) {
 		return "", "Assignment to constant variable."
 	}
 	for _, r := range rewordings() {
@@ -96,7 +98,7 @@ func (s *script) callee() string {
 		if at.Column < 1 || at.Column > len(characters) || characters[at.Column-1] != '(' {
 			return ""
 		}
-		if m := callee.FindStringSubmatch(string(characters[:at.Column-1])); m != nil {
+		if m := callee().FindStringSubmatch(string(characters[:at.Column-1])); m != nil {
 			if m[1] == "" {
 				return "(intermediate value)" + m[2]
 			}

@@ -2,20 +2,21 @@ package check
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"glassbox/internal/lazy"
 )
 
 // emphasis are Markdown's marks, which a person who reads the words on the screen cannot see.
 const emphasis = "*_`"
 
 // thousands is a group of digits after a space, as in 5 000. The space does not break, or else a group is no number by itself.
-var thousands = regexp.MustCompile(`^(?:[\x{a0}\x{2009}\x{202f}]\d{3}|(?: \d{3}){0,5} 0\d\d)(?:\D|$)`)
+var thousands = lazy.Regexp(`^(?:[\x{a0}\x{2009}\x{202f}]\d{3}|(?: \d{3}){0,5} 0\d\d)(?:\D|$)`)
 
 // fold makes text comparable across case, Unicode forms, kinds of quote, dash and space, and emphasis.
 // It also gives, for each byte of the result, the part of the source that it came from.
@@ -37,7 +38,7 @@ func fold(source string) (text string, from []span) {
 			}
 		case afterNumber && (unicode.Is(unicode.No, r) || r == '⁻' || r == '⁺'):
 			// 5² is not 52, and 1½ is not 11⁄2.
-		case afterNumber && thousands.MatchString(rest):
+		case afterNumber && thousands().MatchString(rest):
 			piece = ","
 		case r == 'İ':
 			piece = "i"

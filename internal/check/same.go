@@ -1,22 +1,22 @@
 package check
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/plainjson"
 )
 
 // goesOn is a number that ends in dots, as 0.333... does.
-var goesOn = regexp.MustCompile(`^\d ?\.\.`)
+var goesOn = lazy.Regexp(`^\d ?\.\.`)
 
 // Key is equal for two replies only if their texts differ in nothing but case, spacing and closing full stops,
 // and they make the same calls. Any other difference could reverse an answer.
 func (r Reply) Key() string {
 	text := strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(r.Text))), " ")
-	if stopless := strings.TrimRight(text, " .。．｡।۔"); stopless != "" && !goesOn.MatchString(text[len(stopless)-1:]) {
+	if stopless := strings.TrimRight(text, " .。．｡।۔"); stopless != "" && !goesOn().MatchString(text[len(stopless)-1:]) {
 		text = stopless
 	}
 	parts := []string{text}

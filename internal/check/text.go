@@ -1,12 +1,13 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"glassbox/internal/lazy"
 )
 
 // Text is a text in which words are looked for. It is split into them once, at the first search.
@@ -39,12 +40,12 @@ type phrase struct {
 }
 
 // starred is words that end in a star which closes no emphasis.
-var starred = regexp.MustCompile(`^[^*]*[\pL\pM\pN]\*$`)
+var starred = lazy.Regexp(`^[^*]*[\pL\pM\pN]\*$`)
 
 func alternatives(words string) (all []phrase) {
 	for one := range strings.SplitSeq(strings.ReplaceAll(words, `\|`, gap), "|") {
 		p := phrase{text: strings.TrimSpace(strings.ReplaceAll(one, gap, "|"))}
-		if p.beginning = starred.MatchString(p.text); p.beginning {
+		if p.beginning = starred().MatchString(p.text); p.beginning {
 			p.text = strings.TrimSuffix(p.text, "*")
 		}
 		all = append(all, p)

@@ -1,13 +1,14 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/words"
+
+	"glassbox/internal/lazy"
 )
 
 // gap parts tokens. Folding leaves none in a text.
@@ -55,14 +56,14 @@ const numerals = `[\pN零一二两兩三四五六七八九十百千万萬亿億]
 var (
 	// clitic is what Unicode's default rules leave inside a word, and tell each language to part from it: the French
 	// l' and its kin, the English 's, a colon, and each sign of Katakana, which is written without spaces.
-	clitic = regexp.MustCompile(`^(?:[cdjlmnst]|qu)'|'s$|:|[\p{Katakana}ー]`)
+	clitic = lazy.Regexp(`^(?:[cdjlmnst]|qu)'|'s$|:|[\p{Katakana}ー]`)
 	// number is what those rules take apart: a sign, a leading point, a time, a fraction, a power and Chinese numerals.
-	number = regexp.MustCompile(`(?:-\p{Sc}?)?\.?(` + numerals + `(?:(?:[:/⁄⁻⁺]|e[-+]|\^-?)` + numerals + `)*)`)
+	number = lazy.Regexp(`(?:-\p{Sc}?)?\.?(` + numerals + `(?:(?:[:/⁄⁻⁺]|e[-+]|\^-?)` + numerals + `)*)`)
 	// graded is a letter whose sign is part of its name: B+, A-, C++ and F#.
-	graded = regexp.MustCompile(`\b([a-z](?:\+\+?|[-#]))(?:[ .,;:!?)"']|$)`)
+	graded = lazy.Regexp(`\b([a-z](?:\+\+?|[-#]))(?:[ .,;:!?)"']|$)`)
 	// list is numbers with only commas between them, which cannot be one number in groups of thousands.
-	list  = regexp.MustCompile(`^[\d.]+(?:,[\d.]+)+,(?:\d{1,2}|\d{4,})$`)
-	comma = regexp.MustCompile(`,`)
+	list  = lazy.Regexp(`^[\d.]+(?:,[\d.]+)+,(?:\d{1,2}|\d{4,})$`)
+	comma = lazy.Regexp(`,`)
 )
 
 // boundaries says for each byte, and for the end, whether a token ends before it. It follows Unicode's Annex 29.
@@ -72,16 +73,16 @@ func boundaries(text string) []bool {
 		cuts[all.End()] = true
 		var apart [][]int
 		switch word := all.Value(); {
-		case strings.Count(word, ",") > 1 && list.MatchString(word):
-			apart = comma.FindAllStringIndex(word, -1)
+		case strings.Count(word, ",") > 1 && list().MatchString(word):
+			apart = comma().FindAllStringIndex(word, -1)
 		case strings.ContainsFunc(word, func(r rune) bool { return r == '\'' || r == ':' || r > unicode.MaxLatin1 }):
-			apart = clitic.FindAllStringIndex(word, -1)
+			apart = clitic().FindAllStringIndex(word, -1)
 		}
 		for _, at := range apart {
 			cuts[all.Start()+at[0]], cuts[all.Start()+at[1]] = true, true
 		}
 	}
-	for _, at := range number.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range number().FindAllStringSubmatchIndex(text, -1) {
 		start, digits, end := at[0], at[2], at[1]
 		// After a word or a number, as in COVID-19 and 10-5, a hyphen is no sign. A date is three numbers.
 		if before, _ := utf8.DecodeLastRuneInString(text[:start]); unicode.In(before, unicode.N, unicode.Ll, unicode.Pe) || strings.ContainsRune(".%", before) {
@@ -91,7 +92,7 @@ func boundaries(text string) []bool {
 			clear(cuts[start+1 : end])
 		}
 	}
-	for _, at := range graded.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range graded().FindAllStringSubmatchIndex(text, -1) {
 		if cuts[at[2]] || at[2] == 0 {
 			clear(cuts[at[2]+1 : at[3]])
 		}

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"math/big"
-	"regexp"
 	"slices"
 
 	"glassbox/internal/clip"
+	"glassbox/internal/lazy"
 	"glassbox/internal/plainjson"
 )
 
@@ -67,7 +67,7 @@ func sameNumber(a, b json.Number) bool {
 	return a == b || errA == nil && errB == nil && x.Cmp(y) == 0
 }
 
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 
 // Readable writes arguments as words: spaced, so that [1,2] is not one number, and with their escapes resolved.
 func Readable(args string) string {
@@ -86,7 +86,7 @@ func Readable(args string) string {
 			}
 		}
 	}
-	for _, at := range jsonString.FindAllStringIndex(args, -1) {
+	for _, at := range jsonString().FindAllStringIndex(args, -1) {
 		between(at[0])
 		var text string
 		_ = json.Unmarshal([]byte(args[at[0]:at[1]]), &text) // the whole is valid

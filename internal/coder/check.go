@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/tool/workspace"
 )
 
-var makeTest = regexp.MustCompile(`(?m)^test\s*:([^=]|$)`)
+var makeTest = lazy.Regexp(`(?m)^test\s*:([^=]|$)`)
 
 // detectCheck guesses a project's test command from its files, or gives "".
 // Only known test runners come out, so a project's files cannot name another program.
@@ -44,7 +44,7 @@ func detectCheck(ctx context.Context, files *workspace.Workspace, hasProgram fun
 	_ = json.Unmarshal([]byte(read("package.json")), &pkg)
 
 	switch script := pkg.Scripts.Test; {
-	case makeTest.MatchString(read("Makefile")):
+	case makeTest().MatchString(read("Makefile")):
 		return "make test"
 	case has("go.mod"):
 		return "go test ./..."
@@ -79,7 +79,7 @@ func hasGo(ctx context.Context, files *workspace.Workspace) (found bool) {
 	return found
 }
 
-var pythonTest = regexp.MustCompile(`^(tests?/)?(test_[^/]*|[^/]*_test)\.py$`)
+var pythonTest = lazy.Regexp(`^(tests?/)?(test_[^/]*|[^/]*_test)\.py$`)
 
 func pythonCheck(ctx context.Context, files *workspace.Workspace, venv string, has, hasProgram func(string) bool) string {
 	var found string
@@ -87,7 +87,7 @@ func pythonCheck(ctx context.Context, files *workspace.Workspace, venv string, h
 		switch {
 		case e.Info.IsDir() && e.Path != "test" && e.Path != "tests":
 			return fs.SkipDir
-		case pythonTest.MatchString(e.Path):
+		case pythonTest().MatchString(e.Path):
 			found = e.Path
 			return fs.SkipAll
 		}

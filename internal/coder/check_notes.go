@@ -1,30 +1,31 @@
 package coder
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"glassbox/internal/lazy"
 )
 
 var (
 	// quotedCode is a span of Markdown code, or a line that may stand in a block of it.
-	quotedCode = regexp.MustCompile("`([^`\n]+)`|(?m)^[ \t]*(?:\\$ )?([^`#\n]+?)[ \t]*(?:#.*)?$")
+	quotedCode = lazy.Regexp("`([^`\n]+)`|(?m)^[ \t]*(?:\\$ )?([^`#\n]+?)[ \t]*(?:#.*)?$")
 	// testCommand is a known test runner after some variables. Its characters leave no room for a second command.
-	testCommand = regexp.MustCompile(`^(?:[A-Z_][A-Z0-9_]*=[\w./:,-]* +)*(?:(?:uv|poetry) run )?` +
+	testCommand = lazy.Regexp(`^(?:[A-Z_][A-Z0-9_]*=[\w./:,-]* +)*(?:(?:uv|poetry) run )?` +
 		`(?:(?:\.venv/bin/)?(?:python3? -m (?:pytest|unittest(?: discover)?)|pytest)|(?:go|cargo|make) test|(?:npm|pnpm|yarn|bun)(?: run)? test)((?: +[\w./=-]+)*)$`)
 	// notAll are the flags that pick some tests, never end, or rewrite what is expected.
-	notAll = regexp.MustCompile(`^(-[kmpu]|-?-(run|bench|fuzz|watch|update|lf|last-failed|pdb|test|lib|doc|package|filter|workspace=|collect-only|help).*)$`)
+	notAll = lazy.Regexp(`^(-[kmpu]|-?-(run|bench|fuzz|watch|update|lf|last-failed|pdb|test|lib|doc|package|filter|workspace=|collect-only|help).*)$`)
 )
 
 // notedCheck finds the command by which a project's notes say to run all its tests, or gives "".
 func notedCheck(notes string, exists func(string) bool) string {
 	for line := range strings.Lines(notes) {
-		for _, code := range quotedCode.FindAllStringSubmatch(strings.TrimRight(line, "\r\n"), -1) {
+		for _, code := range quotedCode().FindAllStringSubmatch(strings.TrimRight(line, "\r\n"), -1) {
 			command := strings.TrimSpace(code[1] + code[2])
-			match := testCommand.FindStringSubmatch(command)
+			match := testCommand().FindStringSubmatch(command)
 			if match != nil && !slices.ContainsFunc(strings.Fields(match[1]), func(arg string) bool {
 				whole := arg == "./..." || slices.Contains([]string{"test", "tests", "."}, strings.TrimSuffix(arg, "/")) && exists(arg)
-				return notAll.MatchString(arg) || !strings.HasPrefix(arg, "-") && !whole
+				return notAll().MatchString(arg) || !strings.HasPrefix(arg, "-") && !whole
 			}) {
 				return command
 			}
@@ -33,11 +34,11 @@ func notedCheck(notes string, exists func(string) bool) string {
 	return ""
 }
 
-var barePython = regexp.MustCompile(`^((?:\S+=\S* +)*)(python3? -m |pytest\b)`)
+var barePython = lazy.Regexp(`^((?:\S+=\S* +)*)(python3? -m |pytest\b)`)
 
 // withPython stands in for the virtual environment that a person would have activated first. Its folder is given with a final slash.
 func withPython(command, venv string, hasProgram func(string) bool) string {
-	match := barePython.FindStringSubmatch(command)
+	match := barePython().FindStringSubmatch(command)
 	if match == nil || venv == "" && hasProgram(strings.Fields(match[2])[0]) {
 		return command
 	}

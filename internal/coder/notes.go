@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"glassbox/internal/clip"
 	"glassbox/internal/engine"
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
@@ -26,8 +26,8 @@ const (
 )
 
 var (
-	codeOrComment = regexp.MustCompile("(?s)```.*?```|~~~.*?~~~|<!--.*?-->|`[^`\n]*`")
-	mention       = regexp.MustCompile(`(?:^|[^\pL\pN_/\\])_*@((?:\\ |[^\s\]*#"“”<>|])+)`)
+	codeOrComment = lazy.Regexp("(?s)```.*?```|~~~.*?~~~|<!--.*?-->|`[^`\n]*`")
+	mention       = lazy.Regexp(`(?:^|[^\pL\pN_/\\])_*@((?:\\ |[^\s\]*#"“”<>|])+)`)
 )
 
 var (
@@ -136,7 +136,7 @@ func (n *notes) add(ctx context.Context, name string) (string, error) {
 // follow adds the files that a text names with @. Such a word may also be a person or
 // a package, so one that leads nowhere is worth a warning only if it ends as notes do.
 func (n *notes) follow(ctx context.Context, from, text string) {
-	for _, match := range mention.FindAllStringSubmatch(codeOrComment.ReplaceAllString(text, ""), -1) {
+	for _, match := range mention().FindAllStringSubmatch(codeOrComment().ReplaceAllString(text, ""), -1) {
 		written := strings.ReplaceAll(strings.TrimRight(match[1], ".,;:!?)_'"), `\ `, " ")
 		name := path.Join(path.Dir(from), written)
 		if written == "" || slices.Contains(n.sought, name) {

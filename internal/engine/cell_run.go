@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"glassbox/internal/cell/tutor"
 	"glassbox/internal/clip"
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
@@ -29,13 +29,13 @@ const (
 )
 
 var (
-	cellIDForm = regexp.MustCompile(`^[\w.:-]{1,100}$`)
+	cellIDForm = lazy.Regexp(`^[\w.:-]{1,100}$`)
 	errNoCells = fault.New(fault.BadRequest, "Code cells do not run here. Open the session with glassbox serve.")
 )
 
 // cellID is the cell that a command names, or a new one.
 func (o *order) cellID() (string, error) {
-	if o.CellID != "" && !cellIDForm.MatchString(o.CellID) {
+	if o.CellID != "" && !cellIDForm().MatchString(o.CellID) {
 		return "", fault.New(fault.BadRequest, "A cell's id is at most 100 letters, digits, dots, colons, hyphens and underscores, which %s is not.", quote(o.CellID))
 	}
 	return cmp.Or(o.CellID, newID("cell", 10)), nil

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 
 	"glassbox/internal/check"
 	"glassbox/internal/imagefile"
+	"glassbox/internal/lazy"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
 )
@@ -19,12 +19,12 @@ import (
 const maxNumber = 1e14
 
 // idForm keeps an id from passing for a span's other sources, a path, or a property of every JavaScript object.
-var idForm = regexp.MustCompile(`^[a-z]+_[\w-]{1,64}$`)
+var idForm = lazy.Regexp(`^[a-z]+_[\w-]{1,64}$`)
 
 var stepKinds = []session.StepKind{session.MessageStep, session.ModelStep, session.ToolsStep, session.CellStep, session.CompactionStep, session.CheckStep}
 
 func checkID(id string) error {
-	return unless(idForm.MatchString(id), "%s is not an id that Glassbox makes", quote(id))
+	return unless(idForm().MatchString(id), "%s is not an id that Glassbox makes", quote(id))
 }
 
 func checkName(of, name string) error {

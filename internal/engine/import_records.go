@@ -87,7 +87,7 @@ func (a *audit) checkRun(run *session.CellFinished) error {
 	}
 	if err := cmp.Or(
 		checkID(run.RunID), unless(a.state.Runs[run.RunID] == nil, "the run id %s is taken", run.RunID),
-		unless(cellIDForm.MatchString(run.CellID), "%s is no cell's id", quote(run.CellID)),
+		unless(cellIDForm().MatchString(run.CellID), "%s is no cell's id", quote(run.CellID)),
 		unless(len(run.Code) <= cell.MaxCode, "its code is over %d KiB", cell.MaxCode>>10),
 	); err != nil {
 		return err

@@ -3,10 +3,10 @@ package engine
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
@@ -15,10 +15,10 @@ const (
 	maxToolBytes   = 64 << 10
 )
 
-var effortName = regexp.MustCompile(`^[a-z]{0,16}$`)
+var effortName = lazy.Regexp(`^[a-z]{0,16}$`)
 
 // toolName is what every provider accepts.
-var toolName = regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
+var toolName = lazy.Regexp(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
 
 func (s *Session) updateInstructions(o *order) (decision, error) {
 	if o.Instructions == nil {
@@ -84,7 +84,7 @@ func (s *Session) updateSettings(o *order) (decision, error) {
 // is a repair, since the model can change under a setting.
 func checkTuning(t session.Tuning) error {
 	switch {
-	case !effortName.MatchString(t.Effort):
+	case !effortName().MatchString(t.Effort):
 		return fault.New(fault.BadRequest, "%s is no effort. Use a word such as low, medium or high.", quote(t.Effort))
 	case t.Temperature != nil && (*t.Temperature < 0 || *t.Temperature > 2):
 		return fault.New(fault.BadRequest, "A temperature is between 0 and 2.")
@@ -102,7 +102,7 @@ func (s *Session) cleanTools(defs []session.ToolDef, current session.Setup) ([]s
 	var clean []session.ToolDef
 	for _, def := range defs {
 		switch {
-		case !toolName.MatchString(def.Name):
+		case !toolName().MatchString(def.Name):
 			return nil, fault.New(fault.BadRequest, "%s cannot name a tool. Use up to 64 letters, digits, _ and -, starting with a letter.", quote(def.Name))
 		case slices.ContainsFunc(clean, named(def.Name)) || s.kit.Tools.Find(def.Name) != nil && !byHand(current, def.Name):
 			return nil, fault.New(fault.BadRequest, "There is already a tool named %s. Choose another name.", def.Name)

@@ -3,12 +3,12 @@ package harness
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"glassbox/internal/check"
 	"glassbox/internal/engine"
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
@@ -41,14 +41,14 @@ func guessOf(v engine.View, command string) guess {
 	return g
 }
 
-var testName = regexp.MustCompile(`\b(?:test_|Test)(\w+)`)
+var testName = lazy.Regexp(`\b(?:test_|Test)(\w+)`)
 
 // asked reports whether mending a failure that was there before is the task. Where the
 // edits have mended nothing of it, less is needed to think so: a word about tests, or the name of one that fails.
 func (g guess) asked(now, earlier CheckRun) bool {
 	task := check.NewText(g.task)
 	tests, mending := task.Says("test*|spec|specs|check*|build|suite|CI"), task.Says("fail*|pass*|fix*|mend*|repair*|bug*|green|red|broken")
-	named := slices.ContainsFunc(testName.FindAllStringSubmatch(now.Output, 100), func(name []string) bool {
+	named := slices.ContainsFunc(testName().FindAllStringSubmatch(now.Output, 100), func(name []string) bool {
 		return task.Says(name[1]) || task.Says(strings.ReplaceAll(name[1], "_", " "))
 	})
 	return tests && mending || earlier.sameFailure(now) && (tests && !task.Says("add*|write") || mending && named)

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
@@ -69,7 +69,7 @@ func isNews(c *session.Card) bool {
 }
 
 // hidesStatus is the end of a command after which its exit code says nothing.
-var hidesStatus = regexp.MustCompile(`(\| *(tail|head|grep)\b[^|>;&]*|\|\| *(true|:)|; *echo [^|>;&]*\$\?[^|>;&]*)\s*$`)
+var hidesStatus = lazy.Regexp(`(\| *(tail|head|grep)\b[^|>;&]*|\|\| *(true|:)|; *echo [^|>;&]*\$\?[^|>;&]*)\s*$`)
 
 // Failed reports the result of a call that went wrong, or of a command that did not exit 0 or hid whether it had.
 func Failed(s *session.Session, c *session.Card) bool {
@@ -80,7 +80,7 @@ func Failed(s *session.Session, c *session.Card) bool {
 		return c.Metadata.IsError || f.ExitCode != nil
 	}
 	var args struct{ Command string }
-	return json.Unmarshal([]byte(call.Content), &args) == nil && hidesStatus.MatchString(args.Command)
+	return json.Unmarshal([]byte(call.Content), &args) == nil && hidesStatus().MatchString(args.Command)
 }
 
 // failedAgain reports the failure of a call that stands more than once among those cards.

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"glassbox/internal/check"
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/library"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
@@ -112,7 +112,7 @@ const (
 	startChanged = "changed"
 )
 
-var validID = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,59}$`)
+var validID = lazy.Regexp(`^[a-z0-9][a-z0-9-]{0,59}$`)
 
 func bad(format string, args ...any) error { return fault.New(fault.BadRequest, format, args...) }
 
@@ -157,7 +157,7 @@ func unreadable(source string, err error) error {
 
 func (f *file) validate() error {
 	switch {
-	case !validID.MatchString(f.ID):
+	case !validID().MatchString(f.ID):
 		return errID
 	case prompt.Blank(f.Title) || strings.ContainsAny(f.Title, "\r\n") || utf8.RuneCountInString(f.Title) > 100:
 		return bad("A lesson needs a title, on one line of at most 100 characters.")

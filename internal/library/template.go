@@ -1,12 +1,12 @@
 package library
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/prompt"
 	"glassbox/internal/wire"
 )
@@ -14,7 +14,7 @@ import (
 const maxBlanks = 200
 
 // blank is {{name}} or {{name=default}}. Other braces, such as those of a JSON example, are text, and so is \{{name}}.
-var blank = regexp.MustCompile(`(\\?)\{\{ *(\pL[\pL\pM\pN_ -]{0,39}?) *(?:=([^{}\n]*))?\}\}`)
+var blank = lazy.Regexp(`(\\?)\{\{ *(\pL[\pL\pM\pN_ -]{0,39}?) *(?:=([^{}\n]*))?\}\}`)
 
 func checkTemplate(text string) error {
 	switch {
@@ -22,7 +22,7 @@ func checkTemplate(text string) error {
 		return fault.New(fault.BadRequest, "A template cannot be empty. Write its instructions first.")
 	case len(text) > engine.MaxText:
 		return fault.New(fault.TooLarge, "A template may hold at most %d MiB, as instructions may.", engine.MaxText>>20)
-	case len(blank.FindAllStringIndex(text, maxBlanks+1)) > maxBlanks:
+	case len(blank().FindAllStringIndex(text, maxBlanks+1)) > maxBlanks:
 		return fault.New(fault.TooLarge, "A template may have at most %d blanks.", maxBlanks)
 	}
 	return nil
@@ -37,7 +37,7 @@ func readTemplate(t *wire.Template) {
 		}
 	}
 	done := 0
-	for _, at := range blank.FindAllStringSubmatchIndex(t.Text, -1) {
+	for _, at := range blank().FindAllStringSubmatchIndex(t.Text, -1) {
 		text(t.Text[done:at[0]])
 		if done = at[1]; at[3] > at[2] {
 			text(t.Text[at[3]:at[1]])

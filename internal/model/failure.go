@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +17,7 @@ import (
 
 	"glassbox/internal/clip"
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 )
 
 // Failure is a provider's own account of an error. It may hold a key.
@@ -82,14 +82,14 @@ var statuses = map[string]int{
 }
 
 var (
-	overflowWords = regexp.MustCompile(`(?i)context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|exceeds? (the )?(available |model's )?context|context size has been exceeded|exceeds the maximum number of tokens allowed|max_new_tokens. must be <=|n_keep.{1,20}>= ?n_ctx|greater than the context length|context (the )?overflows|context length of only|reached context length`)
-	filterKinds   = regexp.MustCompile(`content_?filter|_policy|data_inspection_failed`)
+	overflowWords = lazy.Regexp(`(?i)context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|exceeds? (the )?(available |model's )?context|context size has been exceeded|exceeds the maximum number of tokens allowed|max_new_tokens. must be <=|n_keep.{1,20}>= ?n_ctx|greater than the context length|context (the )?overflows|context length of only|reached context length`)
+	filterKinds   = lazy.Regexp(`content_?filter|_policy|data_inspection_failed`)
 	// A request that is larger than a whole minute's allowance can never pass, however long one waits.
-	planWords    = regexp.MustCompile(`(?i)request too large.*tokens per (min|day)`)
-	quotaWords   = regexp.MustCompile(`(?i)insufficient_quota|billing_error|credit balance is too low|credits are depleted|key limit exceeded`)
-	capWords     = regexp.MustCompile(`(?i)spend(ing)? (limit|cap)|usage limits?`)
-	noModelWords = regexp.MustCompile(`(?i)invalid_model|model not exist|not a valid model id|model_(decommissioned|not_found|not_available)|model\S*( \S+)? (has been|is|was) (deprecated|decommissioned|retired|no longer (available|supported))`)
-	keyLike      = regexp.MustCompile(`\b(sk-|gsk_|AIza)[\w*-]{8,}`)
+	planWords    = lazy.Regexp(`(?i)request too large.*tokens per (min|day)`)
+	quotaWords   = lazy.Regexp(`(?i)insufficient_quota|billing_error|credit balance is too low|credits are depleted|key limit exceeded`)
+	capWords     = lazy.Regexp(`(?i)spend(ing)? (limit|cap)|usage limits?`)
+	noModelWords = lazy.Regexp(`(?i)invalid_model|model not exist|not a valid model id|model_(decommissioned|not_found|not_available)|model\S*( \S+)? (has been|is|was) (deprecated|decommissioned|retired|no longer (available|supported))`)
+	keyLike      = lazy.Regexp(`\b(sk-|gsk_|AIza)[\w*-]{8,}`)
 )
 
 // explain turns a provider's error into one for people. header is nil for an error event.
@@ -113,10 +113,10 @@ func (t Target) explain(f *Failure, header http.Header) *setback {
 	switch words := f.Kind + " " + f.Message; {
 	case status < 400:
 		say(fault.ProviderRefused, "points to another address"+t.quoteLocation(header), "Glassbox does not follow, so that your key goes nowhere else. If you trust that address, put it in the settings.")
-	case filterKinds.MatchString(f.Kind):
+	case filterKinds().MatchString(f.Kind):
 		s.passing = false
 		say(fault.ReplyRefused, "declined to give this reply", afterRefusal)
-	case planWords.MatchString(words):
+	case planWords().MatchString(words):
 		s.passing = false
 		say(fault.RateLimited, "says that this one request is more than your plan allows", "Waiting will not help. Lower the output limit, send fewer cards, or raise the plan with the provider.")
 	case status == 400 && strings.Contains(words, WorkspaceHeader):
@@ -125,7 +125,7 @@ func (t Target) explain(f *Failure, header http.Header) *setback {
 		t.Options.NoSummaries.Store(true)
 		say(fault.ProviderRefused, "gives this account no summaries of reasoning", "The next request will not ask for one.")
 		s.fault = s.fault.Because(ErrRenderAgain)
-	case status == 402 || quotaWords.MatchString(words) || status < 500 && !s.told && capWords.MatchString(words):
+	case status == 402 || quotaWords().MatchString(words) || status < 500 && !s.told && capWords().MatchString(words):
 		s.passing = false
 		say(fault.QuotaExhausted, "says that the account's credit or allowance is used up", "Add credit or raise the limit with the provider, or choose another model.")
 	case status == 401 && t.Key == "":
@@ -134,10 +134,10 @@ func (t Target) explain(f *Failure, header http.Header) *setback {
 		say(fault.ProviderAuth, "did not accept the key", "Check that it is whole and still active, then enter it again on the setup page"+t.orVariable()+".")
 	case status == 403:
 		say(fault.ProviderAuth, "does not allow this request", "Check what the key may use, or choose another model.")
-	case status == 413 || status != 429 && overflowWords.MatchString(words):
+	case status == 413 || status != 429 && overflowWords().MatchString(words):
 		s.passing = false
 		say(fault.ContextOverflow, "says that the context is too big for this model", "Move some cards offstage or summarize them, then try again.")
-	case t.ID != "" && ((status == 404 || status == 410) && strings.Contains(strings.ToLower(words), "model") || status == 400 && noModelWords.MatchString(words)):
+	case t.ID != "" && ((status == 404 || status == 410) && strings.Contains(strings.ToLower(words), "model") || status == 400 && noModelWords().MatchString(words)):
 		say(fault.UnknownModel, fmt.Sprintf("has no model named %q", t.ID), "It may be misspelt or retired. Choose another model.")
 	case status == 404 || status == 405:
 		say(fault.ProviderRefused, "has nothing at this address", fmt.Sprintf("Check that %s is the address of its API, and whether it should end in /v1.", t.BaseURL))
@@ -191,7 +191,7 @@ func (t Target) scrub(text string) string {
 	if len(t.Key) > 3 {
 		text = strings.ReplaceAll(text, t.Key, "[key]")
 	}
-	return keyLike.ReplaceAllString(text, "[key]")
+	return keyLike().ReplaceAllString(text, "[key]")
 }
 
 func (t Target) unreachable(err error) *setback {

@@ -1,11 +1,12 @@
 package model
 
 import (
-	"regexp"
 	"strings"
+
+	"glassbox/internal/lazy"
 )
 
-var fenceLine = regexp.MustCompile("^[ \t]*(```+|~~~+)([^`]*)$")
+var fenceLine = lazy.Regexp("^[ \t]*(```+|~~~+)([^`]*)$")
 
 // codeFences follows Markdown's fenced code through a text that only grows, reading each line once.
 type codeFences struct {
@@ -21,7 +22,7 @@ func (f *codeFences) open(text string) bool {
 			break
 		}
 		f.read += len(line)
-		switch found := fenceLine.FindStringSubmatch(line); {
+		switch found := fenceLine().FindStringSubmatch(line); {
 		case found == nil:
 		case f.opener == "":
 			f.opener = found[1]

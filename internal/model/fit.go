@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
@@ -34,7 +34,7 @@ const (
 
 const maxName = 64
 
-var shortID = regexp.MustCompile(`^[a-zA-Z0-9]{9}$`)
+var shortID = lazy.Regexp(`^[a-zA-Z0-9]{9}$`)
 
 func isPlain(s string, limit int) bool {
 	return s != "" && len(s) <= limit && !strings.ContainsFunc(s, notPlain)
@@ -230,7 +230,7 @@ func (f *fitter) call(p *Part) {
 		p.ToolName = name[:min(len(name), maxName)]
 	}
 	id := p.CallID
-	for f.used[id] || !isPlain(id, 40) || f.rules.ShortIDs && !shortID.MatchString(id) {
+	for f.used[id] || !isPlain(id, 40) || f.rules.ShortIDs && !shortID().MatchString(id) {
 		id = replacementID(id)
 	}
 	if id != p.CallID {

@@ -1,10 +1,10 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
@@ -18,7 +18,7 @@ type thinkTags struct {
 var (
 	// The first pair is any model's. The second is Mistral's alone, and elsewhere a label that a prompt asked for.
 	allThinkTags = []thinkTags{{"think", "<think>", "</think>"}, {"bracketed-think", "[THINK]", "[/THINK]"}}
-	mistralModel = regexp.MustCompile(`(?i)(mi|magi|mini)stral`)
+	mistralModel = lazy.Regexp(`(?i)(mi|magi|mini)stral`)
 )
 
 // tagsOf finds the pair that a seal's reasoning came between.
@@ -74,7 +74,7 @@ type stretch struct{ written, text int }
 // Content starts the reply's text. format names the seal of any reasoning in it.
 func (d *Draft) Content(t Target, format string) *Content {
 	d.content = &Content{draft: d, seal: session.Seal{Format: format, Model: t.ID}, parsed: t.Info.Counting == CountLocal, tags: allThinkTags[:1]}
-	if mistralModel.MatchString(t.ID) {
+	if mistralModel().MatchString(t.ID) {
 		d.content.tags = allThinkTags
 	}
 	return d.content
@@ -101,13 +101,13 @@ func (c *Content) Write(piece string) {
 
 var (
 	// talk goes on with a sentence whose first word is the opening tag.
-	talk = regexp.MustCompile(`^( [a-z]|[,:] )`)
+	talk = lazy.Regexp(`^( [a-z]|[,:] )`)
 	// A tag is only mentioned after an opening quote. A closing one with no opening one is also
 	// only mentioned in code, or in the middle of a sentence that goes on along its line.
-	openQuote   = regexp.MustCompile("(^|[\\s(])[`\"'“‘«(\\[*]+$")
-	indented    = regexp.MustCompile(`^(    |\t)`)
-	midSentence = regexp.MustCompile(`[^\s.!?。！？] +$`)
-	lineStart   = regexp.MustCompile(`\n {0,3}$`)
+	openQuote   = lazy.Regexp("(^|[\\s(])[`\"'“‘«(\\[*]+$")
+	indented    = lazy.Regexp(`^(    |\t)`)
+	midSentence = lazy.Regexp(`[^\s.!?。！？] +$`)
+	lineStart   = lazy.Regexp(`\n {0,3}$`)
 )
 
 // find gives the place of the first tag, or of an ending that may become one. Without either it gives len(s).
@@ -133,7 +133,7 @@ func (t thinkTags) tooShort(s string) bool {
 // opens reports whether s starts with an opening tag that is not the first word of a sentence.
 func (t thinkTags) opens(s string) bool {
 	after, found := strings.CutPrefix(s, t.open)
-	return found && !talk.MatchString(after[:2])
+	return found && !talk().MatchString(after[:2])
 }
 
 func (c *Content) begin(piece string) (rest string) {
@@ -191,21 +191,21 @@ func (c *Content) untilTag(piece string) (rest string) {
 	said := c.text.words.String()
 	switch {
 	case !closes:
-		if c.phase != thinking && t.opens(rest) && lineStart.MatchString(tail(said)) && !c.fences.open(said) {
+		if c.phase != thinking && t.opens(rest) && lineStart().MatchString(tail(said)) && !c.fences.open(said) {
 			c.stretches = append(c.stretches, stretch{c.size - len(rest), len(said)})
 			c.think(t, false)
 		} else {
 			c.put(t.open)
 		}
 		return rest[len(t.open):]
-	case c.phase == thinking && t == c.inside && !openQuote.MatchString(tail(c.thought.words.String())):
+	case c.phase == thinking && t == c.inside && !openQuote().MatchString(tail(c.thought.words.String())):
 		c.endThought()
 		return after
 	case c.phase == unsure:
 		line := said[strings.LastIndexByte(said, '\n')+1:]
-		quoted := openQuote.MatchString(line) || indented.MatchString(line) || strings.Count(line, "`")%2 == 1 ||
+		quoted := openQuote().MatchString(line) || indented().MatchString(line) || strings.Count(line, "`")%2 == 1 ||
 			c.fences.open(said) || strings.Count(said, t.open) > strings.Count(said, t.close)
-		space, mid := after[:len(after)-len(strings.TrimLeft(after, whiteSpace))], midSentence.MatchString(line)
+		space, mid := after[:len(after)-len(strings.TrimLeft(after, whiteSpace))], midSentence().MatchString(line)
 		if !quoted && mid && space == after && len(space) <= mostSpace {
 			c.held = rest
 			return ""

@@ -3,7 +3,6 @@ package provider
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 
 	"glassbox/internal/config"
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/model"
 	"glassbox/internal/provider/catalogue"
 )
@@ -138,13 +138,13 @@ func (r *Registry) fetchList(ctx context.Context, a access) ([]model.Listed, err
 }
 
 // notForChat guesses from the name, for lists that do not say.
-var notForChat = regexp.MustCompile(`(?i)embed|rerank|whisper|tts|moderation|guard|dall-e`)
+var notForChat = lazy.Regexp(`(?i)embed|rerank|whisper|tts|moderation|guard|dall-e`)
 
 // forChat keeps the models that can be used: the catalogue's in its order, then the rest in the list's.
 func (r *Registry) forChat(a access, list []model.Listed) []model.Listed {
 	list = slices.DeleteFunc(slices.Clone(list), func(m model.Listed) bool {
 		name := a.id + "/" + m.ID
-		return !r.catalogue.Vouched(name) && (m.NoChat || notForChat.MatchString(m.ID) || r.catalogue.Retired(name, m) != nil)
+		return !r.catalogue.Vouched(name) && (m.NoChat || notForChat().MatchString(m.ID) || r.catalogue.Retired(name, m) != nil)
 	})
 	known := r.catalogue.Names(a.id)
 	rank := func(m model.Listed) uint { return uint(slices.Index(known, a.id+"/"+m.ID)) } // -1 goes last

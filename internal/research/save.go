@@ -164,7 +164,7 @@ func admitCards(cards []wire.SourceCard) error {
 		if c.Decision = cmp.Or(c.Decision, "pending"); !slices.Contains([]string{"pending", "accepted", "rejected"}, c.Decision) {
 			return fault.New(fault.BadRequest, `source_cards.%d.decision must be "pending", "accepted" or "rejected".`, i)
 		}
-		if taken[c.ID] || !idPattern.MatchString(string(c.ID)) {
+		if taken[c.ID] || !idPattern().MatchString(string(c.ID)) {
 			c.ID = wire.Text(newID())
 		}
 		taken[c.ID] = true

@@ -11,12 +11,12 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strings"
 	"time"
 
 	"glassbox/internal/details"
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/model"
 	"glassbox/internal/store"
 	"glassbox/internal/wire"
@@ -69,7 +69,7 @@ func New(s *store.Store, models Models) *Service {
 func (s *Service) GuideModel(ctx context.Context) string { return s.models.Default(ctx) }
 
 var (
-	idPattern = regexp.MustCompile(`^[A-Za-z0-9_-][A-Za-z0-9._:-]{0,127}$`)
+	idPattern = lazy.Regexp(`^[A-Za-z0-9_-][A-Za-z0-9._:-]{0,127}$`)
 
 	errNoRecord  = fault.New(fault.NotFound, "There is no such research record here. It may have been deleted. If it is yours, open its resume link.")
 	errOwnerOnly = fault.New(fault.Forbidden, "Only the teacher can do this.")
@@ -80,7 +80,7 @@ var (
 func (s *Service) load(ctx context.Context, a Actor, id string) (*record, error) {
 	if id == "" {
 		return nil, fault.New(fault.BadRequest, `Name the record with "session_id".`)
-	} else if !idPattern.MatchString(id) {
+	} else if !idPattern().MatchString(id) {
 		return nil, fault.New(fault.BadRequest, `A "session_id" holds up to 128 letters, digits and the marks - _ . : and does not start with the last two.`)
 	}
 	row, err := s.store.Record(ctx, id)

@@ -46,7 +46,7 @@ func findCaches(h host, p Policy, home string) caches {
 	if maven := h.place("", ".m2/repository"); isDir(maven) {
 		c.readable, c.maven = append(c.readable, maven), maven
 	}
-	maps.DeleteFunc(c.env, func(_, value string) bool { return value == "" || secret.MatchString(value) })
+	maps.DeleteFunc(c.env, func(_, value string) bool { return value == "" || secret().MatchString(value) })
 	return c
 }
 

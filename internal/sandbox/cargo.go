@@ -5,11 +5,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"glassbox/internal/lazy"
 )
 
-var lockedCrate = regexp.MustCompile(`(?m)^name = "([\w-]+)"\r?\nversion = "([\w.+-]+)"`)
+var lockedCrate = lazy.Regexp(`(?m)^name = "([\w-]+)"\r?\nversion = "([\w.+-]+)"`)
 
 // copyCrates stands in for an overlay: it copies what the project's lock file names from the
 // person's registry to the commands' own. What cannot be copied is left for Cargo to miss.
@@ -39,7 +40,7 @@ func (l *local) copyCrates() {
 	for _, source := range sources {
 		index := path.Join("index", source.Name())
 		copyFile(path.Join(index, "config.json"))
-		for _, crate := range lockedCrate.FindAllStringSubmatch(lock, -1) {
+		for _, crate := range lockedCrate().FindAllStringSubmatch(lock, -1) {
 			archive, entry := path.Join("cache", source.Name(), crate[1]+"-"+crate[2]+".crate"), path.Join(index, ".cache", indexPath(strings.ToLower(crate[1])))
 			has := func(name string) bool { return exists(filepath.Join(l.home, registry, name)) }
 			// A crate for another platform has an entry and no archive.

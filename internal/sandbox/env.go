@@ -43,7 +43,7 @@ func (h host) environment(network bool) map[string]string {
 		maps.Copy(env, offline)
 	}
 	for _, name := range names {
-		if value := h.vars[name]; value != "" && !secret.MatchString(value) {
+		if value := h.vars[name]; value != "" && !secret().MatchString(value) {
 			env[name] = value
 		}
 	}

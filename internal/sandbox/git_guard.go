@@ -218,7 +218,7 @@ func unusualSettings(config string) string {
 		if strings.HasPrefix(strings.TrimSpace(line), "[") {
 			section = line
 		}
-		if !plainSetting.MatchString(section) || !plainSetting.MatchString(line) {
+		if !plainSetting().MatchString(section) || !plainSetting().MatchString(line) {
 			unusual.WriteString(section + line)
 		}
 	}

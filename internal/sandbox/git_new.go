@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"glassbox/internal/lazy"
 )
 
 // watchGit covers what no mount can: a .git that is missing or a link. The function it returns, called
@@ -94,7 +95,7 @@ func PlainGit(path string) bool {
 }
 
 // plainSetting matches the lines that git init, clone and a first commit need.
-var plainSetting = regexp.MustCompile(`(?i)^\s*(|\[(core|user|extensions|(remote|branch) "[\w./-]+")\]|` +
+var plainSetting = lazy.Regexp(`(?i)^\s*(|\[(core|user|extensions|(remote|branch) "[\w./-]+")\]|` +
 	`(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|objectformat|refstorage|` +
 	`name|email|fetch|remote|merge)\s*=[^\\\r]*|url\s*=\s*((https://|git@)[\w./:@~-]+|/[\w./@~-]+))\s*$`)
 
@@ -112,7 +113,7 @@ func plainRepository(dir string) bool {
 	}
 	config := readSmall(filepath.Join(dir, "config"))
 	for line := range strings.Lines(config) {
-		if !plainSetting.MatchString(line) {
+		if !plainSetting().MatchString(line) {
 			return false
 		}
 	}

@@ -4,10 +4,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+
+	"glassbox/internal/lazy"
 )
 
 // host is the person's environment.
@@ -127,7 +128,7 @@ func ownersOnly(dir string) (paths []string) {
 }
 
 // secret matches a setting that carries a password, also inside an address.
-var secret = regexp.MustCompile(`(?i)_auth|passw(or)?d|token|secret|api[_-]?key|://[^/\s]*@`)
+var secret = lazy.Regexp(`(?i)_auth|passw(or)?d|token|secret|api[_-]?key|://[^/\s]*@`)
 
 // settings reads a file of name=value lines.
 func settings(path string) map[string]string {

@@ -154,7 +154,7 @@ func (t *toolchains) installs() (dirs []string) {
 func (t *toolchains) credentials() (paths []string) {
 	for _, install := range t.installs() {
 		for name := range strings.FieldsSeq("etc/npmrc lib/node_modules/npm/npmrc .npmrc pip.conf etc/pip.conf .condarc etc/gitconfig etc/environment") {
-			if path := filepath.Join(install, name); secret.MatchString(readSmall(path)) {
+			if path := filepath.Join(install, name); secret().MatchString(readSmall(path)) {
 				paths = append(paths, realPath(path))
 			}
 		}

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 
 	"glassbox/internal/engine"
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/wire"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // Inside a JSON string a quotation mark is escaped, so this cannot match a message's own text.
-var idField = regexp.MustCompile(`[{,]\s*"id"\s*:\s*("(?:[^"\\]|\\.)*")`)
+var idField = lazy.Regexp(`[{,]\s*"id"\s*:\s*("(?:[^"\\]|\\.)*")`)
 
 // readCommand reads one frame. A *fault.Error refuses that frame alone, and
 // comes with its id where that can be told; any other error ends the connection.
@@ -71,7 +71,7 @@ func skipFrame(head []byte, rest io.Reader) (id string, err error) {
 		return "", err
 	}
 	for _, part := range [][]byte{head[:idReach], tail} {
-		if m := idField.FindSubmatch(part); m != nil && json.Unmarshal(m[1], &id) == nil {
+		if m := idField().FindSubmatch(part); m != nil && json.Unmarshal(m[1], &id) == nil {
 			break
 		}
 	}

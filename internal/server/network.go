@@ -7,13 +7,13 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/wire"
 )
 
@@ -31,7 +31,7 @@ type lanKey struct{}
 func viaLAN(r *http.Request) bool { return r.Context().Value(lanKey{}) != nil }
 
 // virtual matches the interfaces of containers, virtual machines and VPNs, which a classroom cannot reach.
-var virtual = regexp.MustCompile(`(?i)^(docker|br-|veth|virbr|vmnet|vboxnet|u?tun|tap|wg|tailscale|zt|bridge|vmware|virtualbox)`)
+var virtual = lazy.Regexp(`(?i)^(docker|br-|veth|virbr|vmnet|vboxnet|u?tun|tap|wg|tailscale|zt|bridge|vmware|virtualbox)`)
 
 // lanAddresses leaves out public addresses, since those would share with the whole internet.
 func (s *Server) lanAddresses() []wire.NetworkAddress {
@@ -48,7 +48,7 @@ func (s *Server) lanAddresses() []wire.NetworkAddress {
 				continue
 			}
 			to := &physical
-			if virtual.MatchString(i.Name) {
+			if virtual().MatchString(i.Name) {
 				to = &others
 			}
 			*to = append(*to, wire.NetworkAddress{IP: prefix.Addr().String(), Interface: i.Name})

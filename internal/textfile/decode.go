@@ -3,7 +3,6 @@ package textfile
 import (
 	"bytes"
 	"encoding/binary"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +12,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"glassbox/internal/lazy"
 )
 
 // Decode reads plain text, such as a settings file, as UTF-8 with "\n" line
@@ -86,11 +87,11 @@ func decodeAs(charset string, data []byte) (string, bool) {
 	return string(content), err == nil && !bytes.ContainsRune(content, utf8.RuneError)
 }
 
-var charsetDeclaration = regexp.MustCompile(`(?i)(?:<meta\s[^>]*charset|<\?xml\s[^>]*encoding|\A(?:.*\n)?#.*coding)\s*[=:]\s*["']?([\w-]+)`)
+var charsetDeclaration = lazy.Regexp(`(?i)(?:<meta\s[^>]*charset|<\?xml\s[^>]*encoding|\A(?:.*\n)?#.*coding)\s*[=:]\s*["']?([\w-]+)`)
 
 // declaredCharset finds what an HTML, XML, Python or Ruby file says of itself.
 func declaredCharset(data []byte) string {
-	if m := charsetDeclaration.FindSubmatch(data[:min(len(data), 16<<10)]); m != nil {
+	if m := charsetDeclaration().FindSubmatch(data[:min(len(data), 16<<10)]); m != nil {
 		return strings.Replace(string(m[1]), "latin-1", "latin1", 1)
 	}
 	return ""

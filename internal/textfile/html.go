@@ -2,20 +2,23 @@ package textfile
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"glassbox/internal/lazy"
 )
 
 var (
-	htmlStart   = regexp.MustCompile(`(?is)\A\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]`)
-	hiddenStyle = regexp.MustCompile(`(?i)display\s*:\s*none`)
+	htmlStart   = lazy.Regexp(`(?is)\A\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]`)
+	hiddenStyle = lazy.Regexp(`(?i)display\s*:\s*none`)
 )
 
-func looksLikeHTML(source string) bool { return htmlStart.MatchString(source[:min(len(source), 4096)]) }
+func looksLikeHTML(source string) bool {
+	return htmlStart().MatchString(source[:min(len(source), 4096)])
+}
 
 // htmlReader works on tokens, not a tree. The standard's tree builder copies
 // unclosed tags into every paragraph, so a small page can fill the memory.
@@ -152,7 +155,7 @@ func unseen(t html.Token) bool {
 		style, _ := attribute(t, "style")
 		class, _ := attribute(t, "class")
 		// KaTeX draws each equation a second time, beside its MathML.
-		return hidden || hiddenStyle.MatchString(style) || class == "katex-html"
+		return hidden || hiddenStyle().MatchString(style) || class == "katex-html"
 	}
 	return t.Data == "xml" // Word keeps a document's settings there.
 }

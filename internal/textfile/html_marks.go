@@ -1,17 +1,18 @@
 package textfile
 
 import (
-	"regexp"
 	"slices"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"glassbox/internal/lazy"
 )
 
 var (
 	markedTags     = map[atom.Atom]mark{atom.Sup: superscript, atom.Sub: subscript, atom.S: struck, atom.Strike: struck, atom.Del: struck, atom.U: underlined}
-	markedStyles   = regexp.MustCompile(`(?i)(vertical-align\s*:\s*super)|(vertical-align\s*:\s*sub)|(line-through)`)
-	underlineStyle = regexp.MustCompile(`(?i)text-decoration(-line)?\s*:\s*underline`)
+	markedStyles   = lazy.Regexp(`(?i)(vertical-align\s*:\s*super)|(vertical-align\s*:\s*sub)|(line-through)`)
+	underlineStyle = lazy.Regexp(`(?i)text-decoration(-line)?\s*:\s*underline`)
 )
 
 // markStack follows the open elements that raise, lower, strike or underline text, outermost first.
@@ -28,10 +29,10 @@ type markedElement struct {
 
 func markOf(t html.Token) mark {
 	style, _ := attribute(t, "style")
-	if found := markedStyles.FindStringSubmatch(style); found != nil && t.DataAtom == atom.Span {
+	if found := markedStyles().FindStringSubmatch(style); found != nil && t.DataAtom == atom.Span {
 		return []mark{superscript, subscript, struck}[slices.Index(found[1:], found[0])]
 	}
-	if t.DataAtom == atom.Span && underlineStyle.MatchString(style) {
+	if t.DataAtom == atom.Span && underlineStyle().MatchString(style) {
 		return underlined
 	}
 	return markedTags[t.DataAtom]

@@ -92,7 +92,7 @@ func root(degree, base string) string {
 // scripted groups a base of several parts, or the script would belong to its last alone.
 func scripted(base, sub, sup string) string {
 	base = strings.TrimSpace(base)
-	if utf8.RuneCountInString(base) != 1 && !isFunction(base) && !wholeNumber.MatchString(base) {
+	if utf8.RuneCountInString(base) != 1 && !isFunction(base) && !wholeNumber().MatchString(base) {
 		base = "{" + base + "}"
 	}
 	return base + when(!blank(sub), command("_", sub)) + when(!blank(sup), command("^", sup))

@@ -1,10 +1,11 @@
 package textfile
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"glassbox/internal/lazy"
 )
 
 // mark is formatting that changes what text means: 10² is not 102, and a struck
@@ -90,10 +91,10 @@ func joinMarks(s string) string {
 }
 
 var (
-	wholeNumber = regexp.MustCompile(`^[-−+]?[0-9]+$`)
-	ordinal     = regexp.MustCompile(`^(st|nd|rd|th)$`)
+	wholeNumber = lazy.Regexp(`^[-−+]?[0-9]+$`)
+	ordinal     = lazy.Regexp(`^(st|nd|rd|th)$`)
 	// selfEvident is raised by habit, and means the same on the line.
-	selfEvident = regexp.MustCompile(`^([®™©°′″'’†‡]+|\[[^]]*\])$`)
+	selfEvident = lazy.Regexp(`^([®™©°′″'’†‡]+|\[[^]]*\])$`)
 )
 
 // spell leaves out the braces where the script's end is plain without them.
@@ -106,10 +107,10 @@ func (m mark) spell(before rune, text string, after rune) string {
 		return "~~" + text + "~~"
 	case m == subscript:
 		sign = "_"
-	case selfEvident.MatchString(text), unicode.IsDigit(before) && ordinal.MatchString(text):
+	case selfEvident().MatchString(text), unicode.IsDigit(before) && ordinal().MatchString(text):
 		return text
 	}
-	if !unicode.IsDigit(after) && (wholeNumber.MatchString(text) || utf8.RuneCountInString(text) == 1 && !unicode.IsLetter(after)) {
+	if !unicode.IsDigit(after) && (wholeNumber().MatchString(text) || utf8.RuneCountInString(text) == 1 && !unicode.IsLetter(after)) {
 		return sign + text
 	}
 	return sign + "{" + text + "}"

@@ -1,8 +1,9 @@
 package textfile
 
 import (
-	"regexp"
 	"strings"
+
+	"glassbox/internal/lazy"
 )
 
 // underlinedSigns are how people type the signs that a keyboard lacks.
@@ -13,13 +14,13 @@ const (
 	signsRead     = "An underlined <, > or + was read as ≤, ≥ or ±."
 )
 
-var underlinedPiece = regexp.MustCompile(string(underlined) + "[^" + underlineEnds + "]*" + string(underlined+1) + "|[" + underlineEnds + "]")
+var underlinedPiece = lazy.Regexp(string(underlined) + "[^" + underlineEnds + "]*" + string(underlined+1) + "|[" + underlineEnds + "]")
 
 // spellUnderlines writes a sign that is underlined by itself as the one that it stands for, and drops all other underlining.
 // lost says that some was dropped already.
 func spellUnderlines(t Text, lost bool) Text {
 	signs := false
-	content := underlinedPiece.ReplaceAllStringFunc(t.Content, func(piece string) string {
+	content := underlinedPiece().ReplaceAllStringFunc(t.Content, func(piece string) string {
 		piece = strings.Trim(piece, underlineEnds)
 		if sign := underlinedSigns[piece]; sign != 0 {
 			signs = true

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
@@ -89,7 +89,7 @@ func isClosed(s *jsonschema.Schema) bool {
 	return s.Properties != nil
 }
 
-var schemaPlace = regexp.MustCompile(`validating \S+: `)
+var schemaPlace = lazy.Regexp(`validating \S+: `)
 
 // explain finds all the usual mistakes, where the library stops at one.
 func explain(schema *jsonschema.Schema, fields map[string]any, cause error) []string {
@@ -108,8 +108,8 @@ func explain(schema *jsonschema.Schema, fields map[string]any, cause error) []st
 	if len(problems) > 0 {
 		return problems
 	}
-	places := schemaPlace.FindAllString(cause.Error(), -1)
-	problem := fmt.Sprintf("%.300s", schemaPlace.ReplaceAllString(cause.Error(), ""))
+	places := schemaPlace().FindAllString(cause.Error(), -1)
+	problem := fmt.Sprintf("%.300s", schemaPlace().ReplaceAllString(cause.Error(), ""))
 	for _, place := range slices.Backward(places) {
 		if name, ok := strings.CutPrefix(strings.TrimSuffix(place, ": "), "validating /properties/"); ok {
 			return []string{fmt.Sprintf("%q is wrong (%s)", strings.ReplaceAll(name, "/properties/", "."), problem)}

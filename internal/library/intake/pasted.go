@@ -3,21 +3,21 @@ package intake
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/textfile"
 )
 
 var (
 	// opener is where an object, or a list of objects, starts. Braces in prose and in $VARIABLES have no key after them.
-	opener = regexp.MustCompile(`(\[\s*)?\{\s*(["'“‘]|//|#|\w+\s*:)`)
+	opener = lazy.Regexp(`(\[\s*)?\{\s*(["'“‘]|//|#|\w+\s*:)`)
 	// shellBody is where a curl command's quoted body starts, or that of the printf which the lab's own command pipes to it.
-	shellBody = regexp.MustCompile(`(?:\s(?:-d|--data|--data-raw|--data-binary|--json)(?:[\s=]|\\\n)*|^printf '%s' )(\$?['"])\s*\{`)
-	command   = regexp.MustCompile(`\bcurl(\.exe)?\s`)
-	another   = regexp.MustCompile(`(?m)\A\s*[{\[]|^\{\s*["']`)
-	stray     = regexp.MustCompile(`\A\s*(,\s*["']|[}\]])`)
+	shellBody = lazy.Regexp(`(?:\s(?:-d|--data|--data-raw|--data-binary|--json)(?:[\s=]|\\\n)*|^printf '%s' )(\$?['"])\s*\{`)
+	command   = lazy.Regexp(`\bcurl(\.exe)?\s`)
+	another   = lazy.Regexp(`(?m)\A\s*[{\[]|^\{\s*["']`)
+	stray     = lazy.Regexp(`\A\s*(,\s*["']|[}\]])`)
 )
 
 // findJSON gives the one JSON value in a file, as it was saved or pasted: in any
@@ -37,10 +37,10 @@ func findJSON(data []byte) ([]byte, error) {
 	case strings.HasPrefix(strings.ToLower(trimmed[:min(len(trimmed), 14)]), "<!doctype html"):
 		return nil, unreadable("This is a web page, which is only for reading. To go on with a session, export it as a session file.")
 	}
-	first := opener.FindStringIndex(text)
-	if at := shellBody.FindStringSubmatchIndex(text); at != nil && (first == nil || first[0] >= at[2] || command.MatchString(text[:first[0]])) {
+	first := opener().FindStringIndex(text)
+	if at := shellBody().FindStringSubmatchIndex(text); at != nil && (first == nil || first[0] >= at[2] || command().MatchString(text[:first[0]])) {
 		text = shellWord(text[at[2]:])
-		first = opener.FindStringIndex(text)
+		first = opener().FindStringIndex(text)
 	}
 	if first == nil {
 		return nil, errNoJSON
@@ -49,9 +49,9 @@ func findJSON(data []byte) ([]byte, error) {
 	switch rest := text[end:]; {
 	case err != nil:
 		return nil, err
-	case another.MatchString(rest):
+	case another().MatchString(rest):
 		return nil, unreadable("This holds more than one JSON object; the first ends on line %d. Keep only the request that you want.", lineOf(text, end))
-	case stray.MatchString(rest):
+	case stray().MatchString(rest):
 		return nil, unreadable("The JSON closes on line %d, but more of it follows. Look for a missing { or [ before that.", lineOf(text, end))
 	}
 	return value, nil

@@ -4,16 +4,17 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"glassbox/internal/lazy"
 )
 
 var (
-	word      = regexp.MustCompile(`\A[\w.+$-]+`)
+	word      = lazy.Regexp(`\A[\w.+$-]+`)
 	constants = map[string]string{"True": "true", "False": "false", "None": "null", "undefined": "null"}
 	escapes   = map[byte]string{'n': "\n", 't': "\t", 'r': "\r", 'b': "\b", 'f': "\f", '\n': "", '/': "/", '\\': `\`, '"': `"`, '\'': "'", '`': "`"}
 	hexDigits = map[byte]int{'x': 2, 'u': 4, 'U': 8}
@@ -74,7 +75,7 @@ func relax(text string, start int) (value []byte, end int, err error) {
 		case strings.ContainsRune("“”‘’", r):
 			return nil, 0, unreadable(`Line %d has curly quotation marks, as a word processor makes them. Replace them with straight ones (").`, lineOf(text, i))
 		default:
-			name := word.FindString(rest)
+			name := word().FindString(rest)
 			switch next = i + len(name); {
 			case name != "" && strings.HasPrefix(strings.TrimLeft(text[next:], " "), ":"):
 				quote(name)

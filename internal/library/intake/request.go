@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"glassbox/internal/engine"
+	"glassbox/internal/lazy"
 	"glassbox/internal/prompt"
 	"glassbox/internal/session"
 	"glassbox/internal/wire"
@@ -146,7 +147,7 @@ func (r *request) say(role, words string) {
 var used = strings.Fields(`model messages input system instructions tools functions stream stream_options metadata user store
 	anthropic_version service_tier prompt_cache_key safety_identifier include cache_control`)
 
-var effortWord = regexp.MustCompile(`^[a-z]{1,16}$`)
+var effortWord = lazy.Regexp(`^[a-z]{1,16}$`)
 
 func (r *request) readSettings(top fields) {
 	var left []string
@@ -160,7 +161,7 @@ func (r *request) readSettings(top fields) {
 			r.Tuning.Temperature = &number
 		case slices.Contains([]string{"max_tokens", "max_completion_tokens", "max_output_tokens"}, name) && number >= 1 && number < 1e9:
 			r.Tuning.MaxOutput = int(number)
-		case slices.Contains([]string{"reasoning_effort", "reasoning", "output_config"}, name) && effortWord.MatchString(effort):
+		case slices.Contains([]string{"reasoning_effort", "reasoning", "output_config"}, name) && effortWord().MatchString(effort):
 			if r.Tuning.Effort = effort; top.object(name).has("format") {
 				left = append(left, name+".format")
 			}

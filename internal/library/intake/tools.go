@@ -4,19 +4,19 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
 const maxToolName = 64
 
 var (
-	notInNames = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
+	notInNames = lazy.Regexp(`[^a-zA-Z0-9_-]`)
 	// clientTool is a tool whose schema Anthropic's models know, and which the caller runs.
-	clientTool = regexp.MustCompile(`^(bash|text_editor|computer|memory)_\d+$`)
+	clientTool = lazy.Regexp(`^(bash|text_editor|computer|memory)_\d+$`)
 )
 
 // toolName gives a name that every provider takes, and the same one each time.
@@ -24,7 +24,7 @@ func (r *request) toolName(theirs string) string {
 	if r.names[theirs] != "" {
 		return r.names[theirs]
 	}
-	name := notInNames.ReplaceAllString(theirs, "_")
+	name := notInNames().ReplaceAllString(theirs, "_")
 	if strings.ContainsAny(name[:1], "0123456789-") {
 		name = "_" + name
 	}
@@ -57,7 +57,7 @@ func (r *request) readTool(t fields, where string) error {
 	case kind == "custom":
 		r.note("The tool %.100q takes free text, which here is its one argument, \"input\".", t.text("name"))
 		schema = json.RawMessage(`{"type":"object","properties":{"input":{"type":"string"}},"required":["input"]}`)
-	case clientTool.MatchString(kind):
+	case clientTool().MatchString(kind):
 		r.note("The request has no schema for Anthropic's tool %.100q, so here it has no description and takes any arguments.", t.text("name"))
 	case kind != "" && kind != "function":
 		r.note("The tool %.60q runs at the provider, and was left out.", kind)

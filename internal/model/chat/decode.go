@@ -3,10 +3,10 @@ package chat
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/model"
 	"glassbox/internal/session"
 )
@@ -193,11 +193,11 @@ func (d *decoder) call(f fragment) *model.Block {
 }
 
 // filtered matches the standard reason for a reply that was withheld, and those that gateways pass on.
-var filtered = regexp.MustCompile(`(?i)content_filter|refusal|safety|sensitive|recitation|prohibited|blocklist|spii|guardrail`)
+var filtered = lazy.Regexp(`(?i)content_filter|refusal|safety|sensitive|recitation|prohibited|blocklist|spii|guardrail`)
 
 func (d *decoder) finish(reason, native string) error {
 	d.draft.FinishReason = cmp.Or(reason, d.draft.FinishReason)
-	if reasons := strings.Trim(reason+": "+native, ": "); reasons != "" && filtered.MatchString(reasons) {
+	if reasons := strings.Trim(reason+": "+native, ": "); reasons != "" && filtered().MatchString(reasons) {
 		d.draft.Refuse(reasons, "")
 	}
 	switch reason {

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/model"
 )
 
@@ -45,7 +45,7 @@ func (format) ListEndpoint(t model.Target) model.Endpoint {
 }
 
 // otherJobs matches models that answer generateContent with sound or pictures.
-var otherJobs = regexp.MustCompile(`tts|image|audio|banana|lyria`)
+var otherJobs = lazy.Regexp(`tts|image|audio|banana|lyria`)
 
 func (format) ParseList(body []byte) ([]model.Listed, error) {
 	var page struct {
@@ -66,7 +66,7 @@ func (format) ParseList(body []byte) ([]model.Listed, error) {
 	for _, m := range page.Models {
 		entry := model.Listed{
 			ID: bare(m.Name), Window: m.InputTokenLimit, MaxOutput: m.OutputTokenLimit,
-			NoChat: !slices.Contains(m.SupportedGenerationMethods, "generateContent") || otherJobs.MatchString(m.Name),
+			NoChat: !slices.Contains(m.SupportedGenerationMethods, "generateContent") || otherJobs().MatchString(m.Name),
 		}
 		if m.Thinking {
 			entry.Thinking = model.ThinkingAdaptive

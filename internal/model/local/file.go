@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"glassbox/internal/fault"
+	"glassbox/internal/lazy"
 	"glassbox/internal/model/local/download"
 )
 
@@ -28,7 +28,7 @@ const (
 // defaultSampling is what the default model's card advises.
 var defaultSampling = []string{"--temp", "0.6", "--top-p", "0.95", "--top-k", "20", "--min-p", "0"}
 
-var notInName = regexp.MustCompile(`[^\pL\pN._]+`)
+var notInName = lazy.Regexp(`[^\pL\pN._]+`)
 
 // NameOf gives the name that Start(path) serves its model under.
 func NameOf(path string) string {
@@ -36,7 +36,7 @@ func NameOf(path string) string {
 		return defaultName
 	}
 	name := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".gguf")
-	return cmp.Or(strings.Trim(notInName.ReplaceAllString(name, "-"), "-."), "model")
+	return cmp.Or(strings.Trim(notInName().ReplaceAllString(name, "-"), "-."), "model")
 }
 
 // LabelOf gives the name that people see for the model that Start(path) runs.

@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/model"
 )
 
@@ -34,7 +34,7 @@ func (format) ListEndpoint(t model.Target) model.Endpoint {
 }
 
 // otherJobs matches models that do not chat. The list itself does not say what a model is for.
-var otherJobs = regexp.MustCompile(`embedding|moderation|whisper|tts|transcribe|audio|realtime|dall-e|image|sora|davinci|babbage|turbo-instruct`)
+var otherJobs = lazy.Regexp(`embedding|moderation|whisper|tts|transcribe|audio|realtime|dall-e|image|sora|davinci|babbage|turbo-instruct`)
 
 func (format) ParseList(body []byte) ([]model.Listed, error) {
 	var page struct {
@@ -53,7 +53,7 @@ func (format) ParseList(body []byte) ([]model.Listed, error) {
 	var list []model.Listed
 	for _, m := range page.Data {
 		if m.ID != "" {
-			list = append(list, model.Listed{ID: m.ID, Owner: m.Owner, Retires: model.Day(m.Shutdown), NoChat: otherJobs.MatchString(m.ID)})
+			list = append(list, model.Listed{ID: m.ID, Owner: m.Owner, Retires: model.Day(m.Shutdown), NoChat: otherJobs().MatchString(m.ID)})
 		}
 	}
 	return list, nil

@@ -6,13 +6,13 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"glassbox/internal/config"
+	"glassbox/internal/lazy"
 	"glassbox/internal/model"
 
 	"github.com/pelletier/go-toml/v2"
@@ -129,10 +129,10 @@ func (c Catalogue) Names(providerID string) []string {
 	return names
 }
 
-var snapshot = regexp.MustCompile(`-(\d{8}|\d{4}-\d\d-\d\d|latest)$`)
+var snapshot = lazy.Regexp(`-(\d{8}|\d{4}-\d\d-\d\d|latest)$`)
 
 // Undated drops the date or -latest from the end of a name.
-func Undated(name string) string { return snapshot.ReplaceAllString(name, "") }
+func Undated(name string) string { return snapshot().ReplaceAllString(name, "") }
 
 // ending finds a model's retirement. The provider's own word is the newer.
 func ending(name string, listed model.Listed) (r retirement, found bool) {

@@ -3,10 +3,10 @@ package catalogue
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"glassbox/internal/config"
+	"glassbox/internal/lazy"
 	"glassbox/internal/model"
 )
 
@@ -114,12 +114,12 @@ func applyListing(t *model.Target, m model.Listed) {
 	t.Info.Images, t.Info.NoTools = t.Info.Images || m.Images, m.NoTools
 }
 
-var reasoningGPT = regexp.MustCompile(`^(ft:)?(gpt-([5-9]|1\d)|o\d)`)
+var reasoningGPT = lazy.Regexp(`^(ft:)?(gpt-([5-9]|1\d)|o\d)`)
 
 // openAIEfforts goes by the name, since OpenAI's list does not say which models reason.
 func openAIEfforts(id string) []string {
 	switch {
-	case !reasoningGPT.MatchString(id) || strings.Contains(id, "-chat"):
+	case !reasoningGPT().MatchString(id) || strings.Contains(id, "-chat"):
 		return nil
 	case strings.Contains(id, "-pro"):
 		return []string{"high"}

@@ -3,10 +3,10 @@ package packet
 import (
 	"encoding/csv"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/wire"
 )
 
@@ -45,10 +45,10 @@ func CSV(w io.Writer, records []wire.ResearchSummary, classNames map[string]stri
 
 // formula also looks after a semicolon, a tab or a line break, where a
 // spreadsheet that is set to another separator starts a new cell.
-var formula = regexp.MustCompile(`(^|[;\t\r\n])([\pZ\p{Cf}\x00"]*[=+\-@＝＋－＠])`)
+var formula = lazy.Regexp(`(^|[;\t\r\n])([\pZ\p{Cf}\x00"]*[=+\-@＝＋－＠])`)
 
 func inert(cell string) string {
-	cell = formula.ReplaceAllString(cell, "$1'$2")
+	cell = formula().ReplaceAllString(cell, "$1'$2")
 	if strings.IndexAny(cell, "\t\r\n\x00") == 0 {
 		return "'" + cell
 	}

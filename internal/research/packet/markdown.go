@@ -2,10 +2,10 @@ package packet
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/wire"
 )
 
@@ -25,7 +25,7 @@ func Markdown(p wire.ReviewPacket) string {
 		}
 		for _, e := range s.Entries {
 			fmt.Fprintf(&out, "\n**%s**\n\n", e.Label)
-			lines := lineBreak.Split(e.Text, -1)
+			lines := lineBreak().Split(e.Text, -1)
 			for i, line := range lines {
 				lines[i] = strings.TrimSpace("> " + escape(strings.TrimSpace(line)))
 			}
@@ -36,13 +36,13 @@ func Markdown(p wire.ReviewPacket) string {
 }
 
 var (
-	lineBreak = regexp.MustCompile(`\r\n|[\n\r]`)
+	lineBreak = lazy.Regexp(`\r\n|[\n\r]`)
 	// Only what a renderer would act on is escaped, since the file is also read as it is.
-	active   = regexp.MustCompile("[\\\\`*~|]|\\]\\(|\\]:|^[#>=]|^-[-\\s]*$|^:-|\\b_+|_+\\b")
-	entity   = regexp.MustCompile(`&(#?\w+;)`)
-	tagStart = regexp.MustCompile(`<(\S|$)`)
+	active   = lazy.Regexp("[\\\\`*~|]|\\]\\(|\\]:|^[#>=]|^-[-\\s]*$|^:-|\\b_+|_+\\b")
+	entity   = lazy.Regexp(`&(#?\w+;)`)
+	tagStart = lazy.Regexp(`<(\S|$)`)
 	// A list's item may hold a heading or a quotation of its own.
-	inItem = regexp.MustCompile(`^((?:(?:[-+]|\d+[.)])\s+)+)([#>])`)
+	inItem = lazy.Regexp(`^((?:(?:[-+]|\d+[.)])\s+)+)([#>])`)
 )
 
 func escape(line string) string {
@@ -52,7 +52,7 @@ func escape(line string) string {
 		}
 		return r
 	}, line)
-	line = active.ReplaceAllStringFunc(line, func(mark string) string {
+	line = active().ReplaceAllStringFunc(line, func(mark string) string {
 		switch mark[0] {
 		case ']':
 			return `]\` + mark[1:]
@@ -61,8 +61,8 @@ func escape(line string) string {
 		}
 		return `\` + mark
 	})
-	line = entity.ReplaceAllString(inItem.ReplaceAllString(line, `$1\$2`), "&amp;$1")
-	if tagStart.MatchString(line) {
+	line = entity().ReplaceAllString(inItem().ReplaceAllString(line, `$1\$2`), "&amp;$1")
+	if tagStart().MatchString(line) {
 		line = strings.ReplaceAll(line, "<", "&lt;")
 	}
 	return line

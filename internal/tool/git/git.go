@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"time"
 
 	"glassbox/internal/clip"
+	"glassbox/internal/lazy"
 	"glassbox/internal/secret"
 	"glassbox/internal/session"
 	"glassbox/internal/tool"
@@ -54,7 +54,7 @@ type request struct {
 	Untracked bool     `json:"untracked"`
 }
 
-var plainWord = regexp.MustCompile(`^[\w./=-]+$`)
+var plainWord = lazy.Regexp(`^[\w./=-]+$`)
 
 // Preview returns the command that a call would run, for the person to approve.
 func (t *Tool) Preview(args json.RawMessage) (string, error) {
@@ -63,7 +63,7 @@ func (t *Tool) Preview(args json.RawMessage) (string, error) {
 		return "", err
 	}
 	for i, word := range words {
-		if !plainWord.MatchString(word) {
+		if !plainWord().MatchString(word) {
 			words[i] = strconv.Quote(word)
 		}
 	}
@@ -71,7 +71,7 @@ func (t *Tool) Preview(args json.RawMessage) (string, error) {
 }
 
 // branchName excludes options, and forms like @{-1} that mean another branch than they show.
-var branchName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_./+#-]*$`)
+var branchName = lazy.Regexp(`^[\pL\pN_][\pL\pM\pN_./+#-]*$`)
 
 // parse returns git's arguments. The model's text comes only after "--", as the value of an option, or checked.
 func (t *Tool) parse(args json.RawMessage) (r request, words []string, err error) {
@@ -102,7 +102,7 @@ func (t *Tool) parse(args json.RawMessage) (r request, words []string, err error
 		if words = []string{"switch", "--quiet", "--no-overwrite-ignore"}; r.Create {
 			words = append(words, "--create")
 		}
-		if words = append(words, r.Branch); !branchName.MatchString(r.Branch) {
+		if words = append(words, r.Branch); !branchName().MatchString(r.Branch) {
 			err = errors.New("switch needs a plain branch name, such as fix/login")
 		}
 	case "stash":

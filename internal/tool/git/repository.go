@@ -8,11 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/model/local/child"
 	"glassbox/internal/tool/workspace"
 )
@@ -128,8 +128,8 @@ func inspect(ctx context.Context, files *workspace.Workspace, top string, depth 
 }
 
 var (
-	namedProgram = regexp.MustCompile(`(?s)^(filter|merge|hook)\.(.*)\.(?:clean|smudge|process|driver|command)$`)
-	include      = regexp.MustCompile(`(?s)^include(?:if\..*)?\.path$`)
+	namedProgram = lazy.Regexp(`(?s)^(filter|merge|hook)\.(.*)\.(?:clean|smudge|process|driver|command)$`)
+	include      = lazy.Regexp(`(?s)^include(?:if\..*)?\.path$`)
 )
 
 func (r *repository) readSettings(ctx context.Context) error {
@@ -144,13 +144,13 @@ func (r *repository) readSettings(ctx context.Context) error {
 		}
 		source = from(r.dir, source)
 		key, value, _ := strings.Cut(pair[len(pair)-1], "\n")
-		if r.settings[key] = value; include.MatchString(key) && !r.isOpenToAgent(source) {
+		if r.settings[key] = value; include().MatchString(key) && !r.isOpenToAgent(source) {
 			source = from(filepath.Dir(source), value)
 		}
 		if r.isOpenToAgent(source) {
 			return refusal("it takes settings from %q, which is in the workspace", source)
 		}
-		m := namedProgram.FindStringSubmatch(key)
+		m := namedProgram().FindStringSubmatch(key)
 		if m == nil {
 			continue
 		}

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/width"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
@@ -19,7 +19,7 @@ var (
 		"**", "^", "×", "*", "·", "*", "⋅", "*", "÷", "/", "−", "-", "–", "-",
 		"π", " pi ", "²", "^2 ", "³", "^3 ", "°", " deg ", "math.", "",
 	)
-	tokenPattern = regexp.MustCompile(`(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?|log\d+|[a-wyz][a-z_]*|[^\s\pZ]`)
+	tokenPattern = lazy.Regexp(`(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?|log\d+|[a-wyz][a-z_]*|[^\s\pZ]`)
 )
 
 // calculate parses and evaluates in one pass. The grammar is its own because
@@ -27,7 +27,7 @@ var (
 // 0.1 + 0.2 is not 0.3.
 func calculate(ctx context.Context, expression string, _ []session.Card) (string, error) {
 	plain := spellings.Replace(strings.ToLower(width.Fold.String(expression)))
-	p := parser{ctx: ctx, tokens: tokenPattern.FindAllString(strings.TrimRight(plain, "=? "), -1)}
+	p := parser{ctx: ctx, tokens: tokenPattern().FindAllString(strings.TrimRight(plain, "=? "), -1)}
 	result, err := p.sum()
 	if err != nil {
 		return "", err

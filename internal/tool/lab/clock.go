@@ -3,7 +3,6 @@ package lab
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/session"
 )
 
@@ -36,14 +36,14 @@ func (now clock) tell(_ context.Context, name string, _ []session.Card) (string,
 	}{t.Format(time.DateOnly), t.Weekday().String(), t.Format(time.TimeOnly), label, t.Format("-07:00")})
 }
 
-var utcOffset = regexp.MustCompile(`^(?i:UTC|GMT)? ?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?$`)
+var utcOffset = lazy.Regexp(`^(?i:UTC|GMT)? ?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?$`)
 
 // findZone takes an IANA name, its city alone or an offset. It returns nil for anything else.
 func findZone(name string) *time.Location {
 	if name == "" || strings.EqualFold(name, "local") {
 		return time.Local
 	}
-	if m := utcOffset.FindStringSubmatch(name); m != nil {
+	if m := utcOffset().FindStringSubmatch(name); m != nil {
 		hours, _ := strconv.Atoi(m[1] + m[2])
 		minutes, _ := strconv.Atoi(m[1] + "0" + m[3])
 		return time.FixedZone(name, hours*3600+minutes*60)

@@ -123,7 +123,7 @@ func same(got, want *syntax.Stmt, pipefail bool) bool {
 		return pipefail && (cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll) && runs(cmd.Y, "tail", "head", "cat", "grep") && same(cmd.X, want, pipefail)
 	}
 	words, wanted := plainWords(got), plainWords(want)
-	if len(words) > 2 && words[0] == "timeout" && setting.MatchString(words[1]) && !slices.Equal(words, wanted) {
+	if len(words) > 2 && words[0] == "timeout" && setting().MatchString(words[1]) && !slices.Equal(words, wanted) {
 		words = words[2:]
 	}
 	reads := func(r *syntax.Redirect) bool { return strings.HasPrefix(r.Op.String(), "<") }

@@ -1,11 +1,12 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"glassbox/internal/lazy"
 )
 
 const (
@@ -83,11 +84,11 @@ var (
 		"env": "uC", "sudo": "ugChpRDTU", "doas": "uC", "command": "", "builtin": "", "exec": "a", "nohup": "", "setsid": "", "time": "fo",
 		"nice": "n", "ionice": "cnp", "timeout": "sk", "stdbuf": "ioe", "busybox": "", "toybox": "", "xargs": "aEILnPsd", "parallel": "jN",
 	}
-	interpreter = regexp.MustCompile(`^(python[\d.]*|node(js)?|deno|bun|perl|ruby|php|[gm]?awk)$`)
-	removesTree = regexp.MustCompile(`rmtree|remove_tree|rm_rf?\b|remove_dir|remove_entry|rimraf|\b(rm|rmdir|remove)(Sync)?\s*\([^;]*recursive|` +
+	interpreter = lazy.Regexp(`^(python[\d.]*|node(js)?|deno|bun|perl|ruby|php|[gm]?awk)$`)
+	removesTree = lazy.Regexp(`rmtree|remove_tree|rm_rf?\b|remove_dir|remove_entry|rimraf|\b(rm|rmdir|remove)(Sync)?\s*\([^;]*recursive|` +
 		`\brm['", ]+(-\w+['", ]+)*-(\w*[rR]|-recursive)`)
 	// setting matches what comes between a wrapper's options and its command: a variable or a duration.
-	setting = regexp.MustCompile(`^(\w+=|[\d.]+[smhd]?$)`)
+	setting = lazy.Regexp(`^(\w+=|[\d.]+[smhd]?$)`)
 )
 
 // command judges a program and its arguments. Any program might run those, as
@@ -140,8 +141,8 @@ func (j judge) program(name string, args []word, certain bool) string {
 		return deletes("tar --remove-files")
 	case slices.Contains(shells, name):
 		return j.shell(args, certain)
-	case interpreter.MatchString(name):
-		if has(func(w word) bool { return removesTree.MatchString(w.text) }) || j.input != nil && removesTree.MatchString(j.input.text) {
+	case interpreter().MatchString(name):
+		if has(func(w word) bool { return removesTree().MatchString(w.text) }) || j.input != nil && removesTree().MatchString(j.input.text) {
 			return deletes("code given to " + name)
 		}
 	case !certain:
@@ -177,7 +178,7 @@ func skipOptions(args []word, valued string) (i int) {
 }
 
 func (j judge) wrapped(wrapper string, words []word) string {
-	start := slices.IndexFunc(words, func(w word) bool { return !setting.MatchString(w.text) })
+	start := slices.IndexFunc(words, func(w word) bool { return !setting().MatchString(w.text) })
 	if start < 0 {
 		return ""
 	}

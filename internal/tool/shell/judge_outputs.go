@@ -1,21 +1,22 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"glassbox/internal/lazy"
 )
 
 var (
 	// outputOption names the file that nearly any program writes.
-	outputOption = regexp.MustCompile(`^--?(out|output)(-?(file|document|path))?$`)
+	outputOption = lazy.Regexp(`^--?(out|output)(-?(file|document|path))?$`)
 	// plainO are the programs whose -o takes no file, so that what follows may be one that they only read.
 	plainO = strings.Fields(`grep egrep fgrep zgrep rg ag ack git ls find test [ echo printf set ps lsof od nm strings
 		unzip tar cpio rsync xargs mount ssh scp join column sh bash zsh`)
 	// outputLetters are options for the output that may end a cluster, as in -uo, or have the name attached.
 	outputLetters = map[string]string{"sort": "o", "shuf": "o", "curl": "o", "iconv": "o", "wget": "oO"}
 	// compiler matches the programs whose output the next build makes again.
-	compiler = regexp.MustCompile(`^(.*-)?(go|cc|c\+\+|gcc|g\+\+|clang|clang\+\+|gfortran|nvcc|emcc|ld|rustc|swiftc|ghc|zig|dotnet|deno|bun|dart|esbuild)(-[\d.]+)?$`)
+	compiler = lazy.Regexp(`^(.*-)?(go|cc|c\+\+|gcc|g\+\+|clang|clang\+\+|gfortran|nvcc|emcc|ld|rustc|swiftc|ghc|zig|dotnet|deno|bun|dart|esbuild)(-[\d.]+)?$`)
 )
 
 // outputs are the files that a program's options tell it to write.
@@ -33,7 +34,7 @@ func outputs(name string, args []word) (files []word) {
 			return files
 		case name == "echo" || name == "printf":
 			continue
-		case outputOption.MatchString(option), w.text == "-o" && !slices.Contains(plainO, name),
+		case outputOption().MatchString(option), w.text == "-o" && !slices.Contains(plainO, name),
 			option == "of" && attached && strings.HasSuffix(name, "dd"), option == "--file" && letters == "f":
 		case w.hasShort(letters):
 			value = w.text[strings.IndexAny(w.text, letters)+1:]

@@ -67,7 +67,7 @@ func (r *targetReader) script(script string, depth int) {
 func (r *targetReader) command(words []word, depth int) {
 	for len(words) > 0 {
 		valued, wraps := wrappers[words[0].program()]
-		if !wraps && !setting.MatchString(words[0].text) {
+		if !wraps && !setting().MatchString(words[0].text) {
 			break
 		}
 		if words = words[1:]; wraps {
@@ -81,7 +81,7 @@ func (r *targetReader) command(words []word, depth int) {
 	has := func(letters, long string) bool {
 		return slices.ContainsFunc(args, func(w word) bool { return w.hasShort(letters) || w.isLong(long) })
 	}
-	if compiler.MatchString(name) {
+	if compiler().MatchString(name) {
 		r.add(&r.Written, outputs(name, args), false)
 	} else {
 		r.add(&r.Destroyed, outputs(name, args), false)

@@ -3,14 +3,15 @@ package shell
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"glassbox/internal/lazy"
 )
 
 // terminalCode matches a colour, a cursor movement or a window title.
-var terminalCode = regexp.MustCompile(`^\x1b(\[[0-9;?]{0,40}[A-Za-z]|\][^\a\x1b\n]{0,300}(\a|\x1b\\)|\(B)`)
+var terminalCode = lazy.Regexp(`^\x1b(\[[0-9;?]{0,40}[A-Za-z]|\][^\a\x1b\n]{0,300}(\a|\x1b\\)|\(B)`)
 
 // next is data's first character as it is shown, and its length in data.
 // Terminal codes are dropped; other controls and invalid bytes are spelt out.
@@ -26,7 +27,7 @@ func next(data []byte) (shown string, size int) {
 	case r == '\t' || !unicode.IsControl(r):
 		return string(data[:size]), size
 	case r == '\x1b':
-		if code := terminalCode.Find(data[:min(len(data), 400)]); code != nil {
+		if code := terminalCode().Find(data[:min(len(data), 400)]); code != nil {
 			return "", len(code)
 		}
 	}

@@ -7,12 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/sandbox"
 	"glassbox/internal/secret"
 )
@@ -170,7 +170,7 @@ func (p *process) status(output string) string {
 }
 
 // unreachable matches what common programs say when there is no network.
-var unreachable = regexp.MustCompile(`(?i)network is unreachable|could not resolve host|failure in name resolution|EAI_AGAIN|ENOTCACHED|` +
+var unreachable = lazy.Regexp(`(?i)network is unreachable|could not resolve host|failure in name resolution|EAI_AGAIN|ENOTCACHED|` +
 	`GOPROXY=off|reading file://\S+/cache/download/|--offline|offline mode`)
 
 func (s *Shell) foreground(ctx context.Context, r Request) (Result, error) {
@@ -183,7 +183,7 @@ func (s *Shell) foreground(ctx context.Context, r Request) (Result, error) {
 		return p.id
 	})
 	status := p.status(output)
-	if p.code != 0 && !r.Network && !s.options.Network && unreachable.MatchString(output) {
+	if p.code != 0 && !r.Network && !s.options.Network && unreachable().MatchString(output) {
 		status += ` The network is off; ask for it with "network": true.`
 	}
 	return Result{ExitCode: p.code, Text: status + output}, p.err

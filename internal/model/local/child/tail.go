@@ -1,9 +1,10 @@
 package child
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"glassbox/internal/lazy"
 )
 
 const (
@@ -12,7 +13,7 @@ const (
 	lineRunes = 240
 )
 
-var colourCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+var colourCode = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`)
 
 // tail keeps the end of a program's output. It has no lock: os/exec writes
 // from one goroutine, and it is read only after the program has ended.
@@ -27,7 +28,7 @@ func (t *tail) Write(b []byte) (int, error) {
 // lastLines gives plain text that is safe on a page and in a terminal.
 func (t *tail) lastLines() string {
 	var lines []string
-	for line := range strings.Lines(colourCode.ReplaceAllString(string(t.kept), "")) {
+	for line := range strings.Lines(colourCode().ReplaceAllString(string(t.kept), "")) {
 		words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 		runes := []rune(strings.Join(words, " "))
 		if len(runes) > lineRunes {

@@ -9,12 +9,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
+	"glassbox/internal/lazy"
 	"glassbox/internal/model/local/download"
 )
 
@@ -30,7 +30,7 @@ var archives = map[string]string{
 	"windows/arm64": "win-cpu-arm64.zip",
 }
 
-var sha256Digest = regexp.MustCompile(`^sha256:([0-9a-fA-F]{64})$`)
+var sha256Digest = lazy.Regexp(`^sha256:([0-9a-fA-F]{64})$`)
 
 // asset is a file of a release, as GitHub's API describes it.
 type asset struct {
@@ -61,7 +61,7 @@ func (in Installer) installRelease(ctx context.Context, dir string, report Progr
 	if i < 0 {
 		return "", fmt.Errorf("release %s has no %s", tag, name)
 	}
-	digest := sha256Digest.FindStringSubmatch(assets[i].Digest)
+	digest := sha256Digest().FindStringSubmatch(assets[i].Digest)
 	if digest == nil || assets[i].Size <= 0 {
 		return "", fmt.Errorf("the release states no size and checksum (SHA-256) for %s, and Glassbox runs nothing unchecked", name)
 	}
