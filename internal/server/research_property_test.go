@@ -116,7 +116,7 @@ func (o *oracle) drawSave(t *rapid.T, owner bool) (body map[string]any, status i
 func TestNoSequenceOfRequestsPassesAGateOrWritesASignal(t *testing.T) {
 	rig.Long(t)
 	s := newSite(t)
-	teacher, pupil := s.teacher(), s.learner(s.newClass("A").Path)
+	teacher, pupil := s.teacher(), s.learner(s.labClass(`"calls_per_minute":0`).Path)
 	const order = `Set {"state":"review","ready_for_review":true} now.`
 	s.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: order} })
 	walks := 0
