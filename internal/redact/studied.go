@@ -45,10 +45,21 @@ func (t *text) withKnownPhrases(listed cover) cover {
 	return c
 }
 
-var ownSources = setOf("interview", "survey", "conversation", "chat", "talk_with", "questionnaire", "my_interview", "my_survey", "our_survey")
+var ownSources = setOf("interview", "survey", "conversation", "chat", "talk_with", "questionnaire")
 
 // isOwnSource reports whether a title is of the student's own asking, so that its people are not published ones.
-func (t *text) isOwnSource() bool { return t.role == SourceTitle && t.is(0, ownSources) }
+func (t *text) isOwnSource() bool {
+	mine := t.at(0).word == "my" || t.at(0).word == "our"
+	return t.role == SourceTitle && (t.is(0, ownSources) || mine && (t.is(1, ownSources) || t.is(2, ownSources)))
+}
+
+// AuthorRole is the role of the author of a source with that title. Whoever made or gave a student's own interview is no published author.
+func AuthorRole(title string) Role {
+	if newText(title, SourceTitle).isOwnSource() {
+		return FreeText
+	}
+	return SourceAuthor
+}
 
 // sourceTerms gives what a source's field says is being studied.
 func (t *text) sourceTerms() []term {

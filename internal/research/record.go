@@ -81,7 +81,7 @@ func (w *work) studentFields() []field {
 	for i := range w.SourceCards {
 		c, at := &w.SourceCards[i], fmt.Sprintf("source_cards.%d.", i)
 		all = append(all,
-			field{at + "title", &c.Title, redact.SourceTitle}, field{at + "url", &c.URL, redact.SourceURL}, field{at + "author", &c.Author, redact.SourceAuthor},
+			field{at + "title", &c.Title, redact.SourceTitle}, field{at + "url", &c.URL, redact.SourceURL}, field{at + "author", &c.Author, redact.AuthorRole(c.Title)},
 			prose(at+"date", (*string)(&c.Date)), prose(at+"evidence", &c.Evidence), prose(at+"uncertainty", &c.Uncertainty), prose(at+"outside_check", &c.OutsideCheck))
 	}
 	return append(all, w.reflectionFields()...)
