@@ -82,14 +82,14 @@ func TestDetailsTypedOnEverySurfaceAreNeitherStoredNorSent(t *testing.T) {
 	guest := person{s, http.Header{}}.open(pupil.share(c.State.SessionID, "work").Work)
 	guest.enter(c.State.SessionID).Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Ask Nkechi.")})
 
-	pupil.save("r", `"worksheet":{"intent":"Why does Takumi think that ice floats?","boundary":"Leilani checks it"},"source_cards":[{"title":"Interview with Bernadette Achterberg","author":"Gwenda Pritchett","evidence":"Shanice saw it"},{"title":"Our class survey","author":"Carys Bellweather"}],"reflection":{"reflect_next":"Ask Goran"}`)
+	pupil.save("r", `"worksheet":{"intent":"Why does Takumi think that ice floats?","boundary":"Leilani checks it"},"source_cards":[{"title":"Interview with Bernadette Achterberg","author":"Gwenda Pritchett","evidence":"Shanice saw it"},{"title":"Our class survey","author":"Carys Prydderch"}],"reflection":{"reflect_next":"Ask Goran"}`)
 	pupil.ask(`"pass":"chat","message":"is cerys right? Abdirahman says no"`)
 	s.teacher().save("r", `"observer":{"note":"Eilidh hurried"}`)
 
 	rig.Equal(t, s.onDisk("The Life Cycle of Frogs"), true)
 	s.nowhere("Cerys", "Birchwood", "900123", "Tamsin", "Quayle", "Larkspur", "Oluwatobi", "Gethin", "Morwenna", "Rafferty", "Ottilie", "Benedikt", "Anouk", "Zofia",
 		"Wieczorek", "Imogen", "Thackeray", "Priyanka", "Kwesi", "Xinyi", "Thabo", "Bronwyn", "Deshawn", "Siddharth", "Ludmila", "Meenakshi", "Wiremu", "Nkechi",
-		"Takumi", "Leilani", "Bernadette", "Achterberg", "Gwenda", "Pritchett", "Carys", "Bellweather", "Shanice", "Goran", "Abdirahman", "Eilidh")
+		"Takumi", "Leilani", "Bernadette", "Achterberg", "Gwenda", "Pritchett", "Carys", "Prydderch", "Shanice", "Goran", "Abdirahman", "Eilidh")
 
 	owner, _ := s.begin()
 	rig.Equal(t, says(owner, "My name is Cerys"), "My name is Cerys")
