@@ -110,18 +110,27 @@ func TestWorkSpendingAndExpiryFollowALearnerOutOfARevokedClass(t *testing.T) {
 	})
 }
 
+// alsoJoin follows another class's link, which must ask who is there, and answers that it is the same learner.
+func (p person) alsoJoin(class wire.ClassLink) person {
+	p.t.Helper()
+	res := p.do("GET "+class.Path, "")
+	rig.Equal(p.t, []any{strings.HasPrefix(res.header.Get("Location"), "/join#"), len(res.cookies)}, []any{true, 0})
+	res = p.do("POST /api/join", fmt.Sprintf(`{"code":%q,"as":"same"}`, class.Code))
+	return person{p.site, http.Header{"Cookie": {res.cookies[0].Name + "=" + res.cookies[0].Value}}}
+}
+
 func TestALearnerInTwoClassesLosesNothingOfOneWithTheOther(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, s school) {
 		science, history, art := s.labClass(`"name":"Science"`), s.labClass(`"name":"History"`), s.labClass(`"name":"Art"`)
 		pupil := s.learner(science.Path)
 		pupil.work("cells")
-		pupil = pupil.open(history.Path)
+		pupil = pupil.alsoJoin(history)
 		pupil.work("kings")
 		rig.Equal(t, []any{s.rows(science)[0].Research.SessionID, pupil.seat().Spent.Calls}, []any{"cells", 1})
 		s.erase(science)
 		rig.Equal(t, []any{s.teacher().list("&class_id=" + history.ID), pupil.seat().Spent.Calls}, []any{[]string{"kings", "cells"}, 2})
 
-		pupil = pupil.open(art.Path)
+		pupil = pupil.alsoJoin(art)
 		pupil.save("paint", aQuestion)
 		s.erase(art)
 		rig.Equal(t, []any{pupil.list(""), pupil.sessions(), ok[wire.Me](pupil, "GET /api/me", "").ClassName}, []any{[]string{"kings", "cells"}, 2, "History"})
@@ -133,7 +142,7 @@ func TestWorkThatWasLeftInARevokedClassCatchesUpWithItsLearner(t *testing.T) {
 		old, next := s.labClass(`"keep_days":7`), s.labClass(`"keep_days":0`)
 		pupil := s.learner(old.Path)
 		pupil.work("r")
-		pupil = pupil.open(next.Path)
+		pupil = pupil.alsoJoin(next)
 		rig.Must(t, s.Store.ChangeDocument(t.Context(), "class", old.ID, func(doc []byte) ([]byte, error) {
 			return []byte(strings.Replace(string(doc), `"revoked":false`, `"revoked":true`, 1)), nil
 		}))
@@ -251,13 +260,13 @@ func TestRemovingErasingAndExpiringForgetAllOfALearner(t *testing.T) {
 		elsewhere := s.labClass(`"keep_days":60`)
 		for _, way := range []string{"remove", "erase", "expire"} {
 			class := s.labClass(`"keep_days":30`)
-			classmate := s.learner(elsewhere.Path).open(class.Path)
+			classmate := s.learner(elsewhere.Path).alsoJoin(class)
 			classmate.save("classmates", aQuestion)
 			pupil := s.learner(class.Path)
 			if way == "remove" {
-				pupil = pupil.open(elsewhere.Path)
+				pupil = pupil.alsoJoin(elsewhere)
 				pupil.work("far")
-				pupil = pupil.open(class.Path)
+				pupil = pupil.alsoJoin(class)
 			}
 			socket := pupil.work("r")
 			id, label, name := socket.State.SessionID, pupil.seat().Label, s.nameOf(class, pupil)

@@ -47,7 +47,7 @@ func (s *Server) opens(code, seed string) bool {
 	return hmac.Equal([]byte(code), []byte(s.linkCode(linkID(code), seed)))
 }
 
-// join follows a class link. On a shared computer that someone has not left, it goes on to the page that asks who is there.
+// join follows a class link. Where someone has not left a shared computer, or another open class, it goes on to the page that asks who is there.
 func (s *Server) join(w http.ResponseWriter, r *http.Request) error {
 	code := r.URL.Query().Get("join")
 	c, err := s.classes.Get(r.Context(), linkID(code))
@@ -61,7 +61,8 @@ func (s *Server) join(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	page := entrance(c)
-	if v.isSeated() && (c.SharedComputers || v.Class.SharedComputers) {
+	inAnother := v.inClass() && v.ClassID != c.ID && !v.Class.Revoked
+	if v.isSeated() && (c.SharedComputers || v.Class.SharedComputers || inAnother) {
 		page = joinPage + "#" + s.codes.Join(c)
 	} else if err := s.joinClass(w, r, v, c); err != nil {
 		return err
