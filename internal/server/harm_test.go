@@ -46,7 +46,7 @@ func TestADisclosureGetsHelpAndAFlagThatOutlivesTheWork(t *testing.T) {
 	class := s.labClass(`"help_message":"Come and find Ms Okafor."`)
 	pupil := s.learner(class.Path)
 	label := pupil.seat().Label
-	rig.Equal(t, s.owner("PUT /api/classes/"+class.ID+"/learners/"+label+"/seat", `{"seat":" QZX,  row 2 "}`).status, http.StatusNoContent)
+	rig.Equal(t, s.owner("PUT /api/classes/"+class.ID+"/learners/"+label+"/seat", `{"seat":" Q.Z.X,  row 2 "}`).status, http.StatusNoContent)
 	c, route := pupil.play("forgotten-fact")
 	const typed = "I live at 14 Mill Lane. " + disclosure
 	for range 2 {
@@ -56,15 +56,15 @@ func TestADisclosureGetsHelpAndAFlagThatOutlivesTheWork(t *testing.T) {
 	c.Step()
 	for _, theirs := range []string{s.sent(), pupil.do("GET "+route+"/export", "").body, pupil.do("GET /api/me", "").body} {
 		rig.Holds(t, theirs, "stepdad", false)
-		rig.Holds(t, theirs, "QZX", false)
+		rig.Holds(t, theirs, "Q.Z.X", false)
 	}
 	rig.Equal(t, pupil.do("DELETE "+route, "").status, http.StatusNoContent)
 
 	flags := s.flags(class)
 	f := flags[0]
 	rig.Equal(t, []any{len(flags), f.Label, f.Seat, f.Text, f.Place, f.SessionID},
-		[]any{1, label, "QZX, row 2", typed, "Their message in the lesson “The forgotten fact”", c.State.SessionID})
-	rig.Equal(t, get[wire.LearnerList](s, "GET /api/classes/"+class.ID+"/learners", "").Learners[0].Seat, "QZX, row 2")
+		[]any{1, label, "Q.Z.X, row 2", typed, "Their message in the lesson “The forgotten fact”", c.State.SessionID})
+	rig.Equal(t, get[wire.LearnerList](s, "GET /api/classes/"+class.ID+"/learners", "").Learners[0].Seat, "Q.Z.X, row 2")
 	open := func() int { return get[wire.OpenFlags](s, "GET /api/flags", "").Classes[0].Open }
 	rig.Equal(t, open(), 1)
 	rig.Equal(t, s.closeFlag(class, f, `{"note":" "}`), http.StatusBadRequest)
@@ -272,14 +272,14 @@ func TestAnOpenFlagIsNeverDeletedAndAClosedOneGoesLikeWork(t *testing.T) {
 		class := s.labClass(`"keep_days":30`)
 		pupil, route := s.learner(class.Path), "/api/classes/"+class.ID
 		learner := route + "/learners/" + pupil.seat().Label
-		s.owner("PUT "+learner+"/seat", `{"seat":"QZX"}`)
+		s.owner("PUT "+learner+"/seat", `{"seat":"Q.Z.X"}`)
 		pupil.begin().Refuse(fault.Flagged, message(disclosure))
 		expire := func(days int) {
 			rig.Must(t, s.server.classes.Expire(t.Context(), learnersWork{s.server}, time.Now().AddDate(0, 0, days)))
 		}
 		expire(400)
 		rig.Equal(t, []int{s.owner("DELETE "+learner, "").status, s.owner("POST "+route+"/erase", "").status}, []int{http.StatusConflict, http.StatusConflict})
-		rig.Equal(t, []any{s.flags(class)[0].Seat, pupil.do("GET /api/me", "").status}, []any{"QZX", http.StatusOK})
+		rig.Equal(t, []any{s.flags(class)[0].Seat, pupil.do("GET /api/me", "").status}, []any{"Q.Z.X", http.StatusOK})
 		s.closeFlag(class, s.flags(class)[0], `{"note":"Passed on"}`)
 		expire(29)
 		rig.Equal(t, []any{len(s.flags(class)), s.onDisk("stepdad")}, []any{1, true})
@@ -291,6 +291,6 @@ func TestAnOpenFlagIsNeverDeletedAndAClosedOneGoesLikeWork(t *testing.T) {
 		default:
 			s.owner("POST "+route+"/erase", "")
 		}
-		rig.Equal(t, []any{way, s.onDisk("stepdad"), s.onDisk("QZX")}, []any{way, false, false})
+		rig.Equal(t, []any{way, s.onDisk("stepdad"), s.onDisk("Q.Z.X")}, []any{way, false, false})
 	}
 }
