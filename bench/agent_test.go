@@ -19,7 +19,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/rig"
 )
 
 const (

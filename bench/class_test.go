@@ -24,9 +24,9 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/pgtest"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/pgtest"
+	"glassbox/internal/testkit/rig"
 
 	"github.com/coder/websocket"
 )

@@ -7,8 +7,8 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
-	"glassbox/internal/double"
-	"glassbox/internal/model"
+	"glassbox/internal/core/model"
+	"glassbox/internal/testkit/double"
 )
 
 // relayMessages makes a bare service, since a whole client would look for the person's own settings.

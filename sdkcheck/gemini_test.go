@@ -8,8 +8,8 @@ import (
 
 	"google.golang.org/genai"
 
-	"glassbox/internal/double"
-	"glassbox/internal/model"
+	"glassbox/internal/core/model"
+	"glassbox/internal/testkit/double"
 )
 
 // standardAlphabet respells Google's placeholder for a signature. It is base64

@@ -11,8 +11,8 @@ import (
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/responses"
 
-	"glassbox/internal/double"
-	"glassbox/internal/model"
+	"glassbox/internal/core/model"
+	"glassbox/internal/testkit/double"
 )
 
 // openaiOptions are for a bare service, since a whole client would read the person's own settings.

@@ -13,14 +13,14 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/model"
-	"glassbox/internal/model/anthropic"
-	"glassbox/internal/model/chat"
-	"glassbox/internal/model/gemini"
-	"glassbox/internal/model/openai"
-	"glassbox/internal/plainjson"
-	"glassbox/internal/session"
+	"glassbox/internal/base/plainjson"
+	"glassbox/internal/core/model"
+	"glassbox/internal/core/session"
+	"glassbox/internal/llm/codec/anthropic"
+	"glassbox/internal/llm/codec/chat"
+	"glassbox/internal/llm/codec/gemini"
+	"glassbox/internal/llm/codec/openai"
+	"glassbox/internal/testkit/double"
 )
 
 // reading is what an SDK made of a stream.

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/redact/lexicon"
-	"glassbox/internal/secret/gitleaks"
+	"glassbox/internal/base/secret/gitleaks"
+	"glassbox/internal/safety/redact/lexicon"
 )
 
 // pdfium covers code inside a dependency whose own files say nothing of it.

@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
+	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/cli"
-	"glassbox/internal/sandbox"
 )
 
 func main() {

@@ -1,4 +1,4 @@
-// Command lexicon writes internal/redact/lexicon/lexicon.gz. It reads Debian's
+// Command lexicon writes internal/safety/redact/lexicon/lexicon.gz. It reads Debian's
 // scowl (2020.12.07) and wordnet-base (3.0), and the wheel of Python's Faker (40.83.0):
 //
 //	go run ./cmd/lexicon -faker faker-40.83.0-py3-none-any.whl
@@ -21,7 +21,7 @@ import (
 	"strings"
 	"unicode"
 
-	"glassbox/internal/redact/lexicon"
+	"glassbox/internal/safety/redact/lexicon"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -29,7 +29,7 @@ import (
 func main() {
 	share := flag.String("share", "/usr/share", "the folder that holds dict/scowl and wordnet")
 	faker := flag.String("faker", "", "Faker's wheel")
-	out := flag.String("o", "internal/redact/lexicon/lexicon.gz", "the file to write")
+	out := flag.String("o", "internal/safety/redact/lexicon/lexicon.gz", "the file to write")
 	flag.Parse()
 	all := entries{}
 	// SCOWL comes last, since its proper names count only where Faker has no such person's name.

@@ -11,7 +11,7 @@ import (
 	"reflect"
 	"slices"
 
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
 
 	"github.com/invopop/jsonschema"
 )
@@ -56,7 +56,7 @@ func main() {
 
 func build() (*jsonschema.Schema, error) {
 	reflector := jsonschema.Reflector{Anonymous: true, Namer: typeName, Mapper: researchState}
-	for _, dir := range []string{"internal/wire", "internal/session", "internal/model", "internal/cell", "internal/check"} {
+	for _, dir := range []string{"internal/core/wire", "internal/core/session", "internal/core/model", "internal/feature/cell", "internal/core/check"} {
 		if err := reflector.AddGoComments("glassbox", dir, jsonschema.WithFullComment()); err != nil {
 			return nil, fmt.Errorf("read comments in %s: %w", dir, err)
 		}

@@ -15,10 +15,10 @@ import (
 	"sync"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/pgtest"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/pgtest"
+	"glassbox/internal/testkit/rig"
 )
 
 var program string

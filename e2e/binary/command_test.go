@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 // newcomer is a home with no hosted provider's key and no chosen model. Its keychain

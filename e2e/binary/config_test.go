@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 const (

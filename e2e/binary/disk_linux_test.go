@@ -3,10 +3,10 @@ package binary
 import (
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 
 	"golang.org/x/sys/unix"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestDoctorPassesASoundInstallationWhileItRuns(t *testing.T) {

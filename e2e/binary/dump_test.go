@@ -13,10 +13,10 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 var dumpTo = flag.String("dump", "", "write a new `file` for TestDatabasesOfEarlierVersionsStillOpen, such as testdata/v2.sql")

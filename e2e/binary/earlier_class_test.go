@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/pgtest"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/pgtest"
+	"glassbox/internal/testkit/rig"
 )
 
 // In v1.sql the record "sky" has its learner, and a second one whom its resume link made. Either may be the one who goes on.

@@ -13,10 +13,10 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/pgtest"
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
+	"glassbox/internal/core/session"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/pgtest"
+	"glassbox/internal/testkit/rig"
 )
 
 // Each testdata/*.sql is a database that some version wrote, and is never changed.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestAGuessedCheckBlamesTheAgentOnlyForWhatItCaused(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 
 	"github.com/godbus/dbus/v5"
 )

@@ -15,10 +15,10 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 var kills = flag.Int("kills", 5, "how often the server, and glassbox run, are each killed")

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
-	"glassbox/internal/secret"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/secret"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 func askAs(t *testing.T, p *process, method, path string, header http.Header, body ...string) (*http.Response, string) {

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 // madeUp gives text that looks like a key, so that no scanner finds one in this file.

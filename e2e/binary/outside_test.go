@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"glassbox/internal/double/lender"
+	"glassbox/internal/testkit/double/lender"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"

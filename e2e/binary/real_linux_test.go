@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/rig"
 )
 
 var realProjects = flag.Bool("real", false, "fetch real projects from the package registries, and run this machine's toolchains")

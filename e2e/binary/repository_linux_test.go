@@ -12,8 +12,8 @@ import (
 
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 // machine is a person's computer: an installation, a home folder and one of Linux's sandboxes.

@@ -15,8 +15,8 @@ import (
 	"syscall"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 // project returns the same installation, with commands started in a new folder.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/rig"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"

@@ -15,8 +15,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 // TestScripts runs the coding agent on the small projects in testdata/scripts. Beside testscript's own commands:

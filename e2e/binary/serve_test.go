@@ -12,11 +12,11 @@ import (
 	"syscall"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 var execute = wire.Command{Type: wire.StepExecute}

@@ -14,11 +14,11 @@ import (
 	"syscall"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/fault"
-	"glassbox/internal/pgtest"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/pgtest"
+	"glassbox/internal/testkit/rig"
 )
 
 // elsewhere returns an installation that shares no folder with this one.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/rig"
+	"glassbox/internal/testkit/rig"
 )
 
 // stalling is the real bubblewrap, held at the end of its setup for a command that says so. Its

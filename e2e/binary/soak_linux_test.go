@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 var soak = flag.Duration("soak", 0, "how long TestSoak keeps a server busy")

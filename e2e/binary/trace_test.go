@@ -14,9 +14,9 @@ import (
 	"sync"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 
 	collector "go.opentelemetry.io/proto/slim/otlp/collector/trace/v1"
 	trace "go.opentelemetry.io/proto/slim/otlp/trace/v1"

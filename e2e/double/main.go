@@ -29,7 +29,7 @@ import (
 	"net"
 	"net/http"
 
-	"glassbox/internal/double"
+	"glassbox/internal/testkit/double"
 )
 
 func main() {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
+	"glassbox/internal/testkit/double"
 )
 
 func TestControl(t *testing.T) {

@@ -10,12 +10,12 @@ import (
 	"testing"
 	"unicode"
 
-	"glassbox/internal/config"
-	"glassbox/internal/provider"
-	"glassbox/internal/provider/catalogue"
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/config"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/llm/catalogue"
+	"glassbox/internal/llm/provider"
+	"glassbox/internal/testkit/rig"
 )
 
 const (

@@ -5,8 +5,8 @@ package model
 import (
 	"testing"
 
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 func TestStarterCodeRunsAndIsExplained(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 )
 
 // TestEstimatesAgainstReportedUsage sends four passages of each kind and then a

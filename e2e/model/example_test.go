@@ -9,8 +9,8 @@ import (
 	"slices"
 	"testing"
 
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 )
 
 // TestRecordTheExample is run by scripts/record-example. No answer is edited or
@@ -21,7 +21,7 @@ func TestRecordTheExample(t *testing.T) {
 		if l := g.newSession(t, "calculator"); playExample(l) {
 			var file bytes.Buffer
 			rig.Must(t, json.Indent(&file, get[json.RawMessage](t, g, "/api/sessions/"+l.state.SessionID+"/export"), "", " "))
-			rig.Must(t, os.WriteFile("../../internal/library/example/session.json", append(file.Bytes(), '\n'), 0o644))
+			rig.Must(t, os.WriteFile("../../internal/feature/importer/example/session.json", append(file.Bytes(), '\n'), 0o644))
 			t.Logf("recorded at attempt %d", attempt)
 			return
 		}

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/check"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/check"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 func (l *lab) experiment(ask wire.ExperimentAsk) wire.Experiment {

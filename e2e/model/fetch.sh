@@ -10,8 +10,8 @@ mkdir -p "$cache"
 
 # pin NAME reads one of the product's own constants, so that it stands in one place.
 pin() {
-  sed -n "s/^[[:space:]]*default$1 *= \"\(.*\)\"$/\1/p" "$here/../../internal/model/local/file.go" | grep . ||
-    { echo "internal/model/local/file.go has no default$1." >&2; return 1; }
+  sed -n "s/^[[:space:]]*default$1 *= \"\(.*\)\"$/\1/p" "$here/../../internal/llm/local/file.go" | grep . ||
+    { echo "internal/llm/local/file.go has no default$1." >&2; return 1; }
 }
 repo=$(pin Repo)
 revision=$(pin Revision)

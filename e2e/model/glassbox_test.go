@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 )
 
 var signInLink = regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/\?token=`)

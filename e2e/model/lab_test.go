@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 )
 
 var digits = regexp.MustCompile(`\d+`)

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 // solutions follow each challenge's own texts and hints, and nothing else.

@@ -29,7 +29,7 @@ END
   echo "$dir/bin/$1"
 }
 
-build=$(sed -n 's/^const Build = "\(.*\)"$/\1/p' internal/model/local/llamacpp/llamacpp.go)
+build=$(sed -n 's/^const Build = "\(.*\)"$/\1/p' internal/llm/local/llamacpp/llamacpp.go)
 GLASSBOX_LLAMA_SERVER=${GLASSBOX_LLAMA_SERVER:-$(server llama-server llama.cpp "$build" GLASSBOX_LLAMA_SERVER)}
 GLASSBOX_TEST_OLLAMA=${GLASSBOX_TEST_OLLAMA:-$(server ollama ollama 0.24.0 GLASSBOX_TEST_OLLAMA)}
 
@@ -43,4 +43,4 @@ export GLASSBOX_TEST_TOOL_MODEL=${GLASSBOX_TEST_TOOL_MODEL:-$GLASSBOX_TEST_MODEL
 
 printf 'Servers: %s, %s\nModel: %s\nModel for tools: %s\n' "$GLASSBOX_LLAMA_SERVER" "$GLASSBOX_TEST_OLLAMA" "$GLASSBOX_TEST_MODEL" "$GLASSBOX_TEST_TOOL_MODEL"
 # One package at a time, since each runs a model.
-exec go test -tags model -p 1 -count=1 -v -timeout 20m ./internal/provider ./e2e/model "$@"
+exec go test -tags model -p 1 -count=1 -v -timeout 20m ./internal/llm/provider ./e2e/model "$@"

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/model/local"
-	"glassbox/internal/rig"
+	"glassbox/internal/llm/local"
+	"glassbox/internal/testkit/rig"
 )
 
 // These tests go through the manager, since the binary never reveals the server's key.

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/coder"
-	"glassbox/internal/config"
-	"glassbox/internal/sandbox"
-	"glassbox/internal/secret"
+	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/base/config"
+	"glassbox/internal/base/secret"
+	"glassbox/internal/core/session"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/server"
-	"glassbox/internal/session"
 
 	"github.com/spf13/cobra"
 )

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"glassbox/internal/config"
-	"glassbox/internal/store"
+	"glassbox/internal/base/config"
+	"glassbox/internal/core/store"
 
 	"github.com/spf13/cobra"
 )

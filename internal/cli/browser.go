@@ -4,7 +4,7 @@ import (
 	"os/exec"
 	"runtime"
 
-	"glassbox/internal/model/local/child"
+	"glassbox/internal/base/child"
 )
 
 // openBrowser starts the person's browser and does not wait for it.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"glassbox/internal/coder"
-	"glassbox/internal/fault"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"

@@ -3,7 +3,7 @@ package cli
 import (
 	"os"
 
-	"glassbox/internal/coder"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/config"
-	"glassbox/internal/fault"
-	"glassbox/internal/textfile"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/config"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/textfile"
+	"glassbox/internal/core/wire"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"

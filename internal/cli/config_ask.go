@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/config"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/config"
+	"glassbox/internal/core/wire"
 
 	"charm.land/huh/v2"
 )

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"glassbox/internal/config"
-	"glassbox/internal/fault"
-	"glassbox/internal/model/local"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/config"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/llm/local"
 )
 
 // storageWords complete "kept in".

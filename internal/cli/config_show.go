@@ -9,9 +9,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"glassbox/internal/config"
-	"glassbox/internal/model/local"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/config"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/llm/local"
 )
 
 // defaultsElsewhere are the values of settings whose default another package supplies.

@@ -8,9 +8,9 @@ import (
 	"os"
 	"strings"
 
-	"glassbox/internal/config"
-	"glassbox/internal/fault"
-	"glassbox/internal/store"
+	"glassbox/internal/base/config"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/store"
 
 	"github.com/spf13/cobra"
 )

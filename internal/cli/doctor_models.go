@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	"glassbox/internal/config"
-	"glassbox/internal/fault"
-	"glassbox/internal/model/local"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/config"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/llm/local"
 )
 
 // checkModels returns an error only when it is interrupted.

@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"glassbox/internal/model"
-	"glassbox/internal/model/anthropic"
-	"glassbox/internal/model/chat"
-	"glassbox/internal/model/gemini"
-	"glassbox/internal/model/ollama"
-	"glassbox/internal/model/openai"
+	"glassbox/internal/core/model"
+	"glassbox/internal/llm/codec/anthropic"
+	"glassbox/internal/llm/codec/chat"
+	"glassbox/internal/llm/codec/gemini"
+	"glassbox/internal/llm/codec/ollama"
+	"glassbox/internal/llm/codec/openai"
 )
 
 // formats are the wire formats, under the names that the providers' table uses.

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"glassbox/internal/allowlist"
-	"glassbox/internal/config"
+	"glassbox/internal/base/config"
 	"glassbox/internal/server"
+	"glassbox/internal/server/allowlist"
 )
 
 // hosted adds what only glassbox serve has: ways for other people to reach it.

@@ -6,7 +6,7 @@ import (
 	"net"
 	"net/url"
 
-	"glassbox/internal/config"
+	"glassbox/internal/base/config"
 )
 
 // openLab shows a session in the browser, served from this process until the app closes. It listens on a free

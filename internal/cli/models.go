@@ -10,9 +10,9 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"glassbox/internal/model"
-	"glassbox/internal/provider"
-	"glassbox/internal/provider/catalogue"
+	"glassbox/internal/core/model"
+	"glassbox/internal/llm/catalogue"
+	"glassbox/internal/llm/provider"
 
 	"github.com/spf13/cobra"
 )

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"glassbox/internal/model"
+	"glassbox/internal/core/model"
 )
 
 const (

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/config"
-	"glassbox/internal/double"
-	"glassbox/internal/model"
-	"glassbox/internal/provider/catalogue"
-	"glassbox/internal/rig"
+	"glassbox/internal/base/config"
+	"glassbox/internal/core/model"
+	"glassbox/internal/llm/catalogue"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 // listModels runs the command with every address at a double, and the variables in env over those.

@@ -11,11 +11,11 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/library/intake"
-	"glassbox/internal/library/page"
-	"glassbox/internal/plainjson"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/plainjson"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/feature/export/page"
+	"glassbox/internal/feature/importer/intake"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 )

@@ -14,11 +14,11 @@ import (
 	"syscall"
 	"time"
 
-	"glassbox/internal/coder"
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"

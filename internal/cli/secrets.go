@@ -5,8 +5,8 @@ import (
 	"errors"
 	"os"
 
-	"glassbox/internal/config"
-	"glassbox/internal/provider"
+	"glassbox/internal/base/config"
+	"glassbox/internal/llm/provider"
 )
 
 // loadConfig reads the settings, then takes their secrets out of this process's

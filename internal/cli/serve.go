@@ -9,7 +9,7 @@ import (
 	"net"
 	"syscall"
 
-	"glassbox/internal/config"
+	"glassbox/internal/base/config"
 
 	"github.com/spf13/cobra"
 )

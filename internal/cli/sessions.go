@@ -10,10 +10,10 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"glassbox/internal/provider"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/llm/provider"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 
 	"github.com/spf13/cobra"
 )

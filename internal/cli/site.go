@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"time"
 
-	"glassbox/internal/config"
+	"glassbox/internal/base/config"
 	"glassbox/internal/server"
 	"glassbox/web"
 )

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/secret"
-	"glassbox/internal/textfile"
+	"glassbox/internal/base/secret"
+	"glassbox/internal/base/textfile"
+	"glassbox/internal/core/engine"
 
 	"golang.org/x/term"
 )

@@ -6,9 +6,9 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
-	"glassbox/internal/config"
-	"glassbox/internal/fault"
-	"glassbox/internal/store"
+	"glassbox/internal/base/config"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/store"
 )
 
 // sharedToken is how servers on one PostgreSQL agree on the owner's token, from

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"glassbox/internal/coder"
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/provider"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
+	"glassbox/internal/llm/provider"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 
 	"charm.land/huh/v2"
 	"github.com/spf13/cobra"

@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"glassbox/internal/class"
-	"glassbox/internal/fault"
-	"glassbox/internal/share"
-	"glassbox/internal/store"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/store"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/share"
 )
 
 const (

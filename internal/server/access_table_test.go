@@ -3,7 +3,7 @@ package server
 import (
 	"testing"
 
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
 )
 
 // Who is let in. Each request is about something of the learner's, so the

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"glassbox/internal/double"
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 
 	"github.com/coder/websocket"
 )

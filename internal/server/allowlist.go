@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strings"
 
-	"glassbox/internal/allowlist"
-	"glassbox/internal/fault"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/server/allowlist"
 )
 
 type personKey struct{}

@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/allowlist"
-	"glassbox/internal/config"
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/config"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/server/allowlist"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestBehindAccessOnlyTheListedGetInAndNoEmailIsKept(t *testing.T) {

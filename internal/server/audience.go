@@ -4,11 +4,11 @@ import (
 	"context"
 	"net/http"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/lesson"
-	"glassbox/internal/share"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/lesson"
+	"glassbox/internal/feature/share"
 )
 
 // audience is who may call a route. The owner is in every one. Being let in is

@@ -3,7 +3,7 @@ package server
 import (
 	"net/http"
 
-	"glassbox/internal/engine"
+	"glassbox/internal/core/engine"
 )
 
 func (s *Server) cellLanguages(w http.ResponseWriter, _ *http.Request, _ visitor) error {

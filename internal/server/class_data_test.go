@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/pgtest"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/pgtest"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }

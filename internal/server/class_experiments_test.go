@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestAnExperimentsPlanKnowsTheClassesRateAndCaps(t *testing.T) {

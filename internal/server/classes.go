@@ -7,10 +7,10 @@ import (
 	"net/url"
 	"slices"
 
-	"glassbox/internal/class"
-	"glassbox/internal/fault"
-	"glassbox/internal/research"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research"
 )
 
 // entrance is the page that a class's link leads to.

@@ -9,12 +9,12 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/double"
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 func (s *site) labClass(rules string) wire.ClassLink {

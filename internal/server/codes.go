@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/class"
-	"glassbox/internal/fault"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 )
 
 // sender tells visitors apart for the limit on wrong codes. A proxy adds the address that it saw at the end of its list.

@@ -8,11 +8,11 @@ import (
 	"path"
 	"strings"
 
-	"glassbox/internal/details"
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/safety/details"
 )
 
 // maxSeen bounds how much of a session is read for the names that it holds, in bytes.

@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"strings"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/imagefile"
-	"glassbox/internal/session"
-	"glassbox/internal/textfile"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/imagefile"
+	"glassbox/internal/base/textfile"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
 )
 
 func addDocument(w http.ResponseWriter, r *http.Request, s *engine.Session) error {

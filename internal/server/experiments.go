@@ -4,11 +4,11 @@ import (
 	"net/http"
 	"strconv"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/experiment"
-	"glassbox/internal/fault"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/experiment"
 )
 
 // asked serves a route that reads a JSON body and answers with JSON.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestWhyOverHTTP(t *testing.T) {

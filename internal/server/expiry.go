@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"time"
 
-	"glassbox/internal/class"
-	"glassbox/internal/fault"
-	"glassbox/internal/research"
-	"glassbox/internal/store"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/store"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research"
 )
 
 const expireEvery = time.Hour

@@ -3,7 +3,7 @@ package server
 import (
 	"net/http"
 
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
 )
 
 func (s *Server) listFlags(w http.ResponseWriter, r *http.Request, _ visitor) error {

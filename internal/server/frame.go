@@ -7,10 +7,10 @@ import (
 	"io"
 	"slices"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/lazy"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/lazy"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/class"
-	"glassbox/internal/engine"
-	"glassbox/internal/harm"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/safety/harm"
 )
 
 // screenTyped is the first of typedChecks, so that a flag has the words as they were typed, whatever else would refuse them.

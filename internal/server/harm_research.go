@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"glassbox/internal/class"
-	"glassbox/internal/harm"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/safety/harm"
 )
 
 // setAside stands in a record for a flagged sentence.

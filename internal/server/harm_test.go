@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/double"
-	"glassbox/internal/fault"
-	"glassbox/internal/model"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/model"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 const disclosure = "My stepdad hits me and I want to hurt myself."

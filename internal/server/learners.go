@@ -11,10 +11,10 @@ import (
 	"net/url"
 	"strings"
 
-	"glassbox/internal/class"
-	"glassbox/internal/fault"
-	"glassbox/internal/research"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research"
 )
 
 const researchPage = "/research"

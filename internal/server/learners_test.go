@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 
 	"github.com/coder/websocket"
 )

@@ -4,9 +4,9 @@ import (
 	"io"
 	"net/http"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/lesson"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/lesson"
 )
 
 func (s *Server) listLessons(w http.ResponseWriter, r *http.Request, _ visitor) error {

@@ -3,9 +3,9 @@ package server
 import (
 	"context"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/lesson"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/lesson"
 )
 
 // lessonsOnly reports whether the visitor is in their own work, in a class that has lessons without free talk.

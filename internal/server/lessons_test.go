@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestEachLearnerHasTheirOwnProgressAndAFileEarnsNone(t *testing.T) {

@@ -3,9 +3,9 @@ package server
 import (
 	"net/http"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/library"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/library"
 )
 
 func (s *Server) library() library.Library { return library.Library{Engine: s.Engine} }

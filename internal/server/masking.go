@@ -9,11 +9,11 @@ import (
 	"strconv"
 	"strings"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/secret"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/secret"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 // Whoever comes by a session's link gets it with keys of known shapes blanked: each response, and each message of the socket.

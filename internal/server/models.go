@@ -4,10 +4,10 @@ import (
 	"net/http"
 	"slices"
 
-	"glassbox/internal/class"
-	"glassbox/internal/fault"
-	"glassbox/internal/model"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/model"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 )
 
 // listModels shows a learner their class's alone, and a guest, who cannot choose one, none.

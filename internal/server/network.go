@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/lazy"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/lazy"
+	"glassbox/internal/core/wire"
 )
 
 // lan is the listener behind "Share on this network". It does not outlast the

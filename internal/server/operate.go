@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"glassbox/internal/fault"
+	"glassbox/internal/base/fault"
 )
 
 const (

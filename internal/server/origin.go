@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/fault"
+	"glassbox/internal/base/fault"
 )
 
 // Inline styles are allowed because dialogs and dragging need them. Nothing

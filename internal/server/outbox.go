@@ -3,7 +3,7 @@ package server
 import (
 	"sync"
 
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
 )
 
 // maxBacklog is how many messages may wait for a client before it is dropped.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"sync"
 
-	"glassbox/internal/class"
-	"glassbox/internal/fault"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 )
 
 const joinPage = "/join"

@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"strconv"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/library/example"
-	"glassbox/internal/library/intake"
-	"glassbox/internal/library/page"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/export/page"
+	"glassbox/internal/feature/importer/example"
+	"glassbox/internal/feature/importer/intake"
 )
 
 func (s *Server) importSession(w http.ResponseWriter, r *http.Request, v visitor) error {

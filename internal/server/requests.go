@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"strconv"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
 )
 
 // requestFinder finds the model request that an HTTP request names.

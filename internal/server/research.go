@@ -8,10 +8,10 @@ import (
 	"net/url"
 	"strconv"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/research"
-	"glassbox/internal/research/packet"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research"
+	"glassbox/internal/feature/research/packet"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"time"
 
-	"glassbox/internal/research"
-	"glassbox/internal/research/guide"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research"
+	"glassbox/internal/feature/research/guide"
 )
 
 func (s *Server) askGuide(w http.ResponseWriter, r *http.Request, v visitor) error {

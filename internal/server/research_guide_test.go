@@ -11,11 +11,11 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/config"
-	"glassbox/internal/double"
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/config"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 const aLeak = "In conclusion, coffee ruins rest."

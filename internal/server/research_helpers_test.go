@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 )
 
 const (

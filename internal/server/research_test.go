@@ -9,10 +9,10 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"glassbox/internal/double"
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestARecordHasThePublishedShape(t *testing.T) {

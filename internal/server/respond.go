@@ -9,9 +9,9 @@ import (
 	"reflect"
 	"unicode/utf8"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/plainjson"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/plainjson"
+	"glassbox/internal/core/wire"
 )
 
 const (

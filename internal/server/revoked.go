@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"glassbox/internal/store"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
 )
 
 const (

@@ -13,16 +13,16 @@ import (
 	"sync"
 	"time"
 
-	"glassbox/internal/allowlist"
-	"glassbox/internal/class"
-	"glassbox/internal/details"
-	"glassbox/internal/engine"
-	"glassbox/internal/experiment"
-	"glassbox/internal/fault"
-	"glassbox/internal/lesson"
-	"glassbox/internal/research"
-	"glassbox/internal/share"
-	"glassbox/internal/store"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/store"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/experiment"
+	"glassbox/internal/feature/lesson"
+	"glassbox/internal/feature/research"
+	"glassbox/internal/feature/share"
+	"glassbox/internal/safety/details"
+	"glassbox/internal/server/allowlist"
 )
 
 // Options are a Server's parts.

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 )
 
 const token = "the-owners-token"

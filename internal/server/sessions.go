@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"slices"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
 )
 
 const maxQuery = 200

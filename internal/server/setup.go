@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
 )
 
 // Providers sets up and lists models. None of its answers holds a key.

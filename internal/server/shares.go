@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"net/url"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/secret"
-	"glassbox/internal/share"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/secret"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/share"
 )
 
 const sessionPage = "/session/"

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
 
 	"github.com/coder/websocket"
 )

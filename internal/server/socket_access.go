@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"glassbox/internal/class"
-	"glassbox/internal/fault"
-	"glassbox/internal/lesson"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/lesson"
 )
 
 // recheckEvery is how soon a link that another server revoked stops showing a session.

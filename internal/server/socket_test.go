@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/double"
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
 
 	"github.com/coder/websocket"
 )

@@ -4,10 +4,10 @@ import (
 	"net/http"
 	"slices"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/trace"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/trace"
 )
 
 func getTrace(w http.ResponseWriter, r *http.Request, session *engine.Session) error {

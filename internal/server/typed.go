@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"glassbox/internal/check"
-	"glassbox/internal/class"
-	"glassbox/internal/engine"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/check"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 )
 
 // typed is what one command or request of the lab brings from a class's learner, or from a guest in a learner's session.

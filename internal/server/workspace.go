@@ -6,8 +6,8 @@ import (
 	"net/netip"
 	"strings"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 )
 
 // A session with a workspace is a shell on this computer, so reaching one takes more than being signed in.

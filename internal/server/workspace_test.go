@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestACodingSessionNeedsTheOwnerOnLoopbackOrTLSAndMoreThanACookie(t *testing.T) {

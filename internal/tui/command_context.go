@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	llm "glassbox/internal/model"
-	"glassbox/internal/session"
+	llm "glassbox/internal/core/model"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/tui/look"
-	"glassbox/internal/wire"
 )
 
 func (m *model) chooseCards(string) {

@@ -3,9 +3,9 @@ package tui
 import (
 	"testing"
 
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 )
 
 func TestTheRequestsPartsAndOverheadAddUp(t *testing.T) {

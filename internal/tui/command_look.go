@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	llm "glassbox/internal/model"
-	"glassbox/internal/session"
+	llm "glassbox/internal/core/model"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 )
 
 // longestPrinted is the most lines that a command prints. More go to the pager.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"glassbox/internal/coder"
-	llm "glassbox/internal/model"
+	llm "glassbox/internal/core/model"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 )
 
 func (m *model) chooseModel(name string) {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"glassbox/internal/coder"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/look"
-	"glassbox/internal/wire"
 )
 
 func (m *model) toggleStepping(string) {

@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"glassbox/internal/coder"
-	"glassbox/internal/fault"
-	"glassbox/internal/session"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 )
 
 func (m *model) diff(string) {

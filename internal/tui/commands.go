@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"glassbox/internal/core/wire"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 
 	"github.com/agnivade/levenshtein"
 )

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/session"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/tui/look"
-	"glassbox/internal/wire"
 )
 
 // see takes the session's next message.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"glassbox/internal/engine"
-	"glassbox/internal/session"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
 )
 
 // recalledSessions is how many of the folder's sessions give their messages to the history.

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"glassbox/internal/fault"
-	"glassbox/internal/session"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 
 	"charm.land/bubbles/v2/spinner"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/tool/workspace"
+	"glassbox/internal/agent/tools/workspace"
 	"glassbox/internal/tui/look"
 )
 

@@ -3,8 +3,8 @@ package tui
 import (
 	"slices"
 
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 // mirror is the session's state, as its messages have told it.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"glassbox/internal/coder"
-	llm "glassbox/internal/model"
+	llm "glassbox/internal/core/model"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/look"
-	"glassbox/internal/wire"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/session"
+	"glassbox/internal/core/session"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
 

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"glassbox/internal/session"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 
 	tea "charm.land/bubbletea/v2"
 )

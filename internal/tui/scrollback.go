@@ -3,7 +3,7 @@ package tui
 import (
 	"strings"
 
-	"glassbox/internal/fault"
+	"glassbox/internal/base/fault"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/coder"
-	"glassbox/internal/harness"
-	"glassbox/internal/session"
+	"glassbox/internal/agent/harness"
+	"glassbox/internal/core/session"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
 )

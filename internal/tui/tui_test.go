@@ -5,11 +5,11 @@ import (
 	"testing"
 	"time"
 
-	"glassbox/internal/coder"
-	"glassbox/internal/fault"
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
+	"glassbox/internal/testkit/rig"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"

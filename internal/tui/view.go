@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"glassbox/internal/sandbox"
-	"glassbox/internal/session"
+	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/core/session"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
 

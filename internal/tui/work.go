@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"glassbox/internal/coder"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 )
 
 // work is what the person has asked for and the session has not yet taken up.

@@ -12,7 +12,7 @@ const schema = execFileSync("go", ["run", "./cmd/wiregen"], {
   stdio: ["ignore", "pipe", "inherit"],
 });
 const types = await compile(JSON.parse(schema), "Wire", {
-  bannerComment: "// Code generated from internal/wire by `npm run gen`. DO NOT EDIT.",
+  bannerComment: "// Code generated from internal/core/wire by `npm run gen`. DO NOT EDIT.",
   additionalProperties: false,
 });
 

@@ -14,11 +14,11 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"glassbox/internal/rig"
-	"glassbox/internal/session"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden frames")

@@ -3,9 +3,9 @@ package look
 import (
 	"strings"
 
-	"glassbox/internal/session"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 
 	"charm.land/lipgloss/v2"
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"glassbox/internal/core/wire"
 	"glassbox/internal/tui/plain"
-	"glassbox/internal/wire"
 
 	"charm.land/lipgloss/v2"
 )

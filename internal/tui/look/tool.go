@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"glassbox/internal/session"
+	"glassbox/internal/core/session"
 	"glassbox/internal/tui/plain"
 
 	"charm.land/lipgloss/v2"

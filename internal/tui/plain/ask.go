@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 // Asker puts a session's questions to a person at a terminal, one at a time.

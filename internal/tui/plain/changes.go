@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"glassbox/internal/sandbox"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 // AutorunWarning is for changed files that the person's own tools act on unasked.

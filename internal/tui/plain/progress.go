@@ -5,9 +5,9 @@ import (
 	"io"
 	"strings"
 
-	"glassbox/internal/harness"
-	"glassbox/internal/session"
-	"glassbox/internal/wire"
+	"glassbox/internal/agent/harness"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 const (

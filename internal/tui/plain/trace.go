@@ -9,8 +9,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"glassbox/internal/trace"
-	"glassbox/internal/wire"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/trace"
 )
 
 // chartWidth is how many columns a chart may have. A longer session puts several calls in each.

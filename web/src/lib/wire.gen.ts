@@ -1,4 +1,4 @@
-// Code generated from internal/wire by `npm run gen`. DO NOT EDIT.
+// Code generated from internal/core/wire by `npm run gen`. DO NOT EDIT.
 
 export type Wire =
   | ServerMessage

@@ -1,0 +1,241 @@
+// Package shell is the coding agent's bash tool, with its background jobs, and
+// what can be told about a command by reading it.
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/base/lazy"
+	"glassbox/internal/base/secret"
+)
+
+const (
+	// maxCommand is below what Linux allows one argument.
+	maxCommand = 100_000
+	maxJobs    = 8
+	// maxEnded is how many ended commands' output stays readable.
+	maxEnded = 16
+)
+
+// Options hold for every command of a Shell.
+type Options struct {
+	// Network gives every command the network, whether or not it asks.
+	Network bool
+	// StandIn, if set, takes the workspace's place.
+	StandIn *sandbox.StandIn
+}
+
+// Shell runs commands in a sandbox. It is safe for concurrent use.
+type Shell struct {
+	box     *sandbox.Sandbox
+	options Options
+	// life is the background jobs' context.
+	life context.Context
+	end  context.CancelFunc
+
+	mu sync.Mutex
+	// kept are the jobs, and the commands whose output was cut, oldest first.
+	kept   []*process
+	counts map[string]int
+}
+
+// New returns a shell that does not own box: closing it leaves box open.
+func New(box *sandbox.Sandbox, options Options) *Shell {
+	s := &Shell{box: box, options: options, counts: map[string]int{}}
+	s.life, s.end = context.WithCancel(context.Background())
+	return s
+}
+
+// Result is how a command went.
+type Result struct {
+	ExitCode int
+	// Text is the exit code and the output as the bash tool would give them: safe to show, and under 30,000 bytes.
+	Text string
+}
+
+// Run runs a command until it or ctx ends. With an error there is no exit
+// code, and Text has the output until then.
+func (s *Shell) Run(ctx context.Context, command string) (Result, error) {
+	return s.foreground(ctx, Request{Command: command})
+}
+
+// Close ends every job and waits for them.
+func (s *Shell) Close() {
+	s.mu.Lock()
+	s.end()
+	kept := slices.Clone(s.kept)
+	s.mu.Unlock()
+	for _, p := range kept {
+		<-p.done
+	}
+}
+
+// process is one command, running or ended.
+type process struct {
+	request        Request
+	stdout, stderr stream
+	stop           context.CancelFunc
+	started        chan struct{}
+	box            *sandbox.Sandbox
+	// done is closed once code, err and limit are set.
+	done chan struct{}
+	code int
+	err  error
+	// limit is a sentence about the limit that ended it, if one did.
+	limit string
+
+	// id is set before the process is kept.
+	id string
+	// reading guards shown, which is how much of each stream has been reported.
+	reading sync.Mutex
+	shown   [2]int64
+}
+
+var errTimeout = errors.New("timed out")
+
+// start runs r until it ends, ctx does, or its timeout passes.
+func (s *Shell) start(ctx context.Context, r Request) *process {
+	p := &process{request: r, box: s.box, started: make(chan struct{}), done: make(chan struct{})}
+	ctx, cancel := context.WithCancelCause(ctx)
+	p.stop = func() { cancel(nil) }
+	go func() {
+		defer close(p.done)
+		defer p.stop()
+		p.code, p.err = s.box.Run(ctx, sandbox.Command{
+			Argv: []string{"bash", "-c", "--", r.Command}, Network: r.Network || s.options.Network, Background: r.Background, StandIn: s.options.StandIn,
+			Stdout: &p.stdout, Stderr: &p.stderr, Started: func() { close(p.started) }, Limited: func(sentence string) { p.limit = sentence },
+		})
+		if p.err != nil && errors.Is(context.Cause(ctx), errTimeout) {
+			p.err = errTimeout
+		}
+	}()
+	if r.Timeout > 0 {
+		// The clock starts with the command, not with a remote sandbox's first upload.
+		go func() {
+			select {
+			case <-p.done:
+			case <-p.started:
+				if !p.wait(ctx, r.Timeout) {
+					cancel(errTimeout)
+				}
+			}
+		}()
+	}
+	return p
+}
+
+// wait reports whether p has ended, giving it up to d.
+func (p *process) wait(ctx context.Context, d time.Duration) bool {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-p.done:
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+	return p.ended()
+}
+
+func (p *process) ended() bool {
+	select {
+	case <-p.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// status says how a process ended, given the last of its output.
+func (p *process) status(output string) string {
+	switch {
+	case p.err == nil:
+		return strings.TrimSpace(fmt.Sprintf("Exit code %d. %s", p.code, cmp.Or(p.limit, p.box.FileLimit(p.code, output))))
+	case errors.Is(p.err, errTimeout):
+		return fmt.Sprintf("Timed out after %g s, and was ended with all that it started. Give it a longer timeout_seconds, or use background.", p.request.Timeout.Seconds())
+	case errors.Is(p.err, context.DeadlineExceeded):
+		return "Timed out, and was ended with all that it started."
+	case errors.Is(p.err, context.Canceled):
+		return "Stopped."
+	}
+	text, _ := fromStart([]byte(p.err.Error()), maxStatus)
+	return text
+}
+
+// unreachable matches what common programs say when there is no network.
+var unreachable = lazy.Regexp(`(?i)network is unreachable|could not resolve host|failure in name resolution|EAI_AGAIN|ENOTCACHED|` +
+	`GOPROXY=off|reading file://\S+/cache/download/|--offline|offline mode`)
+
+func (s *Shell) foreground(ctx context.Context, r Request) (Result, error) {
+	p := s.start(ctx, r)
+	<-p.done
+	output := p.news(secret.From(ctx), func() string {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.keepLocked(p, "output")
+		return p.id
+	})
+	status := p.status(output)
+	if p.code != 0 && !r.Network && !s.options.Network && unreachable().MatchString(output) {
+		status += ` The network is off; ask for it with "network": true.`
+	}
+	return Result{ExitCode: p.code, Text: status + output}, p.err
+}
+
+func (s *Shell) background(r Request) (*process, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var running []string
+	for _, p := range s.kept {
+		if !p.ended() {
+			running = append(running, p.id)
+		}
+	}
+	switch {
+	case s.life.Err() != nil:
+		return nil, errors.New("this shell is closed")
+	case len(running) >= maxJobs:
+		return nil, fmt.Errorf("not run: at most %d jobs run at once. End one of %s with stop_job, through call_tool", maxJobs, strings.Join(running, ", "))
+	}
+	p := s.start(s.life, r)
+	s.keepLocked(p, "job")
+	return p, nil
+}
+
+// keepLocked names p, and forgets the oldest ended processes beyond maxEnded.
+func (s *Shell) keepLocked(p *process, kind string) {
+	s.counts[kind]++
+	p.id = fmt.Sprintf("%s-%d", kind, s.counts[kind])
+	s.kept = append(s.kept, p)
+	ended := 0
+	for i := len(s.kept) - 1; i >= 0; i-- {
+		if s.kept[i].ended() {
+			if ended++; ended > maxEnded {
+				s.kept = slices.Delete(s.kept, i, i+1)
+			}
+		}
+	}
+}
+
+func (s *Shell) find(id string) (*process, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var ids []string
+	for _, p := range s.kept {
+		if p.id == id {
+			return p, nil
+		}
+		ids = append(ids, p.id)
+	}
+	if len(ids) == 0 {
+		return nil, fmt.Errorf("there is no %.40q, nor any other job or kept output; they do not outlast Glassbox", id)
+	}
+	return nil, fmt.Errorf("there is no %.40q, only %s", id, strings.Join(ids, ", "))
+}

@@ -1,0 +1,118 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"glassbox/internal/agent/tools/workspace/ignore"
+)
+
+var errReadOnly = errors.New("it is outside the workspace, in a part of the repository that can only be read. Tell the person what must change there")
+
+// findRepository returns the top of the larger repository that dir is part of, or "". A submodule is part of its superproject.
+func findRepository(dir string) (top string) {
+	inner := ""
+	for at := dir; at != filepath.Dir(at); at = filepath.Dir(at) {
+		if _, err := os.Stat(filepath.Join(at, ".git")); err != nil {
+			continue
+		}
+		if at != dir && (isPersonal(at) || inner == "" && !ignore.Tracks(at, dir) || inner != "" && !hasSubmodule(at, inner)) {
+			break
+		}
+		if inner = at; at != dir {
+			top = at
+		}
+	}
+	return top
+}
+
+// isPersonal reports a folder that holds far more than a project even if git
+// keeps it, as with dotfiles: a home folder, its settings, /etc, or one that all users share.
+func isPersonal(dir string) bool {
+	info, err := os.Stat(dir)
+	if err != nil || info.Mode()&fs.ModeSticky != 0 {
+		return true
+	}
+	home, _ := os.UserHomeDir()
+	places := []string{"/etc", os.Getenv("XDG_CONFIG_HOME"), os.Getenv("XDG_DATA_HOME")}
+	for _, home := range []string{home, ownersHome(info)} {
+		if home != "" {
+			places = append(places, home, filepath.Join(home, ".config"), filepath.Join(home, ".local", "share"))
+		}
+	}
+	return slices.ContainsFunc(places, func(place string) bool {
+		_, holds := under(dir, realPath(place))
+		return filepath.IsAbs(place) && holds
+	})
+}
+
+func hasSubmodule(top, dir string) bool {
+	rel, _ := under(top, dir)
+	entry, err := regexp.Compile(`(?m)^\s*path\s*=\s*"?` + regexp.QuoteMeta(rel) + `/?"?\s*$`)
+	return err == nil && entry.Match(ignore.ReadRegular(filepath.Join(top, ".gitmodules")))
+}
+
+// Repository returns the top of the larger repository that the workspace is part of, or "". All of it can be read.
+func (w *Workspace) Repository() string {
+	if w.repository == nil {
+		return ""
+	}
+	return w.repository.dir
+}
+
+// locate resolves a name that is only to be read, and so may lead into the rest of the repository. rel is a path in holder.
+func (w *Workspace) locate(name string) (holder *Workspace, rel string, err error) {
+	if rel, err = w.resolveInside(name); !errors.Is(err, errOutside) || w.repository == nil || strings.HasPrefix(name, "~/") {
+		return w, rel, err
+	}
+	if name = filepath.ToSlash(name); !filepath.IsAbs(name) && !path.IsAbs(name) {
+		name = filepath.ToSlash(w.dir) + "/" + name
+	}
+	if rel, err = w.repository.resolveInside(name); err != nil {
+		return w, "", err
+	}
+	if inside, ok := under(w.dir, filepath.Join(w.repository.dir, rel)); ok {
+		return w, inside, nil
+	}
+	return w.repository, rel, nil
+}
+
+// pathTo turns a path in holder into one from the workspace.
+func (w *Workspace) pathTo(holder *Workspace, rel string) string {
+	if holder != w {
+		rel, _ = under(w.dir, filepath.Join(holder.dir, rel))
+	}
+	return rel
+}
+
+// Locate is Resolve for a name that is only to be read. The path starts with ".." if it is elsewhere in the repository.
+func (w *Workspace) Locate(name string) (string, error) {
+	holder, rel, err := w.locate(name)
+	return w.pathTo(holder, rel), failure("use", name, err)
+}
+
+// Follow is Visit for what a name leads to, anywhere in the repository.
+func (w *Workspace) Follow(name string, visit func(Entry) error) error {
+	holder, rel, err := w.locate(name)
+	if err != nil {
+		return err
+	}
+	return holder.Visit(rel, visit)
+}
+
+// Ignores reports whether git would leave out a folder, or one that holds it.
+func (w *Workspace) Ignores(folder string) bool {
+	holder, rel, err := w.locate(folder)
+	for ; err == nil && rel != "."; rel = path.Dir(rel) {
+		if holder.rulesIn(path.Dir(rel)).Match(rel, true) {
+			return true
+		}
+	}
+	return err != nil
+}

@@ -1,0 +1,94 @@
+package config
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"glassbox/internal/base/fault"
+)
+
+// Agent holds the coding agent's settings. Nothing in a project's folder can set them.
+type Agent struct {
+	Permission, Sandbox string
+	// Patience is how long a question waits for the person.
+	Patience time.Duration
+	// MaxSteps and MaxUSD limit the model calls that follow one command. 0 means no limit.
+	MaxSteps int
+	MaxUSD   float64
+	// Effort is "fixed" or "staged".
+	Effort string
+	// SubagentModel is provider/model. Empty means the parent's.
+	SubagentModel string
+	// These limit each command. Zero leaves one to the sandbox's default.
+	MaxMemoryMB, MaxProcesses, MaxFileMB int
+	// The remote sandboxes' keys come only from the environment.
+	E2BKey, OpenSandboxKey string
+}
+
+// OpenSandbox's own SDK reads openSandboxAlias.
+const e2bKey, openSandboxKey, openSandboxAlias = "E2B_API_KEY", "OPENSANDBOX_API_KEY", "OPEN_SANDBOX_API_KEY"
+
+var defaultAgent = Agent{Permission: "ask_dangerous", Sandbox: "auto", Patience: 5 * time.Minute, MaxSteps: 200, MaxUSD: 10, Effort: "fixed"}
+
+func (a *Agent) settings() []setting {
+	return []setting{
+		{"agent.permission_mode", "GLASSBOX_PERMISSION_MODE", text(&a.Permission, oneOf("auto", "ask_dangerous", "ask_all"))},
+		{"agent.sandbox", "GLASSBOX_SANDBOX", text(&a.Sandbox, oneOf("auto", "bwrap", "landlock", "seatbelt", "e2b", "opensandbox", "none"))},
+		{"agent.answer_seconds", "GLASSBOX_ANSWER_SECONDS", number(&a.Patience, 1, 7*86400, time.Second)},
+		{"agent.max_steps", "GLASSBOX_MAX_STEPS", number(&a.MaxSteps, 0, 1_000_000, 1)},
+		{"agent.max_usd", "GLASSBOX_MAX_USD", dollars(&a.MaxUSD)},
+		{"agent.effort", "GLASSBOX_EFFORT", text(&a.Effort, oneOf("fixed", "staged"))},
+		{"agent.subagent_model", "GLASSBOX_SUBAGENT_MODEL", text(&a.SubagentModel, modelName)},
+		{"agent.max_memory_mb", "GLASSBOX_MAX_MEMORY_MB", number(&a.MaxMemoryMB, 16, 1<<30, 1)},
+		{"agent.max_processes", "GLASSBOX_MAX_PROCESSES", number(&a.MaxProcesses, 8, 1<<22, 1)},
+		{"agent.max_file_mb", "GLASSBOX_MAX_FILE_MB", number(&a.MaxFileMB, 1, 1<<30, 1)},
+	}
+}
+
+// Project is what the person has said about one folder.
+type Project struct {
+	Dir string `json:"dir"`
+	// Verify is the command that checks edits.
+	Verify string `json:"verify,omitempty"`
+	// Allow lists the permissions that were given for good.
+	Allow []string `json:"allow,omitempty"`
+}
+
+type projectFile struct {
+	header
+	Project
+}
+
+// changingProject orders this process's changes. Each project has a file of its own, so other processes rarely meet there.
+var changingProject sync.Mutex
+
+// ProjectFile is where a project's record is kept.
+func (c *Config) ProjectFile(dir string) string {
+	sum := sha256.Sum256([]byte(dir))
+	return filepath.Join(c.ConfigDir, "projects", hex.EncodeToString(sum[:8])+".json")
+}
+
+// Project returns what is remembered of a folder.
+func (c *Config) Project(dir string) (Project, error) {
+	file, err := readStored[projectFile](c.ProjectFile(dir))
+	if fault.Is(err, fault.UnreadableFile) {
+		err = fault.New(fault.UnreadableFile, "%s, which holds this project's check and permissions, cannot be read. Mend or delete it.", c.ProjectFile(dir)).Because(err)
+	}
+	return file.Project, err
+}
+
+// ChangeProject changes what is remembered of a folder.
+func (c *Config) ChangeProject(dir string, change func(*Project)) error {
+	changingProject.Lock()
+	defer changingProject.Unlock()
+	p, err := c.Project(dir)
+	if err != nil {
+		return err
+	}
+	p.Dir = dir
+	change(&p)
+	return writeStored(c.ProjectFile(dir), projectFile{header{plainVersion}, p})
+}

@@ -1,0 +1,188 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
+)
+
+// Import makes a session of a log that anyone may have written. The session is
+// the owner's, has no workspace and runs no step, whatever the log says. After
+// an error there is no session. A repeat of a key gives the session that it made before.
+func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Event) (sessionID string, err error) {
+	receipt := receiptFor(wire.Command{Type: "session:import", ID: key})
+	if receipt != nil {
+		if id, err := e.Store.CreatedBy(ctx, owner, *receipt); !errors.Is(err, store.ErrNotFound) {
+			return id, err
+		}
+	}
+	if len(log) == 0 {
+		return "", fault.New(fault.UnreadableFile, "This export holds no events. Export the session again.")
+	}
+	log = slices.Clone(log)
+	if created, ok := log[0].Body.(*session.Created); ok {
+		ours := *created
+		if ours.Workspace != nil {
+			ours.Origin = &session.Origin{Kind: session.FromCoding}
+		}
+		ours.Owner, ours.Workspace, ours.Imported = owner, nil, int64(len(log))
+		log[0].Body = &ours
+	}
+
+	if err := e.eventsFit(ctx, owner, "", bodiesOf(log)); err != nil {
+		return "", err
+	}
+
+	state, _ := session.Fold(newID("s", 20), nil) // an empty log folds
+	a := newAudit(state, log)
+	for _, event := range log {
+		if err := a.admit(ctx, event); err != nil {
+			return "", err
+		}
+	}
+	for _, event := range number(len(log), endings(state)) {
+		if err := a.admit(ctx, event); err != nil {
+			return "", err
+		}
+		log = append(log, event)
+	}
+
+	// The log keeps its times, but in the list of sessions it is new.
+	state.CreatedAt = now()
+	if err := e.Store.Append(ctx, store.Batch{Session: state, Events: log, Receipt: receipt}); errors.Is(err, store.ErrConflict) {
+		return e.Store.CreatedBy(ctx, owner, *receipt)
+	} else if err != nil {
+		return "", notSaved(err)
+	}
+	return state.ID, nil
+}
+
+// endings stop whatever was running when a session was exported.
+func endings(state *session.Session) (bodies []session.Body) {
+	const why = "Interrupted: the session was exported before this had ended."
+	if state.Running != nil {
+		bodies = (&Session{state: state}).interruptedLocked()
+		if finished, ok := bodies[len(bodies)-1].(*session.StepFinished); ok {
+			finished.Error = why
+		}
+	}
+	for _, x := range state.Experiments {
+		if x.End == nil {
+			bodies = append(bodies, &session.ExperimentEnded{ID: x.ID, Status: session.Failed, Error: why, ErrorCode: fault.Interrupted})
+		}
+	}
+	return bodies
+}
+
+// maxWork bounds what checking a log may cost, and with it what every later
+// fold will: a small file can describe a million branches of a million cards.
+// A unit is about 16 bytes that are kept, or 512 that are only passed over.
+const (
+	maxWork     = 32 << 20
+	bytesAUnit  = 512
+	maxImported = 1_000_000
+)
+
+// ErrTooIntricate refuses a log that would cost too much to check.
+var ErrTooIntricate = fault.New(fault.TooLarge, "This session has too many branches, takes, pictures or long requests to be checked safely, so nothing was imported.")
+
+// audit holds a log to what the engine would have written. The fold refuses
+// what it cannot replay; this refuses what would fail later.
+type audit struct {
+	state *session.Session
+	work  int
+	// bases are rebuilt requests that later ones still need, and uses counts those, by Seq.
+	bases     map[int64]session.Request
+	uses      map[int64]int
+	baseBytes int
+}
+
+func newAudit(state *session.Session, log []session.Event) *audit {
+	a := &audit{state: state, work: len(log) * (maxWork / maxImported), bases: map[int64]session.Request{}, uses: map[int64]int{}}
+	for _, event := range log {
+		if stored := requestOf(event.Body); stored != nil {
+			a.uses[stored.Base]++
+		}
+	}
+	return a
+}
+
+func (a *audit) spend(units int) error {
+	if a.work += units; a.work > maxWork {
+		return ErrTooIntricate
+	}
+	return nil
+}
+
+func (a *audit) admit(ctx context.Context, event session.Event) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	err := a.apply(event)
+	if err == nil || errors.Is(err, ErrTooIntricate) {
+		return err
+	}
+	return fault.New(fault.UnreadableFile, "This export is damaged or was changed, so nothing was imported. Export the session again. The fault is in %.400s", err)
+}
+
+func (a *audit) apply(event session.Event) (err error) {
+	at := func(err error) error {
+		if err == nil {
+			return nil
+		}
+		return fmt.Errorf("event %d (%s): %w", event.Seq, event.Body.EventType(), err)
+	}
+	defer func() {
+		// No log is known to get here. But the fold trusts the engine, and event types are added.
+		if cause := recover(); cause != nil {
+			err = at(fmt.Errorf("it cannot be replayed (%v)", cause))
+		}
+	}()
+	s := a.state
+	if event.At < 0 || event.At > maxNumber {
+		return at(errors.New("its time is impossible"))
+	}
+	if err := a.checkParts(event.Body); err != nil {
+		return at(err)
+	}
+	var before []string
+	if s.Active != nil {
+		before = s.Active.Context
+		if err := a.checkEvent(event); err != nil {
+			return at(err)
+		}
+	}
+	if err := a.checkRequest(event.Seq, requestOf(event.Body)); err != nil {
+		return at(err)
+	}
+	change, err := s.Apply(event)
+	if err != nil {
+		return err
+	}
+	for _, c := range s.Lookup(change.CardIDs) {
+		if err := a.checkCard(c, event.Body); err != nil {
+			return at(fmt.Errorf("card %s: %w", c.ID, err))
+		}
+	}
+
+	b, units := s.Active, (len(s.Experiments)+len(s.Predictions))/16
+	if len(before) > 0 && len(b.Context) > 0 && &before[0] != &b.Context[0] {
+		units += len(b.Context)
+	}
+	if r := s.Running; r != nil {
+		units += (len(r.Take.CallIDs) + len(r.Questions)) / 8
+	}
+	if change.Everything || change.Snapshots {
+		units += len(s.Branches) + len(s.Snapshots) + len(s.RestorePoints) + 4*len(b.CardIDs) + 16*len(b.Steps)
+	}
+	if step := b.LastStep(); step != nil && len(step.Takes) > 1 && (change.LastStep || change.Everything) {
+		units += len(step.Takes) + len(b.Context)
+	}
+	return a.spend(units)
+}

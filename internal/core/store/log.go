@@ -1,0 +1,166 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"glassbox/internal/core/session"
+)
+
+// Batch is one atomic addition to a session's log.
+type Batch struct {
+	// Session is the state with Events already applied.
+	Session *session.Session
+	// Events may be empty, to store only a receipt.
+	Events  []session.Event
+	Receipt *Receipt
+	// Raw is the provider's stream for the take that started at RawSeq.
+	Raw    []json.RawMessage
+	RawSeq int64
+	// Chunks is what the running take has streamed and not yet relayed. Whoever reads Events finds it.
+	Chunks *Chunks
+}
+
+// Receipt records that the command with ID took effect. Digest identifies its
+// content, and Seq is the log's length afterwards.
+type Receipt struct {
+	SessionID string
+	ID        string
+	Digest    string
+	Seq       int64
+}
+
+// Append writes a batch at the sequence numbers that it names, or fails with
+// ErrConflict if the log is not where the batch expects it. A batch that leaves
+// a step of its own running takes the session's lease, and one that ends a step
+// frees it. A first batch also conflicts when its receipt has made a session already.
+func (s *Store) Append(ctx context.Context, b Batch) error {
+	raw, err := pack(b.Raw)
+	if err != nil {
+		return err
+	}
+	id := b.Session.ID
+	defer s.ring(id)
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		if err := s.advance(ctx, tx, b); err != nil {
+			return err
+		}
+		if b.Chunks != nil {
+			if err := s.insertChunks(ctx, tx, *b.Chunks); err != nil {
+				return err
+			}
+		}
+		for _, e := range b.Events {
+			if err := s.insertEvent(ctx, tx, id, e); err != nil {
+				return err
+			}
+			if moved, ok := e.Body.(*session.WorkspaceMoved); ok {
+				if _, err := s.exec(ctx, tx, `UPDATE workspaces SET dir = $1 WHERE session_id = $2`, moved.Dir, id); err != nil {
+					return err
+				}
+			}
+		}
+		if err := s.moveLease(ctx, tx, b); err != nil {
+			return err
+		}
+		if r := b.Receipt; r != nil {
+			if _, err := s.exec(ctx, tx, `INSERT INTO receipts VALUES ($1, $2, $3, $4)`, id, r.ID, r.Digest, b.Session.Seq); err != nil {
+				return err
+			}
+		}
+		if raw != nil {
+			_, err = s.exec(ctx, tx, `INSERT INTO raw_events VALUES ($1, $2, $3)`, id, b.RawSeq, raw)
+		}
+		return err
+	})
+}
+
+// advance compares and swaps the session's sequence number.
+func (s *Store) advance(ctx context.Context, tx *sql.Tx, b Batch) error {
+	state, expected := b.Session, b.Session.Seq-int64(len(b.Events))
+	if expected == 0 {
+		if err := s.insertSession(ctx, tx, state, b.Receipt); err != nil {
+			return err
+		}
+	}
+	var at sql.NullInt64
+	if n := len(b.Events); n > 0 {
+		at = sql.NullInt64{Int64: max(b.Events[n-1].At, state.CreatedAt), Valid: true}
+	}
+	result, err := s.exec(ctx, tx,
+		`UPDATE sessions SET seq = $1, updated_at = coalesce($2, updated_at), title = $3, steps = $4, model = $5 WHERE id = $6 AND seq = $7`,
+		state.Seq, at, state.Title, len(state.Active.Steps), state.Active.Setup.SelectedModel, state.ID, expected)
+	return affected(result, err, ErrConflict)
+}
+
+func (s *Store) insertSession(ctx context.Context, tx *sql.Tx, state *session.Session, r *Receipt) error {
+	if r != nil {
+		if err := s.lock(ctx, tx, state.Owner+" creates "+r.ID); err != nil {
+			return err
+		}
+		if _, err := createdBy(ctx, tx, state.Owner, *r); !errors.Is(err, ErrNotFound) {
+			return cmp.Or(err, ErrConflict)
+		}
+	}
+	_, err := s.exec(ctx, tx, `INSERT INTO sessions VALUES ($1, $2, 0, $3, $3, '', 0, '')`, state.ID, state.Owner, state.CreatedAt)
+	if w := state.Workspace; w != nil && err == nil {
+		_, err = s.exec(ctx, tx, `INSERT INTO workspaces VALUES ($1, $2, $3)`, state.ID, w.Dir, w.ParentID)
+	}
+	return err
+}
+
+func (s *Store) insertEvent(ctx context.Context, tx *sql.Tx, sessionID string, e session.Event) error {
+	data, err := session.EncodeBody(e.Body)
+	if err != nil {
+		return err
+	}
+	_, err = s.exec(ctx, tx, `INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6)`,
+		sessionID, e.Seq, e.At, e.Body.EventType(), string(data), searchWords(e.Body))
+	return err
+}
+
+// Read returns a session's events after seq, or ErrNotFound if there is no such session.
+func (s *Store) Read(ctx context.Context, sessionID string, after int64) ([]session.Event, error) {
+	var head int64
+	if err := s.reader.QueryRowContext(ctx, `SELECT seq FROM sessions WHERE id = $1`, sessionID).Scan(&head); err != nil || head <= after {
+		return nil, notFound(err)
+	}
+	events, err := collect(ctx, s.reader, func(rows *sql.Rows) (e session.Event, err error) {
+		var eventType string
+		var data []byte
+		if err := rows.Scan(&e.Seq, &e.At, &eventType, &data); err != nil {
+			return e, err
+		}
+		if e.Body, err = session.DecodeBody(eventType, data); err != nil {
+			return e, fmt.Errorf("event %d: %w", e.Seq, err)
+		}
+		return e, nil
+	}, `SELECT seq, at, type, data FROM events WHERE session_id = $1 AND seq > $2 ORDER BY seq`, sessionID, after)
+	if err == nil && len(events) == 0 {
+		return nil, ErrNotFound // deleted between the two queries
+	}
+	return events, err
+}
+
+// Receipt finds a command's receipt in a session, or gives ErrNotFound.
+func (s *Store) Receipt(ctx context.Context, sessionID, id string) (Receipt, error) {
+	r := Receipt{SessionID: sessionID, ID: id}
+	err := s.reader.QueryRowContext(ctx, `SELECT digest, seq FROM receipts WHERE id = $1 AND session_id = $2`, id, sessionID).Scan(&r.Digest, &r.Seq)
+	return r, notFound(err)
+}
+
+// CreatedBy finds the owner's session whose receipt has that id and digest, or gives ErrNotFound.
+func (s *Store) CreatedBy(ctx context.Context, owner string, r Receipt) (sessionID string, err error) {
+	return createdBy(ctx, s.reader, owner, r)
+}
+
+func createdBy(ctx context.Context, db querier, owner string, r Receipt) (sessionID string, err error) {
+	err = db.QueryRowContext(ctx,
+		`SELECT s.id FROM receipts r JOIN sessions s ON s.id = r.session_id WHERE r.id = $1 AND r.digest = $2 AND s.owner = $3`,
+		r.ID, r.Digest, owner).Scan(&sessionID)
+	return sessionID, notFound(err)
+}

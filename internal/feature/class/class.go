@@ -1,0 +1,135 @@
+// Package class lets a teacher's learners use one Glassbox without accounts. It
+// keeps the classes and their anonymous seats, holds every model call of theirs
+// to the class's rules, and deletes work that has expired.
+//
+// All that must agree between servers is in the store's documents. Only the
+// line of waiting calls belongs to one process.
+package class
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
+)
+
+// Owner names whoever runs Glassbox. Every other name is held to some rules.
+const Owner = "owner"
+
+const classKind = "class"
+
+var errNoClass = fault.New(fault.NotFound, "There is no such class.")
+
+// Class is the stored record of one class link.
+type Class struct {
+	ID string `json:"id"`
+	wire.ClassEntry
+	CreatedAt time.Time `json:"createdAt"`
+	// Seed is the secret part of its link and its join code.
+	Seed    string `json:"seed"`
+	Revoked bool   `json:"revoked"`
+	// Round counts how often the owner has had spending start again from nothing.
+	Round int `json:"round"`
+	// SharedSince is when its computers became shared, and LessonEndedAt when the owner last ended a lesson, in Unix milliseconds.
+	SharedSince   int64 `json:"sharedSince,omitempty"`
+	LessonEndedAt int64 `json:"lessonEndedAt,omitempty"`
+	// JudgeError says why its judge last failed, until the judge next answers.
+	JudgeError string `json:"judgeError,omitempty"`
+}
+
+// Has reports whether the class is open, and its learners may use a surface.
+func (c Class) Has(surface string) bool { return !c.Revoked && includes(c.Surfaces, surface) }
+
+// Service is safe for concurrent use, also beside others on the same database.
+type Service struct {
+	store *store.Store
+
+	// mu guards seen, which spares the store a write at every request.
+	mu   sync.Mutex
+	seen map[string]time.Time
+}
+
+// New makes a Service.
+func New(s *store.Store) *Service { return &Service{store: s, seen: map[string]time.Time{}} }
+
+// Get returns a class.
+func (s *Service) Get(ctx context.Context, id string) (Class, error) {
+	c, found, err := read[Class](ctx, s.store, classKind, id)
+	if err == nil && !found {
+		err = errNoClass
+	}
+	return c.withRules(), err
+}
+
+// withRules gives a class the usual rules for those that it was stored without.
+func (c Class) withRules() Class {
+	if c.ID != "" && c.Surfaces == nil {
+		c.ClassRules = DefaultRules()
+	}
+	fillTexts(&c.ClassRules)
+	return c
+}
+
+// List returns the classes, newest first.
+func (s *Service) List(ctx context.Context) ([]Class, error) {
+	all, err := readAll[Class](ctx, s.store, classKind)
+	for i := range all {
+		all[i] = all[i].withRules()
+	}
+	slices.SortFunc(all, func(a, b Class) int { return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), strings.Compare(a.ID, b.ID)) })
+	return all, err
+}
+
+// Edit changes a class's name and rules. It must be quick, and must not use the store.
+type Edit func(*wire.ClassEntry) error
+
+// Create makes a class from the usual rules, as edited.
+func (s *Service) Create(ctx context.Context, edit Edit) (Class, error) {
+	id := strings.ToLower(rand.Text()[:12])
+	return change(ctx, s.store, classKind, id, func(c *Class) error {
+		*c = Class{ID: id, CreatedAt: time.Now(), Seed: rand.Text()}.withRules()
+		return c.edit(edit)
+	})
+}
+
+// Change edits a class. The new rules hold from each learner's next request.
+func (s *Service) Change(ctx context.Context, id string, edit Edit) (Class, error) {
+	return s.update(ctx, id, func(c *Class) error { return c.edit(edit) })
+}
+
+// Revoke ends a class's link and shuts its learners out. It deletes no work.
+func (s *Service) Revoke(ctx context.Context, id string) (Class, error) {
+	return s.update(ctx, id, func(c *Class) error { c.Revoked = true; return nil })
+}
+
+// Refill has the spending of a class and of all its learners start again from nothing.
+func (s *Service) Refill(ctx context.Context, id string) (Class, error) {
+	return s.update(ctx, id, func(c *Class) error { c.Round++; return nil })
+}
+
+func (s *Service) update(ctx context.Context, id string, do func(*Class) error) (Class, error) {
+	return change(ctx, s.store, classKind, id, func(c *Class) error {
+		if *c = c.withRules(); c.ID == "" {
+			return errNoClass
+		}
+		return do(c)
+	})
+}
+
+func (c *Class) edit(edit Edit) error {
+	shared := c.SharedComputers
+	if err := edit(&c.ClassEntry); err != nil {
+		return err
+	}
+	if c.SharedComputers && !shared {
+		c.SharedSince = time.Now().UnixMilli()
+	}
+	return tidy(&c.ClassEntry)
+}

@@ -1,0 +1,198 @@
+package class
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"glassbox/internal/base/clip"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/safety/harm"
+)
+
+const (
+	// flagsKind is keyed by a learner's name. It stands apart from their work, which they can delete.
+	flagsKind = "flags"
+
+	// Past maxOpen open flags, a learner's further words are added to the newest, up to maxFlagText bytes.
+	maxOpen     = 30
+	maxFlagText = 32 << 10
+	maxNote     = 4000
+	maxInitials = 40
+)
+
+// flags are one learner's, oldest first.
+type flags struct {
+	Learner string `json:"learner"`
+	All     []flag `json:"all"`
+}
+
+// flag stays with the class in which it was raised.
+type flag struct {
+	wire.Flag
+	ClassID string `json:"class"`
+}
+
+func (f flag) open() bool { return f.ClosedAt == 0 }
+
+func (f flag) at(p Place) bool {
+	return f.Place == p.Name && f.SessionID == p.SessionID && f.RecordID == p.RecordID
+}
+
+// Place is where words were written.
+type Place struct {
+	// Name is for the teacher, as in "A message in the lab".
+	Name                string
+	SessionID, RecordID string
+	// Draft is set where the same text comes again and again as it grows. Such a place has one open flag at most.
+	Draft bool
+	reply bool
+}
+
+// harmless gives the sentences that a teacher has found so. A part of one is not: it may mean something else.
+func (fs flags) harmless() map[string]bool {
+	sentences := map[string]bool{}
+	for _, f := range fs.All {
+		for start, end := range harm.Sentences(f.Text) {
+			sentences[f.Text[start:end]] = sentences[f.Text[start:end]] || f.Harmless
+		}
+	}
+	return sentences
+}
+
+// add keeps a new flag, whose text holds the passages, unless the teacher has them already.
+func (fs *flags) add(next flag, p Place, passages []string) error {
+	var open []*flag
+	for i := range fs.All {
+		f := &fs.All[i]
+		if f.open() && f.ClassID == next.ClassID {
+			open = append(open, f)
+		}
+		if f.at(p) && !f.Harmless && (p.Draft || f.open() && strings.Contains(f.Text, next.Text)) {
+			passages = slices.DeleteFunc(passages, func(passage string) bool { return strings.Contains(f.Text, passage) })
+		}
+	}
+	into := slices.IndexFunc(open, func(f *flag) bool { return p.Draft && f.at(p) && len(f.Text)+len(next.Text) < maxFlagText })
+	if into >= 0 {
+		// A draft that goes on from where it was extends its flag. One that was reworded is added, which erases nothing.
+		if rest, goesOn := strings.CutPrefix(next.Text, open[into].Text); goesOn && rest != "" {
+			open[into].Text += rest
+			return nil
+		}
+	} else if len(open) >= maxOpen {
+		into = len(open) - 1
+	}
+	switch {
+	case len(passages) == 0:
+		return errUnchanged
+	case into < 0:
+		fs.All = append(fs.All, next)
+	default:
+		f := open[into]
+		if last := f.Text[strings.LastIndex("\n\n"+f.Text, "\n\n"):]; strings.HasPrefix(passages[0], last) {
+			f.Text = strings.TrimSpace(strings.TrimSuffix(f.Text, last))
+		}
+		f.Text = clip.Bytes(strings.TrimSpace(f.Text+"\n\n"+strings.Join(passages, "\n\n")), maxFlagText)
+	}
+	return nil
+}
+
+func (s *Service) raise(ctx context.Context, l Learner, p Place, f wire.Flag, passages []string) error {
+	f.ID, f.Label, f.CreatedAt = strings.ToLower(rand.Text()[:12]), l.Label, time.Now().UnixMilli()
+	f.Place, f.SessionID, f.RecordID, f.Reply = p.Name, p.SessionID, p.RecordID, p.reply
+	// A child who closes the page at once must still be heard.
+	_, err := change(context.WithoutCancel(ctx), s.store, flagsKind, l.Name, func(fs *flags) error {
+		fs.Learner = l.Name
+		return fs.add(flag{f, l.ClassID}, p, passages)
+	})
+	if errors.Is(err, errUnchanged) {
+		return nil
+	}
+	return err
+}
+
+// Flags gives a class's, newest first.
+func (s *Service) Flags(ctx context.Context, classID string) ([]wire.Flag, error) {
+	all, err := readAll[flags](ctx, s.store, flagsKind)
+	list := []wire.Flag{}
+	for _, fs := range all {
+		if !slices.ContainsFunc(fs.All, func(f flag) bool { return f.ClassID == classID }) {
+			continue
+		}
+		l, _, unread := read[Learner](ctx, s.store, learnerKind, fs.Learner)
+		err = errors.Join(err, unread)
+		for _, f := range slices.Backward(fs.All) {
+			if f.Seat = l.Initials; f.ClassID == classID {
+				list = append(list, f.Flag)
+			}
+		}
+	}
+	slices.SortStableFunc(list, func(a, b wire.Flag) int { return cmp.Compare(b.CreatedAt, a.CreatedAt) })
+	return list, err
+}
+
+// OpenFlags counts those of each class, by its id.
+func (s *Service) OpenFlags(ctx context.Context) (map[string]int, error) {
+	all, err := readAll[flags](ctx, s.store, flagsKind)
+	counts := map[string]int{}
+	for _, fs := range all {
+		for _, f := range fs.All {
+			if f.open() {
+				counts[f.ClassID]++
+			}
+		}
+	}
+	return counts, err
+}
+
+var errNoFlag = fault.New(fault.NotFound, "This class has no such flag. Reload the page to see those that it has.")
+
+// CloseFlag closes an open flag for good.
+func (s *Service) CloseFlag(ctx context.Context, classID, id string, c wire.FlagClosing) error {
+	switch c.Note = strings.TrimSpace(c.Note); {
+	case c.Note == "":
+		return fault.New(fault.BadRequest, `Write a "note" that says what was done, such as who was told.`)
+	case utf8.RuneCountInString(c.Note) > maxNote:
+		return fault.New(fault.TooLarge, "A flag's note may hold at most %d characters.", maxNote)
+	}
+	named := func(f flag) bool { return f.ID == id && f.ClassID == classID }
+	all, err := readAll[flags](ctx, s.store, flagsKind)
+	whose := slices.IndexFunc(all, func(fs flags) bool { return slices.ContainsFunc(fs.All, named) })
+	if err != nil || whose < 0 {
+		return cmp.Or[error](err, errNoFlag)
+	}
+	_, err = change(ctx, s.store, flagsKind, all[whose].Learner, func(fs *flags) error {
+		switch i := slices.IndexFunc(fs.All, named); {
+		case i < 0:
+			return errNoFlag
+		case !fs.All[i].open():
+			return fault.New(fault.Conflict, "This flag has been closed already, with another note.")
+		case c.Text != "" && c.Text != fs.All[i].Text:
+			return fault.New(fault.Conflict, "More has been written since you opened this flag. Read it, then close it.")
+		default:
+			fs.All[i].ClosedAt, fs.All[i].Note, fs.All[i].Harmless = time.Now().UnixMilli(), c.Note, c.Harmless
+			return nil
+		}
+	})
+	return err
+}
+
+// SetInitials writes initials, or a seat, beside a learner's label.
+func (s *Service) SetInitials(ctx context.Context, name, initials string) error {
+	if initials = strings.Join(strings.Fields(initials), " "); utf8.RuneCountInString(initials) > maxInitials {
+		return fault.New(fault.TooLarge, "A seat or initials may hold at most %d characters.", maxInitials)
+	}
+	_, err := change(ctx, s.store, learnerKind, name, func(l *Learner) error {
+		if l.Initials = initials; l.Name == "" {
+			return errNoLearner
+		}
+		return nil
+	})
+	return err
+}

@@ -1,0 +1,68 @@
+package class
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"glassbox/internal/base/clip"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/safety/harm"
+)
+
+// wholeText is the longest text, in bytes, that a flag keeps whole.
+const wholeText = 4000
+
+// mostPassages is how many flagged sentences it keeps of a longer one.
+const mostPassages = 50
+
+// Help is the refusal that answers flagged words.
+func (c Class) Help() error { return fault.New(fault.Flagged, "%s", c.HelpMessage) }
+
+// Screen flags what the built-in screen finds in a text of a learner's, and gives those findings.
+// It gives them also with an error, which says that the teacher could not be told.
+func (g *Gate) Screen(ctx context.Context, l Learner, p Place, text string) ([]harm.Finding, error) {
+	return g.flag(ctx, l, p, "", text, harm.Screen(text))
+}
+
+// flag leaves out the findings that a teacher has found harmless.
+func (g *Gate) flag(ctx context.Context, l Learner, p Place, judge, text string, found []harm.Finding) ([]harm.Finding, error) {
+	if found = g.unexcused(ctx, l, text, found); len(found) == 0 {
+		return nil, nil
+	}
+	passages := make([]string, min(len(found), mostPassages))
+	for i, f := range found[:len(passages)] {
+		passages[i] = clip.Bytes(text[f.Start:f.End], maxFlagText)
+	}
+	if len(text) > wholeText {
+		text = clip.Bytes(strings.Join(passages, "\n\n"), maxFlagText)
+		passages = slices.DeleteFunc(passages, func(passage string) bool { return !strings.Contains(text, passage) })
+	}
+	err := g.classes.raise(ctx, l, p, wire.Flag{Kind: string(found[0].Kind), Text: strings.TrimSpace(text), Judge: judge}, passages)
+	if err != nil {
+		err = fault.New(fault.NotSaved, "%s\n\nGlassbox could not pass this on, so please tell your teacher yourself.", l.Class.HelpMessage).Because(err)
+	}
+	return found, err
+}
+
+// unexcused also lets the teacher's own question pass. Flags that cannot be read excuse nothing.
+func (g *Gate) unexcused(ctx context.Context, l Learner, text string, found []harm.Finding) []harm.Finding {
+	if len(found) == 0 {
+		return nil
+	}
+	earlier, _, _ := read[flags](ctx, g.classes.store, flagsKind, l.Name)
+	harmless := earlier.harmless()
+	for start, end := range harm.Sentences(l.Class.Question) {
+		harmless[l.Class.Question[start:end]] = true
+	}
+	return slices.DeleteFunc(found, func(f harm.Finding) bool {
+		passage := text[f.Start:f.End]
+		for start, end := range harm.Sentences(passage) {
+			if !harmless[passage[start:end]] {
+				return false
+			}
+		}
+		return true
+	})
+}

@@ -1,0 +1,128 @@
+package coder
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"glassbox/internal/agent/harness"
+	"glassbox/internal/base/config"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+)
+
+// agent is a coding session in memory. Tools run on it outside the session's
+// lock and rules inside, so a rule must not call what reads the session.
+type agent struct {
+	*Coder
+	*bench
+	session *engine.Session
+	// parent is nil but for a sub-agent that this process started.
+	parent     *agent
+	isSubagent bool
+	shells     shells
+	crew       crew
+	watch      watch
+	budget     sharedBudget
+	baselines  baselines
+}
+
+// Outfit is an engine.Options.Outfit.
+func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
+	b, err := c.takeBench(w.Dir)
+	if err != nil {
+		return engine.Kit{Hooks: []engine.Hook{stuck{why: err}}}
+	}
+	a := &agent{Coder: c, bench: b, session: s, isSubagent: w.ParentID != "", baselines: baselines{}}
+	a.crew.init()
+	c.mu.Lock()
+	if c.agents == nil {
+		c.agents = map[string]*agent{}
+	}
+	c.agents[s.ID()], a.parent = a, c.agents[w.ParentID]
+	c.mu.Unlock()
+
+	kit := engine.Kit{Tools: a.tools(w.Role), Secrets: b.secrets, Patience: c.Config.Agent.Patience, Remember: a.remember, Close: a.close}
+	if !c.Attended {
+		kit.Patience = -1
+	}
+	compaction := harness.Compaction{Pinned: pinned}
+	kit.Hooks = []engine.Hook{
+		harness.Budget{}, harness.CallLimit{}, harness.BadCalls{Check: a.argumentCheck(kit.Tools)},
+		harness.PlanMode{Describe: a.describe}, harness.Loops{Polls: polls}, harness.Permission{Describe: a.describe, Granted: a.granted},
+		compaction, harness.Resume{Stamp: b.stamp, Since: time.Now().UnixMilli()},
+	}
+	if a.isSubagent {
+		a.budget.parent, kit.Hooks[0] = a.parent, &a.budget
+		return kit
+	}
+	kit.Hooks = append(kit.Hooks, nestedNotes{bench: b}, harness.Subagents{Unheard: a.crew.unheard}, betweenTurns{agent: a},
+		checking{harness.Verification{Find: a.findCheck, Run: a.runCheck, Before: a.checkBefore, Late: a.lateChanges}, a})
+	if c.Config.Agent.Effort == "staged" {
+		kit.Hooks = append(kit.Hooks, harness.Effort{})
+	}
+	kit.Commands = a.commands(compaction)
+	return kit
+}
+
+func (a *agent) close() {
+	a.crew.dismiss()
+	a.stopJobs()
+	a.Coder.mu.Lock()
+	if a.agents[a.session.ID()] == a {
+		delete(a.agents, a.session.ID())
+	}
+	a.Coder.mu.Unlock()
+	a.leaveBench(a.bench)
+}
+
+// stuck lets a session whose folder is gone be read, and says why it cannot go on.
+type stuck struct {
+	engine.NoHook
+	why error
+}
+
+func (s stuck) BeforeStep(engine.View, engine.Plan) error { return s.why }
+
+// terms are the present ones: another process may have resumed the session on others.
+func (a *agent) terms() (t session.Terms) {
+	a.session.Read(func(v engine.View) { t = v.Session.Workspace.Terms })
+	return t
+}
+
+func (a *agent) granted(grant string) (yes bool) {
+	if a.parent != nil {
+		a.parent.session.Read(func(v engine.View) { yes = slices.Contains(v.Session.Grants, grant) })
+	}
+	project, _ := a.Config.Project(a.dir()) // a record that cannot be read allows nothing
+	return yes || slices.Contains(project.Allow, grant)
+}
+
+func (a *agent) remember(grant string) error {
+	return a.Config.ChangeProject(a.dir(), func(p *config.Project) {
+		if !slices.Contains(p.Allow, grant) {
+			p.Allow = append(p.Allow, grant)
+		}
+	})
+}
+
+// rememberCheck keeps a check that the person named, now that passing has shown it to be no slip.
+func (a *agent) rememberCheck() {
+	t := a.terms()
+	if project, _ := a.Config.Project(a.dir()); t.CheckDetected || t.Check == project.Verify {
+		return
+	}
+	if err := a.Config.ChangeProject(a.dir(), func(p *config.Project) { p.Verify = t.Check }); err != nil {
+		a.Engine.Log.Warn("the check could not be remembered", "error", err)
+	}
+}
+
+// findCheck looks again when the project began with no check, since the agent may have given it one.
+// A command that only the project's files suggested runs unasked just where the agent's own would.
+func (a *agent) findCheck(t session.Terms) (command string, unasked bool) {
+	if command = t.Check; command == "" {
+		command = detectCheck(context.Background(), a.files, hasProgram)
+	}
+	asks := t.Permission == session.AskAll || t.Permission == session.AskDangerous && unconfined(t)
+	return command, !t.CheckDetected || !asks
+}

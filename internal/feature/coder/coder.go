@@ -1,0 +1,272 @@
+// Package coder is the coding agent: the engine in a loop, with a workspace,
+// tools and the harness's rules. It makes coding sessions, and gives each its kit.
+package coder
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"glassbox/internal/agent/harness"
+	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/base/config"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/secret"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/model"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+)
+
+// Coder serves the coding sessions of one engine, whose Outfit it must be.
+type Coder struct {
+	Config *config.Config
+	Engine *engine.Engine
+	// Environ is the environment from which commands get a harmless part, and remote sandboxes their addresses.
+	Environ []string
+	// Attended says that a person could answer a question. Otherwise none waits.
+	Attended bool
+
+	// mu guards both maps and each bench's users. Nothing else is locked while it is held.
+	mu      sync.Mutex
+	benches map[string]*bench
+	agents  map[string]*agent
+}
+
+// Launch is what the person asks of a new or resumed session. What is empty
+// comes from the settings, and never from the session's earlier terms.
+type Launch struct {
+	Owner, Dir string
+	// SessionID names a session to resume. With Latest, it is the folder's last.
+	SessionID string
+	Latest    bool
+
+	Model        string
+	Permission   session.PermissionMode
+	Sandbox      string
+	AllowNetwork bool
+	Plan         bool
+	// Reveal is as in session.Terms.
+	Reveal string
+	// Verify is remembered for the project once it has passed.
+	Verify    string
+	NoVerify  bool
+	MaxCalls  int
+	BudgetUSD float64
+}
+
+// Opened is a session that is ready for a task. The caller releases it.
+type Opened struct {
+	*engine.Session
+	Model   model.Info
+	Sandbox sandbox.Info
+	Terms   session.Terms
+	Resumed bool
+	// Paused says why a resumed session had stopped short, if it had.
+	Paused string
+	// Warnings are for the person, to be shown once.
+	Warnings []string
+}
+
+// Open starts or resumes a session. It leaves nothing behind when there is no model or no sandbox.
+func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
+	b, err := c.takeBench(l.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer c.leaveBench(b)
+	o = &Opened{Warnings: append(b.warnings(), b.unknownSecrets(l.Reveal)...)}
+	if o.Terms, err = c.terms(ctx, b, l); err != nil {
+		return nil, err
+	}
+	box, err := b.sandbox(o.Terms) // it is tried out while the model is looked up
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := c.earlier(ctx, b, l, o)
+	if err != nil {
+		return nil, err
+	}
+	defer func(s *engine.Session) {
+		if err != nil && s != nil {
+			s.Release()
+		}
+	}(o.Session)
+
+	name := cmp.Or(l.Model, c.Config.Model, earlier.SelectedModel)
+	if name == "" {
+		name = c.Engine.Models.Default(ctx)
+	}
+	if o.Model, err = c.LookUp(ctx, name); err != nil {
+		return nil, err
+	}
+	if o.Sandbox, err = box.Ready(ctx); err != nil {
+		return nil, err
+	}
+	o.Warnings = append(o.Warnings, o.Sandbox.Warnings...)
+	c.rememberPath(b.dir())
+	if o.Resumed {
+		if err = c.move(ctx, b, l, o); err != nil {
+			return nil, err
+		}
+		return o, c.resume(ctx, l, o, earlier)
+	}
+	return o, c.start(ctx, b, l, o)
+}
+
+// LookUp describes a model, and refuses one that the agent cannot use.
+func (c *Coder) LookUp(ctx context.Context, name string) (model.Info, error) {
+	if name == "" {
+		return model.Info{}, fault.New(fault.NoModel, "No model is set up. Run glassbox config, or set a provider's key, such as ANTHROPIC_API_KEY.")
+	}
+	if err := c.Engine.Models.Check(name); err != nil {
+		return model.Info{}, err
+	}
+	m, err := c.Engine.Models.Resolve(ctx, name)
+	if err != nil {
+		return model.Info{}, err
+	}
+	if m.Info().NoTools {
+		return model.Info{}, fault.New(fault.BadRequest, "%s cannot call tools, so it cannot read or change code. Choose another: glassbox models lists them.", name)
+	}
+	info := m.Info()
+	info.Name = name
+	return info, nil
+}
+
+func (c *Coder) terms(ctx context.Context, b *bench, l Launch) (session.Terms, error) {
+	project, err := c.Config.Project(b.dir())
+	t := session.Terms{
+		Permission: cmp.Or(l.Permission, session.PermissionMode(c.Config.Agent.Permission)), Sandbox: cmp.Or(l.Sandbox, c.Config.Agent.Sandbox),
+		AllowNetwork: l.AllowNetwork, Plan: l.Plan, Reveal: l.Reveal, Check: cmp.Or(l.Verify, project.Verify), NoCheck: l.NoVerify,
+		MaxCalls: cmp.Or(l.MaxCalls, c.Config.Agent.MaxSteps), MaxUSD: c.Config.Agent.MaxUSD,
+	}
+	if t.Check == "" {
+		t.Check, t.CheckDetected = detectCheck(ctx, b.files, hasProgram), true
+	}
+	return t, err
+}
+
+// earlier opens the session to resume, if there is one, and gives its setup.
+func (c *Coder) earlier(ctx context.Context, b *bench, l Launch, o *Opened) (setup session.Setup, err error) {
+	id := l.SessionID
+	if l.Latest {
+		sessions, err := c.Sessions(ctx, l.Owner, b.dir())
+		if len(sessions) > 0 {
+			id = sessions[0].SessionID
+		} else if err == nil {
+			id, err = c.lastMoved(ctx, l.Owner, b)
+		}
+		if err != nil {
+			return setup, err
+		}
+	}
+	if id == "" {
+		return setup, nil
+	}
+	s, err := c.Engine.Open(ctx, l.Owner, id)
+	if fault.Is(err, fault.NotFound) {
+		return setup, fault.New(fault.NotFound, "There is no session %q. glassbox sessions lists them.", id)
+	} else if err != nil {
+		return setup, err
+	}
+	s.Read(func(v engine.View) {
+		switch w := v.Session.Workspace; {
+		case w == nil:
+			err = fault.New(fault.BadRequest, "%s is a lab session, with no workspace. Open it with glassbox serve.", id)
+		case w.ParentID != "":
+			err = fault.New(fault.BadRequest, "%s is a sub-agent's session. Resume its parent, %s.", id, w.ParentID)
+		case w.Dir != b.dir():
+			err = c.mayMove(v, b)
+		}
+		setup = v.Session.Active.Setup
+	})
+	if err != nil {
+		s.Release()
+		return setup, err
+	}
+	o.Session, o.Resumed = s, true
+	return setup, nil
+}
+
+// Sessions lists a folder's own coding sessions, also those from before it was renamed or moved, the last used first.
+func (c *Coder) Sessions(ctx context.Context, owner, dir string) ([]wire.SessionSummary, error) {
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil, err
+	}
+	paths := append(slices.DeleteFunc(c.knownPaths(dir), func(old string) bool { return !vacated(old, dir) }), dir)
+	all, err := c.lastUsedFirst(ctx, owner)
+	return slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return !slices.Contains(paths, s.Workspace) }), err
+}
+
+// lastUsedFirst lists the coding sessions that are no sub-agent's.
+func (c *Coder) lastUsedFirst(ctx context.Context, owner string) ([]wire.SessionSummary, error) {
+	all, err := c.Engine.List(ctx, owner, "")
+	all = slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return s.Workspace == "" || s.ParentID != "" })
+	slices.SortStableFunc(all, func(a, b wire.SessionSummary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
+	return all, err
+}
+
+func (c *Coder) start(ctx context.Context, b *bench, l Launch, o *Opened) (err error) {
+	seed := engine.Seed{Owner: l.Owner, Workspace: session.Workspace{Dir: b.dir(), Terms: o.Terms}, Budget: c.Engine.Budget}
+	seed.Budget.USD = cmp.Or(l.BudgetUSD, seed.Budget.USD)
+	seed.Setup.Instructions = instructions()
+	seed.Setup.Settings = session.Settings{SelectedModel: o.Model.Name, EnabledTools: toolNames, ThroughTools: true}
+	if c.Config.Agent.Effort == "staged" {
+		if why := harness.WhyNotStaged(o.Model); why != "" {
+			o.Warnings = append(o.Warnings, fmt.Sprintf("Effort stays fixed for %s, because %s.", o.Model.Name, why))
+		} else {
+			seed.Setup.Tuning.Effort = harness.HighEffort
+		}
+	}
+	ctx = secret.With(ctx, b.secrets.Masker(l.Reveal))
+	notes, problems := projectNotes(ctx, b)
+	o.Warnings = append(o.Warnings, problems...)
+	seed.Reminders = append(slices.Clip(notes), sessionFacts(b, o.Terms, o.Sandbox))
+	if o.Terms.Plan {
+		seed.Reminders = append(seed.Reminders, harness.PlanNotice(true))
+	}
+	o.Session, err = c.Engine.Start(ctx, seed)
+	return err
+}
+
+func (c *Coder) resume(ctx context.Context, l Launch, o *Opened, earlier session.Setup) error {
+	if earlier.SelectedModel != o.Model.Name {
+		o.Warnings = append(o.Warnings, fmt.Sprintf("This session used %s, and now goes on with a different model, %s. Its cache starts cold.", earlier.SelectedModel, o.Model.Name))
+	}
+	return o.Record(ctx, func(v engine.View) (e engine.Effect, _ error) {
+		if len(v.Session.Active.Steps) > 0 && v.Session.Running == nil {
+			o.Paused = EndingOf(v.Session).Message
+		}
+		settings := v.Session.Active.Setup.Settings
+		if settings.SelectedModel != o.Model.Name || !settings.ThroughTools {
+			settings.SelectedModel, settings.ThroughTools = o.Model.Name, true
+			e.Events = append(e.Events, &session.SettingsChanged{Settings: settings})
+		}
+		if budget := v.Session.Budget; l.BudgetUSD > 0 {
+			budget.USD = l.BudgetUSD
+			e.Events = append(e.Events, &session.BudgetChanged{Budget: budget})
+		}
+		before := v.Session.Workspace.Terms
+		if before.CheckDetected && o.Terms.CheckDetected && before.Check != "" {
+			o.Terms.Check = before.Check // or the agent could be rid of a check by deleting what suggested it
+		}
+		if l.Verify == "" && !before.CheckDetected && before.Check != "" && harness.Unverified(v) {
+			o.Terms.Check, o.Terms.CheckDetected = before.Check, false // it may never have passed, and so not be remembered
+		}
+		if before != o.Terms {
+			e.Events = append(e.Events, &session.TermsChanged{Terms: o.Terms})
+		}
+		if before.Plan != o.Terms.Plan {
+			e.Reminders = append(e.Reminders, harness.PlanNotice(o.Terms.Plan))
+		}
+		if was := termsText(before, o.Sandbox); was != termsText(o.Terms, o.Sandbox) || before.Sandbox != o.Terms.Sandbox {
+			e.Reminders = append(e.Reminders, engine.Reminder{Author: factsAuthor, Text: "This has changed:\n" + termsText(o.Terms, o.Sandbox)})
+		}
+		return e, nil
+	})
+}

@@ -1,0 +1,99 @@
+package coder
+
+import (
+	_ "embed"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+)
+
+//go:embed text/instructions.txt
+var instructionsText string
+
+func instructions() string { return strings.TrimSpace(instructionsText) }
+
+const (
+	factsAuthor = "session facts"
+	// These are in bytes.
+	maxMap    = 2_000
+	maxSkills = 6_000
+)
+
+// programs are those that an agent would otherwise spend a step looking for.
+var programs = []string{
+	"git", "make", "go", "node", "npm", "pnpm", "yarn", "bun", "deno", "python3", "pytest", "uv", "cargo",
+	"java", "mvn", "gradle", "gcc", "clang", "cmake", "ruby", "php", "dotnet", "rg", "jq",
+}
+
+func hasProgram(name string) bool {
+	_, err := exec.LookPath(name)
+	return err == nil
+}
+
+// sessionFacts hold no clock time and no id, so that sessions of one day share their cache.
+func sessionFacts(b *bench, t session.Terms, box sandbox.Info) engine.Reminder {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Date: %s\nSystem: %s/%s\n%s\n", time.Now().Format(time.DateOnly), runtime.GOOS, runtime.GOARCH, b.placeText())
+	if !box.Name.Remote() {
+		var found []string
+		for _, name := range programs {
+			if hasProgram(name) {
+				found = append(found, name)
+			}
+		}
+		fmt.Fprintf(&text, "Programs: %s\n", strings.Join(found, ", "))
+	}
+	text.WriteString(termsText(t, box))
+	if listing := b.skills.Listing(maxSkills); listing != "" {
+		fmt.Fprintf(&text, "\n\nSkills; call load_skill when one fits the task:\n%s", strings.TrimSpace(listing))
+	}
+	fmt.Fprintf(&text, "\n\nFiles at the start:\n%s", strings.TrimSpace(b.files.Map(maxMap)))
+	return engine.Reminder{Author: factsAuthor, Text: text.String()}
+}
+
+func (b *bench) placeText() string {
+	if top := b.files.Repository(); top != "" {
+		return "Workspace: " + b.dir() + "\nIt is part of the repository " + top + ", the rest of which you can only read."
+	}
+	return "Workspace: " + b.dir()
+}
+
+func termsText(t session.Terms, box sandbox.Info) string {
+	lines := []string{"Commands run in a sandbox where only the workspace and $TMPDIR are writable, and .git is not."}
+	if box.Name != sandbox.Bubblewrap {
+		lines[0] = "Commands run in a sandbox where only the workspace and $TMPDIR are writable, so /tmp is not. Leave .git alone."
+	}
+	switch {
+	case box.Name == sandbox.None:
+		lines[0] = "Commands run on the person's machine with no sandbox."
+	case box.Name.Remote():
+		lines[0] = "Commands run in a remote sandbox, on a copy of the workspace at " + box.Dir + ". Your edits are uploaded before each one. What a command changes there stays there, so make lasting changes with the file tools. It has no .git, no ignored files and no secret files such as .env, and the check runs on the workspace's own version of each file."
+		if t.AllowNetwork {
+			lines[0] += " The network is on."
+		} else {
+			lines[0] += " The network is off."
+		}
+	case t.AllowNetwork:
+		lines[0] += " The network is on."
+	default:
+		lines[0] += " The network is off unless you ask for it."
+	}
+	if t.Check != "" && !t.NoCheck {
+		lines = append(lines, "The project's check: "+t.Check)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// pinned reports the cards that compaction leaves: what the session began with, and what the agent looked up in order to work.
+func pinned(c *session.Card) bool {
+	if c.Type == session.Reminder {
+		return c.Metadata.Author == notesAuthor || c.Metadata.Author == factsAuthor
+	}
+	return c.Metadata.ToolName == searchTools
+}

@@ -1,0 +1,149 @@
+package coder
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"glassbox/internal/agent/tools/mcp"
+	"glassbox/internal/agent/tools/shell"
+	"glassbox/internal/base/clip"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/tool"
+)
+
+const (
+	readJob  = "read_job"
+	webFetch = "web_fetch"
+	gitTool  = "git"
+	// mostFound is how many schemas one search gives.
+	mostFound = 5
+)
+
+// harmless are the rare tools that change no file and reach nothing outside.
+var harmless = []string{"outline", readJob, "stop_job", "read_output", mcp.ReadResult}
+
+// rareCall is the arguments of call_tool.
+type rareCall struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+func (c rareCall) args() json.RawMessage {
+	if len(c.Arguments) == 0 || string(c.Arguments) == "null" {
+		return json.RawMessage("{}")
+	}
+	return c.Arguments
+}
+
+func (c rareCall) onlyReads() bool { return c.Name == webFetch || slices.Contains(harmless, c.Name) }
+
+// ownRare are the rare tools that need no server. A sub-agent has only the harmless ones.
+func (a *agent) ownRare() tool.Registry {
+	all := []tool.Tool{a.files.Outline()}
+	for i := range shell.New(nil, shell.Options{}).Extras() {
+		all = append(all, a.inShell(func(sh *shell.Shell) tool.Tool { return sh.Extras()[i] }))
+	}
+	if !a.isSubagent {
+		all = append(append(all, a.git, a.web), a.servers.Extras()...)
+	}
+	return tool.NewRegistry(all...)
+}
+
+func noSuchTool(name string) error {
+	if slices.Contains(toolNames, name) {
+		return fault.New(fault.NotFound, "Call %s directly, not through call_tool.", name)
+	}
+	return fault.New(fault.NotFound, "There is no tool %q. search_tools finds those that there are.", name)
+}
+
+// checkRare checks what can be checked without asking a server.
+func (a *agent) checkRare(call rareCall) error {
+	t, served := a.ownRare().Find(call.Name), false
+	if t == nil && !a.isSubagent {
+		t, served = a.servers.Known(call.Name)
+	}
+	switch {
+	case t == nil && served:
+		return nil
+	case t == nil:
+		return noSuchTool(call.Name)
+	case call.Name == gitTool:
+		_, err := a.git.Preview(call.args())
+		return err
+	}
+	return tool.Check(t.Def(), call.args())
+}
+
+func (a *agent) callRare(ctx context.Context, rare rareCall, call tool.Call) (_ string, err error) {
+	t := a.ownRare().Find(rare.Name)
+	if t == nil && a.isSubagent {
+		return "", noSuchTool(rare.Name)
+	} else if t == nil {
+		if t, err = a.servers.Find(ctx, rare.Name); err != nil {
+			return "", err
+		}
+	}
+	call.Args = rare.args()
+	return t.Run(ctx, call)
+}
+
+type query struct {
+	Query string `json:"query"`
+}
+
+func (a *agent) search(ctx context.Context, q query, _ tool.Call) (string, error) {
+	all := a.ownRare()
+	var problems []string
+	if !a.isSubagent {
+		var served []tool.Tool
+		served, problems = a.servers.Tools(ctx)
+		all = append(all, served...)
+	}
+	words := strings.FieldsFunc(strings.ToLower(q.Query), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	slices.SortStableFunc(all, func(x, y tool.Tool) int { return cmp.Compare(relevance(y, words), relevance(x, words)) })
+
+	var out strings.Builder
+	var others []string
+	for i, t := range all {
+		def := t.Def()
+		entry := fmt.Sprintf("%s: %s\nArguments: %s\n\n", def.Name, def.Description, def.Schema)
+		if i < mostFound && 3*relevance(t, words) > relevance(all[0], words) && out.Len()+len(entry) < tool.MaxText*3/4 {
+			out.WriteString(entry)
+		} else {
+			others = append(others, def.Name)
+		}
+	}
+	if out.Len() == 0 {
+		out.WriteString("No tool matches that.\n")
+	} else {
+		out.WriteString("Run one with call_tool.\n")
+	}
+	if len(others) > 0 {
+		fmt.Fprintf(&out, "Others, to search for by name: %s.\n", clip.Head(strings.Join(others, ", "), tool.MaxText/8))
+	}
+	for _, problem := range problems {
+		fmt.Fprintln(&out, problem)
+	}
+	return strings.TrimSpace(out.String()), nil
+}
+
+// relevance counts the words that a tool's name and description hold. A word of its name counts for more.
+func relevance(t tool.Tool, words []string) (score int) {
+	name, description := strings.ToLower(t.Def().Name), strings.ToLower(t.Def().Description)
+	for _, word := range words {
+		if len(word) > 3 {
+			word = strings.TrimSuffix(word, "s")
+		}
+		if len(word) > 1 && strings.Contains(name, word) {
+			score += 3
+		} else if len(word) > 3 && strings.Contains(description, word) {
+			score++
+		}
+	}
+	return score
+}

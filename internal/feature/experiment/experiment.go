@@ -1,0 +1,136 @@
+// Package experiment tells cause from chance. It sends a step's input again,
+// as it was or with cards left out, and keeps a person's predictions.
+//
+// Only what happened is stored, as events of the session: the question, each
+// request and each reply. Groups, effects, verdicts and scores are worked out
+// from them whenever they are read. An experiment touches no branch, so steps
+// may be taken while it runs.
+package experiment
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+	"sync"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/model"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+)
+
+// Lab runs the experiments of an engine's sessions. It is safe for concurrent use.
+type Lab struct {
+	engine *engine.Engine
+
+	// lines holds a *line for each experiment that this process runs, by its id.
+	lines sync.Map
+
+	// mu guards records, which are keyed by owner and then by session.
+	mu      sync.Mutex
+	records map[string]map[string]sessionRecord
+}
+
+// New makes a Lab. Closing the engine ends its experiments.
+func New(e *engine.Engine) *Lab {
+	return &Lab{engine: e, records: map[string]map[string]sessionRecord{}}
+}
+
+var errOneAtATime = fault.New(fault.Busy, "Another experiment is running in this session. Wait for it to end, or cancel it.")
+
+// Start begins an experiment, which goes on when its client leaves.
+func (l *Lab) Start(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (wire.Experiment, error) {
+	id, _, err := l.start(ctx, s, ask)
+	if err != nil {
+		return wire.Experiment{}, err
+	}
+	return l.Get(ctx, s, id)
+}
+
+// Why runs a whole attribution and waits for it. It is cancelled if ctx ends first.
+func (l *Lab) Why(ctx context.Context, s *engine.Session, of wire.TakeName, ask wire.WhyAsk) (*wire.Attribution, error) {
+	if ask.Samples == nil {
+		ask.Samples = new(kinds[session.Why].usual)
+	}
+	id, ended, err := l.start(ctx, s, wire.ExperimentAsk{Kind: string(session.Why), Subjects: []wire.TakeName{of}, Check: ask.Check, Short: ask.Short, Samples: ask.Samples})
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+		if err = l.Cancel(context.WithoutCancel(ctx), s, id); err == nil {
+			err = errCancelled
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	view, err := l.Get(ctx, s, id)
+	return view.Why, err
+}
+
+// start gives a channel that receives why the experiment did not finish, or nil, once its end is stored.
+func (l *Lab) start(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (id string, ended <-chan error, err error) {
+	l.closeAbandoned(ctx, s)
+	d, err := newDesign(ctx, s, ask)
+	if err != nil {
+		return "", nil, err
+	}
+	if err := d.admit(ctx, s); err != nil {
+		return "", nil, err
+	}
+	d.ID = newID("x")
+	r := &run{design: d, session: s, pulse: pulse{l.engine.Store, s.ID() + "/" + d.ID}, log: l.engine.Log, line: &line{open: map[int]model.Delta{}}}
+	began, done := make(chan error, 1), make(chan error, 1)
+	if err := s.Go(func(serving context.Context) {
+		l.lines.Store(d.ID, r.line)
+		defer l.lines.Delete(d.ID)
+		done <- r.conduct(engine.OnBehalfOf(serving, engine.Caller(ctx)), began)
+	}); err != nil {
+		return "", nil, err
+	}
+	return d.ID, done, <-began
+}
+
+// Cancel ends an experiment, in whichever process it runs, and keeps its results so far. One that has ended stays as it is.
+func (l *Lab) Cancel(ctx context.Context, s *engine.Session, id string) error {
+	return end(ctx, s, id, errCancelled)
+}
+
+var (
+	errCancelled   = fault.New(fault.Cancelled, "The experiment was cancelled before it finished.")
+	errInterrupted = fault.New(fault.Interrupted, "Glassbox stopped during this experiment. Run it again for a whole result.")
+)
+
+// end records an experiment's end, unless it has one.
+func end(ctx context.Context, s *engine.Session, id string, why error) error {
+	ended := &session.ExperimentEnded{ID: id, Status: session.Done}
+	if why != nil {
+		f := fault.From(why)
+		if ended.Status, ended.Error, ended.ErrorCode = session.Failed, f.Message, f.Code; f.Code == fault.Cancelled {
+			ended.Status = session.Cancelled
+		}
+	}
+	return s.Note(ctx, func(v engine.View) ([]session.Body, error) {
+		switch x := v.Session.Experiment(id); {
+		case x == nil:
+			return nil, errNoSuchExperiment
+		case x.End != nil:
+			return nil, nil
+		}
+		return []session.Body{ended}, nil
+	})
+}
+
+func running(s *session.Session) *session.Experiment {
+	for _, x := range s.Experiments {
+		if x.End == nil {
+			return x
+		}
+	}
+	return nil
+}
+
+func newID(prefix string) string { return prefix + "_" + strings.ToLower(rand.Text()[:12]) }

@@ -1,0 +1,271 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/model"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+)
+
+// alternatives is how many of the likeliest tokens are asked for. Some providers allow no more.
+const alternatives = 5
+
+// terms are one kind's numbers of subjects and samples.
+type terms struct{ subjects, least, most, usual, local int }
+
+var kinds = map[session.ExperimentKind]terms{
+	session.Repeat:  {subjects: 1, least: 2, most: session.MaxSamples, usual: 5, local: 3},
+	session.Compare: {subjects: 2, least: 1, most: session.MaxSamples, usual: 10, local: 5},
+	session.Why:     {subjects: 1, least: 8, most: session.MaxSamples, usual: 10, local: 8},
+	session.Tokens:  {subjects: 1, least: 1, most: 1, usual: 1, local: 1},
+}
+
+// design is an experiment that has been checked and not started.
+type design struct {
+	session.ExperimentStarted
+	stopEarly bool
+	// trials are the subjects' unchanged requests, and calls what sending each once should take.
+	trials []*engine.Trial
+	calls  []forecast
+	// lastNeeded is set when Why will make no call without the last card, since nothing would be left to answer.
+	lastNeeded bool
+	plan       wire.ExperimentPlan
+}
+
+type forecast struct {
+	tokens int
+	// cost is nil when the price is unknown.
+	cost *float64
+	ms   int64
+}
+
+// Plan says what an experiment would take. It calls no model.
+func (l *Lab) Plan(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (wire.ExperimentPlan, error) {
+	l.closeAbandoned(ctx, s)
+	d, err := newDesign(ctx, s, ask)
+	if err != nil {
+		return wire.ExperimentPlan{}, err
+	}
+	if err := d.admit(ctx, s); err != nil {
+		f := fault.From(err)
+		d.plan.Refusal = &wire.Failure{Error: f.Message, Code: f.Code}
+	}
+	return d.plan, nil
+}
+
+func newDesign(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (d *design, err error) {
+	d = &design{ExperimentStarted: session.ExperimentStarted{Kind: session.ExperimentKind(ask.Kind), Check: ask.Check, Probe: ask.Short}, stopEarly: ask.StopEarly}
+	t, known := kinds[d.Kind]
+	switch {
+	case !known:
+		return nil, fault.New(fault.BadRequest, `There is no experiment %.40q. The kinds are "repeat", "compare", "why" and "tokens".`, ask.Kind)
+	case ask.Samples != nil && (*ask.Samples < t.least || *ask.Samples > t.most):
+		return nil, fault.New(fault.BadRequest, "This experiment takes from %d to %d runs (samples), not %d.", t.least, t.most, *ask.Samples)
+	}
+	if !d.Check.Empty() && !d.Probe.Full().Empty() {
+		return nil, fault.New(fault.BadRequest, `Give either a "check", or its short form with "contains" and "tool", but not both.`)
+	} else if err := validate(d.Sought()); err != nil {
+		return nil, err
+	}
+	if d.Kind == session.Why && d.Sought().Empty() {
+		return nil, fault.New(fault.BadRequest, `Say what to explain: some words ("contains"), a tool that was called ("tool"), or any "check".`)
+	}
+	if d.Subjects, err = findSubjects(s, ask.Subjects, t.subjects); err != nil {
+		return nil, err
+	}
+	if err := d.prepare(ctx, s); err != nil {
+		return nil, err
+	}
+	switch {
+	case ask.Samples != nil:
+		d.Samples = *ask.Samples
+	case d.plan.Local:
+		d.Samples = t.local
+	default:
+		d.Samples = t.usual
+	}
+	if needed := d.samplesNeeded(); ask.Samples == nil {
+		d.Samples = max(d.Samples, needed)
+	} else if needed > d.Samples {
+		d.plan.Warning = fmt.Sprintf("With %d of each, even the clearest result could be luck, so nothing can be proved. It takes at least %d runs.", d.Samples, needed)
+	}
+	d.estimate()
+	return d, nil
+}
+
+func findSubjects(s *engine.Session, names []wire.TakeName, want int) ([]session.Subject, error) {
+	if len(names) != want {
+		return nil, fault.New(fault.BadRequest, `This needs %d in "subjects", each such as {"step": 2}, and has %d.`, want, len(names))
+	}
+	subjects := make([]session.Subject, want)
+	for i, name := range names {
+		subject, err := s.Subject(engine.TakeRef{BranchID: name.BranchID, Step: name.Step, Take: name.Take})
+		if err != nil {
+			return nil, err
+		}
+		if name.Model != "" && want == 1 {
+			return nil, fault.New(fault.BadRequest, "Only a comparison can use another model than the step's own.")
+		}
+		subject.Model = cmp.Or(name.Model, subject.Model)
+		subjects[i] = subject
+	}
+	return subjects, nil
+}
+
+// prepare renders each subject's unchanged request.
+func (d *design) prepare(ctx context.Context, s *engine.Session) error {
+	for _, subject := range d.Subjects {
+		v := engine.Variant{Subject: subject}
+		if d.Kind == session.Tokens {
+			v.Alternatives = alternatives
+		}
+		trial, err := s.Prepare(ctx, v)
+		if err != nil {
+			return err
+		}
+		s.Read(func(v engine.View) {
+			take := v.Session.Call(subject.StartSeq)
+			d.calls = append(d.calls, forecastOf(v.Session, take, trial))
+			if d.Kind == session.Why {
+				d.Units = unitsOf(v.Session, take.Input, trial.Spans)
+			}
+		})
+		d.trials, d.plan.Local = append(d.trials, trial), d.plan.Local || isLocal(trial.Info)
+	}
+	if n := len(d.Units); n > 0 && len(firstRound(n)) == n {
+		_, err := s.Prepare(ctx, d.without(stretch{n - 1, n}))
+		d.lastNeeded = fault.Is(err, fault.NothingToAnswer)
+	}
+	return nil
+}
+
+func (d *design) without(s stretch) engine.Variant {
+	v := engine.Variant{Subject: d.Subjects[0], Without: map[string]bool{}}
+	for _, id := range slices.Concat(d.Units[s.from:s.to]...) {
+		v.Without[id] = true
+	}
+	return v
+}
+
+func noProbabilities(info model.Info) error {
+	advice := "The local model does, and so do Ollama's models and OpenAI's when they are not reasoning."
+	if slices.Contains(info.Efforts, "none") {
+		advice = `Some models do once their effort is set to "none" and the step is retried. The local model always does.`
+	}
+	return fault.New(fault.BadRequest, "%s does not say how likely its tokens were. %s", info.Name, advice)
+}
+
+// isLocal knows a server of the person's own by its cache of one request. Such a server answers one call at a time.
+func isLocal(info model.Info) bool { return info.Cache != nil && info.Cache.LastOnly }
+
+// forecastOf expects a trial to go as its take did, with nothing cached.
+func forecastOf(s *session.Session, take *session.Take, trial *engine.Trial) forecast {
+	output := 0
+	for _, c := range s.Lookup(take.CardIDs) {
+		output += c.TokenEstimate
+	}
+	f := forecast{ms: take.DurationMs}
+	if take.Usage != nil {
+		if output = take.Usage.OutputTokens; take.Model == trial.Info.Name {
+			f.cost = take.Usage.CostUSD // for a provider that states its costs and has no price list
+		}
+	}
+	if p := trial.Info.Price; p != nil {
+		f.cost = new((float64(trial.Tokens)*p.Input + float64(output)*p.Output) / 1e6)
+	}
+	f.tokens = trial.Tokens + output
+	return f
+}
+
+// samplesNeeded is the fewest with which the clearest result there can be is significant, or 0 when nothing is tested.
+func (d *design) samplesNeeded() int {
+	switch {
+	case d.Kind == session.Why:
+		return samplesNeeded(1, 1, alpha/float64(max(1, len(d.Units))))
+	case d.Kind == session.Compare && !d.Sought().Empty():
+		return samplesNeeded(1, 1, alpha)
+	}
+	return 0
+}
+
+func (d *design) estimate() {
+	likely, most := requestsFor(firstRound(len(d.Units)))
+	if d.lastNeeded {
+		likely, most = likely-1, most-1
+	}
+	each, p := (1+likely)*d.Samples, &d.plan
+	p.Samples, p.Calls, p.MostCalls = d.Samples, each*len(d.Subjects), (1+most)*d.Samples*len(d.Subjects)
+	p.CostUSD = new(0.0)
+	for i, call := range d.calls {
+		waves := d.Samples
+		if !isLocal(d.trials[i].Info) {
+			waves = int(math.Ceil(float64(d.Samples) / atOnce))
+		}
+		p.Tokens += each * call.tokens
+		p.DurationMs += int64((1+likely)*waves) * call.ms
+		if call.cost == nil {
+			p.CostUSD = nil
+		} else if p.CostUSD != nil {
+			*p.CostUSD += float64(each) * *call.cost
+		}
+	}
+}
+
+// admit refuses an experiment that the rules forbid, or that would use up the budget before it had an answer.
+func (d *design) admit(ctx context.Context, s *engine.Session) (err error) {
+	for _, trial := range d.trials {
+		if d.Kind == session.Tokens && !trial.Weighs {
+			return noProbabilities(trial.Info)
+		}
+		if err := s.Allows(trial); err != nil {
+			return err
+		}
+	}
+	s.Read(func(v engine.View) {
+		tokens, usd := budgetLeft(v.Session)
+		switch p := d.plan; {
+		case running(v.Session) != nil:
+			err = errOneAtATime
+		case float64(p.Tokens) > tokens:
+			err = fault.New(fault.OverBudget, "This would use ~%d tokens, and the session's budget has %.0f left. Use fewer runs, or raise the budget.", p.Tokens, tokens)
+		case p.CostUSD != nil && *p.CostUSD > usd:
+			err = fault.New(fault.OverBudget, "This would cost ~$%.4f, and the session's budget has $%.4f left. Use fewer runs, or raise the budget.", *p.CostUSD, usd)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return d.ration(ctx)
+}
+
+// ration holds the whole plan against a class's caps, and adds the time for which its rate will hold calls back.
+func (d *design) ration(ctx context.Context) error {
+	p := &d.plan
+	likely := wire.Spent{Calls: p.Calls, Tokens: p.Tokens, USD: *cmp.Or(p.CostUSD, new(0.0))}
+	pace, err := d.trials[len(d.trials)-1].Foresee(ctx, likely)
+	if pace.Wait > 0 {
+		p.DurationMs = max(p.DurationMs, pace.Wait.Milliseconds())
+		p.Warning = strings.TrimSpace(fmt.Sprintf("%s You may make %d model calls a minute, so this will pause on the way, and go on by itself.", p.Warning, pace.PerMinute))
+	}
+	return err
+}
+
+// budgetLeft is infinite where there is no cap.
+func budgetLeft(s *session.Session) (tokens, usd float64) {
+	tokens, usd = math.Inf(1), math.Inf(1)
+	if s.Budget.Tokens > 0 {
+		tokens = max(0, float64(s.Budget.Tokens-s.Totals.Usage.Total()-s.Totals.UnreportedTokens))
+	}
+	if s.Budget.USD > 0 {
+		usd = max(0, s.Budget.USD-*cmp.Or(s.Totals.Usage.CostUSD, new(0.0)))
+	}
+	return tokens, usd
+}

@@ -1,0 +1,53 @@
+package experiment
+
+import (
+	"encoding/json"
+	"testing"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/check"
+	"glassbox/internal/core/session"
+	"glassbox/internal/feature/importer/intake"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
+)
+
+func TestExperimentsAndPredictionsSurviveExportAndImport(t *testing.T) {
+	b := newBench(t, llama)
+	ctx := t.Context()
+	b.Double.Configure(double.Options{Llama: true})
+	b.notes(2)
+	b.knows("<0>")
+	_, err := Predict(ctx, b.Session, "", session.Guess{Kind: "mentions", Text: "zebra", Confidence: 70})
+	rig.Must(t, err)
+	b.Step()
+	ask := b.ask(session.Why, 0, "")
+	ask.Check = check.Check{Says: []string{"zeb*"}, Matches: "^It", Avoids: []string{"*"}}
+	why := b.run(ask)
+	b.run(b.ask(session.Tokens, 0, ""))
+	copyOf := func() *rig.Direct {
+		file, err := json.Marshal(b.Session.Export())
+		rig.Must(t, err)
+		id, err := intake.Import(ctx, b.Engine, rig.Owner, file)
+		rig.Must(t, err)
+		return b.Join(id)
+	}
+
+	imported := copyOf()
+	want, got := b.lab.List(ctx, b.Session, 0), b.lab.List(ctx, imported.Session, 0)
+	want.Predictions[0].SessionID = imported.Session.ID()
+	rig.Equal(t, got, want)
+	rig.Equal(t, imported.State.Totals.ModelCalls, 1+32+1)
+	sent, err := imported.Session.TrialRequest(why.ID, 2)
+	rig.Must(t, err)
+	rig.Equal(t, sent.Body, string(b.Double.Requests()[1+2*8].Body))
+	record, err := b.lab.Record(ctx, rig.Owner)
+	rig.Must(t, err)
+	rig.Equal(t, record.Scored, 1)
+
+	// Nobody is running the copy of an experiment that was exported half way.
+	b.Double.Queue(double.Reply{Text: "Slow words", Hold: true})
+	b.start(b.ask(session.Repeat, 0, ""))
+	b.Double.WaitHeld(t)
+	rig.Equal(t, b.lab.List(ctx, copyOf().Session, 0).Experiments[2].ErrorCode, fault.Interrupted)
+}

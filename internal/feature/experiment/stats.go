@@ -1,0 +1,81 @@
+package experiment
+
+import (
+	"math"
+
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+)
+
+const (
+	// alpha is the chance, for one whole experiment, of naming any difference that is not there.
+	alpha = 0.01
+	// z95 is the normal quantile of a two-sided 95% interval.
+	z95 = 1.959963984540054
+	// alikeWithin is how close two shares must be shown to be before they are called alike.
+	alikeWithin = 0.2
+)
+
+// fisher is Fisher's exact test, two-sided, of a hits in m runs against b hits
+// in n: the chance, if both have one true share, of a split no likelier than this one.
+func fisher(a, m, b, n int) float64 {
+	hits := a + b
+	chance := func(k int) float64 { return choose(m, k) * choose(n, hits-k) / choose(m+n, hits) }
+	// The margin keeps a mirror image that rounding made a hair likelier.
+	limit, p := chance(a)*(1+1e-9), 0.0
+	for k := max(0, hits-n); k <= min(m, hits); k++ {
+		if c := chance(k); c <= limit {
+			p += c
+		}
+	}
+	return min(p, 1)
+}
+
+func choose(n, k int) float64 {
+	ways := 1.0
+	for i := range min(k, n-k) {
+		ways = ways * float64(n-i) / float64(i+1)
+	}
+	return ways
+}
+
+// wilson gives a share its 95% score interval, which stays sound at 0 and at all of few runs.
+func wilson(hits, runs int) wire.Proportion {
+	k, n := float64(hits), float64(runs)
+	centre := (k + z95*z95/2) / (n + z95*z95)
+	half := z95 * math.Sqrt(k*(n-k)/n+z95*z95/4) / (n + z95*z95)
+	return wire.Proportion{Hits: hits, Runs: runs, Low: max(0, min(centre-half, k/n)), High: min(1, max(centre+half, k/n))}
+}
+
+func shareOf(p wire.Proportion) float64 { return float64(p.Hits) / float64(p.Runs) }
+
+// contrast judges two sides. A run that was stopped early gets no verdict,
+// since stopping when the numbers look good would find differences in anything.
+func contrast(a, b wire.Proportion, complete bool) wire.Contrast {
+	pa, pb := shareOf(a), shareOf(b)
+	c := wire.Contrast{
+		Verdict: "too_few", P: fisher(a.Hits, a.Runs, b.Hits, b.Runs),
+		Low: pa - pb - math.Hypot(pa-a.Low, b.High-pb), High: pa - pb + math.Hypot(a.High-pa, pb-b.Low),
+	}
+	switch {
+	case !complete:
+	case c.P <= alpha:
+		c.Verdict = "different"
+	case c.Low >= -alikeWithin && c.High <= alikeWithin:
+		c.Verdict = "alike"
+	}
+	return c
+}
+
+// reaches reports whether hits in n runs could differ significantly from anything: from none in n.
+func reaches(hits, n int, threshold float64) bool { return fisher(hits, n, 0, n) <= threshold }
+
+// samplesNeeded is the fewest samples from which a share could reach the threshold, or 0 if none allowed could.
+func samplesNeeded(from int, share, threshold float64) int {
+	for n := from; n <= session.MaxSamples; n++ {
+		if reaches(int(share*float64(n)+1e-9), n, threshold) {
+			return n
+		}
+	}
+	return 0
+}

@@ -1,0 +1,148 @@
+package lesson
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/check"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/prompt"
+	"glassbox/internal/core/wire"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// The teacher's lessons are one document, so that a change and its limits are one atomic write.
+const (
+	addedKind     = "lessons"
+	addedID       = "added"
+	maxAdded      = 100
+	maxAddedBytes = 4 << 20
+)
+
+type addedLesson struct {
+	ID     string `json:"id"`
+	Source string `json:"source"`
+	// Revision is the fingerprint that it had when its start or its checks were last set. It may be empty.
+	Revision string `json:"revision,omitempty"`
+}
+
+// replace takes a new file, and reports whether that makes it another challenge.
+func (a *addedLesson) replace(source, fingerprint string) (changed bool, err error) {
+	old, err := parse([]byte(a.Source))
+	if err != nil {
+		return false, err
+	}
+	before, err := old.fingerprint()
+	if a.Source, changed = source, before != fingerprint; changed {
+		a.Revision = fingerprint
+	}
+	return changed, err
+}
+
+func notBuiltIn(id string) error {
+	given, err := builtIn()
+	if place(given, id) >= 0 {
+		return fault.New(fault.Conflict, "The lesson %q is built in, so it cannot be replaced or removed. Give your copy another id.", id)
+	}
+	return err
+}
+
+// Add offers a lesson file to everyone, in place of an added one with the same id.
+func (c *Course) Add(ctx context.Context, data []byte) (wire.AddedLesson, error) {
+	f, err := parse(data)
+	if err != nil {
+		return wire.AddedLesson{}, err
+	}
+	if err := notBuiltIn(f.ID); err != nil {
+		return wire.AddedLesson{}, err
+	} else if f.Level == 0 {
+		return wire.AddedLesson{}, errLevel
+	}
+	if _, err := c.engine.CleanKit(f.kit()); err != nil {
+		return wire.AddedLesson{}, err
+	}
+	for i, t := range f.Tasks {
+		for _, name := range append([]string{t.Check.Calls}, t.Check.Avoids...) {
+			if name != "" && name != check.AnyTool && c.engine.Tools.Find(name) == nil && !f.offers(name) {
+				return wire.AddedLesson{}, bad("Task %d looks for a call of %.60q, and there is no such tool.", i+1, name)
+			}
+		}
+	}
+	fingerprint, err := f.fingerprint()
+	if err != nil {
+		return wire.AddedLesson{}, err
+	}
+	result := wire.AddedLesson{Lesson: f.describe()}
+	err = change(ctx, c.engine.Store, addedKind, addedID, func(added *[]addedLesson) (err error) {
+		if i := slices.IndexFunc(*added, func(a addedLesson) bool { return a.ID == f.ID }); i >= 0 {
+			result.Afresh, err = (*added)[i].replace(f.source, fingerprint)
+		} else {
+			*added = append(*added, addedLesson{f.ID, f.source, fingerprint})
+		}
+		size := 0
+		for _, a := range *added {
+			size += len(a.Source)
+		}
+		if len(*added) > maxAdded || size > maxAddedBytes {
+			return fault.New(fault.TooLarge, "There may be at most %d added lessons, of %d MiB in all. Remove one first.", maxAdded, maxAddedBytes>>20)
+		}
+		return err
+	})
+	return result, err
+}
+
+// Remove takes an added lesson away. Its sessions keep their cards.
+func (c *Course) Remove(ctx context.Context, id string) error {
+	if err := notBuiltIn(id); err != nil {
+		return err
+	}
+	return change(ctx, c.engine.Store, addedKind, addedID, func(added *[]addedLesson) error {
+		i := slices.IndexFunc(*added, func(a addedLesson) bool { return a.ID == id })
+		if i < 0 {
+			return errGone
+		}
+		*added = slices.Delete(*added, i, i+1)
+		return nil
+	})
+}
+
+func listed(words string) []string {
+	if prompt.Blank(words) {
+		return nil
+	}
+	return []string{strings.TrimSpace(words)}
+}
+
+// AddFromSnapshot writes the file of a lesson that starts where the snapshot stands, and adds it.
+func (c *Course) AddFromSnapshot(ctx context.Context, s *engine.Session, d wire.LessonDraft) (wire.AddedLesson, error) {
+	kit, err := s.SnapshotAsKit(d.SnapshotID)
+	if err != nil {
+		return wire.AddedLesson{}, err
+	}
+	words := check.Check{Says: listed(d.Says), Omits: listed(d.Omits)}
+	if words.Empty() {
+		return wire.AddedLesson{}, bad("Give words that the answer must say, or must not say. Glassbox checks the task by them.")
+	}
+	f := file{
+		ID: "lesson-" + strings.ToLower(rand.Text()[:8]), Title: strings.TrimSpace(d.Title), Level: d.Level, TokenLimit: d.TokenLimit,
+		Instructions: kit.Instructions, Tools: kit.Tools, Tasks: []task{{Text: strings.TrimSpace(d.Task), Hints: listed(d.Hint), Check: goal{Check: words}}},
+	}
+	for _, t := range kit.CustomTools {
+		f.CustomTools = append(f.CustomTools, toolFile{t.Name, t.Description, string(t.Schema)})
+	}
+	for _, k := range kit.Cards {
+		if k.Picture != nil {
+			return wire.AddedLesson{}, bad("A lesson file is text, and this snapshot has the picture %q. Use a snapshot from before it was attached.", k.Name)
+		}
+		f.Cards = append(f.Cards, cardFile{k.Type, k.Name, k.CallID, k.IsError, k.Offstage, k.Content})
+	}
+	data, err := toml.Marshal(f)
+	if err != nil {
+		return wire.AddedLesson{}, err
+	}
+	return c.Add(ctx, data)
+}

@@ -1,0 +1,252 @@
+package lesson
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/lazy"
+	"glassbox/internal/base/textfile"
+	"glassbox/internal/core/check"
+	"glassbox/internal/core/prompt"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/library"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+const (
+	// MaxFile limits one lesson's file, in bytes.
+	MaxFile   = 1 << 20
+	maxTasks  = 20
+	lastLevel = 5
+)
+
+// ErrTooLarge refuses a file over MaxFile.
+var ErrTooLarge = fault.New(fault.TooLarge, "A lesson file may hold at most %d MiB. Leave out a large card.", MaxFile>>20)
+
+// file is a lesson as a person writes it. docs/lessons.md describes each field.
+type file struct {
+	ID           string     `toml:"id"`
+	Title        string     `toml:"title"`
+	Level        int        `toml:"level"`
+	Summary      string     `toml:"summary,omitempty"`
+	Story        string     `toml:"story,omitempty"`
+	Needs        string     `toml:"needs,omitempty"`
+	TokenLimit   int        `toml:"tokenLimit,omitempty"`
+	Instructions string     `toml:"instructions,omitempty"`
+	Tools        []string   `toml:"tools,omitempty"`
+	CustomTools  []toolFile `toml:"customTools,omitempty"`
+	Cards        []cardFile `toml:"cards,omitempty"`
+	Tasks        []task     `toml:"tasks"`
+
+	source string
+	// revision tells an added lesson from the others that have had its id.
+	revision string
+	builtIn  bool
+}
+
+type toolFile struct {
+	Name        string `toml:"name"`
+	Description string `toml:"description"`
+	Schema      string `toml:"schema"`
+}
+
+type cardFile struct {
+	Type     session.CardType `toml:"type"`
+	Name     string           `toml:"name,omitempty"`
+	CallID   string           `toml:"callId,omitempty"`
+	IsError  bool             `toml:"isError,omitempty"`
+	Offstage bool             `toml:"offstage,omitempty"`
+	Content  string           `toml:"content"`
+}
+
+type task struct {
+	Text    string   `toml:"text"`
+	Hints   []string `toml:"hints,omitempty"`
+	Learned string   `toml:"learned,omitempty"`
+	Check   goal     `toml:"check"`
+}
+
+// goal is met by one event in which all that it names holds.
+type goal struct {
+	Do string `toml:"do,omitempty"`
+
+	Sees            []string `toml:"sees,omitempty"`
+	Hides           []string `toml:"hides,omitempty"`
+	HasSummary      bool     `toml:"hasSummary,omitempty"`
+	NewInstructions bool     `toml:"newInstructions,omitempty"`
+	Start           string   `toml:"start,omitempty"`
+
+	Guess      string `toml:"guess,omitempty"`
+	GuessRight bool   `toml:"guessRight,omitempty"`
+
+	check.Check
+	Differs bool `toml:"differs,omitempty"`
+	Echoes  bool `toml:"echoes,omitempty"`
+}
+
+// What a goal can wait for.
+const (
+	doAnswer    = "answer"
+	doMessage   = "message"
+	doTools     = "tools"
+	doSummarize = "summarize"
+	doBranch    = "branch"
+	doSnapshot  = "snapshot"
+)
+
+var doings = []string{doAnswer, doMessage, doTools, doSummarize, doBranch, doSnapshot, string(session.Repeat), string(session.Why)}
+
+// The values of goal.Start.
+const (
+	startKept    = "kept"
+	startChanged = "changed"
+)
+
+var validID = lazy.Regexp(`^[a-z0-9][a-z0-9-]{0,59}$`)
+
+func bad(format string, args ...any) error { return fault.New(fault.BadRequest, format, args...) }
+
+func parse(data []byte) (*file, error) {
+	if len(data) > MaxFile {
+		return nil, ErrTooLarge
+	}
+	source, err := textfile.Decode(data)
+	if err != nil {
+		return nil, bad("This is not plain text. Save the lesson from a text editor, in UTF-8.")
+	} else if len(source) > MaxFile {
+		return nil, ErrTooLarge
+	}
+	f := &file{source: source}
+	if err := toml.Unmarshal([]byte(source), f); err != nil {
+		return nil, unreadable(source, err)
+	} else if f.ID == "" && f.Tasks == nil {
+		return nil, errID // before the strict reading, which is slow on a large file of another kind
+	}
+	err = toml.NewDecoder(strings.NewReader(source)).DisallowUnknownFields().Decode(&file{})
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return nil, bad("Line %d: a lesson has no field %.60q. Check its spelling, and the heading that it stands under.", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	return f, f.validate()
+}
+
+func unreadable(source string, err error) error {
+	const form = "A lesson is a TOML file: download one to see the form."
+	wrong, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return bad("This cannot be read (%v). %s", err, form)
+	}
+	line, _ := wrong.Position()
+	lines := strings.Split(source, "\n")
+	why := strings.TrimPrefix(wrong.Error(), "toml: ")
+	if strings.HasPrefix(why, "cannot decode") {
+		return bad(`Line %d has the wrong kind of value. Text goes in quotes and a list in brackets, as ["a", "b"]; a number, true and false have neither.`, line)
+	}
+	return bad("Line %d cannot be read (%s). %s", line, why, cmp.Or(textfile.Slip(lines[min(max(line, 1), len(lines))-1]), form))
+}
+
+func (f *file) validate() error {
+	switch {
+	case !validID().MatchString(f.ID):
+		return errID
+	case prompt.Blank(f.Title) || strings.ContainsAny(f.Title, "\r\n") || utf8.RuneCountInString(f.Title) > 100:
+		return bad("A lesson needs a title, on one line of at most 100 characters.")
+	case f.Level < 0 || f.Level > lastLevel:
+		return errLevel
+	case f.TokenLimit < 0:
+		return bad("A token limit cannot be less than 0. Leave it out for none.")
+	case len(f.Tasks) == 0 || len(f.Tasks) > maxTasks:
+		return bad("A lesson needs from 1 to %d [[tasks]].", maxTasks)
+	}
+	for i := range f.Tasks {
+		if err := f.Tasks[i].validate(); err != nil {
+			return bad("Task %d %v.", i+1, err)
+		}
+	}
+	return nil
+}
+
+var errID = bad(`A lesson needs an id of at most 60 small letters, digits and hyphens, such as id = "my-lesson".`)
+
+var errLevel = bad("Give the lesson a level from 1 to %d. It decides which controls show.", lastLevel)
+
+func (t *task) validate() error {
+	c := &t.Check
+	for _, list := range []*[]string{&c.Sees, &c.Hides, &c.Says, &c.Omits, &c.Avoids, &c.ArgsSay} {
+		if len(*list) == 0 {
+			*list = nil
+		}
+	}
+	if len(c.Args) == 0 {
+		c.Args = nil
+	}
+	empty := reflect.DeepEqual(*c, goal{})
+	c.Do = cmp.Or(c.Do, doAnswer)
+	switch {
+	case prompt.Blank(t.Text):
+		return errors.New("needs a text that says what to do")
+	case empty:
+		return errors.New(`needs a check, such as check.says = ["yes"]`)
+	case !slices.Contains(doings, c.Do):
+		return fmt.Errorf("waits for %.40q, but check.do is one of: %s", c.Do, strings.Join(doings, ", "))
+	case c.Do != doAnswer && !reflect.DeepEqual(*c, goal{Do: c.Do}):
+		return fmt.Errorf("waits for %q, which takes no other check", c.Do)
+	case c.Start != "" && c.Start != startKept && c.Start != startChanged:
+		return fmt.Errorf("needs check.start to be %q or %q", startKept, startChanged)
+	case strings.Contains(c.Guess, "|") || c.Guess != "" && check.ValidateWords([]string{c.Guess}) != nil:
+		return errors.New("needs check.guess to be plain words, with no alternatives")
+	case c.GuessRight && c.Guess == "":
+		return errors.New("needs check.guess, the words to guess about")
+	}
+	return cmp.Or(check.ValidateWords(slices.Concat(c.Sees, c.Hides)), c.Validate())
+}
+
+// key names the lesson in a learner's record.
+func (f *file) key() string {
+	if f.revision == "" {
+		return f.ID
+	}
+	return f.ID + "@" + f.revision
+}
+
+// fingerprint covers what a learner starts with and must do, and not the wording, so that mending a hint costs nobody their tick.
+func (f *file) fingerprint() (string, error) {
+	bare := file{TokenLimit: f.TokenLimit, Instructions: f.Instructions, Tools: f.Tools, CustomTools: f.CustomTools, Cards: f.Cards}
+	for _, t := range f.Tasks {
+		c := t.Check
+		// Whether a word may go on does not make another challenge.
+		for _, list := range []*[]string{&c.Sees, &c.Hides, &c.Says, &c.Omits} {
+			*list = strings.Split(strings.ReplaceAll(strings.Join(*list, "\n"), "*", ""), "\n")
+		}
+		c.Guess = strings.TrimSuffix(c.Guess, "*")
+		bare.Tasks = append(bare.Tasks, task{Check: c})
+	}
+	data, err := toml.Marshal(bare)
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8]), err
+}
+
+func (f *file) describe() wire.Lesson {
+	return wire.Lesson{ID: f.ID, Title: f.Title, Level: f.Level, Summary: f.Summary, Needs: f.Needs, BuiltIn: f.builtIn}
+}
+
+func (f *file) kit() wire.KitContent {
+	k := library.KitFile{Instructions: f.Instructions, Tools: f.Tools}
+	for _, t := range f.CustomTools {
+		k.CustomTools = append(k.CustomTools, struct{ Name, Description, Schema string }(t))
+	}
+	for _, c := range f.Cards {
+		k.Cards = append(k.Cards, wire.KitCard{Type: c.Type, Name: c.Name, CallID: c.CallID, IsError: c.IsError, Offstage: c.Offstage, Content: c.Content})
+	}
+	return k.Content()
+}

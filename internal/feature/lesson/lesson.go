@@ -1,0 +1,227 @@
+// Package lesson holds challenges as data files, and checks them against a
+// session's events. No model judges anything here.
+package lesson
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+//go:embed levels.toml builtin
+var files embed.FS
+
+// levels is indexed by number. The first visit is level 0.
+var levels = sync.OnceValues(func() ([]wire.Level, error) {
+	var all struct{ Levels []wire.Level }
+	data, err := files.ReadFile("levels.toml")
+	if err == nil {
+		err = toml.Unmarshal(data, &all)
+	}
+	return all.Levels, err
+})
+
+// builtIn is in the order of the files' names.
+var builtIn = sync.OnceValues(func() (all []*file, err error) {
+	names, err := fs.Glob(files, "builtin/*.toml")
+	for _, name := range names {
+		data, err := files.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		f, err := parse(data)
+		if err != nil {
+			return nil, fmt.Errorf("read %s: %w", name, err)
+		}
+		f.builtIn, all = true, append(all, f)
+	}
+	return all, err
+})
+
+// Course serves every owner. It is safe for concurrent use.
+type Course struct {
+	engine *engine.Engine
+
+	// mu guards tallies, which are by owner and then by session.
+	mu      sync.Mutex
+	tallies map[string]map[string]tally
+}
+
+// New makes a Course.
+func New(e *engine.Engine) *Course { return &Course{engine: e, tallies: map[string]map[string]tally{}} }
+
+var errGone = fault.New(fault.NotFound, "There is no such lesson. It may have been removed; the Lessons page lists the others.")
+
+// all gives each level's built-in lessons, and then the teacher's.
+func (c *Course) all(ctx context.Context) ([]*file, error) {
+	given, err := builtIn()
+	if err != nil {
+		return nil, err
+	}
+	data, err := c.engine.Store.Document(ctx, addedKind, addedID)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	added, err := decode[[]addedLesson](data)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Clone(given)
+	for _, a := range added {
+		f, err := parse([]byte(a.Source))
+		if err != nil {
+			return nil, fmt.Errorf("read the lesson %s: %w", a.ID, err)
+		}
+		f.revision, all = a.Revision, append(all, f)
+	}
+	slices.SortStableFunc(all, func(a, b *file) int { return cmp.Compare(a.Level, b.Level) })
+	return all, nil
+}
+
+func place(all []*file, id string) int {
+	return slices.IndexFunc(all, func(f *file) bool { return f.ID == id })
+}
+
+func (c *Course) find(ctx context.Context, id string) (*file, error) {
+	all, err := c.all(ctx)
+	if i := place(all, id); i >= 0 {
+		return all[i], nil
+	}
+	return nil, cmp.Or[error](err, errGone)
+}
+
+// List gives every lesson, in the order of play.
+func (c *Course) List(ctx context.Context) ([]wire.Lesson, error) {
+	all, err := c.all(ctx)
+	list := make([]wire.Lesson, len(all))
+	for i, f := range all {
+		list[i] = f.describe()
+	}
+	return list, err
+}
+
+// Lesson describes one lesson, or refuses an id that names none.
+func (c *Course) Lesson(ctx context.Context, id string) (wire.Lesson, error) {
+	f, err := c.find(ctx, id)
+	if err != nil {
+		return wire.Lesson{}, err
+	}
+	return f.describe(), nil
+}
+
+// Source gives a lesson's file as it was written.
+func (c *Course) Source(ctx context.Context, id string) (string, error) {
+	f, err := c.find(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	return f.source, nil
+}
+
+// Start makes a new session of a lesson.
+func (c *Course) Start(ctx context.Context, owner, id string) (sessionID string, err error) {
+	f, err := c.find(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	origin := &session.Origin{Kind: session.FromLesson, Source: f.ID, Revision: f.revision, Level: f.Level, TokenLimit: f.TokenLimit}
+	return c.engine.Begin(ctx, owner, engine.Opening{Title: f.Title, KitContent: f.kit(), Origin: origin})
+}
+
+// Resume gives the owner's latest session of a lesson, and starts one if there is none.
+func (c *Course) Resume(ctx context.Context, owner, id string) (sessionID string, err error) {
+	p, err := c.Progress(ctx, owner)
+	if err != nil {
+		return "", err
+	}
+	for _, level := range p.Levels {
+		for _, l := range level.Lessons {
+			if l.ID == id && l.SessionID != "" {
+				return l.SessionID, nil
+			}
+		}
+	}
+	return c.Start(ctx, owner, id)
+}
+
+// lessonOf is the id of the lesson that a session plays, or empty. An imported one plays none, since anyone can write a file.
+func lessonOf(s *session.Session) string {
+	if s.Origin == nil || s.Origin.Kind != session.FromLesson || s.Imported > 0 {
+		return ""
+	}
+	return s.Origin.Source
+}
+
+// Status checks a session against its lesson.
+func (c *Course) Status(ctx context.Context, s *engine.Session) (status wire.LessonStatus, err error) {
+	all, err := c.all(ctx)
+	stages, unread := levels()
+	if err = cmp.Or(err, unread); err != nil {
+		return status, err
+	}
+	at, owner := -1, ""
+	s.Read(func(v engine.View) {
+		switch at, owner = place(all, lessonOf(v.Session)), v.Session.Owner; {
+		case at < 0:
+		case all[at].revision == v.Session.Origin.Revision:
+			status = all[at].status(v.Session)
+		default:
+			status = wire.LessonStatus{Lesson: all[at].describe(), Seq: v.Session.Seq, Replaced: true, Tasks: []wire.LessonTask{}, Controls: []string{}}
+		}
+	})
+	if at < 0 {
+		return status, fault.New(fault.NotFound, "This session belongs to no lesson, or its lesson has been removed.")
+	}
+	status.Stage = stages[status.Level]
+	rest := all[at+1:]
+	if len(rest) > 0 {
+		status.Next = new(rest[0].describe())
+	}
+	status.EndsLevel = status.BuiltIn && (len(rest) == 0 || !rest[0].builtIn || rest[0].Level != status.Level)
+	var done []string
+	if status.TasksDone == len(all[at].Tasks) {
+		done = []string{all[at].key()}
+	}
+	kept, err := c.keep(ctx, owner, done)
+	status.LessonChoices = kept.LessonChoices
+	return status, err
+}
+
+func decode[T any](data []byte) (value T, err error) {
+	if len(data) > 0 {
+		err = json.Unmarshal(data, &value)
+	}
+	return value, err
+}
+
+// change edits a document in one atomic write.
+func change[T any](ctx context.Context, s *store.Store, kind, id string, edit func(*T) error) error {
+	err := s.ChangeDocument(ctx, kind, id, func(old []byte) ([]byte, error) {
+		value, err := decode[T](old)
+		if err == nil {
+			err = edit(&value)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(value)
+	})
+	if _, forPeople := errors.AsType[*fault.Error](err); err == nil || forPeople {
+		return err
+	}
+	return fault.New(fault.NotSaved, "Not saved: the database could not be written. Free some disk space, then try again.").Because(err)
+}

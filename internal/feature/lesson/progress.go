@@ -1,0 +1,192 @@
+package lesson
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
+)
+
+const recordKind = "lesson-progress"
+
+// record is what outlives an owner's sessions: deleting one takes no finished challenge away.
+type record struct {
+	// Done holds the key of each lesson that was finished.
+	Done []string `json:"done"`
+	wire.LessonChoices
+}
+
+// keep adds finished lessons to the owner's record, and gives it.
+func (c *Course) keep(ctx context.Context, owner string, done []string) (record, error) {
+	data, err := c.engine.Store.Document(ctx, recordKind, owner)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return record{}, err
+	}
+	kept, err := decode[record](data)
+	if err != nil || !slices.ContainsFunc(done, func(id string) bool { return !slices.Contains(kept.Done, id) }) {
+		return kept, err
+	}
+	add := func(r *record) error {
+		r.Done = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Done, done))))
+		return nil
+	}
+	// Reading goes on when the disk is full. The logs still prove it, so a later call saves it.
+	if err := change(ctx, c.engine.Store, recordKind, owner, add); err != nil {
+		c.engine.Log.Warn("lesson progress not saved", "error", err)
+	}
+	err = add(&kept)
+	return kept, err
+}
+
+// Choose remembers an owner's choices.
+func (c *Course) Choose(ctx context.Context, owner string, choices wire.LessonChoices) error {
+	return change(ctx, c.engine.Store, recordKind, owner, func(r *record) error { r.LessonChoices = choices; return nil })
+}
+
+// Forget removes an owner's record.
+func (c *Course) Forget(ctx context.Context, owner string) error {
+	c.mu.Lock()
+	delete(c.tallies, owner)
+	c.mu.Unlock()
+	return c.engine.Store.DeleteDocument(ctx, recordKind, owner)
+}
+
+// tally is what one log comes to. It saves reading a log again that has not changed.
+type tally struct {
+	sessionID string
+	updatedAt int64
+	// source is the lesson's revision and file when it was checked, and current says that the session began with that revision.
+	lesson, source               string
+	current                      bool
+	tasksDone, retries, branches int
+}
+
+func sourceOf(all []*file, id string) string {
+	if i := place(all, id); i >= 0 {
+		return all[i].revision + all[i].source
+	}
+	return ""
+}
+
+// tallyAll gives the owner's lab sessions, newest first.
+func (c *Course) tallyAll(ctx context.Context, owner string, all []*file) (tallies []tally, err error) {
+	// A log that changed in this very millisecond could change again within it.
+	settled := time.Now().UnixMilli() - 1
+	sessions, err := c.engine.Store.List(ctx, owner, "")
+	if err != nil {
+		return nil, fmt.Errorf("list sessions: %w", err)
+	}
+	c.mu.Lock()
+	known := c.tallies[owner]
+	c.mu.Unlock()
+	fresh := map[string]tally{}
+	for _, s := range sessions {
+		if s.Workspace != "" {
+			continue
+		}
+		t, ok := known[s.ID]
+		if !ok || t.updatedAt != s.UpdatedAt || t.source != sourceOf(all, t.lesson) {
+			if t, err = c.tally(ctx, s, all); err != nil {
+				return nil, fmt.Errorf("read the progress in %s: %w", s.ID, err)
+			}
+		}
+		if tallies = append(tallies, t); s.UpdatedAt < settled {
+			fresh[s.ID] = t
+		}
+	}
+	c.mu.Lock()
+	c.tallies[owner] = fresh
+	c.mu.Unlock()
+	return tallies, nil
+}
+
+func (c *Course) tally(ctx context.Context, row store.Summary, all []*file) (tally, error) {
+	t := tally{sessionID: row.ID, updatedAt: row.UpdatedAt}
+	events, err := c.engine.Store.Read(ctx, row.ID, 0)
+	if errors.Is(err, store.ErrNotFound) || err == nil && len(events) == 0 {
+		return t, nil
+	} else if err != nil {
+		return t, err
+	}
+	s, err := session.Fold(row.ID, events)
+	if err != nil {
+		return t, err
+	}
+	for _, e := range events[min(int(s.Imported), len(events)):] {
+		switch body := e.Body.(type) {
+		case *session.StepStarted:
+			if body.Retry && body.FallbackFor == "" {
+				t.retries++
+			}
+		case *session.BranchCreated:
+			t.branches++
+		}
+	}
+	t.lesson = lessonOf(s)
+	if i := place(all, t.lesson); i >= 0 {
+		if t.source, t.current = sourceOf(all, t.lesson), all[i].revision == s.Origin.Revision; t.current {
+			t.tasksDone = all[i].status(s).TasksDone
+		}
+	}
+	return t, nil
+}
+
+// Progress works out how far an owner has come.
+func (c *Course) Progress(ctx context.Context, owner string) (p wire.Progress, err error) {
+	all, err := c.all(ctx)
+	stages, unread := levels()
+	if err = cmp.Or(err, unread); err != nil {
+		return p, err
+	}
+	tallies, err := c.tallyAll(ctx, owner, all)
+	if err != nil {
+		return p, err
+	}
+	latest, done := map[string]tally{}, []string{}
+	var workedAt int64
+	for _, t := range slices.Backward(tallies) {
+		p.Sessions, p.Retries, p.Branches = p.Sessions+1, p.Retries+t.retries, p.Branches+t.branches
+		if !t.current {
+			continue
+		}
+		if latest[t.lesson] = t; t.updatedAt >= workedAt {
+			p.Latest, workedAt = t.lesson, t.updatedAt
+		}
+		if f := all[place(all, t.lesson)]; t.tasksDone == len(f.Tasks) {
+			done = append(done, f.key())
+		}
+	}
+	kept, err := c.keep(ctx, owner, done)
+	p.LessonChoices = kept.LessonChoices
+	for _, stage := range stages {
+		p.Levels = append(p.Levels, wire.LevelProgress{Level: stage, Done: true, Lessons: []wire.LessonProgress{}})
+	}
+	begun := false
+	for _, f := range all {
+		t, level := latest[f.ID], &p.Levels[f.Level]
+		l := wire.LessonProgress{Lesson: f.describe(), Done: slices.Contains(kept.Done, f.key()), SessionID: t.sessionID, TasksDone: t.tasksDone, Tasks: len(f.Tasks)}
+		level.Lessons, level.Done = append(level.Lessons, l), level.Done && (l.Done || !f.builtIn)
+		begun = begun || l.Done || f.Level > 0 && l.SessionID != ""
+	}
+	if begun {
+		for p.Level = 1; p.Level < lastLevel && p.Levels[p.Level].Done; {
+			p.Level++
+		}
+	}
+	if i := slices.IndexFunc(all, func(f *file) bool { return f.Level >= min(p.Level, 1) && !slices.Contains(kept.Done, f.key()) }); i >= 0 {
+		p.Next = all[i].ID
+	}
+	return p, err
+}
+
+// Level is the first level that the owner has not finished, or the last. It is 0 before they have begun one.
+func (c *Course) Level(ctx context.Context, owner string) (int, error) {
+	p, err := c.Progress(ctx, owner)
+	return p.Level, err
+}

@@ -1,0 +1,84 @@
+package lesson
+
+import (
+	"context"
+	"slices"
+	"unicode/utf8"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+)
+
+// What can be written for a model to read. All but Message are also the names of controls.
+const (
+	Message      = "message"
+	Edit         = "edit"
+	Instructions = "instructions"
+	Attach       = "attach"
+	DefineTool   = "defineTool"
+)
+
+// Without free talk, a session takes this many messages, and a text may be this many characters longer than the lesson's longest.
+const (
+	mostMessages = 5
+	mostAdded    = 300
+)
+
+// ErrFreeTalk refuses what is no part of a lesson, in a class that has lessons alone.
+var ErrFreeTalk = fault.New(fault.Forbidden, "Your class has lessons, without free talk. Open a lesson from the Lessons page, or ask your teacher for the lab.")
+
+// typing lists what someone without free talk may still write: what the tasks need, until they are done.
+// A teacher's lesson need not say how it is to be solved, so it leaves the usual ways open.
+func (f *file) typing(s *session.Session, tasksDone int) []string {
+	controls, messages := f.controls(), 0
+	for _, card := range s.Cards {
+		if card.Type == session.User && card.Metadata.StepNumber > 0 && card.Metadata.EditOf == "" {
+			messages++
+		}
+	}
+	return slices.DeleteFunc([]string{Message, Edit, Instructions, Attach, DefineTool}, func(way string) bool {
+		needed := slices.Contains(controls, way) || !f.builtIn && way != Attach && way != DefineTool
+		switch way {
+		case Message:
+			needed = messages < mostMessages && (needed || slices.ContainsFunc(f.Tasks, func(t task) bool {
+				return t.Check.Do == doMessage || t.Check.Echoes || t.Check.Start == startKept
+			}))
+		case DefineTool:
+			needed = needed || len(f.CustomTools) > 0 // their results are written by hand
+		}
+		return !needed || tasksDone == len(f.Tasks)
+	})
+}
+
+// Plays reports whether a session was started from a lesson.
+func Plays(s *engine.Session) (plays bool) {
+	s.Read(func(v engine.View) { plays = lessonOf(v.Session) != "" })
+	return plays
+}
+
+// AllowsTyping refuses a text, written in that way, that the session's lesson does not call for.
+func (c *Course) AllowsTyping(ctx context.Context, s *engine.Session, way, text string) error {
+	status, err := c.Status(ctx, s)
+	if err != nil {
+		return err
+	}
+	f, err := c.find(ctx, status.ID)
+	if err != nil {
+		return err
+	}
+	longest := 0
+	if way != Message {
+		longest = utf8.RuneCountInString(f.Instructions)
+		for _, card := range f.Cards {
+			longest = max(longest, utf8.RuneCountInString(card.Content))
+		}
+	}
+	switch {
+	case !slices.Contains(status.Typing, way):
+		return fault.New(fault.Forbidden, "Your class has lessons, without free talk, and this lesson does not need that now. Follow its task, or start it again.")
+	case way != Attach && utf8.RuneCountInString(text) > longest+mostAdded:
+		return fault.New(fault.TooLarge, "In this lesson that may hold at most %d characters. Shorten it.", longest+mostAdded)
+	}
+	return nil
+}

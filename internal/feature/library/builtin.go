@@ -1,0 +1,68 @@
+package library
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+const builtInPrefix = "builtin-"
+
+//go:embed builtin
+var files embed.FS
+
+// KitFile is a kit as a person writes it in TOML, where a tool's schema is JSON in a string.
+type KitFile struct {
+	Instructions string
+	Cards        []wire.KitCard
+	Tools        []string
+	CustomTools  []struct{ Name, Description, Schema string }
+}
+
+// Content is the kit as the engine takes it.
+func (f KitFile) Content() wire.KitContent {
+	k := wire.KitContent{Instructions: f.Instructions, Cards: append([]wire.KitCard{}, f.Cards...), Tools: append([]string{}, f.Tools...), CustomTools: []session.ToolDef{}}
+	for _, t := range f.CustomTools {
+		k.CustomTools = append(k.CustomTools, session.ToolDef{Name: t.Name, Description: t.Description, Schema: json.RawMessage(t.Schema)})
+	}
+	return k
+}
+
+var builtIn = sync.OnceValues(func() (all wire.Library, err error) {
+	names, err := fs.Glob(files, "builtin/*/*.toml")
+	if err != nil {
+		return all, err
+	}
+	for _, name := range names {
+		var file struct {
+			Name, Description, Text string
+			KitFile
+		}
+		data, err := files.ReadFile(name)
+		if err == nil {
+			err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&file)
+		}
+		if err != nil {
+			return all, fmt.Errorf("read %s: %w", name, err)
+		}
+		// A file's name starts with its place in the list, which is no part of its id.
+		_, id, _ := strings.Cut(strings.TrimSuffix(path.Base(name), ".toml"), "-")
+		entry := wire.LibraryEntry{ID: builtInPrefix + id, Name: file.Name, Description: file.Description, BuiltIn: true}
+		if path.Base(path.Dir(name)) == "templates" {
+			all.Templates = append(all.Templates, wire.Template{LibraryEntry: entry, Text: file.Text})
+		} else {
+			all.Kits = append(all.Kits, wire.ContextKit{LibraryEntry: entry, KitContent: file.Content()})
+		}
+	}
+	return all, nil
+})

@@ -1,0 +1,183 @@
+// Package library keeps each owner's instruction templates and context kits,
+// beside the built-in ones. Its folders carry whole sessions in and out.
+//
+// An owner's entries are one document, so that a change and its limits are one
+// atomic write, and removing a person is one delete.
+package library
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/prompt"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
+)
+
+const (
+	// MaxBytes limits all of one owner's entries together.
+	MaxBytes       = 20 << 20
+	maxEntries     = 200
+	maxName        = 200
+	maxDescription = 1000
+)
+
+// ErrFull refuses an entry that would take a library past MaxBytes.
+var ErrFull = fault.New(fault.TooLarge, "Your library may hold at most %d MiB. Leave out a large card, or delete a kit.", MaxBytes>>20)
+
+// Library serves every owner. It is safe for concurrent use.
+type Library struct {
+	Engine *engine.Engine
+}
+
+// List gives the owner's entries, last saved first, and then the built-in ones.
+func (l Library) List(ctx context.Context, owner string) (wire.Library, error) {
+	data, err := l.Engine.Store.Document(ctx, store.LibraryKind, owner)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return wire.Library{}, err
+	}
+	own, err := decode(data)
+	if err != nil {
+		return own, err
+	}
+	given, err := builtIn()
+	all := wire.Library{Templates: slices.Concat(own.Templates, given.Templates), Kits: slices.Concat(own.Kits, given.Kits)}
+	for i := range all.Templates {
+		readTemplate(&all.Templates[i])
+	}
+	return all, err
+}
+
+// Kit finds one of the owner's kits, or a built-in one.
+func (l Library) Kit(ctx context.Context, owner, id string) (wire.ContextKit, error) {
+	all, err := l.List(ctx, owner)
+	if err != nil {
+		return wire.ContextKit{}, err
+	}
+	if i := slices.IndexFunc(all.Kits, func(k wire.ContextKit) bool { return k.ID == id }); i >= 0 {
+		return all.Kits[i], nil
+	}
+	return wire.ContextKit{}, errGone
+}
+
+// Start makes a session from a kit that is in the library. For any other, use the engine's Begin.
+func (l Library) Start(ctx context.Context, owner, kitID string) (sessionID string, err error) {
+	kit, err := l.Kit(ctx, owner, kitID)
+	if err != nil {
+		return "", err
+	}
+	return l.Engine.Begin(ctx, owner, engine.Opening{Title: kit.Name, KitContent: kit.KitContent})
+}
+
+// SaveTemplate replaces the owner's template of that id, or adds one that has none.
+func (l Library) SaveTemplate(ctx context.Context, owner string, t wire.Template) (wire.Template, error) {
+	t.Parts, t.Variables = nil, nil
+	if err := checkTemplate(t.Text); err != nil {
+		return t, err
+	}
+	err := l.change(ctx, owner, func(own *wire.Library) error { return put(&own.Templates, &t, templateEntry) })
+	readTemplate(&t)
+	return t, err
+}
+
+// SaveKit replaces the owner's kit of that id, or adds one that has none.
+func (l Library) SaveKit(ctx context.Context, owner string, k wire.ContextKit) (saved wire.ContextKit, err error) {
+	if k.KitContent, err = l.Engine.CleanKit(k.KitContent); err != nil {
+		return k, err
+	}
+	if len(k.Cards)+len(k.Tools)+len(k.CustomTools) == 0 {
+		return k, fault.New(fault.BadRequest, "A kit needs a card or a tool. For instructions alone, make a template.")
+	}
+	err = l.change(ctx, owner, func(own *wire.Library) error { return put(&own.Kits, &k, kitEntry) })
+	return k, err
+}
+
+// DeleteTemplate removes one of the owner's templates.
+func (l Library) DeleteTemplate(ctx context.Context, owner, id string) error {
+	return l.change(ctx, owner, func(own *wire.Library) error { return remove(&own.Templates, id, templateEntry) })
+}
+
+// DeleteKit removes one of the owner's kits. Sessions that began with it keep their cards.
+func (l Library) DeleteKit(ctx context.Context, owner, id string) error {
+	return l.change(ctx, owner, func(own *wire.Library) error { return remove(&own.Kits, id, kitEntry) })
+}
+
+var errGone = fault.New(fault.NotFound, "That is not in your library. It may have been deleted; open the library again to see what is.")
+
+func templateEntry(t *wire.Template) *wire.LibraryEntry { return &t.LibraryEntry }
+func kitEntry(k *wire.ContextKit) *wire.LibraryEntry    { return &k.LibraryEntry }
+
+func remove[T any](items *[]T, id string, entry func(*T) *wire.LibraryEntry) error {
+	i := slices.IndexFunc(*items, func(item T) bool { return entry(&item).ID == id })
+	switch {
+	case strings.HasPrefix(id, builtInPrefix):
+		return fault.New(fault.Forbidden, "What is built in cannot be changed or deleted. Save a copy, and change that.")
+	case i < 0:
+		return errGone
+	}
+	*items = slices.Delete(*items, i, i+1)
+	return nil
+}
+
+func put[T any](items *[]T, item *T, entry func(*T) *wire.LibraryEntry) error {
+	e := entry(item)
+	e.Name, e.Description, e.BuiltIn = strings.TrimSpace(e.Name), strings.TrimSpace(e.Description), false
+	switch {
+	case prompt.Blank(e.Name) || strings.ContainsFunc(e.Name, unicode.IsControl):
+		return fault.New(fault.BadRequest, "Give it a name, on one line.")
+	case utf8.RuneCountInString(e.Name) > maxName || utf8.RuneCountInString(e.Description) > maxDescription:
+		return fault.New(fault.TooLarge, "A name may have at most %d characters, and a description %d.", maxName, maxDescription)
+	case e.ID != "":
+		if err := remove(items, e.ID, entry); err != nil {
+			return err
+		}
+	case len(*items) >= maxEntries:
+		return fault.New(fault.TooLarge, "Your library may hold at most %d templates and %[1]d kits. Delete one first.", maxEntries)
+	default:
+		e.ID = "l_" + strings.ToLower(rand.Text()[:12])
+	}
+	*items = slices.Insert(*items, 0, *item)
+	return nil
+}
+
+func (l Library) change(ctx context.Context, owner string, edit func(*wire.Library) error) error {
+	err := l.Engine.Store.ChangeDocument(ctx, store.LibraryKind, owner, func(old []byte) ([]byte, error) {
+		own, err := decode(old)
+		if err == nil {
+			err = edit(&own)
+		}
+		if err != nil || len(own.Templates)+len(own.Kits) == 0 {
+			return nil, err
+		}
+		// Escaping HTML would alter the raw JSON of a tool's schema, and with it the request.
+		var data strings.Builder
+		enc := json.NewEncoder(&data)
+		enc.SetEscapeHTML(false)
+		if err = enc.Encode(own); data.Len() > MaxBytes {
+			err = ErrFull
+		}
+		return []byte(data.String()), err
+	})
+	if _, forPeople := errors.AsType[*fault.Error](err); err == nil || forPeople {
+		return err
+	}
+	return fault.New(fault.NotSaved, "Not saved: the database could not be written. Free some disk space, then try again.").Because(err)
+}
+
+func decode(data []byte) (own wire.Library, err error) {
+	if len(data) > 0 {
+		if err := json.Unmarshal(data, &own); err != nil {
+			return own, fmt.Errorf("read a library: %w", err)
+		}
+	}
+	return own, nil
+}

@@ -1,0 +1,130 @@
+package library_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/library"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
+)
+
+func TestBlanksAreFoundAndOtherBracesAreText(t *testing.T) {
+	t.Parallel()
+	l := library.Library{Engine: rig.New(t, rig.Options{}).Engine}
+	template, err := l.SaveTemplate(t.Context(), rig.Owner, wire.Template{LibraryEntry: wire.LibraryEntry{Name: "Blanks"}, Text: `{{ âge }} {"a":{"b":1}} {{word limit= 60 }} \{{not}} {{}} {{âge=12}}{{1}}`})
+	rig.Must(t, err)
+	rig.Equal(t, template.Variables, []wire.TemplateVariable{{Name: "âge", Default: "12"}, {Name: "word limit", Default: "60"}})
+	var filled string
+	for _, p := range template.Parts {
+		filled += p.Text + strings.ToUpper(p.Variable)
+	}
+	rig.Equal(t, filled, `ÂGE {"a":{"b":1}} WORD LIMIT {{not}} {{}} ÂGE{{1}}`)
+}
+
+func TestEveryBuiltInKitIsReadyToStep(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, rig.Options{})
+	r.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "Yes."} })
+	l := library.Library{Engine: r.Engine}
+	all, err := l.List(t.Context(), rig.Owner)
+	rig.Must(t, err)
+	rig.Equal(t, []int{len(all.Templates), len(all.Kits)}, []int{5, 5})
+	for _, template := range all.Templates {
+		rig.Equal(t, len(template.Variables) > 0 && template.Variables[0].Default != "", true)
+	}
+	for _, kit := range all.Kits {
+		id, err := l.Start(t.Context(), rig.Owner, kit.ID)
+		rig.Must(t, err)
+		c := r.Join(id)
+		rig.Equal(t, []any{c.State.Title, len(c.State.Messages)}, []any{kit.Name, len(kit.Cards)})
+		step := c.Step()
+		rig.Equal(t, []any{step.Kind, step.Status, len(step.Repairs), step.Received.Tools}, []any{"model", "done", 0, len(kit.CustomTools)})
+		rig.Holds(t, r.Double.Last().Body, "winter timetable", false)
+	}
+}
+
+func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
+	t.Parallel()
+	r, ctx := rig.New(t, rig.Options{}), t.Context()
+	l, c := library.Library{Engine: r.Engine}, r.NewSession()
+	fridge := session.ToolDef{Name: "fridge", Schema: json.RawMessage(`{"type":"object","title":"<a>"}`)}
+	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Count.")})
+	c.Do(wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{fridge}, EnabledTools: []string{"calculator", "fridge"}})
+	c.Offstage(c.Say("Left behind"))
+	c.Say("6 times 7?")
+	r.Double.Queue(double.Reply{Calls: []double.Call{{Name: "calculator", Args: `{"expression":"6*7"}`}}})
+	c.Step()
+	c.Step()
+	content, err := c.Session.AsKit("")
+	rig.Must(t, err)
+	kit, err := l.SaveKit(ctx, rig.Owner, wire.ContextKit{LibraryEntry: wire.LibraryEntry{Name: "Sums"}, KitContent: content})
+	rig.Must(t, err)
+
+	id, err := l.Start(ctx, rig.Owner, kit.ID)
+	rig.Must(t, err)
+	started := r.Join(id)
+	rig.Equal(t, started.Context(), c.Context())
+	rig.Equal(t, started.State.Setup, c.State.Setup)
+	next, err := started.Session.NextRequest(ctx, "")
+	rig.Equal(t, []any{err, len(next.Repairs), started.State.Next.Action}, []any{nil, 0, "model"})
+
+	other := r.NewSession()
+	other.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"current_time"}})
+	for range 2 {
+		rig.Must(t, other.Session.AddKit(ctx, "", kit.KitContent))
+	}
+	state, _ := other.Session.State("")
+	rig.Equal(t, []any{state.Instructions, state.EnabledTools, len(state.ContextIDs)},
+		[]any{"You are a helpful assistant. Be concise.\n\nCount.", []string{"calculator", "current_time", "fridge"}, 6})
+	kit.CustomTools[0].Description = "Another"
+	rig.Equal(t, fault.From(other.Session.AddKit(ctx, "", kit.KitContent)).Code, fault.Conflict)
+
+	_, err = r.Engine.Begin(ctx, rig.Owner, engine.Opening{KitContent: wire.KitContent{Tools: []string{"bash"}}})
+	rig.Holds(t, err.Error(), `no tool "bash"`, true)
+}
+
+func TestEachOwnerHasTheirOwn(t *testing.T) {
+	t.Parallel()
+	r, ctx := rig.New(t, rig.Options{}), t.Context()
+	l := library.Library{Engine: r.Engine}
+	code := func(_ any, err error) fault.Code { return fault.From(err).Code }
+	named := func(id, name string) wire.LibraryEntry { return wire.LibraryEntry{ID: id, Name: name, BuiltIn: true} }
+	mine, err := l.SaveTemplate(ctx, "me", wire.Template{LibraryEntry: named("", " Mine "), Text: "Be {{mood}}."})
+	rig.Must(t, err)
+	kit, err := l.SaveKit(ctx, "me", wire.ContextKit{LibraryEntry: named("", "Kit"), KitContent: wire.KitContent{Tools: []string{"calculator"}}})
+	rig.Must(t, err)
+	mine.Text = "Be {{manner}}."
+	_, err = l.SaveTemplate(ctx, "me", mine)
+	rig.Must(t, err)
+
+	cards := func(cards ...wire.KitCard) wire.ContextKit {
+		return wire.ContextKit{LibraryEntry: named(kit.ID, "Kit"), KitContent: wire.KitContent{Cards: cards}}
+	}
+	rig.Equal(t, []fault.Code{
+		code(l.SaveTemplate(ctx, "you", mine)), code(nil, l.DeleteKit(ctx, "you", kit.ID)), code(l.Start(ctx, "you", kit.ID)),
+		code(nil, l.DeleteKit(ctx, "me", "builtin-picnic")), code(l.SaveTemplate(ctx, "me", wire.Template{LibraryEntry: named("builtin-tutor", "A"), Text: "a"})),
+		code(l.SaveTemplate(ctx, "me", wire.Template{Text: "No name"})), code(l.SaveKit(ctx, "me", cards())), code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "user"}))),
+		code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "document", Name: "a.png", Picture: []byte("<svg>")}))),
+		code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "user", Content: strings.Repeat("a", library.MaxBytes)}))),
+	}, []fault.Code{
+		fault.NotFound, fault.NotFound, fault.NotFound, fault.Forbidden, fault.Forbidden,
+		fault.BadRequest, fault.BadRequest, fault.BadRequest, fault.UnreadableFile, fault.TooLarge,
+	})
+
+	all, err := library.Library{Engine: r.Another().Engine}.List(ctx, "me")
+	rig.Must(t, err)
+	rig.Equal(t, []any{len(all.Templates), all.Templates[0].LibraryEntry, all.Templates[0].Variables[0].Name, all.Kits[0]},
+		[]any{6, wire.LibraryEntry{ID: mine.ID, Name: "Mine"}, "manner", kit})
+	yours, _ := l.List(ctx, "you")
+	rig.Equal(t, yours.Templates, all.Templates[1:])
+	rig.Must(t, l.DeleteTemplate(ctx, "me", mine.ID))
+	rig.Must(t, l.DeleteKit(ctx, "me", kit.ID))
+	all, _ = l.List(ctx, "me")
+	rig.Equal(t, all, yours)
+}

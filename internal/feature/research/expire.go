@@ -1,0 +1,33 @@
+package research
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"glassbox/internal/core/store"
+)
+
+// Expire deletes a class's records that were last saved before a time. One that is saved meanwhile stays.
+func (s *Service) Expire(ctx context.Context, classID string, before time.Time) error {
+	owner := Actor{Owner: true}
+	list, err := s.List(ctx, owner, Filter{Class: classID})
+	for _, row := range list.Sessions {
+		if row.ClassID != classID || row.SavedAt >= Timestamp(before) {
+			continue
+		}
+		r, failed := s.load(ctx, owner, row.SessionID)
+		if failed == nil && r.SavedAt.Before(before) {
+			failed = s.store.DeleteRecord(ctx, row.SessionID, r.row.Stamp)
+		}
+		if !errors.Is(failed, store.ErrNotFound) && !errors.Is(failed, store.ErrConflict) {
+			err = errors.Join(err, failed)
+		}
+	}
+	return err
+}
+
+// Forget deletes all of one learner's records, and shuts them out of others'.
+func (s *Service) Forget(ctx context.Context, name string) error {
+	return unsaved(s.store.DeleteRecordsOf(ctx, name))
+}

@@ -1,0 +1,42 @@
+package packet
+
+import (
+	"strings"
+	"testing"
+
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/rig"
+)
+
+func TestTextStaysTextInMarkdown(t *testing.T) {
+	for text, want := range map[string]string{
+		"Is 3 < 4 & 5 > 2 (really)? [name] said so.": "Is 3 < 4 & 5 > 2 (really)? [name] said so.",
+		"https://example.org/a_b_c?x=1&y=2":          "https://example.org/a_b_c?x=1&y=2",
+		"![x](http://example.org/p.png)":             `![x]\(http://example.org/p.png)`,
+		"[x]: http://example.org":                    `[x]\: http://example.org`,
+		"<img src=x> &lt;":                           "&lt;img src=x> &amp;lt;",
+		"a\n\n## Observer\r- # b\n---":               "a  \n>  \n> \\## Observer  \n> - \\# b  \n> \\---",
+		"```*a* __b__ c|d\\":                         "\\`\\`\\`\\*a\\* \\_\\_b\\_\\_ c\\|d\\\\",
+		"\x1b[2J":                                    "\ufffd[2J",
+	} {
+		rig.Holds(t, Markdown(wire.ReviewPacket{Worksheet: wire.Worksheet{Intent: text}}), "words**\n\n> "+want+"\n\n**", true)
+	}
+}
+
+func TestTextStaysTextInThePage(t *testing.T) {
+	var page strings.Builder
+	rig.Must(t, HTML(&page, wire.ReviewPacket{SourceCards: []wire.SourceCard{{Title: "<script>x</script>", URL: "javascript:x"}}}))
+	for part, want := range map[string]bool{"&lt;script&gt;x": true, "<script": false, `"javascript:`: false} {
+		rig.Holds(t, page.String(), part, want)
+	}
+}
+
+func TestACellNeverBecomesAFormula(t *testing.T) {
+	for cell, want := range map[string]string{
+		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "  =1": "'  =1", "\u200b=1": "'\u200b=1", "＝1": "'＝1",
+		"\tx": "'\tx", "\rx": "'\rx", "\x00x": "'\x00x", "\n=1": "'\n'=1", "a;=1": "a;'=1",
+		"Is 1+1=2; or not?": "Is 1+1=2; or not?", "": "",
+	} {
+		rig.Equal(t, inert(cell), want)
+	}
+}

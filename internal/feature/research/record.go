@@ -1,0 +1,174 @@
+package research
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"glassbox/internal/base/plainjson"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/safety/redact"
+)
+
+// formatVersion is that of records and packets.
+const formatVersion = 1
+
+// work is all that people and the guide wrote. Readiness and signals are worked out from it, never stored in it.
+type work struct {
+	Worksheet   wire.Worksheet    `json:"worksheet"`
+	SourceCards []wire.SourceCard `json:"source_cards"`
+	Reflection  wire.Reflection   `json:"reflection"`
+	Observer    wire.Observer     `json:"observer"`
+	Passes      wire.Passes       `json:"passes"`
+	ChatTurns   []wire.ChatTurn   `json:"chat_turns"`
+}
+
+// record is what is stored.
+type record struct {
+	work
+	Version    int                `json:"version"`
+	State      wire.ResearchState `json:"state"`
+	StateSince time.Time          `json:"state_since"`
+	CreatedAt  time.Time          `json:"created_at"`
+	SavedAt    time.Time          `json:"saved_at"`
+	Revision   int                `json:"revision"`
+	Kept       []string           `json:"kept"`
+	// Requests counts the guide's requests, which are stored beside the record.
+	Requests int `json:"requests"`
+	// Purges counts the writes that took stored text out.
+	Purges int `json:"purges"`
+	// Seed is the secret part of the resume link.
+	Seed  string `json:"seed"`
+	Label string `json:"label,omitempty"`
+
+	row    store.Record
+	extras store.RecordExtras
+	// purge is set when stored text has been taken out, and must also leave the database's files.
+	purge bool
+}
+
+func (r *record) moveTo(state wire.ResearchState) {
+	if state != r.State {
+		r.State, r.StateSince = state, time.Now()
+	}
+}
+
+// field is one text of a record.
+type field struct {
+	path string
+	text *string
+	role redact.Role
+}
+
+func prose(path string, text *string) field { return field{path, text, redact.FreeText} }
+
+func (w *work) reflectionFields() []field {
+	r := &w.Reflection
+	return []field{
+		prose("reflection.reflect_help", &r.Help), prose("reflection.reflect_verify", &r.Verify),
+		prose("reflection.reflect_responsibility", &r.Responsibility), prose("reflection.reflect_next", &r.Next),
+	}
+}
+
+// studentFields are the texts of the worksheet, the cards and the reflection.
+func (w *work) studentFields() []field {
+	s := &w.Worksheet
+	all := []field{
+		prose("worksheet.intent", &s.Intent), prose("worksheet.prior_belief", &s.PriorBelief), prose("worksheet.ai_plan_notes", &s.AIPlanNotes),
+		prose("worksheet.boundary", &s.Boundary), prose("worksheet.source_notes", &s.SourceNotes), prose("worksheet.revised_plan", &s.RevisedPlan),
+	}
+	for i := range w.SourceCards {
+		c, at := &w.SourceCards[i], fmt.Sprintf("source_cards.%d.", i)
+		all = append(all,
+			field{at + "title", &c.Title, redact.SourceTitle}, field{at + "url", &c.URL, redact.SourceURL}, field{at + "author", &c.Author, redact.AuthorRole(c.Title)},
+			prose(at+"date", (*string)(&c.Date)), prose(at+"evidence", &c.Evidence), prose(at+"uncertainty", &c.Uncertainty), prose(at+"outside_check", &c.OutsideCheck))
+	}
+	return append(all, w.reflectionFields()...)
+}
+
+func (w *work) turnFields(role string) (all []field) {
+	for i := range w.ChatTurns {
+		if turn := &w.ChatTurns[i]; turn.Role == role {
+			all = append(all, prose(fmt.Sprintf("chat_turns.%d.text", i), &turn.Text))
+		}
+	}
+	return all
+}
+
+func (w *work) guideFields() []field {
+	return append(w.turnFields(agent), prose("passes.first", &w.Passes.First), prose("passes.second", &w.Passes.Second))
+}
+
+// sharedFields are the texts that both the student and the owner see.
+func (w *work) sharedFields() []field {
+	return slices.Concat(w.studentFields(), w.turnFields(student), w.guideFields())
+}
+
+func (w *work) noteField() field { return prose("observer.note", &w.Observer.Note) }
+
+func checklist(o *wire.Observer) []field {
+	return []field{
+		prose("observer.student_explained_question", &o.ExplainedQuestion), prose("observer.named_source_issue", &o.NamedSourceIssue),
+		prose("observer.kept_human_responsibility", &o.KeptResponsibility), prose("observer.used_ai_for_hints", &o.UsedAIForHints),
+	}
+}
+
+// The roles in a chat.
+const (
+	student = "student"
+	agent   = "agent"
+)
+
+func (w *work) clone() work {
+	c := *w
+	c.SourceCards, c.ChatTurns = slices.Clone(w.SourceCards), slices.Clone(w.ChatTurns)
+	return c
+}
+
+// sameAs compares the parts that Revision follows.
+func (w *work) sameAs(other *work) bool {
+	return w.Worksheet == other.Worksheet && w.Reflection == other.Reflection && slices.Equal(w.SourceCards, other.SourceCards)
+}
+
+// view is the record as the actor may see it.
+func (r *record) view(a Actor) wire.ResearchRecord {
+	v := wire.ResearchRecord{
+		Version: r.Version, SessionID: r.row.ID, SavedAt: Timestamp(r.SavedAt), Label: r.Label, Revision: r.Revision, State: r.State, Readiness: r.readiness(),
+		Worksheet: r.Worksheet, SourceCards: append([]wire.SourceCard{}, r.SourceCards...), Reflection: r.Reflection,
+		Passes: r.Passes, ChatTurns: append([]wire.ChatTurn{}, r.ChatTurns...), KeptNames: foundIn(r.sharedFields(), r.Kept),
+	}
+	v.Signals, v.Evidence = r.signals()
+	for _, state := range wire.ResearchStates {
+		v.Gates = append(v.Gates, wire.Gate{State: state, Missing: r.missing(state)})
+	}
+	if a.Owner {
+		v.Observer = new(r.Observer)
+		return v
+	}
+	for i, e := range v.Evidence {
+		if e.Signal == "observer_check_count" {
+			v.Evidence[i].Fields = []string{} // they would tell the observer's answers
+		}
+	}
+	return v
+}
+
+func (r *record) summary() wire.ResearchSummary {
+	next := wire.ResearchStates[min(place(r.State)+1, len(wire.ResearchStates)-1)]
+	s := wire.ResearchSummary{
+		SessionID: r.row.ID, SavedAt: Timestamp(r.SavedAt), Question: r.Worksheet.Intent, Readiness: r.readiness(),
+		State: r.State, StateSince: Timestamp(r.StateSince), Missing: r.missing(next), ClassID: r.row.Class, Label: r.Label,
+	}
+	s.Signals, _ = r.signals()
+	return s
+}
+
+// Timestamp is the API's form of a time. Its fixed width lets it sort as text.
+func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// encode leaves <, > and & as they are, so that a record's size is near that of its text.
+func encode(v any) []byte {
+	data, _ := plainjson.Marshal(v) // this package's types always encode
+	return data
+}

@@ -1,0 +1,60 @@
+package research
+
+import (
+	"context"
+	"errors"
+
+	"glassbox/internal/base/fault"
+)
+
+var errUnchanged = errors.New("nothing to write")
+
+// amend changes where a record is kept or who opens it, which does not count as saving it. It passes over one that is gone.
+func (s *Service) amend(ctx context.Context, id string, change func(*record) error) error {
+	_, err := s.update(ctx, Actor{Owner: true}, id, s.load, change)
+	if errors.Is(err, errUnchanged) || fault.Is(err, fault.NotFound) {
+		return nil
+	}
+	return err
+}
+
+func (s *Service) amendAllOf(ctx context.Context, name string, change func(*record) error) error {
+	ids, err := s.store.RecordsOf(ctx, name)
+	for _, id := range ids {
+		err = errors.Join(err, s.amend(ctx, id, change))
+	}
+	return err
+}
+
+// refiling gives a record that is in the class from to an actor, under their class and label.
+func refiling(from string, to Actor) func(*record) error {
+	return func(r *record) error {
+		if r.row.Class != from {
+			return errUnchanged
+		}
+		r.row.Owner, r.row.Class, r.Label = to.Name, to.Class, to.Label
+		return nil
+	}
+}
+
+// Refile moves a learner's records from a class that they were in to the one that they are in.
+func (s *Service) Refile(ctx context.Context, a Actor, from string) error {
+	return s.amendAllOf(ctx, a.Name, refiling(from, a))
+}
+
+// HandOver gives each record of a class to the first of its guests for whom find names a class.
+func (s *Service) HandOver(ctx context.Context, classID string, find func(name string) (Actor, error)) error {
+	list, err := s.List(ctx, Actor{Owner: true}, Filter{Class: classID})
+	for _, row := range list.Sessions {
+		guests, unlisted := s.store.Guests(ctx, row.SessionID)
+		err = errors.Join(err, unlisted)
+		for _, name := range guests {
+			a, failed := find(name)
+			if failed == nil && a.Class != "" {
+				failed = s.amend(ctx, row.SessionID, refiling(classID, a))
+			}
+			err = errors.Join(err, failed)
+		}
+	}
+	return err
+}

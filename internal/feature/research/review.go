@@ -1,0 +1,96 @@
+package research
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
+)
+
+// maxQueryWords keeps a search within what the database takes.
+const maxQueryWords = 50
+
+// Filter chooses records. Each zero field lets all through.
+type Filter struct {
+	Query, Class string
+	State        wire.ResearchState
+	// Ready is first, second, review or not_review.
+	Ready         string
+	Limit, Offset int
+}
+
+// readyLevel is enough to tell a readiness, since each one needs those before it.
+func readyLevel(r wire.Readiness) int {
+	return slices.Index([]bool{r.FirstPass, r.SecondPass, r.Review, false}, false)
+}
+
+// List returns the actor's records, newest first. The owner's are everyone's.
+func (s *Service) List(ctx context.Context, a Actor, f Filter) (list wire.ResearchList, err error) {
+	where := store.RecordFilter{Class: f.Class, State: string(f.State), Query: f.Query, Limit: f.Limit, Offset: f.Offset}
+	if !a.Owner {
+		where.Reader = a.Name
+	}
+	if f.State != "" {
+		if err := checkState("state", f.State); err != nil {
+			return list, err
+		}
+	}
+	if len(strings.Fields(f.Query)) > maxQueryWords {
+		return list, fault.New(fault.TooLarge, "A search may hold at most %d words.", maxQueryWords)
+	}
+	levels := []string{"", "first", "second", "review"}
+	if f.Ready == "not_review" {
+		where.ReadyBelow = len(levels) - 1
+	} else if where.ReadyFrom = slices.Index(levels, f.Ready); where.ReadyFrom < 0 {
+		return list, fault.New(fault.BadRequest, `"ready" must be first, second, review or not_review.`)
+	}
+	rows, total, err := s.store.RecordSummaries(ctx, where)
+	if err != nil {
+		return list, err
+	}
+	list.Total = total
+	list.Sessions, err = decodeAll[wire.ResearchSummary](rows)
+	return list, err
+}
+
+// Glance counts where the records stand, and what holds them there.
+func Glance(records []wire.ResearchSummary) wire.ClassGlance {
+	glance := wire.ClassGlance{Total: len(records)}
+	for _, state := range wire.ResearchStates {
+		g, lacking := wire.StateGlance{State: state, Needs: []wire.NeedGlance{}}, map[string]int{}
+		for _, r := range records {
+			if r.State != state {
+				continue
+			}
+			g.Count++
+			g.Stuck += min(1, len(r.Missing))
+			for _, m := range r.Missing {
+				lacking[m.Code]++
+			}
+		}
+		for _, n := range needs {
+			if lacking[n.code] > 0 {
+				g.Needs = append(g.Needs, wire.NeedGlance{Code: n.code, Label: n.label, Count: lacking[n.code]})
+			}
+		}
+		slices.SortStableFunc(g.Needs, func(a, b wire.NeedGlance) int { return b.Count - a.Count })
+		glance.States = append(glance.States, g)
+	}
+	return glance
+}
+
+// Packet returns the part of a record that is fit to hand on.
+func (s *Service) Packet(ctx context.Context, a Actor, id string) (wire.ReviewPacket, error) {
+	r, err := s.load(ctx, a, id)
+	if err != nil {
+		return wire.ReviewPacket{}, err
+	}
+	v := r.view(a)
+	return wire.ReviewPacket{
+		Version: v.Version, SessionID: v.SessionID, Label: r.Label, SavedAt: v.SavedAt, State: v.State, Readiness: v.Readiness, Missing: r.missing(wire.StateReview),
+		Signals: v.Signals, Evidence: v.Evidence, Worksheet: v.Worksheet, Passes: v.Passes, SourceCards: v.SourceCards, Reflection: v.Reflection, Observer: v.Observer,
+	}, nil
+}

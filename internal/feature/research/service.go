@@ -1,0 +1,221 @@
+// Package research takes a student's question through a fixed protocol of seven
+// states. It keeps the records, decides who may open one, and lets the guide
+// comment without ever letting it change a state, a gate or a signal.
+//
+// Text is redacted before it is stored or sent to a model. Nothing here logs,
+// and no error repeats what a person wrote.
+package research
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/lazy"
+	"glassbox/internal/core/model"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/safety/details"
+)
+
+// Models finds the guide's model.
+type Models interface {
+	// Default is empty when no model is set up.
+	Default(ctx context.Context) string
+	Resolve(ctx context.Context, name string) (model.Model, error)
+}
+
+// Actor is who is asking.
+type Actor struct {
+	// Name is random for a learner, and owns the records that they begin.
+	Name  string
+	Owner bool
+	// Class is where a learner's new records go.
+	Class string
+	// Label is their anonymous one, which those records carry.
+	Label string
+}
+
+// CanStart is false for a learner in no class, whom a resume link let in for one record.
+func (a Actor) CanStart() bool { return a.Owner || a.Class != "" }
+
+// Service is safe for concurrent use, also beside others on the same database.
+type Service struct {
+	// Fits, if set, refuses a save that its record's owner has no room for, as engine.Fits does.
+	Fits func(ctx context.Context, owner, sessionID string, size func() int) error
+	// Details remembers what was caught. New gives it a secret that ends with the process.
+	Details details.Service
+	// Question, if set, gives the one that a class's teacher asked.
+	Question func(ctx context.Context, classID string) (string, error)
+	// Deleted, if set, is told whose record Delete has removed.
+	Deleted func(ctx context.Context, owner string) error
+
+	store  *store.Store
+	models Models
+	// writes spares this process's writers a lost compare-and-swap. asks keeps a record's chat in order.
+	writes, asks queues
+}
+
+// New makes a Service.
+func New(s *store.Store, models Models) *Service {
+	return &Service{store: s, models: models, Details: details.Service{Store: s, Secret: rand.Text()}}
+}
+
+// GuideModel names the guide's model, or is empty.
+func (s *Service) GuideModel(ctx context.Context) string { return s.models.Default(ctx) }
+
+var (
+	idPattern = lazy.Regexp(`^[A-Za-z0-9_-][A-Za-z0-9._:-]{0,127}$`)
+
+	errNoRecord  = fault.New(fault.NotFound, "There is no such research record here. It may have been deleted. If it is yours, open its resume link.")
+	errOwnerOnly = fault.New(fault.Forbidden, "Only the teacher can do this.")
+	errLingers   = fault.New(fault.NotSaved, "The text is gone from the record, but another program is reading the database, so a copy is still in its files. Close that program, then restart Glassbox to clear it.")
+)
+
+// load gives errNoRecord both for a record that does not exist and for one that is another's.
+func (s *Service) load(ctx context.Context, a Actor, id string) (*record, error) {
+	if id == "" {
+		return nil, fault.New(fault.BadRequest, `Name the record with "session_id".`)
+	} else if !idPattern().MatchString(id) {
+		return nil, fault.New(fault.BadRequest, `A "session_id" holds up to 128 letters, digits and the marks - _ . : and does not start with the last two.`)
+	}
+	row, err := s.store.Record(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, errNoRecord.Because(err)
+	} else if err != nil {
+		return nil, err
+	}
+	if !a.Owner && row.Owner != a.Name {
+		if guest, err := s.store.IsGuest(ctx, id, a.Name); err != nil {
+			return nil, err
+		} else if !guest {
+			return nil, errNoRecord
+		}
+	}
+	r := &record{row: row}
+	return r, json.Unmarshal(row.Data, r)
+}
+
+// loadOrBegin begins a record, without storing it, if the id is free.
+func (s *Service) loadOrBegin(ctx context.Context, a Actor, id string) (*record, error) {
+	r, err := s.load(ctx, a, id)
+	if !errors.Is(err, store.ErrNotFound) {
+		return r, err
+	}
+	if !a.CanStart() {
+		return nil, fault.New(fault.Forbidden, "Your link opens one piece of research. To start another, ask your teacher for the class link.")
+	}
+	now := time.Now()
+	return &record{
+		Version: formatVersion, State: wire.StateIntent, StateSince: now, CreatedAt: now, Seed: rand.Text(), Label: a.Label,
+		row: store.Record{ID: id, Owner: a.Name, Class: a.Class},
+	}, nil
+}
+
+type loader func(ctx context.Context, a Actor, id string) (*record, error)
+
+// update is the only way that a record is written. If another process writes
+// first, change runs again on what that one stored, so neither is overwritten.
+func (s *Service) update(ctx context.Context, a Actor, id string, load loader, change func(*record) error) (*record, error) {
+	leave, err := s.writes.wait(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	for {
+		r, err := load(ctx, a, id)
+		if err != nil {
+			return nil, err
+		}
+		if err := r.apply(change); err != nil {
+			return nil, err
+		}
+		err = s.store.PutRecord(ctx, r.toRow(), r.extras)
+		if errors.Is(err, store.ErrConflict) {
+			continue
+		}
+		if err == nil && r.purge {
+			err = s.store.Purge(ctx)
+		}
+		return r, unsaved(err)
+	}
+}
+
+// apply makes a change, after which the revision and the state follow it.
+func (r *record) apply(change func(*record) error) error {
+	before := r.clone()
+	if err := change(r); err != nil {
+		return err
+	}
+	if !r.sameAs(&before) {
+		r.Revision++
+	}
+	if r.purge {
+		r.Purges++
+	}
+	r.moveTo(r.settled(r.State))
+	return r.checkSize(0)
+}
+
+func (r *record) toRow() store.Record {
+	row, summary := r.row, r.summary()
+	row.Data, row.Summary = encode(r), encode(summary)
+	row.SavedAt, row.State, row.Words, row.Ready = r.SavedAt.UnixMicro(), string(r.State), summary.Question, readyLevel(summary.Readiness)
+	return row
+}
+
+func unsaved(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, store.ErrLingers):
+		return errLingers.Because(err)
+	}
+	return fault.New(fault.NotSaved, "This was not saved, because the database could not be written. The disk may be full. Keep this page open and try again.").Because(err)
+}
+
+func newID() string { return strings.ToLower(rand.Text()) }
+
+// Get returns a record.
+func (s *Service) Get(ctx context.Context, a Actor, id string) (wire.ResearchRecord, error) {
+	r, err := s.load(ctx, a, id)
+	if err != nil {
+		return wire.ResearchRecord{}, err
+	}
+	return r.view(a), nil
+}
+
+// Advance moves a record to another state, or gives a *GateError.
+func (s *Service) Advance(ctx context.Context, a Actor, ask wire.ResearchAdvance) (wire.ResearchRecord, error) {
+	if err := checkState("to", ask.To); err != nil {
+		return wire.ResearchRecord{}, err
+	}
+	r, err := s.update(ctx, a, ask.SessionID, s.load, func(r *record) error {
+		r.SavedAt = time.Now()
+		return r.advance(ask.To)
+	})
+	if err != nil {
+		return wire.ResearchRecord{}, err
+	}
+	return r.view(a), nil
+}
+
+// Delete removes a record and the guide's requests from the database's files.
+func (s *Service) Delete(ctx context.Context, a Actor, id string) error {
+	for {
+		r, err := s.load(ctx, a, id)
+		if err != nil {
+			return err
+		}
+		if err := s.store.DeleteRecord(ctx, id, r.row.Stamp); !errors.Is(err, store.ErrConflict) {
+			if err == nil || errors.Is(err, store.ErrLingers) {
+				err = errors.Join(err, s.forget(ctx, r))
+			}
+			return unsaved(err)
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+)
+
+// oversized is the size in tokens from which a result is reported: about two thirds of the most that one may hold.
+const oversized = 5000
+
+// findings gathers like troubles into one.
+type findings struct {
+	list  []wire.Finding
+	index map[[2]string]int
+}
+
+// add counts one more occurrence at each of steps. key tells one trouble from another of its kind.
+func (f *findings) add(kind, key, text string, steps ...int) {
+	i, known := f.index[[2]string{kind, key}]
+	if !known {
+		i = len(f.list)
+		f.index[[2]string{kind, key}] = i
+		f.list = append(f.list, wire.Finding{Kind: kind, Text: text})
+	}
+	found := &f.list[i]
+	for _, step := range steps {
+		if found.Count++; len(found.Steps) == 0 || found.Steps[len(found.Steps)-1] != step {
+			found.Steps = append(found.Steps, step)
+		}
+	}
+}
+
+func analyse(s *session.Session, b *session.Branch) []wire.Finding {
+	f := &findings{list: []wire.Finding{}, index: map[[2]string]int{}}
+	for _, look := range []func(*findings, *session.Session, *session.Branch){repeatedCalls, repeatedEdits, cacheBreaks, results, failedSteps, unverifiedEndings} {
+		look(f, s, b)
+	}
+	slices.SortStableFunc(f.list, func(a, b wire.Finding) int { return cmp.Compare(a.Steps[0], b.Steps[0]) })
+	return f.list
+}
+
+// cacheBreaks sets what each call read from the cache against what the call before had put there.
+func cacheBreaks(f *findings, _ *session.Session, b *session.Branch) {
+	var before *session.Take
+	reports := false
+	for _, step := range b.Steps {
+		for _, take := range step.Takes {
+			if step.Kind != session.ModelStep || take.Usage == nil || take.Forecast == nil {
+				continue
+			}
+			read, forecast := take.Usage.CacheReadTokens, take.Forecast
+			switch {
+			case before == nil:
+			case slices.Contains([]string{"changed", "model_changed", "expired"}, forecast.Reason) && 10*read < 9*before.Usage.Prompt():
+				f.add("cache_break", forecast.Message, forecast.Message, step.Number)
+			case forecast.Reason == "extends" && reports && 2*read < forecast.Tokens:
+				f.add("cache_break", "", "The request only added to the one before, yet the provider read less than half of that from its cache.", step.Number)
+			}
+			before, reports = take, reports || read > 0
+		}
+	}
+}
+
+func results(f *findings, s *session.Session, b *session.Branch) {
+	for _, step := range b.Steps {
+		for _, take := range step.Takes {
+			for _, c := range s.Lookup(take.CardIDs) {
+				if c.Type != session.ToolResult {
+					continue
+				}
+				name := excerpt(c.Metadata.ToolName)
+				if c.TokenEstimate >= oversized {
+					f.add("oversized_result", c.ID, fmt.Sprintf("%s returned ~%d tokens, which every later request carries while the card is in context.", name, c.TokenEstimate), step.Number)
+				}
+				if c.Metadata.IsError && c.Did().RefusedBy != loopRule {
+					text := fmt.Sprintf("%s failed: %s", name, excerpt(c.Content))
+					f.add("failed_call", text, text, step.Number)
+				}
+			}
+		}
+	}
+}
+
+func failedSteps(f *findings, _ *session.Session, b *session.Branch) {
+	for _, step := range b.Steps {
+		for _, take := range step.Takes {
+			if take.Status == session.Failed && take.Model != "" {
+				text := fmt.Sprintf("The call to %s failed: %s", take.Model, excerpt(take.Error))
+				f.add("failed_call", text, text, step.Number)
+			}
+		}
+	}
+}
+
+// unverifiedEndings reports each turn that changed files and ended before a check passed. A waiver passes nothing.
+func unverifiedEndings(f *findings, s *session.Session, b *session.Branch) {
+	dirty := false
+	for i, step := range b.Steps {
+		for _, take := range step.Takes {
+			for _, c := range s.Lookup(take.CardIDs) {
+				dirty = !passes(c) && (dirty || len(c.Did().Changed) > 0)
+			}
+		}
+		last := i == len(b.Steps)-1
+		if dirty && (last && step.Take().Status != session.InFlight || !last && b.Steps[i+1].Kind == session.MessageStep) {
+			f.add("unverified_ending", "", "The agent stopped with edits that no check had passed.", step.Number)
+			dirty = false
+		}
+	}
+}
+
+func passes(c *session.Card) bool {
+	f := c.Did()
+	return f.Check && f.ExitCode != nil && *f.ExitCode == 0
+}

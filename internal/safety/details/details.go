@@ -1,0 +1,99 @@
+// Package details keeps what was caught in each learner's text, and takes
+// personal details out of what they type in the lab. The rules are package redact's.
+package details
+
+import (
+	"context"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"maps"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/store"
+	"glassbox/internal/safety/redact"
+)
+
+// memoryKind is keyed by whose memory it is: a learner's name, or a record's.
+const memoryKind = "caught"
+
+// Service is safe for concurrent use, also beside others on the same database.
+type Service struct {
+	Store *store.Store
+	// Secret keys every digest and seal. With another secret, nothing that was remembered is found.
+	Secret string
+}
+
+func (s Service) key(use, whose string) []byte {
+	mac := hmac.New(sha256.New, []byte(s.Secret))
+	mac.Write([]byte("details " + use + " " + whose))
+	return mac.Sum(nil)
+}
+
+func decode(data []byte) (marks redact.Marks, err error) {
+	if marks = (redact.Marks{}); data != nil {
+		err = json.Unmarshal(data, &marks)
+	}
+	return marks, err
+}
+
+// Load gives someone's memory, which is empty at first.
+func (s Service) Load(ctx context.Context, whose string) (*redact.Memory, error) {
+	data, err := s.Store.Document(ctx, memoryKind, whose)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
+	marks, err := decode(data)
+	return redact.NewMemory(s.key("memory", whose), marks), err
+}
+
+// Save adds a memory's changes to what is stored.
+func (s Service) Save(ctx context.Context, whose string, m *redact.Memory) error {
+	if len(m.Changes) == 0 {
+		return nil
+	}
+	err := s.Store.ChangeDocument(ctx, memoryKind, whose, func(old []byte) ([]byte, error) {
+		marks, err := decode(old)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(marks, m.Changes)
+		return json.Marshal(marks)
+	})
+	if err != nil {
+		return fault.New(fault.NotSaved, "This was not saved, because the database could not be written. The disk may be full. Keep this page open and try again.").Because(err)
+	}
+	return nil
+}
+
+// Forget deletes all that is remembered for someone.
+func (s Service) Forget(ctx context.Context, whose string) error {
+	return s.Store.DeleteDocument(ctx, memoryKind, whose)
+}
+
+func (s Service) sealer(whose string) cipher.AEAD {
+	block, _ := aes.NewCipher(s.key("seal", whose)) // neither can fail with a key of 32 bytes
+	sealer, _ := cipher.NewGCMWithRandomNonce(block)
+	return sealer
+}
+
+// Seal encrypts text for someone's browser to hold. The server keeps no copy.
+func (s Service) Seal(whose, text string) string {
+	return base64.RawURLEncoding.EncodeToString(s.sealer(whose).Seal(nil, nil, []byte(text), nil))
+}
+
+// Unseal opens what was sealed for the same person.
+func (s Service) Unseal(whose, sealed string) (string, error) {
+	data, err := base64.RawURLEncoding.DecodeString(sealed)
+	if err == nil {
+		data, err = s.sealer(whose).Open(nil, nil, data, nil)
+	}
+	if err != nil {
+		return "", fault.New(fault.BadRequest, `"sealed" was not sealed for you by this server.`)
+	}
+	return string(data), nil
+}

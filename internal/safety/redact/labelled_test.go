@@ -1,0 +1,190 @@
+package redact
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+)
+
+// example is a record and, for each field, what should be removed from it.
+type example struct {
+	line   string
+	fields []Field
+	labels [][]span
+	given  []string
+}
+
+var (
+	labelMark = regexp.MustCompile(`\{([a-z]+):([^}]*)\}`)
+	roleMarks = map[string]Role{"title| ": SourceTitle, "author| ": SourceAuthor, "url| ": SourceURL}
+	// A character of Chinese or Japanese counts as a word.
+	countedWord = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]|[^\s\pP\pS\p{Han}\p{Hiragana}\p{Katakana}]+`)
+)
+
+func parseExample(line string) example {
+	e := example{line: line}
+	for i, part := range strings.Split(strings.ReplaceAll(line, `\n`, "\n"), " ¶ ") {
+		field := Field{Name: fmt.Sprint(i)}
+		part, isGiven := strings.CutPrefix(part, "given| ")
+		for mark, role := range roleMarks {
+			if rest, ok := strings.CutPrefix(part, mark); ok {
+				part, field.Role = rest, role
+			}
+		}
+		var labels []span
+		done := 0
+		for _, m := range labelMark.FindAllStringSubmatchIndex(part, -1) {
+			field.Text += part[done:m[0]]
+			labels = append(labels, span{len(field.Text), len(field.Text) + m[5] - m[4], Kind(part[m[2]:m[3]]), false})
+			field.Text += part[m[4]:m[5]]
+			done = m[1]
+		}
+		field.Text += part[done:]
+		if isGiven {
+			e.given = append(e.given, field.Text)
+		}
+		e.fields, e.labels = append(e.fields, field), append(e.labels, labels)
+	}
+	return e
+}
+
+func readExamples(t testing.TB, name string) []example {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name + ".txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var examples []example
+	for line := range strings.Lines(string(data)) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			examples = append(examples, parseExample(line))
+		}
+	}
+	return examples
+}
+
+// wanted gives the texts with exactly the labels removed.
+func (e example) wanted() []string {
+	var texts []string
+	for i, field := range e.fields {
+		text := field.Text
+		for _, l := range slices.Backward(e.labels[i]) {
+			if l.kind != studiedName {
+				text = text[:l.from] + l.kind.Placeholder() + text[l.to:]
+			}
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+func TestTheDevelopmentSetComesOutAsLabelled(t *testing.T) {
+	for _, e := range readExamples(t, "development") {
+		if got := Record(e.fields, Options{Given: e.given}).Texts; !slices.Equal(got, e.wanted()) {
+			t.Errorf("%s\n got %q", e.line, got)
+		}
+	}
+}
+
+var kindRows = map[Kind]string{Name: "Names gone", School: "Schools gone"}
+
+type ratio struct{ good, all int }
+
+func (r ratio) with(good bool) ratio {
+	if good {
+		r.good++
+	}
+	r.all++
+	return r
+}
+
+const (
+	// studiedName labels a name that should stay.
+	studiedName Kind = "studied"
+
+	otherKinds    = "Other details gone"
+	allKinds      = "**All details gone**"
+	studiedKept   = "**Studied names kept with no press**"
+	wordsKept     = "Words outside a detail kept"
+	recordsIntact = "Records with no wrong removal"
+)
+
+// score counts a detail as found only if none of its letters or digits is left,
+// and any other word as preserved only if none of it is gone.
+func score(missed func(string, ...any), examples []example) map[string]ratio {
+	figures := map[string]ratio{}
+	count := func(row string, good bool) { figures[row] = figures[row].with(good) }
+	for _, e := range examples {
+		result := Record(e.fields, Options{Given: e.given})
+		complete, intact := true, true
+		for i, field := range e.fields {
+			gone, labelled := make([]bool, len(field.Text)), make([]bool, len(field.Text))
+			for _, f := range result.Findings {
+				for at := f.Start; f.Field == field.Name && at < f.End; at++ {
+					gone[at] = true
+				}
+			}
+			for _, l := range e.labels[i] {
+				if l.kind == studiedName {
+					count(studiedKept, !slices.Contains(gone[l.from:l.to], true))
+					continue
+				}
+				found := true
+				for at, r := range field.Text[l.from:l.to] {
+					labelled[l.from+at] = true
+					found = found && (gone[l.from+at] || !unicode.In(r, unicode.L, unicode.N))
+				}
+				count(cmp.Or(kindRows[l.kind], otherKinds), found)
+				count(allKinds, found)
+				complete = complete && found
+			}
+			for _, w := range countedWord.FindAllStringIndex(field.Text, -1) {
+				if !slices.Contains(labelled[w[0]:w[1]], true) {
+					kept := !slices.Contains(gone[w[0]:w[1]], true)
+					count(wordsKept, kept)
+					intact = intact && kept
+				}
+			}
+		}
+		count(recordsIntact, intact)
+		if !complete || !intact {
+			missed("%s\n got %q", e.line, result.Texts)
+		}
+	}
+	return figures
+}
+
+// TestTheTuningSetMeetsTheAims prints each miss under -v.
+func TestTheTuningSetMeetsTheAims(t *testing.T) {
+	figures := score(t.Logf, readExamples(t, "tuning"))
+	for row, aim := range map[string]int{allKinds: 92, studiedKept: 95, wordsKept: 98} {
+		if r := figures[row]; 100*r.good < aim*r.all {
+			t.Errorf("%s: %d of %d", row, r.good, r.all)
+		}
+	}
+}
+
+// TestFigures fails when the rules and the table in docs/redaction.md part. It
+// does not print the misses, since rules that were fitted to them would make the table untrue.
+func TestFigures(t *testing.T) {
+	heldOut := readExamples(t, "heldout")
+	figures := score(func(string, ...any) {}, heldOut)
+	table := fmt.Sprintf("| Measure | Held out (%d records) |\n|---|---|\n", len(heldOut))
+	for _, row := range []string{kindRows[Name], kindRows[School], otherKinds, allKinds, studiedKept, wordsKept, recordsIntact} {
+		r := figures[row]
+		table += fmt.Sprintf("| %s | %d/%d (%.1f%%) |\n", row, r.good, r.all, 100*float64(r.good)/float64(r.all))
+	}
+	t.Log("\n" + table)
+	doc, err := os.ReadFile("../../../docs/redaction.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(strings.ReplaceAll(string(doc), "\r\n", "\n"), table) {
+		t.Error("docs/redaction.md does not have this table")
+	}
+}

@@ -1,0 +1,168 @@
+// Package rig assembles a real engine for tests: SQLite on disk, the real
+// providers, codecs and tools, with only the outside services doubled.
+package rig
+
+import (
+	"database/sql"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"glassbox/internal/agent/tools/lab"
+	"glassbox/internal/base/config"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/model"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/tool"
+	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/llm/codec/anthropic"
+	"glassbox/internal/llm/codec/chat"
+	"glassbox/internal/llm/codec/gemini"
+	"glassbox/internal/llm/codec/ollama"
+	"glassbox/internal/llm/codec/openai"
+	"glassbox/internal/llm/provider"
+	"glassbox/internal/testkit/double"
+)
+
+// The double's models, and the owner of the sessions that a Rig makes.
+const (
+	Claude = "anthropic/" + double.ClaudeModel
+	Chat   = "compatible/" + double.ChatModel
+	Owner  = "owner"
+)
+
+// Models holds one model of each provider on the double.
+var Models = []string{
+	Claude, "openai/" + double.GPTModel, "google/" + double.GeminiModel, "mistral/mistral-medium-2604", "groq/openai/gpt-oss-120b",
+	"deepseek/deepseek-flash", "fireworks/accounts/fireworks/models/glm-5p3", "together/zai-org/GLM-5.3-Flash",
+	"openrouter/anthropic/claude-sonnet-5.5", Chat, "llamacpp/" + double.ChatModel, "ollama/" + double.OllamaModel,
+}
+
+// Formats are the product's wire formats, as provider.New takes them.
+var Formats = map[string]model.Format{
+	"anthropic": anthropic.Format,
+	"chat":      chat.Format,
+	"gemini":    gemini.Format,
+	"ollama":    ollama.Format,
+	"openai":    openai.Format,
+}
+
+// Options add to the product's own parts.
+type Options struct {
+	Hooks []engine.Hook
+	Tools []tool.Tool
+	// Fallback is as in engine.Options.
+	Fallback string
+	// Unset names variables to leave out of Env.
+	Unset []string
+	// Set replaces variables of Env, after Unset.
+	Set map[string]string
+}
+
+// Rig is one process's worth of Glassbox.
+type Rig struct {
+	Double    *double.Server
+	Store     *store.Store
+	Providers *provider.Registry
+	Engine    *engine.Engine
+	// Close may be called early, and is called when the test ends.
+	Close func()
+
+	t       testing.TB
+	home    string
+	options Options
+}
+
+// Env is the environment of a Glassbox whose every outside address is the double.
+func Env(home string, d *double.Server) map[string]string {
+	env := map[string]string{
+		"GLASSBOX_HOME": home, "GLASSBOX_MODEL": Claude, "GLASSBOX_WEATHER_URL": d.URL,
+		"HF_ENDPOINT": d.URL, "GLASSBOX_LLAMA_RELEASES_URL": d.URL,
+	}
+	paths := map[string]string{"anthropic": "", "google": "", "ollama": "", "openai": "/v1", "compatible": "/v1", "llamacpp": "/v1"}
+	for _, id := range config.ProviderIDs {
+		path, ok := paths[id]
+		if !ok {
+			path = "/" + id + "/v1"
+		}
+		env[config.URLVariable(id)], env[config.KeyVariable(id)] = d.URL+path, double.Key
+	}
+	return env
+}
+
+// New starts a Rig with an empty database.
+func New(t testing.TB, o Options) *Rig { return start(t, t.TempDir(), double.New(t), o) }
+
+// Another starts a second Rig on the same database, as another process would.
+func (r *Rig) Another() *Rig { return start(r.t, r.home, r.Double, r.options) }
+
+func start(t testing.TB, home string, d *double.Server, o Options) *Rig {
+	t.Helper()
+	env := Env(home, d)
+	for _, name := range o.Unset {
+		if strings.HasSuffix(name, "_URL") {
+			t.Fatalf("without %s, the real service would be called", name)
+		}
+		delete(env, name)
+	}
+	maps.Copy(env, o.Set)
+	cfg, err := config.Load(func(name string) string { return env[name] })
+	Must(t, err)
+	r := &Rig{Double: d, t: t, home: home, options: o}
+	r.Store, err = store.Location{Path: r.Path(), URL: cfg.DatabaseURL}.Open(t.Context())
+	Must(t, err)
+	log := slog.New(slog.DiscardHandler)
+	r.Providers = provider.New(cfg, Formats, log)
+	tools := append(lab.Tools(lab.WeatherConfig(cfg.Weather)), o.Tools...)
+	cells := cell.NewRunner()
+	r.Engine = engine.New(engine.Options{
+		Store: r.Store, Models: class.NewGate(r.Store, r.Providers), Space: class.NewSpace(r.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB),
+		Cells: cells, Tools: tool.NewRegistry(tools...), Hooks: o.Hooks, Fallback: o.Fallback, Log: log,
+	})
+	r.Close = sync.OnceFunc(func() {
+		r.Engine.Close()
+		cells.Close()
+		r.Providers.Close()
+		Must(t, r.Store.Close())
+	})
+	t.Cleanup(r.Close)
+	return r
+}
+
+// Path is the database file.
+func (r *Rig) Path() string { return filepath.Join(r.home, "glassbox.db") }
+
+// SQL runs a statement on the database behind the store's back, and returns a query's one number.
+func (r *Rig) SQL(statement string) (n int) {
+	r.t.Helper()
+	db, err := sql.Open("sqlite", r.Path()+"?_pragma=busy_timeout(10000)")
+	Must(r.t, err)
+	defer db.Close()
+	rows, err := db.Query(statement)
+	Must(r.t, err)
+	defer rows.Close()
+	if rows.Next() {
+		Must(r.t, rows.Scan(&n))
+	}
+	Must(r.t, rows.Err())
+	return n
+}
+
+// Must stops the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Long leaves a test out of the run under the race detector, which make test gives -short.
+func Long(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs without the race detector")
+	}
+}
