@@ -45,17 +45,7 @@ func Main(args []string) int {
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	root := serveCommand("glassbox", "An LLM agent with nothing hidden. With no command, it serves the lab.")
-	root.SilenceErrors, root.SilenceUsage = true, true
-	root.Args = nil // so that a mistyped command gets suggestions
-	root.AddCommand(serveCommand("serve", "Serve the lab and open it in a browser"), versionCommand())
-	root.AddCommand(codeCommand(), runCommand(), sessionsCommand(), traceCommand(), modelsCommand())
-	root.AddCommand(undoCommand(), redoCommand())
-	root.AddCommand(configCommand(), doctorCommand())
-	root.AddCommand(exportCommand(), importCommand())
-	root.AddCommand(databaseCommands()...)
-	root.Version = version()
-	root.SetVersionTemplate("glassbox {{.Version}}\n")
+	root := rootCommand()
 	root.SetArgs(args)
 
 	cmd, err := root.ExecuteContextC(ctx)
@@ -79,6 +69,21 @@ func Main(args []string) int {
 	}
 	fmt.Fprintf(os.Stderr, "glassbox: %v\nRun %s --help for usage.\n", err, cmd.CommandPath())
 	return exitUsage
+}
+
+func rootCommand() *cobra.Command {
+	root := serveCommand("glassbox", "An LLM agent with nothing hidden. With no command, it serves the lab.")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Args = nil // so that a mistyped command gets suggestions
+	root.AddCommand(serveCommand("serve", "Serve the lab and open it in a browser"), versionCommand())
+	root.AddCommand(codeCommand(), runCommand(), sessionsCommand(), traceCommand(), modelsCommand())
+	root.AddCommand(undoCommand(), redoCommand())
+	root.AddCommand(configCommand(), doctorCommand())
+	root.AddCommand(exportCommand(), importCommand())
+	root.AddCommand(databaseCommands()...)
+	root.Version = version()
+	root.SetVersionTemplate("glassbox {{.Version}}\n")
+	return root
 }
 
 func versionCommand() *cobra.Command {

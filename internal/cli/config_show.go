@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/base/config"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/llm/local"
@@ -21,6 +22,8 @@ var defaultsElsewhere = map[string]string{
 	"local.model": local.NameOf(""), "local.server": "(from PATH, else downloaded)", "local.server_source": "auto",
 	"local.releases_url": "(GitHub)", "local.hub_url": "(Hugging Face)",
 	"local.window": strconv.Itoa(local.DefaultWindow), "local.thinking_budget": strconv.Itoa(local.DefaultThinkingBudget),
+	"agent.max_memory_mb": "(three quarters of the machine's)",
+	"agent.max_processes": strconv.Itoa(sandbox.DefaultProcesses), "agent.max_file_mb": strconv.Itoa(sandbox.DefaultFileMB),
 }
 
 // showConfig prints no secret, and asks for no passphrase.

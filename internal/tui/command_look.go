@@ -26,13 +26,18 @@ func (m *model) printOrPage(p page) {
 	}
 }
 
-func (m *model) help(string) {
-	var rows [][2]string
+// Help lists the slash commands and the keys, each with what it does.
+func Help() (slashes, keys [][2]string) {
 	for _, c := range commands {
-		rows = append(rows, [2]string{strings.TrimSpace(c.name + " " + c.takes), c.about})
+		slashes = append(slashes, [2]string{strings.TrimSpace(c.name + " " + c.takes), c.about})
 	}
-	m.print(m.look.Facts("Commands", rows...))
-	m.print(m.look.Facts("Keys", keyHelp...))
+	return slashes, keyHelp
+}
+
+func (m *model) help(string) {
+	slashes, keys := Help()
+	m.print(m.look.Facts("Commands", slashes...))
+	m.print(m.look.Facts("Keys", keys...))
 }
 
 func (m *model) describe(string) {

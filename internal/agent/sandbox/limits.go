@@ -24,7 +24,7 @@ type Limits struct {
 }
 
 const (
-	defaultProcesses, defaultFileMB = 2048, 16 << 10
+	DefaultProcesses, DefaultFileMB = 2048, 16 << 10
 	// threadsEach is how many threads a command may have for each process that it may have.
 	threadsEach  = 16
 	measureEvery = 100 * time.Millisecond
@@ -33,7 +33,7 @@ const (
 )
 
 func (l Limits) orDefaults() Limits {
-	return Limits{cmp.Or(l.MemoryMB, int(machineMemory()>>20)/4*3), cmp.Or(l.Processes, defaultProcesses), cmp.Or(l.FileMB, defaultFileMB)}
+	return Limits{cmp.Or(l.MemoryMB, int(machineMemory()>>20)/4*3), cmp.Or(l.Processes, DefaultProcesses), cmp.Or(l.FileMB, DefaultFileMB)}
 }
 
 func megabytes(n int) string { return humanize.Comma(int64(n)) + " MB" }

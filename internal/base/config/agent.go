@@ -35,16 +35,16 @@ var defaultAgent = Agent{Permission: "ask_dangerous", Sandbox: "auto", Patience:
 
 func (a *Agent) settings() []setting {
 	return []setting{
-		{"agent.permission_mode", "GLASSBOX_PERMISSION_MODE", text(&a.Permission, oneOf("auto", "ask_dangerous", "ask_all"))},
-		{"agent.sandbox", "GLASSBOX_SANDBOX", text(&a.Sandbox, oneOf("auto", "bwrap", "landlock", "seatbelt", "e2b", "opensandbox", "none"))},
-		{"agent.answer_seconds", "GLASSBOX_ANSWER_SECONDS", number(&a.Patience, 1, 7*86400, time.Second)},
-		{"agent.max_steps", "GLASSBOX_MAX_STEPS", number(&a.MaxSteps, 0, 1_000_000, 1)},
-		{"agent.max_usd", "GLASSBOX_MAX_USD", dollars(&a.MaxUSD)},
-		{"agent.effort", "GLASSBOX_EFFORT", text(&a.Effort, oneOf("fixed", "staged"))},
-		{"agent.subagent_model", "GLASSBOX_SUBAGENT_MODEL", text(&a.SubagentModel, modelName)},
-		{"agent.max_memory_mb", "GLASSBOX_MAX_MEMORY_MB", number(&a.MaxMemoryMB, 16, 1<<30, 1)},
-		{"agent.max_processes", "GLASSBOX_MAX_PROCESSES", number(&a.MaxProcesses, 8, 1<<22, 1)},
-		{"agent.max_file_mb", "GLASSBOX_MAX_FILE_MB", number(&a.MaxFileMB, 1, 1<<30, 1)},
+		{"agent.permission_mode", "GLASSBOX_PERMISSION_MODE", text(&a.Permission, oneOf("auto", "ask_dangerous", "ask_all")), "Which of the coding agent's calls ask first: `auto`, `ask_dangerous` or `ask_all`."},
+		{"agent.sandbox", "GLASSBOX_SANDBOX", text(&a.Sandbox, oneOf("auto", "bwrap", "landlock", "seatbelt", "e2b", "opensandbox", "none")), "`auto`, `bwrap`, `landlock`, `seatbelt`, `e2b`, `opensandbox` or `none`."},
+		{"agent.answer_seconds", "GLASSBOX_ANSWER_SECONDS", number(&a.Patience, 1, 7*86400, time.Second), "How long the agent's questions wait for you."},
+		{"agent.max_steps", "GLASSBOX_MAX_STEPS", number(&a.MaxSteps, 0, 1_000_000, 1), "The most model calls for one task. 0 is no limit."},
+		{"agent.max_usd", "GLASSBOX_MAX_USD", dollars(&a.MaxUSD), "The most dollars for one task, in a session with no budget in dollars. 0 is no limit."},
+		{"agent.effort", "GLASSBOX_EFFORT", text(&a.Effort, oneOf("fixed", "staged")), "`fixed`, or `staged` to think hard after your message and after a check, and less after an edit. It stays fixed for a model whose cache a change would lose."},
+		{"agent.subagent_model", "GLASSBOX_SUBAGENT_MODEL", text(&a.SubagentModel, modelName), "The `provider/model` of sub-agents, in place of their parent's."},
+		{"agent.max_memory_mb", "GLASSBOX_MAX_MEMORY_MB", number(&a.MaxMemoryMB, 16, 1<<30, 1), "The memory that one command may have in use, with all that it starts."},
+		{"agent.max_processes", "GLASSBOX_MAX_PROCESSES", number(&a.MaxProcesses, 8, 1<<22, 1), "The processes that one command may have at a time. It may have 16 times as many threads."},
+		{"agent.max_file_mb", "GLASSBOX_MAX_FILE_MB", number(&a.MaxFileMB, 1, 1<<30, 1), "The largest file that a command may write."},
 	}
 }
 

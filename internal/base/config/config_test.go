@@ -252,19 +252,6 @@ func TestStoredFiles(t *testing.T) {
 	}
 }
 
-func TestEverySettingIsDocumented(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/configuration.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	c, _ := load(t, "")
-	for _, s := range c.settings() {
-		if row := "| `" + s.key + "` | `" + s.variable + "` |"; !strings.Contains(string(page), row) {
-			t.Errorf("docs/configuration.md lacks %s", row)
-		}
-	}
-}
-
 func TestAFileThatNotepadNamedIsNotPassedOver(t *testing.T) {
 	home := t.TempDir()
 	if err := os.WriteFile(filepath.Join(home, "config.toml.txt"), []byte("budget_usd = 1"), 0o600); err != nil {

@@ -162,7 +162,7 @@ func unknownKey(all []setting, key string) error {
 	if slices.Contains(keys, last(key)) {
 		return fmt.Errorf("is not a setting. Move %s above the first [heading]", last(key))
 	}
-	return errors.New("is not a setting. Remove it, or see docs/configuration.md for the list")
+	return errors.New("is not a setting. Remove it, or see docs/reference/settings.md for the list")
 }
 
 // lineIndex gives the line of each dotted key and heading.

@@ -33,14 +33,14 @@ type Access struct {
 
 func (h *Hosting) settings() []setting {
 	return []setting{
-		{"public_url", "GLASSBOX_PUBLIC_URL", text(&h.PublicURL, origin)},
-		{"lan_address", "GLASSBOX_LAN_ADDRESS", text(&h.LANAddress, oneAddress)},
-		{"learner_space_mib", "GLASSBOX_LEARNER_SPACE_MIB", number(&h.LearnerMiB, 0, math.MaxInt32, 1)},
-		{"class_space_mib", "GLASSBOX_CLASS_SPACE_MIB", number(&h.ClassMiB, 0, math.MaxInt32, 1)},
-		{"access.team", "GLASSBOX_ACCESS_TEAM", text(&h.Access.Team, team)},
-		{"access.audience", "GLASSBOX_ACCESS_AUDIENCE", text(&h.Access.Audience, anything)},
-		{"access.allowed", "GLASSBOX_ACCESS_ALLOWED", people(&h.Access.Allowed)},
-		{"access.owners", "GLASSBOX_ACCESS_OWNERS", people(&h.Access.Owners)},
+		{"public_url", "GLASSBOX_PUBLIC_URL", text(&h.PublicURL, origin), "Where a proxy serves Glassbox, such as `https://lab.school.example`. Links point there, and its host is allowed."},
+		{"lan_address", "GLASSBOX_LAN_ADDRESS", text(&h.LANAddress, oneAddress), "The one address that Share on this network offers, in place of all of this computer's private ones."},
+		{"learner_space_mib", "GLASSBOX_LEARNER_SPACE_MIB", number(&h.LearnerMiB, 0, math.MaxInt32, 1), "What one learner may store, in MiB. 0 is no limit."},
+		{"class_space_mib", "GLASSBOX_CLASS_SPACE_MIB", number(&h.ClassMiB, 0, math.MaxInt32, 1), "What all who have joined one class may store, in MiB. 0 is no limit."},
+		{"access.team", "GLASSBOX_ACCESS_TEAM", text(&h.Access.Team, team), "The Cloudflare team's name, or its address."},
+		{"access.audience", "GLASSBOX_ACCESS_AUDIENCE", text(&h.Access.Audience, anything), "The Access application's AUD tag."},
+		{"access.allowed", "GLASSBOX_ACCESS_ALLOWED", people(&h.Access.Allowed), "Emails or domains that may come in as learners or guests. A domain does not cover its subdomains."},
+		{"access.owners", "GLASSBOX_ACCESS_OWNERS", people(&h.Access.Owners), "Emails or domains that sign in as the owner."},
 	}
 }
 

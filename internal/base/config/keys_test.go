@@ -221,12 +221,12 @@ func TestSettingsNameTheirOriginAndNoSecret(t *testing.T) {
 			t.Errorf("shown: %v", s)
 		}
 	}
-	for _, want := range []Setting{
+	for _, want := range [][3]string{
 		{"retries", "5", "GLASSBOX_RETRIES"}, {"budget_usd", "3", "GLASSBOX_BUDGET_USD"}, {"stall_seconds", "90", FromFile},
 		{"providers.ollama.base_url", "http://box.example:11434", "OLLAMA_HOST"}, {"local.releases_url", "", ""},
 	} {
-		if got[want.Key] != want {
-			t.Errorf("got %v, want %v", got[want.Key], want)
+		if s := got[want[0]]; [3]string{s.Key, s.Value, s.Origin} != want {
+			t.Errorf("got %v, want %v", s, want)
 		}
 	}
 }

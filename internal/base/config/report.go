@@ -17,6 +17,8 @@ type Setting struct {
 	Key, Value string
 	// Origin is a variable's name, FromFile, or empty for the default.
 	Origin string
+	// Variable is its name in the environment, and Meaning says what it does, in Markdown.
+	Variable, Meaning string
 }
 
 // Settings lists every setting as it stands.
@@ -28,7 +30,7 @@ func (c *Config) Settings() (all []Setting) {
 		} else if u, err := url.Parse(value); s.key == "local.hub_url" && (err != nil || u.User != nil || u.RawQuery != "" || u.Opaque != "") {
 			value = "(set, not shown)"
 		}
-		all = append(all, Setting{s.key, value, c.Origin(s.key)})
+		all = append(all, Setting{s.key, value, c.Origin(s.key), s.variable, s.meaning})
 	}
 	return all
 }

@@ -17,6 +17,8 @@ import (
 type setting struct {
 	key, variable string
 	field
+	// meaning is its entry in docs/reference/settings.md, in Markdown.
+	meaning string
 }
 
 // field parses a value into its place. An error completes a sentence that
@@ -40,35 +42,35 @@ const (
 
 func (c *Config) settings() []setting {
 	all := []setting{
-		{"addr", "GLASSBOX_ADDR", text(&c.Addr, listenAddress)},
-		{"auth", "GLASSBOX_AUTH", text(&c.Auth, oneOf("token", "none", "access"))},
-		{"allowed_hosts", "GLASSBOX_ALLOWED_HOSTS", field{listKind, c.setHosts, func() string { return strings.Join(c.AllowedHosts, ", ") }}},
-		{"model", "GLASSBOX_MODEL", text(&c.Model, modelName)},
-		{"fallback_model", "GLASSBOX_FALLBACK_MODEL", text(&c.FallbackModel, modelName)},
-		{"budget_usd", "GLASSBOX_BUDGET_USD", dollars(&c.BudgetUSD)},
-		{"budget_tokens", "GLASSBOX_BUDGET_TOKENS", number(&c.BudgetTokens, 0, math.MaxInt32, 1)},
-		{"database_url", "GLASSBOX_DATABASE_URL", text(&c.DatabaseURL, databaseURL)},
-		{"drain_seconds", "GLASSBOX_DRAIN_SECONDS", number(&c.Drain, 0, 3600, time.Second)},
-		{"log_level", "GLASSBOX_LOG_LEVEL", field{textKind, c.setLogLevel, func() string { return strings.ToLower(c.LogLevel.String()) }}},
-		{"retries", "GLASSBOX_RETRIES", number(&c.Retries, 0, 10, 1)},
-		{"stall_seconds", "GLASSBOX_STALL_SECONDS", number(&c.Stall, 1, 86400, time.Second)},
-		{"weather.base_url", "GLASSBOX_WEATHER_URL", text(&c.Weather.BaseURL, BaseURL)},
-		{"weather.geocoding_url", "GLASSBOX_GEOCODING_URL", text(&c.Weather.GeocodingURL, BaseURL)},
-		{"local.model", "GLASSBOX_LOCAL_MODEL", text(&c.Local.Model, anything)},
-		{"local.server", "GLASSBOX_LLAMA_SERVER", text(&c.Local.Server, anything)},
-		{"local.server_source", "GLASSBOX_LLAMA_SOURCE", text(&c.Local.ServerSource, oneOf("auto", "release", "conda"))},
-		{"local.releases_url", "GLASSBOX_LLAMA_RELEASES_URL", text(&c.Local.ReleasesURL, BaseURL)},
-		{"local.hub_url", "HF_ENDPOINT", text(&c.Local.HubURL, anything)},
-		{"local.window", "GLASSBOX_LOCAL_WINDOW", number(&c.Local.Window, 256, 1<<24, 1)},
-		{"local.thinking_budget", "GLASSBOX_LOCAL_THINKING_BUDGET", number(&c.Local.ThinkingBudget, 1, 1<<24, 1)},
+		{"addr", "GLASSBOX_ADDR", text(&c.Addr, listenAddress), "Where the lab listens."},
+		{"auth", "GLASSBOX_AUTH", text(&c.Auth, oneOf("token", "none", "access")), "How the owner signs in: `token`, `none` (on loopback only) or `access` (behind Cloudflare Access)."},
+		{"allowed_hosts", "GLASSBOX_ALLOWED_HOSTS", field{listKind, c.setHosts, func() string { return strings.Join(c.AllowedHosts, ", ") }}, "Further host names that browsers may use."},
+		{"model", "GLASSBOX_MODEL", text(&c.Model, modelName), "The `provider/model` of new sessions. Without it, one is chosen from the providers that are set up."},
+		{"fallback_model", "GLASSBOX_FALLBACK_MODEL", text(&c.FallbackModel, modelName), "The `provider/model` that takes over a step which the session's model could not serve."},
+		{"budget_usd", "GLASSBOX_BUDGET_USD", dollars(&c.BudgetUSD), "A new session's cap in dollars, such as 2.50. 0 is no cap."},
+		{"budget_tokens", "GLASSBOX_BUDGET_TOKENS", number(&c.BudgetTokens, 0, math.MaxInt32, 1), "A new session's cap in tokens. 0 is no cap."},
+		{"database_url", "GLASSBOX_DATABASE_URL", text(&c.DatabaseURL, databaseURL), "The `postgres://` URL of a database."},
+		{"drain_seconds", "GLASSBOX_DRAIN_SECONDS", number(&c.Drain, 0, 3600, time.Second), "How long running steps may go on after SIGTERM."},
+		{"log_level", "GLASSBOX_LOG_LEVEL", field{textKind, c.setLogLevel, func() string { return strings.ToLower(c.LogLevel.String()) }}, "`debug`, `info`, `warn` or `error`."},
+		{"retries", "GLASSBOX_RETRIES", number(&c.Retries, 0, 10, 1), "Further tries, 0 to 10, of a model call that failed before any output."},
+		{"stall_seconds", "GLASSBOX_STALL_SECONDS", number(&c.Stall, 1, 86400, time.Second), "How long a provider may stay silent: unless set, 300, or 900 for a server of your own."},
+		{"weather.base_url", "GLASSBOX_WEATHER_URL", text(&c.Weather.BaseURL, BaseURL), "The service behind `get_weather`, with `/v1/forecast` and `/v1/search`."},
+		{"weather.geocoding_url", "GLASSBOX_GEOCODING_URL", text(&c.Weather.GeocodingURL, BaseURL), "A service that takes over `/v1/search`."},
+		{"local.model", "GLASSBOX_LOCAL_MODEL", text(&c.Local.Model, anything), "The path of a GGUF file to run in place of the model that Glassbox downloads."},
+		{"local.server", "GLASSBOX_LLAMA_SERVER", text(&c.Local.Server, anything), "The path of `llama-server`. If it is wrong, no other is tried."},
+		{"local.server_source", "GLASSBOX_LLAMA_SOURCE", text(&c.Local.ServerSource, oneOf("auto", "release", "conda")), "Where a missing server comes from: `release`, `conda`, or `auto` for each in turn."},
+		{"local.releases_url", "GLASSBOX_LLAMA_RELEASES_URL", text(&c.Local.ReleasesURL, BaseURL), "Where llama.cpp's releases are described."},
+		{"local.hub_url", "HF_ENDPOINT", text(&c.Local.HubURL, anything), "A mirror to download the model from."},
+		{"local.window", "GLASSBOX_LOCAL_WINDOW", number(&c.Local.Window, 256, 1<<24, 1), "The local model's window in tokens, never more than its own."},
+		{"local.thinking_budget", "GLASSBOX_LOCAL_THINKING_BUDGET", number(&c.Local.ThinkingBudget, 1, 1<<24, 1), "The most tokens of reasoning in one of its replies."},
 	}
 	all = append(all, c.Hosting.settings()...)
 	all = append(all, c.Agent.settings()...)
 	all = append(all, c.Trace.settings()...)
 	for _, id := range ProviderIDs {
-		all = append(all, setting{"providers." + id + ".base_url", URLVariable(id), text(&c.Providers[id].BaseURL, BaseURL)})
+		all = append(all, setting{"providers." + id + ".base_url", URLVariable(id), text(&c.Providers[id].BaseURL, BaseURL), "Its address. Its key is `" + KeyVariable(id) + "`."})
 	}
-	return append(all, setting{"providers.anthropic.workspace_id", "ANTHROPIC_WORKSPACE_ID", text(&c.Providers["anthropic"].Workspace, workspaceID)})
+	return append(all, setting{"providers.anthropic.workspace_id", "ANTHROPIC_WORKSPACE_ID", text(&c.Providers["anthropic"].Workspace, workspaceID), "The workspace to act in, for a key that was not made inside one."})
 }
 
 func text(to *string, parse func(string) (string, error)) field {

@@ -34,11 +34,11 @@ var defaultTrace = Trace{KeepRaw: 30 * day}
 
 func (t *Trace) settings() []setting {
 	return []setting{
-		{"trace.export", "GLASSBOX_TRACE_EXPORT", onOff(&t.Export)},
-		{"trace.content", "GLASSBOX_TRACE_CONTENT", onOff(&t.Content)},
-		{"trace.raw_days", "GLASSBOX_RAW_DAYS", number(&t.KeepRaw, 0, 36500, day)},
+		{"trace.export", "GLASSBOX_TRACE_EXPORT", onOff(&t.Export), "Sends the owner's traces to a collector."},
+		{"trace.content", "GLASSBOX_TRACE_CONTENT", onOff(&t.Content), "Puts prompts, answers and tool results in those traces."},
+		{"trace.raw_days", "GLASSBOX_RAW_DAYS", number(&t.KeepRaw, 0, 36500, day), "How long providers' raw stream events are kept. 0 keeps them for good."},
 		// Other programs read this variable too, so it is checked only when it is used.
-		{"trace.endpoint", "OTEL_EXPORTER_OTLP_ENDPOINT", text(&t.endpoint, anything)},
+		{"trace.endpoint", "OTEL_EXPORTER_OTLP_ENDPOINT", text(&t.endpoint, anything), "The collector. Without it, traces go to LangSmith if `LANGSMITH_API_KEY` is set."},
 	}
 }
 
