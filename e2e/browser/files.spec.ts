@@ -7,7 +7,7 @@ test.use({ env: { COMPATIBLE_API_KEY: providerKey } });
 test("a PDF and a Word file become cards, and the model gets their text", async ({ page, lab, double }) => {
   const sample = (name: string) => ({
     name,
-    buffer: readFileSync(new URL(`../../internal/base/textfile/testdata/${name}`, import.meta.url)),
+    buffer: readFileSync(new URL(`../../internal/base/extract/testdata/${name}`, import.meta.url)),
   });
   await lab.attach(sample("pandoc.docx"), sample("half-scanned.pdf"));
   // The first PDF waits for its reader to be compiled.

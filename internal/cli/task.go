@@ -119,7 +119,7 @@ func (in *input) take(ctx context.Context, wait time.Duration, toEnd bool) (stri
 	}
 	text, err := textfile.Decode(data)
 	if err != nil {
-		return "", fmt.Errorf("what came on standard input is not text: %w", err)
+		return "", fmt.Errorf("standard input: %w", err)
 	}
 	return text, nil
 }

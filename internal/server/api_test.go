@@ -130,6 +130,8 @@ func TestAFileBecomesADocumentCard(t *testing.T) {
 		status           int
 	}{
 		{"", "text", "Name the file", 400},
+		{"a.csv", "a\ncaf\xe9", "not in UTF-8: line 2", 422},
+		{"a.csv&encoding=ansi", "caf\xe9", "no encoding", 400},
 		{"a.bin", "\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00", "binary data", 422},
 		{"big.txt", strings.Repeat("x", engine.MaxDocument+1), "20 MiB", 413},
 		{"a.txt&branch=other", "text", "not the active branch", 409},
@@ -139,6 +141,7 @@ func TestAFileBecomesADocumentCard(t *testing.T) {
 		rig.Holds(t, res.body, bad.says, true)
 	}
 	rig.Equal(t, get[wire.State](s, "GET "+route, "").Seq, c.State.Seq)
+	rig.Equal(t, get[session.Card](s, upload+"a.csv&encoding=windows-1252", "caf\xe9").Content, "café")
 }
 
 func TestAPictureIsServedByItselfAndNotInTheState(t *testing.T) {

@@ -2,9 +2,11 @@ package server
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 
+	"glassbox/internal/base/extract"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/imagefile"
 	"glassbox/internal/base/textfile"
@@ -25,7 +27,7 @@ func addDocument(w http.ResponseWriter, r *http.Request, s *engine.Session) erro
 	if err != nil {
 		return err
 	}
-	doc, err := readDocument(r.Context(), name, data)
+	doc, err := readDocument(r.Context(), name, data, query.Get("encoding"))
 	if err != nil {
 		return err
 	}
@@ -39,12 +41,15 @@ func addDocument(w http.ResponseWriter, r *http.Request, s *engine.Session) erro
 	return sendOK(w, card)
 }
 
-func readDocument(ctx context.Context, name string, data []byte) (engine.Document, error) {
+func readDocument(ctx context.Context, name string, data []byte, encoding string) (engine.Document, error) {
 	if imagefile.Is(data) {
 		p, err := imagefile.Prepare(data)
 		return engine.Document{Name: name, Note: p.Note, Picture: p.Data, Image: &session.Image{MediaType: p.MediaType, Width: p.Width, Height: p.Height}}, err
 	}
-	text, err := textfile.Extract(ctx, name, data)
+	text, err := extract.Read(ctx, name, data, encoding)
+	if errors.Is(err, textfile.ErrEncoding) || errors.Is(err, textfile.ErrBinary) {
+		err = fault.New(fault.UnreadableFile, "%v Or name its encoding.", err)
+	}
 	return engine.Document{Name: name, Content: text.Content, Note: text.Note}, err
 }
 

@@ -86,7 +86,10 @@ func TestAFileInAnyEncoding(t *testing.T) {
 		data, _ := binary.Append(nil, order, utf16.Encode([]rune(windows)))
 		return string(data)
 	}
-	for name, file := range map[string]string{"UTF-8": everything, "BOM and CRLF": windows, "UTF-16LE": wide(binary.LittleEndian), "UTF-16BE": wide(binary.BigEndian)} {
+	for name, file := range map[string]string{
+		"UTF-8": everything, "BOM and CRLF": windows, "UTF-16LE": wide(binary.LittleEndian), "UTF-16BE": wide(binary.BigEndian),
+		"a comment in Windows-1252": "# caf\xe9\n" + everything,
+	} {
 		c, err := load(t, file)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
@@ -157,6 +160,11 @@ func TestAMistakeNamesItsPlace(t *testing.T) {
 		_, err := load(t, file)
 		if !fault.Is(err, fault.BadRequest) || !strings.Contains(err.Error(), "config.toml, line") || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%q:\ngot  %v\nwant %s", file, err, want)
+		}
+	}
+	for file, want := range map[string]string{"\n[local]\nmodel = 'Zo\xeb.gguf'": "not in UTF-8: line 3", "retries = 1\n#\x00\r\x00\n\x00": "zero bytes"} {
+		if _, err := load(t, file); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", file, err, want)
 		}
 	}
 	if _, err := load(t, "", "GLASSBOX_RETRIES=many"); err == nil || !strings.Contains(err.Error(), "GLASSBOX_RETRIES must be") {
@@ -249,17 +257,6 @@ func TestStoredFiles(t *testing.T) {
 	write(t, c.choicePath(), `{"version":2}`)
 	if _, err := c.Choice(); !fault.Is(err, fault.Conflict) || c.SaveChoice(choice) == nil {
 		t.Errorf("a newer file gave %v, or was replaced", err)
-	}
-}
-
-func TestAFileThatNotepadNamedIsNotPassedOver(t *testing.T) {
-	home := t.TempDir()
-	if err := os.WriteFile(filepath.Join(home, "config.toml.txt"), []byte("budget_usd = 1"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	_, err := Load(func(name string) string { return map[string]string{"GLASSBOX_HOME": home}[name] })
-	if err == nil || !strings.Contains(err.Error(), "rename it to config.toml") {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -24,20 +25,18 @@ func (c *Config) readFile(all []setting, getenv func(string) string) error {
 	path := c.File()
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Stat(path + ".txt"); err == nil {
-			return fault.New(fault.BadRequest, "%s.txt would not be read. An editor added the .txt, which your system may hide: rename it to config.toml.", path)
-		}
 		return nil
 	}
 	if err != nil {
 		return fault.New(fault.BadRequest, "%s cannot be read: %v. Check its permissions.", path, fault.Reason(err)).Because(err)
 	}
-	source, err := textfile.Decode(data)
-	if err != nil {
-		return fault.New(fault.BadRequest, "%s cannot be read as text. Save it as UTF-8 from a text editor.", path).Because(err)
-	}
+	source, textErr := textfile.Decode(data)
 	var tree map[string]any
-	if err := toml.Unmarshal([]byte(source), &tree); err != nil {
+	err = toml.Unmarshal([]byte(source), &tree)
+	// Bytes of another encoding do no harm in a comment.
+	if errors.Is(textErr, textfile.ErrBinary) || textErr != nil && (err != nil || strings.ContainsRune(fmt.Sprint(tree), utf8.RuneError)) {
+		return fault.New(fault.BadRequest, "%s: %v", path, textErr).Because(textErr)
+	} else if err != nil {
 		return syntaxError(path, source, err)
 	}
 	if err := checkPaths(path, source, tree); err != nil {
@@ -67,7 +66,7 @@ func (c *Config) readFile(all []setting, getenv func(string) string) error {
 }
 
 func syntaxError(path, source string, err error) error {
-	where, hint := path, "Write each setting once, as name = \"text\" or name = 123."
+	where := path
 	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
 		row, _ := e.Position()
 		where += fmt.Sprintf(", line %d", row)
@@ -75,11 +74,13 @@ func syntaxError(path, source string, err error) error {
 			if key, _, found := strings.Cut(lines[row-1], "="); found {
 				where += fmt.Sprintf(", at %.40q", strings.TrimSpace(key))
 			}
-			hint = cmp.Or(textfile.Slip(lines[row-1]), hint)
 		}
 	}
-	return fault.New(fault.BadRequest, "%s: this is not valid TOML (%s). %s", where, strings.TrimPrefix(err.Error(), "toml: "), hint)
+	return fault.New(fault.BadRequest, "%s: this is not valid TOML (%s). Write each setting once, as name = \"text\" with straight quotes, or name = 123. %s",
+		where, strings.TrimPrefix(err.Error(), "toml: "), windowsPath)
 }
+
+const windowsPath = `Put a Windows path in single quotes, as in 'C:\models\small.gguf'.`
 
 // brokenPath is a Windows path in double quotes whose backslashes all happened to be escapes, as in "D:\tools\new".
 var brokenPath = lazy.Regexp(`(^|=)[A-Za-z]:[\x00-\x1f]`)
@@ -91,7 +92,7 @@ func checkPaths(path, source string, tree map[string]any) error {
 		items, _ := values[key].([]any)
 		for _, item := range append(slices.Clip(items), values[key]) {
 			if text, _ := item.(string); brokenPath().MatchString(text) {
-				return fault.New(fault.BadRequest, "%s, line %d: %q has lost its backslashes. %s", path, keyLines([]byte(source)).of(key), key, textfile.WindowsPath)
+				return fault.New(fault.BadRequest, "%s, line %d: %q has lost its backslashes. %s", path, keyLines([]byte(source)).of(key), key, windowsPath)
 			}
 		}
 	}

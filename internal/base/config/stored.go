@@ -110,7 +110,7 @@ func readText(path string) (string, error) {
 	}
 	text, err := textfile.Decode(data)
 	if err != nil {
-		return "", fault.New(fault.UnreadableFile, "%s is damaged. Delete it and try again.", path).Because(err)
+		return "", fault.New(fault.UnreadableFile, "%s is damaged, or is not in UTF-8. Save it as UTF-8 or delete it, and try again.", path).Because(err)
 	}
 	return strings.TrimSpace(text), nil
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"glassbox/internal/base/textfile"
 )
@@ -82,19 +83,28 @@ func IsFile(name string, content func() []byte) bool {
 	return kind == secretFile || kind == mixedFile && slices.ContainsFunc(valuesOfFile(name, content()), func(v value) bool { return !isCommon(v.text) })
 }
 
+// readings are the encodings in which a program may take a value that is not UTF-8, and print it.
+var readings = strings.Fields(`utf-8 windows-1252 windows-1250 windows-1251 windows-1253 windows-1254 windows-1255 windows-1256 koi8-r
+	shift_jis euc-jp gb18030 big5 euc-kr`)
+
 func valuesOfFile(name string, data []byte) []value {
-	charset, isText := textfile.Sniff(data)
-	if !isText && kindOf(name) == settingsFile {
-		return nil
+	text := textfile.Raw(data)
+	// Without its zero bytes, wide text that has no mark is read too.
+	values := valuesOf(name, strings.ReplaceAll(string(text), "\x00", ""))
+	if textfile.IsBinary(text) && kindOf(name) != settingsFile {
+		return append(values, value{text: string(data[:min(len(data), Reach)]), name: label(path.Base(name))})
 	}
-	if !isText {
-		return []value{{text: string(data[:min(len(data), Reach)]), name: label(path.Base(name))}}
+	if textfile.UTF16(data) != nil {
+		values = append(values, valuesOf(name, string(data))...) // commands print the file's own bytes
 	}
-	if charset.Encoding != nil {
-		// Commands print the file's own bytes, and the file tools what they stand for.
-		if decoded, err := charset.Encoding.NewDecoder().Bytes(data); err == nil {
-			return append(valuesOf(name, string(decoded)), valuesOf(name, string(data))...)
+	for _, v := range values {
+		if raw := v.text; !utf8.ValidString(raw) {
+			for _, encoding := range readings {
+				if v.text, _ = textfile.DecodeAs([]byte(raw), encoding); v.text != "" { // with U+FFFD where the encoding fails
+					values = append(values, v)
+				}
+			}
 		}
 	}
-	return valuesOf(name, string(data))
+	return values
 }

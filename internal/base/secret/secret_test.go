@@ -384,3 +384,18 @@ func BenchmarkHostile(b *testing.B) {
 		})
 	}
 }
+
+func TestAFileThatIsNotUTF8IsMaskedAsWell(t *testing.T) {
+	const env = "# caf\xe9\nHOST=localhost\nTOKEN=plain-ascii-1234\nPASSWORD=tr\xe8s-s\xfbr-9\nPASS=\xef\xe0\xf0\xee\xeb\xfc-2024\n"
+	unmarked := strings.Join(strings.Split("WIDE_TOKEN=from-powershell\r\n", ""), "\x00") + "\x00"
+	m := maskerOf(t, ".env", env, "a/.env", "FIRST_TOKEN=before-the-wide-1\n"+unmarked)
+	for text, want := range map[string]string{
+		env:                "# caf\xe9\nHOST=localhost\nTOKEN=«TOKEN»\nPASSWORD=«PASSWORD»\nPASS=«PASS»\n",
+		`tr\xe8s-s\xfbr-9`: "«PASSWORD»", "très-sûr-9": "«PASSWORD»", "tr\ufffds-s\ufffdr-9": "«PASSWORD»", "пароль-2024": "«PASS»",
+		"from-powershell": "«WIDE_TOKEN»", "before-the-wide-1": "«FIRST_TOKEN»",
+	} {
+		if got := untagged(m.Mask(text)); got != want {
+			t.Errorf("%q gave %q", text, got)
+		}
+	}
+}

@@ -1,126 +1,99 @@
-// Package textfile turns a file's bytes into the text that a person sees in it.
-//
-// Its errors are *fault.Error, except that of a cancelled context.
+// Package textfile turns bytes into text. It reads UTF-8, UTF-16 that starts
+// with its byte-order mark, and an encoding that the caller names. It never guesses one.
 package textfile
 
 import (
 	"bytes"
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 	"strings"
-	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"glassbox/internal/base/fault"
 )
 
-// MaxBytes limits both a file and the text taken from it.
-const MaxBytes = 20 << 20
-
-// readTimeout ends the reading of a file that would keep a parser busy for ever.
-const readTimeout = time.Minute
-
-// Text is what a file says.
-type Text struct {
-	// Content is valid UTF-8 with "\n" line ends, and is never blank.
-	Content string
-	// Note says in plain words what was left out or guessed. It is empty if nothing was.
-	Note string
-}
-
-// Extract reads plain text, HTML, PDF and .docx. The content decides the format,
-// and name only settles doubtful cases. A file that it cannot read gives
-// fault.UnreadableFile, and one past a limit fault.TooLarge.
-func Extract(ctx context.Context, name string, data []byte) (text Text, err error) {
-	if len(data) > MaxBytes {
-		return Text{}, fault.New(fault.TooLarge, "This file is larger than 20 MiB, the limit for an attachment. Split it, or attach only the part you need.")
-	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			text, err = Text{}, damaged("file").Because(fmt.Errorf("panic: %v", cause))
-		}
-	}()
-	text, err = extract(ctx, strings.ToLower(path.Ext(name)), data)
-	switch {
-	case ctx.Err() != nil:
-		return Text{}, ctx.Err()
-	case errors.Is(err, context.DeadlineExceeded):
-		return Text{}, errTooComplex
-	case err != nil:
-		return Text{}, err
-	case len(text.Content) > MaxBytes:
-		return Text{}, errTooMuchText
-	case blank(text.Content):
-		return Text{}, unreadable("This file is empty. Check that it was saved, then attach it again.")
-	}
-	text.Content = unixLines(text.Content) // markup can spell a "\r", as "&#13;"
-	return text, nil
-}
-
-func extract(ctx context.Context, extension string, data []byte) (Text, error) {
-	if isPDF(extension, data) {
-		return readPDF(ctx, data)
-	}
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
-	defer cancel()
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		return readZip(ctx, data)
-	}
-	if err := cmp.Or(refuseByMagic(data), refuseByName(extension)); err != nil {
-		return Text{}, err
-	}
-	webPage := slices.Contains([]string{".html", ".htm", ".xhtml"}, extension)
-	office := slices.Contains([]string{".pdf", ".docx", ".doc", ".xls", ".xlsx"}, extension)
-	// Under any other name, such as .php or .txt, markup is source code and stays as it is.
-	mayBeHTML := webPage || office || extension == ""
-	declared := ""
-	if mayBeHTML || extension == ".xml" || extension == ".py" || extension == ".rb" {
-		declared = declaredCharset(data)
-	}
-	text, err := decode(data, declared)
-	switch {
-	case errors.Is(err, errBinary):
-		return Text{}, refuseBinary(extension, data)
-	case err != nil || blank(text.Content):
-		return text, err
-	case webPage || mayBeHTML && looksLikeHTML(text.Content):
-		page, err := readHTML(ctx, text.Content)
-		return Text{page.Content, notes(text.Note, page.Note)}, err
-	case office:
-		text.Note = notes(fmt.Sprintf("The name ends in %s, but the file holds plain text.", extension), text.Note)
-	}
-	return text, nil
-}
-
+// The causes of a fault.UnreadableFile from Decode.
 var (
-	errTooMuchText = fault.New(fault.TooLarge, "This file holds more than 20 MiB of text, the limit for an attachment. Split it, or attach only the part you need.")
-	errTooComplex  = unreadable("This file is damaged, or too complex to read within a minute and 256 MiB of memory. Split it, or save it as plain text.")
+	ErrBinary   = errors.New("binary data")
+	ErrEncoding = errors.New("bytes of another encoding")
 )
 
-func unreadable(format string, args ...any) *fault.Error {
-	return fault.New(fault.UnreadableFile, format, args...)
-}
+const howToSave = "Save it as UTF-8 (in Notepad, under Save As; in Excel, as “CSV UTF-8”)."
 
-func damaged(what string) *fault.Error {
-	return unreadable("This %s is damaged or incomplete. Download or save it again, then attach the new copy.", what)
-}
+// Decode gives a file's text, with "\n" line ends and no byte-order mark. With
+// ErrEncoding it gives the text too, with U+FFFD for the bytes that it could not read.
+func Decode(data []byte) (string, error) { return DecodeAs(data, "") }
 
-func blank(s string) bool { return strings.TrimSpace(s) == "" }
-
-// notes joins the sentences that are not empty.
-func notes(sentences ...string) string {
-	return strings.Join(slices.DeleteFunc(sentences, blank), " ")
-}
-
-// when returns the sentence if it applies.
-func when(applies bool, sentence string) string {
-	if applies {
-		return sentence
+// DecodeAs is Decode for data in the named encoding, such as "windows-1252". A
+// byte-order mark overrules the name. An empty name is UTF-8, and an unknown one gives fault.BadRequest.
+func DecodeAs(data []byte, name string) (string, error) {
+	e, label := unicode.UTF8, "UTF-8"
+	if name != "" {
+		var err error
+		if e, err = htmlindex.Get(name); err != nil || e == encoding.Replacement {
+			return "", fault.New(fault.BadRequest, "There is no encoding %.40q. Use a name such as windows-1252, windows-1251, shift_jis, gbk or utf-16le.", name)
+		}
+		label = name
 	}
-	return ""
+	if UTF16(data) != nil {
+		label = "UTF-16"
+	}
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(e.NewDecoder()), data) // a decoder replaces what it cannot read
+	if IsBinary(decoded) {
+		return "", fault.New(fault.UnreadableFile, "This file holds zero bytes or control codes, so it is not plain text, or is UTF-16 with no byte-order mark. %s", howToSave).Because(ErrBinary)
+	}
+	text := UnixLines(strings.ToValidUTF8(string(decoded), "\ufffd"))
+	if at := strings.IndexRune(text, utf8.RuneError); at >= 0 && (e != unicode.UTF8 || !utf8.Valid(data)) {
+		why := fmt.Sprintf("This file's text is not in %s: line %d has bytes that cannot be read.", label, strings.Count(text[:at], "\n")+1)
+		return text, fault.New(fault.UnreadableFile, "%s %s", why, howToSave).Because(ErrEncoding)
+	}
+	return text, nil
 }
 
-const picturesLeftOut = "Pictures were left out."
+// UTF16 gives the encoding of data that starts with a mark of UTF-16, and nil for
+// other data. The encoding leaves the mark in the text, so that writing it back is exact.
+func UTF16(data []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return nil
+}
+
+// Raw converts marked UTF-16 to UTF-8, drops a byte-order mark, and leaves all other bytes as they are.
+func Raw(data []byte) []byte {
+	raw, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // as in DecodeAs
+	return raw
+}
+
+// UnixLines gives a text "\n" line ends. "\r\r\n" is "\r\n" converted once too often.
+func UnixLines(s string) string {
+	if !strings.Contains(s, "\r") {
+		return s
+	}
+	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(s)
+}
+
+// IsControl is false for white space, and for the escape that terminal logs are full of.
+func IsControl(r rune) bool { return r < '\a' || '\r' < r && r < ' ' && r != 0x1b }
+
+// IsBinary reports a zero byte, or more than one control code in twenty bytes.
+func IsBinary(data []byte) bool {
+	if bytes.IndexByte(data, 0) >= 0 {
+		return true
+	}
+	controls := 0
+	for _, b := range data {
+		if IsControl(rune(b)) {
+			controls++
+		}
+	}
+	return controls*20 > len(data)
+}

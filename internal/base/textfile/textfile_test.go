@@ -1,78 +1,71 @@
 package textfile
 
 import (
-	"bytes"
-	"os"
-	"path/filepath"
+	"errors"
 	"strings"
 	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
 
 	"glassbox/internal/base/fault"
 )
 
-func fixture(t testing.TB, name string) []byte {
+func encode(t *testing.T, name, text string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", name))
+	e, _ := htmlindex.Get(name)
+	data, err := e.NewEncoder().Bytes([]byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return data
 }
 
-func wantText(t *testing.T, name string, data []byte, want Text) {
-	t.Helper()
-	if got, err := Extract(t.Context(), name, data); got != want {
-		t.Errorf("%s: error %v\n got %.900q\nwant %.900q", name, err, got, want)
-	}
-}
-
-func wantFault(t *testing.T, name string, data []byte, code fault.Code, part string) {
-	t.Helper()
-	if got, err := Extract(t.Context(), name, data); !fault.Is(err, code) || !strings.Contains(err.Error(), part) {
-		t.Errorf("%s: got %.80q, %v; want %s with %q", name, got, err, code, part)
-	}
-}
-
-func TestRefusalsNameTheCauseWhateverTheFileIsCalled(t *testing.T) {
-	for want, data := range map[string][]byte{
-		"old format (.doc)": fixture(t, "old.doc"),
-		"as CSV":            fixture(t, "sheet.xls"),
-		"a spreadsheet":     fixture(t, "sheet.xlsx"),
-		"an image":          fixture(t, "picture.png"),
-		"as PNG":            []byte("GIF89a\x01\x00\x01\x00\x00\x00\x00"),
-		"damaged":           fixture(t, "pandoc.docx")[:3000],
-		"password":          append([]byte("\xd0\xcf\x11\xe0"), encode(t, utf16LE, "EncryptedPackage\x00")...),
-		"Unpack it":         archive(t, map[string]string{"a.txt": "a"}),
-		"Rich Text":         []byte(`{\rtf1 frog}`),
-		"empty":             nil,
-		"is empty":          []byte("\ufeff \r\n"),
-	} {
-		for _, name := range []string{"", "a.txt", "a.docx", "a.html"} {
-			wantFault(t, name, data, fault.UnreadableFile, want)
+func TestUnicodeFormsReadAlike(t *testing.T) {
+	const clean = "name = \"café\"\n\n蛙 = \"🐸\"\n"
+	for _, end := range []string{"\n", "\r\n", "\r", "\r\r\n"} {
+		saved := strings.ReplaceAll(clean, "\n", end)
+		for _, data := range [][]byte{[]byte(saved), []byte("\ufeff" + saved), encode(t, "utf-16le", "\ufeff"+saved), encode(t, "utf-16be", "\ufeff"+saved)} {
+			if got, err := Decode(data); got != clean || err != nil {
+				t.Errorf("Decode(%q) = %q, %v", data, got, err)
+			}
 		}
 	}
-	wantFault(t, "a.txt", []byte("\x7fELF\x02\x01\x01\x00\x00\x00"), fault.UnreadableFile, "binary")
-	wantFault(t, "Essay.gdoc", []byte(`{"doc_id":"1a","email":"ada@school.example"}`), fault.UnreadableFile, "only a link")
-	wantFault(t, "Frogs.MHTML", []byte("MIME-Version: 1.0\r\nContent-Type: multipart/related"), fault.UnreadableFile, "print it to PDF")
-	wantFault(t, "a.pdf", make([]byte, 100), fault.UnreadableFile, "damaged")
 }
 
-func TestTextThatResemblesAnotherFormatStaysText(t *testing.T) {
-	for name, content := range map[string]string{
-		"bmi.csv":  "BMI,age\n21,12\n",
-		"spec.md":  "A PDF starts with %PDF-1.7.\n",
-		"page.php": "<html><?php echo 1 ?></html>\n",
-		"run.log":  "\x1b[31mfailed\x1b[0m\n",
-		"main.py":  "if x:\n\tpass  \n\n\n",
-	} {
-		wantText(t, name, []byte(content), Text{Content: content})
+func TestAnotherEncodingIsReadOnlyWhenNamed(t *testing.T) {
+	for name, text := range map[string]string{"windows-1252": "a\n“café” €5", "windows-1251": "a\nВ пруду", "Shift_JIS": "a\n池の蛙", "gbk": "a\n青蛙", "utf-16le": "a\né"} {
+		data := encode(t, name, text)
+		if _, err := Decode(data); !fault.Is(err, fault.UnreadableFile) || !strings.Contains(err.Error(), "Save it as UTF-8") {
+			t.Errorf("%s, not named: %v", name, err)
+		}
+		if got, err := DecodeAs(data, name); got != text || err != nil {
+			t.Errorf("%s gave %q, %v", name, got, err)
+		}
 	}
-	wantText(t, "a.PDF", []byte("frog"), Text{"frog", "The name ends in .pdf, but the file holds plain text."})
+	for _, c := range [][3]string{
+		{"café\ncaf\xe9", "", "not in UTF-8: line 2"}, {"\ufeffcaf\xe9", "", "not in UTF-8: line 1"}, {"\xff\xfea\x00b", "", "not in UTF-16"},
+		{"caf\xe9", "shift_jis", "not in shift_jis"}, {"a", "klingon", `no encoding "klingon"`}, {"a\nb\x00\r\x00\n\x00", "", "zero bytes"},
+	} {
+		if _, err := DecodeAs([]byte(c[0]), c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%q as %q: got %v, want %q", c[0], c[1], err, c[2])
+		}
+	}
 }
 
-func TestSizeLimit(t *testing.T) {
-	wantFault(t, "a.txt", make([]byte, MaxBytes+1), fault.TooLarge, "larger than 20 MiB")
-	// Each of these bytes is three in UTF-8.
-	euros := append([]byte("# coding: cp1252\n"), bytes.Repeat([]byte{0x80}, MaxBytes/3+1)...)
-	wantFault(t, "a.py", euros, fault.TooLarge, "20 MiB of text")
+func FuzzDecode(f *testing.F) {
+	for _, seed := range []string{"", "a\r\nb\r", "\ufeffé", "\ufffd", "\xff\xfea\x00", "a\x00b\x00", "\xfe\xff\xd8\x00", "caf\xe9"} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		got, err := Decode(data)
+		if err != nil && !errors.Is(err, ErrBinary) && !errors.Is(err, ErrEncoding) || !utf8.ValidString(got) || strings.ContainsAny(got, "\r\x00") {
+			t.Fatalf("Decode(%q) = %q, %v", data, got, err)
+		}
+		clean := utf8.Valid(data) && !strings.ContainsFunc(string(data), func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) })
+		if clean && (got != string(data) || err != nil) {
+			t.Fatalf("clean text %q became %q, %v", data, got, err)
+		}
+	})
 }

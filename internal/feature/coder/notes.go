@@ -118,12 +118,12 @@ func (n *notes) add(ctx context.Context, name string) (string, error) {
 	if text = strings.TrimSpace(text); err != nil || text == "" {
 		return "", err
 	}
-	switch room := max(0, n.room); {
-	case len(text) > room:
+	if strings.ContainsRune(text, utf8.RuneError) {
+		n.warn("Some letters in %s could not be read. Save it as UTF-8.", name)
+	}
+	if room := max(0, n.room); len(text) > room {
 		n.warn("%s has %d bytes. The agent gets the first %d, and can read the rest.", name, len(text), room)
 		text = clip.Head(text, room) + "\n[Cut here. read_file gives the rest.]"
-	case strings.ContainsRune(text, utf8.RuneError):
-		n.warn("Some letters in %s could not be read. Save it as UTF-8.", name)
 	}
 	n.room, n.told = n.room-len(text), append(n.told, resolved)
 	n.cards = append(n.cards, engine.Reminder{

@@ -122,13 +122,13 @@ func parse(data []byte) (*file, error) {
 	}
 	source, err := textfile.Decode(data)
 	if err != nil {
-		return nil, bad("This is not plain text. Save the lesson from a text editor, in UTF-8.")
+		return nil, bad("%v", err)
 	} else if len(source) > MaxFile {
 		return nil, ErrTooLarge
 	}
 	f := &file{source: source}
 	if err := toml.Unmarshal([]byte(source), f); err != nil {
-		return nil, unreadable(source, err)
+		return nil, unreadable(err)
 	} else if f.ID == "" && f.Tasks == nil {
 		return nil, errID // before the strict reading, which is slow on a large file of another kind
 	}
@@ -140,19 +140,18 @@ func parse(data []byte) (*file, error) {
 	return f, f.validate()
 }
 
-func unreadable(source string, err error) error {
-	const form = "A lesson is a TOML file: download one to see the form."
+func unreadable(err error) error {
+	const form = "A lesson is a TOML file, in plain text with straight quotes: download one to see the form."
 	wrong, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
 		return bad("This cannot be read (%v). %s", err, form)
 	}
 	line, _ := wrong.Position()
-	lines := strings.Split(source, "\n")
 	why := strings.TrimPrefix(wrong.Error(), "toml: ")
 	if strings.HasPrefix(why, "cannot decode") {
 		return bad(`Line %d has the wrong kind of value. Text goes in quotes and a list in brackets, as ["a", "b"]; a number, true and false have neither.`, line)
 	}
-	return bad("Line %d cannot be read (%s). %s", line, why, cmp.Or(textfile.Slip(lines[min(max(line, 1), len(lines))-1]), form))
+	return bad("Line %d cannot be read (%s). %s", line, why, form)
 }
 
 func (f *file) validate() error {

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
 	"glassbox/internal/base/fault"
@@ -208,7 +207,7 @@ func TestAWrongFileIsNamedAndAddsNothing(t *testing.T) {
 		{mine, "PK\x03\x04\x14\x00\x00\x00\x08", "not plain text"},
 		{"'Mine'", "‘Mine’", "straight quotes"},
 		{"['8|eight']", "'8'", "Line 9 has the wrong kind of value"},
-		{"Hi", strings.Repeat("caf\xe9 ", MaxFile/5-50), "at most 1 MiB"},
+		{"Hi", "caf\xe9", "not in UTF-8: line 6"},
 		{"'Hi'", "'" + strings.Repeat("x", MaxFile) + "'", "at most 1 MiB"},
 		{"check.says", "check.sais", `Line 9: a lesson has no field`},
 		{"check.says = ['8|eight']", "", "Task 1 needs a check"},
@@ -238,8 +237,7 @@ func TestALessonReadsAlikeHoweverItIsSaved(t *testing.T) {
 	typed := strings.Replace(mine, "'Hi'", "'''\nLe café\nest prêt.'''", 1)
 	windows := strings.ReplaceAll(typed, "\n", "\r\n")
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
-	ansi, _ := charmap.Windows1252.NewEncoder().String(windows)
-	for _, saved := range []string{typed, windows, wide, ansi, strings.ReplaceAll(typed, "\n", "\r")} {
+	for _, saved := range []string{typed, windows, wide, strings.ReplaceAll(typed, "\n", "\r")} {
 		f, err := parse([]byte(saved))
 		rig.Must(t, err)
 		rig.Equal(t, []string{f.Cards[0].Content, f.source}, []string{"Le café\nest prêt.", typed})

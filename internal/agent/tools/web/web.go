@@ -19,10 +19,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/htmlindex"
-
+	"glassbox/internal/base/extract"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/textfile"
 	"glassbox/internal/core/session"
@@ -134,14 +132,14 @@ func (f *fetcher) fetch(ctx context.Context, address string) (string, error) {
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return "", fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
-	data, err := io.ReadAll(io.LimitReader(response.Body, textfile.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(response.Body, extract.MaxBytes+1))
 	if err != nil {
 		return "", err
 	}
-	if len(data) > textfile.MaxBytes {
-		return "", fmt.Errorf("it is larger than %d MB", textfile.MaxBytes>>20)
+	if len(data) > extract.MaxBytes {
+		return "", fmt.Errorf("it is larger than %d MB", extract.MaxBytes>>20)
 	}
-	text, err := extract(ctx, response, data)
+	text, err := readPage(ctx, response, data)
 	if err != nil {
 		return "", err
 	}
@@ -154,9 +152,9 @@ func (f *fetcher) fetch(ctx context.Context, address string) (string, error) {
 	return text.Content, nil
 }
 
-// extract lets the server's type decide between a page and source code, whatever the URL ends in.
-func extract(ctx context.Context, response *http.Response, data []byte) (textfile.Text, error) {
-	kind, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+// readPage lets the server's type decide between a page and source code, whatever the URL ends in.
+func readPage(ctx context.Context, response *http.Response, data []byte) (extract.Text, error) {
+	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 	name := path.Base(response.Request.URL.Path)
 	switch {
 	case kind == "text/html" || kind == "application/xhtml+xml":
@@ -164,12 +162,14 @@ func extract(ctx context.Context, response *http.Response, data []byte) (textfil
 	case strings.HasPrefix(kind, "text/") || strings.HasSuffix(kind, "json"):
 		name = "page.txt"
 	}
-	if e, err := htmlindex.Get(parameters["charset"]); err == nil && strings.HasPrefix(name, "page.") && !utf8.Valid(data) {
-		if decoded, err := e.NewDecoder().Bytes(data); err == nil {
-			data = decoded
-		}
+	encoding := extract.Declared(data, response.Header.Get("Content-Type"))
+	text, err := extract.Read(ctx, name, data, encoding)
+	if errors.Is(err, textfile.ErrEncoding) {
+		// Nobody here can save the page again, so the rest of it is shown.
+		rest, _ := textfile.DecodeAs(data, encoding)
+		text, err = extract.Read(ctx, name, []byte(rest), "")
+		text.Note = strings.TrimSpace(fmt.Sprintf("Each \ufffd stands for bytes that are not %s. %s", cmp.Or(encoding, "UTF-8"), text.Note))
 	}
-	text, err := textfile.Extract(ctx, name, data)
 	if fault.Is(err, fault.UnreadableFile) {
 		// The message that came with it is for someone who attached a file.
 		err = fmt.Errorf("no text could be read from it (%.60s, %d bytes). It may be a picture or an archive, or need scripts", cmp.Or(kind, "no type"), len(data))

@@ -85,6 +85,8 @@ func TestPagesBecomeText(t *testing.T) {
 			send("text/plain", "<p>as written</p>")
 		case "/russian":
 			send("text/html; charset=windows-1251", "<p>\xe4\xe0</p>")
+		case "/undeclared":
+			send("text/html", "<p>caf\xe9</p>")
 		case "/picture":
 			send("image/png", "\x89PNG\r\n\x1a\n\x00\x00")
 		case "/moved":
@@ -104,7 +106,8 @@ func TestPagesBecomeText(t *testing.T) {
 	})
 	for url, want := range map[string]string{
 		base + "/page.php": "Frogs & toads", base + "/source.html": "<p>as written</p>", base + "/russian": "да",
-		base + "/moved": "[Redirected to " + base + "/page.php]\nFrogs & toads",
+		base + "/undeclared": "[Each \ufffd stands for bytes that are not UTF-8.]\ncaf\ufffd",
+		base + "/moved":      "[Redirected to " + base + "/page.php]\nFrogs & toads",
 	} {
 		if got := fetch(t.Context(), web, url, 0); strings.TrimSpace(got) != want {
 			t.Errorf("%s gave %q, want %q", url, got, want)

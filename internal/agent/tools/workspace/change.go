@@ -12,13 +12,16 @@ import (
 
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/secret"
-	"glassbox/internal/base/textfile"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/tool"
 )
 
-// maxDiff bounds the diff that is stored with a result.
-const maxDiff = 256 << 10
+const (
+	// maxChanged is the size of the largest file that can be changed.
+	maxChanged = 20 << 20
+	// maxDiff bounds the diff that is stored with a result.
+	maxDiff = 256 << 10
+)
 
 // rewriter makes a file's new body from its text, which is nil if it does not exist.
 type rewriter func(old *text) (string, error)
@@ -89,15 +92,11 @@ func (e Entry) readToChange() (text, error) {
 		return text{}, err
 	}
 	defer file.Close()
-	if e.Info.Size() > textfile.MaxBytes {
-		return text{}, fmt.Errorf("it is larger than %d MB. Change it with a command", textfile.MaxBytes>>20)
+	if e.Info.Size() > maxChanged {
+		return text{}, fmt.Errorf("it is larger than %d MB. Change it with a command", maxChanged>>20)
 	}
 	t, err := readText(file, e.Info)
-	if t.charset.Encoding == nil && !t.marked {
-		if declared, ok := textfile.Declared(e.Path, []byte(t.body)); ok {
-			t.charset = declared
-		}
-	}
+	t.declared = t.declaredIn(e.Path)
 	return t, err
 }
 

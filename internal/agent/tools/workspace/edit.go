@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/session"
@@ -59,12 +61,25 @@ func (a editArgs) rewrite(file *text) (string, error) {
 	if err := file.admits(replacement); err != nil {
 		return "", err
 	}
+	if first != last && splitsCharacter(plain, old) {
+		return "", errors.New("it is not in UTF-8, and a match may start in the middle of a character. Edit each place by itself")
+	}
 	// Only the lines that hold a match are written anew.
 	start, end := strings.LastIndexByte(plain[:first], '\n')+1, len(plain)
 	if i := strings.IndexByte(plain[last+len(old)-1:], '\n'); i >= 0 {
 		end = last + len(old) + i
 	}
 	return splice(lines(file.body), lineAt(plain, start)-1, lineAt(plain, end-1), strings.ReplaceAll(plain[start:end], old, replacement)), nil
+}
+
+// splitsCharacter reports a match right after a byte that is not ASCII, in a file that is not UTF-8.
+// In Shift-JIS, GBK and Big5, the second byte of a character can look like a digit, a letter or a backslash.
+func splitsCharacter(plain, old string) bool {
+	if old[0] < '0' || utf8.ValidString(plain) {
+		return false
+	}
+	between := strings.Split(plain, old)
+	return slices.ContainsFunc(between[:len(between)-1], func(s string) bool { return s != "" && s[len(s)-1] >= utf8.RuneSelf })
 }
 
 func lineAt(plain string, offset int) int { return strings.Count(plain[:offset], "\n") + 1 }

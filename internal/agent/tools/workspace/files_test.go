@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/sys/unix"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -47,7 +46,7 @@ func TestAnEditChangesOnlyItsText(t *testing.T) {
 	}
 	for name, save := range map[string]func(string) string{
 		"CRLF": strings.NewReplacer("\n", "\r\n").Replace, "CR": strings.NewReplacer("\n", "\r").Replace, "mixed": strings.NewReplacer("2\n", "2\r\n").Replace,
-		"BOM": in(unicode.UTF8BOM), "UTF-16": in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), "Windows-1252": in(charmap.Windows1252),
+		"BOM": in(unicode.UTF8BOM), "UTF-16": in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
 	} {
 		f := open(t, map[string]string{name: save(before)})
 		f.gives("read_file", args{"path": name}, before)
@@ -55,40 +54,42 @@ func TestAnEditChangesOnlyItsText(t *testing.T) {
 		f.holds(name, save(after))
 		f.run("write_file", args{"path": name, "content": before})
 		f.holds(name, save(before))
-		if name == "Windows-1252" {
-			f.refuses("edit_file", args{"path": name, "old_text": "1", "new_text": "蛙"}, "which has no")
-		}
 	}
 }
 
-func TestAnASCIIFileKeepsTheEncodingThatItNames(t *testing.T) {
-	for _, c := range []struct{ name, head, want string }{
-		{"pom.xml", `<?xml version="1.0" encoding="ISO-8859-1"?>`, "\xe9"},
-		{"a.py", "# -*- coding: latin-1 -*-", "\xe9"},
-		{"a.py", "# coding: cp1252", "\xe9"},
-		{"a.html", `<meta charset="windows-1252">`, "\xe9"},
-		{"a.py", "# coding: utf-8", "é"},
-		{"a.xml", `<?xml version="1.0" encoding="utf-16"?>`, "é"},
-		{"converted.py", "# coding: latin-1 à", "é"},
-		{"a.go", `// <meta charset="latin1">`, "é"},
-		{"a.py", "# coding: ascii", ""},
+func TestAFileInAnotherEncodingKeepsItsBytes(t *testing.T) {
+	const latin, japanese = "# caf\xe9, thé\r\nx = 1\r\n", "A = '\x83A'\n"
+	large := strings.Repeat("filler filler filler\n", 60_000) + "caf\xe9\n"
+	f := open(t, map[string]string{"a.md": latin, "b.txt": japanese, "large": large, "wide": "# Notes\nh\x00i\x00\r\x00\n\x00"})
+	f.gives("read_file", args{"path": "a.md"}, "# caf\ufffd, thé\nx = 1\n"+NotUTF8)
+	f.gives("read_file", args{"path": "large", "offset": 60_001}, "caf\ufffd\n"+NotUTF8)
+	const note = "\n[Not in UTF-8, so only ASCII is found, and other letters show as \ufffd: "
+	f.gives("grep_search", args{"pattern": "caf"}, "a.md:1:# caf\ufffd, thé\nlarge:60001:caf\ufffd"+note+"a.md, large]")
+	f.gives("grep_search", args{"pattern": "café"}, "[No match. Ignored and binary files are not searched.]"+note+"a.md, b.txt, large]")
+	f.gives("grep_search", args{"pattern": "x = "}, "a.md:2:x = 1")
+
+	f.run("edit_file", args{"path": "a.md", "old_text": "thé\nx = 1", "new_text": "thé vert\nx = 2"})
+	f.refuses("edit_file", args{"path": "a.md", "old_text": "2", "new_text": "à"}, "only ASCII can be added")
+	f.refuses("write_file", args{"path": "a.md", "content": "# caf\ufffd\n"}, "would be lost")
+	f.holds("a.md", "# caf\xe9, thé vert\r\nx = 2\r\n")
+	f.refuses("edit_file", args{"path": "b.txt", "old_text": "A", "new_text": "B", "replace_all": true}, "middle of a character")
+	f.refuses("write_file", args{"path": "wide", "content": "x"}, "UTF-16 with no byte-order mark")
+}
+
+func TestAnASCIIFileThatNamesAnotherEncodingGetsNoUTF8(t *testing.T) {
+	for _, c := range [][3]string{
+		{"pom.xml", `<?xml version="1.0" encoding="ISO-8859-1"?>`, "ISO-8859-1"}, {"a.py", "# -*- coding: latin-1 -*-", "latin-1"},
+		{"a.html", `<meta charset="windows-1252">`, "windows-1252"},
+		{"a.py", "# coding: utf-8"}, {"converted.py", "# coding: latin-1 à"}, {"a.go", `// <meta charset="latin1">`},
 	} {
-		f := open(t, map[string]string{c.name: c.head + "\n@\n"})
-		edit := args{"path": c.name, "old_text": "@", "new_text": "é"}
-		if c.want == "" {
-			f.refuses("edit_file", edit, "it is in ascii, which has no")
-			continue
+		f := open(t, map[string]string{c[0]: c[1] + "\n@\n"})
+		if edit := (args{"path": c[0], "old_text": "@", "new_text": "é"}); c[2] != "" {
+			f.refuses("edit_file", edit, "it is in "+c[2])
+		} else {
+			f.run("edit_file", edit)
+			f.holds(c[0], c[1]+"\né\n")
 		}
-		f.run("edit_file", edit)
-		f.holds(c.name, c.head+"\n"+c.want+"\n")
-		f.gives("read_file", args{"path": c.name}, c.head+"\né\n")
 	}
-}
-
-func TestAFileInTwoEncodingsIsNotMisread(t *testing.T) {
-	f := open(t, map[string]string{"a.md": "# Notes\nh\x00i\x00\r\x00\n\x00"})
-	f.refuses("read_file", args{"path": "a.md"}, "UTF-16 after 8 bytes")
-	f.refuses("write_file", args{"path": "a.md", "content": "x"}, "UTF-16 after 8 bytes")
 }
 
 func TestAWriteKeepsAttributesAndLinks(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -38,6 +39,8 @@ type search struct {
 	name func(Entry) string
 	// unread names what should have been searched and could not be.
 	unread []string
+	// notUTF8 names the files whose other encoding shows in a row, or may have hidden a match.
+	notUTF8 []string
 }
 
 func (w *Workspace) grep(parent context.Context, args grepArgs, _ *session.Facts) (string, error) {
@@ -84,6 +87,9 @@ func (w *Workspace) grep(parent context.Context, args grepArgs, _ *session.Facts
 	if len(s.unread) > 0 {
 		result += fmt.Sprintf("\n[Could not read %d: %s]", len(s.unread), clip.Head(strings.Join(s.unread, ", "), maxRow))
 	}
+	if len(s.notUTF8) > 0 {
+		result += fmt.Sprintf("\n[Not in UTF-8, so only ASCII is found, and other letters show as \ufffd: %s]", clip.Head(strings.Join(s.notUTF8, ", "), maxRow))
+	}
 	return result, nil
 }
 
@@ -94,15 +100,27 @@ func matchesGlob(glob, folder, rel string) bool {
 }
 
 func (s *search) file(ctx context.Context, e Entry) error {
+	valid, mayMiss := true, !isASCII(s.pattern.String())
+	defer func() {
+		if !valid {
+			s.notUTF8 = append(s.notUTF8, s.name(e))
+		}
+	}()
 	return e.withText(ctx, &s.links, func(text source) error {
+		valid = !mayMiss || utf8.ValidString(text.whole)
 		// The masked text is what is searched. To spare the masking, an ordinary file must also match as it is.
-		text.wanted = func(line string) bool { return s.pattern.MatchString(strings.TrimSuffix(line, "\n")) }
+		text.wanted = func(line string) bool {
+			found := s.pattern.MatchString(strings.TrimSuffix(line, "\n"))
+			valid = valid && (!found && !mayMiss || utf8.ValidString(line))
+			return found
+		}
 		mayPass := text.stream == nil && !secret.IsFile(e.Path, func() []byte { return []byte(text.whole) })
 		if prefix, _ := s.pattern.LiteralPrefix(); mayPass && (!strings.Contains(text.whole, prefix) || !anyLine(text.whole, text.wanted)) {
 			return nil
 		}
 		_, err := text.masked().each(ctx, 1, func(p piece) bool {
 			match := s.pattern.FindStringIndex(strings.TrimSuffix(p.text, "\n"))
+			valid = valid && (match == nil || utf8.ValidString(p.text))
 			return match == nil || s.found.add(fmt.Sprintf("%s:%d:%s", s.name(e), p.line, p.around(match[0])))
 		})
 		return err

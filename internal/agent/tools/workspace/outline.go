@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,7 +50,7 @@ type outlineArgs struct {
 }
 
 func (w *Workspace) outline(ctx context.Context, args outlineArgs, _ *session.Facts) (string, error) {
-	out := listing{skip: args.Offset}
+	out, note := listing{skip: args.Offset}, ""
 	err := w.withText(ctx, args.Path, func(rel string, s source) error {
 		i := slices.IndexFunc(languages, func(l language) bool {
 			return slices.Contains(strings.Fields(l.extensions), strings.ToLower(path.Ext(rel)))
@@ -65,6 +66,7 @@ func (w *Workspace) outline(ctx context.Context, args outlineArgs, _ *session.Fa
 			if quoted || p.at > 0 || slices.Contains(statements, word) || !definition.MatchString(line) {
 				return true
 			}
+			note = cmp.Or(note, noteOn(line))
 			return out.add(fmt.Sprintf("%d: %s", p.line, readable(strings.TrimRight(line, " {"))))
 		})
 		return err
@@ -72,7 +74,7 @@ func (w *Workspace) outline(ctx context.Context, args outlineArgs, _ *session.Fa
 	if err != nil {
 		return "", err
 	}
-	return out.result("[No definitions or headings were found.]"), nil
+	return out.result("[No definitions or headings were found.]") + note, nil
 }
 
 // openQuote returns the quote that is open after a line, given the one open before it.

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -37,11 +38,11 @@ func (s source) part(ctx context.Context, first, limit, skip int) (string, error
 	}
 	if s.stream == nil && first == 1 && limit == 0 && skip == 0 {
 		if all := readable(s.whole); len(all) <= tool.MaxText {
-			return all, nil
+			return all + noteOn(s.whole), nil
 		}
 	}
 	var out strings.Builder
-	var mark string
+	var mark, note string
 	last, err := s.each(ctx, first, func(p piece) bool {
 		if p.line == first && p.at < skip {
 			n := len(clip.Head(p.text, skip-p.at))
@@ -58,9 +59,11 @@ func (s source) part(ctx context.Context, first, limit, skip int) (string, error
 			mark = fmt.Sprintf("[Lines %d-%d of %s. Read on with offset=%d.]", first, p.line-1, s.extent(), p.line)
 		case !fits:
 			out.WriteString(readable(taken))
+			note = cmp.Or(note, noteOn(taken))
 			mark = fmt.Sprintf("\n[Line %d is cut. Read on with offset=%[1]d, column=%d.]", p.line, p.at+len(taken)+1)
 		default:
 			out.WriteString(readable(taken))
+			note = cmp.Or(note, noteOn(taken))
 		}
 		return mark == ""
 	})
@@ -72,7 +75,7 @@ func (s source) part(ctx context.Context, first, limit, skip int) (string, error
 	case out.Len() == 0:
 		return "", fmt.Errorf("column %d is past the end of line %d", skip+1, first)
 	}
-	return out.String() + mark, nil
+	return out.String() + mark + note, nil
 }
 
 // extent gives a large file's size, since counting its lines would mean reading it all.

@@ -17,7 +17,7 @@ import (
 const (
 	// maxWhole is the size above which a file is read as a stream.
 	maxWhole = 1 << 20
-	// sampleSize is how much of a larger file is used to tell its encoding.
+	// sampleSize is how much of a larger file is used to tell text from binary data.
 	sampleSize = 64 << 10
 )
 
@@ -99,26 +99,19 @@ func readText(file *os.File, info fs.FileInfo) (text, error) {
 }
 
 func (s *source) startStream(file *os.File) error {
-	sample := make([]byte, sampleSize)
-	if _, err := file.ReadAt(sample, 0); err != nil {
+	mark := make([]byte, 2)
+	if _, err := file.ReadAt(mark, 0); err != nil {
 		return err
 	}
-	if bytes.IndexByte(sample, 0) < 0 {
-		// The sample may end in the middle of a character.
-		if end := bytes.LastIndexAny(sample, "\n ,"); end > 0 {
-			sample = sample[:end+1]
-		}
-	}
-	charset, ok := textfile.Sniff(sample)
-	if !ok {
-		return errBinary
-	}
 	var reader io.Reader = file
-	if charset.Encoding != nil {
-		reader = charset.Encoding.NewDecoder().Reader(file)
+	if utf16 := textfile.UTF16(mark); utf16 != nil {
+		reader = utf16.NewDecoder().Reader(file)
 	}
 	s.stream = bufio.NewReaderSize(reader, maxWhole)
 	start, _ := s.stream.Peek(sampleSize)
+	if isBinary(start) {
+		return errBinary
+	}
 	s.separator = separator(string(start))
 	if bytes.HasPrefix(start, []byte(byteOrderMark)) {
 		_, _ = s.stream.Discard(len(byteOrderMark))

@@ -211,7 +211,7 @@ func TestDiffOfOtherEncodingsAndBinaryFiles(t *testing.T) {
 	f := open(t, `printf 'caf\351\n' >latin; printf '\0\1\2' >bin`)
 	s := f.step(`printf 'th\351\n' >latin; printf '\0\1\3' >bin`)
 	diff := f.diff(s.Span)
-	equal(t, diff, "diff --git a/bin b/bin\nBinary files a/bin and b/bin differ\ndiff --git a/latin b/latin\n--- a/latin\n+++ b/latin\n@@ -1 +1 @@\n-café\n+thé\n")
+	equal(t, diff, "diff --git a/bin b/bin\nBinary files a/bin and b/bin differ\ndiff --git a/latin b/latin\n--- a/latin\n+++ b/latin\n@@ -1 +1 @@\n-caf\\xe9\n+th\\xe9\n")
 }
 
 func TestToolCachesAreNoChange(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -105,12 +106,23 @@ func label(name string) string {
 	return name
 }
 
+// asText spells out each byte that is not UTF-8, as \xe9.
 func asText(data []byte) (string, bool) {
-	charset, ok := textfile.Sniff(data)
-	if ok && charset.Encoding != nil {
-		var err error
-		data, err = charset.Encoding.NewDecoder().Bytes(data)
-		ok = err == nil
+	if textfile.UTF16(data) != nil {
+		data = textfile.Raw(data)
 	}
-	return strings.ToValidUTF8(string(data), "\ufffd"), ok
+	if textfile.IsBinary(data) {
+		return "", false
+	}
+	var text strings.Builder
+	for len(data) > 0 {
+		r, size := utf8.DecodeRune(data)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&text, `\x%02x`, data[0])
+		} else {
+			text.Write(data[:size])
+		}
+		data = data[size:]
+	}
+	return text.String(), true
 }

@@ -201,7 +201,9 @@ func (s *Set) read(ctx context.Context, skill Skill, name string) (text string, 
 		if !filepath.IsAbs(name) {
 			name = dir + "/" + name
 		}
-		text, err = files.ReadText(ctx, name)
+		if text, err = files.ReadText(ctx, name); strings.ContainsRune(text, '\ufffd') {
+			text += workspace.NotUTF8
+		}
 		return err
 	})
 	return text, err

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
+	"glassbox/internal/base/extract"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/imagefile"
-	"glassbox/internal/base/textfile"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -74,7 +74,7 @@ func (r *request) document(ctx context.Context, p fields) {
 		if data == nil {
 			return
 		}
-		text, err := textfile.Extract(ctx, name, data)
+		text, err := extract.Read(ctx, name, data, "")
 		if err != nil {
 			r.note("The file %q was left out. %v", name, fault.From(err))
 			return

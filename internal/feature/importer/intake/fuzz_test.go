@@ -156,7 +156,7 @@ func FuzzPasted(f *testing.F) {
 	for _, name := range []string{"messages", "chat", "responses"} {
 		f.Add(read(f, name+".json"))
 	}
-	f.Add([]byte("curl -d $'{\\'messages\\': [{role: \"user\", content: `\\u00e9`,}, /* */ ]}' # x"))
+	f.Add([]byte(`printf '%s' $'{"input": "\u00e9' "$(printf '\042')}" | curl -d @- # x`))
 	r := rig.New(f, rig.Options{})
 	f.Fuzz(func(t *testing.T, file []byte) { survives(t, r, file, rig.Models[len(file)%len(rig.Models)]) })
 }

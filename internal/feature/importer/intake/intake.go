@@ -97,7 +97,7 @@ func unwrap(data []byte) ([]byte, fields, error) {
 		case '{':
 			_ = json.Unmarshal(data, &top) // it is valid
 		default:
-			return nil, nil, errNoJSON
+			return nil, nil, errUnknown
 		}
 		inner := top.wrapped()
 		if inner == nil {
@@ -126,7 +126,4 @@ func unreadable(format string, args ...any) error {
 
 const wanted = "Use a session that Glassbox exported, or the JSON body of a request to Anthropic or OpenAI."
 
-var (
-	errNoJSON  = unreadable("There is no JSON in this. " + wanted)
-	errUnknown = unreadable(`This JSON has no "messages", "input" or "events". ` + wanted)
-)
+var errUnknown = unreadable(`This JSON has no "messages", "input" or "events". ` + wanted)

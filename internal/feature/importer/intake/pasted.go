@@ -3,6 +3,8 @@ package intake
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -11,84 +13,63 @@ import (
 )
 
 var (
-	// opener is where an object, or a list of objects, starts. Braces in prose and in $VARIABLES have no key after them.
-	opener = lazy.Regexp(`(\[\s*)?\{\s*(["'“‘]|//|#|\w+\s*:)`)
-	// shellBody is where a curl command's quoted body starts, or that of the printf which the lab's own command pipes to it.
-	shellBody = lazy.Regexp(`(?:\s(?:-d|--data|--data-raw|--data-binary|--json)(?:[\s=]|\\\n)*|^printf '%s' )(\$?['"])\s*\{`)
-	command   = lazy.Regexp(`\bcurl(\.exe)?\s`)
-	another   = lazy.Regexp(`(?m)\A\s*[{\[]|^\{\s*["']`)
-	stray     = lazy.Regexp(`\A\s*(,\s*["']|[}\]])`)
+	fence   = lazy.Regexp("(?m)^```.*$")
+	hasCurl = lazy.Regexp(`(?m)(^|[\s/|])curl(\.exe)?\s`)
 )
 
-// findJSON gives the one JSON value in a file, as it was saved or pasted: in any
-// Unicode encoding, inside a fence, prose or a curl command, or as Python or JavaScript prints it.
+const notCode = "Python and JavaScript cannot be read, nor can comments, single quotes or a comma before a closing bracket. " +
+	"From a program, print the request with json.dumps or JSON.stringify."
+
+// findJSON gives the one JSON value in a file: all of it, the body of a curl command, or either in a Markdown code fence.
 func findJSON(data []byte) ([]byte, error) {
-	if data = bytes.TrimPrefix(data, []byte("\ufeff")); utf8.Valid(data) && json.Valid(data) {
+	if utf8.Valid(data) && json.Valid(data) {
 		return bytes.TrimSpace(data), nil
 	}
 	text, err := textfile.Decode(data)
+	if errors.Is(err, textfile.ErrBinary) {
+		return nil, unreadable("This file is not text in UTF-8, or in UTF-16 with its byte-order mark. If it is an archive, unpack it first. " + wanted)
+	} else if err != nil {
+		return nil, unreadable("%v", err)
+	}
+	if parts := fence().Split(text, 4); len(parts) == 3 {
+		text = strings.Repeat("\n", strings.Count(parts[0], "\n")) + parts[1] // a message's line is the file's
+	}
 	switch trimmed := strings.TrimSpace(text); {
-	case err != nil:
-		return nil, unreadable("This file is not text in UTF-8 or UTF-16. If it is an archive, unpack it first. " + wanted)
 	case trimmed == "":
 		return nil, unreadable("This is empty. " + wanted)
-	case json.Valid([]byte(trimmed)):
-		return []byte(trimmed), nil
-	case strings.HasPrefix(strings.ToLower(trimmed[:min(len(trimmed), 14)]), "<!doctype html"):
+	case trimmed[0] == '{' || trimmed[0] == '[' || json.Valid([]byte(trimmed)):
+		return oneValue(text, "The JSON")
+	case strings.EqualFold(trimmed[:min(len(trimmed), 14)], "<!doctype html"):
 		return nil, unreadable("This is a web page, which is only for reading. To go on with a session, export it as a session file.")
+	case hasCurl().MatchString(text):
+		body, err := curlBody(text)
+		if err != nil {
+			return nil, err
+		}
+		return oneValue(body, "The JSON in this curl command's body")
 	}
-	first := opener().FindStringIndex(text)
-	if at := shellBody().FindStringSubmatchIndex(text); at != nil && (first == nil || first[0] >= at[2] || command().MatchString(text[:first[0]])) {
-		text = shellWord(text[at[2]:])
-		first = opener().FindStringIndex(text)
-	}
-	if first == nil {
-		return nil, errNoJSON
-	}
-	value, end, err := relax(text, first[0])
-	switch rest := text[end:]; {
-	case err != nil:
-		return nil, err
-	case another().MatchString(rest):
-		return nil, unreadable("This holds more than one JSON object; the first ends on line %d. Keep only the request that you want.", lineOf(text, end))
-	case stray().MatchString(rest):
-		return nil, unreadable("The JSON closes on line %d, but more of it follows. Look for a missing { or [ before that.", lineOf(text, end))
-	}
-	return value, nil
+	return nil, unreadable("This is neither JSON nor a curl command. %s %s", notCode, wanted)
 }
 
-func lineOf(text string, at int) int { return strings.Count(text[:at], "\n") + 1 }
-
-// shellWord takes the quoting off the first word of a command line. Nothing is expanded or run.
-func shellWord(line string) string {
-	var word strings.Builder
-	for i := 0; i < len(line); {
-		switch c := line[i]; {
-		case c == ' ' || c == '\t' || c == '\n':
-			return word.String()
-		case c == '\'':
-			inside, _, _ := strings.Cut(line[i+1:], "'")
-			word.WriteString(inside)
-			i += len(inside) + 2
-		case strings.HasPrefix(line[i:], "$'"):
-			inside, end, _ := unquote(line, i+1) // without its end, the JSON inside is reported as cut short
-			word.WriteString(inside)
-			i = end
-		case c == '"':
-			for i++; i < len(line) && line[i] != '"'; i++ {
-				if line[i] == '\\' && i+1 < len(line) && strings.IndexByte("\"\\$`", line[i+1]) >= 0 {
-					i++
-				}
-				word.WriteByte(line[i])
-			}
-			i++
-		case c == '\\' && i+1 < len(line):
-			word.WriteByte(line[i+1])
-			i += 2
-		default:
-			word.WriteByte(c)
-			i++
-		}
+// oneValue gives text if it is one JSON value, and otherwise says on which line it stops being that.
+func oneValue(text, what string) ([]byte, error) {
+	lineOf := func(at int64) int { return strings.Count(text[:at], "\n") + 1 }
+	values := json.NewDecoder(strings.NewReader(text))
+	var value json.RawMessage
+	err := values.Decode(&value)
+	if wrong, ok := errors.AsType[*json.SyntaxError](err); ok {
+		at := max(wrong.Offset, 1) - 1
+		line, _, _ := strings.Cut(text[at:], "\n")
+		return nil, unreadable("%s is broken on line %d, from %.24q on: %v. %s", what, lineOf(at), line, wrong, notCode)
+	} else if err != nil {
+		return nil, unreadable("%s is cut short. Copy or save all of it.", what)
 	}
-	return word.String()
+	end := values.InputOffset()
+	switch next, err := values.Token(); {
+	case errors.Is(err, io.EOF):
+		return value, nil
+	case next == json.Delim('{') || next == json.Delim('['):
+		return nil, unreadable("This holds more than one JSON object; the first ends on line %d. Keep only the request that you want.", lineOf(end))
+	}
+	return nil, unreadable("%s closes on line %d, but more follows. Remove that, or look for a missing { or [ before it.", what, lineOf(end))
 }

@@ -61,7 +61,6 @@ func TestARequestOpensAsPeopleHaveIt(t *testing.T) {
 	quoted := "'" + strings.ReplaceAll(body, "'", `'\''`) + "'"
 	for name, file := range map[string]string{
 		"UTF-16":            string(utf16File(body)),
-		"Windows-1252":      strings.NewReplacer("é", "\xe9", "🙂", `\ud83d\ude42`).Replace(body),
 		"a fence and prose": "Here's my {request}:\r\n```json\r\n" + body + "\r\n```\r\nWhy does it fail?",
 		"only the messages": "```\n" + messages + "\n```",
 		"a batch's line":    `{"custom_id": "1", "method": "POST", "body": ` + body + "}\n",
@@ -70,9 +69,10 @@ func TestARequestOpensAsPeopleHaveIt(t *testing.T) {
 		"curl from Windows": `curl --data-raw "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(body) + `"`,
 		"a browser's curl":  "curl --data-raw $'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(body) + "'",
 		"the lab's curl":    "printf '%s' " + quoted + " |\n  curl --data-binary @-",
+		"a control code":    `printf '%s' '{'"$(printf '\011')"'"messages":' ` + "'" + strings.ReplaceAll(messages, "'", `'\''`) + "}' | curl --json @-",
+		"a joined flag":     "```sh\n$ curl -sd" + quoted + "\n```",
 		"a here-document":   "curl -d @- <<EOF\n" + body + "\nEOF",
-		"Python's log":      `DEBUG Request options: {'method': 'post', 'files': None, 'json_data': {'stream': True, 'messages': [{'role': 'user', 'content': 'It\'s "\xe9" \U0001f642\n{x}'}]}}`,
-		"JavaScript":        "await client.messages.create({\n  // a note\n  messages: [{ role: 'user', /* and */ content: `It's \"é\" 🙂\n{x}`, },\u00a0],\n});",
+		"a quoted one":      "curl --data=\"$(cat <<'EOF'\n" + body + "\nEOF\n)\"",
 	} {
 		t.Log(name)
 		c := open(t, r, []byte(file))
@@ -114,8 +114,17 @@ func TestAWrongRequestIsRefusedWithItsCause(t *testing.T) {
 	}
 	for _, c := range [][2]string{
 		{" \n", "This is empty"},
-		{"Dear teacher", "no JSON"},
-		{"42", "no JSON"},
+		{"Dear teacher", "neither JSON nor a curl command"},
+		{`client.messages.create(system="Be brief.", messages=[{"role": "user", "content": "Hi"}])`, "Python and JavaScript cannot be read"},
+		{"{'messages': []}", "Python and JavaScript cannot be read"},
+		{"{\n\"input\": \"caf\xe9\"}", "not in UTF-8: line 2"},
+		{`curl -d '{"input": "'"$WORDS"'"}'`, "comes from a variable"},
+		{`curl -d "$(cat body.json)"`, "comes from a variable"},
+		{"curl -d @body.json", "import that file"},
+		{"curl -d '" + hello + "'\ncurl -d '" + hello + "'", "one body, after -d, --data or --json, and has 2"},
+		{"curl -d '" + hello, "that bash can read"},
+		{"curl -d " + strings.Repeat("$(", 100_000), "nesting"},
+		{"42", `no "messages"`},
 		{"PK\x03\x04\x00\x00\x01\x02", "not text"},
 		{"<!DOCTYPE html><p>{a: 1}", "a web page"},
 		{`{"name": "x"}`, `no "messages"`},
@@ -131,11 +140,11 @@ func TestAWrongRequestIsRefusedWithItsCause(t *testing.T) {
 		{`{"input": "Hi", "tools": [{"name": "a", "parameters": {"type": "string"}}]}`, "schema of a"},
 		{`{"input": "Hi", "tools": [` + strings.Join(tools, ",") + `]}`, "at most 128 tools"},
 		{hello + "\n" + hello, "more than one JSON object"},
-		{`"role": "user", "content": [{"type": "text"}], "a": 1}`, "more of it follows"},
+		{hello + `, "a": 1}`, "more follows"},
 		{hello[:len(hello)-2], "cut short"},
-		{"Look:\n{\n\"model\": \"m\"\n\"messages\": []}", "broken on line 4"},
-		{"{\n\"messages\": [...]}", `Line 2 is not JSON from "...]}"`},
-		{"{“messages”: []}", "curly quotation marks"},
+		{"Look:\n```\n{\n\"model\": \"m\"\n\"messages\": []}\n```", "broken on line 5"},
+		{"{\n\"messages\": [...]}", `line 2, from "...]}" on`},
+		{"{“messages”: []}", `from "“messages”`},
 		{`{"messages": ` + strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000) + "}", "max depth"},
 	} {
 		refuse(t, r, []byte(c[0]), c[1])
