@@ -11,7 +11,9 @@ import (
 	"reflect"
 	"slices"
 
+	"glassbox/internal/app"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/server"
 
 	"github.com/invopop/jsonschema"
 )
@@ -56,7 +58,7 @@ func main() {
 
 func build() (*jsonschema.Schema, error) {
 	reflector := jsonschema.Reflector{Anonymous: true, Namer: typeName, Mapper: researchState}
-	for _, dir := range []string{"internal/core/wire", "internal/core/session", "internal/core/model", "internal/feature/cell", "internal/core/check"} {
+	for _, dir := range []string{"internal/core", "internal/feature"} {
 		if err := reflector.AddGoComments("glassbox", dir, jsonschema.WithFullComment()); err != nil {
 			return nil, fmt.Errorf("read comments in %s: %w", dir, err)
 		}
@@ -77,18 +79,44 @@ func build() (*jsonschema.Schema, error) {
 	}
 
 	root := &jsonschema.Schema{Title: "Wire", Definitions: defs}
-	server := &jsonschema.Schema{}
+	messages := &jsonschema.Schema{}
 	for _, m := range wire.Messages {
-		server.OneOf = append(server.OneOf, define(m))
+		messages.OneOf = append(messages.OneOf, define(m))
 		def := defs[typeName(reflect.TypeOf(m))]
 		def.Properties.Set("type", &jsonschema.Schema{Const: m.MessageType()})
 		def.Required = append(def.Required, "type")
 	}
-	defs["ServerMessage"] = server
+	defs["ServerMessage"] = messages
 	root.OneOf = append(root.OneOf, &jsonschema.Schema{Ref: "#/$defs/ServerMessage"}, define(wire.Command{}))
-	for _, body := range slices.Concat(wire.Bodies, wire.ResearchBodies, wire.ClassBodies, wire.DetailsBodies, wire.ExperimentBodies) {
+	var bodies []any
+	for _, f := range app.Describe() {
+		bodies = append(bodies, f.Types...)
+		for _, route := range f.Routes {
+			bodies = append(bodies, route.Handler.Body, route.Handler.Answer)
+		}
+	}
+	bodies = slices.DeleteFunc(bodies, func(body any) bool {
+		switch body.(type) {
+		case nil, server.None, server.File:
+			return true
+		}
+		return false
+	})
+	for _, body := range slices.Concat(bodies, wire.Bodies, wire.ResearchBodies, wire.ClassBodies, wire.DetailsBodies, wire.ExperimentBodies) {
 		root.OneOf = append(root.OneOf, define(body))
 	}
+
+	// Beside a description, a reference would become a numbered copy of its type.
+	for _, def := range defs {
+		for p := def.Properties.Oldest(); p != nil; p = p.Next() {
+			if s := p.Value; s.Ref != "" && s.Description != "" {
+				s.AllOf, s.Ref = []*jsonschema.Schema{{Ref: s.Ref}}, ""
+			}
+		}
+	}
+	// The order of the output then owes nothing to that of the features.
+	slices.SortFunc(root.OneOf, func(a, b *jsonschema.Schema) int { return cmp.Compare(a.Ref, b.Ref) })
+	root.OneOf = slices.CompactFunc(root.OneOf, func(a, b *jsonschema.Schema) bool { return a.Ref == b.Ref })
 
 	commandType, _ := defs["Command"].Properties.Get("type")
 	for _, t := range wire.CommandTypes {

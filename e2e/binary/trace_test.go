@@ -15,11 +15,12 @@ import (
 	"testing"
 
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/trace"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 
 	collector "go.opentelemetry.io/proto/slim/otlp/collector/trace/v1"
-	trace "go.opentelemetry.io/proto/slim/otlp/trace/v1"
+	tracepb "go.opentelemetry.io/proto/slim/otlp/trace/v1"
 	"google.golang.org/protobuf/proto"
 )
 
@@ -44,7 +45,7 @@ func TestATraceNamesEachTroubleOnceWithItsSteps(t *testing.T) {
 	id := h.lastSession()
 
 	out, _ := h.start("trace", id, "--json").finish(0)
-	var timeline wire.Timeline
+	var timeline trace.Timeline
 	rig.Must(t, json.Unmarshal([]byte(out), &timeline))
 	var found []string
 	for _, f := range timeline.Findings {
@@ -82,7 +83,7 @@ func TestATraceNamesEachTroubleOnceWithItsSteps(t *testing.T) {
 // spanCollector takes OTLP over HTTP as LangSmith does: protobuf only, with a key, and valid ids.
 type spanCollector struct {
 	mu    sync.Mutex
-	spans []*trace.Span
+	spans []*tracepb.Span
 }
 
 func (c *spanCollector) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"glassbox/internal/agent/sandbox"
-	"glassbox/internal/base/config"
+	"glassbox/internal/app"
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/session"
 	"glassbox/internal/feature/coder"
@@ -85,7 +85,7 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 }
 
 // openAgentApp opens the app for a command that shows its own progress, so only warnings are logged unless the settings ask for more.
-func openAgentApp(ctx context.Context, attended bool) (*app, error) {
+func openAgentApp(ctx context.Context, attended bool) (*app.App, error) {
 	cfg, err := loadConfig()
 	if err != nil {
 		return nil, err
@@ -97,15 +97,9 @@ func openAgentApp(ctx context.Context, attended bool) (*app, error) {
 	if cfg.Origin("log_level") == "" {
 		cfg.LogLevel = slog.LevelWarn
 	}
-	a, err := openApp(ctx, cfg)
+	a, err := app.Open(ctx, cfg, newLogger(cfg.LogLevel))
 	if err == nil {
-		a.allowCoding(cfg, attended)
+		a.AllowCoding(attended)
 	}
 	return a, err
-}
-
-// allowCoding lets the engine run coding sessions. It comes before any session is opened.
-func (a *app) allowCoding(cfg *config.Config, attended bool) {
-	a.coder = &coder.Coder{Config: cfg, Engine: a.engine, Environ: os.Environ(), Attended: attended}
-	a.engine.Outfit = a.coder.Outfit
 }

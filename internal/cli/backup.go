@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"glassbox/internal/app"
 	"glassbox/internal/base/config"
 	"glassbox/internal/core/store"
 
@@ -43,17 +44,17 @@ func copyCommand(use, short string, files int, do func(context.Context, *config.
 }
 
 func backup(ctx context.Context, cfg *config.Config, args []string) (string, error) {
-	copied, err := databaseOf(cfg).Backup(ctx, args[0])
+	copied, err := app.DatabaseOf(cfg).Backup(ctx, args[0])
 	return fmt.Sprintf("Saved %s in %s.\nIt holds no key and no token. Keep the token too: class links work only with it.", describeCopy(copied), args[0]), err
 }
 
 func restore(ctx context.Context, cfg *config.Config, args []string) (string, error) {
-	copied, err := databaseOf(cfg).Restore(ctx, args[0])
+	copied, err := app.DatabaseOf(cfg).Restore(ctx, args[0])
 	return fmt.Sprintf("Restored %s.", describeCopy(copied)), err
 }
 
 func copyToPostgres(ctx context.Context, cfg *config.Config, _ []string) (string, error) {
-	to := databaseOf(cfg)
+	to := app.DatabaseOf(cfg)
 	if to.URL == "" {
 		return "", errors.New("there is nowhere to copy to; set GLASSBOX_DATABASE_URL to an empty PostgreSQL database")
 	}
@@ -70,7 +71,7 @@ func copyToPostgres(ctx context.Context, cfg *config.Config, _ []string) (string
 
 // bringToken makes this computer's token that of the database's servers, so that links and cookies go on working.
 func bringToken(ctx context.Context, cfg *config.Config) error {
-	db, err := databaseOf(cfg).Open(ctx)
+	db, err := app.DatabaseOf(cfg).Open(ctx)
 	if err != nil {
 		return err
 	}
@@ -79,7 +80,7 @@ func bringToken(ctx context.Context, cfg *config.Config) error {
 	if err != nil {
 		return err
 	}
-	shared, err := (&app{store: db, log: newLogger(new(logSink), cfg.LogLevel)}).ownerToken(ctx, cfg)
+	shared, err := (&app.App{Config: cfg, Store: db, Log: newLogger(cfg.LogLevel)}).OwnerToken(ctx)
 	if err == nil && shared != own {
 		err = errors.New("a server with another token has started on this database")
 	}

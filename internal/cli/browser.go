@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"context"
+	"net/url"
 	"os/exec"
 	"runtime"
 
+	"glassbox/internal/app"
 	"glassbox/internal/base/child"
 )
 
@@ -24,4 +27,15 @@ func openBrowser(url string) error {
 	}
 	go func() { _ = cmd.Wait() }()
 	return nil
+}
+
+// openLab shows a session in the browser, served from this process until the app closes.
+func openLab(ctx context.Context, a *app.App, sessionID string) (link string, err error) {
+	site, err := a.ServeLocally(ctx)
+	if err != nil {
+		return "", err
+	}
+	page := "/session/" + url.PathEscape(sessionID)
+	_ = openBrowser(site.LinkOnce(page)) // with no browser here, the link is the way in
+	return site.LinkOnce(page), nil
 }

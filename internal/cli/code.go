@@ -59,26 +59,26 @@ func code(ctx context.Context, l coder.Launch) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, a.close()) }()
+	defer func() { err = errors.Join(err, a.Close()) }()
 	if l.SessionID == pickSession {
-		if l.SessionID, err = askSession(ctx, a.coder, l); err != nil {
+		if l.SessionID, err = askSession(ctx, a.Coder, l); err != nil {
 			return err
 		}
 	}
-	s, err := openWithNotice(ctx, a.coder, l)
+	s, err := openWithNotice(ctx, a.Coder, l)
 	if fault.Is(err, fault.NoModel) {
 		fmt.Println("No model is set up yet, so that comes first.")
-		if err = askConfig(ctx, a.coder.Config, os.Stdout); err == nil {
-			s, err = openWithNotice(ctx, a.coder, l)
+		if err = askConfig(ctx, a.Coder.Config, os.Stdout); err == nil {
+			s, err = openWithNotice(ctx, a.Coder, l)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	lines, restore := a.logTo.divert()
+	lines, restore := logTo.divert()
 	outcome, err := tui.Run(ctx, s, tui.Options{
-		Coder: a.coder, Launch: l, Models: a.providers.Models, Log: lines,
-		Lab: func(ctx context.Context, id string) (string, error) { return a.openLab(ctx, a.coder.Config, id) },
+		Coder: a.Coder, Launch: l, Models: a.Providers.Models, Log: lines,
+		Lab: func(ctx context.Context, id string) (string, error) { return openLab(ctx, a, id) },
 	})
 	restore()
 	if outcome.Unsaved != "" {

@@ -15,9 +15,9 @@ import (
 // completeSessions offers this folder's coding sessions, with their titles.
 func completeSessions(cmd *cobra.Command, _ []string, _ string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
 	if a, err := openRecords(cmd.Context()); err == nil {
-		defer func() { _ = a.close() }() // nothing was written
+		defer func() { _ = a.Close() }() // nothing was written
 		dir, _ := os.Getwd()
-		sessions, _ := (&coder.Coder{Engine: a.engine}).Sessions(cmd.Context(), server.Owner, dir)
+		sessions, _ := (&coder.Coder{Engine: a.Engine}).Sessions(cmd.Context(), server.Owner, dir)
 		for _, s := range sessions {
 			ids = append(ids, cobra.CompletionWithDesc(s.SessionID, plain.Line(s.Title, 60)))
 		}
@@ -35,8 +35,8 @@ func completeResumed(cmd *cobra.Command, args []string, typed string) ([]cobra.C
 
 func completeModels(cmd *cobra.Command, _ []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
 	if a, err := openRecords(cmd.Context()); err == nil {
-		defer func() { _ = a.close() }() // nothing was written
-		for _, m := range a.providers.Models(cmd.Context()).Models {
+		defer func() { _ = a.Close() }() // nothing was written
+		for _, m := range a.Providers.Models(cmd.Context()).Models {
 			if !m.NoTools {
 				names = append(names, plain.Line(m.Name, 200))
 			}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"glassbox/internal/app"
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/store"
@@ -91,7 +92,7 @@ func (d *doctor) report(name, well string, err error) {
 
 func (d *doctor) skip(name, why string) { d.line("-", name, why) }
 
-func (d *doctor) database() string { return databaseOf(d.cfg).Path }
+func (d *doctor) database() string { return app.DatabaseOf(d.cfg).Path }
 
 func (d *doctor) checkModes() {
 	if !hasModes {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"log/slog"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -27,4 +28,21 @@ func (s *logSink) divert() (lines chan string, restore func()) {
 	lines = make(chan string, 256)
 	s.lines.Store(&lines)
 	return lines, func() { s.lines.Store(nil) }
+}
+
+// logTo takes the whole process's log.
+var logTo logSink
+
+// newLogger writes key=value lines for a person at a terminal, and JSON for anything else.
+func newLogger(level slog.Leveler) *slog.Logger {
+	options := &slog.HandlerOptions{Level: level}
+	if logsToTerminal() {
+		return slog.New(slog.NewTextHandler(&logTo, options))
+	}
+	return slog.New(slog.NewJSONHandler(&logTo, options))
+}
+
+func logsToTerminal() bool {
+	info, err := os.Stderr.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"glassbox/internal/app"
 	"glassbox/internal/core/model"
 	"glassbox/internal/llm/catalogue"
 	"glassbox/internal/llm/provider"
@@ -50,7 +51,7 @@ func modelsCommand() *cobra.Command {
 		if err := withPassphrase(cmd.Context(), cfg, cfg.OpenKeys); errors.Is(err, errInterrupted) {
 			return err
 		}
-		providers := provider.NewIdle(cfg, formats, nil)
+		providers := provider.NewIdle(cfg, app.Formats, nil)
 		defer providers.Close()
 
 		filter := strings.Join(args, "")

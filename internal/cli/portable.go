@@ -37,8 +37,8 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 	if err != nil {
 		return err
 	}
-	defer a.close()
-	s, err := a.engine.Open(cmd.Context(), server.Owner, id)
+	defer a.Close()
+	s, err := a.Engine.Open(cmd.Context(), server.Owner, id)
 	if fault.Is(err, fault.NotFound) {
 		return fmt.Errorf("there is no session %q; glassbox sessions lists them", id)
 	} else if err != nil {
@@ -103,14 +103,14 @@ func runImport(cmd *cobra.Command, file string) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, a.close()) }()
-	id, err := intake.Import(cmd.Context(), a.engine, server.Owner, data)
+	defer func() { err = errors.Join(err, a.Close()) }()
+	id, err := intake.Import(cmd.Context(), a.Engine, server.Owner, data)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), id)
 
-	s, err := a.engine.Open(cmd.Context(), server.Owner, id)
+	s, err := a.Engine.Open(cmd.Context(), server.Owner, id)
 	if err != nil {
 		return err
 	}

@@ -127,11 +127,11 @@ func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
 		return r.failed(end, err)
 	}
 	defer func() {
-		if err := a.close(); err != nil && end.Code == "" {
+		if err := a.Close(); err != nil && end.Code == "" {
 			end = r.failed(end, err)
 		}
 	}()
-	s, err := a.coder.Open(r.ctx, l)
+	s, err := a.Coder.Open(r.ctx, l)
 	if err != nil {
 		return r.failed(end, err)
 	}

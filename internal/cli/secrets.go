@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 
+	"glassbox/internal/app"
 	"glassbox/internal/base/config"
 	"glassbox/internal/llm/provider"
 )
@@ -56,5 +57,5 @@ type trial struct {
 
 func newTrial(cfg *config.Config) trial {
 	draft := cfg.Draft()
-	return trial{provider.NewIdle(draft, formats, nil), draft}
+	return trial{provider.NewIdle(draft, app.Formats, nil), draft}
 }

@@ -9,6 +9,7 @@ import (
 	"net"
 	"syscall"
 
+	"glassbox/internal/app"
 	"glassbox/internal/base/config"
 
 	"github.com/spf13/cobra"
@@ -72,41 +73,36 @@ func serve(ctx context.Context, cfg *config.Config, addr *net.TCPAddr, open bool
 	if errors.Is(unopened, errInterrupted) {
 		return unopened
 	}
-	a, err := openApp(ctx, cfg)
+	a, err := app.Open(ctx, cfg, newLogger(cfg.LogLevel))
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, a.close()) }()
+	defer func() { err = errors.Join(err, a.Close()) }()
 
-	secret, err := a.ownerToken(ctx, cfg)
+	token, err := a.OwnerToken(ctx)
 	if err != nil {
 		return err
 	}
-	var token string
 	if cfg.Auth != "none" {
-		token = secret
-		a.allowCoding(cfg, true)
+		a.AllowCoding(true)
 	}
 	spareMemory()
 	terminated := watchSIGTERM()
-	options := a.serverOptions(cfg, token)
-	options.Secret, options.LogRequests = secret, !logsToTerminal()
-	a.site = startSite(listener, hosted(options, cfg, listener))
-	defer a.site.keepExpiring(ctx)()
-	fmt.Fprintf(out, "Glassbox is running. Open %s\nPress Ctrl+C to stop it.\n", a.site.link("/"))
+	site := a.Serve(ctx, listener, token, !logsToTerminal())
+	fmt.Fprintf(out, "Glassbox is running. Open %s\nPress Ctrl+C to stop it.\n", site.Link("/"))
 	if unopened != nil {
 		fmt.Fprintln(out, unopened)
 	}
-	if open && a.site.show("/") != nil {
+	if open && openBrowser(site.LinkOnce("/")) != nil {
 		fmt.Fprintln(out, "No browser could be started, so open that link yourself.")
 	}
 
 	select {
-	case err = <-a.site.stopped:
+	case err = <-site.Stopped:
 	case <-ctx.Done():
 	}
 	if terminated() {
-		a.drain(cfg.Drain)
+		a.Drain(cfg.Drain)
 	}
 	return err
 }

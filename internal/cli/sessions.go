@@ -10,8 +10,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"glassbox/internal/app"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/llm/provider"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 
@@ -27,8 +27,8 @@ func sessionsCommand() *cobra.Command {
 		if err != nil {
 			return failed(cmd.Context(), err)
 		}
-		defer a.close()
-		sessions, err := a.engine.List(cmd.Context(), server.Owner, strings.Join(args, " "))
+		defer a.Close()
+		sessions, err := a.Engine.List(cmd.Context(), server.Owner, strings.Join(args, " "))
 		if err != nil {
 			return failed(cmd.Context(), err)
 		}
@@ -51,10 +51,10 @@ func sessionsCommand() *cobra.Command {
 }
 
 // openRecords opens the app for a command that only reads or copies sessions, so no local model starts.
-func openRecords(ctx context.Context) (*app, error) {
+func openRecords(ctx context.Context) (*app.App, error) {
 	cfg, err := loadConfig()
 	if err != nil {
 		return nil, err
 	}
-	return openAppWith(ctx, cfg, provider.NewIdle)
+	return app.OpenIdle(ctx, cfg, newLogger(cfg.LogLevel))
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"glassbox/internal/app"
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
@@ -51,7 +52,7 @@ func traceCommand() *cobra.Command {
 }
 
 func (f traceFlags) run(ctx context.Context, ids []string, out, notes io.Writer) (err error) {
-	var a *app
+	var a *app.App
 	if f.analyse {
 		a, err = openAgentApp(ctx, false)
 	} else {
@@ -60,22 +61,22 @@ func (f traceFlags) run(ctx context.Context, ids []string, out, notes io.Writer)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, a.close()) }()
+	defer func() { err = errors.Join(err, a.Close()) }()
 	// They are released by closing the app.
 	sessions := make([]*engine.Session, len(ids))
 	for i, id := range ids {
-		if sessions[i], err = a.engine.Open(ctx, server.Owner, id); fault.Is(err, fault.NotFound) {
+		if sessions[i], err = a.Engine.Open(ctx, server.Owner, id); fault.Is(err, fault.NotFound) {
 			return fmt.Errorf("there is no session %q; glassbox sessions lists them", id)
 		} else if err != nil {
 			return err
 		}
 	}
 	if f.analyse {
-		return analyse(ctx, a.engine, sessions, out, notes)
+		return analyse(ctx, a.Engine, sessions, out, notes)
 	}
 	for _, s := range sessions {
 		if f.otlp {
-			err = exportTrace(ctx, a.trace, s, notes)
+			err = exportTrace(ctx, a.Config.Trace, s, notes)
 		} else {
 			err = f.show(s, out)
 		}

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"glassbox/internal/app"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder"
-	"glassbox/internal/llm/provider"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 
@@ -41,10 +41,10 @@ func undoCommand() *cobra.Command {
 			undo.FromStep = &step
 		}
 		ctx, out := cmd.Context(), cmd.OutOrStdout()
-		return failed(ctx, inCodingSession(ctx, args, false, func(a *app, s *engine.Session) error {
+		return failed(ctx, inCodingSession(ctx, args, false, func(a *app.App, s *engine.Session) error {
 			var dir string
 			s.Read(func(v engine.View) { dir, undo.BranchID = v.Session.Workspace.Dir, v.Session.Active.ID })
-			changes, err := a.coder.PreviewUndo(ctx, s, undo.FromStep)
+			changes, err := a.Coder.PreviewUndo(ctx, s, undo.FromStep)
 			if err != nil {
 				return err
 			}
@@ -75,7 +75,7 @@ func redoCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeSessions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			return failed(ctx, inCodingSession(ctx, args, true, func(_ *app, s *engine.Session) error {
+			return failed(ctx, inCodingSession(ctx, args, true, func(_ *app.App, s *engine.Session) error {
 				return doAndTell(ctx, cmd.OutOrStdout(), s, wire.Command{Type: wire.AgentRedo})
 			}))
 		},
@@ -84,28 +84,28 @@ func redoCommand() *cobra.Command {
 
 // inCodingSession opens the session named, or else this folder's last, which with undone is the last to have had an undo.
 // It needs no model, key or sandbox.
-func inCodingSession(ctx context.Context, args []string, undone bool, do func(*app, *engine.Session) error) error {
+func inCodingSession(ctx context.Context, args []string, undone bool, do func(*app.App, *engine.Session) error) error {
 	cfg, err := loadConfig()
 	if err != nil {
 		return err
 	}
-	a, err := openAppWith(ctx, cfg, provider.NewIdle)
+	a, err := app.OpenIdle(ctx, cfg, newLogger(cfg.LogLevel))
 	if err != nil {
 		return err
 	}
-	defer a.close()
-	a.allowCoding(cfg, false)
+	defer a.Close()
+	a.AllowCoding(false)
 	l := coder.Launch{Owner: server.Owner, Latest: len(args) == 0, SessionID: strings.Join(args, "")}
 	if l.Dir, err = os.Getwd(); err != nil {
 		return fmt.Errorf("the current folder cannot be found: %w", err)
 	}
 	if undone && l.Latest {
-		if l.SessionID, err = a.coder.LastUndone(ctx, l.Owner, l.Dir); err != nil {
+		if l.SessionID, err = a.Coder.LastUndone(ctx, l.Owner, l.Dir); err != nil {
 			return err
 		}
 		l.Latest = l.SessionID == ""
 	}
-	s, err := a.coder.OpenForUndo(ctx, l)
+	s, err := a.Coder.OpenForUndo(ctx, l)
 	if err != nil {
 		return err
 	}

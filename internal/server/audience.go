@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
@@ -11,28 +12,11 @@ import (
 	"glassbox/internal/feature/share"
 )
 
-// audience is who may call a route. The owner is in every one. Being let in is
-// not owning: a handler still reaches only what belongs to visitor.name.
-type audience int
+type audience = wire.Audience
 
 const (
-	// ownerAlone is the zero value, so that whatever names no audience is closed.
-	ownerAlone audience = iota
-	// researchers are learners whose class has the research pages, and guests, who may hold a resume link.
-	researchers
-	// labUsers are learners whose class has the lab.
-	labUsers
-	// lessonUsers are those whose class has lessons, with the lab or without.
-	lessonUsers
-	// partners are lessonUsers, and whoever holds a link to work in the session {id}.
-	partners
-	// watchers are partners, and whoever holds a link to watch the session {id}. Such a route must call no model.
-	watchers
-	// labOrGuests are lessonUsers, and whoever holds a link to any session.
-	labOrGuests
-	signedIn
-	// everyone needs no cookie, and the handler gets no visitor.
-	everyone
+	ownerAlone, researchers, labUsers, lessonUsers      = wire.OwnerAlone, wire.Researchers, wire.LabUsers, wire.LessonUsers
+	partners, watchers, labOrGuests, signedIn, everyone = wire.Partners, wire.Watchers, wire.LabOrGuests, wire.SignedIn, wire.Everyone
 )
 
 var (
@@ -42,30 +26,44 @@ var (
 	errWatching   = fault.New(fault.Forbidden, "You are watching this session, so you cannot change it. Ask its owner for a link to work in it.")
 )
 
-func (s *Server) guard(route route) http.Handler {
+func (s *Server) guard(route Route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var v visitor
 		var err error
-		if route.who != everyone {
-			v, err = s.admit(r, route.who, r.PathValue("id"))
+		if route.Who != everyone {
+			v, err = s.admit(r, route.Who, r.PathValue("id"))
 			from := &typist{server: s, visitor: v, sessionID: r.PathValue("id")}
 			r = r.WithContext(from.in(v.pays(r.Context())))
 			if !v.isOwner() && r.Method != http.MethodGet {
 				w = toldResponse{w, from}
 			}
 		}
-		if err == nil && v.grant.Access != "" && (route.who == watchers || route.who == partners) {
+		if err == nil && v.grant.Access != "" && (route.Who == watchers || route.Who == partners) {
 			masked := &maskedResponse{ResponseWriter: w, status: http.StatusOK}
 			defer masked.finish()
 			w = masked
 		}
 		if err == nil {
-			err = route.serve(w, r, v)
+			err = route.serve(&Call{Request: r, Writer: w, Server: s, Visitor: Visitor{Name: v.name}, visitor: v})
 		}
 		if err != nil {
 			s.fail(w, r, err)
 		}
 	})
+}
+
+// serve opens the session that the path names, if it names one.
+func (route Route) serve(c *Call) (err error) {
+	if strings.Contains(route.Pattern, " /api/sessions/{id}") {
+		if c.Session, err = c.Open(c.PathValue("id")); err != nil {
+			return err
+		}
+		defer c.Session.Release()
+		if censor := c.Censor(); censor != nil {
+			meetKeys(censor, c.Session)
+		}
+	}
+	return route.Handler.Serve(c)
 }
 
 // admit identifies a visitor, and refuses one who is not in the audience.

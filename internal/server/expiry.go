@@ -17,7 +17,7 @@ const expireEvery = time.Hour
 // KeepExpiring deletes the work that has outlasted its class's keep_days: now, and then every hour until ctx ends.
 func (s *Server) KeepExpiring(ctx context.Context) {
 	for {
-		if err := s.classes.Expire(ctx, learnersWork{s}, time.Now()); err != nil && ctx.Err() == nil {
+		if err := s.Expire(ctx, time.Now()); err != nil && ctx.Err() == nil {
 			s.Log.Warn("expired work not deleted", "error", err)
 		}
 		select {
@@ -26,6 +26,11 @@ func (s *Server) KeepExpiring(ctx context.Context) {
 		case <-time.After(expireEvery):
 		}
 	}
+}
+
+// Expire deletes what has expired by then.
+func (s *Server) Expire(ctx context.Context, now time.Time) error {
+	return s.classes.Expire(ctx, learnersWork{s}, now)
 }
 
 // learnersWork implements class.Work.
@@ -77,7 +82,7 @@ func (w learnersWork) HandOver(ctx context.Context, classID string) error {
 // Forget is the one list of all that is stored under a learner's name. It serves a removal, an erasure and
 // expiry alike. Their ways in go first, so that nothing is added meanwhile.
 func (w learnersWork) Forget(ctx context.Context, l class.Learner) error {
-	return errors.Join(
+	err := errors.Join(
 		w.codes.Forget(ctx, l),
 		w.Store.DeleteDocumentsHolding(ctx, loginKind, strconv.Quote(l.Name)),
 		w.deleteSessions(ctx, l.Name),
@@ -85,8 +90,13 @@ func (w learnersWork) Forget(ctx context.Context, l class.Learner) error {
 		w.lessons.Forget(ctx, l.Name),
 		w.details.Forget(ctx, l.Name),
 		w.Store.DeleteDocument(ctx, store.LibraryKind, l.Name),
-		w.research.Forget(ctx, l.Name), // last, since it also clears the write-ahead log
 	)
+	for _, f := range w.Features {
+		if f.Forget != nil {
+			err = errors.Join(err, f.Forget(ctx, l.Name))
+		}
+	}
+	return errors.Join(err, w.research.Forget(ctx, l.Name)) // last, since it also clears the write-ahead log
 }
 
 // deleteSessions takes their predictions, experiments and links with them.

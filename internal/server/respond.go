@@ -72,9 +72,18 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	_ = send(w, statusOf(f.Code), wire.Failure{Error: f.Message, Code: f.Code}) // two strings always encode
 }
 
+// Tokenized is an answer that holds text in pieces, in which a censor could tell no key.
+type Tokenized interface {
+	// WithoutSplitKeys gives the answer for someone who came by a link.
+	WithoutSplitKeys() any
+}
+
 // send encodes first, so that an error can still become the response.
 func send(w http.ResponseWriter, status int, body any) error {
 	if censorOf(w) != nil {
+		if tokens, ok := body.(Tokenized); ok {
+			body = tokens.WithoutSplitKeys()
+		}
 		body = withoutSplitKeys(body)
 	}
 	data, err := plainjson.Marshal(body)

@@ -43,10 +43,8 @@ func (s *Server) routes() map[string]route {
 		"GET /api/sessions/{id}/steps/{n}/request/details": {watchers, s.inSession(requestDetails(pastRequest))},
 		"GET /api/sessions/{id}/steps/{n}/raw":             {watchers, s.inSession(rawEvents)},
 
-		"GET /api/sessions/{id}/trace":   {watchers, s.inSession(getTrace)},
 		"GET /api/sessions/{id}/undo":    {ownerAlone, s.inSession(s.getUndo)},
 		"GET /api/sessions/{id}/changes": {ownerAlone, s.inSession(s.getChanges)},
-		"POST /api/analyses":             {labUsers, s.startAnalysis},
 
 		"POST /api/sessions/{id}/steps/{n}/why":                              {partners, s.inSession(asked(s.why))},
 		"GET /api/sessions/{id}/experiments":                                 {watchers, s.inSession(s.listExperiments)},
@@ -136,4 +134,15 @@ func (s *Server) routes() map[string]route {
 		"GET /api/models":         {labOrGuests, s.listModels},
 		"GET /api/models/info":    {labOrGuests, s.modelInfo},
 	}
+}
+
+// Core describes the server's own routes.
+func Core() []Feature { return new(Server).core() }
+
+func (s *Server) core() []Feature {
+	f := Feature{Name: "Sessions"}
+	for pattern, r := range s.routes() {
+		f.Routes = append(f.Routes, Route{Pattern: pattern, Who: r.who, Handler: Raw(func(c *Call) error { return r.serve(c.Writer, c.Request, c.visitor) })})
+	}
+	return []Feature{f}
 }

@@ -16,6 +16,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/lesson"
@@ -31,6 +32,7 @@ type Options struct {
 	Engine    *engine.Engine
 	Store     *store.Store
 	Providers Providers
+	Features  []Feature
 	// Changes says what a coding session did to its files. It is nil where those are turned off.
 	Changes Changes
 	// Web is the built interface.
@@ -90,12 +92,14 @@ func New(o Options) *Server {
 	s.research.Fits, s.research.Details, s.research.Question, s.research.Deleted = o.Engine.Fits, s.details, s.classQuestion, s.forgetIfNoWork
 	s.experiments = experiment.New(o.Engine)
 	s.lessons = lesson.New(o.Engine)
-	for pattern, route := range s.routes() {
-		s.mux.Handle(pattern, s.guard(route))
+	for _, f := range append(s.core(), o.Features...) {
+		for _, route := range f.Routes {
+			s.mux.Handle(route.Pattern, s.guard(route))
+		}
 	}
-	s.mux.Handle("/api/", s.guard(route{signedIn, func(_ http.ResponseWriter, r *http.Request, _ visitor) error {
-		return fault.New(fault.NotFound, "There is no route %s %s.", r.Method, r.URL.EscapedPath())
-	}}))
+	s.mux.Handle("/api/", s.guard(Route{Who: wire.SignedIn, Handler: Raw(func(c *Call) error {
+		return fault.New(fault.NotFound, "There is no route %s %s.", c.Method, c.URL.EscapedPath())
+	})}))
 	s.mux.HandleFunc("/", s.servePage)
 	return s
 }

@@ -21,9 +21,6 @@ func (s *Server) inSession(h sessionHandler) handler {
 			return err
 		}
 		defer session.Release()
-		if censor := censorOf(w); censor != nil {
-			meetKeys(censor, session)
-		}
 		return h(w, r, session)
 	}
 }

@@ -1,4 +1,4 @@
-package server
+package server_test
 
 import (
 	"strings"
@@ -6,6 +6,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/server"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -26,9 +27,9 @@ func FuzzSocketFrames(f *testing.F) {
 	f.Fuzz(func(t *testing.T, frames string) {
 		r.Double.Reset()
 		r.Double.Queue(double.Reply{Reasoning: "Hm.", Calls: []double.Call{{Name: "calculator", Args: `{"expression":"1"}`}}})
-		id, err := r.Engine.Create(t.Context(), Owner, "")
+		id, err := r.Engine.Create(t.Context(), server.Owner, "")
 		rig.Must(t, err)
-		s, err := r.Engine.Open(t.Context(), Owner, id)
+		s, err := r.Engine.Open(t.Context(), server.Owner, id)
 		rig.Must(t, err)
 		defer s.Release()
 		do := func(cmd wire.Command) error {
@@ -45,7 +46,7 @@ func FuzzSocketFrames(f *testing.F) {
 			state, err := s.State("")
 			rig.Must(t, err)
 			ids := strings.NewReplacer("$card", state.Messages[len(state.Messages)-1].ID, "$branch", state.Branches[0].ID)
-			cmd, err := readCommand(strings.NewReader(ids.Replace(frame)), true)
+			cmd, err := server.ReadCommand(strings.NewReader(ids.Replace(frame)), true)
 			// Running tools could wait for a person.
 			if err == nil && (cmd.Type != wire.StepExecute && cmd.Type != wire.StepRetry || len(state.CustomTools) == 0) {
 				err = do(cmd)

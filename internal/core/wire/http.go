@@ -21,7 +21,7 @@ var Bodies = []any{
 	LocalStart{},
 	ModelList{},
 	RunDetails{},
-	Timeline{}, Analysis{}, Changes{},
+	Changes{},
 	CellLanguages{},
 	CellSignals{},
 	Library{},

@@ -212,3 +212,8 @@ type ToolResult struct {
 	Result   string `json:"result"`
 	IsError  bool   `json:"isError"`
 }
+
+// TotalsOf gives the part of a session's totals that is shown.
+func TotalsOf(t session.Totals) Totals {
+	return Totals{ModelCalls: t.ModelCalls, ToolCalls: t.ToolCalls, Usage: t.Usage, UnpricedCalls: t.UnpricedCalls, DurationMs: t.DurationMs}
+}

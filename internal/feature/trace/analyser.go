@@ -92,7 +92,7 @@ func writeSetup(out *strings.Builder, setup session.Setup, w *session.Workspace,
 	}
 }
 
-func writeFindings(out *strings.Builder, t wire.Timeline) {
+func writeFindings(out *strings.Builder, t Timeline) {
 	fmt.Fprintf(out, "%d steps, %d model calls, %d tool calls, %d findings.\n", len(t.Steps), t.Totals.ModelCalls, t.Totals.ToolCalls, len(t.Findings))
 	for i, f := range t.Findings {
 		if i == mostFindings {
@@ -105,7 +105,7 @@ func writeFindings(out *strings.Builder, t wire.Timeline) {
 }
 
 // Line puts a finding in one line of words.
-func Line(f wire.Finding) string {
+func Line(f Finding) string {
 	const mostSteps = 8
 	where := strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Steps[:min(len(f.Steps), mostSteps)]), "[]"), " ", ", ")
 	if len(f.Steps) > mostSteps {

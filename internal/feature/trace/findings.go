@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 )
 
 // oversized is the size in tokens from which a result is reported: about two thirds of the most that one may hold.
@@ -14,7 +13,7 @@ const oversized = 5000
 
 // findings gathers like troubles into one.
 type findings struct {
-	list  []wire.Finding
+	list  []Finding
 	index map[[2]string]int
 }
 
@@ -24,7 +23,7 @@ func (f *findings) add(kind, key, text string, steps ...int) {
 	if !known {
 		i = len(f.list)
 		f.index[[2]string{kind, key}] = i
-		f.list = append(f.list, wire.Finding{Kind: kind, Text: text})
+		f.list = append(f.list, Finding{Kind: kind, Text: text})
 	}
 	found := &f.list[i]
 	for _, step := range steps {
@@ -34,12 +33,12 @@ func (f *findings) add(kind, key, text string, steps ...int) {
 	}
 }
 
-func analyse(s *session.Session, b *session.Branch) []wire.Finding {
-	f := &findings{list: []wire.Finding{}, index: map[[2]string]int{}}
+func analyse(s *session.Session, b *session.Branch) []Finding {
+	f := &findings{list: []Finding{}, index: map[[2]string]int{}}
 	for _, look := range []func(*findings, *session.Session, *session.Branch){repeatedCalls, repeatedEdits, cacheBreaks, results, failedSteps, unverifiedEndings} {
 		look(f, s, b)
 	}
-	slices.SortStableFunc(f.list, func(a, b wire.Finding) int { return cmp.Compare(a.Steps[0], b.Steps[0]) })
+	slices.SortStableFunc(f.list, func(a, b Finding) int { return cmp.Compare(a.Steps[0], b.Steps[0]) })
 	return f.list
 }
 

@@ -19,7 +19,7 @@ import (
 const excerptLength = 100
 
 // Of traces a branch. An empty id means the active one.
-func Of(live *engine.Session, branchID string) (t wire.Timeline, err error) {
+func Of(live *engine.Session, branchID string) (t Timeline, err error) {
 	live.Read(func(v engine.View) {
 		s := v.Session
 		b := s.Branch(cmp.Or(branchID, s.Active.ID))
@@ -27,7 +27,7 @@ func Of(live *engine.Session, branchID string) (t wire.Timeline, err error) {
 			err = fault.New(fault.NotFound, "This session has no branch %.80q.", branchID)
 			return
 		}
-		t = wire.Timeline{SessionID: s.ID, BranchID: b.ID, Title: s.Title, Totals: wire.TotalsOf(s.Totals), Steps: []wire.TimelineStep{}, Findings: analyse(s, b)}
+		t = Timeline{SessionID: s.ID, BranchID: b.ID, Title: s.Title, Totals: wire.TotalsOf(s.Totals), Steps: []TimelineStep{}, Findings: analyse(s, b)}
 		for i := range b.Steps {
 			t.Steps = append(t.Steps, describe(s, &b.Steps[i]))
 		}
@@ -35,9 +35,9 @@ func Of(live *engine.Session, branchID string) (t wire.Timeline, err error) {
 	return t, err
 }
 
-func describe(s *session.Session, step *session.Step) wire.TimelineStep {
+func describe(s *session.Session, step *session.Step) TimelineStep {
 	take := step.Take()
-	row := wire.TimelineStep{
+	row := TimelineStep{
 		StepNumber: step.Number, Kind: string(step.Kind), Status: string(take.Status), Takes: len(step.Takes),
 		Timestamp: take.Timestamp, DurationMs: take.DurationMs, ModelID: take.Model, Usage: take.Usage,
 	}

@@ -17,7 +17,7 @@ import (
 const chartWidth = 48
 
 // Trace prints a timeline, charts over the model calls, the totals and the findings.
-func Trace(out io.Writer, t wire.Timeline) error {
+func Trace(out io.Writer, t trace.Timeline) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s  %s\n\n", t.SessionID, Line(t.Title, 55))
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)

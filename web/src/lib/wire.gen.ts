@@ -1,77 +1,79 @@
 // Code generated from internal/core/wire by `npm run gen`. DO NOT EDIT.
 
 export type Wire =
-  | ServerMessage
-  | Command
-  | Failure
-  | SessionList
-  | SessionRef
-  | Rename
-  | RequestDetails
-  | RawEvents
-  | Forecast
-  | SetupStatus
-  | KeyEntry
-  | LocalStart
-  | ModelList
-  | RunDetails
-  | Timeline
+  | AddedLesson
   | Analysis
-  | Changes
+  | BranchTree
   | CellLanguages
   | CellSignals
-  | Library
-  | KitContent
-  | KitRef
-  | LessonList
-  | LessonStatus
-  | LessonDraft
-  | AddedLesson
-  | LessonChoices
-  | Progress
-  | ResearchSave
-  | ResearchSaved
-  | ResearchAdvance
-  | NotReady
-  | ResumeAsk
-  | ResumeLink
+  | Changes
+  | ClassEntry
+  | ClassGlance
+  | ClassList
+  | CodeAsk
+  | CodeEntry
+  | Command
+  | Comparison
+  | Entrance
+  | ExperimentAsk
+  | ExperimentList
+  | ExperimentPlan
+  | Failure
+  | FlagClosing
+  | FlagList
+  | Forecast
+  | Guess
   | GuideAsk
   | GuideEvent
   | GuideRequests
-  | SkillList
-  | SkillAsk
-  | PromptAsk
-  | PromptCard
-  | ResearchList
-  | ClassGlance
-  | ReviewPacket
-  | Me
-  | ClassList
-  | ClassEntry
+  | Judgement
+  | KeyEntry
+  | KitContent
+  | KitRef
   | LearnerList
-  | CodeEntry
-  | Entrance
-  | CodeAsk
-  | PrivateCode
+  | LessonChoices
+  | LessonDraft
+  | LessonList
+  | LessonStatus
+  | Library
+  | LocalStart
+  | Me
+  | ModelList
   | Network
   | NetworkAsk
-  | ShareLinks
-  | FlagList
-  | FlagClosing
+  | NotReady
   | OpenFlags
-  | SeatEntry
-  | Studied
-  | Sealed
-  | ExperimentAsk
-  | ExperimentPlan
-  | ExperimentList
-  | WhyAsk
-  | Comparison
-  | Guess
-  | Judgement
   | PredictionRecord
-  | BranchTree
-  | PromptTokens;
+  | PrivateCode
+  | Progress
+  | PromptAsk
+  | PromptCard
+  | PromptTokens
+  | RawEvents
+  | Rename
+  | RequestDetails
+  | ResearchAdvance
+  | ResearchList
+  | ResearchSave
+  | ResearchSaved
+  | ResumeAsk
+  | ResumeLink
+  | ReviewPacket
+  | RunDetails
+  | Sealed
+  | SeatEntry
+  | ServerMessage
+  | SessionList
+  | SessionRef
+  | SetupStatus
+  | ShareLinks
+  | SkillAsk
+  | SkillList
+  | Studied
+  | Timeline
+  | WhyAsk;
+export type ResearchState =
+  "intent" | "ai_first_pass" | "human_boundary" | "source_check" | "ai_second_pass" | "reflection" | "review";
 export type ServerMessage =
   | Ack
   | CommandError
@@ -88,122 +90,44 @@ export type ServerMessage =
   | ToolFinished
   | CellResult
   | DetailsHidden;
-export type ResearchState =
-  "intent" | "ai_first_pass" | "human_boundary" | "source_check" | "ai_second_pass" | "reflection" | "review";
 
 /**
- * Ack says that a command's effect is on disk. It follows the events that the command caused.
+ * AddedLesson answers a request that adds a lesson.
  */
-export interface Ack {
+export interface AddedLesson {
   id: string;
-  type: "ack";
-}
-/**
- * Error says that a command was refused and changed nothing.
- */
-export interface CommandError {
-  id?: string;
-  code: string;
-  message: string;
-  type: "error";
-}
-/**
- * SessionState replaces all that the client knows. While a step runs, its chunks so far follow.
- */
-export interface SessionState {
-  state: State;
-  type: "session:state";
-}
-/**
- * State is a session as seen from one branch.
- */
-export interface State {
-  sessionId: string;
-  createdAt: number;
-  /**
-   * BranchID is the branch shown. It differs from ActiveBranchID only in the
-   * answer to a request that named another.
-   */
-  branchId: string;
-  activeBranchId: string;
-  branches: Branch[];
-  /**
-   * Messages are all the branch's cards, oldest first.
-   */
-  messages: Card[];
-  contextIds: string[];
-  /**
-   * Steps include a running one.
-   */
-  steps: Step[];
-  snapshots: Snapshot[];
-  /**
-   * RestorePoints are what each restore replaced, oldest first. snapshot:restore takes their ids too.
-   */
-  restorePoints: Snapshot[];
-  origin?: Origin;
-  imported?: boolean;
-  instructions: string;
-  selectedModel: string;
-  enabledTools: string[];
-  /**
-   * CustomTools are defined by the person and answered by hand.
-   */
-  customTools: ToolDef[];
-  /**
-   * ThroughTools makes one Continue go on until the model stops asking for tools.
-   */
-  throughTools: boolean;
-  tuning: Tuning;
-  instructionsTokens: number;
-  /**
-   * InstructionsWarning is set when the instructions hold a clock time or a random id, which defeats the cache.
-   */
-  instructionsWarning: string;
-  /**
-   * Tools are all that can be switched on, sorted by name.
-   */
-  tools: Tool[];
-  seq: number;
   title: string;
   /**
-   * CurrentStepIndex indexes Steps, and is -1 when there are none.
+   * Level is from 1 to 5, or 0 for the first visit.
    */
-  currentStepIndex: number;
+  level: number;
+  summary: string;
   /**
-   * Running is set while a step runs, on whichever branch is active.
+   * Needs says what kind of model it takes, when not every model will do.
    */
-  running: boolean;
-  next: Next;
+  needs?: string;
+  builtIn?: boolean;
   /**
-   * CanRetry is set when the last step is of a kind that can be taken again.
+   * Afresh is set when it replaced one with another start or other checks, so that nobody has done it yet.
    */
-  canRetry: boolean;
-  /**
-   * Questions are what the running step needs a tool:answer for.
-   */
-  questions: Question[];
-  totals: Totals;
-  budget: Budget;
-  /**
-   * Unsaved says why a finished step is not on disk yet. Empty means saved.
-   */
-  unsaved: string;
-  workspace?: Workspace;
-  /**
-   * Pausing is set when no step will follow the running one.
-   */
-  pausing: boolean;
-  halted: Halted;
-  /**
-   * ExperimentSeq is the last Seq at which an experiment or a prediction changed.
-   */
-  experimentSeq?: number;
+  afresh?: boolean;
 }
 /**
- * Branch names a line of steps. The first has no parent and a ForkStepIndex of -1.
+ * Analysis names the sessions whose findings a model should read.
  */
-export interface Branch {
+export interface Analysis {
+  sessionIds: string[];
+}
+/**
+ * BranchTree answers GET …/branches. A branch comes after its parent.
+ */
+export interface BranchTree {
+  branches: BranchNode[];
+}
+/**
+ * BranchNode is a branch and what set it apart.
+ */
+export interface BranchNode {
   id: string;
   name: string;
   parentBranchId: string | null;
@@ -211,6 +135,68 @@ export interface Branch {
    * ForkStepIndex indexes the last step shared with the parent.
    */
   forkStepIndex: number;
+  steps: number;
+  /**
+   * Totals count what was spent on it, and nothing that it inherited. All branches' add up to the session's.
+   */
+  totals: Totals;
+  /**
+   * Changes lead from the fork to the input of the branch's own first model step, or to its present. Their texts are only beginnings.
+   */
+  changes: Difference[];
+  /**
+   * Takes are the finished model takes that were made on it.
+   */
+  takes: TakeSummary[];
+  /**
+   * Last is its latest answer, which may be inherited.
+   */
+  last?: TakeSummary;
+}
+/**
+ * Totals add up every take on every branch, since each was paid for.
+ */
+export interface Totals {
+  modelCalls: number;
+  toolCalls: number;
+  /**
+   * Usage.CostUSD covers the calls with a known price, and UnpricedCalls counts the rest.
+   */
+  usage: Usage;
+  unpricedCalls: number;
+  /**
+   * DurationMs is the time spent inside steps.
+   */
+  durationMs: number;
+}
+/**
+ * Usage is what a provider reported for one call. The counts do not overlap:
+ * InputTokens leaves out what was read from or written to the cache.
+ */
+export interface Usage {
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+  /**
+   * CostUSD is absent when the price is unknown.
+   */
+  costUsd?: number;
+}
+/**
+ * Difference is one way in which two inputs differ.
+ */
+export interface Difference {
+  kind: "removed" | "added" | "edited" | "reordered" | "instructions" | "tools" | "tuning" | "model";
+  /**
+   * Card is the one that was removed, added or edited, without its content.
+   */
+  card?: Card;
+  /**
+   * Before and After are text: a card's content, the instructions, or a description.
+   */
+  before: string;
+  after: string;
 }
 /**
  * Card is one immutable item that can be in context or offstage. The content
@@ -268,6 +254,9 @@ export interface Metadata {
    * ByHand marks a result that a person wrote.
    */
   byHand?: boolean;
+  /**
+   * Facts are what a tool reported beside its text.
+   */
   facts?: Facts;
   fileName?: string;
   image?: Image;
@@ -279,6 +268,9 @@ export interface Metadata {
    * Summarizes lists the cards that a summary stands for.
    */
   summarizes?: string[];
+  /**
+   * Run belongs to a cell card, Ask to a message that a cell added, and Answer to the model's reply.
+   */
   run?: CellRun;
   ask?: CellAsk;
   answer?: CellAnswer;
@@ -289,7 +281,8 @@ export interface Metadata {
   seal?: Seal;
 }
 /**
- * Facts are what a tool reported beside its text.
+ * Facts say what a tool call did, as data. Rules and screens read them, and
+ * never the result's words, which a command or a person may have written.
  */
 export interface Facts {
   /**
@@ -397,7 +390,8 @@ export interface Image {
   height: number;
 }
 /**
- * Run belongs to a cell card, Ask to a message that a cell added, and Answer to the model's reply.
+ * CellRun is the little about a run that goes with its card to every client.
+ * An edit of the card keeps it, so RunID names the card that the run made.
  */
 export interface CellRun {
   runId: string;
@@ -486,708 +480,350 @@ export interface Seal {
   after?: string;
 }
 /**
- * Step is one unit of progress. Its own fields repeat those of the selected take.
+ * TakeSummary names a take, with the start of its reply.
  */
-export interface Step {
-  stepNumber: number;
-  kind: "message" | "model" | "tools" | "cell" | "compaction" | "check";
-  /**
-   * Undone marks a step that a restore went back past.
-   */
-  undone: boolean;
-  take: number;
-  status: "running" | "done" | "failed" | "cancelled";
-  timestamp: number;
-  /**
-   * StartSeq is the event that started it, which names it on every branch that shares it.
-   */
-  startSeq?: number;
-  /**
-   * FinishReason is the provider's own word, or "error" or "cancelled".
-   */
-  finishReason: string;
-  modelId: string;
-  durationMs: number;
-  /**
-   * TokenCount is the sum of Usage's counts.
-   */
-  tokenCount: number;
-  usage: Usage;
-  /**
-   * UsageReported is false when the provider gave no figures, so that Usage means nothing.
-   */
-  usageReported: boolean;
-  /**
-   * Truncated is set when the output limit cut the reply short.
-   */
-  truncated?: boolean;
-  /**
-   * Repairs leave out their cards here; the request's details name them.
-   */
-  repairs: Repair[];
-  /**
-   * CardIDs are the cards produced, and CallIDs the tool-call cards that a tools step ran.
-   */
-  cardIds: string[];
-  callIds?: string[];
-  received?: Received;
-  forecast?: CacheForecast;
-  /**
-   * FallbackFor is the selected model, when it had failed and ModelID stood in for it.
-   */
-  fallbackFor?: string;
-  /**
-   * Author is the harness rule that took the step, and Command what its check ran.
-   */
-  author?: string;
-  command?: string;
-  /**
-   * Summarizes are the cards that card:summarize named.
-   */
-  summarizes?: string[];
-  /**
-   * Changed lists in plain words how the input differed from the take before.
-   */
-  changed?: string[];
-  error?: string;
-  errorCode?: string;
-  toolCalls: ToolCall[];
-  toolResults: ToolResult[];
-  takes: Take[];
-}
-/**
- * Usage is what a provider reported for one call. The counts do not overlap:
- * InputTokens leaves out what was read from or written to the cache.
- */
-export interface Usage {
-  inputTokens: number;
-  cacheReadTokens: number;
-  cacheWriteTokens: number;
-  outputTokens: number;
-  /**
-   * CostUSD is absent when the price is unknown.
-   */
-  costUsd?: number;
-}
-/**
- * Repair is a change that a provider's rules forced on an outgoing request.
- */
-export interface Repair {
-  /**
-   * Kind is a stable name, such as "missing_result".
-   */
-  kind: string;
-  /**
-   * Message says in plain words what was changed and why. It is the same for
-   * every card with the same trouble, so that they are listed together.
-   */
-  message: string;
-  cardIds?: string[];
-}
-/**
- * Received is present when the take sent a request.
- */
-export interface Received {
-  cards: number;
-  tools: number;
-  tokenEstimate: number;
-}
-/**
- * CacheForecast says how much of a request the provider's cache should hold, and why no more.
- */
-export interface CacheForecast {
-  /**
-   * Tokens is an estimate.
-   */
-  tokens: number;
-  reason: "extends" | "changed" | "first" | "model_changed" | "expired" | "too_short" | "unknown";
-  /**
-   * Message gives the reason in plain words.
-   */
-  message: string;
-  /**
-   * Through is the last source that should be cached, and CutAt, when the
-   * reason is "changed", the first that differs. Sources are those of spans.
-   */
-  through?: string;
-  cutAt?: string;
-}
-/**
- * ToolCall is a call that a step made or ran. Args is an object, or a string
- * when the model wrote broken JSON.
- */
-export interface ToolCall {
-  callId: string;
-  cardId: string;
-  toolName: string;
-  args: unknown;
-}
-/**
- * ToolResult is what a call returned.
- */
-export interface ToolResult {
-  callId: string;
-  cardId: string;
-  toolName: string;
-  result: string;
-  isError: boolean;
-}
-/**
- * Take is one attempt at a step. Takes count from 1.
- */
-export interface Take {
-  take: number;
-  status: "running" | "done" | "failed" | "cancelled";
-  timestamp: number;
-  /**
-   * StartSeq is the event that started it, which names it on every branch that shares it.
-   */
-  startSeq?: number;
-  /**
-   * FinishReason is the provider's own word, or "error" or "cancelled".
-   */
-  finishReason: string;
-  modelId: string;
-  durationMs: number;
-  /**
-   * TokenCount is the sum of Usage's counts.
-   */
-  tokenCount: number;
-  usage: Usage;
-  /**
-   * UsageReported is false when the provider gave no figures, so that Usage means nothing.
-   */
-  usageReported: boolean;
-  /**
-   * Truncated is set when the output limit cut the reply short.
-   */
-  truncated?: boolean;
-  /**
-   * Repairs leave out their cards here; the request's details name them.
-   */
-  repairs: Repair[];
-  /**
-   * CardIDs are the cards produced, and CallIDs the tool-call cards that a tools step ran.
-   */
-  cardIds: string[];
-  callIds?: string[];
-  received?: Received1;
-  forecast?: CacheForecast1;
-  /**
-   * FallbackFor is the selected model, when it had failed and ModelID stood in for it.
-   */
-  fallbackFor?: string;
-  /**
-   * Author is the harness rule that took the step, and Command what its check ran.
-   */
-  author?: string;
-  command?: string;
-  /**
-   * Summarizes are the cards that card:summarize named.
-   */
-  summarizes?: string[];
-  /**
-   * Changed lists in plain words how the input differed from the take before.
-   */
-  changed?: string[];
-  error?: string;
-  errorCode?: string;
-}
-/**
- * Received is present when the take sent a request.
- */
-export interface Received1 {
-  cards: number;
-  tools: number;
-  tokenEstimate: number;
-}
-/**
- * CacheForecast says how much of a request the provider's cache should hold, and why no more.
- */
-export interface CacheForecast1 {
-  /**
-   * Tokens is an estimate.
-   */
-  tokens: number;
-  reason: "extends" | "changed" | "first" | "model_changed" | "expired" | "too_short" | "unknown";
-  /**
-   * Message gives the reason in plain words.
-   */
-  message: string;
-  /**
-   * Through is the last source that should be cached, and CutAt, when the
-   * reason is "changed", the first that differs. Sources are those of spans.
-   */
-  through?: string;
-  cutAt?: string;
-}
-/**
- * Snapshot is a named point.
- */
-export interface Snapshot {
-  id: string;
-  name: string;
+export interface TakeSummary {
   branchId: string;
-  timestamp: number;
-  /**
-   * StepCount is how many steps the branch had.
-   */
-  stepCount: number;
-}
-/**
- * Origin is present when the session was not begun here, and Imported when its history came from a file.
- */
-export interface Origin {
-  /**
-   * Kind is "recording" for the example, "request" for another program's request body,
-   * "coding" for a coding session that an import parted from its workspace, and "lesson".
-   */
-  kind: "recording" | "request" | "coding" | "lesson";
-  /**
-   * Source names the model that was recorded, the request's format, or the lesson's id.
-   */
-  source?: string;
-  /**
-   * Revision tells a lesson from the others that have had its id.
-   */
-  revision?: string;
-  /**
-   * Notes say in plain words what to look at, or what was changed or left out.
-   */
-  notes?: string[];
-  /**
-   * Level decides which controls a lesson shows, and TokenLimit caps each of its requests.
-   */
-  level?: number;
-  tokenLimit?: number;
-}
-/**
- * ToolDef is what a model is told about a tool.
- */
-export interface ToolDef {
-  name: string;
-  description: string;
-  /**
-   * Schema is a JSON Schema for an object: the arguments.
-   */
-  schema: {
-    [k: string]: unknown;
-  };
-}
-/**
- * Tuning is how a model is asked to answer. What is absent is left to the
- * model, and what it does not accept is left out as a repair.
- */
-export interface Tuning {
-  effort?: string;
-  temperature?: number;
-  /**
-   * MaxOutput limits the reply, in tokens.
-   */
-  maxOutput?: number;
-}
-/**
- * Tool is a tool on offer.
- */
-export interface Tool {
-  name: string;
-  description: string;
-  /**
-   * Schema is a JSON Schema for an object: the arguments.
-   */
-  schema: {
-    [k: string]: unknown;
-  };
-  tokenEstimate: number;
-  byHand: boolean;
-}
-/**
- * Next is what step:execute would do.
- */
-export interface Next {
-  action: "model" | "tools" | "check" | "none";
-  /**
-   * WaitingIDs are the tool-call cards that would run.
-   */
-  waitingIds: string[];
-  /**
-   * Reason explains an action of "none", and is the command of a "check".
-   */
-  reason?: string;
-}
-/**
- * Question is a tool call that waits for a person: for its result when the
- * tool is played by hand, or for permission.
- */
-export interface Question {
-  kind: "result" | "permission";
-  callId: string;
-  cardId: string;
-  toolName: string;
-  args: unknown;
-  /**
-   * Reason is why permission is needed, or the agent's question.
-   */
-  reason?: string;
-  /**
-   * Detail is the whole command or diff.
-   */
-  detail?: string;
-  /**
-   * Grant names what an approval with a scope would allow from then on. Without it, there is no scope.
-   */
-  grant?: string;
-  choices?: string[];
-}
-/**
- * Totals add up every take on every branch, since each was paid for.
- */
-export interface Totals {
-  modelCalls: number;
-  toolCalls: number;
-  usage: Usage1;
-  unpricedCalls: number;
-  /**
-   * DurationMs is the time spent inside steps.
-   */
-  durationMs: number;
-}
-/**
- * Usage.CostUSD covers the calls with a known price, and UnpricedCalls counts the rest.
- */
-export interface Usage1 {
-  inputTokens: number;
-  cacheReadTokens: number;
-  cacheWriteTokens: number;
-  outputTokens: number;
-  /**
-   * CostUSD is absent when the price is unknown.
-   */
-  costUsd?: number;
-}
-/**
- * Budget caps what a whole session may spend, over all its branches. Zero means no cap.
- */
-export interface Budget {
-  usd?: number;
-  tokens?: number;
-}
-/**
- * Workspace is present in a coding session.
- */
-export interface Workspace {
-  dir: string;
-  /**
-   * ParentID and Role are set for a sub-agent.
-   */
-  parentId?: string;
-  role?: string;
-  permission: "auto" | "ask_dangerous" | "ask_all";
-  sandbox: string;
-  allowNetwork?: boolean;
-  /**
-   * Plan refuses whatever could change a file.
-   */
-  plan?: boolean;
-  /**
-   * Check is the command that verifies edits. CheckDetected is set when the
-   * project's files suggested it, rather than the person.
-   */
-  check?: string;
-  checkDetected?: boolean;
-  noCheck?: boolean;
-  /**
-   * Reveal names the secrets that are not masked, with spaces between.
-   */
-  reveal?: string;
-  /**
-   * MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
-   */
-  maxCalls?: number;
-  maxUsd?: number;
-}
-/**
- * Halted is why the last run's next step was refused. It is empty once anything else has happened.
- */
-export interface Halted {
-  code?: string;
-  message?: string;
-}
-/**
- * SessionDeleted is the last message of a session.
- */
-export interface SessionDeleted {
-  sessionId: string;
-  type: "session:deleted";
-}
-/**
- * SessionShared precedes session:state for someone who came by a link.
- */
-export interface SessionShared {
-  access: "watch" | "work";
-  /**
-   * MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows.
-   */
-  maskedKeys?: number;
-  type: "session:shared";
-}
-/**
- * StateUpdated carries a committed change.
- */
-export interface StateUpdated {
-  partial: StatePatch;
-  type: "state:updated";
-}
-/**
- * Partial is a change to the active branch's State. Messages and Steps hold
- * only new or changed entries; every other field that is present replaces.
- */
-export interface StatePatch {
-  messages?: Card[];
-  steps?: Step[];
-  contextIds?: string[];
-  snapshots?: Snapshot[];
-  instructions?: string;
-  selectedModel?: string;
-  enabledTools?: string[];
-  /**
-   * CustomTools are defined by the person and answered by hand.
-   */
-  customTools?: ToolDef[];
-  /**
-   * ThroughTools makes one Continue go on until the model stops asking for tools.
-   */
-  throughTools?: boolean;
-  tuning?: Tuning;
-  instructionsTokens?: number;
-  /**
-   * InstructionsWarning is set when the instructions hold a clock time or a random id, which defeats the cache.
-   */
-  instructionsWarning?: string;
-  /**
-   * Tools are all that can be switched on, sorted by name.
-   */
-  tools?: Tool[];
-  seq: number;
-  title: string;
-  /**
-   * CurrentStepIndex indexes Steps, and is -1 when there are none.
-   */
-  currentStepIndex: number;
-  /**
-   * Running is set while a step runs, on whichever branch is active.
-   */
-  running: boolean;
-  next: Next1;
-  /**
-   * CanRetry is set when the last step is of a kind that can be taken again.
-   */
-  canRetry: boolean;
-  /**
-   * Questions are what the running step needs a tool:answer for.
-   */
-  questions: Question[];
-  totals: Totals;
-  budget: Budget;
-  /**
-   * Unsaved says why a finished step is not on disk yet. Empty means saved.
-   */
-  unsaved: string;
-  workspace?: Workspace1;
-  /**
-   * Pausing is set when no step will follow the running one.
-   */
-  pausing: boolean;
-  halted: Halted1;
-  /**
-   * ExperimentSeq is the last Seq at which an experiment or a prediction changed.
-   */
-  experimentSeq?: number;
-}
-/**
- * Next is what step:execute would do.
- */
-export interface Next1 {
-  action: "model" | "tools" | "check" | "none";
-  /**
-   * WaitingIDs are the tool-call cards that would run.
-   */
-  waitingIds: string[];
-  /**
-   * Reason explains an action of "none", and is the command of a "check".
-   */
-  reason?: string;
-}
-/**
- * Workspace is present in a coding session.
- */
-export interface Workspace1 {
-  dir: string;
-  /**
-   * ParentID and Role are set for a sub-agent.
-   */
-  parentId?: string;
-  role?: string;
-  permission: "auto" | "ask_dangerous" | "ask_all";
-  sandbox: string;
-  allowNetwork?: boolean;
-  /**
-   * Plan refuses whatever could change a file.
-   */
-  plan?: boolean;
-  /**
-   * Check is the command that verifies edits. CheckDetected is set when the
-   * project's files suggested it, rather than the person.
-   */
-  check?: string;
-  checkDetected?: boolean;
-  noCheck?: boolean;
-  /**
-   * Reveal names the secrets that are not masked, with spaces between.
-   */
-  reveal?: string;
-  /**
-   * MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
-   */
-  maxCalls?: number;
-  maxUsd?: number;
-}
-/**
- * Halted is why the last run's next step was refused. It is empty once anything else has happened.
- */
-export interface Halted1 {
-  code?: string;
-  message?: string;
-}
-/**
- * StepStart precedes the state:updated that holds the new step.
- */
-export interface StepStart {
-  stepNumber: number;
-  kind: string;
+  step: number;
   take: number;
-  type: "step:start";
-}
-/**
- * StepChunk is a piece of a running model call.
- */
-export interface StepChunk {
-  chunk: Chunk;
-  type: "step:chunk";
-}
-/**
- * Chunk holds TextDelta, Text, ToolName with Args, or RawValue, by its type.
- */
-export interface Chunk {
-  type: "text-delta" | "reasoning" | "tool-call" | "raw";
-  textDelta?: string;
-  text?: string;
-  toolName?: string;
-  args?: unknown;
-  rawValue?: unknown;
   /**
-   * ReplacesText says that the step's text so far has turned out to be this reasoning.
+   * StartSeq names the take on every branch that shares it.
    */
-  replacesText?: boolean;
-}
-/**
- * StepWaiting says that the provider failed before any output, and that the
- * running step will try again in WaitMs. Any chunk or the step's end cancels it.
- * With the code "queued", a learner's call waits for its turn, until one comes with no Reason.
- */
-export interface StepWaiting {
-  code: string;
-  reason: string;
-  waitMs: number;
-  attempt: number;
-  attempts: number;
+  startSeq: number;
   /**
-   * Place in line counts from 1.
+   * Model is the take's own, unless another is being compared with it.
    */
-  place?: number;
-  type: "step:waiting";
+  model: string;
+  preview: string;
 }
 /**
- * StepComplete follows the state:updated that holds the step's output.
+ * CellLanguages says what cells can run on this machine.
  */
-export interface StepComplete {
-  step: Step;
-  type: "step:complete";
+export interface CellLanguages {
+  languages: LanguageStatus[];
 }
 /**
- * StepError takes StepComplete's place when a step failed or was stopped.
+ * LanguageStatus says whether a language can run on this machine.
  */
-export interface StepError {
-  stepNumber: number;
-  error: string;
-  code: string;
-  type: "step:error";
-}
-/**
- * ToolExecuting says that a call has started.
- */
-export interface ToolExecuting {
-  callId: string;
-  cardId: string;
-  toolName: string;
-  args: unknown;
-  type: "tool:executing";
-}
-/**
- * ToolFinished says that a call has a result.
- */
-export interface ToolFinished {
-  callId: string;
-  cardId: string;
-  toolName: string;
-  result: string;
-  isError: boolean;
-  type: "tool:result";
-}
-/**
- * CellResult follows the state:updated that holds a run's card. A program that
- * fails is a step that completes.
- */
-export interface CellResult {
-  cellId: string;
-  runId: string;
-  success: boolean;
-  output: string;
-  error: string | null;
-  errorLine?: number;
-  explanation?: string;
-  durationMs: number;
-  type: "cell:result";
-}
-/**
- * DetailsHidden tells a class's learner what was taken out of their command. It
- * goes to them alone, before the command's effects. An HTTP answer gains the same field.
- */
-export interface DetailsHidden {
-  hiddenDetails: HiddenText[];
-  type: "details:hidden";
-}
-/**
- * HiddenText is one text that lost something. Length is that of the text as it
- * is stored. It and At count UTF-16 units, as JavaScript does.
- */
-export interface HiddenText {
+export interface LanguageStatus {
+  language: string;
   /**
-   * Place is a word for people, such as message, guess or attachment.
+   * Label is the name for people, such as "JavaScript".
    */
-  place: string;
-  length: number;
-  details: HiddenDetail[];
+  label: string;
+  available: boolean;
+  /**
+   * Reason says why the language is unavailable, and what to do about it.
+   */
+  reason?: string;
 }
 /**
- * HiddenDetail is the text that a placeholder at At stands for. Kind, CanKeep and Guessed are as in a Removal.
+ * CellSignals is what a session's runs show, on all its branches.
  */
-export interface HiddenDetail {
-  kind: string;
+export interface CellSignals {
+  signals: CellSignal[];
+  /**
+   * Concepts is the whole fixed list, in its order.
+   */
+  concepts: string[];
+}
+/**
+ * CellSignal is one piece of evidence of learning.
+ */
+export interface CellSignal {
+  kind: "own-code" | "debugged" | "prediction" | "variation";
+  strength: "strong" | "very strong" | "transfer";
   text: string;
-  at: number;
-  canKeep: boolean;
-  guessed: boolean;
+  cellId: string;
+  /**
+   * Concepts are its program's.
+   */
+  concepts: string[];
+  /**
+   * Runs show it, oldest first.
+   */
+  runs: CellRun[];
+}
+/**
+ * Changes are what the agent did to a coding session's workspace, as the files stand now.
+ */
+export interface Changes {
+  /**
+   * Diff is a unified diff of the files. The list for an undo has none.
+   */
+  diff: string;
+  files: FileChange[];
+  /**
+   * Notes say what else the person should know, such as that a commit remains.
+   */
+  notes: string[];
+}
+/**
+ * FileChange is a file that differs, or a generated folder that stands for many.
+ */
+export interface FileChange {
+  path: string;
+  /**
+   * Kind is what happened to it, which undo reverses.
+   */
+  kind: string;
+  /**
+   * Files counts those that a folder stands for.
+   */
+  files?: number;
+  ignored?: boolean;
+  /**
+   * Autorun marks a file that the person's own tools run by themselves, outside the sandbox.
+   */
+  autorun?: boolean;
+  /**
+   * Doubt says why the change may be the person's. Conflict marks one that undo takes back only by force.
+   */
+  doubt?: string;
+  conflict?: boolean;
+  /**
+   * Stays says why undo cannot take it back, as the end of a sentence that starts with the path.
+   */
+  stays?: string;
+}
+/**
+ * ClassEntry is the body of POST /api/classes and PATCH /api/classes/{id}. What is left out keeps its default, or its value.
+ */
+export interface ClassEntry {
+  name: string;
+  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
+  /**
+   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
+   */
+  lesson: string;
+  question: string;
+  /**
+   * Models are those that learners may call, the usual one first. None means the owner's default alone.
+   */
+  models: string[];
+  learner_cap: Cap;
+  class_cap: Cap;
+  /**
+   * CallsPerMinute is each learner's. Zero means no limit.
+   */
+  calls_per_minute: number;
+  /**
+   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
+   */
+  at_once: number;
+  /**
+   * ReplyTokens limits one reply, and so what a call must set aside.
+   */
+  reply_tokens: number;
+  /**
+   * KeepDays is how long work outlasts its last change. Zero keeps it.
+   */
+  keep_days: number;
+  /**
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   */
+  instructions: string;
+  help_message: string;
+  /**
+   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   */
+  judge: string;
+  /**
+   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   */
+  shared_computers: boolean;
+}
+/**
+ * Cap limits spending. Zero means no limit of that kind.
+ */
+export interface Cap {
+  usd: number;
+  tokens: number;
+}
+/**
+ * ClassGlance answers GET …/glance.
+ */
+export interface ClassGlance {
+  total: number;
+  /**
+   * States has an entry for each state, in order.
+   */
+  states: StateGlance[];
+}
+/**
+ * StateGlance counts the records in one state.
+ */
+export interface StateGlance {
+  state: ResearchState;
+  count: number;
+  /**
+   * Stuck counts those that lack something for the next state, and Needs says what, commonest first.
+   */
+  stuck: number;
+  needs: NeedGlance[];
+}
+/**
+ * NeedGlance counts the records that lack one thing.
+ */
+export interface NeedGlance {
+  code: string;
+  /**
+   * Label is a noun phrase, such as "a boundary".
+   */
+  label: string;
+  count: number;
+}
+/**
+ * ClassList answers GET /api/classes, newest first.
+ */
+export interface ClassList {
+  classes: ClassLink[];
+  /**
+   * Defaults are the rules of a class that is made with a name alone.
+   */
+  defaults: ClassRules;
+}
+/**
+ * ClassLink is a class and its link.
+ */
+export interface ClassLink {
+  id: string;
+  created_at: string;
+  name: string;
+  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
+  /**
+   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
+   */
+  lesson: string;
+  question: string;
+  /**
+   * Models are those that learners may call, the usual one first. None means the owner's default alone.
+   */
+  models: string[];
+  learner_cap: Cap;
+  class_cap: Cap;
+  /**
+   * CallsPerMinute is each learner's. Zero means no limit.
+   */
+  calls_per_minute: number;
+  /**
+   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
+   */
+  at_once: number;
+  /**
+   * ReplyTokens limits one reply, and so what a call must set aside.
+   */
+  reply_tokens: number;
+  /**
+   * KeepDays is how long work outlasts its last change. Zero keeps it.
+   */
+  keep_days: number;
+  /**
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   */
+  instructions: string;
+  help_message: string;
+  /**
+   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   */
+  judge: string;
+  /**
+   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   */
+  shared_computers: boolean;
+  /**
+   * Path follows the server's origin, and Code is typed at /join. Both are empty once the link is revoked.
+   */
+  path: string;
+  code: string;
+  revoked: boolean;
+  records: number;
+  spent: Spent;
+}
+/**
+ * Spent is what has been counted against a cap.
+ */
+export interface Spent {
+  usd: number;
+  tokens: number;
+  calls: number;
+  /**
+   * Estimated is set once a call without a final count has been charged at the most that it could have used.
+   */
+  estimated?: boolean;
+  /**
+   * Unpriced is set once USD leaves out a call whose price is unknown.
+   */
+  unpriced?: boolean;
+}
+/**
+ * ClassRules are the owner's choices for one class.
+ */
+export interface ClassRules {
+  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
+  /**
+   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
+   */
+  lesson: string;
+  question: string;
+  /**
+   * Models are those that learners may call, the usual one first. None means the owner's default alone.
+   */
+  models: string[];
+  learner_cap: Cap;
+  class_cap: Cap;
+  /**
+   * CallsPerMinute is each learner's. Zero means no limit.
+   */
+  calls_per_minute: number;
+  /**
+   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
+   */
+  at_once: number;
+  /**
+   * ReplyTokens limits one reply, and so what a call must set aside.
+   */
+  reply_tokens: number;
+  /**
+   * KeepDays is how long work outlasts its last change. Zero keeps it.
+   */
+  keep_days: number;
+  /**
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   */
+  instructions: string;
+  help_message: string;
+  /**
+   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   */
+  judge: string;
+  /**
+   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   */
+  shared_computers: boolean;
+}
+/**
+ * CodeAsk asks for a learner's private code.
+ */
+export interface CodeAsk {
+  /**
+   * Label names the learner, when the owner asks.
+   */
+  label?: string;
+  /**
+   * Renew replaces the code, and signs out every other browser of that learner.
+   */
+  renew?: boolean;
+}
+/**
+ * CodeEntry is the body of POST /api/join: a class's join code, or a learner's private code.
+ */
+export interface CodeEntry {
+  code: string;
+  /**
+   * As says, with a class's code, whether this is the same person as the browser's last or a new one.
+   */
+  as?: "same" | "new";
 }
 /**
  * Command is any client message. Type decides which other fields are read.
@@ -1275,7 +911,10 @@ export interface Command {
   enabledTools?: string[];
   customTools?: ToolDef[];
   throughTools?: boolean;
-  tuning?: Tuning1;
+  /**
+   * Tuning and Budget each replace the whole of what was set, so {} clears them.
+   */
+  tuning?: Tuning;
   budget?: Budget;
   cardId?: string;
   /**
@@ -1305,15 +944,481 @@ export interface Command {
   mayOpenCell?: boolean;
 }
 /**
- * Tuning and Budget each replace the whole of what was set, so {} clears them.
+ * ToolDef is what a model is told about a tool.
  */
-export interface Tuning1 {
+export interface ToolDef {
+  name: string;
+  description: string;
+  /**
+   * Schema is a JSON Schema for an object: the arguments.
+   */
+  schema: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * Tuning is how a model is asked to answer. What is absent is left to the
+ * model, and what it does not accept is left out as a repair.
+ */
+export interface Tuning {
   effort?: string;
   temperature?: number;
   /**
    * MaxOutput limits the reply, in tokens.
    */
   maxOutput?: number;
+}
+/**
+ * Budget caps what a whole session may spend, over all its branches. Zero means no cap.
+ */
+export interface Budget {
+  usd?: number;
+  tokens?: number;
+}
+/**
+ * Comparison answers POST …/compare, whose body is an ExperimentAsk's subjects. It calls no model.
+ */
+export interface Comparison {
+  sides: ComparedTake[];
+  /**
+   * Differences lead from the first input to the second.
+   */
+  differences: Difference[];
+}
+/**
+ * ComparedTake is one side of a comparison.
+ */
+export interface ComparedTake {
+  branchId: string;
+  step: number;
+  take: number;
+  /**
+   * StartSeq names the take on every branch that shares it.
+   */
+  startSeq: number;
+  /**
+   * Model is the take's own, unless another is being compared with it.
+   */
+  model: string;
+  /**
+   * Reply is absent for a model that has not been given this input. So are the figures.
+   */
+  reply?: TrialReply;
+  usage?: Usage;
+  durationMs?: number;
+}
+/**
+ * TrialReply is what a model said, and how many runs said exactly that.
+ */
+export interface TrialReply {
+  text: string;
+  calls?: TrialCall[];
+  truncated?: boolean;
+  runs: number;
+  /**
+   * Result is present when the experiment has a check.
+   */
+  result?: CheckResult;
+}
+/**
+ * Call is a tool that a reply asked for. Args is JSON text, as it arrived.
+ */
+export interface TrialCall {
+  toolName: string;
+  args: string;
+}
+/**
+ * Result is a check's verdict on one reply.
+ */
+export interface CheckResult {
+  passed: boolean;
+  /**
+   * Missed says in a sentence which part did not hold.
+   */
+  missed?: string;
+  /**
+   * Matches are the places that have what was looked for, whether it was wanted or not.
+   */
+  matches: CheckMatch[];
+}
+/**
+ * Match is some words as the reply wrote them.
+ */
+export interface CheckMatch {
+  text: string;
+  /**
+   * Start and End count characters (code points) in the reply's text. Both are 0 for words in a call.
+   */
+  start: number;
+  end: number;
+}
+/**
+ * Entrance answers POST /api/join.
+ */
+export interface Entrance {
+  path: string;
+  /**
+   * Seated is the label of whoever the browser is signed in as. When it is set nothing has changed, and the code must come again with "as".
+   */
+  seated?: string;
+}
+/**
+ * ExperimentAsk is the body of POST …/experiments and …/experiments/plan.
+ */
+export interface ExperimentAsk {
+  kind: "repeat" | "compare" | "why" | "tokens";
+  /**
+   * Subjects are two takes for a comparison, and otherwise one.
+   */
+  subjects: TakeName[];
+  /**
+   * Check is what is looked for in each reply. Contains and Tool say the same in short.
+   */
+  check?: Check;
+  contains?: string;
+  tool?: string;
+  /**
+   * Samples is how often each request is sent. The default is lower on a local model.
+   */
+  samples?: number;
+  /**
+   * StopEarly ends a Why after the unchanged runs, if they show that no card could be named.
+   */
+  stopEarly?: boolean;
+}
+/**
+ * TakeName names a model take. Without a branch it is the active one, and without a take the selected one.
+ */
+export interface TakeName {
+  branchId?: string;
+  step: number;
+  take?: number;
+  /**
+   * Model, in a comparison, is another model to give the take's input to.
+   */
+  model?: string;
+}
+/**
+ * Check holds for a reply when all its parts do. In words, "8|eight" accepts either and "leak*" any word that begins so.
+ */
+export interface Check {
+  /**
+   * Says are words that must each be in the reply's text or in one of its calls, and Omits words that must be in neither.
+   */
+  says?: string[];
+  omits?: string[];
+  /**
+   * Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls.
+   */
+  matches?: string;
+  /**
+   * Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool.
+   */
+  calls?: string;
+  avoids?: string[];
+  /**
+   * Args are values, and ArgsSay words, that one and the same call of that tool must have in its arguments.
+   */
+  args?: ArgumentValues;
+  argsSay?: string[];
+}
+/**
+ * Values are arguments by name, each any JSON value. An object's other keys are not looked at.
+ */
+export interface ArgumentValues {}
+/**
+ * ExperimentList answers GET …/experiments?after=SEQ: the experiments that have changed since, and every prediction.
+ */
+export interface ExperimentList {
+  seq: number;
+  experiments: Experiment[];
+  predictions: Prediction[];
+  /**
+   * Waiting says why the running experiment waits for its class, such as its place in line.
+   */
+  waiting?: string;
+}
+/**
+ * Experiment is an experiment and its results so far, all worked out from its stored trials.
+ */
+export interface Experiment {
+  id: string;
+  kind: "repeat" | "compare" | "why" | "tokens";
+  timestamp: number;
+  subjects: Subject[];
+  /**
+   * Probe is the short form, if that was used. Sought is present when something is looked for.
+   */
+  probe: ShortCheck;
+  sought?: Sought;
+  samples: number;
+  status: "running" | "done" | "failed" | "cancelled";
+  error?: string;
+  errorCode?: string;
+  /**
+   * Done counts finished calls, of the Planned that are known to be needed so far.
+   */
+  done: number;
+  planned: number;
+  spent: Totals;
+  /**
+   * Sides has the unchanged runs of each subject.
+   */
+  sides: Tally[];
+  /**
+   * Contrast is present in a comparison with a check.
+   */
+  contrast?: Contrast;
+  why?: Attribution;
+  tokens?: Token[];
+}
+/**
+ * Subject is a take whose input an experiment sends again.
+ */
+export interface Subject {
+  branchId: string;
+  step: number;
+  take: number;
+  /**
+   * StartSeq names the take on every branch that shares it.
+   */
+  startSeq: number;
+  /**
+   * Model is the take's own, unless another is being compared with it.
+   */
+  model: string;
+}
+/**
+ * Short is the short way to write the commonest checks. With both fields, the words must be in that tool's arguments.
+ */
+export interface ShortCheck {
+  contains?: string;
+  tool?: string;
+}
+/**
+ * Sought is a check, and words for it.
+ */
+export interface Sought {
+  check: Check;
+  /**
+   * Name follows "Why", and Did follows "3 of 5 runs".
+   */
+  name: string;
+  did: string;
+}
+/**
+ * Tally sums up the runs of one request.
+ */
+export interface Tally {
+  runs: number;
+  /**
+   * Groups hold the different answers, the commonest first.
+   */
+  groups: OutcomeGroup[];
+  /**
+   * Words are those that only some runs used, those that divide them most evenly first.
+   */
+  words: WordCount[];
+  /**
+   * Share is present when there is a check and a run.
+   */
+  share?: Proportion;
+  spent: Totals;
+}
+/**
+ * OutcomeGroup is runs whose replies differ at most in case, spacing and closing full stops. Replies are the different ones among them.
+ */
+export interface OutcomeGroup {
+  runs: number;
+  replies: TrialReply[];
+}
+/**
+ * WordCount says how many runs used a word.
+ */
+export interface WordCount {
+  word: string;
+  runs: number;
+}
+/**
+ * Proportion is how many runs passed the check. Low and High bound the true share, by Wilson's 95% interval.
+ */
+export interface Proportion {
+  hits: number;
+  runs: number;
+  low: number;
+  high: number;
+}
+/**
+ * Contrast judges two proportions.
+ */
+export interface Contrast {
+  verdict: "different" | "alike" | "too_few";
+  /**
+   * P is Fisher's exact test, two-sided.
+   */
+  p: number;
+  /**
+   * Low and High bound the first share less the second, by Newcombe's 95% interval.
+   */
+  low: number;
+  high: number;
+}
+/**
+ * Attribution is the result of Why, and the answer to POST …/steps/{n}/why.
+ */
+export interface Attribution {
+  experimentId: string;
+  /**
+   * Baseline is the share of unchanged runs that pass the check.
+   */
+  baseline: number;
+  samples: number;
+  /**
+   * Cards are the instructions, with the id "instructions", and each card that the step saw.
+   */
+  cards: CardEffect[];
+  /**
+   * Together lists groups that matter although no part of them does alone.
+   */
+  together: string[][];
+  /**
+   * Test names the test, and Threshold is the p that a single card must reach.
+   */
+  test: string;
+  threshold: number;
+  /**
+   * Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check.
+   */
+  warning?: string;
+}
+/**
+ * CardEffect is what leaving a card out did.
+ */
+export interface CardEffect {
+  id: string;
+  /**
+   * Effect is the baseline less the share without the card, or 0 when that was not measured.
+   */
+  effect: number;
+  significant: boolean;
+  /**
+   * Verdict is "needed" when there is nothing to answer without the card, and "unsent" when a repair had left it out.
+   */
+  verdict: "matters" | "noise" | "needed" | "unsent" | "untested";
+  /**
+   * Unit is shared by cards that always leave together: a call and its result.
+   */
+  unit: number;
+  /**
+   * Without is present once it has been measured.
+   */
+  without?: Absence;
+}
+/**
+ * Absence is the runs that lacked a card.
+ */
+export interface Absence {
+  hits: number;
+  runs: number;
+  low: number;
+  high: number;
+  p: number;
+  /**
+   * Among counts the units that were left out at once. Above 1, the effect is the whole group's.
+   */
+  among: number;
+  /**
+   * Arm numbers the request, for GET …/experiments/{id}/arms/{arm}/request.
+   */
+  arm: number;
+  /**
+   * Example is the start of one of those runs' replies, of the commoner kind.
+   */
+  example: TrialReply;
+}
+/**
+ * Token is one piece of an answer.
+ */
+export interface Token {
+  text: string;
+  /**
+   * Probability is absent for text that the provider gave none for, which may be several tokens.
+   */
+  probability?: number;
+  likeliest?: Alternative[];
+}
+/**
+ * Alternative is a token that could have come at some place.
+ */
+export interface Alternative {
+  text: string;
+  probability: number;
+}
+/**
+ * Prediction is a guess and what came of it.
+ */
+export interface Prediction {
+  id: string;
+  sessionId: string;
+  branchId: string;
+  timestamp: number;
+  /**
+   * Kind is "check" for a guess that Check holds, and "free" for a claim in Text that only its author can judge. The others are short
+   * forms of a check: Text is a tool that will be called, or words that will or will not appear. "answers" expects no tool call.
+   */
+  kind: "check" | "calls" | "answers" | "mentions" | "omits" | "free";
+  text?: string;
+  check?: Check;
+  /**
+   * Confidence is how sure they are, in percent, from 50 to 100.
+   */
+  confidence: number;
+  /**
+   * Claim is the guess in words.
+   */
+  claim: string;
+  /**
+   * Verdict is "waiting" until the model has answered, and for a free guess "unjudged" until its author says.
+   */
+  verdict: "waiting" | "unjudged" | "right" | "partly" | "wrong";
+  /**
+   * Outcome is the take that it was about.
+   */
+  outcome?: Subject;
+  /**
+   * Result is what the check found in that take.
+   */
+  result?: CheckResult;
+}
+/**
+ * ExperimentPlan says what an experiment would take. Tokens, cost and time are estimates for Calls.
+ */
+export interface ExperimentPlan {
+  samples: number;
+  /**
+   * Calls is how many model calls it makes. When cards are tested in groups it
+   * assumes that one card matters, and MostCalls that all do.
+   */
+  calls: number;
+  mostCalls: number;
+  tokens: number;
+  /**
+   * CostUSD is absent when the price is unknown.
+   */
+  costUsd?: number;
+  durationMs: number;
+  /**
+   * Local is set when a model runs on this computer or the person's own server.
+   */
+  local: boolean;
+  /**
+   * Warning says that so few samples cannot reach significance, or that a class's rate will slow it.
+   */
+  warning?: string;
+  /**
+   * Refusal says why it would not be started, such as the budget.
+   */
+  refusal?: Failure;
 }
 /**
  * Failure is the body of every HTTP error.
@@ -1323,35 +1428,1130 @@ export interface Failure {
   code: string;
 }
 /**
- * SessionList answers GET /api/sessions?q=WORDS, newest first.
+ * FlagClosing is the body of POST /api/classes/{id}/flags/{flag}/close.
  */
-export interface SessionList {
-  sessions: SessionSummary[];
+export interface FlagClosing {
+  /**
+   * Note says what was done.
+   */
+  note: string;
+  /**
+   * Harmless lets that learner use the same words from then on.
+   */
+  harmless?: boolean;
+  /**
+   * Text, if set, is the flag's as the teacher read it. The flag stays open if it has grown since.
+   */
+  text?: string;
 }
 /**
- * SessionSummary is one row of the home page.
+ * FlagList answers GET /api/classes/{id}/flags, newest first.
  */
-export interface SessionSummary {
-  sessionId: string;
-  title: string;
-  createdAt: number;
-  updatedAt: number;
+export interface FlagList {
+  flags: Flag[];
   /**
-   * Steps and Model describe the active branch.
+   * JudgeError says why the class's judge last failed, until it next answers.
    */
-  steps: number;
+  judge_error?: string;
+}
+/**
+ * Flag holds words that suggest harm, for the teacher alone. Times are Unix milliseconds.
+ */
+export interface Flag {
+  id: string;
+  label: string;
+  /**
+   * Seat is as in LearnerRow.
+   */
+  seat?: string;
+  kind: "self-harm" | "abuse" | "neglect" | "grooming" | "bullying";
+  /**
+   * Text is as it was written, with nothing hidden. Of a long text it is the part around what was flagged.
+   */
+  text: string;
+  /**
+   * Reply is set when a model wrote it.
+   */
+  reply?: boolean;
+  /**
+   * Place says where in words. The session or the record may since have been deleted.
+   */
+  place: string;
+  session_id?: string;
+  record_id?: string;
+  /**
+   * Judge is set when the class's judge raised it, and not the built-in screen.
+   */
+  judge?: string;
+  created_at: number;
+  /**
+   * ClosedAt is absent while it is open.
+   */
+  closed_at?: number;
+  note?: string;
+  harmless?: boolean;
+}
+/**
+ * Forecast answers GET /api/sessions/{id}/forecast, and POST …/count, which
+ * has the provider count the request first. It describes the next model call;
+ * when there is nothing to answer yet, that call without its new message.
+ */
+export interface Forecast {
+  /**
+   * Seq is the state that it was made from.
+   */
+  seq: number;
   model: string;
   /**
-   * Workspace is a coding session's folder, and ParentID a sub-agent's parent.
+   * Sizes estimates tokens for every source: each card of the branch by id,
+   * "instructions", and "tool:NAME" for each tool on offer. A size depends only on
+   * the source's content and the model, but is 0 while a repair leaves it out.
    */
-  workspace?: string;
-  parentId?: string;
+  sizes: {
+    [k: string]: number;
+  };
+  /**
+   * Overhead is Tokens less the sizes of what the request holds: what the provider and
+   * repairs add, and what the provider's counts show the sizes to miss. It may be negative.
+   */
+  overhead: number;
+  /**
+   * Another arrangement's overhead is FixedOverhead plus the Corrections of what it holds. One of 0 is left out.
+   */
+  fixedOverhead: number;
+  corrections: {
+    [k: string]: number;
+  };
+  tokens: number;
+  /**
+   * Basis says what Tokens rests on: a guess from the text alone, the
+   * same corrected by this model's reported usage, or a count of this very request.
+   */
+  basis: "guess" | "corrected" | "counted";
+  cache: CacheForecast;
+  repairs: Repair[];
+  /**
+   * Class is set when a class's instructions begin the request.
+   */
+  class?: ClassCard;
 }
 /**
- * SessionRef answers POST /api/sessions.
+ * CacheForecast says how much of a request the provider's cache should hold, and why no more.
  */
-export interface SessionRef {
-  sessionId: string;
+export interface CacheForecast {
+  /**
+   * Tokens is an estimate.
+   */
+  tokens: number;
+  reason: "extends" | "changed" | "first" | "model_changed" | "expired" | "too_short" | "unknown";
+  /**
+   * Message gives the reason in plain words.
+   */
+  message: string;
+  /**
+   * Through is the last source that should be cached, and CutAt, when the
+   * reason is "changed", the first that differs. Sources are those of spans.
+   */
+  through?: string;
+  cutAt?: string;
+}
+/**
+ * Repair is a change that a provider's rules forced on an outgoing request.
+ */
+export interface Repair {
+  /**
+   * Kind is a stable name, such as "missing_result".
+   */
+  kind: string;
+  /**
+   * Message says in plain words what was changed and why. It is the same for
+   * every card with the same trouble, so that they are listed together.
+   */
+  message: string;
+  cardIds?: string[];
+}
+/**
+ * ClassCard is a class's instructions in a request. Their size is part of its overhead.
+ */
+export interface ClassCard {
+  text: string;
+  tokens: number;
+  /**
+   * Rest is the size of the request without them, which is what a lesson's limit counts.
+   */
+  rest: number;
+}
+/**
+ * Guess is what a person expects of the next model call.
+ */
+export interface Guess {
+  /**
+   * Kind is "check" for a guess that Check holds, and "free" for a claim in Text that only its author can judge. The others are short
+   * forms of a check: Text is a tool that will be called, or words that will or will not appear. "answers" expects no tool call.
+   */
+  kind: "check" | "calls" | "answers" | "mentions" | "omits" | "free";
+  text?: string;
+  check?: Check;
+  /**
+   * Confidence is how sure they are, in percent, from 50 to 100.
+   */
+  confidence: number;
+}
+/**
+ * GuideAsk is the body of POST …/guide.
+ */
+export interface GuideAsk {
+  session_id: string;
+  pass: "first" | "second" | "chat";
+  message?: string;
+  /**
+   * Hide and Keep are as in a save.
+   */
+  hide?: string[];
+  keep?: string[];
+  /**
+   * Stream asks for GuideEvents, one a line.
+   */
+  stream?: boolean;
+}
+/**
+ * GuideEvent is one line of a streamed answer: any number of progress, then done or error.
+ */
+export interface GuideEvent {
+  type: "progress" | "done" | "error";
+  /**
+   * Stage and Words, the count written so far, belong to progress. No unchecked text is ever sent.
+   */
+  stage?: "waiting" | "queued" | "thinking" | "writing" | "checking" | "rewriting";
+  words?: number;
+  /**
+   * Place in line belongs to queued, and is absent when the wait is for the class's rate or cap.
+   */
+  place?: number;
+  result?: GuideReply;
+  error?: Failure;
+}
+/**
+ * GuideReply answers POST …/guide and POST …/skill.
+ */
+export interface GuideReply {
+  reply: string;
+  /**
+   * Outcome says whether the model's first reply passed the check, or its second, or neither.
+   */
+  outcome: "passed" | "rewritten" | "fixed_hint";
+  /**
+   * Unverified are the sources that the reply names. Each is marked in it.
+   */
+  unverified: string[];
+  /**
+   * Removed is what redaction took from the field "message" or "draft".
+   */
+  removed: Removal[];
+  /**
+   * Requests are the one or two that were sent, with their bodies.
+   */
+  requests: GuideRequest[];
+  /**
+   * Record is the record with the reply in it. A skill gives none.
+   */
+  record?: ResearchRecord;
+}
+/**
+ * Removal is a stretch of the text that was sent. Start and End count UTF-16
+ * units, as JavaScript's slice does, so the removed text never has to come back.
+ */
+export interface Removal {
+  field: string;
+  /**
+   * Kind is a word such as email, phone or name. Replacement is what was stored instead.
+   */
+  kind: string;
+  replacement: string;
+  start: number;
+  end: number;
+  /**
+   * CanKeep is set on a guess that keep can undo.
+   */
+  can_keep: boolean;
+  /**
+   * Guessed is set on those of them that the writer did not give as their own, or as someone's near them.
+   */
+  guessed?: boolean;
+}
+/**
+ * GuideRequest is one model call: what the guide saw.
+ */
+export interface GuideRequest {
+  /**
+   * Number counts a record's requests from 1.
+   */
+  number: number;
+  /**
+   * Pass is first, second, chat or a skill's name.
+   */
+  pass: string;
+  created_at: string;
+  model: string;
+  /**
+   * Result says what became of the reply. Problems, in plain words, say why it was held back.
+   */
+  result: "shown" | "held_back" | "unanswered";
+  problems: string[];
+  /**
+   * Body is exactly what was sent, and Text is its words without the provider's format.
+   */
+  body: string;
+  text: string;
+  /**
+   * Erased is set, and both are empty, once something in them has been hidden.
+   */
+  erased: boolean;
+}
+/**
+ * ResearchRecord is one student's inquiry, already redacted. Times are RFC 3339.
+ * A field is named by a path such as worksheet.intent or source_cards.0.title.
+ */
+export interface ResearchRecord {
+  /**
+   * Version is that of the format.
+   */
+  version: number;
+  session_id: string;
+  saved_at: string;
+  /**
+   * Label is the anonymous one of the learner who began it.
+   */
+  label?: string;
+  /**
+   * Revision grows when the worksheet, the cards or the reflection change.
+   */
+  revision: number;
+  state: ResearchState;
+  readiness: Readiness;
+  worksheet: Worksheet;
+  source_cards: SourceCard[];
+  reflection: Reflection;
+  /**
+   * Observer is absent for a learner.
+   */
+  observer?: Observer;
+  passes: Passes;
+  chat_turns: ChatTurn[];
+  research_signals: ResearchSignals;
+  /**
+   * Gates has an entry for each state, in order.
+   */
+  gates: Gate[];
+  /**
+   * Evidence has an entry for each signal.
+   */
+  evidence: Evidence[];
+  /**
+   * KeptNames are wrong guesses that were corrected, and are no longer removed.
+   */
+  kept_names: string[];
+}
+/**
+ * Readiness is true when the gate of ai_first_pass, ai_second_pass or review lacks nothing.
+ */
+export interface Readiness {
+  ready_for_first_pass: boolean;
+  ready_for_second_pass: boolean;
+  ready_for_review: boolean;
+}
+/**
+ * Worksheet is the student's own planning.
+ */
+export interface Worksheet {
+  intent: string;
+  prior_belief: string;
+  ai_plan_notes: string;
+  boundary: string;
+  source_notes: string;
+  revised_plan: string;
+}
+/**
+ * SourceCard is one source that the student inspected.
+ */
+export interface SourceCard {
+  /**
+   * ID is made by the server when it is empty or taken.
+   */
+  id: string;
+  title: string;
+  url: string;
+  author: string;
+  date: string;
+  evidence: string;
+  uncertainty: string;
+  outside_check: string;
+  decision: "pending" | "accepted" | "rejected";
+}
+/**
+ * Reflection is the student's look back.
+ */
+export interface Reflection {
+  reflect_help: string;
+  reflect_verify: string;
+  reflect_responsibility: string;
+  reflect_next: string;
+}
+/**
+ * Observer is the owner's checklist and note.
+ */
+export interface Observer {
+  student_explained_question: "yes" | "no" | "";
+  named_source_issue: "yes" | "no" | "";
+  kept_human_responsibility: "yes" | "no" | "";
+  used_ai_for_hints: "yes" | "no" | "";
+  note: string;
+}
+/**
+ * Passes are the guide's two plans, each empty until it is asked for.
+ */
+export interface Passes {
+  first: string;
+  second: string;
+}
+/**
+ * ChatTurn is one message between the student and the guide.
+ */
+export interface ChatTurn {
+  role: "student" | "agent";
+  text: string;
+  created_at: string;
+}
+/**
+ * ResearchSignals are counted from the record.
+ */
+export interface ResearchSignals {
+  source_cards_total: number;
+  source_cards_complete: number;
+  accepted_sources: number;
+  reflection_fields_complete: number;
+  chat_turns_total: number;
+  has_human_boundary: boolean;
+  has_revised_plan: boolean;
+  observer_check_count: number;
+}
+/**
+ * Gate lists all that a state still needs, earlier states' needs included.
+ */
+export interface Gate {
+  state: ResearchState;
+  missing: Missing[];
+}
+/**
+ * Missing is one thing that the student has yet to do.
+ */
+export interface Missing {
+  code:
+    | "intent"
+    | "boundary"
+    | "source_cards"
+    | "revised_plan"
+    | "reflect_help"
+    | "reflect_verify"
+    | "reflect_responsibility";
+  /**
+   * Text is a sentence for the student.
+   */
+  text: string;
+  /**
+   * State is where it is done, and Fields are the empty fields.
+   */
+  state: ResearchState;
+  fields: string[];
+}
+/**
+ * Evidence ties a signal to the fields that it counted.
+ */
+export interface Evidence {
+  signal: string;
+  label: string;
+  value: string;
+  fields: string[];
+}
+/**
+ * GuideRequests answers GET …/guide/requests, oldest first.
+ */
+export interface GuideRequests {
+  requests: GuideRequest[];
+}
+/**
+ * Judgement is the body of PATCH …/predictions/{id}.
+ */
+export interface Judgement {
+  verdict: "right" | "partly" | "wrong";
+}
+/**
+ * KeyEntry is the body of POST /api/setup/key. It is checked by a real call before it is stored.
+ */
+export interface KeyEntry {
+  provider: string;
+  key?: string;
+  baseUrl?: string;
+  /**
+   * Model becomes the default, with or without "provider/" before it. Empty means the provider's usual one.
+   */
+  model?: string;
+}
+/**
+ * KitContent is what a session can start from, or be given.
+ */
+export interface KitContent {
+  instructions: string;
+  cards: KitCard[];
+  /**
+   * Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on.
+   */
+  tools: string[];
+  customTools: ToolDef[];
+}
+/**
+ * KitCard is a card that is in no session yet.
+ */
+export interface KitCard {
+  type: "user" | "assistant" | "reasoning" | "tool-call" | "tool-result" | "document" | "summary" | "reminder" | "cell";
+  content: string;
+  offstage?: boolean;
+  /**
+   * Name is a document's file name, the tool of a call or a result, or a reminder's author.
+   */
+  name?: string;
+  /**
+   * CallID ties a result to the earliest call before it that has the same one and no result yet.
+   */
+  callId?: string;
+  isError?: boolean;
+  /**
+   * Picture is the file of a document that is a picture.
+   */
+  picture?: string;
+}
+/**
+ * KitRef is the body of POST /api/sessions/{id}/kit.
+ */
+export interface KitRef {
+  kitId: string;
+}
+/**
+ * LearnerList answers GET /api/classes/{id}/learners, in the order of their labels.
+ */
+export interface LearnerList {
+  learners: LearnerRow[];
+}
+/**
+ * LearnerRow is how one learner is getting on.
+ */
+export interface LearnerRow {
+  label: string;
+  /**
+   * Seat is what the teacher wrote beside the label, such as initials.
+   */
+  seat?: string;
+  /**
+   * SeenAt is their last request, to the minute, in Unix milliseconds.
+   */
+  seen_at: number;
+  /**
+   * Calling is set while a model call of theirs runs or stands in line.
+   */
+  calling: boolean;
+  spent: Spent;
+  sessions: number;
+  /**
+   * Level is as in Progress. Lessons counts those that they have finished, and Lesson is the class's own, if it has one.
+   */
+  level: number;
+  lessons: number;
+  lesson?: LessonProgress;
+  /**
+   * Playing is the lesson that they worked on last, which may be of any level.
+   */
+  playing?: LessonProgress;
+  /**
+   * Research is the record that they saved last.
+   */
+  research?: ResearchSummary;
+}
+/**
+ * LessonProgress is a lesson and how far someone has got in it.
+ */
+export interface LessonProgress {
+  id: string;
+  title: string;
+  /**
+   * Level is from 1 to 5, or 0 for the first visit.
+   */
+  level: number;
+  summary: string;
+  /**
+   * Needs says what kind of model it takes, when not every model will do.
+   */
+  needs?: string;
+  builtIn?: boolean;
+  done: boolean;
+  /**
+   * SessionID is their latest session of it, in which TasksDone of its Tasks are done.
+   */
+  sessionId?: string;
+  tasksDone: number;
+  tasks: number;
+}
+/**
+ * ResearchSummary is one row of a list.
+ */
+export interface ResearchSummary {
+  session_id: string;
+  saved_at: string;
+  question: string;
+  research_signals: ResearchSignals;
+  readiness: Readiness;
+  state: ResearchState;
+  /**
+   * StateSince is when it entered that state.
+   */
+  state_since: string;
+  /**
+   * Missing is what the next state needs.
+   */
+  missing: Missing[];
+  /**
+   * ClassID is empty for a record that the owner began.
+   */
+  class_id: string;
+  /**
+   * Label is the anonymous one of the learner who began it.
+   */
+  label?: string;
+}
+/**
+ * LessonChoices is the body of PUT /api/progress.
+ */
+export interface LessonChoices {
+  showEverything: boolean;
+}
+/**
+ * LessonDraft is the body of POST /api/sessions/{id}/lesson, which makes a lesson of one task from a snapshot.
+ */
+export interface LessonDraft {
+  snapshotId: string;
+  title: string;
+  level: number;
+  task: string;
+  hint?: string;
+  /**
+   * Says and Omits are words that the answer must, and must not, have. One is needed.
+   */
+  says?: string;
+  omits?: string;
+  tokenLimit?: number;
+}
+/**
+ * LessonList answers GET /api/lessons, in the order of play.
+ */
+export interface LessonList {
+  lessons: Lesson[];
+}
+/**
+ * Lesson describes a challenge.
+ */
+export interface Lesson {
+  id: string;
+  title: string;
+  /**
+   * Level is from 1 to 5, or 0 for the first visit.
+   */
+  level: number;
+  summary: string;
+  /**
+   * Needs says what kind of model it takes, when not every model will do.
+   */
+  needs?: string;
+  builtIn?: boolean;
+}
+/**
+ * LessonStatus answers GET /api/sessions/{id}/lesson.
+ */
+export interface LessonStatus {
+  id: string;
+  title: string;
+  /**
+   * Level is from 1 to 5, or 0 for the first visit.
+   */
+  level: number;
+  summary: string;
+  /**
+   * Needs says what kind of model it takes, when not every model will do.
+   */
+  needs?: string;
+  builtIn?: boolean;
+  /**
+   * Seq is the last event that was checked.
+   */
+  seq: number;
+  story: string;
+  tasks: LessonTask[];
+  /**
+   * Replaced is set, and there are no tasks, when the lesson's start or checks have changed since the session began.
+   */
+  replaced?: boolean;
+  /**
+   * Controls are those that the tasks need, which show whatever the level.
+   */
+  controls: string[];
+  /**
+   * Typing is what may be written at this point in a class without free talk.
+   */
+  typing?: ("message" | "edit" | "instructions" | "attach" | "defineTool")[];
+  /**
+   * TasksDone counts from the first, since tasks are done in order.
+   */
+  tasksDone: number;
+  /**
+   * Unready says what the context still lacks for the present task, and Missed why the last try did not count.
+   */
+  unready?: string;
+  missed?: string;
+  /**
+   * Guessed is set while a prediction waits for the model.
+   */
+  guessed?: boolean;
+  stage: Level;
+  /**
+   * Next follows this lesson. EndsLevel is set when it is the last built-in one of its level.
+   */
+  next?: Lesson;
+  endsLevel?: boolean;
+  showEverything: boolean;
+}
+/**
+ * LessonTask is one thing to do.
+ */
+export interface LessonTask {
+  text: string;
+  hints: string[];
+  /**
+   * Guess holds words about which a prediction must be made first.
+   */
+  guess?: string;
+  /**
+   * Learned explains what happened. It is absent until the task is done.
+   */
+  learned?: string;
+}
+/**
+ * Level is a group of challenges.
+ */
+export interface Level {
+  number: number;
+  name: string;
+  idea: string;
+  /**
+   * Reveals names the controls that it adds, and Tip is one thing to try in any other assistant.
+   */
+  reveals: string;
+  tip: string;
+}
+/**
+ * Library answers GET /api/library: the visitor's own entries, last saved first, and then the built-in ones.
+ */
+export interface Library {
+  templates: Template[];
+  kits: ContextKit[];
+}
+/**
+ * Template is instructions with blanks, written {{name}} or {{name=default}}.
+ */
+export interface Template {
+  id: string;
+  name: string;
+  description: string;
+  builtIn?: boolean;
+  text: string;
+  /**
+   * Parts and Variables are the server's reading of Text.
+   */
+  parts?: TemplatePart[];
+  variables?: TemplateVariable[];
+}
+/**
+ * TemplatePart is fixed Text, or else the place of a Variable.
+ */
+export interface TemplatePart {
+  text?: string;
+  variable?: string;
+}
+/**
+ * TemplateVariable is a blank, however often it appears.
+ */
+export interface TemplateVariable {
+  name: string;
+  default: string;
+}
+/**
+ * ContextKit is a saved KitContent.
+ */
+export interface ContextKit {
+  id: string;
+  name: string;
+  description: string;
+  builtIn?: boolean;
+  instructions: string;
+  cards: KitCard[];
+  /**
+   * Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on.
+   */
+  tools: string[];
+  customTools: ToolDef[];
+}
+/**
+ * LocalStart is the body of POST /api/setup/local, which answers at once and
+ * goes on in the background. DELETE stops it and keeps what was downloaded.
+ */
+export interface LocalStart {
+  /**
+   * Path is a GGUF file of the person's own. Empty means the default model.
+   */
+  path?: string;
+}
+/**
+ * Me answers GET /api/me.
+ */
+export interface Me {
+  /**
+   * Role is guest for someone in no class, whom a link let in for one record or session.
+   */
+  role: "owner" | "learner" | "guest";
+  /**
+   * SignIn is false under --auth none, where everyone is the owner and there are no class links.
+   */
+  sign_in: boolean;
+  /**
+   * ClassName is that of a learner's class.
+   */
+  class_name: string;
+  /**
+   * CanStart says whether they may begin a research record.
+   */
+  can_start: boolean;
+  /**
+   * GuideModel is the guide's provider/model. Empty means that none is set up.
+   */
+  guide_model: string;
+  /**
+   * Origin is where links should point. Empty means at the page's own.
+   */
+  origin?: string;
+  /**
+   * Visitor tells one learner or guest from the next at the same computer, and opens nothing.
+   */
+  visitor?: string;
+  /**
+   * Seat is a learner's alone.
+   */
+  seat?: Seat;
+}
+/**
+ * Seat is what a learner knows of their place in a class.
+ */
+export interface Seat {
+  label: string;
+  rules: ClassRules;
+  spent: Spent;
+}
+/**
+ * ModelList answers GET /api/models. GET /api/models/info?name= gives one entry.
+ */
+export interface ModelList {
+  models: ModelInfo[];
+  /**
+   * Problems name the providers whose list could not be had, and why.
+   */
+  problems: string[];
+}
+/**
+ * Info is what is known about a model.
+ */
+export interface ModelInfo {
+  /**
+   * Name is provider/model.
+   */
+  name: string;
+  /**
+   * Window is the context window in tokens, or 0 when unknown.
+   */
+  window: number;
+  /**
+   * MaxOutput is the output limit that requests ask for, or 0 for the provider's own.
+   */
+  maxOutput: number;
+  /**
+   * NoTools is set when the model is known to be unable to call tools.
+   */
+  noTools: boolean;
+  /**
+   * Price is absent when unknown.
+   */
+  price?: Price;
+  /**
+   * Images is set when the model is known to see pictures.
+   */
+  images?: boolean;
+  /**
+   * Efforts are the values of effort that it takes, weakest first.
+   */
+  efforts?: string[];
+  /**
+   * MaxTemperature is the highest temperature that it takes, or 0 if it takes none.
+   */
+  maxTemperature?: number;
+  /**
+   * OutputLimit is the highest output limit that it takes, or 0 when unknown.
+   */
+  outputLimit?: number;
+  counting?: "remote" | "local";
+  /**
+   * Cache is absent when nothing is known of the provider's cache.
+   */
+  cache?: Cache;
+  /**
+   * Notice warns of something, such as the model's retirement.
+   */
+  notice?: string;
+}
+/**
+ * Price is in US dollars for a million tokens.
+ */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /**
+   * CacheUnknown says that CacheRead only stands in, at the price of Input.
+   */
+  cacheUnknown?: boolean;
+}
+/**
+ * Cache describes how a provider reuses the start of an earlier request.
+ */
+export interface Cache {
+  /**
+   * Marked caches reach only to a point that an earlier request marked: the
+   * end of its instructions, or its own end. Others reach to any point.
+   */
+  marked?: boolean;
+  /**
+   * MinTokens is the shortest start that is cached.
+   */
+  minTokens?: number;
+  /**
+   * Seconds is how long an unused entry lasts, or 0 when there is no known limit.
+   */
+  seconds?: number;
+  /**
+   * LastOnly caches hold a single request, as a local server's does.
+   */
+  lastOnly?: boolean;
+  /**
+   * Unreported caches work, but usage never shows them.
+   */
+  unreported?: boolean;
+}
+/**
+ * Network answers the routes at /api/network.
+ */
+export interface Network {
+  /**
+   * State is off or on, or else says why there is no switch: fixed (the address that
+   * Glassbox was started on is on a network), public (a public URL is set) or closed.
+   */
+  state: "off" | "on" | "fixed" | "public" | "closed";
+  /**
+   * Reason explains closed.
+   */
+  reason?: string;
+  /**
+   * Origin is where other devices reach Glassbox, if they can.
+   */
+  origin?: string;
+  /**
+   * Addresses are this computer's on its networks, the likeliest first.
+   */
+  addresses: NetworkAddress[];
+}
+/**
+ * NetworkAddress is this computer's address on one network.
+ */
+export interface NetworkAddress {
+  ip: string;
+  interface: string;
+}
+/**
+ * NetworkAsk is the body of POST /api/network.
+ */
+export interface NetworkAsk {
+  /**
+   * IP is one of Network.Addresses. Empty means the first.
+   */
+  ip?: string;
+}
+/**
+ * NotReady is the 409 of a closed gate.
+ */
+export interface NotReady {
+  error: string;
+  code: string;
+  missing: Missing[];
+}
+/**
+ * OpenFlags answers GET /api/flags, with an entry for every class.
+ */
+export interface OpenFlags {
+  classes: ClassFlags[];
+}
+/**
+ * ClassFlags counts one class's open flags.
+ */
+export interface ClassFlags {
+  id: string;
+  name: string;
+  open: number;
+}
+/**
+ * PredictionRecord answers GET /api/predictions: one person's guesses in all their sessions.
+ */
+export interface PredictionRecord {
+  /**
+   * Predictions are oldest first.
+   */
+  predictions: Prediction[];
+  scored: number;
+  right: number;
+  partly: number;
+  /**
+   * Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better.
+   */
+  brier?: number;
+  /**
+   * Checked leaves out the guesses that their author judged.
+   */
+  checked: PredictionScore;
+  /**
+   * Levels has a score for each confidence that was used, lowest first.
+   */
+  levels: ConfidenceLevel[];
+}
+/**
+ * PredictionScore counts the guesses that have a verdict.
+ */
+export interface PredictionScore {
+  scored: number;
+  right: number;
+  partly: number;
+  /**
+   * Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better.
+   */
+  brier?: number;
+}
+/**
+ * ConfidenceLevel scores the guesses made with one confidence.
+ */
+export interface ConfidenceLevel {
+  confidence: number;
+  scored: number;
+  right: number;
+  partly: number;
+  /**
+   * Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better.
+   */
+  brier?: number;
+}
+/**
+ * PrivateCode resumes all of one learner's work.
+ */
+export interface PrivateCode {
+  code: string;
+}
+/**
+ * Progress answers GET /api/progress.
+ */
+export interface Progress {
+  /**
+   * Level is the first level that is not done, or the last. It is 0 until a challenge has been started.
+   */
+  level: number;
+  /**
+   * Next is the id of the lesson to play now. It is absent when all are done.
+   */
+  next?: string;
+  levels: LevelProgress[];
+  /**
+   * Latest is the id of the lesson that was worked on last.
+   */
+  latest?: string;
+  /**
+   * Sessions, Retries and Branches count all the person's own work in the lab.
+   */
+  sessions: number;
+  retries: number;
+  branches: number;
+  showEverything: boolean;
+}
+/**
+ * LevelProgress is Done once all its built-in challenges are.
+ */
+export interface LevelProgress {
+  number: number;
+  name: string;
+  idea: string;
+  /**
+   * Reveals names the controls that it adds, and Tip is one thing to try in any other assistant.
+   */
+  reveals: string;
+  tip: string;
+  done: boolean;
+  lessons: LessonProgress[];
+}
+/**
+ * PromptAsk is the body of POST …/prompt: a GuideAsk's fields, or a SkillAsk's.
+ */
+export interface PromptAsk {
+  session_id?: string;
+  pass?: "first" | "second" | "chat";
+  message?: string;
+  skill?: string;
+  draft?: string;
+  class_id?: string;
+}
+/**
+ * PromptCard is redacted text to copy into another assistant.
+ */
+export interface PromptCard {
+  text: string;
+  removed: Removal[];
+}
+/**
+ * PromptTokens answers GET …/prompt and …/steps/{n}/prompt: the prompt as the model reads it.
+ */
+export interface PromptTokens {
+  tokens: PromptToken[];
+}
+/**
+ * PromptToken is one token. Bytes that are only part of a character are written as \xNN.
+ */
+export interface PromptToken {
+  id: number;
+  text: string;
+}
+/**
+ * RawEvents answers GET /api/sessions/{id}/steps/{n}/raw: the provider's stream, an entry an event.
+ */
+export interface RawEvents {
+  events: unknown[];
 }
 /**
  * Rename is the body of PATCH /api/sessions/{id}.
@@ -1403,286 +2603,123 @@ export interface Header {
   keyVariable?: string;
 }
 /**
- * RawEvents answers GET /api/sessions/{id}/steps/{n}/raw: the provider's stream, an entry an event.
+ * ResearchAdvance is the body of POST …/advance, which answers with the record.
  */
-export interface RawEvents {
-  events: unknown[];
+export interface ResearchAdvance {
+  session_id: string;
+  to: ResearchState;
 }
 /**
- * Forecast answers GET /api/sessions/{id}/forecast, and POST …/count, which
- * has the provider count the request first. It describes the next model call;
- * when there is nothing to answer yet, that call without its new message.
+ * ResearchList answers GET …?list=1, newest first.
  */
-export interface Forecast {
+export interface ResearchList {
+  sessions: ResearchSummary[];
   /**
-   * Seq is the state that it was made from.
+   * Total counts all that match the filter, on every page.
    */
-  seq: number;
-  model: string;
-  /**
-   * Sizes estimates tokens for every source: each card of the branch by id,
-   * "instructions", and "tool:NAME" for each tool on offer. A size depends only on
-   * the source's content and the model, but is 0 while a repair leaves it out.
-   */
-  sizes: {
-    [k: string]: number;
-  };
-  /**
-   * Overhead is Tokens less the sizes of what the request holds: what the provider and
-   * repairs add, and what the provider's counts show the sizes to miss. It may be negative.
-   */
-  overhead: number;
-  /**
-   * Another arrangement's overhead is FixedOverhead plus the Corrections of what it holds. One of 0 is left out.
-   */
-  fixedOverhead: number;
-  corrections: {
-    [k: string]: number;
-  };
-  tokens: number;
-  /**
-   * Basis says what Tokens rests on: a guess from the text alone, the
-   * same corrected by this model's reported usage, or a count of this very request.
-   */
-  basis: "guess" | "corrected" | "counted";
-  cache: CacheForecast2;
-  repairs: Repair[];
-  class?: ClassCard;
-}
-/**
- * CacheForecast says how much of a request the provider's cache should hold, and why no more.
- */
-export interface CacheForecast2 {
-  /**
-   * Tokens is an estimate.
-   */
-  tokens: number;
-  reason: "extends" | "changed" | "first" | "model_changed" | "expired" | "too_short" | "unknown";
-  /**
-   * Message gives the reason in plain words.
-   */
-  message: string;
-  /**
-   * Through is the last source that should be cached, and CutAt, when the
-   * reason is "changed", the first that differs. Sources are those of spans.
-   */
-  through?: string;
-  cutAt?: string;
-}
-/**
- * Class is set when a class's instructions begin the request.
- */
-export interface ClassCard {
-  text: string;
-  tokens: number;
-  /**
-   * Rest is the size of the request without them, which is what a lesson's limit counts.
-   */
-  rest: number;
-}
-/**
- * SetupStatus answers GET /api/setup and every change under it. It never holds a key.
- */
-export interface SetupStatus {
-  /**
-   * DefaultModel is what a new session starts with. Empty means that none is set up.
-   */
-  defaultModel: string;
-  /**
-   * Problem says why a configured provider gave no default model.
-   */
-  problem?: string;
-  /**
-   * CanEnterKeys is false when the server runs without sign-in.
-   */
-  canEnterKeys: boolean;
-  providers: ProviderStatus[];
-  local: LocalStatus;
-  ollama: OllamaStatus;
-}
-/**
- * ProviderStatus describes a provider that takes a key, an address or both.
- */
-export interface ProviderStatus {
-  id: string;
-  label: string;
-  /**
-   * KeyVariable is the environment variable that can hold its key.
-   */
-  keyVariable: string;
-  needsKey: boolean;
-  /**
-   * TakesURL is set for a server of the person's own. BaseURL is its present or usual address.
-   */
-  takesUrl: boolean;
-  baseUrl: string;
-  /**
-   * Source says where its key or address came from.
-   */
-  source: "none" | "environment" | "stored";
-}
-/**
- * LocalStatus describes the managed local model.
- */
-export interface LocalStatus {
-  phase: "off" | "installing" | "downloading" | "verifying" | "starting" | "ready" | "failed";
-  /**
-   * Model is the full name, such as local/qwen3-0.6b, of the model that the phase is about.
-   */
-  model: string;
-  /**
-   * Label names, for people, the model at work, or with none the one that a start without a path would run.
-   */
-  label: string;
-  /**
-   * DownloadBytes is what is still to fetch for the model that Label names.
-   */
-  downloadBytes: number;
-  /**
-   * ServerNote states the size of the llama.cpp download, when one is needed.
-   */
-  serverNote?: string;
-  /**
-   * Detail says what is happening now. Done and Total count its bytes; Total is 0 when unknown.
-   */
-  detail?: string;
-  done: number;
   total: number;
-  error?: string;
-  /**
-   * NoTools is set when the ready model cannot call tools.
-   */
-  noTools: boolean;
 }
 /**
- * OllamaStatus says whether Ollama was found. A KeyEntry with the provider
- * "ollama" and one of Models makes that model the default.
+ * ResearchSave is the body of POST /api/student-sandbox-session. A part that is present replaces the stored one.
  */
-export interface OllamaStatus {
-  running: boolean;
+export interface ResearchSave {
+  session_id?: string;
+  worksheet?: WorksheetEntry;
+  source_cards?: SourceCard[];
+  reflection?: Reflection;
+  observer?: Observer;
+  chat_turns?: ChatTurn[];
   /**
-   * Address is where it was looked for.
+   * Question stands for a missing worksheet.intent.
    */
-  address: string;
+  question?: string;
   /**
-   * Models are the full names, such as ollama/gemma4:latest, of the installed models that can chat.
+   * BaseRevision makes the save fail if the record is gone, or if this save has
+   * a worksheet, cards or a reflection and the record's revision is another.
    */
-  models: string[];
+  base_revision?: number;
+  /**
+   * BaseObserver is the observer's part as it was last read. The save fails if it would overwrite another.
+   */
+  base_observer?: Observer;
+  /**
+   * Hide removes these words from the whole record. They are not stored, but are known if they come again.
+   */
+  hide?: string[];
+  /**
+   * Keep leaves these wrongly guessed names in the text that is sent with them, and undoes an earlier Hide.
+   */
+  keep?: string[];
+  /**
+   * Preview answers as a save would, and stores nothing.
+   */
+  preview?: boolean;
 }
 /**
- * KeyEntry is the body of POST /api/setup/key. It is checked by a real call before it is stored.
+ * WorksheetEntry is a Worksheet whose intent may be given as question.
  */
-export interface KeyEntry {
-  provider: string;
-  key?: string;
-  baseUrl?: string;
-  /**
-   * Model becomes the default, with or without "provider/" before it. Empty means the provider's usual one.
-   */
-  model?: string;
+export interface WorksheetEntry {
+  intent: string;
+  prior_belief: string;
+  ai_plan_notes: string;
+  boundary: string;
+  source_notes: string;
+  revised_plan: string;
+  question?: string;
 }
 /**
- * LocalStart is the body of POST /api/setup/local, which answers at once and
- * goes on in the background. DELETE stops it and keeps what was downloaded.
+ * ResearchSaved answers a ResearchSave.
  */
-export interface LocalStart {
+export interface ResearchSaved {
+  status: "saved" | "preview";
+  session_id: string;
+  saved_at: string;
+  private_pattern_detected: boolean;
+  removed: Removal[];
+  record: ResearchRecord;
   /**
-   * Path is a GGUF file of the person's own. Empty means the default model.
+   * Help is the class's help message, when words of this save were flagged. Removed lists them, with the kind "flagged".
    */
-  path?: string;
+  help?: string;
 }
 /**
- * ModelList answers GET /api/models. GET /api/models/info?name= gives one entry.
+ * ResumeAsk is the body of POST …/resume.
  */
-export interface ModelList {
-  models: ModelInfo[];
+export interface ResumeAsk {
+  session_id: string;
   /**
-   * Problems name the providers whose list could not be had, and why.
+   * Renew ends the old link, and the access of those who came by it.
    */
-  problems: string[];
+  renew?: boolean;
 }
 /**
- * Info is what is known about a model.
+ * ResumeLink opens a record from any browser: a learner's, as that learner. Path follows the server's origin.
  */
-export interface ModelInfo {
-  /**
-   * Name is provider/model.
-   */
-  name: string;
-  /**
-   * Window is the context window in tokens, or 0 when unknown.
-   */
-  window: number;
-  /**
-   * MaxOutput is the output limit that requests ask for, or 0 for the provider's own.
-   */
-  maxOutput: number;
-  /**
-   * NoTools is set when the model is known to be unable to call tools.
-   */
-  noTools: boolean;
-  price?: Price;
-  /**
-   * Images is set when the model is known to see pictures.
-   */
-  images?: boolean;
-  /**
-   * Efforts are the values of effort that it takes, weakest first.
-   */
-  efforts?: string[];
-  /**
-   * MaxTemperature is the highest temperature that it takes, or 0 if it takes none.
-   */
-  maxTemperature?: number;
-  /**
-   * OutputLimit is the highest output limit that it takes, or 0 when unknown.
-   */
-  outputLimit?: number;
-  counting?: "remote" | "local";
-  cache?: Cache;
-  /**
-   * Notice warns of something, such as the model's retirement.
-   */
-  notice?: string;
+export interface ResumeLink {
+  path: string;
 }
 /**
- * Price is absent when unknown.
+ * ReviewPacket is a record for handing on. It has no field for chat text, a
+ * link, a cookie or the guide's requests, so no export can hold one.
  */
-export interface Price {
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite: number;
+export interface ReviewPacket {
+  version: number;
+  session_id: string;
+  label?: string;
+  saved_at: string;
+  state: ResearchState;
+  readiness: Readiness;
+  missing: Missing[];
+  research_signals: ResearchSignals;
+  evidence: Evidence[];
+  worksheet: Worksheet;
+  passes: Passes;
+  source_cards: SourceCard[];
+  reflection: Reflection;
   /**
-   * CacheUnknown says that CacheRead only stands in, at the price of Input.
+   * Observer is absent for a learner.
    */
-  cacheUnknown?: boolean;
-}
-/**
- * Cache is absent when nothing is known of the provider's cache.
- */
-export interface Cache {
-  /**
-   * Marked caches reach only to a point that an earlier request marked: the
-   * end of its instructions, or its own end. Others reach to any point.
-   */
-  marked?: boolean;
-  /**
-   * MinTokens is the shortest start that is cached.
-   */
-  minTokens?: number;
-  /**
-   * Seconds is how long an unused entry lasts, or 0 when there is no known limit.
-   */
-  seconds?: number;
-  /**
-   * LastOnly caches hold a single request, as a local server's does.
-   */
-  lastOnly?: boolean;
-  /**
-   * Unreported caches work, but usage never shows them.
-   */
-  unreported?: boolean;
+  observer?: Observer;
 }
 /**
  * RunDetails is all of a run.
@@ -1862,28 +2899,877 @@ export interface TraceTask {
   dueMs?: number;
 }
 /**
+ * Sealed is the body and the answer of POST /api/me/sealed, which turns either field into the other.
+ */
+export interface Sealed {
+  text?: string;
+  sealed?: string;
+}
+/**
+ * SeatEntry is the body of PUT /api/classes/{id}/learners/{label}/seat.
+ */
+export interface SeatEntry {
+  /**
+   * Seat is initials, or where they sit. Empty removes it.
+   */
+  seat: string;
+}
+/**
+ * Ack says that a command's effect is on disk. It follows the events that the command caused.
+ */
+export interface Ack {
+  id: string;
+  type: "ack";
+}
+/**
+ * Error says that a command was refused and changed nothing.
+ */
+export interface CommandError {
+  id?: string;
+  code: string;
+  message: string;
+  type: "error";
+}
+/**
+ * SessionState replaces all that the client knows. While a step runs, its chunks so far follow.
+ */
+export interface SessionState {
+  state: State;
+  type: "session:state";
+}
+/**
+ * State is a session as seen from one branch.
+ */
+export interface State {
+  sessionId: string;
+  createdAt: number;
+  /**
+   * BranchID is the branch shown. It differs from ActiveBranchID only in the
+   * answer to a request that named another.
+   */
+  branchId: string;
+  activeBranchId: string;
+  branches: Branch[];
+  /**
+   * Messages are all the branch's cards, oldest first.
+   */
+  messages: Card[];
+  contextIds: string[];
+  /**
+   * Steps include a running one.
+   */
+  steps: Step[];
+  snapshots: Snapshot[];
+  /**
+   * RestorePoints are what each restore replaced, oldest first. snapshot:restore takes their ids too.
+   */
+  restorePoints: Snapshot[];
+  /**
+   * Origin is present when the session was not begun here, and Imported when its history came from a file.
+   */
+  origin?: Origin;
+  imported?: boolean;
+  instructions: string;
+  selectedModel: string;
+  enabledTools: string[];
+  /**
+   * CustomTools are defined by the person and answered by hand.
+   */
+  customTools: ToolDef[];
+  /**
+   * ThroughTools makes one Continue go on until the model stops asking for tools.
+   */
+  throughTools: boolean;
+  tuning: Tuning;
+  instructionsTokens: number;
+  /**
+   * InstructionsWarning is set when the instructions hold a clock time or a random id, which defeats the cache.
+   */
+  instructionsWarning: string;
+  /**
+   * Tools are all that can be switched on, sorted by name.
+   */
+  tools: Tool[];
+  seq: number;
+  title: string;
+  /**
+   * CurrentStepIndex indexes Steps, and is -1 when there are none.
+   */
+  currentStepIndex: number;
+  /**
+   * Running is set while a step runs, on whichever branch is active.
+   */
+  running: boolean;
+  /**
+   * Next is what step:execute would do.
+   */
+  next: Next;
+  /**
+   * CanRetry is set when the last step is of a kind that can be taken again.
+   */
+  canRetry: boolean;
+  /**
+   * Questions are what the running step needs a tool:answer for.
+   */
+  questions: Question[];
+  totals: Totals;
+  budget: Budget;
+  /**
+   * Unsaved says why a finished step is not on disk yet. Empty means saved.
+   */
+  unsaved: string;
+  /**
+   * Workspace is present in a coding session.
+   */
+  workspace?: Workspace;
+  /**
+   * Pausing is set when no step will follow the running one.
+   */
+  pausing: boolean;
+  /**
+   * Halted is why the last run's next step was refused. It is empty once anything else has happened.
+   */
+  halted: Halted;
+  /**
+   * ExperimentSeq is the last Seq at which an experiment or a prediction changed.
+   */
+  experimentSeq?: number;
+}
+/**
+ * Branch names a line of steps. The first has no parent and a ForkStepIndex of -1.
+ */
+export interface Branch {
+  id: string;
+  name: string;
+  parentBranchId: string | null;
+  /**
+   * ForkStepIndex indexes the last step shared with the parent.
+   */
+  forkStepIndex: number;
+}
+/**
+ * Step is one unit of progress. Its own fields repeat those of the selected take.
+ */
+export interface Step {
+  stepNumber: number;
+  kind: "message" | "model" | "tools" | "cell" | "compaction" | "check";
+  /**
+   * Undone marks a step that a restore went back past.
+   */
+  undone: boolean;
+  take: number;
+  status: "running" | "done" | "failed" | "cancelled";
+  timestamp: number;
+  /**
+   * StartSeq is the event that started it, which names it on every branch that shares it.
+   */
+  startSeq?: number;
+  /**
+   * FinishReason is the provider's own word, or "error" or "cancelled".
+   */
+  finishReason: string;
+  modelId: string;
+  durationMs: number;
+  /**
+   * TokenCount is the sum of Usage's counts.
+   */
+  tokenCount: number;
+  usage: Usage;
+  /**
+   * UsageReported is false when the provider gave no figures, so that Usage means nothing.
+   */
+  usageReported: boolean;
+  /**
+   * Truncated is set when the output limit cut the reply short.
+   */
+  truncated?: boolean;
+  /**
+   * Repairs leave out their cards here; the request's details name them.
+   */
+  repairs: Repair[];
+  /**
+   * CardIDs are the cards produced, and CallIDs the tool-call cards that a tools step ran.
+   */
+  cardIds: string[];
+  callIds?: string[];
+  /**
+   * Received is present when the take sent a request.
+   */
+  received?: Received;
+  /**
+   * Forecast is what the cache was expected to hold, to set beside Usage.CacheReadTokens.
+   */
+  forecast?: CacheForecast;
+  /**
+   * FallbackFor is the selected model, when it had failed and ModelID stood in for it.
+   */
+  fallbackFor?: string;
+  /**
+   * Author is the harness rule that took the step, and Command what its check ran.
+   */
+  author?: string;
+  command?: string;
+  /**
+   * Summarizes are the cards that card:summarize named.
+   */
+  summarizes?: string[];
+  /**
+   * Changed lists in plain words how the input differed from the take before.
+   */
+  changed?: string[];
+  error?: string;
+  errorCode?: string;
+  toolCalls: ToolCall[];
+  toolResults: ToolResult[];
+  takes: Take[];
+}
+/**
+ * Received sums up what a request held.
+ */
+export interface Received {
+  cards: number;
+  tools: number;
+  tokenEstimate: number;
+}
+/**
+ * ToolCall is a call that a step made or ran. Args is an object, or a string
+ * when the model wrote broken JSON.
+ */
+export interface ToolCall {
+  callId: string;
+  cardId: string;
+  toolName: string;
+  args: unknown;
+}
+/**
+ * ToolResult is what a call returned.
+ */
+export interface ToolResult {
+  callId: string;
+  cardId: string;
+  toolName: string;
+  result: string;
+  isError: boolean;
+}
+/**
+ * Take is one attempt at a step. Takes count from 1.
+ */
+export interface Take {
+  take: number;
+  status: "running" | "done" | "failed" | "cancelled";
+  timestamp: number;
+  /**
+   * StartSeq is the event that started it, which names it on every branch that shares it.
+   */
+  startSeq?: number;
+  /**
+   * FinishReason is the provider's own word, or "error" or "cancelled".
+   */
+  finishReason: string;
+  modelId: string;
+  durationMs: number;
+  /**
+   * TokenCount is the sum of Usage's counts.
+   */
+  tokenCount: number;
+  usage: Usage;
+  /**
+   * UsageReported is false when the provider gave no figures, so that Usage means nothing.
+   */
+  usageReported: boolean;
+  /**
+   * Truncated is set when the output limit cut the reply short.
+   */
+  truncated?: boolean;
+  /**
+   * Repairs leave out their cards here; the request's details name them.
+   */
+  repairs: Repair[];
+  /**
+   * CardIDs are the cards produced, and CallIDs the tool-call cards that a tools step ran.
+   */
+  cardIds: string[];
+  callIds?: string[];
+  /**
+   * Received is present when the take sent a request.
+   */
+  received?: Received;
+  /**
+   * Forecast is what the cache was expected to hold, to set beside Usage.CacheReadTokens.
+   */
+  forecast?: CacheForecast;
+  /**
+   * FallbackFor is the selected model, when it had failed and ModelID stood in for it.
+   */
+  fallbackFor?: string;
+  /**
+   * Author is the harness rule that took the step, and Command what its check ran.
+   */
+  author?: string;
+  command?: string;
+  /**
+   * Summarizes are the cards that card:summarize named.
+   */
+  summarizes?: string[];
+  /**
+   * Changed lists in plain words how the input differed from the take before.
+   */
+  changed?: string[];
+  error?: string;
+  errorCode?: string;
+}
+/**
+ * Snapshot is a named point.
+ */
+export interface Snapshot {
+  id: string;
+  name: string;
+  branchId: string;
+  timestamp: number;
+  /**
+   * StepCount is how many steps the branch had.
+   */
+  stepCount: number;
+}
+/**
+ * Origin says where a session's beginning came from, when it was not typed here.
+ */
+export interface Origin {
+  /**
+   * Kind is "recording" for the example, "request" for another program's request body,
+   * "coding" for a coding session that an import parted from its workspace, and "lesson".
+   */
+  kind: "recording" | "request" | "coding" | "lesson";
+  /**
+   * Source names the model that was recorded, the request's format, or the lesson's id.
+   */
+  source?: string;
+  /**
+   * Revision tells a lesson from the others that have had its id.
+   */
+  revision?: string;
+  /**
+   * Notes say in plain words what to look at, or what was changed or left out.
+   */
+  notes?: string[];
+  /**
+   * Level decides which controls a lesson shows, and TokenLimit caps each of its requests.
+   */
+  level?: number;
+  tokenLimit?: number;
+}
+/**
+ * Tool is a tool on offer.
+ */
+export interface Tool {
+  name: string;
+  description: string;
+  /**
+   * Schema is a JSON Schema for an object: the arguments.
+   */
+  schema: {
+    [k: string]: unknown;
+  };
+  tokenEstimate: number;
+  byHand: boolean;
+}
+/**
+ * Next describes the step that Continue would take.
+ */
+export interface Next {
+  action: "model" | "tools" | "check" | "none";
+  /**
+   * WaitingIDs are the tool-call cards that would run.
+   */
+  waitingIds: string[];
+  /**
+   * Reason explains an action of "none", and is the command of a "check".
+   */
+  reason?: string;
+}
+/**
+ * Question is a tool call that waits for a person: for its result when the
+ * tool is played by hand, or for permission.
+ */
+export interface Question {
+  kind: "result" | "permission";
+  callId: string;
+  cardId: string;
+  toolName: string;
+  args: unknown;
+  /**
+   * Reason is why permission is needed, or the agent's question.
+   */
+  reason?: string;
+  /**
+   * Detail is the whole command or diff.
+   */
+  detail?: string;
+  /**
+   * Grant names what an approval with a scope would allow from then on. Without it, there is no scope.
+   */
+  grant?: string;
+  choices?: string[];
+}
+/**
+ * Workspace makes a session a coding session: the folder that it works in, and its terms.
+ */
+export interface Workspace {
+  dir: string;
+  /**
+   * ParentID and Role are set for a sub-agent.
+   */
+  parentId?: string;
+  role?: string;
+  permission: "auto" | "ask_dangerous" | "ask_all";
+  sandbox: string;
+  allowNetwork?: boolean;
+  /**
+   * Plan refuses whatever could change a file.
+   */
+  plan?: boolean;
+  /**
+   * Check is the command that verifies edits. CheckDetected is set when the
+   * project's files suggested it, rather than the person.
+   */
+  check?: string;
+  checkDetected?: boolean;
+  noCheck?: boolean;
+  /**
+   * Reveal names the secrets that are not masked, with spaces between.
+   */
+  reveal?: string;
+  /**
+   * MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
+   */
+  maxCalls?: number;
+  maxUsd?: number;
+}
+/**
+ * Halted says why a run's next step was refused, for whoever was not watching.
+ */
+export interface Halted {
+  code?: string;
+  message?: string;
+}
+/**
+ * SessionDeleted is the last message of a session.
+ */
+export interface SessionDeleted {
+  sessionId: string;
+  type: "session:deleted";
+}
+/**
+ * SessionShared precedes session:state for someone who came by a link.
+ */
+export interface SessionShared {
+  access: "watch" | "work";
+  /**
+   * MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows.
+   */
+  maskedKeys?: number;
+  type: "session:shared";
+}
+/**
+ * StateUpdated carries a committed change.
+ */
+export interface StateUpdated {
+  partial: StatePatch;
+  type: "state:updated";
+}
+/**
+ * Partial is a change to the active branch's State. Messages and Steps hold
+ * only new or changed entries; every other field that is present replaces.
+ */
+export interface StatePatch {
+  messages?: Card[];
+  steps?: Step[];
+  contextIds?: string[];
+  snapshots?: Snapshot[];
+  instructions?: string;
+  selectedModel?: string;
+  enabledTools?: string[];
+  /**
+   * CustomTools are defined by the person and answered by hand.
+   */
+  customTools?: ToolDef[];
+  /**
+   * ThroughTools makes one Continue go on until the model stops asking for tools.
+   */
+  throughTools?: boolean;
+  tuning?: Tuning;
+  instructionsTokens?: number;
+  /**
+   * InstructionsWarning is set when the instructions hold a clock time or a random id, which defeats the cache.
+   */
+  instructionsWarning?: string;
+  /**
+   * Tools are all that can be switched on, sorted by name.
+   */
+  tools?: Tool[];
+  seq: number;
+  title: string;
+  /**
+   * CurrentStepIndex indexes Steps, and is -1 when there are none.
+   */
+  currentStepIndex: number;
+  /**
+   * Running is set while a step runs, on whichever branch is active.
+   */
+  running: boolean;
+  /**
+   * Next is what step:execute would do.
+   */
+  next: Next;
+  /**
+   * CanRetry is set when the last step is of a kind that can be taken again.
+   */
+  canRetry: boolean;
+  /**
+   * Questions are what the running step needs a tool:answer for.
+   */
+  questions: Question[];
+  totals: Totals;
+  budget: Budget;
+  /**
+   * Unsaved says why a finished step is not on disk yet. Empty means saved.
+   */
+  unsaved: string;
+  /**
+   * Workspace is present in a coding session.
+   */
+  workspace?: Workspace;
+  /**
+   * Pausing is set when no step will follow the running one.
+   */
+  pausing: boolean;
+  /**
+   * Halted is why the last run's next step was refused. It is empty once anything else has happened.
+   */
+  halted: Halted;
+  /**
+   * ExperimentSeq is the last Seq at which an experiment or a prediction changed.
+   */
+  experimentSeq?: number;
+}
+/**
+ * StepStart precedes the state:updated that holds the new step.
+ */
+export interface StepStart {
+  stepNumber: number;
+  kind: string;
+  take: number;
+  type: "step:start";
+}
+/**
+ * StepChunk is a piece of a running model call.
+ */
+export interface StepChunk {
+  chunk: Chunk;
+  type: "step:chunk";
+}
+/**
+ * Chunk holds TextDelta, Text, ToolName with Args, or RawValue, by its type.
+ */
+export interface Chunk {
+  type: "text-delta" | "reasoning" | "tool-call" | "raw";
+  textDelta?: string;
+  text?: string;
+  toolName?: string;
+  args?: unknown;
+  rawValue?: unknown;
+  /**
+   * ReplacesText says that the step's text so far has turned out to be this reasoning.
+   */
+  replacesText?: boolean;
+}
+/**
+ * StepWaiting says that the provider failed before any output, and that the
+ * running step will try again in WaitMs. Any chunk or the step's end cancels it.
+ * With the code "queued", a learner's call waits for its turn, until one comes with no Reason.
+ */
+export interface StepWaiting {
+  code: string;
+  reason: string;
+  waitMs: number;
+  attempt: number;
+  attempts: number;
+  /**
+   * Place in line counts from 1.
+   */
+  place?: number;
+  type: "step:waiting";
+}
+/**
+ * StepComplete follows the state:updated that holds the step's output.
+ */
+export interface StepComplete {
+  step: Step;
+  type: "step:complete";
+}
+/**
+ * StepError takes StepComplete's place when a step failed or was stopped.
+ */
+export interface StepError {
+  stepNumber: number;
+  error: string;
+  code: string;
+  type: "step:error";
+}
+/**
+ * ToolExecuting says that a call has started.
+ */
+export interface ToolExecuting {
+  callId: string;
+  cardId: string;
+  toolName: string;
+  args: unknown;
+  type: "tool:executing";
+}
+/**
+ * ToolFinished says that a call has a result.
+ */
+export interface ToolFinished {
+  callId: string;
+  cardId: string;
+  toolName: string;
+  result: string;
+  isError: boolean;
+  type: "tool:result";
+}
+/**
+ * CellResult follows the state:updated that holds a run's card. A program that
+ * fails is a step that completes.
+ */
+export interface CellResult {
+  cellId: string;
+  runId: string;
+  success: boolean;
+  output: string;
+  error: string | null;
+  errorLine?: number;
+  explanation?: string;
+  durationMs: number;
+  type: "cell:result";
+}
+/**
+ * DetailsHidden tells a class's learner what was taken out of their command. It
+ * goes to them alone, before the command's effects. An HTTP answer gains the same field.
+ */
+export interface DetailsHidden {
+  hiddenDetails: HiddenText[];
+  type: "details:hidden";
+}
+/**
+ * HiddenText is one text that lost something. Length is that of the text as it
+ * is stored. It and At count UTF-16 units, as JavaScript does.
+ */
+export interface HiddenText {
+  /**
+   * Place is a word for people, such as message, guess or attachment.
+   */
+  place: string;
+  length: number;
+  details: HiddenDetail[];
+}
+/**
+ * HiddenDetail is the text that a placeholder at At stands for. Kind, CanKeep and Guessed are as in a Removal.
+ */
+export interface HiddenDetail {
+  kind: string;
+  text: string;
+  at: number;
+  canKeep: boolean;
+  guessed: boolean;
+}
+/**
+ * SessionList answers GET /api/sessions?q=WORDS, newest first.
+ */
+export interface SessionList {
+  sessions: SessionSummary[];
+}
+/**
+ * SessionSummary is one row of the home page.
+ */
+export interface SessionSummary {
+  sessionId: string;
+  title: string;
+  createdAt: number;
+  updatedAt: number;
+  /**
+   * Steps and Model describe the active branch.
+   */
+  steps: number;
+  model: string;
+  /**
+   * Workspace is a coding session's folder, and ParentID a sub-agent's parent.
+   */
+  workspace?: string;
+  parentId?: string;
+}
+/**
+ * SessionRef answers POST /api/sessions.
+ */
+export interface SessionRef {
+  sessionId: string;
+}
+/**
+ * SetupStatus answers GET /api/setup and every change under it. It never holds a key.
+ */
+export interface SetupStatus {
+  /**
+   * DefaultModel is what a new session starts with. Empty means that none is set up.
+   */
+  defaultModel: string;
+  /**
+   * Problem says why a configured provider gave no default model.
+   */
+  problem?: string;
+  /**
+   * CanEnterKeys is false when the server runs without sign-in.
+   */
+  canEnterKeys: boolean;
+  providers: ProviderStatus[];
+  local: LocalStatus;
+  ollama: OllamaStatus;
+}
+/**
+ * ProviderStatus describes a provider that takes a key, an address or both.
+ */
+export interface ProviderStatus {
+  id: string;
+  label: string;
+  /**
+   * KeyVariable is the environment variable that can hold its key.
+   */
+  keyVariable: string;
+  needsKey: boolean;
+  /**
+   * TakesURL is set for a server of the person's own. BaseURL is its present or usual address.
+   */
+  takesUrl: boolean;
+  baseUrl: string;
+  /**
+   * Source says where its key or address came from.
+   */
+  source: "none" | "environment" | "stored";
+}
+/**
+ * LocalStatus describes the managed local model.
+ */
+export interface LocalStatus {
+  phase: "off" | "installing" | "downloading" | "verifying" | "starting" | "ready" | "failed";
+  /**
+   * Model is the full name, such as local/qwen3-0.6b, of the model that the phase is about.
+   */
+  model: string;
+  /**
+   * Label names, for people, the model at work, or with none the one that a start without a path would run.
+   */
+  label: string;
+  /**
+   * DownloadBytes is what is still to fetch for the model that Label names.
+   */
+  downloadBytes: number;
+  /**
+   * ServerNote states the size of the llama.cpp download, when one is needed.
+   */
+  serverNote?: string;
+  /**
+   * Detail says what is happening now. Done and Total count its bytes; Total is 0 when unknown.
+   */
+  detail?: string;
+  done: number;
+  total: number;
+  error?: string;
+  /**
+   * NoTools is set when the ready model cannot call tools.
+   */
+  noTools: boolean;
+}
+/**
+ * OllamaStatus says whether Ollama was found. A KeyEntry with the provider
+ * "ollama" and one of Models makes that model the default.
+ */
+export interface OllamaStatus {
+  running: boolean;
+  /**
+   * Address is where it was looked for.
+   */
+  address: string;
+  /**
+   * Models are the full names, such as ollama/gemma4:latest, of the installed models that can chat.
+   */
+  models: string[];
+}
+/**
+ * ShareLinks are a session's links, as paths. One that is empty is off.
+ */
+export interface ShareLinks {
+  watch: string;
+  work: string;
+  /**
+   * MaskedKeys counts the keys in the session, which whoever holds a link sees blanked.
+   */
+  maskedKeys?: number;
+}
+/**
+ * SkillAsk is the body of POST …/skill.
+ */
+export interface SkillAsk {
+  skill: string;
+  session_id?: string;
+  /**
+   * Draft is a boundary for the coach. Empty means the saved one.
+   */
+  draft?: string;
+  /**
+   * ClassID narrows the summarizer to one class.
+   */
+  class_id?: string;
+  stream?: boolean;
+}
+/**
+ * SkillList answers GET …/skills with those that the visitor may run.
+ */
+export interface SkillList {
+  skills: ResearchSkill[];
+}
+/**
+ * ResearchSkill describes a playbook.
+ */
+export interface ResearchSkill {
+  name: string;
+  title: string;
+  description: string;
+  /**
+   * Reads says whether it takes a session_id or a class_id.
+   */
+  reads: "record" | "class";
+  /**
+   * Playbook is the text that the model is given.
+   */
+  playbook: string;
+}
+/**
+ * Studied is the body of POST /api/me/studied.
+ */
+export interface Studied {
+  name: string;
+}
+/**
  * Timeline is a branch's steps as figures, with what the analyser found in them.
  */
 export interface Timeline {
   sessionId: string;
   branchId: string;
   title: string;
-  totals: Totals1;
+  /**
+   * Totals cover the whole session, with its other branches and its sub-agents.
+   */
+  totals: Totals;
   steps: TimelineStep[];
   findings: Finding[];
-}
-/**
- * Totals add up every take on every branch, since each was paid for.
- */
-export interface Totals1 {
-  modelCalls: number;
-  toolCalls: number;
-  usage: Usage1;
-  unpricedCalls: number;
-  /**
-   * DurationMs is the time spent inside steps.
-   */
-  durationMs: number;
 }
 /**
  * TimelineStep describes the take in use of one step.
@@ -1919,2239 +3805,11 @@ export interface Finding {
   steps: number[];
 }
 /**
- * Analysis names the sessions whose findings a model should read.
- */
-export interface Analysis {
-  sessionIds: string[];
-}
-/**
- * Changes are what the agent did to a coding session's workspace, as the files stand now.
- */
-export interface Changes {
-  /**
-   * Diff is a unified diff of the files. The list for an undo has none.
-   */
-  diff: string;
-  files: FileChange[];
-  /**
-   * Notes say what else the person should know, such as that a commit remains.
-   */
-  notes: string[];
-}
-/**
- * FileChange is a file that differs, or a generated folder that stands for many.
- */
-export interface FileChange {
-  path: string;
-  /**
-   * Kind is what happened to it, which undo reverses.
-   */
-  kind: string;
-  /**
-   * Files counts those that a folder stands for.
-   */
-  files?: number;
-  ignored?: boolean;
-  /**
-   * Autorun marks a file that the person's own tools run by themselves, outside the sandbox.
-   */
-  autorun?: boolean;
-  /**
-   * Doubt says why the change may be the person's. Conflict marks one that undo takes back only by force.
-   */
-  doubt?: string;
-  conflict?: boolean;
-  /**
-   * Stays says why undo cannot take it back, as the end of a sentence that starts with the path.
-   */
-  stays?: string;
-}
-/**
- * CellLanguages says what cells can run on this machine.
- */
-export interface CellLanguages {
-  languages: LanguageStatus[];
-}
-/**
- * LanguageStatus says whether a language can run on this machine.
- */
-export interface LanguageStatus {
-  language: string;
-  /**
-   * Label is the name for people, such as "JavaScript".
-   */
-  label: string;
-  available: boolean;
-  /**
-   * Reason says why the language is unavailable, and what to do about it.
-   */
-  reason?: string;
-}
-/**
- * CellSignals is what a session's runs show, on all its branches.
- */
-export interface CellSignals {
-  signals: CellSignal[];
-  /**
-   * Concepts is the whole fixed list, in its order.
-   */
-  concepts: string[];
-}
-/**
- * CellSignal is one piece of evidence of learning.
- */
-export interface CellSignal {
-  kind: "own-code" | "debugged" | "prediction" | "variation";
-  strength: "strong" | "very strong" | "transfer";
-  text: string;
-  cellId: string;
-  /**
-   * Concepts are its program's.
-   */
-  concepts: string[];
-  /**
-   * Runs show it, oldest first.
-   */
-  runs: CellRun1[];
-}
-/**
- * CellRun is the little about a run that goes with its card to every client.
- * An edit of the card keeps it, so RunID names the card that the run made.
- */
-export interface CellRun1 {
-  runId: string;
-  cellId: string;
-  /**
-   * Number counts the cell's runs from 1, across branches.
-   */
-  number: number;
-  language: string;
-  success: boolean;
-  /**
-   * Stopped marks a run that the person ended.
-   */
-  stopped?: boolean;
-  /**
-   * Summary is the start of the error, or else of the output.
-   */
-  summary: string;
-  errorLine?: number;
-  durationMs: number;
-  traceSteps: number;
-  /**
-   * Origin says whose code it was: a model's unchanged, a model's changed, or the learner's.
-   */
-  origin: "given" | "adapted" | "own";
-  /**
-   * PredictedRight is present if the learner made a prediction.
-   */
-  predictedRight?: boolean;
-}
-/**
- * Library answers GET /api/library: the visitor's own entries, last saved first, and then the built-in ones.
- */
-export interface Library {
-  templates: Template[];
-  kits: ContextKit[];
-}
-/**
- * Template is instructions with blanks, written {{name}} or {{name=default}}.
- */
-export interface Template {
-  id: string;
-  name: string;
-  description: string;
-  builtIn?: boolean;
-  text: string;
-  /**
-   * Parts and Variables are the server's reading of Text.
-   */
-  parts?: TemplatePart[];
-  variables?: TemplateVariable[];
-}
-/**
- * TemplatePart is fixed Text, or else the place of a Variable.
- */
-export interface TemplatePart {
-  text?: string;
-  variable?: string;
-}
-/**
- * TemplateVariable is a blank, however often it appears.
- */
-export interface TemplateVariable {
-  name: string;
-  default: string;
-}
-/**
- * ContextKit is a saved KitContent.
- */
-export interface ContextKit {
-  id: string;
-  name: string;
-  description: string;
-  builtIn?: boolean;
-  instructions: string;
-  cards: KitCard[];
-  /**
-   * Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on.
-   */
-  tools: string[];
-  customTools: ToolDef[];
-}
-/**
- * KitCard is a card that is in no session yet.
- */
-export interface KitCard {
-  type: "user" | "assistant" | "reasoning" | "tool-call" | "tool-result" | "document" | "summary" | "reminder" | "cell";
-  content: string;
-  offstage?: boolean;
-  /**
-   * Name is a document's file name, the tool of a call or a result, or a reminder's author.
-   */
-  name?: string;
-  /**
-   * CallID ties a result to the earliest call before it that has the same one and no result yet.
-   */
-  callId?: string;
-  isError?: boolean;
-  /**
-   * Picture is the file of a document that is a picture.
-   */
-  picture?: string;
-}
-/**
- * KitContent is what a session can start from, or be given.
- */
-export interface KitContent {
-  instructions: string;
-  cards: KitCard[];
-  /**
-   * Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on.
-   */
-  tools: string[];
-  customTools: ToolDef[];
-}
-/**
- * KitRef is the body of POST /api/sessions/{id}/kit.
- */
-export interface KitRef {
-  kitId: string;
-}
-/**
- * LessonList answers GET /api/lessons, in the order of play.
- */
-export interface LessonList {
-  lessons: Lesson[];
-}
-/**
- * Lesson describes a challenge.
- */
-export interface Lesson {
-  id: string;
-  title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
-  level: number;
-  summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
-  needs?: string;
-  builtIn?: boolean;
-}
-/**
- * LessonStatus answers GET /api/sessions/{id}/lesson.
- */
-export interface LessonStatus {
-  id: string;
-  title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
-  level: number;
-  summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
-  needs?: string;
-  builtIn?: boolean;
-  /**
-   * Seq is the last event that was checked.
-   */
-  seq: number;
-  story: string;
-  tasks: LessonTask[];
-  /**
-   * Replaced is set, and there are no tasks, when the lesson's start or checks have changed since the session began.
-   */
-  replaced?: boolean;
-  /**
-   * Controls are those that the tasks need, which show whatever the level.
-   */
-  controls: string[];
-  /**
-   * Typing is what may be written at this point in a class without free talk.
-   */
-  typing?: ("message" | "edit" | "instructions" | "attach" | "defineTool")[];
-  /**
-   * TasksDone counts from the first, since tasks are done in order.
-   */
-  tasksDone: number;
-  /**
-   * Unready says what the context still lacks for the present task, and Missed why the last try did not count.
-   */
-  unready?: string;
-  missed?: string;
-  /**
-   * Guessed is set while a prediction waits for the model.
-   */
-  guessed?: boolean;
-  stage: Level;
-  next?: Lesson1;
-  endsLevel?: boolean;
-  showEverything: boolean;
-}
-/**
- * LessonTask is one thing to do.
- */
-export interface LessonTask {
-  text: string;
-  hints: string[];
-  /**
-   * Guess holds words about which a prediction must be made first.
-   */
-  guess?: string;
-  /**
-   * Learned explains what happened. It is absent until the task is done.
-   */
-  learned?: string;
-}
-/**
- * Level is a group of challenges.
- */
-export interface Level {
-  number: number;
-  name: string;
-  idea: string;
-  /**
-   * Reveals names the controls that it adds, and Tip is one thing to try in any other assistant.
-   */
-  reveals: string;
-  tip: string;
-}
-/**
- * Lesson describes a challenge.
- */
-export interface Lesson1 {
-  id: string;
-  title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
-  level: number;
-  summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
-  needs?: string;
-  builtIn?: boolean;
-}
-/**
- * LessonDraft is the body of POST /api/sessions/{id}/lesson, which makes a lesson of one task from a snapshot.
- */
-export interface LessonDraft {
-  snapshotId: string;
-  title: string;
-  level: number;
-  task: string;
-  hint?: string;
-  /**
-   * Says and Omits are words that the answer must, and must not, have. One is needed.
-   */
-  says?: string;
-  omits?: string;
-  tokenLimit?: number;
-}
-/**
- * AddedLesson answers a request that adds a lesson.
- */
-export interface AddedLesson {
-  id: string;
-  title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
-  level: number;
-  summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
-  needs?: string;
-  builtIn?: boolean;
-  /**
-   * Afresh is set when it replaced one with another start or other checks, so that nobody has done it yet.
-   */
-  afresh?: boolean;
-}
-/**
- * LessonChoices is the body of PUT /api/progress.
- */
-export interface LessonChoices {
-  showEverything: boolean;
-}
-/**
- * Progress answers GET /api/progress.
- */
-export interface Progress {
-  /**
-   * Level is the first level that is not done, or the last. It is 0 until a challenge has been started.
-   */
-  level: number;
-  /**
-   * Next is the id of the lesson to play now. It is absent when all are done.
-   */
-  next?: string;
-  levels: LevelProgress[];
-  /**
-   * Latest is the id of the lesson that was worked on last.
-   */
-  latest?: string;
-  /**
-   * Sessions, Retries and Branches count all the person's own work in the lab.
-   */
-  sessions: number;
-  retries: number;
-  branches: number;
-  showEverything: boolean;
-}
-/**
- * LevelProgress is Done once all its built-in challenges are.
- */
-export interface LevelProgress {
-  number: number;
-  name: string;
-  idea: string;
-  /**
-   * Reveals names the controls that it adds, and Tip is one thing to try in any other assistant.
-   */
-  reveals: string;
-  tip: string;
-  done: boolean;
-  lessons: LessonProgress[];
-}
-/**
- * LessonProgress is a lesson and how far someone has got in it.
- */
-export interface LessonProgress {
-  id: string;
-  title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
-  level: number;
-  summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
-  needs?: string;
-  builtIn?: boolean;
-  done: boolean;
-  /**
-   * SessionID is their latest session of it, in which TasksDone of its Tasks are done.
-   */
-  sessionId?: string;
-  tasksDone: number;
-  tasks: number;
-}
-/**
- * ResearchSave is the body of POST /api/student-sandbox-session. A part that is present replaces the stored one.
- */
-export interface ResearchSave {
-  session_id?: string;
-  worksheet?: WorksheetEntry;
-  source_cards?: SourceCard[];
-  reflection?: Reflection;
-  observer?: Observer;
-  chat_turns?: ChatTurn[];
-  /**
-   * Question stands for a missing worksheet.intent.
-   */
-  question?: string;
-  /**
-   * BaseRevision makes the save fail if the record is gone, or if this save has
-   * a worksheet, cards or a reflection and the record's revision is another.
-   */
-  base_revision?: number;
-  base_observer?: Observer1;
-  /**
-   * Hide removes these words from the whole record. They are not stored, but are known if they come again.
-   */
-  hide?: string[];
-  /**
-   * Keep leaves these wrongly guessed names in the text that is sent with them, and undoes an earlier Hide.
-   */
-  keep?: string[];
-  /**
-   * Preview answers as a save would, and stores nothing.
-   */
-  preview?: boolean;
-}
-/**
- * WorksheetEntry is a Worksheet whose intent may be given as question.
- */
-export interface WorksheetEntry {
-  intent: string;
-  prior_belief: string;
-  ai_plan_notes: string;
-  boundary: string;
-  source_notes: string;
-  revised_plan: string;
-  question?: string;
-}
-/**
- * SourceCard is one source that the student inspected.
- */
-export interface SourceCard {
-  /**
-   * ID is made by the server when it is empty or taken.
-   */
-  id: string;
-  title: string;
-  url: string;
-  author: string;
-  date: string;
-  evidence: string;
-  uncertainty: string;
-  outside_check: string;
-  decision: "pending" | "accepted" | "rejected";
-}
-/**
- * Reflection is the student's look back.
- */
-export interface Reflection {
-  reflect_help: string;
-  reflect_verify: string;
-  reflect_responsibility: string;
-  reflect_next: string;
-}
-/**
- * Observer is the owner's checklist and note.
- */
-export interface Observer {
-  student_explained_question: "yes" | "no" | "";
-  named_source_issue: "yes" | "no" | "";
-  kept_human_responsibility: "yes" | "no" | "";
-  used_ai_for_hints: "yes" | "no" | "";
-  note: string;
-}
-/**
- * ChatTurn is one message between the student and the guide.
- */
-export interface ChatTurn {
-  role: "student" | "agent";
-  text: string;
-  created_at: string;
-}
-/**
- * Observer is the owner's checklist and note.
- */
-export interface Observer1 {
-  student_explained_question: "yes" | "no" | "";
-  named_source_issue: "yes" | "no" | "";
-  kept_human_responsibility: "yes" | "no" | "";
-  used_ai_for_hints: "yes" | "no" | "";
-  note: string;
-}
-/**
- * ResearchSaved answers a ResearchSave.
- */
-export interface ResearchSaved {
-  status: "saved" | "preview";
-  session_id: string;
-  saved_at: string;
-  private_pattern_detected: boolean;
-  removed: Removal[];
-  record: ResearchRecord;
-  /**
-   * Help is the class's help message, when words of this save were flagged. Removed lists them, with the kind "flagged".
-   */
-  help?: string;
-}
-/**
- * Removal is a stretch of the text that was sent. Start and End count UTF-16
- * units, as JavaScript's slice does, so the removed text never has to come back.
- */
-export interface Removal {
-  field: string;
-  /**
-   * Kind is a word such as email, phone or name. Replacement is what was stored instead.
-   */
-  kind: string;
-  replacement: string;
-  start: number;
-  end: number;
-  /**
-   * CanKeep is set on a guess that keep can undo.
-   */
-  can_keep: boolean;
-  /**
-   * Guessed is set on those of them that the writer did not give as their own, or as someone's near them.
-   */
-  guessed?: boolean;
-}
-/**
- * ResearchRecord is one student's inquiry, already redacted. Times are RFC 3339.
- * A field is named by a path such as worksheet.intent or source_cards.0.title.
- */
-export interface ResearchRecord {
-  /**
-   * Version is that of the format.
-   */
-  version: number;
-  session_id: string;
-  saved_at: string;
-  /**
-   * Label is the anonymous one of the learner who began it.
-   */
-  label?: string;
-  /**
-   * Revision grows when the worksheet, the cards or the reflection change.
-   */
-  revision: number;
-  state: ResearchState;
-  readiness: Readiness;
-  worksheet: Worksheet;
-  source_cards: SourceCard[];
-  reflection: Reflection;
-  observer?: Observer2;
-  passes: Passes;
-  chat_turns: ChatTurn[];
-  research_signals: ResearchSignals;
-  /**
-   * Gates has an entry for each state, in order.
-   */
-  gates: Gate[];
-  /**
-   * Evidence has an entry for each signal.
-   */
-  evidence: Evidence[];
-  /**
-   * KeptNames are wrong guesses that were corrected, and are no longer removed.
-   */
-  kept_names: string[];
-}
-/**
- * Readiness is true when the gate of ai_first_pass, ai_second_pass or review lacks nothing.
- */
-export interface Readiness {
-  ready_for_first_pass: boolean;
-  ready_for_second_pass: boolean;
-  ready_for_review: boolean;
-}
-/**
- * Worksheet is the student's own planning.
- */
-export interface Worksheet {
-  intent: string;
-  prior_belief: string;
-  ai_plan_notes: string;
-  boundary: string;
-  source_notes: string;
-  revised_plan: string;
-}
-/**
- * Observer is absent for a learner.
- */
-export interface Observer2 {
-  student_explained_question: "yes" | "no" | "";
-  named_source_issue: "yes" | "no" | "";
-  kept_human_responsibility: "yes" | "no" | "";
-  used_ai_for_hints: "yes" | "no" | "";
-  note: string;
-}
-/**
- * Passes are the guide's two plans, each empty until it is asked for.
- */
-export interface Passes {
-  first: string;
-  second: string;
-}
-/**
- * ResearchSignals are counted from the record.
- */
-export interface ResearchSignals {
-  source_cards_total: number;
-  source_cards_complete: number;
-  accepted_sources: number;
-  reflection_fields_complete: number;
-  chat_turns_total: number;
-  has_human_boundary: boolean;
-  has_revised_plan: boolean;
-  observer_check_count: number;
-}
-/**
- * Gate lists all that a state still needs, earlier states' needs included.
- */
-export interface Gate {
-  state: ResearchState;
-  missing: Missing[];
-}
-/**
- * Missing is one thing that the student has yet to do.
- */
-export interface Missing {
-  code:
-    | "intent"
-    | "boundary"
-    | "source_cards"
-    | "revised_plan"
-    | "reflect_help"
-    | "reflect_verify"
-    | "reflect_responsibility";
-  /**
-   * Text is a sentence for the student.
-   */
-  text: string;
-  /**
-   * State is where it is done, and Fields are the empty fields.
-   */
-  state: "intent" | "ai_first_pass" | "human_boundary" | "source_check" | "ai_second_pass" | "reflection" | "review";
-  fields: string[];
-}
-/**
- * Evidence ties a signal to the fields that it counted.
- */
-export interface Evidence {
-  signal: string;
-  label: string;
-  value: string;
-  fields: string[];
-}
-/**
- * ResearchAdvance is the body of POST …/advance, which answers with the record.
- */
-export interface ResearchAdvance {
-  session_id: string;
-  to: ResearchState;
-}
-/**
- * NotReady is the 409 of a closed gate.
- */
-export interface NotReady {
-  error: string;
-  code: string;
-  missing: Missing[];
-}
-/**
- * ResumeAsk is the body of POST …/resume.
- */
-export interface ResumeAsk {
-  session_id: string;
-  /**
-   * Renew ends the old link, and the access of those who came by it.
-   */
-  renew?: boolean;
-}
-/**
- * ResumeLink opens a record from any browser: a learner's, as that learner. Path follows the server's origin.
- */
-export interface ResumeLink {
-  path: string;
-}
-/**
- * GuideAsk is the body of POST …/guide.
- */
-export interface GuideAsk {
-  session_id: string;
-  pass: "first" | "second" | "chat";
-  message?: string;
-  /**
-   * Hide and Keep are as in a save.
-   */
-  hide?: string[];
-  keep?: string[];
-  /**
-   * Stream asks for GuideEvents, one a line.
-   */
-  stream?: boolean;
-}
-/**
- * GuideEvent is one line of a streamed answer: any number of progress, then done or error.
- */
-export interface GuideEvent {
-  type: "progress" | "done" | "error";
-  /**
-   * Stage and Words, the count written so far, belong to progress. No unchecked text is ever sent.
-   */
-  stage?: "waiting" | "queued" | "thinking" | "writing" | "checking" | "rewriting";
-  words?: number;
-  /**
-   * Place in line belongs to queued, and is absent when the wait is for the class's rate or cap.
-   */
-  place?: number;
-  result?: GuideReply;
-  error?: Failure;
-}
-/**
- * GuideReply answers POST …/guide and POST …/skill.
- */
-export interface GuideReply {
-  reply: string;
-  /**
-   * Outcome says whether the model's first reply passed the check, or its second, or neither.
-   */
-  outcome: "passed" | "rewritten" | "fixed_hint";
-  /**
-   * Unverified are the sources that the reply names. Each is marked in it.
-   */
-  unverified: string[];
-  /**
-   * Removed is what redaction took from the field "message" or "draft".
-   */
-  removed: Removal[];
-  /**
-   * Requests are the one or two that were sent, with their bodies.
-   */
-  requests: GuideRequest[];
-  record?: ResearchRecord1;
-}
-/**
- * GuideRequest is one model call: what the guide saw.
- */
-export interface GuideRequest {
-  /**
-   * Number counts a record's requests from 1.
-   */
-  number: number;
-  /**
-   * Pass is first, second, chat or a skill's name.
-   */
-  pass: string;
-  created_at: string;
-  model: string;
-  /**
-   * Result says what became of the reply. Problems, in plain words, say why it was held back.
-   */
-  result: "shown" | "held_back" | "unanswered";
-  problems: string[];
-  /**
-   * Body is exactly what was sent, and Text is its words without the provider's format.
-   */
-  body: string;
-  text: string;
-  /**
-   * Erased is set, and both are empty, once something in them has been hidden.
-   */
-  erased: boolean;
-}
-/**
- * Record is the record with the reply in it. A skill gives none.
- */
-export interface ResearchRecord1 {
-  /**
-   * Version is that of the format.
-   */
-  version: number;
-  session_id: string;
-  saved_at: string;
-  /**
-   * Label is the anonymous one of the learner who began it.
-   */
-  label?: string;
-  /**
-   * Revision grows when the worksheet, the cards or the reflection change.
-   */
-  revision: number;
-  state: ResearchState;
-  readiness: Readiness;
-  worksheet: Worksheet;
-  source_cards: SourceCard[];
-  reflection: Reflection;
-  observer?: Observer2;
-  passes: Passes;
-  chat_turns: ChatTurn[];
-  research_signals: ResearchSignals;
-  /**
-   * Gates has an entry for each state, in order.
-   */
-  gates: Gate[];
-  /**
-   * Evidence has an entry for each signal.
-   */
-  evidence: Evidence[];
-  /**
-   * KeptNames are wrong guesses that were corrected, and are no longer removed.
-   */
-  kept_names: string[];
-}
-/**
- * GuideRequests answers GET …/guide/requests, oldest first.
- */
-export interface GuideRequests {
-  requests: GuideRequest[];
-}
-/**
- * SkillList answers GET …/skills with those that the visitor may run.
- */
-export interface SkillList {
-  skills: ResearchSkill[];
-}
-/**
- * ResearchSkill describes a playbook.
- */
-export interface ResearchSkill {
-  name: string;
-  title: string;
-  description: string;
-  /**
-   * Reads says whether it takes a session_id or a class_id.
-   */
-  reads: "record" | "class";
-  /**
-   * Playbook is the text that the model is given.
-   */
-  playbook: string;
-}
-/**
- * SkillAsk is the body of POST …/skill.
- */
-export interface SkillAsk {
-  skill: string;
-  session_id?: string;
-  /**
-   * Draft is a boundary for the coach. Empty means the saved one.
-   */
-  draft?: string;
-  /**
-   * ClassID narrows the summarizer to one class.
-   */
-  class_id?: string;
-  stream?: boolean;
-}
-/**
- * PromptAsk is the body of POST …/prompt: a GuideAsk's fields, or a SkillAsk's.
- */
-export interface PromptAsk {
-  session_id?: string;
-  pass?: "first" | "second" | "chat";
-  message?: string;
-  skill?: string;
-  draft?: string;
-  class_id?: string;
-}
-/**
- * PromptCard is redacted text to copy into another assistant.
- */
-export interface PromptCard {
-  text: string;
-  removed: Removal[];
-}
-/**
- * ResearchList answers GET …?list=1, newest first.
- */
-export interface ResearchList {
-  sessions: ResearchSummary[];
-  /**
-   * Total counts all that match the filter, on every page.
-   */
-  total: number;
-}
-/**
- * ResearchSummary is one row of a list.
- */
-export interface ResearchSummary {
-  session_id: string;
-  saved_at: string;
-  question: string;
-  research_signals: ResearchSignals;
-  readiness: Readiness;
-  state: ResearchState;
-  /**
-   * StateSince is when it entered that state.
-   */
-  state_since: string;
-  /**
-   * Missing is what the next state needs.
-   */
-  missing: Missing[];
-  /**
-   * ClassID is empty for a record that the owner began.
-   */
-  class_id: string;
-  /**
-   * Label is the anonymous one of the learner who began it.
-   */
-  label?: string;
-}
-/**
- * ClassGlance answers GET …/glance.
- */
-export interface ClassGlance {
-  total: number;
-  /**
-   * States has an entry for each state, in order.
-   */
-  states: StateGlance[];
-}
-/**
- * StateGlance counts the records in one state.
- */
-export interface StateGlance {
-  state: ResearchState;
-  count: number;
-  /**
-   * Stuck counts those that lack something for the next state, and Needs says what, commonest first.
-   */
-  stuck: number;
-  needs: NeedGlance[];
-}
-/**
- * NeedGlance counts the records that lack one thing.
- */
-export interface NeedGlance {
-  code: string;
-  /**
-   * Label is a noun phrase, such as "a boundary".
-   */
-  label: string;
-  count: number;
-}
-/**
- * ReviewPacket is a record for handing on. It has no field for chat text, a
- * link, a cookie or the guide's requests, so no export can hold one.
- */
-export interface ReviewPacket {
-  version: number;
-  session_id: string;
-  label?: string;
-  saved_at: string;
-  state: ResearchState;
-  readiness: Readiness;
-  missing: Missing[];
-  research_signals: ResearchSignals;
-  evidence: Evidence[];
-  worksheet: Worksheet;
-  passes: Passes;
-  source_cards: SourceCard[];
-  reflection: Reflection;
-  observer?: Observer3;
-}
-/**
- * Observer is the owner's checklist and note.
- */
-export interface Observer3 {
-  student_explained_question: "yes" | "no" | "";
-  named_source_issue: "yes" | "no" | "";
-  kept_human_responsibility: "yes" | "no" | "";
-  used_ai_for_hints: "yes" | "no" | "";
-  note: string;
-}
-/**
- * Me answers GET /api/me.
- */
-export interface Me {
-  /**
-   * Role is guest for someone in no class, whom a link let in for one record or session.
-   */
-  role: "owner" | "learner" | "guest";
-  /**
-   * SignIn is false under --auth none, where everyone is the owner and there are no class links.
-   */
-  sign_in: boolean;
-  /**
-   * ClassName is that of a learner's class.
-   */
-  class_name: string;
-  /**
-   * CanStart says whether they may begin a research record.
-   */
-  can_start: boolean;
-  /**
-   * GuideModel is the guide's provider/model. Empty means that none is set up.
-   */
-  guide_model: string;
-  /**
-   * Origin is where links should point. Empty means at the page's own.
-   */
-  origin?: string;
-  /**
-   * Visitor tells one learner or guest from the next at the same computer, and opens nothing.
-   */
-  visitor?: string;
-  seat?: Seat;
-}
-/**
- * Seat is a learner's alone.
- */
-export interface Seat {
-  label: string;
-  rules: ClassRules;
-  spent: Spent;
-}
-/**
- * ClassRules are the owner's choices for one class.
- */
-export interface ClassRules {
-  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
-  /**
-   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
-   */
-  lesson: string;
-  question: string;
-  /**
-   * Models are those that learners may call, the usual one first. None means the owner's default alone.
-   */
-  models: string[];
-  learner_cap: Cap;
-  class_cap: Cap;
-  /**
-   * CallsPerMinute is each learner's. Zero means no limit.
-   */
-  calls_per_minute: number;
-  /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
-   */
-  at_once: number;
-  /**
-   * ReplyTokens limits one reply, and so what a call must set aside.
-   */
-  reply_tokens: number;
-  /**
-   * KeepDays is how long work outlasts its last change. Zero keeps it.
-   */
-  keep_days: number;
-  /**
-   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
-   */
-  instructions: string;
-  help_message: string;
-  /**
-   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
-   */
-  judge: string;
-  /**
-   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
-   */
-  shared_computers: boolean;
-}
-/**
- * Cap limits spending. Zero means no limit of that kind.
- */
-export interface Cap {
-  usd: number;
-  tokens: number;
-}
-/**
- * Spent is what has been counted against a cap.
- */
-export interface Spent {
-  usd: number;
-  tokens: number;
-  calls: number;
-  /**
-   * Estimated is set once a call without a final count has been charged at the most that it could have used.
-   */
-  estimated?: boolean;
-  /**
-   * Unpriced is set once USD leaves out a call whose price is unknown.
-   */
-  unpriced?: boolean;
-}
-/**
- * ClassList answers GET /api/classes, newest first.
- */
-export interface ClassList {
-  classes: ClassLink[];
-  defaults: ClassRules1;
-}
-/**
- * ClassLink is a class and its link.
- */
-export interface ClassLink {
-  id: string;
-  created_at: string;
-  name: string;
-  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
-  /**
-   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
-   */
-  lesson: string;
-  question: string;
-  /**
-   * Models are those that learners may call, the usual one first. None means the owner's default alone.
-   */
-  models: string[];
-  learner_cap: Cap;
-  class_cap: Cap;
-  /**
-   * CallsPerMinute is each learner's. Zero means no limit.
-   */
-  calls_per_minute: number;
-  /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
-   */
-  at_once: number;
-  /**
-   * ReplyTokens limits one reply, and so what a call must set aside.
-   */
-  reply_tokens: number;
-  /**
-   * KeepDays is how long work outlasts its last change. Zero keeps it.
-   */
-  keep_days: number;
-  /**
-   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
-   */
-  instructions: string;
-  help_message: string;
-  /**
-   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
-   */
-  judge: string;
-  /**
-   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
-   */
-  shared_computers: boolean;
-  /**
-   * Path follows the server's origin, and Code is typed at /join. Both are empty once the link is revoked.
-   */
-  path: string;
-  code: string;
-  revoked: boolean;
-  records: number;
-  spent: Spent;
-}
-/**
- * Defaults are the rules of a class that is made with a name alone.
- */
-export interface ClassRules1 {
-  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
-  /**
-   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
-   */
-  lesson: string;
-  question: string;
-  /**
-   * Models are those that learners may call, the usual one first. None means the owner's default alone.
-   */
-  models: string[];
-  learner_cap: Cap;
-  class_cap: Cap;
-  /**
-   * CallsPerMinute is each learner's. Zero means no limit.
-   */
-  calls_per_minute: number;
-  /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
-   */
-  at_once: number;
-  /**
-   * ReplyTokens limits one reply, and so what a call must set aside.
-   */
-  reply_tokens: number;
-  /**
-   * KeepDays is how long work outlasts its last change. Zero keeps it.
-   */
-  keep_days: number;
-  /**
-   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
-   */
-  instructions: string;
-  help_message: string;
-  /**
-   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
-   */
-  judge: string;
-  /**
-   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
-   */
-  shared_computers: boolean;
-}
-/**
- * ClassEntry is the body of POST /api/classes and PATCH /api/classes/{id}. What is left out keeps its default, or its value.
- */
-export interface ClassEntry {
-  name: string;
-  surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
-  /**
-   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
-   */
-  lesson: string;
-  question: string;
-  /**
-   * Models are those that learners may call, the usual one first. None means the owner's default alone.
-   */
-  models: string[];
-  learner_cap: Cap;
-  class_cap: Cap;
-  /**
-   * CallsPerMinute is each learner's. Zero means no limit.
-   */
-  calls_per_minute: number;
-  /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
-   */
-  at_once: number;
-  /**
-   * ReplyTokens limits one reply, and so what a call must set aside.
-   */
-  reply_tokens: number;
-  /**
-   * KeepDays is how long work outlasts its last change. Zero keeps it.
-   */
-  keep_days: number;
-  /**
-   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
-   */
-  instructions: string;
-  help_message: string;
-  /**
-   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
-   */
-  judge: string;
-  /**
-   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
-   */
-  shared_computers: boolean;
-}
-/**
- * LearnerList answers GET /api/classes/{id}/learners, in the order of their labels.
- */
-export interface LearnerList {
-  learners: LearnerRow[];
-}
-/**
- * LearnerRow is how one learner is getting on.
- */
-export interface LearnerRow {
-  label: string;
-  /**
-   * Seat is what the teacher wrote beside the label, such as initials.
-   */
-  seat?: string;
-  /**
-   * SeenAt is their last request, to the minute, in Unix milliseconds.
-   */
-  seen_at: number;
-  /**
-   * Calling is set while a model call of theirs runs or stands in line.
-   */
-  calling: boolean;
-  spent: Spent;
-  sessions: number;
-  /**
-   * Level is as in Progress. Lessons counts those that they have finished, and Lesson is the class's own, if it has one.
-   */
-  level: number;
-  lessons: number;
-  lesson?: LessonProgress;
-  playing?: LessonProgress1;
-  research?: ResearchSummary1;
-}
-/**
- * LessonProgress is a lesson and how far someone has got in it.
- */
-export interface LessonProgress1 {
-  id: string;
-  title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
-  level: number;
-  summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
-  needs?: string;
-  builtIn?: boolean;
-  done: boolean;
-  /**
-   * SessionID is their latest session of it, in which TasksDone of its Tasks are done.
-   */
-  sessionId?: string;
-  tasksDone: number;
-  tasks: number;
-}
-/**
- * Research is the record that they saved last.
- */
-export interface ResearchSummary1 {
-  session_id: string;
-  saved_at: string;
-  question: string;
-  research_signals: ResearchSignals;
-  readiness: Readiness;
-  state: ResearchState;
-  /**
-   * StateSince is when it entered that state.
-   */
-  state_since: string;
-  /**
-   * Missing is what the next state needs.
-   */
-  missing: Missing[];
-  /**
-   * ClassID is empty for a record that the owner began.
-   */
-  class_id: string;
-  /**
-   * Label is the anonymous one of the learner who began it.
-   */
-  label?: string;
-}
-/**
- * CodeEntry is the body of POST /api/join: a class's join code, or a learner's private code.
- */
-export interface CodeEntry {
-  code: string;
-  /**
-   * As says, with a class's code, whether this is the same person as the browser's last or a new one.
-   */
-  as?: "same" | "new";
-}
-/**
- * Entrance answers POST /api/join.
- */
-export interface Entrance {
-  path: string;
-  /**
-   * Seated is the label of whoever the browser is signed in as. When it is set nothing has changed, and the code must come again with "as".
-   */
-  seated?: string;
-}
-/**
- * CodeAsk asks for a learner's private code.
- */
-export interface CodeAsk {
-  /**
-   * Label names the learner, when the owner asks.
-   */
-  label?: string;
-  /**
-   * Renew replaces the code, and signs out every other browser of that learner.
-   */
-  renew?: boolean;
-}
-/**
- * PrivateCode resumes all of one learner's work.
- */
-export interface PrivateCode {
-  code: string;
-}
-/**
- * Network answers the routes at /api/network.
- */
-export interface Network {
-  /**
-   * State is off or on, or else says why there is no switch: fixed (the address that
-   * Glassbox was started on is on a network), public (a public URL is set) or closed.
-   */
-  state: "off" | "on" | "fixed" | "public" | "closed";
-  /**
-   * Reason explains closed.
-   */
-  reason?: string;
-  /**
-   * Origin is where other devices reach Glassbox, if they can.
-   */
-  origin?: string;
-  /**
-   * Addresses are this computer's on its networks, the likeliest first.
-   */
-  addresses: NetworkAddress[];
-}
-/**
- * NetworkAddress is this computer's address on one network.
- */
-export interface NetworkAddress {
-  ip: string;
-  interface: string;
-}
-/**
- * NetworkAsk is the body of POST /api/network.
- */
-export interface NetworkAsk {
-  /**
-   * IP is one of Network.Addresses. Empty means the first.
-   */
-  ip?: string;
-}
-/**
- * ShareLinks are a session's links, as paths. One that is empty is off.
- */
-export interface ShareLinks {
-  watch: string;
-  work: string;
-  /**
-   * MaskedKeys counts the keys in the session, which whoever holds a link sees blanked.
-   */
-  maskedKeys?: number;
-}
-/**
- * FlagList answers GET /api/classes/{id}/flags, newest first.
- */
-export interface FlagList {
-  flags: Flag[];
-  /**
-   * JudgeError says why the class's judge last failed, until it next answers.
-   */
-  judge_error?: string;
-}
-/**
- * Flag holds words that suggest harm, for the teacher alone. Times are Unix milliseconds.
- */
-export interface Flag {
-  id: string;
-  label: string;
-  /**
-   * Seat is as in LearnerRow.
-   */
-  seat?: string;
-  kind: "self-harm" | "abuse" | "neglect" | "grooming" | "bullying";
-  /**
-   * Text is as it was written, with nothing hidden. Of a long text it is the part around what was flagged.
-   */
-  text: string;
-  /**
-   * Reply is set when a model wrote it.
-   */
-  reply?: boolean;
-  /**
-   * Place says where in words. The session or the record may since have been deleted.
-   */
-  place: string;
-  session_id?: string;
-  record_id?: string;
-  /**
-   * Judge is set when the class's judge raised it, and not the built-in screen.
-   */
-  judge?: string;
-  created_at: number;
-  /**
-   * ClosedAt is absent while it is open.
-   */
-  closed_at?: number;
-  note?: string;
-  harmless?: boolean;
-}
-/**
- * FlagClosing is the body of POST /api/classes/{id}/flags/{flag}/close.
- */
-export interface FlagClosing {
-  /**
-   * Note says what was done.
-   */
-  note: string;
-  /**
-   * Harmless lets that learner use the same words from then on.
-   */
-  harmless?: boolean;
-  /**
-   * Text, if set, is the flag's as the teacher read it. The flag stays open if it has grown since.
-   */
-  text?: string;
-}
-/**
- * OpenFlags answers GET /api/flags, with an entry for every class.
- */
-export interface OpenFlags {
-  classes: ClassFlags[];
-}
-/**
- * ClassFlags counts one class's open flags.
- */
-export interface ClassFlags {
-  id: string;
-  name: string;
-  open: number;
-}
-/**
- * SeatEntry is the body of PUT /api/classes/{id}/learners/{label}/seat.
- */
-export interface SeatEntry {
-  /**
-   * Seat is initials, or where they sit. Empty removes it.
-   */
-  seat: string;
-}
-/**
- * Studied is the body of POST /api/me/studied.
- */
-export interface Studied {
-  name: string;
-}
-/**
- * Sealed is the body and the answer of POST /api/me/sealed, which turns either field into the other.
- */
-export interface Sealed {
-  text?: string;
-  sealed?: string;
-}
-/**
- * ExperimentAsk is the body of POST …/experiments and …/experiments/plan.
- */
-export interface ExperimentAsk {
-  kind: "repeat" | "compare" | "why" | "tokens";
-  /**
-   * Subjects are two takes for a comparison, and otherwise one.
-   */
-  subjects: TakeName[];
-  check?: Check;
-  contains?: string;
-  tool?: string;
-  /**
-   * Samples is how often each request is sent. The default is lower on a local model.
-   */
-  samples?: number;
-  /**
-   * StopEarly ends a Why after the unchanged runs, if they show that no card could be named.
-   */
-  stopEarly?: boolean;
-}
-/**
- * TakeName names a model take. Without a branch it is the active one, and without a take the selected one.
- */
-export interface TakeName {
-  branchId?: string;
-  step: number;
-  take?: number;
-  /**
-   * Model, in a comparison, is another model to give the take's input to.
-   */
-  model?: string;
-}
-/**
- * Check holds for a reply when all its parts do. In words, "8|eight" accepts either and "leak*" any word that begins so.
- */
-export interface Check {
-  /**
-   * Says are words that must each be in the reply's text or in one of its calls, and Omits words that must be in neither.
-   */
-  says?: string[];
-  omits?: string[];
-  /**
-   * Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls.
-   */
-  matches?: string;
-  /**
-   * Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool.
-   */
-  calls?: string;
-  avoids?: string[];
-  args?: ArgumentValues;
-  argsSay?: string[];
-}
-/**
- * Args are values, and ArgsSay words, that one and the same call of that tool must have in its arguments.
- */
-export interface ArgumentValues {}
-/**
- * ExperimentPlan says what an experiment would take. Tokens, cost and time are estimates for Calls.
- */
-export interface ExperimentPlan {
-  samples: number;
-  /**
-   * Calls is how many model calls it makes. When cards are tested in groups it
-   * assumes that one card matters, and MostCalls that all do.
-   */
-  calls: number;
-  mostCalls: number;
-  tokens: number;
-  /**
-   * CostUSD is absent when the price is unknown.
-   */
-  costUsd?: number;
-  durationMs: number;
-  /**
-   * Local is set when a model runs on this computer or the person's own server.
-   */
-  local: boolean;
-  /**
-   * Warning says that so few samples cannot reach significance, or that a class's rate will slow it.
-   */
-  warning?: string;
-  refusal?: Failure1;
-}
-/**
- * Refusal says why it would not be started, such as the budget.
- */
-export interface Failure1 {
-  error: string;
-  code: string;
-}
-/**
- * ExperimentList answers GET …/experiments?after=SEQ: the experiments that have changed since, and every prediction.
- */
-export interface ExperimentList {
-  seq: number;
-  experiments: Experiment[];
-  predictions: Prediction[];
-  /**
-   * Waiting says why the running experiment waits for its class, such as its place in line.
-   */
-  waiting?: string;
-}
-/**
- * Experiment is an experiment and its results so far, all worked out from its stored trials.
- */
-export interface Experiment {
-  id: string;
-  kind: "repeat" | "compare" | "why" | "tokens";
-  timestamp: number;
-  subjects: Subject[];
-  probe: ShortCheck;
-  sought?: Sought;
-  samples: number;
-  status: "running" | "done" | "failed" | "cancelled";
-  error?: string;
-  errorCode?: string;
-  /**
-   * Done counts finished calls, of the Planned that are known to be needed so far.
-   */
-  done: number;
-  planned: number;
-  spent: Totals;
-  /**
-   * Sides has the unchanged runs of each subject.
-   */
-  sides: Tally[];
-  contrast?: Contrast;
-  why?: Attribution;
-  tokens?: Token[];
-}
-/**
- * Subject is a take whose input an experiment sends again.
- */
-export interface Subject {
-  branchId: string;
-  step: number;
-  take: number;
-  /**
-   * StartSeq names the take on every branch that shares it.
-   */
-  startSeq: number;
-  /**
-   * Model is the take's own, unless another is being compared with it.
-   */
-  model: string;
-}
-/**
- * Probe is the short form, if that was used. Sought is present when something is looked for.
- */
-export interface ShortCheck {
-  contains?: string;
-  tool?: string;
-}
-/**
- * Sought is a check, and words for it.
- */
-export interface Sought {
-  check: Check1;
-  /**
-   * Name follows "Why", and Did follows "3 of 5 runs".
-   */
-  name: string;
-  did: string;
-}
-/**
- * Check holds for a reply when all its parts do. In words, "8|eight" accepts either and "leak*" any word that begins so.
- */
-export interface Check1 {
-  /**
-   * Says are words that must each be in the reply's text or in one of its calls, and Omits words that must be in neither.
-   */
-  says?: string[];
-  omits?: string[];
-  /**
-   * Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls.
-   */
-  matches?: string;
-  /**
-   * Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool.
-   */
-  calls?: string;
-  avoids?: string[];
-  args?: ArgumentValues;
-  argsSay?: string[];
-}
-/**
- * Tally sums up the runs of one request.
- */
-export interface Tally {
-  runs: number;
-  /**
-   * Groups hold the different answers, the commonest first.
-   */
-  groups: OutcomeGroup[];
-  /**
-   * Words are those that only some runs used, those that divide them most evenly first.
-   */
-  words: WordCount[];
-  share?: Proportion;
-  spent: Totals;
-}
-/**
- * OutcomeGroup is runs whose replies differ at most in case, spacing and closing full stops. Replies are the different ones among them.
- */
-export interface OutcomeGroup {
-  runs: number;
-  replies: TrialReply[];
-}
-/**
- * TrialReply is what a model said, and how many runs said exactly that.
- */
-export interface TrialReply {
-  text: string;
-  calls?: TrialCall[];
-  truncated?: boolean;
-  runs: number;
-  result?: CheckResult;
-}
-/**
- * Call is a tool that a reply asked for. Args is JSON text, as it arrived.
- */
-export interface TrialCall {
-  toolName: string;
-  args: string;
-}
-/**
- * Result is present when the experiment has a check.
- */
-export interface CheckResult {
-  passed: boolean;
-  /**
-   * Missed says in a sentence which part did not hold.
-   */
-  missed?: string;
-  /**
-   * Matches are the places that have what was looked for, whether it was wanted or not.
-   */
-  matches: CheckMatch[];
-}
-/**
- * Match is some words as the reply wrote them.
- */
-export interface CheckMatch {
-  text: string;
-  /**
-   * Start and End count characters (code points) in the reply's text. Both are 0 for words in a call.
-   */
-  start: number;
-  end: number;
-}
-/**
- * WordCount says how many runs used a word.
- */
-export interface WordCount {
-  word: string;
-  runs: number;
-}
-/**
- * Share is present when there is a check and a run.
- */
-export interface Proportion {
-  hits: number;
-  runs: number;
-  low: number;
-  high: number;
-}
-/**
- * Contrast is present in a comparison with a check.
- */
-export interface Contrast {
-  verdict: "different" | "alike" | "too_few";
-  /**
-   * P is Fisher's exact test, two-sided.
-   */
-  p: number;
-  /**
-   * Low and High bound the first share less the second, by Newcombe's 95% interval.
-   */
-  low: number;
-  high: number;
-}
-/**
- * Attribution is the result of Why, and the answer to POST …/steps/{n}/why.
- */
-export interface Attribution {
-  experimentId: string;
-  /**
-   * Baseline is the share of unchanged runs that pass the check.
-   */
-  baseline: number;
-  samples: number;
-  /**
-   * Cards are the instructions, with the id "instructions", and each card that the step saw.
-   */
-  cards: CardEffect[];
-  /**
-   * Together lists groups that matter although no part of them does alone.
-   */
-  together: string[][];
-  /**
-   * Test names the test, and Threshold is the p that a single card must reach.
-   */
-  test: string;
-  threshold: number;
-  /**
-   * Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check.
-   */
-  warning?: string;
-}
-/**
- * CardEffect is what leaving a card out did.
- */
-export interface CardEffect {
-  id: string;
-  /**
-   * Effect is the baseline less the share without the card, or 0 when that was not measured.
-   */
-  effect: number;
-  significant: boolean;
-  /**
-   * Verdict is "needed" when there is nothing to answer without the card, and "unsent" when a repair had left it out.
-   */
-  verdict: "matters" | "noise" | "needed" | "unsent" | "untested";
-  /**
-   * Unit is shared by cards that always leave together: a call and its result.
-   */
-  unit: number;
-  without?: Absence;
-}
-/**
- * Without is present once it has been measured.
- */
-export interface Absence {
-  hits: number;
-  runs: number;
-  low: number;
-  high: number;
-  p: number;
-  /**
-   * Among counts the units that were left out at once. Above 1, the effect is the whole group's.
-   */
-  among: number;
-  /**
-   * Arm numbers the request, for GET …/experiments/{id}/arms/{arm}/request.
-   */
-  arm: number;
-  example: TrialReply1;
-}
-/**
- * Example is the start of one of those runs' replies, of the commoner kind.
- */
-export interface TrialReply1 {
-  text: string;
-  calls?: TrialCall[];
-  truncated?: boolean;
-  runs: number;
-  result?: CheckResult;
-}
-/**
- * Token is one piece of an answer.
- */
-export interface Token {
-  text: string;
-  /**
-   * Probability is absent for text that the provider gave none for, which may be several tokens.
-   */
-  probability?: number;
-  likeliest?: Alternative[];
-}
-/**
- * Alternative is a token that could have come at some place.
- */
-export interface Alternative {
-  text: string;
-  probability: number;
-}
-/**
- * Prediction is a guess and what came of it.
- */
-export interface Prediction {
-  id: string;
-  sessionId: string;
-  branchId: string;
-  timestamp: number;
-  /**
-   * Kind is "check" for a guess that Check holds, and "free" for a claim in Text that only its author can judge. The others are short
-   * forms of a check: Text is a tool that will be called, or words that will or will not appear. "answers" expects no tool call.
-   */
-  kind: "check" | "calls" | "answers" | "mentions" | "omits" | "free";
-  text?: string;
-  check?: Check1;
-  /**
-   * Confidence is how sure they are, in percent, from 50 to 100.
-   */
-  confidence: number;
-  /**
-   * Claim is the guess in words.
-   */
-  claim: string;
-  /**
-   * Verdict is "waiting" until the model has answered, and for a free guess "unjudged" until its author says.
-   */
-  verdict: "waiting" | "unjudged" | "right" | "partly" | "wrong";
-  outcome?: Subject1;
-  result?: CheckResult1;
-}
-/**
- * Subject is a take whose input an experiment sends again.
- */
-export interface Subject1 {
-  branchId: string;
-  step: number;
-  take: number;
-  /**
-   * StartSeq names the take on every branch that shares it.
-   */
-  startSeq: number;
-  /**
-   * Model is the take's own, unless another is being compared with it.
-   */
-  model: string;
-}
-/**
- * Result is what the check found in that take.
- */
-export interface CheckResult1 {
-  passed: boolean;
-  /**
-   * Missed says in a sentence which part did not hold.
-   */
-  missed?: string;
-  /**
-   * Matches are the places that have what was looked for, whether it was wanted or not.
-   */
-  matches: CheckMatch[];
-}
-/**
  * WhyAsk is the body of POST …/steps/{n}/why.
  */
 export interface WhyAsk {
-  check?: Check1;
+  check?: Check;
   contains?: string;
   tool?: string;
   samples?: number;
-}
-/**
- * Comparison answers POST …/compare, whose body is an ExperimentAsk's subjects. It calls no model.
- */
-export interface Comparison {
-  sides: ComparedTake[];
-  /**
-   * Differences lead from the first input to the second.
-   */
-  differences: Difference[];
-}
-/**
- * ComparedTake is one side of a comparison.
- */
-export interface ComparedTake {
-  branchId: string;
-  step: number;
-  take: number;
-  /**
-   * StartSeq names the take on every branch that shares it.
-   */
-  startSeq: number;
-  /**
-   * Model is the take's own, unless another is being compared with it.
-   */
-  model: string;
-  reply?: TrialReply2;
-  usage?: Usage;
-  durationMs?: number;
-}
-/**
- * Reply is absent for a model that has not been given this input. So are the figures.
- */
-export interface TrialReply2 {
-  text: string;
-  calls?: TrialCall[];
-  truncated?: boolean;
-  runs: number;
-  result?: CheckResult;
-}
-/**
- * Difference is one way in which two inputs differ.
- */
-export interface Difference {
-  kind: "removed" | "added" | "edited" | "reordered" | "instructions" | "tools" | "tuning" | "model";
-  card?: Card1;
-  /**
-   * Before and After are text: a card's content, the instructions, or a description.
-   */
-  before: string;
-  after: string;
-}
-/**
- * Card is the one that was removed, added or edited, without its content.
- */
-export interface Card1 {
-  id: string;
-  type: "user" | "assistant" | "reasoning" | "tool-call" | "tool-result" | "document" | "summary" | "reminder" | "cell";
-  content: string;
-  timestamp: number;
-  tokenEstimate: number;
-  metadata: Metadata;
-}
-/**
- * Guess is what a person expects of the next model call.
- */
-export interface Guess {
-  /**
-   * Kind is "check" for a guess that Check holds, and "free" for a claim in Text that only its author can judge. The others are short
-   * forms of a check: Text is a tool that will be called, or words that will or will not appear. "answers" expects no tool call.
-   */
-  kind: "check" | "calls" | "answers" | "mentions" | "omits" | "free";
-  text?: string;
-  check?: Check1;
-  /**
-   * Confidence is how sure they are, in percent, from 50 to 100.
-   */
-  confidence: number;
-}
-/**
- * Judgement is the body of PATCH …/predictions/{id}.
- */
-export interface Judgement {
-  verdict: "right" | "partly" | "wrong";
-}
-/**
- * PredictionRecord answers GET /api/predictions: one person's guesses in all their sessions.
- */
-export interface PredictionRecord {
-  /**
-   * Predictions are oldest first.
-   */
-  predictions: Prediction[];
-  scored: number;
-  right: number;
-  partly: number;
-  /**
-   * Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better.
-   */
-  brier?: number;
-  checked: PredictionScore;
-  /**
-   * Levels has a score for each confidence that was used, lowest first.
-   */
-  levels: ConfidenceLevel[];
-}
-/**
- * Checked leaves out the guesses that their author judged.
- */
-export interface PredictionScore {
-  scored: number;
-  right: number;
-  partly: number;
-  /**
-   * Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better.
-   */
-  brier?: number;
-}
-/**
- * ConfidenceLevel scores the guesses made with one confidence.
- */
-export interface ConfidenceLevel {
-  confidence: number;
-  scored: number;
-  right: number;
-  partly: number;
-  /**
-   * Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better.
-   */
-  brier?: number;
-}
-/**
- * BranchTree answers GET …/branches. A branch comes after its parent.
- */
-export interface BranchTree {
-  branches: BranchNode[];
-}
-/**
- * BranchNode is a branch and what set it apart.
- */
-export interface BranchNode {
-  id: string;
-  name: string;
-  parentBranchId: string | null;
-  /**
-   * ForkStepIndex indexes the last step shared with the parent.
-   */
-  forkStepIndex: number;
-  steps: number;
-  totals: Totals2;
-  /**
-   * Changes lead from the fork to the input of the branch's own first model step, or to its present. Their texts are only beginnings.
-   */
-  changes: Difference[];
-  /**
-   * Takes are the finished model takes that were made on it.
-   */
-  takes: TakeSummary[];
-  last?: TakeSummary1;
-}
-/**
- * Totals count what was spent on it, and nothing that it inherited. All branches' add up to the session's.
- */
-export interface Totals2 {
-  modelCalls: number;
-  toolCalls: number;
-  usage: Usage1;
-  unpricedCalls: number;
-  /**
-   * DurationMs is the time spent inside steps.
-   */
-  durationMs: number;
-}
-/**
- * TakeSummary names a take, with the start of its reply.
- */
-export interface TakeSummary {
-  branchId: string;
-  step: number;
-  take: number;
-  /**
-   * StartSeq names the take on every branch that shares it.
-   */
-  startSeq: number;
-  /**
-   * Model is the take's own, unless another is being compared with it.
-   */
-  model: string;
-  preview: string;
-}
-/**
- * TakeSummary names a take, with the start of its reply.
- */
-export interface TakeSummary1 {
-  branchId: string;
-  step: number;
-  take: number;
-  /**
-   * StartSeq names the take on every branch that shares it.
-   */
-  startSeq: number;
-  /**
-   * Model is the take's own, unless another is being compared with it.
-   */
-  model: string;
-  preview: string;
-}
-/**
- * PromptTokens answers GET …/prompt and …/steps/{n}/prompt: the prompt as the model reads it.
- */
-export interface PromptTokens {
-  tokens: PromptToken[];
-}
-/**
- * PromptToken is one token. Bytes that are only part of a character are written as \xNN.
- */
-export interface PromptToken {
-  id: number;
-  text: string;
 }

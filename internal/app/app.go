@@ -1,0 +1,117 @@
+// Package app wires Glassbox together: the database, the providers, the engine, the features and the server.
+package app
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"glassbox/internal/agent/harness"
+	"glassbox/internal/agent/tools/lab"
+	"glassbox/internal/base/config"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/model"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/tool"
+	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/coder"
+	"glassbox/internal/feature/lesson"
+	"glassbox/internal/feature/trace/otlp"
+	"glassbox/internal/llm/provider"
+	"glassbox/internal/server"
+)
+
+// labRunSteps is how far one Continue goes through tools: ten calls and their results.
+const labRunSteps = 20
+
+// App is the engine with everything that it needs.
+type App struct {
+	Config    *config.Config
+	Log       *slog.Logger
+	Store     *store.Store
+	Providers *provider.Registry
+	Engine    *engine.Engine
+	Features  []server.Feature
+	// Coder is nil unless coding sessions are allowed.
+	Coder *coder.Coder
+
+	cells *cell.Runner
+	// exporter is nil unless traces are exported.
+	exporter *otlp.Exporter
+	// site is nil until the lab is served.
+	site         *Site
+	siteLock     sync.Mutex
+	stopExpiring func()
+}
+
+// Open opens the database and starts the engine. The caller closes it.
+func Open(ctx context.Context, cfg *config.Config, log *slog.Logger) (*App, error) {
+	return open(ctx, cfg, log, provider.New)
+}
+
+// OpenIdle is Open for a command that calls no model, so it starts no local one.
+func OpenIdle(ctx context.Context, cfg *config.Config, log *slog.Logger) (*App, error) {
+	return open(ctx, cfg, log, provider.NewIdle)
+}
+
+func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers func(*config.Config, map[string]model.Format, *slog.Logger) *provider.Registry) (*App, error) {
+	a := &App{Config: cfg, Log: log, stopExpiring: func() {}}
+	var err error
+	if a.Store, err = DatabaseOf(cfg).Open(ctx); err != nil {
+		return nil, err
+	}
+	a.Providers = providers(cfg, Formats, a.Log)
+	a.cells = cell.NewRunner()
+	gate := class.NewGate(a.Store, a.Providers)
+	a.Engine = engine.New(engine.Options{
+		Store:    a.Store,
+		Models:   gate,
+		Tools:    tool.NewRegistry(append(lab.Tools(lab.WeatherConfig(cfg.Weather)), gate.RunsCode(lab.RunCode(a.cells)))...),
+		Space:    class.NewSpace(a.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB),
+		Cells:    a.cells,
+		Hooks:    []engine.Hook{harness.Budget{}, lesson.Limit{}, harness.RunLimit{Steps: labRunSteps}},
+		Fallback: cfg.FallbackModel,
+		Budget:   session.Budget{USD: cfg.BudgetUSD, Tokens: cfg.BudgetTokens},
+		KeepRaw:  cfg.Trace.KeepRaw,
+		Log:      a.Log,
+	})
+	a.Engine.Deleted = func(ctx context.Context, ids []string) { coder.Sweep(ctx, cfg, a.Engine, server.Owner, ids...) }
+	if cfg.Trace.Export {
+		a.exporter = otlp.Start(cfg.Trace, server.Owner, a.Log)
+		a.Engine.Ran = a.exporter.Ran
+	}
+	a.Features = a.features()
+	return a, nil
+}
+
+// DatabaseOf says where the settings keep the database.
+func DatabaseOf(cfg *config.Config) store.Location {
+	return store.Location{Path: filepath.Join(cfg.DataDir, "glassbox.db"), URL: cfg.DatabaseURL}
+}
+
+// Close saves running steps before it takes away the model and the database.
+func (a *App) Close() error {
+	a.stopExpiring()
+	a.Engine.Close()
+	a.siteLock.Lock()
+	defer a.siteLock.Unlock()
+	if a.site != nil {
+		a.site.stop()
+	}
+	if a.exporter != nil {
+		a.exporter.Close()
+	}
+	a.cells.Close()
+	a.Providers.Close()
+	return a.Store.Close()
+}
+
+// AllowCoding lets the engine run coding sessions. It comes before any session is opened.
+func (a *App) AllowCoding(attended bool) {
+	a.Coder = &coder.Coder{Config: a.Config, Engine: a.Engine, Environ: os.Environ(), Attended: attended}
+	a.Engine.Outfit = a.Coder.Outfit
+}

@@ -1,0 +1,208 @@
+package app_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+func (s *site) remembered() int { return s.SQL(`SELECT count(*) FROM documents WHERE kind = 'caught'`) }
+
+func (s *site) nowhere(details ...string) {
+	s.t.Helper()
+	var sent strings.Builder
+	for _, seen := range s.Double.Requests() {
+		sent.Write(seen.Body)
+	}
+	for _, detail := range details {
+		if s.onDisk(detail) || s.onDisk(strings.ToUpper(detail)) || strings.Contains(strings.ToLower(sent.String()), strings.ToLower(detail)) {
+			s.t.Errorf("%q was stored or sent", detail)
+		}
+	}
+}
+
+// says sends a message, and gives it as it is stored.
+func says(c *rig.Socket, text string) string { return c.Card(c.Say(text)).Content }
+
+func (p person) intent(id, text string) string {
+	p.t.Helper()
+	question, _ := json.Marshal(text)
+	return p.save(id, `"question":`+string(question)).Record.Worksheet.Intent
+}
+
+func TestDetailsTypedOnEverySurfaceAreNeitherStoredNorSent(t *testing.T) {
+	s := newSite(t)
+	pupil := s.learner(s.labClass(`"calls_per_minute":0`).Path)
+	c := pupil.begin()
+	in := "/api/sessions/" + c.State.SessionID
+
+	first := c.Say("Cerys thinks it is snow. Pupils at Birchwood High took my survey, so ring 07700 900123.")
+	c.Do(wire.Command{Type: wire.CardEdit, CardID: first, Content: new("Submitted by: Tamsin Quayle\nI live at 14 Larkspur Avenue")})
+	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Be kind to Oluwatobi.")})
+	c.Do(wire.Command{Type: wire.SessionRename, Name: "Gethin and me"})
+	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "Before Morwenna came"})
+	c.Do(wire.Command{Type: wire.BranchCreate, Name: "Rafferty's idea"})
+	c.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"post"}, CustomTools: []session.ToolDef{{
+		Name: "post", Description: "Writes to Ottilie.", Schema: json.RawMessage(`{"type":"object","description":"A note for Benedikt"}`),
+	}}})
+	for route, body := range map[string]string{
+		"PATCH " + in: `{"title":"With Anouk"}`,
+		"POST " + in + "/documents?name=zofia_wieczorek.txt": "Imogen Thackeray\nThe Life Cycle of Frogs\nimogen@example.org",
+		"POST " + in + "/predictions":                        `{"kind":"free","text":"It will agree with Priyanka","confidence":70}`,
+		"POST /api/library/templates":                        `{"name":"For Kwesi","description":"From Xinyi","text":"Greet Thabo."}`,
+		"POST /api/library/kits":                             `{"name":"Kit","instructions":"Help Bronwyn.","cards":[{"type":"user","content":"I am with Deshawn"}]}`,
+	} {
+		if told := ok[wire.DetailsHidden](pupil, route, body); len(told.HiddenDetails) == 0 {
+			t.Errorf("%s did not say what it hid", route)
+		}
+	}
+	s.Double.Queue(double.Reply{Calls: []double.Call{{Name: "post", Args: "{}"}}})
+	c.Step()
+	c.Do(wire.Command{Type: wire.ToolAnswer, CallID: c.State.ContextIDs[len(c.State.ContextIDs)-1], Result: new(wire.Text(`{"from":"Siddharth","ok":true}`))})
+	c.Step()
+	c.Step()
+	rig.Holds(t, s.Double.Last().Body, `{\"from\":\"[name]\",\"ok\":true}`, true)
+	ok[wire.Experiment](pupil, "POST "+in+"/experiments", `{"kind":"repeat","samples":2,"contains":"Thanks, Ludmila","subjects":[{"step":`+strconv.Itoa(c.Last().StepNumber)+`}]}`)
+	// Whether this machine can run a cell makes no difference to what is stored.
+	c.Try(wire.Command{Type: wire.CellOpen, Content: new("Show Meenakshi a loop")})
+	rig.Equal(t, pupil.do("POST /api/sessions/import", `{"messages":[{"role":"user","content":"My name is Wiremu"}]}`).code(), fault.BadRequest)
+
+	// A guest in the learner's session is held to the same check.
+	guest := person{s, http.Header{}}.open(pupil.share(c.State.SessionID, "work").Work)
+	guest.enter(c.State.SessionID).Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Ask Nkechi.")})
+
+	pupil.save("r", `"worksheet":{"intent":"Why does Takumi think that ice floats?","boundary":"Leilani checks it"},"source_cards":[{"title":"Interview with Bernadette Achterberg","author":"Gwenda Pritchett","evidence":"Shanice saw it"},{"title":"Our class survey","author":"Carys Prydderch"}],"reflection":{"reflect_next":"Ask Goran"}`)
+	pupil.ask(`"pass":"chat","message":"is cerys right? Abdirahman says no"`)
+	s.teacher().save("r", `"observer":{"note":"Eilidh hurried"}`)
+
+	rig.Equal(t, s.onDisk("The Life Cycle of Frogs"), true)
+	s.nowhere("Cerys", "Birchwood", "900123", "Tamsin", "Quayle", "Larkspur", "Oluwatobi", "Gethin", "Morwenna", "Rafferty", "Ottilie", "Benedikt", "Anouk", "Zofia",
+		"Wieczorek", "Imogen", "Thackeray", "Priyanka", "Kwesi", "Xinyi", "Thabo", "Bronwyn", "Deshawn", "Siddharth", "Ludmila", "Meenakshi", "Wiremu", "Nkechi",
+		"Takumi", "Leilani", "Bernadette", "Achterberg", "Gwenda", "Pritchett", "Carys", "Prydderch", "Shanice", "Goran", "Abdirahman", "Eilidh")
+
+	owner, _ := s.begin()
+	rig.Equal(t, says(owner, "My name is Cerys"), "My name is Cerys")
+}
+
+func TestWhatWasCaughtStaysCaughtForThatLearnerEverywhere(t *testing.T) {
+	s := newSite(t)
+	class := s.labClass(`"keep_days":30`)
+	pupil, other := s.learner(class.Path), s.learner(class.Path)
+	rig.Equal(t, pupil.intent("r", "My name is Jonah Whitlock."), "My name is [name].")
+	pupil.save("r", `"reflection":{"reflect_next":"Ask the marzipan twins"}`)
+	s.teacher().save("r", `"hide":["Marzipan twins"]`)
+
+	// Another server has nothing of it but the database and the token.
+	pupil = person{serve(t, s.Another()), http.Header{}}.typeIn(ok[wire.PrivateCode](pupil, "POST /api/me/code", "").Code)
+	const again = "whitlock wrote on WHITLOCK's card about the MARZIPAN twins"
+	const hidden = "[name] wrote on [name]'s card about the [hidden]"
+	c := pupil.begin()
+	card := pupil.save("second", `"source_cards":[{"title":"Notes of jonah whitlock","author":"Jonah Whitlock"}],"keep":["marzipan twins"]`).Record.SourceCards[0]
+	rig.Equal(t, []string{pupil.intent("second", again), says(c, again), card.Title, card.Author}, []string{hidden, hidden, "Notes of [name]", "[name]"})
+	rig.Equal(t, pupil.do("POST /api/me/studied", `{"name":"marzipan twins"}`).code(), fault.BadRequest)
+	s.nowhere("Jonah", "Whitlock", "marzipan")
+	rig.Equal(t, other.intent("theirs", "the marzipan twins like whitlock"), "the marzipan twins like whitlock")
+
+	// It goes with the last of their work.
+	for _, route := range []string{"DELETE …?session_id=r", "DELETE …?session_id=second", "DELETE /api/sessions/" + c.State.SessionID} {
+		rig.Equal(t, s.remembered(), 1)
+		pupil.do(route, "")
+	}
+	rig.Equal(t, s.remembered(), 0)
+
+	other.intent("theirs", "Cerys thinks so")
+	rig.Equal(t, s.remembered(), 1)
+	s.owner("DELETE /api/classes/"+class.ID, "")
+	s.owner("POST /api/classes/"+class.ID+"/erase", "")
+	rig.Equal(t, s.remembered(), 0)
+}
+
+func TestOnePressKeepsAStudiedNameButNotTheLearnersOwn(t *testing.T) {
+	s := newSite(t)
+	pupil := s.learner(s.labClass(`"keep_days":30`).Path)
+	c := pupil.begin()
+	says(c, "My name is Marie.")
+	c.Start(wire.Command{Type: wire.MessageSend, Content: new("🌊 Who was Marie Tharp? Ask a@example.org")})
+	rig.Equal(t, rig.Until[wire.DetailsHidden](c.Client).HiddenDetails, []wire.HiddenText{{Place: "message", Length: 30, Details: []wire.HiddenDetail{
+		{Kind: "name", Text: "Marie Tharp", At: 11, CanKeep: true, Guessed: true}, {Kind: "email", Text: "a@example.org", At: 23},
+	}}})
+	rig.Equal(t, pupil.do("POST /api/me/studied", `{"name":"Marie Tharp"}`).status, 204)
+	const text = "Marie Tharp drew maps, and Tharp was right. Marie agrees."
+	want := strings.Replace(text, "Marie agrees", "[name] agrees", 1)
+	rig.Equal(t, []string{says(pupil.begin(), text), pupil.intent("r", text)}, []string{want, want})
+
+	sealed := ok[wire.Sealed](pupil, "POST /api/me/sealed", `{"text":"Cerys"}`).Sealed
+	rig.Equal(t, ok[wire.Sealed](pupil, "POST /api/me/sealed", `{"sealed":"`+sealed+`"}`).Text, "Cerys")
+	rig.Equal(t, s.teacher().do("POST /api/me/sealed", `{"sealed":"`+sealed+`"}`).code(), fault.BadRequest)
+}
+
+func TestTheTeachersQuestionIsNeverAltered(t *testing.T) {
+	s := newSite(t)
+	const question = "Why does Mr Utterson trust Poole at 28 Gaunt Street?"
+	pupil := s.learner(s.labClass(`"question":"` + question + `"`).Path)
+	rig.Equal(t, pupil.intent("r", question), question)
+	rig.Equal(t, s.teacher().save("r", `"observer":{"note":"Good on Mr Utterson"}`).Record.Worksheet.Intent, question)
+	rig.Equal(t, says(pupil.begin(), "Poole fears mr utterson, says Mr Okafor"), "Poole fears mr utterson, says Mr [name]")
+}
+
+// A learner can type all that a lesson shows them, even one for whom its names were caught before.
+func TestEveryBuiltInLessonsWordsPassUnchanged(t *testing.T) {
+	s := newSite(t)
+	pupil := s.learner(s.labClass(`"keep_days":30`).Path)
+	rig.Equal(t, says(pupil.begin(), "My friend Pip and my friend Waffle came."), "My friend [name] and my friend [name] came.")
+	lead := regexp.MustCompile(`^(Try|Add|Send the message): `)
+	own := map[string]string{"Waffle": "you are a pirate and your name is Waffle, not Pip", "Biscuit": "my dog is Biscuit. Is Biscuit a good name?"}
+	for _, l := range ok[wire.LessonList](pupil, "GET /api/lessons", "").Lessons {
+		c := pupil.enter(ok[wire.SessionRef](pupil, "POST /api/lessons/"+l.ID+"/start", "").SessionID)
+		source := s.owner("GET /api/lessons/"+l.ID+"/file", "").body
+		var file struct {
+			Instructions string
+			Cards        []struct{ Content string }
+			Tasks        []struct {
+				Text  string
+				Hints []string
+			}
+		}
+		rig.Must(t, toml.Unmarshal([]byte(source), &file))
+		words := []string{file.Instructions}
+		for _, card := range file.Cards {
+			words = append(words, card.Content)
+		}
+		for _, task := range file.Tasks {
+			words = append(append(words, task.Text), task.Hints...)
+		}
+		for name, text := range own {
+			if strings.Contains(source, name) && (name != "Waffle" || strings.Contains(source, "Pip")) {
+				words = append(words, text)
+				delete(own, name)
+			}
+		}
+		for _, text := range words {
+			text = lead.ReplaceAllString(text, "")
+			c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: &text})
+			rig.Equal(t, c.State.Instructions, text)
+		}
+	}
+	rig.Equal(t, len(own), 0)
+}
+
+func TestNoGuessIsMadeAtWhatAnEarlierVersionStored(t *testing.T) {
+	s := newSite(t)
+	pupil := s.learner(s.newClass("Year 7").Path)
+	pupil.intent("r", "Why did xxxxxxx xxxxx map the sea?")
+	s.SQL(`UPDATE records SET data = CAST(replace(CAST(data AS TEXT), 'xxxxxxx xxxxx', 'Gethinn Tharp') AS BLOB)`)
+	const stored = "Why did Gethinn Tharp map the sea?"
+	rig.Equal(t, s.teacher().save("r", `"observer":{"note":"Good"}`).Record.Worksheet.Intent, stored)
+	rig.Equal(t, pupil.save("r", `"worksheet":{"intent":"`+stored+`","boundary":"I decide"}`).Record.Worksheet.Intent, stored)
+}

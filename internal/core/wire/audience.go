@@ -1,0 +1,26 @@
+package wire
+
+// Audience is who may call a route or send a command. The owner is in every one.
+// Being let in is not owning: a visitor still reaches only their own work, and what their links open.
+type Audience int
+
+const (
+	// OwnerAlone is the zero value, so that whatever names no audience is closed.
+	OwnerAlone Audience = iota
+	// Researchers are learners whose class has the research pages, and guests, who may hold a resume link.
+	Researchers
+	// LabUsers are learners whose class has the lab.
+	LabUsers
+	// LessonUsers are learners whose class has lessons, with the lab or without.
+	LessonUsers
+	// Partners are LessonUsers, and whoever holds a link to work in the session.
+	Partners
+	// Watchers are Partners, and whoever holds a link to watch the session. Nothing that they ask for may call a model.
+	Watchers
+	// LabOrGuests are LessonUsers, and whoever holds a link to any session.
+	LabOrGuests
+	// SignedIn is anyone with a cookie or the token.
+	SignedIn
+	// Everyone needs neither, and the handler gets no visitor.
+	Everyone
+)

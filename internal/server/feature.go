@@ -1,0 +1,39 @@
+package server
+
+import (
+	"context"
+
+	"glassbox/internal/core/wire"
+)
+
+// Feature is all that one feature adds to Glassbox. Making one does no I/O and
+// starts nothing, since every command and the generators make the whole list.
+type Feature struct {
+	// Name heads its routes in the API reference.
+	Name   string
+	Routes []Route
+	// Types holds one of each wire type that the web app needs and no route names.
+	Types []any
+	// Forget deletes what the feature keeps under the name of a learner who is removed. Their sessions have gone by then.
+	Forget func(ctx context.Context, name string) error
+}
+
+// Route is one line of the HTTP API. A new one also needs its row in internal/app/access_table_test.go.
+type Route struct {
+	// Pattern is an http.ServeMux's, with a method. Under /api/sessions/{id}, the handler gets that session open.
+	Pattern string
+	Who     wire.Audience
+	// Doc and Query are for the API reference, which takes the fields from the handler's types.
+	Doc     string
+	Query   Query
+	Handler Handler
+}
+
+// Query says what each parameter of a route's query means.
+type Query map[string]string
+
+// The parameters of routes that read a branch, and of those that read one take of a step.
+var (
+	BranchQuery = Query{"branch": "a branch's id, by default the active one's"}
+	TakeQuery   = Query{"branch": BranchQuery["branch"], "take": "a take's number, by default the selected one's"}
+)
