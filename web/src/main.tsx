@@ -1,9 +1,8 @@
-import { RouterProvider } from "@tanstack/react-router";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import "@/lib/origin-key";
 import { applyStoredTheme } from "@/lib/theme";
-import { router } from "@/routes/router";
+import { App } from "@/shell/router";
 import "./styles.css";
 
 applyStoredTheme();
@@ -12,7 +11,7 @@ const root = document.getElementById("root");
 if (root) {
   createRoot(root).render(
     <StrictMode>
-      <RouterProvider router={router} />
+      <App />
     </StrictMode>,
   );
 }

@@ -1,19 +1,18 @@
 import { Link, type LinkProps } from "@tanstack/react-router";
-import type { ReactNode } from "react";
-import { FlagBanner } from "@/features/class/flag-banner";
+import { createContext, type ReactNode, use } from "react";
 import { api, useAccess } from "@/lib/api";
 import { forgetDrafts } from "@/lib/drafts";
 import { useTitle } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import { setTheme, type Theme, useTheme } from "@/lib/theme";
-import { may, role, signedInOwner } from "@/lib/visitor";
-import { onDemand } from "./on-demand";
+import { may } from "@/lib/visitor";
 import { Button, buttonClass } from "./ui/button";
 import { Icon } from "./ui/icon";
 import { Menu, MenuItem, MenuNote, MenuSeparator } from "./ui/menu";
 import { EmptyState } from "./ui/notice";
 
-const HelpMessage = onDemand(async () => (await import("./help-message")).HelpMessage);
+/** What the shell adds to every page: a banner under the top bar, and a button before the menu. */
+export const PageExtras = createContext<{ banner?: ReactNode; button?: ReactNode }>({});
 
 export function TopBar({ home = "/", children }: { home?: LinkProps["to"]; children?: ReactNode }) {
   return (
@@ -28,7 +27,7 @@ export function TopBar({ home = "/", children }: { home?: LinkProps["to"]; child
         </Link>
         {children}
       </header>
-      {signedInOwner ? <FlagBanner /> : <HelpMessage />}
+      {use(PageExtras).banner}
     </>
   );
 }
@@ -44,8 +43,6 @@ const signOut = () =>
     forgetDrafts();
     useAccess.setState({ signedOut: true });
   }, report);
-
-const SeatButton = onDemand(async () => (await import("@/features/class/seat")).SeatButton);
 
 /** The menu on every page, after a learner's label. Its children come before the items that all pages share. */
 export function AppMenu({ canSignOut, children }: { canSignOut?: boolean; children?: ReactNode }) {
@@ -71,7 +68,7 @@ export function AppMenu({ canSignOut, children }: { canSignOut?: boolean; childr
   );
   return (
     <>
-      {role !== "owner" && <SeatButton />}
+      {use(PageExtras).button}
       {menu}
     </>
   );
@@ -103,3 +100,12 @@ export const HomeLink = () => (
     {may("lessons") ? "See your sessions" : "Go back"}
   </Link>
 );
+
+export function Intro({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div>
+      <h1 className="font-semibold text-[1.75rem] leading-tight tracking-tight">{title}</h1>
+      <p className="mt-2 text-[1rem] text-muted leading-normal">{children}</p>
+    </div>
+  );
+}

@@ -46,3 +46,8 @@ export const byteLength = (text: string) => new TextEncoder().encode(text).lengt
 /** The start of a text, never ending in half of a surrogate pair. */
 export const clip = (text: string, length: number) =>
   text.length <= length ? text : `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
+
+export const titleOf = (session: { title: string }) => session.title || "Untitled session";
+
+export const keptText = (days: number) =>
+  days > 0 ? `deleted ${plural(days, "day")} after it was last changed` : "kept until it is deleted";

@@ -41,3 +41,6 @@ export function afterEdit(hidden: HiddenText, before: string, after: string): Hi
   });
   return { ...hidden, length: after.length, details };
 }
+
+export const distinct = <T extends { text: string }>(taken: T[]) =>
+  taken.filter((one, place) => taken.findIndex((other) => sameWords(one.text, other.text)) === place);

@@ -28,6 +28,25 @@ export function useResource<T>(load: () => Promise<T>, version: string | number 
   return { data: result.data, error: result.error, loading: result.load !== load || result.key !== key, reload };
 }
 
+/** A resource that is fetched again while the page is in view. A failed fetch leaves the last answer on screen. */
+export function usePolled<T>(load: () => Promise<T>, everyMs = 10_000): Resource<T> {
+  const resource = useResource(load);
+  const { data, loading, reload } = resource;
+  const [last, setLast] = useState(data);
+  if (data !== undefined && data !== last) setLast(data);
+  useEffect(() => {
+    if (loading) return;
+    const again = () => document.hidden || reload();
+    const timer = setInterval(again, everyMs);
+    document.addEventListener("visibilitychange", again);
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener("visibilitychange", again);
+    };
+  }, [loading, reload, everyMs]);
+  return { ...resource, data: data ?? last };
+}
+
 /** Tracks something that a person set off, such as a form's submission. */
 export function useTask() {
   const [state, setState] = useState<{ working: boolean; error?: Fault }>({ working: false });

@@ -1,24 +1,14 @@
 import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
-import { CommandItem } from "@/features/commands/command-button";
-import { useTree } from "@/features/experiments/use-tree";
-import { act } from "@/features/session/actions";
-import { send, viewBranch } from "@/features/session/follow";
-import { branchName } from "@/features/session/session";
-import { isBusy, shown, useLab, useSession } from "@/features/session/store";
-import { branchSpending } from "@/features/status/totals";
+import { CommandItem } from "@/lab/commands/command-button";
+import { switchBranch } from "@/lab/session/actions";
+import { branchName } from "@/lab/session/session";
+import { shown, useSession } from "@/lab/session/store";
+import { useTree } from "@/lab/session/use-tree";
 import { report } from "@/lib/notify";
+import { branchSpending } from "@/lib/totals";
 import type { Branch } from "@/lib/wire.gen";
-
-/** While a step runs the active branch cannot change, nor can a watcher change it, so another is only viewed. */
-export async function switchBranch(branchId: string): Promise<void> {
-  const lab = useLab.getState();
-  const command = { type: "branch:switch", branchId } as const;
-  if (!isBusy(lab) && lab.shared !== "watch" && branchId !== lab.active?.branchId)
-    await (lab.viewing ? send(command) : act(command));
-  viewBranch(shown().sessionId, branchId);
-}
 
 function origin({ parentBranchId, forkStepIndex }: Branch): string | undefined {
   if (!parentBranchId) return undefined;

@@ -2,15 +2,14 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { NameDialog } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { createSnapshot } from "@/features/commands/step-commands";
-import { closeDialog } from "@/features/lab/view";
-import { act, notifyUndoable } from "@/features/session/actions";
-import { branchName } from "@/features/session/session";
-import { inSession, shown, update, useSession } from "@/features/session/store";
+import { act, notifyUndoable, switchBranch } from "@/lab/session/actions";
+import { branchName } from "@/lab/session/session";
+import { inSession, shown, update, useSession } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { age, plural } from "@/lib/format";
 import { useTask } from "@/lib/hooks";
+import { notify } from "@/lib/notify";
 import type { Snapshot } from "@/lib/wire.gen";
-import { switchBranch } from "./branch-switcher";
 
 function unusedName(stem: string, taken: { name: string }[]): string {
   let n = taken.length + 1;
@@ -34,6 +33,11 @@ export function BranchDialog({ fromStep }: { fromStep?: number }) {
       onClose={closeDialog}
     />
   );
+}
+
+export async function createSnapshot(name: string): Promise<void> {
+  await act({ type: "snapshot:create", name });
+  notify(`Saved the snapshot “${name}”.`);
 }
 
 export function SnapshotDialog() {

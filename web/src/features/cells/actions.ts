@@ -1,9 +1,11 @@
-import { unlessIdle } from "@/features/commands/command";
-import { openDialog, showTab } from "@/features/lab/view";
-import { act, takeStep } from "@/features/session/actions";
-import { pickCards } from "@/features/session/session";
-import { shown, useLab } from "@/features/session/store";
-import { followStream } from "@/features/steps/use-follow";
+import { unlessIdle } from "@/lab/commands/command";
+import { scene } from "@/lab/commands/run";
+import { act, takeStep } from "@/lab/session/actions";
+import { pickCards } from "@/lab/session/session";
+import { shown } from "@/lab/session/store";
+import { askForModel } from "@/lab/steps/take-step";
+import { followStream } from "@/lab/steps/use-follow";
+import { showTab } from "@/lab/view";
 import { newId } from "@/lib/browser";
 import { chordLabel } from "@/lib/keys";
 import { announce, notify } from "@/lib/notify";
@@ -30,8 +32,7 @@ export function closeCell(): void {
   document.querySelector<HTMLElement>("section[aria-label=Steps]")?.focus({ preventScroll: true });
 }
 
-const whyNot = () =>
-  unlessIdle({ lab: useLab.getState(), session: shown(), selected: { all: [], inContext: [], offstage: [] } });
+const whyNot = () => unlessIdle(scene());
 
 /** Says why no step can be taken now, if none can. */
 function blocked(): boolean {
@@ -147,7 +148,7 @@ interface Question {
 
 /** Calls onSaved once the question is a card, and then takes the model's step. */
 export async function explain(cellId: string, question: Question, onSaved: () => void): Promise<void> {
-  if (!shown().selectedModel) return openDialog({ kind: "setup" });
+  if (!shown().selectedModel) return askForModel();
   if (blocked()) return;
   bringDown(cellId);
   await act({ type: "cell:explain", ...question });

@@ -1,17 +1,17 @@
 import { type FormEvent, useEffect, useRef } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { unlessIdle } from "@/features/commands/command";
-import { CommandButton } from "@/features/commands/command-button";
-import { useScene } from "@/features/commands/registry";
-import { openDialog } from "@/features/lab/view";
-import { pickCards, type Session } from "@/features/session/session";
-import { inSession, isBusy, shown, useLab, useSession } from "@/features/session/store";
-import { Outcome } from "@/features/steps/outcome";
-import { LiveOutput } from "@/features/steps/output";
+import { unlessIdle } from "@/lab/commands/command";
+import { CommandButton } from "@/lab/commands/command-button";
+import { useScene } from "@/lab/commands/run";
+import { inspect } from "@/lab/request/open";
+import { pickCards, type Session } from "@/lab/session/session";
+import { inSession, isBusy, useLab, useSession } from "@/lab/session/store";
+import { Outcome } from "@/lab/steps/outcome";
+import { LiveOutput } from "@/lab/steps/output";
 import { useDraft } from "@/lib/drafts";
 import { report } from "@/lib/notify";
-import type { Card, CellAsk, RunDetails } from "@/lib/wire.gen";
+import type { CellAsk, RunDetails } from "@/lib/wire.gen";
 import { explain } from "./actions";
 import { Answer } from "./answer";
 import { explanationOf } from "./history";
@@ -56,11 +56,6 @@ export function useInView(what: unknown) {
   return ref;
 }
 
-function showRequest({ metadata: { stepNumber = 0, take = 0 } }: Card): void {
-  const { sessionId, branchId } = shown();
-  openDialog({ kind: "sent", take: { sessionId, branch: branchId, step: stepNumber, take } });
-}
-
 /** The model's explanation of a run, and the way to ask for one. At is the trace step in view, if one is. */
 export function Asking({ run, at }: { run: RunDetails; at?: number }) {
   const { cellId, runId } = run;
@@ -82,7 +77,10 @@ export function Asking({ run, at }: { run: RunDetails; at?: number }) {
           <p className="flex items-center justify-between gap-3 font-semibold text-accent text-xs">
             The model explains run {run.number}
             {!pending && card && (
-              <Button variant="link" onClick={() => showRequest(card)}>
+              <Button
+                variant="link"
+                onClick={() => inspect("sent", card.metadata.stepNumber ?? 0, card.metadata.take ?? 0)}
+              >
                 What it saw
               </Button>
             )}

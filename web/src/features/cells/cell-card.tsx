@@ -4,7 +4,7 @@ import { Markdown } from "@/components/markdown";
 import { MarkdownActions } from "@/components/markdown-actions";
 import { Button } from "@/components/ui/button";
 import { LongText } from "@/components/ui/long-text";
-import { useSession } from "@/features/session/store";
+import { useSession } from "@/lab/session/store";
 import { report } from "@/lib/notify";
 import type { Card, CellAnswer, CellRun } from "@/lib/wire.gen";
 import { runThis, showRun } from "./actions";

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { inSession } from "@/features/session/store";
+import { inSession } from "@/lab/session/store";
 import { draftKeys, readDraft, useDraft } from "@/lib/drafts";
 
 export type CellTab = "code" | "trace" | "signals";

@@ -1,5 +1,5 @@
 // What a branch's cards say about its cells.
-import { pickCards, type Session } from "@/features/session/session";
+import { pickCards, type Session } from "@/lab/session/session";
 import type { Card, CellAnswer, CellRun } from "@/lib/wire.gen";
 
 /** An edited card repeats its run, so only the first version counts. */

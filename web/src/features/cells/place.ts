@@ -1,7 +1,6 @@
 // The little of code cells that comes with the page. The rest is fetched when a cell is first seen.
 import { create } from "zustand";
-import type { Session } from "@/features/session/session";
-import { recall, remember } from "@/lib/browser";
+import type { Session } from "@/lab/session/session";
 
 /** The one cell that is open in this tab, and how many steps there were when it was last used. */
 export interface Place {
@@ -10,13 +9,6 @@ export interface Place {
 }
 
 export const usePlace = create<Place>(() => ({ after: 0 }));
-
-/** Keeps the open cell across reloads of this tab, until the returned function is called. */
-export function keepPlace(sessionId: string): () => void {
-  const key = `cell:${sessionId}`;
-  usePlace.setState(recall<Place>("sessionStorage", key) ?? { after: 0 }, true);
-  return usePlace.subscribe((place) => remember("sessionStorage", key, place));
-}
 
 export const askOf = ({ steps, cards }: Session, index: number) =>
   cards.get(steps.at(index)?.cardIds[0] ?? "")?.metadata.ask;

@@ -1,5 +1,5 @@
 import { useCallback } from "react";
-import { shown } from "@/features/session/store";
+import { shown } from "@/lab/session/store";
 import { json, session } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
 import type { CellLanguages, CellSignals, RunDetails } from "@/lib/wire.gen";

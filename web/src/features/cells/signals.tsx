@@ -1,6 +1,6 @@
 import { Button } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
-import { useSession } from "@/features/session/store";
+import { useSession } from "@/lab/session/store";
 import type { Resource } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import type { CellRun, CellSignal, CellSignals } from "@/lib/wire.gen";

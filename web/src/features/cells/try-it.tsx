@@ -1,8 +1,8 @@
 import { structuredPatch } from "diff";
 import { useMemo } from "react";
+import { Diff } from "@/components/diff";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
-import { Diff } from "@/features/coding/diff";
 import { type Experiment, loadExperiment } from "./actions";
 
 /** A unified diff with no file names. Code that differs too much to align is replaced whole. */

@@ -1,8 +1,8 @@
 import * as Radix from "@radix-ui/react-dialog";
 import { LinkBox } from "@/components/link-box";
+import { NetworkSwitch, useNetwork } from "@/components/network-switch";
 import { Button } from "@/components/ui/button";
 import type { ClassLink } from "@/lib/wire.gen";
-import { NetworkSwitch, useNetwork } from "./network";
 import { QrCode } from "./qr-code";
 
 /** Browsers try HTTPS first for some typed addresses, so only that prefix can be left out. */

@@ -1,17 +1,13 @@
-import { Link } from "@tanstack/react-router";
-import { useCallback, useState } from "react";
+import { type ComponentType, createContext, use, useCallback, useState } from "react";
+import { CodeBox } from "@/components/private-code";
 import { Button } from "@/components/ui/button";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
-import { Track } from "@/features/research/marks";
-import { useLive } from "@/features/research/review/use-live";
-import { stepNumber, steps } from "@/features/research/words";
 import { age, count, plural } from "@/lib/format";
-import { useNow } from "@/lib/hooks";
+import { useNow, usePolled } from "@/lib/hooks";
 import { notify } from "@/lib/notify";
 import type { ClassLink, LearnerRow, LessonProgress } from "@/lib/wire.gen";
 import { classes } from "./api";
-import { CodeBox } from "./private-code";
 import { SeatInitials } from "./seat-initials";
 import { Bar, nearlyUsed } from "./spending";
 import { hasLessons, shareUsed, spentText } from "./words";
@@ -24,17 +20,8 @@ const pageSize = 100;
 
 const isHere = (row: LearnerRow, now: number) => row.calling || now - row.seen_at < hereMs;
 
-function Research({ record }: { record: LearnerRow["research"] }) {
-  if (!record) return <span className="text-muted">No research yet</span>;
-  return (
-    <Link to="/research/review" search={{ record: record.session_id }} className="group flex flex-col gap-1 rounded">
-      <span className="text-accent group-hover:underline">
-        Step {stepNumber(record.state)}: {steps[record.state].short}
-      </span>
-      <Track step={record.state} />
-    </Link>
-  );
-}
+/** Draws how far a learner's research has got. The page that shows the class gives it. */
+export const ResearchProgress = createContext<ComponentType<{ record: LearnerRow["research"] }>>(() => null);
 
 function howFar({ done, sessionId, tasksDone, tasks }: LessonProgress): string {
   if (done) return "Finished";
@@ -67,6 +54,7 @@ interface RowProps {
 }
 
 function Row({ row, link, now, onCode, onRemove }: RowProps) {
+  const Research = use(ResearchProgress);
   const here = isHere(row, now);
   const used = shareUsed(row.spent, link.learner_cap);
   return (
@@ -115,7 +103,7 @@ function CodeDialog({ classId, label, onClose }: { classId: string; label: strin
 
 /** Who is where, kept up to date. */
 export function Learners({ link }: { link: ClassLink }) {
-  const list = useLive(
+  const list = usePolled(
     useCallback(() => classes.learners(link.id), [link.id]),
     liveMs,
   );

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/lib/format";
+import { keptText, plural } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { ClassLink } from "@/lib/wire.gen";
 import { classes } from "./api";
@@ -13,7 +13,7 @@ import { Learners } from "./learners";
 import { Obstacle } from "./obstacle";
 import { RulesDialog } from "./rules-dialog";
 import { nearlyUsed, Spending } from "./spending";
-import { capText, keptText, shareUsed, surfaceWords } from "./words";
+import { capText, shareUsed, surfaceWords } from "./words";
 
 const confirmations = {
   refill: {

@@ -1,16 +1,17 @@
 import { type ReactNode, useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
 import { Field, TextField } from "@/components/ui/field";
 import { LoadError, Notice } from "@/components/ui/notice";
-import { Disclosure } from "@/features/research/marks";
 import { api } from "@/lib/api";
 import { useDraft } from "@/lib/drafts";
+import { keptText } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { Cap, ClassEntry, ModelInfo } from "@/lib/wire.gen";
 import { classes } from "./api";
 import { Check } from "./check";
 import { SafetyRules } from "./safety-rules";
-import { capText, hasLessons, keptText, type Surface, surfaceWords } from "./words";
+import { capText, hasLessons, type Surface, surfaceWords } from "./words";
 
 type Change = (part: Partial<ClassEntry>) => void;
 

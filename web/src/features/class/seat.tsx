@@ -1,15 +1,15 @@
 import { useEffect, useState } from "react";
+import { clearPage, LeaveDialog } from "@/components/leave";
+import { CodeBox } from "@/components/private-code";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { keptText } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import { role, visitorMark } from "@/lib/visitor";
 import type { Me, Seat } from "@/lib/wire.gen";
 import { classes } from "./api";
-import { clearPage, LeaveDialog } from "./leave";
-import { CodeBox } from "./private-code";
 import { idleMinutes, SharedSeat } from "./shared-seat";
 import { Spending } from "./spending";
-import { keptText } from "./words";
 
 /** How often an open page tells the teacher's that its learner is still here. */
 const presenceMs = 60_000;
@@ -48,7 +48,7 @@ function SeatDialog({ me, seat, withCode, onLeave, onClose }: SeatDialogProps) {
             next time, type it in place of the class’s.
           </p>
         )}
-        {revealed && <CodeBox ask={classes.ownCode} />}
+        {revealed && <CodeBox />}
       </section>
       <div className="flex flex-wrap gap-2">
         <Button aria-expanded={revealed} onClick={() => setRevealed(!revealed)}>

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
+import { leave, saveTyping } from "@/components/leave";
 import { Button } from "@/components/ui/button";
 import { visitorMark } from "@/lib/visitor";
-import { leave, saveTyping } from "./leave";
 
 /** As long as the server lets a sign-in on a shared computer go unused. */
 export const idleMinutes = 30;

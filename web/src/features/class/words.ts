@@ -1,4 +1,4 @@
-import { compact, plural } from "@/lib/format";
+import { compact } from "@/lib/format";
 import type { Cap, ClassRules, Spent } from "@/lib/wire.gen";
 
 export type Surface = ClassRules["surfaces"][number];
@@ -28,6 +28,3 @@ export function spentText({ usd, tokens, estimated, unpriced }: Spent): string {
 /** How much of the nearer cap is used, from 0 to 1. */
 export const shareUsed = (spent: Spent, cap: Cap) =>
   Math.min(1, Math.max(cap.usd && spent.usd / cap.usd, cap.tokens && spent.tokens / cap.tokens));
-
-export const keptText = (days: number) =>
-  days > 0 ? `deleted ${plural(days, "day")} after it was last changed` : "kept until it is deleted";

@@ -1,5 +1,5 @@
-import { act } from "@/features/session/actions";
-import { shown } from "@/features/session/store";
+import { act } from "@/lab/session/actions";
+import { shown } from "@/lab/session/store";
 import { notify } from "@/lib/notify";
 
 /** Sends an undo or a redo, and shows the card with which it ends. */

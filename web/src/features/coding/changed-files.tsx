@@ -1,7 +1,7 @@
+import { spelledOut } from "@/components/diff-text";
 import { Notice } from "@/components/ui/notice";
 import { count } from "@/lib/format";
 import type { Changes, FileChange } from "@/lib/wire.gen";
-import { spelledOut } from "./diff-text";
 
 export function AutorunWarning({ paths }: { paths: string[] }) {
   if (paths.length === 0) return null;

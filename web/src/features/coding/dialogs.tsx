@@ -1,14 +1,14 @@
 import { useCallback, useState } from "react";
+import { Diff } from "@/components/diff";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
-import { closeDialog } from "@/features/lab/view";
-import { useSession } from "@/features/session/store";
+import { useSession } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { Fault, json, session } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
 import type { Changes, FileChange } from "@/lib/wire.gen";
 import { actAndTell } from "./actions";
 import { ChangeNotes, FileRow } from "./changed-files";
-import { Diff } from "./diff";
 
 export function ChangesDialog() {
   const id = useSession((s) => s.sessionId);

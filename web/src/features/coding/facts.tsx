@@ -1,8 +1,8 @@
 import { Link } from "@tanstack/react-router";
+import { Diff } from "@/components/diff";
 import { buttonClass } from "@/components/ui/button";
 import type { Facts } from "@/lib/wire.gen";
 import { AutorunWarning } from "./changed-files";
-import { Diff } from "./diff";
 
 /** What a call did, as recorded beside its text. The model is sent only the text. */
 export function CallFacts({ facts }: { facts: Facts }) {

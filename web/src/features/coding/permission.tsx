@@ -1,22 +1,13 @@
+import { Diff } from "@/components/diff";
+import { spelledOut } from "@/components/diff-text";
 import { Button } from "@/components/ui/button";
-import type { Draft } from "@/lib/drafts";
+import type { Slots } from "@/lab/feature";
 import { clip } from "@/lib/format";
-import type { Command, Question } from "@/lib/wire.gen";
-import { Diff } from "./diff";
-import { spelledOut } from "./diff-text";
-
-export type Reply = Pick<Command, "result" | "approve" | "scope" | "reason">;
 
 const editTools = ["edit_file", "write_file"];
 
-interface PermissionProps {
-  question: Question;
-  reason: Draft<string>;
-  onReply: (reply: Reply) => void;
-}
-
 /** Shows all of what would run, never a part. */
-export function Permission({ question, reason, onReply }: PermissionProps) {
+export function Permission({ question, reason, onAnswer }: Slots["permission"]) {
   const { toolName, detail, grant } = question;
   return (
     <>
@@ -32,13 +23,13 @@ export function Permission({ question, reason, onReply }: PermissionProps) {
           </pre>
         ))}
       <div className="flex flex-wrap items-center gap-2">
-        <Button variant="primary" onClick={() => onReply({ approve: true })}>
+        <Button variant="primary" onClick={() => onAnswer({ approve: true })}>
           Allow once
         </Button>
         {grant && (
           <>
-            <Button onClick={() => onReply({ approve: true, scope: "session" })}>Allow for this session</Button>
-            <Button onClick={() => onReply({ approve: true, scope: "project" })}>Always in this project</Button>
+            <Button onClick={() => onAnswer({ approve: true, scope: "session" })}>Allow for this session</Button>
+            <Button onClick={() => onAnswer({ approve: true, scope: "project" })}>Always in this project</Button>
             <span className="text-muted text-sm">
               A lasting approval covers only <span className="data text-ink">{spelledOut(clip(grant, 80))}</span>
             </span>
@@ -49,7 +40,7 @@ export function Permission({ question, reason, onReply }: PermissionProps) {
         className="flex gap-2"
         onSubmit={(event) => {
           event.preventDefault();
-          onReply({ approve: false, reason: reason.value });
+          onAnswer({ approve: false, reason: reason.value });
         }}
       >
         <input

@@ -1,9 +1,9 @@
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState, Notice } from "@/components/ui/notice";
-import { closeDialog } from "@/features/lab/view";
-import { act } from "@/features/session/actions";
-import { useSession } from "@/features/session/store";
+import { act } from "@/lab/session/actions";
+import { useSession } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { useTask } from "@/lib/hooks";
 
 const placeholder = /\[secret:([\w.-]+):[0-9a-f]{8}\]/g;

@@ -1,8 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import { buttonClass } from "@/components/ui/button";
 import { Switch } from "@/components/ui/switch";
-import { CommandButton, useCommand } from "@/features/commands/command-button";
-import { useSession } from "@/features/session/store";
+import { CommandButton, useCommand } from "@/lab/commands/command-button";
+import { useSession } from "@/lab/session/store";
 import type { Workspace } from "@/lib/wire.gen";
 
 const permissions = { auto: "asks only for the network", ask_dangerous: "asks when risky", ask_all: "asks for all" };

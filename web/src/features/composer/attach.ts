@@ -1,6 +1,6 @@
 import { create } from "zustand";
-import { reveal } from "@/features/lab/view";
-import { inTurn } from "@/features/session/actions";
+import { inTurn } from "@/lab/session/actions";
+import { reveal } from "@/lab/view";
 import { api, toFault } from "@/lib/api";
 import { estimate } from "@/lib/format";
 import { notify } from "@/lib/notify";

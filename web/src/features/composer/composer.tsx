@@ -1,24 +1,25 @@
-import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, use, useEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { GrowingText } from "@/components/ui/growing-text";
 import { useOptions } from "@/components/ui/use-options";
-import { whileRunning } from "@/features/commands/command";
-import { CommandButton } from "@/features/commands/command-button";
-import { CommandOptions } from "@/features/commands/command-options";
-import { type CommandId, commandList, offeredCommands, runCommand, useScene } from "@/features/commands/registry";
-import { parseSlash, slipIn, suggestSlash } from "@/features/commands/slash";
-import { useLab, useSession } from "@/features/session/store";
+import { whileRunning } from "@/lab/commands/command";
+import { CommandButton } from "@/lab/commands/command-button";
+import { CommandOptions } from "@/lab/commands/command-options";
+import { isOffered, type ListedCommand, runCommand, useCommands, useScene } from "@/lab/commands/run";
+import { Features } from "@/lab/feature";
+import { messageKey, noMessage, typeMessage } from "@/lab/session/message-draft";
+import { useLab, useSession } from "@/lab/session/store";
 import { useDraft } from "@/lib/drafts";
 import { plural } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import { notify, report } from "@/lib/notify";
 import { useAttaching } from "./attach";
-import { messageKey, noMessage, typeMessage } from "./drafts";
+import { parseSlash, slipIn, suggestSlash } from "./slash";
 import { submitDraft, useSending } from "./submit";
 
-function runSlash(id: CommandId, argument?: string): void {
-  if (runCommand(id, argument)) typeMessage("");
+function runSlash(command: ListedCommand, argument?: string): void {
+  if (runCommand(command, argument)) typeMessage("");
 }
 
 /** Made once, so that a keystroke does not draw them again. */
@@ -38,9 +39,11 @@ export function Composer() {
   const box = useRef<HTMLDivElement>(null);
   const [dismissed, setDismissed] = useState<string>();
   const [focused, setFocused] = useState(false);
-  const offered = text.startsWith("/") ? offeredCommands() : [];
+  const features = use(Features);
+  const commands = useCommands();
+  const offered = text.startsWith("/") ? commands.filter((command) => isOffered(command)) : [];
   const suggestions = !focused || text === dismissed ? [] : suggestSlash(text, offered);
-  const options = useOptions(suggestions, (command) => runSlash(command.id));
+  const options = useOptions(suggestions, (command) => runSlash(command));
   const slash = parseSlash(text, offered);
   const empty = text.trim() === "";
   const reason = (empty && "Write a message first.") || (sending && "That message is still on its way.") || running;
@@ -49,10 +52,10 @@ export function Composer() {
     if (!touch && document.activeElement === document.body) box.current?.querySelector("textarea")?.focus();
   }, [touch]);
 
-  const add = (thenStep: boolean) => (reason ? notify(reason) : submitDraft(thenStep).catch(report));
+  const add = (thenStep: boolean) => (reason ? notify(reason) : submitDraft(thenStep, features).catch(report));
   const send = () => {
-    if (slash) return runSlash(slash.command.id, slash.argument);
-    const slip = slipIn(text, offered, commandList);
+    if (slash) return runSlash(slash.command, slash.argument);
+    const slip = slipIn(text, offered, commands);
     return slip ? notify(slip) : add(true);
   };
 

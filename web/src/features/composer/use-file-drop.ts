@@ -1,6 +1,7 @@
 import { useEffect } from "react";
-import { commands, scene } from "@/features/commands/registry";
-import { useView } from "@/features/lab/view";
+import { unlessIdle } from "@/lab/commands/command";
+import { scene } from "@/lab/commands/run";
+import { useView } from "@/lab/view";
 import { notify } from "@/lib/notify";
 import { attachFiles } from "./attach";
 
@@ -8,7 +9,7 @@ const carriesFiles = (event: DragEvent) => event.dataTransfer?.types.includes("F
 
 function attach(event: Event, files: FileList | undefined): void {
   event.preventDefault();
-  const reason = commands.attach.blocked?.(scene());
+  const reason = unlessIdle(scene());
   if (reason) notify(reason);
   else attachFiles([...(files ?? [])]);
 }

@@ -12,19 +12,20 @@ import {
 } from "@dnd-kit/core";
 import { memo, useDeferredValue, useMemo } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { arrange } from "@/features/commands/card-commands";
-import { CommandButton } from "@/features/commands/command-button";
-import { scene, useScene } from "@/features/commands/registry";
-import { cacheMarks } from "@/features/forecast/cache-text";
-import { lastForecast, useTokens } from "@/features/forecast/forecast";
-import { useView } from "@/features/lab/view";
-import { useLevel } from "@/features/lessons/reveal";
-import { pickCards, type Session } from "@/features/session/session";
-import { shown, useLab, useSession } from "@/features/session/store";
+import { CommandButton } from "@/lab/commands/command-button";
+import { scene, useScene } from "@/lab/commands/run";
+import { useDrag, type Zone } from "@/lab/drag";
+import { lastForecast, useTokens } from "@/lab/forecast/forecast";
+import { useLevel } from "@/lab/level";
+import { pickCards, type Session } from "@/lab/session/session";
+import { shown, useLab, useSession } from "@/lab/session/store";
+import { useView } from "@/lab/view";
 import { estimate, plural } from "@/lib/format";
+import { arrange } from "./arrange";
+import { cacheMarks } from "./cache-text";
 import { CardActions, CardFace } from "./card-view";
 import { Column } from "./column";
-import { contextList, endDrag, hover, scrollAtEdges, useDrag, type Zone } from "./drag";
+import { contextList, endDrag, hover, scrollAtEdges } from "./drag";
 
 /** Finds the column under the pointer, and passes on how far down the pointer is. */
 const underPointer: CollisionDetection = (args) =>

@@ -6,15 +6,15 @@ import { TextArea } from "@/components/ui/field";
 import { directionOf } from "@/components/ui/growing-text";
 import { LongText } from "@/components/ui/long-text";
 import { Notice } from "@/components/ui/notice";
-import { sizesOf } from "@/features/forecast/forecast";
-import { closeDialog, openDialog, reveal, select } from "@/features/lab/view";
-import { act } from "@/features/session/actions";
-import { inSession, shown } from "@/features/session/store";
+import { sizesOf } from "@/lab/forecast/forecast";
+import { isPicture, Picture, unseenNote, useBlind } from "@/lab/picture";
+import { act } from "@/lab/session/actions";
+import { inSession, shown } from "@/lab/session/store";
+import { closeDialog, openDialog, reveal, select } from "@/lab/view";
+import { cardDetail, cardText, isData, typeLabels } from "@/lib/card-text";
 import { useDraft } from "@/lib/drafts";
 import { estimate } from "@/lib/format";
 import type { Card } from "@/lib/wire.gen";
-import { cardDetail, cardText, isData, typeLabels } from "./card-text";
-import { isPicture, Picture, unseenNote, useBlind } from "./picture";
 
 /** Cards never change, so a dialog keeps its own even if the branch changes under it. */
 const useCard = (cardId: string) => useState(() => shown().cards.get(cardId))[0];
@@ -68,7 +68,7 @@ function FullText({ card }: { card: Card }) {
       </div>
       <div className="flex justify-end gap-2">
         <CopyButton text={() => card.content}>Copy text</CopyButton>
-        <Button onClick={() => openDialog({ kind: "edit", cardId: card.id })}>Edit</Button>
+        <Button onClick={() => openDialog(<EditCardDialog cardId={card.id} />)}>Edit</Button>
       </div>
     </>
   );

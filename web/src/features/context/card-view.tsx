@@ -1,18 +1,22 @@
 import { useDraggable } from "@dnd-kit/core";
 import { type ComponentProps, type MouseEvent, memo, useEffect, useRef } from "react";
 import { Icon } from "@/components/ui/icon";
-import { unlessIdle } from "@/features/commands/command";
-import { CommandButton } from "@/features/commands/command-button";
-import { isOffered, useScene } from "@/features/commands/registry";
-import { useTokens } from "@/features/forecast/forecast";
-import { openDialog, select, useView } from "@/features/lab/view";
-import { useSession } from "@/features/session/store";
+import { unlessIdle } from "@/lab/commands/command";
+import { CommandButton } from "@/lab/commands/command-button";
+import { useScene } from "@/lab/commands/run";
+import { useDrag, type Zone } from "@/lab/drag";
+import { Slot } from "@/lab/feature";
+import { useTokens } from "@/lab/forecast/forecast";
+import { revealed } from "@/lab/level";
+import { isPicture, Picture, unseenNote, useBlind } from "@/lab/picture";
+import { useSession } from "@/lab/session/store";
+import { openDialog, select, useView } from "@/lab/view";
+import { cardMarks, cardOrigin, colourOf, isData, preview, typeLabels } from "@/lib/card-text";
 import { clip, estimate } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
 import type { Card } from "@/lib/wire.gen";
-import { cardMarks, cardOrigin, colourOf, isData, preview, typeLabels } from "./card-text";
-import { useDrag, type Zone } from "./drag";
-import { isPicture, Picture, unseenNote, useBlind } from "./picture";
+import { moveLevel } from "./arrange";
+import { ReadCardDialog } from "./card-dialogs";
 
 export const CardFace = memo(function CardFace({ card }: { card: Card }) {
   const waiting = useSession((s) => s.next.waitingIds.includes(card.id));
@@ -103,7 +107,7 @@ export function CardActions({ inContext, single }: { inContext: boolean; single?
       {single && <CommandButton id="read" variant="link" />}
       {single && !picture && <CommandButton id="edit" variant="link" />}
       <CommandButton id="summarize" variant="link" />
-      {single && inContext && <CommandButton id="showInRequest" variant="link" />}
+      <Slot name="cardActions" inContext={inContext} single={single} />
       {inContext && (
         <span className="flex gap-1 pointer-coarse:gap-3">
           <CommandButton id="up" variant="link">
@@ -120,7 +124,9 @@ export function CardActions({ inContext, single }: { inContext: boolean; single?
 
 /** Every drag and every step draws this again for each card, so it holds no more than it must. */
 function Handle({ cardId, ...props }: ComponentProps<"button"> & { cardId: string }) {
-  const locked = useScene((scene) => Boolean(unlessIdle(scene)) || !isOffered("move", scene));
+  const locked = useScene(
+    (scene) => Boolean(unlessIdle(scene)) || !revealed({ id: "move", level: moveLevel }, scene.lab),
+  );
   const { setNodeRef, listeners } = useDraggable({ id: cardId, disabled: locked });
   return (
     <button
@@ -179,7 +185,7 @@ export const CardView = memo(function CardView({ card, zone, tabbable, onSelectU
         tabIndex={tabbable ? 0 : -1}
         aria-pressed={selected}
         onClick={onClick}
-        onDoubleClick={() => openDialog({ kind: "read", cardId: id })}
+        onDoubleClick={() => openDialog(<ReadCardDialog cardId={id} />)}
       >
         <CardFace card={card} />
       </Handle>

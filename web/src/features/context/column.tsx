@@ -11,15 +11,15 @@ import {
   useState,
 } from "react";
 import { Icon } from "@/components/ui/icon";
-import { CacheLine } from "@/features/forecast/cache-line";
-import type { CacheMark } from "@/features/forecast/cache-text";
-import { useTokens } from "@/features/forecast/forecast";
-import { reveal, select, useView } from "@/features/lab/view";
+import { useDrag, type Zone } from "@/lab/drag";
+import { useTokens } from "@/lab/forecast/forecast";
+import { reveal, select, useView } from "@/lab/view";
 import { count, estimate, plural } from "@/lib/format";
 import { matches } from "@/lib/keys";
 import type { Card } from "@/lib/wire.gen";
+import { CacheLine } from "./cache-line";
+import type { CacheMark } from "./cache-text";
 import { CardView, Tick } from "./card-view";
-import { useDrag, type Zone } from "./drag";
 import { groupAt, indexAfter, type Row, toRows } from "./rows";
 import { useKeepEnd } from "./use-keep-end";
 

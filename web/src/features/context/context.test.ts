@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { sizesFrom } from "@/features/forecast/forecast";
-import type { LabState } from "@/features/session/store";
+import { sizesFrom } from "@/lab/forecast/forecast";
+import { coarsen, fullness, measure } from "@/lab/forecast/measure";
+import type { LabState } from "@/lab/session/store";
+import { callText } from "@/lib/card-text";
 import type { Card, Tool } from "@/lib/wire.gen";
-import { callText } from "./card-text";
-import { coarsen, fullness, measure } from "./measure";
 import { indexAfter, toRows } from "./rows";
 
 const cards = (n: number) =>

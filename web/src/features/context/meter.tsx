@@ -1,18 +1,18 @@
 import { memo, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { useCommand } from "@/features/commands/command-button";
-import { cacheSummary } from "@/features/forecast/cache-text";
-import { countExactly } from "@/features/forecast/follow-forecast";
-import { lastForecast } from "@/features/forecast/forecast";
-import { useIsCurrent } from "@/features/forecast/use-current";
-import { useView } from "@/features/lab/view";
-import { useLab } from "@/features/session/store";
+import { useCommand } from "@/lab/commands/command-button";
+import { countExactly } from "@/lab/forecast/follow-forecast";
+import { lastForecast } from "@/lab/forecast/forecast";
+import { coarsen, fullness, type Measure, type Share } from "@/lab/forecast/measure";
+import { useIsCurrent } from "@/lab/forecast/use-current";
+import { useMeasure } from "@/lab/forecast/use-measure";
+import { useLab } from "@/lab/session/store";
+import { useView } from "@/lab/view";
+import { colourOf } from "@/lib/card-text";
 import { count, estimate, figure } from "@/lib/format";
 import { useTask } from "@/lib/hooks";
 import { report } from "@/lib/notify";
-import { colourOf } from "./card-text";
-import { coarsen, fullness, type Measure, type Share } from "./measure";
-import { useMeasure } from "./use-measure";
+import { cacheSummary } from "./cache-text";
 
 const mostShares = 120;
 const guessed = "Estimated from the text alone";

@@ -1,5 +1,5 @@
 import { type RefObject, useLayoutEffect, useRef } from "react";
-import { useView } from "@/features/lab/view";
+import { useView } from "@/lab/view";
 import type { Row } from "./rows";
 
 /**

@@ -1,8 +1,8 @@
 import { useEffect } from "react";
+import { TakenList } from "@/components/taken-list";
 import { Button } from "@/components/ui/button";
-import { TakenList } from "@/features/research/taken-list";
-import { distinct } from "@/features/research/work/removals";
 import { sessionKey } from "@/lib/drafts";
+import { distinct } from "@/lib/hidden";
 import { useHidden } from "@/lib/hidden-store";
 import { report } from "@/lib/notify";
 import { sealGuesses, unsealGuesses } from "@/lib/sealed";

@@ -1,7 +1,7 @@
-import { inTurn } from "@/features/session/actions";
-import { send } from "@/features/session/follow";
-import { pickCards, type Session } from "@/features/session/session";
-import { useSession } from "@/features/session/store";
+import { inTurn } from "@/lab/session/actions";
+import { send } from "@/lab/session/follow";
+import { pickCards, type Session } from "@/lab/session/session";
+import { useSession } from "@/lab/session/store";
 import { Fault } from "@/lib/api";
 import { bringBack, isFrom } from "@/lib/hidden";
 import type { Command, HiddenText } from "@/lib/wire.gen";

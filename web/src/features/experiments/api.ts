@@ -1,4 +1,4 @@
-import { shown } from "@/features/session/store";
+import { shown } from "@/lab/session/store";
 import { json, query, request, session } from "@/lib/api";
 import type * as wire from "@/lib/wire.gen";
 
@@ -14,7 +14,6 @@ export const experiments = {
   request: (id: string, arm: number) =>
     json<wire.RequestDetails>("GET", here("experiments", id, "arms", arm, "request")),
   compare: (subjects: wire.TakeName[]) => json<wire.Comparison>("POST", here("compare"), { subjects }),
-  tree: () => json<wire.BranchTree>("GET", here("branches")),
   prompt: ({ step, branchId, take }: wire.TakeName) =>
     json<wire.PromptTokens>("GET", here("steps", step, "prompt") + query({ branch: branchId, take })),
   predict: (branch: string, guess: wire.Guess) => request("POST", here("predictions") + query({ branch }), guess),

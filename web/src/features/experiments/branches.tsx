@@ -1,14 +1,14 @@
 import { Button } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
-import { switchBranch } from "@/features/branches/branch-switcher";
-import { CommandButton } from "@/features/commands/command-button";
-import { useView } from "@/features/lab/view";
-import { useSession } from "@/features/session/store";
-import { branchSpending } from "@/features/status/totals";
+import { CommandButton } from "@/lab/commands/command-button";
+import { switchBranch } from "@/lab/session/actions";
+import { useSession } from "@/lab/session/store";
+import { useTree } from "@/lab/session/use-tree";
 import { plural } from "@/lib/format";
 import { report } from "@/lib/notify";
+import { branchSpending } from "@/lib/totals";
 import type { BranchNode } from "@/lib/wire.gen";
-import { useTree } from "./use-tree";
+import { showComparison } from "./sides";
 import { changeText } from "./words";
 
 /** How many changes label an edge before the rest are folded. */
@@ -64,7 +64,7 @@ function Node({ node, nodes, parent }: { node: BranchNode; nodes: BranchNode[]; 
               id="compare"
               variant="link"
               aria-disabled={false}
-              onClick={() => useView.setState({ tab: "compare", comparing: last, against: parent.last })}
+              onClick={() => showComparison(last, parent.last)}
             />
           )}
           {here ? (

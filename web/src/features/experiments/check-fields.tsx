@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { Choices } from "@/components/ui/choices";
 import { TextField } from "@/components/ui/field";
-import { useLab, useSession } from "@/features/session/store";
+import { useLab, useSession } from "@/lab/session/store";
 import { anyTool, type CheckForm, type CheckKind } from "./check-form";
-import { Choices } from "./launch";
 
 interface Props<Other> {
   /** Begins a sentence that each choice ends, such as "I think it will…". */

@@ -1,8 +1,8 @@
 import { useCallback } from "react";
 import { Field } from "@/components/ui/field";
 import { EmptyState, LoadError } from "@/components/ui/notice";
-import { useView } from "@/features/lab/view";
-import { inSession, useSession } from "@/features/session/store";
+import { inSession, useSession } from "@/lab/session/store";
+import { useTree } from "@/lab/session/use-tree";
 import { api } from "@/lib/api";
 import { useDraft } from "@/lib/drafts";
 import { clip, cost, count, duration, promptTokens } from "@/lib/format";
@@ -15,8 +15,8 @@ import { Differences, Marked } from "./differences";
 import { Panel } from "./findings";
 import { Launch } from "./launch";
 import { Outcomes, Rate } from "./runs";
+import { useSides } from "./sides";
 import { useFindings } from "./store";
-import { useTree } from "./use-tree";
 import { gapText, pValue, replyText, spentLine, takeLabel } from "./words";
 
 const letters = ["A", "B"];
@@ -46,8 +46,7 @@ function find(nodes: BranchNode[], name: TakeName | undefined): TakeSummary | un
 
 function Chooser({ nodes }: { nodes: BranchNode[] }) {
   const branchId = useSession((s) => s.branchId);
-  const comparing = useView((view) => view.comparing);
-  const against = useView((view) => view.against);
+  const { comparing, against } = useSides();
   const models = useResource(api.models).data?.models ?? [];
   const takes = nodes.flatMap((node) => node.takes);
   const b = find(nodes, comparing) ?? find(nodes, nodes.find(({ id }) => id === branchId)?.last) ?? takes.at(-1);
@@ -67,7 +66,7 @@ function Chooser({ nodes }: { nodes: BranchNode[] }) {
   const model = comparing?.model === b.model ? undefined : comparing?.model;
   const name = ({ branchId, step, take }: TakeSummary) => ({ branchId, step, take });
   const choose = (first: TakeSummary, second: TakeSummary, model?: string) =>
-    useView.setState({ against: name(first), comparing: { ...name(second), model } });
+    useSides.setState({ against: name(first), comparing: { ...name(second), model } });
 
   const select = (side: number, value: string) => {
     const take = takes.find(({ startSeq }) => String(startSeq) === value);

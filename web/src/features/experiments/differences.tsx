@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { LongText } from "@/components/ui/long-text";
-import { wordDiff } from "@/features/steps/word-diff";
 import type { Difference } from "@/lib/wire.gen";
+import { wordDiff } from "@/lib/word-diff";
 import { longestDiff } from "./marks";
 import { cardName, changeText } from "./words";
 

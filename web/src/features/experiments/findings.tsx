@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Notice } from "@/components/ui/notice";
-import { useLab, useSession } from "@/features/session/store";
+import { useLab, useSession } from "@/lab/session/store";
 import { report } from "@/lib/notify";
 import type { Experiment, Step } from "@/lib/wire.gen";
 import { experiments } from "./api";

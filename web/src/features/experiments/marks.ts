@@ -1,5 +1,5 @@
-import { wordDiff } from "@/features/steps/word-diff";
 import type { CheckMatch } from "@/lib/wire.gen";
+import { wordDiff } from "@/lib/word-diff";
 
 export interface Stretch {
   text: string;

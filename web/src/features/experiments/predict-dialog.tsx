@@ -1,15 +1,15 @@
+import { Choices } from "@/components/ui/choices";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
-import { CommandButton } from "@/features/commands/command-button";
-import { closeDialog } from "@/features/lab/view";
-import { inTurn } from "@/features/session/actions";
-import { inSession } from "@/features/session/store";
+import { CommandButton } from "@/lab/commands/command-button";
+import { inTurn } from "@/lab/session/actions";
+import { inSession } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { useDraft } from "@/lib/drafts";
 import type { Guess } from "@/lib/wire.gen";
 import { experiments } from "./api";
 import { CheckFields } from "./check-fields";
 import { blankForm, type CheckForm, type CheckKind, toCheck } from "./check-form";
-import { Choices } from "./launch";
 
 const confidences: [number, string][] = [
   [50, "A coin toss, 50%"],

@@ -1,8 +1,8 @@
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { CommandButton } from "@/features/commands/command-button";
-import { useLevel } from "@/features/lessons/reveal";
-import { isBusy, useLab } from "@/features/session/store";
+import { CommandButton } from "@/lab/commands/command-button";
+import { useLevel } from "@/lab/level";
+import { isBusy, useLab } from "@/lab/session/store";
 import { report } from "@/lib/notify";
 import type { Prediction } from "@/lib/wire.gen";
 import { experiments } from "./api";

@@ -1,6 +1,6 @@
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
-import { closeDialog } from "@/features/lab/view";
+import { closeDialog } from "@/lab/view";
 import { age } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { Prediction, PredictionRecord, PredictionScore } from "@/lib/wire.gen";

@@ -1,6 +1,6 @@
 import { Dialog } from "@/components/ui/dialog";
-import { closeDialog } from "@/features/lab/view";
-import { inSession } from "@/features/session/store";
+import { inSession } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { useDraft } from "@/lib/drafts";
 import type { Experiment, TakeName } from "@/lib/wire.gen";
 import { CheckFields } from "./check-fields";

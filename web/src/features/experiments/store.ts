@@ -1,6 +1,6 @@
 // Keeps the open session's experiments and predictions in step with the server, from the moment this module loads.
 import { create } from "zustand";
-import { useLab } from "@/features/session/store";
+import { useLab } from "@/lab/session/store";
 import { announce } from "@/lib/notify";
 import type { Experiment, ExperimentList } from "@/lib/wire.gen";
 import { experiments } from "./api";

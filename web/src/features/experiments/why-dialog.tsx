@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
-import { closeDialog } from "@/features/lab/view";
-import { pickCards } from "@/features/session/session";
-import { inSession, shown } from "@/features/session/store";
+import { pickCards } from "@/lab/session/session";
+import { inSession, shown } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { useDraft } from "@/lib/drafts";
 import type { TakeName } from "@/lib/wire.gen";
 import { CheckFields } from "./check-fields";

@@ -1,4 +1,4 @@
-import { callText, typeLabels } from "@/features/context/card-text";
+import { callText, typeLabels } from "@/lib/card-text";
 import { clip, cost, count, estimate, plural, promptTokens } from "@/lib/format";
 import type * as wire from "@/lib/wire.gen";
 

@@ -2,21 +2,23 @@ import { useEffect, useState } from "react";
 import { ClashNotice } from "@/components/ui/draft-notice";
 import { GrowingText } from "@/components/ui/growing-text";
 import { Icon } from "@/components/ui/icon";
-import { unlessIdle } from "@/features/commands/command";
-import { CommandButton } from "@/features/commands/command-button";
-import { useScene } from "@/features/commands/registry";
-import { toolsEstimate } from "@/features/context/measure";
-import { lastForecast, sizesOf, useSize } from "@/features/forecast/forecast";
-import { openDialog } from "@/features/lab/view";
-import { useLevel, useMayType } from "@/features/lessons/reveal";
-import { act, saveInstructions } from "@/features/session/actions";
-import { isBusy, shown, useLab, useSession } from "@/features/session/store";
+import { unlessIdle } from "@/lab/commands/command";
+import { CommandButton } from "@/lab/commands/command-button";
+import { useScene } from "@/lab/commands/run";
+import { lastForecast, sizesOf, useSize } from "@/lab/forecast/forecast";
+import { toolsEstimate } from "@/lab/forecast/measure";
+import { useLevel, useMayType } from "@/lab/level";
+import { act, saveInstructions } from "@/lab/session/actions";
+import { useInstructionsDraft } from "@/lab/session/instructions-draft";
+import { isBusy, shown, useLab, useSession } from "@/lab/session/store";
+import { dialogOnDemand, openDialog } from "@/lab/view";
 import type { Draft } from "@/lib/drafts";
 import { estimate } from "@/lib/format";
 import { notify, report } from "@/lib/notify";
 import { mayRunCode, role } from "@/lib/visitor";
 import type { Tool } from "@/lib/wire.gen";
-import { useInstructionsDraft } from "./draft";
+
+export const ToolDialog = dialogOnDemand(async () => (await import("./tool-dialog")).ToolDialog);
 
 const pauseMs = 800;
 
@@ -157,7 +159,7 @@ function ToolChip({ tool, on, onToggle }: { tool: Tool; on: boolean; onToggle: (
           type="button"
           aria-label={`Edit ${tool.name}`}
           className="rounded-r-full border-inherit border-l px-2 font-medium font-sans text-accent"
-          onClick={() => openDialog({ kind: "tool", name: tool.name })}
+          onClick={() => openDialog(<ToolDialog name={tool.name} />)}
         >
           Edit
         </button>

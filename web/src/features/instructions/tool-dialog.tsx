@@ -1,11 +1,11 @@
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/field";
-import { whileOffline } from "@/features/commands/command";
-import { scene } from "@/features/commands/registry";
-import { closeDialog } from "@/features/lab/view";
-import { act, notifyUndoable } from "@/features/session/actions";
-import { inSession, shown, useSession } from "@/features/session/store";
+import { whileOffline } from "@/lab/commands/command";
+import { scene } from "@/lab/commands/run";
+import { act, notifyUndoable } from "@/lab/session/actions";
+import { inSession, shown, useSession } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { Fault } from "@/lib/api";
 import { useDraft } from "@/lib/drafts";
 import { report } from "@/lib/notify";

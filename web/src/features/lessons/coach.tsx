@@ -4,17 +4,17 @@ import { Button, buttonClass } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
-import { useMeasure } from "@/features/context/use-measure";
-import { lastForecast } from "@/features/forecast/forecast";
-import { showTab, useView } from "@/features/lab/view";
-import { isBusy, shown, useLab, useSession } from "@/features/session/store";
+import { Slot } from "@/lab/feature";
+import { lastForecast } from "@/lab/forecast/forecast";
+import { useMeasure } from "@/lab/forecast/use-measure";
+import { isBusy, shown, useLab, useSession } from "@/lab/session/store";
+import { showTab, useView } from "@/lab/view";
 import { count, figure } from "@/lib/format";
 import { useHelp } from "@/lib/help";
 import { useResource } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import type { LessonStatus, LessonTask } from "@/lib/wire.gen";
 import { lessons, levelName, usePlay } from "./api";
-import { Guess } from "./guess";
 
 const lastLevel = 5;
 const showEverything = (on: boolean) => useView.setState({ showEverything: on });
@@ -148,7 +148,7 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
     <>
       {limit && <Limit limit={limit} />}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
-        {task.guess && !status.unready && <Guess words={task.guess} waiting={status.guessed === true} />}
+        {task.guess && !status.unready && <Slot name="guess" words={task.guess} waiting={status.guessed === true} />}
         <p role="status" className="text-sm empty:hidden">
           {note && status.missed ? `Not yet. ${note}` : note}
         </p>

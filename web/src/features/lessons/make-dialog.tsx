@@ -1,8 +1,8 @@
+import { Choices } from "@/components/ui/choices";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/field";
-import { Choices } from "@/features/experiments/launch";
-import { closeDialog } from "@/features/lab/view";
-import { inSession, shown, useSession } from "@/features/session/store";
+import { inSession, shown, useSession } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { useDraft } from "@/lib/drafts";
 import { notify } from "@/lib/notify";
 import type { LessonDraft } from "@/lib/wire.gen";

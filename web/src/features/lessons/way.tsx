@@ -1,9 +1,9 @@
 import { Link } from "@tanstack/react-router";
 import { Button, buttonClass } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
-import { useStartSession } from "@/features/home/use-start-session";
 import type { Resource } from "@/lib/hooks";
 import { report } from "@/lib/notify";
+import { useStartSession } from "@/lib/use-start-session";
 import { lessonsOnly } from "@/lib/visitor";
 import type { Progress } from "@/lib/wire.gen";
 import { lessons, levelName, usePlay } from "./api";

@@ -1,6 +1,6 @@
-import { closeDialog } from "@/features/lab/view";
-import { act, inTurn, notifyUndoable } from "@/features/session/actions";
-import { shown, useSession } from "@/features/session/store";
+import { act, inTurn, notifyUndoable } from "@/lab/session/actions";
+import { shown, useSession } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { library } from "./api";
 import { LibraryDialog } from "./library-dialog";
 

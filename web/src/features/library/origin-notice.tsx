@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { useSession } from "@/features/session/store";
+import { useSession } from "@/lab/session/store";
 import { recall, remember } from "@/lib/browser";
 import { plural } from "@/lib/format";
 import type { Origin } from "@/lib/wire.gen";

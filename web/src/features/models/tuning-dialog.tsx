@@ -3,9 +3,9 @@ import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Field, TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { closeDialog } from "@/features/lab/view";
-import { act } from "@/features/session/actions";
-import { shown, useLab } from "@/features/session/store";
+import { act } from "@/lab/session/actions";
+import { shown, useLab } from "@/lab/session/store";
+import { closeDialog } from "@/lab/view";
 import { count } from "@/lib/format";
 
 export function TuningDialog() {

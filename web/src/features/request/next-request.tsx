@@ -1,10 +1,10 @@
 import { useCallback, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState, LoadError, Notice } from "@/components/ui/notice";
-import { useSession } from "@/features/session/store";
+import { RequestView } from "@/lab/request/request-view";
+import { useSession } from "@/lab/session/store";
 import { api } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
-import { RequestView } from "./request-view";
 
 type Sender = "continue" | "retry";
 

@@ -1,8 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { Intro } from "@/components/page";
 import { Button, buttonClass } from "@/components/ui/button";
-import { keptText } from "@/features/class/words";
-import { Intro } from "@/features/home/intro";
+import { keptText } from "@/lib/format";
 import type { Me } from "@/lib/wire.gen";
 import { Frame } from "./frame";
 import { Written } from "./text";

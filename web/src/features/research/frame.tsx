@@ -1,3 +1,5 @@
+import "@/components/print.css";
+import "./research.css";
 import { Link } from "@tanstack/react-router";
 import { createContext, type ReactNode, use } from "react";
 import { AppMenu, TopBar } from "@/components/page";
@@ -7,7 +9,6 @@ import { type Resource, useResource, useTitle } from "@/lib/hooks";
 import { may, role } from "@/lib/visitor";
 import type { Me } from "@/lib/wire.gen";
 import { research } from "./api";
-import "./research.css";
 
 export const Visitor = createContext<Me | undefined>(undefined);
 
@@ -30,7 +31,7 @@ export function Frame({ title, bar, menu, width = "max-w-3xl", children }: Frame
   useTitle(title);
   const crowded = role !== "owner" && bar && menu;
   return (
-    <div className="research flex min-h-dvh flex-col print:block">
+    <div className="printable flex min-h-dvh flex-col print:block">
       <TopBar home={may("lessons") ? "/" : "/research"}>
         <span aria-hidden className="text-muted max-sm:hidden">
           /

@@ -1,24 +1,21 @@
-import { onDemand } from "@/components/on-demand";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { switchBranch } from "@/features/branches/branch-switcher";
-import { unlessIdle } from "@/features/commands/command";
-import { Remedy } from "@/features/commands/command-button";
-import { useScene } from "@/features/commands/registry";
-import { messageKey, noMessage } from "@/features/composer/drafts";
-import { useMeasure } from "@/features/context/use-measure";
-import { SwitchNotice } from "@/features/models/switch-notice";
-import { act } from "@/features/session/actions";
-import { reconnect } from "@/features/session/follow";
-import { branchName } from "@/features/session/session";
-import { notSaved, shown, useLab, useSession } from "@/features/session/store";
-import { Remedies } from "@/features/steps/remedies";
+import { unlessIdle } from "@/lab/commands/command";
+import { Remedy } from "@/lab/commands/command-button";
+import { useScene } from "@/lab/commands/run";
+import { Slot } from "@/lab/feature";
+import { useMeasure } from "@/lab/forecast/use-measure";
+import { act, switchBranch } from "@/lab/session/actions";
+import { reconnect } from "@/lab/session/follow";
+import { messageKey, noMessage } from "@/lab/session/message-draft";
+import { branchName } from "@/lab/session/session";
+import { notSaved, shown, useLab, useSession } from "@/lab/session/store";
+import { Remedies } from "@/lab/steps/remedies";
 import { useDraftFact } from "@/lib/drafts";
 import { byteLength, count, figure } from "@/lib/format";
 import { report } from "@/lib/notify";
 import { role } from "@/lib/visitor";
-
-const OriginNotice = onDemand(async () => (await import("@/features/library/origin-notice")).OriginNotice);
+import { SwitchNotice } from "./switch-notice";
 
 /** States of the whole session, across the top. */
 export function Banners() {
@@ -26,7 +23,6 @@ export function Banners() {
   const unsaved = useLab(notSaved);
   const activeId = useLab((lab) => (lab.viewing?.session ? lab.active?.branchId : undefined));
   const branchId = useSession((s) => s.branchId);
-  const fromElsewhere = useSession((s) => s.imported || (s.origin !== undefined && s.origin.kind !== "lesson"));
   const watching = useLab((lab) => lab.shared === "watch");
   const tryNow = (
     <Button variant="link" onClick={reconnect}>
@@ -46,7 +42,7 @@ export function Banners() {
           <b className="font-semibold">Not saved:</b> {unsaved.replace(/^Not saved: /, "")}
         </Notice>
       )}
-      {fromElsewhere && <OriginNotice />}
+      <Slot name="banner" />
       {activeId && (
         <Notice
           tone="info"

@@ -1,14 +1,14 @@
 import { useState } from "react";
 import { Icon } from "@/components/ui/icon";
-import { CommandButton, useCommand } from "@/features/commands/command-button";
-import { fullness } from "@/features/context/measure";
-import { useMeasure } from "@/features/context/use-measure";
-import { useInstructionsFact, useTypingInstructions } from "@/features/instructions/draft";
-import { useLevel } from "@/features/lessons/reveal";
-import { type LabState, notSaved, useLab, useSession } from "@/features/session/store";
+import { CommandButton, useCommand } from "@/lab/commands/command-button";
+import { fullness } from "@/lab/forecast/measure";
+import { useMeasure } from "@/lab/forecast/use-measure";
+import { useLevel } from "@/lab/level";
+import { useInstructionsFact, useTypingInstructions } from "@/lab/session/instructions-draft";
+import { type LabState, notSaved, useLab, useSession } from "@/lab/session/store";
 import { compact, duration, figure, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
-import { cacheRate, spending, totalCost, totalTokens } from "./totals";
+import { cacheRate, spending, totalCost, totalTokens } from "@/lib/totals";
 
 const tones = { green: "text-accent", yellow: "text-warn", red: "text-danger" };
 

@@ -1,36 +1,28 @@
-import { useState } from "react";
+import { type ReactNode, use, useMemo, useState } from "react";
 import { MarkdownActions } from "@/components/markdown-actions";
-import { onDemand } from "@/components/on-demand";
 import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { EmptyState } from "@/components/ui/notice";
-import { cellActions } from "@/features/cells/load";
-import { stepsAbove, usePlace } from "@/features/cells/place";
-import { messageKey, noMessage, typeMessage } from "@/features/composer/drafts";
-import { useLab, useSession } from "@/features/session/store";
+import { Features } from "@/lab/feature";
+import { messageKey, noMessage, typeMessage } from "@/lab/session/message-draft";
+import { useLab, useSession } from "@/lab/session/store";
+import { StepView } from "@/lab/steps/step-view";
+import { followStream, stopFollowing, useFollow, useFollowing } from "@/lab/steps/use-follow";
+import { useView } from "@/lab/view";
 import { readDraft } from "@/lib/drafts";
 import { age, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
-import { report } from "@/lib/notify";
-import { mayRunCode } from "@/lib/visitor";
 import type { Step } from "@/lib/wire.gen";
-import { StepView } from "./step-view";
-import { followStream, stopFollowing, useFollow, useFollowing } from "./use-follow";
 
 const recent = 12;
 const unfoldBy = 30;
 
-const Cell = onDemand(async () => (await import("@/features/cells/cell")).Cell);
-const run = (language: string, code: string) =>
-  cellActions()
-    .then(({ runThis }) => runThis(language, code))
-    .catch(report);
-const runnable = mayRunCode ? { run } : {};
-
 export function StepStream() {
   const branchId = useSession((s) => s.branchId);
+  const run = use(Features).find((feature) => feature.runCode)?.runCode;
+  const actions = useMemo(() => ({ run }), [run]);
   return (
-    <MarkdownActions value={runnable}>
+    <MarkdownActions value={actions}>
       <BranchSteps key={branchId} />
     </MarkdownActions>
   );
@@ -45,15 +37,14 @@ function BranchSteps() {
   // Steps fold only as new ones come, and never from under someone who has scrolled up to read.
   if (fold.atLength !== steps.length) setFold({ first: following ? usual : fold.first, atLength: steps.length });
 
-  const place = usePlace();
-  const above = useSession((s) => stepsAbove(s, place));
-  const entries = steps
+  const inserted = useView((view) => view.amongSteps);
+  const above = useSession((s) => inserted?.stepsAbove(s) ?? 0);
+  const entries: ReactNode[] = steps
     .slice(fold.first)
     .map((step) => <StepView key={step.stepNumber} step={step} last={step.stepNumber === steps.length} />);
-  // In the same list as the steps, the cell keeps its editor and its focus as it moves among them.
-  if (place.cellId)
-    entries.splice(Math.max(0, above - fold.first), 0, <Cell key={place.cellId} cellId={place.cellId} />);
-  const endsInCell = place.cellId && above === steps.length;
+  // In the same list as the steps, it keeps its editor and its focus as it moves among them.
+  if (inserted) entries.splice(Math.max(0, above - fold.first), 0, inserted.element);
+  const insertedLast = inserted && above === steps.length;
 
   const unfold = () => {
     stopFollowing();
@@ -73,7 +64,7 @@ function BranchSteps() {
           {entries}
         </div>
       </section>
-      {!following && !endsInCell && (
+      {!following && !insertedLast && (
         <Button className="absolute bottom-3 left-1/2 -translate-x-1/2 shadow-float" onClick={followStream}>
           Jump to latest <Icon name="down" />
         </Button>

@@ -2,9 +2,8 @@ import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
-import { titleOf } from "@/features/home/rename-dialog";
 import { api, json } from "@/lib/api";
-import { plural } from "@/lib/format";
+import { plural, titleOf } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { Analysis, SessionRef } from "@/lib/wire.gen";
 

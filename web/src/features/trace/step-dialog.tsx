@@ -1,10 +1,10 @@
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
-import { closeDialog, openDialog } from "@/features/lab/view";
-import { useSession } from "@/features/session/store";
-import { StepView } from "@/features/steps/step-view";
+import { useSession } from "@/lab/session/store";
+import { StepView } from "@/lab/steps/step-view";
+import { closeDialog, openDialog } from "@/lab/view";
 
-export const showStep = (stepNumber: number) => openDialog({ kind: "step", stepNumber });
+export const showStep = (stepNumber: number) => openDialog(<StepDialog stepNumber={stepNumber} />);
 
 /** One step by itself, so that the trace keeps its place however far back the step lies. */
 export function StepDialog({ stepNumber }: { stepNumber: number }) {

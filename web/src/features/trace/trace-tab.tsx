@@ -1,7 +1,7 @@
 import { useCallback, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState, LoadError } from "@/components/ui/notice";
-import { useLab, useSession } from "@/features/session/store";
+import { useLab, useSession } from "@/lab/session/store";
 import { json, query, session } from "@/lib/api";
 import { saveFile } from "@/lib/browser";
 import { cost, count } from "@/lib/format";

@@ -1,12 +1,13 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
 import { LongText } from "@/components/ui/long-text";
 import { LoadError } from "@/components/ui/notice";
 import { useResource } from "@/lib/hooks";
 import type { GuideRequest } from "@/lib/wire.gen";
 import { research } from "../api";
-import { Badge, Disclosure } from "../marks";
+import { Badge } from "../marks";
 
 const passes: Record<string, string> = { first: "First pass", second: "Second pass", chat: "A question" };
 const results = { shown: "Reply shown", held_back: "Reply held back", unanswered: "No reply" };

@@ -1,14 +1,14 @@
 import { useStore } from "zustand";
+import { TakenList } from "@/components/taken-list";
 import { ClashNotice } from "@/components/ui/draft-notice";
 import { GrowingText } from "@/components/ui/growing-text";
+import { distinct } from "@/lib/hidden";
 import type { Observer } from "@/lib/wire.gen";
 import { Choices } from "../marks";
 import { evidenceClass, evidenceId } from "../record-view";
 import { SaveStatus } from "../saving";
-import { TakenList } from "../taken-list";
 import { keysOf } from "../words";
 import { midWord } from "../work/autosave";
-import { distinct } from "../work/removals";
 import type { Observing } from "./observing";
 
 const checks: Record<Exclude<keyof Observer, "note">, string> = {

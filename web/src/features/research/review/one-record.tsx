@@ -6,7 +6,7 @@ import { TextField } from "@/components/ui/field";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { age, clip } from "@/lib/format";
-import { type Resource, useNow } from "@/lib/hooks";
+import { type Resource, useNow, usePolled } from "@/lib/hooks";
 import type { ResearchRecord } from "@/lib/wire.gen";
 import { research } from "../api";
 import { DeleteDialog } from "../delete-dialog";
@@ -24,7 +24,6 @@ import { ObserverForm } from "./observer-form";
 import { Observing } from "./observing";
 import { Signals } from "./signals";
 import { needOf } from "./standing";
-import { useLive } from "./use-live";
 
 const withoutRecord = <T extends { record?: string }>({ record: _, ...filters }: T) => filters;
 
@@ -177,7 +176,7 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
 
 /** One record, as the teacher reads it. It follows the student's saves. */
 export function OneRecord({ id }: { id: string }) {
-  const live = useLive(useCallback(() => research.record(id), [id]));
+  const live = usePolled(useCallback(() => research.record(id), [id]));
   if (live.data) return <Shown record={live.data} live={live} />;
   if (live.error?.code !== "not_found") return <Waiting resource={live} />;
   return (

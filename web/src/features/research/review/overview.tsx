@@ -2,14 +2,13 @@ import { Link } from "@tanstack/react-router";
 import { use, useCallback } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState, LoadError, Notice } from "@/components/ui/notice";
-import { useNow, useResource } from "@/lib/hooks";
+import { useNow, usePolled, useResource } from "@/lib/hooks";
 import { research } from "../api";
 import { Frame, Visitor } from "../frame";
 import { Skill } from "../guide/skill";
 import { Glance } from "./glance";
 import { RecordList } from "./record-list";
 import { useReviewSearch } from "./search";
-import { useLive } from "./use-live";
 
 /** How many of the latest records may stand in the glance by their codes. */
 const glanced = 100;
@@ -20,7 +19,7 @@ export function Overview() {
   const now = useNow(15_000);
   const classList = useResource(research.classes);
   const classes = classList.data?.classes ?? [];
-  const seen = useLive(
+  const seen = usePolled(
     useCallback(() => Promise.all([research.glance({ class_id }), research.list({ class_id }, glanced)]), [class_id]),
   );
   const [glance, recent] = seen.data ?? [];

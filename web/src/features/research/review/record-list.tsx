@@ -3,6 +3,7 @@ import { useCallback, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
 import { age, count } from "@/lib/format";
+import { usePolled } from "@/lib/hooks";
 import type { ClassLink, ResearchSummary } from "@/lib/wire.gen";
 import { research } from "../api";
 import { ReadinessBadges, Track } from "../marks";
@@ -10,7 +11,6 @@ import { questionOf, stepNames, stepNumber, steps, workCode } from "../words";
 import { download } from "./download";
 import { type ReviewSearch, useReviewSearch } from "./search";
 import { isQuiet, standing } from "./standing";
-import { useLive } from "./use-live";
 
 const pageSize = 20;
 
@@ -56,7 +56,7 @@ export function RecordList({ classes, now }: { classes: ClassLink[]; now: number
   // The address changes a moment after each key, which is too late for a field's value.
   const [words, setWords] = useState(q ?? "");
   const before = Math.max(0, Math.floor(Number(page) || 1) - 1);
-  const list = useLive(
+  const list = usePolled(
     useCallback(
       () => research.list({ q, state, ready, class_id }, pageSize, before * pageSize),
       [q, state, ready, class_id, before],

@@ -1,12 +1,13 @@
 import type { ChangeEvent } from "react";
+import { TakenList } from "@/components/taken-list";
 import { Button } from "@/components/ui/button";
+import { Disclosure } from "@/components/ui/disclosure";
 import { GrowingText } from "@/components/ui/growing-text";
-import { Disclosure } from "../marks";
-import { TakenList } from "../taken-list";
+import { distinct } from "@/lib/hidden";
 import { Written } from "../text";
 import { type FieldWords, reflectionWords, worksheetWords } from "../words";
 import { midWord } from "../work/autosave";
-import { asSaved, distinct } from "../work/removals";
+import { asSaved } from "../work/removals";
 import { useWork, useWorkState } from "../work/use-work";
 
 const fieldId = (key: string) => `field-${key}`;

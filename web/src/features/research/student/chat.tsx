@@ -1,9 +1,10 @@
 import { useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
+import { TakenList } from "@/components/taken-list";
 import { Button } from "@/components/ui/button";
 import { GrowingText } from "@/components/ui/growing-text";
 import { Notice } from "@/components/ui/notice";
-import { sameWords } from "@/lib/hidden";
+import { distinct, sameWords } from "@/lib/hidden";
 import { useTask } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import { research } from "../api";
@@ -12,10 +13,9 @@ import { AskProgress, ReplyNotes } from "../guide/asked";
 import { PromptCardDialog } from "../guide/prompt-card";
 import { Turns } from "../guide/turns";
 import { requestsOf, WhatItSaw } from "../guide/what-it-saw";
-import { TakenList } from "../taken-list";
 import { Written } from "../text";
 import { filled, steps } from "../words";
-import { asSaved, distinct, type Redacted, redacted } from "../work/removals";
+import { asSaved, type Redacted, redacted } from "../work/removals";
 import { useWork, useWorkState } from "../work/use-work";
 
 /** A message that redaction would change, held until the student has seen how. */

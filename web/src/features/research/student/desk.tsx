@@ -1,8 +1,8 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { useCallback, useEffect, useState } from "react";
+import { beforeLeaving, LeaveDialog } from "@/components/leave";
 import { Button, buttonClass } from "@/components/ui/button";
 import { MenuItem } from "@/components/ui/menu";
-import { beforeLeaving, LeaveDialog } from "@/features/class/leave";
 import { useResource } from "@/lib/hooks";
 import type { ResearchRecord } from "@/lib/wire.gen";
 import { research } from "../api";

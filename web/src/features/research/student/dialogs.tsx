@@ -1,11 +1,11 @@
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
+import { TakenList } from "@/components/taken-list";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { useTask } from "@/lib/hooks";
-import { TakenList } from "../taken-list";
 import { useWork, useWorkState } from "../work/use-work";
 
 export function PrivacyDialog({ onClose }: { onClose: () => void }) {

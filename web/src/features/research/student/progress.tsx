@@ -1,5 +1,5 @@
+import { Disclosure } from "@/components/ui/disclosure";
 import { Icon } from "@/components/ui/icon";
-import { Disclosure } from "../marks";
 import { keysOf, missingFor, readinessWords, type StepName, stepNames, stepNumber, steps } from "../words";
 import { useWorkState } from "../work/use-work";
 

@@ -1,12 +1,11 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { use, useCallback, useState } from "react";
+import { LeaveDialog } from "@/components/leave";
+import { Intro } from "@/components/page";
 import { Button, buttonClass } from "@/components/ui/button";
 import { MenuItem } from "@/components/ui/menu";
 import { LoadError, Notice } from "@/components/ui/notice";
-import { LeaveDialog } from "@/features/class/leave";
-import { keptText } from "@/features/class/words";
-import { Intro } from "@/features/home/intro";
-import { age } from "@/lib/format";
+import { age, keptText } from "@/lib/format";
 import { useNow, useResource, useTask } from "@/lib/hooks";
 import { research } from "../api";
 import { Frame, useIsOwner, Visitor } from "../frame";

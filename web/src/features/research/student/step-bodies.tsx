@@ -1,10 +1,10 @@
 import { Link } from "@tanstack/react-router";
 import type { ComponentType } from "react";
 import { buttonClass } from "@/components/ui/button";
+import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
 import { useGuideModel } from "../frame";
 import { Skill } from "../guide/skill";
-import { Disclosure } from "../marks";
 import { RecordView } from "../record-view";
 import { GuideText, Written } from "../text";
 import { filled, keysOf, reflectionWords, type StepName, workCode, worksheetWords } from "../words";

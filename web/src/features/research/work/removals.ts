@@ -1,4 +1,3 @@
-import { sameWords } from "@/lib/hidden";
 import type { HiddenText, Removal } from "@/lib/wire.gen";
 
 /** A removal with the words that went. They are cut from the text that this page sent, and live only in its memory. */
@@ -28,9 +27,6 @@ export function asSaved({ sent, taken }: Redacted): string {
   }
   return saved + sent.slice(done);
 }
-
-export const distinct = <T extends { text: string }>(taken: T[]) =>
-  taken.filter((one, place) => taken.findIndex((other) => sameWords(one.text, other.text)) === place);
 
 /** Splitting by this leaves the placeholders at the odd places. */
 export const placeholder = /(\[(?:name|school|email|phone|address|id|card|handle|secret|birthday|hidden)\])/;

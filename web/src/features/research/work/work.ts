@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from "zustand";
 import { Fault } from "@/lib/api";
 import { newId } from "@/lib/browser";
 import { showHelp } from "@/lib/help";
-import { afterEdit, bringBack, isFrom, sameWords } from "@/lib/hidden";
+import { afterEdit, bringBack, distinct, isFrom, sameWords } from "@/lib/hidden";
 import { sealGuesses, unsealGuesses } from "@/lib/sealed";
 import type { GuideAsk, HiddenText, ResearchRecord } from "@/lib/wire.gen";
 import { research } from "../api";
@@ -10,7 +10,7 @@ import { missingFor, type StepName, stepAfter, stepNumber } from "../words";
 import { Asking } from "./asking";
 import { Autosave } from "./autosave";
 import { cardKey, type Draft, keyOfPath, merge, toDraft, toParts } from "./draft";
-import { asHidden, distinct, type Redacted, redacted, type Taken } from "./removals";
+import { asHidden, type Redacted, redacted, type Taken } from "./removals";
 
 export interface WorkState {
   /** As the server holds it: redacted. */

@@ -1,0 +1,74 @@
+import { json } from "@/lib/api";
+import { type Resource, useResource, useTask } from "@/lib/hooks";
+import type { Network, NetworkAsk } from "@/lib/wire.gen";
+import { Button } from "./ui/button";
+import { LoadError, Notice } from "./ui/notice";
+
+const fetchNetwork = () => json<Network>("GET", "/api/network");
+const startSharing = (ip?: string) => json<Network>("POST", "/api/network", { ip } satisfies NetworkAsk);
+const stopSharing = () => json<Network>("DELETE", "/api/network");
+
+/** Whether an address opens on this computer alone. */
+const isLocal = (origin: string) => /^(localhost|.+\.localhost|127\.[\d.]+|\[::1\])$/.test(new URL(origin).hostname);
+
+export function useNetwork() {
+  const network = useResource(fetchNetwork);
+  const origin = network.data?.origin ?? location.origin;
+  return { network, origin, reachable: Boolean(network.data?.origin) || !isLocal(origin) };
+}
+
+/** Says whether other devices can open links, and switches that on or off. */
+export function NetworkSwitch({ network }: { network: Resource<Network> }) {
+  const task = useTask();
+  const change = (action: () => Promise<unknown>) => task.run(() => action().then(network.reload));
+  if (!network.data) return <LoadError resource={network} />;
+  const { state, reason, origin, addresses } = network.data;
+  const ip = origin && new URL(origin).hostname;
+  return (
+    <div className="flex flex-col gap-2 empty:hidden">
+      {state === "closed" && <Notice tone="warn">{reason}</Notice>}
+      {state === "fixed" && !origin && (
+        <Notice tone="warn">This computer is on no network. Join the room’s Wi-Fi.</Notice>
+      )}
+      {state === "off" && isLocal(location.origin) && (
+        <div className="flex flex-col items-start gap-2">
+          <p>So far, links open only on this computer.</p>
+          <Button variant="primary" aria-disabled={task.working} onClick={() => change(startSharing)}>
+            Share on this network
+          </Button>
+          <p className="text-muted text-sm">
+            Devices on your Wi-Fi can then come in, with a link or a code, until Glassbox stops. The connection is not
+            encrypted, so use a network that you trust. If your firewall asks, allow it.
+          </p>
+        </div>
+      )}
+      {state === "on" && (
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-sm">
+          <span role="status" className="flex items-center gap-1.5 text-muted">
+            <span aria-hidden className="size-2 shrink-0 rounded-full bg-accent" />
+            Shared on this network, not encrypted
+          </span>
+          {addresses.some((address) => address.ip !== ip) && (
+            <select
+              aria-label="Network"
+              className="field w-auto py-1"
+              value={ip}
+              onChange={({ target }) => change(() => startSharing(target.value))}
+            >
+              {!addresses.some((address) => address.ip === ip) && <option value={ip}>{ip} (gone)</option>}
+              {addresses.map((address) => (
+                <option key={address.ip} value={address.ip}>
+                  {address.ip} ({address.interface})
+                </option>
+              ))}
+            </select>
+          )}
+          <Button variant="link" onClick={() => change(stopSharing)}>
+            Stop sharing
+          </Button>
+        </div>
+      )}
+      {task.error && <Notice tone="danger">{task.error.message}</Notice>}
+    </div>
+  );
+}

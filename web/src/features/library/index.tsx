@@ -1,0 +1,42 @@
+import { onDemand } from "@/components/on-demand";
+import type { Feature } from "@/lab/feature";
+import { useSession } from "@/lab/session/store";
+import { closeDialog, dialogOnDemand, openDialog } from "@/lab/view";
+import { request, session as route } from "@/lib/api";
+import { saveMasked } from "@/lib/masked";
+import { lessonsOnly, may } from "@/lib/visitor";
+
+const ImportDialog = dialogOnDemand(async () => (await import("./import-dialog")).ImportDialog);
+const LabLibrary = dialogOnDemand(async () => (await import("./lab-library")).LabLibrary);
+const OriginNotice = onDemand(async () => (await import("./origin-notice")).OriginNotice);
+
+const Origin = () =>
+  useSession((s) => s.imported || (s.origin !== undefined && s.origin.kind !== "lesson")) && <OriginNotice />;
+
+export const library = {
+  commands: {
+    library: {
+      label: "Library",
+      title: "Open the library of kits and templates",
+      slash: "library",
+      level: 5,
+      offered: ({ lab }) => !lab.shared && !lessonsOnly,
+      run: () => openDialog(<LabLibrary />),
+    },
+    exportPage: {
+      label: "Export a web page to read or hand in",
+      slash: "page",
+      run: async ({ session }) => {
+        const response = await request("GET", `${route(session.sessionId)}/page`);
+        await saveMasked(`glassbox-${session.sessionId}.html`, response);
+      },
+    },
+    import: {
+      label: "Import a session file or anyone’s agent",
+      slash: "import",
+      offered: () => may("lab"),
+      run: () => openDialog(<ImportDialog onClose={closeDialog} />),
+    },
+  },
+  slots: { banner: Origin },
+} satisfies Feature;

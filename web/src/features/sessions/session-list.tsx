@@ -1,0 +1,114 @@
+import { Link } from "@tanstack/react-router";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { FormDialog } from "@/components/ui/dialog";
+import { LoadError } from "@/components/ui/notice";
+import { api, type Fault } from "@/lib/api";
+import { forgetDrafts, sessionKey, sessionsWithDrafts } from "@/lib/drafts";
+import { age, count, plural, titleOf } from "@/lib/format";
+import { useNow, useResource } from "@/lib/hooks";
+import type { SessionSummary } from "@/lib/wire.gen";
+import { HowItWorks } from "./how-it-works";
+import { RenameDialog } from "./rename-dialog";
+
+const pageSize = 50;
+
+/** A session can be deleted, or expire, while no page is looking. One that is not listed may also be a shared one. */
+function forgetDraftsOfDeleted(listed: SessionSummary[]): void {
+  for (const id of sessionsWithDrafts()) {
+    if (listed.some(({ sessionId }) => sessionId === id)) continue;
+    api.session(id, "").catch((fault: Fault) => fault.code === "not_found" && forgetDrafts(sessionKey(id)));
+  }
+}
+
+export function SessionList({ notice }: { notice?: ReactNode }) {
+  const [words, setWords] = useState("");
+  const [limit, setLimit] = useState(pageSize);
+  const [renaming, setRenaming] = useState<SessionSummary>();
+  const [deleting, setDeleting] = useState<SessionSummary>();
+  const list = useResource(useCallback(async () => ({ words, ...(await api.sessions(words.trim())) }), [words]));
+  const now = useNow(60_000);
+  const sessions = list.data?.sessions.filter((session) => !session.parentId) ?? [];
+  useEffect(() => {
+    if (list.data?.words === "") forgetDraftsOfDeleted(list.data.sessions);
+  }, [list.data]);
+
+  if (!list.data && !list.error) return null;
+  if (list.data?.words === "" && sessions.length === 0) return <HowItWorks />;
+  return (
+    <section aria-labelledby="sessions" className="flex flex-col gap-3">
+      <div className="flex items-center justify-between gap-4">
+        <h2 id="sessions" className="whitespace-nowrap font-semibold text-[1rem]">
+          Your sessions
+        </h2>
+        <input
+          type="search"
+          aria-label="Search sessions"
+          placeholder="Search"
+          className="field max-w-64"
+          value={words}
+          onChange={(event) => setWords(event.target.value)}
+        />
+      </div>
+      <LoadError resource={list} />
+      {notice}
+      {list.data && sessions.length === 0 && (
+        <p role="status" className="panel px-4 py-6 text-center text-muted">
+          No session matches “{list.data.words}”. Try fewer words.
+        </p>
+      )}
+      <ul className="panel divide-y empty:hidden">
+        {sessions.slice(0, limit).map((session) => (
+          <li key={session.sessionId} className="flex items-center gap-4 pr-4">
+            <Link
+              to="/session/$sessionId"
+              params={{ sessionId: session.sessionId }}
+              className="group min-w-0 flex-1 rounded-[10px] py-2.5 pl-4"
+            >
+              <span className="block truncate font-medium group-hover:text-accent group-hover:underline">
+                {titleOf(session)}
+              </span>
+              <span className="data block truncate">
+                {[age(session.updatedAt, now), plural(session.steps, "step"), session.workspace, session.model]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </span>
+            </Link>
+            <Button variant="link" aria-label={`Rename ${titleOf(session)}`} onClick={() => setRenaming(session)}>
+              Rename
+            </Button>
+            <Button variant="link" aria-label={`Delete ${titleOf(session)}`} onClick={() => setDeleting(session)}>
+              Delete
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {sessions.length > limit && (
+        <Button className="self-center" onClick={() => setLimit(limit + pageSize)}>
+          Show older sessions ({count(sessions.length - limit)} more)
+        </Button>
+      )}
+      {renaming && (
+        <RenameDialog
+          session={renaming}
+          onSubmit={(title) => api.renameSession(renaming.sessionId, title).then(list.reload)}
+          onClose={() => setRenaming(undefined)}
+        />
+      )}
+      {deleting && (
+        <FormDialog
+          destructive
+          title="Delete this session?"
+          description={`“${titleOf(deleting)}” goes, with all its branches, cards and snapshots. This cannot be undone.`}
+          action="Delete session"
+          onSubmit={async () => {
+            await api.deleteSession(deleting.sessionId);
+            forgetDrafts(sessionKey(deleting.sessionId));
+            list.reload();
+          }}
+          onClose={() => setDeleting(undefined)}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,44 @@
+import { useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { lastForecast } from "@/lab/forecast/forecast";
+import { useIsCurrent } from "@/lab/forecast/use-current";
+import type { Session } from "@/lab/session/session";
+import { useLab, useSession } from "@/lab/session/store";
+
+/** Names the change of model since the branch's last call, or is empty. */
+function lastSwitch({ steps, selectedModel }: Session): string {
+  const last = steps.findLast((step) => step.received && !step.undone)?.takes.at(-1);
+  return last && (last.fallbackFor ?? last.modelId) !== selectedModel ? `${last.timestamp} ${selectedModel}` : "";
+}
+
+/** Says what a change of model does to the request, until the new model's first call. */
+export function SwitchNotice() {
+  const switched = useSession(lastSwitch);
+  const [dismissed, setDismissed] = useState("");
+  const forecast = useLab(lastForecast);
+  const stale = useIsCurrent() ? "" : "invisible";
+  if (!switched || switched === dismissed || !forecast) return null;
+  const { model, cache, repairs } = forecast;
+  const dismiss = (
+    <Button variant="link" onClick={() => setDismissed(switched)}>
+      Got it
+    </Button>
+  );
+  return (
+    <Notice tone="info" action={dismiss}>
+      <b className="font-semibold">Switched to {model}.</b>{" "}
+      <span className={stale}>
+        {cache.tokens > 0 ? "It should still have a cache from earlier." : "The cache starts cold."}{" "}
+        {repairs.length > 0 ? "In its request:" : "Nothing is dropped or changed."}
+      </span>
+      {repairs.length > 0 && (
+        <ul tabIndex={0} className={`max-h-[15dvh] list-disc overflow-y-auto pl-5 ${stale}`}>
+          {repairs.map(({ kind, message }) => (
+            <li key={kind + message}>{message}</li>
+          ))}
+        </ul>
+      )}
+    </Notice>
+  );
+}

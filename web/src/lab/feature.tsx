@@ -1,0 +1,76 @@
+import { type ComponentType, createContext, type ReactNode, use } from "react";
+import type { Draft } from "@/lib/drafts";
+import type { Card, Command, Facts, Question, Step, Take } from "@/lib/wire.gen";
+import type { LabCommand } from "./commands/command";
+import type { Session } from "./session/session";
+
+/** What a feature adds to the lab. shell/features.ts lists them, and their order there is their order on the screen. */
+export interface Feature {
+  commands?: Record<string, LabCommand>;
+  tabs?: Tab[];
+  slots?: { [Name in keyof Slots]?: ComponentType<Slots[Name]> };
+  /** Runs when a session is opened. What it returns runs when the session is left. */
+  onOpen?: (sessionId: string) => () => void;
+  /** Draws a card among the steps in place of its usual form, or returns nothing. */
+  drawCard?: (card: Card) => ReactNode;
+  /** Gives each block of code in a reply a "Run this". */
+  runCode?: (language: string, code: string) => unknown;
+  /** Fields to send with each message. */
+  messageFields?: (session: Session) => Partial<Command>;
+  /** Called once a message is a card. By returning a promise it takes over the step that would follow. */
+  afterMessage?: (thenStep: boolean) => Promise<void> | undefined;
+}
+
+export interface Tab {
+  id: string;
+  label: string;
+  content: ReactNode;
+  /** The tab shows at the levels of a lesson at which this command does. */
+  command?: string;
+}
+
+export type Answer = Pick<Command, "result" | "approve" | "scope" | "reason">;
+
+/** The places in the lab that features fill, each with the props that it gives them. */
+export interface Slots {
+  belowHeader: object;
+  /** Among the notices about the whole session. */
+  banner: object;
+  aboveColumns: object;
+  aboveInstructions: object;
+  /** Beside the buttons that take a step. */
+  aboveControls: object;
+  /** Among the buttons of the selected cards. */
+  cardActions: { inContext: boolean; single?: boolean };
+  /** What a tool call did, beside the text that the model is sent. */
+  cardFacts: { facts: Facts };
+  permission: { question: Question; reason: Draft<string>; onAnswer: (answer: Answer) => void };
+  belowOutput: { step: Step; take: Take; output: Card[] };
+  /** In the footer of a step that called the model. */
+  stepActions: { step: Step; take: Take };
+  /** After "What it saw". */
+  stepLinks: { step: Step; take: Take };
+  belowStep: { step: Step };
+  /** Asks whether the model will say these words. Waiting is set while a guess awaits its answer. */
+  guess: { words: string; waiting: boolean };
+  /** The dialog that opens when a step is asked for and there is no model. */
+  noModel: object;
+}
+
+export const Features = createContext<Feature[]>([]);
+
+export function Slot<Name extends keyof Slots>({ name, ...props }: { name: Name } & Slots[Name]) {
+  // The list never changes, so its places serve as keys.
+  return [...use(Features).entries()].map(([place, { slots }]) => {
+    const Part = slots?.[name] as ComponentType<object> | undefined;
+    return Part && <Part key={place} {...props} />;
+  });
+}
+
+/** The shell declares its list here, so that the compiler checks command ids without an import of any feature. */
+// biome-ignore lint/suspicious/noEmptyInterface: only an interface can be added to from another file
+export interface Register {}
+
+type IdsOf<F> = F extends { commands: infer Commands } ? keyof Commands & string : never;
+
+export type CommandId = Register extends { features: (infer F)[] } ? IdsOf<F> : never;

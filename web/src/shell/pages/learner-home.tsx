@@ -1,0 +1,82 @@
+import { Link } from "@tanstack/react-router";
+import { AppMenu, Intro, Page } from "@/components/page";
+import { Button, buttonClass } from "@/components/ui/button";
+import { LoadError, Notice } from "@/components/ui/notice";
+import { classes } from "@/features/class/api";
+import { HiddenDetails } from "@/features/details/hidden-details";
+import { lessons } from "@/features/lessons/api";
+import { isFirstVisit, LessonsWay } from "@/features/lessons/way";
+import { LibraryWays } from "@/features/library/ways";
+import { SessionList } from "@/features/sessions/session-list";
+import { keptText } from "@/lib/format";
+import { useResource } from "@/lib/hooks";
+import { useStartSession } from "@/lib/use-start-session";
+import { may } from "@/lib/visitor";
+
+export function LearnerHome() {
+  const me = useResource(classes.me);
+  const progress = useResource(lessons.progress);
+  const { start, starting } = useStartSession();
+  const seat = me.data?.seat;
+  const today = progress.data?.levels
+    .flatMap(({ lessons }) => lessons)
+    .find(({ id, done }) => id === seat?.rules.lesson && !done);
+  return (
+    <Page title={me.data?.class_name ?? ""} bar={<AppMenu />}>
+      <LoadError resource={me} />
+      {me.data && seat && (
+        <>
+          <Intro title={`Hello, ${seat.label}`}>
+            That is your label in {me.data.class_name}. Here you can see exactly what a language model will see, change
+            it, and take one step.
+          </Intro>
+          {!me.data.guide_model && (
+            <Notice tone="warn">Your class has no model yet, so nothing can answer. Tell your teacher.</Notice>
+          )}
+          {today ? (
+            <Link
+              to="/lessons/$lesson"
+              params={{ lesson: today.id }}
+              className="group panel px-4 py-3 hover:border-edge"
+            >
+              <span className="block font-semibold text-accent group-hover:underline">
+                Your class’s lesson: {today.title}
+              </span>{" "}
+              <span className="text-muted">{today.summary}</span>
+            </Link>
+          ) : (
+            <LessonsWay progress={progress} />
+          )}
+          <div className="-mt-3 flex flex-wrap items-center gap-3">
+            {may("lab") && (
+              <Button
+                variant={isFirstVisit(progress.data) ? "plain" : "primary"}
+                className="min-h-10! px-4 text-base!"
+                aria-disabled={starting}
+                onClick={start}
+              >
+                Start a session
+              </Button>
+            )}
+            {may("research") && (
+              <Link to="/research" className={`${buttonClass("plain")} min-h-10! px-4 text-base!`}>
+                Research a question
+              </Link>
+            )}
+          </div>
+          {may("lab") && (
+            <div className="pb-5">
+              <LibraryWays example />
+            </div>
+          )}
+          <SessionList notice={<HiddenDetails />} />
+          <p className="text-muted text-sm">
+            What you type in the lab goes to the AI as it is, so leave out names and private things. Each piece of work
+            is {keptText(seat.rules.keep_days)}. Before you go, press your label at the top and choose “Leave this
+            computer”.
+          </p>
+        </>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,102 @@
+import { AppMenu, Intro, Page } from "@/components/page";
+import { Button } from "@/components/ui/button";
+import { LoadError, Notice } from "@/components/ui/notice";
+import { Switch } from "@/components/ui/switch";
+import { predictionRecord } from "@/features/experiments/api";
+import { RecordView } from "@/features/experiments/record";
+import { lessons } from "@/features/lessons/api";
+import { LevelView } from "@/features/lessons/level";
+import { chooseFiles } from "@/lib/browser";
+import { useResource, useTask } from "@/lib/hooks";
+import { notify, report } from "@/lib/notify";
+import { role } from "@/lib/visitor";
+import type { PredictionRecord, Progress } from "@/lib/wire.gen";
+
+export function LessonsPage() {
+  const progress = useResource(lessons.progress);
+  const record = useResource(predictionRecord);
+  const { data, reload } = progress;
+  const toggle = () => lessons.choose({ showEverything: !data?.showEverything }).then(reload, report);
+  const bar = (
+    <>
+      {data && (
+        <Switch on={data.showEverything} onClick={toggle}>
+          Show everything
+        </Switch>
+      )}
+      <AppMenu />
+    </>
+  );
+  return (
+    <Page title="Lessons" bar={bar}>
+      <Intro title="Lessons and progress">
+        Short challenges on a real model, in any order. Your progress is kept by this Glassbox and sent nowhere else.
+        {role === "learner" && " Your teacher sees it, under your label."}
+      </Intro>
+      <LoadError resource={progress} />
+      {data && (
+        <>
+          <Figures progress={data} record={record.data} />
+          {data.levels.map((level) => (
+            <LevelView key={level.number} level={level} next={data.next} onChange={reload} />
+          ))}
+          <section aria-label="My predictions" className="flex flex-col gap-2">
+            <h2 className="font-semibold text-[1.125rem]">My predictions</h2>
+            <LoadError resource={record} />
+            <div className="panel flex flex-col gap-4 p-4 empty:hidden">
+              {record.data && <RecordView record={record.data} />}
+            </div>
+          </section>
+          {role === "owner" && <ForTeachers onChange={reload} />}
+        </>
+      )}
+    </Page>
+  );
+}
+
+function Figures({ progress, record }: { progress: Progress; record?: PredictionRecord }) {
+  const levels = progress.levels.slice(1);
+  const figures = [
+    ["Levels done", `${levels.filter((level) => level.done).length} of ${levels.length}`],
+    ["Guesses right", record?.scored ? `${record.right} of ${record.scored}` : record ? "none yet" : "…"],
+    ["Retries", progress.retries],
+    ["Branches", progress.branches],
+  ];
+  return (
+    <dl className="-mt-2 grid grid-cols-2 gap-3 sm:grid-cols-4">
+      {figures.map(([name, value]) => (
+        <div key={name} className="panel px-4 py-2.5">
+          <dt className="text-muted text-sm">{name}</dt>
+          <dd className="font-data text-[1.125rem]">{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function ForTeachers({ onChange }: { onChange: () => void }) {
+  const task = useTask();
+  const add = async (files: File[]) => {
+    for (const file of files) {
+      const { title, level, afresh } = await lessons.add(file).catch((error: Error) => {
+        throw Object.assign(error, { message: `${file.name} was not added. ${error.message}` });
+      });
+      notify(
+        `“${title}” is in level ${level}.${afresh ? " Its start or its checks changed, so everyone begins it afresh." : ""}`,
+      );
+      onChange();
+    }
+  };
+  return (
+    <section aria-label="For teachers" className="flex flex-col items-start gap-2">
+      <h2 className="font-semibold text-[1.125rem]">For teachers</h2>
+      <p className="text-muted">
+        A lesson is a text file. Download one above, give it a new id, change it and add it here. Adding the same id
+        again replaces it, and unless only its wording changed, everyone begins it afresh. Or save a snapshot in any
+        session, and choose “Make a lesson from a snapshot” in its menu.
+      </p>
+      <Button onClick={() => chooseFiles((files) => task.run(() => add(files)))}>Add a lesson file</Button>
+      {task.error && <Notice tone="danger">{task.error.message}</Notice>}
+    </section>
+  );
+}

@@ -1,0 +1,17 @@
+import { AppMenu, Intro, Page } from "@/components/page";
+import { ExampleWay } from "@/features/library/ways";
+import { Setup } from "@/features/models/setup/setup-choices";
+import { useStartSession } from "@/lib/use-start-session";
+
+export function SetupPage() {
+  const { start } = useStartSession();
+  return (
+    <Page title="Set up a model" bar={<AppMenu />}>
+      <Intro title="Set up a model">
+        New sessions start with the model that you set up last. Earlier sessions keep their own.
+      </Intro>
+      <Setup onReady={start} />
+      <ExampleWay />
+    </Page>
+  );
+}

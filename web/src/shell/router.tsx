@@ -1,0 +1,173 @@
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  Outlet,
+  RouterProvider,
+  useLocation,
+} from "@tanstack/react-router";
+import { onDemand } from "@/components/on-demand";
+import { HomeLink, MessagePage, PageExtras } from "@/components/page";
+import { Button } from "@/components/ui/button";
+import { Toasts } from "@/components/ui/toasts";
+import { FlagBanner } from "@/features/class/flag-banner";
+import { useAccess } from "@/lib/api";
+import { role, signedInOwner } from "@/lib/visitor";
+
+const FirstScreen = onDemand(async () => (await import("@/features/class/first-screen")).FirstScreen);
+const HelpMessage = onDemand(async () => (await import("@/components/help-message")).HelpMessage);
+const SeatButton = onDemand(async () => (await import("@/features/class/seat")).SeatButton);
+
+const extras = { banner: signedInOwner ? <FlagBanner /> : <HelpMessage />, button: role !== "owner" && <SeatButton /> };
+
+function Shell() {
+  const signedOut = useAccess((s) => s.signedOut);
+  const forAnyone = useLocation({ select: ({ pathname }) => ["/join", "/safeguarding"].includes(pathname) });
+  if (signedOut && role !== "owner") {
+    return (
+      <MessagePage title="You are signed out">
+        <p>
+          Your work is saved. Open your link again, or{" "}
+          <a href="/join" className="text-accent underline">
+            type a code
+          </a>
+          .
+        </p>
+      </MessagePage>
+    );
+  }
+  if (signedOut) {
+    return (
+      <MessagePage title="You are signed out">
+        <p>
+          Open the link that <code className="font-data text-ink text-sm">glassbox serve</code> printed in its terminal.
+          It signs you in, and your sessions are as you left them.
+        </p>
+      </MessagePage>
+    );
+  }
+  return (
+    <>
+      {role === "learner" && !forAnyone ? (
+        <FirstScreen>
+          <Outlet />
+        </FirstScreen>
+      ) : (
+        <Outlet />
+      )}
+      <Toasts />
+    </>
+  );
+}
+
+const root = createRootRoute({ component: Shell });
+const getParentRoute = () => root;
+
+/** Reads those of the named search parameters that are set. */
+const texts =
+  <Name extends string>(...names: Name[]) =>
+  (search: Record<string, unknown>) =>
+    Object.fromEntries(names.filter((name) => search[name]).map((name) => [name, String(search[name])])) as {
+      [name in Name]?: string;
+    };
+
+const router = createRouter({
+  routeTree: root.addChildren([
+    createRoute({
+      getParentRoute,
+      path: "/",
+      component:
+        role === "owner"
+          ? lazyRouteComponent(() => import("./pages/home"), "HomePage")
+          : lazyRouteComponent(() => import("./pages/learner-home"), "LearnerHome"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/join",
+      component: lazyRouteComponent(() => import("@/features/class/join-page"), "JoinPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/classes",
+      validateSearch: texts("class"),
+      component: lazyRouteComponent(() => import("./pages/classes"), "ClassesPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/safeguarding",
+      validateSearch: texts("class"),
+      component: lazyRouteComponent(() => import("@/features/class/safeguarding-page"), "SafeguardingPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/lessons",
+      component: lazyRouteComponent(() => import("./pages/lessons"), "LessonsPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/lessons/$lesson",
+      component: lazyRouteComponent(() => import("@/features/lessons/play-page"), "PlayPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/setup",
+      component: lazyRouteComponent(() => import("./pages/setup"), "SetupPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/session/$sessionId",
+      validateSearch: (search): { branch?: string } => (search.branch ? { branch: String(search.branch) } : {}),
+      component: lazyRouteComponent(() => import("./pages/session"), "SessionPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/research",
+      validateSearch: texts("record", "view"),
+      component: lazyRouteComponent(() => import("@/features/research/student/page"), "ResearchPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/research/review",
+      validateSearch: texts("record", "class", "state", "ready", "q", "page"),
+      component: lazyRouteComponent(() => import("@/features/research/review/page"), "ReviewPage"),
+    }),
+    createRoute({
+      getParentRoute,
+      path: "/research/guide",
+      component: lazyRouteComponent(() => import("@/features/research/guide/page"), "GuidePage"),
+    }),
+  ]),
+  // The default reads values as JSON, which would turn an id such as 12e4 into a number.
+  parseSearch: (text) => Object.fromEntries(new URLSearchParams(text)),
+  stringifySearch: (search) => {
+    const text = new URLSearchParams(search).toString();
+    return text && `?${text}`;
+  },
+  defaultNotFoundComponent: () => (
+    <MessagePage title="There is no page at this address">
+      <HomeLink />
+    </MessagePage>
+  ),
+  defaultErrorComponent: ({ error }) => (
+    <MessagePage title="This page stopped working">
+      <p>Your sessions are kept by Glassbox, not by the page. Check that it is running, then reload.</p>
+      <p className="data">{String(error)}</p>
+      <Button variant="primary" onClick={() => location.reload()}>
+        Reload
+      </Button>
+    </MessagePage>
+  ),
+});
+
+export const App = () => (
+  <PageExtras value={extras}>
+    <RouterProvider router={router} />
+  </PageExtras>
+);
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}
