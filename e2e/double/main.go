@@ -13,6 +13,7 @@
 //	POST /control/release    lets held replies go on
 //	POST /control/configure  {"window", "open", "llama", "noTools"}
 //	POST /control/reset      forgets the queue, the options and the requests
+//	GET  /control/paths      {variable: path}: where each provider is served
 //	GET  /control/requests   [{"format", "body", "refused", "done", "hungUp"}]
 //
 // A reply is {"reasoning", "text", "calls": [{"id", "name", "args"}],
@@ -29,6 +30,8 @@ import (
 	"net"
 	"net/http"
 
+	"glassbox/internal/base/config"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/testkit/double"
 )
 
@@ -58,6 +61,13 @@ func routes(s *double.Server) http.Handler {
 	mux.Handle("POST /control/configure", withBody(s.Configure))
 	mux.HandleFunc("POST /control/release", func(http.ResponseWriter, *http.Request) { s.Release() })
 	mux.HandleFunc("POST /control/reset", func(http.ResponseWriter, *http.Request) { s.Reset() })
+	mux.HandleFunc("GET /control/paths", func(w http.ResponseWriter, _ *http.Request) {
+		paths := map[string]string{}
+		for _, id := range providers.IDs() {
+			paths[config.URLVariable(id)] = double.PathOf(id)
+		}
+		_ = json.NewEncoder(w).Encode(paths)
+	})
 	mux.HandleFunc("GET /control/requests", func(w http.ResponseWriter, _ *http.Request) {
 		all := []request{}
 		for _, seen := range s.Requests() {

@@ -11,10 +11,10 @@ import (
 	"unicode"
 
 	"glassbox/internal/base/config"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/llm/catalogue"
-	"glassbox/internal/llm/provider"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -35,7 +35,7 @@ func TestRoundTrip(t *testing.T) {
 	rig.Must(t, err)
 
 	var ran, missing []string
-	for _, id := range config.ProviderIDs {
+	for _, id := range providers.IDs() {
 		// A server of one's own has no model in the catalogue, and needs an address but no key.
 		switch set, own := cfg.Providers[id], catalogue.Default(id) == ""; {
 		case own && set.BaseURL == "":
@@ -58,8 +58,9 @@ func TestRoundTrip(t *testing.T) {
 
 // roundTrip leaves every other outside service on the double.
 func roundTrip(t *testing.T, id string, set *config.Provider) {
+	declared, _ := providers.Find(id)
 	r := rig.New(t, rig.Options{Unset: []string{"GLASSBOX_MODEL"}, Set: map[string]string{
-		config.KeyVariable(id): set.Key, config.URLVariable(id): cmp.Or(set.BaseURL, provider.UsualURL(id)),
+		config.KeyVariable(id): set.Key, config.URLVariable(id): cmp.Or(set.BaseURL, declared.URL),
 	}})
 	rig.Must(t, r.Providers.SaveKey(t.Context(), wire.KeyEntry{Provider: id}))
 	name := r.Providers.Default(t.Context())

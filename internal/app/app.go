@@ -12,7 +12,6 @@ import (
 	"glassbox/internal/agent/tools/lab"
 	"glassbox/internal/base/config"
 	"glassbox/internal/core/engine"
-	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/tool"
@@ -58,13 +57,13 @@ func OpenIdle(ctx context.Context, cfg *config.Config, log *slog.Logger) (*App, 
 	return open(ctx, cfg, log, provider.NewIdle)
 }
 
-func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers func(*config.Config, map[string]model.Format, *slog.Logger) *provider.Registry) (*App, error) {
+func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers func(*config.Config, *slog.Logger) *provider.Registry) (*App, error) {
 	a := &App{Config: cfg, Log: log, stopExpiring: func() {}}
 	var err error
 	if a.Store, err = DatabaseOf(cfg).Open(ctx); err != nil {
 		return nil, err
 	}
-	a.Providers = providers(cfg, Formats, a.Log)
+	a.Providers = providers(cfg, a.Log)
 	a.cells = cell.NewRunner()
 	gate := class.NewGate(a.Store, a.Providers)
 	a.Engine = engine.New(engine.Options{

@@ -13,6 +13,7 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -147,7 +148,7 @@ func TestTheWholeProtocolWorksWithNoModel(t *testing.T) {
 	o := rig.Options{Unset: []string{"GLASSBOX_MODEL"}, Set: map[string]string{}}
 	nothing := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(nothing.Close)
-	for _, id := range config.ProviderIDs {
+	for _, id := range providers.IDs() {
 		o.Unset, o.Set[config.URLVariable(id)] = append(o.Unset, config.KeyVariable(id)), nothing.URL
 	}
 	p := serve(t, rig.New(t, o)).teacher()

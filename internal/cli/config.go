@@ -11,6 +11,7 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/base/textfile"
 	"glassbox/internal/core/wire"
 
@@ -84,7 +85,7 @@ func configCommand() *cobra.Command {
 	return cmd
 }
 
-func providerChoices() []string { return append(slices.Clone(config.ProviderIDs), localProvider) }
+func providerChoices() []string { return append(providers.IDs(), localProvider) }
 
 // check also takes the provider from the model's name.
 func (f *configFlags) check() error {

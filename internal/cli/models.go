@@ -10,7 +10,6 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"glassbox/internal/app"
 	"glassbox/internal/core/model"
 	"glassbox/internal/llm/catalogue"
 	"glassbox/internal/llm/provider"
@@ -51,7 +50,7 @@ func modelsCommand() *cobra.Command {
 		if err := withPassphrase(cmd.Context(), cfg, cfg.OpenKeys); errors.Is(err, errInterrupted) {
 			return err
 		}
-		providers := provider.NewIdle(cfg, app.Formats, nil)
+		providers := provider.NewIdle(cfg, nil)
 		defer providers.Close()
 
 		filter := strings.Join(args, "")

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"glassbox/internal/base/config"
-	"glassbox/internal/llm/provider"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/tui"
 )
 
@@ -43,8 +43,8 @@ func settingsPage(t *testing.T) string {
 		if s.Meaning == "" {
 			t.Errorf("the setting %s does not say what it means", s.Key)
 		}
-		id := strings.TrimSuffix(strings.TrimPrefix(s.Key, "providers."), ".base_url")
-		value := cmp.Or(s.Value, defaultsElsewhere[s.Key], provider.UsualURL(id), "(none)")
+		declared, _ := providers.Find(strings.TrimSuffix(strings.TrimPrefix(s.Key, "providers."), ".base_url"))
+		value := cmp.Or(s.Value, defaultsElsewhere[s.Key], declared.URL, "(none)")
 		if words, found := strings.CutPrefix(value, "("); found {
 			value = strings.TrimSuffix(words, ")")
 		} else {

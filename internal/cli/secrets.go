@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 
-	"glassbox/internal/app"
 	"glassbox/internal/base/config"
 	"glassbox/internal/llm/provider"
 )
@@ -57,5 +56,5 @@ type trial struct {
 
 func newTrial(cfg *config.Config) trial {
 	draft := cfg.Draft()
-	return trial{provider.NewIdle(draft, app.Formats, nil), draft}
+	return trial{provider.NewIdle(draft, nil), draft}
 }

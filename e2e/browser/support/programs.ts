@@ -49,9 +49,14 @@ export class Double {
   private constructor(
     private readonly child: ChildProcess,
     readonly url: string,
+    /** Where each provider is served, by the variable that takes its address. */
+    readonly paths: Record<string, string>,
   ) {}
 
-  static start = async () => new Double(...(await launch("double", ["-addr", "127.0.0.1:0"], {})));
+  static async start(): Promise<Double> {
+    const [child, url] = await launch("double", ["-addr", "127.0.0.1:0"], {});
+    return new Double(child, url, await (await fetch(`${url}/control/paths`)).json());
+  }
 
   stop = () => end(this.child);
   queue = (...replies: Reply[]) => this.control("queue", replies);
@@ -72,12 +77,9 @@ export class Double {
 }
 
 /** Every provider is at the double. Ollama is at a path where nothing answers, until a test moves it. */
-function providerAddresses({ url }: Double): NodeJS.ProcessEnv {
-  const hosted = ["mistral", "groq", "deepseek", "fireworks", "together", "openrouter"].map((id) => [id, `/${id}/v1`]);
-  const paths = { anthropic: "", google: "", openai: "/v1", compatible: "/v1", llamacpp: "/v1", ollama: "/no-ollama" };
-  return Object.fromEntries(
-    [...Object.entries(paths), ...hosted].map(([id, path]) => [`${id?.toUpperCase()}_BASE_URL`, url + path]),
-  );
+function providerAddresses({ url, paths }: Double): NodeJS.ProcessEnv {
+  const all = Object.entries({ ...paths, OLLAMA_BASE_URL: "/no-ollama" });
+  return Object.fromEntries(all.map(([variable, path]) => [variable, url + path]));
 }
 
 export class Glassbox {

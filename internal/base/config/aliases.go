@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 )
 
-const geminiKey, ollamaHost = "GEMINI_API_KEY", "OLLAMA_HOST"
+const ollamaHost = "OLLAMA_HOST"
 
 // LocalKeyVariable fixes the key of the managed local model's server, which is otherwise random.
 const LocalKeyVariable = "LOCAL_API_KEY"
@@ -18,8 +19,12 @@ const LocalKeyVariable = "LOCAL_API_KEY"
 // readAliases reads the variables that a provider's own tools use, for what is
 // still unset, and the local model's key.
 func (c *Config) readAliases(getenv func(string) string) error {
-	if p, key := c.Providers["google"], strings.TrimSpace(getenv(geminiKey)); p.Key == "" && key != "" {
-		p.Key, p.KeyAlias = key, geminiKey
+	for _, declared := range providers.All() {
+		if p, alias := c.Providers[declared.ID], declared.KeyAlias; p.Key == "" && alias != "" {
+			if p.Key = strings.TrimSpace(getenv(alias)); p.Key != "" {
+				p.KeyAlias = alias
+			}
+		}
 	}
 	if p, host := c.Providers["ollama"], strings.Trim(getenv(ollamaHost), " \t\r\n\"'"); p.BaseURL == "" && host != "" {
 		var err error

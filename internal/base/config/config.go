@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 )
 
 // Config holds the settings. The environment beats config.toml.
@@ -46,7 +47,7 @@ type Config struct {
 	Local   Local
 	Agent   Agent
 	Trace   Trace
-	// Providers has an entry for each of ProviderIDs.
+	// Providers has an entry for each of providers.All.
 	Providers map[string]*Provider
 	// Models extend and override the catalogue.
 	Models []Model
@@ -86,11 +87,6 @@ type Provider struct {
 	Workspace string
 }
 
-// ProviderIDs are the providers that take a key or an address.
-var ProviderIDs = []string{
-	"anthropic", "openai", "google", "mistral", "groq", "deepseek", "fireworks", "together", "openrouter", "compatible", "llamacpp", "ollama",
-}
-
 // KeyVariable names the environment variable that holds a provider's key.
 func KeyVariable(id string) string { return strings.ToUpper(id) + "_API_KEY" }
 
@@ -108,7 +104,7 @@ func Load(getenv func(string) string) (*Config, error) {
 	if err := c.makeFolders(getenv); err != nil {
 		return nil, err
 	}
-	for _, id := range ProviderIDs {
+	for _, id := range providers.IDs() {
 		c.Providers[id] = &Provider{Key: strings.TrimSpace(getenv(KeyVariable(id)))}
 	}
 	all := c.settings()

@@ -16,6 +16,7 @@ import (
 	"unicode/utf16"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 )
 
 // load reads the file's text and NAME=value variables in a new home.
@@ -102,7 +103,7 @@ func TestAFileInAnyEncoding(t *testing.T) {
 			Local:     Local{Model: `C:\Zoë\small.gguf`, Server: "/bin/llama-server", ServerSource: "conda", Window: 4096, ThinkingBudget: 100},
 			Providers: map[string]*Provider{"compatible": {BaseURL: "http://localhost:1234/v1"}},
 		}
-		for _, id := range ProviderIDs {
+		for _, id := range providers.IDs() {
 			want.Providers[id] = cmp.Or(want.Providers[id], &Provider{})
 		}
 		want.origins, want.vault = c.origins, c.vault

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"glassbox/internal/base/lazy"
+	"glassbox/internal/base/providers"
 
 	"glassbox/internal/base/fault"
 
@@ -121,9 +122,9 @@ var (
 
 func (m *Model) setName(value any) error {
 	m.Name, _ = value.(string)
-	providers := append(slices.Clone(ProviderIDs), "local")
-	if provider, id, _ := strings.Cut(m.Name, "/"); !slices.Contains(providers, provider) || !modelID().MatchString(id) {
-		return fmt.Errorf("must be provider/model in quotes, where the provider is one of %s", strings.Join(providers, ", "))
+	ids := append(providers.IDs(), "local")
+	if provider, id, _ := strings.Cut(m.Name, "/"); !slices.Contains(ids, provider) || !modelID().MatchString(id) {
+		return fmt.Errorf("must be provider/model in quotes, where the provider is one of %s", strings.Join(ids, ", "))
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"glassbox/internal/base/providers"
 )
 
 // FromFile is the origin of a setting that config.toml gave.
@@ -40,9 +42,11 @@ func (c *Config) Origin(key string) string { return c.origins[key] }
 
 // SecretVariables names the variables whose secrets this Config has taken in.
 func (c *Config) SecretVariables() []string {
-	names := []string{PassphraseVariable, "GLASSBOX_TOKEN", "GLASSBOX_DATABASE_URL", geminiKey, LocalKeyVariable, e2bKey, openSandboxKey, openSandboxAlias}
-	for _, id := range ProviderIDs {
-		names = append(names, KeyVariable(id))
+	names := []string{PassphraseVariable, "GLASSBOX_TOKEN", "GLASSBOX_DATABASE_URL", LocalKeyVariable, e2bKey, openSandboxKey, openSandboxAlias}
+	for _, p := range providers.All() {
+		if names = append(names, KeyVariable(p.ID)); p.KeyAlias != "" {
+			names = append(names, p.KeyAlias)
+		}
 	}
 	return names
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"glassbox/internal/base/providers"
 )
 
 // setting is one value, under its names in config.toml and the environment.
@@ -67,7 +69,7 @@ func (c *Config) settings() []setting {
 	all = append(all, c.Hosting.settings()...)
 	all = append(all, c.Agent.settings()...)
 	all = append(all, c.Trace.settings()...)
-	for _, id := range ProviderIDs {
+	for _, id := range providers.IDs() {
 		all = append(all, setting{"providers." + id + ".base_url", URLVariable(id), text(&c.Providers[id].BaseURL, BaseURL), "Its address. Its key is `" + KeyVariable(id) + "`."})
 	}
 	return append(all, setting{"providers.anthropic.workspace_id", "ANTHROPIC_WORKSPACE_ID", text(&c.Providers["anthropic"].Workspace, workspaceID), "The workspace to act in, for a key that was not made inside one."})

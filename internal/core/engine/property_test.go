@@ -14,6 +14,7 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/llm/codec"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -51,7 +52,7 @@ func TestRandomWalks(t *testing.T) {
 		w.replay(replayer)
 	}
 	t.Logf("applied %v, and sent %v", done, formats)
-	rig.Equal(t, len(formats), len(rig.Formats))
+	rig.Equal(t, len(formats), len(codec.Formats))
 	for _, kind := range []wire.CommandType{wire.ContextUpdate, wire.CardEdit, wire.StepExecute, wire.StepRetry, wire.BranchCreate, wire.SnapshotRestore, wire.TakeSelect} {
 		if done[kind] < int(*walks) {
 			t.Errorf("%s was applied only %d times", kind, done[kind])

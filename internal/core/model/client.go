@@ -101,6 +101,15 @@ func (c *client) attempt(ctx context.Context, r Rendered, draft *Draft) *setback
 	return failed
 }
 
+// ReadStream reads a recorded answer to a model that New made, as Stream would have.
+func ReadStream(m Model, body io.Reader, emit func(Delta)) (Reply, error) {
+	draft := NewDraft(emit)
+	if failed := m.(*client).read(body, Rendered{}, draft); failed != nil {
+		return draft.Reply(false), failed.fault
+	}
+	return draft.Reply(true), nil
+}
+
 func (c *client) read(body io.Reader, r Rendered, draft *Draft) *setback {
 	failed := c.readEvents(body, c.format.Decoder(c.target, r, draft), draft.emit)
 	if draft.Refused() {

@@ -1,6 +1,6 @@
 // Package model is the engine's view of a language model: a neutral request,
 // the interface that renders and sends it, and what all wire formats share.
-// The formats themselves are in the packages below.
+// The formats themselves are in llm/codec.
 package model
 
 import (

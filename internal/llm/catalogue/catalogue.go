@@ -1,10 +1,8 @@
 // Package catalogue holds what is known about models without asking their
-// providers: a dated data file, under whatever config.toml adds. It does no I/O.
+// providers: the data file of package providers, under whatever config.toml adds. It does no I/O.
 package catalogue
 
 import (
-	"bytes"
-	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,19 +11,32 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/lazy"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 
 	"github.com/pelletier/go-toml/v2"
 )
 
-//go:embed models.toml
-var source []byte
-
 type file struct {
 	AsOf        string `toml:"as_of"`
-	Providers   map[string]entry
+	Providers   []provider
 	Models      []entry
 	Retirements []retirement
+}
+
+type provider struct {
+	providers.Provider
+	Defaults entry
+}
+
+// defaults hold for a provider's models unless their own entry says otherwise. The managed local model runs in llama.cpp.
+func defaults(providerID string) entry {
+	for _, p := range data().Providers {
+		if p.ID == providerID || p.Llama && providerID == "local" {
+			return p.Defaults
+		}
+	}
+	return entry{}
 }
 
 // entry is one layer of facts. What it does not state is left to the layers below.
@@ -50,8 +61,8 @@ type retirement struct {
 }
 
 var data = sync.OnceValue(func() (f file) {
-	if err := toml.NewDecoder(bytes.NewReader(source)).DisallowUnknownFields().Decode(&f); err != nil {
-		panic(fmt.Errorf("models.toml: %w", err))
+	if err := toml.NewDecoder(strings.NewReader(providers.File)).DisallowUnknownFields().Decode(&f); err != nil {
+		panic(fmt.Errorf("providers.toml: %w", err))
 	}
 	return f
 })

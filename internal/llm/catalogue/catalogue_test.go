@@ -50,11 +50,6 @@ func TestTheDataFileHangsTogether(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	for _, id := range config.ProviderIDs {
-		if _, ok := data().Providers[id]; !ok {
-			t.Errorf("%s has no defaults", id)
-		}
-	}
 }
 
 func TestPrices(t *testing.T) {

@@ -19,7 +19,7 @@ const outputCap = 32_000
 func (c Catalogue) Describe(t model.Target, listed model.Listed) model.Target {
 	name := t.Provider + "/" + t.ID
 	t.Info = model.Info{Name: name}
-	data().Providers[t.Provider].apply(&t)
+	defaults(t.Provider).apply(&t)
 
 	e, known := find(name)
 	if known {
@@ -92,7 +92,7 @@ func (e entry) apply(t *model.Target) {
 
 func applyListing(t *model.Target, m model.Listed) {
 	e := entry{Model: config.Model{Window: max(m.Window, 0), OutputLimit: max(m.MaxOutput, 0), Efforts: m.Efforts}, Thinking: m.Thinking}
-	if !data().Providers[t.Provider].CountsLimit {
+	if !defaults(t.Provider).CountsLimit {
 		e.MaxOutput = min(cmp.Or(e.OutputLimit, t.Info.MaxOutput), outputCap)
 	}
 	if t.Provider == "openai" {

@@ -7,6 +7,7 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 )
 
@@ -19,7 +20,7 @@ const (
 
 // access is how a provider is reached.
 type access struct {
-	spec
+	providers.Provider
 	baseURL, key string
 	source       string
 	// keyVariable is where a shell would find the key.
@@ -32,20 +33,20 @@ type access struct {
 // that it was entered for, and a key from the environment only to the address
 // in the settings or the usual one. Otherwise anyone who could enter an address
 // could have a key sent to it.
-func (r *Registry) access(s spec) (access, error) {
-	set := r.cfg.Providers[s.id]
+func (r *Registry) access(s providers.Provider) (access, error) {
+	set := r.cfg.Providers[s.ID]
 	trusted := r.trustedURL(s)
-	a := access{spec: s, baseURL: trusted, key: set.Key, source: sourceNone, keyVariable: cmp.Or(set.KeyAlias, config.KeyVariable(s.id))}
-	if set.Key != "" && trusted != "" || s.own && set.BaseURL != "" {
+	a := access{Provider: s, baseURL: trusted, key: set.Key, source: sourceNone, keyVariable: cmp.Or(set.KeyAlias, config.KeyVariable(s.ID))}
+	if set.Key != "" && trusted != "" || s.Own && set.BaseURL != "" {
 		a.source = sourceEnvironment
 	}
-	stored, err := r.cfg.Credential(s.id)
+	stored, err := r.cfg.Credential(s.ID)
 	switch {
 	case err != nil && a.source == sourceNone:
 		return a, err
 	case stored.BaseURL == "":
 	case stored.BaseURL == trusted && set.Key != "":
-	case stored.BaseURL == trusted, s.own && set.BaseURL == "":
+	case stored.BaseURL == trusted, s.Own && set.BaseURL == "":
 		a.baseURL, a.key, a.source = stored.BaseURL, stored.Key, sourceStored
 	default:
 		a.strandedAt = stored.BaseURL
@@ -54,11 +55,11 @@ func (r *Registry) access(s spec) (access, error) {
 }
 
 // trustedURL is the address that no page can change, or "".
-func (r *Registry) trustedURL(s spec) string {
-	return cmp.Or(r.cfg.Providers[s.id].BaseURL, s.usualURL)
+func (r *Registry) trustedURL(s providers.Provider) string {
+	return cmp.Or(r.cfg.Providers[s.ID].BaseURL, s.URL)
 }
 
-func (r *Registry) usableAccess(s spec) (access, error) {
+func (r *Registry) usableAccess(s providers.Provider) (access, error) {
 	a, err := r.access(s)
 	return a, cmp.Or(err, a.usable())
 }
@@ -67,15 +68,15 @@ func (r *Registry) usableAccess(s spec) (access, error) {
 func (a access) usable() error {
 	switch variable := a.keyVariable; {
 	case a.baseURL == "":
-		return fault.New(fault.ModelNotReady, "Glassbox does not know the address of this model's server. Enter it on the setup page, or set %s.", config.URLVariable(a.id))
+		return fault.New(fault.ModelNotReady, "Glassbox does not know the address of this model's server. Enter it on the setup page, or set %s.", config.URLVariable(a.ID))
 	case !isKey(a.key):
-		return fault.New(fault.ProviderAuth, "The key for %s holds a space or another character that no key has. Check %s, or enter it again on the setup page.", a.id, variable)
-	case a.key != "" || a.own:
+		return fault.New(fault.ProviderAuth, "The key for %s holds a space or another character that no key has. Check %s, or enter it again on the setup page.", a.ID, variable)
+	case a.key != "" || a.Own:
 		return nil
 	case a.strandedAt != "":
-		return fault.New(fault.ProviderAuth, "The stored key for %s was entered for %s, so it is not sent to %s. Enter a key on the setup page, or set %s.", a.label, a.strandedAt, a.baseURL, variable)
+		return fault.New(fault.ProviderAuth, "The stored key for %s was entered for %s, so it is not sent to %s. Enter a key on the setup page, or set %s.", a.Label, a.strandedAt, a.baseURL, variable)
 	default:
-		return fault.New(fault.ProviderAuth, "There is no key for %s. Paste one on the setup page, or set %s.", a.label, variable)
+		return fault.New(fault.ProviderAuth, "There is no key for %s. Paste one on the setup page, or set %s.", a.Label, variable)
 	}
 }
 
@@ -85,11 +86,15 @@ func isKey(key string) bool {
 
 // target has no model in it yet.
 func (r *Registry) target(a access) model.Target {
-	t := model.Target{
-		Provider: a.id, Label: cmp.Or(a.speaker, a.label), BaseURL: a.baseURL, Workspace: r.cfg.Providers[a.id].Workspace,
-		Key: a.key, KeyVariable: a.keyVariable, Options: r.withSettings(a.options),
+	o := model.Options{ThinkingBudget: a.ThinkingBudget}
+	if a.Own {
+		o.Stall = slowStall
 	}
-	if a.format == "openai" {
+	t := model.Target{
+		Provider: a.ID, Label: cmp.Or(a.Speaker, a.Label), BaseURL: a.baseURL, Workspace: r.cfg.Providers[a.ID].Workspace,
+		Key: a.key, KeyVariable: a.keyVariable, Options: r.withSettings(o),
+	}
+	if a.Format == "openai" {
 		learned, _ := r.noSummaries.LoadOrStore(a.memoKey(""), new(atomic.Bool))
 		t.Options.NoSummaries = learned.(*atomic.Bool)
 	}

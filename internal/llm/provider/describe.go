@@ -11,15 +11,16 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
 	"glassbox/internal/llm/catalogue"
+	"glassbox/internal/llm/codec"
 )
 
 // lookUp makes the target for one model, or refuses its name. A provider that
 // cannot be listed is still tried, and the call itself will say if the name is
 // wrong. A model in the catalogue needs no request, so its first preview is at once.
 func (r *Registry) lookUp(ctx context.Context, a access, id string) (model.Target, error) {
-	name := a.id + "/" + id
+	name := a.ID + "/" + id
 	var list []model.Listed
-	if !catalogue.Has(name) && !a.llama && a.id != ollamaID {
+	if !catalogue.Has(name) && !a.Llama && a.ID != ollamaID {
 		list, _ = r.list(ctx, a, stepWait)
 	}
 	listed, err := r.offered(a, list, id)
@@ -39,7 +40,7 @@ func (r *Registry) sketch(a access, listed model.Listed) model.Target {
 	t := r.target(a)
 	t.ID = listed.ID
 	t = r.catalogue.Describe(t, listed)
-	if a.id == ollamaID && (strings.HasSuffix(t.ID, "cloud") || strings.HasSuffix(a.baseURL, "//ollama.com")) {
+	if a.ID == ollamaID && (strings.HasSuffix(t.ID, "cloud") || strings.HasSuffix(a.baseURL, "//ollama.com")) {
 		t.Info.Price, t.Info.Cache = nil, nil // it runs on Ollama's computers, on their terms
 		t = r.catalogue.Overrule(t)
 	}
@@ -51,7 +52,7 @@ func (r *Registry) sketch(a access, listed model.Listed) model.Target {
 // one that cannot be asked gives an error beside the sketch.
 func (r *Registry) describe(ctx context.Context, a access, listed model.Listed, wait time.Duration) (model.Target, error) {
 	t, key := r.sketch(a, listed), a.memoKey(listed.ID)
-	if describer, ok := r.formats[a.format].(model.Describer); ok {
+	if describer, ok := codec.Formats[a.Format].(model.Describer); ok {
 		told, err := r.described.get(ctx, key, wait, func(ctx context.Context) (model.Target, error) { return describer.Describe(ctx, t) })
 		if err != nil {
 			return t, notReady(err)
@@ -85,7 +86,7 @@ func (r *Registry) overrule(told model.Target) model.Target {
 	return t
 }
 
-func (a access) isLlama(listed model.Listed) bool { return a.llama || listed.Owner == "llamacpp" }
+func (a access) isLlama(listed model.Listed) bool { return a.Llama || listed.Owner == "llamacpp" }
 
 func notReady(err error) error {
 	if slices.Contains([]fault.Code{fault.ProviderAuth, fault.UnknownModel}, fault.From(err).Code) {

@@ -7,15 +7,17 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/llm/codec"
 )
 
 // SaveKey checks an entry by a real call, stores it, and makes the model
 // that it names, or else its provider's usual one, the default.
 // If the check fails, nothing changes.
 func (r *Registry) SaveKey(ctx context.Context, e wire.KeyEntry) error {
-	s, ok := findSpec(e.Provider)
+	s, ok := providers.Find(e.Provider)
 	if !ok {
 		return unknownProvider(fault.BadRequest, e.Provider)
 	}
@@ -35,11 +37,11 @@ func (r *Registry) SaveKey(ctx context.Context, e wire.KeyEntry) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	keep := config.Credential{BaseURL: a.baseURL, Key: a.key}
-	if a.key == r.cfg.Providers[s.id].Key && a.baseURL == r.trustedURL(s) {
+	if a.key == r.cfg.Providers[s.ID].Key && a.baseURL == r.trustedURL(s) {
 		keep.Key = "" // a key from the environment stays off the disk
 	}
-	if keep.Key != "" || s.own {
-		if err := r.cfg.SaveCredential(s.id, keep); err != nil {
+	if keep.Key != "" || s.Own {
+		if err := r.cfg.SaveCredential(s.ID, keep); err != nil {
 			return err
 		}
 	}
@@ -51,17 +53,17 @@ func (r *Registry) SaveKey(ctx context.Context, e wire.KeyEntry) error {
 
 // entered works out the access that an entry asks for. It refuses one that the
 // settings would overrule, since storing that would do nothing.
-func (r *Registry) entered(s spec, e wire.KeyEntry) (access, error) {
+func (r *Registry) entered(s providers.Provider, e wire.KeyEntry) (access, error) {
 	present, _ := r.access(s) // a damaged file is about to be replaced
-	set := r.cfg.Providers[s.id]
-	a := access{spec: s, baseURL: present.baseURL, key: pastedKey(e.Key)}
-	example := cmp.Or(s.usualURL, "http://localhost:8080/v1")
+	set := r.cfg.Providers[s.ID]
+	a := access{Provider: s, baseURL: present.baseURL, key: pastedKey(e.Key)}
+	example := cmp.Or(s.URL, "http://localhost:8080/v1")
 	if address := unwrap(e.BaseURL); address != "" && address != present.baseURL {
 		var err error
-		if a.baseURL, err = pastedURL(address, s.own && s.id != ollamaID); err != nil {
+		if a.baseURL, err = pastedURL(address, s.Own && s.ID != ollamaID); err != nil {
 			return a, fault.New(fault.BadRequest, "The address %v. It usually looks like %s.", err, example)
 		}
-		if s.id == ollamaID {
+		if s.ID == ollamaID {
 			a.baseURL = strings.TrimSuffix(a.baseURL, "/v1") // other programs ask for its Chat Completions address
 		}
 	}
@@ -69,8 +71,8 @@ func (r *Registry) entered(s spec, e wire.KeyEntry) (access, error) {
 	switch {
 	case a.baseURL == "":
 		return a, fault.New(fault.BadRequest, "Enter the server's address, such as %s.", example)
-	case moved && (!s.own || set.BaseURL != ""):
-		return a, fault.New(fault.Conflict, "This provider's address comes from the settings, and is %s. Change it with %s or in %s, then start Glassbox again.", present.baseURL, config.URLVariable(s.id), r.cfg.File())
+	case moved && (!s.Own || set.BaseURL != ""):
+		return a, fault.New(fault.Conflict, "This provider's address comes from the settings, and is %s. Change it with %s or in %s, then start Glassbox again.", present.baseURL, config.URLVariable(s.ID), r.cfg.File())
 	case !isKey(a.key):
 		return a, fault.New(fault.BadRequest, "That does not look like a key: it holds a space or an unusual character, such as … or •. Copy the whole key again.")
 	case a.key != "" && set.Key != "" && a.key != set.Key && a.baseURL == r.trustedURL(s):
@@ -80,8 +82,8 @@ func (r *Registry) entered(s spec, e wire.KeyEntry) (access, error) {
 	case a.key == "" && a.baseURL == r.trustedURL(s):
 		a.key = set.Key
 	}
-	if a.key == "" && !s.own {
-		return a, fault.New(fault.BadRequest, "Paste your %s key first.", s.label)
+	if a.key == "" && !s.Own {
+		return a, fault.New(fault.BadRequest, "Paste your %s key first.", s.Label)
 	}
 	return a, nil
 }
@@ -89,21 +91,21 @@ func (r *Registry) entered(s spec, e wire.KeyEntry) (access, error) {
 // choose returns the model that an entry makes the default.
 func (r *Registry) choose(ctx context.Context, a access, list []model.Listed, typed string) (string, error) {
 	// Some ids start with their provider's name, as openrouter/auto does.
-	id := strings.TrimPrefix(typed, a.id+"/")
+	id := strings.TrimPrefix(typed, a.ID+"/")
 	if _, ok := findListed(a, list, typed); ok {
 		id = typed
 	}
-	name, err := a.id+"/"+id, error(nil)
+	name, err := a.ID+"/"+id, error(nil)
 	if typed == "" {
 		name, err = r.firstChoice(a, list)
 	} else if err = r.checkName(name); err == nil {
 		_, err = r.offered(a, list, id)
 	}
-	if describer, ok := r.formats[a.format].(model.Describer); ok && err == nil {
+	if describer, ok := codec.Formats[a.Format].(model.Describer); ok && err == nil {
 		ctx, cancel := context.WithTimeout(ctx, askTime)
 		defer cancel()
 		t := r.target(a)
-		t.ID = strings.TrimPrefix(name, a.id+"/")
+		t.ID = strings.TrimPrefix(name, a.ID+"/")
 		if _, err = describer.Describe(ctx, t); fault.Is(err, fault.UnknownModel) {
 			err = r.withNearest(err, name, r.chatNames(a, list))
 		}
@@ -114,7 +116,7 @@ func (r *Registry) choose(ctx context.Context, a access, list []model.Listed, ty
 // Probe checks the key and address in force for a provider by a real call that
 // costs nothing. It remembers and stores nothing.
 func (r *Registry) Probe(ctx context.Context, providerID string) error {
-	s, ok := findSpec(providerID)
+	s, ok := providers.Find(providerID)
 	if !ok {
 		return unknownProvider(fault.BadRequest, providerID)
 	}
@@ -129,7 +131,7 @@ func (r *Registry) Probe(ctx context.Context, providerID string) error {
 func (r *Registry) verify(ctx context.Context, a access) ([]model.Listed, error) {
 	ctx, cancel := context.WithTimeout(ctx, askTime)
 	defer cancel()
-	format, t := r.formats[a.format], r.target(a)
+	format, t := codec.Formats[a.Format], r.target(a)
 	t.Options.Retries = 0
 	list, err := r.fetchList(ctx, a)
 	if err != nil {
@@ -137,7 +139,7 @@ func (r *Registry) verify(ctx context.Context, a access) ([]model.Listed, error)
 	}
 	// A server that lists its models to anyone has said nothing about the key.
 	// An empty call costs nothing, and is refused for its key before its content.
-	if a.openList || a.own && a.id != ollamaID && (a.key == "" || listsToAnyone(ctx, format, t)) {
+	if a.OpenList || a.Own && a.ID != ollamaID && (a.key == "" || listsToAnyone(ctx, format, t)) {
 		_, err := model.New(format, t).Stream(ctx, model.Rendered{Body: []byte("{}")}, func(model.Delta) {})
 		if fault.Is(err, fault.ProviderAuth) {
 			return nil, err

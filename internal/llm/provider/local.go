@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/llm/codec"
 	"glassbox/internal/llm/local"
 )
 
@@ -143,7 +144,7 @@ func (r *Registry) resolveLocal(ctx context.Context, id string) (model.Model, er
 	if server.Model != id {
 		return nil, fault.New(fault.ModelNotReady, "Another local model, %s/%s, has just been started. Choose it for this session.", localID, server.Model)
 	}
-	return model.New(r.formats["chat"], r.localTarget(server)), nil
+	return model.New(codec.Formats["chat"], r.localTarget(server)), nil
 }
 
 // localTarget takes a server that has only its model's name, for one that is not running.

@@ -32,7 +32,7 @@ func TestALocalChoiceOutlivesARestart(t *testing.T) {
 	_, err := r.Resolve(t.Context(), "local/my-model")
 	wantFault(t, err, fault.ShuttingDown, "")
 
-	idle := NewIdle(r.cfg, r.formats, nil)
+	idle := NewIdle(r.cfg, nil)
 	defer idle.Close()
 	if list := idle.AwaitModels(t.Context()); len(list.Models) != 1 || idle.Status(t.Context()).Local.Phase != "off" {
 		t.Errorf("an idle registry listed %+v, with the status %+v", list, idle.localStatus())

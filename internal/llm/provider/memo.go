@@ -26,7 +26,7 @@ var errSlow = fault.New(fault.ProviderUnreachable, "The server has not answered 
 
 type memoKey struct{ provider, baseURL, key, model string }
 
-func (a access) memoKey(id string) memoKey { return memoKey{a.id, a.baseURL, a.key, id} }
+func (a access) memoKey(id string) memoKey { return memoKey{a.ID, a.baseURL, a.key, id} }
 
 // memo remembers servers' answers. Once it has one it never waits again: an
 // old answer is given while a new one is fetched, and outlives a failure, so a

@@ -13,13 +13,13 @@ import (
 // neither retired nor missing from the provider's last list. It uses no network.
 // A model that only the list has is never chosen, since its price is unknown.
 func (r *Registry) usualModel(a access) string {
-	names := r.catalogue.Names(a.id)
+	names := r.catalogue.Names(a.ID)
 	if len(names) == 0 {
 		return ""
 	}
 	list, _ := r.lists.peek(a.memoKey(""))
 	return names[max(0, slices.IndexFunc(names, func(name string) bool {
-		_, err := r.offered(a, list, strings.TrimPrefix(name, a.id+"/"))
+		_, err := r.offered(a, list, strings.TrimPrefix(name, a.ID+"/"))
 		return err == nil
 	}))]
 }
@@ -40,7 +40,7 @@ func (m advised) Stream(ctx context.Context, rendered model.Rendered, emit func(
 	list, _ := r.list(ctx, a, stepWait)
 	others := r.chatNames(a, list)
 	if len(list) == 0 {
-		others = r.catalogue.Names(a.id)
+		others = r.catalogue.Names(a.ID)
 	}
 	if others = slices.DeleteFunc(others, func(other string) bool { return other == name }); len(others) == 0 {
 		return reply, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
 )
@@ -22,9 +23,9 @@ func (r *Registry) Models(ctx context.Context) wire.ModelList { return r.models(
 func (r *Registry) AwaitModels(ctx context.Context) wire.ModelList { return r.models(ctx, askTime) }
 
 func (r *Registry) models(ctx context.Context, wait time.Duration) wire.ModelList {
-	models, problems := make([][]model.Info, len(specs)), make([]error, len(specs))
+	models, problems := make([][]model.Info, len(providers.All())), make([]error, len(providers.All()))
 	var wg sync.WaitGroup
-	for i, s := range specs {
+	for i, s := range providers.All() {
 		wg.Go(func() { models[i], problems[i] = r.modelsOf(ctx, s, wait) })
 	}
 	wg.Wait()
@@ -32,31 +33,31 @@ func (r *Registry) models(ctx context.Context, wait time.Duration) wire.ModelLis
 	all.Models = append(append(all.Models, slices.Concat(models...)...), r.localModels(ctx)...)
 	for i, err := range problems {
 		if err != nil {
-			all.Problems = append(all.Problems, specs[i].id+": "+fault.From(err).Message)
+			all.Problems = append(all.Problems, providers.All()[i].ID+": "+fault.From(err).Message)
 		}
 	}
 	return all
 }
 
-func (r *Registry) modelsOf(ctx context.Context, s spec, wait time.Duration) ([]model.Info, error) {
+func (r *Registry) modelsOf(ctx context.Context, s providers.Provider, wait time.Duration) ([]model.Info, error) {
 	a, err := r.access(s)
-	if err != nil || a.source == sourceNone && s.id != ollamaID {
+	if err != nil || a.source == sourceNone && s.ID != ollamaID {
 		return nil, err
 	}
 	if err := a.usable(); err != nil {
 		return nil, err
 	}
 	whole, err := r.list(ctx, a, wait)
-	if err != nil && s.id == ollamaID && a.source != sourceStored {
+	if err != nil && s.ID == ollamaID && a.source != sourceStored {
 		return nil, nil // nobody chose it, so it is not missed
 	}
-	if err != nil && s.own {
+	if err != nil && s.Own {
 		return nil, err
 	}
 	list := r.forChat(a, whole)
-	for _, name := range r.catalogue.Names(s.id) {
-		id := strings.TrimPrefix(name, s.id+"/")
-		if _, listed := findListed(a, whole, id); !listed && (err != nil || r.catalogue.Vouched(name) && s.id != ollamaID) {
+	for _, name := range r.catalogue.Names(s.ID) {
+		id := strings.TrimPrefix(name, s.ID+"/")
+		if _, listed := findListed(a, whole, id); !listed && (err != nil || r.catalogue.Vouched(name) && s.ID != ollamaID) {
 			list = append(list, model.Listed{ID: id})
 		}
 	}
@@ -65,7 +66,7 @@ func (r *Registry) modelsOf(ctx context.Context, s spec, wait time.Duration) ([]
 	var wg sync.WaitGroup
 	for i, m := range list {
 		// Asking a llama.cpp router about a model loads it, so only a lone model is asked about.
-		if !s.own || a.isLlama(m) && len(list) > 1 {
+		if !s.Own || a.isLlama(m) && len(list) > 1 {
 			all[i] = r.sketch(a, m).Info
 			continue
 		}
@@ -80,10 +81,10 @@ func (r *Registry) modelsOf(ctx context.Context, s spec, wait time.Duration) ([]
 
 // NotSetUp lists the catalogue's models at the providers that have no key or address yet.
 func (r *Registry) NotSetUp() (all []model.Info) {
-	for _, s := range specs {
-		if a, err := r.usableAccess(s); s.id != ollamaID && (err != nil || a.source == sourceNone) {
-			for _, name := range r.catalogue.Names(s.id) {
-				all = append(all, r.sketch(a, model.Listed{ID: strings.TrimPrefix(name, s.id+"/")}).Info)
+	for _, s := range providers.All() {
+		if a, err := r.usableAccess(s); s.ID != ollamaID && (err != nil || a.source == sourceNone) {
+			for _, name := range r.catalogue.Names(s.ID) {
+				all = append(all, r.sketch(a, model.Listed{ID: strings.TrimPrefix(name, s.ID+"/")}).Info)
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -54,25 +55,22 @@ func names(list wire.ModelList) (all []string) {
 }
 
 func TestEveryProviderIsSetUpByItsKey(t *testing.T) {
-	if !slices.EqualFunc(specs, config.ProviderIDs, func(s spec, id string) bool { return s.id == id }) {
-		t.Errorf("the table does not match %v", config.ProviderIDs)
-	}
-	for _, row := range specs {
-		t.Run(row.id, func(t *testing.T) {
+	for _, row := range providers.All() {
+		t.Run(row.ID, func(t *testing.T) {
 			s := newSite(t)
-			address := s.at(row.id)[:2]
-			if row.id != ollamaID {
-				wantFault(t, s.start(address...).SaveKey(t.Context(), wire.KeyEntry{Provider: row.id, Key: "wrong-key"}), fault.ProviderAuth, "")
-				wantFault(t, s.start(append(address, config.KeyVariable(row.id), "wrong-key")...).Probe(t.Context(), row.id), fault.ProviderAuth, config.KeyVariable(row.id))
+			address := s.at(row.ID)[:2]
+			if row.ID != ollamaID {
+				wantFault(t, s.start(address...).SaveKey(t.Context(), wire.KeyEntry{Provider: row.ID, Key: "wrong-key"}), fault.ProviderAuth, "")
+				wantFault(t, s.start(append(address, config.KeyVariable(row.ID), "wrong-key")...).Probe(t.Context(), row.ID), fault.ProviderAuth, config.KeyVariable(row.ID))
 			}
-			r := s.start(s.at(row.id)[:2]...)
-			save(t, r, wire.KeyEntry{Provider: row.id, Key: double.Key})
+			r := s.start(s.at(row.ID)[:2]...)
+			save(t, r, wire.KeyEntry{Provider: row.ID, Key: double.Key})
 			name := r.Default(t.Context())
-			if err := r.Probe(t.Context(), row.id); err != nil || !row.own && name != catalogue.Default(row.id) {
+			if err := r.Probe(t.Context(), row.ID); err != nil || !row.Own && name != catalogue.Default(row.ID) {
 				t.Errorf("default %q, probe %v", name, err)
 			}
 			list := r.AwaitModels(t.Context())
-			if all := names(list); len(all) == 0 || all[0] != name || len(list.Problems) > 0 || !strings.HasPrefix(all[len(all)-1], row.id+"/") {
+			if all := names(list); len(all) == 0 || all[0] != name || len(list.Problems) > 0 || !strings.HasPrefix(all[len(all)-1], row.ID+"/") {
 				t.Fatalf("listed %v, %v", all, list.Problems)
 			}
 			for _, info := range list.Models {

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 )
 
 // Moderate gives, in order, the categories for which one of OpenAI's moderation models flags a text.
 func (r *Registry) Moderate(ctx context.Context, name, text string) ([]string, error) {
-	s, _ := findSpec("openai")
+	s, _ := providers.Find("openai")
 	a, err := r.usableAccess(s)
 	if err != nil {
 		return nil, err

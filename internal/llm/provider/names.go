@@ -11,8 +11,10 @@ import (
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/lazy"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 	"glassbox/internal/llm/catalogue"
+	"glassbox/internal/llm/codec"
 )
 
 // Check refuses a name that is malformed, retired or plainly mistyped, or that
@@ -22,8 +24,8 @@ func (r *Registry) Check(name string) error {
 		return err
 	}
 	providerID, id, _ := strings.Cut(name, "/")
-	s, ok := findSpec(providerID)
-	if !ok || s.own || catalogue.Has(name) || r.catalogue.Vouched(name) {
+	s, ok := providers.Find(providerID)
+	if !ok || s.Own || catalogue.Has(name) || r.catalogue.Vouched(name) {
 		return nil
 	}
 	a, _ := r.access(s) // Resolve reports a damaged file
@@ -44,7 +46,7 @@ func (r *Registry) checkName(name string) error {
 	var err error
 	if !isID(id) || len(name) > 300 {
 		err = fault.New(fault.UnknownModel, "%.80q is not a model's name. Write provider/model, such as %s.", name, catalogue.Default("anthropic"))
-	} else if _, ok := findSpec(providerID); !ok && providerID != localID {
+	} else if _, ok := providers.Find(providerID); !ok && providerID != localID {
 		err = unknownProvider(fault.UnknownModel, providerID, localID)
 	} else {
 		return r.catalogue.Retired(name, model.Listed{})
@@ -57,7 +59,7 @@ func isID(id string) bool {
 }
 
 func unknownProvider(code fault.Code, id string, others ...string) error {
-	ids := slices.Concat(config.ProviderIDs, others)
+	ids := slices.Concat(providers.IDs(), others)
 	use := "Use"
 	if meant := config.ProviderLike(id, ids); meant != "" {
 		use = "It is probably " + meant + "; if not, use"
@@ -77,7 +79,7 @@ func (r *Registry) withNearest(refusal error, name string, valid []string) error
 // offered returns what a list says of a model. A hosted provider's list is the
 // whole truth, unless it is empty; a server of one's own may serve names that it does not list.
 func (r *Registry) offered(a access, list []model.Listed, id string) (model.Listed, error) {
-	name := a.id + "/" + id
+	name := a.ID + "/" + id
 	listed, ok := findListed(a, list, id)
 	listed.ID = id
 	if !ok && len(list) > 0 {
@@ -89,9 +91,9 @@ func (r *Registry) offered(a access, list []model.Listed, id string) (model.List
 		return listed, fault.New(fault.UnknownModel, "%s is not made for chat. Run glassbox models to see those that are.", name)
 	case ok:
 		return listed, r.catalogue.Retired(name, listed)
-	case !a.own && len(list) > 0:
-		refusal := fault.New(fault.UnknownModel, "%s lists no model named %.80q.", a.label, id)
-		valid := slices.Concat(r.chatNames(a, list), slices.DeleteFunc(r.catalogue.Names(""), func(n string) bool { return strings.HasPrefix(n, a.id+"/") }))
+	case !a.Own && len(list) > 0:
+		refusal := fault.New(fault.UnknownModel, "%s lists no model named %.80q.", a.Label, id)
+		valid := slices.Concat(r.chatNames(a, list), slices.DeleteFunc(r.catalogue.Names(""), func(n string) bool { return strings.HasPrefix(n, a.ID+"/") }))
 		return listed, fault.New(fault.UnknownModel, "%v Run glassbox models to see them all. %s", r.withNearest(refusal, name, valid), catalogue.Insist)
 	}
 	return listed, nil
@@ -102,7 +104,7 @@ func (r *Registry) offered(a access, list []model.Listed, id string) (model.List
 // OpenRouter's routing suffixes such as :nitro.
 func findListed(a access, list []model.Listed, id string) (model.Listed, bool) {
 	other := id
-	switch a.id {
+	switch a.ID {
 	case "google":
 		other = strings.TrimPrefix(id, "models/")
 	case ollamaID:
@@ -113,7 +115,7 @@ func findListed(a access, list []model.Listed, id string) (model.Listed, bool) {
 	i := slices.IndexFunc(list, func(m model.Listed) bool { return m.ID == id })
 	if i < 0 {
 		i = slices.IndexFunc(list, func(m model.Listed) bool {
-			return m.ID == other || a.id == "anthropic" && catalogue.Undated(m.ID) == id
+			return m.ID == other || a.ID == "anthropic" && catalogue.Undated(m.ID) == id
 		})
 	}
 	if i < 0 {
@@ -125,7 +127,7 @@ func findListed(a access, list []model.Listed, id string) (model.Listed, bool) {
 // list waits that long for a provider's models, unless they are remembered.
 func (r *Registry) list(ctx context.Context, a access, wait time.Duration) ([]model.Listed, error) {
 	lists := &r.lists
-	if a.id == ollamaID {
+	if a.ID == ollamaID {
 		lists = &r.installed
 	}
 	return lists.get(ctx, a.memoKey(""), wait, func(ctx context.Context) ([]model.Listed, error) { return r.fetchList(ctx, a) })
@@ -133,8 +135,8 @@ func (r *Registry) list(ctx context.Context, a access, wait time.Duration) ([]mo
 
 // fetchList leaves out ids that could not be chosen or safely shown.
 func (r *Registry) fetchList(ctx context.Context, a access) ([]model.Listed, error) {
-	list, err := model.List(ctx, r.formats[a.format], r.target(a))
-	return slices.DeleteFunc(list, func(m model.Listed) bool { return !isID(m.ID) || len(a.id)+1+len(m.ID) > 300 }), err
+	list, err := model.List(ctx, codec.Formats[a.Format], r.target(a))
+	return slices.DeleteFunc(list, func(m model.Listed) bool { return !isID(m.ID) || len(a.ID)+1+len(m.ID) > 300 }), err
 }
 
 // notForChat guesses from the name, for lists that do not say.
@@ -143,18 +145,18 @@ var notForChat = lazy.Regexp(`(?i)embed|rerank|whisper|tts|moderation|guard|dall
 // forChat keeps the models that can be used: the catalogue's in its order, then the rest in the list's.
 func (r *Registry) forChat(a access, list []model.Listed) []model.Listed {
 	list = slices.DeleteFunc(slices.Clone(list), func(m model.Listed) bool {
-		name := a.id + "/" + m.ID
+		name := a.ID + "/" + m.ID
 		return !r.catalogue.Vouched(name) && (m.NoChat || notForChat().MatchString(m.ID) || r.catalogue.Retired(name, m) != nil)
 	})
-	known := r.catalogue.Names(a.id)
-	rank := func(m model.Listed) uint { return uint(slices.Index(known, a.id+"/"+m.ID)) } // -1 goes last
+	known := r.catalogue.Names(a.ID)
+	rank := func(m model.Listed) uint { return uint(slices.Index(known, a.ID+"/"+m.ID)) } // -1 goes last
 	slices.SortStableFunc(list, func(x, y model.Listed) int { return cmp.Compare(rank(x), rank(y)) })
 	return list
 }
 
 func (r *Registry) chatNames(a access, list []model.Listed) (names []string) {
 	for _, m := range r.forChat(a, list) {
-		names = append(names, a.id+"/"+m.ID)
+		names = append(names, a.ID+"/"+m.ID)
 	}
 	return names
 }
@@ -164,7 +166,7 @@ func (r *Registry) firstChoice(a access, list []model.Listed) (string, error) {
 	if names := r.chatNames(a, list); len(names) > 0 {
 		return names[0], nil
 	}
-	if a.id == ollamaID {
+	if a.ID == ollamaID {
 		return "", fault.New(fault.NoModel, "Ollama has no model to chat with yet. Download one, as with ollama pull gemma4, then try again.")
 	}
 	return "", fault.New(fault.NoModel, "The server at %s has no model to chat with. Load one there, then try again.", a.baseURL)

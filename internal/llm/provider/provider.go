@@ -1,6 +1,6 @@
 // Package provider turns a name such as anthropic/claude-sonnet-5-5 into a
 // model that can be called. It knows where each provider is, which key goes
-// there, and what its models can do. The wire formats are handed to it.
+// there, and what its models can do.
 package provider
 
 import (
@@ -13,17 +13,23 @@ import (
 	"time"
 
 	"glassbox/internal/base/config"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 	"glassbox/internal/llm/catalogue"
+	"glassbox/internal/llm/codec"
 	"glassbox/internal/llm/local"
 )
 
+const ollamaID = "ollama"
+
+// slowStall allows for a small computer, which reads a long prompt in silence.
+const slowStall = 15 * time.Minute
+
 // Registry is safe for concurrent use.
 type Registry struct {
-	cfg     *config.Config
-	formats map[string]model.Format
-	log     *slog.Logger
-	local   *local.Manager
+	cfg   *config.Config
+	log   *slog.Logger
+	local *local.Manager
 
 	catalogue catalogue.Catalogue
 
@@ -40,10 +46,9 @@ type Registry struct {
 	closed bool
 }
 
-// New takes the formats "anthropic", "openai", "gemini", "chat" and "ollama". If
-// the default model is a local one that needs no download, it starts in the background.
-func New(cfg *config.Config, formats map[string]model.Format, log *slog.Logger) *Registry {
-	r := NewIdle(cfg, formats, log)
+// New starts the default model in the background, if it is a local one that needs no download.
+func New(cfg *config.Config, log *slog.Logger) *Registry {
+	r := NewIdle(cfg, log)
 	choice, _ := cfg.Choice() // Status reports a damaged file
 	if id, ok := strings.CutPrefix(cmp.Or(cfg.Model, choice.Model), localID+"/"); ok {
 		if err := r.wake(id); err != nil {
@@ -54,9 +59,9 @@ func New(cfg *config.Config, formats map[string]model.Format, log *slog.Logger) 
 }
 
 // NewIdle is New for a command that only looks: the local model starts only if it is resolved.
-func NewIdle(cfg *config.Config, formats map[string]model.Format, log *slog.Logger) *Registry {
+func NewIdle(cfg *config.Config, log *slog.Logger) *Registry {
 	r := &Registry{
-		cfg: cfg, formats: formats, log: cmp.Or(log, slog.New(slog.DiscardHandler)),
+		cfg: cfg, log: cmp.Or(log, slog.New(slog.DiscardHandler)),
 		catalogue: catalogue.Catalogue{Own: cfg.Models, Now: time.Now},
 	}
 	r.installed.live = true
@@ -87,7 +92,7 @@ func (r *Registry) Resolve(ctx context.Context, name string) (model.Model, error
 	if providerID == localID {
 		return r.resolveLocal(ctx, id)
 	}
-	s, _ := findSpec(providerID)
+	s, _ := providers.Find(providerID)
 	a, err := r.usableAccess(s)
 	if err != nil {
 		return nil, err
@@ -99,7 +104,7 @@ func (r *Registry) Resolve(ctx context.Context, name string) (model.Model, error
 	if err != nil {
 		return nil, err
 	}
-	return advised{model.New(r.formats[s.format], t), r, a}, nil
+	return advised{model.New(codec.Formats[s.Format], t), r, a}, nil
 }
 
 // withSettings adds the settings that apply to every provider.

@@ -15,11 +15,6 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/llm/codec/anthropic"
-	"glassbox/internal/llm/codec/chat"
-	"glassbox/internal/llm/codec/gemini"
-	"glassbox/internal/llm/codec/ollama"
-	"glassbox/internal/llm/codec/openai"
 	"glassbox/internal/testkit/double"
 )
 
@@ -75,7 +70,7 @@ func (s *site) start(env ...string) *Registry {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	r := New(cfg, map[string]model.Format{"anthropic": anthropic.Format, "chat": chat.Format, "gemini": gemini.Format, "ollama": ollama.Format, "openai": openai.Format}, nil)
+	r := New(cfg, nil)
 	s.t.Cleanup(r.Close)
 	return r
 }

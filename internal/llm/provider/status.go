@@ -7,6 +7,7 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/wire"
 )
 
@@ -33,7 +34,7 @@ func (r *Registry) findDefault(ctx context.Context) (name string, problem error)
 			return choice.Model, nil
 		}
 	}
-	for _, s := range specs {
+	for _, s := range providers.All() {
 		name, err := r.defaultOf(ctx, s)
 		if name != "" {
 			return name, nil
@@ -56,7 +57,7 @@ func (r *Registry) stillThere(name string) error {
 		return err
 	}
 	providerID, id, _ := strings.Cut(name, "/")
-	if s, ok := findSpec(providerID); ok {
+	if s, ok := providers.Find(providerID); ok {
 		_, err := r.usableAccess(s)
 		return err
 	}
@@ -69,8 +70,8 @@ func (r *Registry) stillThere(name string) error {
 
 // defaultOf returns nothing at all for a provider that is not set up. Ollama
 // is only ever offered, since it may be running for some other program's sake.
-func (r *Registry) defaultOf(ctx context.Context, s spec) (string, error) {
-	if s.id == ollamaID {
+func (r *Registry) defaultOf(ctx context.Context, s providers.Provider) (string, error) {
+	if s.ID == ollamaID {
 		return "", nil
 	}
 	a, err := r.access(s)
@@ -80,7 +81,7 @@ func (r *Registry) defaultOf(ctx context.Context, s spec) (string, error) {
 	if err := a.usable(); err != nil {
 		return "", err
 	}
-	if !s.own {
+	if !s.Own {
 		if name := r.usualModel(a); name != "" {
 			return name, nil
 		}
@@ -99,11 +100,11 @@ func (r *Registry) Status(ctx context.Context) wire.SetupStatus {
 	if problem != nil {
 		status.Problem = fault.From(problem).Message
 	}
-	for _, s := range specs {
+	for _, s := range providers.All() {
 		a, _ := r.access(s) // a damaged file shows as the Problem, when it matters
 		status.Providers = append(status.Providers, wire.ProviderStatus{
-			ID: s.id, Label: s.label, KeyVariable: config.KeyVariable(s.id),
-			NeedsKey: !s.own, TakesURL: s.own, BaseURL: a.baseURL, Source: a.source,
+			ID: s.ID, Label: s.Label, KeyVariable: config.KeyVariable(s.ID),
+			NeedsKey: !s.Own, TakesURL: s.Own, BaseURL: a.baseURL, Source: a.source,
 		})
 	}
 	return status
@@ -112,7 +113,7 @@ func (r *Registry) Status(ctx context.Context) wire.SetupStatus {
 // ollamaStatus looks for Ollama afresh, but only for a moment. An answer that
 // comes later is given the next time.
 func (r *Registry) ollamaStatus(ctx context.Context) wire.OllamaStatus {
-	s, _ := findSpec(ollamaID)
+	s, _ := providers.Find(ollamaID)
 	a, err := r.usableAccess(s)
 	status := wire.OllamaStatus{Address: a.baseURL, Models: []string{}}
 	if err != nil {

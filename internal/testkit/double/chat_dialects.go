@@ -59,6 +59,25 @@ var dialects = []dialect{{
 	fields: "stream_options max_completion_tokens reasoning plugins top_logprobs", efforts: allEfforts, images: 100, thinksIn: "reasoning",
 }}
 
+// HostedModels names the usual model of each dialect, as provider/model.
+func HostedModels() (names []string) {
+	for _, d := range dialects {
+		names = append(names, d.name+"/"+d.usual)
+	}
+	return names
+}
+
+// PathOf is where the double serves a provider. For one that it does not know, nothing answers there.
+func PathOf(providerID string) string {
+	switch providerID {
+	case "anthropic", "google", "ollama":
+		return ""
+	case "openai", "compatible", "llamacpp":
+		return "/v1"
+	}
+	return "/" + providerID + "/v1"
+}
+
 // serveHosted reports whether the path was one of a dialect's.
 func (s *Server) serveHosted(w http.ResponseWriter, r *http.Request) bool {
 	for _, d := range dialects {

@@ -7,23 +7,19 @@ import (
 	"log/slog"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"glassbox/internal/agent/tools/lab"
 	"glassbox/internal/base/config"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/engine"
-	"glassbox/internal/core/model"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/tool"
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
-	"glassbox/internal/llm/codec/anthropic"
-	"glassbox/internal/llm/codec/chat"
-	"glassbox/internal/llm/codec/gemini"
-	"glassbox/internal/llm/codec/ollama"
-	"glassbox/internal/llm/codec/openai"
 	"glassbox/internal/llm/provider"
 	"glassbox/internal/testkit/double"
 )
@@ -36,20 +32,10 @@ const (
 )
 
 // Models holds one model of each provider on the double.
-var Models = []string{
-	Claude, "openai/" + double.GPTModel, "google/" + double.GeminiModel, "mistral/mistral-medium-2604", "groq/openai/gpt-oss-120b",
-	"deepseek/deepseek-flash", "fireworks/accounts/fireworks/models/glm-5p3", "together/zai-org/GLM-5.3-Flash",
-	"openrouter/anthropic/claude-sonnet-5.5", Chat, "llamacpp/" + double.ChatModel, "ollama/" + double.OllamaModel,
-}
-
-// Formats are the product's wire formats, as provider.New takes them.
-var Formats = map[string]model.Format{
-	"anthropic": anthropic.Format,
-	"chat":      chat.Format,
-	"gemini":    gemini.Format,
-	"ollama":    ollama.Format,
-	"openai":    openai.Format,
-}
+var Models = slices.Concat(
+	[]string{Claude, "openai/" + double.GPTModel, "google/" + double.GeminiModel}, double.HostedModels(),
+	[]string{Chat, "llamacpp/" + double.ChatModel, "ollama/" + double.OllamaModel},
+)
 
 // Options add to the product's own parts.
 type Options struct {
@@ -83,13 +69,8 @@ func Env(home string, d *double.Server) map[string]string {
 		"GLASSBOX_HOME": home, "GLASSBOX_MODEL": Claude, "GLASSBOX_WEATHER_URL": d.URL,
 		"HF_ENDPOINT": d.URL, "GLASSBOX_LLAMA_RELEASES_URL": d.URL,
 	}
-	paths := map[string]string{"anthropic": "", "google": "", "ollama": "", "openai": "/v1", "compatible": "/v1", "llamacpp": "/v1"}
-	for _, id := range config.ProviderIDs {
-		path, ok := paths[id]
-		if !ok {
-			path = "/" + id + "/v1"
-		}
-		env[config.URLVariable(id)], env[config.KeyVariable(id)] = d.URL+path, double.Key
+	for _, id := range providers.IDs() {
+		env[config.URLVariable(id)], env[config.KeyVariable(id)] = d.URL+double.PathOf(id), double.Key
 	}
 	return env
 }
@@ -116,7 +97,7 @@ func start(t testing.TB, home string, d *double.Server, o Options) *Rig {
 	r.Store, err = store.Location{Path: r.Path(), URL: cfg.DatabaseURL}.Open(t.Context())
 	Must(t, err)
 	log := slog.New(slog.DiscardHandler)
-	r.Providers = provider.New(cfg, Formats, log)
+	r.Providers = provider.New(cfg, log)
 	tools := append(lab.Tools(lab.WeatherConfig(cfg.Weather)), o.Tools...)
 	cells := cell.NewRunner()
 	r.Engine = engine.New(engine.Options{

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"glassbox/internal/base/lazy"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
@@ -176,19 +177,6 @@ func (r *request) readSettings(top fields) {
 	}
 }
 
-// providers say whose model a bare name is.
-var providers = []struct {
-	id    string
-	names *regexp.Regexp
-}{
-	{"anthropic", regexp.MustCompile(`^claude`)},
-	{"openai", regexp.MustCompile(`^(gpt|chatgpt|o\d)`)},
-	{"google", regexp.MustCompile(`^gemini`)},
-	{"mistral", regexp.MustCompile(`^\w+stral`)},
-	{"deepseek", regexp.MustCompile(`^deepseek-`)},
-	{"openrouter", regexp.MustCompile(`^[\w-]+/`)},
-}
-
 // chooseModel keeps the request's model if it can be called here, so that the session is ready to step either way.
 func (r *request) chooseModel(ctx context.Context, models engine.Models) {
 	r.Model = models.Default(ctx)
@@ -197,8 +185,8 @@ func (r *request) chooseModel(ctx context.Context, models engine.Models) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	for _, p := range providers {
-		if name := p.id + "/" + r.asked; p.names.MatchString(r.asked) && models.Check(name) == nil {
+	for _, p := range providers.All() {
+		if name := p.ID + "/" + r.asked; p.BareNames != "" && regexp.MustCompile(p.BareNames).MatchString(r.asked) && models.Check(name) == nil {
 			if _, err := models.Resolve(ctx, name); err == nil {
 				r.Model = name
 				return

@@ -8,14 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/session"
 
 	common "go.opentelemetry.io/proto/slim/otlp/common/v1"
 	trace "go.opentelemetry.io/proto/slim/otlp/trace/v1"
 )
-
-// conventionalNames are the providers whose name in the GenAI conventions is not ours.
-var conventionalNames = map[string]string{"google": "gcp.gemini", "mistral": "mistral_ai"}
 
 // builder makes one trace. Its ids come from the log, so exporting the same steps again gives the same spans.
 type builder struct {
@@ -93,7 +91,8 @@ func (b *builder) addChat(step session.Step, take *session.Take) {
 	span := b.child("chat "+model, step, take, "")
 	span.Kind = trace.Span_SPAN_KIND_CLIENT
 	reasons := &common.AnyValue{Value: &common.AnyValue_ArrayValue{ArrayValue: &common.ArrayValue{Values: []*common.AnyValue{text("", take.FinishReason).Value}}}}
-	span.Attributes = append(span.Attributes, text("gen_ai.operation.name", "chat"), text("gen_ai.provider.name", cmp.Or(conventionalNames[provider], provider)),
+	declared, _ := providers.Find(provider)
+	span.Attributes = append(span.Attributes, text("gen_ai.operation.name", "chat"), text("gen_ai.provider.name", cmp.Or(declared.TraceName, provider)),
 		text("gen_ai.request.model", model), &common.KeyValue{Key: "gen_ai.response.finish_reasons", Value: reasons})
 	if u := take.Usage; u != nil {
 		// In the conventions, input tokens include the cached ones.

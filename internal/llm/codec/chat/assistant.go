@@ -4,22 +4,23 @@ import (
 	"encoding/json"
 	"slices"
 
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 )
 
 func (r *renderer) assistant(m model.Message) {
 	thoughts, text := r.admitted(m), m.Only(model.PartText)
 	r.body.Comma().Raw(`{"role":"assistant"`)
-	switch r.reasoning {
-	case onEveryMessage:
+	switch r.Reasoning {
+	case providers.OnEveryMessage:
 		r.body.Raw(`,"reasoning_content":`).Joined(thoughts)
-	case asItCame, asDetails:
+	case providers.AsItCame, providers.AsDetails:
 		r.thoughtFields(thoughts)
 	}
 
 	r.body.Raw(`,"content":`)
 	switch {
-	case r.reasoning == asContent && len(thoughts) > 0:
+	case r.Reasoning == providers.AsContent && len(thoughts) > 0:
 		r.thoughtfulContent(thoughts, text)
 	case len(text) > 0:
 		r.body.Joined(text)
@@ -100,10 +101,10 @@ func (r *renderer) misshapen(p model.Part) bool {
 	kind := p.Seal.Kind
 	plain := kind == "reasoning" || kind == "reasoning_content"
 	detailed := !plain && json.Unmarshal([]byte(kind), new(label)) == nil
-	if r.Format == name {
+	if r.rules.Format == name {
 		return !plain && !detailed && kind != stateKind
 	}
-	return r.reasoning == asItCame && !plain || r.reasoning == asDetails && !detailed
+	return r.Reasoning == providers.AsItCame && !plain || r.Reasoning == providers.AsDetails && !detailed
 }
 
 func (r *renderer) thoughtfulContent(thoughts, text []model.Part) {

@@ -1,6 +1,6 @@
 // Package chat is the codec for Chat Completions, the format that most model
-// servers speak. Where they differ it sends the plainest form, and a table of
-// quirks, chosen by the target's Provider, holds the exceptions.
+// servers speak. Where they differ it sends the plainest form, and the
+// providers.Dialect of the target's Provider holds the exceptions.
 package chat
 
 import "glassbox/internal/core/model"

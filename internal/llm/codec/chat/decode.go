@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"glassbox/internal/base/lazy"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 )
@@ -78,8 +79,8 @@ type decoder struct {
 
 func (format) Decoder(t model.Target, r model.Rendered, draft *model.Draft) model.Decoder {
 	d := &decoder{quirks: quirksOf(t), model: t.ID, binding: r.Binding, draft: draft, calls: map[int]*model.Block{}}
-	d.content = draft.Content(t, d.quirks.Format)
-	if d.quirks.Format == name {
+	d.content = draft.Content(t, d.quirks.rules.Format)
+	if d.quirks.rules.Format == name {
 		d.state = &stateReader{server: digest(t.BaseURL), request: r.Body, calls: map[*model.Block]state{}}
 	}
 	return d
@@ -101,7 +102,7 @@ func (d *decoder) Event(data []byte) (last bool, err error) {
 		return false, err
 	}
 	if u := cmp.Or(c.Usage, c.Groq.Usage); u != nil {
-		d.draft.Usage = u.read(d.quirks.statesCost)
+		d.draft.Usage = u.read(d.quirks.StatesCost)
 	}
 	if c.Groq.Error != "" {
 		return false, &model.Failure{Message: c.Groq.Error}
@@ -115,7 +116,7 @@ func (d *decoder) Event(data []byte) (last bool, err error) {
 
 	delta := c.Choices[0].Delta
 	switch {
-	case d.quirks.reasoning == asDetails:
+	case d.quirks.Reasoning == providers.AsDetails:
 		d.details(delta.Details, cmp.Or(delta.Reasoning, delta.ReasoningContent))
 	case d.state != nil && slices.ContainsFunc(delta.Details, func(f detail) bool { return f.Text+f.Summary != "" }):
 		// The details hold the words.
@@ -176,7 +177,7 @@ func (d *decoder) think(field, text string) {
 }
 
 func (d *decoder) openReasoning(kind string) {
-	d.reasoning = d.draft.OpenReasoning(&session.Seal{Format: d.quirks.Format, Model: d.model, Kind: kind})
+	d.reasoning = d.draft.OpenReasoning(&session.Seal{Format: d.quirks.rules.Format, Model: d.model, Kind: kind})
 }
 
 // call joins fragments by index. A new id with a name is a new call even at

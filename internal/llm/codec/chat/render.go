@@ -25,7 +25,7 @@ type renderer struct {
 // the instructions, of the previous request and of this one.
 func (format) Render(t model.Target, req model.Request) (model.Rendered, error) {
 	q := quirksOf(t)
-	req, repairs, err := q.Fit(t, req)
+	req, repairs, err := q.rules.Fit(t, req)
 	if err != nil {
 		return model.Rendered{}, err
 	}
@@ -67,22 +67,30 @@ func (r *renderer) bind(role string, parts ...model.Part) {
 }
 
 func (r *renderer) parameters(t model.Target, tuning session.Tuning) {
-	r.body.Raw(`{"model":`).Quote(t.ID).Raw(`,"stream":true`).Raw(r.always)
-	if tuning.MaxOutput > 0 {
-		r.body.Raw(",").Quote(cmp.Or(r.limit, "max_tokens")).Raw(":").Int(tuning.MaxOutput)
+	r.body.Raw(`{"model":`).Quote(t.ID).Raw(`,"stream":true`)
+	if r.Always != "" {
+		r.body.Raw(",").Raw(r.Always)
 	}
-	if t.Options.Thinking == model.ThinkingBudgeted && r.Format == name { // llama.cpp's own field
+	if r.AskForUsage {
+		r.body.Raw(`,"stream_options":{"include_usage":true}`)
+	}
+	if tuning.MaxOutput > 0 {
+		r.body.Raw(",").Quote(cmp.Or(r.LimitField, "max_tokens")).Raw(":").Int(tuning.MaxOutput)
+	}
+	if t.Options.Thinking == model.ThinkingBudgeted && r.rules.Format == name { // llama.cpp's own field
 		r.body.Raw(`,"thinking_budget_tokens":`).Int(t.Options.ThinkingBudget)
 	}
 	switch {
-	case tuning.Effort == "none" && r.thinkingOff != "":
-		r.body.Raw(r.thinkingOff)
+	case tuning.Effort == "none" && r.ThinkingOff != "":
+		r.body.Raw(",").Raw(r.ThinkingOff)
+	case tuning.Effort != "" && r.NestedEffort:
+		r.body.Raw(`,"reasoning":{"effort":`).Quote(tuning.Effort).Raw("}")
 	case tuning.Effort != "":
-		r.body.Raw(cmp.Or(r.effort[0], `,"reasoning_effort":`)).Quote(tuning.Effort).Raw(r.effort[1])
+		r.body.Raw(`,"reasoning_effort":`).Quote(tuning.Effort)
 	}
 	switch {
 	case tuning.Temperature == nil:
-	case r.thinkingOff != "" && tuning.Effort != "none":
+	case r.ThinkingOff != "" && tuning.Effort != "none":
 		r.repairs.Add(model.RepairTuning, `This model ignores temperature while it reasons, so none was sent. Set its effort to "none" to use temperature.`)
 	default:
 		r.body.Raw(`,"temperature":`).Float(*tuning.Temperature)
@@ -103,7 +111,7 @@ func (r *renderer) user(m model.Message, markLast bool) {
 	if len(rest) == 0 {
 		return
 	}
-	if len(results) > 0 && r.noUserAfterTool {
+	if len(results) > 0 && r.NoUserAfterTool {
 		r.repairs.Note(rest[0], model.RepairTurnOrder, "This provider refuses a message straight after a tool's result, so a short labelled line from the assistant was sent between them.")
 		r.body.Raw(`,{"role":"assistant","content":"[Received the tool results]"}`)
 	}

@@ -173,7 +173,7 @@ func (s *setting) of(body []byte) string {
 // not in the table. Claude may be behind it, and refuses that after any change.
 func (r *renderer) inItsSetting(p model.Part) bool {
 	switch {
-	case r.Format != name || p.Seal.Signature == "":
+	case r.rules.Format != name || p.Seal.Signature == "":
 		return true
 	case p.Seal.ID != r.server:
 		r.repairs.Note(p, model.RepairForeignReasoning, "Another server sealed this, or its reply broke off, so it was left out.")
@@ -188,7 +188,7 @@ func (r *renderer) inItsSetting(p model.Part) bool {
 // stateOf returns the fields that this server's model attached to a part.
 // The seal of an imported session may hold anything.
 func (r *renderer) stateOf(p model.Part) (fields map[string]json.RawMessage) {
-	if s := p.Seal; s != nil && s.Kind == stateKind && s.Format == r.Format && s.Model == r.model && s.ID == r.server {
+	if s := p.Seal; s != nil && s.Kind == stateKind && s.Format == r.rules.Format && s.Model == r.model && s.ID == r.server {
 		_ = json.Unmarshal([]byte(s.Signature), &fields)
 	}
 	return fields

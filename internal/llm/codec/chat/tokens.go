@@ -3,7 +3,6 @@ package chat
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"glassbox/internal/base/fault"
@@ -13,9 +12,9 @@ import (
 // askProbabilities reports whether this server has a way to be asked.
 func (r *renderer) askProbabilities(t model.Target, req model.Request) bool {
 	switch {
-	case req.Alternatives == 0 || r.claude || slices.Contains([]string{"groq", "mistral", "together"}, t.Provider):
+	case req.Alternatives == 0 || r.claude || r.NoLogprobs:
 		return false
-	case r.thinkingOff != "" && req.Tuning.Effort != "none":
+	case r.ThinkingOff != "" && req.Tuning.Effort != "none":
 		return false
 	case t.Info.Counting == model.CountLocal:
 		// llama.cpp refuses logprobs in a stream with tools, but takes its own field.

@@ -1,4 +1,4 @@
-package model_test
+package codec_test
 
 import (
 	"context"
@@ -173,22 +173,6 @@ func TestADroppedConnectionIsRetried(t *testing.T) {
 	wantFault(t, err, fault.ProviderUnreachable)
 	if retry == nil {
 		t.Error("it was not retried")
-	}
-}
-
-func TestWaitsDoubleWithJitterUpToEightSeconds(t *testing.T) {
-	for i, most := range []time.Duration{500, 1000, 2000, 4000, 8000, 8000} {
-		most *= time.Millisecond
-		seen := map[time.Duration]bool{}
-		for range 20 {
-			wait := model.Backoff(i + 1)
-			if seen[wait] = true; wait > most || wait < most*3/4 {
-				t.Errorf("retry %d waits %v", i+1, wait)
-			}
-		}
-		if len(seen) < 2 {
-			t.Errorf("retry %d has no jitter", i+1)
-		}
 	}
 }
 

@@ -1,4 +1,5 @@
-package app
+// Package codec lists the wire formats, each of which is a package below it.
+package codec
 
 import (
 	"glassbox/internal/core/model"
@@ -9,7 +10,7 @@ import (
 	"glassbox/internal/llm/codec/openai"
 )
 
-// Formats are the wire formats, under the names that the providers' table uses.
+// Formats are the wire formats, under the names that providers.toml uses.
 var Formats = map[string]model.Format{
 	"anthropic": anthropic.Format,
 	"chat":      chat.Format,
