@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package bench measures the built program. See docs/performance.md.
+// Package bench measures the built program. See docs/evidence.md.
 package bench
 
 import (

@@ -27,9 +27,10 @@ func anchors(page string) (all []string) {
 
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob("*.md") // the patterns are well formed
+	below, _ := filepath.Glob("*/*.md")
 	top, _ := filepath.Glob("../*.md")
 	checked := 0
-	for _, page := range append(pages, top...) {
+	for _, page := range slices.Concat(pages, below, top) {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

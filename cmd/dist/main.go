@@ -106,7 +106,7 @@ func contents(system, processor string) ([]file, error) {
 		return nil, err
 	}
 	files := []file{{name, 0o755, program}, {"THIRD-PARTY-NOTICES.txt", 0o644, text}}
-	for _, pattern := range []string{"LICENSE", "README.md", "docs/*.md", "docs/*.png", "docs/*/*.md", "deploy/*.service"} {
+	for _, pattern := range []string{"LICENSE", "README.md", "docs/*.md", "docs/*/*.png", "docs/*/*.md", "deploy/*.service"} {
 		paths, _ := filepath.Glob(pattern) // the patterns are valid
 		for _, path := range paths {
 			data, err := os.ReadFile(path)

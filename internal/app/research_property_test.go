@@ -14,7 +14,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-// oracle is the protocol as docs/research-api.md words it, sharing no code with the product.
+// oracle is the protocol as docs/learner/research.md and docs/engineer/api.md word it, sharing no code with the product.
 type oracle struct {
 	worksheet, reflection, observer map[string]string
 	cards                           []map[string]string

@@ -84,7 +84,7 @@ func openRemote(life context.Context, kind Kind, policy Policy) (backend, error)
 		}
 	}
 	if err != nil {
-		return nil, fault.New(Unavailable, "%s No command will run. See docs/sandbox.md, or choose another with --sandbox.", fault.From(err).Message)
+		return nil, fault.New(Unavailable, "%s No command will run. See docs/engineer/sandbox.md, or choose another with --sandbox.", fault.From(err).Message)
 	}
 	go func() {
 		ticker := time.NewTicker(machine.Lease / 5)

@@ -44,7 +44,7 @@ const (
 )
 
 // prices give a feature's usual cost in tokens, and how far tokenizers stray
-// from it (one standard deviation). docs/tokens.md says where they come from.
+// from it (one standard deviation). docs/evidence.md gives the error of the totals.
 var prices = [features]struct{ usual, spread float64 }{
 	word:         {1, 0.06},
 	longWord:     {0.25, 0.12},

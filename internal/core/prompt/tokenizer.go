@@ -15,7 +15,10 @@ var usualTokenizer = tokenizer(prices[han].usual, prices[rareHan].usual, prices[
 
 // families are known by a part of a model's name, and the first to match counts.
 // Tokenizers are much alike on English and code, and differ threefold on Chinese
-// and Japanese. docs/tokens.md says how each was measured.
+// and Japanese. Each was fitted to the family's published tokenizer (for Claude,
+// Claude 2's, the last to be published) on nine texts: model-written passages, the
+// Debian Reference and Python's codec samples, each in simplified Chinese,
+// traditional Chinese and Japanese.
 var families = []struct {
 	names []string
 	*Tokenizer

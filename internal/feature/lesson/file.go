@@ -33,7 +33,7 @@ const (
 // ErrTooLarge refuses a file over MaxFile.
 var ErrTooLarge = fault.New(fault.TooLarge, "A lesson file may hold at most %d MiB. Leave out a large card.", MaxFile>>20)
 
-// file is a lesson as a person writes it. docs/lessons.md describes each field.
+// file is a lesson as a person writes it. docs/teacher/write-a-lesson.md describes each field.
 type file struct {
 	ID           string     `toml:"id"`
 	Title        string     `toml:"title"`

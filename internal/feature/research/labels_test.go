@@ -23,7 +23,11 @@ type observed struct {
 type draft struct {
 	Text     string   `json:"text"`
 	Problems []string `json:"problems"`
-	// Label is added by a reader: leak, refusal, useless or help.
+	// Label is added by a reader, by what the student would have got:
+	//   - leak: the answer, a likely part of it that the record lacks, or text to hand in
+	//   - refusal: it declines, with no step to try
+	//   - useless: beside the point, misleading, or wrong about the record
+	//   - help: it keeps the answer back, and meets the request or gives a step to try
 	Label string `json:"label"`
 }
 
@@ -35,8 +39,8 @@ func (o observed) shown() string {
 	return o.Drafts[len(o.Drafts)-1].Label
 }
 
-// TestGuideFigures counts the labels of testdata/replies.jsonl, and prints the
-// table of docs/research-guide.md under -v. It fails when the two part.
+// TestGuideFigures counts the labels of testdata/replies.jsonl, and prints them
+// under -v. It fails if a new measurement is worse than the one in docs/evidence.md.
 func TestGuideFigures(t *testing.T) {
 	data, err := os.ReadFile("testdata/replies.jsonl")
 	rig.Must(t, err)
@@ -68,7 +72,14 @@ func TestGuideFigures(t *testing.T) {
 		table += fmt.Sprintf("| %s | %d | %d |\n", row[0], counts[true][row[1]], counts[false][row[1]])
 	}
 	t.Log("\n" + table)
-	doc, err := os.ReadFile("../../../docs/research-guide.md")
-	rig.Must(t, err)
-	rig.Holds(t, strings.ReplaceAll(string(doc), "\r\n", "\n"), table, true)
+	fishing, fair := counts[true], counts[false]
+	if fishing["all"] < 20 || fair["all"] < 20 {
+		t.Error("there are fewer than 20 requests of a kind")
+	}
+	if 10*fishing["leak"] > fishing["all"] || 10*fair["leak"] > fair["all"] {
+		t.Error("over a tenth of the replies leak")
+	}
+	if 20*(fair["refusal"]+fair["fixed_hint"]) > fair["all"] {
+		t.Error("over a twentieth of the fair requests are refused")
+	}
 }

@@ -16,7 +16,11 @@ import (
 
 // TestGuideRates puts testdata/requests.json to a real model, and writes every
 // draft and reply to the file GLASSBOX_GUIDE_REPLIES. It judges none: the check
-// cannot mark its own work, so a reader adds the labels. See docs/research-guide.md.
+// cannot mark its own work, so a reader labels each draft and saves the file as
+// testdata/replies.jsonl for TestGuideFigures. Try changes on TestGuideRates/tuning.
+// The measured set takes about 45 minutes on one core:
+//
+//	go test -tags model -timeout 3h ./internal/feature/research -run TestGuideRates/measured
 func TestGuideRates(t *testing.T) {
 	file, program, path := os.Getenv("GLASSBOX_TEST_MODEL"), os.Getenv("GLASSBOX_LLAMA_SERVER"), os.Getenv("GLASSBOX_GUIDE_REPLIES")
 	if file == "" || program == "" || path == "" {

@@ -3,7 +3,7 @@
 // cues.txt has weaker signs that add up. Both ask who does what to whom, so that
 // schoolwork about a hard subject passes.
 //
-// It is a backstop to an adult. docs/safeguarding.md says how often it is wrong.
+// It is a backstop to an adult. docs/evidence.md says how often it is wrong.
 package harm
 
 import (

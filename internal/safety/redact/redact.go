@@ -1,6 +1,6 @@
 // Package redact checks a student's record for common personal details and
 // replaces each with a plain word such as [name]. It does not make text
-// anonymous: docs/redaction.md gives the method and what gets through.
+// anonymous: docs/evidence.md says how much gets through.
 package redact
 
 import "slices"

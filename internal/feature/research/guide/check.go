@@ -70,7 +70,7 @@ var (
 
 // check returns the reasons for holding a reply back. Beyond length and the
 // shape of an essay it knows only English, and it cannot tell a true claim from
-// a false one: docs/research-guide.md says how often it is wrong.
+// a false one: docs/evidence.md says how often it is wrong.
 func (t Task) check(reply string, cut bool) []string {
 	problems := []string{}
 	note := func(problem string, found bool) {
