@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -158,7 +159,7 @@ func TestAPictureIsServedByItselfAndNotInTheState(t *testing.T) {
 }
 
 func TestAKeyIsCheckedAndNeverSentBack(t *testing.T) {
-	s := serve(t, rig.New(t, rig.Options{Unset: []string{"ANTHROPIC_API_KEY"}}))
+	s := serve(t, apprig.New(t, rig.Options{Unset: []string{"ANTHROPIC_API_KEY"}}))
 	wrong := s.owner("POST /api/setup/key", `{"provider":"anthropic","key":"sk-wrong-0123456789"}`)
 	rig.Equal(t, []any{wrong.status, wrong.code()}, []any{422, fault.ProviderAuth})
 	right := s.owner("POST /api/setup/key", `{"provider":"anthropic","key":"`+double.Key+`"}`)

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"glassbox/internal/agent/harness"
@@ -19,6 +20,8 @@ import (
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/coder"
 	"glassbox/internal/feature/lesson"
+	"glassbox/internal/feature/library"
+	"glassbox/internal/feature/research"
 	"glassbox/internal/feature/trace/otlp"
 	"glassbox/internal/llm/provider"
 	"glassbox/internal/server"
@@ -70,7 +73,7 @@ func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers f
 		Store:    a.Store,
 		Models:   gate,
 		Tools:    tool.NewRegistry(append(lab.Tools(lab.WeatherConfig(cfg.Weather)), gate.RunsCode(lab.RunCode(a.cells)))...),
-		Space:    class.NewSpace(a.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB),
+		Space:    class.NewSpace(a.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB, slices.Concat(library.Sizes, research.Sizes)),
 		Cells:    a.cells,
 		Hooks:    []engine.Hook{harness.Budget{}, lesson.Limit{}, harness.RunLimit{Steps: labRunSteps}},
 		Fallback: cfg.FallbackModel,

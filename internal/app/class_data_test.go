@@ -14,6 +14,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/pgtest"
 	"glassbox/internal/testkit/rig"
 )
@@ -32,7 +33,7 @@ func onBothDatabases(t *testing.T, test func(*testing.T, school)) {
 	t.Run("PostgreSQL", func(t *testing.T) {
 		t.Parallel()
 		address := pgtest.Database(t)
-		test(t, school{serve(t, rig.New(t, rig.Options{Set: map[string]string{"GLASSBOX_DATABASE_URL": address}})), address})
+		test(t, school{serve(t, apprig.New(t, rig.Options{Set: map[string]string{"GLASSBOX_DATABASE_URL": address}})), address})
 	})
 }
 
@@ -144,9 +145,8 @@ func TestWorkThatWasLeftInARevokedClassCatchesUpWithItsLearner(t *testing.T) {
 		pupil := s.learner(old.Path)
 		pupil.work("r")
 		pupil = pupil.alsoJoin(next)
-		rig.Must(t, s.Store.ChangeDocument(t.Context(), "class", old.ID, func(doc []byte) ([]byte, error) {
-			return []byte(strings.Replace(string(doc), `"revoked":false`, `"revoked":true`, 1)), nil
-		}))
+		_, err := class.New(s.Store).Revoke(t.Context(), old.ID) // as if the server had stopped before it moved anything
+		rig.Must(t, err)
 		s.expireIn(8)
 		s.expireIn(8)
 		rig.Equal(t, []any{s.teacher().list("&class_id=" + next.ID), pupil.seat().Spent.Calls, len(s.rows(old))}, []any{[]string{"r"}, 1, 0})

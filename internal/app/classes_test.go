@@ -14,6 +14,7 @@ import (
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -89,7 +90,7 @@ func TestALinkLeadsToItsLessonAndTheOwnerSeesTheLevel(t *testing.T) {
 
 func TestEveryWayToAModelMeetsTheClassesRules(t *testing.T) {
 	t.Parallel()
-	s := serve(t, rig.New(t, rig.Options{Fallback: rig.Chat}))
+	s := serve(t, apprig.New(t, rig.Options{Set: map[string]string{"GLASSBOX_FALLBACK_MODEL": rig.Chat}}))
 	class := s.labClass(`"reply_tokens":500`)
 	pupil := s.learner(class.Path)
 	pupil.save("r", aQuestion)

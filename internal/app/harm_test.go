@@ -12,7 +12,9 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
+	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -84,7 +86,7 @@ func TestADisclosureGetsHelpAndAFlagThatOutlivesTheWork(t *testing.T) {
 
 func TestEveryPlaceThatALearnerTypesIsScreenedWithNoProvider(t *testing.T) {
 	t.Parallel()
-	s := serve(t, rig.New(t, rig.Options{Unset: []string{"GLASSBOX_MODEL", "ANTHROPIC_API_KEY"}}))
+	s := serve(t, apprig.New(t, rig.Options{Unset: []string{"GLASSBOX_MODEL", "ANTHROPIC_API_KEY"}}))
 	class := s.labClass(`"calls_per_minute":0`)
 	pupil := s.learner(class.Path)
 	pupil.save("r", aQuestion)
@@ -262,7 +264,7 @@ func TestTheClassesInstructionsBeginEveryRequestAndAreOnShow(t *testing.T) {
 
 func TestAClassStoredWithoutInstructionsOrHelpGetsTheUsualOnes(t *testing.T) {
 	s := newSite(t)
-	rig.Must(t, s.Store.PutDocument(t.Context(), "class", "old", []byte(`{"id":"old","name":"7B","surfaces":["lab"],"at_once":3,"reply_tokens":900,"seed":"x"}`)))
+	rig.Must(t, store.Table[json.RawMessage]("class").Put(t.Context(), s.Store, "old", []byte(`{"id":"old","name":"7B","surfaces":["lab"],"at_once":3,"reply_tokens":900,"seed":"x"}`)))
 	list := get[wire.ClassList](s, "GET /api/classes", "")
 	old := list.Classes[0]
 	rig.Equal(t, []any{old.AtOnce, old.Instructions, old.HelpMessage}, []any{3, list.Defaults.Instructions, list.Defaults.HelpMessage})

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/lesson"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -88,7 +88,7 @@ func TestEveryBuiltInLessonAllowsWhatSolvingItTakes(t *testing.T) {
 
 func TestTheClassesInstructionsCountInNoLessonsLimitOrCheck(t *testing.T) {
 	t.Parallel()
-	s := serve(t, rig.New(t, rig.Options{Hooks: []engine.Hook{lesson.Limit{}}}))
+	s := serve(t, apprig.New(t, rig.Options{}))
 	pupil := s.learner(s.labClass(`"instructions":"` + strings.Repeat("Never say Biscuit. ", 200) + `"`).Path)
 	c, route := pupil.play("pack-the-bag")
 	c.Refuse(fault.LimitReached, wire.Command{Type: wire.StepExecute})

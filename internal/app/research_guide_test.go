@@ -15,6 +15,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/providers"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -50,7 +51,7 @@ func TestWhatTheGuideSawIsWhatEveryProviderGot(t *testing.T) {
 	for _, name := range []string{rig.Claude, rig.Chat, "openai/" + double.GPTModel, "google/" + double.GeminiModel, "ollama/" + double.OllamaModel} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := serve(t, rig.New(t, rig.Options{Set: map[string]string{"GLASSBOX_MODEL": name}})).teacher()
+			p := serve(t, apprig.New(t, rig.Options{Set: map[string]string{"GLASSBOX_MODEL": name}})).teacher()
 			p.save("r", allButLast+`,"observer":{"note":"Seems tired"}`)
 			reply := p.ask(`"pass":"chat","message":"Is <this> café good?"`)
 			sent := p.Double.Last()
@@ -151,7 +152,7 @@ func TestTheWholeProtocolWorksWithNoModel(t *testing.T) {
 	for _, id := range providers.IDs() {
 		o.Unset, o.Set[config.URLVariable(id)] = append(o.Unset, config.KeyVariable(id)), nothing.URL
 	}
-	p := serve(t, rig.New(t, o)).teacher()
+	p := serve(t, apprig.New(t, o)).teacher()
 	rig.Equal(t, ok[wire.Me](p, "GET /api/me", "").GuideModel, "")
 	p.save("r", aQuestion)
 	rig.Equal(t, p.do("POST …/guide", about("r", `"pass":"first","stream":true`)).code(), fault.NoModel)

@@ -3,7 +3,6 @@ package app_test
 import (
 	"encoding/json"
 	"io"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -43,16 +43,13 @@ type site struct {
 func newSite(t *testing.T, changes ...func(*server.Options)) *site {
 	t.Helper()
 	t.Parallel()
-	return serve(t, rig.New(t, rig.Options{}), changes...)
+	return serve(t, apprig.New(t, rig.Options{}), changes...)
 }
 
 func serve(t *testing.T, r *rig.Rig, changes ...func(*server.Options)) *site {
-	o := server.Options{
-		Features: app.Describe()[1:],
-		Engine:   r.Engine, Store: r.Store, Providers: r.Providers, Token: token, AllowedHosts: []string{"lab.school.test"},
-		Web: fstest.MapFS{"index.html": {Data: []byte("the app")}, "assets/app.js": {Data: []byte("script")}},
-		Log: slog.New(slog.DiscardHandler),
-	}
+	o := r.App.(*app.App).ServerOptions(token)
+	o.AllowedHosts = []string{"lab.school.test"}
+	o.Web = fstest.MapFS{"index.html": {Data: []byte("the app")}, "assets/app.js": {Data: []byte("script")}}
 	for _, change := range changes {
 		change(&o)
 	}

@@ -6,13 +6,14 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
 func smallSite(t *testing.T) *site {
 	t.Parallel()
-	return serve(t, rig.New(t, rig.Options{Set: map[string]string{"GLASSBOX_LEARNER_SPACE_MIB": "1", "GLASSBOX_CLASS_SPACE_MIB": "2"}}))
+	return serve(t, apprig.New(t, rig.Options{Set: map[string]string{"GLASSBOX_LEARNER_SPACE_MIB": "1", "GLASSBOX_CLASS_SPACE_MIB": "2"}}))
 }
 
 func (p person) attach(c *rig.Socket, kib int) response {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/store"
@@ -28,9 +27,8 @@ func (a *App) OwnerToken(ctx context.Context) (string, error) {
 	}
 	sum := sha256.Sum256([]byte(token))
 	ours := sharedToken{Mark: hex.EncodeToString(sum[:2])}
-	err = a.Store.ChangeDocument(ctx, store.SecretKind, "token", func(old []byte) ([]byte, error) {
-		var theirs sharedToken
-		known := json.Unmarshal(old, &theirs) == nil
+	_, err = store.Table[sharedToken](store.SecretTable).Change(ctx, a.Store, "token", func(theirs *sharedToken) error {
+		known := theirs.Mark != ""
 		switch {
 		case cfg.TokenIsGiven():
 			if known && theirs.Mark != ours.Mark {
@@ -39,11 +37,12 @@ func (a *App) OwnerToken(ctx context.Context) (string, error) {
 		case !known:
 			ours.Token = token
 		case theirs.Token == "":
-			return nil, fault.New(fault.BadRequest, "The servers of this database were given GLASSBOX_TOKEN. Set it to the same value here.")
+			return fault.New(fault.BadRequest, "The servers of this database were given GLASSBOX_TOKEN. Set it to the same value here.")
 		default:
-			ours, token = theirs, theirs.Token
+			ours, token = *theirs, theirs.Token
 		}
-		return json.Marshal(ours)
+		*theirs = ours
+		return nil
 	})
 	return token, err
 }

@@ -42,7 +42,7 @@ func TestACodingSessionNeedsTheOwnerOnLoopbackOrTLSAndMoreThanACookie(t *testing
 		"a cookie alone":         {s, http.Header{"Cookie": {cookie}}, 403},
 		"another cookie's key":   {s, http.Header{"Cookie": {cookie}, "X-Glassbox-Key": {otherKey}}, 403},
 		"a proxy without TLS":    {s, proxied("http"), 403},
-		"a server without login": {serve(t, s.Rig, func(o *server.Options) { o.Token = "" }), nil, 403},
+		"a server without login": {serve(t, s.Another(), func(o *server.Options) { o.Token = "" }), nil, 403},
 	} {
 		rig.Equal(t, []any{name, c.site.call("GET /api/sessions/"+coding.ID(), "", c.header).status}, []any{name, c.status})
 		rig.Holds(t, c.site.call("GET /api/sessions", "", c.header).body, coding.ID(), c.status == 200)

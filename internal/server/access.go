@@ -7,8 +7,6 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
-	"encoding/json"
-	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -24,8 +22,8 @@ const (
 	// Owner owns the sessions of whoever holds the token.
 	Owner = class.Owner
 
-	loginKind = "login"
-	loginTime = 90 * 24 * time.Hour
+	logins    store.Table[login] = "login"
+	loginTime                    = 90 * 24 * time.Hour
 	// learnerTime outlasts a school year, and is the most that browsers allow.
 	learnerTime = 400 * 24 * time.Hour
 	launchTime  = 5 * time.Minute
@@ -96,12 +94,11 @@ func (s *Server) identify(r *http.Request) (visitor, error) {
 		return visitor{}, errSignedOut
 	}
 	id := s.cookieID(r, cookie.Value)
-	data, err := s.Store.Document(r.Context(), loginKind, id)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	l, err := logins.Get(r.Context(), s.Store, id)
+	if err != nil {
 		return visitor{}, err
 	}
-	var l login
-	if json.Unmarshal(data, &l) != nil || l.ExpiresAt < time.Now().UnixMilli() || l.Name == Owner && viaLAN(r) {
+	if l.ExpiresAt < time.Now().UnixMilli() || l.Name == Owner && viaLAN(r) {
 		return visitor{}, errSignedOut
 	}
 	v := visitor{name: l.Name, loginID: id}
@@ -114,12 +111,12 @@ func (s *Server) identify(r *http.Request) (visitor, error) {
 	case v.Seed != l.Seed:
 		return visitor{}, errSignedOut
 	case hasLeft(r) || v.Class.HasEnded(l.StartedAt, l.UsedAt):
-		_ = s.Store.DeleteDocument(r.Context(), loginKind, id) // else the next request tries again
+		_ = logins.Delete(r.Context(), s.Store, id) // else the next request tries again
 		return visitor{}, errSignedOut
 	case v.Class.Revoked:
 		return v, class.ErrRevoked
 	case v.Class.SharedComputers && time.Since(time.UnixMilli(l.UsedAt)) > time.Minute:
-		s.noteUse(r.Context(), id, l)
+		s.noteUse(r.Context(), id)
 	}
 	return v, nil
 }
@@ -127,13 +124,12 @@ func (s *Server) identify(r *http.Request) (visitor, error) {
 func hasLeft(r *http.Request) bool { return len(r.CookiesNamed(leftCookie)) > 0 }
 
 // noteUse does not bring back a login that has ended meanwhile.
-func (s *Server) noteUse(ctx context.Context, id string, l login) {
-	l.UsedAt = time.Now().UnixMilli()
-	err := s.Store.ChangeDocument(ctx, loginKind, id, func(old []byte) ([]byte, error) {
-		if old == nil {
-			return nil, nil
+func (s *Server) noteUse(ctx context.Context, id string) {
+	_, err := logins.Change(ctx, s.Store, id, func(l *login) error {
+		if l.UsedAt = time.Now().UnixMilli(); l.Name == "" {
+			return store.ErrUnchanged
 		}
-		return json.Marshal(l)
+		return nil
 	})
 	if err != nil {
 		s.Log.Warn("presence not saved", "error", err)
@@ -226,12 +222,9 @@ func (s *Server) newLogin(w http.ResponseWriter, r *http.Request, was visitor, a
 	if as.Name == Owner {
 		lasts = loginTime
 	}
-	record, err := json.Marshal(login{Name: as.Name, Seed: as.Seed, ExpiresAt: now.Add(lasts).UnixMilli(), StartedAt: now.UnixMilli(), UsedAt: now.UnixMilli()})
-	if err == nil {
-		err = s.Store.PutDocument(r.Context(), loginKind, s.cookieID(r, cookie), record)
-	}
+	err = logins.Put(r.Context(), s.Store, s.cookieID(r, cookie), login{Name: as.Name, Seed: as.Seed, ExpiresAt: now.Add(lasts).UnixMilli(), StartedAt: now.UnixMilli(), UsedAt: now.UnixMilli()})
 	if err == nil && was.loginID != "" {
-		err = s.Store.DeleteDocument(r.Context(), loginKind, was.loginID)
+		err = logins.Delete(r.Context(), s.Store, was.loginID)
 	}
 	if err != nil {
 		return "", fault.New(fault.NotSaved, "Signing in failed, because the database could not be written. Free some disk space, then open the link again.").Because(err)
@@ -249,7 +242,7 @@ func (s *Server) logout(w http.ResponseWriter, r *http.Request, _ visitor) error
 		return fault.New(fault.Conflict, "You are signed in through Cloudflare Access. To sign out, open /cdn-cgi/access/logout at this address.")
 	}
 	if v, err := s.identify(r); v.loginID != "" {
-		if err := s.Store.DeleteDocument(r.Context(), loginKind, v.loginID); err != nil {
+		if err := logins.Delete(r.Context(), s.Store, v.loginID); err != nil {
 			return err
 		}
 		s.hangUpOn(v.loginID)

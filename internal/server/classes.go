@@ -37,7 +37,7 @@ func (s *Server) listClasses(w http.ResponseWriter, r *http.Request, _ visitor) 
 	if err != nil {
 		return err
 	}
-	records, err := s.Store.RecordsByClass(r.Context())
+	records, err := s.research.CountByClass(r.Context())
 	list := wire.ClassList{Classes: make([]wire.ClassLink, len(all)), Defaults: class.DefaultRules()}
 	for i := 0; i < len(all) && err == nil; i++ {
 		list.Classes[i], err = s.classLink(r.Context(), all[i], records)
@@ -81,7 +81,7 @@ type classHandler func(http.ResponseWriter, *http.Request) (class.Class, error)
 
 func (s *Server) withClass(h classHandler) handler {
 	return func(w http.ResponseWriter, r *http.Request, _ visitor) error {
-		records, err := s.Store.RecordsByClass(r.Context())
+		records, err := s.research.CountByClass(r.Context())
 		if err != nil {
 			return err
 		}

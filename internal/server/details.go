@@ -134,8 +134,7 @@ func (s *Server) forgetIfNoWork(ctx context.Context, name string) error {
 	if err != nil || len(sessions) > 0 {
 		return err
 	}
-	records, err := s.Store.RecordsOf(ctx, name)
-	if err != nil || len(records) > 0 {
+	if has, err := s.research.HasWork(ctx, name); err != nil || has {
 		return err
 	}
 	return s.details.Forget(ctx, name)

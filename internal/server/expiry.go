@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/store"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/research"
 )
@@ -49,8 +48,8 @@ func (w learnersWork) ExpireLearner(ctx context.Context, name string, before tim
 			err = errors.Join(err, w.deleteSession(ctx, name, session.SessionID))
 		}
 	}
-	records, unlisted := w.Store.RecordsOf(ctx, name)
-	return left || len(records) > 0, errors.Join(err, unlisted)
+	has, unlisted := w.research.HasWork(ctx, name)
+	return left || has, errors.Join(err, unlisted)
 }
 
 func (w learnersWork) deleteSession(ctx context.Context, name, id string) error {
@@ -84,12 +83,12 @@ func (w learnersWork) HandOver(ctx context.Context, classID string) error {
 func (w learnersWork) Forget(ctx context.Context, l class.Learner) error {
 	err := errors.Join(
 		w.codes.Forget(ctx, l),
-		w.Store.DeleteDocumentsHolding(ctx, loginKind, strconv.Quote(l.Name)),
+		logins.DeleteHolding(ctx, w.Store, strconv.Quote(l.Name)),
 		w.deleteSessions(ctx, l.Name),
 		w.shares.Forget(ctx, l.Name),
 		w.lessons.Forget(ctx, l.Name),
 		w.details.Forget(ctx, l.Name),
-		w.Store.DeleteDocument(ctx, store.LibraryKind, l.Name),
+		w.library().Forget(ctx, l.Name),
 	)
 	for _, f := range w.Features {
 		if f.Forget != nil {

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -13,9 +12,9 @@ import (
 )
 
 const (
-	// revokedKind's one document lists the cookies, learners and classes whose
+	// revocations has one value, which lists the cookies, learners and classes whose
 	// access has just changed, with when, so that other servers close their sockets too.
-	revokedKind = "revoked"
+	revocations store.Table[map[string]time.Time] = "revoked"
 	// revokedFor allows for a database that was away, and for clocks that disagree.
 	revokedFor = 2 * time.Minute
 )
@@ -28,12 +27,12 @@ func (c *socket) isOf(subject string) bool {
 // and elsewhere soon if they are no longer let in. Their commands are refused meanwhile.
 func (s *Server) hangUpOn(subject string) {
 	s.closeSockets(func(c *socket) bool { return c.isOf(subject) })
-	err := s.Store.ChangeDocument(context.Background(), revokedKind, "", func(old []byte) ([]byte, error) {
-		recent := map[string]time.Time{}
-		_ = json.Unmarshal(old, &recent) // there may be none yet
-		maps.DeleteFunc(recent, func(_ string, at time.Time) bool { return time.Since(at) > revokedFor })
-		recent[subject] = time.Now()
-		return json.Marshal(recent)
+	_, err := revocations.Change(context.Background(), s.Store, "", func(recent *map[string]time.Time) error {
+		kept := map[string]time.Time{}
+		maps.Copy(kept, *recent)
+		maps.DeleteFunc(kept, func(_ string, at time.Time) bool { return time.Since(at) > revokedFor })
+		kept[subject], *recent = time.Now(), kept
+		return nil
 	})
 	if err != nil {
 		s.Log.Warn("other servers not told of a revocation", "error", err)
@@ -66,10 +65,7 @@ func (s *Server) watchRevokedLocked() {
 // closeRevoked passes over what it has checked before, and returns the list.
 func (s *Server) closeRevoked(sockets []*socket, checked map[string]time.Time) (recent map[string]time.Time, err error) {
 	ctx := context.Background()
-	data, err := s.Store.Document(ctx, revokedKind, "")
-	if err == nil {
-		err = json.Unmarshal(data, &recent)
-	}
+	recent, err = revocations.Get(ctx, s.Store, "")
 	for subject, at := range recent {
 		for _, c := range sockets {
 			if !c.isOf(subject) || at.Equal(checked[subject]) {

@@ -189,7 +189,7 @@ func (l Location) Restore(ctx context.Context, file string) (c Contents, err err
 }
 
 // checkUnused gives ErrConflict unless the tables are empty. Documents do not count, since signing in makes one.
-func checkUnused(ctx context.Context, tx *sql.Tx, tables []table) error {
+func checkUnused(ctx context.Context, tx *sql.Tx, tables []sqlTable) error {
 	for _, t := range tables {
 		var used bool
 		if err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM `+t.name+`)`).Scan(&used); err != nil {

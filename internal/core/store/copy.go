@@ -13,26 +13,26 @@ const (
 	bytesAtOnce  = 4 << 20
 )
 
-// SecretKind is the kind of the documents that no backup holds.
-const SecretKind = "secret"
+// SecretTable names the Table that no backup holds.
+const SecretTable = "secret"
 
-// table is read from SQLite's own schema, so that a new table is copied without a word here.
-type table struct {
+// sqlTable is read from SQLite's own schema, so that a new table is copied without a word here.
+type sqlTable struct {
 	name    string
 	columns []string
 	isText  []bool
 }
 
 // lastingTables lists the tables that are worth copying, each after those that it refers to.
-func lastingTables(ctx context.Context, db querier) ([]table, error) {
-	var tables []table
+func lastingTables(ctx context.Context, db querier) ([]sqlTable, error) {
+	var tables []sqlTable
 	_, err := collect(ctx, db, func(rows *sql.Rows) (name string, err error) {
 		var column, kind string
 		if err := rows.Scan(&name, &column, &kind); err != nil {
 			return name, err
 		}
 		if len(tables) == 0 || tables[len(tables)-1].name != name {
-			tables = append(tables, table{name: name})
+			tables = append(tables, sqlTable{name: name})
 		}
 		t := &tables[len(tables)-1]
 		t.columns, t.isText = append(t.columns, column), append(t.isText, kind == "TEXT")
@@ -47,7 +47,7 @@ func lastingTables(ctx context.Context, db querier) ([]table, error) {
 type readError struct{ error }
 
 // copyTables writes in one transaction, which check may refuse.
-func copyTables(ctx context.Context, tables []table, from querier, to *sql.DB, check func(*sql.Tx) error) (Contents, error) {
+func copyTables(ctx context.Context, tables []sqlTable, from querier, to *sql.DB, check func(*sql.Tx) error) (Contents, error) {
 	tx, err := to.BeginTx(ctx, nil)
 	if err != nil {
 		return Contents{}, err
@@ -65,13 +65,13 @@ func copyTables(ctx context.Context, tables []table, from querier, to *sql.DB, c
 	return Contents{Sessions: counts["sessions"], Events: counts["events"], Records: counts["records"]}, tx.Commit()
 }
 
-func (t table) copy(ctx context.Context, from querier, to *sql.Tx) (count int, err error) {
+func (t sqlTable) copy(ctx context.Context, from querier, to *sql.Tx) (count int, err error) {
 	query := `SELECT ` + strings.Join(t.columns, ", ") + ` FROM ` + t.name
 	switch t.name {
 	case "sessions":
 		query += ` ORDER BY rowid` // which orders those of the same millisecond in a list
 	case "documents":
-		query += ` WHERE kind <> '` + SecretKind + `'`
+		query += ` WHERE kind <> '` + SecretTable + `'`
 	}
 	rows, err := from.QueryContext(ctx, query)
 	if err != nil {
@@ -98,7 +98,7 @@ func (t table) copy(ctx context.Context, from querier, to *sql.Tx) (count int, e
 	return count, t.insert(ctx, to, values)
 }
 
-func (t table) scan(rows *sql.Rows) (row []any, size int, err error) {
+func (t sqlTable) scan(rows *sql.Rows) (row []any, size int, err error) {
 	row = make([]any, len(t.columns))
 	into := make([]any, len(row))
 	for i := range row {
@@ -118,7 +118,7 @@ func (t table) scan(rows *sql.Rows) (row []any, size int, err error) {
 	return row, size, err
 }
 
-func (t table) insert(ctx context.Context, tx *sql.Tx, values []any) error {
+func (t sqlTable) insert(ctx context.Context, tx *sql.Tx, values []any) error {
 	if len(values) == 0 {
 		return nil
 	}

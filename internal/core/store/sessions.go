@@ -35,7 +35,7 @@ func (s *Store) List(ctx context.Context, owner, query string) ([]Summary, error
 	if err != nil {
 		return nil, err
 	}
-	for word := range strings.FieldsSeq(fold(query)) {
+	for word := range strings.FieldsSeq(Fold(query)) {
 		ids, err := collect(ctx, s.reader, scanOne[string], `SELECT id FROM sessions s WHERE owner = $1 AND EXISTS (SELECT 1 FROM events WHERE session_id = s.id AND instr(words, $2) > 0)`, owner, word)
 		if err != nil {
 			return nil, err
@@ -43,7 +43,7 @@ func (s *Store) List(ctx context.Context, owner, query string) ([]Summary, error
 		slices.Sort(ids) // here, since PostgreSQL sorts by its locale
 		all = slices.DeleteFunc(all, func(m Summary) bool {
 			_, found := slices.BinarySearch(ids, m.ID)
-			return !found && !strings.Contains(fold(m.Title), word)
+			return !found && !strings.Contains(Fold(m.Title), word)
 		})
 	}
 	return all, nil
@@ -68,11 +68,11 @@ func searchWords(body session.Body) string {
 			words = append(words, c.Metadata.FileName)
 		}
 	}
-	return fold(strings.Join(words, "\n"))
+	return Fold(strings.Join(words, "\n"))
 }
 
-// fold makes text comparable across case and Unicode forms, which SQLite does only for ASCII.
-func fold(text string) string {
+// Fold makes text comparable across case and Unicode forms, which SQLite does only for ASCII.
+func Fold(text string) string {
 	return cases.Fold().String(norm.NFKC.String(strings.ReplaceAll(text, "\x00", " ")))
 }
 

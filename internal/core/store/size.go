@@ -1,41 +1,48 @@
 package store
 
-import "context"
-
-// LibraryKind is the kind of the documents that hold each owner's templates and kits, under their name.
-const LibraryKind = "library"
-
-// Sizes count the bytes of what is stored, and a little for each row. Neither
-// database reads a long value to tell its length.
-const (
-	sessionsSize = `(SELECT coalesce(sum(256 + octet_length(e.data) + octet_length(e.words)), 0) FROM sessions s JOIN events e ON e.session_id = s.id WHERE s.`
-	streamsSize  = `(SELECT coalesce(sum(256 + length(e.data)), 0) FROM sessions s JOIN raw_events e ON e.session_id = s.id WHERE s.`
-	recordsSize  = `(SELECT coalesce(sum(4096 + octet_length(data)), 0) FROM records WHERE `
-	requestsSize = `(SELECT coalesce(sum(4096 + octet_length(q.data)), 0) FROM records r JOIN record_requests q ON q.record_id = r.id WHERE r.`
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
 )
+
+// Size is a query for about how many bytes something takes: those stored, and a little for each row.
+// Its %s stands for a condition on the owner, such as "= $1". Neither database reads a long value to tell its length.
+type Size string
+
+func sessionSizes(column string) []Size {
+	return []Size{
+		Size(`SELECT sum(256 + octet_length(e.data) + octet_length(e.words)) FROM sessions s JOIN events e ON e.session_id = s.id WHERE s.` + column + ` %s`),
+		Size(`SELECT sum(256 + length(e.data)) FROM sessions s JOIN raw_events e ON e.session_id = s.id WHERE s.` + column + ` %s`),
+	}
+}
+
+// Size is that of a table whose ids are owners' names.
+func (t Table[T]) Size() Size {
+	return Size(`SELECT sum(octet_length(data)) FROM documents WHERE kind = '` + string(t) + `' AND id %s`)
+}
 
 // SizeOfSession is about how many bytes a session takes, with its raw streams.
 func (s *Store) SizeOfSession(ctx context.Context, id string) (int64, error) {
-	return s.size(ctx, sessionsSize+`id = $1) + `+streamsSize+`id = $1)`, id)
+	return s.size(ctx, sessionSizes("id"), `= $1`, id)
 }
 
-// SizeOfOwner is about how many bytes an owner's sessions, records and library take.
-func (s *Store) SizeOfOwner(ctx context.Context, owner string) (int64, error) {
-	return s.size(ctx, ownersSize(`= $1`), owner, LibraryKind)
+// SizeOfOwner is about how many bytes an owner's sessions take, and their part of the others.
+func (s *Store) SizeOfOwner(ctx context.Context, owner string, others []Size) (int64, error) {
+	return s.size(ctx, slices.Concat(sessionSizes("owner"), others), `= $1`, owner)
 }
 
-// SizeOfGroup is SizeOfOwner for everyone who has a document of the kind members.
-func (s *Store) SizeOfGroup(ctx context.Context, members string) (int64, error) {
-	return s.size(ctx, ownersSize(`IN (SELECT id FROM documents WHERE kind = $1)`), members, LibraryKind)
+// SizeOfOwners is SizeOfOwner for everyone whose name is an id in the table.
+func (t Table[T]) SizeOfOwners(ctx context.Context, s *Store, others []Size) (int64, error) {
+	return s.size(ctx, slices.Concat(sessionSizes("owner"), others), `IN (SELECT id FROM documents WHERE kind = $1)`, string(t))
 }
 
-func ownersSize(named string) string {
-	owned := `owner ` + named + `) + `
-	return sessionsSize + owned + streamsSize + owned + recordsSize + owned + requestsSize + owned +
-		`(SELECT coalesce(sum(octet_length(data)), 0) FROM documents WHERE kind = $2 AND id ` + named + `)`
-}
-
-func (s *Store) size(ctx context.Context, sum string, args ...any) (n int64, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT CAST(`+sum+` AS BIGINT)`, args...).Scan(&n)
+func (s *Store) size(ctx context.Context, sizes []Size, condition, value string) (n int64, err error) {
+	terms := make([]string, len(sizes))
+	for i, size := range sizes {
+		terms[i] = `coalesce((` + fmt.Sprintf(string(size), condition) + `), 0)`
+	}
+	err = s.Row(ctx, `SELECT CAST(`+strings.Join(terms, " + ")+` AS BIGINT)`, []any{value}, &n)
 	return n, err
 }

@@ -14,16 +14,17 @@ func TestSizesCountBytesAndOnlyTheNamedOwners(t *testing.T) {
 		must(t, s.Append(ctx, batch(t, nil)))
 		b := batch(t, nil, &session.InstructionsChanged{Instructions: text})
 		must(t, s.Append(ctx, b))
-		must(t, s.PutRecord(ctx, Record{ID: "r", Owner: "o", Data: []byte(text)}, RecordExtras{Requests: map[int][]byte{1: []byte(text)}}))
+		const notes, seats = Table[string]("note"), Table[bool]("seat")
 		for _, name := range []string{"o", "bo", "cy"} {
-			must(t, s.PutDocument(ctx, LibraryKind, name, []byte(text)))
+			must(t, notes.Put(ctx, s, name, text))
 		}
-		must(t, s.PutDocument(ctx, "seat", "o", nil))
-		must(t, s.PutDocument(ctx, "seat", "bo", nil))
+		must(t, seats.Put(ctx, s, "o", true))
+		must(t, seats.Put(ctx, s, "bo", true))
+		others := []Size{notes.Size()}
 		texts := func(size int64, err error) (int64, error) { return size / int64(len(text)), err }
 		is(t, int64(1))(texts(s.SizeOfSession(ctx, b.Session.ID)))
-		is(t, int64(4))(texts(s.SizeOfOwner(ctx, "o")))
-		is(t, int64(5))(texts(s.SizeOfGroup(ctx, "seat")))
-		is(t, int64(0))(s.SizeOfOwner(ctx, "nobody"))
+		is(t, int64(2))(texts(s.SizeOfOwner(ctx, "o", others)))
+		is(t, int64(3))(texts(seats.SizeOfOwners(ctx, s, others)))
+		is(t, int64(0))(s.SizeOfOwner(ctx, "nobody", others))
 	})
 }

@@ -1,5 +1,5 @@
-// Package store keeps sessions' logs, and higher packages' records as opaque
-// documents, in SQLite or PostgreSQL. A write that returns nil has been synced
+// Package store keeps sessions' logs, and higher packages' values in
+// Tables, in SQLite or PostgreSQL. A write that returns nil has been synced
 // to disk. Any number of processes may share a database.
 //
 // Every query is written once, for both. PostgreSQL runs transactions side by

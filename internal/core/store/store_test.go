@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -33,6 +32,13 @@ func is[T any](t testing.TB, want T) func(T, error) {
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %#v, %v\nwant %#v", got, err, want)
 		}
+	}
+}
+
+func wantError(t *testing.T, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Fatalf("got the error %v, want %v", got, want)
 	}
 }
 
@@ -152,16 +158,17 @@ func TestStoresThatStartTogetherMigrateOnceAndRaceSafely(t *testing.T) {
 		})
 		is(t, []int{0})(collect(ctx, stores[0].reader, scanOne[int], `SELECT count(*) - count(DISTINCT version_id) FROM goose_db_version`))
 
-		together(t, 60, func(i int) error {
-			return stores[i%6].ChangeDocument(ctx, "count", "new", func(old []byte) ([]byte, error) {
-				n, _ := strconv.Atoi(string(old))
-				return fmt.Append(nil, n+1), nil
-			})
-		})
-		wantError(t, stores[0].ChangeDocument(ctx, "count", "new", func([]byte) ([]byte, error) { return []byte("0"), ErrConflict }), ErrConflict)
-		is(t, []byte("60"))(stores[1].Document(ctx, "count", "new"))
-		must(t, stores[0].ChangeDocument(ctx, "count", "new", func([]byte) ([]byte, error) { return nil, nil }))
-		is(t, [][]byte(nil))(stores[1].Documents(ctx, "count"))
+		const counts = Table[int]("count")
+		add := func(s *Store, outcome error) error {
+			_, err := counts.Change(ctx, s, "new", func(n *int) error { *n++; return outcome })
+			return err
+		}
+		together(t, 60, func(i int) error { return add(stores[i%6], nil) })
+		wantError(t, add(stores[0], ErrConflict), ErrConflict)
+		must(t, add(stores[0], ErrUnchanged))
+		is(t, []int{60})(counts.List(ctx, stores[1]))
+		must(t, add(stores[0], ErrRemove))
+		is(t, []int{})(counts.List(ctx, stores[1]))
 
 		var made atomic.Int32
 		together(t, 12, func(i int) error {
@@ -206,23 +213,12 @@ func TestAnyBytesAreStoredAndLookedUpAsText(t *testing.T) {
 		wantError(t, s.Delete(ctx, awkward), ErrNotFound)
 
 		ids := []string{awkward, "\x00", "\U0010ff00", "\xff", "\uFFFD", ""}
-		for _, id := range ids {
-			must(t, s.PutDocument(ctx, awkward, id, []byte("of "+id)))
+		for i, id := range ids {
+			must(t, Table[int](awkward).Put(ctx, s, id, i+1))
 		}
-		for _, id := range ids {
-			is(t, []byte("of "+id))(s.Document(ctx, awkward, id))
+		for i, id := range ids {
+			is(t, i+1)(Table[int](awkward).Get(ctx, s, id))
 		}
-
-		text := []byte(awkward)
-		must(t, s.PutRecord(ctx, Record{ID: awkward, Owner: "o", Class: awkward, Words: awkward, Data: text, Summary: text}, RecordExtras{Requests: map[int][]byte{1: text}}))
-		r, err := s.Record(ctx, awkward)
-		is(t, text)(r.Data, err)
-		must(t, s.AddGuest(ctx, awkward, r.Stamp, awkward))
-		is(t, true)(s.IsGuest(ctx, awkward, awkward))
-		is(t, [][]byte{text})(s.RecordRequests(ctx, awkward, 0))
-		is(t, map[string]int{awkward: 1})(s.RecordsByClass(ctx))
-		page, total, err := s.RecordSummaries(ctx, RecordFilter{Reader: awkward, Class: awkward, Query: awkward, ReadyBelow: 1, Limit: 5})
-		is(t, []any{[][]byte{text}, 1})([]any{page, total}, err)
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
+	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 )
 
@@ -108,7 +109,7 @@ func (c *call) until(ctx context.Context, try func(context.Context) error) error
 
 func (c *call) reserveSeat(ctx context.Context) error {
 	rules, now := c.learner.Class, time.Now()
-	_, err := change(ctx, c.gate.classes.store, seatKind(rules.ID), c.caller, func(seat *Seat) error {
+	_, err := seatTable(rules.ID).Change(ctx, c.gate.classes.store, c.caller, func(seat *Seat) error {
 		seat.Name, seat.SeenAt = c.caller, now.UnixMilli()
 		if err := c.reserve(&seat.account, rules.LearnerCap, ownAllowance); err != nil {
 			return err
@@ -131,7 +132,7 @@ func (c *call) reserveClass(ctx context.Context) error {
 	if rules.ID == "" {
 		return nil
 	}
-	_, err := change(ctx, c.gate.classes.store, rollKind, rules.ID, func(r *roll) error {
+	_, err := rollTable.Change(ctx, c.gate.classes.store, rules.ID, func(r *roll) error {
 		return c.reserve(&r.account, rules.ClassCap, classAllowance)
 	})
 	c.held.class = err == nil
@@ -181,14 +182,14 @@ func (c *call) queue(ctx context.Context) error {
 // amendLocked changes each account that has the hold. If that fails, the hold
 // lapses and is charged in full, which errs on the side of the cap.
 func (c *call) amendLocked(ctx context.Context, amend func(*account)) {
-	store, id := c.gate.classes.store, c.learner.ClassID
+	db, id := c.gate.classes.store, c.learner.ClassID
 	if c.held.class {
-		_, _ = change(ctx, store, rollKind, id, func(r *roll) error { amend(&r.account); return nil })
+		_, _ = rollTable.Change(ctx, db, id, func(r *roll) error { amend(&r.account); return nil })
 	}
 	if c.held.seat {
-		_, _ = change(ctx, store, seatKind(id), c.caller, func(seat *Seat) error {
+		_, _ = seatTable(id).Change(ctx, db, c.caller, func(seat *Seat) error {
 			if seat.Name == "" {
-				return errUnchanged // it was deleted meanwhile
+				return store.ErrUnchanged // it was deleted meanwhile
 			}
 			amend(&seat.account)
 			return nil

@@ -2,7 +2,7 @@
 // keeps the classes and their anonymous seats, holds every model call of theirs
 // to the class's rules, and deletes work that has expired.
 //
-// All that must agree between servers is in the store's documents. Only the
+// All that must agree between servers is in the store. Only the
 // line of waiting calls belongs to one process.
 package class
 
@@ -23,7 +23,7 @@ import (
 // Owner names whoever runs Glassbox. Every other name is held to some rules.
 const Owner = "owner"
 
-const classKind = "class"
+const classTable store.Table[Class] = "class"
 
 var errNoClass = fault.New(fault.NotFound, "There is no such class.")
 
@@ -61,8 +61,8 @@ func New(s *store.Store) *Service { return &Service{store: s, seen: map[string]t
 
 // Get returns a class.
 func (s *Service) Get(ctx context.Context, id string) (Class, error) {
-	c, found, err := read[Class](ctx, s.store, classKind, id)
-	if err == nil && !found {
+	c, err := classTable.Get(ctx, s.store, id)
+	if err == nil && c.ID == "" {
 		err = errNoClass
 	}
 	return c.withRules(), err
@@ -79,7 +79,7 @@ func (c Class) withRules() Class {
 
 // List returns the classes, newest first.
 func (s *Service) List(ctx context.Context) ([]Class, error) {
-	all, err := readAll[Class](ctx, s.store, classKind)
+	all, err := classTable.List(ctx, s.store)
 	for i := range all {
 		all[i] = all[i].withRules()
 	}
@@ -93,7 +93,7 @@ type Edit func(*wire.ClassEntry) error
 // Create makes a class from the usual rules, as edited.
 func (s *Service) Create(ctx context.Context, edit Edit) (Class, error) {
 	id := strings.ToLower(rand.Text()[:12])
-	return change(ctx, s.store, classKind, id, func(c *Class) error {
+	return classTable.Change(ctx, s.store, id, func(c *Class) error {
 		*c = Class{ID: id, CreatedAt: time.Now(), Seed: rand.Text()}.withRules()
 		return c.edit(edit)
 	})
@@ -115,7 +115,7 @@ func (s *Service) Refill(ctx context.Context, id string) (Class, error) {
 }
 
 func (s *Service) update(ctx context.Context, id string, do func(*Class) error) (Class, error) {
-	return change(ctx, s.store, classKind, id, func(c *Class) error {
+	return classTable.Change(ctx, s.store, id, func(c *Class) error {
 		if *c = c.withRules(); c.ID == "" {
 			return errNoClass
 		}

@@ -26,9 +26,9 @@ const (
 	joinLength    = 8
 	privateLength = 12
 
-	// codeKind is keyed by a hash of a private code, and guessKind has one document.
-	codeKind  = "learner-code"
-	guessKind = "guesses"
+	// codeTable is keyed by a hash of a private code, and guessTable has one value.
+	codeTable  store.Table[holder]  = "learner-code"
+	guessTable store.Table[guesses] = "guesses"
 
 	// These limit wrong codes in a minute, from one address and from everyone. A whole room may share an address.
 	guessesEach = 20
@@ -117,13 +117,13 @@ func (c *Codes) Private(ctx context.Context, l Learner) (string, error) {
 		return "", fault.New(fault.Forbidden, "Only a learner in a class has a private code. Keep the link that you came by.")
 	}
 	code := c.code(l.Seed, privateLength)
-	_, err := change(ctx, c.classes.store, codeKind, c.index(code), func(h *holder) error { h.Name = l.Name; return nil })
+	_, err := codeTable.Change(ctx, c.classes.store, c.index(code), func(h *holder) error { h.Name = l.Name; return nil })
 	return code, err
 }
 
 // Forget removes the trace of a learner's code.
 func (c *Codes) Forget(ctx context.Context, l Learner) error {
-	return c.classes.store.DeleteDocument(ctx, codeKind, c.index(c.code(l.Seed, privateLength)))
+	return codeTable.Delete(ctx, c.classes.store, c.index(c.code(l.Seed, privateLength)))
 }
 
 // Enter finds the class that a code opens, or the learner whose it is. Past the
@@ -158,10 +158,10 @@ func (c *Codes) findClass(ctx context.Context, code string) (Class, error) {
 }
 
 func (c *Codes) findLearner(ctx context.Context, code string) (Learner, error) {
-	h, found, err := read[holder](ctx, c.classes.store, codeKind, c.index(code))
+	h, err := codeTable.Get(ctx, c.classes.store, c.index(code))
 	if err != nil {
 		return Learner{}, err
-	} else if !found {
+	} else if h.Name == "" {
 		return Learner{}, errWrongCode
 	}
 	l, err := c.classes.Learner(ctx, h.Name)
@@ -187,18 +187,15 @@ func (c *Codes) count(ctx context.Context, address string, wrong bool) error {
 }
 
 func countForAll(ctx context.Context, s *store.Store, now time.Time, wrong bool) error {
-	_, err := change(ctx, s, guessKind, "all", func(g *guesses) error {
+	_, err := guessTable.Change(ctx, s, "all", func(g *guesses) error {
 		switch *g = g.at(now); {
 		case g.Count >= guessesAll:
 			return errGuessing
 		case !wrong:
-			return errUnchanged
+			return store.ErrUnchanged
 		}
 		g.Count++
 		return nil
 	})
-	if errors.Is(err, errUnchanged) {
-		return nil
-	}
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"glassbox/internal/core/store"
 )
 
 // Work is what learners have made, wherever it is kept.
@@ -62,7 +64,7 @@ func (s *Service) Erase(ctx context.Context, work Work, id string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.store.DeleteDocument(ctx, rollKind, id), s.store.DeleteDocument(ctx, classKind, id))
+	return errors.Join(rollTable.Delete(ctx, s.store, id), classTable.Delete(ctx, s.store, id))
 }
 
 // Remove deletes a learner with all their work, in every class. What they spent stays in their class's total.
@@ -78,7 +80,7 @@ func (s *Service) Remove(ctx context.Context, work Work, l Learner) error {
 		err = work.Forget(ctx, l)
 	}
 	if err == nil {
-		err = s.store.DeleteDocument(ctx, learnerKind, l.Name)
+		err = learnerTable.Delete(ctx, s.store, l.Name)
 	}
 	if err != nil {
 		return err
@@ -110,7 +112,9 @@ func (s *Service) expireSeat(ctx context.Context, work Work, classID string, sea
 		left, err = work.ExpireLearner(ctx, l.Name, before)
 	}
 	if err == nil && !left {
-		_, left, err = read[flags](ctx, s.store, flagsKind, l.Name) // a flag must lead to its learner
+		var fs flags
+		fs, err = flagsTable.Get(ctx, s.store, l.Name)
+		left = fs.Learner != "" // a flag must lead to its learner
 	}
 	if err != nil || left || seat.SeenAt >= before.UnixMilli() {
 		return err
@@ -141,10 +145,9 @@ func (s *Service) unseat(ctx context.Context, work Work, classID, name string) e
 }
 
 func (s *Service) dropSeat(ctx context.Context, classID, name string) error {
-	var was bool
-	err := s.store.ChangeDocument(ctx, seatKind(classID), name, func(old []byte) ([]byte, error) { was = old != nil; return nil, nil })
-	if err == nil && was && classID != "" {
-		_, err = change(ctx, s.store, rollKind, classID, func(r *roll) error { r.Gone++; return nil })
+	was, err := seatTable(classID).Change(ctx, s.store, name, func(*Seat) error { return store.ErrRemove })
+	if err == nil && was.Name != "" && classID != "" {
+		_, err = rollTable.Change(ctx, s.store, classID, func(r *roll) error { r.Gone++; return nil })
 	}
 	return err
 }

@@ -12,13 +12,14 @@ import (
 
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/safety/harm"
 )
 
 const (
-	// flagsKind is keyed by a learner's name. It stands apart from their work, which they can delete.
-	flagsKind = "flags"
+	// flagsTable is keyed by a learner's name. It stands apart from their work, which they can delete.
+	flagsTable store.Table[flags] = "flags"
 
 	// Past maxOpen open flags, a learner's further words are added to the newest, up to maxFlagText bytes.
 	maxOpen     = 30
@@ -90,7 +91,7 @@ func (fs *flags) add(next flag, p Place, passages []string) error {
 	}
 	switch {
 	case len(passages) == 0:
-		return errUnchanged
+		return store.ErrUnchanged
 	case into < 0:
 		fs.All = append(fs.All, next)
 	default:
@@ -107,25 +108,22 @@ func (s *Service) raise(ctx context.Context, l Learner, p Place, f wire.Flag, pa
 	f.ID, f.Label, f.CreatedAt = strings.ToLower(rand.Text()[:12]), l.Label, time.Now().UnixMilli()
 	f.Place, f.SessionID, f.RecordID, f.Reply = p.Name, p.SessionID, p.RecordID, p.reply
 	// A child who closes the page at once must still be heard.
-	_, err := change(context.WithoutCancel(ctx), s.store, flagsKind, l.Name, func(fs *flags) error {
+	_, err := flagsTable.Change(context.WithoutCancel(ctx), s.store, l.Name, func(fs *flags) error {
 		fs.Learner = l.Name
 		return fs.add(flag{f, l.ClassID}, p, passages)
 	})
-	if errors.Is(err, errUnchanged) {
-		return nil
-	}
 	return err
 }
 
 // Flags gives a class's, newest first.
 func (s *Service) Flags(ctx context.Context, classID string) ([]wire.Flag, error) {
-	all, err := readAll[flags](ctx, s.store, flagsKind)
+	all, err := flagsTable.List(ctx, s.store)
 	list := []wire.Flag{}
 	for _, fs := range all {
 		if !slices.ContainsFunc(fs.All, func(f flag) bool { return f.ClassID == classID }) {
 			continue
 		}
-		l, _, unread := read[Learner](ctx, s.store, learnerKind, fs.Learner)
+		l, unread := learnerTable.Get(ctx, s.store, fs.Learner)
 		err = errors.Join(err, unread)
 		for _, f := range slices.Backward(fs.All) {
 			if f.Seat = l.Initials; f.ClassID == classID {
@@ -139,7 +137,7 @@ func (s *Service) Flags(ctx context.Context, classID string) ([]wire.Flag, error
 
 // OpenFlags counts those of each class, by its id.
 func (s *Service) OpenFlags(ctx context.Context) (map[string]int, error) {
-	all, err := readAll[flags](ctx, s.store, flagsKind)
+	all, err := flagsTable.List(ctx, s.store)
 	counts := map[string]int{}
 	for _, fs := range all {
 		for _, f := range fs.All {
@@ -162,12 +160,12 @@ func (s *Service) CloseFlag(ctx context.Context, classID, id string, c wire.Flag
 		return fault.New(fault.TooLarge, "A flag's note may hold at most %d characters.", maxNote)
 	}
 	named := func(f flag) bool { return f.ID == id && f.ClassID == classID }
-	all, err := readAll[flags](ctx, s.store, flagsKind)
+	all, err := flagsTable.List(ctx, s.store)
 	whose := slices.IndexFunc(all, func(fs flags) bool { return slices.ContainsFunc(fs.All, named) })
 	if err != nil || whose < 0 {
 		return cmp.Or[error](err, errNoFlag)
 	}
-	_, err = change(ctx, s.store, flagsKind, all[whose].Learner, func(fs *flags) error {
+	_, err = flagsTable.Change(ctx, s.store, all[whose].Learner, func(fs *flags) error {
 		switch i := slices.IndexFunc(fs.All, named); {
 		case i < 0:
 			return errNoFlag
@@ -188,7 +186,7 @@ func (s *Service) SetInitials(ctx context.Context, name, initials string) error 
 	if initials = strings.Join(strings.Fields(initials), " "); utf8.RuneCountInString(initials) > maxInitials {
 		return fault.New(fault.TooLarge, "A seat or initials may hold at most %d characters.", maxInitials)
 	}
-	_, err := change(ctx, s.store, learnerKind, name, func(l *Learner) error {
+	_, err := learnerTable.Change(ctx, s.store, name, func(l *Learner) error {
 		if l.Initials = initials; l.Name == "" {
 			return errNoLearner
 		}

@@ -5,14 +5,16 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"glassbox/internal/core/store"
 )
 
 // classesOf returns the classes in which a learner has a seat, newest first.
 func (s *Service) classesOf(ctx context.Context, name string) (seatedIn []Class, err error) {
 	all, err := s.List(ctx)
 	for _, c := range all {
-		_, seated, failed := read[Seat](ctx, s.store, seatKind(c.ID), name)
-		if err = errors.Join(err, failed); seated {
+		seat, failed := seatTable(c.ID).Get(ctx, s.store, name)
+		if err = errors.Join(err, failed); seat.Name != "" {
 			seatedIn = append(seatedIn, c)
 		}
 	}
@@ -51,8 +53,8 @@ func (s *Service) move(ctx context.Context, work Work, l Learner, from Class) er
 	if l.ClassID == "" || l.ClassID == from.ID {
 		return nil
 	}
-	old, seated, err := read[Seat](ctx, s.store, seatKind(from.ID), l.Name)
-	if err != nil || !seated {
+	old, err := seatTable(from.ID).Get(ctx, s.store, l.Name)
+	if err != nil || old.Name == "" {
 		return err
 	}
 	if err := work.Refile(ctx, l, from.ID); err != nil {
@@ -60,14 +62,14 @@ func (s *Service) move(ctx context.Context, work Work, l Learner, from Class) er
 	}
 	// A call that still runs will find no seat to settle with, so its hold is charged as one that has lapsed.
 	old.catchUp(from.Round, time.Now().Add(2*holdTime))
-	_, err = change(ctx, s.store, seatKind(l.ClassID), l.Name, func(seat *Seat) error {
+	_, err = seatTable(l.ClassID).Change(ctx, s.store, l.Name, func(seat *Seat) error {
 		if seat.Name == "" || slices.Contains(seat.Brought, from.ID) {
-			return errUnchanged
+			return store.ErrUnchanged
 		}
 		seat.Spent, seat.Brought = plus(seat.SpentIn(l.Class), old.Spent), append(seat.Brought, from.ID)
 		return nil
 	})
-	if err != nil && !errors.Is(err, errUnchanged) {
+	if err != nil {
 		return err
 	}
 	return s.dropSeat(ctx, from.ID, l.Name)

@@ -18,7 +18,7 @@ func (m *metered) Foresee(ctx context.Context, like model.Rendered, likely wire.
 		return engine.Pace{}, err
 	}
 	rules := l.Class
-	seat, _, err := read[Seat](ctx, m.gate.classes.store, seatKind(rules.ID), m.caller)
+	seat, err := seatTable(rules.ID).Get(ctx, m.gate.classes.store, m.caller)
 	if err != nil {
 		return engine.Pace{}, err
 	}

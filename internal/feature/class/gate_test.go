@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"glassbox/internal/core/tool"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -30,7 +32,7 @@ type school struct {
 
 func newSchool(t *testing.T, rules string) *school {
 	t.Parallel()
-	s := &school{Rig: rig.New(t, rig.Options{}), t: t}
+	s := &school{Rig: apprig.New(t, rig.Options{}), t: t}
 	s.classes = class.New(s.Store)
 	var err error
 	s.class, err = s.classes.Create(t.Context(), func(e *wire.ClassEntry) error {
@@ -171,8 +173,7 @@ func TestAClassWithoutCellsCannotHaveTheModelRunCode(t *testing.T) {
 
 func TestAClassWithoutCellsStartsWithTheCodeToolOff(t *testing.T) {
 	s := newSchool(t, `"surfaces":["lab"]`)
-	s.Engine.Tools = tool.NewRegistry(class.NewGate(s.Store, s.Providers).RunsCode(lab.RunCode(nil)))
-	for owner, want := range map[string][]string{s.enrol().Name: {}, class.Owner: {"run_code"}} {
+	for owner, want := range map[string]bool{s.enrol().Name: false, class.Owner: true} {
 		id, err := s.Engine.Create(t.Context(), owner, "")
 		rig.Must(t, err)
 		opened, err := s.Engine.Open(t.Context(), owner, id)
@@ -180,7 +181,7 @@ func TestAClassWithoutCellsStartsWithTheCodeToolOff(t *testing.T) {
 		state, err := opened.State("")
 		opened.Release()
 		rig.Must(t, err)
-		rig.Equal(t, state.EnabledTools, want)
+		rig.Equal(t, slices.Contains(state.EnabledTools, "run_code"), want)
 	}
 }
 

@@ -3,20 +3,20 @@ package class
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 )
 
 const (
-	// learnerKind is keyed by a learner's name, and rollKind by a class's id.
-	learnerKind = "learner"
-	rollKind    = "class-roll"
+	// learnerTable is keyed by a learner's name, and rollTable by a class's id.
+	learnerTable store.Table[Learner] = "learner"
+	rollTable    store.Table[roll]    = "class-roll"
 
 	// MaxSeats bounds what a link that has spread can add to the database.
 	MaxSeats = 5000
@@ -24,8 +24,8 @@ const (
 	seenEvery = time.Minute
 )
 
-// seatKind is keyed by a learner's name. Each class has a kind of its own, so that it can be listed alone.
-func seatKind(classID string) string { return "seat/" + classID }
+// seatTable is keyed by a learner's name. Each class has a table of its own, so that it can be listed alone.
+func seatTable(classID string) store.Table[Seat] { return store.Table[Seat]("seat/" + classID) }
 
 // Learner is someone who is not the owner. Only Initials can say who they are.
 type Learner struct {
@@ -68,7 +68,7 @@ func NewName() string { return "learner-" + rand.Text() }
 
 // Learner returns a learner with their class. An unknown name is a guest's.
 func (s *Service) Learner(ctx context.Context, name string) (Learner, error) {
-	l, _, err := read[Learner](ctx, s.store, learnerKind, name)
+	l, err := learnerTable.Get(ctx, s.store, name)
 	if l.Name = name; err == nil && l.ClassID != "" {
 		l.Class, err = s.Get(ctx, l.ClassID)
 	}
@@ -77,14 +77,14 @@ func (s *Service) Learner(ctx context.Context, name string) (Learner, error) {
 
 // Enrol seats a learner in a class. They leave any other, and keep their work and their private code. Call Follow next.
 func (s *Service) Enrol(ctx context.Context, c Class, name string) (Learner, error) {
-	seat, seated, err := read[Seat](ctx, s.store, seatKind(c.ID), name)
-	if err == nil && !seated {
+	seat, err := seatTable(c.ID).Get(ctx, s.store, name)
+	if err == nil && seat.Name == "" {
 		seat, err = s.seat(ctx, c, name)
 	}
 	if err != nil {
 		return Learner{}, err
 	}
-	return change(ctx, s.store, learnerKind, name, func(l *Learner) error {
+	return learnerTable.Change(ctx, s.store, name, func(l *Learner) error {
 		if l.Seed == "" {
 			l.Seed = rand.Text()
 		}
@@ -94,7 +94,7 @@ func (s *Service) Enrol(ctx context.Context, c Class, name string) (Learner, err
 }
 
 func (s *Service) seat(ctx context.Context, c Class, name string) (Seat, error) {
-	r, err := change(ctx, s.store, rollKind, c.ID, func(r *roll) error {
+	r, err := rollTable.Change(ctx, s.store, c.ID, func(r *roll) error {
 		if r.Labels++; r.Labels-r.Gone > MaxSeats {
 			return fault.New(fault.Forbidden, "This class is full, at %d learners. Ask your teacher for a new link.", MaxSeats)
 		}
@@ -103,7 +103,7 @@ func (s *Service) seat(ctx context.Context, c Class, name string) (Seat, error) 
 	if err != nil {
 		return Seat{}, err
 	}
-	return change(ctx, s.store, seatKind(c.ID), name, func(seat *Seat) error {
+	return seatTable(c.ID).Change(ctx, s.store, name, func(seat *Seat) error {
 		if seat.Label == "" {
 			seat.Name, seat.Label, seat.SeenAt = name, label(c.ID, r.Labels-1), time.Now().UnixMilli()
 		}
@@ -113,7 +113,7 @@ func (s *Service) seat(ctx context.Context, c Class, name string) (Seat, error) 
 
 // Reseed gives a learner a new private code.
 func (s *Service) Reseed(ctx context.Context, name string) (Learner, error) {
-	return change(ctx, s.store, learnerKind, name, func(l *Learner) error {
+	return learnerTable.Change(ctx, s.store, name, func(l *Learner) error {
 		if l.Name == "" {
 			return errNoLearner
 		}
@@ -138,12 +138,10 @@ func (s *Service) Find(ctx context.Context, classID, label string) (Learner, err
 
 // Seats returns a class's, in the order of their labels.
 func (s *Service) Seats(ctx context.Context, classID string) ([]Seat, error) {
-	seats, err := readAll[Seat](ctx, s.store, seatKind(classID))
+	seats, err := seatTable(classID).List(ctx, s.store)
 	slices.SortFunc(seats, func(a, b Seat) int { return strings.Compare(a.Label, b.Label) })
 	return seats, err
 }
-
-var errUnchanged = errors.New("nothing to write")
 
 // Touch notes that a learner is here.
 func (s *Service) Touch(ctx context.Context, l Learner) error {
@@ -151,16 +149,13 @@ func (s *Service) Touch(ctx context.Context, l Learner) error {
 	if l.ClassID == "" || !s.due(l, now) {
 		return nil
 	}
-	_, err := change(ctx, s.store, seatKind(l.ClassID), l.Name, func(seat *Seat) error {
+	_, err := seatTable(l.ClassID).Change(ctx, s.store, l.Name, func(seat *Seat) error {
 		if seat.Name == "" || now.Sub(time.UnixMilli(seat.SeenAt)) < seenEvery/2 {
-			return errUnchanged
+			return store.ErrUnchanged
 		}
 		seat.SeenAt = now.UnixMilli()
 		return nil
 	})
-	if errors.Is(err, errUnchanged) {
-		return nil
-	}
 	return err
 }
 
@@ -179,12 +174,12 @@ func (s *Service) due(l Learner, now time.Time) bool {
 
 // Spent is what a learner has used of their cap.
 func (s *Service) Spent(ctx context.Context, l Learner) (wire.Spent, error) {
-	seat, _, err := read[Seat](ctx, s.store, seatKind(l.ClassID), l.Name)
+	seat, err := seatTable(l.ClassID).Get(ctx, s.store, l.Name)
 	return seat.SpentIn(l.Class), err
 }
 
 // ClassSpent is what a class has used of its cap.
 func (s *Service) ClassSpent(ctx context.Context, c Class) (wire.Spent, error) {
-	r, _, err := read[roll](ctx, s.store, rollKind, c.ID)
+	r, err := rollTable.Get(ctx, s.store, c.ID)
 	return r.SpentIn(c), err
 }

@@ -16,7 +16,7 @@ func TestAClassSeatsFiveThousandAndTakesItsOwnBack(t *testing.T) {
 	}
 	defer db.Close()
 	s, c := New(db), Class{ID: "c"}
-	if _, err := change(ctx, db, rollKind, c.ID, func(r *roll) error { r.Labels, r.Gone = 5002, 3; return nil }); err != nil {
+	if _, err := rollTable.Change(ctx, db, c.ID, func(r *roll) error { r.Labels, r.Gone = 5002, 3; return nil }); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"last", "late", "last"} {

@@ -51,7 +51,7 @@ func (g *Gate) unexcused(ctx context.Context, l Learner, text string, found []ha
 	if len(found) == 0 {
 		return nil
 	}
-	earlier, _, _ := read[flags](ctx, g.classes.store, flagsKind, l.Name)
+	earlier, _ := flagsTable.Get(ctx, g.classes.store, l.Name)
 	harmless := earlier.harmless()
 	for start, end := range harm.Sentences(l.Class.Question) {
 		harmless[l.Class.Question[start:end]] = true

@@ -23,6 +23,8 @@ type Space struct {
 	classes *Service
 	// The limits are in MiB, and 0 is none.
 	perLearner, perClass int
+	// sizes measure what a learner stores beside their sessions.
+	sizes []store.Size
 
 	mu     sync.Mutex
 	counts map[string]count
@@ -35,8 +37,8 @@ type count struct {
 }
 
 // NewSpace takes the limits in MiB, where 0 is none.
-func NewSpace(s *store.Store, perLearner, perClass int) *Space {
-	return &Space{classes: New(s), perLearner: perLearner, perClass: perClass, counts: map[string]count{}}
+func NewSpace(s *store.Store, perLearner, perClass int, sizes []store.Size) *Space {
+	return &Space{classes: New(s), perLearner: perLearner, perClass: perClass, sizes: sizes, counts: map[string]count{}}
 }
 
 // Admit holds a learner's work to their limit and their class's, whoever adds to it. The
@@ -50,17 +52,17 @@ func (s *Space) Admit(ctx context.Context, owner, sessionID string, size func() 
 		return s.add(sessionID, s.perLearner, size, func() (int64, error) { return db.SizeOfSession(ctx, sessionID) },
 			"This was not saved, because a shared session may hold at most %d MiB. Ask its owner for a new one.")
 	}
-	err := s.add(owner, s.perLearner, size, func() (int64, error) { return db.SizeOfOwner(ctx, owner) },
+	err := s.add(owner, s.perLearner, size, func() (int64, error) { return db.SizeOfOwner(ctx, owner, s.sizes) },
 		"This was not saved, because one learner's work may take up at most %d MiB. Delete a session that you no longer need, such as one with large attachments, then try again.")
 	if err != nil {
 		return err
 	}
-	l, _, err := read[Learner](ctx, db, learnerKind, owner)
+	l, err := learnerTable.Get(ctx, db, owner)
 	if err != nil || l.ClassID == "" {
 		return err
 	}
-	seats := seatKind(l.ClassID)
-	return s.add(seats, s.perClass, size, func() (int64, error) { return db.SizeOfGroup(ctx, seats) },
+	seats := seatTable(l.ClassID)
+	return s.add(string(seats), s.perClass, size, func() (int64, error) { return seats.SizeOfOwners(ctx, db, s.sizes) },
 		"This was not saved, because your whole class's work may take up at most %d MiB. Delete a session that you no longer need, or ask your teacher to raise class_space_mib.")
 }
 

@@ -90,7 +90,7 @@ func TestAnExperimentEndsWithItsProviderProcessOrSession(t *testing.T) {
 	rig.Must(t, there.Session.Delete(t.Context()))
 	rig.Equal(t, b.Double.WaitDone(t, 5).HungUp, true)
 	next.Engine.Close()
-	pulses, err := next.Store.Documents(t.Context(), pulseKind)
+	pulses, err := pulseKind.List(t.Context(), next.Store)
 	rig.Must(t, err)
 	rig.Equal(t, len(pulses), 0)
 }

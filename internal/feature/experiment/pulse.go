@@ -2,15 +2,13 @@ package experiment
 
 import (
 	"context"
-	"errors"
-	"strconv"
 	"time"
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/store"
 )
 
-const pulseKind = "experiment.pulse"
+const pulseKind store.Table[int64] = "experiment.pulse"
 
 // pulse is a document that says until when an experiment's process is known to
 // be alive. The log cannot say so, since one call to a slow model takes minutes.
@@ -20,7 +18,7 @@ type pulse struct {
 }
 
 func (p pulse) beat(ctx context.Context) error {
-	return p.store.PutDocument(ctx, pulseKind, p.id, strconv.AppendInt(nil, time.Now().Add(store.LeaseTime).UnixMilli(), 10))
+	return pulseKind.Put(ctx, p.store, p.id, time.Now().Add(store.LeaseTime).UnixMilli())
 }
 
 // keep beats until ctx ends. A beat that fails is made up for by the next.
@@ -38,13 +36,12 @@ func (p pulse) keep(ctx context.Context) {
 }
 
 func (p pulse) stopped(ctx context.Context) bool {
-	data, err := p.store.Document(ctx, pulseKind, p.id)
-	until, _ := strconv.ParseInt(string(data), 10, 64) // one that cannot be read has lapsed
-	return errors.Is(err, store.ErrNotFound) || err == nil && until < time.Now().UnixMilli()
+	until, err := pulseKind.Get(ctx, p.store, p.id)
+	return err == nil && until < time.Now().UnixMilli()
 }
 
 // remove may fail, since a pulse that stays only lapses.
-func (p pulse) remove(ctx context.Context) { _ = p.store.DeleteDocument(ctx, pulseKind, p.id) }
+func (p pulse) remove(ctx context.Context) { _ = pulseKind.Delete(ctx, p.store, p.id) }
 
 // closeAbandoned ends an experiment whose process has died, or that was exported
 // while it ran. If that cannot be saved, whoever looks next tries again.

@@ -10,17 +10,18 @@ import (
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/prompt"
+	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 
 	"github.com/pelletier/go-toml/v2"
 )
 
-// The teacher's lessons are one document, so that a change and its limits are one atomic write.
+// The teacher's lessons are one value, so that a change and its limits are one atomic write.
 const (
-	addedKind     = "lessons"
-	addedID       = "added"
-	maxAdded      = 100
-	maxAddedBytes = 4 << 20
+	addedTable    store.Table[[]addedLesson] = "lessons"
+	addedID                                  = "added"
+	maxAdded                                 = 100
+	maxAddedBytes                            = 4 << 20
 )
 
 type addedLesson struct {
@@ -77,7 +78,7 @@ func (c *Course) Add(ctx context.Context, data []byte) (wire.AddedLesson, error)
 		return wire.AddedLesson{}, err
 	}
 	result := wire.AddedLesson{Lesson: f.describe()}
-	err = change(ctx, c.engine.Store, addedKind, addedID, func(added *[]addedLesson) (err error) {
+	_, err = addedTable.Change(ctx, c.engine.Store, addedID, func(added *[]addedLesson) (err error) {
 		if i := slices.IndexFunc(*added, func(a addedLesson) bool { return a.ID == f.ID }); i >= 0 {
 			result.Afresh, err = (*added)[i].replace(f.source, fingerprint)
 		} else {
@@ -100,7 +101,7 @@ func (c *Course) Remove(ctx context.Context, id string) error {
 	if err := notBuiltIn(id); err != nil {
 		return err
 	}
-	return change(ctx, c.engine.Store, addedKind, addedID, func(added *[]addedLesson) error {
+	_, err := addedTable.Change(ctx, c.engine.Store, addedID, func(added *[]addedLesson) error {
 		i := slices.IndexFunc(*added, func(a addedLesson) bool { return a.ID == id })
 		if i < 0 {
 			return errGone
@@ -108,6 +109,7 @@ func (c *Course) Remove(ctx context.Context, id string) error {
 		*added = slices.Delete(*added, i, i+1)
 		return nil
 	})
+	return err
 }
 
 func listed(words string) []string {

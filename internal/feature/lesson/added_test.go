@@ -25,10 +25,11 @@ func TestAReplacedLessonStartsAfreshUnlessOnlyItsWordingChanged(t *testing.T) {
 	for name, store := range map[string]func(desk){
 		"added": func(d desk) { d.add(mine) },
 		"stored with no revision": func(d desk) {
-			rig.Must(t, change(t.Context(), d.Engine.Store, addedKind, addedID, func(all *[]addedLesson) error {
+			_, unchanged := addedTable.Change(t.Context(), d.Engine.Store, addedID, func(all *[]addedLesson) error {
 				*all = []addedLesson{{ID: "mine", Source: mine}}
 				return nil
-			}))
+			})
+			rig.Must(t, unchanged)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -16,7 +14,6 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 
 	"github.com/pelletier/go-toml/v2"
@@ -72,11 +69,7 @@ func (c *Course) all(ctx context.Context) ([]*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := c.engine.Store.Document(ctx, addedKind, addedID)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return nil, err
-	}
-	added, err := decode[[]addedLesson](data)
+	added, err := addedTable.Get(ctx, c.engine.Store, addedID)
 	if err != nil {
 		return nil, err
 	}
@@ -199,29 +192,4 @@ func (c *Course) Status(ctx context.Context, s *engine.Session) (status wire.Les
 	kept, err := c.keep(ctx, owner, done)
 	status.LessonChoices = kept.LessonChoices
 	return status, err
-}
-
-func decode[T any](data []byte) (value T, err error) {
-	if len(data) > 0 {
-		err = json.Unmarshal(data, &value)
-	}
-	return value, err
-}
-
-// change edits a document in one atomic write.
-func change[T any](ctx context.Context, s *store.Store, kind, id string, edit func(*T) error) error {
-	err := s.ChangeDocument(ctx, kind, id, func(old []byte) ([]byte, error) {
-		value, err := decode[T](old)
-		if err == nil {
-			err = edit(&value)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return json.Marshal(value)
-	})
-	if _, forPeople := errors.AsType[*fault.Error](err); err == nil || forPeople {
-		return err
-	}
-	return fault.New(fault.NotSaved, "Not saved: the database could not be written. Free some disk space, then try again.").Because(err)
 }

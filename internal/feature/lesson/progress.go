@@ -13,7 +13,7 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-const recordKind = "lesson-progress"
+const recordTable store.Table[record] = "lesson-progress"
 
 // record is what outlives an owner's sessions: deleting one takes no finished challenge away.
 type record struct {
@@ -24,11 +24,7 @@ type record struct {
 
 // keep adds finished lessons to the owner's record, and gives it.
 func (c *Course) keep(ctx context.Context, owner string, done []string) (record, error) {
-	data, err := c.engine.Store.Document(ctx, recordKind, owner)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return record{}, err
-	}
-	kept, err := decode[record](data)
+	kept, err := recordTable.Get(ctx, c.engine.Store, owner)
 	if err != nil || !slices.ContainsFunc(done, func(id string) bool { return !slices.Contains(kept.Done, id) }) {
 		return kept, err
 	}
@@ -37,7 +33,7 @@ func (c *Course) keep(ctx context.Context, owner string, done []string) (record,
 		return nil
 	}
 	// Reading goes on when the disk is full. The logs still prove it, so a later call saves it.
-	if err := change(ctx, c.engine.Store, recordKind, owner, add); err != nil {
+	if _, err := recordTable.Change(ctx, c.engine.Store, owner, add); err != nil {
 		c.engine.Log.Warn("lesson progress not saved", "error", err)
 	}
 	err = add(&kept)
@@ -46,7 +42,8 @@ func (c *Course) keep(ctx context.Context, owner string, done []string) (record,
 
 // Choose remembers an owner's choices.
 func (c *Course) Choose(ctx context.Context, owner string, choices wire.LessonChoices) error {
-	return change(ctx, c.engine.Store, recordKind, owner, func(r *record) error { r.LessonChoices = choices; return nil })
+	_, err := recordTable.Change(ctx, c.engine.Store, owner, func(r *record) error { r.LessonChoices = choices; return nil })
+	return err
 }
 
 // Forget removes an owner's record.
@@ -54,7 +51,7 @@ func (c *Course) Forget(ctx context.Context, owner string) error {
 	c.mu.Lock()
 	delete(c.tallies, owner)
 	c.mu.Unlock()
-	return c.engine.Store.DeleteDocument(ctx, recordKind, owner)
+	return recordTable.Delete(ctx, c.engine.Store, owner)
 }
 
 // tally is what one log comes to. It saves reading a log again that has not changed.

@@ -1,22 +1,20 @@
 // Package library keeps each owner's instruction templates and context kits,
-// beside the built-in ones. Its folders carry whole sessions in and out.
+// beside the built-in ones.
 //
-// An owner's entries are one document, so that a change and its limits are one
+// An owner's entries are one stored value, so that a change and its limits are one
 // atomic write, and removing a person is one delete.
 package library
 
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/plainjson"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/store"
@@ -31,6 +29,12 @@ const (
 	maxDescription = 1000
 )
 
+// table is keyed by an owner's name.
+const table store.Table[wire.Library] = "library"
+
+// Sizes measure an owner's entries.
+var Sizes = []store.Size{table.Size()}
+
 // ErrFull refuses an entry that would take a library past MaxBytes.
 var ErrFull = fault.New(fault.TooLarge, "Your library may hold at most %d MiB. Leave out a large card, or delete a kit.", MaxBytes>>20)
 
@@ -41,11 +45,7 @@ type Library struct {
 
 // List gives the owner's entries, last saved first, and then the built-in ones.
 func (l Library) List(ctx context.Context, owner string) (wire.Library, error) {
-	data, err := l.Engine.Store.Document(ctx, store.LibraryKind, owner)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return wire.Library{}, err
-	}
-	own, err := decode(data)
+	own, err := table.Get(ctx, l.Engine.Store, owner)
 	if err != nil {
 		return own, err
 	}
@@ -150,34 +150,22 @@ func put[T any](items *[]T, item *T, entry func(*T) *wire.LibraryEntry) error {
 }
 
 func (l Library) change(ctx context.Context, owner string, edit func(*wire.Library) error) error {
-	err := l.Engine.Store.ChangeDocument(ctx, store.LibraryKind, owner, func(old []byte) ([]byte, error) {
-		own, err := decode(old)
-		if err == nil {
-			err = edit(&own)
+	_, err := table.Change(ctx, l.Engine.Store, owner, func(own *wire.Library) error {
+		if err := edit(own); err != nil {
+			return err
+		} else if len(own.Templates)+len(own.Kits) == 0 {
+			return store.ErrRemove
 		}
-		if err != nil || len(own.Templates)+len(own.Kits) == 0 {
-			return nil, err
+		data, err := plainjson.Marshal(own)
+		if len(data) > MaxBytes {
+			return ErrFull
 		}
-		// Escaping HTML would alter the raw JSON of a tool's schema, and with it the request.
-		var data strings.Builder
-		enc := json.NewEncoder(&data)
-		enc.SetEscapeHTML(false)
-		if err = enc.Encode(own); data.Len() > MaxBytes {
-			err = ErrFull
-		}
-		return []byte(data.String()), err
-	})
-	if _, forPeople := errors.AsType[*fault.Error](err); err == nil || forPeople {
 		return err
-	}
-	return fault.New(fault.NotSaved, "Not saved: the database could not be written. Free some disk space, then try again.").Because(err)
+	})
+	return err
 }
 
-func decode(data []byte) (own wire.Library, err error) {
-	if len(data) > 0 {
-		if err := json.Unmarshal(data, &own); err != nil {
-			return own, fmt.Errorf("read a library: %w", err)
-		}
-	}
-	return own, nil
+// Forget deletes all of an owner's entries.
+func (l Library) Forget(ctx context.Context, owner string) error {
+	return table.Delete(ctx, l.Engine.Store, owner)
 }

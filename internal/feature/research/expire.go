@@ -18,7 +18,7 @@ func (s *Service) Expire(ctx context.Context, classID string, before time.Time) 
 		}
 		r, failed := s.load(ctx, owner, row.SessionID)
 		if failed == nil && r.SavedAt.Before(before) {
-			failed = s.store.DeleteRecord(ctx, row.SessionID, r.row.Stamp)
+			failed = s.rows.delete(ctx, row.SessionID, r.row.Stamp)
 		}
 		if !errors.Is(failed, store.ErrNotFound) && !errors.Is(failed, store.ErrConflict) {
 			err = errors.Join(err, failed)
@@ -29,5 +29,5 @@ func (s *Service) Expire(ctx context.Context, classID string, before time.Time) 
 
 // Forget deletes all of one learner's records, and shuts them out of others'.
 func (s *Service) Forget(ctx context.Context, name string) error {
-	return unsaved(s.store.DeleteRecordsOf(ctx, name))
+	return unsaved(s.rows.deleteAllOf(ctx, name))
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"glassbox/internal/base/plainjson"
-	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/safety/redact"
 )
@@ -42,8 +41,8 @@ type record struct {
 	Seed  string `json:"seed"`
 	Label string `json:"label,omitempty"`
 
-	row    store.Record
-	extras store.RecordExtras
+	row    row
+	extras rowExtras
 	// purge is set when stored text has been taken out, and must also leave the database's files.
 	purge bool
 }

@@ -19,7 +19,7 @@ func (s *Service) amend(ctx context.Context, id string, change func(*record) err
 }
 
 func (s *Service) amendAllOf(ctx context.Context, name string, change func(*record) error) error {
-	ids, err := s.store.RecordsOf(ctx, name)
+	ids, err := s.rows.ownedBy(ctx, name)
 	for _, id := range ids {
 		err = errors.Join(err, s.amend(ctx, id, change))
 	}
@@ -46,7 +46,7 @@ func (s *Service) Refile(ctx context.Context, a Actor, from string) error {
 func (s *Service) HandOver(ctx context.Context, classID string, find func(name string) (Actor, error)) error {
 	list, err := s.List(ctx, Actor{Owner: true}, Filter{Class: classID})
 	for _, row := range list.Sessions {
-		guests, unlisted := s.store.Guests(ctx, row.SessionID)
+		guests, unlisted := s.rows.guests(ctx, row.SessionID)
 		err = errors.Join(err, unlisted)
 		for _, name := range guests {
 			a, failed := find(name)

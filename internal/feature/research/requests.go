@@ -18,7 +18,7 @@ func (s *Service) requests(ctx context.Context, r *record, from int) ([]request,
 	if r.Requests < from {
 		return nil, nil
 	}
-	rows, err := s.store.RecordRequests(ctx, r.row.ID, from)
+	rows, err := s.rows.requests(ctx, r.row.ID, from)
 	if err != nil {
 		return nil, err
 	}

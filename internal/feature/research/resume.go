@@ -55,7 +55,7 @@ func (s *Service) Admit(ctx context.Context, id string, vouch func(Link) (Actor,
 		if err != nil || a.Owner || a.Name == r.row.Owner {
 			return err
 		}
-		if err := s.store.AddGuest(ctx, id, r.row.Stamp, a.Name); !errors.Is(err, store.ErrConflict) {
+		if err := s.rows.addGuest(ctx, id, r.row.Stamp, a.Name); !errors.Is(err, store.ErrConflict) {
 			return unsaved(err)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 )
 
@@ -29,7 +28,7 @@ func readyLevel(r wire.Readiness) int {
 
 // List returns the actor's records, newest first. The owner's are everyone's.
 func (s *Service) List(ctx context.Context, a Actor, f Filter) (list wire.ResearchList, err error) {
-	where := store.RecordFilter{Class: f.Class, State: string(f.State), Query: f.Query, Limit: f.Limit, Offset: f.Offset}
+	where := rowFilter{Class: f.Class, State: string(f.State), Query: f.Query, Limit: f.Limit, Offset: f.Offset}
 	if !a.Owner {
 		where.Reader = a.Name
 	}
@@ -47,7 +46,7 @@ func (s *Service) List(ctx context.Context, a Actor, f Filter) (list wire.Resear
 	} else if where.ReadyFrom = slices.Index(levels, f.Ready); where.ReadyFrom < 0 {
 		return list, fault.New(fault.BadRequest, `"ready" must be first, second, review or not_review.`)
 	}
-	rows, total, err := s.store.RecordSummaries(ctx, where)
+	rows, total, err := s.rows.summaries(ctx, where)
 	if err != nil {
 		return list, err
 	}
@@ -93,4 +92,15 @@ func (s *Service) Packet(ctx context.Context, a Actor, id string) (wire.ReviewPa
 		Version: v.Version, SessionID: v.SessionID, Label: r.Label, SavedAt: v.SavedAt, State: v.State, Readiness: v.Readiness, Missing: r.missing(wire.StateReview),
 		Signals: v.Signals, Evidence: v.Evidence, Worksheet: v.Worksheet, Passes: v.Passes, SourceCards: v.SourceCards, Reflection: v.Reflection, Observer: v.Observer,
 	}, nil
+}
+
+// CountByClass counts each class's records.
+func (s *Service) CountByClass(ctx context.Context) (map[string]int, error) {
+	return s.rows.countByClass(ctx)
+}
+
+// HasWork reports whether a learner has a record.
+func (s *Service) HasWork(ctx context.Context, name string) (bool, error) {
+	ids, err := s.rows.ownedBy(ctx, name)
+	return len(ids) > 0, err
 }

@@ -54,7 +54,7 @@ type Service struct {
 	// Deleted, if set, is told whose record Delete has removed.
 	Deleted func(ctx context.Context, owner string) error
 
-	store  *store.Store
+	rows   rows
 	models Models
 	// writes spares this process's writers a lost compare-and-swap. asks keeps a record's chat in order.
 	writes, asks queues
@@ -62,7 +62,7 @@ type Service struct {
 
 // New makes a Service.
 func New(s *store.Store, models Models) *Service {
-	return &Service{store: s, models: models, Details: details.Service{Store: s, Secret: rand.Text()}}
+	return &Service{rows: rows{s}, models: models, Details: details.Service{Store: s, Secret: rand.Text()}}
 }
 
 // GuideModel names the guide's model, or is empty.
@@ -73,7 +73,6 @@ var (
 
 	errNoRecord  = fault.New(fault.NotFound, "There is no such research record here. It may have been deleted. If it is yours, open its resume link.")
 	errOwnerOnly = fault.New(fault.Forbidden, "Only the teacher can do this.")
-	errLingers   = fault.New(fault.NotSaved, "The text is gone from the record, but another program is reading the database, so a copy is still in its files. Close that program, then restart Glassbox to clear it.")
 )
 
 // load gives errNoRecord both for a record that does not exist and for one that is another's.
@@ -83,14 +82,14 @@ func (s *Service) load(ctx context.Context, a Actor, id string) (*record, error)
 	} else if !idPattern().MatchString(id) {
 		return nil, fault.New(fault.BadRequest, `A "session_id" holds up to 128 letters, digits and the marks - _ . : and does not start with the last two.`)
 	}
-	row, err := s.store.Record(ctx, id)
+	row, err := s.rows.get(ctx, id)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, errNoRecord.Because(err)
 	} else if err != nil {
 		return nil, err
 	}
 	if !a.Owner && row.Owner != a.Name {
-		if guest, err := s.store.IsGuest(ctx, id, a.Name); err != nil {
+		if guest, err := s.rows.isGuest(ctx, id, a.Name); err != nil {
 			return nil, err
 		} else if !guest {
 			return nil, errNoRecord
@@ -112,7 +111,7 @@ func (s *Service) loadOrBegin(ctx context.Context, a Actor, id string) (*record,
 	now := time.Now()
 	return &record{
 		Version: formatVersion, State: wire.StateIntent, StateSince: now, CreatedAt: now, Seed: rand.Text(), Label: a.Label,
-		row: store.Record{ID: id, Owner: a.Name, Class: a.Class},
+		row: row{ID: id, Owner: a.Name, Class: a.Class},
 	}, nil
 }
 
@@ -134,12 +133,12 @@ func (s *Service) update(ctx context.Context, a Actor, id string, load loader, c
 		if err := r.apply(change); err != nil {
 			return nil, err
 		}
-		err = s.store.PutRecord(ctx, r.toRow(), r.extras)
+		err = s.rows.put(ctx, r.toRow(), r.extras)
 		if errors.Is(err, store.ErrConflict) {
 			continue
 		}
 		if err == nil && r.purge {
-			err = s.store.Purge(ctx)
+			err = s.rows.Purge(ctx)
 		}
 		return r, unsaved(err)
 	}
@@ -161,7 +160,7 @@ func (r *record) apply(change func(*record) error) error {
 	return r.checkSize(0)
 }
 
-func (r *record) toRow() store.Record {
+func (r *record) toRow() row {
 	row, summary := r.row, r.summary()
 	row.Data, row.Summary = encode(r), encode(summary)
 	row.SavedAt, row.State, row.Words, row.Ready = r.SavedAt.UnixMicro(), string(r.State), summary.Question, readyLevel(summary.Readiness)
@@ -173,7 +172,7 @@ func unsaved(err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, store.ErrLingers):
-		return errLingers.Because(err)
+		return store.ErrLingers.Because(err)
 	}
 	return fault.New(fault.NotSaved, "This was not saved, because the database could not be written. The disk may be full. Keep this page open and try again.").Because(err)
 }
@@ -211,7 +210,7 @@ func (s *Service) Delete(ctx context.Context, a Actor, id string) error {
 		if err != nil {
 			return err
 		}
-		if err := s.store.DeleteRecord(ctx, id, r.row.Stamp); !errors.Is(err, store.ErrConflict) {
+		if err := s.rows.delete(ctx, id, r.row.Stamp); !errors.Is(err, store.ErrConflict) {
 			if err == nil || errors.Is(err, store.ErrLingers) {
 				err = errors.Join(err, s.forget(ctx, r))
 			}

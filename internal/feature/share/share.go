@@ -5,8 +5,6 @@ package share
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
-	"errors"
 	"slices"
 
 	"glassbox/internal/base/fault"
@@ -23,9 +21,9 @@ const (
 )
 
 const (
-	// linksKind is keyed by a session's id, and heldKind by a visitor's name.
-	linksKind = "share"
-	heldKind  = "share-held"
+	// linksTable is keyed by a session's id, and heldTable by a visitor's name.
+	linksTable store.Table[Links]  = "share"
+	heldTable  store.Table[[]held] = "share-held"
 	// maxHeld is how many links are remembered for one visitor. An older one works again once it is opened again.
 	maxHeld = 200
 )
@@ -53,75 +51,49 @@ type held struct {
 // Service is safe for concurrent use, also beside others on the same database.
 type Service struct{ Store *store.Store }
 
-func (s Service) read(ctx context.Context, kind, id string, into any) error {
-	data, err := s.Store.Document(ctx, kind, id)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, into)
-}
-
-// change stores doc as edit leaves it, or removes it if edit returns false.
-func (s Service) change(ctx context.Context, kind, id string, doc any, edit func() (keep bool)) error {
-	err := s.Store.ChangeDocument(ctx, kind, id, func(old []byte) ([]byte, error) {
-		if old != nil {
-			if err := json.Unmarshal(old, doc); err != nil {
-				return nil, err
-			}
-		}
-		if !edit() {
-			return nil, nil
-		}
-		return json.Marshal(doc)
-	})
-	if err != nil {
-		return fault.New(fault.NotSaved, "The link is as it was, because the database could not be written. Try again soon.").Because(err)
-	}
-	return nil
-}
-
 // Links returns a session's, which may be none.
-func (s Service) Links(ctx context.Context, sessionID string) (l Links, err error) {
-	err = s.read(ctx, linksKind, sessionID, &l)
-	return l, err
+func (s Service) Links(ctx context.Context, sessionID string) (Links, error) {
+	return linksTable.Get(ctx, s.Store, sessionID)
 }
 
 // Set turns a link on, which keeps one that is on already, or off.
 func (s Service) Set(ctx context.Context, host, sessionID string, access Access, on bool) (Links, error) {
-	l := Links{Host: host, Seeds: map[Access]string{}}
 	if access != Watch && access != Work {
-		return l, fault.New(fault.BadRequest, `A link is either "watch" or "work".`)
+		return Links{}, fault.New(fault.BadRequest, `A link is either "watch" or "work".`)
 	}
-	err := s.change(ctx, linksKind, sessionID, &l, func() bool {
+	return linksTable.Change(ctx, s.Store, sessionID, func(l *Links) error {
+		if l.Seeds == nil {
+			*l = Links{Host: host, Seeds: map[Access]string{}}
+		}
 		if !on {
 			delete(l.Seeds, access)
 		} else if l.Seeds[access] == "" {
 			l.Seeds[access] = rand.Text()
 		}
-		return len(l.Seeds) > 0
+		if len(l.Seeds) == 0 {
+			return store.ErrRemove
+		}
+		return nil
 	})
-	return l, err
 }
 
 // Hold remembers that a visitor has opened a link.
 func (s Service) Hold(ctx context.Context, name, sessionID, seed string) error {
-	var all []held
-	return s.change(ctx, heldKind, name, &all, func() bool {
+	_, err := heldTable.Change(ctx, s.Store, name, func(all *[]held) error {
 		link := held{sessionID, seed}
-		all = append(slices.DeleteFunc(all, func(h held) bool { return h == link }), link)
-		all = all[max(0, len(all)-maxHeld):]
-		return true
+		*all = append(slices.DeleteFunc(*all, func(h held) bool { return h == link }), link)
+		*all = (*all)[max(0, len(*all)-maxHeld):]
+		return nil
 	})
+	return err
 }
 
 // Grant gives the most that a visitor's links still allow in a session. With
 // no session named, it gives that of the latest link that is still on.
 func (s Service) Grant(ctx context.Context, name, sessionID string) (Grant, error) {
-	var all []held
 	var best Grant
-	if err := s.read(ctx, heldKind, name, &all); err != nil {
+	all, err := heldTable.Get(ctx, s.Store, name)
+	if err != nil {
 		return best, err
 	}
 	for _, h := range slices.Backward(all) {
@@ -143,10 +115,10 @@ func (s Service) Grant(ctx context.Context, name, sessionID string) (Grant, erro
 
 // End removes the links of a session that is gone.
 func (s Service) End(ctx context.Context, sessionID string) error {
-	return s.Store.DeleteDocument(ctx, linksKind, sessionID)
+	return linksTable.Delete(ctx, s.Store, sessionID)
 }
 
 // Forget removes what a visitor has opened.
 func (s Service) Forget(ctx context.Context, name string) error {
-	return s.Store.DeleteDocument(ctx, heldKind, name)
+	return heldTable.Delete(ctx, s.Store, name)
 }

@@ -9,8 +9,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
-	"errors"
 	"maps"
 
 	"glassbox/internal/base/fault"
@@ -18,8 +16,8 @@ import (
 	"glassbox/internal/safety/redact"
 )
 
-// memoryKind is keyed by whose memory it is: a learner's name, or a record's.
-const memoryKind = "caught"
+// memoryTable is keyed by whose memory it is: a learner's name, or a record's.
+const memoryTable store.Table[redact.Marks] = "caught"
 
 // Service is safe for concurrent use, also beside others on the same database.
 type Service struct {
@@ -34,21 +32,15 @@ func (s Service) key(use, whose string) []byte {
 	return mac.Sum(nil)
 }
 
-func decode(data []byte) (marks redact.Marks, err error) {
-	if marks = (redact.Marks{}); data != nil {
-		err = json.Unmarshal(data, &marks)
-	}
-	return marks, err
-}
-
 // Load gives someone's memory, which is empty at first.
 func (s Service) Load(ctx context.Context, whose string) (*redact.Memory, error) {
-	data, err := s.Store.Document(ctx, memoryKind, whose)
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	marks, err := memoryTable.Get(ctx, s.Store, whose)
+	if err != nil {
 		return nil, err
+	} else if marks == nil {
+		marks = redact.Marks{}
 	}
-	marks, err := decode(data)
-	return redact.NewMemory(s.key("memory", whose), marks), err
+	return redact.NewMemory(s.key("memory", whose), marks), nil
 }
 
 // Save adds a memory's changes to what is stored.
@@ -56,13 +48,12 @@ func (s Service) Save(ctx context.Context, whose string, m *redact.Memory) error
 	if len(m.Changes) == 0 {
 		return nil
 	}
-	err := s.Store.ChangeDocument(ctx, memoryKind, whose, func(old []byte) ([]byte, error) {
-		marks, err := decode(old)
-		if err != nil {
-			return nil, err
+	_, err := memoryTable.Change(ctx, s.Store, whose, func(marks *redact.Marks) error {
+		if *marks == nil {
+			*marks = redact.Marks{}
 		}
-		maps.Copy(marks, m.Changes)
-		return json.Marshal(marks)
+		maps.Copy(*marks, m.Changes)
+		return nil
 	})
 	if err != nil {
 		return fault.New(fault.NotSaved, "This was not saved, because the database could not be written. The disk may be full. Keep this page open and try again.").Because(err)
@@ -72,7 +63,7 @@ func (s Service) Save(ctx context.Context, whose string, m *redact.Memory) error
 
 // Forget deletes all that is remembered for someone.
 func (s Service) Forget(ctx context.Context, whose string) error {
-	return s.Store.DeleteDocument(ctx, memoryKind, whose)
+	return memoryTable.Delete(ctx, s.Store, whose)
 }
 
 func (s Service) sealer(whose string) cipher.AEAD {

@@ -1,8 +1,6 @@
 package details
 
 import (
-	"encoding/json"
-	"strings"
 	"testing"
 
 	"glassbox/internal/testkit/rig"
@@ -45,14 +43,13 @@ func TestWhatIsRememberedNeedsTheSecretAndTheLearner(t *testing.T) {
 	hide(s, "two", "My name is Whitlock")
 	rig.Equal(t, []string{hide(s, "one", "a whitlock"), hide(Service{Store: s.Store, Secret: "other"}, "one", "a whitlock")}, []string{"a [name]", "a whitlock"})
 
-	var one map[string]any
-	first, err := s.Store.Document(t.Context(), memoryKind, "one")
+	one, err := memoryTable.Get(t.Context(), s.Store, "one")
 	rig.Must(t, err)
-	rig.Must(t, json.Unmarshal(first, &one))
-	second, err := s.Store.Document(t.Context(), memoryKind, "two")
+	two, err := memoryTable.Get(t.Context(), s.Store, "two")
 	rig.Must(t, err)
 	rig.Equal(t, len(one) > 0, true)
 	for digest := range one {
-		rig.Equal(t, strings.Contains(string(second), digest), false)
+		_, shared := two[digest]
+		rig.Equal(t, shared, false)
 	}
 }

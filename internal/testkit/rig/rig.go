@@ -19,7 +19,6 @@ import (
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/tool"
 	"glassbox/internal/feature/cell"
-	"glassbox/internal/feature/class"
 	"glassbox/internal/llm/provider"
 	"glassbox/internal/testkit/double"
 )
@@ -47,6 +46,8 @@ type Options struct {
 	Unset []string
 	// Set replaces variables of Env, after Unset.
 	Set map[string]string
+	// Open, if set, gives the Rig its parts in place of a bare engine's, as the tests of the whole app do.
+	Open func(*Rig, *config.Config, *slog.Logger) (closeAll func() error, err error)
 }
 
 // Rig is one process's worth of Glassbox.
@@ -55,6 +56,8 @@ type Rig struct {
 	Store     *store.Store
 	Providers *provider.Registry
 	Engine    *engine.Engine
+	// App is for Options.Open to set.
+	App any
 	// Close may be called early, and is called when the test ends.
 	Close func()
 
@@ -94,24 +97,35 @@ func start(t testing.TB, home string, d *double.Server, o Options) *Rig {
 	cfg, err := config.Load(func(name string) string { return env[name] })
 	Must(t, err)
 	r := &Rig{Double: d, t: t, home: home, options: o}
-	r.Store, err = store.Location{Path: r.Path(), URL: cfg.DatabaseURL}.Open(t.Context())
+	open := o.Open
+	if open == nil {
+		open = openEngine
+	}
+	closeAll, err := open(r, cfg, slog.New(slog.DiscardHandler))
 	Must(t, err)
-	log := slog.New(slog.DiscardHandler)
+	r.Close = sync.OnceFunc(func() { Must(t, closeAll()) })
+	t.Cleanup(r.Close)
+	return r
+}
+
+func openEngine(r *Rig, cfg *config.Config, log *slog.Logger) (closeAll func() error, err error) {
+	o := r.options
+	if r.Store, err = (store.Location{Path: r.Path(), URL: cfg.DatabaseURL}).Open(r.t.Context()); err != nil {
+		return nil, err
+	}
 	r.Providers = provider.New(cfg, log)
 	tools := append(lab.Tools(lab.WeatherConfig(cfg.Weather)), o.Tools...)
 	cells := cell.NewRunner()
 	r.Engine = engine.New(engine.Options{
-		Store: r.Store, Models: class.NewGate(r.Store, r.Providers), Space: class.NewSpace(r.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB),
+		Store: r.Store, Models: r.Providers,
 		Cells: cells, Tools: tool.NewRegistry(tools...), Hooks: o.Hooks, Fallback: o.Fallback, Log: log,
 	})
-	r.Close = sync.OnceFunc(func() {
+	return func() error {
 		r.Engine.Close()
 		cells.Close()
 		r.Providers.Close()
-		Must(t, r.Store.Close())
-	})
-	t.Cleanup(r.Close)
-	return r
+		return r.Store.Close()
+	}, nil
 }
 
 // Path is the database file.
