@@ -13,6 +13,7 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
@@ -147,7 +148,7 @@ func TestNothingIsSetUp(t *testing.T) {
 		"anthropic/":       {fault.UnknownModel, "provider/model"},
 		"anthropic/a\nb":   {fault.UnknownModel, "provider/model"},
 		"antropic/x":       {fault.UnknownModel, "probably anthropic; if not, use one of: anthropic, "},
-		"nobody/x":         {fault.UnknownModel, "llamacpp, ollama, local"},
+		"nobody/x":         {fault.UnknownModel, strings.Join(providers.IDs(), ", ") + ", local"},
 		sonnet:             {fault.ProviderAuth, "ANTHROPIC_API_KEY"},
 		chatModel:          {fault.ModelNotReady, "COMPATIBLE_BASE_URL"},
 		"local/qwen3-0.6b": {fault.ModelNotReady, "not downloaded"},
