@@ -9,7 +9,7 @@ import (
 
 	"glassbox/internal/feature/cell/qjs"
 
-	"github.com/rivo/uniseg"
+	"github.com/clipperhouse/displaywidth"
 )
 
 // These numbers are Node's, and the tests compare with it.
@@ -62,7 +62,7 @@ func (p *printer) grid(list qjs.Value, items []string) []string {
 	}
 	widths, total := make([]int, len(cells)), 0
 	for i, cell := range cells {
-		widths[i] = uniseg.StringWidth(cell)
+		widths[i] = displaywidth.String(cell)
 		total += widths[i] + gap
 	}
 	widest := slices.Max(widths) + gap

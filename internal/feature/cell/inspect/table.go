@@ -7,7 +7,7 @@ import (
 
 	"glassbox/internal/feature/cell/qjs"
 
-	"github.com/rivo/uniseg"
+	"github.com/clipperhouse/displaywidth"
 )
 
 // More rows or columns than these could not be printed within the limit on output.
@@ -106,16 +106,16 @@ func draw(columns []column) string {
 	rows := len(columns[0].cells)
 	widths, rules := make([]int, len(columns)), make([]string, len(columns))
 	for i, c := range columns {
-		widths[i] = uniseg.StringWidth(c.title)
+		widths[i] = displaywidth.String(c.title)
 		for _, cell := range c.cells {
-			widths[i] = max(widths[i], uniseg.StringWidth(cell))
+			widths[i] = max(widths[i], displaywidth.String(cell))
 		}
 		rules[i] = strings.Repeat("─", widths[i]+2)
 	}
 	var b strings.Builder
 	line := func(text func(column) string) {
 		for i, c := range columns {
-			b.WriteString("│ " + text(c) + strings.Repeat(" ", widths[i]-uniseg.StringWidth(text(c))+1))
+			b.WriteString("│ " + text(c) + strings.Repeat(" ", widths[i]-displaywidth.String(text(c))+1))
 		}
 		b.WriteString("│\n")
 	}
