@@ -11,10 +11,10 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui"
-	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
 
 	"charm.land/huh/v2"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
@@ -109,7 +109,7 @@ func askSession(ctx context.Context, c *coder.Coder, l coder.Launch) (id string,
 	}
 	var options []huh.Option[string]
 	for _, s := range sessions {
-		label := fmt.Sprintf("%s  %9s  %s", time.UnixMilli(s.UpdatedAt).Format("Jan _2 15:04"), look.Count(s.Steps, "step"), plain.Line(s.Title, 48))
+		label := fmt.Sprintf("%s  %9s  %s", time.UnixMilli(s.UpdatedAt).Format("Jan _2 15:04"), english.Plural(s.Steps, "step", ""), plain.Line(s.Title, 48))
 		options = append(options, huh.NewOption(strings.TrimRight(label, " "), s.SessionID))
 	}
 	err = askOne(ctx, "Which session?", "These were made in this folder. Press / to search.", options, &id)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	llm "glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -26,7 +28,7 @@ func (m *model) chooseCards(string) {
 			}
 			rows[i] = look.Row{Label: fmt.Sprintf("%s %6s  %s", box, "~"+look.Tokens(m.cardSize(c)), c.Type), About: gists[i], Faded: !inContext[c.ID]}
 		}
-		return fmt.Sprintf("In context: %d of %s", len(inContext), look.Count(len(cards), "card")), rows
+		return fmt.Sprintf("In context: %d of %s", len(inContext), english.Plural(len(cards), "card", "")), rows
 	}
 	m.picker = &picker{
 		view: view, caption: m.requestSum, chosen: max(0, len(m.state.Messages)-1), hint: "Space: in or out · Enter: read",

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	llm "glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -52,7 +54,7 @@ func (m *model) describe(string) {
 	m.print(m.look.Facts("Status", [][2]string{
 		{"Session", s.SessionID},
 		{"Folder", s.Workspace.Dir},
-		{"Branch", m.branchName() + ", with " + look.Count(len(s.Steps), "step")},
+		{"Branch", m.branchName() + ", with " + english.Plural(len(s.Steps), "step", "")},
 		{"Model", s.SelectedModel},
 		{"Sandbox", either(terms.Sandbox == m.session.Terms.Sandbox, m.session.Sandbox.Label, terms.Sandbox)},
 		{"Network", either(terms.AllowNetwork, "allowed", "only when you allow a call")},
@@ -74,7 +76,7 @@ func (m *model) tokens(string) {
 				m.print(m.look.Facts("The next request", m.requestRows(f)...))
 			}
 			t := m.state.Totals
-			m.print(m.look.Facts("So far, in "+look.Count(t.ModelCalls, "model call"), [][2]string{
+			m.print(m.look.Facts("So far, in "+english.Plural(t.ModelCalls, "model call", ""), [][2]string{
 				{"Input, not cached", fmt.Sprint(t.Usage.InputTokens)},
 				{"Read from cache", fmt.Sprint(t.Usage.CacheReadTokens)},
 				{"Written to cache", fmt.Sprint(t.Usage.CacheWriteTokens)},
@@ -91,7 +93,7 @@ func (m *model) requestRows(f wire.Forecast) [][2]string {
 	for _, name := range m.state.EnabledTools {
 		tools += f.Sizes[llm.SourceTool+name]
 	}
-	rows := [][2]string{{"Instructions", about(f.Sizes[llm.SourceInstructions])}, {look.Count(len(m.state.EnabledTools), "tool"), about(tools)}}
+	rows := [][2]string{{"Instructions", about(f.Sizes[llm.SourceInstructions])}, {english.Plural(len(m.state.EnabledTools), "tool", ""), about(tools)}}
 	var kinds []session.CardType
 	sizes, counts := map[session.CardType]int{}, map[session.CardType]int{}
 	for _, id := range m.state.ContextIDs {
@@ -102,7 +104,7 @@ func (m *model) requestRows(f wire.Forecast) [][2]string {
 		sizes[kind], counts[kind] = sizes[kind]+f.Sizes[id], counts[kind]+1
 	}
 	for _, kind := range kinds {
-		rows = append(rows, [2]string{look.Count(counts[kind], string(kind)+" card"), about(sizes[kind])})
+		rows = append(rows, [2]string{english.Plural(counts[kind], string(kind)+" card", ""), about(sizes[kind])})
 	}
 	total := about(f.Tokens)
 	if m.info.Window > 0 {

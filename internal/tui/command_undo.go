@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -90,7 +92,7 @@ func (m *model) chooseUndone(cmd wire.Command, changes wire.Changes) {
 			action, about := plain.Undoing(f)
 			rows[i] = look.Row{Label: fmt.Sprintf("%s %-7s %s", box, action, plain.Path(f)), About: about, Faded: !chosen[i]}
 		}
-		return fmt.Sprintf("Undo will change %d of %s. /redo brings back what it overwrites", count, look.Count(len(files), "file")), rows
+		return fmt.Sprintf("Undo will change %d of %s. /redo brings back what it overwrites", count, english.Plural(len(files), "file", "")), rows
 	}
 	m.picker = &picker{view: view, hint: "Space: in or out · Enter: undo", keys: map[string]func(int){
 		"space": func(row int) { chosen[row] = !chosen[row] && files[row].Stays == "" },

@@ -11,6 +11,7 @@ import (
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Text beyond either limit stands in the editor as a label.
@@ -64,7 +65,7 @@ func (e *editor) insert(text string) {
 		return r != '\n' && unicode.IsControl(r) || r == unicode.ReplacementChar || unicode.Is(unicode.Bidi_Control, r)
 	})
 	if lines := strings.Count(strings.TrimRight(text, "\n"), "\n") + 1; odd || lines > mostInlineLines || len(text) > mostInlineBytes {
-		label := fmt.Sprintf("[paste %d: %s]", len(e.pastes)/2+1, look.Count(lines, "line"))
+		label := fmt.Sprintf("[paste %d: %s]", len(e.pastes)/2+1, english.Plural(lines, "line", ""))
 		e.pastes, text = append(e.pastes, label, text), label
 	}
 	e.Model, _ = e.Update(tea.PasteMsg{Content: text})

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/tui/look"
 )
 
 // see takes the session's next message.
@@ -77,13 +78,13 @@ func (m *model) arrive(state wire.State) {
 	case before.state.BranchID == state.BranchID:
 		m.tellMoves(before.state.ContextIDs)
 	case len(before.state.Branches) < len(state.Branches):
-		m.note(fmt.Sprintf("Now on a new branch, “%s”, with %s.", m.branchName(), look.Count(len(state.Steps), "step")))
+		m.note(fmt.Sprintf("Now on a new branch, “%s”, with %s.", m.branchName(), english.Plural(len(state.Steps), "step", "")))
 	case endsWithRedo(state, before):
-		m.note(fmt.Sprintf("Back on the branch “%s”, with %s.", m.branchName(), look.Count(len(state.Steps), "step")))
+		m.note(fmt.Sprintf("Back on the branch “%s”, with %s.", m.branchName(), english.Plural(len(state.Steps), "step", "")))
 		m.show(state.Messages[len(state.Messages)-1])
 		before.cards = m.cards
 	default:
-		m.note(fmt.Sprintf("Now on the branch “%s”, with %s. Files stay as they are.", m.branchName(), look.Count(len(state.Steps), "step")))
+		m.note(fmt.Sprintf("Now on the branch “%s”, with %s. Files stay as they are.", m.branchName(), english.Plural(len(state.Steps), "step", "")))
 		m.replay(recapCards)
 		before.cards = m.cards
 	}
@@ -170,7 +171,7 @@ func (m *model) tellSetup(before session.Setup) {
 		m.note("The instructions were changed.")
 	}
 	if !slices.Equal(slices.Sorted(slices.Values(now.EnabledTools)), slices.Sorted(slices.Values(before.EnabledTools))) {
-		m.note("The agent now has " + look.Count(len(now.EnabledTools), "tool") + ".")
+		m.note("The agent now has " + english.Plural(len(now.EnabledTools), "tool", "") + ".")
 	}
 	switch {
 	case now.ThroughTools == before.ThroughTools:

@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/tui/plain"
 
 	"charm.land/bubbles/v2/spinner"
+	"github.com/dustin/go-humanize/english"
 )
 
 // live is what the running step has done so far.
@@ -172,7 +173,7 @@ func (m *model) activity() []string {
 		}
 		next := "call the model"
 		if n := m.state.Next; n.Action == "tools" {
-			next = "run " + look.Count(len(n.WaitingIDs), "call")
+			next = "run " + english.Plural(len(n.WaitingIDs), "call", "")
 		} else if n.Action == "check" {
 			next = "run the check, " + plain.Line(n.Reason, 40)
 		}

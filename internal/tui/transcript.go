@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"glassbox/internal/agent/harness"
 	"glassbox/internal/core/session"
 	"glassbox/internal/feature/coder"
@@ -29,7 +31,7 @@ func (m *model) welcome() {
 	m.print(append([]string{l.Fit(l.Agent.Bold(true).Render("Glassbox") + " in " + plain.Line(dir, 200))},
 		l.Prose(l.Dim, "Sandbox: "+m.session.Sandbox.Label+". /help lists the commands, and /context shows all that the model will see.")...))
 	if m.session.Resumed {
-		m.note(fmt.Sprintf("Resumed “%s”, with %s.", plain.Line(m.state.Title, 60), look.Count(len(m.state.Steps), "step")))
+		m.note(fmt.Sprintf("Resumed “%s”, with %s.", plain.Line(m.state.Title, 60), english.Plural(len(m.state.Steps), "step", "")))
 		m.replay(resumeCards)
 		if n := len(m.state.Steps); n > 0 && m.state.Steps[n-1].Status == string(session.Failed) {
 			m.stepFailed(m.state.Steps[n-1].ErrorCode, m.state.Steps[n-1].Error)
@@ -49,7 +51,7 @@ func (m *model) replay(most int) {
 		return c.Metadata.StepNumber == 0 || !inContext[c.ID] && !c.Did().Check
 	})
 	if len(cards) > most {
-		m.note(look.Count(len(cards)-most, "earlier card") + " can be read with /context.")
+		m.note(english.Plural(len(cards)-most, "earlier card", "") + " can be read with /context.")
 	}
 	for _, c := range cards[max(0, len(cards)-most):] {
 		c.Metadata.EditOf = "" // it is shown as what it now says
@@ -76,7 +78,7 @@ func (m *model) show(c session.Card) {
 	case c.Type == session.ToolResult:
 		m.print(m.look.Panel(m.callOf(c)))
 	case c.Type == session.Summary && !meta.Partial:
-		m.note(fmt.Sprintf("Compaction: a summary of ~%s tokens stands for %s. Ctrl+O shows it.", look.Tokens(c.TokenEstimate), look.Count(len(meta.Summarizes), "card")))
+		m.note(fmt.Sprintf("Compaction: a summary of ~%s tokens stands for %s. Ctrl+O shows it.", look.Tokens(c.TokenEstimate), english.Plural(len(meta.Summarizes), "card", "")))
 	case facts.Check:
 		if m.print(m.look.Panel(m.callOf(c))); facts.Halt != "" {
 			m.problem(firstLine(c.Content))

@@ -12,6 +12,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
+	"github.com/dustin/go-humanize/english"
 )
 
 const queueShown = 3
@@ -81,7 +82,7 @@ func (m *model) queueLines() (lines []string) {
 		lines = append(lines, l.Fit(l.Dim.Render("  queued: ")+l.You.Render(plain.Line(text, l.Width))))
 	}
 	if len(queue) > queueShown {
-		lines = append(lines, l.Hint("and "+look.Count(len(queue)-queueShown, "other")))
+		lines = append(lines, l.Hint("and "+english.Plural(len(queue)-queueShown, "other", "")))
 	}
 	switch {
 	case len(queue) == 0, m.work.urgent:

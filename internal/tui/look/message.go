@@ -6,6 +6,7 @@ import (
 	"glassbox/internal/tui/plain"
 
 	"charm.land/lipgloss/v2"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Each role has a mark of its own, so that none depends on colour.
@@ -57,7 +58,7 @@ func (l Look) Thought(text string) []string {
 	if words == 0 {
 		return []string{l.Fit(l.Dim.Render("▸ Thought, in words that the provider withholds"))}
 	}
-	return []string{l.Fit(l.Dim.Render("▸ Thought for "+Count(words, "word")+" (Ctrl+O): ") + l.Dim.Italic(true).Render(plain.Line(text, l.Width)))}
+	return []string{l.Fit(l.Dim.Render("▸ Thought for "+english.Plural(words, "word", "")+" (Ctrl+O): ") + l.Dim.Italic(true).Render(plain.Line(text, l.Width)))}
 }
 
 // Note is something that Glassbox says.
@@ -75,7 +76,7 @@ func (l Look) shorten(lines []string, most int) []string {
 	if len(lines) <= most+1 {
 		return lines
 	}
-	return append(lines[:most:most], l.Fit(l.Dim.Render("… "+Count(len(lines)-most, "more line")+" (Ctrl+O)")))
+	return append(lines[:most:most], l.Fit(l.Dim.Render("… "+english.Plural(len(lines)-most, "more line", "")+" (Ctrl+O)")))
 }
 
 // Facts is a titled list of names and what they stand for.

@@ -9,6 +9,7 @@ import (
 	"glassbox/internal/tui/plain"
 
 	"charm.land/lipgloss/v2"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Status is what the status bar tells.
@@ -36,7 +37,7 @@ func (l Look) StatusBar(s Status) (lines []string) {
 	}
 	parts := []string{
 		l.contextBar(s), l.cacheRate(s), l.Dim.Render(Tokens(s.Totals.Usage.Total()) + " tokens"),
-		l.Dim.Render(Count(s.Turns, "turn")), l.Dim.Render(Count(s.Totals.ToolCalls, "tool")),
+		l.Dim.Render(english.Plural(s.Turns, "turn", "")), l.Dim.Render(english.Plural(s.Totals.ToolCalls, "tool", "")),
 		l.Dim.Render(Spent(s.Totals)), l.Dim.Render(Elapsed(s.Elapsed)), sandbox, l.Dim.Render(plain.Line(s.Model, 60)),
 	}
 	for _, mode := range s.Modes {

@@ -11,6 +11,7 @@ import (
 	"glassbox/internal/tui/plain"
 
 	"charm.land/lipgloss/v2"
+	"github.com/dustin/go-humanize/english"
 )
 
 // A panel shows this many characters of its arguments and result, and this many lines of a diff.
@@ -86,7 +87,7 @@ func (l Look) brief(c Call) []string {
 		if c.exitedBadly() || c.Facts.Check {
 			text = ending(result)
 		}
-		text += " (" + Count(strings.Count(result, "\n")+1, "line") + ", Ctrl+O)"
+		text += " (" + english.Plural(strings.Count(result, "\n")+1, "line", "") + ", Ctrl+O)"
 	}
 	if c.Failed {
 		style = l.Bad

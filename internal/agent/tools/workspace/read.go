@@ -92,10 +92,3 @@ func lineCount(plain string) int {
 	}
 	return strings.Count(strings.TrimSuffix(plain, "\n"), "\n") + 1
 }
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"glassbox/internal/core/session"
 )
 
@@ -18,7 +20,7 @@ func (w *Workspace) writeFile(ctx context.Context, args writeArgs, facts *sessio
 	if err != nil {
 		return "", failure("write", args.Path, err)
 	}
-	size := count(lineCount(withLF(c.after)), "line", "lines")
+	size := english.Plural(lineCount(withLF(c.after)), "line", "")
 	switch {
 	case c.info == nil:
 		return fmt.Sprintf("Created %s (%s).", shown(c.rel), size), nil

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"glassbox/internal/feature/cell/qjs"
 )
 
@@ -79,7 +81,7 @@ func (p *printer) list(f *form, v qjs.Value, name objectName, depth int) {
 			if at, _ := slices.BinarySearch(present, i+1); at < len(present) {
 				next = present[at]
 			}
-			items = append(items, fmt.Sprintf("<%d empty %s>", next-i, plural(next-i, "item")))
+			items = append(items, fmt.Sprintf("<%d empty %s>", next-i, english.PluralWord(next-i, "item", "")))
 			i = next
 		}
 		if i < length {

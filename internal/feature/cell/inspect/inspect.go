@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"glassbox/internal/feature/cell/qjs"
 )
 
@@ -167,13 +169,8 @@ func (p *printer) object(v qjs.Value, depth int) string {
 	return p.layOut(v, f, items, depth)
 }
 
-func more(n int, what string) string { return fmt.Sprintf("... %d more %s", n, plural(n, what)) }
-
-func plural(n int, word string) string {
-	if n == 1 {
-		return word
-	}
-	return word + "s"
+func more(n int, what string) string {
+	return fmt.Sprintf("... %d more %s", n, english.PluralWord(n, what, ""))
 }
 
 // keysOf returns the keys to show in the language's order: indexes, names, symbols.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/experiment"
@@ -45,7 +47,7 @@ func guessed(p wire.Prediction) finding {
 
 func found(s *session.Session, x wire.Experiment) (f finding) {
 	if x.Status != string(session.Done) {
-		f.Lines = append(f.Lines, fmt.Sprintf("Not finished: %d of %s were made.", x.Done, plural(x.Planned, "call")))
+		f.Lines = append(f.Lines, fmt.Sprintf("Not finished: %d of %s were made.", x.Done, english.Plural(x.Planned, "call", "")))
 	}
 	switch session.ExperimentKind(x.Kind) {
 	case session.Why:

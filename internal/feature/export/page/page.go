@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 )
@@ -24,7 +26,7 @@ const roomForRequests = 8 << 20
 var layout string
 
 var page = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"plural": plural, "markdown": markdown}).Parse(layout))
+	return template.Must(template.New("").Funcs(template.FuncMap{"plural": english.Plural, "markdown": markdown}).Parse(layout))
 })
 
 type view struct {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
@@ -20,13 +21,6 @@ import (
 var labels = map[session.CardType]string{
 	session.User: "Person", session.Assistant: "Agent", session.Reasoning: "Reasoning", session.ToolCall: "Tool call", session.ToolResult: "Tool result",
 	session.Document: "Document", session.Summary: "Summary", session.Reminder: "Reminder", session.Cell: "Code cell",
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func join(separator string, parts ...string) string {
@@ -71,7 +65,7 @@ func facts(t *session.Take) string {
 }
 
 func totalCost(t session.Totals) string {
-	unpriced := when(t.UnpricedCalls > 0, plural(t.UnpricedCalls, "call")+" of unknown price")
+	unpriced := when(t.UnpricedCalls > 0, english.Plural(t.UnpricedCalls, "call", "")+" of unknown price")
 	if t.Usage.CostUSD == nil {
 		return unpriced
 	}
