@@ -94,7 +94,7 @@ func openAgentApp(ctx context.Context, attended bool) (*app.App, error) {
 	if err := withPassphrase(ctx, cfg, cfg.OpenKeys); errors.Is(err, errInterrupted) {
 		return nil, err
 	}
-	if cfg.Origin("log_level") == "" {
+	if cfg.Source("log_level") == "" {
 		cfg.LogLevel = slog.LevelWarn
 	}
 	a, err := app.Open(ctx, cfg, newLogger(cfg.LogLevel))

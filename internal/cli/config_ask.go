@@ -95,8 +95,8 @@ func (c *change) askKey(ctx context.Context, p wire.ProviderStatus, found bool) 
 	default:
 		help += " Leave it empty if the server needs none."
 	}
-	if origin := c.cfg.Origin("providers." + p.ID + ".base_url"); origin != "" {
-		help += fmt.Sprintf("\nIt goes to %s, as %s says.", p.BaseURL, origin)
+	if source := c.cfg.Source("providers." + p.ID + ".base_url"); source != "" {
+		help += fmt.Sprintf("\nIt goes to %s, as %s says.", p.BaseURL, source)
 	}
 	for {
 		if p.TakesURL && set.BaseURL == "" {

@@ -168,12 +168,12 @@ func (c *change) commit(ctx context.Context) error {
 		return err
 	}
 	fmt.Fprintf(c.out, "The chosen model is %s.\n", printable(choice.Model))
-	switch origin := c.cfg.Origin("model"); {
-	case origin == "" || c.cfg.Model == choice.Model:
-	case origin == config.FromFile:
+	switch source := c.cfg.Source("model"); {
+	case source == "" || c.cfg.Model == choice.Model:
+	case source == config.FromFile:
 		fmt.Fprintf(c.out, "Note: %s sets the model to %s, which wins until you remove that line.\n", c.cfg.File(), printable(c.cfg.Model))
 	default:
-		fmt.Fprintf(c.out, "Note: %s sets the model to %s, which wins until you unset it.\n", origin, printable(c.cfg.Model))
+		fmt.Fprintf(c.out, "Note: %s sets the model to %s, which wins until you unset it.\n", source, printable(c.cfg.Model))
 	}
 	return nil
 }

@@ -49,20 +49,20 @@ func showConfig(ctx context.Context, cfg *config.Config, out io.Writer) error {
 	row("SETTING", "VALUE", "FROM")
 	for _, s := range cfg.Settings() {
 		if s.Key == "model" && s.Value == "" {
-			s.Value, s.Origin = chosenModel(cfg, status)
+			s.Value, s.Source = chosenModel(cfg, status)
 		}
 		if !strings.HasPrefix(s.Key, "providers.") {
-			row(s.Key, cmp.Or(s.Value, defaultsElsewhere[s.Key], "(none)"), cmp.Or(s.Origin, "default"))
+			row(s.Key, cmp.Or(s.Value, defaultsElsewhere[s.Key], "(none)"), cmp.Or(s.Source, "default"))
 		}
 	}
 	row()
 	row("PROVIDER", "KEY", "ADDRESS", "ADDRESS FROM")
 	for _, p := range status.Providers {
-		origin := cfg.Origin("providers." + p.ID + ".base_url")
-		if origin == "" && p.TakesURL && p.Source == "stored" {
-			origin = "your choice"
+		source := cfg.Source("providers." + p.ID + ".base_url")
+		if source == "" && p.TakesURL && p.Source == "stored" {
+			source = "your choice"
 		}
-		row(p.ID, keyOrigin(cfg, p), cmp.Or(p.BaseURL, "(none)"), cmp.Or(origin, "default"))
+		row(p.ID, keySource(cfg, p), cmp.Or(p.BaseURL, "(none)"), cmp.Or(source, "default"))
 	}
 	if err := cmp.Or(damaged, cfg.OpenKeys()); err != nil {
 		status.Problem = err.Error()
@@ -74,7 +74,7 @@ func showConfig(ctx context.Context, cfg *config.Config, out io.Writer) error {
 	return table.Flush()
 }
 
-func chosenModel(cfg *config.Config, status wire.SetupStatus) (name, origin string) {
+func chosenModel(cfg *config.Config, status wire.SetupStatus) (name, source string) {
 	choice, _ := cfg.Choice() // a damaged one shows as the status's Problem
 	switch {
 	case choice.Model != "" && (status.DefaultModel == "" || status.DefaultModel == choice.Model):
@@ -85,7 +85,7 @@ func chosenModel(cfg *config.Config, status wire.SetupStatus) (name, origin stri
 	return "", ""
 }
 
-func keyOrigin(cfg *config.Config, p wire.ProviderStatus) string {
+func keySource(cfg *config.Config, p wire.ProviderStatus) string {
 	var stored config.Storage
 	for _, k := range cfg.StoredKeys() {
 		if k.Provider == p.ID {

@@ -73,8 +73,8 @@ func (d *doctor) checkProviders(t trial, all []wire.ProviderStatus, told error) 
 	wg.Wait()
 	for i, p := range all {
 		name, well := "Provider "+p.ID, p.BaseURL+" answers"
-		if origin := keyOrigin(d.cfg, p); origin != "(none)" {
-			well += "; key: " + origin
+		if source := keySource(d.cfg, p); source != "(none)" {
+			well += "; key: " + source
 		}
 		if errs[i] != nil {
 			failing = append(failing, p.ID)

@@ -60,8 +60,8 @@ func sends(kind wire.CommandType) func(*model, string) {
 	return func(m *model, _ string) { m.do(wire.Command{Type: kind}) }
 }
 
-// parse gives a command and its arguments, or what to say about a slip, or neither for a message.
-func parse(text string) (c *command, args, slip string) {
+// parse gives a command and its arguments, or what to say about a typo, or neither for a message.
+func parse(text string) (c *command, args, typo string) {
 	if !strings.HasPrefix(text, "/") {
 		return nil, "", ""
 	}

@@ -115,8 +115,8 @@ func (p *prompt) press(k tea.KeyPressMsg) {
 // A near miss may be a real answer, such as the route /models, but is no reason to deny a call.
 func (m *model) commandAtQuestion() bool {
 	text, before := m.prompt.field.text(), m.picker
-	c, _, slip := parse(text)
-	if c == nil && (slip == "" || m.prompt.Kind != string(session.AskPermission)) {
+	c, _, typo := parse(text)
+	if c == nil && (typo == "" || m.prompt.Kind != string(session.AskPermission)) {
 		return false
 	}
 	m.prompt.field.set("")

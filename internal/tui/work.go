@@ -81,9 +81,9 @@ func (m *model) say(text string) {
 
 // submit takes what was typed. A command that only looks is run at once, and all else takes its turn.
 func (m *model) submit(text string) {
-	switch c, args, slip := parse(text); {
-	case slip != "":
-		m.note(slip)
+	switch c, args, typo := parse(text); {
+	case typo != "":
+		m.note(typo)
 	case c != nil && c.looks && m.state.SessionID != "": // keys can come before the session has
 		m.run(c, args)
 	default:

@@ -65,7 +65,7 @@ func (b *bubblewrap) unprivileged() []string {
 	return []string{b.program, "--unshare-user", "--cap-drop", "ALL"}
 }
 
-func (b *bubblewrap) run(ctx context.Context, p plan) (int, error) {
+func (b *bubblewrap) run(ctx context.Context, p runSpec) (int, error) {
 	// There is no --new-session: bwrap itself starts in one, so that its whole
 	// group can be killed at any moment of its setting up.
 	argv := append(b.unprivileged(), "--unshare-ipc", "--unshare-pid", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent", "--json-status-fd", "3")
@@ -126,10 +126,10 @@ func (b *bubblewrap) run(ctx context.Context, p plan) (int, error) {
 }
 
 // mounts builds the view from an empty root, outer folders first.
-func (b *bubblewrap) mounts(p plan) []string {
+func (b *bubblewrap) mounts(p runSpec) []string {
 	// Root needs no capability to write the kernel's settings.
 	args := []string{"--proc", "/proc", "--ro-bind", "/proc/sys", "/proc/sys", "--ro-bind-try", "/proc/sysrq-trigger", "/proc/sysrq-trigger", "--dev", "/dev"}
-	seal := []string{"/dev", "/"}
+	readOnlyLast := []string{"/dev", "/"}
 	at := map[string][]string{}
 	size := scratchBytes
 	if b.policy.Workspace != "" {
@@ -165,7 +165,7 @@ func (b *bubblewrap) mounts(p plan) []string {
 		case p.view[path] == readable:
 			at[path] = []string{"--ro-bind", path, path}
 		case isDir(path):
-			at[path], seal = []string{"--tmpfs", path}, append(seal, path)
+			at[path], readOnlyLast = []string{"--tmpfs", path}, append(readOnlyLast, path)
 		default:
 			at[path] = []string{"--ro-bind", os.DevNull, path}
 		}
@@ -185,7 +185,7 @@ func (b *bubblewrap) mounts(p plan) []string {
 			if rest, ok := strings.CutPrefix(path, "/tmp/"); ok {
 				top, _, _ := strings.Cut(rest, "/")
 				if top = filepath.Join("/tmp", top); at[top] == nil {
-					at[top], seal = []string{"--tmpfs", top}, append(seal, top)
+					at[top], readOnlyLast = []string{"--tmpfs", top}, append(readOnlyLast, top)
 				}
 			}
 		}
@@ -194,7 +194,7 @@ func (b *bubblewrap) mounts(p plan) []string {
 	for _, path := range slices.Sorted(maps.Keys(at)) {
 		args = append(args, at[path]...)
 	}
-	for _, path := range seal {
+	for _, path := range readOnlyLast {
 		args = append(args, "--remount-ro", path)
 	}
 	return args

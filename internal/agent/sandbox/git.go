@@ -28,7 +28,7 @@ func gitFolders(dir string) (folders []string) {
 
 // protectGit makes the workspace's repositories read-only, because git on the
 // host runs what their hooks and settings say.
-func protectGit(p *plan) {
+func protectGit(p *runSpec) {
 	found, _ := repositories(p.dir, p.view)
 	for _, dir := range found {
 		paths := []string{filepath.Join(dir, ".git")}

@@ -53,8 +53,8 @@ func executable() (string, error) {
 	return os.Executable()
 }
 
-// order is what a helper is to run.
-type order struct {
+// helperRequest is what a helper is to run.
+type helperRequest struct {
 	Argv, Env []string
 	Dir       string
 	// Landlock, if set, is applied first.

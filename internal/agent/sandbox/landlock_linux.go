@@ -57,7 +57,7 @@ func (j landlocked) describe() Info {
 
 func (landlocked) close() {}
 
-func (j landlocked) run(ctx context.Context, p plan) (int, error) {
+func (j landlocked) run(ctx context.Context, p runSpec) (int, error) {
 	rules := &ruleset{
 		ABI: j.abi, Network: p.Network,
 		Read:  []string{"/proc", "/dev/random", "/dev/urandom"},
@@ -75,7 +75,7 @@ func (j landlocked) run(ctx context.Context, p plan) (int, error) {
 	if shared := realPath("/dev/shm"); !slices.ContainsFunc(slices.Collect(maps.Keys(p.view)), func(path string) bool { return within(path, shared) && p.view[path] != writable }) {
 		rules.Unlisted = []string{shared}
 	}
-	return supervised(ctx, order{Argv: p.shellArgv(), Env: pairs(p.env, p.Env), Dir: p.dir, Landlock: rules, Owner: p.owner}, p.Command)
+	return supervised(ctx, helperRequest{Argv: p.shellArgv(), Env: pairs(p.env, p.Env), Dir: p.dir, Landlock: rules, Owner: p.owner}, p.Command)
 }
 
 // allow opens path, less the secrets in it. A rule holds for all below it, so
@@ -100,7 +100,7 @@ func (r *ruleset) allow(path string, a access, secrets []string) {
 
 // confine restricts this process and becomes the command. It returns only on failure.
 func confine() error {
-	o, _, err := readOrder()
+	o, _, err := readHelperRequest()
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func (l Limits) orDefaults() Limits {
 func megabytes(n int) string { return humanize.Comma(int64(n)) + " MB" }
 
 // watch runs a command, and ends it if it passes the limit on memory or processes.
-func (l Limits) watch(ctx context.Context, j jail, p plan) (int, error) {
+func (l Limits) watch(ctx context.Context, j jail, p runSpec) (int, error) {
 	watched, end := context.WithCancel(ctx)
 	var met string
 	var watcher sync.WaitGroup

@@ -22,12 +22,12 @@ import (
 type jail interface {
 	// describe gives the Name, Label and Warnings.
 	describe() Info
-	run(ctx context.Context, p plan) (int, error)
+	run(ctx context.Context, p runSpec) (int, error)
 	close()
 }
 
-// plan is a command with all that a jail must know.
-type plan struct {
+// runSpec is a command with all that a jail must know.
+type runSpec struct {
 	Command
 	view view
 	// fixed are the paths of view that must stay where they are.
@@ -61,8 +61,8 @@ type local struct {
 	git     gitGuard
 }
 
-// probePatience allows for a busy machine; a probe takes milliseconds.
-const probePatience = 30 * time.Second
+// probeTimeout allows for a busy machine; a probe takes milliseconds.
+const probeTimeout = 30 * time.Second
 
 func openLocal(ctx context.Context, kind Kind, policy Policy) (backend, error) {
 	l := &local{policy: policy, host: newHost(policy.Environ), view: view{}, links: map[string]string{}}
@@ -108,11 +108,11 @@ func (l *local) choose(ctx context.Context, kind Kind) error {
 
 // probe runs a command that does nothing.
 func (l *local) probe(ctx context.Context, j jail) error {
-	ctx, cancel := context.WithTimeout(ctx, probePatience)
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	var output strings.Builder
 	c := Command{Argv: []string{"/bin/sh", "-c", ":"}, Stdout: &output, Stderr: &output, Started: func() {}}
-	p := l.plan(c, filepath.Join(l.own, "tmp"))
+	p := l.runSpec(c, filepath.Join(l.own, "tmp"))
 	code, err := j.run(ctx, p)
 	if said := strings.TrimSpace(output.String()); said != "" && (err != nil || code != 0) {
 		return errors.New(strings.TrimSuffix(said, "."))
@@ -211,8 +211,8 @@ func (l *local) allow(path string) {
 	}
 }
 
-func (l *local) plan(c Command, temp string) plan {
-	p := plan{Command: c, view: maps.Clone(l.view), dir: l.policy.Workspace, temp: temp, env: l.host.environment(c.Network), owner: l.owner, fileMB: l.policy.Limits.FileMB}
+func (l *local) runSpec(c Command, temp string) runSpec {
+	p := runSpec{Command: c, view: maps.Clone(l.view), dir: l.policy.Workspace, temp: temp, env: l.host.environment(c.Network), owner: l.owner, fileMB: l.policy.Limits.FileMB}
 	for path, access := range l.view {
 		if access != writable && exists(path) {
 			p.fixed = append(p.fixed, path)
@@ -242,9 +242,9 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 			return 0, fault.New(Unavailable, "A scratch folder could not be made: %v.", err)
 		}
 		defer func() { _ = removeAll(scratch) }()
-		return l.policy.Limits.watch(ctx, l.jail, l.plan(c, scratch))
+		return l.policy.Limits.watch(ctx, l.jail, l.runSpec(c, scratch))
 	}
-	p := l.plan(c, filepath.Join(l.own, "tmp"))
+	p := l.runSpec(c, filepath.Join(l.own, "tmp"))
 	if l.jail.describe().Name != None {
 		l.prepare()
 		protectGit(&p)

@@ -69,7 +69,7 @@ func notStarted(err error) error {
 
 // shellArgv has a shell set the limit on file size, in blocks of 512 bytes, and look the program up, so that
 // a missing one gives 127 in every kind of sandbox. If the person's own limit is lower, it stays.
-func (p plan) shellArgv() []string {
+func (p runSpec) shellArgv() []string {
 	return append([]string{"/bin/sh", "-c", fmt.Sprintf(`ulimit -f %d 2>/dev/null; exec "$@"`, int64(p.fileMB)<<11), "sh"}, p.Argv...)
 }
 

@@ -26,7 +26,7 @@ func killGroup(leader *os.Process) error {
 func exitCode(state *os.ProcessState) int { return state.ExitCode() }
 
 // supervised has no supervisor here, so a killed Glassbox leaves its commands running.
-func supervised(ctx context.Context, o order, c Command) (int, error) {
+func supervised(ctx context.Context, o helperRequest, c Command) (int, error) {
 	cmd := exec.CommandContext(ctx, c.Argv[0], c.Argv[1:]...)
 	cmd.Dir, cmd.Env = o.Dir, o.Env
 	return runProcess(ctx, cmd, nil, c)

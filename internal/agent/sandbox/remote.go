@@ -53,14 +53,14 @@ type remote struct {
 	kind     Kind
 	policy   Policy
 	warnings []string
-	// loan is replaced, by the holder of turn, when the service has lost its machine.
-	loan atomic.Pointer[loan]
-	// turn is a lock that a caller can give up waiting for. It guards the loan's sent and replaced.
+	// machine is replaced, by the holder of turn, when the service has lost its machine.
+	remoteMachine atomic.Pointer[remoteMachine]
+	// turn is a lock that a caller can give up waiting for. It guards the machine's sent and replaced.
 	turn chan struct{}
 }
 
-// loan is one machine.
-type loan struct {
+// machine is one machine.
+type remoteMachine struct {
 	machine.Machine
 	dir  string
 	sent map[string]stamp
@@ -129,25 +129,25 @@ func (r *remote) borrow(ctx context.Context) error {
 	if err != nil {
 		return r.trouble("cannot be used", err)
 	}
-	l := &loan{Machine: m, sent: map[string]stamp{}, replaced: r.loan.Load() != nil}
+	l := &remoteMachine{Machine: m, sent: map[string]stamp{}, replaced: r.remoteMachine.Load() != nil}
 	said, err := l.script(ctx, prepareScript)
 	// A login shell may print something first.
 	if l.dir = said[strings.LastIndexByte(said, '\n')+1:]; err != nil || !strings.HasPrefix(l.dir, "/") {
 		_ = l.destroy() // it lapses otherwise
 		return r.trouble("cannot be used, as its image must have bash, tar, gzip and xargs", cmp.Or(err, errors.New("it named no folder")))
 	}
-	r.loan.Store(l)
+	r.remoteMachine.Store(l)
 	return nil
 }
 
 func (r *remote) renew(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	return r.loan.Load().Renew(ctx)
+	return r.remoteMachine.Load().Renew(ctx)
 }
 
 func (r *remote) info() Info {
-	return Info{Name: r.kind, Label: services[r.kind].name + " (remote)", Warnings: r.warnings, Dir: r.loan.Load().dir}
+	return Info{Name: r.kind, Label: services[r.kind].name + " (remote)", Warnings: r.warnings, Dir: r.remoteMachine.Load().dir}
 }
 
 func (r *remote) sync(ctx context.Context, all bool) error {
@@ -156,7 +156,7 @@ func (r *remote) sync(ctx context.Context, all bool) error {
 }
 
 // update gives a machine whose copy is up to date. If it is a new one, that is said once to news.
-func (r *remote) update(ctx context.Context, all bool, news io.Writer) (*loan, error) {
+func (r *remote) update(ctx context.Context, all bool, news io.Writer) (*remoteMachine, error) {
 	select {
 	case r.turn <- struct{}{}:
 		defer func() { <-r.turn }()
@@ -169,7 +169,7 @@ func (r *remote) update(ctx context.Context, all bool, news io.Writer) (*loan, e
 			return nil, err
 		}
 	}
-	l := r.loan.Load()
+	l := r.remoteMachine.Load()
 	if err := l.upload(ctx, r.policy.Files, all); err != nil {
 		return nil, r.trouble("did not get the workspace's files", err)
 	}
@@ -205,7 +205,7 @@ func (r *remote) run(ctx context.Context, c Command) (int, error) {
 
 // follow runs a process and ends it when ctx ends, or when the connection to it breaks.
 // It listens on for a while, since only the service's answer says which process to end.
-func (l *loan) follow(ctx context.Context, p machine.Process, started func()) (int, error) {
+func (l *remoteMachine) follow(ctx context.Context, p machine.Process, started func()) (int, error) {
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
@@ -230,7 +230,7 @@ func (l *loan) follow(ctx context.Context, p machine.Process, started func()) (i
 }
 
 // script runs one of this package's scripts, and gives what it printed.
-func (l *loan) script(ctx context.Context, script string, args ...string) (string, error) {
+func (l *remoteMachine) script(ctx context.Context, script string, args ...string) (string, error) {
 	var stdout, stderr strings.Builder
 	code, err := l.follow(ctx, machine.Process{Script: script, Args: args, Stdout: &stdout, Stderr: &stderr}, func() {})
 	if err == nil && code != 0 {
@@ -239,7 +239,7 @@ func (l *loan) script(ctx context.Context, script string, args ...string) (strin
 	return strings.TrimSpace(stdout.String()), err
 }
 
-func (l *loan) destroy() error {
+func (l *remoteMachine) destroy() error {
 	ctx, cancel := context.WithTimeout(context.Background(), callTime)
 	defer cancel()
 	if err := l.Destroy(ctx); !errors.Is(err, machine.ErrGone) {
@@ -249,7 +249,7 @@ func (l *loan) destroy() error {
 }
 
 func (r *remote) close() error {
-	if err := r.loan.Load().destroy(); err != nil {
+	if err := r.remoteMachine.Load().destroy(); err != nil {
 		return r.trouble("keeps the machine until it lapses", err)
 	}
 	return nil

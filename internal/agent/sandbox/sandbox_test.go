@@ -121,7 +121,7 @@ func (f *fixture) works(script string) string {
 	return output
 }
 
-// refuses checks that each script fails, and not for a slip in the test.
+// refuses checks that each script fails, and not for a mistake in the test.
 func (f *fixture) refuses(scripts ...string) {
 	f.Helper()
 	var all strings.Builder

@@ -37,7 +37,7 @@ func (l *local) shimMktemp() error {
 	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "mktemp"), mktempShim, 0o700)); err != nil { //nolint:gosec // it is a program
 		return err
 	}
-	path := filepath.SplitList(l.plan(Command{}, "").env["PATH"])
+	path := filepath.SplitList(l.runSpec(Command{}, "").env["PATH"])
 	l.env["PATH"] = strings.Join(slices.Insert(path, max(slices.Index(path, "/usr/bin"), 0), dir), ":")
 	l.view[dir] = readable
 	return nil
@@ -49,15 +49,15 @@ func (seatbelt) describe() Info {
 
 func (seatbelt) close() {}
 
-func (seatbelt) run(ctx context.Context, p plan) (int, error) {
+func (seatbelt) run(ctx context.Context, p runSpec) (int, error) {
 	profile, parameters := seatbeltProfile(p)
 	argv := slices.Concat([]string{"/usr/bin/sandbox-exec", "-p", profile}, parameters, []string{"--"}, p.shellArgv())
-	return supervised(ctx, order{Argv: argv, Env: pairs(p.env, p.Env), Dir: p.dir}, p.Command)
+	return supervised(ctx, helperRequest{Argv: argv, Env: pairs(p.env, p.Env), Dir: p.dir}, p.Command)
 }
 
 // seatbeltProfile writes the view outermost first, since the last rule that
 // matches decides. Paths are parameters, and never part of the text.
-func seatbeltProfile(p plan) (profile string, parameters []string) {
+func seatbeltProfile(p runSpec) (profile string, parameters []string) {
 	var text strings.Builder
 	text.WriteString(seatbeltBase)
 	rule := func(format, path string) {

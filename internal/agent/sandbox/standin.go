@@ -20,8 +20,8 @@ type StandIn struct {
 
 var errNoStandIn = fault.New(Unavailable, "This sandbox cannot run a command on a copy of the workspace.")
 
-// useStandIn changes a plan for the jails that cannot mount. Bubblewrap calls remount instead.
-func (l *local) useStandIn(p *plan) error {
+// useStandIn changes a runSpec for the jails that cannot mount. Bubblewrap calls remount instead.
+func (l *local) useStandIn(p *runSpec) error {
 	in, kind := p.StandIn, l.jail.describe().Name
 	if kind == None {
 		return errNoStandIn

@@ -15,7 +15,7 @@ import (
 // supervised runs o under a supervisor: this program again, which ends all
 // that the command started once it exits or the pipe from this process closes.
 // The kernel closes that pipe however this process dies.
-func supervised(ctx context.Context, o order, c Command) (int, error) {
+func supervised(ctx context.Context, o helperRequest, c Command) (int, error) {
 	self, err := executable()
 	if err != nil {
 		return 0, notStarted(err)
@@ -33,17 +33,17 @@ func supervised(ctx context.Context, o order, c Command) (int, error) {
 	return runProcess(ctx, cmd, o.Owner, c)
 }
 
-// readOrder reads a helper's order from its fourth file, which no command inherits.
-func readOrder() (order, io.Reader, error) {
+// readHelperRequest reads a helper's request from its fourth file, which no command inherits.
+func readHelperRequest() (helperRequest, io.Reader, error) {
 	syscall.CloseOnExec(3)
-	pipe := os.NewFile(3, "order")
-	var o order
+	pipe := os.NewFile(3, "request")
+	var o helperRequest
 	err := gob.NewDecoder(pipe).Decode(&o)
 	return o, pipe, err
 }
 
 func supervise() int {
-	o, lifeline, err := readOrder()
+	o, lifeline, err := readHelperRequest()
 	if err == nil {
 		err = adoptOrphans()
 	}
@@ -81,7 +81,7 @@ func supervise() int {
 }
 
 // start confines in a further process, so that the supervisor stays out of the command's reach.
-func start(o order) (pid int, err error) {
+func start(o helperRequest) (pid int, err error) {
 	attr := &syscall.ProcAttr{Env: o.Env, Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Setpgid: true}}
 	if o.Landlock == nil {
 		return syscall.ForkExec(o.Argv[0], o.Argv, attr)

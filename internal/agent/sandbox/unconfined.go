@@ -21,7 +21,7 @@ func (unconfined) describe() Info {
 
 func (unconfined) close() {}
 
-func (u unconfined) run(ctx context.Context, p plan) (int, error) {
+func (u unconfined) run(ctx context.Context, p runSpec) (int, error) {
 	env := u.host.environment(true)
 	maps.Copy(env, u.env)
 	for _, name := range []string{"HOME", "TMPDIR", "GOPATH", "GOCACHE", "GOMODCACHE", "CARGO_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
@@ -30,5 +30,5 @@ func (u unconfined) run(ctx context.Context, p plan) (int, error) {
 			env[name] = value
 		}
 	}
-	return supervised(ctx, order{Argv: p.shellArgv(), Env: pairs(env, p.Env), Dir: p.dir}, p.Command)
+	return supervised(ctx, helperRequest{Argv: p.shellArgv(), Env: pairs(env, p.Env), Dir: p.dir}, p.Command)
 }

@@ -51,7 +51,7 @@ type stamp struct {
 const freshFor = 2 * time.Second
 
 // upload sends, in one archive, what differs from the last upload, or all.
-func (l *loan) upload(ctx context.Context, walk Walk, all bool) error {
+func (l *remoteMachine) upload(ctx context.Context, walk Walk, all bool) error {
 	file, err := os.CreateTemp("", "glassbox-upload-")
 	if err != nil {
 		return err

@@ -13,8 +13,8 @@ import (
 // Agent holds the coding agent's settings. Nothing in a project's folder can set them.
 type Agent struct {
 	Permission, Sandbox string
-	// Patience is how long a question waits for the person.
-	Patience time.Duration
+	// AnswerTimeout is how long a question waits for the person.
+	AnswerTimeout time.Duration
 	// MaxSteps and MaxUSD limit the model calls that follow one command. 0 means no limit.
 	MaxSteps int
 	MaxUSD   float64
@@ -31,13 +31,13 @@ type Agent struct {
 // OpenSandbox's own SDK reads openSandboxAlias.
 const e2bKey, openSandboxKey, openSandboxAlias = "E2B_API_KEY", "OPENSANDBOX_API_KEY", "OPEN_SANDBOX_API_KEY"
 
-var defaultAgent = Agent{Permission: "ask_dangerous", Sandbox: "auto", Patience: 5 * time.Minute, MaxSteps: 200, MaxUSD: 10, Effort: "fixed"}
+var defaultAgent = Agent{Permission: "ask_dangerous", Sandbox: "auto", AnswerTimeout: 5 * time.Minute, MaxSteps: 200, MaxUSD: 10, Effort: "fixed"}
 
 func (a *Agent) settings() []setting {
 	return []setting{
 		{"agent.permission_mode", "GLASSBOX_PERMISSION_MODE", text(&a.Permission, oneOf("auto", "ask_dangerous", "ask_all")), "Which of the coding agent's calls ask first: `auto`, `ask_dangerous` or `ask_all`."},
 		{"agent.sandbox", "GLASSBOX_SANDBOX", text(&a.Sandbox, oneOf("auto", "bwrap", "landlock", "seatbelt", "e2b", "opensandbox", "none")), "`auto`, `bwrap`, `landlock`, `seatbelt`, `e2b`, `opensandbox` or `none`."},
-		{"agent.answer_seconds", "GLASSBOX_ANSWER_SECONDS", number(&a.Patience, 1, 7*86400, time.Second), "How long the agent's questions wait for you."},
+		{"agent.answer_seconds", "GLASSBOX_ANSWER_SECONDS", number(&a.AnswerTimeout, 1, 7*86400, time.Second), "How long the agent's questions wait for you."},
 		{"agent.max_steps", "GLASSBOX_MAX_STEPS", number(&a.MaxSteps, 0, 1_000_000, 1), "The most model calls for one task. 0 is no limit."},
 		{"agent.max_usd", "GLASSBOX_MAX_USD", dollars(&a.MaxUSD), "The most dollars for one task, in a session with no budget in dollars. 0 is no limit."},
 		{"agent.effort", "GLASSBOX_EFFORT", text(&a.Effort, oneOf("fixed", "staged")), "`fixed`, or `staged` to think hard after your message and after a check, and less after an edit. It stays fixed for a model whose cache a change would lose."},

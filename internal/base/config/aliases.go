@@ -31,7 +31,7 @@ func (c *Config) readAliases(getenv func(string) string) error {
 		if p.BaseURL, err = ollamaURL(host); err != nil {
 			return fault.New(fault.BadRequest, "The environment variable %s %v. Correct it, or set %s, which wins over it.", ollamaHost, err, URLVariable("ollama"))
 		}
-		c.origins["providers.ollama.base_url"] = ollamaHost
+		c.sources["providers.ollama.base_url"] = ollamaHost
 	}
 	// llama-server would take a comma as the start of a second key.
 	if c.Local.Key = strings.TrimSpace(getenv(LocalKeyVariable)); strings.ContainsFunc(c.Local.Key, func(r rune) bool { return r <= ' ' || r > '~' || r == ',' || r == '"' }) {

@@ -55,8 +55,8 @@ type Config struct {
 	MCP []MCPServer
 
 	token string
-	// origins says what set each setting that is not at its default.
-	origins map[string]string
+	// sources says what set each setting that is not at its default.
+	sources map[string]string
 	vault   *vault
 	draft   *draft
 }
@@ -99,8 +99,8 @@ func (c *Config) File() string { return filepath.Join(c.ConfigDir, "config.toml"
 // Load reads the settings and creates the two folders. An empty variable counts as unset.
 func Load(getenv func(string) string) (*Config, error) {
 	c := &Config{Addr: "127.0.0.1:7667", Auth: "token", Retries: 3, Drain: 5 * time.Second, Hosting: defaultHosting, Agent: defaultAgent, Trace: defaultTrace, Providers: map[string]*Provider{}}
-	c.origins, c.vault = map[string]string{}, &vault{opened: map[string]Credential{}}
-	c.vault.seal.use(getenv(PassphraseVariable))
+	c.sources, c.vault = map[string]string{}, &vault{opened: map[string]Credential{}}
+	c.vault.passphraseLock.use(getenv(PassphraseVariable))
 	if err := c.makeFolders(getenv); err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func Load(getenv func(string) string) (*Config, error) {
 			if err := s.set(value); err != nil {
 				return nil, fault.New(fault.BadRequest, "The environment variable %s %v. Correct it or unset it.", s.variable, err)
 			}
-			c.origins[s.key] = s.variable
+			c.sources[s.key] = s.variable
 		}
 	}
 	if err := c.readAliases(getenv); err != nil {

@@ -106,7 +106,7 @@ func TestAFileInAnyEncoding(t *testing.T) {
 		for _, id := range providers.IDs() {
 			want.Providers[id] = cmp.Or(want.Providers[id], &Provider{})
 		}
-		want.origins, want.vault = c.origins, c.vault
+		want.sources, want.vault = c.sources, c.vault
 		if !reflect.DeepEqual(c, want) {
 			t.Errorf("%s:\ngot  %+v\nwant %+v", name, c, want)
 		}

@@ -59,7 +59,7 @@ func (c *Config) readFile(all []setting, getenv func(string) string) error {
 			return fault.New(fault.BadRequest, "%s, line %d: %q %v.", path, lines.of(key), key, err)
 		}
 		if text, _ := asText(values[key]); text != "" {
-			c.origins[key] = FromFile
+			c.sources[key] = FromFile
 		}
 	}
 	return nil

@@ -13,8 +13,8 @@ import (
 
 const (
 	keychainService = "Glassbox"
-	// keychainPatience leaves time to type a password into the system's dialog.
-	keychainPatience = 30 * time.Second
+	// keychainTimeout leaves time to type a password into the system's dialog.
+	keychainTimeout = 30 * time.Second
 	// keychainRest keeps a dismissed dialog from coming back with every request.
 	keychainRest = time.Minute
 )
@@ -23,7 +23,7 @@ var errKeychainWaits = fault.New(fault.ProviderAuth, "This computer's keychain h
 
 // keychain is the operating system's store of passwords. Its vault's mutex guards it.
 type keychain struct {
-	// pending ends with a call that outlasted the patience. The library cannot cancel one.
+	// pending ends with a call that outlasted the timeout. The library cannot cancel one.
 	pending chan error
 	// failure is the answer to every read until retryAt.
 	failure error
@@ -44,7 +44,7 @@ func (k *keychain) call(do func() error) error {
 	select {
 	case err := <-done:
 		return err
-	case <-time.After(keychainPatience):
+	case <-time.After(keychainTimeout):
 		k.pending = done
 		return errKeychainWaits
 	}

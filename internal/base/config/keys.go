@@ -29,8 +29,8 @@ type record struct {
 	Credential
 	// Keychain names an item in the keychain. Every save makes a new one.
 	Keychain string `json:"keychain,omitempty"`
-	// Sealed is an age file, encrypted to the storage's recipient.
-	Sealed []byte `json:"sealed,omitempty"`
+	// Encrypted is an age file, encrypted to the storage's recipient.
+	Encrypted []byte `json:"sealed,omitempty"`
 }
 
 // storage is empty for a record without a key.
@@ -38,7 +38,7 @@ func (r record) storage() Storage {
 	switch {
 	case r.Keychain != "":
 		return Keychain
-	case r.Sealed != nil:
+	case r.Encrypted != nil:
 		return Encrypted
 	case r.Key != "":
 		return PlainFile
@@ -47,15 +47,15 @@ func (r record) storage() Storage {
 }
 
 // revision changes whenever a protected key does.
-func (r record) revision() string { return r.Keychain + string(r.Sealed) }
+func (r record) revision() string { return r.Keychain + string(r.Encrypted) }
 
 // vault is what this process knows of protected keys. Records are read afresh
 // each time, so another process's change is seen, but each revision is opened once.
 type vault struct {
-	mu       sync.Mutex // guards the rest, and is held while a key is opened
-	opened   map[string]Credential
-	keychain keychain
-	seal     seal
+	mu             sync.Mutex // guards the rest, and is held while a key is opened
+	opened         map[string]Credential
+	keychain       keychain
+	passphraseLock passphraseLock
 }
 
 func (c *Config) keysDir() string { return filepath.Join(c.DataDir, "keys") }
@@ -87,7 +87,7 @@ func (c *Config) open(id string, r record) (v Credential, err error) {
 	if r.storage() == Keychain {
 		secret, err = c.vault.keychain.get(id, r.Keychain)
 	} else {
-		secret, err = c.unsealLocked(id, r.Sealed)
+		secret, err = c.decryptLocked(id, r.Encrypted)
 	}
 	if err != nil {
 		return v, err
@@ -138,7 +138,7 @@ func (c *Config) put(id string, v Credential, s storageFile) error {
 	case s.Storage == Keychain:
 		r.Keychain, err = c.vault.keychain.add(id, secret)
 	default:
-		r.Sealed, err = c.sealFor(s, secret)
+		r.Encrypted, err = c.encryptFor(s, secret)
 	}
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ func process(t *testing.T, home, passphrase string, env ...string) *Config {
 	t.Helper()
 	c, err := Load(environment(append(env, "GLASSBOX_HOME="+home, PassphraseVariable+"="+passphrase)...))
 	must(t, err)
-	c.vault.seal.effort = 4
+	c.vault.passphraseLock.effort = 4
 	return c
 }
 
@@ -133,7 +133,7 @@ func TestARunningProcessUnlocksOnceAndSeesNewKeys(t *testing.T) {
 	home := encryptedHome(t)
 	server, locked := process(t, home, phrase), process(t, home, "")
 	wantKey(t, server, "anthropic", first)
-	server.vault.seal.passphrase = "a second unlocking would fail"
+	server.vault.passphraseLock.passphrase = "a second unlocking would fail"
 
 	must(t, locked.SaveCredential("anthropic", second))
 	wantKey(t, locked, "anthropic", second)
@@ -211,7 +211,7 @@ func TestADraftWritesNothingUntilItIsCommitted(t *testing.T) {
 	}
 }
 
-func TestSettingsNameTheirOriginAndNoSecret(t *testing.T) {
+func TestSettingsNameTheirSourceAndNoSecret(t *testing.T) {
 	c, err := load(t, everything, "GLASSBOX_RETRIES=5", "GLASSBOX_BUDGET_USD=3", "OLLAMA_HOST=box.example",
 		"GLASSBOX_DATABASE_URL=postgres://u:SECRET@db/x", "HF_ENDPOINT=https://u:SECRET@mirror.example")
 	must(t, err)
@@ -225,7 +225,7 @@ func TestSettingsNameTheirOriginAndNoSecret(t *testing.T) {
 		{"retries", "5", "GLASSBOX_RETRIES"}, {"budget_usd", "3", "GLASSBOX_BUDGET_USD"}, {"stall_seconds", "90", FromFile},
 		{"providers.ollama.base_url", "http://box.example:11434", "OLLAMA_HOST"}, {"local.releases_url", "", ""},
 	} {
-		if s := got[want[0]]; [3]string{s.Key, s.Value, s.Origin} != want {
+		if s := got[want[0]]; [3]string{s.Key, s.Value, s.Source} != want {
 			t.Errorf("got %v, want %v", s, want)
 		}
 	}

@@ -10,15 +10,15 @@ import (
 	"glassbox/internal/base/providers"
 )
 
-// FromFile is the origin of a setting that config.toml gave.
+// FromFile is the source of a setting that config.toml gave.
 const FromFile = "config.toml"
 
 // Setting is a value in force, safe to show.
 type Setting struct {
 	// Key is its name in config.toml. Value is empty when nothing set it and it has no fixed default.
 	Key, Value string
-	// Origin is a variable's name, FromFile, or empty for the default.
-	Origin string
+	// Source is a variable's name, FromFile, or empty for the default.
+	Source string
 	// Variable is its name in the environment, and Meaning says what it does, in Markdown.
 	Variable, Meaning string
 }
@@ -32,13 +32,13 @@ func (c *Config) Settings() (all []Setting) {
 		} else if u, err := url.Parse(value); s.key == "local.hub_url" && (err != nil || u.User != nil || u.RawQuery != "" || u.Opaque != "") {
 			value = "(set, not shown)"
 		}
-		all = append(all, Setting{s.key, value, c.Origin(s.key), s.variable, s.meaning})
+		all = append(all, Setting{s.key, value, c.Source(s.key), s.variable, s.meaning})
 	}
 	return all
 }
 
-// Origin says what set the setting with this key, as Setting.Origin does.
-func (c *Config) Origin(key string) string { return c.origins[key] }
+// Source says what set the setting with this key, as Setting.Source does.
+func (c *Config) Source(key string) string { return c.sources[key] }
 
 // SecretVariables names the variables whose secrets this Config has taken in.
 func (c *Config) SecretVariables() []string {

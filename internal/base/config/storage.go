@@ -104,7 +104,7 @@ func (c *Config) prepare(s *storageFile) error {
 		item, err := c.vault.keychain.add("trial", []byte("trial"))
 		return cmp.Or(err, c.vault.keychain.remove(item))
 	case s.Storage == Encrypted && s.Identity == nil:
-		return c.vault.seal.create(s)
+		return c.vault.passphraseLock.create(s)
 	case s.Storage == Encrypted:
 		return c.unlockLocked(*s)
 	}

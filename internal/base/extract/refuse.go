@@ -18,7 +18,7 @@ var (
 	errImage       = unreadable("This file is an image, but not of a kind that models take. Save it as PNG or JPEG, and attach that.")
 )
 
-func otherDocument(what string) error {
+func otherFormat(what string) error {
 	return unreadable("This file is %s. Open it, save it as .docx or PDF, and attach that.", what)
 }
 
@@ -36,7 +36,7 @@ func refuseByMagic(data []byte) error {
 	case hasPrefix(data, "\xd0\xcf\x11\xe0"):
 		return refuseOldOffice(data)
 	case hasPrefix(data, `{\rtf`):
-		return otherDocument("in Rich Text Format (.rtf)")
+		return otherFormat("in Rich Text Format (.rtf)")
 	case hasPrefix(data, "\x89PNG", "\xff\xd8\xff", "II*\x00", "MM\x00*"):
 		return errImage
 	case hasPrefix(data, "\x1f\x8b", "PK\x05\x06", "7z\xbc\xaf", "Rar!\x1a", "\xfd7zXZ", "\x28\xb5\x2f\xfd"):
@@ -70,11 +70,11 @@ func refuseOldOffice(data []byte) error {
 	case has("PowerPoint Document"):
 		return errSlides
 	case has("WordDocument"):
-		return otherDocument("in Word's old format (.doc)")
+		return otherFormat("in Word's old format (.doc)")
 	case has("Workbook"):
 		return errSpreadsheet
 	}
-	return otherDocument("in an old Office format, such as .doc")
+	return otherFormat("in an old Office format, such as .doc")
 }
 
 // refuseBinary names data that is known not to be text. These signatures are

@@ -69,11 +69,11 @@ func (f *officeFile) read(data []byte) (Text, error) {
 	case strings.HasPrefix(main, "ppt/"), is("opendocument.presentation"):
 		return Text{}, errSlides
 	case is("opendocument."):
-		return Text{}, otherDocument("in OpenDocument format (.odt)")
+		return Text{}, otherFormat("in OpenDocument format (.odt)")
 	case is("epub+zip"):
-		return Text{}, otherDocument("an e-book (.epub)")
+		return Text{}, otherFormat("an e-book (.epub)")
 	case f.parts["index/document.iwa"] != nil:
-		return Text{}, otherDocument("from Apple's Pages, Numbers or Keynote")
+		return Text{}, otherFormat("from Apple's Pages, Numbers or Keynote")
 	case f.parts[main] == nil && len(links) == 0:
 		return Text{}, errArchive
 	}

@@ -77,7 +77,7 @@ func (c *client) Stream(ctx context.Context, r Rendered, emit func(Delta)) (Repl
 }
 
 // attempt makes one HTTP request and reads its stream into the draft.
-func (c *client) attempt(ctx context.Context, r Rendered, draft *Draft) *setback {
+func (c *client) attempt(ctx context.Context, r Rendered, draft *Draft) *failedAttempt {
 	t := c.target
 	limit := cmp.Or(t.Options.Stall, defaultStall)
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -96,7 +96,7 @@ func (c *client) attempt(ctx context.Context, r Rendered, draft *Draft) *setback
 		return nil
 	}
 	if errors.Is(context.Cause(ctx), errStalled) && !draft.Refused() {
-		return &setback{fault: fault.New(fault.StreamBroken, "%s sent nothing for %s, so Glassbox stopped waiting. For a slow model, raise stall_seconds in config.toml.", t.name(), limit)}
+		return &failedAttempt{fault: fault.New(fault.StreamBroken, "%s sent nothing for %s, so Glassbox stopped waiting. For a slow model, raise stall_seconds in config.toml.", t.name(), limit)}
 	}
 	return failed
 }
@@ -110,7 +110,7 @@ func ReadStream(m Model, body io.Reader, emit func(Delta)) (Reply, error) {
 	return draft.Reply(true), nil
 }
 
-func (c *client) read(body io.Reader, r Rendered, draft *Draft) *setback {
+func (c *client) read(body io.Reader, r Rendered, draft *Draft) *failedAttempt {
 	failed := c.readEvents(body, c.format.Decoder(c.target, r, draft), draft.emit)
 	if draft.Refused() {
 		return c.target.refused(draft.refusal)
@@ -118,7 +118,7 @@ func (c *client) read(body io.Reader, r Rendered, draft *Draft) *setback {
 	return failed
 }
 
-func (c *client) readEvents(body io.Reader, decoder Decoder, emit func(Delta)) *setback {
+func (c *client) readEvents(body io.Reader, decoder Decoder, emit func(Delta)) *failedAttempt {
 	t := c.target
 	_, bare := c.format.(LineStream)
 	events := newEventReader(body, bare)
@@ -174,10 +174,10 @@ var httpClient = &http.Client{
 var keepsConnections sync.Map
 
 // send returns an open response only for a status of success.
-func (t Target) send(ctx context.Context, method string, e Endpoint, body []byte) (*http.Response, *setback) {
+func (t Target) send(ctx context.Context, method string, e Endpoint, body []byte) (*http.Response, *failedAttempt) {
 	req, err := http.NewRequestWithContext(ctx, method, e.URL, bytes.NewReader(body))
 	if err != nil {
-		return nil, &setback{fault: fault.New(fault.ProviderUnreachable, "The address of %s is not a web address. Check it in the settings.", t.name()).Because(err)}
+		return nil, &failedAttempt{fault: fault.New(fault.ProviderUnreachable, "The address of %s is not a web address. Check it in the settings.", t.name()).Because(err)}
 	}
 	_, trusted := keepsConnections.Load(req.URL.Host)
 	req.Close = req.URL.Scheme == "http" && !trusted

@@ -85,7 +85,7 @@ var (
 	overflowWords = lazy.Regexp(`(?i)context_length_exceeded|exceed_context_size|prompt is too long|maximum context length|exceeds? (the )?(available |model's )?context|context size has been exceeded|exceeds the maximum number of tokens allowed|max_new_tokens. must be <=|n_keep.{1,20}>= ?n_ctx|greater than the context length|context (the )?overflows|context length of only|reached context length`)
 	filterKinds   = lazy.Regexp(`content_?filter|_policy|data_inspection_failed`)
 	// A request that is larger than a whole minute's allowance can never pass, however long one waits.
-	planWords    = lazy.Regexp(`(?i)request too large.*tokens per (min|day)`)
+	rateCapWords = lazy.Regexp(`(?i)request too large.*tokens per (min|day)`)
 	quotaWords   = lazy.Regexp(`(?i)insufficient_quota|billing_error|credit balance is too low|credits are depleted|key limit exceeded`)
 	capWords     = lazy.Regexp(`(?i)spend(ing)? (limit|cap)|usage limits?`)
 	noModelWords = lazy.Regexp(`(?i)invalid_model|model not exist|not a valid model id|model_(decommissioned|not_found|not_available)|model\S*( \S+)? (has been|is|was) (deprecated|decommissioned|retired|no longer (available|supported))`)
@@ -93,13 +93,13 @@ var (
 )
 
 // explain turns a provider's error into one for people. header is nil for an error event.
-func (t Target) explain(f *Failure, header http.Header) *setback {
+func (t Target) explain(f *Failure, header http.Header) *failedAttempt {
 	kind, _, _ := strings.Cut(f.Kind, " ")
 	status := f.Status
 	if header == nil && (status < 400 || status > 599) {
 		status = cmp.Or(statuses[kind], http.StatusInternalServerError)
 	}
-	s := &setback{passing: status >= 500 || slices.Contains([]int{408, 409, 429}, status)}
+	s := &failedAttempt{passing: status >= 500 || slices.Contains([]int{408, 409, 429}, status)}
 	if s.after, s.told = retryAfter(header, time.Now()); !s.told && f.Wait != nil {
 		s.after, s.told = *f.Wait, true
 	}
@@ -116,7 +116,7 @@ func (t Target) explain(f *Failure, header http.Header) *setback {
 	case filterKinds().MatchString(f.Kind):
 		s.passing = false
 		say(fault.ReplyRefused, "declined to give this reply", afterRefusal)
-	case planWords().MatchString(words):
+	case rateCapWords().MatchString(words):
 		s.passing = false
 		say(fault.RateLimited, "says that this one request is more than your plan allows", "Waiting will not help. Lower the output limit, send fewer cards, or raise the plan with the provider.")
 	case status == 400 && strings.Contains(words, WorkspaceHeader):
@@ -194,7 +194,7 @@ func (t Target) scrub(text string) string {
 	return keyLike().ReplaceAllString(text, "[key]")
 }
 
-func (t Target) unreachable(err error) *setback {
+func (t Target) unreachable(err error) *failedAttempt {
 	why, passing := "Check the address, your connection, and that the server is running.", true
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		why = "Its name could not be looked up. Check the address and your internet connection."
@@ -205,11 +205,11 @@ func (t Target) unreachable(err error) *setback {
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		why = "It took too long to answer. " + why
 	}
-	return &setback{passing: passing, fault: fault.New(fault.ProviderUnreachable, "%s could not be reached at %s. %s", t.name(), t.BaseURL, why).Because(err)}
+	return &failedAttempt{passing: passing, fault: fault.New(fault.ProviderUnreachable, "%s could not be reached at %s. %s", t.name(), t.BaseURL, why).Because(err)}
 }
 
-func (t Target) broken(how string, cause error) *setback {
-	return &setback{passing: true, fault: fault.New(fault.StreamBroken, "The reply %s.", how).Because(cause)}
+func (t Target) broken(how string, cause error) *failedAttempt {
+	return &failedAttempt{passing: true, fault: fault.New(fault.StreamBroken, "The reply %s.", how).Because(cause)}
 }
 
 func isFailure(body []byte) bool {
@@ -218,9 +218,9 @@ func isFailure(body []byte) bool {
 }
 
 // notAStream explains a status of success whose body held no events.
-func (t Target) notAStream(body []byte) *setback {
+func (t Target) notAStream(body []byte) *failedAttempt {
 	if isFailure(body) {
 		return t.explain(ParseFailure(body), nil)
 	}
-	return &setback{fault: fault.New(fault.ProviderError, "%s did not answer with a stream of words. Check that %s is the address of its API, and that your network does not want you to sign in first.", t.name(), t.BaseURL)}
+	return &failedAttempt{fault: fault.New(fault.ProviderError, "%s did not answer with a stream of words. Check that %s is the address of its API, and that your network does not want you to sign in first.", t.name(), t.BaseURL)}
 }

@@ -5,18 +5,18 @@ package model
 // takes and never what it gives. It does not change once Render has returned.
 type Memo struct {
 	body      []byte
-	texts     trail[extent]
-	arguments trail[string]
-	schemas   trail[fittedSchema]
+	texts     memoList[extent]
+	arguments memoList[string]
+	schemas   memoList[fittedSchema]
 	links     []link
 }
 
 // extent is where a text lies, escaped, in a body.
 type extent struct{ start, end int }
 
-// trail holds a pure function's results in the order that they were asked for.
+// memoList holds a pure function's results in the order that they were asked for.
 // Matching by place needs no hashing, and equal strings usually share their bytes.
-type trail[V any] []entry[V]
+type memoList[V any] []entry[V]
 
 type entry[V any] struct {
 	input  string
@@ -24,7 +24,7 @@ type entry[V any] struct {
 }
 
 // recall gives what an earlier trail had in the place that t fills next.
-func (t trail[V]) recall(earlier trail[V], input string) (result V, ok bool) {
+func (t memoList[V]) recall(earlier memoList[V], input string) (result V, ok bool) {
 	if len(t) < len(earlier) && earlier[len(t)].input == input {
 		return earlier[len(t)].result, true
 	}
@@ -32,7 +32,7 @@ func (t trail[V]) recall(earlier trail[V], input string) (result V, ok bool) {
 }
 
 // get appends the result for input, which it computes unless the earlier trail has it.
-func (t *trail[V]) get(earlier trail[V], input string, compute func(string) (V, error)) (result V, err error) {
+func (t *memoList[V]) get(earlier memoList[V], input string, compute func(string) (V, error)) (result V, err error) {
 	result, ok := t.recall(earlier, input)
 	if !ok {
 		if result, err = compute(input); err != nil {
@@ -52,8 +52,8 @@ func after(earlier *Memo) memos {
 	}
 	const growth = 8
 	return memos{earlier: earlier, now: &Memo{
-		texts:     make(trail[extent], 0, len(earlier.texts)+growth),
-		arguments: make(trail[string], 0, len(earlier.arguments)+growth),
+		texts:     make(memoList[extent], 0, len(earlier.texts)+growth),
+		arguments: make(memoList[string], 0, len(earlier.arguments)+growth),
 		links:     make([]link, 0, len(earlier.links)+growth),
 	}}
 }

@@ -29,6 +29,6 @@ func (d *Draft) Refused() bool { return d.refusal != nil }
 
 const afterRefusal = "Reword what was asked, or choose another model."
 
-func (t Target) refused(r *refusal) *setback {
-	return &setback{fault: fault.New(fault.ReplyRefused, "%s declined to give this reply (%s).%s No tool was run. %s", t.name(), t.tidy(r.reason), t.quote(r.words.String()), afterRefusal)}
+func (t Target) refused(r *refusal) *failedAttempt {
+	return &failedAttempt{fault: fault.New(fault.ReplyRefused, "%s declined to give this reply (%s).%s No tool was run. %s", t.name(), t.tidy(r.reason), t.quote(r.words.String()), afterRefusal)}
 }

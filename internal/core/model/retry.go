@@ -14,8 +14,8 @@ import (
 // step fails and says when to come back.
 const longestWait = 5 * time.Minute
 
-// setback is a failed attempt.
-type setback struct {
+// failedAttempt is a failed attempt.
+type failedAttempt struct {
 	fault *fault.Error
 	// passing is set when the same request may work later.
 	passing bool
@@ -26,7 +26,7 @@ type setback struct {
 
 // wait is the pause before a retry, counting from 1: what the provider asked
 // for, or else half a second doubling up to eight, less up to a quarter.
-func (s *setback) wait(retry int) time.Duration {
+func (s *failedAttempt) wait(retry int) time.Duration {
 	if s.told {
 		return s.after
 	}
@@ -36,14 +36,14 @@ func (s *setback) wait(retry int) time.Duration {
 
 // obey lets the provider call off a retry. It cannot ask for one, so that a
 // refusal or a used-up allowance is never sent again.
-func (s *setback) obey(h http.Header) {
+func (s *failedAttempt) obey(h http.Header) {
 	if should, err := strconv.ParseBool(h.Get("X-Should-Retry")); err == nil && !should {
 		s.passing = false
 	}
 	s.passing = s.passing && s.after <= longestWait
 }
 
-func (s *setback) advice() string {
+func (s *failedAttempt) advice() string {
 	if s.after > longestWait {
 		return fmt.Sprintf("It asks you to wait %.0f minutes. Try again then, or choose another model.", s.after.Minutes())
 	}

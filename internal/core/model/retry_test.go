@@ -10,7 +10,7 @@ func TestWaitsDoubleWithJitterUpToEightSeconds(t *testing.T) {
 		most *= time.Millisecond
 		seen := map[time.Duration]bool{}
 		for range 20 {
-			wait := new(setback).wait(i + 1)
+			wait := new(failedAttempt).wait(i + 1)
 			if seen[wait] = true; wait > most || wait < most*3/4 {
 				t.Errorf("retry %d waits %v", i+1, wait)
 			}

@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"time"
 
-	"glassbox/internal/agent/sandbox/seal"
+	"glassbox/internal/agent/sandbox/confine"
 )
 
 // childArgument makes this program a JavaScript child.
@@ -18,7 +18,7 @@ const childArgument = "__cell"
 
 // A child takes over here and not in main, so that every program that can
 // start one, a test too, is able to be one, and so that it skips the start-up
-// work of packages that it never uses. Init also runs on a locked thread, as seal wants.
+// work of packages that it never uses. Init also runs on a locked thread, as confine wants.
 func init() {
 	if len(os.Args) == 2 && os.Args[1] == childArgument {
 		serve()
@@ -35,7 +35,7 @@ func launchSelf(ctx context.Context, input []byte, stdout, stderr io.Writer) err
 			return err
 		}
 	}
-	argv := seal.Command(self, childArgument)
+	argv := confine.Command(self, childArgument)
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	// The second thread notices the parent's death while the first is busy.
 	cmd.Env = []string{"GOMAXPROCS=2", "TZ=UTC"}
@@ -58,7 +58,7 @@ func serve() {
 	out := &reporter{os.Stdout}
 	// Go loads the time zone at its first use, which would come too late.
 	time.Local = time.UTC
-	if err := seal.Self(4 * MaxTime); err != nil {
+	if err := confine.Self(4 * MaxTime); err != nil {
 		out.exit(report{Refusal: err.Error()})
 	}
 	in := bufio.NewReader(os.Stdin)

@@ -28,14 +28,14 @@ func pairOf(s checkpoint.Span) session.CheckpointPair {
 
 // activities lists, oldest first, all that could have changed files on the active branch.
 // Results that the journal lacks, as a sub-agent's own do, speak for themselves.
-func (b *bench) activities(v engine.View) ([]checkpoint.Activity, error) {
+func (ws *sharedWorkspace) activities(v engine.View) ([]checkpoint.Activity, error) {
 	// inherited is the last step that the branch has of each of its forebears.
 	active := v.Session.Active
 	inherited := map[string]int{active.ID: len(active.Steps) + 1}
 	for branch := active; branch.ParentID != ""; branch = v.Session.Branch(branch.ParentID) {
 		inherited[branch.ParentID] = min(branch.ForkStep, inherited[branch.ID])
 	}
-	all, err := b.checkpoints.Journal(v.Session.ID)
+	all, err := ws.checkpoints.Journal(v.Session.ID)
 	journaled := map[checkpoint.Span]bool{}
 	all = slices.DeleteFunc(all, func(a checkpoint.Activity) bool {
 		last, ok := inherited[a.Branch]
@@ -65,8 +65,8 @@ type stretch struct {
 	unrecorded bool
 }
 
-func (b *bench) after(v engine.View, kept int) (s stretch, err error) {
-	s.activities, err = b.activities(v)
+func (ws *sharedWorkspace) after(v engine.View, kept int) (s stretch, err error) {
+	s.activities, err = ws.activities(v)
 	s.activities = slices.DeleteFunc(s.activities, func(a checkpoint.Activity) bool { return a.Step <= kept })
 	s.unrecorded = slices.ContainsFunc(v.Session.Lookup(v.Session.Active.CardIDs), func(c *session.Card) bool {
 		f := c.Did()
@@ -134,11 +134,11 @@ func (c *Coder) changesAfter(ctx context.Context, s *engine.Session, withDiff bo
 	if dir == "" {
 		return out, nil
 	}
-	b, err := c.takeBench(dir)
+	ws, err := c.acquireWorkspace(dir)
 	if err != nil {
 		return out, err
 	}
-	defer c.leaveBench(b)
+	defer c.releaseWorkspace(ws)
 	c.mu.Lock()
 	a := c.agents[s.ID()]
 	c.mu.Unlock()
@@ -146,7 +146,7 @@ func (c *Coder) changesAfter(ctx context.Context, s *engine.Session, withDiff bo
 	s.Read(func(v engine.View) {
 		var kept int
 		if kept, err = step(v); err == nil {
-			later, err = b.after(v, kept)
+			later, err = ws.after(v, kept)
 		}
 	})
 	if err != nil {
@@ -154,7 +154,7 @@ func (c *Coder) changesAfter(ctx context.Context, s *engine.Session, withDiff bo
 	}
 	var account checkpoint.Account
 	if len(later.activities) > 0 {
-		if account, err = b.checkpoints.Preview(ctx, later.activities); err != nil {
+		if account, err = ws.checkpoints.Preview(ctx, later.activities); err != nil {
 			return out, err
 		}
 	}
@@ -165,7 +165,7 @@ func (c *Coder) changesAfter(ctx context.Context, s *engine.Session, withDiff bo
 		})
 	}
 	if out.Notes = later.notes(account); withDiff {
-		out.Diff, err = b.checkpoints.Diff(account.Changes)
+		out.Diff, err = ws.checkpoints.Diff(account.Changes)
 		masker := s.Masker()
 		masker.Refresh()
 		out.Diff = masker.Mask(out.Diff)

@@ -15,13 +15,13 @@ import (
 // lock and rules inside, so a rule must not call what reads the session.
 type agent struct {
 	*Coder
-	*bench
+	*sharedWorkspace
 	session *engine.Session
 	// parent is nil but for a sub-agent that this process started.
 	parent     *agent
 	isSubagent bool
 	shells     shells
-	crew       crew
+	subagents  subagents
 	watch      watch
 	budget     sharedBudget
 	baselines  baselines
@@ -29,12 +29,12 @@ type agent struct {
 
 // Outfit is an engine.Options.Outfit.
 func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
-	b, err := c.takeBench(w.Dir)
+	ws, err := c.acquireWorkspace(w.Dir)
 	if err != nil {
 		return engine.Kit{Hooks: []engine.Hook{stuck{why: err}}}
 	}
-	a := &agent{Coder: c, bench: b, session: s, isSubagent: w.ParentID != "", baselines: baselines{}}
-	a.crew.init()
+	a := &agent{Coder: c, sharedWorkspace: ws, session: s, isSubagent: w.ParentID != "", baselines: baselines{}}
+	a.subagents.init()
 	c.mu.Lock()
 	if c.agents == nil {
 		c.agents = map[string]*agent{}
@@ -42,7 +42,7 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 	c.agents[s.ID()], a.parent = a, c.agents[w.ParentID]
 	c.mu.Unlock()
 
-	kit := engine.Kit{Tools: a.tools(w.Role), Secrets: b.secrets, Patience: c.Config.Agent.Patience, Remember: a.remember, Close: a.close}
+	kit := engine.Kit{Tools: a.tools(w.Role), Secrets: ws.secrets, Patience: c.Config.Agent.AnswerTimeout, Remember: a.remember, Close: a.close}
 	if !c.Attended {
 		kit.Patience = -1
 	}
@@ -50,13 +50,13 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 	kit.Hooks = []engine.Hook{
 		harness.Budget{}, harness.CallLimit{}, harness.BadCalls{Check: a.argumentCheck(kit.Tools)},
 		harness.PlanMode{Describe: a.describe}, harness.Loops{Polls: polls}, harness.Permission{Describe: a.describe, Granted: a.granted},
-		compaction, harness.Resume{Stamp: b.stamp, Since: time.Now().UnixMilli()},
+		compaction, harness.Resume{Stamp: ws.stamp, Since: time.Now().UnixMilli()},
 	}
 	if a.isSubagent {
 		a.budget.parent, kit.Hooks[0] = a.parent, &a.budget
 		return kit
 	}
-	kit.Hooks = append(kit.Hooks, nestedNotes{bench: b}, harness.Subagents{Unheard: a.crew.unheard}, betweenTurns{agent: a},
+	kit.Hooks = append(kit.Hooks, nestedNotes{ws: ws}, harness.Subagents{Unheard: a.subagents.unheard}, betweenTurns{agent: a},
 		checking{harness.Verification{Find: a.findCheck, Run: a.runCheck, Before: a.checkBefore, Late: a.lateChanges}, a})
 	if c.Config.Agent.Effort == "staged" {
 		kit.Hooks = append(kit.Hooks, harness.Effort{})
@@ -66,14 +66,14 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 }
 
 func (a *agent) close() {
-	a.crew.dismiss()
+	a.subagents.stopAndWait()
 	a.stopJobs()
 	a.Coder.mu.Lock()
 	if a.agents[a.session.ID()] == a {
 		delete(a.agents, a.session.ID())
 	}
 	a.Coder.mu.Unlock()
-	a.leaveBench(a.bench)
+	a.releaseWorkspace(a.sharedWorkspace)
 }
 
 // stuck lets a session whose folder is gone be read, and says why it cannot go on.
@@ -106,7 +106,7 @@ func (a *agent) remember(grant string) error {
 	})
 }
 
-// rememberCheck keeps a check that the person named, now that passing has shown it to be no slip.
+// rememberCheck keeps a check that the person named, now that passing has shown it to be no typo.
 func (a *agent) rememberCheck() {
 	t := a.terms()
 	if project, _ := a.Config.Project(a.dir()); t.CheckDetected || t.Check == project.Verify {

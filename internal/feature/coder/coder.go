@@ -30,10 +30,10 @@ type Coder struct {
 	// Attended says that a person could answer a question. Otherwise none waits.
 	Attended bool
 
-	// mu guards both maps and each bench's users. Nothing else is locked while it is held.
-	mu      sync.Mutex
-	benches map[string]*bench
-	agents  map[string]*agent
+	// mu guards both maps and each workspace's users. Nothing else is locked while it is held.
+	mu         sync.Mutex
+	workspaces map[string]*sharedWorkspace
+	agents     map[string]*agent
 }
 
 // Launch is what the person asks of a new or resumed session. What is empty
@@ -73,20 +73,20 @@ type Opened struct {
 
 // Open starts or resumes a session. It leaves nothing behind when there is no model or no sandbox.
 func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
-	b, err := c.takeBench(l.Dir)
+	ws, err := c.acquireWorkspace(l.Dir)
 	if err != nil {
 		return nil, err
 	}
-	defer c.leaveBench(b)
-	o = &Opened{Warnings: append(b.warnings(), b.unknownSecrets(l.Reveal)...)}
-	if o.Terms, err = c.terms(ctx, b, l); err != nil {
+	defer c.releaseWorkspace(ws)
+	o = &Opened{Warnings: append(ws.warnings(), ws.unknownSecrets(l.Reveal)...)}
+	if o.Terms, err = c.terms(ctx, ws, l); err != nil {
 		return nil, err
 	}
-	box, err := b.sandbox(o.Terms) // it is tried out while the model is looked up
+	box, err := ws.sandbox(o.Terms) // it is tried out while the model is looked up
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := c.earlier(ctx, b, l, o)
+	earlier, err := c.earlier(ctx, ws, l, o)
 	if err != nil {
 		return nil, err
 	}
@@ -107,14 +107,14 @@ func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
 		return nil, err
 	}
 	o.Warnings = append(o.Warnings, o.Sandbox.Warnings...)
-	c.rememberPath(b.dir())
+	c.rememberPath(ws.dir())
 	if o.Resumed {
-		if err = c.move(ctx, b, l, o); err != nil {
+		if err = c.move(ctx, ws, l, o); err != nil {
 			return nil, err
 		}
 		return o, c.resume(ctx, l, o, earlier)
 	}
-	return o, c.start(ctx, b, l, o)
+	return o, c.start(ctx, ws, l, o)
 }
 
 // LookUp describes a model, and refuses one that the agent cannot use.
@@ -137,28 +137,28 @@ func (c *Coder) LookUp(ctx context.Context, name string) (model.Info, error) {
 	return info, nil
 }
 
-func (c *Coder) terms(ctx context.Context, b *bench, l Launch) (session.Terms, error) {
-	project, err := c.Config.Project(b.dir())
+func (c *Coder) terms(ctx context.Context, ws *sharedWorkspace, l Launch) (session.Terms, error) {
+	project, err := c.Config.Project(ws.dir())
 	t := session.Terms{
 		Permission: cmp.Or(l.Permission, session.PermissionMode(c.Config.Agent.Permission)), Sandbox: cmp.Or(l.Sandbox, c.Config.Agent.Sandbox),
 		AllowNetwork: l.AllowNetwork, Plan: l.Plan, Reveal: l.Reveal, Check: cmp.Or(l.Verify, project.Verify), NoCheck: l.NoVerify,
 		MaxCalls: cmp.Or(l.MaxCalls, c.Config.Agent.MaxSteps), MaxUSD: c.Config.Agent.MaxUSD,
 	}
 	if t.Check == "" {
-		t.Check, t.CheckDetected = detectCheck(ctx, b.files, hasProgram), true
+		t.Check, t.CheckDetected = detectCheck(ctx, ws.files, hasProgram), true
 	}
 	return t, err
 }
 
 // earlier opens the session to resume, if there is one, and gives its setup.
-func (c *Coder) earlier(ctx context.Context, b *bench, l Launch, o *Opened) (setup session.Setup, err error) {
+func (c *Coder) earlier(ctx context.Context, ws *sharedWorkspace, l Launch, o *Opened) (setup session.Setup, err error) {
 	id := l.SessionID
 	if l.Latest {
-		sessions, err := c.Sessions(ctx, l.Owner, b.dir())
+		sessions, err := c.Sessions(ctx, l.Owner, ws.dir())
 		if len(sessions) > 0 {
 			id = sessions[0].SessionID
 		} else if err == nil {
-			id, err = c.lastMoved(ctx, l.Owner, b)
+			id, err = c.lastMoved(ctx, l.Owner, ws)
 		}
 		if err != nil {
 			return setup, err
@@ -179,8 +179,8 @@ func (c *Coder) earlier(ctx context.Context, b *bench, l Launch, o *Opened) (set
 			err = fault.New(fault.BadRequest, "%s is a lab session, with no workspace. Open it with glassbox serve.", id)
 		case w.ParentID != "":
 			err = fault.New(fault.BadRequest, "%s is a sub-agent's session. Resume its parent, %s.", id, w.ParentID)
-		case w.Dir != b.dir():
-			err = c.mayMove(v, b)
+		case w.Dir != ws.dir():
+			err = c.mayMove(v, ws)
 		}
 		setup = v.Session.Active.Setup
 	})
@@ -211,8 +211,8 @@ func (c *Coder) lastUsedFirst(ctx context.Context, owner string) ([]wire.Session
 	return all, err
 }
 
-func (c *Coder) start(ctx context.Context, b *bench, l Launch, o *Opened) (err error) {
-	seed := engine.Seed{Owner: l.Owner, Workspace: session.Workspace{Dir: b.dir(), Terms: o.Terms}, Budget: c.Engine.Budget}
+func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Opened) (err error) {
+	seed := engine.Seed{Owner: l.Owner, Workspace: session.Workspace{Dir: ws.dir(), Terms: o.Terms}, Budget: c.Engine.Budget}
 	seed.Budget.USD = cmp.Or(l.BudgetUSD, seed.Budget.USD)
 	seed.Setup.Instructions = instructions()
 	seed.Setup.Settings = session.Settings{SelectedModel: o.Model.Name, EnabledTools: toolNames, ThroughTools: true}
@@ -223,10 +223,10 @@ func (c *Coder) start(ctx context.Context, b *bench, l Launch, o *Opened) (err e
 			seed.Setup.Tuning.Effort = harness.HighEffort
 		}
 	}
-	ctx = secret.With(ctx, b.secrets.Masker(l.Reveal))
-	notes, problems := projectNotes(ctx, b)
+	ctx = secret.With(ctx, ws.secrets.Masker(l.Reveal))
+	notes, problems := projectNotes(ctx, ws)
 	o.Warnings = append(o.Warnings, problems...)
-	seed.Reminders = append(slices.Clip(notes), sessionFacts(b, o.Terms, o.Sandbox))
+	seed.Reminders = append(slices.Clip(notes), sessionFacts(ws, o.Terms, o.Sandbox))
 	if o.Terms.Plan {
 		seed.Reminders = append(seed.Reminders, harness.PlanNotice(true))
 	}

@@ -150,7 +150,7 @@ func TestAnApprovalLastsAsLongAsItsScope(t *testing.T) {
 }
 
 func TestWhatNobodyAnswersLapses(t *testing.T) {
-	j := start(t, coder.Launch{}, func(c *config.Config) { c.Agent.Patience = 1 })
+	j := start(t, coder.Launch{}, func(c *config.Config) { c.Agent.AnswerTimeout = 1 })
 	j.put("a", "a")
 	j.task(calls(call("bash", "command", "rm -r a"), call("ask_user_question", "question", "Well?")))
 	rig.Equal(t, j.file("a"), "a")

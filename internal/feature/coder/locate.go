@@ -15,15 +15,15 @@ import (
 const mostNamed = 5001
 
 // locate gives the paths in the workspace that a command's words stand for.
-func (b *bench) locate(targets []shell.Target) (paths []string) {
+func (ws *sharedWorkspace) locate(targets []shell.Target) (paths []string) {
 	for _, t := range targets {
 		names := []string{t.Path}
 		if t.Pattern {
 			pattern := t.Path
 			if filepath.IsAbs(pattern) {
-				pattern, _ = filepath.Rel(b.dir(), pattern) // what lies outside matches nothing
+				pattern, _ = filepath.Rel(ws.dir(), pattern) // what lies outside matches nothing
 			}
-			matches, _ := doublestar.Glob(os.DirFS(b.dir()), filepath.ToSlash(pattern), doublestar.WithNoFollow()) // nor does a bad pattern
+			matches, _ := doublestar.Glob(os.DirFS(ws.dir()), filepath.ToSlash(pattern), doublestar.WithNoFollow()) // nor does a bad pattern
 			names = matches[:min(len(matches), mostNamed)]
 		}
 		for _, name := range names {
@@ -31,7 +31,7 @@ func (b *bench) locate(targets []shell.Target) (paths []string) {
 			if t.Itself {
 				name, last = path.Dir(name), path.Base(name)
 			}
-			if rel, err := b.files.Resolve(name); err == nil {
+			if rel, err := ws.files.Resolve(name); err == nil {
 				if rel = path.Join(rel, last); rel != "." && filepath.IsLocal(rel) {
 					paths = append(paths, rel)
 				}

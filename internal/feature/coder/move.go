@@ -44,7 +44,7 @@ func vacated(old, dir string) bool {
 }
 
 // knownFiles counts the workspace's files that a session last saw, those of them that are in b, and those that are as it saw them.
-func knownFiles(v engine.View, b *bench) (known, present, same int) {
+func knownFiles(v engine.View, ws *sharedWorkspace) (known, present, same int) {
 	looked := map[string]bool{}
 	for _, c := range slices.Backward(v.Session.Lookup(v.Session.Active.CardIDs)) {
 		for _, then := range c.Did().Seen {
@@ -55,7 +55,7 @@ func knownFiles(v engine.View, b *bench) (known, present, same int) {
 				continue
 			}
 			known++
-			now := b.stamp(then.Path)
+			now := ws.stamp(then.Path)
 			if now.Hash != "" {
 				present++
 			}
@@ -68,29 +68,29 @@ func knownFiles(v engine.View, b *bench) (known, present, same int) {
 }
 
 // mayMove judges a session that the person asks for by its id, in another folder than its own.
-func (c *Coder) mayMove(v engine.View, b *bench) error {
+func (c *Coder) mayMove(v engine.View, ws *sharedWorkspace) error {
 	old := v.Session.Workspace.Dir
-	if slices.Contains(c.knownPaths(b.dir()), old) {
+	if slices.Contains(c.knownPaths(ws.dir()), old) {
 		return nil
-	} else if !vacated(old, b.dir()) {
+	} else if !vacated(old, ws.dir()) {
 		return fault.New(fault.BadRequest, "That session works in %s. Resume it from there.", old)
 	}
-	if known, present, _ := knownFiles(v, b); present*2 < known {
-		return fault.New(fault.BadRequest, "That session worked in %s, which is gone, and most of the files that it knew are not in %s. Resume it from where the project is now.", old, b.dir())
+	if known, present, _ := knownFiles(v, ws); present*2 < known {
+		return fault.New(fault.BadRequest, "That session worked in %s, which is gone, and most of the files that it knew are not in %s. Resume it from where the project is now.", old, ws.dir())
 	}
 	return nil
 }
 
 // lastMoved finds the session to continue in a folder that has none, as after a move to another
 // disk: the last of a folder of the same name that is gone, if every file that it knew is here, unchanged.
-func (c *Coder) lastMoved(ctx context.Context, owner string, b *bench) (string, error) {
+func (c *Coder) lastMoved(ctx context.Context, owner string, ws *sharedWorkspace) (string, error) {
 	all, err := c.lastUsedFirst(ctx, owner)
 	if err != nil {
 		return "", err
 	}
 	advice := "Leave out --continue to start one."
 	if i := slices.IndexFunc(all, func(s wire.SessionSummary) bool {
-		return filepath.Base(s.Workspace) == filepath.Base(b.dir()) && vacated(s.Workspace, b.dir())
+		return filepath.Base(s.Workspace) == filepath.Base(ws.dir()) && vacated(s.Workspace, ws.dir())
 	}); i >= 0 {
 		s, err := c.Engine.Open(ctx, owner, all[i].SessionID)
 		if err != nil {
@@ -98,24 +98,24 @@ func (c *Coder) lastMoved(ctx context.Context, owner string, b *bench) (string, 
 		}
 		defer s.Release()
 		var known, same int
-		if s.Read(func(v engine.View) { known, _, same = knownFiles(v, b) }); known > 0 && same == known {
+		if s.Read(func(v engine.View) { known, _, same = knownFiles(v, ws) }); known > 0 && same == known {
 			return s.ID(), nil
 		}
 		advice += fmt.Sprintf(" If this folder was %s, give --resume %s.", all[i].Workspace, s.ID())
 	}
-	return "", fault.New(fault.NotFound, "There is no earlier session in %s to continue. %s", b.dir(), advice)
+	return "", fault.New(fault.NotFound, "There is no earlier session in %s to continue. %s", ws.dir(), advice)
 }
 
 // move brings a resumed session and its sub-agents to b, unless they are there. The
 // session comes last, so that a move which fails halfway is made again.
-func (c *Coder) move(ctx context.Context, b *bench, l Launch, o *Opened) error {
+func (c *Coder) move(ctx context.Context, ws *sharedWorkspace, l Launch, o *Opened) error {
 	var before session.Workspace
-	if o.Read(func(v engine.View) { before = *v.Session.Workspace }); before.Dir == b.dir() {
+	if o.Read(func(v engine.View) { before = *v.Session.Workspace }); before.Dir == ws.dir() {
 		return nil
 	}
 	moved := func(reminders ...engine.Reminder) func(engine.View) (engine.Effect, error) {
 		return func(engine.View) (engine.Effect, error) {
-			return engine.Effect{Events: []session.Body{&session.WorkspaceMoved{Dir: b.dir()}}, Reminders: reminders}, nil
+			return engine.Effect{Events: []session.Body{&session.WorkspaceMoved{Dir: ws.dir()}}, Reminders: reminders}, nil
 		}
 	}
 	all, err := c.Engine.List(ctx, l.Owner, "")
@@ -123,7 +123,7 @@ func (c *Coder) move(ctx context.Context, b *bench, l Launch, o *Opened) error {
 		return err
 	}
 	for _, summary := range all {
-		if summary.ParentID != o.ID() || summary.Workspace == b.dir() {
+		if summary.ParentID != o.ID() || summary.Workspace == ws.dir() {
 			continue
 		}
 		child, err := c.Engine.Open(ctx, l.Owner, summary.SessionID)
@@ -138,7 +138,7 @@ func (c *Coder) move(ctx context.Context, b *bench, l Launch, o *Opened) error {
 	if o.Terms.CheckDetected && !before.CheckDetected && before.Check != "" {
 		o.Terms.Check, o.Terms.CheckDetected = before.Check, false // it was remembered for the old path
 	}
-	o.Warnings = append(o.Warnings, fmt.Sprintf("This session worked in %s, and goes on in %s. What you allowed there will be asked again.", before.Dir, b.dir()))
+	o.Warnings = append(o.Warnings, fmt.Sprintf("This session worked in %s, and goes on in %s. What you allowed there will be asked again.", before.Dir, ws.dir()))
 	return o.Record(ctx, moved(engine.Reminder{Author: factsAuthor, Text: "The workspace has moved from " + before.Dir +
-		". Whatever holds the old path, such as a virtual environment, may need to be made again.\n" + b.placeText()}))
+		". Whatever holds the old path, such as a virtual environment, may need to be made again.\n" + ws.placeText()}))
 }

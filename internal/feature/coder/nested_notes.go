@@ -15,7 +15,7 @@ import (
 // nestedNotes adds a folder's own notes when the agent first reads or changes a file under it.
 type nestedNotes struct {
 	engine.NoHook
-	bench *bench
+	ws *sharedWorkspace
 }
 
 // othersCode names folders whose notes are not the project's, whether or not git ignores them.
@@ -35,7 +35,7 @@ func (r nestedNotes) AfterStep(v engine.View, produced []session.Card) []engine.
 	if folders = slices.DeleteFunc(folders, func(dir string) bool { return !r.hasNotes(dir) }); len(folders) == 0 {
 		return nil
 	}
-	n := &notes{bench: r.bench, room: maxSessionNotes}
+	n := &notes{ws: r.ws, room: maxSessionNotes}
 	var told []string
 	for _, c := range v.Session.Lookup(v.Session.Active.CardIDs) {
 		if seen := c.Did().Seen; c.Type == session.Reminder && c.Metadata.Author == notesAuthor && len(seen) > 0 {
@@ -44,7 +44,7 @@ func (r nestedNotes) AfterStep(v engine.View, produced []session.Card) []engine.
 	}
 	n.room, n.told = min(n.room, maxNotes), told
 	slices.Sort(folders)
-	ctx := secret.With(context.Background(), r.bench.secrets.Masker(v.Session.Workspace.Reveal))
+	ctx := secret.With(context.Background(), r.ws.secrets.Masker(v.Session.Workspace.Reveal))
 	for _, dir := range folders {
 		n.addFolder(ctx, dir)
 	}
@@ -53,8 +53,8 @@ func (r nestedNotes) AfterStep(v engine.View, produced []session.Card) []engine.
 
 func (r nestedNotes) hasNotes(dir string) bool {
 	there := func(name string) bool {
-		return r.bench.files.Follow(path.Join(dir, name), func(workspace.Entry) error { return nil }) == nil
+		return r.ws.files.Follow(path.Join(dir, name), func(workspace.Entry) error { return nil }) == nil
 	}
 	isOthers := func(name string) bool { return slices.Contains(othersCode, name) }
-	return !slices.ContainsFunc(strings.Split(dir, "/"), isOthers) && slices.ContainsFunc(notesNames, there) && !r.bench.files.Ignores(dir)
+	return !slices.ContainsFunc(strings.Split(dir, "/"), isOthers) && slices.ContainsFunc(notesNames, there) && !r.ws.files.Ignores(dir)
 }

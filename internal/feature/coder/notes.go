@@ -40,7 +40,7 @@ var notesNames = []string{"AGENTS.md", "CLAUDE.md"}
 
 // notes gathers the cards of a project's notes, and what the person should know about them.
 type notes struct {
-	bench    *bench
+	ws       *sharedWorkspace
 	cards    []engine.Reminder
 	problems []string
 	sought   []string
@@ -52,10 +52,10 @@ type notes struct {
 
 // projectNotes gives the notes of each folder from the top of the repository down to the workspace.
 // The nearest have the first claim to the room.
-func projectNotes(ctx context.Context, b *bench) (cards []engine.Reminder, problems []string) {
-	n := &notes{bench: b, room: maxNotes}
+func projectNotes(ctx context.Context, ws *sharedWorkspace) (cards []engine.Reminder, problems []string) {
+	n := &notes{ws: ws, room: maxNotes}
 	for dir := "."; ; dir = path.Join(dir, "..") {
-		if _, err := b.files.Locate(dir); err != nil {
+		if _, err := ws.files.Locate(dir); err != nil {
 			return cards, n.problems
 		}
 		n.addFolder(ctx, dir)
@@ -88,7 +88,7 @@ func (n *notes) warn(format string, args ...any) {
 
 // realPath is the path that a name's links lead to.
 func (n *notes) realPath(name string) string {
-	if resolved, err := n.bench.files.Locate(name); err == nil {
+	if resolved, err := n.ws.files.Locate(name); err == nil {
 		return resolved
 	}
 	return name
@@ -114,7 +114,7 @@ func (n *notes) add(ctx context.Context, name string) (string, error) {
 	} else if slices.Contains(n.told, resolved) {
 		return "", errTold
 	}
-	text, err := n.bench.files.ReadText(ctx, name)
+	text, err := n.ws.files.ReadText(ctx, name)
 	if text = strings.TrimSpace(text); err != nil || text == "" {
 		return "", err
 	}
@@ -127,7 +127,7 @@ func (n *notes) add(ctx context.Context, name string) (string, error) {
 	}
 	n.room, n.told = n.room-len(text), append(n.told, resolved)
 	n.cards = append(n.cards, engine.Reminder{
-		Author: notesAuthor, Facts: &session.Facts{Seen: []session.Stamp{n.bench.stamp(resolved)}},
+		Author: notesAuthor, Facts: &session.Facts{Seen: []session.Stamp{n.ws.stamp(resolved)}},
 		Text: "The project's notes, from " + name + ":\n\n" + text,
 	})
 	return text, nil

@@ -37,9 +37,9 @@ func hasProgram(name string) bool {
 }
 
 // sessionFacts hold no clock time and no id, so that sessions of one day share their cache.
-func sessionFacts(b *bench, t session.Terms, box sandbox.Info) engine.Reminder {
+func sessionFacts(ws *sharedWorkspace, t session.Terms, box sandbox.Info) engine.Reminder {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Date: %s\nSystem: %s/%s\n%s\n", time.Now().Format(time.DateOnly), runtime.GOOS, runtime.GOARCH, b.placeText())
+	fmt.Fprintf(&text, "Date: %s\nSystem: %s/%s\n%s\n", time.Now().Format(time.DateOnly), runtime.GOOS, runtime.GOARCH, ws.placeText())
 	if !box.Name.Remote() {
 		var found []string
 		for _, name := range programs {
@@ -50,18 +50,18 @@ func sessionFacts(b *bench, t session.Terms, box sandbox.Info) engine.Reminder {
 		fmt.Fprintf(&text, "Programs: %s\n", strings.Join(found, ", "))
 	}
 	text.WriteString(termsText(t, box))
-	if listing := b.skills.Listing(maxSkills); listing != "" {
+	if listing := ws.skills.Listing(maxSkills); listing != "" {
 		fmt.Fprintf(&text, "\n\nSkills; call load_skill when one fits the task:\n%s", strings.TrimSpace(listing))
 	}
-	fmt.Fprintf(&text, "\n\nFiles at the start:\n%s", strings.TrimSpace(b.files.Map(maxMap)))
+	fmt.Fprintf(&text, "\n\nFiles at the start:\n%s", strings.TrimSpace(ws.files.Map(maxMap)))
 	return engine.Reminder{Author: factsAuthor, Text: text.String()}
 }
 
-func (b *bench) placeText() string {
-	if top := b.files.Repository(); top != "" {
-		return "Workspace: " + b.dir() + "\nIt is part of the repository " + top + ", the rest of which you can only read."
+func (ws *sharedWorkspace) placeText() string {
+	if top := ws.files.Repository(); top != "" {
+		return "Workspace: " + ws.dir() + "\nIt is part of the repository " + top + ", the rest of which you can only read."
 	}
-	return "Workspace: " + b.dir()
+	return "Workspace: " + ws.dir()
 }
 
 func termsText(t session.Terms, box sandbox.Info) string {

@@ -37,8 +37,8 @@ type writing struct {
 }
 
 func (t writing) InOrder(args json.RawMessage) bool {
-	var rare rareCall
-	return t.Def().Name != callTool || json.Unmarshal(args, &rare) != nil || !rare.onlyReads()
+	var deferred deferredCall
+	return t.Def().Name != callTool || json.Unmarshal(args, &deferred) != nil || !deferred.onlyReads()
 }
 
 func (t writing) Run(ctx context.Context, call tool.Call) (text string, err error) {
@@ -52,8 +52,8 @@ func (t writing) Run(ctx context.Context, call tool.Call) (text string, err erro
 		targets := shell.TargetsOf(request.Command)
 		activity.Named = a.locate(append(targets.Destroyed, targets.Written...))
 	case callTool:
-		var rare rareCall
-		if json.Unmarshal(call.Args, &rare) == nil && rare.Name != gitTool {
+		var deferred deferredCall
+		if json.Unmarshal(call.Args, &deferred) == nil && deferred.Name != gitTool {
 			a.watch.served.Store(true)
 		}
 	default:
@@ -133,7 +133,7 @@ func (a *agent) around(ctx context.Context, activity checkpoint.Activity, sandbo
 	}
 	ctx = context.WithoutCancel(ctx)
 	// Asked first, so that what a job does last lies in this activity or in the gap after it.
-	lingers := a.lingers()
+	hasBackgroundWork := a.hasBackgroundWork()
 	if err == nil {
 		done.Activity, done.Account, done.note, err = a.finish(ctx, journal, activity, sandboxed)
 	}
@@ -145,7 +145,7 @@ func (a *agent) around(ctx context.Context, activity checkpoint.Activity, sandbo
 	if files := autorunOf(done.Changes); len(files) > 0 {
 		done.note += "\n[This changed " + some(files) + ", which the person's own tools run by themselves, outside the sandbox.]"
 	}
-	if done.withJobs = done.withJobs || lingers; lingers {
+	if done.withJobs = done.withJobs || hasBackgroundWork; hasBackgroundWork {
 		gap := checkpoint.Activity{Cause: checkpoint.Job, Branch: activity.Branch, Step: activity.Step}
 		if activity.Cause == checkpoint.Check {
 			gap.Cause = checkpoint.Idle
@@ -168,16 +168,16 @@ func (a *agent) sweep(ctx context.Context) {
 }
 
 // finish ends an activity and gives its account. The sandbox's own search for a new .git is bounded, and this one is not.
-func (b *bench) finish(ctx context.Context, journal string, activity checkpoint.Activity, sandboxed bool) (_ checkpoint.Activity, account checkpoint.Account, note string, err error) {
+func (ws *sharedWorkspace) finish(ctx context.Context, journal string, activity checkpoint.Activity, sandboxed bool) (_ checkpoint.Activity, account checkpoint.Account, note string, err error) {
 	end := func() {
-		if activity, err = b.checkpoints.End(ctx, journal, activity); err == nil {
-			account, err = b.checkpoints.Changes(activity.Span)
+		if activity, err = ws.checkpoints.End(ctx, journal, activity); err == nil {
+			account, err = ws.checkpoints.Changes(activity.Span)
 		}
 	}
 	end()
 	for _, c := range account.Changes {
 		if c.NewRepository && sandboxed {
-			note += "\nglassbox: " + sandbox.SetAsideGit(b.dir(), filepath.Join(b.dir(), c.Path))
+			note += "\nglassbox: " + sandbox.SetAsideGit(ws.dir(), filepath.Join(ws.dir(), c.Path))
 		}
 	}
 	if note != "" {
@@ -200,7 +200,7 @@ const (
 )
 
 // report fills in what changed, unless the tool itself has.
-func (b *bench) report(done recorded, facts *session.Facts) {
+func (ws *sharedWorkspace) report(done recorded, facts *session.Facts) {
 	if done.After != "" {
 		facts.Checkpoints = []session.CheckpointPair{{Before: string(done.Before), After: string(done.After)}}
 	}
@@ -211,7 +211,7 @@ func (b *bench) report(done recorded, facts *session.Facts) {
 	if facts.Changed = checkpoint.Paths(done.Changes[:min(len(done.Changes), mostChanged)]); len(done.Changes) > mostChanged {
 		return
 	}
-	if facts.Diff, _ = b.checkpoints.Diff(done.Changes); len(facts.Diff) > mostDiff { // without a diff, the names still show
+	if facts.Diff, _ = ws.checkpoints.Diff(done.Changes); len(facts.Diff) > mostDiff { // without a diff, the names still show
 		// It is cut between lines, since part of a secret would not be masked.
 		facts.Diff = facts.Diff[:strings.LastIndexByte(facts.Diff[:mostDiff], '\n')+1] + "[The diff is cut here.]\n"
 	}
@@ -229,8 +229,8 @@ func autorunOf(changes []checkpoint.Change) (paths []string) {
 // mostStamps bounds what a command that writes thousands of files adds to its card.
 const mostStamps = 100
 
-func (b *bench) see(facts *session.Facts, paths []string) {
+func (ws *sharedWorkspace) see(facts *session.Facts, paths []string) {
 	for _, p := range paths[:min(len(paths), mostStamps)] {
-		facts.Seen = append(facts.Seen, b.stamp(p))
+		facts.Seen = append(facts.Seen, ws.stamp(p))
 	}
 }

@@ -12,8 +12,8 @@ import (
 func isRemote(t session.Terms) bool { return sandbox.Kind(t.Sandbox).Remote() }
 
 // walk gives a remote sandbox what a search would find, less secret files: not .git, ignored files or hidden ones.
-func (b *bench) walk(ctx context.Context, visit func(sandbox.File) error) error {
-	return b.files.Walk(ctx, ".", func(e workspace.Entry) (err error) {
+func (ws *sharedWorkspace) walk(ctx context.Context, visit func(sandbox.File) error) error {
+	return ws.files.Walk(ctx, ".", func(e workspace.Entry) (err error) {
 		if e.Err != nil || isSecretFile(e) {
 			return nil //nolint:nilerr // a folder that cannot be listed is empty there
 		}

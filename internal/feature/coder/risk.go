@@ -32,10 +32,10 @@ func (a *agent) describe(t session.Terms, call *session.Card) harness.Action {
 		request, _ := shell.Parse(json.RawMessage(call.Content)) // another rule refuses what cannot be read
 		return a.describeCommand(t, request)
 	case callTool:
-		return a.describeRare(t, argsOf[rareCall](call))
+		return a.describeDeferred(t, argsOf[deferredCall](call))
 	case spawnAgent:
 		// Its own calls are judged by the same terms, so in plan mode it can only read.
-		if args := argsOf[assignment](call); !t.Plan {
+		if args := argsOf[spawnArgs](call); !t.Plan {
 			return harness.Action{Risk: harness.Confined, Why: "It starts a sub-agent.", Grant: "sub-agents", Detail: func() string { return args.Role + ": " + args.Task }}
 		}
 	}
@@ -75,7 +75,7 @@ func (a *agent) unrestorable(t session.Terms, command string) string {
 	return a.checkpoints.Unrestorable(context.Background(), a.locate(targets.Destroyed), targets.Unknown)
 }
 
-func (a *agent) describeRare(t session.Terms, call rareCall) harness.Action {
+func (a *agent) describeDeferred(t session.Terms, call deferredCall) harness.Action {
 	action := harness.Action{Risk: harness.Dangerous, Grant: "tool: " + call.Name, Detail: func() string { return call.Name + " " + indented(string(call.args())) }}
 	switch {
 	case call.Name == webFetch:
@@ -115,5 +115,5 @@ func indented(text string) string {
 // polls reports a call whose answer changes by itself.
 func polls(call *session.Card) bool {
 	name := call.Metadata.ToolName
-	return name == checkAgent || name == callTool && argsOf[rareCall](call).Name == readJob
+	return name == checkAgent || name == callTool && argsOf[deferredCall](call).Name == readJob
 }

@@ -47,7 +47,7 @@ func isSecretFile(e workspace.Entry) bool {
 // The file tools judge their own, since an edit may keep one.
 func checkPlaceholders(call *session.Card) error {
 	name := call.Metadata.ToolName
-	if name != bash && (name != callTool || slices.Contains(harmless, argsOf[rareCall](call).Name)) {
+	if name != bash && (name != callTool || slices.Contains(harmless, argsOf[deferredCall](call).Name)) {
 		return nil
 	}
 	if found := secret.Placeholder(call.Content); found != "" {
@@ -56,10 +56,10 @@ func checkPlaceholders(call *session.Card) error {
 	return nil
 }
 
-// unknownSecrets names those of the revealed that no file holds, which are likely slips.
-func (b *bench) unknownSecrets(revealed string) (problems []string) {
+// unknownSecrets names those of the revealed that no file holds, which are likely typos.
+func (ws *sharedWorkspace) unknownSecrets(revealed string) (problems []string) {
 	for chosen := range strings.FieldsSeq(revealed) {
-		if name, _, _ := strings.Cut(chosen, ":"); !slices.Contains(b.secrets.Names(), name) {
+		if name, _, _ := strings.Cut(chosen, ":"); !slices.Contains(ws.secrets.Names(), name) {
 			problems = append(problems, fmt.Sprintf("No secret named %s has been found so far. A placeholder shows the name to use.", name))
 		}
 	}

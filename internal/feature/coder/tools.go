@@ -58,8 +58,8 @@ func ownTool[Args any](name string, run func(context.Context, Args, tool.Call) (
 // tools are all of them, or a sub-agent's few.
 func (a *agent) tools(roleName string) tool.Registry {
 	all := append(a.files.Tools(), a.skills.Tool(), a.bashTool(),
-		ownTool(askUser, askQuestion), ownTool(spawnAgent, a.spawn), ownTool(checkAgent, a.hear),
-		ownTool(searchTools, a.search), ownTool(callTool, a.callRare))
+		ownTool(askUser, askQuestion), ownTool(spawnAgent, a.spawn), ownTool(checkAgent, a.checkOnSubagent),
+		ownTool(searchTools, a.search), ownTool(callTool, a.callDeferred))
 	if roleName != "" {
 		all = slices.DeleteFunc(all, func(t tool.Tool) bool { return !slices.Contains(roleOf(roleName).tools, t.Def().Name) })
 	}
@@ -84,7 +84,7 @@ func (a *agent) argumentCheck(tools tool.Registry) func(*session.Card) error {
 		if err := cmp.Or(tool.Check(t.Def(), json.RawMessage(call.Content)), checkPlaceholders(call)); err != nil || t.Def().Name != callTool {
 			return err
 		}
-		return a.checkRare(argsOf[rareCall](call))
+		return a.checkDeferred(argsOf[deferredCall](call))
 	}
 }
 

@@ -23,27 +23,27 @@ const (
 // OpenForUndo opens an earlier session on its own terms, with no model or sandbox. One that is named may be
 // of any folder, and one whose folder has moved to the Launch's follows it. The caller releases it.
 func (c *Coder) OpenForUndo(ctx context.Context, l Launch) (*engine.Session, error) {
-	b, err := c.takeBench(l.Dir)
+	ws, err := c.acquireWorkspace(l.Dir)
 	if err != nil {
 		return nil, err
 	}
-	defer c.leaveBench(b)
+	defer c.releaseWorkspace(ws)
 	all, err := c.lastUsedFirst(ctx, l.Owner)
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range all {
-		if s.SessionID == l.SessionID && !vacated(s.Workspace, b.dir()) && !slices.Contains(c.knownPaths(b.dir()), s.Workspace) {
+		if s.SessionID == l.SessionID && !vacated(s.Workspace, ws.dir()) && !slices.Contains(c.knownPaths(ws.dir()), s.Workspace) {
 			return c.Engine.Open(ctx, l.Owner, s.SessionID)
 		}
 	}
 	o := &Opened{}
-	if _, err = c.earlier(ctx, b, l, o); l.Latest && fault.Is(err, fault.NotFound) || err == nil && o.Session == nil {
-		return nil, fault.New(fault.NotFound, "There is no session in %s. Go to the agent's folder, or give an id: glassbox sessions lists them.", b.dir())
+	if _, err = c.earlier(ctx, ws, l, o); l.Latest && fault.Is(err, fault.NotFound) || err == nil && o.Session == nil {
+		return nil, fault.New(fault.NotFound, "There is no session in %s. Go to the agent's folder, or give an id: glassbox sessions lists them.", ws.dir())
 	} else if err != nil {
 		return nil, err
 	}
-	if err = c.move(ctx, b, l, o); err != nil {
+	if err = c.move(ctx, ws, l, o); err != nil {
 		o.Release()
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (a *agent) undo(ctx context.Context, v engine.View, cmd wire.Command) (engi
 	if err != nil {
 		return engine.Effect{}, err
 	}
-	reminders, choice := replan(v, kept), checkpoint.Choice{Keep: cmd.Keep, Force: cmd.Force, Trial: true}
+	reminders, choice := repeatPlanNotice(v, kept), checkpoint.Choice{Keep: cmd.Keep, Force: cmd.Force, Trial: true}
 	// A job would write over what is restored, but an undo that is refused must not cost it.
 	if len(a.jobs()) > 0 {
 		if _, _, err := a.takeBack(ctx, v, kept, choice); err != nil {
@@ -109,7 +109,7 @@ func (a *agent) undo(ctx context.Context, v engine.View, cmd wire.Command) (engi
 		}
 		reminders = append(reminders, engine.Reminder{Author: changesAuthor, Text: "The person took back some steps, which stopped all background jobs."})
 	}
-	a.crew.stop()
+	a.subagents.stop()
 	a.watch.served.Store(false)
 	a.stopJobs()
 	choice.Trial = false
@@ -173,8 +173,8 @@ func notRestored(outcome checkpoint.Outcome) (text string) {
 	return text
 }
 
-// replan repeats the notice of plan mode if it came after the point of return, since the terms stay as they are.
-func replan(v engine.View, kept int) []engine.Reminder {
+// repeatPlanNotice repeats the notice of plan mode if it came after the point of return, since the terms stay as they are.
+func repeatPlanNotice(v engine.View, kept int) []engine.Reminder {
 	b, from := v.Session.Active, 0
 	if kept > 0 {
 		from = b.Steps[kept-1].After.Cards

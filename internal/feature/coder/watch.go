@@ -44,8 +44,8 @@ func (a *agent) jobs() []<-chan struct{} {
 	return a.shells.current.Jobs()
 }
 
-// lingers reports whether files could change with no call running.
-func (a *agent) lingers() bool { return a.watch.served.Load() || len(a.jobs()) > 0 }
+// hasBackgroundWork reports whether files could change with no call running.
+func (a *agent) hasBackgroundWork() bool { return a.watch.served.Load() || len(a.jobs()) > 0 }
 
 // beginGap records from now until endGap, or until the jobs have ended.
 func (a *agent) beginGap(journal string, activity checkpoint.Activity, sandboxed bool) {
@@ -94,11 +94,11 @@ func (a *agent) endGapLocked() (ended checkpoint.ID) {
 
 // splitGap ends a gap and, if there is still need, begins the next at the given step.
 func (a *agent) splitGap(v engine.View, cause checkpoint.Cause, step int) {
-	lingers := a.lingers()
+	hasBackgroundWork := a.hasBackgroundWork()
 	a.watch.mu.Lock()
 	next := checkpoint.Activity{Span: checkpoint.Span{Before: a.endGapLocked()}, Cause: cause, Branch: v.Session.Active.ID, Step: step}
 	a.watch.mu.Unlock()
-	if lingers {
+	if hasBackgroundWork {
 		a.beginGap(v.Session.ID, next, !unconfined(v.Session.Workspace.Terms))
 	}
 }
@@ -143,7 +143,7 @@ func (h betweenTurns) BeforeMessage(v engine.View) []engine.Reminder {
 	a := h.agent
 	a.checkpoints.Refresh()
 	a.splitGap(v, checkpoint.Job, len(v.Session.Active.Steps)+1)
-	if !a.lingers() && len(a.crew.unheard()) == 0 {
+	if !a.hasBackgroundWork() && len(a.subagents.unheard()) == 0 {
 		activities, _ := a.checkpoints.Journal(v.Session.ID) // what stays open counts as a change
 		for _, open := range activities {
 			if open.After == "" {

@@ -153,12 +153,12 @@ func TestNearest(t *testing.T) {
 	}
 }
 
-func TestOnlyAPlainSlipIsRefusedOffline(t *testing.T) {
+func TestOnlyAPlainTypoIsRefusedOffline(t *testing.T) {
 	for typed, refused := range map[string]bool{
 		"anthropic/claude-sonnet-5.5": true, "anthropic/Claude Sonnet 5 5": true, "anthropic/claude-sonet-5-5": true, "openai/gpt-6.2-slo": true,
 		"anthropic/claude-sonnet-5-9": false, "openai/gpt-6.9-astra": false, "openai/gpt-6.2-sun": false, "fireworks/accounts/fireworks/models/glm-5p3v": false,
 	} {
-		if err := on(AsOf()).Slip(typed); (err != nil) != refused {
+		if err := on(AsOf()).CheckTypo(typed); (err != nil) != refused {
 			t.Errorf("%s: %v", typed, err)
 		}
 	}

@@ -42,9 +42,9 @@ func (c Catalogue) Retired(name string, listed model.Listed) error {
 	return fault.New(fault.UnknownModel, "%s was retired%s. %s %s", name, when, next, Insist)
 }
 
-// Slip refuses a name that is a known one but for its punctuation, its capitals
+// CheckTypo refuses a name that is a known one but for its punctuation, its capitals
 // or one letter. A different number is left alone: it may be a newer model.
-func (c Catalogue) Slip(name string) error {
+func (c Catalogue) CheckTypo(name string) error {
 	providerID, _, _ := strings.Cut(name, "/")
 	typed := fold(name)
 	for _, known := range c.Names(providerID) {

@@ -24,14 +24,14 @@ func (r *Registry) usualModel(a access) string {
 	}))]
 }
 
-// advised is a model that names others to choose when its provider turns out not to have it.
-type advised struct {
+// suggestingModel is a model that names others to choose when its provider turns out not to have it.
+type suggestingModel struct {
 	model.Model
 	registry *Registry
 	access   access
 }
 
-func (m advised) Stream(ctx context.Context, rendered model.Rendered, emit func(model.Delta)) (model.Reply, error) {
+func (m suggestingModel) Stream(ctx context.Context, rendered model.Rendered, emit func(model.Delta)) (model.Reply, error) {
 	reply, err := m.Model.Stream(ctx, rendered, emit)
 	if !fault.Is(err, fault.UnknownModel) {
 		return reply, err

@@ -34,7 +34,7 @@ func (r *Registry) Check(name string) error {
 		_, err := r.offered(a, list, id)
 		return err
 	}
-	return r.catalogue.Slip(name)
+	return r.catalogue.CheckTypo(name)
 }
 
 // checkName is the part of Check that no list could overturn.

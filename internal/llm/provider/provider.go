@@ -104,7 +104,7 @@ func (r *Registry) Resolve(ctx context.Context, name string) (model.Model, error
 	if err != nil {
 		return nil, err
 	}
-	return advised{model.New(codec.Formats[s.Format], t), r, a}, nil
+	return suggestingModel{model.New(codec.Formats[s.Format], t), r, a}, nil
 }
 
 // withSettings adds the settings that apply to every provider.

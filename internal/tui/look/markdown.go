@@ -27,14 +27,14 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 // at every start of the program, which takes half the time that glassbox run
 // has to reach its first request. It also drops whatever looks like HTML.
 func (l Look) Markdown(source string) []string {
-	src := document(safe(source))
+	src := markdownSource(safe(source))
 	return src.blocks(l, markdownParser().Parse(text.NewReader(src)), true)
 }
 
-// document is the source that a tree's nodes point into.
-type document []byte
+// markdownSource is the source that a tree's nodes point into.
+type markdownSource []byte
 
-func (d document) blocks(l Look, parent ast.Node, spaced bool) (lines []string) {
+func (d markdownSource) blocks(l Look, parent ast.Node, spaced bool) (lines []string) {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		block := d.block(l, n)
 		if spaced && len(lines) > 0 && len(block) > 0 {
@@ -45,7 +45,7 @@ func (d document) blocks(l Look, parent ast.Node, spaced bool) (lines []string) 
 	return lines
 }
 
-func (d document) block(l Look, node ast.Node) []string {
+func (d markdownSource) block(l Look, node ast.Node) []string {
 	switch n := node.(type) {
 	case *ast.Paragraph, *ast.TextBlock:
 		return l.flow(d.inline(l, n, lipgloss.NewStyle()))
@@ -73,7 +73,7 @@ func (d document) block(l Look, node ast.Node) []string {
 	return l.Prose(l.Dim, strings.TrimRight(string(node.Lines().Value(d)), "\n"))
 }
 
-func (d document) list(l Look, list *ast.List) (lines []string) {
+func (d markdownSource) list(l Look, list *ast.List) (lines []string) {
 	number := list.Start
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		mark := "• "
@@ -93,7 +93,7 @@ func (d document) list(l Look, list *ast.List) (lines []string) {
 	return lines
 }
 
-func (d document) table(l Look, node *extended.Table) []string {
+func (d markdownSource) table(l Look, node *extended.Table) []string {
 	t := table.New().Border(lipgloss.RoundedBorder()).BorderStyle(l.Dim).StyleFunc(func(_, col int) lipgloss.Style {
 		style := lipgloss.NewStyle().Padding(0, 1)
 		if col < len(node.Alignments) && node.Alignments[col] == extended.AlignRight {
@@ -120,7 +120,7 @@ func (d document) table(l Look, node *extended.Table) []string {
 	return strings.Split(drawn, "\n")
 }
 
-func (d document) inline(l Look, parent ast.Node, style lipgloss.Style) string {
+func (d markdownSource) inline(l Look, parent ast.Node, style lipgloss.Style) string {
 	var out strings.Builder
 	write := func(style lipgloss.Style, text string) { out.WriteString(strings.Join(paint(style, text), "\n")) }
 	link := func(n ast.Node, address []byte) {

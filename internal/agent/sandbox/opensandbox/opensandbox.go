@@ -28,12 +28,12 @@ type sandbox struct {
 	protocol string
 }
 
-var client = &http.Client{Transport: discreet{}}
+var client = &http.Client{Transport: hideClientAddress{}}
 
-// discreet leaves out this computer's address on its own network, which the SDK adds.
-type discreet struct{}
+// hideClientAddress leaves out this computer's address on its own network, which the SDK adds.
+type hideClientAddress struct{}
 
-func (discreet) RoundTrip(r *http.Request) (*http.Response, error) {
+func (hideClientAddress) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
 	r.Header.Del("Open-Sandbox-Client-Ip")
 	return http.DefaultTransport.RoundTrip(r)

@@ -1,4 +1,4 @@
-// Package git is the rare tool that changes the person's repository, which
+// Package git is the deferred tool that changes the person's repository, which
 // confined commands can only read. It runs git on the host, so it takes
 // structured arguments and lets git start no other program.
 package git

@@ -1,4 +1,4 @@
-// Package web is the rare tool web_fetch, which reads public pages and nothing
+// Package web is the deferred tool web_fetch, which reads public pages and nothing
 // on this computer or its network.
 package web
 

@@ -38,7 +38,7 @@ type change struct {
 	data          []byte
 }
 
-func (w *Workspace) plan(ctx context.Context, name string, rewrite rewriter) (change, error) {
+func (w *Workspace) prepare(ctx context.Context, name string, rewrite rewriter) (change, error) {
 	rel, err := w.resolve(name)
 	if err == nil {
 		err = w.mayChange(rel)
@@ -56,7 +56,7 @@ func (w *Workspace) plan(ctx context.Context, name string, rewrite rewriter) (ch
 	var old text
 	err = w.Visit(rel, func(e Entry) error {
 		c.info = e.Info
-		if c.names, err = (&census{w: w}).namesOf(ctx, e); err == nil {
+		if c.names, err = (&linkFinder{w: w}).namesOf(ctx, e); err == nil {
 			old, err = e.readToChange()
 		}
 		return err
@@ -110,11 +110,11 @@ func (c change) diff() string {
 	return unified(from, shown("b/"+c.rel), readable(withLF(c.before)), readable(withLF(c.after)))
 }
 
-// apply plans a change and makes it.
+// apply prepares a change and makes it.
 func (w *Workspace) apply(ctx context.Context, name string, rewrite rewriter, facts *session.Facts) (change, error) {
 	w.writing.Lock()
 	defer w.writing.Unlock()
-	c, err := w.plan(ctx, name, rewrite)
+	c, err := w.prepare(ctx, name, rewrite)
 	if err != nil || c.isEmpty() {
 		return c, err
 	}
@@ -144,7 +144,7 @@ func (w *Workspace) apply(ctx context.Context, name string, rewrite rewriter, fa
 // Preview returns the whole diff that a call of write_file or edit_file would
 // make now, or the error that it would give. Other tools have none.
 func (w *Workspace) Preview(ctx context.Context, toolName string, args json.RawMessage) (string, error) {
-	c, err := w.planCall(ctx, toolName, args)
+	c, err := w.prepareCall(ctx, toolName, args)
 	if err != nil || c.rel == "" {
 		return "", err
 	}
@@ -166,21 +166,21 @@ func (w *Workspace) Target(toolName string, args json.RawMessage) string {
 	return ""
 }
 
-func (w *Workspace) planCall(ctx context.Context, toolName string, raw json.RawMessage) (change, error) {
+func (w *Workspace) prepareCall(ctx context.Context, toolName string, raw json.RawMessage) (change, error) {
 	switch toolName {
 	case "write_file":
 		args, err := tool.Parse[writeArgs](describe(toolName), raw)
 		if err != nil {
 			return change{}, err
 		}
-		c, err := w.plan(ctx, args.Path, args.rewrite)
+		c, err := w.prepare(ctx, args.Path, args.rewrite)
 		return c, failure("write", args.Path, err)
 	case "edit_file":
 		args, err := tool.Parse[editArgs](describe(toolName), raw)
 		if err != nil {
 			return change{}, err
 		}
-		c, err := w.plan(ctx, args.Path, args.masked(ctx).rewrite)
+		c, err := w.prepare(ctx, args.Path, args.masked(ctx).rewrite)
 		return c, failure("edit", args.Path, err)
 	}
 	return change{}, nil

@@ -33,7 +33,7 @@ type grepArgs struct {
 
 type search struct {
 	pattern *regexp.Regexp
-	links   census
+	links   linkFinder
 	found   listing
 	// name gives an entry's path from the workspace.
 	name func(Entry) string
@@ -57,7 +57,7 @@ func (w *Workspace) grep(parent context.Context, args grepArgs, _ *session.Facts
 	}
 	ctx, cancel := context.WithTimeout(parent, searchTime)
 	defer cancel()
-	s := &search{pattern: pattern, links: census{w: holder}, found: listing{skip: args.Offset}}
+	s := &search{pattern: pattern, links: linkFinder{w: holder}, found: listing{skip: args.Offset}}
 	s.name = func(e Entry) string { return shown(w.pathTo(holder, e.Path)) }
 	err = holder.Visit(rel, func(start Entry) error {
 		if !start.Info.IsDir() {

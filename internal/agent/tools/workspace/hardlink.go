@@ -15,15 +15,15 @@ var errHardLink = errors.New("it is a hard link to a file that may be outside th
 // maxCensus bounds the search for a file's other names.
 const maxCensus = 300_000
 
-// census finds the names of files that have several. It walks the workspace
+// linkFinder finds the names of files that have several. It walks the workspace
 // when it first meets one, so it serves a single call.
-type census struct {
+type linkFinder struct {
 	w     *Workspace
 	names map[inode][]string
 }
 
 // namesOf returns every name of a file, or errHardLink if one is out of reach.
-func (c *census) namesOf(ctx context.Context, e Entry) ([]string, error) {
+func (c *linkFinder) namesOf(ctx context.Context, e Entry) ([]string, error) {
 	id, links := identify(e.Info)
 	if links <= 1 || !e.Info.Mode().IsRegular() {
 		return []string{e.Path}, nil
@@ -51,7 +51,7 @@ func (c *census) namesOf(ctx context.Context, e Entry) ([]string, error) {
 }
 
 // mayRead lets installed packages pass, which pnpm and uv link from their stores.
-func (c *census) mayRead(ctx context.Context, e Entry) error {
+func (c *linkFinder) mayRead(ctx context.Context, e Entry) error {
 	if rel := "/" + e.Path; strings.Contains(rel, "/node_modules/") || strings.Contains(rel, "/site-packages/") {
 		return nil
 	}

@@ -35,7 +35,7 @@ func (w *Workspace) Restore(ctx context.Context, rel string, mode fs.FileMode, d
 			return dir.Rename(temporary, name)
 		case exists && info.Mode().IsRegular():
 			e := Entry{Path: rel, Info: info, dir: dir}
-			if names, _ := (&census{w: w}).namesOf(ctx, e); len(names) > 1 {
+			if names, _ := (&linkFinder{w: w}).namesOf(ctx, e); len(names) > 1 {
 				return e.overwrite(data, mode)
 			}
 			// A file that has names outside is never written in place.

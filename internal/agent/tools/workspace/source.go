@@ -47,7 +47,7 @@ func (w *Workspace) withText(ctx context.Context, name string, use func(rel stri
 	holder, rel, err := w.locate(name)
 	if err == nil {
 		err = holder.Visit(rel, func(e Entry) error {
-			return e.withText(ctx, &census{w: holder}, func(s source) error { return use(w.pathTo(holder, rel), s.masked()) })
+			return e.withText(ctx, &linkFinder{w: holder}, func(s source) error { return use(w.pathTo(holder, rel), s.masked()) })
 		})
 	}
 	return failure("read", name, err)
@@ -66,7 +66,7 @@ func (w *Workspace) ReadText(ctx context.Context, name string) (content string, 
 	return content, err
 }
 
-func (e Entry) withText(ctx context.Context, links *census, use func(source) error) error {
+func (e Entry) withText(ctx context.Context, links *linkFinder, use func(source) error) error {
 	if err := links.mayRead(ctx, e); err != nil {
 		return err
 	}

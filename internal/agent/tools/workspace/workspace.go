@@ -124,7 +124,7 @@ func (w *Workspace) Tools() []tool.Tool {
 	}
 }
 
-// Outline returns the rare tool that lists a file's definitions.
+// Outline returns the deferred tool that lists a file's definitions.
 func (w *Workspace) Outline() tool.Tool { return tool.Typed(describe("outline"), w.outline) }
 
 // realPath follows the links in as much of an absolute path as exists.

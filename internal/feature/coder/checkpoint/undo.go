@@ -44,7 +44,7 @@ func (s *Store) Undo(ctx context.Context, session string, activities []Activity,
 		return out, err
 	}
 	defer release()
-	p, err := s.planLocked(ctx, activities)
+	p, err := s.prepareUndoLocked(ctx, activities)
 	if err != nil {
 		return out, err
 	} else if p.lost > 0 {
@@ -108,7 +108,7 @@ func (s *Store) Redo(ctx context.Context, session string, undo Span, as Activity
 		return out, err
 	}
 	defer release()
-	p, err := s.planLocked(ctx, []Activity{{Span: undo, Cause: Edit}})
+	p, err := s.prepareUndoLocked(ctx, []Activity{{Span: undo, Cause: Edit}})
 	if err != nil {
 		return out, err
 	} else if p.lost > 0 {
@@ -142,8 +142,8 @@ func (s *Store) Redo(ctx context.Context, session string, undo Span, as Activity
 	return s.takeBackLocked(ctx, session, as, chosen, out)
 }
 
-// emptiedBy reports whether a plan removes all that is in a folder.
-func (s *Store) emptiedBy(ctx context.Context, p plan, dir string) bool {
+// emptiedBy reports whether an undo removes all that is in a folder.
+func (s *Store) emptiedBy(ctx context.Context, p pendingUndo, dir string) bool {
 	removed := map[string]bool{}
 	for _, c := range p.all {
 		removed[c.Path] = c.Doubt < Edited && c.Stays == ""

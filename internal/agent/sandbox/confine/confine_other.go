@@ -1,6 +1,6 @@
 //go:build !linux && !darwin && !windows
 
-package seal
+package confine
 
 import (
 	"errors"

@@ -19,10 +19,10 @@ const PassphraseVariable = "GLASSBOX_PASSPHRASE"
 // ErrLocked is the cause of every error that the right passphrase would mend.
 var ErrLocked = errors.New("the keys are locked")
 
-// seal encrypts keys to a public key whose secret half is kept under the
+// passphraseLock encrypts keys to a public key whose secret half is kept under the
 // passphrase. So storing needs no passphrase, and the slow stretching of the
 // passphrase happens once, however many keys there are or come later.
-type seal struct {
+type passphraseLock struct {
 	passphrase string
 	// effort is scrypt's work factor. 0 leaves it to age.
 	effort int
@@ -33,7 +33,7 @@ type seal struct {
 }
 
 // use composes accents, which keyboards and terminals encode in two ways.
-func (s *seal) use(passphrase string) {
+func (s *passphraseLock) use(passphrase string) {
 	s.passphrase, s.tried, s.identity = norm.NFC.String(passphrase), nil, nil
 }
 
@@ -46,7 +46,7 @@ func CheckPassphrase(passphrase string) error {
 	return nil
 }
 
-func (s *seal) create(file *storageFile) error {
+func (s *passphraseLock) create(file *storageFile) error {
 	if s.passphrase == "" {
 		return fault.New(fault.BadRequest, "Encrypted keys need a passphrase. Run this in a terminal to be asked for one, or set %s.", PassphraseVariable).Because(ErrLocked)
 	}
@@ -75,14 +75,14 @@ func (s *seal) create(file *storageFile) error {
 func (c *Config) HasPassphrase() bool {
 	c.vault.mu.Lock()
 	defer c.vault.mu.Unlock()
-	return c.vault.seal.passphrase != ""
+	return c.vault.passphraseLock.passphrase != ""
 }
 
 // UsePassphrase takes the place of GLASSBOX_PASSPHRASE.
 func (c *Config) UsePassphrase(passphrase string) {
 	c.vault.mu.Lock()
 	defer c.vault.mu.Unlock()
-	c.vault.seal.use(passphrase)
+	c.vault.passphraseLock.use(passphrase)
 }
 
 // Unlock tries the passphrase, if the storage has one.
@@ -97,7 +97,7 @@ func (c *Config) Unlock() error {
 }
 
 func (c *Config) unlockLocked(file storageFile) error {
-	s := &c.vault.seal
+	s := &c.vault.passphraseLock
 	forgotten := fmt.Sprintf("If it is forgotten, delete the folder %s and enter the keys again.", c.keysDir())
 	if s.passphrase == "" {
 		return fault.New(fault.ProviderAuth, "The stored keys are locked with a passphrase. Start Glassbox in a terminal to be asked for it, or set %s. %s", PassphraseVariable, forgotten).Because(ErrLocked)
@@ -123,7 +123,7 @@ func (c *Config) unlockLocked(file storageFile) error {
 	return nil
 }
 
-func (c *Config) sealFor(file storageFile, secret []byte) ([]byte, error) {
+func (c *Config) encryptFor(file storageFile, secret []byte) ([]byte, error) {
 	recipient, err := age.ParseX25519Recipient(file.Recipient)
 	if err != nil {
 		return nil, c.damagedStorage(err)
@@ -131,7 +131,7 @@ func (c *Config) sealFor(file storageFile, secret []byte) ([]byte, error) {
 	return encrypt(secret, recipient)
 }
 
-func (c *Config) unsealLocked(id string, sealed []byte) ([]byte, error) {
+func (c *Config) decryptLocked(id string, encrypted []byte) ([]byte, error) {
 	file, err := c.readStorage()
 	if err == nil && file.Identity == nil {
 		err = damagedKey(id)
@@ -142,7 +142,7 @@ func (c *Config) unsealLocked(id string, sealed []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	secret, err := decrypt(sealed, c.vault.seal.identity)
+	secret, err := decrypt(encrypted, c.vault.passphraseLock.identity)
 	if err != nil {
 		return nil, damagedKey(id)
 	}
@@ -157,8 +157,8 @@ func encrypt(plain []byte, to age.Recipient) ([]byte, error) {
 	return io.ReadAll(r)
 }
 
-func decrypt(sealed []byte, with age.Identity) ([]byte, error) {
-	r, err := age.Decrypt(bytes.NewReader(sealed), with)
+func decrypt(encrypted []byte, with age.Identity) ([]byte, error) {
+	r, err := age.Decrypt(bytes.NewReader(encrypted), with)
 	if err != nil {
 		return nil, err
 	}

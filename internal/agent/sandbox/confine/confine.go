@@ -1,6 +1,6 @@
-// Package seal lets a process give up, for good, all but computing and using
+// Package confine lets a process give up, for good, all but computing and using
 // its standard streams. How much can be given up depends on the system.
-package seal
+package confine
 
 import "time"
 

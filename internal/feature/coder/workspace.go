@@ -24,15 +24,15 @@ import (
 	"glassbox/internal/feature/coder/skill"
 )
 
-// bench is what the sessions of one folder share in this process.
-type bench struct {
+// sharedWorkspace is what the sessions of one folder share in this process.
+type sharedWorkspace struct {
 	files       *workspace.Workspace
 	skills      *skill.Set
 	secrets     *secret.Set
 	checkpoints *checkpoint.Store
 	// Each kind of sandbox is opened when first needed, as it may cost money.
 	policy sandbox.Policy
-	// These are the rare tools that act outside the sandbox.
+	// These are the deferred tools that act outside the sandbox.
 	git     *git.Tool
 	web     tool.Tool
 	servers *mcp.Servers
@@ -48,28 +48,28 @@ type boxKey struct {
 	network bool
 }
 
-func (c *Coder) takeBench(dir string) (*bench, error) {
+func (c *Coder) acquireWorkspace(dir string) (*sharedWorkspace, error) {
 	resolved, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil, fault.New(fault.NotFound, "The workspace %s cannot be opened. If it has moved, resume the session from its new place.", dir).Because(err)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	b := c.benches[resolved]
-	if b == nil {
-		if b, err = c.openBench(resolved); err != nil {
+	ws := c.workspaces[resolved]
+	if ws == nil {
+		if ws, err = c.openWorkspace(resolved); err != nil {
 			return nil, err
 		}
-		if c.benches == nil {
-			c.benches = map[string]*bench{}
+		if c.workspaces == nil {
+			c.workspaces = map[string]*sharedWorkspace{}
 		}
-		c.benches[resolved] = b
+		c.workspaces[resolved] = ws
 	}
-	b.users++
-	return b, nil
+	ws.users++
+	return ws, nil
 }
 
-func (c *Coder) openBench(dir string) (*bench, error) {
+func (c *Coder) openWorkspace(dir string) (*sharedWorkspace, error) {
 	hidden := []string{c.Config.ConfigDir, c.Config.DataDir}
 	unseen := slices.Concat(hidden, sandbox.Credentials(c.Environ, dir))
 	key, err := c.Config.MaskingKey()
@@ -81,64 +81,64 @@ func (c *Coder) openBench(dir string) (*bench, error) {
 		return nil, err
 	}
 	home, _ := os.UserHomeDir() // with no home there are no skills of the person's
-	b := &bench{files: files, secrets: c.secretsOf(files, key, unseen), skills: skill.Find(context.Background(), files, home, hidden...), boxes: map[boxKey]*sandbox.Sandbox{}}
-	b.checkpoints = checkpoint.Open(checkpointsIn(c.Config), files)
-	b.policy = sandbox.Policy{
-		Workspace: dir, Repository: files.Repository(), ReadOnly: b.skills.Folders(), Hidden: hidden, Cache: filepath.Join(c.Config.DataDir, "sandbox"), Environ: c.Environ,
-		Files: b.walk, E2BKey: c.Config.Agent.E2BKey, OpenSandboxKey: c.Config.Agent.OpenSandboxKey,
+	ws := &sharedWorkspace{files: files, secrets: c.secretsOf(files, key, unseen), skills: skill.Find(context.Background(), files, home, hidden...), boxes: map[boxKey]*sandbox.Sandbox{}}
+	ws.checkpoints = checkpoint.Open(checkpointsIn(c.Config), files)
+	ws.policy = sandbox.Policy{
+		Workspace: dir, Repository: files.Repository(), ReadOnly: ws.skills.Folders(), Hidden: hidden, Cache: filepath.Join(c.Config.DataDir, "sandbox"), Environ: c.Environ,
+		Files: ws.walk, E2BKey: c.Config.Agent.E2BKey, OpenSandboxKey: c.Config.Agent.OpenSandboxKey,
 		Limits: sandbox.Limits{MemoryMB: c.Config.Agent.MaxMemoryMB, Processes: c.Config.Agent.MaxProcesses, FileMB: c.Config.Agent.MaxFileMB},
 	}
-	b.git, b.web, b.servers = git.New(files), web.New(), mcp.New(c.Config.MCP, files, filepath.Join(c.Config.DataDir, "mcp"))
-	return b, nil
+	ws.git, ws.web, ws.servers = git.New(files), web.New(), mcp.New(c.Config.MCP, files, filepath.Join(c.Config.DataDir, "mcp"))
+	return ws, nil
 }
 
-func (c *Coder) leaveBench(b *bench) {
+func (c *Coder) releaseWorkspace(ws *sharedWorkspace) {
 	c.mu.Lock()
-	b.users--
-	last := b.users == 0
+	ws.users--
+	last := ws.users == 0
 	if last {
-		delete(c.benches, b.dir())
+		delete(c.workspaces, ws.dir())
 	}
 	c.mu.Unlock()
 	if !last {
 		return
 	}
-	b.servers.Close()
-	for _, box := range b.boxes {
+	ws.servers.Close()
+	for _, box := range ws.boxes {
 		if err := box.Close(); err != nil {
 			c.Engine.Log.Warn("a sandbox was not closed", "kind", box.Kind(), "error", err)
 		}
 	}
-	_ = b.files.Close() // it was only read
+	_ = ws.files.Close() // it was only read
 }
 
-func (b *bench) dir() string { return b.files.Dir() }
+func (ws *sharedWorkspace) dir() string { return ws.files.Dir() }
 
-func (b *bench) warnings() (all []string) {
-	for _, p := range b.skills.Problems {
+func (ws *sharedWorkspace) warnings() (all []string) {
+	for _, p := range ws.skills.Problems {
 		all = append(all, p.String())
 	}
 	return all
 }
 
-func (b *bench) sandbox(t session.Terms) (box *sandbox.Sandbox, err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	key, policy := boxKey{sandbox.Kind(t.Sandbox), isRemote(t) && t.AllowNetwork}, b.policy
-	if box = b.boxes[key]; box == nil {
+func (ws *sharedWorkspace) sandbox(t session.Terms) (box *sandbox.Sandbox, err error) {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	key, policy := boxKey{sandbox.Kind(t.Sandbox), isRemote(t) && t.AllowNetwork}, ws.policy
+	if box = ws.boxes[key]; box == nil {
 		policy.Network = key.network
 		if box, err = sandbox.Open(key.kind, policy); err == nil {
-			b.boxes[key] = box
+			ws.boxes[key] = box
 		}
 	}
 	return box, err
 }
 
 // stamp hashes a file of ordinary size, so that touching it is no change, and goes by the size and time of any other.
-func (b *bench) stamp(path string) session.Stamp {
+func (ws *sharedWorkspace) stamp(path string) session.Stamp {
 	const mostHashed = 1 << 20
 	s := session.Stamp{Path: path}
-	_ = b.files.Follow(path, func(e workspace.Entry) error { // what cannot be reached has no hash
+	_ = ws.files.Follow(path, func(e workspace.Entry) error { // what cannot be reached has no hash
 		s.Hash = fmt.Sprint(e.Info.Size(), "@", e.Info.ModTime().UnixNano())
 		if e.Info.Size() > mostHashed {
 			return nil

@@ -12,22 +12,22 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-const crewSize = 3
+const maxSubagents = 3
 
-// crew is an agent's sub-agents in this process.
-type crew struct {
-	// seats holds a value for each that is running.
-	seats chan struct{}
+// subagents is an agent's sub-agents in this process.
+type subagents struct {
+	// slots holds a value for each that is running.
+	slots chan struct{}
 	// questions are their requests for permission, which whichever call of the parent is waiting puts to the person.
 	questions chan relayed
 	work      sync.WaitGroup
 
-	// mu guards members and each one's heard. Nothing else is locked while it is held.
+	// mu guards started and each one's heard. Nothing else is locked while it is held.
 	mu      sync.Mutex
-	members []*member
+	started []*subagent
 }
 
-type member struct {
+type subagent struct {
 	id, role string
 	session  *engine.Session
 	stop     context.CancelFunc
@@ -38,22 +38,24 @@ type member struct {
 }
 
 type relayed struct {
-	from *member
+	from *subagent
 	wire.Question
 }
 
-func (c *crew) init() { c.seats, c.questions = make(chan struct{}, crewSize), make(chan relayed) }
-
-func (c *crew) all() []*member {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.members)
+func (c *subagents) init() {
+	c.slots, c.questions = make(chan struct{}, maxSubagents), make(chan relayed)
 }
 
-func (c *crew) unheard() (ids []string) {
+func (c *subagents) all() []*subagent {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, m := range c.members {
+	return slices.Clone(c.started)
+}
+
+func (c *subagents) unheard() (ids []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, m := range c.started {
 		if !m.heard {
 			ids = append(ids, m.id)
 		}
@@ -61,23 +63,23 @@ func (c *crew) unheard() (ids []string) {
 	return ids
 }
 
-func (c *crew) stop() {
+func (c *subagents) stop() {
 	for _, m := range c.all() {
 		m.stop()
 	}
 }
 
-func (c *crew) dismiss() {
+func (c *subagents) stopAndWait() {
 	c.stop()
 	c.work.Wait()
 }
 
-// await waits to take a seat or for done, whichever is not nil, and meanwhile passes on requests for permission.
+// await waits to take a slot or for done, whichever is not nil, and meanwhile passes on requests for permission.
 // Stopping the parent stops them all.
-func (c *crew) await(ctx context.Context, call tool.Call, seat chan<- struct{}, done <-chan struct{}) error {
+func (c *subagents) await(ctx context.Context, call tool.Call, slot chan<- struct{}, done <-chan struct{}) error {
 	for ctx.Err() == nil {
 		select {
-		case seat <- struct{}{}:
+		case slot <- struct{}{}:
 			return nil
 		case <-done:
 			return nil

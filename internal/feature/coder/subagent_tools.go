@@ -37,35 +37,35 @@ func roleOf(name string) role {
 	return role{strings.Fields(tools), strings.TrimSpace(brief)}
 }
 
-type assignment struct {
+type spawnArgs struct {
 	Role string `json:"role"`
 	Task string `json:"task"`
 }
 
-func (a *agent) spawn(ctx context.Context, args assignment, call tool.Call) (string, error) {
+func (a *agent) spawn(ctx context.Context, args spawnArgs, call tool.Call) (string, error) {
 	if strings.TrimSpace(args.Task) == "" {
 		return "", fault.New(fault.BadRequest, "The task is empty. Say all that the sub-agent needs to know.")
 	}
-	if err := a.crew.await(ctx, call, a.crew.seats, nil); err != nil {
+	if err := a.subagents.await(ctx, call, a.subagents.slots, nil); err != nil {
 		return "", err
 	}
 	s, err := a.recruit(ctx, args)
 	if err != nil {
-		<-a.crew.seats
+		<-a.subagents.slots
 		return "", err
 	}
 	life, stop := context.WithCancel(context.WithoutCancel(ctx))
-	m := &member{id: s.ID(), role: args.Role, session: s, stop: stop, done: make(chan struct{})}
-	a.crew.mu.Lock()
-	a.crew.members = append(a.crew.members, m)
-	a.crew.mu.Unlock()
-	a.crew.work.Go(func() { a.supervise(life, m, args.Task) })
+	m := &subagent{id: s.ID(), role: args.Role, session: s, stop: stop, done: make(chan struct{})}
+	a.subagents.mu.Lock()
+	a.subagents.started = append(a.subagents.started, m)
+	a.subagents.mu.Unlock()
+	a.subagents.work.Go(func() { a.supervise(life, m, args.Task) })
 	call.Facts.SessionID = s.ID()
 	return fmt.Sprintf("Started %s with the id %s. check_agent gives its report.", args.Role, m.id), nil
 }
 
 // recruit makes a sub-agent's session, which holds nothing of the parent's conversation.
-func (a *agent) recruit(ctx context.Context, args assignment) (*engine.Session, error) {
+func (a *agent) recruit(ctx context.Context, args spawnArgs) (*engine.Session, error) {
 	r := roleOf(args.Role)
 	seed := engine.Seed{Title: strings.ReplaceAll(args.Role, "_", " ")}
 	a.session.Read(func(v engine.View) {
@@ -92,7 +92,7 @@ func (a *agent) recruit(ctx context.Context, args assignment) (*engine.Session, 
 	return a.Engine.Start(ctx, seed)
 }
 
-func (a *agent) supervise(ctx context.Context, m *member, task string) {
+func (a *agent) supervise(ctx context.Context, m *subagent, task string) {
 	defer m.session.Release()
 	defer m.stop()
 	asked := map[string]bool{}
@@ -103,9 +103,9 @@ func (a *agent) supervise(ctx context.Context, m *member, task string) {
 				continue
 			}
 			asked[q.CardID] = true
-			a.crew.work.Go(func() {
+			a.subagents.work.Go(func() {
 				select {
-				case a.crew.questions <- relayed{m, q}:
+				case a.subagents.questions <- relayed{m, q}:
 				case <-ctx.Done():
 				}
 			})
@@ -118,25 +118,25 @@ func (a *agent) supervise(ctx context.Context, m *member, task string) {
 		child.stopJobs()
 		m.session.Read(func(v engine.View) { _ = child.budget.settle(v) }) // the next step of the parent meets the same database
 	}
-	<-a.crew.seats
+	<-a.subagents.slots
 	close(m.done)
 }
 
-type inquiry struct {
+type checkAgentArgs struct {
 	ID   string `json:"id"`
 	Wait *bool  `json:"wait"`
 }
 
-func (a *agent) hear(ctx context.Context, args inquiry, call tool.Call) (string, error) {
-	members := a.crew.all()
-	i := slices.IndexFunc(members, func(m *member) bool { return m.id == args.ID })
+func (a *agent) checkOnSubagent(ctx context.Context, args checkAgentArgs, call tool.Call) (string, error) {
+	started := a.subagents.all()
+	i := slices.IndexFunc(started, func(m *subagent) bool { return m.id == args.ID })
 	if i < 0 {
-		return "", fault.New(fault.NotFound, "No sub-agent has the id %q. Those not yet heard: %s.", args.ID, cmp.Or(strings.Join(a.crew.unheard(), ", "), "none"))
+		return "", fault.New(fault.NotFound, "No sub-agent has the id %q. Those not yet heard: %s.", args.ID, cmp.Or(strings.Join(a.subagents.unheard(), ", "), "none"))
 	}
-	m := members[i]
+	m := started[i]
 	call.Facts.SessionID = m.id
 	if args.Wait == nil || *args.Wait {
-		if err := a.crew.await(ctx, call, nil, m.done); err != nil {
+		if err := a.subagents.await(ctx, call, nil, m.done); err != nil {
 			return "", err
 		}
 	}
@@ -147,10 +147,10 @@ func (a *agent) hear(ctx context.Context, args inquiry, call tool.Call) (string,
 		m.session.Read(func(v engine.View) { calls = v.Session.Totals.ToolCalls })
 		return fmt.Sprintf("It is still working, after %d tool calls.", calls), nil
 	}
-	a.crew.mu.Lock()
+	a.subagents.mu.Lock()
 	first := !m.heard
 	m.heard = true
-	a.crew.mu.Unlock()
+	a.subagents.mu.Unlock()
 	if first {
 		m.session.Read(func(v engine.View) {
 			for _, c := range v.Session.Lookup(v.Session.Active.CardIDs) {

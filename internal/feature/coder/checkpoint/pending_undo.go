@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// plan is how to take activities back. Each change's delta leads from then to now, each folder before its content.
-type plan struct {
+// pendingUndo is how to take activities back. Each change's delta leads from then to now, each folder before its content.
+type pendingUndo struct {
 	all []Change
 	// blind and lost are as in Account, and lostBecause is the first loss.
 	blind       bool
@@ -17,7 +17,7 @@ type plan struct {
 	lostBecause error
 }
 
-func (p plan) account() Account {
+func (p pendingUndo) account() Account {
 	return Account{Changes: summarize(slices.Clone(p.all)), Blind: p.blind, Lost: p.lost}
 }
 
@@ -41,11 +41,11 @@ func (s *Store) Preview(ctx context.Context, activities []Activity) (Account, er
 		return Account{}, err
 	}
 	defer release()
-	p, err := s.planLocked(ctx, activities)
+	p, err := s.prepareUndoLocked(ctx, activities)
 	return p.account(), err
 }
 
-func (s *Store) planLocked(ctx context.Context, activities []Activity) (p plan, err error) {
+func (s *Store) prepareUndoLocked(ctx context.Context, activities []Activity) (p pendingUndo, err error) {
 	paths := map[string]*rewind{}
 	for _, a := range activities {
 		if a.After == "" {

@@ -24,26 +24,28 @@ const (
 	mostFound = 5
 )
 
-// harmless are the rare tools that change no file and reach nothing outside.
+// harmless are the deferred tools that change no file and reach nothing outside.
 var harmless = []string{"outline", readJob, "stop_job", "read_output", mcp.ReadResult}
 
-// rareCall is the arguments of call_tool.
-type rareCall struct {
+// deferredCall is the arguments of call_tool.
+type deferredCall struct {
 	Name      string          `json:"name"`
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-func (c rareCall) args() json.RawMessage {
+func (c deferredCall) args() json.RawMessage {
 	if len(c.Arguments) == 0 || string(c.Arguments) == "null" {
 		return json.RawMessage("{}")
 	}
 	return c.Arguments
 }
 
-func (c rareCall) onlyReads() bool { return c.Name == webFetch || slices.Contains(harmless, c.Name) }
+func (c deferredCall) onlyReads() bool {
+	return c.Name == webFetch || slices.Contains(harmless, c.Name)
+}
 
-// ownRare are the rare tools that need no server. A sub-agent has only the harmless ones.
-func (a *agent) ownRare() tool.Registry {
+// ownDeferred are the deferred tools that need no server. A sub-agent has only the harmless ones.
+func (a *agent) ownDeferred() tool.Registry {
 	all := []tool.Tool{a.files.Outline()}
 	for i := range shell.New(nil, shell.Options{}).Extras() {
 		all = append(all, a.inShell(func(sh *shell.Shell) tool.Tool { return sh.Extras()[i] }))
@@ -61,9 +63,9 @@ func noSuchTool(name string) error {
 	return fault.New(fault.NotFound, "There is no tool %q. search_tools finds those that there are.", name)
 }
 
-// checkRare checks what can be checked without asking a server.
-func (a *agent) checkRare(call rareCall) error {
-	t, served := a.ownRare().Find(call.Name), false
+// checkDeferred checks what can be checked without asking a server.
+func (a *agent) checkDeferred(call deferredCall) error {
+	t, served := a.ownDeferred().Find(call.Name), false
 	if t == nil && !a.isSubagent {
 		t, served = a.servers.Known(call.Name)
 	}
@@ -79,25 +81,25 @@ func (a *agent) checkRare(call rareCall) error {
 	return tool.Check(t.Def(), call.args())
 }
 
-func (a *agent) callRare(ctx context.Context, rare rareCall, call tool.Call) (_ string, err error) {
-	t := a.ownRare().Find(rare.Name)
+func (a *agent) callDeferred(ctx context.Context, deferred deferredCall, call tool.Call) (_ string, err error) {
+	t := a.ownDeferred().Find(deferred.Name)
 	if t == nil && a.isSubagent {
-		return "", noSuchTool(rare.Name)
+		return "", noSuchTool(deferred.Name)
 	} else if t == nil {
-		if t, err = a.servers.Find(ctx, rare.Name); err != nil {
+		if t, err = a.servers.Find(ctx, deferred.Name); err != nil {
 			return "", err
 		}
 	}
-	call.Args = rare.args()
+	call.Args = deferred.args()
 	return t.Run(ctx, call)
 }
 
-type query struct {
+type searchArgs struct {
 	Query string `json:"query"`
 }
 
-func (a *agent) search(ctx context.Context, q query, _ tool.Call) (string, error) {
-	all := a.ownRare()
+func (a *agent) search(ctx context.Context, q searchArgs, _ tool.Call) (string, error) {
+	all := a.ownDeferred()
 	var problems []string
 	if !a.isSubagent {
 		var served []tool.Tool

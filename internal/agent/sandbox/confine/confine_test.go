@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package seal
+package confine
 
 import (
 	"fmt"
@@ -29,24 +29,24 @@ func init() {
 	os.Exit(0)
 }
 
-func TestASealedProcessOnlyComputesAndPrints(t *testing.T) {
+func TestAConfinedProcessOnlyComputesAndPrints(t *testing.T) {
 	server, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer server.Close()
-	for _, sealed := range []bool{false, true} {
+	for _, confined := range []bool{false, true} {
 		file := filepath.Join(t.TempDir(), "diary")
 		if err := os.WriteFile(file, nil, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		argv := []string{os.Args[0], "child", fmt.Sprint(sealed), file, server.Addr().String()}
-		if sealed {
+		argv := []string{os.Args[0], "child", fmt.Sprint(confined), file, server.Addr().String()}
+		if confined {
 			argv = Command(argv...)
 		}
 		got, err := exec.CommandContext(t.Context(), argv[0], argv[1:]...).CombinedOutput()
-		if want := fmt.Sprintf("read %[1]t dial %[1]t write %[1]t start %[1]t\n", !sealed); err != nil || string(got) != want {
-			t.Errorf("sealed=%t gave %s%v", sealed, got, err)
+		if want := fmt.Sprintf("read %[1]t dial %[1]t write %[1]t start %[1]t\n", !confined); err != nil || string(got) != want {
+			t.Errorf("confined=%t gave %s%v", confined, got, err)
 		}
 	}
 }
