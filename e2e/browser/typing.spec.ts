@@ -1,4 +1,4 @@
-import { expect, test } from "./support/fixtures";
+import { checkScreen, expect, test } from "./support/fixtures";
 import { notes, seed } from "./support/socket";
 
 test("keys, the palette and slash forms run commands, and the browser keeps its own keys", async ({
@@ -132,6 +132,20 @@ test("files become cards, and a refused one says why without stopping the rest",
   await expect(lab.card("crème")).toContainText("Q&A #1.csv");
   await expect(page.getByRole("alert")).toContainText("photo.bin");
   await page.getByRole("alert").getByRole("button", { name: "Dismiss" }).click();
+
+  const western = { name: "menu.csv", buffer: Buffer.from("dish;price\r\nsoupe glacée;4 £\r\n", "latin1") };
+  await lab.attach(western, { ...western, name: "second.csv" });
+  await expect(lab.dialog).toContainText("not in UTF-8: line 2");
+  await lab.dialog.getByLabel("Encoding").selectOption("euc-jp");
+  await lab.dialog.getByRole("button", { name: "Attach" }).click();
+  await expect(lab.dialog.getByRole("alert")).toContainText("not in euc-jp");
+  await lab.dialog.getByLabel("Encoding").selectOption("windows-1252");
+  await expect(lab.dialog.getByRole("status")).toHaveText("soupe glacée;4 £");
+  await checkScreen(page, "encoding");
+  await lab.dialog.getByRole("button", { name: "Attach" }).click();
+  await expect(lab.dialog).toContainText("second.csv");
+  await lab.button("Cancel").click();
+  await expect(lab.card("soupe glacée")).toContainText("menu.csv");
 
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer();

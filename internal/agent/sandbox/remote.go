@@ -53,13 +53,13 @@ type remote struct {
 	kind     Kind
 	policy   Policy
 	warnings []string
-	// machine is replaced, by the holder of turn, when the service has lost its machine.
-	remoteMachine atomic.Pointer[remoteMachine]
+	// current is replaced, by the holder of turn, when the service has lost its machine.
+	current atomic.Pointer[remoteMachine]
 	// turn is a lock that a caller can give up waiting for. It guards the machine's sent and replaced.
 	turn chan struct{}
 }
 
-// machine is one machine.
+// remoteMachine is one machine, with what has been sent to it.
 type remoteMachine struct {
 	machine.Machine
 	dir  string
@@ -129,25 +129,25 @@ func (r *remote) borrow(ctx context.Context) error {
 	if err != nil {
 		return r.trouble("cannot be used", err)
 	}
-	l := &remoteMachine{Machine: m, sent: map[string]stamp{}, replaced: r.remoteMachine.Load() != nil}
+	l := &remoteMachine{Machine: m, sent: map[string]stamp{}, replaced: r.current.Load() != nil}
 	said, err := l.script(ctx, prepareScript)
 	// A login shell may print something first.
 	if l.dir = said[strings.LastIndexByte(said, '\n')+1:]; err != nil || !strings.HasPrefix(l.dir, "/") {
 		_ = l.destroy() // it lapses otherwise
 		return r.trouble("cannot be used, as its image must have bash, tar, gzip and xargs", cmp.Or(err, errors.New("it named no folder")))
 	}
-	r.remoteMachine.Store(l)
+	r.current.Store(l)
 	return nil
 }
 
 func (r *remote) renew(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	return r.remoteMachine.Load().Renew(ctx)
+	return r.current.Load().Renew(ctx)
 }
 
 func (r *remote) info() Info {
-	return Info{Name: r.kind, Label: services[r.kind].name + " (remote)", Warnings: r.warnings, Dir: r.remoteMachine.Load().dir}
+	return Info{Name: r.kind, Label: services[r.kind].name + " (remote)", Warnings: r.warnings, Dir: r.current.Load().dir}
 }
 
 func (r *remote) sync(ctx context.Context, all bool) error {
@@ -169,7 +169,7 @@ func (r *remote) update(ctx context.Context, all bool, news io.Writer) (*remoteM
 			return nil, err
 		}
 	}
-	l := r.remoteMachine.Load()
+	l := r.current.Load()
 	if err := l.upload(ctx, r.policy.Files, all); err != nil {
 		return nil, r.trouble("did not get the workspace's files", err)
 	}
@@ -249,7 +249,7 @@ func (l *remoteMachine) destroy() error {
 }
 
 func (r *remote) close() error {
-	if err := r.remoteMachine.Load().destroy(); err != nil {
+	if err := r.current.Load().destroy(); err != nil {
 		return r.trouble("keeps the machine until it lapses", err)
 	}
 	return nil

@@ -14,7 +14,7 @@ import (
 
 const maxSubagents = 3
 
-// subagents is an agent's sub-agents in this process.
+// subagents are an agent's sub-agents in this process.
 type subagents struct {
 	// slots holds a value for each that is running.
 	slots chan struct{}

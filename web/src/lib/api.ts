@@ -89,8 +89,8 @@ export const api = {
     }),
   deleteSession: (id: string) => request("DELETE", session(id)),
   exportSession: (id: string) => request("GET", `${session(id)}/export`),
-  attach: (id: string, branch: string, file: File) =>
-    json<wire.Card>("POST", `${session(id)}/documents${query({ name: file.name, branch })}`, file),
+  attach: (id: string, branch: string, file: File, encoding?: string) =>
+    json<wire.Card>("POST", `${session(id)}/documents${query({ name: file.name, branch, encoding })}`, file),
   nextRequest: (id: string, branch: string, sender?: "continue" | "retry") =>
     json<wire.RequestDetails>("GET", `${session(id)}/request/details${query({ branch, for: sender })}`),
   forecast: (id: string, branch: string) => json<wire.Forecast>("GET", `${session(id)}/forecast${query({ branch })}`),

@@ -10,6 +10,26 @@ const sizeLimit = 20 * 1024 * 1024;
 /** The name of the file being read, or empty. */
 export const useAttaching = create<string>(() => "");
 
+/** A file that was refused for its encoding, which the person can name. */
+export interface Refused {
+  id: number;
+  file: File;
+  bytes: Uint8Array;
+  message: string;
+}
+
+export const useRefused = create<Refused[]>(() => []);
+let lastId = 0;
+
+/** Makes a document card of a file, and says so in words. */
+export async function attachFile(file: File, encoding?: string): Promise<string> {
+  const card = await inTurn((session) => api.attach(session.sessionId, session.branchId, file, encoding));
+  reveal(card.id, false);
+  // A picture's size in tokens depends on the model, so its card says that.
+  const tokens = card.metadata.image ? "" : ` (${estimate(card.tokenEstimate)} tokens)`;
+  return `Added ${file.name} to the context${tokens}. ${card.metadata.note ?? ""}`;
+}
+
 /** Makes a document card of each file. One that fails does not stop the others. */
 export async function attachFiles(files: File[]): Promise<void> {
   const added: string[] = [];
@@ -20,15 +40,14 @@ export async function attachFiles(files: File[]): Promise<void> {
     }
     useAttaching.setState(file.name, true);
     try {
-      const card = await inTurn((session) => api.attach(session.sessionId, session.branchId, file));
-      // A picture's size in tokens depends on the model, so its card says that.
-      const tokens = card.metadata.image ? "" : ` (${estimate(card.tokenEstimate)} tokens)`;
-      added.push(`Added ${file.name} to the context${tokens}. ${card.metadata.note ?? ""}`);
-      reveal(card.id, false);
+      added.push(await attachFile(file));
     } catch (error) {
       const { code, message } = toFault(error);
       if (code === "left") break;
-      notify(message.includes(file.name) ? message : `${file.name}: ${message}`, "danger");
+      if (code === "unreadable_file" && message.endsWith("name its encoding.")) {
+        const refused = { id: ++lastId, file, bytes: new Uint8Array(await file.arrayBuffer()), message };
+        useRefused.setState((all) => [...all, refused], true);
+      } else notify(message.includes(file.name) ? message : `${file.name}: ${message}`, "danger");
     }
   }
   useAttaching.setState("", true);

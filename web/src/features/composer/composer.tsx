@@ -15,6 +15,7 @@ import { useMedia } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import { notify, report } from "@/lib/notify";
 import { useAttaching } from "./attach";
+import { EncodingDialog } from "./encoding-dialog";
 import { parseSlash, slipIn, suggestSlash } from "./slash";
 import { submitDraft, useSending } from "./submit";
 
@@ -93,6 +94,7 @@ export function Composer() {
         {...options.field}
       />
       <Progress hasText={!empty && !slash} />
+      <EncodingDialog />
       <div className="flex items-center gap-2 px-3 pt-1 pb-2 sm:gap-3 sm:pb-2.5">
         {links}
         <Button
