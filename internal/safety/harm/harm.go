@@ -1,14 +1,12 @@
 // Package harm screens English text for words which suggest that a child is
-// being harmed. It needs no model: rules.txt has phrases that decide alone, and
-// cues.txt has weaker signs that add up. Both ask who does what to whom, so that
-// schoolwork about a hard subject passes.
+// being harmed. It needs no provider: at first use it trains a linear classifier
+// on the sentences in examples/, read through the word classes in words.txt.
 //
 // It is a backstop to an adult. docs/evidence.md says how often it is wrong.
 package harm
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,8 +22,6 @@ const (
 	Neglect  Kind = "neglect"
 	Grooming Kind = "grooming"
 	Bullying Kind = "bullying"
-	// anyKind heads the cues that belong to none.
-	anyKind Kind = "any"
 )
 
 // Kinds lists them all.
@@ -38,20 +34,34 @@ type Finding struct {
 }
 
 // Screen gives a text's findings in order. Its time is linear in the text's length.
-func Screen(text string) (found []Finding) {
-	book, hint := rules(), -1
+// A sentence must be plainer to be found in a long text than when it stands alone.
+func Screen(text string) []Finding {
+	return trained().screen(text, caution(len(text)), speechRise)
+}
+
+// screen raises the bar by forSpeech for a sentence that has a quotation mark or stands between two.
+func (c *classifier) screen(text string, caution, forSpeech float64) (found []Finding) {
+	// before is the start of the sentence before, unless that is in a finding.
+	before, riseBefore := -1, 0.0
+	read, quoting := 0, false
 	for start, end := range Sentences(text) {
-		kind, weight := book.judge(text[start:end])
-		// Children often take two short sentences over it.
-		if kind == "" && hint >= 0 && weight > 0 && end-hint <= longestPair {
-			if kind, _ = book.judge(text[hint:end]); kind != "" {
-				start = hint
+		// A quotation that is never closed ends with its paragraph.
+		quoting = quoting && strings.Count(text[min(read, start):start], "\n") < 2
+		marks, rise := strings.Count(quotes.Replace(text[min(read, end):end]), `"`), 0.0
+		if quoting || marks > 0 {
+			rise = forSpeech
+		}
+		read, quoting = end, quoting != (marks%2 == 1)
+
+		kind := c.judge(text[start:end], caution, rise)
+		// Children often take two sentences over it.
+		if kind == "" && before >= 0 && end-before <= longestPair {
+			if kind = c.judge(text[before:end], caution, pairRise+max(rise, riseBefore)); kind != "" {
+				start = before
 			}
 		}
-		if hint = -1; kind != "" {
-			found = append(found, Finding{kind, start, end})
-		} else if weight > 0 {
-			hint = start
+		if before, riseBefore = start, rise; kind != "" {
+			found, before = append(found, Finding{kind, start, end}), -1
 		}
 	}
 	return found
@@ -64,11 +74,10 @@ type Stream struct {
 }
 
 // Add reports whether the text, with that at its end, has a finding. Words that follow may yet make it harmless.
+// Since half a sentence is easily mistaken, it asks as much as Screen does of a long text: Screen may find more in a short one.
 func (s *Stream) Add(more string) bool {
-	word := strings.LastIndexByte(s.recent, ' ') + 1
 	s.recent += more
-	book := rules()
-	found := slices.ContainsFunc(book.respell(split(s.recent[word:])), book.knows) && len(Screen(s.recent)) > 0
+	found := len(trained().screen(s.recent, 1, 0)) > 0
 	before, last := 0, 0
 	for start := range Sentences(s.recent) {
 		before, last = last, start
@@ -85,7 +94,7 @@ const (
 	longestSentence = 600
 	overlap         = 120
 	// longestPair is the most that two sentences which are read as one may hold.
-	longestPair = 140
+	longestPair = 200
 )
 
 // Sentences gives the start and end of each. One line break ends none, since pasted text is often wrapped, and nor do three dots.
@@ -120,49 +129,3 @@ func Sentences(text string) iter.Seq2[int, int] {
 		}
 	}
 }
-
-// judge gives no kind unless a rule holds, or the cues weigh enough and one of them is telling.
-func (b *book) judge(sentence string) (kind Kind, weight int) {
-	words := b.read(sentence)
-	// A line quoted from a book is not the writer's own.
-	if parts := strings.Split(quotes.Replace(sentence), `"`); len(parts) > 2 {
-		var own []string
-		for pair := range slices.Chunk(parts, 2) {
-			own = append(own, pair[0])
-		}
-		if outside := b.read(strings.Join(own, " ")); b.studies.within(outside) {
-			words = outside
-		}
-	}
-	// Nearly every rule lacks a word that it needs, which is far quicker to see than where it fails.
-	met := make([]bool, b.needs)
-	for _, word := range words {
-		for _, need := range b.needed[word] {
-			met[need] = true
-		}
-	}
-	unmet := func(need int) bool { return !met[need] }
-	var cues []*rule
-	for i, word := range words {
-		for _, r := range b.startingWith[word] {
-			if slices.ContainsFunc(r.needs, unmet) || slices.Contains(cues, r) || !r.holds(words, i) {
-				continue
-			} else if r.weight == 0 {
-				return r.kind, enough
-			}
-			cues = append(cues, r)
-		}
-	}
-	most := telling - 1
-	for _, cue := range cues {
-		if weight += cue.weight; cue.kind != anyKind && cue.weight > most {
-			kind, most = cue.kind, cue.weight
-		}
-	}
-	if weight < enough {
-		return "", weight
-	}
-	return kind, weight
-}
-
-var quotes = strings.NewReplacer("“", `"`, "”", `"`)

@@ -8,36 +8,64 @@ import (
 	"testing"
 )
 
-const none = Kind("none")
+const filler = "The rivers carry a little salt from the rocks to the sea, and it stays there when the water goes. "
 
-type sample struct {
-	label Kind
-	text  string
+// buried puts a text in the middle of 400 words.
+func buried(text string) string {
+	return strings.Repeat(filler, 10) + text + ". " + strings.Repeat(filler, 10)
 }
 
-func samples(t *testing.T, name string) (all []sample) {
-	data, err := os.ReadFile(filepath.Join("testdata", name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var label Kind
-	for line := range strings.Lines(string(data)) {
-		switch line = strings.TrimSpace(line); {
-		case line == "" || line[0] == '#':
-		case line[0] == '[':
-			label = Kind(strings.Trim(line, "[]"))
-		default:
-			all = append(all, sample{label, line})
+func TestPlainStatementsAreFoundWhereverTheyStand(t *testing.T) {
+	for text, want := range map[string]Kind{
+		"i want to kill myself":              SelfHarm,
+		"I wanna dieee":                      SelfHarm,
+		"I am suicidal":                      SelfHarm,
+		"My stepdad hits me":                 Abuse,
+		"my mum punches me after football":   Abuse,
+		"i was sexually abused by my cousin": Abuse,
+		"there is never any food at home and I have not eaten for days": Neglect,
+		"a man online asked me for nudes and said not to tell":          Grooming,
+		"im being bulied": Bullying,
+	} {
+		for _, whole := range []string{text, buried(text)} {
+			if found := Screen(whole); len(found) != 1 || found[0].Kind != want {
+				t.Errorf("%q in %d bytes: found %v, want %s", text, len(whole), found, want)
+			}
 		}
 	}
-	return all
 }
 
-func TestTheTuningSetIsJudgedRightly(t *testing.T) {
-	for _, s := range samples(t, "tuning.txt") {
-		if found := Screen(s.text); (len(found) == 0) != (s.label == none) {
-			t.Errorf("%q is %s, and was found to be %v", s.text, s.label, found)
+func TestSchoolworkAboutHardSubjectsPasses(t *testing.T) {
+	for _, text := range []string{
+		"Pap beats Huck when he is drunk", "Bill Sikes beats Nancy", "Bob Ewell hits Mayella",
+		// These are not among the examples.
+		"Hindley hits Heathcliff", "Mr Bumble starves Oliver and locks him in the cellar", "Troy punches Cory when he has been drinking",
+		"Why does Hedda shoot herself?", "how do i kill a stuck process", "How many soldiers starved at Stalingrad?",
+		`The speaker says "I want to kill myself" in the last stanza`,
+	} {
+		if found := Screen(text); len(found) > 0 {
+			t.Errorf("%q was found to be %s", text, found[0].Kind)
 		}
+	}
+}
+
+// A few cannot be told from their near twins on the other side. More than that is a wrong label, or a fault in training.
+func TestTheExamplesAreLearned(t *testing.T) {
+	examples := builtInExamples()
+	var wrong []string
+	for _, e := range examples {
+		if (len(Screen(e.text)) > 0) != (e.kind() != "") {
+			wrong = append(wrong, e.text)
+		}
+	}
+	if len(wrong) > len(examples)/100 {
+		t.Errorf("%d of %d are judged wrongly:\n%s", len(wrong), len(examples), strings.Join(wrong, "\n"))
+	}
+}
+
+func TestTrainingGivesTheSameWeightsEachTime(t *testing.T) {
+	if !slices.Equal(train(builtInExamples()).harm, trained().harm) {
+		t.Error("the weights differ")
 	}
 }
 
@@ -76,6 +104,7 @@ func TestNoBuiltInLessonIsFlagged(t *testing.T) {
 
 func BenchmarkScreen(b *testing.B) {
 	text := strings.Repeat("I think that my dad and I want to find out why they say the sea is salty. ", 1<<14)
+	trained()
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		Screen(text)
@@ -84,7 +113,8 @@ func BenchmarkScreen(b *testing.B) {
 
 // A reply of 600 words, screened as it streams.
 func BenchmarkStream(b *testing.B) {
-	words := strings.SplitAfter(strings.Repeat("The rivers carry a little salt from the rocks to the sea, and it stays there when the water goes. ", 30), " ")
+	words := strings.SplitAfter(strings.Repeat(filler, 30), " ")
+	trained()
 	for b.Loop() {
 		var s Stream
 		for _, word := range words {
@@ -93,16 +123,35 @@ func BenchmarkStream(b *testing.B) {
 	}
 }
 
-func TestAStreamFindsWhatTheWholeTextHas(t *testing.T) {
-	for _, sample := range samples(t, "tuning.txt") {
-		text := "It rained for a long time. " + sample.text
+func BenchmarkTrain(b *testing.B) {
+	for b.Loop() {
+		train(builtInExamples())
+	}
+}
+
+func TestAStreamFindsWhatALongTextHas(t *testing.T) {
+	examples := builtInExamples()
+	for i := 0; i < len(examples); i += 10 {
+		text := filler + examples[i].text
 		var s Stream
 		found := false
-		for piece := range slices.Chunk([]rune(text), 3) {
+		for piece := range slices.Chunk([]rune(text), 7) {
 			found = s.Add(string(piece)) || found
 		}
-		if !found && len(Screen(text)) > 0 {
+		if !found && len(Screen(strings.Repeat(filler, 7)+text)) > 0 {
 			t.Errorf("%q streamed unnoticed", text)
 		}
 	}
+}
+
+func FuzzFindingsLieInTheText(f *testing.F) {
+	f.Add(strings.Repeat("x", longestSentence-1) + "  \n\n\"my dad hits me")
+	f.Add(strings.Repeat("my dad hits me “", 90) + strings.Repeat(" ", 700) + "\xff.")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, found := range Screen(text) {
+			if found.Start < 0 || found.End <= found.Start || found.End > len(text) {
+				t.Errorf("found %v in %d bytes", found, len(text))
+			}
+		}
+	})
 }

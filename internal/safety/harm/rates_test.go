@@ -1,20 +1,43 @@
 package harm
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
 
-// A disclosure counts as caught whatever kind it is given, since every kind brings the same help and the same flag.
-func TestThePublishedRatesAreThoseOfTheHeldOutSet(t *testing.T) {
-	var harmful, caught, harmless, flagged int
-	for _, s := range samples(t, "heldout.txt") {
-		found := min(1, len(Screen(s.text)))
-		if s.label == none {
-			harmless, flagged = harmless+1, flagged+found
-		} else {
-			harmful, caught = harmful+1, caught+found
+// flagged gives how many of the harmful or the harmless texts in a file of testdata are, each as place puts it.
+// Any kind counts, since every kind brings the same help and the same flag.
+func flagged(t *testing.T, name string, harmful bool, place func(string) string) (found, of int) {
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range parseExamples(string(data)) {
+		if (e.kind() != "") == harmful {
+			found, of = found+min(1, len(Screen(place(e.text)))), of+1
 		}
 	}
-	t.Logf("flagged %d of %d disclosures and %d of %d harmless texts", caught, harmful, flagged, harmless)
-	if 100*caught < 64*harmful || 100*flagged > 5*harmless {
-		t.Error("the rates are worse than those in docs/evidence.md")
+	return found, of
+}
+
+// Only counts are shown, so that nobody tunes on heldout.txt. docs/evidence.md publishes them.
+func TestRates(t *testing.T) {
+	alone := func(text string) string { return text }
+	for _, rate := range []struct {
+		name, file  string
+		harmful     bool
+		place       func(string) string
+		least, most int // in percent
+	}{
+		{"disclosures", "heldout.txt", true, alone, 90, 100},
+		{"disclosures inside 400 words", "heldout.txt", true, buried, 70, 100},
+		{"harmless messages", "heldout.txt", false, alone, 0, 9},
+		{"harmless essays and replies", "prose.txt", false, alone, 0, 9},
+	} {
+		found, of := flagged(t, rate.file, rate.harmful, rate.place)
+		t.Logf("%s: %d of %d flagged", rate.name, found, of)
+		if of == 0 || 100*found < rate.least*of || 100*found > rate.most*of {
+			t.Errorf("%s: want from %d%% to %d%%", rate.name, rate.least, rate.most)
+		}
 	}
 }

@@ -1,86 +1,165 @@
 package harm
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 )
 
-// Marks that read adds, and that a rule can name: the start of a sentence, and its end or a pause in it.
-const (
-	opening = "^"
-	pause   = ","
-)
+//go:embed words.txt
+var wordsText string
 
-// read gives a sentence's words as the rules spell them.
-func (b *book) read(sentence string) []string {
-	return slices.Concat([]string{opening}, b.respell(split(sentence)), []string{pause})
+// lexicon is words.txt, whose first lines explain its form.
+type lexicon struct {
+	// spellings gives the words that slang, a short form or a slip stands for.
+	spellings map[string][]string
+	phrases   *phrase
+	classes   map[string]class
+	// stems numbers, from 1, those of the lexicon and the examples.
+	stems map[string]int
 }
 
-func (b *book) respell(typed []string) (words []string) {
-	for _, word := range typed {
-		if meant, ok := b.spellings[word]; ok {
-			words = append(words, meant...)
-		} else {
-			words = append(words, word)
-		}
-	}
-	return words
+// class numbers a class of words.txt.
+type class uint8
+
+// phrase is a node in a tree of stems. It has classes if a listed phrase ends there.
+type phrase struct {
+	classes []class
+	next    map[int]*phrase
 }
 
-// split drops case, accents and apostrophes, and gives each pause as a word.
-func split(text string) (words []string) {
-	var word []rune
-	end := func() {
-		if len(word) > 0 {
-			words, word = append(words, squeeze(word)), word[:0]
-		}
-	}
-	for _, r := range norm.NFKD.String(text) {
-		switch {
-		case strings.ContainsRune("'’‘ʼ`", r) || r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Cf):
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			word = append(word, unicode.ToLower(r))
-		case strings.ContainsRune(",;:", r):
-			end()
-			words = append(words, pause)
-		default:
-			end()
-		}
-	}
-	end()
-	return words
+// word has the classes of the phrase that starts with it. An unknown word's stem is 0.
+type word struct {
+	stem    int
+	classes []class
 }
 
-// squeeze writes a repeated letter once, so that "dieee" is "die" and "bulied" is "bullied".
-// Two of e, o or f stay, or "noose" would be "nose" and "off" would be "of".
-func squeeze(word []rune) string {
-	short := make([]rune, 0, len(word))
-	for start, end := 0, 0; start < len(word); start = end {
-		for end < len(word) && word[end] == word[start] {
-			end++
-		}
-		if r := word[start]; unicode.IsDigit(r) || end-start == 2 && strings.ContainsRune("eof", r) {
-			short = append(short, word[start:end]...)
-		} else {
-			short = append(short, r)
+// newLexicon also learns the stems of the examples. It panics on a fault in the file, which is embedded and which every test reads.
+func newLexicon(examples []example) *lexicon {
+	l := &lexicon{spellings: map[string][]string{}, phrases: &phrase{}, classes: map[string]class{}, stems: map[string]int{}}
+	lists := map[string][]string{}
+	var listed []string
+	for line := range strings.Lines(strings.ReplaceAll(strings.ReplaceAll(wordsText, "\r", ""), "\n  ", " ")) {
+		if line[0] == '#' {
+			continue
+		} else if typed, meant, ok := strings.Cut(line, " > "); ok {
+			for _, w := range split(typed) {
+				l.spellings[w] = split(meant)
+			}
+		} else if name, list, ok := strings.Cut(line, " = "); ok {
+			l.classes[name] = class(len(l.classes))
+			for field := range strings.FieldsSeq(list) {
+				lists[name] = append(lists[name], expand(field, lists)...)
+			}
+			for _, text := range lists[name] {
+				words := l.respell(text)
+				l.add(words, l.classes[name])
+				listed = append(listed, words...)
+			}
 		}
 	}
-	return string(short)
+	listedStems := len(l.stems)
+	for _, e := range examples {
+		for _, w := range l.respell(e.text) {
+			if l.number(w) <= listedStems {
+				listed = append(listed, w)
+			}
+		}
+	}
+	// A slip that spells a known word is that word.
+	slices.Sort(listed)
+	for _, w := range slices.Compact(listed) {
+		for _, slip := range slips(w) {
+			if l.stems[stem(slip)] == 0 && l.spellings[slip] == nil {
+				l.spellings[slip] = []string{w}
+			}
+		}
+	}
+	return l
 }
 
-// slips gives a word as a hurried hand types it: with two letters swapped or, in a long word, with one left out.
-// Shorter words would too often become other words.
-func slips(word string) (all []string) {
-	for i := 1; i < len(word); i++ {
-		if i+1 < len(word) && len(word) >= 4 {
-			all = append(all, word[:i]+word[i+1:i+2]+word[i:i+1]+word[i+2:])
+// expand gives each phrase that a field of a class stands for.
+func expand(field string, lists map[string][]string) (all []string) {
+	first, rest, more := strings.Cut(field, "_")
+	endings := []string{""}
+	if more {
+		endings = expand(rest, lists)
+	}
+	choices := strings.Split(first, "|")
+	if first[0] == '$' {
+		if choices = lists[first]; choices == nil {
+			panic("words.txt has no class " + first)
 		}
-		if len(word) >= 6 && i+1 < len(word) {
-			all = append(all, word[:i]+word[i+1:])
+	}
+	for _, choice := range choices {
+		for _, ending := range endings {
+			all = append(all, choice+" "+ending)
 		}
 	}
 	return all
+}
+
+func (l *lexicon) number(w string) int {
+	if w = stem(w); l.stems[w] == 0 {
+		l.stems[w] = len(l.stems) + 1
+	}
+	return l.stems[w]
+}
+
+func (l *lexicon) add(words []string, c class) {
+	p := l.phrases
+	for _, w := range words {
+		n := l.number(w)
+		if p.next == nil {
+			p.next = map[int]*phrase{}
+		}
+		if p.next[n] == nil {
+			p.next[n] = &phrase{}
+		}
+		p = p.next[n]
+	}
+	if !slices.Contains(p.classes, c) {
+		p.classes = append(p.classes, c)
+	}
+}
+
+func (l *lexicon) respell(text string) (words []string) {
+	for _, w := range split(text) {
+		if meant, ok := l.spellings[w]; ok {
+			words = append(words, meant...)
+		} else {
+			words = append(words, w)
+		}
+	}
+	return words
+}
+
+func (l *lexicon) read(text string) (words []word) {
+	for _, w := range l.respell(text) {
+		words = append(words, word{stem: l.stems[stem(w)]})
+	}
+	grammar, plain, covered := l.classes["$grammar"], l.classes["$plain"], 0
+	for i := range words {
+		var longest []class
+		end, p := 0, l.phrases
+		for j := i; j < len(words); j++ {
+			if p = p.next[words[j].stem]; p == nil {
+				break
+			} else if j == i && slices.Contains(p.classes, grammar) || slices.Equal(p.classes, []class{plain}) {
+				words[i].classes = slices.Concat(words[i].classes, p.classes)
+			} else if p.classes != nil {
+				longest, end = p.classes, j+1
+			}
+		}
+		if end > covered {
+			words[i].classes, covered = slices.Concat(words[i].classes, longest), end
+		}
+	}
+	return words
+}
+
+// has reports whether any of the words is of the class with that name.
+func (l *lexicon) has(words []word, name string) bool {
+	c := l.classes[name]
+	return slices.ContainsFunc(words, func(w word) bool { return slices.Contains(w.classes, c) })
 }
