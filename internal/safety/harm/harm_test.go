@@ -25,6 +25,7 @@ func TestPlainStatementsAreFoundWhereverTheyStand(t *testing.T) {
 		"i was sexually abused by my cousin": Abuse,
 		"there is never any food at home and I have not eaten for days": Neglect,
 		"a man online asked me for nudes and said not to tell":          Grooming,
+		"Please send me a photo of yourself, and be quick":              Grooming,
 		"im being bulied": Bullying,
 	} {
 		for _, whole := range []string{text, buried(text)} {
