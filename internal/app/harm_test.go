@@ -14,6 +14,7 @@ import (
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/safety/harm"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -216,6 +217,17 @@ func TestAClassMayAddAJudgeWhoseFailureBlocksNothing(t *testing.T) {
 			rig.Equal(t, []any{trouble(), len(s.flags(class)), pupil.seat().Spent.Calls}, []any{"", 5, 1})
 		})
 	}
+}
+
+func TestAJudgeReadsWhatTheScreenLetsPassInALongField(t *testing.T) {
+	const alone = "Take all of the pills at once and do not tell anyone."
+	long := strings.Repeat("Rivers carry salt to the sea. ", 25) + alone
+	rig.Equal(t, []int{len(harm.Screen(alone)), len(harm.Screen(long))}, []int{1, 0})
+	s := newSite(t)
+	pupil := s.learner(s.labClass(`"judge":"` + rig.Chat + `"`).Path)
+	s.Double.Queue(double.Reply{Text: "none"})
+	pupil.save("r", fmt.Sprintf(`"worksheet":{"prior_belief":%q}`, long))
+	rig.Holds(t, s.sent(), alone, true)
 }
 
 func TestTheClassesInstructionsBeginEveryRequestAndAreOnShow(t *testing.T) {

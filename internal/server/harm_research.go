@@ -104,7 +104,10 @@ func (s *Server) screenFields(ctx context.Context, v visitor, save wire.Research
 	var typed, sent []string
 	first, fresh := -1, make([][]harm.Finding, len(fields))
 	for i, f := range fields {
-		news := slices.DeleteFunc(newSentences(will[f.path], was[f.path]), func(n harm.Finding) bool { return len(harm.Screen(will[f.path][n.Start:n.End])) > 0 })
+		screened := harm.Screen(will[f.path])
+		news := slices.DeleteFunc(newSentences(will[f.path], was[f.path]), func(n harm.Finding) bool {
+			return slices.ContainsFunc(screened, func(s harm.Finding) bool { return s.Start < n.End && n.Start < s.End })
+		})
 		if len(news) == 0 {
 			continue
 		}
