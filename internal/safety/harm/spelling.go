@@ -70,7 +70,7 @@ func slips(word string) (all []string) {
 // A short word keeps its e, or "cane" would be "can" and "scared" would be "scar".
 func stem(word string) string {
 	for i := 2; i < len(word); i++ {
-		if word[i] == word[i-1] && word[i] == word[i-2] {
+		if word[i-2:i] == word[i-1:i+1] {
 			word = squeeze(word) // drawn out, so its doubled letters tell nothing
 			break
 		}
