@@ -398,4 +398,9 @@ func TestAFileThatIsNotUTF8IsMaskedAsWell(t *testing.T) {
 			t.Errorf("%q gave %q", text, got)
 		}
 	}
+	long := "KEY=" + random(7, 30) + "\xe9" + random(8, 30) + "\n"
+	shown, restore := maskerOf(t, ".env", long).Editable(".env", long)
+	if back, err := restore(shown + "A=1\n"); untagged(shown) != "KEY=«KEY»\n" || back != long+"A=1\n" {
+		t.Errorf("%q was shown as %q, and came back as %q, %v", long, shown, back, err)
+	}
 }
