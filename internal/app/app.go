@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"glassbox/internal/agent/harness"
-	"glassbox/internal/agent/tools/lab"
+	"glassbox/internal/agent/tools/builtin"
 	"glassbox/internal/base/config"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
@@ -72,7 +72,7 @@ func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers f
 	a.Engine = engine.New(engine.Options{
 		Store:    a.Store,
 		Models:   gate,
-		Tools:    tool.NewRegistry(append(lab.Tools(lab.WeatherConfig(cfg.Weather)), gate.RunsCode(lab.RunCode(a.cells)))...),
+		Tools:    tool.NewRegistry(append(builtin.Tools(builtin.WeatherConfig(cfg.Weather)), gate.RunsCode(builtin.RunCode(a.cells)))...),
 		Space:    class.NewSpace(a.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB, slices.Concat(library.Sizes, research.Sizes)),
 		Cells:    a.cells,
 		Hooks:    []engine.Hook{harness.Budget{}, lesson.Limit{}, harness.RunLimit{Steps: labRunSteps}},

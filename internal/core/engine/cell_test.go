@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"glassbox/internal/agent/harness"
-	"glassbox/internal/agent/tools/lab"
+	"glassbox/internal/agent/tools/builtin"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
@@ -216,7 +216,7 @@ func TestTheAgentRunsCodeWhichIsThenNotTheLearners(t *testing.T) {
 	t.Parallel()
 	runner := cell.NewRunner()
 	t.Cleanup(runner.Close)
-	r := rig.New(t, rig.Options{Tools: []tool.Tool{lab.RunCode(runner)}})
+	r := rig.New(t, rig.Options{Tools: []tool.Tool{builtin.RunCode(runner)}})
 	c := r.NewSession()
 	c.Say("Work it out.")
 	var calls []double.Call

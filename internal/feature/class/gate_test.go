@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"glassbox/internal/agent/tools/lab"
+	"glassbox/internal/agent/tools/builtin"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/model"
@@ -164,7 +164,7 @@ func TestACallInLineMeetsTheRulesAsTheyAreWhenItsTurnComes(t *testing.T) {
 
 func TestAClassWithoutCellsCannotHaveTheModelRunCode(t *testing.T) {
 	s := newSchool(t, `"surfaces":["lab"]`)
-	code := class.NewGate(s.Store, s.Providers).RunsCode(lab.RunCode(nil))
+	code := class.NewGate(s.Store, s.Providers).RunsCode(builtin.RunCode(nil))
 	for caller, want := range map[string]string{s.enrol().Name: "turned off", class.Owner: "must be a program"} {
 		_, err := code.Run(engine.OnBehalfOf(t.Context(), caller), tool.Call{Args: json.RawMessage(`{}`)})
 		rig.Holds(t, err.Error(), want, true)

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"glassbox/internal/agent/tools/lab"
+	"glassbox/internal/agent/tools/builtin"
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/providers"
 	"glassbox/internal/core/engine"
@@ -114,7 +114,7 @@ func openEngine(r *Rig, cfg *config.Config, log *slog.Logger) (closeAll func() e
 		return nil, err
 	}
 	r.Providers = provider.New(cfg, log)
-	tools := append(lab.Tools(lab.WeatherConfig(cfg.Weather)), o.Tools...)
+	tools := append(builtin.Tools(builtin.WeatherConfig(cfg.Weather)), o.Tools...)
 	cells := cell.NewRunner()
 	r.Engine = engine.New(engine.Options{
 		Store: r.Store, Models: r.Providers,

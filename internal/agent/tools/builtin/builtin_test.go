@@ -1,4 +1,4 @@
-package lab
+package builtin
 
 import (
 	"encoding/json"
@@ -24,7 +24,7 @@ func wantError(t *testing.T, input string, err error, part string) {
 
 func TestDescriptionsMatchWhatRunReads(t *testing.T) {
 	for _, each := range Tools(WeatherConfig{}) {
-		def, arg := each.Def(), each.(labTool).arg
+		def, arg := each.Def(), each.(builtinTool).arg
 		var schema struct {
 			Properties map[string]struct{ Type string }
 			Required   []string

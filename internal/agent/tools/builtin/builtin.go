@@ -1,9 +1,9 @@
-// Package lab holds the tools that every lab session can switch on: a
+// Package builtin holds the tools that every lab session can switch on: a
 // calculator, a clock, the weather and a search of attached documents.
 //
 // What the model is told about each is in describe/. It is sent with every
 // request, so it is short, and the details are left to the error messages.
-package lab
+package builtin
 
 import (
 	"bytes"
@@ -38,21 +38,21 @@ func Tools(weather WeatherConfig) []tool.Tool {
 // runFunc does a tool's work, given its one argument.
 type runFunc func(ctx context.Context, value string, documents []session.Card) (string, error)
 
-type labTool struct {
+type builtinTool struct {
 	def session.ToolDef
 	arg argument
 	run runFunc
 }
 
 // define panics if the embedded description is missing or malformed.
-func define(name string, arg argument, run runFunc) labTool {
+func define(name string, arg argument, run runFunc) builtinTool {
 	data, _ := descriptions.ReadFile("describe/" + name + ".json")
-	return labTool{tool.Describe(name, data), arg, run}
+	return builtinTool{tool.Describe(name, data), arg, run}
 }
 
-func (t labTool) Def() session.ToolDef { return t.def }
+func (t builtinTool) Def() session.ToolDef { return t.def }
 
-func (t labTool) Run(ctx context.Context, call tool.Call) (string, error) {
+func (t builtinTool) Run(ctx context.Context, call tool.Call) (string, error) {
 	value, err := t.arg.read(call.Args)
 	if err != nil {
 		return "", fmt.Errorf("%w. Call %s again like this: {%q: %q}", err, t.def.Name, t.arg.name, t.arg.example)
