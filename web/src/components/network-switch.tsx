@@ -1,10 +1,10 @@
-import { json } from "@/lib/api";
+import { get, json } from "@/lib/api";
 import { type Resource, useResource, useTask } from "@/lib/hooks";
 import type { Network, NetworkAsk } from "@/lib/wire.gen";
 import { Button } from "./ui/button";
 import { LoadError, Notice } from "./ui/notice";
 
-const fetchNetwork = () => json<Network>("GET", "/api/network");
+const fetchNetwork = () => get<Network>("/api/network");
 const startSharing = (ip?: string) => json<Network>("POST", "/api/network", { ip } satisfies NetworkAsk);
 const stopSharing = () => json<Network>("DELETE", "/api/network");
 

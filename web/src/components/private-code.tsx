@@ -1,4 +1,4 @@
-import { useCallback, useState } from "react";
+import { useState } from "react";
 import { request } from "@/lib/api";
 import { useResource, useTask } from "@/lib/hooks";
 import type { CodeAsk, PrivateCode } from "@/lib/wire.gen";
@@ -9,9 +9,9 @@ import { LoadError, Notice } from "./ui/notice";
 const ownCode = async (renew: boolean): Promise<PrivateCode> =>
   (await request("POST", "/api/me/code", { renew } satisfies CodeAsk, { keepsPage: true })).json();
 
-/** Shows a learner's private code, by default the visitor's own, and can replace it. ask must keep its identity between renders. */
+/** Shows a learner's private code, by default the visitor's own, and can replace it. */
 export function CodeBox({ ask = ownCode }: { ask?: (renew: boolean) => Promise<PrivateCode> }) {
-  const fetched = useResource(useCallback(() => ask(false), [ask]));
+  const fetched = useResource(ask, [false]);
   const [sure, setSure] = useState(false);
   const renewing = useTask();
   const renew = async () => {

@@ -62,6 +62,8 @@ export async function json<T>(method: string, path: string, body?: object): Prom
   return answer;
 }
 
+export const get = <T>(path: string) => json<T>("GET", path);
+
 export function query(values: Record<string, string | number | undefined>): string {
   const pairs = Object.entries(values).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   return pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : "";
@@ -80,9 +82,9 @@ const take = (ref: TakeRef, part: string) =>
   `${session(ref.sessionId)}/steps/${ref.step}/${part}${query({ branch: ref.branch, take: ref.take })}`;
 
 export const api = {
-  sessions: (q: string) => json<wire.SessionList>("GET", `/api/sessions${query({ q })}`),
+  sessions: (q: string) => get<wire.SessionList>(`/api/sessions${query({ q })}`),
   createSession: () => json<wire.SessionRef>("POST", "/api/sessions"),
-  session: (id: string, branch: string) => json<wire.State>("GET", session(id) + query({ branch })),
+  session: (id: string, branch: string) => get<wire.State>(session(id) + query({ branch })),
   renameSession: (id: string, title: string) =>
     request("PATCH", session(id), { title } satisfies wire.Rename).then(async (answer) => {
       if (answer.status === 200) noteHidden(await answer.json());
@@ -92,18 +94,18 @@ export const api = {
   attach: (id: string, branch: string, file: File, encoding?: string) =>
     json<wire.Card>("POST", `${session(id)}/documents${query({ name: file.name, branch, encoding })}`, file),
   nextRequest: (id: string, branch: string, sender?: "continue" | "retry") =>
-    json<wire.RequestDetails>("GET", `${session(id)}/request/details${query({ branch, for: sender })}`),
-  forecast: (id: string, branch: string) => json<wire.Forecast>("GET", `${session(id)}/forecast${query({ branch })}`),
+    get<wire.RequestDetails>(`${session(id)}/request/details${query({ branch, for: sender })}`),
+  forecast: (id: string, branch: string) => get<wire.Forecast>(`${session(id)}/forecast${query({ branch })}`),
   count: (id: string, branch: string) => json<wire.Forecast>("POST", `${session(id)}/count${query({ branch })}`),
   pictureUrl: (id: string, cardId: string) =>
     `${session(id)}/cards/${encodeURIComponent(cardId)}/picture${query({ key: originKey() })}`,
-  sentRequest: (ref: TakeRef) => json<wire.RequestDetails>("GET", take(ref, "request/details")),
-  rawEvents: (ref: TakeRef) => json<wire.RawEvents>("GET", take(ref, "raw")),
-  setup: () => json<wire.SetupStatus>("GET", "/api/setup"),
+  sentRequest: (ref: TakeRef) => get<wire.RequestDetails>(take(ref, "request/details")),
+  rawEvents: (ref: TakeRef) => get<wire.RawEvents>(take(ref, "raw")),
+  setup: () => get<wire.SetupStatus>("/api/setup"),
   saveKey: (entry: wire.KeyEntry) => json<wire.SetupStatus>("POST", "/api/setup/key", entry),
   startLocal: (start: wire.LocalStart) => json<wire.SetupStatus>("POST", "/api/setup/local", start),
   stopLocal: () => json<wire.SetupStatus>("DELETE", "/api/setup/local"),
-  models: () => json<wire.ModelList>("GET", "/api/models"),
-  modelInfo: (name: string) => json<wire.ModelInfo>("GET", `/api/models/info${query({ name })}`),
+  models: () => get<wire.ModelList>("/api/models"),
+  modelInfo: (name: string) => get<wire.ModelInfo>(`/api/models/info${query({ name })}`),
   logout: () => request("POST", "/api/logout"),
 };

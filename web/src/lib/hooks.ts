@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState, useSyncExternalStore } from "react";
+import { useCallback, useEffect, useEffectEvent, useReducer, useState, useSyncExternalStore } from "react";
 import { type Fault, toFault } from "./api";
 
 export interface Resource<T> {
@@ -9,33 +9,36 @@ export interface Resource<T> {
   reload: () => void;
 }
 
-/** Runs load, and again whenever it or the version changes. A late answer never replaces a newer one. */
-export function useResource<T>(load: () => Promise<T>, version: string | number = 0): Resource<T> {
-  const [reloads, setReloads] = useState(0);
-  const [result, setResult] = useState<{ load?: unknown; key?: string; data?: T; error?: Fault }>({});
-  const key = `${version}/${reloads}`;
+interface ResourceOptions {
+  /** A change to it fetches again. */
+  version?: string | number;
+  /** Fetches again at this interval while the page is in view. A failure then leaves the last answer on screen. */
+  everyMs?: number;
+}
+
+/** Calls load with args, and again whenever their JSON changes. A late answer never replaces a newer one. */
+export function useResource<T, Args extends unknown[]>(
+  load: (...args: Args) => Promise<T>,
+  ...[args, { version, everyMs } = {}]: [] extends Args ? [Args?, ResourceOptions?] : [Args, ResourceOptions?]
+): Resource<T> {
+  const [reloads, reload] = useReducer((n: number) => n + 1, 0);
+  const [result, setResult] = useState<{ key?: string; data?: T; error?: Fault }>({});
+  const key = JSON.stringify([args, version, reloads]);
+  const loading = result.key !== key;
+  const start = useEffectEvent(() => load(...((args ?? []) as Args)));
+  const polled = everyMs !== undefined;
   useEffect(() => {
     let wanted = true;
-    load().then(
-      (data) => wanted && setResult({ load, key, data }),
-      (error) => wanted && setResult({ load, key, error: toFault(error) }),
+    start().then(
+      (data) => wanted && setResult({ key, data }),
+      (error) => wanted && setResult((last) => ({ key, data: polled ? last.data : undefined, error: toFault(error) })),
     );
     return () => {
       wanted = false;
     };
-  }, [load, key]);
-  const reload = useCallback(() => setReloads((n) => n + 1), []);
-  return { data: result.data, error: result.error, loading: result.load !== load || result.key !== key, reload };
-}
-
-/** A resource that is fetched again while the page is in view. A failed fetch leaves the last answer on screen. */
-export function usePolled<T>(load: () => Promise<T>, everyMs = 10_000): Resource<T> {
-  const resource = useResource(load);
-  const { data, loading, reload } = resource;
-  const [last, setLast] = useState(data);
-  if (data !== undefined && data !== last) setLast(data);
+  }, [key, polled]);
   useEffect(() => {
-    if (loading) return;
+    if (!everyMs || loading) return;
     const again = () => document.hidden || reload();
     const timer = setInterval(again, everyMs);
     document.addEventListener("visibilitychange", again);
@@ -43,8 +46,8 @@ export function usePolled<T>(load: () => Promise<T>, everyMs = 10_000): Resource
       clearInterval(timer);
       document.removeEventListener("visibilitychange", again);
     };
-  }, [loading, reload, everyMs]);
-  return { ...resource, data: data ?? last };
+  }, [loading, everyMs]);
+  return { data: result.data, error: result.error, loading, reload };
 }
 
 /** Tracks something that a person set off, such as a form's submission. */
@@ -71,6 +74,32 @@ export function useNow(everyMs: number): number {
     return () => clearInterval(timer);
   }, [everyMs]);
   return now;
+}
+
+/** Calls back once that long has passed, counted from when ms became a number. */
+export function useTimeout(callback: () => void, ms: number | false): void {
+  const onTime = useEffectEvent(callback);
+  useEffect(() => {
+    if (ms === false) return;
+    const timer = setTimeout(onTime, ms);
+    return () => clearTimeout(timer);
+  }, [ms]);
+}
+
+type Events = WindowEventMap & DocumentEventMap;
+
+/** Listens on the window for as long as the component is mounted. Capture also hears events that do not bubble. */
+export function useWindowEvent<Type extends keyof Events>(
+  type: Type,
+  listener: (event: Events[Type]) => unknown,
+  capture = false,
+): void {
+  const onEvent = useEffectEvent((event: Event) => listener(event as Events[Type]));
+  useEffect(() => {
+    const listening = new AbortController();
+    addEventListener(type, onEvent, { capture, signal: listening.signal });
+    return () => listening.abort();
+  }, [type, capture]);
 }
 
 /** Every card asks, and parsing a query again each time adds up. */

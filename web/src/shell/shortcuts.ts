@@ -1,6 +1,6 @@
-import { useEffect } from "react";
 import { type ListedCommand, runCommand, useCommands } from "@/lab/commands/run";
 import { select, useView } from "@/lab/view";
+import { useWindowEvent } from "@/lib/hooks";
 import { isTextField, matches } from "@/lib/keys";
 
 function onKeyDown(event: KeyboardEvent, commands: ListedCommand[]): void {
@@ -19,9 +19,5 @@ function onKeyDown(event: KeyboardEvent, commands: ListedCommand[]): void {
 
 export function useShortcuts(): void {
   const commands = useCommands();
-  useEffect(() => {
-    const listener = (event: KeyboardEvent) => onKeyDown(event, commands);
-    window.addEventListener("keydown", listener);
-    return () => window.removeEventListener("keydown", listener);
-  }, [commands]);
+  useWindowEvent("keydown", (event) => onKeyDown(event, commands));
 }

@@ -1,16 +1,13 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { copyText } from "@/lib/browser";
+import { useTimeout } from "@/lib/hooks";
 import { announce, notify } from "@/lib/notify";
 import { Button, type ButtonProps } from "./button";
 import { Icon } from "./icon";
 
 export function CopyButton({ text, children, ...props }: ButtonProps & { text: () => string }) {
   const [copied, setCopied] = useState(false);
-  useEffect(() => {
-    if (!copied) return;
-    const timer = setTimeout(() => setCopied(false), 2000);
-    return () => clearTimeout(timer);
-  }, [copied]);
+  useTimeout(() => setCopied(false), copied && 2000);
   const copy = async () => {
     if (!(await copyText(text())))
       return notify("The browser refused to copy. Select the text and copy it by hand.", "danger");

@@ -5,7 +5,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
 import { shown, useSession } from "@/lab/session/store";
 import { stopFollowing } from "@/lab/steps/use-follow";
-import { useMedia, useResource } from "@/lib/hooks";
+import { useMedia, useResource, useTimeout } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import { report } from "@/lib/notify";
 import type { RunDetails } from "@/lib/wire.gen";
@@ -54,16 +54,13 @@ export function Cell({ cellId }: { cellId: string }) {
   const runId = draft.runId ?? runs.at(-1)?.runId;
   const details = useRun(runId);
   const run = details.data;
-  const signals = useResource(fetchSignals, cards.size);
+  const signals = useResource(fetchSignals, [], { version: cards.size });
   const earned = signals.data?.signals.filter((signal) => signal.runs.at(-1)?.runId === run?.runId) ?? [];
   const result = useInView(`${run?.runId} ${earned.length}`);
 
   // Moving the cell down the stream would play its animation again.
   const [opening, setOpening] = useState(true);
-  useEffect(() => {
-    const timer = setTimeout(() => setOpening(false), openingMs);
-    return () => clearTimeout(timer);
-  }, []);
+  useTimeout(() => setOpening(false), openingMs);
   const box = useSummoned(opening, run?.runId === runId);
 
   const onKeyDown = (event: KeyboardEvent) => {

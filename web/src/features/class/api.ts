@@ -1,4 +1,4 @@
-import { json, type RequestOptions, request } from "@/lib/api";
+import { get, json, type RequestOptions, request } from "@/lib/api";
 import type * as wire from "@/lib/wire.gen";
 
 const one = (id: string) => `/api/classes/${encodeURIComponent(id)}`;
@@ -6,21 +6,25 @@ const one = (id: string) => `/api/classes/${encodeURIComponent(id)}`;
 /** For pages that may hold unsaved typing, which a 401 must not take away. */
 const inPlace: RequestOptions = { keepsPage: true };
 
+/** A request that hangs must not stop a seat from asking whether its lesson has ended. */
+const timeoutMs = 20_000;
+
 export const classes = {
-  me: async (): Promise<wire.Me> => (await request("GET", "/api/me", undefined, inPlace)).json(),
+  me: async (): Promise<wire.Me> =>
+    (await request("GET", "/api/me", undefined, { ...inPlace, signal: AbortSignal.timeout(timeoutMs) })).json(),
   enter: async (entry: wire.CodeEntry): Promise<wire.Entrance> =>
     (await request("POST", "/api/join", entry, inPlace)).json(),
 
-  list: () => json<wire.ClassList>("GET", "/api/classes"),
+  list: () => get<wire.ClassList>("/api/classes"),
   create: (entry: wire.ClassEntry) => json<wire.ClassLink>("POST", "/api/classes", entry),
   change: (id: string, entry: wire.ClassEntry) => json<wire.ClassLink>("PATCH", one(id), entry),
   revoke: (id: string) => request("DELETE", one(id)),
   refill: (id: string) => request("POST", `${one(id)}/refill`),
   erase: (id: string) => request("POST", `${one(id)}/erase`),
   endLesson: (id: string) => request("POST", `${one(id)}/end-lesson`),
-  learners: (id: string) => json<wire.LearnerList>("GET", `${one(id)}/learners`),
+  learners: (id: string) => get<wire.LearnerList>(`${one(id)}/learners`),
   removeLearner: (id: string, label: string) => request("DELETE", `${one(id)}/learners/${encodeURIComponent(label)}`),
   learnersCode: (id: string, ask: wire.CodeAsk) => json<wire.PrivateCode>("POST", `${one(id)}/code`, ask),
 
-  lessons: () => json<wire.LessonList>("GET", "/api/lessons"),
+  lessons: () => get<wire.LessonList>("/api/lessons"),
 };

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { AppMenu, Page } from "@/components/page";
 import { Button } from "@/components/ui/button";
 import { EmptyState, LoadError } from "@/components/ui/notice";
-import { usePolled } from "@/lib/hooks";
+import { useResource } from "@/lib/hooks";
 import type { ClassEntry } from "@/lib/wire.gen";
 import { classes } from "./api";
 import { liveMs } from "./learners";
@@ -13,7 +13,7 @@ import { RulesDialog } from "./rules-dialog";
 export function Classes() {
   const search = useSearch({ from: "/classes" });
   const navigate = useNavigate();
-  const list = usePolled(classes.list, liveMs);
+  const list = useResource(classes.list, [], { everyMs: liveMs });
   const [making, setMaking] = useState(false);
   const all = list.data?.classes ?? [];
   const shown = all.find(({ id }) => id === search.class) ?? all.find(({ revoked }) => !revoked) ?? all[0];

@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import { onDemand } from "@/components/on-demand";
 import { request } from "@/lib/api";
+import { useWindowEvent } from "@/lib/hooks";
 import type * as wire from "@/lib/wire.gen";
 
 const FlagLinks = onDemand(async () => (await import("./flag-links")).FlagLinks);
@@ -28,12 +29,9 @@ export function FlagBanner() {
   useEffect(() => void countFlags(), []);
   useEffect(() => {
     const timer = setInterval(countFlags, everyMs);
-    addEventListener("focus", countFlags);
-    return () => {
-      clearInterval(timer);
-      removeEventListener("focus", countFlags);
-    };
+    return () => clearInterval(timer);
   }, [everyMs]);
+  useWindowEvent("focus", countFlags);
   const flagged = all.filter(({ open }) => open > 0);
   return flagged.length > 0 && <FlagLinks flagged={flagged} />;
 }

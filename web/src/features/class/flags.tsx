@@ -1,11 +1,11 @@
-import { useCallback, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { TextArea } from "@/components/ui/field";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { useDraft } from "@/lib/drafts";
-import { usePolled } from "@/lib/hooks";
+import { useResource } from "@/lib/hooks";
 import type { ClassLink, Flag } from "@/lib/wire.gen";
 import { Check } from "./check";
 import { countFlags } from "./flag-banner";
@@ -57,10 +57,7 @@ function FlagDialog(props: { classId: string; flag: Flag; onClosed: () => void; 
 
 /** A class's flags. Whose one is, its kind and its words show only on a press, since the screen may be on a wall. */
 export function Flags({ link }: { link: ClassLink }) {
-  const list = usePolled(
-    useCallback(() => flags.list(link.id), [link.id]),
-    liveMs,
-  );
+  const list = useResource(flags.list, [link.id], { everyMs: liveMs });
   const [reading, setReading] = useState<string>();
   const all = list.data?.flags ?? [];
   const open = all.filter((flag) => !flag.closed_at);

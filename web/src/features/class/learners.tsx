@@ -1,10 +1,10 @@
-import { type ComponentType, createContext, use, useCallback, useState } from "react";
+import { type ComponentType, createContext, use, useState } from "react";
 import { CodeBox } from "@/components/private-code";
 import { Button } from "@/components/ui/button";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { age, count, plural } from "@/lib/format";
-import { useNow, usePolled } from "@/lib/hooks";
+import { useNow, useResource } from "@/lib/hooks";
 import { notify } from "@/lib/notify";
 import type { ClassLink, LearnerRow, LessonProgress } from "@/lib/wire.gen";
 import { classes } from "./api";
@@ -89,7 +89,7 @@ function Row({ row, link, now, onCode, onRemove }: RowProps) {
 }
 
 function CodeDialog({ classId, label, onClose }: { classId: string; label: string; onClose: () => void }) {
-  const ask = useCallback((renew: boolean) => classes.learnersCode(classId, { label, renew }), [classId, label]);
+  const ask = (renew: boolean) => classes.learnersCode(classId, { label, renew });
   return (
     <Dialog
       title={`Private code of ${label}`}
@@ -103,10 +103,7 @@ function CodeDialog({ classId, label, onClose }: { classId: string; label: strin
 
 /** Who is where, kept up to date. */
 export function Learners({ link }: { link: ClassLink }) {
-  const list = usePolled(
-    useCallback(() => classes.learners(link.id), [link.id]),
-    liveMs,
-  );
+  const list = useResource(classes.learners, [link.id], { everyMs: liveMs });
   const now = useNow(liveMs);
   const [limit, setLimit] = useState(pageSize);
   const [helping, setHelping] = useState<string>();

@@ -63,21 +63,13 @@ function SeatDialog({ me, seat, withCode, onLeave, onClose }: SeatDialogProps) {
 /** A learner's label, on every page. It opens what they need to know of their class. */
 export function SeatButton() {
   const [dialog, setDialog] = useState<"seat" | "code" | "leave">();
-  const { data, error, reload } = useResource(classes.me, Number(dialog === "seat"));
-  const [me, setMe] = useState(data);
+  const [me, setMe] = useState<Me>();
+  const shared = me?.seat?.rules.shared_computers;
+  const everyMs = shared ? sharedPresenceMs : presenceMs;
+  const { data, error } = useResource(classes.me, [], { version: Number(dialog === "seat"), everyMs });
   // Once another person has signed in from another tab, this one must not go on showing the last one's work.
   const replaced = data !== undefined && (data.visitor ?? "") !== visitorMark;
   if (data && data !== me && !replaced) setMe(data);
-  const shared = me?.seat?.rules.shared_computers;
-  useEffect(() => {
-    const again = () => document.hidden || reload();
-    const timer = setInterval(again, shared ? sharedPresenceMs : presenceMs);
-    document.addEventListener("visibilitychange", again);
-    return () => {
-      clearInterval(timer);
-      document.removeEventListener("visibilitychange", again);
-    };
-  }, [reload, shared]);
   const ended = replaced || (shared && error?.code === "unauthorized");
   useEffect(() => {
     if (ended) clearPage();

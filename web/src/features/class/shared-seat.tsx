@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import { leave, saveTyping } from "@/components/leave";
 import { Button } from "@/components/ui/button";
+import { recall, remember } from "@/lib/browser";
 import { visitorMark } from "@/lib/visitor";
 
 /** As long as the server lets a sign-in on a shared computer go unused. */
@@ -41,28 +42,16 @@ function useLeaveWhenIdle(): void {
   }, []);
 }
 
-const seenKey = `glassbox:code-seen:${visitorMark}`;
-
-function codeWasSeen(): boolean {
-  try {
-    return sessionStorage.getItem(seenKey) !== null;
-  } catch {
-    return false;
-  }
-}
+const seenKey = `code-seen:${visitorMark}`;
 
 /** Ends an idle seat on a shared computer, and asks its learner to write down their code until they have looked at it. */
 export function SharedSeat({ onShowCode }: { onShowCode: () => void }) {
   useLeaveWhenIdle();
-  const [seen, setSeen] = useState(codeWasSeen);
+  const [seen, setSeen] = useState(() => recall<boolean>("sessionStorage", seenKey));
   const show = () => {
     setSeen(true);
     onShowCode();
-    try {
-      sessionStorage.setItem(seenKey, "");
-    } catch {
-      // Storage is off, so the next page asks again.
-    }
+    remember("sessionStorage", seenKey, true);
   };
   if (seen) return null;
   return (

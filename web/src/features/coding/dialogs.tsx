@@ -1,10 +1,10 @@
-import { useCallback, useState } from "react";
+import { useState } from "react";
 import { Diff } from "@/components/diff";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { useSession } from "@/lab/session/store";
 import { closeDialog } from "@/lab/view";
-import { Fault, json, session } from "@/lib/api";
+import { Fault, get, session } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
 import type { Changes, FileChange } from "@/lib/wire.gen";
 import { actAndTell } from "./actions";
@@ -13,8 +13,7 @@ import { ChangeNotes, FileRow } from "./changed-files";
 export function ChangesDialog() {
   const id = useSession((s) => s.sessionId);
   const toolCalls = useSession((s) => s.totals.toolCalls);
-  const load = useCallback(() => json<Changes>("GET", `${session(id)}/changes`), [id]);
-  const changes = useResource(load, toolCalls);
+  const changes = useResource(get<Changes>, [`${session(id)}/changes`], { version: toolCalls });
   return (
     <Dialog
       width="wide"
@@ -40,8 +39,7 @@ export function ChangesDialog() {
 export function RewindDialog({ fromStep }: { fromStep?: number }) {
   const id = useSession((s) => s.sessionId);
   const query = fromStep === undefined ? "" : `?fromStep=${fromStep}`;
-  const load = useCallback(() => json<Changes>("GET", `${session(id)}/undo${query}`), [id, query]);
-  const list = useResource(load);
+  const list = useResource(get<Changes>, [`${session(id)}/undo${query}`]);
   const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map());
   const files = list.data?.files ?? [];
   const isChosen = (file: FileChange) => !file.stays && (choices.get(file.path) ?? !file.conflict);

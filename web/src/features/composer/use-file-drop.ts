@@ -1,7 +1,7 @@
-import { useEffect } from "react";
 import { unlessIdle } from "@/lab/commands/command";
 import { scene } from "@/lab/commands/run";
 import { useView } from "@/lab/view";
+import { useWindowEvent } from "@/lib/hooks";
 import { notify } from "@/lib/notify";
 import { attachFiles } from "./attach";
 
@@ -25,11 +25,7 @@ function onPaste(event: ClipboardEvent): void {
 
 /** Attaches files that are pasted, or dropped anywhere on the lab, where the browser would otherwise leave the page. */
 export function useFileDrop(): void {
-  useEffect(() => {
-    const listening = new AbortController();
-    window.addEventListener("dragover", onDragOver, listening);
-    window.addEventListener("drop", onDrop, listening);
-    window.addEventListener("paste", onPaste, listening);
-    return () => listening.abort();
-  }, []);
+  useWindowEvent("dragover", onDragOver);
+  useWindowEvent("drop", onDrop);
+  useWindowEvent("paste", onPaste);
 }

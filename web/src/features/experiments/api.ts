@@ -1,5 +1,5 @@
 import { shown } from "@/lab/session/store";
-import { json, query, request, session } from "@/lib/api";
+import { get, json, query, request, session } from "@/lib/api";
 import type * as wire from "@/lib/wire.gen";
 
 const here = (...parts: (string | number)[]) =>
@@ -7,18 +7,17 @@ const here = (...parts: (string | number)[]) =>
 
 /** The routes of the session that is open. */
 export const experiments = {
-  list: (after: number) => json<wire.ExperimentList>("GET", here("experiments") + query({ after })),
+  list: (after: number) => get<wire.ExperimentList>(here("experiments") + query({ after })),
   plan: (ask: wire.ExperimentAsk) => json<wire.ExperimentPlan>("POST", here("experiments", "plan"), ask),
   start: (ask: wire.ExperimentAsk) => json<wire.Experiment>("POST", here("experiments"), ask),
   cancel: (id: string) => request("POST", here("experiments", id, "cancel")),
-  request: (id: string, arm: number) =>
-    json<wire.RequestDetails>("GET", here("experiments", id, "arms", arm, "request")),
+  request: (id: string, arm: number) => get<wire.RequestDetails>(here("experiments", id, "arms", arm, "request")),
   compare: (subjects: wire.TakeName[]) => json<wire.Comparison>("POST", here("compare"), { subjects }),
   prompt: ({ step, branchId, take }: wire.TakeName) =>
-    json<wire.PromptTokens>("GET", here("steps", step, "prompt") + query({ branch: branchId, take })),
+    get<wire.PromptTokens>(here("steps", step, "prompt") + query({ branch: branchId, take })),
   predict: (branch: string, guess: wire.Guess) => request("POST", here("predictions") + query({ branch }), guess),
   judge: (id: string, verdict: wire.Judgement["verdict"]) => request("PATCH", here("predictions", id), { verdict }),
   withdraw: (id: string) => request("DELETE", here("predictions", id)),
 };
 
-export const predictionRecord = () => json<wire.PredictionRecord>("GET", "/api/predictions");
+export const predictionRecord = () => get<wire.PredictionRecord>("/api/predictions");

@@ -1,4 +1,3 @@
-import { useCallback } from "react";
 import { Field } from "@/components/ui/field";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { inSession, useSession } from "@/lab/session/store";
@@ -112,16 +111,15 @@ function Chooser({ nodes }: { nodes: BranchNode[] }) {
           change one thing and retry the step.
         </p>
       ) : (
-        <Pair sides={JSON.stringify([name(a), { ...name(b), model }])} />
+        <Pair sides={[name(a), { ...name(b), model }]} />
       )}
       <Results nodes={nodes} />
     </>
   );
 }
 
-/** The sides come as JSON, so that equal ones are not fetched again. */
-function Pair({ sides }: { sides: string }) {
-  const comparison = useResource(useCallback(() => experiments.compare(JSON.parse(sides)), [sides]));
+function Pair({ sides }: { sides: TakeName[] }) {
+  const comparison = useResource(experiments.compare, [sides]);
   const form = useDraft(inSession("compare"), blankForm);
   const findings = useFindings((f) => f.experiments);
   if (!comparison.data) return <LoadError resource={comparison} />;
@@ -156,7 +154,7 @@ function Pair({ sides }: { sides: string }) {
       </section>
       <Launch
         kind="compare"
-        subjects={JSON.parse(sides)}
+        subjects={sides}
         check={toCheck(form.value)}
         runs={{ label: "How many runs a side?", choices: [1, 5, 10, 20, 50] }}
         action="Run both sides"

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Choices } from "@/components/ui/choices";
 import { LoadError, Notice } from "@/components/ui/notice";
@@ -35,13 +35,11 @@ function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, chi
   const task = useTask();
   // A plan depends only on whether there is something to look for, so typing does not ask again.
   const looks = kind === "why" || check;
-  const planned = JSON.stringify({ kind, subjects, samples, contains: looks ? "?" : "" } satisfies ExperimentAsk);
   const budget = useSession((s) => JSON.stringify(s.budget));
   const ended = useFindings((f) => f.experiments.map((x) => x.status).join());
-  const plan = useResource(
-    useCallback(() => experiments.plan(JSON.parse(planned)), [planned]),
-    budget + ended,
-  );
+  const plan = useResource(experiments.plan, [{ kind, subjects, samples, contains: looks ? "?" : "" }], {
+    version: budget + ended,
+  });
   const { data } = plan;
   const chosen = samples ?? data?.samples;
   const refused = !data || data.refusal !== undefined;

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useCallback, useId, useState } from "react";
+import { type KeyboardEvent, useId, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { LoadError, Notice } from "@/components/ui/notice";
@@ -13,13 +13,13 @@ import { Launch } from "./launch";
 import { Reply } from "./reply";
 import { percent, takeLabel } from "./words";
 
+async function promptOf(of: TakeName): Promise<PromptToken[]> {
+  const model = await api.modelInfo(shown().steps[of.step - 1]?.takes[(of.take ?? 1) - 1]?.modelId ?? "");
+  return model.counting === "local" ? (await experiments.prompt(of)).tokens : [];
+}
+
 export function TokensDialog({ of }: { of: TakeName }) {
-  const prompt = useResource(
-    useCallback(async () => {
-      const model = await api.modelInfo(shown().steps[of.step - 1]?.takes[(of.take ?? 1) - 1]?.modelId ?? "");
-      return model.counting === "local" ? (await experiments.prompt(of)).tokens : [];
-    }, [of]),
-  );
+  const prompt = useResource(promptOf, [of]);
   return (
     <Dialog
       width="wide"

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
@@ -162,7 +162,7 @@ function Together({ ids }: { ids: string[] }) {
 }
 
 function ArmRequest({ id, arm, onClose }: { id: string; arm: number; onClose: () => void }) {
-  const request = useResource(useCallback(() => experiments.request(id, arm), [id, arm]));
+  const request = useResource(experiments.request, [id, arm]);
   return (
     <Dialog
       width="wide"

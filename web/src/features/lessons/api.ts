@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { json, request, session } from "@/lib/api";
+import { get, json, request, session } from "@/lib/api";
 import { useTask } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import type * as wire from "@/lib/wire.gen";
@@ -7,10 +7,12 @@ import type * as wire from "@/lib/wire.gen";
 const one = (id: string) => `/api/lessons/${encodeURIComponent(id)}`;
 
 export const lessons = {
-  progress: () => json<wire.Progress>("GET", "/api/progress"),
+  progress: () => get<wire.Progress>("/api/progress"),
   choose: (choices: wire.LessonChoices) => request("PUT", "/api/progress", choices),
-  status: (sessionId: string) => json<wire.LessonStatus>("GET", `${session(sessionId)}/lesson`),
+  status: (sessionId: string) => get<wire.LessonStatus>(`${session(sessionId)}/lesson`),
   add: (file: File) => json<wire.AddedLesson>("POST", "/api/lessons", file),
+  start: (id: string, how: "resume" | "afresh") =>
+    json<wire.SessionRef>("POST", `${one(id)}/start${how === "resume" ? "?resume" : ""}`),
   remove: (id: string) => request("DELETE", one(id)),
   file: async (id: string) => (await request("GET", `${one(id)}/file`)).blob(),
   make: (sessionId: string, draft: wire.LessonDraft) =>
@@ -22,12 +24,7 @@ export function usePlay() {
   const navigate = useNavigate();
   const task = useTask();
   return (id: string, how: "resume" | "afresh") =>
-    task.run(() =>
-      json<wire.SessionRef>("POST", `${one(id)}/start${how === "resume" ? "?resume" : ""}`).then(
-        (params) => navigate({ to: "/session/$sessionId", params }),
-        report,
-      ),
-    );
+    task.run(() => lessons.start(id, how).then((params) => navigate({ to: "/session/$sessionId", params }), report));
 }
 
 export const levelName = ({ number, name }: wire.Level) => (number > 0 ? `Level ${number}: ${name}` : name);

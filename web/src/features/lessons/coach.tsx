@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import { useCallback, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
@@ -23,10 +23,7 @@ const showEverything = (on: boolean) => useView.setState({ showEverything: on })
 export function Coach() {
   const sessionId = useSession((s) => s.sessionId);
   const version = useLab(({ active, link }) => `${active?.seq}/${active?.experimentSeq}/${link === "open"}`);
-  const resource = useResource(
-    useCallback(() => lessons.status(sessionId), [sessionId]),
-    version,
-  );
+  const resource = useResource(lessons.status, [sessionId], { version });
   const status = resource.data;
   const remembered = resource.error?.code === "not_found" || status?.showEverything;
   useEffect(() => {

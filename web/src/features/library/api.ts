@@ -1,4 +1,4 @@
-import { json, query, request, session } from "@/lib/api";
+import { get, json, query, request, session } from "@/lib/api";
 import type { ContextKit, KitContent, KitRef, Library, SessionRef, Template } from "@/lib/wire.gen";
 
 export type Shelf = "templates" | "kits";
@@ -6,14 +6,14 @@ export type Shelf = "templates" | "kits";
 const at = (shelf: Shelf, id: string) => `/api/library/${shelf}${id && `/${encodeURIComponent(id)}`}`;
 
 export const library = {
-  list: () => json<Library>("GET", "/api/library"),
+  list: () => get<Library>("/api/library"),
   /** An entry with no id is added. */
   save: (shelf: Shelf, entry: Template | ContextKit) => request(entry.id ? "PUT" : "POST", at(shelf, entry.id), entry),
   remove: (shelf: Shelf, id: string) => request("DELETE", at(shelf, id)),
   start: (kitId: string) => json<SessionRef>("POST", `${at("kits", kitId)}/start`),
   addKit: (id: string, branch: string, kitId: string) =>
     request("POST", `${session(id)}/kit${query({ branch })}`, { kitId } satisfies KitRef),
-  asKit: (id: string, branch: string) => json<KitContent>("GET", `${session(id)}/kit${query({ branch })}`),
+  asKit: (id: string, branch: string) => get<KitContent>(`${session(id)}/kit${query({ branch })}`),
   importSession: (file: Blob) => json<SessionRef>("POST", "/api/sessions/import", file),
   example: () => json<SessionRef>("POST", "/api/sessions/example"),
 };

@@ -1,10 +1,11 @@
-import { useEffect, useId, useState } from "react";
+import { useId, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
 import { Fault } from "@/lib/api";
 import { useDraft } from "@/lib/drafts";
 import { size } from "@/lib/format";
+import { useWindowEvent } from "@/lib/hooks";
 import { library } from "./api";
 import { useOpen } from "./use-open";
 
@@ -29,18 +30,14 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   const text = draft.value;
 
   // A file dropped anywhere is meant for this dialog, not for the lab behind it.
-  useEffect(() => {
-    const listening = new AbortController();
-    const take = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      if (event.type === "drop") setFile(event.dataTransfer.files[0]);
-    };
-    window.addEventListener("dragover", take, { capture: true, signal: listening.signal });
-    window.addEventListener("drop", take, { capture: true, signal: listening.signal });
-    return () => listening.abort();
-  }, []);
+  const take = (event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.type === "drop") setFile(event.dataTransfer.files[0]);
+  };
+  useWindowEvent("dragover", take, true);
+  useWindowEvent("drop", take, true);
 
   async function submit() {
     if (!file && !text.trim()) throw new Fault("bad_request", "Choose a file, or paste a request into the box.");

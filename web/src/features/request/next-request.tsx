@@ -1,4 +1,4 @@
-import { useCallback, useState } from "react";
+import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState, LoadError, Notice } from "@/components/ui/notice";
 import { RequestView } from "@/lab/request/request-view";
@@ -78,10 +78,7 @@ function Preview({ sender }: { sender: Sender }) {
   const sessionId = useSession((s) => s.sessionId);
   const branchId = useSession((s) => s.branchId);
   const seq = useSession((s) => s.seq);
-  const request = useResource(
-    useCallback(() => api.nextRequest(sessionId, branchId, sender), [sessionId, branchId, sender]),
-    seq,
-  );
+  const request = useResource(api.nextRequest, [sessionId, branchId, sender], { version: seq });
   return (
     <div aria-busy={request.loading} className="contents">
       <LoadError resource={request} />

@@ -44,6 +44,9 @@ async function follow(path: string, body: object, { signal, onProgress }: Follow
   }
 }
 
+/** How often the teacher's pages look again. */
+export const polling = { everyMs: 10_000 };
+
 export type Filters = { q?: string; state?: string; ready?: string; class_id?: string };
 
 const recordUrl = (id: string, format?: string) => base + query({ session_id: id, format });

@@ -1,4 +1,4 @@
-import { use, useCallback } from "react";
+import { use } from "react";
 import { LinkBox } from "@/components/link-box";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -17,7 +17,7 @@ interface ResumeDialogProps {
 }
 
 export function ResumeDialog({ id, label, title, onClose }: ResumeDialogProps) {
-  const link = useResource(useCallback(() => research.resumeLink({ session_id: id }), [id]));
+  const link = useResource(research.resumeLink, [{ session_id: id }]);
   const origin = use(Visitor)?.origin ?? location.origin;
   const renewing = useTask();
   const renew = async () => {

@@ -1,10 +1,10 @@
 import { useBlocker } from "@tanstack/react-router";
-import { useEffect } from "react";
 import { useStore } from "zustand";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Notice } from "@/components/ui/notice";
 import type { Fault } from "@/lib/api";
+import { useWindowEvent } from "@/lib/hooks";
 import { type Autosave, willRetry } from "./work/autosave";
 
 export function SaveStatus({ autosave }: { autosave: Autosave }) {
@@ -71,11 +71,7 @@ export function useSaveOnLeaving(autosave: Autosave, unsent = () => false): void
       return autosave.store.getState().unsaved || unsent();
     },
   });
-  useEffect(() => {
-    const listening = new AbortController();
-    document.addEventListener("visibilitychange", autosave.tryFlush, listening);
-    addEventListener("pagehide", autosave.tryFlush, listening);
-    addEventListener("online", autosave.tryFlush, listening);
-    return () => listening.abort();
-  }, [autosave]);
+  useWindowEvent("visibilitychange", autosave.tryFlush, true);
+  useWindowEvent("pagehide", autosave.tryFlush);
+  useWindowEvent("online", autosave.tryFlush);
 }

@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
@@ -12,6 +12,8 @@ import { HowItWorks } from "./how-it-works";
 import { RenameDialog } from "./rename-dialog";
 
 const pageSize = 50;
+
+const search = async (words: string) => ({ words, ...(await api.sessions(words.trim())) });
 
 /** A session can be deleted, or expire, while no page is looking. One that is not listed may also be a shared one. */
 function forgetDraftsOfDeleted(listed: SessionSummary[]): void {
@@ -26,7 +28,7 @@ export function SessionList({ notice }: { notice?: ReactNode }) {
   const [limit, setLimit] = useState(pageSize);
   const [renaming, setRenaming] = useState<SessionSummary>();
   const [deleting, setDeleting] = useState<SessionSummary>();
-  const list = useResource(useCallback(async () => ({ words, ...(await api.sessions(words.trim())) }), [words]));
+  const list = useResource(search, [words]);
   const now = useNow(60_000);
   const sessions = list.data?.sessions.filter((session) => !session.parentId) ?? [];
   useEffect(() => {

@@ -1,4 +1,3 @@
-import { useCallback } from "react";
 import { LinkBox } from "@/components/link-box";
 import { NetworkSwitch, useNetwork } from "@/components/network-switch";
 import { Dialog } from "@/components/ui/dialog";
@@ -7,7 +6,7 @@ import { Switch } from "@/components/ui/switch";
 import { Remedy } from "@/lab/commands/command-button";
 import { useSession } from "@/lab/session/store";
 import { closeDialog } from "@/lab/view";
-import { json, session } from "@/lib/api";
+import { get, json, session } from "@/lib/api";
 import { useResource, useTask } from "@/lib/hooks";
 import { keysMasked } from "@/lib/masked";
 import { role } from "@/lib/visitor";
@@ -15,7 +14,6 @@ import type { ShareLinks } from "@/lib/wire.gen";
 
 type Access = keyof ShareLinks;
 
-const fetchLinks = (id: string) => json<ShareLinks>("GET", `${session(id)}/shares`);
 const setLink = (id: string, access: Access, on: boolean) =>
   json<ShareLinks>(on ? "PUT" : "DELETE", `${session(id)}/shares/${access}`);
 
@@ -31,7 +29,7 @@ const kinds: [Access, string, string][] = [
 function Links({ origin }: { origin: string }) {
   const sessionId = useSession((s) => s.sessionId);
   const budgeted = useSession((s) => Boolean(s.budget.usd || s.budget.tokens));
-  const links = useResource(useCallback(() => fetchLinks(sessionId), [sessionId]));
+  const links = useResource(get<ShareLinks>, [`${session(sessionId)}/shares`]);
   const task = useTask();
   const { data } = links;
   if (!data) return <LoadError resource={links} />;

@@ -8,11 +8,10 @@ import { useResource } from "@/lib/hooks";
 import type { Analysis, SessionRef } from "@/lib/wire.gen";
 
 const recent = 19;
-const listAll = () => api.sessions("");
 
 export function AnalyseDialog({ sessionId, onClose }: { sessionId: string; onClose: () => void }) {
   const navigate = useNavigate();
-  const list = useResource(listAll);
+  const list = useResource(api.sessions, [""]);
   const [chosen, setChosen] = useState([sessionId]);
   const others = list.data?.sessions.filter((s) => s.sessionId !== sessionId && s.steps > 1).slice(0, recent) ?? [];
   const start = async () => {

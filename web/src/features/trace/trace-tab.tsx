@@ -1,8 +1,8 @@
-import { useCallback, useState } from "react";
+import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { useLab, useSession } from "@/lab/session/store";
-import { json, query, session } from "@/lib/api";
+import { get, query, session } from "@/lib/api";
 import { saveFile } from "@/lib/browser";
 import { cost, count } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
@@ -18,8 +18,7 @@ export function TraceTab() {
   const id = useSession((s) => s.sessionId);
   const branch = useSession((s) => s.branchId);
   const progress = useSession(({ steps }) => [steps.length, steps.at(-1)?.take, steps.at(-1)?.status].join());
-  const load = useCallback(() => json<Trace>("GET", `${session(id)}/trace${query({ branch })}`), [id, branch]);
-  const trace = useResource(load, progress);
+  const trace = useResource(get<Trace>, [`${session(id)}/trace${query({ branch })}`], { version: progress });
   return (
     <section
       aria-label="Trace"

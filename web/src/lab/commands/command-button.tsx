@@ -1,7 +1,8 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { MenuItem } from "@/components/ui/menu";
 import type { CommandId } from "@/lab/feature";
+import { useTimeout } from "@/lib/hooks";
 import { ariaChord, chordLabel } from "@/lib/keys";
 import { isOffered, type ListedCommand, labelOf, runCommand, useCommands, useScene } from "./run";
 
@@ -16,11 +17,7 @@ export function useCommand(id: CommandId, anyLevel = false) {
   const reason = useScene((scene) => command.blocked?.(scene) || undefined);
   const hint = [command.title, command.keys && `(${chordLabel(command.keys)})`].filter(Boolean).join(" ");
   const [early, setEarly] = useState(command.interrupts === true);
-  useEffect(() => {
-    if (!early) return;
-    const timer = setTimeout(() => setEarly(false), doubleTapMs);
-    return () => clearTimeout(timer);
-  }, [early]);
+  useTimeout(() => setEarly(false), early && doubleTapMs);
   return {
     command,
     offered,

@@ -1,4 +1,4 @@
-import { useCallback, useState } from "react";
+import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog } from "@/components/ui/dialog";
@@ -15,7 +15,7 @@ import { RequestView } from "./request-view";
 const nameOf = ({ step, take }: TakeRef) => `step ${step}${take > 1 ? `, take ${take}` : ""}`;
 
 export function SentRequestDialog({ take }: { take: TakeRef }) {
-  const request = useResource(useCallback(() => api.sentRequest(take), [take]));
+  const request = useResource(api.sentRequest, [take]);
   return (
     <Dialog
       width="wide"
@@ -46,7 +46,7 @@ export function RawEventsDialog({ take }: { take: TakeRef }) {
 const LiveEvents = () => <Events events={useLive((live) => live.raw)} />;
 
 function StoredEvents({ take }: { take: TakeRef }) {
-  const raw = useResource(useCallback(() => api.rawEvents(take), [take]));
+  const raw = useResource(api.rawEvents, [take]);
   return raw.data ? <Events events={raw.data.events} /> : <LoadError resource={raw} />;
 }
 

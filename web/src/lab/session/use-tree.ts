@@ -1,9 +1,7 @@
-import { json, session } from "@/lib/api";
+import { get, session } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
 import type { BranchTree } from "@/lib/wire.gen";
 import { shown, useLab } from "./store";
-
-const fetchTree = () => json<BranchTree>("GET", `${session(shown().sessionId)}/branches`);
 
 /** The session's branches and their takes. An experiment changes only their totals, which are kept fresh if asked for. */
 export function useTree({ withTotals = false } = {}) {
@@ -22,5 +20,5 @@ export function useTree({ withTotals = false } = {}) {
       withTotals && (lab.active ?? shown(lab)).totals.modelCalls,
     ]);
   });
-  return useResource(fetchTree, version);
+  return useResource(get<BranchTree>, [`${session(shown().sessionId)}/branches`], { version });
 }

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
@@ -7,7 +6,7 @@ import type { PromptCard } from "@/lib/wire.gen";
 
 /** Words to copy into another assistant, fetched once. */
 export function PromptCardView({ load }: { load: () => Promise<PromptCard> }) {
-  const card = useResource(useState(() => load)[0]);
+  const card = useResource(load);
   const text = card.data?.text;
   if (text === undefined) return <LoadError resource={card} />;
   return (

@@ -46,7 +46,7 @@ function Request({ request, open }: { request: GuideRequest; open: boolean }) {
 }
 
 function Requests({ load }: { load: () => Promise<GuideRequest[]> }) {
-  const requests = useResource(useState(() => load)[0]);
+  const requests = useResource(load);
   return (
     <>
       <LoadError resource={requests} />

@@ -1,14 +1,14 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { useCallback, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { age, clip } from "@/lib/format";
-import { type Resource, useNow, usePolled } from "@/lib/hooks";
+import { type Resource, useNow, useResource } from "@/lib/hooks";
 import type { ResearchRecord } from "@/lib/wire.gen";
-import { research } from "../api";
+import { polling, research } from "../api";
 import { DeleteDialog } from "../delete-dialog";
 import { Frame, Message, Waiting } from "../frame";
 import { Skill } from "../guide/skill";
@@ -176,7 +176,7 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
 
 /** One record, as the teacher reads it. It follows the student's saves. */
 export function OneRecord({ id }: { id: string }) {
-  const live = usePolled(useCallback(() => research.record(id), [id]));
+  const live = useResource(research.record, [id], polling);
   if (live.data) return <Shown record={live.data} live={live} />;
   if (live.error?.code !== "not_found") return <Waiting resource={live} />;
   return (

@@ -1,9 +1,9 @@
 import { Link } from "@tanstack/react-router";
-import { use, useCallback } from "react";
+import { use } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState, LoadError, Notice } from "@/components/ui/notice";
-import { useNow, usePolled, useResource } from "@/lib/hooks";
-import { research } from "../api";
+import { useNow, useResource } from "@/lib/hooks";
+import { type Filters, polling, research } from "../api";
 import { Frame, Visitor } from "../frame";
 import { Skill } from "../guide/skill";
 import { Glance } from "./glance";
@@ -19,8 +19,10 @@ export function Overview() {
   const now = useNow(15_000);
   const classList = useResource(research.classes);
   const classes = classList.data?.classes ?? [];
-  const seen = usePolled(
-    useCallback(() => Promise.all([research.glance({ class_id }), research.list({ class_id }, glanced)]), [class_id]),
+  const seen = useResource(
+    (filters: Filters) => Promise.all([research.glance(filters), research.list(filters, glanced)]),
+    [{ class_id }],
+    polling,
   );
   const [glance, recent] = seen.data ?? [];
   const setup = (

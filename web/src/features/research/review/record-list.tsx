@@ -1,11 +1,11 @@
 import { Link } from "@tanstack/react-router";
-import { useCallback, useState } from "react";
+import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
 import { age, count } from "@/lib/format";
-import { usePolled } from "@/lib/hooks";
+import { useResource } from "@/lib/hooks";
 import type { ClassLink, ResearchSummary } from "@/lib/wire.gen";
-import { research } from "../api";
+import { polling, research } from "../api";
 import { ReadinessBadges, Track } from "../marks";
 import { questionOf, stepNames, stepNumber, steps, workCode } from "../words";
 import { download } from "./download";
@@ -56,12 +56,7 @@ export function RecordList({ classes, now }: { classes: ClassLink[]; now: number
   // The address changes a moment after each key, which is too late for a field's value.
   const [words, setWords] = useState(q ?? "");
   const before = Math.max(0, Math.floor(Number(page) || 1) - 1);
-  const list = usePolled(
-    useCallback(
-      () => research.list({ q, state, ready, class_id }, pageSize, before * pageSize),
-      [q, state, ready, class_id, before],
-    ),
-  );
+  const list = useResource(research.list, [{ q, state, ready, class_id }, pageSize, before * pageSize], polling);
   const { sessions = [], total = 0 } = list.data ?? {};
   const last = before * pageSize + sessions.length;
   const clear = () => {

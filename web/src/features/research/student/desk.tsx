@@ -1,9 +1,9 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { useCallback, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { beforeLeaving, LeaveDialog } from "@/components/leave";
 import { Button, buttonClass } from "@/components/ui/button";
 import { MenuItem } from "@/components/ui/menu";
-import { useResource } from "@/lib/hooks";
+import { useResource, useWindowEvent } from "@/lib/hooks";
 import type { ResearchRecord } from "@/lib/wire.gen";
 import { research } from "../api";
 import { DeleteDialog } from "../delete-dialog";
@@ -66,9 +66,9 @@ function OpenDesk({ printing }: { printing: boolean }) {
   const [dialog, setDialog] = useState<DialogName>();
   const close = () => setDialog(undefined);
   useSaveOnLeaving(work.autosave, () => work.state.message.trim() !== "");
+  // If this fails, the next save meets the same fault and shows it.
+  useWindowEvent("focus", () => work.refresh().catch(() => {}));
   useEffect(() => {
-    // If this fails, the next save meets the same fault and shows it.
-    const catchUp = () => work.refresh().catch(() => {});
     const typing = {
       save: () => work.autosave.flush(),
       discard: () => {
@@ -76,11 +76,9 @@ function OpenDesk({ printing }: { printing: boolean }) {
         work.store.setState({ message: "" });
       },
     };
-    addEventListener("focus", catchUp);
     beforeLeaving.add(typing);
     return () => {
       beforeLeaving.delete(typing);
-      removeEventListener("focus", catchUp);
       for (const asking of Object.values(work.asking)) asking.stop();
     };
   }, [work]);
@@ -152,7 +150,7 @@ function Opened({ record, printing }: { record: ResearchRecord; printing: boolea
 
 /** One record, as its student works on it. */
 export function Desk({ id, printing }: { id: string; printing: boolean }) {
-  const record = useResource(useCallback(() => research.record(id), [id]));
+  const record = useResource(research.record, [id]);
   if (record.data) return <Opened record={record.data} printing={printing} />;
   if (record.error?.code !== "not_found") return <Waiting resource={record} />;
   return (

@@ -1,5 +1,5 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { use, useCallback, useState } from "react";
+import { use, useState } from "react";
 import { LeaveDialog } from "@/components/leave";
 import { Intro } from "@/components/page";
 import { Button, buttonClass } from "@/components/ui/button";
@@ -18,7 +18,7 @@ const pageSize = 20;
 function Begun() {
   const owner = useIsOwner();
   const [limit, setLimit] = useState(pageSize);
-  const list = useResource(useCallback(() => research.list({}, limit), [limit]));
+  const list = useResource(research.list, [{}, limit]);
   const now = useNow(60_000);
   // The owner may list everyone's work, but here it would invite them to write in it.
   const own = list.data?.sessions.filter((row) => !owner || !row.class_id) ?? [];
