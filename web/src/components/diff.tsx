@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { count } from "@/lib/format";
 import { diffLines, spelledOut } from "./diff-text";
-import { Button } from "./ui/button";
+import { LinkButton } from "./ui/button";
 
 const shades = {
   added: "bg-(--added)",
@@ -24,9 +24,9 @@ export function Diff({ text, lines }: { text: string; lines: number }) {
         </div>
       ))}
       {all.length > limit && (
-        <Button variant="link" className="self-start px-2 font-sans" onClick={() => setLimit(limit + moreLines)}>
+        <LinkButton className="self-start px-2 font-sans" onClick={() => setLimit(limit + moreLines)}>
           Show more ({count(all.length - limit)} lines left)
-        </Button>
+        </LinkButton>
       )}
     </div>
   );

@@ -1,7 +1,8 @@
+import { Select } from "@/components/ui/select";
 import { get, json } from "@/lib/api";
 import { type Resource, useResource, useTask } from "@/lib/hooks";
 import type { Network, NetworkAsk } from "@/lib/wire.gen";
-import { Button } from "./ui/button";
+import { Button, LinkButton } from "./ui/button";
 import { LoadError, Notice } from "./ui/notice";
 
 const fetchNetwork = () => get<Network>("/api/network");
@@ -49,23 +50,17 @@ export function NetworkSwitch({ network }: { network: Resource<Network> }) {
             Shared on this network, not encrypted
           </span>
           {addresses.some((address) => address.ip !== ip) && (
-            <select
+            <Select
               aria-label="Network"
               className="field w-auto py-1"
               value={ip}
-              onChange={({ target }) => change(() => startSharing(target.value))}
+              options={addresses.map((address) => [address.ip, `${address.ip} (${address.interface})`])}
+              onChange={(chosen) => change(() => startSharing(chosen))}
             >
               {!addresses.some((address) => address.ip === ip) && <option value={ip}>{ip} (gone)</option>}
-              {addresses.map((address) => (
-                <option key={address.ip} value={address.ip}>
-                  {address.ip} ({address.interface})
-                </option>
-              ))}
-            </select>
+            </Select>
           )}
-          <Button variant="link" onClick={() => change(stopSharing)}>
-            Stop sharing
-          </Button>
+          <LinkButton onClick={() => change(stopSharing)}>Stop sharing</LinkButton>
         </div>
       )}
       {task.error && <Notice tone="danger">{task.error.message}</Notice>}

@@ -14,7 +14,7 @@ import { role } from "@/lib/visitor";
 import { MarkdownActions } from "./markdown-actions";
 import { keepLiterals } from "./markdown-literals";
 import { joinDisplays, texSyntax, texTree } from "./markdown-tex";
-import { Button } from "./ui/button";
+import { LinkButton } from "./ui/button";
 
 /** With HTML switched off in the parser, a tag such as <rules> is ordinary text and stays visible. */
 const tagsAsText = { disable: { null: ["htmlFlow", "htmlText"] } };
@@ -70,9 +70,7 @@ function Block({ children }: ComponentProps<"pre">) {
   return (
     <div>
       <pre>{children}</pre>
-      <Button variant="link" onClick={() => run(language, code.trimEnd())}>
-        Run this
-      </Button>
+      <LinkButton onClick={() => run(language, code.trimEnd())}>Run this</LinkButton>
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { request } from "@/lib/api";
 import { useResource, useTask } from "@/lib/hooks";
 import type { CodeAsk, PrivateCode } from "@/lib/wire.gen";
-import { Button } from "./ui/button";
+import { Button, LinkButton } from "./ui/button";
 import { CopyButton } from "./ui/copy-button";
 import { LoadError, Notice } from "./ui/notice";
 
@@ -34,9 +34,9 @@ export function CodeBox({ ask = ownCode }: { ask?: (renew: boolean) => Promise<P
         </output>
         <CopyButton text={() => code}>Copy</CopyButton>
       </div>
-      <Button variant="link" className="self-start" aria-expanded={sure} onClick={() => setSure(!sure)}>
+      <LinkButton className="self-start" aria-expanded={sure} onClick={() => setSure(!sure)}>
         Did someone else see it?
-      </Button>
+      </LinkButton>
       {sure && (
         <Notice tone="warn" action={confirm}>
           The old code and any private links will stop working, and other computers will be signed out. No work is lost.

@@ -1,5 +1,5 @@
 import { clip } from "@/lib/format";
-import { Button } from "./ui/button";
+import { LinkButton } from "./ui/button";
 
 const kinds: Record<string, string> = {
   name: "looks like a name",
@@ -42,9 +42,9 @@ export function TakenList<T extends { kind: string; text: string; can_keep: bool
               <bdi className="font-semibold">“{clip(one.text, 80)}”</bdi> {kinds[one.kind] ?? "looks private"}.
             </span>
             {undo && (
-              <Button variant="link" aria-label={`${undo}: ${one.text}`} onClick={() => onKeep(one)}>
+              <LinkButton aria-label={`${undo}: ${one.text}`} onClick={() => onKeep(one)}>
                 {undo}
-              </Button>
+              </LinkButton>
             )}
           </li>
         );

@@ -1,5 +1,6 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import { use } from "react";
+import { CloseDialog } from "@/components/ui/dialog";
 import { Composer } from "@/features/composer/composer";
 import { useFileDrop } from "@/features/composer/use-file-drop";
 import { Board } from "@/features/context/board";
@@ -14,7 +15,7 @@ import { Features, Slot, type Tab } from "@/lab/feature";
 import { useForecast } from "@/lab/forecast/follow-forecast";
 import { inLesson, revealed, useLevel, useMayType } from "@/lab/level";
 import { useLab, useSession } from "@/lab/session/store";
-import { showTab, useView } from "@/lab/view";
+import { closeDialog, showTab, useView } from "@/lab/view";
 import { titleOf } from "@/lib/format";
 import { useMedia, useTitle } from "@/lib/hooks";
 import { keysMasked } from "@/lib/masked";
@@ -64,7 +65,7 @@ const sharedNotes = {
   work: "You are working in someone else’s session. They see what you do here.",
 };
 
-const OpenDialog = () => useView((view) => view.dialog);
+const OpenDialog = () => <CloseDialog value={closeDialog}>{useView((view) => view.dialog)}</CloseDialog>;
 
 export function Lab() {
   const shared = useLab((lab) => lab.shared);

@@ -19,3 +19,5 @@ export const buttonClass = (variant: keyof typeof variants) =>
 export function Button({ variant = "plain", className = "", ...props }: ButtonProps) {
   return <button type="button" className={`${buttonClass(variant)} ${className}`} {...props} />;
 }
+
+export const LinkButton = (props: ComponentProps<"button">) => <Button variant="link" {...props} />;

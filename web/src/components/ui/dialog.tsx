@@ -1,13 +1,17 @@
 import * as Radix from "@radix-ui/react-dialog";
-import { type ReactNode, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import { Fault } from "@/lib/api";
 import type { Draft } from "@/lib/drafts";
 import { useTask } from "@/lib/hooks";
 import { composing, matches } from "@/lib/keys";
 import { Button } from "./button";
 import { DraftNotice } from "./draft-notice";
+import { Form } from "./form";
 import { Icon } from "./icon";
 import { Notice } from "./notice";
+
+/** Closes a dialog that was given no onClose. Whatever shows dialogs for others provides it, as the lab does. */
+export const CloseDialog = createContext(() => {});
 
 const widths = { narrow: "max-w-md", medium: "max-w-2xl", wide: "max-w-4xl" };
 
@@ -17,16 +21,17 @@ interface DialogProps {
   width?: keyof typeof widths;
   /** Keeps a stray click outside from closing it. */
   holdsInput?: boolean;
-  onClose: () => void;
+  onClose?: () => void;
   children: ReactNode;
 }
 
 /** A modal that is open for as long as it is mounted, and then gives the focus back. */
 export function Dialog({ title, description, width = "narrow", holdsInput, onClose, children }: DialogProps) {
+  const close = use(CloseDialog);
   const [opener] = useState(document.activeElement);
   const [scrolled, setScrolled] = useState(false);
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={onClose ?? close}>
       <Radix.Portal>
         <Radix.Overlay
           data-overlay
@@ -83,37 +88,36 @@ interface FormDialogProps<T> extends Omit<DialogProps, "children"> {
 
 export function FormDialog<T>(props: FormDialogProps<T>) {
   const { action, destructive, onSubmit, draft, describe, extraActions, children, ...dialog } = props;
+  const fromAbove = use(CloseDialog);
+  const close = dialog.onClose ?? fromAbove;
   const task = useTask();
   const submit = async () => {
     if (draft?.clash) throw new Fault("clash", "Choose between your version and the saved one first.");
     await onSubmit();
     draft?.discard();
-    dialog.onClose();
+    close();
   };
   const error = task.error?.code === "clash" && !draft?.clash ? undefined : task.error;
   return (
     <Dialog holdsInput {...dialog}>
-      <form
+      <Form
         className="flex flex-col gap-3"
         onKeyDown={(event) => matches("Mod+Enter", event.nativeEvent) && event.currentTarget.requestSubmit()}
-        onSubmit={(event) => {
-          event.preventDefault();
-          task.run(submit);
-        }}
+        onSubmit={() => task.run(submit)}
       >
         {children}
         {draft && <DraftNotice draft={{ ...draft, clash: draft.clash && !task.working }} describe={describe} />}
         {error && <Notice tone={error.code === "flagged" ? "info" : "danger"}>{error.message}</Notice>}
         <div className="flex flex-wrap gap-2 pt-1">
           {extraActions}
-          <Button className="ml-auto" onClick={dialog.onClose}>
+          <Button className="ml-auto" onClick={close}>
             Cancel
           </Button>
           <Button type="submit" variant={destructive ? "danger" : "primary"} aria-disabled={task.working}>
             {action}
           </Button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { Draft } from "@/lib/drafts";
-import { Button } from "./button";
+import { LinkButton } from "./button";
 import { LongText } from "./long-text";
 import { Notice } from "./notice";
 
@@ -20,17 +20,9 @@ export function ClashNotice<T>({ draft, describe = String }: DraftNoticeProps<T>
   };
   const choices = (
     <div className="flex w-full flex-wrap gap-x-4">
-      <Button variant="link" onClick={() => draft.overrule()}>
-        Keep mine
-      </Button>
-      <Button variant="link" onClick={draft.discard}>
-        Use the saved version
-      </Button>
-      {typeof saved === "string" && saved !== "" && (
-        <Button variant="link" onClick={keepBoth}>
-          Keep both
-        </Button>
-      )}
+      <LinkButton onClick={() => draft.overrule()}>Keep mine</LinkButton>
+      <LinkButton onClick={draft.discard}>Use the saved version</LinkButton>
+      {typeof saved === "string" && saved !== "" && <LinkButton onClick={keepBoth}>Keep both</LinkButton>}
     </div>
   );
   return (
@@ -49,11 +41,7 @@ export function DraftNotice<T>({ draft, describe }: DraftNoticeProps<T>) {
   if (resumed && !draft.unsaved) setResumed(false);
   if (draft.clash) return <ClashNotice draft={draft} describe={describe} />;
   if (!resumed) return null;
-  const discard = (
-    <Button variant="link" onClick={draft.discard}>
-      Discard it
-    </Button>
-  );
+  const discard = <LinkButton onClick={draft.discard}>Discard it</LinkButton>;
   return (
     <Notice tone="info" action={discard}>
       This is what you typed earlier and did not save.

@@ -1,6 +1,7 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
 import { useDraft } from "@/lib/drafts";
 import { FormDialog } from "./dialog";
+import { Select, type SelectProps } from "./select";
 
 interface FieldProps {
   label: string;
@@ -61,6 +62,12 @@ export function TextArea({ label, hint, onChange, className = "", ...props }: Te
   );
 }
 
+export const SelectField = ({ label, hint, ...props }: Omit<FieldProps, "children"> & SelectProps) => (
+  <Field label={label} hint={hint}>
+    {(control) => <Select {...control} {...props} />}
+  </Field>
+);
+
 interface NameDialogProps {
   title: string;
   description: string;
@@ -70,7 +77,7 @@ interface NameDialogProps {
   /** It names something new. Otherwise the suggestion is the saved name. */
   fresh?: boolean;
   onSubmit: (name: string) => Promise<unknown>;
-  onClose: () => void;
+  onClose?: () => void;
 }
 
 /** Asks for one name. The suggestion starts selected, so Enter accepts it and typing replaces it. */

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { clip, count } from "@/lib/format";
-import { Button } from "./button";
+import { LinkButton } from "./button";
 
 interface LongTextProps {
   text: string;
@@ -19,9 +19,9 @@ export function LongText({ text, limit = 2000, className = "" }: LongTextProps) 
         {long && !open ? clip(text, limit) : text}
       </div>
       {long && (
-        <Button variant="link" className="self-start font-sans" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <LinkButton className="self-start font-sans" aria-expanded={open} onClick={() => setOpen(!open)}>
           {open ? "Show less" : `Show all ${count(text.length)} characters`}
-        </Button>
+        </LinkButton>
       )}
     </>
   );

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Resource } from "@/lib/hooks";
-import { Button } from "./button";
+import { LinkButton } from "./button";
 
 const tones = { info: "bg-accent-soft", warn: "bg-warn-soft", danger: "bg-danger-soft" };
 
@@ -25,11 +25,7 @@ export function Notice({ tone, action, children }: NoticeProps) {
 /** Says why something could not be fetched, and offers to fetch it again. */
 export function LoadError({ resource }: { resource: Resource<unknown> }) {
   if (!resource.error) return null;
-  const again = (
-    <Button variant="link" onClick={resource.reload}>
-      Try again
-    </Button>
-  );
+  const again = <LinkButton onClick={resource.reload}>Try again</LinkButton>;
   return (
     <Notice tone="danger" action={again}>
       {resource.error.message}

@@ -1,5 +1,5 @@
 import { dismiss, report, useNotices } from "@/lib/notify";
-import { Button } from "./button";
+import { LinkButton } from "./button";
 import { Icon } from "./icon";
 
 export function Toasts() {
@@ -22,8 +22,7 @@ export function Toasts() {
         >
           <p className="py-1">{toast.text}</p>
           {toast.undo && (
-            <Button
-              variant="link"
+            <LinkButton
               className="self-center"
               onClick={() => {
                 dismiss(toast.id);
@@ -31,7 +30,7 @@ export function Toasts() {
               }}
             >
               Undo
-            </Button>
+            </LinkButton>
           )}
           <button
             type="button"

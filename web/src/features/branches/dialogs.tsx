@@ -30,7 +30,6 @@ export function BranchDialog({ fromStep }: { fromStep?: number }) {
       fresh
       suggestion={unusedName("branch-", shown().branches)}
       onSubmit={(name) => act({ type: "branch:create", name, fromStep })}
-      onClose={closeDialog}
     />
   );
 }
@@ -50,7 +49,6 @@ export function SnapshotDialog() {
       fresh
       suggestion={unusedName("snapshot-", shown().snapshots)}
       onSubmit={createSnapshot}
-      onClose={closeDialog}
     />
   );
 }
@@ -97,7 +95,6 @@ export function RestoreDialog() {
     <Dialog
       title="Restore a snapshot"
       description="The context, instructions, tools and settings go back to that point, and later steps are marked as undone. What it replaces is kept here, so you can undo it."
-      onClose={closeDialog}
     >
       {list(snapshots)}
       {restorePoints.length > 0 && (

@@ -1,4 +1,4 @@
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { unlessIdle } from "@/lab/commands/command";
 import type { Feature, Slots } from "@/lab/feature";
 import { useLevel } from "@/lab/level";
@@ -11,13 +11,12 @@ function BranchHere({ step: { stepNumber }, take }: Slots["stepLinks"]) {
   const watching = useLab((lab) => lab.shared === "watch");
   if (useLevel() < 5 || watching || take.status === "running") return null;
   return (
-    <Button
-      variant="link"
+    <LinkButton
       aria-label={`Branch here, from step ${stepNumber}`}
       onClick={() => openDialog(<BranchDialog fromStep={stepNumber} />)}
     >
       Branch here
-    </Button>
+    </LinkButton>
   );
 }
 

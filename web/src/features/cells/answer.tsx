@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 import { Markdown } from "@/components/markdown";
 import { MarkdownActions } from "@/components/markdown-actions";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { plural } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { CellAnswer } from "@/lib/wire.gen";
@@ -40,9 +40,7 @@ export function Answer({ answer }: { answer: CellAnswer }) {
           <div className="min-w-0 flex-[1_1_14rem]">
             <Markdown text={question && !text.includes(question) ? question : "The model suggests an experiment."} />
           </div>
-          <Button variant="link" onClick={() => experimentOf(answer).then(setExperiment, report)}>
-            Try it
-          </Button>
+          <LinkButton onClick={() => experimentOf(answer).then(setExperiment, report)}>Try it</LinkButton>
         </div>
       )}
       {experiment && <TryIt experiment={experiment} onClose={() => setExperiment(undefined)} />}

@@ -1,5 +1,6 @@
-import { type FormEvent, useEffect, useRef } from "react";
-import { Button } from "@/components/ui/button";
+import { useEffect, useRef } from "react";
+import { Button, LinkButton } from "@/components/ui/button";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { unlessIdle } from "@/lab/commands/command";
 import { CommandButton } from "@/lab/commands/command-button";
@@ -66,10 +67,6 @@ export function Asking({ run, at }: { run: RunDetails; at?: number }) {
   const box = useInView(pending || card);
   const ask = (traceStep?: number) =>
     explain(cellId, { runId, content: question, traceStep }, () => setQuestion("")).catch(report);
-  const onSubmit = (event: FormEvent) => {
-    event.preventDefault();
-    ask(question.trim() ? at : undefined);
-  };
   return (
     <div ref={box} className="flex scroll-my-3 flex-col gap-2">
       {(pending || card) && (
@@ -77,18 +74,15 @@ export function Asking({ run, at }: { run: RunDetails; at?: number }) {
           <p className="flex items-center justify-between gap-3 font-semibold text-accent text-xs">
             The model explains run {run.number}
             {!pending && card && (
-              <Button
-                variant="link"
-                onClick={() => inspect("sent", card.metadata.stepNumber ?? 0, card.metadata.take ?? 0)}
-              >
+              <LinkButton onClick={() => inspect("sent", card.metadata.stepNumber ?? 0, card.metadata.take ?? 0)}>
                 What it saw
-              </Button>
+              </LinkButton>
             )}
           </p>
           {pending ? <Progress /> : card?.metadata.answer && <Answer answer={card.metadata.answer} />}
         </section>
       )}
-      <form className="flex flex-wrap items-center gap-2" onSubmit={onSubmit}>
+      <Form className="flex flex-wrap items-center gap-2" onSubmit={() => ask(question.trim() ? at : undefined)}>
         <input
           aria-label="Question about this run"
           placeholder="Ask about this run, or just…"
@@ -105,7 +99,7 @@ export function Asking({ run, at }: { run: RunDetails; at?: number }) {
             Explain this step
           </Button>
         )}
-      </form>
+      </Form>
     </div>
   );
 }

@@ -1,8 +1,9 @@
 // How the cards of a cell look in the step stream.
+
 import { useMemo } from "react";
 import { Markdown } from "@/components/markdown";
 import { MarkdownActions } from "@/components/markdown-actions";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { LongText } from "@/components/ui/long-text";
 import { useSession } from "@/lab/session/store";
 import { report } from "@/lib/notify";
@@ -33,9 +34,9 @@ function RunRow({ run }: { run: CellRun }) {
         {name} {outcomeOf(run)}
       </span>
       <span className="data min-w-0 flex-1 basis-0 truncate">{run.summary.replaceAll("\n", " ⏎ ")}</span>
-      <Button variant="link" aria-label={`Open ${name}`} onClick={() => showRun(run.runId).catch(report)}>
+      <LinkButton aria-label={`Open ${name}`} onClick={() => showRun(run.runId).catch(report)}>
         Open
-      </Button>
+      </LinkButton>
     </div>
   );
 }

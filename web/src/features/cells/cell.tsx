@@ -1,8 +1,9 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
+import { Select } from "@/components/ui/select";
 import { shown, useSession } from "@/lab/session/store";
 import { stopFollowing } from "@/lab/steps/use-follow";
 import { useMedia, useResource, useTimeout } from "@/lib/hooks";
@@ -100,23 +101,20 @@ export function Cell({ cellId }: { cellId: string }) {
             ))}
           </Tabs.List>
           {(runs.length > 1 || (run && !cards.has(run.runId))) && (
-            <select
+            <Select
               aria-label="Earlier runs"
               className="min-h-7 min-w-0 rounded-lg border bg-paper px-2 text-sm max-sm:order-last max-sm:my-1.5 max-sm:w-full"
               value={runId}
-              onChange={(event) => showRun(event.target.value).catch(report)}
-            >
-              {[...runs, ...(run && !cards.has(run.runId) ? [run] : [])].map((one) => (
-                <option key={one.runId} value={one.runId}>
-                  Run {one.number} {outcomeOf(one)}
-                  {!cards.has(one.runId) && ", on another branch"}
-                </option>
-              ))}
-            </select>
+              options={[...runs, ...(run && !cards.has(run.runId) ? [run] : [])].map((one) => [
+                one.runId,
+                `Run ${one.number} ${outcomeOf(one)}${cards.has(one.runId) ? "" : ", on another branch"}`,
+              ])}
+              onChange={(chosen) => showRun(chosen).catch(report)}
+            />
           )}
-          <Button variant="link" className="ml-auto" onClick={closeCell}>
+          <LinkButton className="ml-auto" onClick={closeCell}>
             Close
-          </Button>
+          </LinkButton>
         </header>
         <div className="flex flex-col gap-2 p-2 sm:p-3">
           {/* The editor stays mounted, to keep its undo history. */}
@@ -167,9 +165,7 @@ function TraceTab({ run, ...position }: { run?: RunDetails; at: number; onMove: 
       <TraceView run={run} trace={run.trace} {...position} />
       <p className="-my-1 flex items-center justify-between gap-3 text-muted text-xs">
         {help}
-        <Button variant="link" onClick={() => setLarge(true)}>
-          Enlarge
-        </Button>
+        <LinkButton onClick={() => setLarge(true)}>Enlarge</LinkButton>
       </p>
       {large && (
         <Dialog title={`Trace of run ${run.number}`} description={help} width="wide" onClose={() => setLarge(false)}>

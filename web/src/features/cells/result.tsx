@@ -1,4 +1,4 @@
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { LongText } from "@/components/ui/long-text";
 import { duration } from "@/lib/format";
 import { report } from "@/lib/notify";
@@ -17,9 +17,9 @@ export function Result({ run, stale }: { run: RunDetails; stale: boolean }) {
           {originText[run.origin]}
         </p>
         {stale && (
-          <Button variant="link" className="ml-auto" onClick={() => restoreCode(run.runId).catch(report)}>
+          <LinkButton className="ml-auto" onClick={() => restoreCode(run.runId).catch(report)}>
             Bring back its code
-          </Button>
+          </LinkButton>
         )}
       </div>
       <div className="flex flex-wrap gap-2 empty:hidden">

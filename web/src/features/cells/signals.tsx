@@ -1,4 +1,4 @@
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
 import { useSession } from "@/lab/session/store";
 import type { Resource } from "@/lib/hooks";
@@ -27,9 +27,9 @@ export function SignalText({ signal: { kind, strength, text } }: { signal: CellS
 function RunLink({ run }: { run: CellRun }) {
   const where = useSession((s) => (s.cards.has(run.runId) ? cellName(s, run.cellId) : "Another branch"));
   return (
-    <Button variant="link" onClick={() => showRun(run.runId).catch(report)}>
+    <LinkButton onClick={() => showRun(run.runId).catch(report)}>
       {where}, run {run.number} {outcomeOf(run)}
-    </Button>
+    </LinkButton>
   );
 }
 

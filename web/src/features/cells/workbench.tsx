@@ -1,7 +1,8 @@
 import { useEffect, useId } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { TextArea } from "@/components/ui/field";
 import { LoadError, Notice } from "@/components/ui/notice";
+import { Select } from "@/components/ui/select";
 import { unlessIdle } from "@/lab/commands/command";
 import { CommandButton } from "@/lab/commands/command-button";
 import { useScene } from "@/lab/commands/run";
@@ -92,24 +93,19 @@ export function Workbench({ cellId, draft, errorLine }: { cellId: string; draft:
           </kbd>
         </Button>
         {busy && <CommandButton id="stop" variant="danger" />}
-        <Button variant="link" onClick={() => changeDraft(cellId, { prediction: predicting ? undefined : "" })}>
+        <LinkButton onClick={() => changeDraft(cellId, { prediction: predicting ? undefined : "" })}>
           {predicting ? "No prediction" : "Predict first"}
-        </Button>
+        </LinkButton>
         <span id={hint} className="ml-auto text-muted text-xs pointer-coarse:sr-only max-sm:sr-only">
           Tab indents. Esc, then Tab, leaves.
         </span>
-        <select
+        <Select
           aria-label="Language"
           className="min-h-8 rounded-lg border bg-paper px-1.5 text-sm pointer-coarse:ml-auto max-sm:ml-auto"
           value={draft.language}
-          onChange={(event) => changeDraft(cellId, { language: event.target.value })}
-        >
-          {languages.data?.languages.map(({ language, label }) => (
-            <option key={language} value={language}>
-              {label}
-            </option>
-          ))}
-        </select>
+          options={languages.data?.languages.map(({ language, label }) => [language, label])}
+          onChange={(language) => changeDraft(cellId, { language })}
+        />
       </div>
       {chosen?.available === false && <Notice tone="warn">{chosen.reason}</Notice>}
       <LoadError resource={languages} />

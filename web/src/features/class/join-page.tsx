@@ -3,6 +3,7 @@ import { forgetVisitor } from "@/components/leave";
 import { AppMenu, Intro, Page } from "@/components/page";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { useTask } from "@/lib/hooks";
 import type { CodeEntry } from "@/lib/wire.gen";
@@ -56,13 +57,7 @@ export function JoinPage() {
           </p>
         </div>
       ) : (
-        <form
-          className="mx-auto flex w-full max-w-sm flex-col gap-4"
-          onSubmit={(event) => {
-            event.preventDefault();
-            enter();
-          }}
-        >
+        <Form className="mx-auto flex w-full max-w-sm flex-col gap-4" onSubmit={() => enter()}>
           <Intro title="Join your class">Type the code from the board. You need no account and no name.</Intro>
           <TextField
             label="Code"
@@ -81,7 +76,7 @@ export function JoinPage() {
           <Button type="submit" variant="primary" className={large} aria-disabled={task.working}>
             Come in
           </Button>
-        </form>
+        </Form>
       )}
     </Page>
   );

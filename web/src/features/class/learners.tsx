@@ -1,6 +1,6 @@
 import { type ComponentType, createContext, use, useState } from "react";
 import { CodeBox } from "@/components/private-code";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { age, count, plural } from "@/lib/format";
@@ -77,12 +77,12 @@ function Row({ row, link, now, onCode, onRemove }: RowProps) {
         {link.learner_cap.usd + link.learner_cap.tokens > 0 && <Bar used={used} />}
       </div>
       <div className="flex gap-4 md:flex-none!">
-        <Button variant="link" aria-label={`Private code of ${row.label}`} onClick={onCode}>
+        <LinkButton aria-label={`Private code of ${row.label}`} onClick={onCode}>
           Private code
-        </Button>
-        <Button variant="link" className="text-danger" aria-label={`Remove ${row.label}`} onClick={onRemove}>
+        </LinkButton>
+        <LinkButton className="text-danger" aria-label={`Remove ${row.label}`} onClick={onRemove}>
           Remove
-        </Button>
+        </LinkButton>
       </div>
     </li>
   );

@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
-import { Button, buttonClass } from "@/components/ui/button";
+import { Button, buttonClass, LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { keptText, plural } from "@/lib/format";
@@ -56,9 +56,7 @@ function Rules({ link, onOpen }: { link: ClassLink; onOpen: (dialog: DialogName)
         <h2 id="rules" className="font-semibold text-[1rem]">
           Rules
         </h2>
-        <Button variant="link" onClick={() => onOpen("rules")}>
-          Change the rules
-        </Button>
+        <LinkButton onClick={() => onOpen("rules")}>Change the rules</LinkButton>
       </div>
       <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1">
         {facts.map(
@@ -74,9 +72,7 @@ function Rules({ link, onOpen }: { link: ClassLink; onOpen: (dialog: DialogName)
       <div className="mt-auto flex flex-col gap-1.5 border-t pt-3">
         <div className="flex items-baseline justify-between">
           <h3 className="font-semibold">The class’s spending</h3>
-          <Button variant="link" onClick={() => onOpen("refill")}>
-            Count from zero
-          </Button>
+          <LinkButton onClick={() => onOpen("refill")}>Count from zero</LinkButton>
         </div>
         <Spending spent={link.spent} cap={link.class_cap} />
         {shareUsed(link.spent, link.class_cap) >= nearlyUsed && (

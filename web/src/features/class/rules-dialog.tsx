@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Field, TextField } from "@/components/ui/field";
+import { SelectField, TextField } from "@/components/ui/field";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { api } from "@/lib/api";
 import { useDraft } from "@/lib/drafts";
@@ -50,24 +50,16 @@ function LessonChoice({ entry, change }: PartProps) {
   const all = list.data?.lessons ?? [];
   return (
     <>
-      <Field label="A lesson for everyone (optional)" hint="The link opens it. The other lessons stay open too.">
-        {(control) => (
-          <select
-            {...control}
-            className="field"
-            value={entry.lesson}
-            onChange={({ target }) => change({ lesson: target.value, question: "" })}
-          >
-            <option value="">None</option>
-            {entry.lesson && !all.some(({ id }) => id === entry.lesson) && <option>{entry.lesson}</option>}
-            {all.map(({ id, level, title }) => (
-              <option key={id} value={id}>
-                {level > 0 ? `Level ${level}` : "First visit"}: {title}
-              </option>
-            ))}
-          </select>
-        )}
-      </Field>
+      <SelectField
+        label="A lesson for everyone (optional)"
+        hint="The link opens it. The other lessons stay open too."
+        value={entry.lesson}
+        options={all.map(({ id, level, title }) => [id, `${level > 0 ? `Level ${level}` : "First visit"}: ${title}`])}
+        onChange={(lesson) => change({ lesson, question: "" })}
+      >
+        <option value="">None</option>
+        {entry.lesson && !all.some(({ id }) => id === entry.lesson) && <option>{entry.lesson}</option>}
+      </SelectField>
       <LoadError resource={list} />
     </>
   );
@@ -122,24 +114,13 @@ function Models({ entry, change }: PartProps) {
           {name}
         </Check>
       ))}
-      <Field
+      <SelectField
         label="Allow a model"
         hint={entry.models.length === 0 && "With none chosen, they get your default model alone."}
-      >
-        {(control) => (
-          <select
-            {...control}
-            className="field"
-            value=""
-            onChange={({ target }) => change({ models: [...entry.models, target.value] })}
-          >
-            <option value="">{list.loading ? "Asking for the list…" : "Choose…"}</option>
-            {others.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        )}
-      </Field>
+        value=""
+        options={[["", list.loading ? "Asking for the list…" : "Choose…"], ...others.map(({ name }) => name)]}
+        onChange={(name) => change({ models: [...entry.models, name] })}
+      />
       <LoadError resource={list} />
     </Group>
   );

@@ -1,4 +1,4 @@
-import { Field, TextArea } from "@/components/ui/field";
+import { SelectField, TextArea } from "@/components/ui/field";
 import { api } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
 import type { ClassEntry } from "@/lib/wire.gen";
@@ -27,24 +27,13 @@ export function SafetyRules({ entry, change }: { entry: ClassEntry; change: (par
         value={entry.instructions}
         onChange={(instructions) => change({ instructions })}
       />
-      <Field
+      <SelectField
         label="A second opinion (optional)"
         hint="It is sent what the built-in screen lets pass, and can catch hints and other languages. Replies then come whole, and a model’s calls count against the class’s cap."
-      >
-        {(control) => (
-          <select
-            {...control}
-            className="field"
-            value={entry.judge}
-            onChange={({ target }) => change({ judge: target.value })}
-          >
-            <option value="">None</option>
-            {[...judges].map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        )}
-      </Field>
+        value={entry.judge}
+        options={[["", "None"], ...judges]}
+        onChange={(judge) => change({ judge })}
+      />
     </>
   );
 }

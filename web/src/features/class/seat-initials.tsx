@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import type { LearnerRow } from "@/lib/wire.gen";
@@ -10,14 +10,13 @@ export function SeatInitials({ classId, row }: { classId: string; row: LearnerRo
   const [typed, setTyped] = useState<string>();
   return (
     <>
-      <Button
-        variant="link"
+      <LinkButton
         className="max-w-full"
         aria-label={`${row.seat ?? "Add seat or initials"}: who ${row.label} is`}
         onClick={() => setTyped(row.seat ?? "")}
       >
         <span className="truncate">{row.seat ?? "Add seat or initials"}</span>
-      </Button>
+      </LinkButton>
       {typed !== undefined && (
         <FormDialog
           title={`Who is ${row.label}?`}

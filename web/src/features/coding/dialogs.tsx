@@ -3,7 +3,6 @@ import { Diff } from "@/components/diff";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { useSession } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { Fault, get, session } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
 import type { Changes, FileChange } from "@/lib/wire.gen";
@@ -19,7 +18,6 @@ export function ChangesDialog() {
       width="wide"
       title="Changes"
       description="The files that the agent changed on the active branch, and how they differ now from before. Your own edits to them show too."
-      onClose={closeDialog}
     >
       <LoadError resource={changes} />
       {changes.data && <ChangeNotes changes={changes.data} />}
@@ -62,7 +60,6 @@ export function RewindDialog({ fromStep }: { fromStep?: number }) {
       description={`What the agent did to the files ${fromStep === undefined ? "since your last message" : "after that step"} is taken back, and a new branch starts there. Redo brings back whatever is overwritten.`}
       action={force ? "Overwrite my edits and rewind" : "Restore the files and branch"}
       onSubmit={rewind}
-      onClose={closeDialog}
     >
       <LoadError resource={list} />
       {list.data && <ChangeNotes changes={list.data} />}

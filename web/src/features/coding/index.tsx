@@ -1,5 +1,5 @@
 import { onDemand } from "@/components/on-demand";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { type Scene, unlessIdle } from "@/lab/commands/command";
 import type { Feature, Slots } from "@/lab/feature";
 import { act } from "@/lab/session/actions";
@@ -29,13 +29,12 @@ function RewindHere({ step: { stepNumber }, take }: Slots["stepLinks"]) {
   const rewinds = useSession((s) => s.workspace && !s.workspace.parentId && stepNumber < s.steps.length);
   if (!rewinds || take.status === "running") return null;
   return (
-    <Button
-      variant="link"
+    <LinkButton
       aria-label={`Rewind with files, to step ${stepNumber}`}
       onClick={() => openDialog(<RewindDialog fromStep={stepNumber} />)}
     >
       Rewind with files
-    </Button>
+    </LinkButton>
   );
 }
 

@@ -1,6 +1,7 @@
 import { Diff } from "@/components/diff";
 import { spelledOut } from "@/components/diff-text";
 import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/form";
 import type { Slots } from "@/lab/feature";
 import { clip } from "@/lib/format";
 
@@ -36,13 +37,7 @@ export function Permission({ question, reason, onAnswer }: Slots["permission"]) 
           </>
         )}
       </div>
-      <form
-        className="flex gap-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          onAnswer({ approve: false, reason: reason.value });
-        }}
-      >
+      <Form className="flex gap-2" onSubmit={() => onAnswer({ approve: false, reason: reason.value })}>
         <input
           aria-label="Reason for refusing"
           placeholder="Why not? The agent will read this"
@@ -53,7 +48,7 @@ export function Permission({ question, reason, onAnswer }: Slots["permission"]) 
         <Button type="submit" variant="danger">
           Refuse
         </Button>
-      </form>
+      </Form>
     </>
   );
 }

@@ -3,7 +3,6 @@ import { Dialog } from "@/components/ui/dialog";
 import { EmptyState, Notice } from "@/components/ui/notice";
 import { act } from "@/lab/session/actions";
 import { useSession } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { useTask } from "@/lib/hooks";
 
 const placeholder = /\[secret:([\w.-]+):[0-9a-f]{8}\]/g;
@@ -19,7 +18,6 @@ export function SecretsDialog() {
       width="medium"
       title="Masked secrets"
       description="The model saw placeholders for these. One that you let through goes to the provider when the agent next reads it, and stays in this session's cards."
-      onClose={closeDialog}
     >
       {names.length === 0 && (
         <EmptyState title="Nothing has been masked">

@@ -37,7 +37,6 @@ export function ReadCardDialog({ cardId }: { cardId: string }) {
       width={isPicture(card) ? "wide" : "medium"}
       title={`${typeLabels[card.type]} card`}
       description={facts.filter(Boolean).join(" · ")}
-      onClose={closeDialog}
     >
       {note && <Notice tone="warn">{note}</Notice>}
       {isPicture(card) ? (
@@ -96,7 +95,6 @@ export function EditCardDialog({ cardId }: { cardId: string }) {
       action="Save as a new card"
       draft={draft}
       onSubmit={save}
-      onClose={closeDialog}
     >
       <TextArea
         label={card.type === "tool-call" ? `Arguments for ${card.metadata.toolName} (JSON)` : "Text"}

@@ -1,5 +1,5 @@
 import { memo, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { useCommand } from "@/lab/commands/command-button";
 import { countExactly } from "@/lab/forecast/follow-forecast";
 import { lastForecast } from "@/lab/forecast/forecast";
@@ -126,9 +126,9 @@ function CountButton() {
   const onClick = props["aria-disabled"] ? props.onClick : () => task.run(() => countExactly().catch(report));
   return (
     offered && (
-      <Button variant="link" className="min-h-6! text-xs!" {...props} onClick={onClick}>
+      <LinkButton className="min-h-6! text-xs!" {...props} onClick={onClick}>
         {task.working ? "Counting…" : label}
-      </Button>
+      </LinkButton>
     )
   );
 }

@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { unlessIdle } from "@/lab/commands/command";
 import { useScene } from "@/lab/commands/run";
@@ -34,9 +34,9 @@ function Offer({ summary }: { summary: Card }) {
     arrange(use.replace, false);
   };
   const action = (!inUse || present > 0) && (
-    <Button variant="link" aria-disabled={Boolean(blocked)} onClick={accept}>
+    <LinkButton aria-disabled={Boolean(blocked)} onClick={accept}>
       {present === 0 ? "Move it in" : `Replace ${present === 1 ? "the card" : `the ${present} cards`} with it`}
-    </Button>
+    </LinkButton>
   );
   return (
     <Notice tone={saved > 0 && edited === 0 ? "info" : "warn"} action={action}>

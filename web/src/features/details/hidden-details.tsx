@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { TakenList } from "@/components/taken-list";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { sessionKey } from "@/lib/drafts";
 import { distinct } from "@/lib/hidden";
 import { useHidden } from "@/lib/hidden-store";
@@ -48,9 +48,7 @@ export function HiddenDetails({ sessionId, restore }: { sessionId?: string; rest
               onKeep={({ text }) => keepStudied(text, restore).catch(report)}
             />
           </div>
-          <Button variant="link" onClick={forget}>
-            Got it
-          </Button>
+          <LinkButton onClick={forget}>Got it</LinkButton>
         </div>
       )}
     </div>

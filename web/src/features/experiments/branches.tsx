@@ -1,4 +1,4 @@
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
 import { CommandButton } from "@/lab/commands/command-button";
 import { switchBranch } from "@/lab/session/actions";
@@ -70,13 +70,9 @@ function Node({ node, nodes, parent }: { node: BranchNode; nodes: BranchNode[]; 
           {here ? (
             <span className="text-muted text-sm">You are here</span>
           ) : (
-            <Button
-              variant="link"
-              aria-label={`Go to ${node.name}`}
-              onClick={() => switchBranch(node.id).catch(report)}
-            >
+            <LinkButton aria-label={`Go to ${node.name}`} onClick={() => switchBranch(node.id).catch(report)}>
               Go there
-            </Button>
+            </LinkButton>
           )}
         </div>
         <p className="data" title="Spent on this branch, without the steps that it inherited">

@@ -1,4 +1,4 @@
-import { Field } from "@/components/ui/field";
+import { SelectField } from "@/components/ui/field";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { inSession, useSession } from "@/lab/session/store";
 import { useTree } from "@/lab/session/use-tree";
@@ -77,32 +77,29 @@ function Chooser({ nodes }: { nodes: BranchNode[] }) {
     <>
       <div className="grid gap-2 sm:grid-cols-2">
         {[a, b].map((take, side) => (
-          <Field key={letters[side]} label={`Side ${letters[side]}`}>
-            {(control) => (
-              <select
-                {...control}
-                className="field truncate text-sm"
-                value={(side === 1 && model) || take.startSeq}
-                onChange={(event) => select(side, event.target.value)}
-              >
-                {nodes.map((node) => (
-                  <optgroup key={node.id} label={`Branch: ${node.name}`}>
-                    {node.takes.map((option) => (
-                      <option key={option.startSeq} value={option.startSeq}>
-                        {nodes.length > 1 && `${clip(node.name, 20)}, `}
-                        {takeLabel(option)}: {clip(option.preview, 40)}
-                      </option>
-                    ))}
-                  </optgroup>
+          <SelectField
+            key={letters[side]}
+            label={`Side ${letters[side]}`}
+            className="field truncate text-sm"
+            value={(side === 1 && model) || take.startSeq}
+            onChange={(value) => select(side, value)}
+          >
+            {nodes.map((node) => (
+              <optgroup key={node.id} label={`Branch: ${node.name}`}>
+                {node.takes.map((option) => (
+                  <option key={option.startSeq} value={option.startSeq}>
+                    {nodes.length > 1 && `${clip(node.name, 20)}, `}
+                    {takeLabel(option)}: {clip(option.preview, 40)}
+                  </option>
                 ))}
-                {side === 1 && (
-                  <optgroup label="Give A's cards to another model">
-                    {models.map(({ name }) => name !== a.model && <option key={name}>{name}</option>)}
-                  </optgroup>
-                )}
-              </select>
+              </optgroup>
+            ))}
+            {side === 1 && (
+              <optgroup label="Give A's cards to another model">
+                {models.map(({ name }) => name !== a.model && <option key={name}>{name}</option>)}
+              </optgroup>
             )}
-          </Field>
+          </SelectField>
         ))}
       </div>
       {a === b && !model ? (

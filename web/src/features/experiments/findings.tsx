@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Notice } from "@/components/ui/notice";
 import { useLab, useSession } from "@/lab/session/store";
@@ -96,11 +96,7 @@ function Failure({ experiment: { kind, subjects, sought, samples, error } }: { e
     experiments
       .start({ kind, subjects: takes, check: sought?.check, samples, stopEarly: true })
       .then(({ id }) => useFindings.setState({ started: id }), report);
-  const again = (
-    <Button variant="link" onClick={start}>
-      Start it afresh
-    </Button>
-  );
+  const again = <LinkButton onClick={start}>Start it afresh</LinkButton>;
   return (
     <Notice tone="warn" action={!watching && !running && again}>
       {error}
@@ -153,9 +149,9 @@ function Progress({ experiment, watching }: { experiment: Experiment; watching: 
         </p>
       </div>
       {!watching && (
-        <Button variant="link" aria-label="Cancel the experiment" onClick={() => experiments.cancel(id).catch(report)}>
+        <LinkButton aria-label="Cancel the experiment" onClick={() => experiments.cancel(id).catch(report)}>
           Cancel
-        </Button>
+        </LinkButton>
       )}
     </div>
   );

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Choices } from "@/components/ui/choices";
+import { Form } from "@/components/ui/form";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { useLab, useSession } from "@/lab/session/store";
 import { closeDialog, showTab } from "@/lab/view";
@@ -52,13 +53,7 @@ function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, chi
     if (kind !== "compare") showTab("steps");
   };
   return (
-    <form
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!refused && !missing && !plan.loading) task.run(start);
-      }}
-    >
+    <Form className="flex flex-col gap-3" onSubmit={() => !refused && !missing && !plan.loading && task.run(start)}>
       {children}
       {runs && chosen && (
         <Choices
@@ -85,6 +80,6 @@ function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, chi
           </Button>
         </div>
       )}
-    </form>
+    </Form>
   );
 }

@@ -4,7 +4,6 @@ import { TextField } from "@/components/ui/field";
 import { CommandButton } from "@/lab/commands/command-button";
 import { inTurn } from "@/lab/session/actions";
 import { inSession } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { useDraft } from "@/lib/drafts";
 import type { Guess } from "@/lib/wire.gen";
 import { experiments } from "./api";
@@ -37,7 +36,6 @@ export function PredictDialog() {
       draft={draft}
       extraActions={<CommandButton id="predictions" variant="link" />}
       onSubmit={() => inTurn((session) => experiments.predict(session.branchId, guess))}
-      onClose={closeDialog}
     >
       <CheckFields<"free">
         legend="I think it will…"

@@ -1,4 +1,4 @@
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { CommandButton } from "@/lab/commands/command-button";
 import { useLevel } from "@/lab/level";
@@ -17,9 +17,7 @@ const Said = ({ prediction }: { prediction: Prediction }) => (
 export function Waiting({ prediction }: { prediction: Prediction }) {
   const busy = useLab((lab) => isBusy(lab) || lab.shared === "watch");
   const withdraw = (
-    <Button variant="link" onClick={() => experiments.withdraw(prediction.id).catch(report)}>
-      Take it back
-    </Button>
+    <LinkButton onClick={() => experiments.withdraw(prediction.id).catch(report)}>Take it back</LinkButton>
   );
   return (
     <Notice tone="info" action={!busy && withdraw}>
@@ -42,15 +40,14 @@ export function Verdict({ prediction, retaken }: { prediction: Prediction; retak
     <span className="flex items-center gap-x-2">
       {kind === "free" &&
         answers.map(([value, label]) => (
-          <Button
+          <LinkButton
             key={value}
-            variant="link"
             aria-pressed={verdict === value}
             className="px-1.5 aria-pressed:bg-accent aria-pressed:text-on-accent"
             onClick={() => experiments.judge(id, value).catch(report)}
           >
             {label}
-          </Button>
+          </LinkButton>
         ))}
       {verdict !== "unjudged" && <CommandButton id="predictions" variant="link" />}
     </span>

@@ -1,6 +1,5 @@
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
-import { closeDialog } from "@/lab/view";
 import { age } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { Prediction, PredictionRecord, PredictionScore } from "@/lib/wire.gen";
@@ -10,12 +9,7 @@ import { percent } from "./words";
 export function RecordDialog() {
   const record = useResource(predictionRecord);
   return (
-    <Dialog
-      width="medium"
-      title="My predictions"
-      description="Your guesses in all your sessions."
-      onClose={closeDialog}
-    >
+    <Dialog width="medium" title="My predictions" description="Your guesses in all your sessions.">
       <LoadError resource={record} />
       {record.data && <RecordView record={record.data} />}
     </Dialog>

@@ -1,6 +1,5 @@
 import { Dialog } from "@/components/ui/dialog";
 import { inSession } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { useDraft } from "@/lib/drafts";
 import type { Experiment, TakeName } from "@/lib/wire.gen";
 import { CheckFields } from "./check-fields";
@@ -17,7 +16,6 @@ export function RepeatDialog({ of }: { of: TakeName }) {
       width="medium"
       title={`Would it say that again? (${takeLabel(of)})`}
       description="A model rolls dice for every word. Ask exactly the same thing several times to see how much is luck."
-      onClose={closeDialog}
     >
       <Launch
         kind="repeat"

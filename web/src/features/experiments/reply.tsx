@@ -1,5 +1,5 @@
 import { useMemo, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { clip, count } from "@/lib/format";
 import type { CheckResult, TrialReply } from "@/lib/wire.gen";
 import { markUp, shorten } from "./marks";
@@ -43,9 +43,9 @@ export function Reply({ reply, other }: { reply: TrialReply; other?: TrialReply 
         })}
       </div>
       {long && (
-        <Button variant="link" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <LinkButton aria-expanded={open} onClick={() => setOpen(!open)}>
           {open ? "Show less" : `Show all ${count(text.length)} characters`}
-        </Button>
+        </LinkButton>
       )}
       {lacks.length > 0 && <p className="text-muted text-xs">Leaves out {quoted(lacks.slice(0, 3))}</p>}
       {truncated && <p className="data">cut short by the output limit</p>}

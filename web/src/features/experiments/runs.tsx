@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { plural } from "@/lib/format";
 import type { OutcomeGroup, Proportion, Sought, Tally } from "@/lib/wire.gen";
 import { Reply } from "./reply";
@@ -65,9 +65,9 @@ export function Outcomes({ tally }: { tally: Tally }) {
         ))}
       </ul>
       {hidden > 0 && (
-        <Button variant="link" className="self-start" onClick={() => setAll(true)}>
+        <LinkButton className="self-start" onClick={() => setAll(true)}>
           Show {hidden} more
-        </Button>
+        </LinkButton>
       )}
       {tally.words.length > 0 && tally.groups.length > 2 && (
         <p className="text-muted text-sm">

@@ -1,9 +1,8 @@
 import { type KeyboardEvent, useId, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { shown } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { api } from "@/lib/api";
 import { count, plural } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
@@ -25,7 +24,6 @@ export function TokensDialog({ of }: { of: TakeName }) {
       width="wide"
       title={`Tokens (${takeLabel(of)})`}
       description="A model reads and writes small pieces of text, called tokens. It gives every possible next piece a chance, and then rolls dice."
-      onClose={closeDialog}
     >
       <Launch kind="tokens" subjects={[of]} action="Colour a new answer">
         <div>
@@ -74,9 +72,9 @@ function Prompt({ tokens }: { tokens: PromptToken[] }) {
         ))}
       </section>
       {tokens.length > limit && (
-        <Button variant="link" className="shrink-0 self-start" onClick={() => setLimit(limit + promptPage)}>
+        <LinkButton className="shrink-0 self-start" onClick={() => setLimit(limit + promptPage)}>
           Show more ({count(tokens.length - limit)} to go)
-        </Button>
+        </LinkButton>
       )}
     </>
   );

@@ -2,7 +2,6 @@ import { useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
 import { pickCards } from "@/lab/session/session";
 import { inSession, shown } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { useDraft } from "@/lib/drafts";
 import type { TakeName } from "@/lib/wire.gen";
 import { CheckFields } from "./check-fields";
@@ -42,7 +41,6 @@ export function WhyDialog({ of }: { of: TakeName }) {
       width="medium"
       title={`Why did it do that? (${takeLabel(of)})`}
       description="Glassbox asks again and again, hiding one card at a time. If the words go away when a card is hidden, that card caused them."
-      onClose={closeDialog}
     >
       <Launch
         kind="why"

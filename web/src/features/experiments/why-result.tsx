@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
@@ -46,9 +46,9 @@ export function WhyResult({ experiment, why }: { experiment: Experiment; why: At
         </ul>
       )}
       {!untested && others > 0 && (
-        <Button variant="link" className="self-start" onClick={() => setAll(true)}>
+        <LinkButton className="self-start" onClick={() => setAll(true)}>
           Show {rows.length > 0 ? "the other" : "all"} {others} ({quiet} within noise)
-        </Button>
+        </LinkButton>
       )}
       {why.together.map((ids) => (
         <Together key={ids[0]} ids={ids} />
@@ -135,9 +135,7 @@ function Row({ cards, experiment }: { cards: CardEffect[]; experiment: Experimen
               </p>
               <p className="text-muted">One of the answers without it:</p>
               <Reply reply={without.example} />
-              <Button variant="link" onClick={() => setReading(true)}>
-                What it saw in these runs
-              </Button>
+              <LinkButton onClick={() => setReading(true)}>What it saw in these runs</LinkButton>
               {reading && <ArmRequest id={experiment.id} arm={without.arm} onClose={() => setReading(false)} />}
             </>
           ) : (

@@ -70,7 +70,6 @@ export function ToolDialog({ name: original }: { name?: string }) {
       describe={(tool) => (tool.name ? Object.values(tool).join("\n") : "The tool was removed.")}
       extraActions={remove}
       onSubmit={async () => replaceWith([{ name: name.trim(), description, schema: parseSchema(schema) }])}
-      onClose={closeDialog}
     >
       <TextField
         label="Name"

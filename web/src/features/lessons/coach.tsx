@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { useEffect, useRef, useState } from "react";
-import { Button, buttonClass } from "@/components/ui/button";
+import { Button, buttonClass, LinkButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
@@ -46,11 +46,7 @@ export function Coach() {
 function Replaced({ id }: { id: string }) {
   const own = useLab((lab) => !lab.shared);
   const play = usePlay();
-  const start = (
-    <Button variant="link" onClick={() => play(id, "resume")}>
-      Open the new lesson
-    </Button>
-  );
+  const start = <LinkButton onClick={() => play(id, "resume")}>Open the new lesson</LinkButton>;
   return (
     <section aria-label="Lesson" className="border-b bg-paper p-1.5">
       <Notice tone="warn" action={own && start}>
@@ -96,9 +92,9 @@ function Band({ status }: { status: LessonStatus }) {
         </h2>
         {own && (
           <>
-            <Button variant="link" className="max-sm:hidden" onClick={() => play(status.id, "afresh")}>
+            <LinkButton className="max-sm:hidden" onClick={() => play(status.id, "afresh")}>
               Start again
-            </Button>
+            </LinkButton>
             <Link to="/lessons" className={`${buttonClass("link")} max-sm:hidden`}>
               All lessons
             </Link>
@@ -150,9 +146,9 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
           {note && status.missed ? `Not yet. ${note}` : note}
         </p>
         {task.hints.length > 0 && (
-          <Button variant="link" onClick={() => setHints(more ? hints + 1 : 0)}>
+          <LinkButton onClick={() => setHints(more ? hints + 1 : 0)}>
             {!more ? "Hide hints" : hints > 0 ? "Another hint" : "Hint"}
-          </Button>
+          </LinkButton>
         )}
       </div>
       {task.guess && !status.unready && answered && !busy && (

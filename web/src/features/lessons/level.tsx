@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
 import { saveFile } from "@/lib/browser";
@@ -67,19 +67,19 @@ function Row({ lesson, next, onChange }: Props & { lesson: LessonProgress }) {
       </div>
       <div className="ml-auto flex flex-wrap items-center gap-x-3.5">
         {role === "owner" && (
-          <Button variant="link" aria-label={`Download ${title}`} onClick={download}>
+          <LinkButton aria-label={`Download ${title}`} onClick={download}>
             Download
-          </Button>
+          </LinkButton>
         )}
         {role === "owner" && !lesson.builtIn && (
-          <Button variant="link" aria-label={`Remove ${title}`} onClick={() => setRemoving(true)}>
+          <LinkButton aria-label={`Remove ${title}`} onClick={() => setRemoving(true)}>
             Remove
-          </Button>
+          </LinkButton>
         )}
         {sessionId && (
-          <Button variant="link" aria-label={`Start again: ${title}`} onClick={() => play(id, "afresh")}>
+          <LinkButton aria-label={`Start again: ${title}`} onClick={() => play(id, "afresh")}>
             Start again
-          </Button>
+          </LinkButton>
         )}
         <Button
           variant={id === next ? "primary" : "plain"}

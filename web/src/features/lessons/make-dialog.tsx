@@ -2,7 +2,6 @@ import { Choices } from "@/components/ui/choices";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/field";
 import { inSession, shown, useSession } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { useDraft } from "@/lib/drafts";
 import { notify } from "@/lib/notify";
 import type { LessonDraft } from "@/lib/wire.gen";
@@ -35,7 +34,6 @@ export function MakeLessonDialog() {
       action="Add the lesson"
       draft={form}
       onSubmit={make}
-      onClose={closeDialog}
     >
       <Choices
         legend="Snapshot"

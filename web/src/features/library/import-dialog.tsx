@@ -1,5 +1,5 @@
 import { useId, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
 import { Fault } from "@/lib/api";
@@ -21,7 +21,7 @@ const sample = `{
   "tools": […]
 }`;
 
-export function ImportDialog({ onClose }: { onClose: () => void }) {
+export function ImportDialog({ onClose }: { onClose?: () => void }) {
   const open = useOpen();
   const inputId = useId();
   const [file, setFile] = useState<File>();
@@ -77,11 +77,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
             "Or drop one here: a session that Glassbox exported, or a saved request."
           )}
         </p>
-        {file && (
-          <Button variant="link" onClick={() => setFile(undefined)}>
-            Remove
-          </Button>
-        )}
+        {file && <LinkButton onClick={() => setFile(undefined)}>Remove</LinkButton>}
       </div>
       {!file && (
         <TextArea

@@ -1,7 +1,7 @@
 import { onDemand } from "@/components/on-demand";
 import type { Feature } from "@/lab/feature";
 import { useSession } from "@/lab/session/store";
-import { closeDialog, dialogOnDemand, openDialog } from "@/lab/view";
+import { dialogOnDemand, openDialog } from "@/lab/view";
 import { request, session as route } from "@/lib/api";
 import { saveMasked } from "@/lib/masked";
 import { lessonsOnly, may } from "@/lib/visitor";
@@ -35,7 +35,7 @@ export const library = {
       label: "Import a session file or anyone’s agent",
       slash: "import",
       offered: () => may("lab"),
-      run: () => openDialog(<ImportDialog onClose={closeDialog} />),
+      run: () => openDialog(<ImportDialog />),
     },
   },
   slots: { banner: Origin },

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
 import { GrowingText } from "@/components/ui/growing-text";
@@ -107,9 +107,9 @@ export function KitEditor({ draftKey, kit, labTools, onSave, onClose }: KitEdito
         <div className="flex flex-wrap items-center gap-x-4 text-muted text-sm">
           Add a card:
           {addable.map((type) => (
-            <Button key={type} variant="link" aria-label={`Add a card: ${typeLabels[type]}`} onClick={() => add(type)}>
+            <LinkButton key={type} aria-label={`Add a card: ${typeLabels[type]}`} onClick={() => add(type)}>
               {typeLabels[type]}
-            </Button>
+            </LinkButton>
           ))}
         </div>
       </fieldset>
@@ -175,20 +175,15 @@ function CardRow({ card, number, last, fresh, onChange, onMove, onRemove }: Card
           />
           offstage
         </label>
-        <Button
-          variant="link"
-          aria-label={`Move card ${number} up`}
-          aria-disabled={number === 1}
-          onClick={() => onMove(-1)}
-        >
+        <LinkButton aria-label={`Move card ${number} up`} aria-disabled={number === 1} onClick={() => onMove(-1)}>
           <Icon name="up" />
-        </Button>
-        <Button variant="link" aria-label={`Move card ${number} down`} aria-disabled={last} onClick={() => onMove(1)}>
+        </LinkButton>
+        <LinkButton aria-label={`Move card ${number} down`} aria-disabled={last} onClick={() => onMove(1)}>
           <Icon name="down" />
-        </Button>
-        <Button variant="link" aria-label={`Remove card ${number}`} onClick={onRemove}>
+        </LinkButton>
+        <LinkButton aria-label={`Remove card ${number}`} onClick={onRemove}>
           <Icon name="close" />
-        </Button>
+        </LinkButton>
       </div>
       {card.picture ? (
         <img

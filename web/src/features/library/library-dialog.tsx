@@ -1,6 +1,6 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import { type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { Fault } from "@/lib/api";
@@ -81,21 +81,15 @@ export function LibraryDialog({ lab, onClose }: { lab?: LabLink; onClose: () => 
       {facts && <p className="data">{facts}</p>}
       <div className="flex flex-wrap gap-x-4">
         {uses}
-        <Button variant="link" onClick={() => setPage(edit)}>
-          {entry.builtIn ? "Edit a copy" : "Edit"}
-        </Button>
-        {!entry.builtIn && (
-          <Button variant="link" onClick={() => setPage({ kind: "delete", entry })}>
-            Delete
-          </Button>
-        )}
+        <LinkButton onClick={() => setPage(edit)}>{entry.builtIn ? "Edit a copy" : "Edit"}</LinkButton>
+        {!entry.builtIn && <LinkButton onClick={() => setPage({ kind: "delete", entry })}>Delete</LinkButton>}
       </div>
     </li>
   );
   const action = (label: string, run: () => Promise<unknown>) => (
-    <Button variant="link" aria-disabled={task.working} onClick={() => task.run(run)}>
+    <LinkButton aria-disabled={task.working} onClick={() => task.run(run)}>
       {label}
-    </Button>
+    </LinkButton>
   );
 
   return (
@@ -184,12 +178,9 @@ export function LibraryDialog({ lab, onClose }: { lab?: LabLink; onClose: () => 
                 templateFacts(template),
                 { kind: "template", draftKey: draftKey(template.id), template: editable(template) },
                 lab && (
-                  <Button
-                    variant="link"
-                    onClick={() => setPage({ kind: "fill", draftKey: labDraftKey(template.id), template })}
-                  >
+                  <LinkButton onClick={() => setPage({ kind: "fill", draftKey: labDraftKey(template.id), template })}>
                     Use
-                  </Button>
+                  </LinkButton>
                 ),
               ),
             )}

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { useSession } from "@/lab/session/store";
 import { recall, remember } from "@/lib/browser";
@@ -37,8 +37,7 @@ export function OriginNotice() {
   const [title, text, label] = words(origin);
   const notes = origin?.notes ?? [];
   const toggle = label && notes.length > 0 && (
-    <Button
-      variant="link"
+    <LinkButton
       aria-expanded={open}
       onClick={() => {
         remember("sessionStorage", key, open);
@@ -46,7 +45,7 @@ export function OriginNotice() {
       }}
     >
       {open ? "Hide" : "Show"} {label}
-    </Button>
+    </LinkButton>
   );
   return (
     <Notice tone="info">

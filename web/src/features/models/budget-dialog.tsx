@@ -31,7 +31,6 @@ export function BudgetDialog() {
       describe={(saved) => `US dollars: ${saved.usd || "no limit"}\nTokens: ${saved.tokens || "no limit"}`}
       extraActions={remove}
       onSubmit={() => save({ usd: Number(usd) || undefined, tokens: Number(tokens) || undefined })}
-      onClose={closeDialog}
     >
       <TextField
         label="US dollars"

@@ -115,7 +115,6 @@ export function ModelPicker() {
       width="medium"
       title="Choose a model"
       description="It answers from the next step, and your cards stay as they are. Prices are for a million tokens."
-      onClose={closeDialog}
     >
       <input
         data-autofocus

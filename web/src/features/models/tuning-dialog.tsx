@@ -1,11 +1,10 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
-import { Field, TextField } from "@/components/ui/field";
+import { SelectField, TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { act } from "@/lab/session/actions";
 import { shown, useLab } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { count } from "@/lib/format";
 
 export function TuningDialog() {
@@ -26,14 +25,7 @@ export function TuningDialog() {
       },
     });
   const leftOver = (name: string, value: string, clear: (empty: string) => void) => (
-    <Notice
-      tone="warn"
-      action={
-        <Button variant="link" onClick={() => clear("")}>
-          Clear the {name}
-        </Button>
-      }
-    >
+    <Notice tone="warn" action={<LinkButton onClick={() => clear("")}>Clear the {name}</LinkButton>}>
       The {name} “{value}” is left from another model. This one is not known to take it, so it is not sent.
     </Notice>
   );
@@ -44,24 +36,15 @@ export function TuningDialog() {
       description={`What ${selectedModel} lets you change, on this branch.`}
       action="Save settings"
       onSubmit={save}
-      onClose={closeDialog}
     >
       {efforts.length > 0 && (
-        <Field label="Effort" hint="How hard it thinks before it answers. More is slower and costs more.">
-          {(control) => (
-            <select
-              className="field"
-              value={efforts.includes(effort) ? effort : ""}
-              onChange={(event) => setEffort(event.target.value)}
-              {...control}
-            >
-              <option value="">The model's usual</option>
-              {efforts.map((name) => (
-                <option key={name}>{name}</option>
-              ))}
-            </select>
-          )}
-        </Field>
+        <SelectField
+          label="Effort"
+          hint="How hard it thinks before it answers. More is slower and costs more."
+          value={efforts.includes(effort) ? effort : ""}
+          options={[["", "The model's usual"], ...efforts]}
+          onChange={setEffort}
+        />
       )}
       {effort && !efforts.includes(effort) && leftOver("effort", effort, setEffort)}
       {maxTemperature ? (

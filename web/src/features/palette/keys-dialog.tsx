@@ -1,6 +1,5 @@
 import { Dialog } from "@/components/ui/dialog";
 import { commandTitle, type ListedCommand, useCommands } from "@/lab/commands/run";
-import { closeDialog } from "@/lab/view";
 import { chordLabel } from "@/lib/keys";
 
 type Row = [what: string, keys: string];
@@ -38,7 +37,6 @@ export function KeysDialog() {
       width="wide"
       title="Keys"
       description="Your browser keeps its own keys for reloading, going back and the rest."
-      onClose={closeDialog}
     >
       <div tabIndex={0} className="grid gap-x-10 gap-y-4 overflow-y-auto md:grid-cols-2">
         {groups.map(([name, rows], index) => (

@@ -26,12 +26,7 @@ export function Palette() {
     runCommand(command);
   });
   return (
-    <Dialog
-      width="medium"
-      title="Find a command"
-      description="Type a few letters, then press Enter."
-      onClose={closeDialog}
-    >
+    <Dialog width="medium" title="Find a command" description="Type a few letters, then press Enter.">
       <input
         data-autofocus
         role="combobox"

@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { Intro } from "@/components/page";
-import { Button, buttonClass } from "@/components/ui/button";
+import { buttonClass, LinkButton } from "@/components/ui/button";
 import { keptText } from "@/lib/format";
 import type { Me } from "@/lib/wire.gen";
 import { Frame } from "./frame";
@@ -53,11 +53,7 @@ function modelHere(me?: Me): ReactNode {
 
 /** The page for students and parents. It can be read without knowing who is visiting. */
 export function Explainer({ me }: { me?: Me }) {
-  const bar = (
-    <Button variant="link" onClick={() => print()}>
-      Print this page
-    </Button>
-  );
+  const bar = <LinkButton onClick={() => print()}>Print this page</LinkButton>;
   return (
     <Frame title="How research works" bar={bar}>
       <Intro title="How research works here">

@@ -1,6 +1,6 @@
 import { use } from "react";
 import { LinkBox } from "@/components/link-box";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { useResource, useTask } from "@/lib/hooks";
@@ -39,9 +39,9 @@ export function ResumeDialog({ id, label, title, onClose }: ResumeDialogProps) {
         Keep it somewhere safe, like a key. Anyone who has it can read, change or delete this work.
         {label && ` It signs them in as ${label}, with all the other work and the same allowance.`}
       </p>
-      <Button variant="link" className="self-start" onClick={() => renewing.run(renew)}>
+      <LinkButton className="self-start" onClick={() => renewing.run(renew)}>
         Someone else has it? Make a new link
-      </Button>
+      </LinkButton>
       {renewing.error && <Notice tone="danger">{renewing.error.message}</Notice>}
     </Dialog>
   );

@@ -1,6 +1,6 @@
 import { useBlocker } from "@tanstack/react-router";
 import { useStore } from "zustand";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Notice } from "@/components/ui/notice";
 import type { Fault } from "@/lib/api";
@@ -33,9 +33,7 @@ export function SaveTrouble({ autosave, text }: { autosave: Autosave; text: () =
   if (!error || error.code === "clash") return null;
   const actions = (
     <div className="flex gap-4">
-      <Button variant="link" onClick={autosave.tryFlush}>
-        Try again
-      </Button>
+      <LinkButton onClick={autosave.tryFlush}>Try again</LinkButton>
       <CopyButton variant="link" text={text}>
         Copy my words
       </CopyButton>

@@ -68,6 +68,7 @@ export const steps: Record<StepName, StepWords> = {
 
 export const stepNames = Object.keys(steps) as StepName[];
 export const stepNumber = (name: StepName) => stepNames.indexOf(name) + 1;
+export const stepLabel = (name: StepName) => `Step ${stepNumber(name)}: ${steps[name].short}`;
 export const stepAfter = (name: StepName): StepName | undefined => stepNames[stepNumber(name)];
 export const stepBefore = (name: StepName): StepName | undefined => stepNames[stepNumber(name) - 2];
 

@@ -1,7 +1,7 @@
 import { unlessHost, whileOffline } from "@/lab/commands/command";
 import type { Feature } from "@/lab/feature";
 import { send } from "@/lab/session/follow";
-import { closeDialog, openDialog } from "@/lab/view";
+import { openDialog } from "@/lab/view";
 import { api } from "@/lib/api";
 import { saveMasked } from "@/lib/masked";
 import { RenameDialog } from "./rename-dialog";
@@ -16,7 +16,7 @@ export const sessions = {
       argument: "name",
       blocked: (scene) => unlessHost(scene) || whileOffline(scene),
       run: ({ session }, name) =>
-        name ? rename(name) : openDialog(<RenameDialog session={session} onSubmit={rename} onClose={closeDialog} />),
+        name ? rename(name) : openDialog(<RenameDialog session={session} onSubmit={rename} />),
     },
     export: {
       label: "Export",

@@ -4,7 +4,7 @@ import { sessionKey } from "@/lib/drafts";
 interface RenameDialogProps {
   session: { sessionId: string; title: string };
   onSubmit: (title: string) => Promise<unknown>;
-  onClose: () => void;
+  onClose?: () => void;
 }
 
 export function RenameDialog({ session, ...dialog }: RenameDialogProps) {

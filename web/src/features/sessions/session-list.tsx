@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useEffect, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
 import { api, type Fault } from "@/lib/api";
@@ -76,12 +76,12 @@ export function SessionList({ notice }: { notice?: ReactNode }) {
                   .join(" · ")}
               </span>
             </Link>
-            <Button variant="link" aria-label={`Rename ${titleOf(session)}`} onClick={() => setRenaming(session)}>
+            <LinkButton aria-label={`Rename ${titleOf(session)}`} onClick={() => setRenaming(session)}>
               Rename
-            </Button>
-            <Button variant="link" aria-label={`Delete ${titleOf(session)}`} onClick={() => setDeleting(session)}>
+            </LinkButton>
+            <LinkButton aria-label={`Delete ${titleOf(session)}`} onClick={() => setDeleting(session)}>
               Delete
-            </Button>
+            </LinkButton>
           </li>
         ))}
       </ul>

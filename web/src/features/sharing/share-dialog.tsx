@@ -5,7 +5,6 @@ import { LoadError, Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
 import { Remedy } from "@/lab/commands/command-button";
 import { useSession } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { get, json, session } from "@/lib/api";
 import { useResource, useTask } from "@/lib/hooks";
 import { keysMasked } from "@/lib/masked";
@@ -84,7 +83,6 @@ export function ShareDialog() {
       width="medium"
       title="Share this session"
       description="Anyone with a link sees all of it: every branch, offstage card and attachment. Switch a link off to shut its holders out at once."
-      onClose={closeDialog}
     >
       {role === "owner" ? <OwnersLinks /> : <Links origin={location.origin} />}
     </Dialog>

@@ -1,4 +1,4 @@
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { unlessIdle } from "@/lab/commands/command";
 import { Remedy } from "@/lab/commands/command-button";
@@ -24,11 +24,7 @@ export function Banners() {
   const activeId = useLab((lab) => (lab.viewing?.session ? lab.active?.branchId : undefined));
   const branchId = useSession((s) => s.branchId);
   const watching = useLab((lab) => lab.shared === "watch");
-  const tryNow = (
-    <Button variant="link" onClick={reconnect}>
-      Try now
-    </Button>
-  );
+  const tryNow = <LinkButton onClick={reconnect}>Try now</LinkButton>;
   return (
     <div className="flex flex-col gap-1.5 border-b bg-paper p-1.5 empty:hidden">
       {lost && (
@@ -46,11 +42,7 @@ export function Banners() {
       {activeId && (
         <Notice
           tone="info"
-          action={
-            <Button variant="link" onClick={() => switchBranch(activeId).catch(report)}>
-              Go to the active branch
-            </Button>
-          }
+          action={<LinkButton onClick={() => switchBranch(activeId).catch(report)}>Go to the active branch</LinkButton>}
         >
           You are viewing “{branchName(shown(), branchId)}”, and the active branch is “{branchName(shown(), activeId)}”.
           {!watching && " A change here switches to this one first."}
@@ -115,9 +107,9 @@ export function Warnings() {
           tone="warn"
           action={
             !blocked && (
-              <Button variant="link" onClick={() => act({ type: "settings:update", enabledTools: [] }).catch(report)}>
+              <LinkButton onClick={() => act({ type: "settings:update", enabledTools: [] }).catch(report)}>
                 Switch tools off
-              </Button>
+              </LinkButton>
             )
           }
         >

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { lastForecast } from "@/lab/forecast/forecast";
 import { useIsCurrent } from "@/lab/forecast/use-current";
@@ -20,11 +20,7 @@ export function SwitchNotice() {
   const stale = useIsCurrent() ? "" : "invisible";
   if (!switched || switched === dismissed || !forecast) return null;
   const { model, cache, repairs } = forecast;
-  const dismiss = (
-    <Button variant="link" onClick={() => setDismissed(switched)}>
-      Got it
-    </Button>
-  );
+  const dismiss = <LinkButton onClick={() => setDismissed(switched)}>Got it</LinkButton>;
   return (
     <Notice tone="info" action={dismiss}>
       <b className="font-semibold">Switched to {model}.</b>{" "}

@@ -1,4 +1,4 @@
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { count } from "@/lib/format";
 import type { Finding } from "@/lib/wire.gen";
 import { showStep } from "./step-dialog";
@@ -31,9 +31,9 @@ export function Findings({ findings }: { findings: Finding[] }) {
           {finding.text}
           <span className="flex flex-wrap items-center gap-x-3">
             {finding.steps.slice(0, mostLinks).map((step) => (
-              <Button key={step} variant="link" onClick={() => showStep(step)}>
+              <LinkButton key={step} onClick={() => showStep(step)}>
                 Step {step}
-              </Button>
+              </LinkButton>
             ))}
             {finding.steps.length > mostLinks && `and ${count(finding.steps.length - mostLinks)} more`}
           </span>

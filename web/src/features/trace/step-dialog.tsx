@@ -2,7 +2,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { useSession } from "@/lab/session/store";
 import { StepView } from "@/lab/steps/step-view";
-import { closeDialog, openDialog } from "@/lab/view";
+import { openDialog } from "@/lab/view";
 
 export const showStep = (stepNumber: number) => openDialog(<StepDialog stepNumber={stepNumber} />);
 
@@ -16,12 +16,7 @@ export function StepDialog({ stepNumber }: { stepNumber: number }) {
     </Button>
   );
   return (
-    <Dialog
-      width="wide"
-      title={`Step ${stepNumber} of ${steps.length}`}
-      description="As it stands on this branch."
-      onClose={closeDialog}
-    >
+    <Dialog width="wide" title={`Step ${stepNumber} of ${steps.length}`} description="As it stands on this branch.">
       <div className="flex gap-2">
         {move(stepNumber - 1, "Step before")}
         {move(stepNumber + 1, "Step after")}

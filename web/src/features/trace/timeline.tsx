@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { cost, count, duration, figure } from "@/lib/format";
 import type { TimelineStep } from "@/lib/wire.gen";
 import { showStep } from "./step-dialog";
@@ -49,13 +49,9 @@ export function Timeline({ steps }: { steps: TimelineStep[] }) {
             return (
               <tr key={step.stepNumber} className="border-t">
                 <td>
-                  <Button
-                    variant="link"
-                    aria-label={`Go to step ${step.stepNumber}`}
-                    onClick={() => showStep(step.stepNumber)}
-                  >
+                  <LinkButton aria-label={`Go to step ${step.stepNumber}`} onClick={() => showStep(step.stepNumber)}>
                     {step.stepNumber}
-                  </Button>
+                  </LinkButton>
                 </td>
                 <td title={step.what}>
                   <span className="font-data text-xs" style={{ color: colour }}>

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { useLab, useSession } from "@/lab/session/store";
 import { get, query, session } from "@/lib/api";
@@ -74,14 +74,8 @@ function Report({ trace }: { trace: Trace }) {
       </div>
       <div className="flex flex-wrap items-center gap-x-4">
         <h2 className="mr-auto font-semibold">Findings</h2>
-        {!shared && !lessonsOnly && (
-          <Button variant="link" onClick={() => setAsking(true)}>
-            Ask the analyser
-          </Button>
-        )}
-        <Button variant="link" onClick={save}>
-          Save as JSON
-        </Button>
+        {!shared && !lessonsOnly && <LinkButton onClick={() => setAsking(true)}>Ask the analyser</LinkButton>}
+        <LinkButton onClick={save}>Save as JSON</LinkButton>
       </div>
       <Findings findings={trace.findings} />
       <h2 className="font-semibold">Timeline</h2>

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button, type ButtonProps } from "@/components/ui/button";
+import { Button, type ButtonProps, LinkButton } from "@/components/ui/button";
 import { MenuItem } from "@/components/ui/menu";
 import type { CommandId } from "@/lab/feature";
 import { useTimeout } from "@/lib/hooks";
@@ -48,11 +48,7 @@ export function CommandButton({ id, children, ...rest }: Omit<ButtonProps, "id">
 export function Remedy({ id, children }: { id: CommandId; children?: string }) {
   const { command, label, props } = useCommand(id, true);
   if (!useScene((scene) => (command.offered?.(scene) ?? true) && !command.blocked?.(scene))) return null;
-  return (
-    <Button variant="link" {...props}>
-      {children ?? label}
-    </Button>
-  );
+  return <LinkButton {...props}>{children ?? label}</LinkButton>;
 }
 
 export function CommandItem({ id }: { id: CommandId }) {

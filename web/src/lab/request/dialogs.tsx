@@ -6,7 +6,6 @@ import { LongText } from "@/components/ui/long-text";
 import { LoadError } from "@/components/ui/notice";
 import { useLive } from "@/lab/session/live";
 import { useSession } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { api, type TakeRef } from "@/lib/api";
 import { count, plural } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
@@ -21,7 +20,6 @@ export function SentRequestDialog({ take }: { take: TakeRef }) {
       width="wide"
       title={`What it saw: ${nameOf(take)}`}
       description="This is all that the model got, byte for byte."
-      onClose={closeDialog}
     >
       <LoadError resource={request} />
       {request.data && <RequestView request={request.data} />}
@@ -36,7 +34,6 @@ export function RawEventsDialog({ take }: { take: TakeRef }) {
       width="wide"
       title={`Raw events: ${nameOf(take)}`}
       description="The reply as the provider streamed it, one piece (event) to a row."
-      onClose={closeDialog}
     >
       {running ? <LiveEvents /> : <StoredEvents take={take} />}
     </Dialog>

@@ -1,4 +1,4 @@
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Slot } from "@/lab/feature";
 import { useLevel } from "@/lab/level";
 import { inspect } from "@/lab/request/open";
@@ -24,14 +24,8 @@ export function StepLinks({ quiet, ...props }: Props & { quiet: boolean }) {
     >
       {take.received && (
         <>
-          <Button variant="link" onClick={() => inspect("sent", step.stepNumber, take.take)}>
-            What it saw
-          </Button>
-          {advanced && (
-            <Button variant="link" onClick={() => inspect("raw", step.stepNumber, take.take)}>
-              Raw events
-            </Button>
-          )}
+          <LinkButton onClick={() => inspect("sent", step.stepNumber, take.take)}>What it saw</LinkButton>
+          {advanced && <LinkButton onClick={() => inspect("raw", step.stepNumber, take.take)}>Raw events</LinkButton>}
         </>
       )}
       <Slot name="stepLinks" {...props} />

@@ -1,6 +1,6 @@
 import { memo, useState } from "react";
 import { onDemand } from "@/components/on-demand";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Slot } from "@/lab/feature";
 import { act } from "@/lab/session/actions";
@@ -82,9 +82,9 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
                 : `Same input as take ${later.take - 1}`}
             </p>
             {comparable && (
-              <Button variant="link" className="shrink-0" onClick={() => setComparing(!comparing)}>
+              <LinkButton className="shrink-0" onClick={() => setComparing(!comparing)}>
                 {comparing ? "Show one take" : "Compare takes"}
-              </Button>
+              </LinkButton>
             )}
           </div>
         )}

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Field, TextField } from "@/components/ui/field";
+import { SelectField, TextField } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { api, Fault } from "@/lib/api";
 import { useTask } from "@/lib/hooks";
@@ -37,14 +38,10 @@ export function KeyForm({ status, inUse = "", onReady }: KeyFormProps) {
   }
   return (
     <>
-      <Field label="Provider">
-        {(control) => (
-          <select className="field" value={provider.id} onChange={(event) => setId(event.target.value)} {...control}>
-            <optgroup label="With a key">{options(false)}</optgroup>
-            <optgroup label="A server of your own">{options(true)}</optgroup>
-          </select>
-        )}
-      </Field>
+      <SelectField label="Provider" value={provider.id} onChange={setId}>
+        <optgroup label="With a key">{options(false)}</optgroup>
+        <optgroup label="A server of your own">{options(true)}</optgroup>
+      </SelectField>
       {/* The key starts the fields afresh, so one provider's secret is never sent to another. */}
       <Credentials key={provider.id} provider={provider} onReady={(model) => onReady(mending ? inUse : model)} />
     </>
@@ -74,13 +71,7 @@ function Credentials({ provider, onReady }: { provider: ProviderStatus; onReady:
     onReady(status.defaultModel);
   };
   return (
-    <form
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        task.run(save);
-      }}
-    >
+    <Form className="flex flex-col gap-3" onSubmit={() => task.run(save)}>
       {provider.takesUrl && (
         <TextField
           label="Server address"
@@ -103,6 +94,6 @@ function Credentials({ provider, onReady }: { provider: ProviderStatus; onReady:
       <Button type="submit" className="self-start" aria-disabled={task.working}>
         {task.working ? "Checking…" : "Check and save"}
       </Button>
-    </form>
+    </Form>
   );
 }

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { api, toFault } from "@/lib/api";
 import { size } from "@/lib/format";
@@ -120,13 +121,7 @@ function OwnFile({ onStart }: { onStart: (path: string) => void }) {
       <summary className="w-fit cursor-pointer rounded py-1 font-medium text-accent">
         Use a model file of my own
       </summary>
-      <form
-        className="mt-1 flex flex-col gap-3"
-        onSubmit={(event) => {
-          event.preventDefault();
-          onStart(path.trim());
-        }}
-      >
+      <Form className="mt-1 flex flex-col gap-3" onSubmit={() => onStart(path.trim())}>
         <TextField
           label="Path of a GGUF file"
           hint="On the computer where Glassbox runs."
@@ -138,7 +133,7 @@ function OwnFile({ onStart }: { onStart: (path: string) => void }) {
         <Button type="submit" className="self-start">
           Start this file
         </Button>
-      </form>
+      </Form>
     </details>
   );
 }

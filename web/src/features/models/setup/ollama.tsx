@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
+import { SelectField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { api } from "@/lib/api";
 import { useTask } from "@/lib/hooks";
@@ -26,17 +26,12 @@ export function Ollama({ status, onReady }: { status: SetupStatus; onReady: (mod
     <>
       <div className="flex flex-wrap items-end gap-3">
         <div className="min-w-0 flex-[1_1_14rem]">
-          <Field label="Installed model">
-            {(control) => (
-              <select className="field" value={model} onChange={(event) => setModel(event.target.value)} {...control}>
-                {models.map((name) => (
-                  <option key={name} value={name}>
-                    {idOf(name)}
-                  </option>
-                ))}
-              </select>
-            )}
-          </Field>
+          <SelectField
+            label="Installed model"
+            value={model}
+            options={models.map((name) => [name, idOf(name)])}
+            onChange={setModel}
+          />
         </div>
         {status.canEnterKeys && (
           <Button variant="primary" aria-disabled={task.working} onClick={save}>

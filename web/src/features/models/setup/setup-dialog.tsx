@@ -19,13 +19,7 @@ export function SetupDialog() {
     return () => useSettingUp.setState(false, true);
   }, []);
   return (
-    <Dialog
-      holdsInput
-      width="wide"
-      title="Set up a model"
-      description="This session will use it from the next step."
-      onClose={closeDialog}
-    >
+    <Dialog holdsInput width="wide" title="Set up a model" description="This session will use it from the next step.">
       <Setup inUse={inUse} onReady={onReady} />
     </Dialog>
   );

@@ -1,5 +1,5 @@
 import { useStore } from "zustand";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { plural } from "@/lib/format";
 import type { GuideReply } from "@/lib/wire.gen";
@@ -28,9 +28,9 @@ export function AskProgress({ asking }: { asking: Asking }) {
           : stages[progress.stage ?? "waiting"]}
       </span>
       {Boolean(progress.words) && <span className="data whitespace-nowrap">{plural(progress.words ?? 0, "word")}</span>}
-      <Button variant="link" className="ml-auto" onClick={asking.stop}>
+      <LinkButton className="ml-auto" onClick={asking.stop}>
         Stop
-      </Button>
+      </LinkButton>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { LongText } from "@/components/ui/long-text";
@@ -29,9 +29,9 @@ function Request({ request, open }: { request: GuideRequest; open: boolean }) {
         <p className="text-muted">This copy was erased, because it held words that were hidden later.</p>
       ) : (
         <Disclosure title="What was sent" open={open}>
-          <Button variant="link" className="self-start" onClick={() => setExact(!exact)}>
+          <LinkButton className="self-start" onClick={() => setExact(!exact)}>
             {exact ? "Show only the words" : "Show the exact request"}
-          </Button>
+          </LinkButton>
           <div className="well flex flex-col py-2">
             <LongText
               text={exact ? request.body : request.text}
@@ -68,9 +68,7 @@ export function WhatItSaw({ load }: { load: () => Promise<GuideRequest[]> }) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button variant="link" onClick={() => setOpen(true)}>
-        What the guide saw
-      </Button>
+      <LinkButton onClick={() => setOpen(true)}>What the guide saw</LinkButton>
       {open && (
         <Dialog
           width="medium"

@@ -1,6 +1,6 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
-import { Button, buttonClass } from "@/components/ui/button";
+import { Button, buttonClass, LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import { Icon } from "@/components/ui/icon";
@@ -18,7 +18,7 @@ import { ReadinessBadges, Track } from "../marks";
 import { Part, RecordView } from "../record-view";
 import { ResumeDialog } from "../resume-dialog";
 import { SaveTrouble, useSaveOnLeaving } from "../saving";
-import { missingFor, questionOf, stepNumber, steps, workCode } from "../words";
+import { missingFor, questionOf, stepLabel, workCode } from "../words";
 import { download } from "./download";
 import { ObserverForm } from "./observer-form";
 import { Observing } from "./observing";
@@ -100,7 +100,7 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
           </span>
           <span className="flex items-center gap-2">
             <Track step={record.state} />
-            Step {stepNumber(record.state)}: {steps[record.state].short}
+            {stepLabel(record.state)}
           </span>
           <ReadinessBadges readiness={record.readiness} />
         </div>
@@ -142,15 +142,11 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
           <ObserverForm observing={observing} />
           <Export id={id} prepare={observing.autosave.tryFlush} />
           <div className="flex flex-wrap gap-x-4 px-1">
-            <Button variant="link" onClick={() => setDialog("resume")}>
-              Student’s link
-            </Button>
-            <Button variant="link" onClick={() => setDialog("hide")}>
-              Hide a detail
-            </Button>
-            <Button variant="link" className="text-danger" onClick={() => setDialog("delete")}>
+            <LinkButton onClick={() => setDialog("resume")}>Student’s link</LinkButton>
+            <LinkButton onClick={() => setDialog("hide")}>Hide a detail</LinkButton>
+            <LinkButton className="text-danger" onClick={() => setDialog("delete")}>
               Delete this work
-            </Button>
+            </LinkButton>
           </div>
         </div>
       </div>

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { use } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState, LoadError, Notice } from "@/components/ui/notice";
+import { Select } from "@/components/ui/select";
 import { useNow, useResource } from "@/lib/hooks";
 import { type Filters, polling, research } from "../api";
 import { Frame, Visitor } from "../frame";
@@ -42,19 +43,15 @@ export function Overview() {
           Your students’ research
         </h1>
         {classes.length > 0 && (
-          <select
+          <Select
             aria-label="Class"
             className="field w-auto max-w-56"
             value={class_id ?? ""}
-            onChange={(event) => change({ class: event.target.value })}
+            options={classes.map(({ id, name, revoked }) => [id, revoked ? `${name} (revoked)` : name])}
+            onChange={(id) => change({ class: id })}
           >
             <option value="">All classes</option>
-            {classes.map(({ id, name, revoked }) => (
-              <option key={id} value={id}>
-                {revoked ? `${name} (revoked)` : name}
-              </option>
-            ))}
-          </select>
+          </Select>
         )}
         <Link
           to="/classes"

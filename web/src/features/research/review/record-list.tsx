@@ -1,13 +1,14 @@
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
+import { Select } from "@/components/ui/select";
 import { age, count } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { ClassLink, ResearchSummary } from "@/lib/wire.gen";
 import { polling, research } from "../api";
 import { ReadinessBadges, Track } from "../marks";
-import { questionOf, stepNames, stepNumber, steps, workCode } from "../words";
+import { questionOf, stepLabel, stepNames, workCode } from "../words";
 import { download } from "./download";
 import { type ReviewSearch, useReviewSearch } from "./search";
 import { isQuiet, standing } from "./standing";
@@ -41,7 +42,7 @@ function Row({ row, className, now }: { row: ResearchSummary; className?: string
         <span className="text-sm">
           <span className="flex items-center gap-2">
             <Track step={row.state} />
-            Step {stepNumber(row.state)}: {steps[row.state].short}
+            {stepLabel(row.state)}
           </span>
           <span className={isQuiet(row, now) ? "text-warn" : "text-muted"}>{standing(row)}</span>
         </span>
@@ -80,32 +81,20 @@ export function RecordList({ classes, now }: { classes: ClassLink[]; now: number
             change({ q: target.value.trim() });
           }}
         />
-        <select
+        <Select
           aria-label="Step"
           className="field w-auto"
           value={state ?? ""}
-          onChange={(e) => change({ state: e.target.value })}
-        >
-          <option value="">Any step</option>
-          {stepNames.map((name) => (
-            <option key={name} value={name}>
-              Step {stepNumber(name)}: {steps[name].short}
-            </option>
-          ))}
-        </select>
-        <select
+          options={[["", "Any step"], ...stepNames.map((name) => [name, stepLabel(name)] as const)]}
+          onChange={(state) => change({ state })}
+        />
+        <Select
           aria-label="Readiness"
           className="field w-auto"
           value={ready ?? ""}
-          onChange={(e) => change({ ready: e.target.value })}
-        >
-          <option value="">Any readiness</option>
-          {Object.entries(readiness).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
+          options={[["", "Any readiness"], ...Object.entries(readiness)]}
+          onChange={(ready) => change({ ready })}
+        />
         <Button onClick={() => download(research.csvUrl({ q, state, ready, class_id }), "research.csv")}>
           Download as CSV
         </Button>
@@ -113,10 +102,7 @@ export function RecordList({ classes, now }: { classes: ClassLink[]; now: number
       <LoadError resource={list} />
       {list.data && sessions.length === 0 && (
         <p role="status" className="panel px-4 py-6 text-center text-muted">
-          Nothing matches.{" "}
-          <Button variant="link" onClick={clear}>
-            Clear the filters
-          </Button>
+          Nothing matches. <LinkButton onClick={clear}>Clear the filters</LinkButton>
         </p>
       )}
       <ul className="panel divide-y empty:hidden">

@@ -1,6 +1,6 @@
 import type { ChangeEvent } from "react";
 import { TakenList } from "@/components/taken-list";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { GrowingText } from "@/components/ui/growing-text";
 import { distinct } from "@/lib/hidden";
@@ -60,12 +60,8 @@ function Clash({ name }: { name: string }) {
       <p>This box was also changed in another window. Over there it said:</p>
       <Written text={theirs} className="rounded-md bg-paper px-2.5 py-1.5" />
       <div className="flex flex-wrap gap-x-4">
-        <Button variant="link" onClick={() => work.resolveClash(name, true)}>
-          Add it to mine
-        </Button>
-        <Button variant="link" onClick={() => work.resolveClash(name, false)}>
-          Keep only mine
-        </Button>
+        <LinkButton onClick={() => work.resolveClash(name, true)}>Add it to mine</LinkButton>
+        <LinkButton onClick={() => work.resolveClash(name, false)}>Keep only mine</LinkButton>
       </div>
     </div>
   );

@@ -1,7 +1,7 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
 import { beforeLeaving, LeaveDialog } from "@/components/leave";
-import { Button, buttonClass } from "@/components/ui/button";
+import { buttonClass, LinkButton } from "@/components/ui/button";
 import { MenuItem } from "@/components/ui/menu";
 import { useResource, useWindowEvent } from "@/lib/hooks";
 import type { ResearchRecord } from "@/lib/wire.gen";
@@ -41,12 +41,8 @@ function Sheet({ onOpen }: { onOpen: (dialog: DialogName) => void }) {
             can miss some.
           </p>
           <div className="flex flex-wrap gap-x-4">
-            <Button variant="link" onClick={() => onOpen("privacy")}>
-              Hide more
-            </Button>
-            <Button variant="link" onClick={() => onOpen("resume")}>
-              My private link
-            </Button>
+            <LinkButton onClick={() => onOpen("privacy")}>Hide more</LinkButton>
+            <LinkButton onClick={() => onOpen("resume")}>My private link</LinkButton>
             <Link to="/research/guide" target="_blank" className={buttonClass("link")}>
               How this works
             </Link>

@@ -1,9 +1,10 @@
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { TakenList } from "@/components/taken-list";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { useTask } from "@/lib/hooks";
 import { useWork, useWorkState } from "../work/use-work";
@@ -33,13 +34,7 @@ export function PrivacyDialog({ onClose }: { onClose: () => void }) {
       description="Glassbox checks for common personal details, but it misses some. You know best what could point to you or someone you know."
       onClose={onClose}
     >
-      <form
-        className="flex flex-col gap-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (words.trim()) hide(words.trim());
-        }}
-      >
+      <Form className="flex flex-col gap-2" onSubmit={() => words.trim() && hide(words.trim())}>
         <TextField
           label="A word or name to hide"
           hint="It is taken out of all your saved work and your chat. It cannot be taken back from an AI that has already seen it."
@@ -51,7 +46,7 @@ export function PrivacyDialog({ onClose }: { onClose: () => void }) {
         <Button type="submit" variant="primary" className="self-start" aria-disabled={task.working}>
           Hide it everywhere
         </Button>
-      </form>
+      </Form>
       {task.error ? (
         <Notice tone="danger">{task.error.message}</Notice>
       ) : (
@@ -73,9 +68,9 @@ export function PrivacyDialog({ onClose }: { onClose: () => void }) {
           {record.kept_names.map((name) => (
             <p key={name} className="flex items-center gap-3">
               <bdi>“{name}”</bdi>
-              <Button variant="link" aria-label={`Hide it after all: ${name}`} onClick={() => hide(name)}>
+              <LinkButton aria-label={`Hide it after all: ${name}`} onClick={() => hide(name)}>
                 Hide it after all
-              </Button>
+              </LinkButton>
             </p>
           ))}
         </section>

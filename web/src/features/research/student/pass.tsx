@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useStore } from "zustand";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { research } from "../api";
 import { useGuideModel } from "../frame";
 import { AskProgress, ReplyNotes } from "../guide/asked";
@@ -44,9 +44,7 @@ export function Pass({ pass }: { pass: keyof typeof words }) {
               {text ? "Ask again" : action}
             </Button>
             {text && <WhatItSaw load={requestsOf(work.id, pass)} />}
-            <Button variant="link" onClick={() => setCarded(true)}>
-              Use another assistant
-            </Button>
+            <LinkButton onClick={() => setCarded(true)}>Use another assistant</LinkButton>
           </div>
           <AskProgress asking={asking} />
           {carded && <PromptCardDialog load={card} onClose={() => setCarded(false)} />}

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { flushSync } from "react-dom";
-import { Button } from "@/components/ui/button";
+import { LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Icon } from "@/components/ui/icon";
@@ -68,9 +68,7 @@ function Card({ id, number }: { id: string; number: number }) {
         />
         <div className="flex flex-wrap items-center justify-between gap-x-4 text-muted text-sm">
           <p>{lacking.length > 0 && `Still to fill in: ${lacking.map((name) => cardWords[name].noun).join(", ")}.`}</p>
-          <Button variant="link" onClick={blank ? remove : () => setRemoving(true)}>
-            Remove this source
-          </Button>
+          <LinkButton onClick={blank ? remove : () => setRemoving(true)}>Remove this source</LinkButton>
         </div>
       </div>
       {removing && (

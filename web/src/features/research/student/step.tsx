@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, LinkButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Notice } from "@/components/ui/notice";
 import { clip } from "@/lib/format";
@@ -79,9 +79,9 @@ function Onward({ step, moving }: { step: StepName; moving: Moving }) {
             {missing.map((one) => (
               <li key={one.code} className="flex items-baseline justify-between gap-3">
                 {one.text}
-                <Button variant="link" onClick={() => moving.show(one)}>
+                <LinkButton onClick={() => moving.show(one)}>
                   {one.state === step ? "Show me" : `Go to step ${stepNumber(one.state)}`}
-                </Button>
+                </LinkButton>
               </li>
             ))}
           </ul>
