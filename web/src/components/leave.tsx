@@ -50,7 +50,7 @@ export async function leave(): Promise<void> {
   clearPage();
 }
 
-export function LeaveDialog({ onClose }: { onClose: () => void }) {
+export function LeaveDialog() {
   const [warned, setWarned] = useState(false);
   const wayBack = role === "learner" ? "Write down your private code first" : "Keep the link that you came by";
   const saveAndLeave = async () => {
@@ -65,7 +65,6 @@ export function LeaveDialog({ onClose }: { onClose: () => void }) {
       description={`The next person here will not see your work. ${wayBack}: it is your way back, because Glassbox does not know who you are.`}
       action={warned ? "Leave anyway" : "Leave"}
       onSubmit={saveAndLeave}
-      onClose={onClose}
     >
       {role === "learner" && <CodeBox />}
     </FormDialog>

@@ -10,8 +10,15 @@ import { Form } from "./form";
 import { Icon } from "./icon";
 import { Notice } from "./notice";
 
-/** Closes a dialog that was given no onClose. Whatever shows dialogs for others provides it, as the lab does. */
+/** Closes a dialog that was given no onClose. Whatever shows the dialog provides it. */
 export const CloseDialog = createContext(() => {});
+
+/** A place for one dialog, and the function that opens one there. The dialog keeps the props that it opened with. */
+export function useDialog(): [dialog: ReactNode, open: (dialog: ReactNode) => void] {
+  const [dialog, open] = useState<ReactNode>();
+  const place = <CloseDialog value={() => open(undefined)}>{dialog}</CloseDialog>;
+  return [place, open];
+}
 
 const widths = { narrow: "max-w-md", medium: "max-w-2xl", wide: "max-w-4xl" };
 

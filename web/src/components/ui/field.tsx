@@ -77,7 +77,6 @@ interface NameDialogProps {
   /** It names something new. Otherwise the suggestion is the saved name. */
   fresh?: boolean;
   onSubmit: (name: string) => Promise<unknown>;
-  onClose?: () => void;
 }
 
 /** Asks for one name. The suggestion starts selected, so Enter accepts it and typing replaces it. */

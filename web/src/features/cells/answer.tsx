@@ -1,17 +1,18 @@
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { Markdown } from "@/components/markdown";
 import { MarkdownActions } from "@/components/markdown-actions";
 import { LinkButton } from "@/components/ui/button";
+import { useDialog } from "@/components/ui/dialog";
 import { plural } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { CellAnswer } from "@/lib/wire.gen";
-import { type Experiment, experimentOf, runThis, showRun } from "./actions";
+import { experimentOf, runThis, showRun } from "./actions";
 import { TryIt } from "./try-it";
 
 /** A model's words about a run, as the server checked them, and the experiment that it suggests. */
 export function Answer({ answer }: { answer: CellAnswer }) {
   const { runId = "", text = "", cited = [], unlinked, removed, question, code } = answer;
-  const [experiment, setExperiment] = useState<Experiment>();
+  const [dialog, openDialog] = useDialog();
   const actions = useMemo(
     () => ({
       // An experiment's block may be a fragment, which only Try it can run.
@@ -23,6 +24,7 @@ export function Answer({ answer }: { answer: CellAnswer }) {
     }),
     [answer, runId],
   );
+  const tryIt = async () => openDialog(<TryIt experiment={await experimentOf(answer)} />);
   const notes = [
     cited.length > 0 && "A model can get a step wrong. Follow a link to see what really happened.",
     answer.kind === "explanation" && cited.length === 0 && "It cites no step, so check it against the trace.",
@@ -40,10 +42,10 @@ export function Answer({ answer }: { answer: CellAnswer }) {
           <div className="min-w-0 flex-[1_1_14rem]">
             <Markdown text={question && !text.includes(question) ? question : "The model suggests an experiment."} />
           </div>
-          <LinkButton onClick={() => experimentOf(answer).then(setExperiment, report)}>Try it</LinkButton>
+          <LinkButton onClick={() => tryIt().catch(report)}>Try it</LinkButton>
         </div>
       )}
-      {experiment && <TryIt experiment={experiment} onClose={() => setExperiment(undefined)} />}
+      {dialog}
     </>
   );
 }

@@ -1,8 +1,8 @@
 import { structuredPatch } from "diff";
-import { useMemo } from "react";
+import { use, useMemo } from "react";
 import { Diff } from "@/components/diff";
 import { Button } from "@/components/ui/button";
-import { FormDialog } from "@/components/ui/dialog";
+import { CloseDialog, FormDialog } from "@/components/ui/dialog";
 import { type Experiment, loadExperiment } from "./actions";
 
 /** A unified diff with no file names. Code that differs too much to align is replaced whole. */
@@ -23,12 +23,13 @@ function changeOf(before: string, after: string): string {
 }
 
 /** Shows what an experiment would do to the editor's code, before it does. */
-export function TryIt({ experiment, onClose }: { experiment: Experiment; onClose: () => void }) {
+export function TryIt({ experiment }: { experiment: Experiment }) {
   const { before, after, onlyAsks } = experiment;
+  const close = use(CloseDialog);
   const change = useMemo(() => changeOf(before, after), [before, after]);
   // The dialog closes in the same render, or it would keep the focus from the editor.
   const load = (inNewCell: boolean) => {
-    onClose();
+    close();
     loadExperiment(experiment, inNewCell);
   };
   return (
@@ -44,7 +45,6 @@ export function TryIt({ experiment, onClose }: { experiment: Experiment; onClose
       action="Change my code"
       extraActions={<Button onClick={() => load(true)}>Open in a new cell</Button>}
       onSubmit={async () => load(false)}
-      onClose={onClose}
     >
       <section aria-label="The change">
         {change ? <Diff text={change} lines={200} /> : <p>Your code has this change already.</p>}

@@ -1,7 +1,7 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { useState } from "react";
 import { AppMenu, Page } from "@/components/page";
 import { Button } from "@/components/ui/button";
+import { useDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { useResource } from "@/lib/hooks";
 import type { ClassEntry } from "@/lib/wire.gen";
@@ -14,7 +14,7 @@ export function Classes() {
   const search = useSearch({ from: "/classes" });
   const navigate = useNavigate();
   const list = useResource(classes.list, [], { everyMs: liveMs });
-  const [making, setMaking] = useState(false);
+  const [dialog, openDialog] = useDialog();
   const all = list.data?.classes ?? [];
   const shown = all.find(({ id }) => id === search.class) ?? all.find(({ revoked }) => !revoked) ?? all[0];
   const make = async (entry: ClassEntry) => {
@@ -22,8 +22,13 @@ export function Classes() {
     list.reload();
     await navigate({ to: "/classes", search: { class: id } });
   };
+  const begin = () =>
+    list.data &&
+    openDialog(
+      <RulesDialog initial={{ name: "", ...list.data.defaults, surfaces: ["research", "lessons"] }} onSubmit={make} />,
+    );
   const newClass = (
-    <Button variant={shown ? "plain" : "primary"} onClick={() => setMaking(true)}>
+    <Button variant={shown ? "plain" : "primary"} onClick={begin}>
       New class
     </Button>
   );
@@ -68,13 +73,7 @@ export function Classes() {
           </EmptyState>
         )}
       </div>
-      {making && list.data && (
-        <RulesDialog
-          initial={{ name: "", ...list.data.defaults, surfaces: ["research", "lessons"] }}
-          onSubmit={make}
-          onClose={() => setMaking(false)}
-        />
-      )}
+      {dialog}
     </Page>
   );
 }

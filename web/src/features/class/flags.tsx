@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { FormDialog } from "@/components/ui/dialog";
+import { CloseDialog, FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { TextArea } from "@/components/ui/field";
 import { LoadError, Notice } from "@/components/ui/notice";
@@ -31,8 +31,7 @@ function Facts({ flag }: { flag: Flag }) {
   );
 }
 
-function FlagDialog(props: { classId: string; flag: Flag; onClosed: () => void; onClose: () => void }) {
-  const { classId, flag, onClosed, onClose } = props;
+function FlagDialog({ classId, flag, onClosed }: { classId: string; flag: Flag; onClosed: () => void }) {
   const note = useDraft(`flag/${flag.id}`, "");
   const [harmless, setHarmless] = useState(false);
   return (
@@ -43,7 +42,6 @@ function FlagDialog(props: { classId: string; flag: Flag; onClosed: () => void; 
       action="Close the flag"
       draft={note}
       onSubmit={() => flags.close(classId, flag.id, { note: note.value, harmless, text: flag.text }).then(onClosed)}
-      onClose={onClose}
     >
       <Facts flag={flag} />
       <Words flag={flag} />
@@ -105,9 +103,9 @@ export function Flags({ link }: { link: ClassLink }) {
           )}
         </section>
       )}
-      {read && (
-        <FlagDialog classId={link.id} flag={read} onClosed={list.reload} onClose={() => setReading(undefined)} />
-      )}
+      <CloseDialog value={() => setReading(undefined)}>
+        {read && <FlagDialog classId={link.id} flag={read} onClosed={list.reload} />}
+      </CloseDialog>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { type ComponentType, createContext, use, useState } from "react";
 import { CodeBox } from "@/components/private-code";
 import { Button, LinkButton } from "@/components/ui/button";
-import { Dialog, FormDialog } from "@/components/ui/dialog";
+import { Dialog, FormDialog, useDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { age, count, plural } from "@/lib/format";
 import { useNow, useResource } from "@/lib/hooks";
@@ -88,13 +88,12 @@ function Row({ row, link, now, onCode, onRemove }: RowProps) {
   );
 }
 
-function CodeDialog({ classId, label, onClose }: { classId: string; label: string; onClose: () => void }) {
+function CodeDialog({ classId, label }: { classId: string; label: string }) {
   const ask = (renew: boolean) => classes.learnersCode(classId, { label, renew });
   return (
     <Dialog
       title={`Private code of ${label}`}
       description="For a learner who has lost theirs. It opens all their work, so show it to them alone."
-      onClose={onClose}
     >
       <CodeBox ask={ask} />
     </Dialog>
@@ -106,7 +105,7 @@ export function Learners({ link }: { link: ClassLink }) {
   const list = useResource(classes.learners, [link.id], { everyMs: liveMs });
   const now = useNow(liveMs);
   const [limit, setLimit] = useState(pageSize);
-  const [helping, setHelping] = useState<string>();
+  const [dialog, openDialog] = useDialog();
   const [removing, setRemoving] = useState<string>();
   const [ending, setEnding] = useState(false);
   const rows = list.data?.learners ?? [];
@@ -145,7 +144,7 @@ export function Learners({ link }: { link: ClassLink }) {
             row={row}
             link={link}
             now={now}
-            onCode={() => setHelping(row.label)}
+            onCode={() => openDialog(<CodeDialog classId={link.id} label={row.label} />)}
             onRemove={() => setRemoving(row.label)}
           />
         ))}
@@ -155,7 +154,7 @@ export function Learners({ link }: { link: ClassLink }) {
           Show more ({count(rows.length - limit)})
         </Button>
       )}
-      {helping && <CodeDialog classId={link.id} label={helping} onClose={() => setHelping(undefined)} />}
+      {dialog}
       {removing && (
         <FormDialog
           destructive

@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { Button, buttonClass, LinkButton } from "@/components/ui/button";
-import { FormDialog } from "@/components/ui/dialog";
+import { CloseDialog, FormDialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { keptText, plural } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
@@ -87,7 +87,6 @@ function Rules({ link, onOpen }: { link: ClassLink; onOpen: (dialog: DialogName)
 
 export function OneClass({ link, onChanged }: { link: ClassLink; onChanged: () => void }) {
   const [dialog, setDialog] = useState<DialogName>();
-  const close = () => setDialog(undefined);
   return (
     <>
       <Flags link={link} />
@@ -120,21 +119,18 @@ export function OneClass({ link, onChanged }: { link: ClassLink; onChanged: () =
           {link.revoked ? "Delete the class and its work" : "Revoke the link"}
         </Button>
       </div>
-      {dialog === "rules" && (
-        <RulesDialog
-          initial={link}
-          onSubmit={(entry) => classes.change(link.id, entry).then(onChanged)}
-          onClose={close}
-        />
-      )}
-      {dialog && dialog !== "rules" && (
-        <FormDialog
-          {...confirmations[dialog]}
-          destructive={dialog !== "refill"}
-          onSubmit={() => classes[dialog](link.id).then(onChanged)}
-          onClose={close}
-        />
-      )}
+      <CloseDialog value={() => setDialog(undefined)}>
+        {dialog === "rules" && (
+          <RulesDialog initial={link} onSubmit={(entry) => classes.change(link.id, entry).then(onChanged)} />
+        )}
+        {dialog && dialog !== "rules" && (
+          <FormDialog
+            {...confirmations[dialog]}
+            destructive={dialog !== "refill"}
+            onSubmit={() => classes[dialog](link.id).then(onChanged)}
+          />
+        )}
+      </CloseDialog>
     </>
   );
 }

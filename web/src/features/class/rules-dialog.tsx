@@ -221,7 +221,6 @@ interface RulesDialogProps {
   /** A new class has no name yet. */
   initial: ClassEntry & { id?: string };
   onSubmit: (entry: ClassEntry) => Promise<unknown>;
-  onClose: () => void;
 }
 
 /** What is typed, and so is kept as a draft. */
@@ -232,7 +231,7 @@ const textsOf = ({ name, question, help_message, instructions }: ClassEntry) => 
   instructions,
 });
 
-export function RulesDialog({ initial, onSubmit, onClose }: RulesDialogProps) {
+export function RulesDialog({ initial, onSubmit }: RulesDialogProps) {
   const [rules, setRules] = useState(initial);
   const draft = useDraft(`class/${initial.id ?? "new"}`, textsOf(initial));
   const entry = { ...rules, ...draft.value };
@@ -253,7 +252,6 @@ export function RulesDialog({ initial, onSubmit, onClose }: RulesDialogProps) {
       draft={draft}
       describe={(saved) => Object.values(saved).join("\n")}
       onSubmit={() => onSubmit(entry)}
-      onClose={onClose}
     >
       <TextField
         label="Class name"

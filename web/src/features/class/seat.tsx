@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import { clearPage, LeaveDialog } from "@/components/leave";
 import { CodeBox } from "@/components/private-code";
 import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
+import { CloseDialog, Dialog } from "@/components/ui/dialog";
 import { keptText } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import { role, visitorMark } from "@/lib/visitor";
@@ -21,16 +21,14 @@ interface SeatDialogProps {
   seat: Seat;
   withCode: boolean;
   onLeave: () => void;
-  onClose: () => void;
 }
 
-function SeatDialog({ me, seat, withCode, onLeave, onClose }: SeatDialogProps) {
+function SeatDialog({ me, seat, withCode, onLeave }: SeatDialogProps) {
   const [revealed, setRevealed] = useState(withCode);
   return (
     <Dialog
       title={`You are ${seat.label}`}
       description={`In ${me.class_name}, your teacher sees this label in place of a name. There is no account and no grade.`}
-      onClose={onClose}
     >
       <section className="flex flex-col gap-1.5">
         <h3 className="font-semibold">Your allowance for AI</h3>
@@ -74,7 +72,6 @@ export function SeatButton() {
   useEffect(() => {
     if (ended) clearPage();
   }, [ended]);
-  const close = () => setDialog(undefined);
   return (
     <>
       {shared && <SharedSeat onShowCode={() => setDialog("code")} />}
@@ -87,16 +84,12 @@ export function SeatButton() {
           {me?.seat?.label ?? "Guest"}
         </Button>
       )}
-      {(dialog === "seat" || dialog === "code") && me?.seat && (
-        <SeatDialog
-          me={me}
-          seat={me.seat}
-          withCode={dialog === "code"}
-          onLeave={() => setDialog("leave")}
-          onClose={close}
-        />
-      )}
-      {dialog === "leave" && <LeaveDialog onClose={close} />}
+      <CloseDialog value={() => setDialog(undefined)}>
+        {(dialog === "seat" || dialog === "code") && me?.seat && (
+          <SeatDialog me={me} seat={me.seat} withCode={dialog === "code"} onLeave={() => setDialog("leave")} />
+        )}
+        {dialog === "leave" && <LeaveDialog />}
+      </CloseDialog>
     </>
   );
 }

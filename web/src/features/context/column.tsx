@@ -1,26 +1,17 @@
 import { useDroppable } from "@dnd-kit/core";
 import { useVirtualizer } from "@tanstack/react-virtual";
-import {
-  type KeyboardEvent,
-  type ReactNode,
-  useCallback,
-  useEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
+import { type ReactNode, useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Icon } from "@/components/ui/icon";
 import { useDrag, type Zone } from "@/lab/drag";
 import { useTokens } from "@/lab/forecast/forecast";
-import { reveal, select, useView } from "@/lab/view";
+import { select, useView } from "@/lab/view";
 import { count, estimate, plural } from "@/lib/format";
-import { matches } from "@/lib/keys";
 import type { Card } from "@/lib/wire.gen";
 import { CacheLine } from "./cache-line";
 import type { CacheMark } from "./cache-text";
 import { CardView, Tick } from "./card-view";
 import { groupAt, indexAfter, type Row, toRows } from "./rows";
+import { addToSelection, onCardKey, useSelectUpTo } from "./selection";
 import { useKeepEnd } from "./use-keep-end";
 
 interface ColumnProps {
@@ -32,8 +23,6 @@ interface ColumnProps {
   marks?: CacheMark[];
   action?: ReactNode;
 }
-
-const addToSelection = (ids: string[]) => select([...new Set([...useView.getState().selection, ...ids])]);
 
 /** Only the rows in view are drawn, so a column of thousands costs no more than one of twenty. */
 export function Column({ zone, title, caption, empty, cards, marks = [], action }: ColumnProps) {
@@ -73,38 +62,7 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
     useView.setState({ reveal: undefined });
   });
 
-  // It stays one function as the cards change, or every card would be drawn again.
-  const latest = useRef(cards);
-  useEffect(() => {
-    latest.current = cards;
-  });
-  const selectUpTo = useCallback((id: string) => {
-    const ids = latest.current.map((card) => card.id);
-    const ends = [useView.getState().selection.at(-1) ?? id, id].map((end) => ids.indexOf(end));
-    addToSelection(ids.slice(Math.min(...ends.filter((end) => end >= 0)), Math.max(...ends) + 1));
-  }, []);
-
-  const onKeyDown = (event: KeyboardEvent<HTMLElement>) => {
-    const is = (chord: string) => matches(chord, event.nativeEvent);
-    const id = (event.target as HTMLElement).dataset.cardFace;
-    if (!id) return;
-    const index = cards.findIndex((card) => card.id === id);
-    const places = { ArrowUp: index - 1, ArrowDown: index + 1, Home: 0, End: cards.length - 1 };
-    const place = Object.entries(places).find(([key]) => is(key) || is(`Shift+${key}`))?.[1];
-    if (place !== undefined) {
-      const next = cards[place]?.id;
-      if (next && event.shiftKey)
-        addToSelection(cards.slice(Math.min(index, place), Math.max(index, place) + 1).map((c) => c.id));
-      if (next) reveal(next, true);
-    } else if (is(zone === "context" ? "ArrowRight" : "ArrowLeft")) {
-      document
-        .querySelector<HTMLElement>(`[data-zone]:not([data-zone=${zone}]) [data-card-face][tabindex="0"]`)
-        ?.focus();
-    } else {
-      return;
-    }
-    event.preventDefault();
-  };
+  const selectUpTo = useSelectUpTo(cards);
 
   const toggleGroup = (index: number) => {
     const next = new Set(open);
@@ -142,7 +100,7 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
         <ul
           className="relative"
           style={{ height }}
-          onKeyDown={onKeyDown}
+          onKeyDown={(event) => onCardKey(event, zone, cards)}
           onFocus={(event) => event.target.dataset.cardFace && setLastFocused(event.target.dataset.cardFace)}
         >
           {items.map(({ index, start }) => {

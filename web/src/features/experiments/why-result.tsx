@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { LinkButton } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
+import { Dialog, useDialog } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { RequestView } from "@/lab/request/request-view";
@@ -105,7 +105,7 @@ const reasons: Partial<Record<CardEffect["verdict"], string>> = {
 };
 
 function Row({ cards, experiment }: { cards: CardEffect[]; experiment: Experiment }) {
-  const [reading, setReading] = useState(false);
+  const [dialog, openDialog] = useDialog();
   const [first] = cards;
   if (!first) return null;
   const { without, significant, effect, verdict } = first;
@@ -135,8 +135,10 @@ function Row({ cards, experiment }: { cards: CardEffect[]; experiment: Experimen
               </p>
               <p className="text-muted">One of the answers without it:</p>
               <Reply reply={without.example} />
-              <LinkButton onClick={() => setReading(true)}>What it saw in these runs</LinkButton>
-              {reading && <ArmRequest id={experiment.id} arm={without.arm} onClose={() => setReading(false)} />}
+              <LinkButton onClick={() => openDialog(<ArmRequest id={experiment.id} arm={without.arm} />)}>
+                What it saw in these runs
+              </LinkButton>
+              {dialog}
             </>
           ) : (
             <p className="text-muted">{reasons[verdict]}</p>
@@ -159,15 +161,10 @@ function Together({ ids }: { ids: string[] }) {
   );
 }
 
-function ArmRequest({ id, arm, onClose }: { id: string; arm: number; onClose: () => void }) {
+function ArmRequest({ id, arm }: { id: string; arm: number }) {
   const request = useResource(experiments.request, [id, arm]);
   return (
-    <Dialog
-      width="wide"
-      title="What it saw in these runs"
-      description="This is all that the model got, byte for byte."
-      onClose={onClose}
-    >
+    <Dialog width="wide" title="What it saw in these runs" description="This is all that the model got, byte for byte.">
       <LoadError resource={request} />
       {request.data && <RequestView request={request.data} />}
     </Dialog>

@@ -1,15 +1,16 @@
 import { get, json, query, request, session } from "@/lib/api";
 import type { ContextKit, KitContent, KitRef, Library, SessionRef, Template } from "@/lib/wire.gen";
 
-export type Shelf = "templates" | "kits";
+export type EntryKind = "templates" | "kits";
 
-const at = (shelf: Shelf, id: string) => `/api/library/${shelf}${id && `/${encodeURIComponent(id)}`}`;
+const at = (kind: EntryKind, id: string) => `/api/library/${kind}${id && `/${encodeURIComponent(id)}`}`;
 
 export const library = {
   list: () => get<Library>("/api/library"),
   /** An entry with no id is added. */
-  save: (shelf: Shelf, entry: Template | ContextKit) => request(entry.id ? "PUT" : "POST", at(shelf, entry.id), entry),
-  remove: (shelf: Shelf, id: string) => request("DELETE", at(shelf, id)),
+  save: (kind: EntryKind, entry: Template | ContextKit) =>
+    request(entry.id ? "PUT" : "POST", at(kind, entry.id), entry),
+  remove: (kind: EntryKind, id: string) => request("DELETE", at(kind, id)),
   start: (kitId: string) => json<SessionRef>("POST", `${at("kits", kitId)}/start`),
   addKit: (id: string, branch: string, kitId: string) =>
     request("POST", `${session(id)}/kit${query({ branch })}`, { kitId } satisfies KitRef),

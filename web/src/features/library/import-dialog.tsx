@@ -21,7 +21,7 @@ const sample = `{
   "tools": […]
 }`;
 
-export function ImportDialog({ onClose }: { onClose?: () => void }) {
+export function ImportDialog() {
   const open = useOpen();
   const inputId = useId();
   const [file, setFile] = useState<File>();
@@ -55,7 +55,6 @@ export function ImportDialog({ onClose }: { onClose?: () => void }) {
       action="Open as a new session"
       draft={draft}
       onSubmit={submit}
-      onClose={onClose}
     >
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 rounded-lg border border-edge border-dashed p-3">
         <Button onClick={() => document.getElementById(inputId)?.click()}>Choose a file</Button>

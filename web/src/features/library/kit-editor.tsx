@@ -9,15 +9,8 @@ import { colourOf, isData, typeLabels } from "@/lib/card-text";
 import { useDraft } from "@/lib/drafts";
 import { announce } from "@/lib/notify";
 import type { ContextKit, KitCard } from "@/lib/wire.gen";
+import type { EditorProps } from "./entries";
 import { EntryFields } from "./entry-fields";
-
-interface KitEditorProps {
-  draftKey: string;
-  kit: ContextKit;
-  labTools: string[];
-  onSave: (kit: ContextKit) => Promise<unknown>;
-  onClose: () => void;
-}
 
 type Row = KitCard & { key: string };
 
@@ -40,7 +33,12 @@ const describe = ({ name, description, instructions, rows, on }: Fields) =>
     .filter(Boolean)
     .join("\n");
 
-export function KitEditor({ draftKey, kit, labTools, onSave, onClose }: KitEditorProps) {
+export function KitEditor({
+  draftKey,
+  entry: kit,
+  builtInTools,
+  onSave,
+}: EditorProps<ContextKit> & { builtInTools: string[] }) {
   const draft = useDraft(
     draftKey,
     useMemo(() => fieldsOf(kit), [kit]),
@@ -49,7 +47,7 @@ export function KitEditor({ draftKey, kit, labTools, onSave, onClose }: KitEdito
   const change = (fields: Partial<Fields>) => draft.set({ ...draft.value, ...fields });
   const setRows = (rows: Row[]) => change({ rows });
   const [added, setAdded] = useState<string>();
-  const toolNames = [...new Set([...customTools.map((tool) => tool.name), ...kit.tools, ...labTools, ...ticked])];
+  const toolNames = [...new Set([...customTools.map((tool) => tool.name), ...kit.tools, ...builtInTools, ...ticked])];
   const on = (name: string) => ticked.includes(name);
   const byHand = (name: string) => customTools.some((tool) => tool.name === name);
 
@@ -81,7 +79,6 @@ export function KitEditor({ draftKey, kit, labTools, onSave, onClose }: KitEdito
       draft={draft}
       describe={describe}
       onSubmit={submit}
-      onClose={onClose}
     >
       <EntryFields entry={texts} onChange={change} />
       <TextArea

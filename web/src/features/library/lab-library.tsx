@@ -1,6 +1,5 @@
 import { act, inTurn, notifyUndoable } from "@/lab/session/actions";
 import { shown, useSession } from "@/lab/session/store";
-import { closeDialog } from "@/lab/view";
 import { library } from "./api";
 import { LibraryDialog } from "./library-dialog";
 
@@ -14,11 +13,10 @@ export function LabLibrary() {
   const coding = useSession((s) => s.workspace !== undefined);
   return (
     <LibraryDialog
-      onClose={closeDialog}
-      lab={{
+      session={{
         sessionId: shown().sessionId,
         instructions,
-        tools: coding ? [] : tools.filter((tool) => !tool.byHand).map((tool) => tool.name),
+        builtInTools: coding ? [] : tools.filter((tool) => !tool.byHand).map((tool) => tool.name),
         setInstructions: async (text, news) => {
           await replace(instructions, text);
           notifyUndoable(news, () => replace(text, instructions));

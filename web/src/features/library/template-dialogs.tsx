@@ -3,16 +3,10 @@ import { FormDialog } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/field";
 import { useDraft } from "@/lib/drafts";
 import type { Template } from "@/lib/wire.gen";
+import type { EditorProps } from "./entries";
 import { EntryFields } from "./entry-fields";
 
-interface EditorProps {
-  draftKey: string;
-  template: Template;
-  onSave: (template: Template) => Promise<unknown>;
-  onClose: () => void;
-}
-
-export function TemplateEditor({ draftKey, template, onSave, onClose }: EditorProps) {
+export function TemplateEditor({ draftKey, entry: template, onSave }: EditorProps<Template>) {
   const { name, description, text } = template;
   const draft = useDraft(draftKey, { name, description, text });
   return (
@@ -24,7 +18,6 @@ export function TemplateEditor({ draftKey, template, onSave, onClose }: EditorPr
       draft={draft}
       describe={(saved) => Object.values(saved).filter(Boolean).join("\n")}
       onSubmit={() => onSave({ ...template, ...draft.value })}
-      onClose={onClose}
     >
       <EntryFields entry={draft.value} onChange={(change) => draft.set({ ...draft.value, ...change })} />
       <TextArea
@@ -45,10 +38,9 @@ interface FillProps {
   /** The session's instructions. */
   present: string;
   onUse: (instructions: string) => Promise<unknown>;
-  onClose: () => void;
 }
 
-export function FillDialog({ draftKey, template, present, onUse, onClose }: FillProps) {
+export function FillDialog({ draftKey, template, present, onUse }: FillProps) {
   const { name, parts = [], variables = [] } = template;
   const defaults = variables.map((v) => [v.name, v.default] as const);
   const draft = useDraft(draftKey, defaults, { fresh: true });
@@ -66,7 +58,6 @@ export function FillDialog({ draftKey, template, present, onUse, onClose }: Fill
       action={keep ? "Add to the instructions" : "Replace the instructions"}
       draft={draft}
       onSubmit={() => onUse(before + filled)}
-      onClose={onClose}
     >
       <div className="grid gap-3 empty:hidden sm:grid-cols-2">
         {variables.map((v, index) => (

@@ -1,5 +1,5 @@
-import { useState } from "react";
 import { onDemand } from "@/components/on-demand";
+import { useDialog } from "@/components/ui/dialog";
 import { useTask } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import { library } from "./api";
@@ -29,22 +29,20 @@ export function ExampleWay() {
 
 /** The ways into a session other than a blank one. */
 export function LibraryWays({ example }: { example: boolean }) {
-  const [dialog, setDialog] = useState<"library" | "import">();
-  const close = () => setDialog(undefined);
+  const [dialog, openDialog] = useDialog();
   return (
     <section
       aria-label="Other ways to start"
       className={`-mb-5 grid gap-3 ${example ? "md:grid-cols-3" : "sm:grid-cols-2"}`}
     >
       {example && <ExampleWay />}
-      <Way title="Start from a kit" onClick={() => setDialog("library")}>
+      <Way title="Start from a kit" onClick={() => openDialog(<LibraryDialog />)}>
         Cards and tools that are set up for one experiment, or your own from the library.
       </Way>
-      <Way title="Import" onClick={() => setDialog("import")}>
+      <Way title="Import" onClick={() => openDialog(<ImportDialog />)}>
         Open a session file, or anyone’s agent from its Anthropic or OpenAI request.
       </Way>
-      {dialog === "library" && <LibraryDialog onClose={close} />}
-      {dialog === "import" && <ImportDialog onClose={close} />}
+      {dialog}
     </section>
   );
 }

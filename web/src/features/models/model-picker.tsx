@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
-import { useOptions } from "@/components/ui/use-options";
+import { type Options, useOptions } from "@/components/ui/use-options";
 import { CommandButton } from "@/lab/commands/command-button";
 import { act } from "@/lab/session/actions";
 import { shown, useLab, useSession } from "@/lab/session/store";
@@ -23,6 +23,12 @@ interface Row {
   pick: () => void;
 }
 
+const linkRow = (id: string, text: string, pick: () => void): Row => ({
+  id,
+  content: <span className="pl-5.5 font-medium text-accent">{text}</span>,
+  pick,
+});
+
 /** What the server said of a typed name. Usable means that it may be tried all the same. */
 interface Doubt {
   name: string;
@@ -41,6 +47,28 @@ function presentDoubt(): Doubt | undefined {
 
 const setup = async () => (role === "owner" ? api.setup() : undefined);
 
+/** Makes a model the session's, and first asks the server about a name that was typed. */
+function useChoice(selected: string) {
+  const [doubt, setDoubt] = useState(presentDoubt);
+  const task = useTask();
+  const save = async (selectedModel: string) => {
+    if (selectedModel !== selected) await act({ type: "settings:update", selectedModel });
+    closeDialog();
+  };
+  const tryName = (name: string, onDoubt: () => void) =>
+    task.run(async () => {
+      const found = await api.modelInfo(name).then(
+        (info) => ({ message: info.notice, usable: true }),
+        (error) => ({ message: toFault(error).message, usable: false }),
+      );
+      if (!found.message) return save(name);
+      setDoubt({ name, message: found.message, usable: found.usable });
+      onDoubt();
+    });
+  const choose = (name: string) => task.run(() => save(name));
+  return { doubt, forgetDoubt: () => setDoubt(undefined), choose, tryName, task };
+}
+
 export function ModelPicker() {
   const selected = useSession((s) => s.selectedModel);
   const tuning = useSession((s) => tuningText(s.tuning));
@@ -48,35 +76,17 @@ export function ModelPicker() {
   const providers = useResource(setup).data?.providers;
   const [query, setQuery] = useState("");
   const [limits, setLimits] = useState<Record<string, number>>({});
-  const [doubt, setDoubt] = useState(presentDoubt);
-  const task = useTask();
   const listed = list.data?.models ?? [];
   const inUse = useLab((lab) => lab.model);
   const models = !list.data || !inUse || listed.some(({ name }) => name === inUse.name) ? listed : [inUse, ...listed];
   const typed = query.trim();
 
-  const use = async (selectedModel: string) => {
-    if (selectedModel !== selected) await act({ type: "settings:update", selectedModel });
-    closeDialog();
-  };
-  const tryName = async () => {
-    const found = await api.modelInfo(typed).then(
-      (info) => ({ message: info.notice, usable: true }),
-      (error) => ({ message: toFault(error).message, usable: false }),
-    );
-    if (!found.message) return use(typed);
-    setDoubt({ name: typed, message: found.message, usable: found.usable });
-    steer.setActiveId(undefined);
-  };
+  const { doubt, forgetDoubt, choose, tryName, task } = useChoice(selected);
+
   const modelRow = (model: ModelInfo, label: string): Row => ({
     id: model.name,
     content: <Model model={model} label={label} inUse={model.name === selected} />,
-    pick: () => task.run(() => use(model.name)),
-  });
-  const linkRow = (id: string, text: string, pick: () => void): Row => ({
-    id,
-    content: <span className="pl-5.5 font-medium text-accent">{text}</span>,
-    pick,
+    pick: () => choose(model.name),
   });
 
   const nearest = doubt ? namedIn(doubt.message, doubt.name, listed) : [];
@@ -95,7 +105,7 @@ export function ModelPicker() {
   const isName = typed.includes("/") || (typed !== "" && list.data && groups.length === 0);
   const unlisted = isName && !models.some(({ name }) => name === typed) && doubt?.usable !== false;
   const asTyped = linkRow("typed", `${doubt ? "Use" : "Try"} “${typed}”`, () =>
-    task.run(doubt ? () => use(typed) : tryName),
+    doubt ? choose(typed) : tryName(typed, () => steer.setActiveId(undefined)),
   );
   const sections = [
     {
@@ -128,7 +138,7 @@ export function ModelPicker() {
         value={query}
         onChange={(event) => {
           setQuery(event.target.value);
-          setDoubt(undefined);
+          forgetDoubt();
           steer.setActiveId(undefined);
         }}
         onKeyDown={steer.onKeyDown}
@@ -137,27 +147,7 @@ export function ModelPicker() {
       <LoadError resource={list} />
       {doubt && <Notice tone={doubt.usable ? "warn" : "danger"}>{doubt.message}</Notice>}
       {task.error && <Notice tone="danger">{task.error.message}</Notice>}
-      {sections.length > 0 && (
-        <div {...steer.list} role="listbox" aria-label="Models" className="max-h-[28rem] min-h-16 overflow-y-auto">
-          {sections.map(({ title, rows }) => (
-            // biome-ignore lint/a11y/useSemanticElements: a fieldset cannot stand in a listbox
-            <div key={title} role="group" aria-label={title} className="not-first:mt-2">
-              <p aria-hidden className="px-2 pb-0.5 font-semibold text-muted text-xs">
-                {title}
-              </p>
-              {rows.map((row) => (
-                <div
-                  key={row.id}
-                  {...steer.option(row)}
-                  className="min-h-8 cursor-pointer scroll-mt-6 rounded-md px-2 py-1.5 text-sm hover:bg-well aria-selected:bg-accent-soft"
-                >
-                  {row.content}
-                </div>
-              ))}
-            </div>
-          ))}
-        </div>
-      )}
+      {sections.length > 0 && <Listbox sections={sections} steer={steer} />}
       <p role="status" className="text-muted text-sm empty:hidden">
         {list.loading && "Asking for the list of models…"}
         {task.working && "Checking…"}
@@ -172,6 +162,28 @@ export function ModelPicker() {
     </Dialog>
   );
 }
+
+const Listbox = ({ sections, steer }: { sections: { title: string; rows: Row[] }[]; steer: Options<Row> }) => (
+  <div {...steer.list} role="listbox" aria-label="Models" className="max-h-[28rem] min-h-16 overflow-y-auto">
+    {sections.map(({ title, rows }) => (
+      // biome-ignore lint/a11y/useSemanticElements: a fieldset cannot stand in a listbox
+      <div key={title} role="group" aria-label={title} className="not-first:mt-2">
+        <p aria-hidden className="px-2 pb-0.5 font-semibold text-muted text-xs">
+          {title}
+        </p>
+        {rows.map((row) => (
+          <div
+            key={row.id}
+            {...steer.option(row)}
+            className="min-h-8 cursor-pointer scroll-mt-6 rounded-md px-2 py-1.5 text-sm hover:bg-well aria-selected:bg-accent-soft"
+          >
+            {row.content}
+          </div>
+        ))}
+      </div>
+    ))}
+  </div>
+);
 
 function Model({ model, label, inUse }: { model: ModelInfo; label: string; inUse: boolean }) {
   return (

@@ -9,10 +9,9 @@ interface DeleteDialogProps {
   /** Settles a save that would otherwise cross with the deletion. */
   before?: () => Promise<unknown>;
   onDeleted: () => unknown;
-  onClose: () => void;
 }
 
-export function DeleteDialog({ id, question, before, onDeleted, onClose }: DeleteDialogProps) {
+export function DeleteDialog({ id, question, before, onDeleted }: DeleteDialogProps) {
   return (
     <FormDialog
       destructive
@@ -24,7 +23,6 @@ export function DeleteDialog({ id, question, before, onDeleted, onClose }: Delet
         await research.remove(id);
         await onDeleted();
       }}
-      onClose={onClose}
     />
   );
 }

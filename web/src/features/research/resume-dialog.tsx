@@ -13,10 +13,9 @@ interface ResumeDialogProps {
   /** That of the learner whose record it is, if it is a learner's. */
   label?: string;
   title: string;
-  onClose: () => void;
 }
 
-export function ResumeDialog({ id, label, title, onClose }: ResumeDialogProps) {
+export function ResumeDialog({ id, label, title }: ResumeDialogProps) {
   const link = useResource(research.resumeLink, [{ session_id: id }]);
   const origin = use(Visitor)?.origin ?? location.origin;
   const renewing = useTask();
@@ -28,11 +27,7 @@ export function ResumeDialog({ id, label, title, onClose }: ResumeDialogProps) {
     );
   };
   return (
-    <Dialog
-      title={title}
-      description="It opens this work on any computer or phone that can reach this Glassbox."
-      onClose={onClose}
-    >
+    <Dialog title={title} description="It opens this work on any computer or phone that can reach this Glassbox.">
       <LoadError resource={link} />
       {link.data && <LinkBox label="Private link" link={origin + link.data.path} />}
       <p>

@@ -4,7 +4,6 @@ import { sessionKey } from "@/lib/drafts";
 interface RenameDialogProps {
   session: { sessionId: string; title: string };
   onSubmit: (title: string) => Promise<unknown>;
-  onClose?: () => void;
 }
 
 export function RenameDialog({ session, ...dialog }: RenameDialogProps) {

@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button, LinkButton } from "@/components/ui/button";
-import { FormDialog } from "@/components/ui/dialog";
+import { FormDialog, useDialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
 import { api, type Fault } from "@/lib/api";
 import { forgetDrafts, sessionKey, sessionsWithDrafts } from "@/lib/drafts";
@@ -23,17 +23,39 @@ function forgetDraftsOfDeleted(listed: SessionSummary[]): void {
   }
 }
 
+const DeleteDialog = ({ session, onDeleted }: { session: SessionSummary; onDeleted: () => void }) => (
+  <FormDialog
+    destructive
+    title="Delete this session?"
+    description={`“${titleOf(session)}” goes, with all its branches, cards and snapshots. This cannot be undone.`}
+    action="Delete session"
+    onSubmit={async () => {
+      await api.deleteSession(session.sessionId);
+      forgetDrafts(sessionKey(session.sessionId));
+      onDeleted();
+    }}
+  />
+);
+
 export function SessionList({ notice }: { notice?: ReactNode }) {
   const [words, setWords] = useState("");
   const [limit, setLimit] = useState(pageSize);
-  const [renaming, setRenaming] = useState<SessionSummary>();
-  const [deleting, setDeleting] = useState<SessionSummary>();
+  const [dialog, openDialog] = useDialog();
   const list = useResource(search, [words]);
   const now = useNow(60_000);
   const sessions = list.data?.sessions.filter((session) => !session.parentId) ?? [];
   useEffect(() => {
     if (list.data?.words === "") forgetDraftsOfDeleted(list.data.sessions);
   }, [list.data]);
+
+  const rename = (session: SessionSummary) =>
+    openDialog(
+      <RenameDialog
+        session={session}
+        onSubmit={(title) => api.renameSession(session.sessionId, title).then(list.reload)}
+      />,
+    );
+  const remove = (session: SessionSummary) => openDialog(<DeleteDialog session={session} onDeleted={list.reload} />);
 
   if (!list.data && !list.error) return null;
   if (list.data?.words === "" && sessions.length === 0) return <HowItWorks />;
@@ -76,10 +98,10 @@ export function SessionList({ notice }: { notice?: ReactNode }) {
                   .join(" · ")}
               </span>
             </Link>
-            <LinkButton aria-label={`Rename ${titleOf(session)}`} onClick={() => setRenaming(session)}>
+            <LinkButton aria-label={`Rename ${titleOf(session)}`} onClick={() => rename(session)}>
               Rename
             </LinkButton>
-            <LinkButton aria-label={`Delete ${titleOf(session)}`} onClick={() => setDeleting(session)}>
+            <LinkButton aria-label={`Delete ${titleOf(session)}`} onClick={() => remove(session)}>
               Delete
             </LinkButton>
           </li>
@@ -90,27 +112,7 @@ export function SessionList({ notice }: { notice?: ReactNode }) {
           Show older sessions ({count(sessions.length - limit)} more)
         </Button>
       )}
-      {renaming && (
-        <RenameDialog
-          session={renaming}
-          onSubmit={(title) => api.renameSession(renaming.sessionId, title).then(list.reload)}
-          onClose={() => setRenaming(undefined)}
-        />
-      )}
-      {deleting && (
-        <FormDialog
-          destructive
-          title="Delete this session?"
-          description={`“${titleOf(deleting)}” goes, with all its branches, cards and snapshots. This cannot be undone.`}
-          action="Delete session"
-          onSubmit={async () => {
-            await api.deleteSession(deleting.sessionId);
-            forgetDrafts(sessionKey(deleting.sessionId));
-            list.reload();
-          }}
-          onClose={() => setDeleting(undefined)}
-        />
-      )}
+      {dialog}
     </section>
   );
 }

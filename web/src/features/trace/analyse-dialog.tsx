@@ -9,7 +9,7 @@ import type { Analysis, SessionRef } from "@/lib/wire.gen";
 
 const recent = 19;
 
-export function AnalyseDialog({ sessionId, onClose }: { sessionId: string; onClose: () => void }) {
+export function AnalyseDialog({ sessionId }: { sessionId: string }) {
   const navigate = useNavigate();
   const list = useResource(api.sessions, [""]);
   const [chosen, setChosen] = useState([sessionId]);
@@ -24,7 +24,6 @@ export function AnalyseDialog({ sessionId, onClose }: { sessionId: string; onClo
       description="A second agent gets these findings, with the instructions and settings, and proposes changes. It opens as a session of its own: read what it will see, then press Continue."
       action="Open the analyser"
       onSubmit={start}
-      onClose={onClose}
     >
       <LoadError resource={list} />
       {others.length > 0 && (

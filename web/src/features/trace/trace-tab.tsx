@@ -1,5 +1,5 @@
-import { useState } from "react";
 import { LinkButton } from "@/components/ui/button";
+import { useDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { useLab, useSession } from "@/lab/session/store";
 import { get, query, session } from "@/lib/api";
@@ -38,7 +38,7 @@ export function TraceTab() {
 
 function Report({ trace }: { trace: Trace }) {
   const shared = useLab((lab) => lab.shared);
-  const [asking, setAsking] = useState(false);
+  const [dialog, openDialog] = useDialog();
   const calls = {
     steps: trace.steps.filter((step) => step.modelId),
     onPick: showStep,
@@ -74,13 +74,17 @@ function Report({ trace }: { trace: Trace }) {
       </div>
       <div className="flex flex-wrap items-center gap-x-4">
         <h2 className="mr-auto font-semibold">Findings</h2>
-        {!shared && !lessonsOnly && <LinkButton onClick={() => setAsking(true)}>Ask the analyser</LinkButton>}
+        {!shared && !lessonsOnly && (
+          <LinkButton onClick={() => openDialog(<AnalyseDialog sessionId={trace.sessionId} />)}>
+            Ask the analyser
+          </LinkButton>
+        )}
         <LinkButton onClick={save}>Save as JSON</LinkButton>
       </div>
       <Findings findings={trace.findings} />
       <h2 className="font-semibold">Timeline</h2>
       <Timeline steps={trace.steps} />
-      {asking && <AnalyseDialog sessionId={trace.sessionId} onClose={() => setAsking(false)} />}
+      {dialog}
     </>
   );
 }

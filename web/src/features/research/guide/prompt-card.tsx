@@ -31,13 +31,12 @@ export function PromptCardView({ load }: { load: () => Promise<PromptCard> }) {
   );
 }
 
-export function PromptCardDialog({ load, onClose }: { load: () => Promise<PromptCard>; onClose: () => void }) {
+export function PromptCardDialog({ load }: { load: () => Promise<PromptCard> }) {
   return (
     <Dialog
       width="medium"
       title="Ask another assistant"
       description="Copy this prompt card and paste it into an AI assistant that you are allowed to use."
-      onClose={onClose}
     >
       <PromptCardView load={load} />
     </Dialog>

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { Button } from "@/components/ui/button";
+import { useDialog } from "@/components/ui/dialog";
 import type { SkillAsk } from "@/lib/wire.gen";
 import { research } from "../api";
 import { useGuideModel } from "../frame";
@@ -23,7 +24,7 @@ interface SkillProps {
 export function Skill({ ask, action, gives, prepare }: SkillProps) {
   const model = useGuideModel();
   const [asking] = useState(() => new Asking());
-  const [carded, setCarded] = useState(false);
+  const [dialog, openDialog] = useDialog();
   const { reply, progress } = useStore(asking.store);
   useEffect(() => asking.stop, [asking]);
   const prepared = async <T,>(send: () => Promise<T>) => {
@@ -31,10 +32,11 @@ export function Skill({ ask, action, gives, prepare }: SkillProps) {
     return send();
   };
   const run = () => asking.run((following) => prepared(() => research.skill(ask, following)));
+  const showCard = () => openDialog(<PromptCardDialog load={() => prepared(() => research.prompt(ask))} />);
   return (
     <section aria-label={action} className="flex flex-col gap-2 print:hidden">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-        <Button aria-disabled={Boolean(progress)} onClick={model ? run : () => setCarded(true)}>
+        <Button aria-disabled={Boolean(progress)} onClick={model ? run : showCard}>
           {action}
         </Button>
         <p className="flex-[1_1_14rem] text-muted text-sm">{gives}</p>
@@ -50,9 +52,7 @@ export function Skill({ ask, action, gives, prepare }: SkillProps) {
           </div>
         </div>
       )}
-      {carded && (
-        <PromptCardDialog load={() => prepared(() => research.prompt(ask))} onClose={() => setCarded(false)} />
-      )}
+      {dialog}
     </section>
   );
 }

@@ -1,7 +1,7 @@
 import { Link, useNavigate } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
 import { Button, buttonClass, LinkButton } from "@/components/ui/button";
-import { FormDialog } from "@/components/ui/dialog";
+import { FormDialog, useDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
@@ -39,7 +39,7 @@ const Back = () => (
   </Link>
 );
 
-function HideDialog({ observing, onClose }: { observing: Observing; onClose: () => void }) {
+function HideDialog({ observing }: { observing: Observing }) {
   const [words, setWords] = useState("");
   return (
     <FormDialog
@@ -47,7 +47,6 @@ function HideDialog({ observing, onClose }: { observing: Observing; onClose: () 
       description="For something that the check missed. It is taken out of the whole record, the chat too, and cannot be put back."
       action="Hide it everywhere"
       onSubmit={() => observing.hide(words.trim())}
-      onClose={onClose}
     >
       <TextField label="A word or name to hide" value={words} onChange={setWords} required data-autofocus />
     </FormDialog>
@@ -79,13 +78,18 @@ function Export({ id, prepare }: { id: string; prepare: () => Promise<boolean> }
 function Shown({ record, live }: { record: ResearchRecord; live: Resource<ResearchRecord> }) {
   const id = record.session_id;
   const [observing] = useState(() => new Observing(record, live.reload));
-  const [dialog, setDialog] = useState<"hide" | "resume" | "delete">();
-  const close = () => setDialog(undefined);
+  const [dialog, openDialog] = useDialog();
   const navigate = useNavigate({ from: "/research/review" });
   const now = useNow(15_000);
   const missing = missingFor(record, "review");
   useSaveOnLeaving(observing.autosave);
   useEffect(() => observing.follow(record), [observing, record]);
+  const onDeleted = () => {
+    observing.autosave.discard();
+    return navigate({ search: withoutRecord, replace: true });
+  };
+  const showLink = () => openDialog(<ResumeDialog id={id} label={record.label} title="The student’s private link" />);
+  const remove = () => openDialog(<DeleteDialog id={id} question={record.worksheet.intent} onDeleted={onDeleted} />);
   return (
     <Frame title={`Review ${workCode(id)}`} width="max-w-6xl">
       <div className="flex flex-col items-start gap-1.5">
@@ -142,30 +146,16 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
           <ObserverForm observing={observing} />
           <Export id={id} prepare={observing.autosave.tryFlush} />
           <div className="flex flex-wrap gap-x-4 px-1">
-            <LinkButton onClick={() => setDialog("resume")}>Student’s link</LinkButton>
-            <LinkButton onClick={() => setDialog("hide")}>Hide a detail</LinkButton>
-            <LinkButton className="text-danger" onClick={() => setDialog("delete")}>
+            <LinkButton onClick={showLink}>Student’s link</LinkButton>
+            <LinkButton onClick={() => openDialog(<HideDialog observing={observing} />)}>Hide a detail</LinkButton>
+            <LinkButton className="text-danger" onClick={remove}>
               Delete this work
             </LinkButton>
           </div>
         </div>
       </div>
       <SaveTrouble autosave={observing.autosave} text={() => observing.store.getState().observer.note} />
-      {dialog === "hide" && <HideDialog observing={observing} onClose={close} />}
-      {dialog === "resume" && (
-        <ResumeDialog id={id} label={record.label} title="The student’s private link" onClose={close} />
-      )}
-      {dialog === "delete" && (
-        <DeleteDialog
-          id={id}
-          question={record.worksheet.intent}
-          onDeleted={() => {
-            observing.autosave.discard();
-            return navigate({ search: withoutRecord, replace: true });
-          }}
-          onClose={close}
-        />
-      )}
+      {dialog}
     </Frame>
   );
 }

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { TakenList } from "@/components/taken-list";
 import { Button } from "@/components/ui/button";
+import { useDialog } from "@/components/ui/dialog";
 import { GrowingText } from "@/components/ui/growing-text";
 import { Notice } from "@/components/ui/notice";
 import { distinct, sameWords } from "@/lib/hidden";
@@ -50,7 +51,7 @@ export function Chat() {
   const talked = useWorkState((state) => state.record.chat_turns.length > 0);
   const { progress, reply } = useStore(work.asking.chat.store);
   const [held, setHeld] = useState<Held>();
-  const [carded, setCarded] = useState<string>();
+  const [dialog, openDialog] = useDialog();
   const checking = useTask();
   const box = useRef<HTMLDivElement>(null);
 
@@ -60,7 +61,8 @@ export function Chat() {
   };
   const send = async (outgoing: Held) => {
     setHeld(undefined);
-    if (!model) return setCarded(outgoing.sent);
+    const card = () => research.prompt({ session_id: work.id, pass: "chat", message: outgoing.sent });
+    if (!model) return openDialog(<PromptCardDialog load={card} />);
     // It goes as typed, so that the server also clears what it finds from the rest of the record.
     const answered = await work.ask("chat", outgoing.sent, outgoing.keep);
     if (answered && work.state.message === outgoing.sent) type("");
@@ -146,12 +148,7 @@ export function Chat() {
       ) : (
         <p className="well text-muted text-sm">Write your question first. Then you can ask for help here.</p>
       )}
-      {carded !== undefined && (
-        <PromptCardDialog
-          load={() => research.prompt({ session_id: work.id, pass: "chat", message: carded })}
-          onClose={() => setCarded(undefined)}
-        />
-      )}
+      {dialog}
     </section>
   );
 }

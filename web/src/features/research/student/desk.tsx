@@ -2,6 +2,7 @@ import { Link, useNavigate } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
 import { beforeLeaving, LeaveDialog } from "@/components/leave";
 import { buttonClass, LinkButton } from "@/components/ui/button";
+import { useDialog } from "@/components/ui/dialog";
 import { MenuItem } from "@/components/ui/menu";
 import { useResource, useWindowEvent } from "@/lib/hooks";
 import type { ResearchRecord } from "@/lib/wire.gen";
@@ -20,9 +21,7 @@ import { PrintView } from "./print-view";
 import { Checkpoints, Stepper } from "./progress";
 import { Step, useMoving } from "./step";
 
-type DialogName = "resume" | "privacy" | "delete" | "sign-out";
-
-function Sheet({ onOpen }: { onOpen: (dialog: DialogName) => void }) {
+function Sheet({ onLink, onPrivacy }: { onLink: () => void; onPrivacy: () => void }) {
   const moving = useMoving();
   return (
     <div className="grid items-start gap-x-8 gap-y-5 lg:grid-cols-[13rem_minmax(0,1fr)] xl:grid-cols-[13rem_minmax(0,1fr)_20rem] print:block">
@@ -41,8 +40,8 @@ function Sheet({ onOpen }: { onOpen: (dialog: DialogName) => void }) {
             can miss some.
           </p>
           <div className="flex flex-wrap gap-x-4">
-            <LinkButton onClick={() => onOpen("privacy")}>Hide more</LinkButton>
-            <LinkButton onClick={() => onOpen("resume")}>My private link</LinkButton>
+            <LinkButton onClick={onPrivacy}>Hide more</LinkButton>
+            <LinkButton onClick={onLink}>My private link</LinkButton>
             <Link to="/research/guide" target="_blank" className={buttonClass("link")}>
               How this works
             </Link>
@@ -59,8 +58,7 @@ function OpenDesk({ printing }: { printing: boolean }) {
   const step = useWorkState((state) => state.step);
   const owner = useIsOwner();
   const navigate = useNavigate();
-  const [dialog, setDialog] = useState<DialogName>();
-  const close = () => setDialog(undefined);
+  const [dialog, openDialog] = useDialog();
   useSaveOnLeaving(work.autosave, () => work.state.message.trim() !== "");
   // If this fails, the next save meets the same fault and shows it.
   useWindowEvent("focus", () => work.refresh().catch(() => {}));
@@ -79,6 +77,20 @@ function OpenDesk({ printing }: { printing: boolean }) {
     };
   }, [work]);
 
+  const showLink = () => openDialog(<ResumeDialog id={work.id} label={record.label} title="Your private link" />);
+  const showPrivacy = () => openDialog(<PrivacyDialog />);
+  const onDeleted = () => {
+    work.autosave.discard();
+    return navigate({ to: "/research", replace: true });
+  };
+  const deleting = (
+    <DeleteDialog
+      id={work.id}
+      question={record.worksheet.intent}
+      before={work.autosave.tryFlush}
+      onDeleted={onDeleted}
+    />
+  );
   const bar = (
     <>
       <SaveStatus autosave={work.autosave} />
@@ -90,18 +102,18 @@ function OpenDesk({ printing }: { printing: boolean }) {
   );
   const menu = (
     <>
-      <MenuItem onSelect={() => setDialog("resume")}>My private link</MenuItem>
-      <MenuItem onSelect={() => setDialog("privacy")}>Hide personal details</MenuItem>
+      <MenuItem onSelect={showLink}>My private link</MenuItem>
+      <MenuItem onSelect={showPrivacy}>Hide personal details</MenuItem>
       <MenuItem onSelect={() => navigate({ to: "/research", search: { record: work.id, view: "print" } })}>
         Print my work
       </MenuItem>
-      <MenuItem onSelect={() => setDialog("delete")}>Delete this work</MenuItem>
+      <MenuItem onSelect={() => openDialog(deleting)}>Delete this work</MenuItem>
       {owner ? (
         <MenuItem onSelect={() => navigate({ to: "/research/review", search: { record: work.id } })}>
           Open it as the teacher
         </MenuItem>
       ) : (
-        <MenuItem onSelect={() => setDialog("sign-out")}>Leave this computer</MenuItem>
+        <MenuItem onSelect={() => openDialog(<LeaveDialog />)}>Leave this computer</MenuItem>
       )}
     </>
   );
@@ -112,25 +124,9 @@ function OpenDesk({ printing }: { printing: boolean }) {
       bar={bar}
       menu={menu}
     >
-      {printing ? <PrintView record={record} /> : <Sheet onOpen={setDialog} />}
+      {printing ? <PrintView record={record} /> : <Sheet onLink={showLink} onPrivacy={showPrivacy} />}
       <SaveTrouble autosave={work.autosave} text={() => asText(work.state.draft)} />
-      {dialog === "resume" && (
-        <ResumeDialog id={work.id} label={record.label} title="Your private link" onClose={close} />
-      )}
-      {dialog === "privacy" && <PrivacyDialog onClose={close} />}
-      {dialog === "sign-out" && <LeaveDialog onClose={close} />}
-      {dialog === "delete" && (
-        <DeleteDialog
-          id={work.id}
-          question={record.worksheet.intent}
-          before={work.autosave.tryFlush}
-          onDeleted={() => {
-            work.autosave.discard();
-            return navigate({ to: "/research", replace: true });
-          }}
-          onClose={close}
-        />
-      )}
+      {dialog}
     </Frame>
   );
 }

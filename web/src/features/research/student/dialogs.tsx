@@ -1,15 +1,15 @@
 import { Link } from "@tanstack/react-router";
-import { useState } from "react";
+import { use, useState } from "react";
 import { TakenList } from "@/components/taken-list";
 import { Button, LinkButton } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
+import { CloseDialog, Dialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { useTask } from "@/lib/hooks";
 import { useWork, useWorkState } from "../work/use-work";
 
-export function PrivacyDialog({ onClose }: { onClose: () => void }) {
+export function PrivacyDialog() {
   const work = useWork();
   const record = useWorkState((state) => state.record);
   const [words, setWords] = useState("");
@@ -32,7 +32,6 @@ export function PrivacyDialog({ onClose }: { onClose: () => void }) {
       holdsInput
       title="Hide personal details"
       description="Glassbox checks for common personal details, but it misses some. You know best what could point to you or someone you know."
-      onClose={onClose}
     >
       <Form className="flex flex-col gap-2" onSubmit={() => words.trim() && hide(words.trim())}>
         <TextField
@@ -79,7 +78,7 @@ export function PrivacyDialog({ onClose }: { onClose: () => void }) {
         to="/research"
         search={{ record: work.id, view: "print" }}
         className="self-start text-accent text-sm underline"
-        onClick={onClose}
+        onClick={use(CloseDialog)}
       >
         Read my work as it is saved
       </Link>

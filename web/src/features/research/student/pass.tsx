@@ -1,6 +1,6 @@
-import { useState } from "react";
 import { useStore } from "zustand";
 import { Button, LinkButton } from "@/components/ui/button";
+import { useDialog } from "@/components/ui/dialog";
 import { research } from "../api";
 import { useGuideModel } from "../frame";
 import { AskProgress, ReplyNotes } from "../guide/asked";
@@ -21,7 +21,7 @@ export function Pass({ pass }: { pass: keyof typeof words }) {
   const text = useWorkState((state) => state.record.passes[pass]);
   const asking = work.asking[pass];
   const { progress, reply } = useStore(asking.store);
-  const [carded, setCarded] = useState(false);
+  const [dialog, openDialog] = useDialog();
   const { title, what, action } = words[pass];
   const card = () => work.autosave.flush().then(() => research.prompt({ session_id: work.id, pass }));
   return (
@@ -44,10 +44,10 @@ export function Pass({ pass }: { pass: keyof typeof words }) {
               {text ? "Ask again" : action}
             </Button>
             {text && <WhatItSaw load={requestsOf(work.id, pass)} />}
-            <LinkButton onClick={() => setCarded(true)}>Use another assistant</LinkButton>
+            <LinkButton onClick={() => openDialog(<PromptCardDialog load={card} />)}>Use another assistant</LinkButton>
           </div>
           <AskProgress asking={asking} />
-          {carded && <PromptCardDialog load={card} onClose={() => setCarded(false)} />}
+          {dialog}
         </>
       ) : (
         <>

@@ -3,6 +3,7 @@ import { use, useState } from "react";
 import { LeaveDialog } from "@/components/leave";
 import { Intro } from "@/components/page";
 import { Button, buttonClass } from "@/components/ui/button";
+import { useDialog } from "@/components/ui/dialog";
 import { MenuItem } from "@/components/ui/menu";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { age, keptText } from "@/lib/format";
@@ -65,7 +66,7 @@ export function Start() {
   const owner = useIsOwner();
   const navigate = useNavigate();
   const starting = useTask();
-  const [leaving, setLeaving] = useState(false);
+  const [dialog, openDialog] = useDialog();
   const question = me?.seat?.rules.question ?? "";
   const start = async () => {
     const { session_id } = await research.save(toParts({ texts: { "worksheet.intent": question }, cards: [] }));
@@ -76,7 +77,9 @@ export function Start() {
       Teacher’s page
     </Link>
   ) : undefined;
-  const menu = owner ? undefined : <MenuItem onSelect={() => setLeaving(true)}>Leave this computer</MenuItem>;
+  const menu = owner ? undefined : (
+    <MenuItem onSelect={() => openDialog(<LeaveDialog />)}>Leave this computer</MenuItem>
+  );
   return (
     <Frame title="Research" bar={bar} menu={menu}>
       {me?.class_name && (
@@ -128,7 +131,7 @@ export function Start() {
         You do not need an account, so do not type your name or your school. Your teacher can read what you save here.
         {me?.seat && ` Each piece of work is ${keptText(me.seat.rules.keep_days)}.`}
       </p>
-      {leaving && <LeaveDialog onClose={() => setLeaving(false)} />}
+      {dialog}
     </Frame>
   );
 }
