@@ -11,7 +11,7 @@ export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL("src", import.meta.url)) } },
   // The content security policy allows no data: fonts. A build empties dist, and public/.keep puts back
   // the file that lets Go embed the folder in a fresh clone.
-  build: { assetsInlineLimit: 0 },
+  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
   server: {
     host: "127.0.0.1",
     proxy: { "/api": server, "/ws": { ...server, ws: true }, "^/\\?(token|launch)=": server },

@@ -30,6 +30,7 @@ test("a session of glassbox run goes on in the lab, and rewinds with its files",
   await expect(page.getByRole("region", { name: "Workspace" })).toContainText(project.dir);
   await expect(lab.step(9)).toContainText("+    return a + b");
   await expect(lab.step(11)).toContainText("Verified");
+  await expect(lab.status).toContainText("budget $10.00 a task");
 
   await lab.tab("Trace").click();
   const findings = page.getByRole("list", { name: "Findings" });

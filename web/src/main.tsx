@@ -1,6 +1,6 @@
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import "@/lib/origin-key";
+import "@/lib/browser-key";
 import { applyStoredTheme } from "@/lib/theme";
 import { App } from "@/shell/router";
 import "./styles.css";

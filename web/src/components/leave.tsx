@@ -11,7 +11,7 @@ export const beforeLeaving = new Set<{ save(): Promise<unknown>; discard(): void
 /** Work that was deleted, or whose learner is shut out, has nowhere to be saved. */
 const nowhereToSave = ["not_found", "unauthorized", "forbidden"];
 
-const patienceMs = 5000;
+const timeoutMs = 5000;
 
 /** Clears all that this browser keeps of whoever was here. */
 export function forgetVisitor(): void {
@@ -41,7 +41,7 @@ export function clearPage(): void {
 
 /** Cannot fail. */
 export async function leave(): Promise<void> {
-  await request("POST", "/api/logout", undefined, { signal: AbortSignal.timeout(patienceMs) }).catch(() => {
+  await request("POST", "/api/logout", undefined, { signal: AbortSignal.timeout(timeoutMs) }).catch(() => {
     // A page cannot clear the real cookie. With this one beside it, the server ends that at the next request.
     // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs a secure context, which a classroom's HTTP is not
     document.cookie = "glassbox-left=1; path=/; max-age=34560000; samesite=lax";

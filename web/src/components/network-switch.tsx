@@ -10,12 +10,12 @@ const startSharing = (ip?: string) => json<Network>("POST", "/api/network", { ip
 const stopSharing = () => json<Network>("DELETE", "/api/network");
 
 /** Whether an address opens on this computer alone. */
-const isLocal = (origin: string) => /^(localhost|.+\.localhost|127\.[\d.]+|\[::1\])$/.test(new URL(origin).hostname);
+const isLocal = (baseUrl: string) => /^(localhost|.+\.localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname);
 
 export function useNetwork() {
   const network = useResource(fetchNetwork);
-  const origin = network.data?.origin ?? location.origin;
-  return { network, origin, reachable: Boolean(network.data?.origin) || !isLocal(origin) };
+  const baseUrl = network.data?.origin ?? location.origin;
+  return { network, baseUrl, reachable: Boolean(network.data?.origin) || !isLocal(baseUrl) };
 }
 
 /** Says whether other devices can open links, and switches that on or off. */
@@ -23,12 +23,12 @@ export function NetworkSwitch({ network }: { network: Resource<Network> }) {
   const task = useTask();
   const change = (action: () => Promise<unknown>) => task.run(() => action().then(network.reload));
   if (!network.data) return <LoadError resource={network} />;
-  const { state, reason, origin, addresses } = network.data;
-  const ip = origin && new URL(origin).hostname;
+  const { state, reason, origin: baseUrl, addresses } = network.data;
+  const ip = baseUrl && new URL(baseUrl).hostname;
   return (
     <div className="flex flex-col gap-2 empty:hidden">
       {state === "closed" && <Notice tone="warn">{reason}</Notice>}
-      {state === "fixed" && !origin && (
+      {state === "fixed" && !baseUrl && (
         <Notice tone="warn">This computer is on no network. Join the room’s Wi-Fi.</Notice>
       )}
       {state === "off" && isLocal(location.origin) && (

@@ -1,7 +1,7 @@
 import { create } from "zustand";
+import { browserKey } from "./browser-key";
 import { showHelp } from "./help";
 import { noteHidden } from "./hidden-store";
-import { originKey } from "./origin-key";
 import type * as wire from "./wire.gen";
 
 /** A refusal whose message is written for people. Its code is the server's, or "unreachable". */
@@ -36,7 +36,7 @@ export async function request(
   body?: object,
   { keepsPage, ...options }: RequestOptions = {},
 ): Promise<Response> {
-  const headers = new Headers({ "X-Glassbox-Key": originKey() });
+  const headers = new Headers({ "X-Glassbox-Key": browserKey() });
   const init: RequestInit = { method, headers, ...options };
   if (body instanceof Blob) {
     init.body = body;
@@ -98,7 +98,7 @@ export const api = {
   forecast: (id: string, branch: string) => get<wire.Forecast>(`${session(id)}/forecast${query({ branch })}`),
   count: (id: string, branch: string) => json<wire.Forecast>("POST", `${session(id)}/count${query({ branch })}`),
   pictureUrl: (id: string, cardId: string) =>
-    `${session(id)}/cards/${encodeURIComponent(cardId)}/picture${query({ key: originKey() })}`,
+    `${session(id)}/cards/${encodeURIComponent(cardId)}/picture${query({ key: browserKey() })}`,
   sentRequest: (ref: TakeRef) => get<wire.RequestDetails>(take(ref, "request/details")),
   rawEvents: (ref: TakeRef) => get<wire.RawEvents>(take(ref, "raw")),
   setup: () => get<wire.SetupStatus>("/api/setup"),

@@ -51,9 +51,9 @@ export const cardMarks = ({ metadata: m }: Card) =>
     .filter(Boolean)
     .join(", ");
 
-export const cardDetail = (card: Card) => [cardMarks(card), cardOrigin(card)].filter(Boolean).join(", ");
+export const cardDetail = (card: Card) => [cardMarks(card), cardSource(card)].filter(Boolean).join(", ");
 
-export function cardOrigin({ type, metadata: m }: Card, retaken = false): string {
+export function cardSource({ type, metadata: m }: Card, retaken = false): string {
   const fromModel = type === "assistant" || type === "reasoning" || type === "summary";
   return [
     m.fileName,

@@ -51,3 +51,9 @@ export const titleOf = (session: { title: string }) => session.title || "Untitle
 
 export const keptText = (days: number) =>
   days > 0 ? `deleted ${plural(days, "day")} after it was last changed` : "kept until it is deleted";
+
+export const dateAndTime = (time: number | string) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+export const takeLabel = ({ step, take = 1 }: { step: number; take?: number }) =>
+  `step ${step}${take > 1 ? `, take ${take}` : ""}`;

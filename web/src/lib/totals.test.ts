@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cacheRate, spending, totalCost } from "./totals";
+import { budgetText, cacheRate, totalCost } from "./totals";
 import type { Totals } from "./wire.gen";
 
 const totals = (unpricedCalls: number, costUsd?: number) =>
@@ -23,9 +23,12 @@ test("the cache rate is a share of the input alone", () => {
   expect(cacheRate({ usage: { ...totals(0).usage, cacheReadTokens: 99_960 } } as Totals)).toBe("99%");
 });
 
-test("each cap is set beside what has been used of it", () => {
-  const texts = (budget: object) => spending(budget, totals(0, 0.0123)).map((cap) => cap.text);
-  expect(texts({})).toEqual([]);
-  expect(texts({ usd: 0.5, tokens: 20_000 })).toEqual(["$0.0123 of $0.50", "1.1K of 20K tokens"]);
-  expect(texts({ usd: 100 })).toEqual(["$0.0123 of $100.00"]);
+test.each([
+  [{}, undefined, "no budget"],
+  [{ usd: 0.5, tokens: 20_000 }, undefined, "budget $0.0123 of $0.50, 1.1K of 20K tokens"],
+  [{}, 10, "budget $10.00 a task"],
+  [{ tokens: 20_000 }, 10, "budget 1.1K of 20K tokens, $10.00 a task"],
+  [{ usd: 100 }, 10, "budget $0.0123 of $100.00"],
+])("the budget %j and a task's limit of %s dollars show as %s", (budget, taskUsd, want) => {
+  expect(budgetText(budget, totals(0, 0.0123), taskUsd)).toBe(want);
 });

@@ -7,6 +7,7 @@ import {
   RouterProvider,
   useLocation,
 } from "@tanstack/react-router";
+import type { FunctionComponent } from "react";
 import { onDemand } from "@/components/on-demand";
 import { HomeLink, MessagePage, PageExtras } from "@/components/page";
 import { Button } from "@/components/ui/button";
@@ -62,81 +63,42 @@ function Shell() {
 }
 
 const root = createRootRoute({ component: Shell });
-const getParentRoute = () => root;
 
-/** Reads those of the named search parameters that are set. */
-const texts =
-  <Name extends string>(...names: Name[]) =>
-  (search: Record<string, unknown>) =>
-    Object.fromEntries(names.filter((name) => search[name]).map((name) => [name, String(search[name])])) as {
-      [name in Name]?: string;
-    };
+/** A page, with the names of the search parameters that it reads. */
+const page = <Path extends string, Name extends string = never>(
+  path: Path,
+  names: Name[],
+  load: () => Promise<FunctionComponent>,
+) =>
+  createRoute({
+    getParentRoute: () => root,
+    path,
+    component: lazyRouteComponent(async () => ({ default: await load() })),
+    validateSearch: (search: Record<string, unknown>) =>
+      Object.fromEntries(names.filter((name) => search[name]).map((name) => [name, String(search[name])])) as {
+        [name in Name]?: string;
+      },
+  });
 
 const router = createRouter({
   routeTree: root.addChildren([
-    createRoute({
-      getParentRoute,
-      path: "/",
-      component:
-        role === "owner"
-          ? lazyRouteComponent(() => import("./pages/home"), "HomePage")
-          : lazyRouteComponent(() => import("./pages/learner-home"), "LearnerHome"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/join",
-      component: lazyRouteComponent(() => import("@/features/class/join-page"), "JoinPage"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/classes",
-      validateSearch: texts("class"),
-      component: lazyRouteComponent(() => import("./pages/classes"), "ClassesPage"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/safeguarding",
-      validateSearch: texts("class"),
-      component: lazyRouteComponent(() => import("@/features/class/safeguarding-page"), "SafeguardingPage"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/lessons",
-      component: lazyRouteComponent(() => import("./pages/lessons"), "LessonsPage"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/lessons/$lesson",
-      component: lazyRouteComponent(() => import("@/features/lessons/play-page"), "PlayPage"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/setup",
-      component: lazyRouteComponent(() => import("./pages/setup"), "SetupPage"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/session/$sessionId",
-      validateSearch: (search): { branch?: string } => (search.branch ? { branch: String(search.branch) } : {}),
-      component: lazyRouteComponent(() => import("./pages/session"), "SessionPage"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/research",
-      validateSearch: texts("record", "view"),
-      component: lazyRouteComponent(() => import("@/features/research/student/page"), "ResearchPage"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/research/review",
-      validateSearch: texts("record", "class", "state", "ready", "q", "page"),
-      component: lazyRouteComponent(() => import("@/features/research/review/page"), "ReviewPage"),
-    }),
-    createRoute({
-      getParentRoute,
-      path: "/research/guide",
-      component: lazyRouteComponent(() => import("@/features/research/guide/page"), "GuidePage"),
-    }),
+    page("/", [], async () =>
+      role === "owner" ? (await import("./pages/home")).HomePage : (await import("./pages/learner-home")).LearnerHome,
+    ),
+    page("/join", [], async () => (await import("@/features/class/join-page")).JoinPage),
+    page("/classes", ["class"], async () => (await import("./pages/classes")).ClassesPage),
+    page("/safeguarding", ["class"], async () => (await import("@/features/class/safeguarding-page")).SafeguardingPage),
+    page("/lessons", [], async () => (await import("./pages/lessons")).LessonsPage),
+    page("/lessons/$lesson", [], async () => (await import("@/features/lessons/play-page")).PlayPage),
+    page("/setup", [], async () => (await import("./pages/setup")).SetupPage),
+    page("/session/$sessionId", ["branch"], async () => (await import("./pages/session")).SessionPage),
+    page("/research", ["record", "view"], async () => (await import("@/features/research/student/page")).ResearchPage),
+    page(
+      "/research/review",
+      ["record", "class", "state", "ready", "q", "page"],
+      async () => (await import("@/features/research/review/page")).ReviewPage,
+    ),
+    page("/research/guide", [], async () => (await import("@/features/research/explainer")).GuidePage),
   ]),
   // The default reads values as JSON, which would turn an id such as 12e4 into a number.
   parseSearch: (text) => Object.fromEntries(new URLSearchParams(text)),

@@ -10,7 +10,7 @@ import { report } from "@/lib/notify";
 import { branchSpending } from "@/lib/totals";
 import type { Branch } from "@/lib/wire.gen";
 
-function origin({ parentBranchId, forkStepIndex }: Branch): string | undefined {
+function forkPoint({ parentBranchId, forkStepIndex }: Branch): string | undefined {
   if (!parentBranchId) return undefined;
   return `from ${branchName(shown(), parentBranchId)}, ${forkStepIndex < 0 ? "the start" : `step ${forkStepIndex + 1}`}`;
 }
@@ -43,7 +43,7 @@ function Branches() {
       <MenuItem
         key={branch.id}
         checked={branch.id === branchId}
-        detail={origin(branch)}
+        detail={forkPoint(branch)}
         onSelect={() => switchBranch(branch.id).catch(report)}
       >
         {branch.name} <span className="data block min-h-lh">{totals && branchSpending(totals)}</span>

@@ -4,8 +4,10 @@ import type { Feature, Slots } from "@/lab/feature";
 import { useLevel } from "@/lab/level";
 import { act } from "@/lab/session/actions";
 import { useLab } from "@/lab/session/store";
-import { openDialog } from "@/lab/view";
-import { BranchDialog, createSnapshot, RestoreDialog, SnapshotDialog } from "./dialogs";
+import { dialogOnDemand, openDialog } from "@/lab/view";
+import { BranchDialog, createSnapshot, SnapshotDialog } from "./dialogs";
+
+const RestoreDialog = dialogOnDemand(async () => (await import("./restore-dialog")).RestoreDialog);
 
 function BranchHere({ step: { stepNumber }, take }: Slots["stepLinks"]) {
   const watching = useLab((lab) => lab.shared === "watch");

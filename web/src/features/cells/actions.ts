@@ -10,7 +10,7 @@ import { newId } from "@/lib/browser";
 import { chordLabel } from "@/lib/keys";
 import { announce, notify } from "@/lib/notify";
 import type { CellAnswer, CellAsk } from "@/lib/wire.gen";
-import { changeDraft, type Draft, draftOf, editedCells, useSummons } from "./desk";
+import { changeDraft, type Draft, draftOf, editedCells, useFocusRequest } from "./drafts";
 import { outcomeOf, runsIn, runsOf } from "./history";
 import { askOf, usePlace } from "./place";
 import { fetchRun } from "./runs";
@@ -24,7 +24,7 @@ function open(cellId: string, change: Partial<Draft>, focus?: "editor" | "trace"
   changeDraft(cellId, change);
   showTab("steps");
   if (usePlace.getState().cellId !== cellId) bringDown(cellId);
-  useSummons.setState({ focus }, true);
+  useFocusRequest.setState({ focus }, true);
 }
 
 export function closeCell(): void {

@@ -10,7 +10,7 @@ import { report } from "@/lib/notify";
 import type { Card, CellAnswer, CellRun } from "@/lib/wire.gen";
 import { runThis, showRun } from "./actions";
 import { Answer } from "./answer";
-import { useCellDraft } from "./desk";
+import { useCellDraft } from "./drafts";
 import { cellName, explanationOf, outcomeOf, runsOf, starterOf } from "./history";
 import { usePlace } from "./place";
 

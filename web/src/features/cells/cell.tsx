@@ -12,13 +12,13 @@ import { report } from "@/lib/notify";
 import type { RunDetails } from "@/lib/wire.gen";
 import { closeCell, runCell, showRun } from "./actions";
 import { Asking, useInView } from "./asking";
-import { type CellTab, changeDraft, useCellDraft, useSummons } from "./desk";
+import { CodeTab } from "./code-tab";
+import { type CellTab, changeDraft, useCellDraft, useFocusRequest } from "./drafts";
 import { cellName, outcomeOf, runsOf } from "./history";
 import { Result } from "./result";
 import { fetchSignals, useRun } from "./runs";
 import { Signals, SignalText } from "./signals";
 import { TraceView } from "./trace-view";
-import { Workbench } from "./workbench";
 // A run's row goes above the cell, and would push the result out of view if it had to load first.
 import "./cell-card";
 import "./cell.css";
@@ -26,24 +26,25 @@ import "./cell.css";
 const openingMs = 300;
 
 /** Brings the cell into view, and gives it the focus, when an action has asked for that. */
-function useSummoned(opening: boolean, ready: boolean) {
+function useFocusOnRequest(opening: boolean, ready: boolean) {
   const box = useRef<HTMLElement>(null);
-  const summons = useSummons();
-  const answered = useRef<typeof summons>(undefined);
+  const focusRequest = useFocusRequest();
+  const answered = useRef<typeof focusRequest>(undefined);
   const touch = useMedia("(pointer: coarse)");
   useEffect(() => {
-    if (!summons || (summons.focus === "trace" && !ready)) return;
+    if (!focusRequest || (focusRequest.focus === "trace" && !ready)) return;
     // On a phone the keyboard would cover the code before it has been read.
-    const target = summons.focus === "trace" ? "[type=range]" : summons.focus && !touch && "[contenteditable=true]";
+    const target =
+      focusRequest.focus === "trace" ? "[type=range]" : focusRequest.focus && !touch && "[contenteditable=true]";
     // Only once, since the learner may move on while the cell is still opening.
-    if (target && answered.current !== summons) {
+    if (target && answered.current !== focusRequest) {
       box.current?.querySelector<HTMLElement>(target)?.focus({ preventScroll: true });
     }
-    answered.current = summons;
+    answered.current = focusRequest;
     if (opening) return;
     box.current?.scrollIntoView({ block: "start" });
-    useSummons.setState(undefined, true);
-  }, [summons, opening, ready, touch]);
+    useFocusRequest.setState(undefined, true);
+  }, [focusRequest, opening, ready, touch]);
   return box;
 }
 
@@ -62,7 +63,7 @@ export function Cell({ cellId }: { cellId: string }) {
   // Moving the cell down the stream would play its animation again.
   const [opening, setOpening] = useState(true);
   useTimeout(() => setOpening(false), openingMs);
-  const box = useSummoned(opening, run?.runId === runId);
+  const box = useFocusOnRequest(opening, run?.runId === runId);
 
   const onKeyDown = (event: KeyboardEvent) => {
     stopFollowing();
@@ -73,7 +74,7 @@ export function Cell({ cellId }: { cellId: string }) {
   };
   const show = (tab: string) => {
     changeDraft(cellId, { tab: tab as CellTab });
-    if (tab === "trace") useSummons.setState({}, true);
+    if (tab === "trace") useFocusRequest.setState({}, true);
   };
   const tabs = { code: "Code", trace: "Step through", signals: "Signals" };
   const stale = run !== undefined && run.code !== draft.code;
@@ -119,7 +120,7 @@ export function Cell({ cellId }: { cellId: string }) {
         <div className="flex flex-col gap-2 p-2 sm:p-3">
           {/* The editor stays mounted, to keep its undo history. */}
           <Tabs.Content forceMount value="code" tabIndex={-1} className={`${panel} data-[state=inactive]:hidden`}>
-            <Workbench cellId={cellId} draft={draft} errorLine={stale ? undefined : run?.errorLine} />
+            <CodeTab cellId={cellId} draft={draft} errorLine={stale ? undefined : run?.errorLine} />
             <div ref={result} className="flex scroll-my-14 flex-col gap-1.5 empty:hidden">
               {run && <Result run={run} stale={stale} />}
               {earned.map((signal) => (

@@ -30,7 +30,7 @@ export const explanationOf = (session: Session, runId: string | undefined) =>
 export const outcomeOf = ({ success, stopped, errorLine }: CellRun) =>
   success ? "finished" : stopped ? "stopped" : errorLine ? `failed on line ${errorLine}` : "failed";
 
-export const originText: Record<CellRun["origin"], string> = {
+export const authorText: Record<CellRun["origin"], string> = {
   given: "the model's code, unchanged",
   adapted: "the model's code, changed by you",
   own: "your own code",

@@ -4,7 +4,7 @@ import { duration } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { RunDetails } from "@/lib/wire.gen";
 import { restoreCode } from "./actions";
-import { originText, outcomeOf } from "./history";
+import { authorText, outcomeOf } from "./history";
 
 /** What a run printed, and how it ended. Stale is set when the editor holds other code by now. */
 export function Result({ run, stale }: { run: RunDetails; stale: boolean }) {
@@ -14,7 +14,7 @@ export function Result({ run, stale }: { run: RunDetails; stale: boolean }) {
       <div className="flex min-h-6 flex-wrap items-center gap-x-3">
         <p className="data">
           Run {run.number} {outcomeOf(run)} · {run.durationMs < 1 ? "<1 ms" : duration(run.durationMs)} ·{" "}
-          {originText[run.origin]}
+          {authorText[run.origin]}
         </p>
         {stale && (
           <LinkButton className="ml-auto" onClick={() => restoreCode(run.runId).catch(report)}>

@@ -5,14 +5,13 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { TextArea } from "@/components/ui/field";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { useDraft } from "@/lib/drafts";
+import { dateAndTime } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { ClassLink, Flag } from "@/lib/wire.gen";
+import { flags } from "./api";
 import { Check } from "./check";
 import { countFlags } from "./flag-banner";
-import { flags } from "./flags-api";
 import { liveMs } from "./learners";
-
-const when = (time: number) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 const who = ({ label, seat }: Flag) => (seat ? `${label} (${seat})` : label);
 
@@ -25,7 +24,7 @@ const Words = ({ flag }: { flag: Flag }) => (
 function Facts({ flag }: { flag: Flag }) {
   return (
     <p className="text-muted text-sm">
-      {flag.reply ? "Held back, as possible" : "Possible"} {flag.kind} · {flag.place} · {when(flag.created_at)}
+      {flag.reply ? "Held back, as possible" : "Possible"} {flag.kind} · {flag.place} · {dateAndTime(flag.created_at)}
       {flag.judge && ` · found by ${flag.judge}`}
     </p>
   );
@@ -80,7 +79,7 @@ export function Flags({ link }: { link: ClassLink }) {
           <ul className="panel divide-y border-danger empty:hidden">
             {open.map((flag) => (
               <li key={flag.id} className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 px-4 py-2.5">
-                <p>Raised on {when(flag.created_at)}</p>
+                <p>Raised on {dateAndTime(flag.created_at)}</p>
                 <Button variant="primary" onClick={() => setReading(flag.id)}>
                   Read it in private
                 </Button>
@@ -95,7 +94,7 @@ export function Flags({ link }: { link: ClassLink }) {
                   <Facts flag={flag} />
                   <Words flag={flag} />
                   <p dir="auto" className="whitespace-pre-wrap break-words">
-                    Closed {flag.harmless && "as harmless "}on {when(flag.closed_at ?? 0)}: {flag.note}
+                    Closed {flag.harmless && "as harmless "}on {dateAndTime(flag.closed_at ?? 0)}: {flag.note}
                   </p>
                 </article>
               ))}

@@ -10,8 +10,8 @@ import { classes } from "./api";
 import { Flags } from "./flags";
 import { Invitation } from "./invitation";
 import { Learners } from "./learners";
-import { Obstacle } from "./obstacle";
 import { RulesDialog } from "./rules-dialog";
+import { SetupWarning } from "./setup-warning";
 import { nearlyUsed, Spending } from "./spending";
 import { capText, shareUsed, surfaceWords } from "./words";
 
@@ -90,7 +90,7 @@ export function OneClass({ link, onChanged }: { link: ClassLink; onChanged: () =
   return (
     <>
       <Flags link={link} />
-      <Obstacle link={link} />
+      <SetupWarning link={link} />
       <div className="grid grid-cols-1 gap-3 md:grid-cols-[minmax(0,4fr)_minmax(0,3fr)]">
         {link.revoked ? (
           <section className="panel flex flex-col gap-2 p-4">

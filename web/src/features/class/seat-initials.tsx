@@ -3,7 +3,7 @@ import { LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import type { LearnerRow } from "@/lib/wire.gen";
-import { flags } from "./flags-api";
+import { flags } from "./api";
 
 /** The teacher's own note of who a label is. */
 export function SeatInitials({ classId, row }: { classId: string; row: LearnerRow }) {

@@ -16,7 +16,7 @@ import { matches } from "@/lib/keys";
 import { notify, report } from "@/lib/notify";
 import { useAttaching } from "./attach";
 import { EncodingDialog } from "./encoding-dialog";
-import { parseSlash, slipIn, suggestSlash } from "./slash";
+import { parseSlash, suggestSlash, typoIn } from "./slash";
 import { submitDraft, useSending } from "./submit";
 
 function runSlash(command: ListedCommand, argument?: string): void {
@@ -56,8 +56,8 @@ export function Composer() {
   const add = (thenStep: boolean) => (reason ? notify(reason) : submitDraft(thenStep, features).catch(report));
   const send = () => {
     if (slash) return runSlash(slash.command, slash.argument);
-    const slip = slipIn(text, offered, commands);
-    return slip ? notify(slip) : add(true);
+    const typo = typoIn(text, offered, commands);
+    return typo ? notify(typo) : add(true);
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -78,7 +78,7 @@ export function Composer() {
     >
       {suggestions.length > 0 && (
         <CommandOptions
-          steer={options}
+          listbox={options}
           className="panel absolute -inset-x-px bottom-full z-20 mb-1.5 max-h-72 p-1 shadow-float"
         />
       )}

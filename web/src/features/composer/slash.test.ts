@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseSlash, slipIn, suggestSlash } from "./slash";
+import { parseSlash, suggestSlash, typoIn } from "./slash";
 
 const [retry, branch] = [{ slash: "retry" }, { slash: "branch", argument: "name" }];
 const commands = [{}, retry, branch];
@@ -11,7 +11,7 @@ test("a known name is a command, with its argument if it takes one", () => {
 
 test.each(["/etc/hosts", "/tmp", "/retry/logs is full", "/branch a\nb", " /retry", "retry", ""])(
   "%j is a message",
-  (draft) => expect(parseSlash(draft, commands) ?? slipIn(draft, commands, commands)).toBeUndefined(),
+  (draft) => expect(parseSlash(draft, commands) ?? typoIn(draft, commands, commands)).toBeUndefined(),
 );
 
 test.each([
@@ -20,21 +20,21 @@ test.each([
   ["/rtry ", "/retry"],
   ["/reetryy", "/retry"],
   ["/brnach no note", "/branch"],
-])("%j is a slip for %s", (draft, meant) => {
-  expect(slipIn(draft, commands, commands)).toContain(`Did you mean ${meant}?`);
+])("%j is a typo for %s", (draft, meant) => {
+  expect(typoIn(draft, commands, commands)).toContain(`Did you mean ${meant}?`);
 });
 
-test("a slip names no command that is not on offer, and a space or a path makes it a message", () => {
+test("a typo names no command that is not on offer, and a space or a path makes it a message", () => {
   const all = [...commands, { slash: "diff" }, { slash: "tool" }];
-  expect(slipIn("/diff", commands, all)).toContain("There is no command /diff here. Type / to list them.");
+  expect(typoIn("/diff", commands, all)).toContain("There is no command /diff here. Type / to list them.");
   for (const draft of [" /retyr", "/retyr/logs", "/retyr.txt", "/root is full"]) {
-    expect(slipIn(draft, all, all), draft).toBeUndefined();
+    expect(typoIn(draft, all, all), draft).toBeUndefined();
   }
 });
 
 test("words after a command that takes none are not sent to the model", () => {
-  expect(slipIn("/retry 2", commands, commands)).toContain("/retry takes nothing after it");
-  expect(slipIn("/branch two", commands, commands)).toBeUndefined();
+  expect(typoIn("/retry 2", commands, commands)).toContain("/retry takes nothing after it");
+  expect(typoIn("/branch two", commands, commands)).toBeUndefined();
 });
 
 test("only the start of a name gets suggestions", () => {

@@ -24,7 +24,7 @@ function within(most: number, a: string, b: string): boolean {
 }
 
 /** What to say of a draft that is no whole command on offer but is very like one. Short names, such as /root, get less leeway. */
-export function slipIn(draft: string, offered: Slashed[], all: Slashed[]): string | undefined {
+export function typoIn(draft: string, offered: Slashed[], all: Slashed[]): string | undefined {
   const [, typed] = /^\/([a-z]{1,20})(?: [^\n]*)?$/i.exec(draft.trimEnd()) ?? [];
   if (!typed || parseSlash(draft, offered)) return undefined;
   const asMessage = "To send it as a message, start it with a space.";

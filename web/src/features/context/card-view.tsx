@@ -11,7 +11,7 @@ import { revealed } from "@/lab/level";
 import { isPicture, Picture, unseenNote, useBlind } from "@/lab/picture";
 import { useSession } from "@/lab/session/store";
 import { openDialog, select, useView } from "@/lab/view";
-import { cardMarks, cardOrigin, colourOf, isData, preview, typeLabels } from "@/lib/card-text";
+import { cardMarks, cardSource, colourOf, isData, preview, typeLabels } from "@/lib/card-text";
 import { clip, estimate } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
 import type { Card } from "@/lib/wire.gen";
@@ -31,7 +31,7 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
           {typeLabels[card.type]}
         </span>{" "}
         {marks && <span className="data text-warn">{marks} </span>}
-        <span className="data min-w-0 flex-1 truncate">{waiting ? "waiting to run" : cardOrigin(card, retaken)}</span>{" "}
+        <span className="data min-w-0 flex-1 truncate">{waiting ? "waiting to run" : cardSource(card, retaken)}</span>{" "}
         {tokens === 0 && card.tokenEstimate > 0 ? (
           <span className="data shrink-0 text-warn" title="A repair leaves it out. Next request says why.">
             not sent

@@ -2,25 +2,25 @@ import { useEffect } from "react";
 import { TakenList } from "@/components/taken-list";
 import { LinkButton } from "@/components/ui/button";
 import { sessionKey } from "@/lib/drafts";
+import { keepGuesses, recallGuesses } from "@/lib/guesses";
 import { distinct } from "@/lib/hidden";
 import { useHidden } from "@/lib/hidden-store";
 import { report } from "@/lib/notify";
-import { sealGuesses, unsealGuesses } from "@/lib/sealed";
 import { role } from "@/lib/visitor";
 import { keepStudied, type Restore } from "./keep-studied";
 
 const forget = () => useHidden.setState({ texts: [] });
 
 /** Holds a session's guesses across a reload, and lets none follow the learner to another page. */
-function useSealed(sessionId: string | undefined): void {
+function useKeptGuesses(sessionId: string | undefined): void {
   useEffect(() => {
     if (!sessionId) return forget;
     const key = sessionKey(sessionId, "hidden");
     let open = true;
     let stop = () => {};
-    unsealGuesses(key).then((earlier) => {
+    recallGuesses(key).then((earlier) => {
       if (!open) return;
-      stop = useHidden.subscribe(({ texts }) => sealGuesses(key, texts));
+      stop = useHidden.subscribe(({ texts }) => keepGuesses(key, texts));
       useHidden.setState(({ texts }) => ({ texts: [...earlier, ...texts] }));
     });
     return () => {
@@ -33,7 +33,7 @@ function useSealed(sessionId: string | undefined): void {
 
 /** Tells a learner what was taken out of what they typed. */
 export function HiddenDetails({ sessionId, restore }: { sessionId?: string; restore?: Restore }) {
-  useSealed(sessionId);
+  useKeptGuesses(sessionId);
   const texts = useHidden((hidden) => hidden.texts).filter((text) => text.details.length > 0);
   const places = new Intl.ListFormat("en").format(new Set(texts.map((text) => text.place)));
   const taken = texts.toReversed().flatMap((text) => text.details);

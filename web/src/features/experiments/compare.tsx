@@ -4,7 +4,7 @@ import { inSession, useSession } from "@/lab/session/store";
 import { useTree } from "@/lab/session/use-tree";
 import { api } from "@/lib/api";
 import { useDraft } from "@/lib/drafts";
-import { clip, cost, count, duration, promptTokens } from "@/lib/format";
+import { clip, cost, count, duration, promptTokens, takeLabel } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { BranchNode, ComparedTake, Experiment, TakeName, TakeSummary } from "@/lib/wire.gen";
 import { experiments } from "./api";
@@ -16,7 +16,7 @@ import { Launch } from "./launch";
 import { Outcomes, Rate } from "./runs";
 import { useSides } from "./sides";
 import { useFindings } from "./store";
-import { gapText, pValue, replyText, spentLine, takeLabel } from "./words";
+import { gapText, pValue, replyText, spentLine } from "./words";
 
 const letters = ["A", "B"];
 

@@ -3,6 +3,7 @@ import { LinkButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Notice } from "@/components/ui/notice";
 import { useLab, useSession } from "@/lab/session/store";
+import { takeLabel } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { Experiment, Step } from "@/lib/wire.gen";
 import { experiments } from "./api";
@@ -11,7 +12,7 @@ import { RepeatResult } from "./repeat";
 import { useFindings } from "./store";
 import { TokensResult } from "./tokens";
 import { WhyResult } from "./why-result";
-import { headline, spentLine, takeLabel, title } from "./words";
+import { headline, spentLine, title } from "./words";
 
 /** The predictions about a step's takes, and the experiments on them. Comparisons have their own tab. */
 export function Findings({ step }: { step: Step }) {

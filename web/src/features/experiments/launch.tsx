@@ -9,7 +9,7 @@ import { useResource, useTask } from "@/lib/hooks";
 import type { Check, ExperimentAsk, TakeName } from "@/lib/wire.gen";
 import { experiments } from "./api";
 import { useFindings } from "./store";
-import { planLine } from "./words";
+import { estimateLine } from "./words";
 
 interface LaunchProps {
   kind: ExperimentAsk["kind"];
@@ -34,14 +34,14 @@ export function Launch(props: LaunchProps) {
 function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, children }: LaunchProps) {
   const [samples, setSamples] = useState<number>();
   const task = useTask();
-  // A plan depends only on whether there is something to look for, so typing does not ask again.
+  // An estimate depends only on whether there is something to look for, so typing does not ask again.
   const looks = kind === "why" || check;
   const budget = useSession((s) => JSON.stringify(s.budget));
   const ended = useFindings((f) => f.experiments.map((x) => x.status).join());
-  const plan = useResource(experiments.plan, [{ kind, subjects, samples, contains: looks ? "?" : "" }], {
+  const estimate = useResource(experiments.estimate, [{ kind, subjects, samples, contains: looks ? "?" : "" }], {
     version: budget + ended,
   });
-  const { data } = plan;
+  const { data } = estimate;
   const chosen = samples ?? data?.samples;
   const refused = !data || data.refusal !== undefined;
 
@@ -53,7 +53,7 @@ function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, chi
     if (kind !== "compare") showTab("steps");
   };
   return (
-    <Form className="flex flex-col gap-3" onSubmit={() => !refused && !missing && !plan.loading && task.run(start)}>
+    <Form className="flex flex-col gap-3" onSubmit={() => !refused && !missing && !estimate.loading && task.run(start)}>
       {children}
       {runs && chosen && (
         <Choices
@@ -63,7 +63,7 @@ function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, chi
           onChange={setSamples}
         />
       )}
-      <LoadError resource={plan} />
+      <LoadError resource={estimate} />
       {data?.warning && <Notice tone="warn">{data.warning}</Notice>}
       {data?.refusal && <Notice tone="warn">{data.refusal.error}</Notice>}
       {task.error && <Notice tone="danger">{task.error.message}</Notice>}
@@ -71,11 +71,15 @@ function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, chi
         <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 border-t pt-3">
           <div className="min-w-0 flex-[1_1_14rem]">
             <p role="status" aria-label="What it will take" className="font-data text-xs">
-              {data ? planLine(data) : plan.loading && "Working out what it will take…"}
+              {data ? estimateLine(data) : estimate.loading && "Working out what it will take…"}
             </p>
             <p className="text-muted text-xs">{missing || "Your cards stay as they are, and no tool is run."}</p>
           </div>
-          <Button type="submit" variant="primary" aria-disabled={refused || !!missing || plan.loading || task.working}>
+          <Button
+            type="submit"
+            variant="primary"
+            aria-disabled={refused || !!missing || estimate.loading || task.working}
+          >
             {action}
           </Button>
         </div>

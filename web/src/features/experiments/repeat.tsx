@@ -1,12 +1,12 @@
 import { Dialog } from "@/components/ui/dialog";
 import { inSession } from "@/lab/session/store";
 import { useDraft } from "@/lib/drafts";
+import { takeLabel } from "@/lib/format";
 import type { Experiment, TakeName } from "@/lib/wire.gen";
 import { CheckFields } from "./check-fields";
 import { blankForm, toCheck } from "./check-form";
 import { Launch } from "./launch";
 import { Outcomes, Rate } from "./runs";
-import { takeLabel } from "./words";
 
 export function RepeatDialog({ of }: { of: TakeName }) {
   const form = useDraft(inSession("repeat"), blankForm);

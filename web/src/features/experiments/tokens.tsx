@@ -4,13 +4,13 @@ import { Dialog } from "@/components/ui/dialog";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { shown } from "@/lab/session/store";
 import { api } from "@/lib/api";
-import { count, plural } from "@/lib/format";
+import { count, plural, takeLabel } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { Experiment, PromptToken, TakeName, Token } from "@/lib/wire.gen";
 import { experiments } from "./api";
 import { Launch } from "./launch";
 import { Reply } from "./reply";
-import { percent, takeLabel } from "./words";
+import { percent } from "./words";
 
 async function promptOf(of: TakeName): Promise<PromptToken[]> {
   const model = await api.modelInfo(shown().steps[of.step - 1]?.takes[(of.take ?? 1) - 1]?.modelId ?? "");

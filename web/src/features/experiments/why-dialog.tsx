@@ -3,12 +3,12 @@ import { Dialog } from "@/components/ui/dialog";
 import { pickCards } from "@/lab/session/session";
 import { inSession, shown } from "@/lab/session/store";
 import { useDraft } from "@/lib/drafts";
+import { takeLabel } from "@/lib/format";
 import type { TakeName } from "@/lib/wire.gen";
 import { CheckFields } from "./check-fields";
 import { anyTool, blankForm, type CheckForm, literal, toCheck } from "./check-form";
 import { Launch } from "./launch";
 import { wholeWords, wordsOf } from "./marks";
-import { takeLabel } from "./words";
 
 function outputOf({ step, take = 1 }: TakeName) {
   const { steps, cards } = shown();

@@ -15,16 +15,13 @@ export function percent(share: number): string {
 
 export const pValue = (p: number) => (p < 0.0001 ? "p < 0.0001" : `p = ${Number(p.toPrecision(2))}`);
 
-export const takeLabel = ({ step, take = 1 }: Pick<wire.TakeName, "step" | "take">) =>
-  `step ${step}${take > 1 ? `, take ${take}` : ""}`;
-
 function roughly(ms: number): string {
   const seconds = Math.max(1, Math.round(ms / 1000));
   if (seconds < 90) return plural(seconds, "second");
   return seconds < 5400 ? plural(Math.round(seconds / 60), "minute") : `${(seconds / 3600).toFixed(1)} hours`;
 }
 
-export function planLine({ calls, mostCalls, tokens, costUsd, durationMs }: wire.ExperimentPlan): string {
+export function estimateLine({ calls, mostCalls, tokens, costUsd, durationMs }: wire.ExperimentPlan): string {
   const price = costUsd === 0 ? "free" : costUsd && costUsd >= 0.0001 ? `~${cost(costUsd)}` : cost(costUsd);
   const number =
     mostCalls > calls ? `~${count(calls)} model calls (${count(mostCalls)} at most)` : plural(calls, "model call");

@@ -1,5 +1,5 @@
-import { useNavigate } from "@tanstack/react-router";
 import { get, json, request, session } from "@/lib/api";
+import { useGoToSession } from "@/lib/go-to-session";
 import { useTask } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import type * as wire from "@/lib/wire.gen";
@@ -21,10 +21,9 @@ export const lessons = {
 
 /** Opens a lesson where the person left it, or afresh. */
 export function usePlay() {
-  const navigate = useNavigate();
+  const open = useGoToSession();
   const task = useTask();
-  return (id: string, how: "resume" | "afresh") =>
-    task.run(() => lessons.start(id, how).then((params) => navigate({ to: "/session/$sessionId", params }), report));
+  return (id: string, how: "resume" | "afresh") => task.run(() => lessons.start(id, how).then(open, report));
 }
 
 export const levelName = ({ number, name }: wire.Level) => (number > 0 ? `Level ${number}: ${name}` : name);

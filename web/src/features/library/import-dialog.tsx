@@ -5,9 +5,9 @@ import { TextArea } from "@/components/ui/field";
 import { Fault } from "@/lib/api";
 import { useDraft } from "@/lib/drafts";
 import { size } from "@/lib/format";
+import { useGoToSession } from "@/lib/go-to-session";
 import { useWindowEvent } from "@/lib/hooks";
 import { library } from "./api";
-import { useOpen } from "./use-open";
 
 /** The server's limit. A browser reports a refusal in mid-upload only as a lost connection. */
 const maxMiB = 200;
@@ -22,7 +22,7 @@ const sample = `{
 }`;
 
 export function ImportDialog() {
-  const open = useOpen();
+  const open = useGoToSession();
   const inputId = useId();
   const [file, setFile] = useState<File>();
   // A pasted curl command may hold a key.

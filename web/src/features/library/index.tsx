@@ -10,7 +10,7 @@ const ImportDialog = dialogOnDemand(async () => (await import("./import-dialog")
 const LabLibrary = dialogOnDemand(async () => (await import("./lab-library")).LabLibrary);
 const OriginNotice = onDemand(async () => (await import("./origin-notice")).OriginNotice);
 
-const Origin = () =>
+const FromElsewhere = () =>
   useSession((s) => s.imported || (s.origin !== undefined && s.origin.kind !== "lesson")) && <OriginNotice />;
 
 export const library = {
@@ -38,5 +38,5 @@ export const library = {
       run: () => openDialog(<ImportDialog />),
     },
   },
-  slots: { banner: Origin },
+  slots: { banner: FromElsewhere },
 } satisfies Feature;

@@ -4,6 +4,7 @@ import { Button, LinkButton } from "@/components/ui/button";
 import { CloseDialog, Dialog } from "@/components/ui/dialog";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { plural } from "@/lib/format";
+import { useGoToSession } from "@/lib/go-to-session";
 import { type Resource, useResource, useTask } from "@/lib/hooks";
 import { notify } from "@/lib/notify";
 import type { ContextKit, KitContent, Library, Template } from "@/lib/wire.gen";
@@ -11,7 +12,6 @@ import { type EntryKind, library } from "./api";
 import { useEntries } from "./entries";
 import { KitEditor } from "./kit-editor";
 import { FillDialog, TemplateEditor } from "./template-dialogs";
-import { useOpen } from "./use-open";
 
 /** What the library needs of the session that it was opened over. */
 export interface OpenSession {
@@ -63,7 +63,7 @@ interface PanelProps {
 }
 
 function Kits({ entries, session, task }: PanelProps & { task: ReturnType<typeof useTask> }) {
-  const open = useOpen();
+  const open = useGoToSession();
   const close = use(CloseDialog);
   const { dialog, draftKey, edit, row } = useEntries<ContextKit>(
     "kits",

@@ -7,7 +7,7 @@ import { closeDialog } from "@/lab/view";
 import { useDraft } from "@/lib/drafts";
 import { count } from "@/lib/format";
 import { report } from "@/lib/notify";
-import { totalCost, totalTokens } from "@/lib/totals";
+import { taskLimit, totalCost, totalTokens } from "@/lib/totals";
 import type { Budget } from "@/lib/wire.gen";
 
 const save = (budget: Budget) => act({ type: "settings:update", budget });
@@ -16,6 +16,7 @@ export function BudgetDialog() {
   const totals = useSession((s) => s.totals);
   const unpriced = useLab((lab) => lab.model !== undefined && !lab.model.price);
   const budget = useSession((s) => s.budget);
+  const taskUsd = useSession((s) => s.workspace?.maxUsd);
   const draft = useDraft(inSession("budget"), { usd: String(budget.usd ?? ""), tokens: String(budget.tokens ?? "") });
   const { usd, tokens } = draft.value;
   const startInTokens = !budget.usd && (unpriced || budget.tokens !== undefined);
@@ -39,7 +40,7 @@ export function BudgetDialog() {
         min={0.0001}
         max={1e9}
         step="any"
-        placeholder="No limit"
+        placeholder={taskUsd ? taskLimit(taskUsd) : "No limit"}
         data-autofocus={startInTokens ? undefined : true}
         onFocus={(event) => event.target.select()}
         value={usd}

@@ -30,14 +30,14 @@ const linkRow = (id: string, text: string, pick: () => void): Row => ({
 });
 
 /** What the server said of a typed name. Usable means that it may be tried all the same. */
-interface Doubt {
+interface NameProblem {
   name: string;
   message: string;
   usable: boolean;
 }
 
 /** What is wrong with the selected model's name, so that the nearest ones are offered at once. */
-function presentDoubt(): Doubt | undefined {
+function presentProblem(): NameProblem | undefined {
   const { selectedModel: name, steps } = shown();
   const last = steps.at(-1);
   const refused = last?.errorCode === "unknown_model" && last.modelId === name ? last.error : undefined;
@@ -49,24 +49,24 @@ const setup = async () => (role === "owner" ? api.setup() : undefined);
 
 /** Makes a model the session's, and first asks the server about a name that was typed. */
 function useChoice(selected: string) {
-  const [doubt, setDoubt] = useState(presentDoubt);
+  const [problem, setProblem] = useState(presentProblem);
   const task = useTask();
   const save = async (selectedModel: string) => {
     if (selectedModel !== selected) await act({ type: "settings:update", selectedModel });
     closeDialog();
   };
-  const tryName = (name: string, onDoubt: () => void) =>
+  const tryName = (name: string, onProblem: () => void) =>
     task.run(async () => {
       const found = await api.modelInfo(name).then(
         (info) => ({ message: info.notice, usable: true }),
         (error) => ({ message: toFault(error).message, usable: false }),
       );
       if (!found.message) return save(name);
-      setDoubt({ name, message: found.message, usable: found.usable });
-      onDoubt();
+      setProblem({ name, message: found.message, usable: found.usable });
+      onProblem();
     });
   const choose = (name: string) => task.run(() => save(name));
-  return { doubt, forgetDoubt: () => setDoubt(undefined), choose, tryName, task };
+  return { problem, forgetProblem: () => setProblem(undefined), choose, tryName, task };
 }
 
 export function ModelPicker() {
@@ -81,7 +81,7 @@ export function ModelPicker() {
   const models = !list.data || !inUse || listed.some(({ name }) => name === inUse.name) ? listed : [inUse, ...listed];
   const typed = query.trim();
 
-  const { doubt, forgetDoubt, choose, tryName, task } = useChoice(selected);
+  const { problem, forgetProblem, choose, tryName, task } = useChoice(selected);
 
   const modelRow = (model: ModelInfo, label: string): Row => ({
     id: model.name,
@@ -89,13 +89,13 @@ export function ModelPicker() {
     pick: () => choose(model.name),
   });
 
-  const nearest = doubt ? namedIn(doubt.message, doubt.name, listed) : [];
+  const nearest = problem ? namedIn(problem.message, problem.name, listed) : [];
   const groups = search(models, typed, selected).map(({ provider, models: found }) => {
     const limit = limits[provider] ?? firstShown;
     const rows = found.slice(0, limit).map((model) => modelRow(model, idOf(model.name)));
     const showMore = () => {
       setLimits({ ...limits, [provider]: limit + moreShown });
-      steer.setActiveId(found[limit]?.name);
+      listbox.setActiveId(found[limit]?.name);
     };
     if (found.length > limit)
       rows.push(linkRow(`more ${provider}`, `Show more (${count(found.length - limit)} left)`, showMore));
@@ -103,9 +103,9 @@ export function ModelPicker() {
     return { title: label ?? (provider === "local" ? "On this computer" : provider), rows };
   });
   const isName = typed.includes("/") || (typed !== "" && list.data && groups.length === 0);
-  const unlisted = isName && !models.some(({ name }) => name === typed) && doubt?.usable !== false;
-  const asTyped = linkRow("typed", `${doubt ? "Use" : "Try"} “${typed}”`, () =>
-    doubt ? choose(typed) : tryName(typed, () => steer.setActiveId(undefined)),
+  const unlisted = isName && !models.some(({ name }) => name === typed) && problem?.usable !== false;
+  const asTyped = linkRow("typed", `${problem ? "Use" : "Try"} “${typed}”`, () =>
+    problem ? choose(typed) : tryName(typed, () => listbox.setActiveId(undefined)),
   );
   const sections = [
     {
@@ -115,7 +115,7 @@ export function ModelPicker() {
     ...groups,
     { title: "Not in the list", rows: unlisted ? [asTyped] : [] },
   ].filter(({ rows }) => rows.length > 0);
-  const steer = useOptions(
+  const listbox = useOptions(
     sections.flatMap((section) => section.rows),
     (row) => row.pick(),
   );
@@ -138,20 +138,20 @@ export function ModelPicker() {
         value={query}
         onChange={(event) => {
           setQuery(event.target.value);
-          forgetDoubt();
-          steer.setActiveId(undefined);
+          forgetProblem();
+          listbox.setActiveId(undefined);
         }}
-        onKeyDown={steer.onKeyDown}
-        {...steer.field}
+        onKeyDown={listbox.onKeyDown}
+        {...listbox.field}
       />
       <LoadError resource={list} />
-      {doubt && <Notice tone={doubt.usable ? "warn" : "danger"}>{doubt.message}</Notice>}
+      {problem && <Notice tone={problem.usable ? "warn" : "danger"}>{problem.message}</Notice>}
       {task.error && <Notice tone="danger">{task.error.message}</Notice>}
-      {sections.length > 0 && <Listbox sections={sections} steer={steer} />}
+      {sections.length > 0 && <Listbox sections={sections} listbox={listbox} />}
       <p role="status" className="text-muted text-sm empty:hidden">
         {list.loading && "Asking for the list of models…"}
         {task.working && "Checking…"}
-        {list.data && sections.length === 0 && !doubt && "No model is set up yet."}
+        {list.data && sections.length === 0 && !problem && "No model is set up yet."}
       </p>
       <Problems problems={list.data?.problems ?? []} />
       <div className="flex flex-wrap items-center gap-x-3 border-t pt-3">
@@ -163,8 +163,8 @@ export function ModelPicker() {
   );
 }
 
-const Listbox = ({ sections, steer }: { sections: { title: string; rows: Row[] }[]; steer: Options<Row> }) => (
-  <div {...steer.list} role="listbox" aria-label="Models" className="max-h-[28rem] min-h-16 overflow-y-auto">
+const Listbox = ({ sections, listbox }: { sections: { title: string; rows: Row[] }[]; listbox: Options<Row> }) => (
+  <div {...listbox.list} role="listbox" aria-label="Models" className="max-h-[28rem] min-h-16 overflow-y-auto">
     {sections.map(({ title, rows }) => (
       // biome-ignore lint/a11y/useSemanticElements: a fieldset cannot stand in a listbox
       <div key={title} role="group" aria-label={title} className="not-first:mt-2">
@@ -174,7 +174,7 @@ const Listbox = ({ sections, steer }: { sections: { title: string; rows: Row[] }
         {rows.map((row) => (
           <div
             key={row.id}
-            {...steer.option(row)}
+            {...listbox.option(row)}
             className="min-h-8 cursor-pointer scroll-mt-6 rounded-md px-2 py-1.5 text-sm hover:bg-well aria-selected:bg-accent-soft"
           >
             {row.content}

@@ -39,7 +39,7 @@ export function Palette() {
         {...options.field}
       />
       {found.length > 0 ? (
-        <CommandOptions steer={options} className="max-h-96" />
+        <CommandOptions listbox={options} className="max-h-96" />
       ) : (
         <p role="status" className="text-muted">
           No command has those words. Try fewer letters.

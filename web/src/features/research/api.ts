@@ -5,7 +5,7 @@ import type * as wire from "@/lib/wire.gen";
 const base = "/api/student-sandbox-session";
 
 /** A request that hangs counts as failed, so that the saves behind it get their turn. */
-const patienceMs = 20_000;
+const timeoutMs = 20_000;
 
 /** Browsers let a request outlive its page only up to 64 KiB. */
 const longestKeptAlive = 60_000;
@@ -15,7 +15,7 @@ const cutShort = () => new Fault("unreachable", "The answer from Glassbox was cu
 async function call<T>(method: string, path: string, body?: object, options?: RequestOptions): Promise<T> {
   const response = await request(method, path, body, {
     keepsPage: true,
-    signal: AbortSignal.timeout(patienceMs),
+    signal: AbortSignal.timeout(timeoutMs),
     ...options,
   });
   return response.json().catch(() => Promise.reject(cutShort()));

@@ -3,7 +3,9 @@ import type { ReactNode } from "react";
 import { Intro } from "@/components/page";
 import { buttonClass, LinkButton } from "@/components/ui/button";
 import { keptText } from "@/lib/format";
+import { useResource } from "@/lib/hooks";
 import type { Me } from "@/lib/wire.gen";
+import { research } from "./api";
 import { Frame } from "./frame";
 import { Written } from "./text";
 import { stepNames, stepNumber, steps } from "./words";
@@ -52,7 +54,8 @@ function modelHere(me?: Me): ReactNode {
 }
 
 /** The page for students and parents. It can be read without knowing who is visiting. */
-export function Explainer({ me }: { me?: Me }) {
+export function GuidePage() {
+  const me = useResource(research.me).data;
   const bar = <LinkButton onClick={() => print()}>Print this page</LinkButton>;
   return (
     <Frame title="How research works" bar={bar}>

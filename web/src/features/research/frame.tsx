@@ -29,14 +29,14 @@ interface FrameProps {
 /** The page around every research screen. For a learner with no lessons, home is the research page. */
 export function Frame({ title, bar, menu, width = "max-w-3xl", children }: FrameProps) {
   useTitle(title);
-  const crowded = role !== "owner" && bar && menu;
+  const barIsFull = role !== "owner" && bar && menu;
   return (
     <div className="printable flex min-h-dvh flex-col print:block">
       <TopBar home={may("lessons") ? "/" : "/research"}>
         <span aria-hidden className="text-muted max-sm:hidden">
           /
         </span>
-        <Link to="/research" className={`rounded py-1 hover:underline ${crowded ? "max-sm:hidden" : ""}`}>
+        <Link to="/research" className={`rounded py-1 hover:underline ${barIsFull ? "max-sm:hidden" : ""}`}>
           Research
         </Link>
         <div className="ml-auto flex min-w-0 items-center gap-2 sm:gap-3">

@@ -47,37 +47,3 @@ export function Track({ step }: { step: StepName }) {
     </span>
   );
 }
-
-interface ChoicesProps<T extends string> {
-  legend: string;
-  name: string;
-  options: [value: T, label: string][];
-  value: T;
-  onChange: (value: T) => void;
-}
-
-/** Radio buttons in a row. */
-export function Choices<T extends string>({ legend, name, options, value, onChange }: ChoicesProps<T>) {
-  return (
-    <fieldset className="min-w-0">
-      <legend className="mb-1 font-medium">{legend}</legend>
-      <div className="flex flex-wrap gap-1.5">
-        {options.map(([option, label]) => (
-          <label
-            key={option}
-            className="flex min-h-8 cursor-pointer items-center gap-2 rounded-lg border bg-paper px-2.5 text-sm pointer-coarse:min-h-10 has-checked:border-accent has-checked:bg-accent-soft"
-          >
-            <input
-              type="radio"
-              name={name}
-              className="accent-accent"
-              checked={value === option}
-              onChange={() => onChange(option)}
-            />
-            {label}
-          </label>
-        ))}
-      </div>
-    </fieldset>
-  );
-}

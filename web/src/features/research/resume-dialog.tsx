@@ -17,7 +17,7 @@ interface ResumeDialogProps {
 
 export function ResumeDialog({ id, label, title }: ResumeDialogProps) {
   const link = useResource(research.resumeLink, [{ session_id: id }]);
-  const origin = use(Visitor)?.origin ?? location.origin;
+  const baseUrl = use(Visitor)?.origin ?? location.origin;
   const renewing = useTask();
   const renew = async () => {
     await research.resumeLink({ session_id: id, renew: true });
@@ -29,7 +29,7 @@ export function ResumeDialog({ id, label, title }: ResumeDialogProps) {
   return (
     <Dialog title={title} description="It opens this work on any computer or phone that can reach this Glassbox.">
       <LoadError resource={link} />
-      {link.data && <LinkBox label="Private link" link={origin + link.data.path} />}
+      {link.data && <LinkBox label="Private link" link={baseUrl + link.data.path} />}
       <p>
         Keep it somewhere safe, like a key. Anyone who has it can read, change or delete this work.
         {label && ` It signs them in as ${label}, with all the other work and the same allowance.`}

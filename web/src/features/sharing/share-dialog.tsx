@@ -25,7 +25,7 @@ const kinds: [Access, string, string][] = [
   ],
 ];
 
-function Links({ origin }: { origin: string }) {
+function Links({ baseUrl }: { baseUrl: string }) {
   const sessionId = useSession((s) => s.sessionId);
   const budgeted = useSession((s) => Boolean(s.budget.usd || s.budget.tokens));
   const links = useResource(get<ShareLinks>, [`${session(sessionId)}/shares`]);
@@ -45,7 +45,7 @@ function Links({ origin }: { origin: string }) {
             </Switch>
             <p className="text-muted text-sm">{text}</p>
           </div>
-          {data[access] && <LinkBox label={name} link={origin + data[access]} />}
+          {data[access] && <LinkBox label={name} link={baseUrl + data[access]} />}
         </section>
       ))}
       {data.maskedKeys ? (
@@ -66,10 +66,10 @@ function Links({ origin }: { origin: string }) {
 }
 
 function OwnersLinks() {
-  const { network, origin } = useNetwork();
+  const { network, baseUrl } = useNetwork();
   return (
     <>
-      <Links origin={origin} />
+      <Links baseUrl={baseUrl} />
       <div className="border-t pt-3 has-[>:empty]:hidden">
         <NetworkSwitch network={network} />
       </div>
@@ -84,7 +84,7 @@ export function ShareDialog() {
       title="Share this session"
       description="Anyone with a link sees all of it: every branch, offstage card and attachment. Switch a link off to shut its holders out at once."
     >
-      {role === "owner" ? <OwnersLinks /> : <Links origin={location.origin} />}
+      {role === "owner" ? <OwnersLinks /> : <Links baseUrl={location.origin} />}
     </Dialog>
   );
 }

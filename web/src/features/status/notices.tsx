@@ -1,3 +1,5 @@
+import { useState } from "react";
+import { onDemand } from "@/components/on-demand";
 import { LinkButton } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { unlessIdle } from "@/lab/commands/command";
@@ -8,14 +10,13 @@ import { useMeasure } from "@/lab/forecast/use-measure";
 import { act, switchBranch } from "@/lab/session/actions";
 import { reconnect } from "@/lab/session/follow";
 import { messageKey, noMessage } from "@/lab/session/message-draft";
-import { branchName } from "@/lab/session/session";
+import { branchName, type Session } from "@/lab/session/session";
 import { notSaved, shown, useLab, useSession } from "@/lab/session/store";
 import { Remedies } from "@/lab/steps/remedies";
 import { useDraftFact } from "@/lib/drafts";
 import { byteLength, count, figure } from "@/lib/format";
 import { report } from "@/lib/notify";
 import { role } from "@/lib/visitor";
-import { SwitchNotice } from "./switch-notice";
 
 /** States of the whole session, across the top. */
 export function Banners() {
@@ -52,6 +53,14 @@ export function Banners() {
   );
 }
 
+/** Names the change of model since the branch's last call, or is empty. */
+function lastSwitch({ steps, selectedModel }: Session): string {
+  const last = steps.findLast((step) => step.received && !step.undone)?.takes.at(-1);
+  return last && (last.fallbackFor ?? last.modelId) !== selectedModel ? `${last.timestamp} ${selectedModel}` : "";
+}
+
+const SwitchNotice = onDemand(async () => (await import("./switch-notice")).SwitchNotice);
+
 /** The server has not seen the draft, so it gets the common rule of thumb. */
 const bytesPerToken = 4;
 
@@ -65,6 +74,8 @@ export function Warnings() {
   const hindrance = name
     ? problem || starting
     : "This session has no model yet. You can arrange cards, but nothing can answer.";
+  const switched = useSession(lastSwitch);
+  const [dismissed, setDismissed] = useState("");
   const halted = useSession((s) => s.halted);
   const shared = useLab((lab) => lab.shared);
   const blocked = useScene(unlessIdle);
@@ -101,7 +112,7 @@ export function Warnings() {
           {halted.message}
         </Notice>
       )}
-      <SwitchNotice />
+      {switched && switched !== dismissed && <SwitchNotice onDismiss={() => setDismissed(switched)} />}
       {model?.noTools && hasTools && (
         <Notice
           tone="warn"

@@ -8,7 +8,7 @@ import { useInstructionsFact, useTypingInstructions } from "@/lab/session/instru
 import { type LabState, notSaved, useLab, useSession } from "@/lab/session/store";
 import { compact, duration, figure, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
-import { cacheRate, spending, totalCost, totalTokens } from "@/lib/totals";
+import { budgetText, cacheRate, spending, totalCost, totalTokens } from "@/lib/totals";
 
 const tones = { green: "text-accent", yellow: "text-warn", red: "text-danger" };
 
@@ -43,11 +43,9 @@ function ContextShare() {
 
 function BudgetButton() {
   const { props } = useCommand("budget");
-  const caps = spending(
-    useSession((s) => s.budget),
-    useSession((s) => s.totals),
-  );
-  const { level } = fullness(Math.max(0, ...caps.map(({ used, cap }) => used / cap)), 1);
+  const text = useSession((s) => budgetText(s.budget, s.totals, s.workspace?.maxUsd));
+  const share = useSession((s) => Math.max(0, ...spending(s.budget, s.totals).map(({ used, cap }) => used / cap)));
+  const { level } = fullness(share, 1);
   return (
     <button
       type="button"
@@ -55,7 +53,7 @@ function BudgetButton() {
       className={`min-h-6 rounded underline decoration-dotted underline-offset-3 ${level === "green" ? "" : tones[level]}`}
       {...props}
     >
-      {caps.length > 0 ? `budget ${caps.map((cap) => cap.text).join(", ")}` : "no budget"}
+      {text}
     </button>
   );
 }

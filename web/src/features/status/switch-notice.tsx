@@ -1,26 +1,16 @@
-import { useState } from "react";
 import { LinkButton } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { lastForecast } from "@/lab/forecast/forecast";
 import { useIsCurrent } from "@/lab/forecast/use-current";
-import type { Session } from "@/lab/session/session";
-import { useLab, useSession } from "@/lab/session/store";
-
-/** Names the change of model since the branch's last call, or is empty. */
-function lastSwitch({ steps, selectedModel }: Session): string {
-  const last = steps.findLast((step) => step.received && !step.undone)?.takes.at(-1);
-  return last && (last.fallbackFor ?? last.modelId) !== selectedModel ? `${last.timestamp} ${selectedModel}` : "";
-}
+import { useLab } from "@/lab/session/store";
 
 /** Says what a change of model does to the request, until the new model's first call. */
-export function SwitchNotice() {
-  const switched = useSession(lastSwitch);
-  const [dismissed, setDismissed] = useState("");
+export function SwitchNotice({ onDismiss }: { onDismiss: () => void }) {
   const forecast = useLab(lastForecast);
   const stale = useIsCurrent() ? "" : "invisible";
-  if (!switched || switched === dismissed || !forecast) return null;
+  if (!forecast) return null;
   const { model, cache, repairs } = forecast;
-  const dismiss = <LinkButton onClick={() => setDismissed(switched)}>Got it</LinkButton>;
+  const dismiss = <LinkButton onClick={onDismiss}>Got it</LinkButton>;
   return (
     <Notice tone="info" action={dismiss}>
       <b className="font-semibold">Switched to {model}.</b>{" "}

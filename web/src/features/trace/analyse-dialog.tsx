@@ -1,23 +1,20 @@
-import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
 import { LoadError } from "@/components/ui/notice";
 import { api, json } from "@/lib/api";
 import { plural, titleOf } from "@/lib/format";
+import { useGoToSession } from "@/lib/go-to-session";
 import { useResource } from "@/lib/hooks";
 import type { Analysis, SessionRef } from "@/lib/wire.gen";
 
 const recent = 19;
 
 export function AnalyseDialog({ sessionId }: { sessionId: string }) {
-  const navigate = useNavigate();
+  const open = useGoToSession();
   const list = useResource(api.sessions, [""]);
   const [chosen, setChosen] = useState([sessionId]);
   const others = list.data?.sessions.filter((s) => s.sessionId !== sessionId && s.steps > 1).slice(0, recent) ?? [];
-  const start = async () => {
-    const params = await json<SessionRef>("POST", "/api/analyses", { sessionIds: chosen } satisfies Analysis);
-    await navigate({ to: "/session/$sessionId", params });
-  };
+  const start = () => json<SessionRef>("POST", "/api/analyses", { sessionIds: chosen } satisfies Analysis).then(open);
   return (
     <FormDialog
       title="Ask the analyser"

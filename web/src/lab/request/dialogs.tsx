@@ -7,18 +7,16 @@ import { LoadError } from "@/components/ui/notice";
 import { useLive } from "@/lab/session/live";
 import { useSession } from "@/lab/session/store";
 import { api, type TakeRef } from "@/lib/api";
-import { count, plural } from "@/lib/format";
+import { count, plural, takeLabel } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import { RequestView } from "./request-view";
-
-const nameOf = ({ step, take }: TakeRef) => `step ${step}${take > 1 ? `, take ${take}` : ""}`;
 
 export function SentRequestDialog({ take }: { take: TakeRef }) {
   const request = useResource(api.sentRequest, [take]);
   return (
     <Dialog
       width="wide"
-      title={`What it saw: ${nameOf(take)}`}
+      title={`What it saw: ${takeLabel(take)}`}
       description="This is all that the model got, byte for byte."
     >
       <LoadError resource={request} />
@@ -32,7 +30,7 @@ export function RawEventsDialog({ take }: { take: TakeRef }) {
   return (
     <Dialog
       width="wide"
-      title={`Raw events: ${nameOf(take)}`}
+      title={`Raw events: ${takeLabel(take)}`}
       description="The reply as the provider streamed it, one piece (event) to a row."
     >
       {running ? <LiveEvents /> : <StoredEvents take={take} />}

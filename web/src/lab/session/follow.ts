@@ -1,9 +1,9 @@
 // Keeps the store in step with one session on the server.
 import { api, Fault, query } from "@/lib/api";
+import { browserKey } from "@/lib/browser-key";
 import { forgetDrafts, sessionKey } from "@/lib/drafts";
 import { noteHidden } from "@/lib/hidden-store";
 import { announce, notify, report } from "@/lib/notify";
-import { originKey } from "@/lib/origin-key";
 import type { Command, ServerMessage, State, StatePatch } from "@/lib/wire.gen";
 import { Connection } from "./connection";
 import { addChunk, clearLive, setWaiting } from "./live";
@@ -19,7 +19,7 @@ export const send = (command: Command) =>
 
 /** Joins a session, and returns the function that leaves it. */
 export function openSession(sessionId: string): () => void {
-  const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws${query({ key: originKey() })}`;
+  const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws${query({ key: browserKey() })}`;
   const refused = (fault: Fault) => {
     if (fault.code === "not_found") forgetDrafts(sessionKey(sessionId));
     update({ gone: { title: "This session cannot be opened", detail: fault.message } });

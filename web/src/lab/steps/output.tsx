@@ -103,7 +103,7 @@ export function TakeOutput({ live, cards = [] }: { live: boolean; cards?: Card[]
 export const LiveOutput = () => <TakeOutput live />;
 
 /** The seconds after which a wait is counted aloud. */
-const patience = 5;
+const countAfterSeconds = 5;
 
 function FirstWord() {
   const [since] = useState(Date.now);
@@ -112,8 +112,8 @@ function FirstWord() {
   const tokens = useSession((s) => s.steps.at(-1)?.received?.tokenEstimate);
   return (
     <div className="text-muted">
-      <p>Waiting for the first word… {seconds >= patience && <span role="timer">{seconds} s</span>}</p>
-      {seconds >= patience && local && tokens !== undefined && (
+      <p>Waiting for the first word… {seconds >= countAfterSeconds && <span role="timer">{seconds} s</span>}</p>
+      {seconds >= countAfterSeconds && local && tokens !== undefined && (
         <p className="text-sm">
           A model reads its request, here {estimate(tokens)} tokens, before it writes. On a small computer that can take
           minutes. Fewer cards and tools make it quicker.

@@ -1,21 +1,21 @@
 import { Link } from "@tanstack/react-router";
 import { AppMenu, Intro, Page } from "@/components/page";
-import { Button, buttonClass } from "@/components/ui/button";
+import { buttonClass } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
 import { lessons } from "@/features/lessons/api";
-import { isFirstVisit, LessonsWay } from "@/features/lessons/way";
-import { ExampleWay, LibraryWays } from "@/features/library/ways";
+import { isFirstVisit, LessonsPanel } from "@/features/lessons/home-panel";
+import { ExampleTile, LibraryTiles } from "@/features/library/home-tiles";
 import { SetupChoices } from "@/features/models/setup/setup-choices";
 import { SessionList } from "@/features/sessions/session-list";
 import { api } from "@/lib/api";
+import { useStartSession } from "@/lib/go-to-session";
 import { useResource } from "@/lib/hooks";
-import { useStartSession } from "@/lib/use-start-session";
-import { ResearchWays } from "./research-ways";
+import { ResearchTiles, StartButton } from "./home-parts";
 
 export function HomePage() {
   const setup = useResource(api.setup);
   const progress = useResource(lessons.progress);
-  const { start, starting } = useStartSession();
+  const { start } = useStartSession();
   const { defaultModel, local } = setup.data ?? {};
   // A local model is the default from the first click, so a reload must go on showing its download.
   const unfinished = local && local.model === defaultModel && local.phase !== "ready" && local.phase !== "off";
@@ -36,17 +36,10 @@ export function HomePage() {
         See exactly what a language model will see. Change it, take one step, and compare.
       </Intro>
       <LoadError resource={setup} />
-      {setup.data && <LessonsWay progress={progress} />}
+      {setup.data && <LessonsPanel progress={progress} />}
       {model && (
         <div className="-mt-3 flex flex-wrap items-center gap-x-4 gap-y-2">
-          <Button
-            variant={isFirstVisit(progress.data) ? "plain" : "primary"}
-            className="min-h-10! px-4 text-base!"
-            aria-disabled={starting}
-            onClick={start}
-          >
-            Start a session
-          </Button>
+          <StartButton quiet={isFirstVisit(progress.data)} />
           <span className="data">{model}</span>
         </div>
       )}
@@ -54,11 +47,11 @@ export function HomePage() {
         <section className="flex flex-col gap-3">
           <h2 className="font-semibold text-[1rem]">First, choose a model to look inside</h2>
           <SetupChoices initial={setup.data} onReady={start} />
-          <ExampleWay />
+          <ExampleTile />
         </section>
       )}
-      {setup.data && <LibraryWays example={Boolean(model)} />}
-      {setup.data && <ResearchWays />}
+      {setup.data && <LibraryTiles example={Boolean(model)} />}
+      {setup.data && <ResearchTiles />}
       {setup.data && <SessionList />}
     </Page>
   );

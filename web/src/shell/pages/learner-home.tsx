@@ -1,22 +1,21 @@
 import { Link } from "@tanstack/react-router";
 import { AppMenu, Intro, Page } from "@/components/page";
-import { Button, buttonClass } from "@/components/ui/button";
+import { buttonClass } from "@/components/ui/button";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { classes } from "@/features/class/api";
 import { HiddenDetails } from "@/features/details/hidden-details";
 import { lessons } from "@/features/lessons/api";
-import { isFirstVisit, LessonsWay } from "@/features/lessons/way";
-import { LibraryWays } from "@/features/library/ways";
+import { isFirstVisit, LessonsPanel } from "@/features/lessons/home-panel";
+import { LibraryTiles } from "@/features/library/home-tiles";
 import { SessionList } from "@/features/sessions/session-list";
 import { keptText } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
-import { useStartSession } from "@/lib/use-start-session";
 import { may } from "@/lib/visitor";
+import { LinkTile, StartButton } from "./home-parts";
 
 export function LearnerHome() {
   const me = useResource(classes.me);
   const progress = useResource(lessons.progress);
-  const { start, starting } = useStartSession();
   const seat = me.data?.seat;
   const today = progress.data?.levels
     .flatMap(({ lessons }) => lessons)
@@ -34,30 +33,17 @@ export function LearnerHome() {
             <Notice tone="warn">Your class has no model yet, so nothing can answer. Tell your teacher.</Notice>
           )}
           {today ? (
-            <Link
+            <LinkTile
               to="/lessons/$lesson"
               params={{ lesson: today.id }}
-              className="group panel px-4 py-3 hover:border-edge"
-            >
-              <span className="block font-semibold text-accent group-hover:underline">
-                Your class’s lesson: {today.title}
-              </span>{" "}
-              <span className="text-muted">{today.summary}</span>
-            </Link>
+              title={`Your class’s lesson: ${today.title}`}
+              text={today.summary}
+            />
           ) : (
-            <LessonsWay progress={progress} />
+            <LessonsPanel progress={progress} />
           )}
           <div className="-mt-3 flex flex-wrap items-center gap-3">
-            {may("lab") && (
-              <Button
-                variant={isFirstVisit(progress.data) ? "plain" : "primary"}
-                className="min-h-10! px-4 text-base!"
-                aria-disabled={starting}
-                onClick={start}
-              >
-                Start a session
-              </Button>
-            )}
+            {may("lab") && <StartButton quiet={isFirstVisit(progress.data)} />}
             {may("research") && (
               <Link to="/research" className={`${buttonClass("plain")} min-h-10! px-4 text-base!`}>
                 Research a question
@@ -66,7 +52,7 @@ export function LearnerHome() {
           </div>
           {may("lab") && (
             <div className="pb-5">
-              <LibraryWays example />
+              <LibraryTiles example />
             </div>
           )}
           <SessionList notice={<HiddenDetails />} />

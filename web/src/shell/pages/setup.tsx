@@ -1,7 +1,7 @@
 import { AppMenu, Intro, Page } from "@/components/page";
-import { ExampleWay } from "@/features/library/ways";
+import { ExampleTile } from "@/features/library/home-tiles";
 import { Setup } from "@/features/models/setup/setup-choices";
-import { useStartSession } from "@/lib/use-start-session";
+import { useStartSession } from "@/lib/go-to-session";
 
 export function SetupPage() {
   const { start } = useStartSession();
@@ -11,7 +11,7 @@ export function SetupPage() {
         New sessions start with the model that you set up last. Earlier sessions keep their own.
       </Intro>
       <Setup onReady={start} />
-      <ExampleWay />
+      <ExampleTile />
     </Page>
   );
 }

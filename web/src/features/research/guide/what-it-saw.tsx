@@ -4,6 +4,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { LongText } from "@/components/ui/long-text";
 import { LoadError } from "@/components/ui/notice";
+import { dateAndTime } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { GuideRequest } from "@/lib/wire.gen";
 import { research } from "../api";
@@ -20,8 +21,7 @@ function Request({ request, open }: { request: GuideRequest; open: boolean }) {
         <h3 className="font-semibold">{passes[request.pass] ?? request.pass}</h3>
         <Badge tone={request.result === "shown" ? "good" : "warn"}>{results[request.result]}</Badge>
         <span className="data">
-          {request.model} ·{" "}
-          {new Date(request.created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}
+          {request.model} · {dateAndTime(request.created_at)}
         </span>
       </div>
       {request.problems.length > 0 && <p className="text-sm">Why: {request.problems.join(" ")}</p>}

@@ -1,10 +1,10 @@
 import { useStore } from "zustand";
 import { TakenList } from "@/components/taken-list";
+import { Choices } from "@/components/ui/choices";
 import { ClashNotice } from "@/components/ui/draft-notice";
 import { GrowingText } from "@/components/ui/growing-text";
 import { distinct } from "@/lib/hidden";
 import type { Observer } from "@/lib/wire.gen";
-import { Choices } from "../marks";
 import { evidenceClass, evidenceId } from "../record-view";
 import { SaveStatus } from "../saving";
 import { keysOf } from "../words";
@@ -37,7 +37,7 @@ export function ObserverForm({ observing }: { observing: Observing }) {
         <div key={name} id={evidenceId(`observer.${name}`)} tabIndex={-1} className={evidenceClass}>
           <Choices
             legend={checks[name]}
-            name={name}
+            radios
             options={[
               ["yes", "Yes"],
               ["no", "No"],

@@ -1,13 +1,14 @@
 import { useState } from "react";
 import { flushSync } from "react-dom";
 import { LinkButton } from "@/components/ui/button";
+import { Choices } from "@/components/ui/choices";
 import { FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Icon } from "@/components/ui/icon";
 import { announce } from "@/lib/notify";
 import type { SourceCard } from "@/lib/wire.gen";
 import { Skill } from "../guide/skill";
-import { Badge, Choices } from "../marks";
+import { Badge } from "../marks";
 import { type CardText, cardWords, decisions, filled, keysOf } from "../words";
 import { cardKey } from "../work/draft";
 import { useWork, useWorkState } from "../work/use-work";
@@ -61,7 +62,7 @@ function Card({ id, number }: { id: string; number: number }) {
         {field("outside_check")}
         <Choices
           legend="Will I use this source? Saying no still counts."
-          name={cardKey(id, "decision")}
+          radios
           options={keysOf(decisions).map((value) => [value, decisions[value]])}
           value={text("decision") as SourceCard["decision"]}
           onChange={(value) => work.write(cardKey(id, "decision"), value)}

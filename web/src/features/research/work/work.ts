@@ -1,9 +1,9 @@
 import { createStore, type StoreApi } from "zustand";
 import { Fault } from "@/lib/api";
 import { newId } from "@/lib/browser";
+import { keepGuesses, recallGuesses } from "@/lib/guesses";
 import { showHelp } from "@/lib/help";
 import { afterEdit, bringBack, distinct, isFrom, sameWords } from "@/lib/hidden";
-import { sealGuesses, unsealGuesses } from "@/lib/sealed";
 import type { GuideAsk, HiddenText, ResearchRecord } from "@/lib/wire.gen";
 import { research } from "../api";
 import { missingFor, type StepName, stepAfter, stepNumber } from "../words";
@@ -78,8 +78,8 @@ export class Work {
       message: "",
     }));
     this.inTurn(async () => {
-      const sealed = await unsealGuesses(this.sealKey);
-      const standing = sealed.filter((hidden) => isFrom(hidden, this.state.draft.texts[hidden.place] ?? ""));
+      const kept = await recallGuesses(this.guessesKey);
+      const standing = kept.filter((hidden) => isFrom(hidden, this.state.draft.texts[hidden.place] ?? ""));
       this.store.setState({ earlier: Object.fromEntries(standing.map((hidden) => [hidden.place, hidden])) });
     });
   }
@@ -88,7 +88,7 @@ export class Work {
     return this.store.getState();
   }
 
-  private get sealKey() {
+  private get guessesKey() {
     return `research/${this.id}/hidden`;
   }
 
@@ -245,7 +245,7 @@ export class Work {
     const hidden = Object.keys({ ...earlier, ...redactions }).map((key) =>
       asHidden(key, redactions[key] ?? redacted(draft.texts[key] ?? "", []), earlier[key]),
     );
-    await sealGuesses(this.sealKey, hidden);
+    await keepGuesses(this.guessesKey, hidden);
   }
 
   private adopt(record: ResearchRecord): void {

@@ -52,7 +52,7 @@ function Sheet({ onLink, onPrivacy }: { onLink: () => void; onPrivacy: () => voi
   );
 }
 
-function OpenDesk({ printing }: { printing: boolean }) {
+function OpenRecord({ printing }: { printing: boolean }) {
   const work = useWork();
   const record = useWorkState((state) => state.record);
   const step = useWorkState((state) => state.step);
@@ -135,13 +135,13 @@ function Opened({ record, printing }: { record: ResearchRecord; printing: boolea
   const [work] = useState(() => new Work(record));
   return (
     <OpenWork value={work}>
-      <OpenDesk printing={printing} />
+      <OpenRecord printing={printing} />
     </OpenWork>
   );
 }
 
 /** One record, as its student works on it. */
-export function Desk({ id, printing }: { id: string; printing: boolean }) {
+export function StudentRecord({ id, printing }: { id: string; printing: boolean }) {
   const record = useResource(research.record, [id]);
   if (record.data) return <Opened record={record.data} printing={printing} />;
   if (record.error?.code !== "not_found") return <Waiting resource={record} />;

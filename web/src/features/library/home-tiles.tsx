@@ -1,14 +1,14 @@
 import { onDemand } from "@/components/on-demand";
 import { useDialog } from "@/components/ui/dialog";
+import { useGoToSession } from "@/lib/go-to-session";
 import { useTask } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import { library } from "./api";
-import { useOpen } from "./use-open";
 
 const ImportDialog = onDemand(async () => (await import("./import-dialog")).ImportDialog);
 const LibraryDialog = onDemand(async () => (await import("./library-dialog")).LibraryDialog);
 
-function Way({ title, onClick, children }: { title: string; onClick: () => void; children: string }) {
+function Tile({ title, onClick, children }: { title: string; onClick: () => void; children: string }) {
   return (
     <button type="button" className="group panel flex flex-col px-4 py-3 text-left hover:border-edge" onClick={onClick}>
       <span className="font-semibold text-accent group-hover:underline">{title}</span>{" "}
@@ -17,31 +17,31 @@ function Way({ title, onClick, children }: { title: string; onClick: () => void;
   );
 }
 
-export function ExampleWay() {
-  const open = useOpen();
+export function ExampleTile() {
+  const open = useGoToSession();
   const task = useTask();
   return (
-    <Way title="Explore a recorded example" onClick={() => task.run(() => library.example().then(open, report))}>
+    <Tile title="Explore a recorded example" onClick={() => task.run(() => library.example().then(open, report))}>
       A real model’s session, step by step. It needs no model, so you can look at it straight away.
-    </Way>
+    </Tile>
   );
 }
 
 /** The ways into a session other than a blank one. */
-export function LibraryWays({ example }: { example: boolean }) {
+export function LibraryTiles({ example }: { example: boolean }) {
   const [dialog, openDialog] = useDialog();
   return (
     <section
       aria-label="Other ways to start"
       className={`-mb-5 grid gap-3 ${example ? "md:grid-cols-3" : "sm:grid-cols-2"}`}
     >
-      {example && <ExampleWay />}
-      <Way title="Start from a kit" onClick={() => openDialog(<LibraryDialog />)}>
+      {example && <ExampleTile />}
+      <Tile title="Start from a kit" onClick={() => openDialog(<LibraryDialog />)}>
         Cards and tools that are set up for one experiment, or your own from the library.
-      </Way>
-      <Way title="Import" onClick={() => openDialog(<ImportDialog />)}>
+      </Tile>
+      <Tile title="Import" onClick={() => openDialog(<ImportDialog />)}>
         Open a session file, or anyone’s agent from its Anthropic or OpenAI request.
-      </Way>
+      </Tile>
       {dialog}
     </section>
   );

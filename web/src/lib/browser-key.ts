@@ -18,7 +18,7 @@ if (typeof location !== "undefined") {
 }
 
 /** Another tab may have signed in since, so storage comes first. */
-export function originKey(): string {
+export function browserKey(): string {
   try {
     return localStorage.getItem(name) ?? key;
   } catch {

@@ -1,9 +1,9 @@
 import { Link } from "@tanstack/react-router";
 import { Button, buttonClass } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
+import { useStartSession } from "@/lib/go-to-session";
 import type { Resource } from "@/lib/hooks";
 import { report } from "@/lib/notify";
-import { useStartSession } from "@/lib/use-start-session";
 import { lessonsOnly } from "@/lib/visitor";
 import type { Progress } from "@/lib/wire.gen";
 import { lessons, levelName, usePlay } from "./api";
@@ -11,7 +11,7 @@ import { lessons, levelName, usePlay } from "./api";
 export const isFirstVisit = (p?: Progress) => p !== undefined && p.level === 0 && p.sessions === 0 && !p.showEverything;
 
 /** The way into the lessons on a home page. On a first visit it leads. */
-export function LessonsWay({ progress }: { progress: Resource<Progress> }) {
+export function LessonsPanel({ progress }: { progress: Resource<Progress> }) {
   const play = usePlay();
   const { start } = useStartSession();
   const { data } = progress;

@@ -9,7 +9,7 @@ import { classes } from "./api";
 import { dollars } from "./words";
 
 /** Tells the teacher, before the lesson, that no learner's call could be made. */
-export function Obstacle({ link }: { link: ClassLink }) {
+export function SetupWarning({ link }: { link: ClassLink }) {
   const me = useResource(classes.me).data;
   const known = useResource(api.models).data?.models;
   if (!me || link.revoked) return null;

@@ -1,18 +1,18 @@
-// Lets a guessed name be brought back after a reload. The tab holds it sealed and the server holds the key, so neither stores it readably.
+// Lets a guessed name be brought back after a reload. The tab holds it encrypted and the server holds the key, so neither stores it readably.
 import { json } from "./api";
 import { readDraft } from "./drafts";
 import type { HiddenText, Sealed } from "./wire.gen";
 
 const exchange = (body: Sealed) => json<Sealed>("POST", "/api/me/sealed", body);
 
-/** Leaves room in one request for the seal's own growth. */
+/** Leaves room in one request for what encryption adds. */
 const mostBytes = 12_000;
 
-/** By key, the text that was last given to be sealed. */
+/** By key, the text that was last given to be kept. */
 const latest = new Map<string, string>();
 
 /** Keeps the guesses alone: a name that the writer gave as their own ends with the page, as every other detail does. */
-export async function sealGuesses(key: string, texts: HiddenText[]): Promise<void> {
+export async function keepGuesses(key: string, texts: HiddenText[]): Promise<void> {
   const guesses = texts
     .map((text) => ({ ...text, details: text.details.filter((one) => one.guessed).slice(0, 50) }))
     .filter((text) => text.details.length > 0);
@@ -25,7 +25,7 @@ export async function sealGuesses(key: string, texts: HiddenText[]): Promise<voi
   if (latest.get(key) === text) readDraft(key, "", { fresh: true }).set(sealed);
 }
 
-export async function unsealGuesses(key: string): Promise<HiddenText[]> {
+export async function recallGuesses(key: string): Promise<HiddenText[]> {
   const sealed = readDraft(key, "").value;
   const { text } = sealed ? await exchange({ sealed }).catch((): Sealed => ({})) : {};
   return text ? JSON.parse(text) : [];

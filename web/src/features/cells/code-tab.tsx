@@ -12,7 +12,7 @@ import { ariaChord, chordLabel } from "@/lib/keys";
 import { report } from "@/lib/notify";
 import { runCell } from "./actions";
 import { Progress, pendingAsk } from "./asking";
-import { changeDraft, type Draft, draftOf } from "./desk";
+import { changeDraft, type Draft, draftOf } from "./drafts";
 import { Editor } from "./editor";
 import { latestAnswer, runsOf, starterOf } from "./history";
 import { fetchLanguages } from "./runs";
@@ -48,7 +48,7 @@ function StarterNews({ cellId }: { cellId: string }) {
 }
 
 /** The editor, with what is needed to run it. */
-export function Workbench({ cellId, draft, errorLine }: { cellId: string; draft: Draft; errorLine?: number }) {
+export function CodeTab({ cellId, draft, errorLine }: { cellId: string; draft: Draft; errorLine?: number }) {
   const languages = useResource(fetchLanguages);
   const chosen = languages.data?.languages.find(({ language }) => language === draft.language);
   const blocked = useScene((scene) => unlessIdle(scene) || undefined);

@@ -41,4 +41,4 @@ export function editedCells(): string[] {
 }
 
 /** Asks the open cell to come into view. Each request is a new object. */
-export const useSummons = create<{ focus?: "editor" | "trace" } | undefined>(() => undefined);
+export const useFocusRequest = create<{ focus?: "editor" | "trace" } | undefined>(() => undefined);
