@@ -6,9 +6,11 @@ import { defineConfig } from "vite";
 // The Host header is passed on unchanged, so that the server sees it agree with the Origin.
 const server = { target: "http://127.0.0.1:7667", changeOrigin: false };
 
+const src = fileURLToPath(new URL("src", import.meta.url));
+
 export default defineConfig({
   plugins: [react(), tailwindcss()],
-  resolve: { alias: { "@": fileURLToPath(new URL("src", import.meta.url)) } },
+  resolve: { alias: { "@": src, "@ungap/structured-clone": `${src}/lib/structured-clone.ts` } },
   // The content security policy allows no data: fonts. A build empties dist, and public/.keep puts back
   // the file that lets Go embed the folder in a fresh clone.
   build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
