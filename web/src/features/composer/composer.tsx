@@ -1,4 +1,5 @@
 import { type KeyboardEvent, use, useEffect, useRef, useState } from "react";
+import { onDemand } from "@/components/on-demand";
 import { Button } from "@/components/ui/button";
 import { GrowingText } from "@/components/ui/growing-text";
 import { useOptions } from "@/components/ui/use-options";
@@ -14,8 +15,7 @@ import { plural } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import { notify, report } from "@/lib/notify";
-import { useAttaching } from "./attach";
-import { EncodingDialog } from "./encoding-dialog";
+import { useAttaching, useRefused } from "./attach";
 import { parseSlash, suggestSlash, typoIn } from "./slash";
 import { submitDraft, useSending } from "./submit";
 
@@ -31,6 +31,15 @@ const links = (
     <CommandButton id="predict" variant="link" className="max-sm:hidden" />
   </>
 );
+
+const EncodingDialog = onDemand(async () => (await import("./encoding-dialog")).EncodingDialog);
+
+/** Asks for the encoding of each attachment that is not UTF-8, in turn. */
+function AskEncoding() {
+  const [next] = useRefused();
+  useEffect(() => () => useRefused.setState([], true), []);
+  return next && <EncodingDialog key={next.id} {...next} />;
+}
 
 export function Composer() {
   const { text } = useDraft(messageKey(), noMessage).value;
@@ -94,7 +103,7 @@ export function Composer() {
         {...options.field}
       />
       <Progress hasText={!empty && !slash} />
-      <EncodingDialog />
+      <AskEncoding />
       <div className="flex items-center gap-2 px-3 pt-1 pb-2 sm:gap-3 sm:pb-2.5">
         {links}
         <Button

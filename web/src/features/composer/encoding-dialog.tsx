@@ -1,6 +1,6 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
+import { SelectField } from "@/components/ui/field";
 import { notify } from "@/lib/notify";
 import { attachFile, type Refused, useRefused } from "./attach";
 
@@ -31,14 +31,7 @@ function sample(bytes: Uint8Array, encoding: string): string {
   return text.split(/\r\n?|\n/, 4).join("\n");
 }
 
-/** Asks for the encoding of each attachment that is not UTF-8, in turn. */
-export function EncodingDialog() {
-  const [next] = useRefused();
-  useEffect(() => () => useRefused.setState([], true), []);
-  return next && <Choice key={next.id} {...next} />;
-}
-
-function Choice({ id, file, bytes, message }: Refused) {
+export function EncodingDialog({ id, file, bytes, message }: Refused) {
   const [encoding, setEncoding] = useState("");
   return (
     <FormDialog
@@ -48,23 +41,18 @@ function Choice({ id, file, bytes, message }: Refused) {
       onSubmit={async () => notify(await attachFile(file, encoding))}
       onClose={() => useRefused.setState((all) => all.filter((refused) => refused.id !== id), true)}
     >
-      <Field label="Encoding" hint="Choose the one in which the lines below read right.">
-        {(control) => (
-          <select
-            className="field"
-            value={encoding}
-            onChange={(event) => setEncoding(event.target.value)}
-            required
-            data-autofocus
-            {...control}
-          >
-            <option value="">Choose…</option>
-            {Object.entries(encodings).map(([name, label]) => (
-              <option key={name} value={name}>{`${label} (${name})`}</option>
-            ))}
-          </select>
-        )}
-      </Field>
+      <SelectField
+        label="Encoding"
+        hint="Choose the one in which the lines below read right."
+        value={encoding}
+        options={[
+          ["", "Choose…"],
+          ...Object.entries(encodings).map(([name, label]) => [name, `${label} (${name})`] as const),
+        ]}
+        onChange={setEncoding}
+        required
+        data-autofocus
+      />
       <output dir="auto" className="whitespace-pre-wrap break-all rounded-lg bg-well p-3 font-mono text-sm">
         {sample(bytes, encoding || "utf-8")}
       </output>
