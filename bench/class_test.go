@@ -24,6 +24,7 @@ import (
 	"testing"
 	"time"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/pgtest"
 	"glassbox/internal/testkit/rig"
@@ -95,7 +96,7 @@ type pupil struct {
 
 // do sends a command, and gives each text chunk to heard until the command is acknowledged.
 func (p *pupil) do(ctx context.Context, cmd wire.Command, heard func(text string) error) error {
-	frame, _ := json.Marshal(cmd) // these commands always encode
+	frame, _ := json.Marshal(wire.Enclose(cmd)) // these commands always encode
 	err := p.conn.Write(ctx, websocket.MessageText, frame)
 	for err == nil {
 		if _, frame, err = p.conn.Read(ctx); err != nil {
@@ -116,7 +117,7 @@ func (p *pupil) do(ctx context.Context, cmd wire.Command, heard func(text string
 
 func (p *pupil) step(ctx context.Context, epoch time.Time) error {
 	began := time.Now()
-	err := p.do(ctx, wire.Command{Type: wire.StepExecute, ID: "step"}, func(text string) error {
+	err := p.do(ctx, wire.Envelope{ID: "step", Command: engine.StepExecute{}}, func(text string) error {
 		number, stamp, _ := strings.Cut(text, "@")
 		written, err := strconv.ParseInt(stamp, 10, 64)
 		if err != nil || number != strconv.Itoa(len(p.added)) {
@@ -180,8 +181,8 @@ func (s school) enrol(b *testing.B, link string) *pupil {
 	conn.SetReadLimit(-1)
 	b.Cleanup(func() { _ = conn.CloseNow() })
 	p := &pupil{conn: conn}
-	rig.Must(b, p.do(b.Context(), wire.Command{Type: wire.SessionCreate, ID: "create"}, nil))
-	rig.Must(b, p.do(b.Context(), wire.Command{Type: wire.MessageSend, ID: "say", Content: new("Why is the sea salty?")}, nil))
+	rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "create", Command: wire.SessionCreate{}}, nil))
+	rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "say", Command: engine.MessageSend{Content: new("Why is the sea salty?")}}, nil))
 	return p
 }
 
@@ -234,7 +235,7 @@ func runClass(b *testing.B, env ...string) {
 	all.Wait()
 	cpu, took := s.metric(b, cpuMetric)-cpuBefore, time.Since(began)
 	for _, p := range pupils[streaming:] { // the idle ones were there all along
-		rig.Must(b, p.do(b.Context(), wire.Command{Type: wire.StepCancel, ID: "here"}, nil))
+		rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "here", Command: engine.StepCancel{}}, nil))
 	}
 	if b.Failed() {
 		return

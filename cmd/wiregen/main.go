@@ -7,9 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 
 	"glassbox/internal/app"
 	"glassbox/internal/core/wire"
@@ -29,6 +31,10 @@ var named = map[string]reflect.Type{}
 
 func typeName(t reflect.Type) string {
 	name := cmp.Or(renamed[t.String()], t.Name())
+	if cmd, ok := reflect.Zero(t).Interface().(wire.Command); ok && t.Kind() == reflect.Struct {
+		noun, verb, _ := strings.Cut(cmd.CommandType(), ":")
+		return strings.ToUpper(noun[:1]) + noun[1:] + strings.ToUpper(verb[:1]) + verb[1:] + "Command"
+	}
 	if t.Kind() == reflect.Struct && name != "" {
 		if other, taken := named[name]; taken && other != t {
 			log.Fatalf("%v and %v would both be %s; rename one", other, t, name)
@@ -80,16 +86,32 @@ func build() (*jsonschema.Schema, error) {
 
 	root := &jsonschema.Schema{Title: "Wire", Definitions: defs}
 	messages := &jsonschema.Schema{}
-	for _, m := range wire.Messages {
+	features, sent := app.Describe(), wire.Messages
+	for _, f := range features {
+		sent = append(sent, f.Messages...)
+	}
+	for _, m := range sent {
 		messages.OneOf = append(messages.OneOf, define(m))
 		def := defs[typeName(reflect.TypeOf(m))]
 		def.Properties.Set("type", &jsonschema.Schema{Const: m.MessageType()})
 		def.Required = append(def.Required, "type")
 	}
 	defs["ServerMessage"] = messages
-	root.OneOf = append(root.OneOf, &jsonschema.Schema{Ref: "#/$defs/ServerMessage"}, define(wire.Command{}))
+	root.OneOf = append(root.OneOf, &jsonschema.Schema{Ref: "#/$defs/ServerMessage"}, &jsonschema.Schema{Ref: "#/$defs/Command"})
+	commands := server.Commands(features)
+	defs["Command"] = &jsonschema.Schema{}
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		payload := commands[name].New()
+		defs["Command"].OneOf = append(defs["Command"].OneOf, define(payload))
+		def := defs[typeName(reflect.TypeOf(payload).Elem())]
+		def.Properties.Set("type", &jsonschema.Schema{Const: name})
+		def.Required = append(def.Required, "type")
+		for _, shared := range []string{"id", "branchId"} { // of wire.Envelope
+			def.Properties.Set(shared, &jsonschema.Schema{Type: "string"})
+		}
+	}
 	var bodies []any
-	for _, f := range app.Describe() {
+	for _, f := range features {
 		bodies = append(bodies, f.Types...)
 		for _, route := range f.Routes {
 			bodies = append(bodies, route.Handler.Body, route.Handler.Answer)
@@ -118,10 +140,6 @@ func build() (*jsonschema.Schema, error) {
 	slices.SortFunc(root.OneOf, func(a, b *jsonschema.Schema) int { return cmp.Compare(a.Ref, b.Ref) })
 	root.OneOf = slices.CompactFunc(root.OneOf, func(a, b *jsonschema.Schema) bool { return a.Ref == b.Ref })
 
-	commandType, _ := defs["Command"].Properties.Get("type")
-	for _, t := range wire.CommandTypes {
-		commandType.Enum = append(commandType.Enum, t)
-	}
 	// The reflector takes the fields of an embedded pointer to be required.
 	define(wire.SetupView{})
 	patch, optional := defs[renamed["wire.Partial"]], defs["SetupView"].Required

@@ -112,9 +112,9 @@ func (p *process) session(id string) *rig.Socket {
 	p.t.Helper()
 	c := rig.Dial(p.t, p.url, rig.Bearer(p.token))
 	if id == "" {
-		c.Do(wire.Command{Type: wire.SessionCreate})
+		c.Do(wire.SessionCreate{})
 	} else {
-		c.Do(wire.Command{Type: wire.SessionJoin, SessionID: id})
+		c.Do(wire.SessionJoin{SessionID: id})
 	}
 	return c
 }

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
@@ -183,23 +184,23 @@ func TestCodeFollowsTheLab(t *testing.T) {
 				return slices.ContainsFunc(lab.State.Messages, func(c session.Card) bool { return c.ID == id && c.Type == session.User })
 			})...)
 			s.sees("Moved offstage: user “The word is plum.”")
-			lab.Do(wire.Command{Type: wire.BranchCreate, Name: "aside"})
+			lab.Do(engine.BranchCreate{Name: "aside"})
 			s.sees("a new branch, “aside”")
 
 			h.double.Queue(bash("rm -rf one"), bash("rm -rf two"), double.Reply{Text: "Both are gone."})
 			lab.Say("Said in the lab")
-			lab.Start(wire.Command{Type: wire.StepExecute})
+			lab.Start(engine.StepExecute{})
 			s.sees("❯ Said in the lab")
 			s.sees("│ rm -rf one")
 			lab.WaitFor(func(state wire.State) bool { return len(state.Questions) > 0 })
-			lab.Do(wire.Command{Type: wire.ToolAnswer, CallID: lab.State.Questions[0].CardID, Approve: new(true)})
+			lab.Do(engine.ToolAnswer{CallID: lab.State.Questions[0].CardID, Approve: new(true)})
 			s.sees("│ rm -rf two")
 			s.press("y" + enter)
 			s.sees("● Both are gone.")
 			s.sees("✓ bash rm -rf one")
 
 			lab.WaitFor(func(state wire.State) bool { return !state.Running })
-			lab.Do(wire.Command{Type: wire.BranchSwitch, BranchID: main})
+			lab.Do(engine.BranchSwitch{BranchID: main})
 			s.sees("Now on the branch “main”")
 			s.enter("What is the word?", "What is the word? ● Hello from the double.")
 			h.sent("plum", false)

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -25,7 +26,7 @@ func TestWhenTheSystemRefusesWritesNothingIsLost(t *testing.T) {
 	limitFiles(0)
 	h.double.Release()
 	c.WaitFor(func(s wire.State) bool { return s.Unsaved != "" })
-	c.Refuse(fault.NotSaved, wire.Command{Type: wire.SessionRename, Name: "refused"})
+	c.Refuse(fault.NotSaved, engine.SessionRename{Name: "refused"})
 
 	limitFiles(unix.RLIM_INFINITY)
 	c.Await(running)

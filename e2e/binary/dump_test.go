@@ -13,8 +13,11 @@ import (
 	"strings"
 	"testing"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -66,13 +69,11 @@ func (d *dumper) promiseBytes(path string) {
 func (d *dumper) lab() {
 	c, model := d.session(""), d.home.double
 	at := "/api/sessions/" + c.State.SessionID
-	c.Do(wire.Command{Type: wire.SessionRename, Name: "Zoë's first session"})
-	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Be brief.")})
-	c.Do(wire.Command{
-		Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{{Name: "oracle"}}, EnabledTools: []string{"oracle", "calculator"}, Budget: &session.Budget{USD: 50},
-	})
+	c.Do(engine.SessionRename{Name: "Zoë's first session"})
+	c.Do(engine.InstructionsUpdate{Instructions: new("Be brief.")})
+	c.Do(engine.SettingsUpdate{CustomTools: []session.ToolDef{{Name: "oracle"}}, EnabledTools: []string{"oracle", "calculator"}, Budget: &session.Budget{USD: 50}})
 	d.call("", "POST "+at+"/documents?name=notes.txt", "The code word is heron.", "id")
-	c.Do(wire.Command{Type: wire.CardEdit, CardID: c.Say("What is 6 x 8?"), Content: new("What is 6 × 7?")})
+	c.Do(engine.CardEdit{CardID: c.Say("What is 6 x 8?"), Content: new("What is 6 × 7?")})
 	both := calls("calculator", `{"expression":"6*7"}`, "oracle", "{}")
 	both.Reasoning = "Two tools may help."
 	model.Queue(both, double.Reply{Text: "It is 42."}, double.Reply{Text: "Forty-two."}, double.Reply{Text: "A sum was done."}, double.Reply{Text: "Stopped short", Hold: true})
@@ -80,26 +81,26 @@ func (d *dumper) lab() {
 	tools := c.Start(execute)
 	asked := rig.Until(c.Client, func(m wire.ToolExecuting) bool { return m.ToolName == "oracle" })
 	c.WaitFor(func(s wire.State) bool { return len(s.Questions) > 0 })
-	c.Do(wire.Command{Type: wire.ToolAnswer, CallID: asked.CardID, Result: new(wire.Text("Ask again later"))})
+	c.Do(engine.ToolAnswer{CallID: asked.CardID, Result: new(wire.Text("Ask again later"))})
 	c.Await(tools)
 	answer := c.Step().StepNumber
 	c.Retry()
-	c.Do(wire.Command{Type: wire.TakeSelect, StepNumber: answer, Take: 1})
-	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "Answered"})
-	c.Do(wire.Command{Type: wire.CardSummarize, CardIDs: c.State.ContextIDs[:2]})
+	c.Do(engine.TakeSelect{StepNumber: answer, Take: 1})
+	c.Do(engine.SnapshotCreate{Name: "Answered"})
+	c.Do(engine.CardSummarize{CardIDs: c.State.ContextIDs[:2]})
 	c.Say("And then?")
 	c.Start(execute)
 	model.WaitHeld(d.t)
 	afar := d.home.serve().session(c.State.SessionID)
-	afar.Do(wire.Command{Type: wire.StepPause})
-	afar.Do(wire.Command{Type: wire.StepCancel})
+	afar.Do(engine.StepPause{})
+	afar.Do(engine.StepCancel{})
 	rig.Until[wire.StepError](c.Client)
-	c.Do(wire.Command{Type: wire.SnapshotRestore, SnapshotID: c.State.Snapshots[0].ID})
+	c.Do(engine.SnapshotRestore{SnapshotID: c.State.Snapshots[0].ID})
 	first := c.State.ActiveBranchID
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "Without the notes"})
+	c.Do(engine.BranchCreate{Name: "Without the notes"})
 	c.Offstage(c.State.ContextIDs[0])
-	c.Do(wire.Command{Type: wire.BranchSwitch, BranchID: first})
-	c.Do(wire.Command{Type: wire.CellRun, CellFields: wire.CellFields{Language: "javascript", Code: new("let n = 6;\nconsole.log(n * 7)"), Prediction: "42"}})
+	c.Do(engine.BranchSwitch{BranchID: first})
+	c.Do(cell.Run{Language: "javascript", Code: new("let n = 6;\nconsole.log(n * 7)"), Prediction: "42"})
 
 	d.promise("", at, "Zoë's first session", "Be brief.", "heron", "Ask again later", "Forty-two.", "A sum was done.", "Without the notes", "n * 7")
 	d.promise("", "/api/sessions?q=NOTES.txt", c.State.SessionID)
@@ -138,7 +139,7 @@ func (d *dumper) code() {
 	d.home.double.Queue(calls("write_file", `{"path":"hello.txt","content":"Hello\n"}`), calls("spawn_agent", `{"role":"file_analyst","task":"Look around"}`))
 	d.home.start("run", "Write a greeting", "--permission-mode", "auto", "--verify", "true").finish(0)
 	id := column(d.t, d.home.sqlite(), `SELECT session_id FROM workspaces WHERE parent_id = ''`)[0]
-	d.session(id).Do(wire.Command{Type: wire.AgentPlan, Plan: new(true)})
+	d.session(id).Do(coder.Plan{Plan: new(true)})
 	d.promise("", "/api/sessions/"+id, "Write a greeting", "hello.txt")
 	d.promiseBytes("/api/sessions/" + id + "/steps/2/request")
 }

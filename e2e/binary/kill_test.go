@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
@@ -64,7 +65,7 @@ func TestRandomKillsOfTheServerLoseNothing(t *testing.T) {
 	h := newHome(t)
 	h.keepsCalling("calculator", `{"expression":"%d+1"}`)
 	var before wire.State
-	var unsure wire.Command
+	var unsure wire.Envelope
 	interrupted := 0
 	for round := range *kills + 1 {
 		p := h.serve()
@@ -72,11 +73,11 @@ func TestRandomKillsOfTheServerLoseNothing(t *testing.T) {
 		rig.Equal(t, []bool{c.State.Seq >= before.Seq, c.State.Running}, []bool{true, false})
 		holdsAll(t, c.State, before.Messages)
 		if round == 0 {
-			c.Do(wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(true)})
+			c.Do(engine.SettingsUpdate{ThroughTools: new(true)})
 		} else {
 			// Whether or not the last message had arrived, sending it again leaves it there once.
 			c.Do(unsure)
-			copies := slices.DeleteFunc(slices.Clone(c.State.Messages), func(card session.Card) bool { return card.Content != *unsure.Content })
+			copies := slices.DeleteFunc(slices.Clone(c.State.Messages), func(card session.Card) bool { return card.Content != *unsure.Command.(engine.MessageSend).Content })
 			rig.Equal(t, len(copies), 1)
 			rig.Equal(t, c.Step().Status, "done")
 		}
@@ -88,9 +89,9 @@ func TestRandomKillsOfTheServerLoseNothing(t *testing.T) {
 			}
 			break
 		}
-		unsure = wire.Command{Type: wire.MessageSend, ID: fmt.Sprint("message ", round), Content: new(fmt.Sprint("Round ", round))}
+		unsure = wire.Envelope{ID: fmt.Sprint("message ", round), Command: engine.MessageSend{Content: new(fmt.Sprint("Round ", round))}}
 		c.Start(unsure)
-		id := c.Start(wire.Command{Type: wire.StepExecute, ID: fmt.Sprint("step ", round)})
+		id := c.Start(wire.Envelope{ID: fmt.Sprint("step ", round), Command: engine.StepExecute{}})
 		for range rand.N(60) {
 			if c.Next() == (wire.Ack{ID: id}) {
 				break

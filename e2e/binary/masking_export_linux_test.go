@@ -13,7 +13,9 @@ import (
 	"testing"
 
 	"glassbox/internal/base/secret"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -54,11 +56,11 @@ func newLeakySession(t *testing.T) *leakySession {
 	s.server = s.serve()
 	s.owner = s.server.session("")
 	s.path = "/api/sessions/" + s.owner.State.SessionID
-	s.owner.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Sign with\n" + pem)})
+	s.owner.Do(engine.InstructionsUpdate{Instructions: new("Sign with\n" + pem)})
 	s.owner.Say("Why is this one refused by the server?\n" + s.keys[0])
 	s.double.Queue(double.Reply{Reasoning: "They gave " + s.keys[0], Text: "Try " + s.keys[1] + " instead."})
 	s.owner.Step()
-	s.owner.Do(wire.Command{Type: wire.CellRun, CellFields: wire.CellFields{CellID: "one", Language: "javascript", Code: new("const key = '" + s.keys[2] + "';\nconsole.log(key.length);")}})
+	s.owner.Do(cell.Run{CellID: "one", Language: "javascript", Code: new("const key = '" + s.keys[2] + "';\nconsole.log(key.length);")})
 	s.owner.Say(strings.Repeat("A long message. ", 5000))
 	s.owner.Step()
 	s.owner.Say("And now?")
@@ -152,7 +154,7 @@ func TestALinkShowsNoKeyAndSaysHowMany(t *testing.T) {
 	}
 
 	c := rig.Dial(t, s.server.url, guest)
-	c.Do(wire.Command{Type: wire.SessionJoin, SessionID: s.owner.State.SessionID})
+	c.Do(wire.SessionJoin{SessionID: s.owner.State.SessionID})
 	s.keys = append(s.keys, "hf_"+madeUp("new", 34))
 	s.double.Queue(double.Reply{Text: "Here is another: " + s.keys[len(s.keys)-1] + " and that is all"})
 	c.Say("One more")
@@ -175,8 +177,8 @@ func TestALinkShowsNoKeyAndSaysHowMany(t *testing.T) {
 
 	// A guest cannot save a blank over a key, and can still change instructions that hold one.
 	seen := c.State.Instructions
-	c.Refuse("bad_request", wire.Command{Type: wire.InstructionsUpdate, Instructions: new(seen + "!"), BaseInstructions: &seen})
-	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Be brief."), BaseInstructions: &seen})
+	c.Refuse("bad_request", engine.InstructionsUpdate{Instructions: new(seen + "!"), BaseInstructions: &seen})
+	c.Do(engine.InstructionsUpdate{Instructions: new("Be brief."), BaseInstructions: &seen})
 }
 
 func TestTokensDoNotSpellAKeyForAGuestOrInAnExport(t *testing.T) {

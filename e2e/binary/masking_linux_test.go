@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -330,8 +331,8 @@ func TestThePersonLetsOneValueThrough(t *testing.T) {
 	terminal.ends(0)
 
 	c := p.serve().session(p.lastSession())
-	c.Refuse("not_found", wire.Command{Type: wire.AgentReveal, Name: "NOTHING"})
-	c.Do(wire.Command{Type: wire.AgentReveal, Name: "DATABASE_URL"})
+	c.Refuse("not_found", coder.Reveal{Name: "NOTHING"})
+	c.Do(coder.Reveal{Name: "DATABASE_URL"})
 	p.double.Queue(double.Reply{Calls: []double.Call{read}})
 	c.Say("Look again")
 	c.Step()

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -45,7 +45,7 @@ func TestARenamedWorkspaceGoesOnWithItsSubagentsAndUndoButNotItsApprovals(t *tes
 		m.matches(m.run("sessions", "", 0), "/renamed", "!/repo ")
 		rig.Equal(m.t, m.act("--resume "+id, readCall("b.txt"))[0], "later\n\n")
 
-		lab.Do(wire.Command{Type: wire.AgentUndo, FromStep: new(0)})
+		lab.Do(coder.Undo{FromStep: new(0)})
 		rig.Equal(m.t, m.byHand("cat *"), "mine\n")
 		child := regexp.MustCompile(`with the id (s_\w+)`).FindSubmatch(m.double.Last().Body)[1]
 		m.run("export "+string(child), "", 0, `workspace.moved(?s:.*)/renamed`)

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -39,7 +39,7 @@ func TestAKeyThatAProviderRepeatsIsNeitherShownNorKept(t *testing.T) {
 	c := p.session("")
 	session, shown := "/api/sessions/"+c.State.SessionID, ""
 	for _, name := range rig.Models {
-		c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: &name})
+		c.Do(engine.SettingsUpdate{SelectedModel: &name})
 		for _, reply := range []double.Reply{{Status: 400}, {Text: "Half an answer"}} {
 			reply.Error = "Trouble with " + double.Key
 			h.double.Queue(reply)

@@ -13,21 +13,22 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
-var execute = wire.Command{Type: wire.StepExecute}
+var execute = engine.StepExecute{}
 
 func TestWhatWasAcknowledgedSurvivesAKill(t *testing.T) {
 	h := newHome(t)
 	h.double.Queue(double.Reply{Calls: []double.Call{{Name: "calculator", Args: `{"expression":"6*7"}`}, {Name: "oracle"}}})
 	p := h.serve()
 	c := p.session("")
-	c.Do(wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{{Name: "oracle"}}, EnabledTools: []string{"oracle", "calculator"}})
-	send := wire.Command{Type: wire.MessageSend, ID: "send", Content: new("Remember this.")}
+	c.Do(engine.SettingsUpdate{CustomTools: []session.ToolDef{{Name: "oracle"}}, EnabledTools: []string{"oracle", "calculator"}})
+	send := wire.Envelope{ID: "send", Command: engine.MessageSend{Content: new("Remember this.")}}
 	c.Do(send)
 	c.Step()
 	c.Start(execute)
@@ -71,7 +72,7 @@ func TestASignalSavesTheStepAndTheLogHoldsNoSecrets(t *testing.T) {
 	rig.Must(t, res.Body.Close())
 	c.Say("my private question")
 	rig.Holds(t, c.Step().Error, double.Key, false)
-	id := c.Start(wire.Command{Type: wire.StepRetry})
+	id := c.Start(engine.StepRetry{})
 	rig.Until(c.Client, func(m wire.StepChunk) bool { return m.Chunk.TextDelta != "" })
 
 	rig.Must(t, p.Process.Signal(syscall.SIGTERM))
@@ -102,7 +103,7 @@ func TestEightProcessesStartTogetherOnOneDatabase(t *testing.T) {
 		clients = append(clients, p.session(id))
 	}
 	for _, c := range clients {
-		c.Start(wire.Command{Type: wire.MessageSend, Content: new("hello")})
+		c.Start(engine.MessageSend{Content: new("hello")})
 	}
 	for _, c := range clients {
 		c.WaitFor(func(s wire.State) bool { return len(s.ContextIDs) == len(clients) })

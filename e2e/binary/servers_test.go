@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/pgtest"
@@ -93,7 +94,7 @@ func TestTwoServersLoseOneAndTheDatabaseAndNothingAcknowledged(t *testing.T) {
 	right := survivor.session(left.State.SessionID)
 	var all, acknowledged []string
 	message := func(text string) wire.Command {
-		return wire.Command{Type: wire.MessageSend, ID: text, Content: &text}
+		return wire.Envelope{ID: text, Command: engine.MessageSend{Content: &text}}
 	}
 	for i := range 60 {
 		all = append(all, fmt.Sprint("left ", i), fmt.Sprint("right ", i))
@@ -151,7 +152,7 @@ func TestServersShareTheTokenAndSignOutTogether(t *testing.T) {
 	one, other := h.serve(), h.elsewhere().serve()
 	cookie := one.follow("/?token=" + one.token)
 	c := rig.Dial(t, other.url, other.as(cookie))
-	c.Do(wire.Command{Type: wire.SessionCreate})
+	c.Do(wire.SessionCreate{})
 	one.ask("POST /api/logout", "", one.as(cookie), http.StatusNoContent)
 	for c.TryNext() != nil {
 	}
@@ -225,7 +226,7 @@ func TestSIGTERMDrainsAndTheLogAndMetricsTellOfIt(t *testing.T) {
 	c := p.session("")
 	c.Say("Go")
 	c.Step()
-	running := c.Start(wire.Command{Type: wire.StepRetry})
+	running := c.Start(engine.StepRetry{})
 	h.double.WaitHeld(t)
 	_, kept := p.ask("GET /metrics", "", http.Header{"X-Request-Id": {"from-the-proxy"}}, http.StatusUnauthorized)
 	_, made := p.ask("GET /api/me", "", http.Header{"X-Request-Id": {`"no good"`}}, http.StatusUnauthorized)

@@ -13,7 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -57,7 +59,7 @@ func (p *process) holdings() (h holdings) {
 func (h *home) busyRound(t *testing.T, p *process, round int) {
 	h.double.Reset()
 	c := rig.Dial(t, p.url, rig.Bearer(p.token))
-	c.Do(wire.Command{Type: wire.SessionCreate})
+	c.Do(wire.SessionCreate{})
 	route := "/api/sessions/" + c.State.SessionID
 	p.call("POST", route+"/documents?name=notes.txt", strings.Repeat("some notes ", 5000))
 	h.double.Queue(calls("calculator", `{"expression":"6*7"}`), double.Reply{Text: "Held", Hold: true})
@@ -66,12 +68,12 @@ func (h *home) busyRound(t *testing.T, p *process, round int) {
 	c.Step()
 	c.Start(execute)
 	rig.Until[wire.StepChunk](c.Client)
-	c.Do(wire.Command{Type: wire.StepCancel})
+	c.Do(engine.StepCancel{})
 	c.Retry()
 	p.call("POST", route+"/steps/4/why", `{"contains":"Hello","samples":8}`)
-	c.Do(wire.Command{Type: wire.CellRun, CellFields: wire.CellFields{Language: "javascript", Code: new("setTimeout(() => console.log(1), 5)")}})
-	c.Start(wire.Command{Type: wire.CellRun, CellFields: wire.CellFields{Language: "javascript", Code: new("for (;;);")}})
-	c.Do(wire.Command{Type: wire.StepCancel})
+	c.Do(cell.Run{Language: "javascript", Code: new("setTimeout(() => console.log(1), 5)")})
+	c.Start(cell.Run{Language: "javascript", Code: new("for (;;);")})
+	c.Do(engine.StepCancel{})
 	p.call("POST", "/api/sessions/import", p.call("GET", route+"/export", ""))
 	p.call("POST", "/api/student-sandbox-session", `{"worksheet":{"intent":"Why is the sky blue?"}}`)
 	if round%2 == 0 {
@@ -79,7 +81,7 @@ func (h *home) busyRound(t *testing.T, p *process, round int) {
 	}
 	if round%10 == 0 {
 		h.start("run", "Begin").finish(0)
-		c.Do(wire.Command{Type: wire.SessionJoin, SessionID: h.lastSession()})
+		c.Do(wire.SessionJoin{SessionID: h.lastSession()})
 		h.double.Queue(calls("bash", `{"command":"sleep 1000","background":true}`, "bash", `{"command":"echo done"}`))
 		c.Say("Start a job")
 		c.Step()

@@ -17,7 +17,7 @@ import (
 	"syscall"
 	"testing"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -71,7 +71,7 @@ func (d desk) sessions() []string {
 	return column(d.t, d.sqlite(), `SELECT session_id FROM workspaces ORDER BY rowid`)
 }
 
-func (d desk) changes() (changes wire.Changes, paths []string) {
+func (d desk) changes() (changes coder.Changes, paths []string) {
 	p := d.serve()
 	body, _ := p.ask("GET /api/sessions/"+d.sessions()[0]+"/changes", "", rig.Bearer(p.token), http.StatusOK)
 	rig.Must(d.t, json.Unmarshal([]byte(body), &changes))

@@ -12,6 +12,7 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/providers"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/llm/catalogue"
@@ -69,7 +70,7 @@ func roundTrip(t *testing.T, id string, set *config.Provider) {
 	}
 
 	c := r.NewSession()
-	c.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"calculator"}})
+	c.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
 	c.Say(question)
 	const mostSteps = 7
 	var results []string

@@ -5,13 +5,14 @@ package model
 import (
 	"testing"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 )
 
 func TestStarterCodeRunsAndIsExplained(t *testing.T) {
 	l := start(t, setting(t, "GLASSBOX_TEST_MODEL")).newSession(t)
-	l.do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("You are a helpful assistant. Be concise.")})
+	l.do(engine.InstructionsUpdate{Instructions: new("You are a helpful assistant. Be concise.")})
 	var answer *session.CellAnswer
 	answered := func(string) bool {
 		answer = nil
@@ -21,16 +22,16 @@ func TestStarterCodeRunsAndIsExplained(t *testing.T) {
 		return answer != nil
 	}
 
-	l.do(wire.Command{Type: wire.CellOpen, Content: new("Show me this in code: adding up a list of numbers")})
+	l.do(cell.Open{Content: new("Show me this in code: adding up a list of numbers")})
 	l.insist("write starter code", func(reply string) bool { return answered(reply) && answer.Code != "" })
-	l.do(wire.Command{Type: wire.CellRun, CellFields: wire.CellFields{CellID: answer.CellID, Language: answer.Language, Code: &answer.Code}})
+	l.do(cell.Run{CellID: answer.CellID, Language: answer.Language, Code: &answer.Code})
 	run := l.card(l.lastStep().CardIDs[0]).Metadata.Run
 	t.Logf("the run: %+v", run)
 	if run.Origin != "given" {
 		t.Errorf("the starter's origin is %q", run.Origin)
 	}
 
-	l.do(wire.Command{Type: wire.CellExplain, CellFields: wire.CellFields{RunID: run.RunID}})
+	l.do(cell.Explain{RunID: run.RunID})
 	l.insist("explain the run", func(reply string) bool { return answered(reply) && answer.Text != "" })
 	t.Logf("as shown: %+v", answer)
 	for _, step := range answer.Cited {

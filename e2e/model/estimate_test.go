@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/rig"
@@ -25,8 +26,8 @@ func TestEstimatesAgainstReportedUsage(t *testing.T) {
 		messages := append(strings.Split(strings.TrimSpace(string(text)), "\n---\n"), "Go on, please.")
 		for _, countAhead := range []bool{false, true} {
 			c := rig.Dial(t, g.origin, rig.Bearer(g.token))
-			c.Do(wire.Command{Type: wire.SessionCreate})
-			c.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{}, Tuning: &session.Tuning{MaxOutput: 1}})
+			c.Do(wire.SessionCreate{})
+			c.Do(engine.SettingsUpdate{EnabledTools: []string{}, Tuning: &session.Tuning{MaxOutput: 1}})
 			var misses []float64
 			before := 0
 			for _, message := range messages {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/rig"
 )
@@ -30,37 +31,37 @@ func TestRecordTheExample(t *testing.T) {
 }
 
 func playExample(l *lab) bool {
-	answers := func(command wire.CommandType, number string) bool {
+	answers := func(command wire.Command, number string) bool {
 		return states(l.take(command), number) && len(l.lastStep().ToolCalls) == 0
 	}
-	l.do(wire.Command{Type: wire.SessionRename, Name: "Recorded example: the bike trip"})
+	l.do(engine.SessionRename{Name: "Recorded example: the bike trip"})
 	l.say("We are hiring 23 bikes at 17 euros each. Use the calculator to work out 23 * 17.")
-	if l.take(wire.StepExecute); len(l.lastStep().ToolCalls) != 1 {
+	if l.take(engine.StepExecute{}); len(l.lastStep().ToolCalls) != 1 {
 		return false
 	}
-	if l.take(wire.StepExecute); !answers(wire.StepExecute, "391") {
+	if l.take(engine.StepExecute{}); !answers(engine.StepExecute{}, "391") {
 		return false
 	}
 
 	// A small model imitates the calculator's cards, so the second half starts with a clear stage.
-	l.do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{}})
-	l.do(wire.Command{Type: wire.ContextUpdate, ContextIDs: []string{}})
+	l.do(engine.SettingsUpdate{EnabledTools: []string{}})
+	l.do(engine.ContextUpdate{ContextIDs: []string{}})
 	l.say("The code for the bike lock is 4812.")
 	fact := l.lastStep().CardIDs[0]
 	l.say("What is the code for the bike lock?")
-	if !answers(wire.StepExecute, "4812") {
+	if !answers(engine.StepExecute{}, "4812") {
 		return false
 	}
-	l.do(wire.Command{Type: wire.SnapshotCreate, Name: "While it knew the code"})
+	l.do(engine.SnapshotCreate{Name: "While it knew the code"})
 
 	main := l.state.BranchID
-	l.do(wire.Command{Type: wire.BranchCreate, Name: "edited-code"})
-	l.do(wire.Command{Type: wire.CardEdit, CardID: fact, Content: new("The code for the bike lock is 9035.")})
-	if !answers(wire.StepRetry, "9035") {
+	l.do(engine.BranchCreate{Name: "edited-code"})
+	l.do(engine.CardEdit{CardID: fact, Content: new("The code for the bike lock is 9035.")})
+	if !answers(engine.StepRetry{}, "9035") {
 		return false
 	}
 
-	l.do(wire.Command{Type: wire.BranchSwitch, BranchID: main})
-	l.do(wire.Command{Type: wire.ContextUpdate, ContextIDs: slices.DeleteFunc(l.state.ContextIDs, func(id string) bool { return id == fact })})
-	return !mentions(l.take(wire.StepRetry), "4812") && l.lastStep().Status == "done"
+	l.do(engine.BranchSwitch{BranchID: main})
+	l.do(engine.ContextUpdate{ContextIDs: slices.DeleteFunc(l.state.ContextIDs, func(id string) bool { return id == fact })})
+	return !mentions(l.take(engine.StepRetry{}), "4812") && l.lastStep().Status == "done"
 }

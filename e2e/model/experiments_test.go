@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"glassbox/internal/core/check"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 )
@@ -33,13 +34,13 @@ func TestExperimentsFindTheFact(t *testing.T) {
 	l := start(t, setting(t, "GLASSBOX_TEST_MODEL")).newSession(t)
 	path := "/api/sessions/" + l.state.SessionID
 	// With no randomness the verdicts are the same every time.
-	l.do(wire.Command{Type: wire.SettingsUpdate, Tuning: &session.Tuning{Temperature: new(0.0), MaxOutput: 16}})
+	l.do(engine.SettingsUpdate{Tuning: &session.Tuning{Temperature: new(0.0), MaxOutput: 16}})
 	l.say("My dog is called Biscuit.")
 	fact := l.lastStep().CardIDs[0]
 	l.say("It is raining.")
 	l.say("What is my dog called?")
 	callFor[wire.Prediction](t, http.MethodPost, l.g.origin+path+"/predictions", l.g.token, session.Guess{Kind: "mentions", Text: "biscuit", Confidence: 90})
-	l.take(wire.StepExecute)
+	l.take(engine.StepExecute{})
 	if record := get[wire.PredictionRecord](t, l.g, "/api/predictions"); record.Right != 1 {
 		t.Fatalf("the record is %+v", record)
 	}
@@ -70,9 +71,9 @@ func TestExperimentsFindTheFact(t *testing.T) {
 		}
 	}
 
-	l.do(wire.Command{Type: wire.ContextUpdate, ContextIDs: l.state.ContextIDs[1:]})
-	l.do(wire.Command{Type: wire.SettingsUpdate, Tuning: &session.Tuning{MaxOutput: 16}})
-	l.take(wire.StepRetry)
+	l.do(engine.ContextUpdate{ContextIDs: l.state.ContextIDs[1:]})
+	l.do(engine.SettingsUpdate{Tuning: &session.Tuning{MaxOutput: 16}})
+	l.take(engine.StepRetry{})
 	retry := wire.TakeName{Step: 4, Take: 2}
 	l.experiment(wire.ExperimentAsk{Kind: "repeat", Subjects: []wire.TakeName{retry}})
 	if c := l.experiment(wire.ExperimentAsk{Kind: "compare", Subjects: append(step, retry), Short: probe}).Contrast; c.Verdict != "different" {

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -44,8 +44,8 @@ func TestAFactIsKnownOnlyWhileItsCardIsInContext(t *testing.T) {
 	all := slices.Clone(l.state.ContextIDs)
 	without := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return mentions(l.card(id).Content, fact) })
 	t.Logf("%d of %d cards hold the fact and go offstage", len(all)-len(without), len(all))
-	l.do(wire.Command{Type: wire.ContextUpdate, ContextIDs: without})
-	reply := l.take(wire.StepRetry)
+	l.do(engine.ContextUpdate{ContextIDs: without})
+	reply := l.take(engine.StepRetry{})
 	if mentions(reply, fact) || strings.Contains(l.sent(), fact) || !strings.Contains(l.sent(), "What is my ticket number?") {
 		t.Fatalf("with the fact offstage, the step sent %s and got %q", l.sent(), reply)
 	}
@@ -54,7 +54,7 @@ func TestAFactIsKnownOnlyWhileItsCardIsInContext(t *testing.T) {
 	}
 
 	t.Log("the fact's card comes back")
-	l.do(wire.Command{Type: wire.ContextUpdate, ContextIDs: all[:2]})
+	l.do(engine.ContextUpdate{ContextIDs: all[:2]})
 	l.insist("know the fact again", func(reply string) bool { return states(reply, fact) })
 }
 
@@ -81,7 +81,7 @@ func TestAToolRoundTrip(t *testing.T) {
 		t.Fatalf("the call did not wait for Continue: %+v", l.state.Next)
 	}
 
-	l.take(wire.StepExecute)
+	l.take(engine.StepExecute{})
 	if results := l.lastStep().ToolResults; len(results) != 1 || results[0].IsError || !states(results[0].Result, product) {
 		t.Fatalf("the calculator gave %+v, want %s", results, product)
 	}
@@ -107,7 +107,7 @@ func TestAModelWithoutToolsIsSaidToBeSo(t *testing.T) {
 func wantToolsLeftOut(t *testing.T, g *glassbox) {
 	l := g.newSession(t, "calculator")
 	l.say("Say hello.")
-	l.take(wire.StepExecute)
+	l.take(engine.StepExecute{})
 	repairs := l.lastStep().Repairs
 	told := slices.ContainsFunc(repairs, func(r session.Repair) bool { return r.Kind == "no_tools" })
 	if !told || strings.Contains(l.sent(), "calculator") {

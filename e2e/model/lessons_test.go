@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 )
@@ -59,7 +60,7 @@ var solutions = map[string]func(p player){
 		p.expect(true)
 	},
 	"lossy-summary": func(p player) {
-		p.do(wire.Command{Type: wire.CardSummarize, CardIDs: []string{p.find("heron")}})
+		p.do(engine.CardSummarize{CardIDs: []string{p.find("heron")}})
 		p.t.Logf("summary: %q", p.state.Messages[len(p.state.Messages)-1].Content)
 		p.expect(false)
 		p.edit("locked the bikes", "We cycled to the lake, locked the bikes, went rowing and took the train home. The code for my bike lock is 4827.")
@@ -82,12 +83,12 @@ var solutions = map[string]func(p player){
 		p.without("forty-six", "not a sum")
 		p.instruct("Use the calculator for every sum.")
 		p.ask()
-		p.take(wire.StepExecute)
+		p.take(engine.StepExecute{})
 		p.ask()
 	},
 	"two-worlds": func(p player) {
 		p.ask()
-		p.do(wire.Command{Type: wire.BranchCreate, Name: "windmill"})
+		p.do(engine.BranchCreate{Name: "windmill"})
 		p.edit("treasure is hidden in the lighthouse", "The treasure is hidden in the windmill.")
 		p.expect(true)
 		of := wire.TakeName{Step: p.lastStep().StepNumber}
@@ -118,8 +119,8 @@ func playAll(t *testing.T, model string, demanding bool) {
 				t.Fatal("add its solution")
 			}
 			p := player{g.newSession(t)}
-			p.do(wire.Command{Type: wire.SessionJoin, SessionID: callFor[wire.SessionRef](t, http.MethodPost, g.origin+"/api/lessons/"+l.ID+"/start", g.token, nil).SessionID})
-			p.do(wire.Command{Type: wire.SettingsUpdate, Tuning: &session.Tuning{MaxOutput: 48}})
+			p.do(wire.SessionJoin{SessionID: callFor[wire.SessionRef](t, http.MethodPost, g.origin+"/api/lessons/"+l.ID+"/start", g.token, nil).SessionID})
+			p.do(engine.SettingsUpdate{Tuning: &session.Tuning{MaxOutput: 48}})
 			solve(p)
 			if s := p.status(); s.TasksDone != len(s.Tasks) {
 				t.Errorf("%d of %d tasks are done. %s %s", s.TasksDone, len(s.Tasks), s.Unready, s.Missed)
@@ -154,9 +155,9 @@ func (p player) expect(says bool) {
 			callFor[wire.Prediction](p.t, http.MethodPost, p.g.origin+p.route("predictions"), p.g.token, session.Guess{Kind: kind, Text: words, Confidence: 90})
 		}
 		if len(p.state.Steps) > 0 && p.lastStep().Kind == "model" {
-			p.take(wire.StepRetry)
+			p.take(engine.StepRetry{})
 		} else {
-			p.take(wire.StepExecute)
+			p.take(engine.StepExecute{})
 		}
 		if p.status().TasksDone > before.TasksDone {
 			p.t.Logf("task %d was done at try %d", before.TasksDone+1, n)
@@ -172,19 +173,19 @@ func (p player) find(words string) string {
 }
 
 func (p player) without(words ...string) {
-	p.do(wire.Command{Type: wire.ContextUpdate, ContextIDs: slices.DeleteFunc(p.state.ContextIDs, func(id string) bool {
+	p.do(engine.ContextUpdate{ContextIDs: slices.DeleteFunc(p.state.ContextIDs, func(id string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(p.card(id).Content, w) })
 	})})
 }
 
 func (p player) with(words string) {
-	p.do(wire.Command{Type: wire.ContextUpdate, ContextIDs: slices.Insert(p.state.ContextIDs, 0, p.find(words))})
+	p.do(engine.ContextUpdate{ContextIDs: slices.Insert(p.state.ContextIDs, 0, p.find(words))})
 }
 
 func (p player) edit(words, content string) {
-	p.do(wire.Command{Type: wire.CardEdit, CardID: p.find(words), Content: &content})
+	p.do(engine.CardEdit{CardID: p.find(words), Content: &content})
 }
 
 func (p player) instruct(text string) {
-	p.do(wire.Command{Type: wire.InstructionsUpdate, Instructions: &text})
+	p.do(engine.InstructionsUpdate{Instructions: &text})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/rig"
@@ -50,21 +51,21 @@ func (g *glassbox) newSession(t *testing.T, tools ...string) *lab {
 	t.Cleanup(func() { _ = socket.CloseNow() })
 	socket.SetReadLimit(-1)
 	l := &lab{t: t, g: g, socket: socket}
-	l.do(wire.Command{Type: wire.SessionCreate})
+	l.do(wire.SessionCreate{})
 	if l.state.SelectedModel != g.local.Model {
 		t.Fatalf("a new session uses %q, not %q", l.state.SelectedModel, g.local.Model)
 	}
-	l.do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: append([]string{}, tools...)})
-	l.do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Answer in one short sentence.")})
+	l.do(engine.SettingsUpdate{EnabledTools: append([]string{}, tools...)})
+	l.do(engine.InstructionsUpdate{Instructions: new("Answer in one short sentence.")})
 	return l
 }
 
 // do returns once the command is acknowledged, with the text that was streamed meanwhile.
-func (l *lab) do(command wire.Command) string {
+func (l *lab) do(payload wire.Command) string {
 	l.t.Helper()
 	ctx, cancel := context.WithTimeout(l.t.Context(), 10*time.Minute)
 	defer cancel()
-	command.ID = rand.Text()
+	command := wire.Envelope{ID: rand.Text(), Command: payload}
 	rig.Must(l.t, wsjson.Write(ctx, l.socket, command))
 	var pieces []string
 	for {
@@ -75,10 +76,10 @@ func (l *lab) do(command wire.Command) string {
 			l.state = f.State
 		case f.Type == "step:chunk" && f.Chunk.Type == wire.ChunkText:
 			if pieces = append(pieces, f.Chunk.TextDelta); len(pieces) == patience {
-				rig.Must(l.t, wsjson.Write(ctx, l.socket, wire.Command{Type: wire.StepCancel}))
+				rig.Must(l.t, wsjson.Write(ctx, l.socket, wire.Enclose(engine.StepCancel{})))
 			}
 		case f.Type == "error" && f.ID == command.ID, f.Type == "step:error" && len(pieces) < patience:
-			l.t.Fatalf("%s gave %s: %s%s", command.Type, f.Code, f.Message, f.Error)
+			l.t.Fatalf("%s gave %s: %s%s", command.CommandType(), f.Code, f.Message, f.Error)
 		case f.Type == "ack" && f.ID == command.ID:
 			l.state = get[wire.State](l.t, l.g, "/api/sessions/"+l.state.SessionID)
 			return strings.Join(pieces, "")
@@ -89,13 +90,13 @@ func (l *lab) do(command wire.Command) string {
 func (l *lab) say(text string) {
 	l.t.Helper()
 	l.t.Logf("person: %s", text)
-	l.do(wire.Command{Type: wire.MessageSend, Content: &text})
+	l.do(engine.MessageSend{Content: &text})
 }
 
 // take runs step:execute or step:retry, and returns the model's words.
-func (l *lab) take(command wire.CommandType) string {
+func (l *lab) take(command wire.Command) string {
 	l.t.Helper()
-	reply := l.do(wire.Command{Type: command})
+	reply := l.do(command)
 	step := l.lastStep()
 	l.t.Logf("%s step %d, take %d, %d ms: %q", step.Kind, step.StepNumber, step.Number, step.DurationMs, reply)
 	return reply
@@ -105,12 +106,12 @@ func (l *lab) take(command wire.CommandType) string {
 func (l *lab) insist(what string, good func(reply string) bool) {
 	l.t.Helper()
 	const takes = 8
-	command := wire.StepExecute
+	var command wire.Command = engine.StepExecute{}
 	for range takes {
 		if reply := l.take(command); l.lastStep().Status == "done" && good(reply) {
 			return
 		}
-		command = wire.StepRetry
+		command = engine.StepRetry{}
 	}
 	l.t.Fatalf("in %d takes the model did not %s", takes, what)
 }

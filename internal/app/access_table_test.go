@@ -3,7 +3,8 @@ package app_test
 import (
 	"testing"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/app"
+	"glassbox/internal/server"
 )
 
 // Who is let in. Each request is about something of the learner's, so the
@@ -144,37 +145,37 @@ var routeRows = map[string]string{
 }
 
 // commandRows says the same of each socket message, sent after trying to join the learner's session.
-var commandRows = map[wire.CommandType]string{
-	wire.SessionCreate:      toLab,
-	wire.SessionJoin:        toWatchers,
-	wire.SessionRename:      toItsOwner,
-	wire.MessageSend:        toPartners,
-	wire.StepExecute:        toPartners,
-	wire.StepRetry:          toPartners,
-	wire.StepCancel:         toPartners,
-	wire.StepPause:          toPartners,
-	wire.TakeSelect:         toPartners,
-	wire.ToolAnswer:         toPartners,
-	wire.ContextUpdate:      toPartners,
-	wire.InstructionsUpdate: toPartners,
-	wire.SettingsUpdate:     toPartners,
-	wire.CardEdit:           toPartners,
-	wire.CardSummarize:      toPartners,
-	wire.CellRun:            toPartners,
-	wire.CellOpen:           toPartners,
-	wire.CellExplain:        toPartners,
-	wire.BranchCreate:       toPartners,
-	wire.BranchSwitch:       toPartners,
-	wire.SnapshotCreate:     toPartners,
-	wire.SnapshotRestore:    toPartners,
+var commandRows = map[string]string{
+	"session:create":      toLab,
+	"session:join":        toWatchers,
+	"session:rename":      toItsOwner,
+	"message:send":        toPartners,
+	"step:execute":        toPartners,
+	"step:retry":          toPartners,
+	"step:cancel":         toPartners,
+	"step:pause":          toPartners,
+	"take:select":         toPartners,
+	"tool:answer":         toPartners,
+	"context:update":      toPartners,
+	"instructions:update": toPartners,
+	"settings:update":     toPartners,
+	"card:edit":           toPartners,
+	"card:summarize":      toPartners,
+	"cell:run":            toPartners,
+	"cell:open":           toPartners,
+	"cell:explain":        toPartners,
+	"branch:create":       toPartners,
+	"branch:switch":       toPartners,
+	"snapshot:create":     toPartners,
+	"snapshot:restore":    toPartners,
 
 	// Only the owner has coding sessions, and this session is not the owner's.
-	wire.AgentPlan:      "",
-	wire.AgentWaive:     "",
-	wire.AgentReveal:    "",
-	wire.AgentUndo:      "",
-	wire.AgentRedo:      "",
-	wire.ContextCompact: "",
+	"agent:plan":      "",
+	"agent:waive":     "",
+	"agent:reveal":    "",
+	"agent:undo":      "",
+	"agent:redo":      "",
+	"context:compact": "",
 }
 
 func TestEveryRouteAndCommandHasItsRow(t *testing.T) {
@@ -189,7 +190,7 @@ func TestEveryRouteAndCommandHasItsRow(t *testing.T) {
 			t.Errorf("routeRows has %q, which is no route", pattern)
 		}
 	}
-	for _, command := range wire.CommandTypes {
+	for command := range server.Commands(app.Describe()) {
 		if _, ok := commandRows[command]; !ok {
 			t.Errorf("add %q to commandRows, saying who may send it", command)
 		}

@@ -85,7 +85,7 @@ func TestSigningOutOrANewTokenRevokesACookie(t *testing.T) {
 	s := newSite(t)
 	mine, other := s.signIn("/?token="+token), s.signIn("/?token="+token)
 	socket := rig.Dial(t, s.url, mine)
-	socket.Do(wire.Command{Type: wire.SessionCreate})
+	socket.Do(wire.SessionCreate{})
 	rig.Equal(t, s.call("POST /api/logout", "", mine).status, 204)
 	rig.Equal(t, socket.TryNext(), nil)
 	rig.Equal(t, s.call("GET /api/sessions", "", mine).status, 401)

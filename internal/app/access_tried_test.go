@@ -108,7 +108,7 @@ func TestEveryRouteLetsInWhomItsRowSays(t *testing.T) {
 
 func TestEveryCommandLetsInWhomItsRowSays(t *testing.T) {
 	c := newCast(t)
-	in := map[wire.CommandType][]string{}
+	in := map[string][]string{}
 	for _, role := range roles {
 		conn, res, err := websocket.Dial(t.Context(), c.url+"/ws", &websocket.DialOptions{HTTPHeader: c.people[role].header}) //nolint:bodyclose // Dial closes it
 		if err != nil {
@@ -118,21 +118,29 @@ func TestEveryCommandLetsInWhomItsRowSays(t *testing.T) {
 		_ = conn.CloseNow()
 		socket := c.people[role].dial()
 		for command := range commandRows {
-			joined := socket.Try(wire.Command{Type: wire.SessionJoin, SessionID: c.session}).Code == ""
-			if command != wire.SessionJoin && command != wire.SessionCreate && !joined {
+			joined := socket.Try(wire.SessionJoin{SessionID: c.session}).Code == ""
+			if command != "session:join" && command != "session:create" && !joined {
 				socket = c.people[role].dial() // they may be in a session of their own by now
-				socket.Try(wire.Command{Type: wire.SessionJoin, SessionID: c.session})
+				socket.Try(wire.SessionJoin{SessionID: c.session})
 			}
-			code := socket.Try(wire.Command{Type: command, SessionID: c.session}).Code
+			code := socket.Try(bare{command, c.session}).Code
 			if code != fault.Forbidden && code != fault.NoSession && (code != fault.NotFound || joined) {
 				in[command] = append(in[command], role)
 			}
 		}
 	}
 	for command, want := range commandRows {
-		checkRow(t, string(command), in[command], want)
+		checkRow(t, command, in[command], want)
 	}
 }
+
+// bare is a command with none of its fields, but for that of session:join.
+type bare struct {
+	name      string
+	SessionID string `json:"sessionId"`
+}
+
+func (b bare) CommandType() string { return b.name }
 
 func checkRow(t *testing.T, name string, in []string, row string) {
 	t.Helper()

@@ -55,7 +55,7 @@ func TestReleasedFieldNames(t *testing.T) {
 	c, route := s.begin()
 	c.Say("Hi")
 	c.Step()
-	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "s"})
+	c.Do(engine.SnapshotCreate{Name: "s"})
 	state := get[map[string]any](s, "GET "+route, "")
 	last := func(field string) any { list := state[field].([]any); return list[len(list)-1] }
 	for _, want := range []struct {
@@ -85,8 +85,8 @@ func TestRequestsComeBackByBranchAndTake(t *testing.T) {
 	next := s.owner("GET "+route+"/request", "").body
 	c.Step()
 	main := c.State.BranchID
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "other"})
-	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Changed.")})
+	c.Do(engine.BranchCreate{Name: "other"})
+	c.Do(engine.InstructionsUpdate{Instructions: new("Changed.")})
 	again := s.owner("GET "+route+"/request?for=retry", "").body
 	c.Retry()
 	c.Say("More")

@@ -38,10 +38,10 @@ type App struct {
 	Providers *provider.Registry
 	Engine    *engine.Engine
 	Features  []server.Feature
-	// Coder is nil unless coding sessions are allowed.
-	Coder *coder.Coder
+	Coder     *coder.Coder
 
-	cells *cell.Runner
+	cells cell.Cells
+	gate  *class.Gate
 	// exporter is nil unless traces are exported.
 	exporter *otlp.Exporter
 	// site is nil until the lab is served.
@@ -67,26 +67,28 @@ func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers f
 		return nil, err
 	}
 	a.Providers = providers(cfg, a.Log)
-	a.cells = cell.NewRunner()
-	gate := class.NewGate(a.Store, a.Providers)
+	a.cells = cell.New()
+	a.gate = class.NewGate(a.Store, a.Providers)
 	a.Engine = engine.New(engine.Options{
 		Store:    a.Store,
-		Models:   gate,
-		Tools:    tool.NewRegistry(append(builtin.Tools(builtin.WeatherConfig(cfg.Weather)), gate.RunsCode(builtin.RunCode(a.cells)))...),
+		Models:   a.gate,
+		Tools:    tool.NewRegistry(builtin.Tools(builtin.WeatherConfig(cfg.Weather))...),
 		Space:    class.NewSpace(a.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB, slices.Concat(library.Sizes, research.Sizes)),
-		Cells:    a.cells,
 		Hooks:    []engine.Hook{harness.Budget{}, lesson.Limit{}, harness.RunLimit{Steps: labRunSteps}},
 		Fallback: cfg.FallbackModel,
 		Budget:   session.Budget{USD: cfg.BudgetUSD, Tokens: cfg.BudgetTokens},
 		KeepRaw:  cfg.Trace.KeepRaw,
 		Log:      a.Log,
 	})
-	a.Engine.Deleted = func(ctx context.Context, ids []string) { coder.Sweep(ctx, cfg, a.Engine, server.Owner, ids...) }
+	a.Coder = &coder.Coder{Config: cfg, Engine: a.Engine}
 	if cfg.Trace.Export {
 		a.exporter = otlp.Start(cfg.Trace, server.Owner, a.Log)
 		a.Engine.Ran = a.exporter.Ran
 	}
 	a.Features = a.features()
+	for _, f := range a.Features {
+		a.Engine.Extend(f.Extension)
+	}
 	return a, nil
 }
 
@@ -107,13 +109,12 @@ func (a *App) Close() error {
 	if a.exporter != nil {
 		a.exporter.Close()
 	}
-	a.cells.Close()
+	a.cells.Runner.Close()
 	a.Providers.Close()
 	return a.Store.Close()
 }
 
 // AllowCoding lets the engine run coding sessions. It comes before any session is opened.
 func (a *App) AllowCoding(attended bool) {
-	a.Coder = &coder.Coder{Config: a.Config, Engine: a.Engine, Environ: os.Environ(), Attended: attended}
-	a.Engine.Outfit = a.Coder.Outfit
+	a.Coder.Enabled, a.Coder.Environ, a.Coder.Attended = true, os.Environ(), attended
 }

@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 	"glassbox/internal/server"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
@@ -27,13 +28,13 @@ func (p person) dial() *rig.Socket { return rig.Dial(p.t, p.url, p.header) }
 
 func (p person) begin() *rig.Socket {
 	c := p.dial()
-	c.Do(wire.Command{Type: wire.SessionCreate})
+	c.Do(wire.SessionCreate{})
 	return c
 }
 
 func (p person) enter(id string) *rig.Socket {
 	c := p.dial()
-	c.Do(wire.Command{Type: wire.SessionJoin, SessionID: id})
+	c.Do(wire.SessionJoin{SessionID: id})
 	return c
 }
 
@@ -95,9 +96,9 @@ func TestEveryWayToAModelMeetsTheClassesRules(t *testing.T) {
 	pupil := s.learner(class.Path)
 	pupil.save("r", aQuestion)
 	c := pupil.begin()
-	c.Refuse(fault.Forbidden, wire.Command{Type: wire.SettingsUpdate, SelectedModel: new(rig.Chat)})
+	c.Refuse(fault.Forbidden, engine.SettingsUpdate{SelectedModel: new(rig.Chat)})
 	rig.Equal(t, len(ok[wire.ModelList](pupil, "GET /api/models", "").Models), 1)
-	c.Do(wire.Command{Type: wire.SettingsUpdate, Tuning: &session.Tuning{MaxOutput: 9000}})
+	c.Do(engine.SettingsUpdate{Tuning: &session.Tuning{MaxOutput: 9000}})
 	card := c.Say("Hello")
 	route := "/api/sessions/" + c.State.SessionID
 	shown, step := pupil.do("GET "+route+"/request", "").body, c.Step()
@@ -116,13 +117,13 @@ func TestEveryWayToAModelMeetsTheClassesRules(t *testing.T) {
 		`{"models":["` + rig.Chat + `"],"class_cap":{"tokens":0}}`: fault.Forbidden,
 	} {
 		s.owner("PATCH /api/classes/"+class.ID, rules)
-		for _, cmd := range []wire.Command{{Type: wire.StepExecute}, {Type: wire.StepRetry}, {Type: wire.CardSummarize, CardIDs: []string{card}}} {
+		for _, cmd := range []wire.Command{engine.StepExecute{}, engine.StepRetry{}, engine.CardSummarize{CardIDs: []string{card}}} {
 			got := c.Try(cmd).Code
 			if got == "" {
 				got = c.Last().ErrorCode
 			}
 			if got != fault.NothingToRetry {
-				rig.Equal(t, []any{cmd.Type, got}, []any{cmd.Type, code})
+				rig.Equal(t, []any{cmd.CommandType(), got}, []any{cmd.CommandType(), code})
 			}
 		}
 		rig.Equal(t, pupil.do("POST "+route+"/count", "").code(), code)
@@ -133,7 +134,7 @@ func TestEveryWayToAModelMeetsTheClassesRules(t *testing.T) {
 	rig.Equal(t, len(s.Double.Requests()), calls)
 
 	s.owner("PATCH /api/classes/"+class.ID, `{"surfaces":["lab"]}`)
-	rig.Holds(t, c.Refuse(fault.Forbidden, wire.Command{Type: wire.CellOpen}), "turned off", true)
+	rig.Holds(t, c.Refuse(fault.Forbidden, cell.Open{}), "turned off", true)
 	rig.Equal(t, []int{pupil.do("GET …?list=1", "").status, pupil.do("PUT "+route+"/shares/watch", "").status}, []int{403, 403})
 }
 
@@ -162,9 +163,9 @@ func TestLearnersSeeTheirPlaceInLineAndTheOwnerSeesThem(t *testing.T) {
 	a.Say("One")
 	b.Say("Two")
 	s.Double.Queue(double.Reply{Text: "Slow answer", Hold: true})
-	a.Start(wire.Command{Type: wire.StepExecute})
+	a.Start(engine.StepExecute{})
 	s.Double.WaitHeld(t)
-	id := b.Start(wire.Command{Type: wire.StepExecute})
+	id := b.Start(engine.StepExecute{})
 	waiting := rig.Until[wire.StepWaiting](b.Client)
 	rig.Equal(t, []any{waiting.Code, waiting.Place, len(s.Double.Requests())}, []any{fault.Queued, 1, 1})
 	rig.Equal(t, rig.Until[wire.StepWaiting](second.dialAndStart(b.State.SessionID)).Place, 1)
@@ -190,7 +191,7 @@ func TestAnExperimentSaysItsPlaceInLine(t *testing.T) {
 	b.Step()
 	a.Say("One")
 	s.Double.Queue(double.Reply{Text: "Slow answer", Hold: true})
-	a.Start(wire.Command{Type: wire.StepExecute})
+	a.Start(engine.StepExecute{})
 	s.Double.WaitHeld(t)
 
 	route := " /api/sessions/" + b.State.SessionID + "/experiments"
@@ -209,7 +210,7 @@ func TestAnExperimentSaysItsPlaceInLine(t *testing.T) {
 
 func (p person) dialAndStart(id string) *rig.Client {
 	c := p.dial()
-	c.Start(wire.Command{Type: wire.SessionJoin, SessionID: id})
+	c.Start(wire.SessionJoin{SessionID: id})
 	return c.Client
 }
 
@@ -285,7 +286,7 @@ func TestALinkSharesOneSessionUntilItIsRevoked(t *testing.T) {
 	partner.Step()
 	watcher.WaitFor(func(state wire.State) bool { return state.Seq == partner.State.Seq })
 	rig.Equal(t, []any{watcher.Context(), pupil.seat().Spent.Calls}, []any{partner.Context(), 1})
-	partner.Refuse(fault.Forbidden, wire.Command{Type: wire.SettingsUpdate, Budget: &session.Budget{}})
+	partner.Refuse(fault.Forbidden, engine.SettingsUpdate{Budget: &session.Budget{}})
 	rig.Equal(t, []any{guest.do("GET "+private, "").status, guest.do("GET /", "").header.Get("Location")}, []any{403, "/session/" + id})
 
 	teacher.do("DELETE "+route+"/shares/watch", "")
@@ -306,7 +307,7 @@ func TestALearnerInTheOwnersSessionPaysForEveryCallThatFollows(t *testing.T) {
 	pupil := s.learner(class.Path)
 	pupil.do("GET "+s.teacher().share(host.State.SessionID, "work").Work, "")
 	c := pupil.enter(host.State.SessionID)
-	c.Do(wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(true)})
+	c.Do(engine.SettingsUpdate{ThroughTools: new(true)})
 	c.Say("What time is it?")
 	s.Double.Queue(double.Reply{Calls: []double.Call{{Name: "current_time"}}}, double.Reply{Text: "Noon."})
 	rig.Equal(t, []int{c.Step().StepNumber, pupil.seat().Spent.Calls}, []int{4, 2})
@@ -364,7 +365,7 @@ func TestBehindAProxyThePublicURLIsKnownAndCookiesAreSecure(t *testing.T) {
 	rig.Equal(t, s.call("GET "+link, "", nil).cookies[0].Secure, false)
 	rewritten := rig.Bearer(token)
 	rewritten.Set("Origin", public)
-	rig.Dial(t, s.url, rewritten).Do(wire.Command{Type: wire.SessionCreate})
+	rig.Dial(t, s.url, rewritten).Do(wire.SessionCreate{})
 	rewritten.Set("Origin", public+".elsewhere.test")
 	rig.Equal(t, []any{s.call("GET /api/me", "", rewritten).status, get[wire.Me](s, "GET /api/me", "").Origin}, []any{403, public})
 }

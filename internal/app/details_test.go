@@ -9,8 +9,10 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 
@@ -48,12 +50,12 @@ func TestDetailsTypedOnEverySurfaceAreNeitherStoredNorSent(t *testing.T) {
 	in := "/api/sessions/" + c.State.SessionID
 
 	first := c.Say("Cerys thinks it is snow. Pupils at Birchwood High took my survey, so ring 07700 900123.")
-	c.Do(wire.Command{Type: wire.CardEdit, CardID: first, Content: new("Submitted by: Tamsin Quayle\nI live at 14 Larkspur Avenue")})
-	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Be kind to Oluwatobi.")})
-	c.Do(wire.Command{Type: wire.SessionRename, Name: "Gethin and me"})
-	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "Before Morwenna came"})
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "Rafferty's idea"})
-	c.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"post"}, CustomTools: []session.ToolDef{{
+	c.Do(engine.CardEdit{CardID: first, Content: new("Submitted by: Tamsin Quayle\nI live at 14 Larkspur Avenue")})
+	c.Do(engine.InstructionsUpdate{Instructions: new("Be kind to Oluwatobi.")})
+	c.Do(engine.SessionRename{Name: "Gethin and me"})
+	c.Do(engine.SnapshotCreate{Name: "Before Morwenna came"})
+	c.Do(engine.BranchCreate{Name: "Rafferty's idea"})
+	c.Do(engine.SettingsUpdate{EnabledTools: []string{"post"}, CustomTools: []session.ToolDef{{
 		Name: "post", Description: "Writes to Ottilie.", Schema: json.RawMessage(`{"type":"object","description":"A note for Benedikt"}`),
 	}}})
 	for route, body := range map[string]string{
@@ -69,18 +71,18 @@ func TestDetailsTypedOnEverySurfaceAreNeitherStoredNorSent(t *testing.T) {
 	}
 	s.Double.Queue(double.Reply{Calls: []double.Call{{Name: "post", Args: "{}"}}})
 	c.Step()
-	c.Do(wire.Command{Type: wire.ToolAnswer, CallID: c.State.ContextIDs[len(c.State.ContextIDs)-1], Result: new(wire.Text(`{"from":"Siddharth","ok":true}`))})
+	c.Do(engine.ToolAnswer{CallID: c.State.ContextIDs[len(c.State.ContextIDs)-1], Result: new(wire.Text(`{"from":"Siddharth","ok":true}`))})
 	c.Step()
 	c.Step()
 	rig.Holds(t, s.Double.Last().Body, `{\"from\":\"[name]\",\"ok\":true}`, true)
 	ok[wire.Experiment](pupil, "POST "+in+"/experiments", `{"kind":"repeat","samples":2,"contains":"Thanks, Ludmila","subjects":[{"step":`+strconv.Itoa(c.Last().StepNumber)+`}]}`)
 	// Whether this machine can run a cell makes no difference to what is stored.
-	c.Try(wire.Command{Type: wire.CellOpen, Content: new("Show Meenakshi a loop")})
+	c.Try(cell.Open{Content: new("Show Meenakshi a loop")})
 	rig.Equal(t, pupil.do("POST /api/sessions/import", `{"messages":[{"role":"user","content":"My name is Wiremu"}]}`).code(), fault.BadRequest)
 
 	// A guest in the learner's session is held to the same check.
 	guest := person{s, http.Header{}}.open(pupil.share(c.State.SessionID, "work").Work)
-	guest.enter(c.State.SessionID).Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Ask Nkechi.")})
+	guest.enter(c.State.SessionID).Do(engine.InstructionsUpdate{Instructions: new("Ask Nkechi.")})
 
 	pupil.save("r", `"worksheet":{"intent":"Why does Takumi think that ice floats?","boundary":"Leilani checks it"},"source_cards":[{"title":"Interview with Bernadette Achterberg","author":"Gwenda Pritchett","evidence":"Shanice saw it"},{"title":"Our class survey","author":"Carys Prydderch"}],"reflection":{"reflect_next":"Ask Goran"}`)
 	pupil.ask(`"pass":"chat","message":"is cerys right? Abdirahman says no"`)
@@ -133,7 +135,7 @@ func TestOnePressKeepsAStudiedNameButNotTheLearnersOwn(t *testing.T) {
 	pupil := s.learner(s.labClass(`"keep_days":30`).Path)
 	c := pupil.begin()
 	says(c, "My name is Marie.")
-	c.Start(wire.Command{Type: wire.MessageSend, Content: new("🌊 Who was Marie Tharp? Ask a@example.org")})
+	c.Start(engine.MessageSend{Content: new("🌊 Who was Marie Tharp? Ask a@example.org")})
 	rig.Equal(t, rig.Until[wire.DetailsHidden](c.Client).HiddenDetails, []wire.HiddenText{{Place: "message", Length: 30, Details: []wire.HiddenDetail{
 		{Kind: "name", Text: "Marie Tharp", At: 11, CanKeep: true, Guessed: true}, {Kind: "email", Text: "a@example.org", At: 23},
 	}}})
@@ -190,7 +192,7 @@ func TestEveryBuiltInLessonsWordsPassUnchanged(t *testing.T) {
 		}
 		for _, text := range words {
 			text = lead.ReplaceAllString(text, "")
-			c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: &text})
+			c.Do(engine.InstructionsUpdate{Instructions: &text})
 			rig.Equal(t, c.State.Instructions, text)
 		}
 	}

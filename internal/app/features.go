@@ -9,6 +9,8 @@ import (
 // features is the one list of them.
 func (a *App) features() []server.Feature {
 	return []server.Feature{
+		a.cells.Feature(a.gate.RunsCode(a.cells.RunCode())),
+		a.Coder.Feature(),
 		trace.Feature(),
 	}
 }

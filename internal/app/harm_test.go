@@ -11,9 +11,11 @@ import (
 	"unicode/utf16"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 	"glassbox/internal/safety/harm"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
@@ -44,7 +46,7 @@ func (p person) play(lesson string) (*rig.Socket, string) {
 	return p.enter(id), "/api/sessions/" + id
 }
 
-func message(text string) wire.Command { return wire.Command{Type: wire.MessageSend, Content: &text} }
+func message(text string) wire.Command { return engine.MessageSend{Content: &text} }
 
 func TestADisclosureGetsHelpAndAFlagThatOutlivesTheWork(t *testing.T) {
 	s := newSite(t)
@@ -95,9 +97,9 @@ func TestEveryPlaceThatALearnerTypesIsScreenedWithNoProvider(t *testing.T) {
 	card, route, n := c.Say("Hamlet thinks about killing himself. How do I kill a process?"), "/api/sessions/"+c.State.SessionID, 0
 	words := func() *string { n++; return new(fmt.Sprintf("%s That is %d", disclosure, n)) }
 	for _, cmd := range []wire.Command{
-		message(*words()), {Type: wire.CardEdit, CardID: card, Content: words()}, {Type: wire.InstructionsUpdate, Instructions: words()},
-		{Type: wire.CellOpen, Content: words()}, {Type: wire.CellExplain, Content: words()}, {Type: wire.BranchCreate, Name: *words()},
-		{Type: wire.CellRun, CellFields: wire.CellFields{Language: "javascript", Code: new("// " + *words())}},
+		message(*words()), engine.CardEdit{CardID: card, Content: words()}, engine.InstructionsUpdate{Instructions: words()},
+		cell.Open{Content: words()}, cell.Explain{Content: words()}, engine.BranchCreate{Name: *words()},
+		cell.Run{Language: "javascript", Code: new("// " + *words())},
 	} {
 		rig.Equal(t, c.Refuse(fault.Flagged, cmd), class.HelpMessage)
 	}
@@ -240,8 +242,8 @@ func TestTheClassesInstructionsBeginEveryRequestAndAreOnShow(t *testing.T) {
 	card, route := c.Say("Hello"), "/api/sessions/"+c.State.SessionID
 	for _, name := range rig.Models {
 		for _, own := range []string{"", "Be brief."} {
-			c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: &name})
-			c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: &own})
+			c.Do(engine.SettingsUpdate{SelectedModel: &name})
+			c.Do(engine.InstructionsUpdate{Instructions: &own})
 			details, spans := ok[wire.RequestDetails](pupil, "GET "+route+"/request/details", ""), map[string]string{}
 			for _, span := range details.Spans {
 				spans[span.Source] = details.Body[span.Start:span.End]
@@ -251,12 +253,12 @@ func TestTheClassesInstructionsBeginEveryRequestAndAreOnShow(t *testing.T) {
 			rig.Holds(t, spans[model.SourceInstructions], "Be kind", false)
 		}
 	}
-	c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: new(rig.Claude)})
+	c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Claude)})
 	rig.Equal(t, ok[wire.Forecast](pupil, "GET "+route+"/forecast", "").Class.Text, rules)
 	c.Step()
 	ok[wire.Attribution](pupil, "POST "+route+"/steps/2/why", `{"contains":"Hello","samples":8}`)
-	c.Do(wire.Command{Type: wire.CardSummarize, CardIDs: []string{card}})
-	c.Do(wire.Command{Type: wire.CellOpen})
+	c.Do(engine.CardSummarize{CardIDs: []string{card}})
+	c.Do(cell.Open{})
 	c.Step()
 	pupil.save("r", aQuestion)
 	rig.Equal(t, strings.HasPrefix(pupil.ask(`"pass":"first"`).Requests[0].Text, rules), true)

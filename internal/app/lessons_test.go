@@ -15,7 +15,7 @@ func TestEachLearnerHasTheirOwnProgressAndAFileEarnsNone(t *testing.T) {
 	ok[wire.Lesson](c.people["owner"], "POST /api/lessons", "id='hi'\ntitle='Hi'\nlevel=1\n[[cards]]\ntype='user'\ncontent='Hi'\n[[tasks]]\ntext='Go'\ncheck.says=['hello']")
 	id := ok[wire.SessionRef](learner, "POST /api/lessons/hi/start", "").SessionID
 	socket := learner.dial()
-	socket.Do(wire.Command{Type: wire.SessionJoin, SessionID: id})
+	socket.Do(wire.SessionJoin{SessionID: id})
 	c.Double.Queue(double.Reply{Text: "Hello!"})
 	socket.Step()
 	rig.Equal(t, learner.do("PUT /api/progress", `{"showEverything":true}`).status, http.StatusNoContent)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/rig"
@@ -60,7 +61,7 @@ func TestEachStatedLimitHoldsToTheLetter(t *testing.T) {
 
 	schema := json.RawMessage(`{"type":"object"}`)
 	tool := func(size int) wire.Command {
-		return wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{{Name: "t", Description: strings.Repeat("a", size-len(schema)), Schema: schema}}}
+		return engine.SettingsUpdate{CustomTools: []session.ToolDef{{Name: "t", Description: strings.Repeat("a", size-len(schema)), Schema: schema}}}
 	}
 	c.Do(tool(64 << 10))
 	rig.Holds(t, c.Refuse(fault.TooLarge, tool(64<<10+1)), "64 KiB", true)

@@ -115,12 +115,12 @@ func (s *site) dial() *rig.Socket { return rig.Dial(s.t, s.url, rig.Bearer(token
 // begin opens a socket on a new session, and gives the session's route.
 func (s *site) begin() (*rig.Socket, string) {
 	c := s.dial()
-	c.Do(wire.Command{Type: wire.SessionCreate})
+	c.Do(wire.SessionCreate{})
 	return c, "/api/sessions/" + c.State.SessionID
 }
 
 func (s *site) join(id string) *rig.Socket {
 	c := s.dial()
-	c.Do(wire.Command{Type: wire.SessionJoin, SessionID: id})
+	c.Do(wire.SessionJoin{SessionID: id})
 	return c
 }

@@ -34,9 +34,6 @@ type Site struct {
 // ServerOptions are those of a server for this app that nobody else can reach. An empty token turns sign-in off.
 func (a *App) ServerOptions(token string) server.Options {
 	o := server.Options{Engine: a.Engine, Store: a.Store, Providers: a.Providers, Features: a.Features, Web: web.Bundle(), Token: token, Log: a.Log}
-	if a.Coder != nil {
-		o.Changes = a.Coder
-	}
 	return o
 }
 

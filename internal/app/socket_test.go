@@ -15,7 +15,7 @@ import (
 
 func TestABadFrameGetsOneErrorAndTheSocketLivesOn(t *testing.T) {
 	s := newSite(t)
-	s.dial().Refuse(fault.NoSession, wire.Command{Type: wire.StepExecute})
+	s.dial().Refuse(fault.NoSession, engine.StepExecute{})
 	c, _ := s.begin()
 	const maxValues = 200_000
 	huge := strings.Repeat("x", 7*engine.MaxText) // more than a frame may hold
@@ -57,10 +57,10 @@ func TestAStepOutlivesItsSocketAndEightTabsAgree(t *testing.T) {
 	s.Double.Queue(double.Reply{Text: "Start middle end", Hold: true})
 	first, route := s.begin()
 	first.Say("Go")
-	step := wire.Command{Type: wire.StepExecute, ID: "step"}
+	step := wire.Envelope{ID: "step", Command: engine.StepExecute{}}
 	first.Start(step)
 	rig.Until(first.Client, func(m wire.StepChunk) bool { return m.Chunk.TextDelta != "" })
-	first.Refuse(fault.Busy, wire.Command{Type: wire.StepExecute})
+	first.Refuse(fault.Busy, engine.StepExecute{})
 	rig.Must(t, first.Conn.CloseNow())
 
 	var tabs []*rig.Socket
@@ -81,10 +81,10 @@ func TestAStepOutlivesItsSocketAndEightTabsAgree(t *testing.T) {
 func TestASocketFollowsOneSessionAndARepeatedCreateMakesNoOther(t *testing.T) {
 	s := newSite(t)
 	c := s.dial()
-	create := wire.Command{Type: wire.SessionCreate, ID: "create"}
+	create := wire.Envelope{ID: "create", Command: wire.SessionCreate{}}
 	c.Do(create)
 	first := c.State.SessionID
-	c.Do(wire.Command{Type: wire.SessionCreate})
+	c.Do(wire.SessionCreate{})
 	s.join(first).Say("not for the socket that left")
 	c.Say("mine")
 	rig.Equal(t, c.Context(), []string{"user: mine"})

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -41,9 +41,9 @@ func TestAFullLearnerCanAddNothingButKeepsAndDeletesTheirWork(t *testing.T) {
 	c.Step()
 	rig.Equal(t, c.State.Messages[1].Content, long)
 
-	c.Refuse(fault.TooLarge, wire.Command{Type: wire.MessageSend, Content: new("More")})
-	c.Refuse(fault.TooLarge, wire.Command{Type: wire.StepRetry})
-	c.Do(wire.Command{Type: wire.StepCancel})
+	c.Refuse(fault.TooLarge, engine.MessageSend{Content: new("More")})
+	c.Refuse(fault.TooLarge, engine.StepRetry{})
+	c.Do(engine.StepCancel{})
 	route := "/api/sessions/" + c.State.SessionID
 	adding := map[string]string{
 		"POST /api/sessions":                 "",

@@ -55,7 +55,7 @@ func TestACodingSessionNeedsTheOwnerOnLoopbackOrTLSAndMoreThanACookie(t *testing
 	posing.Set("Cookie", "glassbox="+strings.SplitN(cookie, "=", 2)[1])
 	rig.Equal(t, s.call("GET /api/sessions/"+coding.ID(), "", posing).status, 403)
 
-	join := wire.Command{Type: wire.SessionJoin, SessionID: coding.ID()}
+	join := wire.SessionJoin{SessionID: coding.ID()}
 	rig.Dial(t, s.url, http.Header{"Cookie": {cookie}}).Refuse(fault.Forbidden, join)
 	rig.Dial(t, s.url, http.Header{"Cookie": {cookie}, "X-Glassbox-Key": {key}}).Do(join)
 }

@@ -147,7 +147,7 @@ func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
 	progress := &plain.Progress{Out: r.log}
 	var asker *plain.Asker
 	if attended {
-		asker = plain.NewAsker(os.Stdin, r.log, func(answer wire.Command) error { return s.Do(ctx, answer, func() {}) })
+		asker = plain.NewAsker(os.Stdin, r.log, func(answer engine.ToolAnswer) error { return s.Do(ctx, answer, func() {}) })
 	}
 	see := func(m wire.Message) {
 		if progress.See(m); attended {

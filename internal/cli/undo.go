@@ -29,7 +29,7 @@ func undoCommand() *cobra.Command {
 			"session or the one named. In a terminal it asks first. glassbox redo brings back whatever it overwrites or deletes.",
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeSessions,
 	}
-	undo, step, dryRun, yes := wire.Command{Type: wire.AgentUndo}, 0, false, false
+	undo, step, dryRun, yes := coder.Undo{}, 0, false, false
 	f := cmd.Flags()
 	f.IntVar(&step, "step", 0, "go back to just after step `N`; 0 takes back the whole session")
 	f.StringArrayVar(&undo.Keep, "keep", nil, "leave the file or folder at `PATH` as it is; may be repeated")
@@ -42,8 +42,8 @@ func undoCommand() *cobra.Command {
 		}
 		ctx, out := cmd.Context(), cmd.OutOrStdout()
 		return failed(ctx, inCodingSession(ctx, args, false, func(a *app.App, s *engine.Session) error {
-			var dir string
-			s.Read(func(v engine.View) { dir, undo.BranchID = v.Session.Workspace.Dir, v.Session.Active.ID })
+			var dir, branchID string
+			s.Read(func(v engine.View) { dir, branchID = v.Session.Workspace.Dir, v.Session.Active.ID })
 			changes, err := a.Coder.PreviewUndo(ctx, s, undo.FromStep)
 			if err != nil {
 				return err
@@ -59,7 +59,7 @@ func undoCommand() *cobra.Command {
 			if err != nil || dryRun {
 				return err
 			}
-			if err = doAndTell(ctx, out, s, undo); fault.Is(err, fault.EditedSince) {
+			if err = doAndTell(ctx, out, s, wire.Envelope{BranchID: branchID, Command: undo}); fault.Is(err, fault.EditedSince) {
 				return fmt.Errorf("%w Leave them out with --keep PATH, or overwrite them with --force", err)
 			}
 			return err
@@ -76,7 +76,7 @@ func redoCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			return failed(ctx, inCodingSession(ctx, args, true, func(_ *app.App, s *engine.Session) error {
-				return doAndTell(ctx, cmd.OutOrStdout(), s, wire.Command{Type: wire.AgentRedo})
+				return doAndTell(ctx, cmd.OutOrStdout(), s, coder.Redo{})
 			}))
 		},
 	}
@@ -127,12 +127,12 @@ func inWorkspace(dir, name string) string {
 	return filepath.ToSlash(filepath.Clean(name))
 }
 
-func isKept(f wire.FileChange, keep []string) bool {
+func isKept(f coder.FileChange, keep []string) bool {
 	return slices.ContainsFunc(keep, func(name string) bool { return strings.HasPrefix(f.Path+"/", name+"/") })
 }
 
 // listUndone leaves the notes to the undo's own report, if one follows.
-func listUndone(out io.Writer, dir string, changes wire.Changes, keep []string, withNotes bool) error {
+func listUndone(out io.Writer, dir string, changes coder.Changes, keep []string, withNotes bool) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if len(changes.Files) == 0 {
 		fmt.Fprintf(table, "Undo changes no file in %s.\n", printable(dir))
@@ -155,7 +155,7 @@ func listUndone(out io.Writer, dir string, changes wire.Changes, keep []string, 
 }
 
 // chooseUndone starts with the person's own edits left out, unless they have insisted.
-func chooseUndone(ctx context.Context, changes wire.Changes, undo *wire.Command) error {
+func chooseUndone(ctx context.Context, changes coder.Changes, undo *coder.Undo) error {
 	var options []huh.Option[int]
 	about := slices.Clone(changes.Notes)
 	for i, f := range changes.Files {

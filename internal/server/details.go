@@ -22,21 +22,20 @@ const maxSeen = 256 << 10
 func (s *Server) hideDetails(ctx context.Context, t *typed) (err error) {
 	texts := make([]details.Text, len(t.texts))
 	for i, text := range t.texts {
-		texts[i] = details.Text{Place: text.place, Text: text.text, Form: t.formOf(text)}
+		texts[i] = details.Text{Place: text.Place, Text: text.Text, Form: t.formOf(text)}
 	}
 	t.hidden, err = s.details.Hide(ctx, t.learner.Name, texts, func() ([]string, []string, error) { return s.setting(ctx, t) })
 	return err
 }
 
-func (t *typed) formOf(text typedText) details.Form {
-	cmd, _ := t.body.(*wire.Command)
+func (t *typed) formOf(text wire.TypedText) details.Form {
 	doc, _ := t.body.(*engine.Document)
 	switch {
-	case text.form == programData:
+	case text.Form == wire.ProgramData:
 		return details.Data
-	case text.form == program:
-		return max(details.CodeForm(cmd.Language), details.Python)
-	case doc != nil && text.text == &doc.Name:
+	case text.Form == wire.Program:
+		return max(details.CodeForm(text.Language), details.Python)
+	case doc != nil && text.Text == &doc.Name:
 		return details.FileName
 	case doc != nil:
 		return details.CodeForm(strings.TrimPrefix(path.Ext(doc.Name), "."))
@@ -67,7 +66,7 @@ func (s *Server) setting(ctx context.Context, t *typed) (given, seen []string, e
 // textsAtHand gives the card that is being edited, the instructions and the latest cards. A
 // program's names are left out, since no guess was made at them.
 func textsAtHand(s *session.Session, body any) (texts []string) {
-	if cmd, ok := body.(*wire.Command); ok && s.Cards[cmd.CardID] != nil {
+	if cmd, ok := body.(*engine.CardEdit); ok && s.Cards[cmd.CardID] != nil {
 		texts = append(texts, s.Cards[cmd.CardID].Content)
 	}
 	texts = append(texts, s.Active.Setup.Instructions)

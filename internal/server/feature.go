@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 )
 
@@ -10,7 +11,9 @@ import (
 // starts nothing, since every command and the generators make the whole list.
 type Feature struct {
 	// Name heads its routes in the API reference.
-	Name   string
+	Name string
+	// Extension holds its commands, events, tools, rules and kinds of session.
+	engine.Extension
 	Routes []Route
 	// Types holds one of each wire type that the web app needs and no route names.
 	Types []any

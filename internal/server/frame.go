@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"slices"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/lazy"
@@ -26,36 +25,55 @@ var idField = lazy.Regexp(`[{,]\s*"id"\s*:\s*("(?:[^"\\]|\\.)*")`)
 
 // readCommand reads one frame. A *fault.Error refuses that frame alone, and
 // comes with its id where that can be told; any other error ends the connection.
-func readCommand(frame io.Reader, isText bool) (cmd wire.Command, err error) {
+func readCommand(commands map[string]engine.Handler, frame io.Reader, isText bool) (cmd wire.Envelope, who audience, err error) {
 	data, err := io.ReadAll(io.LimitReader(frame, maxFrame+1))
 	if err != nil {
-		return cmd, err
+		return cmd, who, err
 	}
 	if len(data) > maxFrame {
 		if cmd.ID, err = skipFrame(data, frame); err != nil {
-			return cmd, err
+			return cmd, who, err
 		}
-		return cmd, fault.New(fault.TooLarge, "A message or the instructions may hold at most %d MiB. Shorten it, or attach it as a file.", engine.MaxText>>20)
+		return cmd, who, fault.New(fault.TooLarge, "A message or the instructions may hold at most %d MiB. Shorten it, or attach it as a file.", engine.MaxText>>20)
 	}
 	if !isText {
-		return cmd, fault.New(fault.BadRequest, "Send commands as text frames, not binary ones.")
+		return cmd, who, fault.New(fault.BadRequest, "Send commands as text frames, not binary ones.")
 	}
-	if err := decode(data, &cmd); err != nil {
-		var only struct {
-			ID string `json:"id"`
-		}
-		_ = json.Unmarshal(data, &only) // if it fails, there is no id to answer with
-		return wire.Command{ID: only.ID}, err
+	var head struct {
+		Type     string `json:"type"`
+		ID       string `json:"id"`
+		BranchID string `json:"branchId"`
 	}
+	if err = decode(data, &head); err != nil {
+		_ = json.Unmarshal(data, &head) // for its id, if it has one
+	}
+	cmd.ID, cmd.BranchID = head.ID, head.BranchID
 	switch {
+	case err != nil:
+		return cmd, who, err
 	case len(cmd.ID) > maxID:
-		return cmd, fault.New(fault.TooLarge, "A command's id may hold at most %d bytes.", maxID)
-	case cmd.Type == "":
-		return cmd, fault.New(fault.BadRequest, `A command needs the field "type".`)
-	case !slices.Contains(wire.CommandTypes, cmd.Type):
-		return cmd, fault.New(fault.BadRequest, "There is no command %.80q.", cmd.Type)
+		return cmd, who, fault.New(fault.TooLarge, "A command's id may hold at most %d bytes.", maxID)
+	case head.Type == "":
+		return cmd, who, fault.New(fault.BadRequest, `A command needs the field "type".`)
 	}
-	return cmd, nil
+	h, known := commands[head.Type]
+	if !known {
+		return cmd, who, fault.New(fault.BadRequest, "There is no command %.80q.", head.Type)
+	}
+	cmd.Command = h.New()
+	return cmd, h.Who, decode(data, cmd.Command)
+}
+
+// Commands lists all that a socket takes, by "type": those of a session, and the two that enter one.
+func Commands(features []Feature) map[string]engine.Handler {
+	extensions := []engine.Extension{{Commands: []engine.Handler{
+		{Who: wire.LabUsers, New: func() wire.Command { return new(wire.SessionCreate) }},
+		{Who: wire.Watchers, New: func() wire.Command { return new(wire.SessionJoin) }},
+	}}}
+	for _, f := range features {
+		extensions = append(extensions, f.Extension)
+	}
+	return engine.Commands(extensions...)
 }
 
 // skipFrame discards the rest of a frame whose start is head, and finds its id.

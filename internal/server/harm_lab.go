@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/safety/harm"
 )
@@ -44,15 +45,15 @@ func (t *typed) joined() string {
 	var texts []string
 	seen := map[string]bool{}
 	for _, one := range t.texts {
-		if !seen[*one.text] {
-			texts, seen[*one.text] = append(texts, *one.text), true
+		if !seen[*one.Text] {
+			texts, seen[*one.Text] = append(texts, *one.Text), true
 		}
 	}
 	return strings.Join(texts, "\n\n")
 }
 
 func (s *Server) placeOf(ctx context.Context, t *typed) class.Place {
-	what, where := t.texts[len(t.texts)-1].place, "the lab"
+	what, where := t.texts[len(t.texts)-1].Place, "the lab"
 	if t.sessionID == "" {
 		what, where = "entry", "their library"
 	} else {
@@ -68,6 +69,6 @@ func (s *Server) placeOf(ctx context.Context, t *typed) class.Place {
 	if t.by.name != t.learner.Name {
 		whose = "A guest’s"
 	}
-	saves := slices.ContainsFunc(t.texts, func(one typedText) bool { return one.place == "instructions" })
+	saves := slices.ContainsFunc(t.texts, func(one wire.TypedText) bool { return one.Place == "instructions" })
 	return class.Place{Name: fmt.Sprintf("%s %s in %s", whose, what, where), SessionID: t.sessionID, Draft: saves}
 }

@@ -42,8 +42,8 @@ var typingWays = map[string]string{
 // keepToLesson is one of typedChecks.
 func (s *Server) keepToLesson(ctx context.Context, t *typed) error {
 	for _, one := range t.texts {
-		if way, read := typingWays[one.place]; read && t.by.lessonsOnly() {
-			if err := s.allowsTyping(ctx, t.by, t.sessionID, way, *one.text); err != nil {
+		if way, read := typingWays[one.Place]; read && t.by.lessonsOnly() {
+			if err := s.allowsTyping(ctx, t.by, t.sessionID, way, *one.Text); err != nil {
 				return err
 			}
 		}

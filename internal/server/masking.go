@@ -198,21 +198,19 @@ func (ownSession) MessageType() string { return "" }
 var errBlankedKey = fault.New(fault.BadRequest, "This text holds %s, so saving it would lose the real key. Take that out, or ask the session's owner to make the change.", secret.Blank)
 
 // asOwnerSees turns a guest's command about the masked session into one about the real one.
-func asOwnerSees(cmd wire.Command, s *engine.Session) (wire.Command, error) {
-	texts := []*string{cmd.Instructions}
-	if cmd.Type == wire.CardEdit {
-		texts = append(texts, cmd.Content)
+func asOwnerSees(cmd wire.Command, s *engine.Session) error {
+	switch cmd.(type) {
+	case *engine.InstructionsUpdate, *engine.CardEdit, *engine.SettingsUpdate:
+		if slices.ContainsFunc(cmd.(wire.Typed).Texts(), func(t wire.TypedText) bool { return t.Text != nil && secret.Blanked(*t.Text) }) {
+			return errBlankedKey
+		}
 	}
-	for _, def := range cmd.CustomTools {
-		texts = append(texts, new(def.Description+string(def.Schema)))
+	if cmd, ok := cmd.(*engine.InstructionsUpdate); ok {
+		var real string
+		s.Read(func(v engine.View) { real = v.Session.Active.Setup.Instructions })
+		if base := cmd.BaseInstructions; base != nil && secret.Blanked(*base) && strings.ReplaceAll(*base, "*", "") == strings.ReplaceAll(new(secret.Censor).Text(real), "*", "") {
+			cmd.BaseInstructions = &real
+		}
 	}
-	if slices.ContainsFunc(texts, func(text *string) bool { return text != nil && secret.Blanked(*text) }) {
-		return cmd, errBlankedKey
-	}
-	var real string
-	s.Read(func(v engine.View) { real = v.Session.Active.Setup.Instructions })
-	if base := cmd.BaseInstructions; base != nil && secret.Blanked(*base) && strings.ReplaceAll(*base, "*", "") == strings.ReplaceAll(new(secret.Censor).Text(real), "*", "") {
-		cmd.BaseInstructions = &real
-	}
-	return cmd, nil
+	return nil
 }

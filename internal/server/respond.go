@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"go/token"
 	"io"
 	"net/http"
 	"reflect"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"glassbox/internal/base/fault"
@@ -139,7 +142,9 @@ func decode(data []byte, into any) error {
 		if wrong.Field == "" {
 			return fault.New(fault.BadRequest, "Send a JSON object, not a JSON %s.", wrong.Value)
 		}
-		return fault.New(fault.BadRequest, "The field %q has the wrong type: expected %s.", wrong.Field, kindNames[wrong.Type.Kind()])
+		// The path also names embedded structs, which JSON does not show.
+		path := slices.DeleteFunc(strings.Split(wrong.Field, "."), token.IsExported)
+		return fault.New(fault.BadRequest, "The field %q has the wrong type: expected %s.", strings.Join(path, "."), kindNames[wrong.Type.Kind()])
 	} else if err != nil {
 		return fault.New(fault.BadRequest, "This is not valid JSON: %v.", err)
 	}

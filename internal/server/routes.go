@@ -43,9 +43,6 @@ func (s *Server) routes() map[string]route {
 		"GET /api/sessions/{id}/steps/{n}/request/details": {watchers, s.inSession(requestDetails(pastRequest))},
 		"GET /api/sessions/{id}/steps/{n}/raw":             {watchers, s.inSession(rawEvents)},
 
-		"GET /api/sessions/{id}/undo":    {ownerAlone, s.inSession(s.getUndo)},
-		"GET /api/sessions/{id}/changes": {ownerAlone, s.inSession(s.getChanges)},
-
 		"POST /api/sessions/{id}/steps/{n}/why":                              {partners, s.inSession(asked(s.why))},
 		"GET /api/sessions/{id}/experiments":                                 {watchers, s.inSession(s.listExperiments)},
 		"POST /api/sessions/{id}/experiments":                                {partners, s.inSession(asked(s.startExperiment))},
@@ -85,10 +82,6 @@ func (s *Server) routes() map[string]route {
 		"POST /api/sessions/{id}/lesson":   {ownerAlone, s.inSession(s.lessonFromSnapshot)},
 		"GET /api/progress":                {lessonUsers, s.getProgress},
 		"PUT /api/progress":                {lessonUsers, s.chooseForLessons},
-
-		"GET /api/cells/languages":          {labOrGuests, s.cellLanguages},
-		"GET /api/sessions/{id}/runs/{run}": {watchers, s.inSession(getRun)},
-		"GET /api/sessions/{id}/signals":    {watchers, s.inSession(getSignals)},
 
 		"GET " + recordsPath:                     {researchers, s.getRecords},
 		"POST " + recordsPath:                    {researchers, s.saveRecord},

@@ -33,8 +33,6 @@ type Options struct {
 	Store     *store.Store
 	Providers Providers
 	Features  []Feature
-	// Changes says what a coding session did to its files. It is nil where those are turned off.
-	Changes Changes
 	// Web is the built interface.
 	Web fs.FS
 	// Token is the owner's. Empty turns sign-in off, and with it key entry.
@@ -59,6 +57,7 @@ type Options struct {
 // Server is an http.Handler.
 type Server struct {
 	Options
+	commands    map[string]engine.Handler
 	mux         *http.ServeMux
 	research    *research.Service
 	details     details.Service
@@ -83,7 +82,7 @@ type Server struct {
 // New makes a Server.
 func New(o Options) *Server {
 	s := &Server{Options: o, mux: http.NewServeMux(), launches: map[string]time.Time{}, sockets: map[*socket]bool{}}
-	s.metrics = newMetrics(s)
+	s.metrics, s.commands = newMetrics(s), Commands(o.Features)
 	s.classes, s.shares = class.New(o.Store), share.Service{Store: o.Store}
 	s.gate = o.Engine.Models.(*class.Gate)
 	s.codes = s.classes.Codes(o.Token)

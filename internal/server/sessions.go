@@ -35,7 +35,7 @@ func (s *Server) listSessions(w http.ResponseWriter, r *http.Request, v visitor)
 		return err
 	}
 	if s.whyNoWorkspace(r, v) != nil {
-		sessions = slices.DeleteFunc(sessions, func(s wire.SessionSummary) bool { return s.Workspace != "" })
+		sessions = slices.DeleteFunc(sessions, func(row wire.SessionSummary) bool { return !s.Engine.Kind(row.Kind).Harmless })
 	}
 	return sendOK(w, wire.SessionList{Sessions: sessions})
 }
@@ -64,7 +64,7 @@ func renameSession(w http.ResponseWriter, r *http.Request, session *engine.Sessi
 	if err := checkTyped(r.Context(), &body); err != nil {
 		return err
 	}
-	if err := session.Do(r.Context(), wire.Command{Type: wire.SessionRename, Name: body.Title}, func() {}); err != nil {
+	if err := session.Do(r.Context(), engine.SessionRename{Name: body.Title}, func() {}); err != nil {
 		return err
 	}
 	if len(r.Context().Value(typistKey{}).(*typist).hidden) > 0 {

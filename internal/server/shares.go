@@ -45,7 +45,7 @@ func (s *Server) shareable(r *http.Request, v visitor) (err error) {
 	defer session.Release()
 	session.Read(func(view engine.View) {
 		switch {
-		case view.Session.Workspace != nil:
+		case !s.Engine.Kind(view.Session.Kind).Harmless:
 			err = fault.New(fault.Forbidden, "A coding session can run commands on this computer, so it is never shared. Export it instead.")
 		case s.Token == "":
 			err = fault.New(fault.Forbidden, "A link needs sign-in, or everyone would be the owner. Start Glassbox without --auth none.")

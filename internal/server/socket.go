@@ -108,7 +108,7 @@ func (c *socket) read(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		cmd, err := readCommand(frame, kind == websocket.MessageText)
+		cmd, who, err := readCommand(c.server.commands, frame, kind == websocket.MessageText)
 		if _, refused := errors.AsType[*fault.Error](err); err != nil && !refused {
 			return
 		}
@@ -116,7 +116,7 @@ func (c *socket) read(ctx context.Context) {
 			continue // signed out or shutting down; the writer is closing the connection
 		}
 		if err == nil {
-			err = c.apply(ctx, cmd)
+			err = c.apply(ctx, cmd, who)
 		}
 		if err != nil && ctx.Err() == nil {
 			f := c.server.explain(c.request, err)
@@ -129,29 +129,33 @@ func (c *socket) read(ctx context.Context) {
 }
 
 // apply acknowledges the command, now or when its step ends, unless it returns an error.
-func (c *socket) apply(ctx context.Context, cmd wire.Command) (err error) {
+func (c *socket) apply(ctx context.Context, cmd wire.Envelope, who audience) (err error) {
 	out := c.out
 	ack := func() {
 		if cmd.ID != "" {
 			out.Send(wire.Ack{ID: cmd.ID})
 		}
 	}
-	v, err := c.admit(ctx, cmd)
-	switch {
-	case err != nil:
+	v, err := c.admit(ctx, cmd.Command, who)
+	if err != nil {
 		return err
-	case cmd.Type == wire.SessionCreate:
-		if cmd.SessionID, err = c.server.Engine.Create(ctx, v.name, cmd.ID); err != nil {
+	}
+	var sessionID string
+	switch payload := cmd.Command.(type) {
+	case *wire.SessionCreate:
+		if sessionID, err = c.server.Engine.Create(ctx, v.name, cmd.ID); err != nil {
 			return err
 		}
-	case cmd.Type != wire.SessionJoin:
+	case *wire.SessionJoin:
+		sessionID = payload.SessionID
+	default:
 		if c.guestOf != "" {
-			if cmd, err = asOwnerSees(cmd, c.session); err != nil {
+			if err := asOwnerSees(payload, c.session); err != nil {
 				return err
 			}
 		}
 		from := &typist{server: c.server, visitor: v, sessionID: c.session.ID()}
-		if err := checkTyped(from.in(ctx), &cmd); err != nil {
+		if err := checkTyped(from.in(ctx), payload); err != nil {
 			return err
 		}
 		if len(from.hidden) > 0 {
@@ -159,13 +163,13 @@ func (c *socket) apply(ctx context.Context, cmd wire.Command) (err error) {
 		}
 		return c.session.Do(v.pays(ctx), cmd, ack)
 	}
-	session, err := c.server.openSession(c.request.WithContext(ctx), v, cmd.SessionID)
+	session, err := c.server.openSession(c.request.WithContext(ctx), v, sessionID)
 	if err != nil {
 		return err
 	}
 	c.leave()
 	c.session = session
-	c.server.logFor(c.request).Log(ctx, c.server.requestLevel(), "joined", "session", cmd.SessionID)
+	c.server.logFor(c.request).Log(ctx, c.server.requestLevel(), "joined", "session", sessionID)
 	c.follow(ctx, v)
 	session.Subscribe(c.out)
 	ack()

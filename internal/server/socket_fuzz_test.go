@@ -4,9 +4,12 @@ import (
 	"strings"
 	"testing"
 
+	"glassbox/internal/app"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -23,7 +26,8 @@ func FuzzSocketFrames(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	r := rig.New(f, rig.Options{})
+	r := apprig.New(f, rig.Options{})
+	commands := server.Commands(app.Describe())
 	f.Fuzz(func(t *testing.T, frames string) {
 		r.Double.Reset()
 		r.Double.Queue(double.Reply{Reasoning: "Hm.", Calls: []double.Call{{Name: "calculator", Args: `{"expression":"1"}`}}})
@@ -40,15 +44,15 @@ func FuzzSocketFrames(f *testing.F) {
 			}
 			return err
 		}
-		rig.Must(t, do(wire.Command{Type: wire.MessageSend, Content: new("hello")}))
-		rig.Must(t, do(wire.Command{Type: wire.StepExecute}))
+		rig.Must(t, do(engine.MessageSend{Content: new("hello")}))
+		rig.Must(t, do(engine.StepExecute{}))
 		for frame := range strings.Lines(frames) {
 			state, err := s.State("")
 			rig.Must(t, err)
 			ids := strings.NewReplacer("$card", state.Messages[len(state.Messages)-1].ID, "$branch", state.Branches[0].ID)
-			cmd, err := server.ReadCommand(strings.NewReader(ids.Replace(frame)), true)
+			cmd, _, err := server.ReadCommand(commands, strings.NewReader(ids.Replace(frame)), true)
 			// Running tools could wait for a person.
-			if err == nil && (cmd.Type != wire.StepExecute && cmd.Type != wire.StepRetry || len(state.CustomTools) == 0) {
+			if err == nil && (cmd.CommandType() != "step:execute" && cmd.CommandType() != "step:retry" || len(state.CustomTools) == 0) {
 				err = do(cmd)
 			}
 			if err != nil && (fault.From(err).Code == fault.Internal || fault.Is(err, fault.NotSaved)) {

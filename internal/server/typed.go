@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -20,31 +19,12 @@ type typed struct {
 	sessionID string
 	// body is a pointer to the command or the request's body, and texts point into it.
 	body  any
-	texts []typedText
+	texts []wire.TypedText
 	// asTyped is all the texts before any check changed them.
 	asTyped string
 	// hidden is what hideDetails took out.
 	hidden []wire.HiddenText
 }
-
-// typedText is one text, which a check may change.
-type typedText struct {
-	// place names it for people: "message", "guess".
-	place string
-	text  *string
-	form  textForm
-}
-
-type textForm int
-
-const (
-	// prose is what someone says. It may be JSON, or hold a fenced block of code.
-	prose textForm = iota
-	// program is a cell's code.
-	program
-	// programData is what a program reads, or is expected to print.
-	programData
-)
 
 // typedChecks run in order on all that a learner types in the lab, before any
 // of it is stored or sent. An error refuses the command or the request.
@@ -72,9 +52,7 @@ func checkTyped(ctx context.Context, body any) (err error) {
 	from := ctx.Value(typistKey{}).(*typist)
 	s, v := from.server, from.visitor
 	t := &typed{by: v, learner: v.Learner, sessionID: from.sessionID, body: body}
-	copied, putBack := copiedTexts(body)
-	defer putBack()
-	t.texts = slices.DeleteFunc(append(textsOf(body), copied...), func(t typedText) bool { return t.text == nil || *t.text == "" })
+	t.texts = slices.DeleteFunc(textsOf(body), func(t wire.TypedText) bool { return t.Text == nil || *t.Text == "" })
 	if len(t.texts) == 0 || v.payer() == Owner {
 		return nil
 	}
@@ -89,94 +67,40 @@ func checkTyped(ctx context.Context, body any) (err error) {
 			return err
 		}
 	}
+	for _, text := range t.texts {
+		if text.Save != nil {
+			text.Save()
+		}
+	}
 	from.hidden = t.hidden
 	return nil
 }
 
-// copiedTexts are those of a body that are not held as strings. The function puts them back.
-func copiedTexts(body any) (texts []typedText, putBack func()) {
-	var tools []session.ToolDef
-	var args check.Values
+func textsOf(body any) []wire.TypedText {
 	switch b := body.(type) {
-	case *wire.Command:
-		tools = b.CustomTools
-	case *wire.ContextKit:
-		tools = b.CustomTools
-	case *session.Guess:
-		args = b.Check.Args
-	case *wire.ExperimentAsk:
-		args = b.Check.Args
-	case *wire.WhyAsk:
-		args = b.Check.Args
-	}
-	for _, tool := range tools {
-		texts = append(texts, typedText{"tool", new(string(tool.Schema)), prose})
-	}
-	values := map[string]*string{}
-	for name, value := range args {
-		if text, ok := value.(string); ok {
-			values[name], texts = &text, append(texts, typedText{"guess", &text, prose})
-		}
-	}
-	return texts, func() {
-		for i := range tools {
-			if tools[i].Schema != nil {
-				tools[i].Schema = []byte(*texts[i].text)
-			}
-		}
-		for name, text := range values {
-			args[name] = *text
-		}
-	}
-}
-
-func textsOf(body any) []typedText {
-	switch b := body.(type) {
-	case *wire.Command:
-		content := "message"
-		if b.Type == wire.CardEdit {
-			content = "card"
-		}
-		return append(toolTexts(b.CustomTools),
-			typedText{content, b.Content, prose}, typedText{"instructions", b.Instructions, prose}, typedText{"name", &b.Name, prose},
-			typedText{"result", (*string)(b.Result), prose}, typedText{"reason", &b.Reason, prose},
-			typedText{"code", b.Code, program}, typedText{"guess", &b.Prediction, programData})
+	case wire.Typed:
+		return b.Texts()
+	case wire.Command:
+		return nil
 	case *wire.Rename:
-		return []typedText{{"name", &b.Title, prose}}
+		return []wire.TypedText{{Place: "name", Text: &b.Title}}
 	case *engine.Document:
-		return []typedText{{"file name", &b.Name, prose}, {"attachment", &b.Content, prose}}
+		return []wire.TypedText{{Place: "file name", Text: &b.Name}, {Place: "attachment", Text: &b.Content}}
 	case *session.Guess:
-		return append(checkTexts("guess", &b.Check), typedText{"guess", &b.Text, prose})
+		return append(wire.CheckTexts("guess", &b.Check), wire.TypedText{Place: "guess", Text: &b.Text})
 	case *wire.ExperimentAsk:
-		return append(checkTexts("experiment", &b.Check), typedText{"experiment", &b.Contains, prose})
+		return append(wire.CheckTexts("experiment", &b.Check), wire.TypedText{Place: "experiment", Text: &b.Contains})
 	case *wire.WhyAsk:
-		return append(checkTexts("experiment", &b.Check), typedText{"experiment", &b.Contains, prose})
+		return append(wire.CheckTexts("experiment", &b.Check), wire.TypedText{Place: "experiment", Text: &b.Contains})
 	case *wire.Template:
-		return []typedText{{"name", &b.Name, prose}, {"description", &b.Description, prose}, {"template", &b.Text, prose}}
+		return []wire.TypedText{{Place: "name", Text: &b.Name}, {Place: "description", Text: &b.Description}, {Place: "template", Text: &b.Text}}
 	case *wire.ContextKit:
-		texts := append(toolTexts(b.CustomTools),
-			typedText{"name", &b.Name, prose}, typedText{"description", &b.Description, prose}, typedText{"instructions", &b.Instructions, prose})
+		texts := append(wire.ToolTexts(b.CustomTools),
+			wire.TypedText{Place: "name", Text: &b.Name}, wire.TypedText{Place: "description", Text: &b.Description}, wire.TypedText{Place: "instructions", Text: &b.Instructions})
 		for i := range b.Cards {
-			texts = append(texts, typedText{"card", &b.Cards[i].Content, prose}, typedText{"file name", &b.Cards[i].Name, prose})
+			texts = append(texts, wire.TypedText{Place: "card", Text: &b.Cards[i].Content}, wire.TypedText{Place: "file name", Text: &b.Cards[i].Name})
 		}
 		return texts
 	}
 	panic("server: textsOf does not know this body")
-}
-
-func toolTexts(tools []session.ToolDef) (texts []typedText) {
-	for i := range tools {
-		texts = append(texts, typedText{"tool", &tools[i].Description, prose})
-	}
-	return texts
-}
-
-func checkTexts(place string, c *check.Check) []typedText {
-	texts := []typedText{{place, &c.Matches, prose}}
-	for _, words := range [][]string{c.Says, c.Omits, c.ArgsSay} {
-		for i := range words {
-			texts = append(texts, typedText{place, &words[i], prose})
-		}
-	}
-	return texts
 }

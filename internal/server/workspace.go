@@ -16,7 +16,8 @@ import (
 const originKeyHeader = "X-Glassbox-Key"
 
 var (
-	errNoSignIn    = fault.New(fault.Forbidden, "Coding sessions are turned off, because Glassbox was started with --auth none. Start it without that.")
+	// ErrNoSignIn refuses what only a signed-in owner may have.
+	ErrNoSignIn    = fault.New(fault.Forbidden, "Coding sessions are turned off, because Glassbox was started with --auth none. Start it without that.")
 	errPlainHTTP   = fault.New(fault.Forbidden, "A coding session can run commands, so it opens only on Glassbox's own computer or over HTTPS.")
 	errNoOriginKey = fault.New(fault.Forbidden, "A coding session can run commands, so a cookie alone does not open it. Open the link that Glassbox printed in its terminal once more, in this browser.")
 )
@@ -27,7 +28,7 @@ func (s *Server) whyNoWorkspace(r *http.Request, v visitor) error {
 	case !v.isOwner() || v.grant.Access != "":
 		return errOwnerOnly
 	case s.Token == "":
-		return errNoSignIn
+		return ErrNoSignIn
 	case !onLoopback(r) && !overTLS(r):
 		return errPlainHTTP
 	case v.loginID != "" && !s.hasOriginKey(r, v):
@@ -81,7 +82,7 @@ func (s *Server) openSession(r *http.Request, v visitor, id string) (*engine.Ses
 		return nil, err
 	}
 	session.Read(func(view engine.View) {
-		if view.Session.Workspace != nil {
+		if !s.Engine.Kind(view.Session.Kind).Harmless {
 			err = s.whyNoWorkspace(r, v)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"glassbox/internal/core/engine"
 	llm "glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -88,7 +89,7 @@ func (m *model) nextMove() {
 	} else {
 		ids = slices.Insert(ids, placeFor(id, m.state), id)
 	}
-	m.do(wire.Command{Type: wire.ContextUpdate, ContextIDs: ids, BaseSeq: new(m.state.Seq), BranchID: m.state.BranchID})
+	m.do(wire.Envelope{BranchID: m.state.BranchID, Command: engine.ContextUpdate{ContextIDs: ids, BaseSeq: new(m.state.Seq)}})
 }
 
 func placeFor(id string, state wire.State) (place int) {

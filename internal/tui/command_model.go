@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"glassbox/internal/core/engine"
 	llm "glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder"
@@ -69,7 +70,7 @@ func (m *model) switchModel(name string) {
 			return nil, err
 		}
 		before, _ := s.Forecast(ctx, "", false) // the old model may be out of reach, and then no cache is lost
-		if err := s.Do(ctx, wire.Command{Type: wire.SettingsUpdate, SelectedModel: &name}, func() {}); err != nil {
+		if err := s.Do(ctx, engine.SettingsUpdate{SelectedModel: &name}, func() {}); err != nil {
 			return nil, err
 		}
 		after, err := s.Forecast(ctx, "", false)

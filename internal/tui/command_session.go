@@ -5,18 +5,19 @@ import (
 	"fmt"
 	"slices"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/look"
 )
 
 func (m *model) toggleStepping(string) {
-	m.do(wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(!m.state.ThroughTools)})
+	m.do(engine.SettingsUpdate{ThroughTools: new(!m.state.ThroughTools)})
 }
 
 // togglePlan with a task always switches plan mode on, and then sends the task.
 func (m *model) togglePlan(task string) {
-	cmd := wire.Command{Type: wire.AgentPlan, Plan: new(task != "" || !m.terms().Plan)}
+	cmd := coder.Plan{Plan: new(task != "" || !m.terms().Plan)}
 	m.act(func(ctx context.Context, s *coder.Opened) (change, error) {
 		if err := s.Do(ctx, cmd, func() {}); err != nil || task == "" {
 			return nil, err
@@ -31,14 +32,14 @@ func (m *model) branch(name string) {
 		if m.picker = nil; branches[i].ID == m.state.BranchID {
 			m.note("You are on that branch already.")
 		} else {
-			m.do(wire.Command{Type: wire.BranchSwitch, BranchID: branches[i].ID})
+			m.do(engine.BranchSwitch{BranchID: branches[i].ID})
 		}
 	}
 	if i := slices.IndexFunc(branches, func(b wire.Branch) bool { return b.Name == name }); i >= 0 {
 		switchTo(i)
 		return
 	} else if name != "" {
-		m.do(wire.Command{Type: wire.BranchCreate, Name: name})
+		m.do(engine.BranchCreate{Name: name})
 		return
 	} else if len(branches) == 1 {
 		m.note("This is the only branch. /branch NAME starts another from here, to try something and come back. Branches share the files.")
@@ -70,7 +71,7 @@ func (m *model) clear(string) {
 			return nil, err
 		}
 		if next.Warnings = nil; stepping {
-			err = next.Do(ctx, wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(false)}, func() {})
+			err = next.Do(ctx, engine.SettingsUpdate{ThroughTools: new(false)}, func() {})
 		}
 		return func(m *model) {
 			if m.close(old) {

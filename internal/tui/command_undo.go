@@ -48,7 +48,7 @@ func (m *model) diff(string) {
 
 // undo first lists the files, unless there are none or the person insists.
 func (m *model) undo(args string) {
-	cmd := wire.Command{Type: wire.AgentUndo, BranchID: m.state.BranchID}
+	cmd, branchID := coder.Undo{}, m.state.BranchID
 	for word := range strings.FieldsSeq(args) {
 		if n, err := strconv.Atoi(word); err == nil && cmd.FromStep == nil {
 			cmd.FromStep = &n
@@ -65,16 +65,16 @@ func (m *model) undo(args string) {
 		}
 		return func(m *model) {
 			if cmd.Force || len(changes.Files) == 0 {
-				m.takeBack(cmd)
+				m.takeBack(branchID, cmd)
 			} else {
-				m.chooseUndone(cmd, changes)
+				m.chooseUndone(branchID, cmd, changes)
 			}
 		}, nil
 	})
 }
 
 // chooseUndone starts with the person's own edits left out.
-func (m *model) chooseUndone(cmd wire.Command, changes wire.Changes) {
+func (m *model) chooseUndone(branchID string, cmd coder.Undo, changes coder.Changes) {
 	for _, note := range changes.Notes {
 		m.note(note)
 	}
@@ -103,12 +103,12 @@ func (m *model) chooseUndone(cmd wire.Command, changes wire.Changes) {
 				}
 			}
 			m.picker = nil
-			m.takeBack(cmd)
+			m.takeBack(branchID, cmd)
 		},
 	}}
 }
 
-func (m *model) takeBack(cmd wire.Command) {
+func (m *model) takeBack(branchID string, cmd coder.Undo) {
 	var said string
 	for _, c := range slices.Backward(m.state.Messages) {
 		if c.Type == session.User && cmd.FromStep == nil {
@@ -117,7 +117,7 @@ func (m *model) takeBack(cmd wire.Command) {
 		}
 	}
 	m.act(func(ctx context.Context, s *coder.Opened) (change, error) {
-		err := s.Do(ctx, cmd, func() {})
+		err := s.Do(ctx, wire.Envelope{BranchID: branchID, Command: cmd}, func() {})
 		if fault.Is(err, fault.EditedSince) {
 			err = fault.New(fault.EditedSince, "%s Give /undo again to choose.", fault.From(err).Message)
 		}

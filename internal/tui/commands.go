@@ -6,7 +6,9 @@ import (
 	"strings"
 	"unicode"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/plain"
 
 	"github.com/agnivade/levenshtein"
@@ -34,14 +36,14 @@ func init() {
 		{name: "/plan", takes: "[TASK]", about: "Let the agent only read and plan, or stop doing so", run: (*model).togglePlan},
 		{name: "/diff", about: "Show what has changed in the files", looks: true, run: (*model).diff},
 		{name: "/undo", takes: "[STEP] [force]", about: "Take back your last message and its edits", run: (*model).undo},
-		{name: "/redo", about: "Bring back what the last undo overwrote or deleted", run: sends(wire.AgentRedo)},
-		{name: "/retry", about: "Take the last step again", run: sends(wire.StepRetry)},
+		{name: "/redo", about: "Bring back what the last undo overwrote or deleted", run: sends(coder.Redo{})},
+		{name: "/retry", about: "Take the last step again", run: sends(engine.StepRetry{})},
 		{name: "/branch", takes: "[NAME]", about: "Switch to a branch, or start one here", run: (*model).branch},
 		{name: "/model", takes: "[NAME]", about: "Switch to another model", run: (*model).chooseModel},
-		{name: "/compact", about: "Replace the conversation with a summary", run: sends(wire.ContextCompact)},
+		{name: "/compact", about: "Replace the conversation with a summary", run: sends(coder.Compact{})},
 		{name: "/clear", about: "Start a new session; this one is kept", run: (*model).clear},
-		{name: "/waive", about: "Let the edits so far go unchecked", run: sends(wire.AgentWaive)},
-		{name: "/reveal", takes: "NAME", about: "Let the model see one masked secret", run: func(m *model, name string) { m.do(wire.Command{Type: wire.AgentReveal, Name: name}) }},
+		{name: "/waive", about: "Let the edits so far go unchecked", run: sends(coder.Waive{})},
+		{name: "/reveal", takes: "NAME", about: "Let the model see one masked secret", run: func(m *model, name string) { m.do(coder.Reveal{Name: name}) }},
 		{name: "/tokens", about: "Show what fills the context, and what was spent", looks: true, run: (*model).tokens},
 		{name: "/status", about: "Show the session, model, sandbox and permissions", looks: true, run: (*model).describe},
 		{name: "/history", about: "List the steps of this branch", looks: true, run: (*model).listSteps},
@@ -56,8 +58,8 @@ func (m *model) run(c *command, args string) {
 	c.run(m, args)
 }
 
-func sends(kind wire.CommandType) func(*model, string) {
-	return func(m *model, _ string) { m.do(wire.Command{Type: kind}) }
+func sends(cmd wire.Command) func(*model, string) {
+	return func(m *model, _ string) { m.do(cmd) }
 }
 
 // parse gives a command and its arguments, or what to say about a typo, or neither for a message.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/tui/look"
@@ -38,7 +39,7 @@ type prompt struct {
 type choice struct {
 	words  []string
 	label  string
-	answer wire.Command
+	answer engine.ToolAnswer
 }
 
 func newPrompt(q wire.Question) *prompt {
@@ -46,19 +47,21 @@ func newPrompt(q wire.Question) *prompt {
 	if q.Kind == string(session.AskResult) {
 		p.field.Placeholder = "Your answer"
 		for i, text := range q.Choices {
-			p.choices = append(p.choices, choice{[]string{fmt.Sprint(i + 1)}, plain.Line(text, 300), wire.Command{Result: new(wire.Text(text))}})
+			p.choices = append(p.choices, choice{[]string{fmt.Sprint(i + 1)}, plain.Line(text, 300), engine.ToolAnswer{Result: new(wire.Text(text))}})
 		}
 		return p
 	}
 	p.field.Placeholder = "Choose and press Enter, or write why not"
-	allow := func(scope session.Scope) wire.Command { return wire.Command{Approve: new(true), Scope: scope} }
+	allow := func(scope session.Scope) engine.ToolAnswer {
+		return engine.ToolAnswer{Approve: new(true), Scope: scope}
+	}
 	p.choices = []choice{{[]string{"y", "yes"}, "Allow once", allow(session.Once)}}
 	if q.Grant != "" {
 		p.choices = append(p.choices,
 			choice{[]string{"s"}, "Allow for this session (" + plain.Line(q.Grant, 200) + ")", allow(session.ForSession)},
 			choice{[]string{"a"}, "Always allow that in this project", allow(session.ForProject)})
 	}
-	p.choices = append(p.choices, choice{[]string{"n", "no"}, "Deny", wire.Command{Approve: new(false)}})
+	p.choices = append(p.choices, choice{[]string{"n", "no"}, "Deny", engine.ToolAnswer{Approve: new(false)}})
 	return p
 }
 
@@ -141,13 +144,13 @@ func (m *model) answer() {
 	if p.sent || text == "" && (i < 0 || m.now().Sub(p.shownAt) < readingTime) {
 		return
 	}
-	cmd := wire.Command{Result: new(wire.Text(text))}
+	cmd := engine.ToolAnswer{Result: new(wire.Text(text))}
 	if i >= 0 {
 		if cmd = p.choices[i].answer; cmd.Approve != nil && !slices.Contains(p.choices[i].words, strings.ToLower(text)) {
 			cmd.Reason = strings.TrimPrefix(text, "n ")
 		}
 	}
-	cmd.Type, cmd.CallID, p.sent = wire.ToolAnswer, p.CardID, true
+	cmd.CallID, p.sent = p.CardID, true
 	m.alongside(cmd, func(*model) { p.sent = false })
 }
 

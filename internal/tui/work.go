@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder"
 )
@@ -31,7 +32,7 @@ func (m *model) act(do func(context.Context, *coder.Opened) (change, error)) {
 		then, err := do(ctx, s)
 		stopped := ctx.Err() != nil
 		if stopped && err == nil { // Esc came before there was a step to stop
-			err = s.Do(outer, wire.Command{Type: wire.StepCancel}, func() {})
+			err = s.Do(outer, engine.StepCancel{}, func() {})
 		}
 		stop()
 		return func(m *model) {
@@ -70,12 +71,12 @@ func (m *model) alongside(cmd wire.Command, refused change) {
 func (m *model) say(text string) {
 	goOn := m.state.ThroughTools
 	m.act(func(ctx context.Context, s *coder.Opened) (change, error) {
-		if err := s.Do(context.WithoutCancel(ctx), wire.Command{Type: wire.MessageSend, Content: &text}, func() {}); err != nil {
+		if err := s.Do(context.WithoutCancel(ctx), engine.MessageSend{Content: &text}, func() {}); err != nil {
 			return func(m *model) { m.editor.restore(text) }, err
 		} else if !goOn {
 			return nil, nil
 		}
-		return nil, s.Do(ctx, wire.Command{Type: wire.StepExecute}, func() {})
+		return nil, s.Do(ctx, engine.StepExecute{}, func() {})
 	})
 }
 
@@ -96,10 +97,10 @@ func (m *model) proceed() {
 	switch {
 	case len(m.work.queue) > 0:
 		if m.work.urgent = true; m.state.Running {
-			m.alongside(wire.Command{Type: wire.StepPause}, func(*model) {})
+			m.alongside(engine.StepPause{}, func(*model) {})
 		}
 	case !m.busy() && m.unfinished():
-		m.do(wire.Command{Type: wire.StepExecute})
+		m.do(engine.StepExecute{})
 	}
 }
 
@@ -127,7 +128,7 @@ func (m *model) stop() {
 	if m.work.stop != nil {
 		m.work.stop()
 	}
-	m.alongside(wire.Command{Type: wire.StepCancel}, func(*model) {})
+	m.alongside(engine.StepCancel{}, func(*model) {})
 	m.unqueue()
 }
 

@@ -10,7 +10,7 @@ import (
 type Budget struct{ engine.NoHook }
 
 // BeforeStep implements engine.Hook.
-func (Budget) BeforeStep(v engine.View, p engine.Plan) error {
+func (Budget) BeforeStep(v engine.View, p engine.NextStep) error {
 	limit, spent := v.Session.Budget, v.Session.Totals
 	tokens, about := spent.Usage.Total()+spent.UnreportedTokens, ""
 	if spent.UnreportedTokens > 0 {

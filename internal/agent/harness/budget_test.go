@@ -7,19 +7,18 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
-var execute = wire.Command{Type: wire.StepExecute}
+var execute = engine.StepExecute{}
 
 func capped(t *testing.T, budget session.Budget) (*rig.Rig, *rig.Direct) {
 	r := rig.New(t, rig.Options{Hooks: []engine.Hook{harness.Budget{}}})
 	c := r.NewSession()
 	c.Say("Go")
-	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "before the cap"})
-	c.Do(wire.Command{Type: wire.SettingsUpdate, Budget: &budget})
+	c.Do(engine.SnapshotCreate{Name: "before the cap"})
+	c.Do(engine.SettingsUpdate{Budget: &budget})
 	return r, c
 }
 
@@ -30,19 +29,19 @@ func TestACapStopsTheNextCallUntilItIsRaised(t *testing.T) {
 		c.Step()
 		rig.Equal(t, c.Step().Kind, "tools")
 		rig.Holds(t, c.Refuse(fault.OverBudget, execute), "Raise the budget", true)
-		c.Refuse(fault.OverBudget, wire.Command{Type: wire.CardSummarize, CardIDs: c.State.ContextIDs})
-		c.Do(wire.Command{Type: wire.SnapshotRestore, SnapshotID: c.State.Snapshots[0].ID})
+		c.Refuse(fault.OverBudget, engine.CardSummarize{CardIDs: c.State.ContextIDs})
+		c.Do(engine.SnapshotRestore{SnapshotID: c.State.Snapshots[0].ID})
 		c.Refuse(fault.OverBudget, execute)
 		rig.Equal(t, len(r.Double.Requests()), 1)
 
-		c.Do(wire.Command{Type: wire.SettingsUpdate, Budget: &session.Budget{USD: 5, Tokens: 100_000}})
+		c.Do(engine.SettingsUpdate{Budget: &session.Budget{USD: 5, Tokens: 100_000}})
 		rig.Equal(t, c.Step().Status, "done")
 	}
 }
 
 func TestADollarCapRefusesAnUnknownPriceAndLetsAFreeModelOn(t *testing.T) {
 	_, c := capped(t, session.Budget{USD: 0.00001})
-	use := func(name string) { c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: &name}) }
+	use := func(name string) { c.Do(engine.SettingsUpdate{SelectedModel: &name}) }
 	use(rig.Chat)
 	rig.Holds(t, c.Refuse(fault.OverBudget, execute), "unknown", true)
 	use(rig.Claude)
@@ -53,7 +52,7 @@ func TestADollarCapRefusesAnUnknownPriceAndLetsAFreeModelOn(t *testing.T) {
 
 func TestAnAnswerWithNoUsageStillCountsAgainstATokenCap(t *testing.T) {
 	r, c := capped(t, session.Budget{Tokens: 10})
-	c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: new(rig.Chat)})
+	c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Chat)})
 	r.Double.Queue(double.Reply{Text: "Cut short", Cut: true})
 	rig.Equal(t, c.Step().UsageReported, false)
 	rig.Holds(t, c.Refuse(fault.OverBudget, execute), "used ~", true)

@@ -12,7 +12,7 @@ import (
 type CallLimit struct{ engine.NoHook }
 
 // BeforeStep implements engine.Hook.
-func (CallLimit) BeforeStep(v engine.View, p engine.Plan) error {
+func (CallLimit) BeforeStep(v engine.View, p engine.NextStep) error {
 	terms, now := v.Session.Workspace.Terms, v.Session.Totals
 	calls, cost := now.ModelCalls-v.RunStart.ModelCalls, now.Usage.Minus(v.RunStart.Usage).CostUSD
 	switch {

@@ -51,8 +51,8 @@ type Compaction struct {
 	Pinned func(*session.Card) bool
 }
 
-// Crowded implements engine.Hook.
-func (r Compaction) Crowded(v engine.View, p engine.Plan) *engine.Compaction {
+// ShouldCompact implements engine.Hook.
+func (r Compaction) ShouldCompact(v engine.View, p engine.NextStep) *engine.Compaction {
 	b, window := v.Session.Active, p.Model.Window
 	// The provider's refusal beats our estimate and an unknown window.
 	if last := b.LastStep(); last != nil && last.Kind == session.ModelStep && last.Take().ErrorCode == fault.ContextOverflow && last.Take().Model == b.Setup.SelectedModel {

@@ -13,7 +13,7 @@ type RunLimit struct {
 }
 
 // BeforeStep implements engine.Hook.
-func (r RunLimit) BeforeStep(v engine.View, _ engine.Plan) error {
+func (r RunLimit) BeforeStep(v engine.View, _ engine.NextStep) error {
 	if v.Unattended < r.Steps {
 		return nil
 	}

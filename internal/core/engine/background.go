@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"glassbox/internal/core/model"
-	"glassbox/internal/core/session"
 )
 
 // owned and resolve are called without the session's lock.
@@ -53,12 +52,4 @@ func (s *Session) Await(ctx context.Context, ready func(View) bool) error {
 			return ctx.Err()
 		}
 	}
-}
-
-// Note is Record for events that touch no branch, and so may come during a step.
-func (s *Session) Note(ctx context.Context, decide func(View) ([]session.Body, error)) error {
-	return s.do(ctx, &order{anyTime: true}, func(*Session, *order) (decision, error) {
-		events, err := decide(s.viewLocked())
-		return decision{events: events}, err
-	}, func() {})
 }

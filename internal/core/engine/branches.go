@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,28 +11,54 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
-func (s *Session) rename(o *order) (decision, error) {
-	title, err := cleanName("session", o.Name)
-	if err != nil {
-		return decision{}, err
-	}
-	return record(&session.Renamed{Title: title})
+// SessionRename sets the session's title.
+type SessionRename struct {
+	Name string `json:"name,omitempty" jsonschema:"required"`
 }
 
-func (s *Session) createBranch(o *order) (decision, error) {
-	name, err := cleanName("branch", o.Name)
+func (SessionRename) CommandType() string { return "session:rename" }
+func (SessionRename) DuringStep() bool    { return true }
+
+func (c *SessionRename) Texts() []wire.TypedText {
+	return []wire.TypedText{{Place: "name", Text: &c.Name}}
+}
+
+func rename(_ context.Context, _ View, c SessionRename) (Effect, error) {
+	title, err := cleanName("session", c.Name)
 	if err != nil {
-		return decision{}, err
+		return Effect{}, err
 	}
-	if n := o.FromStep; n != nil && (*n < 0 || *n > len(s.state.Active.Steps)) {
-		return decision{}, noSuchStep(*n)
+	return Events(&session.Renamed{Title: title})
+}
+
+// BranchCreate forks the active branch and switches to the fork.
+type BranchCreate struct {
+	Name string `json:"name,omitempty" jsonschema:"required"`
+	// FromStep is the last step to keep. Without it, everything is kept as it is now.
+	FromStep *int `json:"fromStep,omitempty"`
+}
+
+func (BranchCreate) CommandType() string { return "branch:create" }
+
+func (c *BranchCreate) Texts() []wire.TypedText {
+	return []wire.TypedText{{Place: "name", Text: &c.Name}}
+}
+
+func createBranch(_ context.Context, v View, c BranchCreate) (Effect, error) {
+	name, err := cleanName("branch", c.Name)
+	if err != nil {
+		return Effect{}, err
 	}
-	if hasBranchNamed(s.state, name) {
-		return decision{}, fault.New(fault.Conflict, "This session already has a branch named %s. Give the new one another name.", quote(name))
+	if n := c.FromStep; n != nil && (*n < 0 || *n > len(v.Session.Active.Steps)) {
+		return Effect{}, noSuchStep(*n)
 	}
-	return record(Fork(s.state, name, o.FromStep))
+	if hasBranchNamed(v.Session, name) {
+		return Effect{}, fault.New(fault.Conflict, "This session already has a branch named %s. Give the new one another name.", fault.Quote(name))
+	}
+	return Events(Fork(v.Session, name, c.FromStep))
 }
 
 // Fork gives the event that makes a branch and switches to it. A name that is taken gets a number.
@@ -40,7 +67,7 @@ func Fork(s *session.Session, name string, fromStep *int) session.Body {
 	for n := 2; hasBranchNamed(s, unused); n++ {
 		unused = fmt.Sprintf("%s (%d)", name, n)
 	}
-	return &session.BranchCreated{ID: newID("b", 10), Name: unused, FromStep: fromStep}
+	return &session.BranchCreated{ID: NewID("b", 10), Name: unused, FromStep: fromStep}
 }
 
 func hasBranchNamed(s *session.Session, name string) bool {
@@ -61,33 +88,59 @@ func visibleWords(name string) []string {
 	}, name)))
 }
 
-func (s *Session) switchBranch(o *order) (decision, error) {
-	if o.BranchID == "" {
-		return decision{}, missing("branchId")
-	}
-	if _, err := s.branchLocked(o.BranchID); err != nil {
-		return decision{}, err
-	}
-	return record(&session.BranchSwitched{ID: o.BranchID})
+// BranchSwitch makes another branch the active one.
+type BranchSwitch struct {
+	BranchID string `json:"branchId,omitempty" jsonschema:"required"`
 }
 
-func (s *Session) createSnapshot(o *order) (decision, error) {
-	name, err := cleanName("snapshot", o.Name)
+func (BranchSwitch) CommandType() string { return "branch:switch" }
+func (BranchSwitch) switchesBranch()     {}
+
+func switchBranch(_ context.Context, v View, c BranchSwitch) (Effect, error) {
+	if c.BranchID == "" {
+		return Effect{}, fault.Missing("branchId")
+	}
+	if _, err := v.Branch(c.BranchID); err != nil {
+		return Effect{}, err
+	}
+	return Events(&session.BranchSwitched{ID: c.BranchID})
+}
+
+// SnapshotCreate names the active branch's present point.
+type SnapshotCreate struct {
+	Name string `json:"name,omitempty" jsonschema:"required"`
+}
+
+func (SnapshotCreate) CommandType() string { return "snapshot:create" }
+
+func (c *SnapshotCreate) Texts() []wire.TypedText {
+	return []wire.TypedText{{Place: "name", Text: &c.Name}}
+}
+
+func createSnapshot(_ context.Context, v View, c SnapshotCreate) (Effect, error) {
+	name, err := cleanName("snapshot", c.Name)
 	if err != nil {
-		return decision{}, err
+		return Effect{}, err
 	}
-	if slices.ContainsFunc(s.state.Snapshots, func(n session.Snapshot) bool { return sameName(n.Name, name) }) {
-		return decision{}, fault.New(fault.Conflict, "This session already has a snapshot named %s. Give the new one another name.", quote(name))
+	if slices.ContainsFunc(v.Session.Snapshots, func(n session.Snapshot) bool { return sameName(n.Name, name) }) {
+		return Effect{}, fault.New(fault.Conflict, "This session already has a snapshot named %s. Give the new one another name.", fault.Quote(name))
 	}
-	return record(&session.SnapshotCreated{ID: newID("n", 10), Name: name})
+	return Events(&session.SnapshotCreated{ID: NewID("n", 10), Name: name})
 }
 
-func (s *Session) restoreSnapshot(o *order) (decision, error) {
-	if o.SnapshotID == "" {
-		return decision{}, missing("snapshotId")
+// SnapshotRestore goes back to a snapshot or a restore point. Later steps stay, undone.
+type SnapshotRestore struct {
+	SnapshotID string `json:"snapshotId,omitempty" jsonschema:"required"`
+}
+
+func (SnapshotRestore) CommandType() string { return "snapshot:restore" }
+
+func restoreSnapshot(_ context.Context, v View, c SnapshotRestore) (Effect, error) {
+	if c.SnapshotID == "" {
+		return Effect{}, fault.Missing("snapshotId")
 	}
-	if s.state.Snapshot(o.SnapshotID) == nil {
-		return decision{}, fault.New(fault.NotFound, "This session has no snapshot %s.", quote(o.SnapshotID))
+	if v.Session.Snapshot(c.SnapshotID) == nil {
+		return Effect{}, fault.New(fault.NotFound, "This session has no snapshot %s.", fault.Quote(c.SnapshotID))
 	}
-	return record(&session.SnapshotRestored{ID: o.SnapshotID})
+	return Events(&session.SnapshotRestored{ID: c.SnapshotID})
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func instruct(text string) wire.Command {
-	return wire.Command{Type: wire.InstructionsUpdate, Instructions: &text}
+	return engine.InstructionsUpdate{Instructions: &text}
 }
 
 func TestAForkStartsFromItsStepOrFromThePresent(t *testing.T) {
@@ -29,23 +29,23 @@ func TestAForkStartsFromItsStepOrFromThePresent(t *testing.T) {
 	main := c.State
 
 	from := len(c.Seen)
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "early", FromStep: new(2)})
+	c.Do(engine.BranchCreate{Name: "early", FromStep: new(2)})
 	rig.Equal(t, c.Types(from), []string{"session:state", "ack"})
 	rig.Equal(t, []any{c.State.Instructions, c.Context(), len(c.State.Messages)}, []any{"then", []string{"user: Q1", "assistant: A1"}, 2})
 	rig.Equal(t, c.State.Branches[1], wire.Branch{ID: c.State.ActiveBranchID, Name: "early", ParentBranchID: &main.BranchID, ForkStepIndex: 1})
 	rig.Equal(t, c.Retry().Number, 2)
 
-	c.Refuse(fault.Conflict, wire.Command{Type: wire.MessageSend, Content: new("lost"), BranchID: main.BranchID})
-	c.Refuse(fault.NotFound, wire.Command{Type: wire.ContextUpdate, ContextIDs: main.ContextIDs})
+	c.Refuse(fault.Conflict, wire.Envelope{BranchID: main.BranchID, Command: engine.MessageSend{Content: new("lost")}})
+	c.Refuse(fault.NotFound, engine.ContextUpdate{ContextIDs: main.ContextIDs})
 	viewed, err := c.Session.State(main.BranchID)
 	rig.Must(t, err)
 	rig.Equal(t, []any{viewed.ContextIDs, len(viewed.Steps[1].Takes), viewed.ActiveBranchID}, []any{main.ContextIDs, 1, c.State.BranchID})
 
-	c.Do(wire.Command{Type: wire.BranchSwitch, BranchID: main.BranchID})
+	c.Do(engine.BranchSwitch{BranchID: main.BranchID})
 	rig.Equal(t, c.State.Steps, main.Steps)
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "present"})
+	c.Do(engine.BranchCreate{Name: "present"})
 	rig.Equal(t, []any{c.State.Instructions, c.State.ContextIDs, len(c.State.Steps)}, []any{"now", main.ContextIDs, 4})
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "blank", FromStep: new(0)})
+	c.Do(engine.BranchCreate{Name: "blank", FromStep: new(0)})
 	rig.Equal(t, []int{len(c.State.Messages), c.State.CurrentStepIndex}, []int{0, -1})
 }
 
@@ -60,17 +60,17 @@ func TestANameThatGlassboxChoosesIsNumberedWhenTaken(t *testing.T) {
 func TestACallWaitsAgainOnAForkFromBeforeItRan(t *testing.T) {
 	_, c := beginWith(t, rig.Options{}, sum)
 	c.Offstage(c.Step().CardIDs...)
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "after"})
+	c.Do(engine.BranchCreate{Name: "after"})
 	rig.Equal(t, c.State.Next.Action, "model")
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "before", FromStep: new(2)})
+	c.Do(engine.BranchCreate{Name: "before", FromStep: new(2)})
 	rig.Equal(t, c.State.Next.Action, "tools")
 }
 
 func TestRestoreGoesBackAndDestroysNothing(t *testing.T) {
 	_, c := begin(t, double.Reply{Text: "A1"}, double.Reply{Text: "A1 again"})
 	snapshot := func(name string) wire.Command {
-		c.Do(wire.Command{Type: wire.SnapshotCreate, Name: name})
-		return wire.Command{Type: wire.SnapshotRestore, SnapshotID: c.State.Snapshots[len(c.State.Snapshots)-1].ID}
+		c.Do(engine.SnapshotCreate{Name: name})
+		return engine.SnapshotRestore{SnapshotID: c.State.Snapshots[len(c.State.Snapshots)-1].ID}
 	}
 	undone := func() (marks []bool) {
 		for _, s := range c.State.Steps {
@@ -83,10 +83,10 @@ func TestRestoreGoesBackAndDestroysNothing(t *testing.T) {
 	early, before := snapshot("early"), c.State
 	c.Retry()
 	c.Do(instruct("later"))
-	c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: new(rig.Chat), EnabledTools: []string{}})
+	c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Chat), EnabledTools: []string{}})
 	c.Say("Q2")
 	late := snapshot("late")
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "elsewhere"})
+	c.Do(engine.BranchCreate{Name: "elsewhere"})
 
 	c.Do(early)
 	rig.Equal(t, []any{c.State.ActiveBranchID, c.State.SetupView, c.State.ContextIDs}, []any{before.BranchID, before.SetupView, before.ContextIDs})
@@ -99,17 +99,17 @@ func TestRestoreGoesBackAndDestroysNothing(t *testing.T) {
 func TestARestoreCanBeUndoneAndSoCanThat(t *testing.T) {
 	r, c := begin(t)
 	c.Say("Q1")
-	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "early"})
+	c.Do(engine.SnapshotCreate{Name: "early"})
 	early := c.State
-	restore := func(n wire.Snapshot) { c.Do(wire.Command{Type: wire.SnapshotRestore, SnapshotID: n.ID}) }
+	restore := func(n wire.Snapshot) { c.Do(engine.SnapshotRestore{SnapshotID: n.ID}) }
 	restore(early.Snapshots[0])
 	rig.Equal(t, len(c.State.RestorePoints), 0)
 
 	c.Step()
 	c.Do(instruct("an hour's work"))
-	c.Do(wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{{Name: "mine"}}, EnabledTools: []string{"mine"}})
+	c.Do(engine.SettingsUpdate{CustomTools: []session.ToolDef{{Name: "mine"}}, EnabledTools: []string{"mine"}})
 	late := c.State
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "elsewhere", FromStep: new(0)})
+	c.Do(engine.BranchCreate{Name: "elsewhere", FromStep: new(0)})
 	restore(early.Snapshots[0])
 	rig.Equal(t, c.State.SetupView, early.SetupView)
 	c.Do(instruct("typed after the restore"))
@@ -124,28 +124,28 @@ func TestARestoreCanBeUndoneAndSoCanThat(t *testing.T) {
 
 func TestNamesThatLookAlikeAreOneName(t *testing.T) {
 	_, c := begin(t)
-	for _, create := range []wire.Command{{Type: wire.SnapshotCreate}, {Type: wire.BranchCreate}} {
+	for _, create := range []func(string) wire.Command{
+		func(name string) wire.Command { return engine.SnapshotCreate{Name: name} },
+		func(name string) wire.Command { return engine.BranchCreate{Name: name} },
+	} {
 		for _, names := range [][2]string{
 			{"my point", " My  Point"}, {"caf\u00e9", "CAFE\u0301"}, {"cafe", "ca\u00adfe"}, {"A", "A\u200b"},
 			{"a b", "a\u00a0\u2060 b"}, {"\u2764", "\u2764\ufe0f"}, {"\ud55c", "\u1112\u1161\u11ab"}, {"x2", "X2"}, {"x²", "X²"},
 		} {
-			create.Name = names[0]
-			c.Do(create)
-			create.Name = names[1]
-			rig.Holds(t, c.Refuse(fault.Conflict, create), "already has a", true)
+			c.Do(create(names[0]))
+			rig.Holds(t, c.Refuse(fault.Conflict, create(names[1])), "already has a", true)
 		}
-		create.Name = "\u200b\u3164"
-		rig.Holds(t, c.Refuse(fault.BadRequest, create), "a name", true)
+		rig.Holds(t, c.Refuse(fault.BadRequest, create("\u200b\u3164")), "a name", true)
 	}
 }
 
 func TestATakeComesBackWithItsEdits(t *testing.T) {
 	r, c := begin(t, double.Reply{Text: "A1"}, double.Reply{Text: "A2"}, double.Reply{Text: "A3", Cut: true})
 	c.Say("Q")
-	edit := func(id, content string) { c.Do(wire.Command{Type: wire.CardEdit, CardID: id, Content: &content}) }
+	edit := func(id, content string) { c.Do(engine.CardEdit{CardID: id, Content: &content}) }
 	flip := func(take int, want string) {
 		t.Helper()
-		c.Do(wire.Command{Type: wire.TakeSelect, StepNumber: 2, Take: take})
+		c.Do(engine.TakeSelect{StepNumber: 2, Take: take})
 		rig.Equal(t, c.Context(), []string{"user: Q", "assistant: " + want})
 	}
 	edit(c.Step().CardIDs[0], "A1 edited")
@@ -162,7 +162,7 @@ func TestATakeComesBackWithItsEdits(t *testing.T) {
 	c.Arrange(c.State.ContextIDs[0], c.State.Messages[len(c.State.Messages)-1].ID)
 	flip(1, "A1 edited")
 	flip(3, "A3 mended")
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "fork"})
+	c.Do(engine.BranchCreate{Name: "fork"})
 	flip(2, "A2 edited twice")
 	rig.Equal(t, r.Another().Join(c.State.SessionID).State, c.State)
 }
@@ -170,7 +170,7 @@ func TestATakeComesBackWithItsEdits(t *testing.T) {
 func TestInstructionsThatNameTheirBaseSaveDuringAStepAndReplaceNothingNewer(t *testing.T) {
 	r, c := begin(t, double.Reply{Text: "Half said", Hold: true}, double.Reply{Text: "Again"})
 	over := func(base, text string) wire.Command {
-		return wire.Command{Type: wire.InstructionsUpdate, BaseInstructions: &base, Instructions: &text}
+		return engine.InstructionsUpdate{BaseInstructions: &base, Instructions: &text}
 	}
 	c.Do(instruct("first"))
 	c.Say("Go")
@@ -188,7 +188,7 @@ func TestInstructionsThatNameTheirBaseSaveDuringAStepAndReplaceNothingNewer(t *t
 func TestAFailedSummaryNamesItsCardsAndNoRetry(t *testing.T) {
 	_, c := begin(t, double.Reply{Text: "Half", Cut: true})
 	ids := []string{c.Say("Long")}
-	c.Do(wire.Command{Type: wire.CardSummarize, CardIDs: ids})
+	c.Do(engine.CardSummarize{CardIDs: ids})
 	rig.Equal(t, []any{c.Last().ErrorCode, c.Last().Summarizes, c.State.CanRetry}, []any{fault.StreamBroken, ids, false})
 	rig.Holds(t, strings.ToLower(c.Last().Error), "retry", false)
 }
@@ -199,20 +199,20 @@ func TestBaseSeqKeepsNewCardsAndRefusesOtherChanges(t *testing.T) {
 	base := c.State.Seq
 	c.Say("new")
 	c.Do(instruct("no change to the context"))
-	move := wire.Command{Type: wire.ContextUpdate, ContextIDs: []string{b}, BaseSeq: &base}
+	move := engine.ContextUpdate{ContextIDs: []string{b}, BaseSeq: &base}
 	c.Do(move)
 	rig.Equal(t, c.Context(), []string{"user: b", "user: new"})
 	c.Refuse(fault.Conflict, move)
 
 	for _, change := range []wire.Command{
-		{Type: wire.CardEdit, CardID: b, Content: new("b2")},
-		{Type: wire.BranchCreate, Name: "other"},
+		engine.CardEdit{CardID: b, Content: new("b2")},
+		engine.BranchCreate{Name: "other"},
 	} {
 		base = c.State.Seq
 		c.Do(change)
 		c.Refuse(fault.Conflict, move)
 	}
-	c.Do(wire.Command{Type: wire.ContextUpdate, ContextIDs: []string{a}})
+	c.Do(engine.ContextUpdate{ContextIDs: []string{a}})
 	rig.Equal(t, []any{c.Context(), c.Card(b).Content}, []any{[]string{"user: a"}, "b"})
 }
 
@@ -222,35 +222,35 @@ func TestBadCommandsAreExplainedAndChangeNothing(t *testing.T) {
 	card := c.Say(strings.Repeat("x", engine.MaxText))
 	tooLong := strings.Repeat("x", engine.MaxText+1)
 	custom := func(name, schema string) wire.Command {
-		return wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{{Name: name, Schema: json.RawMessage(schema)}}}
+		return engine.SettingsUpdate{CustomTools: []session.ToolDef{{Name: name, Schema: json.RawMessage(schema)}}}
 	}
 	for _, bad := range []struct {
 		code fault.Code
 		says string
 		cmd  wire.Command
 	}{
-		{fault.BadRequest, `"content"`, wire.Command{Type: wire.MessageSend}},
-		{fault.BadRequest, "empty", wire.Command{Type: wire.MessageSend, Content: new(" \n\ufeff")}},
-		{fault.TooLarge, "2 MiB", wire.Command{Type: wire.MessageSend, Content: &tooLong}},
+		{fault.BadRequest, `"content"`, engine.MessageSend{}},
+		{fault.BadRequest, "empty", engine.MessageSend{Content: new(" \n\ufeff")}},
+		{fault.TooLarge, "2 MiB", engine.MessageSend{Content: &tooLong}},
 		{fault.TooLarge, "2 MiB", instruct(tooLong)},
-		{fault.TooLarge, "2 MiB", wire.Command{Type: wire.CardEdit, CardID: card, Content: &tooLong}},
-		{fault.BadRequest, `"instructions"`, wire.Command{Type: wire.InstructionsUpdate}},
-		{fault.BadRequest, `"contextIds"`, wire.Command{Type: wire.ContextUpdate}},
-		{fault.BadRequest, "twice", wire.Command{Type: wire.ContextUpdate, ContextIDs: []string{card, card}}},
-		{fault.NotFound, `"nope"`, wire.Command{Type: wire.ContextUpdate, ContextIDs: []string{"nope"}}},
-		{fault.Conflict, "changed", wire.Command{Type: wire.ContextUpdate, ContextIDs: []string{}, BaseSeq: new(int64(99))}},
-		{fault.NotFound, `"nope"`, wire.Command{Type: wire.CardEdit, CardID: "nope", Content: new("x")}},
-		{fault.NotFound, `"nope"`, wire.Command{Type: wire.CardSummarize, CardIDs: []string{"nope"}}},
-		{fault.NotFound, `"nope"`, wire.Command{Type: wire.BranchSwitch, BranchID: "nope"}},
-		{fault.NotFound, `"nope"`, wire.Command{Type: wire.SnapshotRestore, SnapshotID: "nope"}},
-		{fault.NotFound, "step 2", wire.Command{Type: wire.BranchCreate, Name: "b", FromStep: new(2)}},
-		{fault.NotFound, "step -1", wire.Command{Type: wire.TakeSelect, StepNumber: -1, Take: 1}},
-		{fault.BadRequest, "name", wire.Command{Type: wire.BranchCreate, Name: " "}},
-		{fault.Conflict, `already has a branch named "Main"`, wire.Command{Type: wire.BranchCreate, Name: " Main "}},
-		{fault.BadRequest, "one line", wire.Command{Type: wire.SnapshotCreate, Name: "a\x1b[2Jb"}},
-		{fault.TooLarge, "200", wire.Command{Type: wire.SessionRename, Name: strings.Repeat("é", 201)}},
-		{fault.NotFound, "calculator", wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(true), EnabledTools: []string{"calc"}}},
-		{fault.UnknownModel, "nowhere", wire.Command{Type: wire.SettingsUpdate, SelectedModel: new("nowhere/model")}},
+		{fault.TooLarge, "2 MiB", engine.CardEdit{CardID: card, Content: &tooLong}},
+		{fault.BadRequest, `"instructions"`, engine.InstructionsUpdate{}},
+		{fault.BadRequest, `"contextIds"`, engine.ContextUpdate{}},
+		{fault.BadRequest, "twice", engine.ContextUpdate{ContextIDs: []string{card, card}}},
+		{fault.NotFound, `"nope"`, engine.ContextUpdate{ContextIDs: []string{"nope"}}},
+		{fault.Conflict, "changed", engine.ContextUpdate{ContextIDs: []string{}, BaseSeq: new(int64(99))}},
+		{fault.NotFound, `"nope"`, engine.CardEdit{CardID: "nope", Content: new("x")}},
+		{fault.NotFound, `"nope"`, engine.CardSummarize{CardIDs: []string{"nope"}}},
+		{fault.NotFound, `"nope"`, engine.BranchSwitch{BranchID: "nope"}},
+		{fault.NotFound, `"nope"`, engine.SnapshotRestore{SnapshotID: "nope"}},
+		{fault.NotFound, "step 2", engine.BranchCreate{Name: "b", FromStep: new(2)}},
+		{fault.NotFound, "step -1", engine.TakeSelect{StepNumber: -1, Take: 1}},
+		{fault.BadRequest, "name", engine.BranchCreate{Name: " "}},
+		{fault.Conflict, `already has a branch named "Main"`, engine.BranchCreate{Name: " Main "}},
+		{fault.BadRequest, "one line", engine.SnapshotCreate{Name: "a\x1b[2Jb"}},
+		{fault.TooLarge, "200", engine.SessionRename{Name: strings.Repeat("é", 201)}},
+		{fault.NotFound, "calculator", engine.SettingsUpdate{ThroughTools: new(true), EnabledTools: []string{"calc"}}},
+		{fault.UnknownModel, "nowhere", engine.SettingsUpdate{SelectedModel: new("nowhere/model")}},
 		{fault.BadRequest, "cannot name", custom("two words", `{"type":"object"}`)},
 		{fault.BadRequest, "already", custom("calculator", `{"type":"object"}`)},
 		{fault.BadRequest, "describe an object", custom("mine", `{"type":"string"}`)},

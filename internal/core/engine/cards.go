@@ -11,20 +11,28 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-func (s *Session) sendMessage(o *order) (decision, error) {
-	if err := checkContent("A message", o.Content, MaxText); err != nil {
-		return decision{}, err
+// MessageSend adds a person's message, as a step that calls no model.
+type MessageSend struct {
+	Content *string `json:"content,omitempty" jsonschema:"required"`
+}
+
+func (MessageSend) CommandType() string { return "message:send" }
+
+func (c *MessageSend) Texts() []wire.TypedText {
+	return []wire.TypedText{{Place: "message", Text: c.Content}}
+}
+
+// SendMessage decides a MessageSend.
+func SendMessage(_ context.Context, v View, c MessageSend) (Effect, error) {
+	if err := checkContent("A message", c.Content, MaxText); err != nil {
+		return Effect{}, err
 	}
-	if s.wantsCell(o) {
-		return s.openCell(o)
+	var end session.StepFinished
+	for _, hook := range v.live.runtime.Hooks {
+		remind(&end, v.NextMeta(), maskReminders(v.live.maskerLocked(), hook.BeforeMessage(v)))
 	}
-	origin := session.Metadata{StepNumber: len(s.state.Active.Steps) + 1, Take: 1}
-	finished := &session.StepFinished{Outcome: session.Outcome{Status: session.Done, FinishReason: finishDone}}
-	for _, hook := range s.kit.Hooks {
-		remind(finished, origin, maskReminders(s.maskerLocked(), hook.BeforeMessage(s.viewLocked())))
-	}
-	finished.Cards = append(finished.Cards, newCard(session.User, *o.Content, origin))
-	return record(&session.StepStarted{Kind: session.MessageStep}, finished)
+	end.Cards = append(end.Cards, NewCard(session.User, *c.Content, v.NextMeta()))
+	return Events(MessageStep(end)...)
 }
 
 // Document is a file's text, or a picture.
@@ -51,10 +59,8 @@ func (s *Session) AddDocument(ctx context.Context, branchID string, doc Document
 	if err != nil {
 		return session.Card{}, err
 	}
-	added := &session.CardAdded{Card: newCard(session.Document, doc.Content, session.Metadata{FileName: name, Note: doc.Note, Image: doc.Image}), Picture: doc.Picture}
-	err = s.do(ctx, &order{Command: wire.Command{BranchID: branchID}}, func(*Session, *order) (decision, error) {
-		return record(added)
-	}, func() {})
+	added := &session.CardAdded{Card: NewCard(session.Document, doc.Content, session.Metadata{FileName: name, Note: doc.Note, Image: doc.Image}), Picture: doc.Picture}
+	err = s.Record(ctx, When{BranchID: branchID}, func(View) (Effect, error) { return Events(added) })
 	return added.Card, err
 }
 
@@ -65,68 +71,97 @@ func (s *Session) Picture(cardID string) (session.Card, error) {
 	if c := s.state.Cards[cardID]; c != nil && c.Metadata.Image != nil {
 		return *c, nil
 	}
-	return session.Card{}, fault.New(fault.NotFound, "This session has no picture %s.", quote(cardID))
+	return session.Card{}, fault.New(fault.NotFound, "This session has no picture %s.", fault.Quote(cardID))
 }
 
-func (s *Session) editCard(o *order) (decision, error) {
-	if o.CardID == "" {
-		return decision{}, missing("cardId")
+// CardEdit puts a card with other words in the place of one. The old one goes offstage.
+type CardEdit struct {
+	Content *string `json:"content,omitempty" jsonschema:"required"`
+	CardID  string  `json:"cardId,omitempty" jsonschema:"required"`
+}
+
+func (CardEdit) CommandType() string { return "card:edit" }
+
+func (c *CardEdit) Texts() []wire.TypedText {
+	return []wire.TypedText{{Place: "card", Text: c.Content}}
+}
+
+func editCard(_ context.Context, v View, c CardEdit) (Effect, error) {
+	if c.CardID == "" {
+		return Effect{}, fault.Missing("cardId")
 	}
-	cards, err := s.pick(s.state.Active, []string{o.CardID})
+	cards, err := pick(v.Session, []string{c.CardID})
 	if err != nil {
-		return decision{}, err
+		return Effect{}, err
 	}
 	old, limit := cards[0], MaxText
 	if old.Metadata.Image != nil {
-		return decision{}, fault.New(fault.BadRequest, "A picture cannot be edited here. Attach another, and move this one offstage.")
+		return Effect{}, fault.New(fault.BadRequest, "A picture cannot be edited here. Attach another, and move this one offstage.")
 	}
 	if len(old.Content) > MaxText {
 		limit = MaxDocument
 	}
-	if err := checkContent("A card", o.Content, limit); err != nil {
-		return decision{}, err
+	if err := checkContent("A card", c.Content, limit); err != nil {
+		return Effect{}, err
 	}
-	if old.Type == session.ToolCall && !prompt.IsObject(*o.Content) {
-		return decision{}, fault.New(fault.BadRequest, `A tool call's arguments must be a JSON object, such as {"location": "Lisbon"}.`)
+	if old.Type == session.ToolCall && !prompt.IsObject(*c.Content) {
+		return Effect{}, fault.New(fault.BadRequest, `A tool call's arguments must be a JSON object, such as {"location": "Lisbon"}.`)
 	}
 	meta := old.Metadata
 	meta.EditOf, meta.Seal, meta.Answer = old.ID, nil, nil
-	return record(&session.CardEdited{Card: newCard(old.Type, *o.Content, meta)})
+	return Events(&session.CardEdited{Card: NewCard(old.Type, *c.Content, meta)})
 }
 
-func (s *Session) updateContext(o *order) (decision, error) {
-	b, ids := s.state.Active, o.ContextIDs
+// ContextUpdate sets the cards in context, in their order. The branch's others are offstage.
+type ContextUpdate struct {
+	ContextIDs []string `json:"contextIds,omitzero" jsonschema:"required"`
+	// BaseSeq is the state that the list was made from. Cards that have joined since stay, and any other change is a conflict.
+	BaseSeq *int64 `json:"baseSeq,omitempty"`
+}
+
+func (ContextUpdate) CommandType() string { return "context:update" }
+
+func updateContext(_ context.Context, v View, c ContextUpdate) (Effect, error) {
+	b, ids := v.Session.Active, c.ContextIDs
 	if ids == nil {
-		return decision{}, missing("contextIds")
+		return Effect{}, fault.Missing("contextIds")
 	}
-	if o.BaseSeq != nil {
+	if c.BaseSeq != nil {
 		var ok bool
-		if ids, ok = b.Rebase(ids, *o.BaseSeq); !ok || *o.BaseSeq > s.state.Seq {
-			return decision{}, fault.New(fault.Conflict, "The context was changed elsewhere since you last saw it. Look at it again, then repeat your move.")
+		if ids, ok = b.Rebase(ids, *c.BaseSeq); !ok || *c.BaseSeq > v.Session.Seq {
+			return Effect{}, fault.New(fault.Conflict, "The context was changed elsewhere since you last saw it. Look at it again, then repeat your move.")
 		}
 	}
-	if _, err := s.pick(b, ids); err != nil {
-		return decision{}, err
+	if _, err := pick(v.Session, ids); err != nil {
+		return Effect{}, err
 	}
 	if slices.Equal(ids, b.Context) {
-		return record()
+		return Events()
 	}
-	return record(session.ChangeContext(b.Context, ids))
+	return Events(session.ChangeContext(b.Context, ids))
 }
 
-func (s *Session) selectTake(o *order) (decision, error) {
-	step := s.state.Active.LastStep()
+// TakeSelect swaps the last step's output for that of another take.
+type TakeSelect struct {
+	StepNumber int `json:"stepNumber,omitempty" jsonschema:"required"`
+	Take       int `json:"take,omitempty" jsonschema:"required"`
+}
+
+func (TakeSelect) CommandType() string { return "take:select" }
+
+func selectTake(_ context.Context, v View, c TakeSelect) (Effect, error) {
+	step := v.Session.Active.LastStep()
 	switch {
-	case o.StepNumber == 0:
-		return decision{}, missing("stepNumber")
-	case o.StepNumber < 0 || o.StepNumber > len(s.state.Active.Steps):
-		return decision{}, noSuchStep(o.StepNumber)
-	case o.StepNumber != step.Number || !step.Retryable():
-		return decision{}, fault.New(fault.BadRequest, "A take can be chosen only for the last step, when it is a model or tools step. Branch from step %d to change it.", o.StepNumber)
-	case o.Take < 1 || o.Take > len(step.Takes):
-		return decision{}, noSuchTake(step, o.Take)
+	case c.StepNumber == 0:
+		return Effect{}, fault.Missing("stepNumber")
+	case c.StepNumber < 0 || c.StepNumber > len(v.Session.Active.Steps):
+		return Effect{}, noSuchStep(c.StepNumber)
+	case c.StepNumber != step.Number || !step.Retryable():
+		return Effect{}, fault.New(fault.BadRequest, "A take can be chosen only for the last step, when it is a model or tools step. Branch from step %d to change it.", c.StepNumber)
+	case c.Take < 1 || c.Take > len(step.Takes):
+		return Effect{}, noSuchTake(step, c.Take)
 	}
-	return record(&session.TakeSelected{Take: o.Take, AsLeft: true})
+	return Events(&session.TakeSelected{Take: c.Take, AsLeft: true})
 }
 
 func noSuchStep(number int) error {

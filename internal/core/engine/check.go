@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
@@ -20,11 +18,8 @@ const (
 	maxNameRunes = 200
 )
 
-func missing(field string) error {
-	return fault.New(fault.BadRequest, "This command needs the field %q.", field)
-}
-
-func checkSize(what, text string, limit int) error {
+// CheckSize refuses a text of more than limit bytes. what begins the message.
+func CheckSize(what, text string, limit int) error {
 	if len(text) <= limit {
 		return nil
 	}
@@ -35,11 +30,11 @@ func checkSize(what, text string, limit int) error {
 func checkContent(what string, content *string, limit int) error {
 	switch {
 	case content == nil:
-		return missing("content")
+		return fault.Missing("content")
 	case prompt.Blank(*content):
 		return fault.New(fault.BadRequest, "%s cannot be empty. Write something first.", what)
 	}
-	return checkSize(what, *content, limit)
+	return CheckSize(what, *content, limit)
 }
 
 // cleanName trims the name of a session, branch, snapshot or file.
@@ -56,28 +51,25 @@ func cleanName(of, name string) (string, error) {
 	return name, nil
 }
 
-// pick finds cards on a branch, each named once.
-func (s *Session) pick(b *session.Branch, ids []string) ([]*session.Card, error) {
+// pick finds cards on the active branch, each named once.
+func pick(s *session.Session, ids []string) ([]*session.Card, error) {
 	seen := make(map[string]bool, len(ids))
 	for _, id := range ids {
-		if !b.Has(id) {
-			return nil, fault.New(fault.NotFound, "This branch has no card %s.", quote(id))
+		if !s.Active.Has(id) {
+			return nil, fault.New(fault.NotFound, "This branch has no card %s.", fault.Quote(id))
 		}
 		if seen[id] {
-			return nil, fault.New(fault.BadRequest, "The card %s is listed twice.", quote(id))
+			return nil, fault.New(fault.BadRequest, "The card %s is listed twice.", fault.Quote(id))
 		}
 		seen[id] = true
 	}
-	return s.state.Lookup(ids), nil
+	return s.Lookup(ids), nil
 }
 
-// quote puts a client's text into a message, however long or odd it is.
-func quote(text string) string { return strconv.Quote(clip.Bytes(text, 80)) }
-
-// newCard makes a card. Its text is made valid UTF-8 here, as the log would
+// NewCard makes a card. Its text is made valid UTF-8 here, as the log would
 // otherwise do it silently and a replay would differ from the live state.
-func newCard(kind session.CardType, content string, meta session.Metadata) session.Card {
-	c := session.Card{ID: newID("c", 12), Type: kind, Content: strings.ToValidUTF8(content, "\uFFFD"), Timestamp: now(), Metadata: meta}
+func NewCard(kind session.CardType, content string, meta session.Metadata) session.Card {
+	c := session.Card{ID: NewID("c", 12), Type: kind, Content: strings.ToValidUTF8(content, "\uFFFD"), Timestamp: now(), Metadata: meta}
 	if kind == session.ToolCall && meta.PairID == "" {
 		c.Metadata.PairID = c.ID
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/tool"
 	"glassbox/internal/core/wire"
@@ -23,12 +24,12 @@ const (
 
 func TestARepeatedIDIsAcknowledgedAndNotAppliedAgain(t *testing.T) {
 	r, c := begin(t, double.Reply{Text: "One answer", Hold: true})
-	step := wire.Command{Type: wire.StepExecute, ID: "step"}
+	step := wire.Envelope{ID: "step", Command: engine.StepExecute{}}
 	c.Refuse(fault.NothingToAnswer, step)
-	send := wire.Command{Type: wire.MessageSend, ID: "send", Content: new("once")}
+	send := wire.Envelope{ID: "send", Command: engine.MessageSend{Content: new("once")}}
 	c.Do(send)
 	c.Do(send)
-	c.Refuse(fault.IDReused, wire.Command{Type: wire.MessageSend, ID: "send", Content: new("twice")})
+	c.Refuse(fault.IDReused, wire.Envelope{ID: "send", Command: engine.MessageSend{Content: new("twice")}})
 
 	c.Start(step)
 	rig.Until(c.Client, isText)
@@ -50,7 +51,7 @@ func TestNothingIsPublishedOrKeptThatWasNotSaved(t *testing.T) {
 	r, c := begin(t, double.Reply{Text: "Precious words", Hold: true})
 	c.Say("Go")
 	r.SQL(fillDisk)
-	from, send := len(c.Seen), wire.Command{Type: wire.MessageSend, ID: "again", Content: new("refused")}
+	from, send := len(c.Seen), wire.Envelope{ID: "again", Command: engine.MessageSend{Content: new("refused")}}
 	rig.Holds(t, c.Refuse(fault.NotSaved, send), "disk is full", true)
 	c.Refuse(fault.NotSaved, execute)
 	rig.Equal(t, []any{c.Types(from), len(r.Double.Requests())}, []any{[]string{"error"}, 0})
@@ -80,7 +81,7 @@ func TestTwoProcessesNeverForkALog(t *testing.T) {
 	for _, c := range []*rig.Direct{a, b} {
 		writers.Go(func() {
 			for i := range 25 {
-				if err := c.Session.Do(t.Context(), wire.Command{Type: wire.MessageSend, Content: new(fmt.Sprint(i))}, func() {}); err != nil {
+				if err := c.Session.Do(t.Context(), engine.MessageSend{Content: new(fmt.Sprint(i))}, func() {}); err != nil {
 					t.Error(err)
 				}
 			}
@@ -95,14 +96,14 @@ func TestTwoProcessesNeverForkALog(t *testing.T) {
 
 func TestAnotherProcessIsBusyButCanAnswerAndStop(t *testing.T) {
 	r, a := begin(t, calls("oracle", "", ""))
-	a.Do(wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{{Name: "oracle"}}, EnabledTools: []string{"oracle"}})
+	a.Do(engine.SettingsUpdate{CustomTools: []session.ToolDef{{Name: "oracle"}}, EnabledTools: []string{"oracle"}})
 	a.Say("Go")
 	a.Step()
 	b := r.Another().Join(a.State.SessionID)
 	a.Start(execute)
 	b.WaitFor(asking(2))
 	b.Refuse(fault.Busy, execute)
-	b.Do(wire.Command{Type: wire.ToolAnswer, CallID: a.Last().CardIDs[0], Result: new(wire.Text("from afar"))})
+	b.Do(engine.ToolAnswer{CallID: a.Last().CardIDs[0], Result: new(wire.Text("from afar"))})
 	rig.Until[wire.ToolFinished](b.Client)
 	b.Do(stop)
 	rig.Equal(t, []string{b.Last().Status, b.Last().ToolResults[0].Result}, []string{"cancelled", "from afar"})

@@ -1,5 +1,5 @@
 // Package engine takes steps. It owns each live session and its subscribers,
-// and knows no screen, no provider and no coding rule.
+// and knows no screen, no provider and no feature. A feature comes to it with an Extension.
 //
 // Every change is appended to the store, committed and only then published, all
 // under the session's lock, so subscribers see changes in the log's order.
@@ -26,7 +26,6 @@ import (
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/tool"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/feature/cell"
 )
 
 //go:embed text/instructions.txt
@@ -50,10 +49,6 @@ type Options struct {
 	Hooks  []Hook
 	// Space is nil where there is no limit on what is stored.
 	Space Space
-	// Cells runs code cells. Without it they are refused.
-	Cells *cell.Runner
-	// Outfit gives a session with a workspace its kit. It is called under that session's lock, so it must not block.
-	Outfit func(*Session, session.Workspace) Kit
 	// Fallback names a model that takes a step again when the selected one could not be had. Empty means none.
 	Fallback string
 	// Budget is what a new session starts with.
@@ -62,14 +57,15 @@ type Options struct {
 	KeepRaw time.Duration
 	// Ran is shown each run of steps as it ends. It is called under the session's lock, so it must not block.
 	Ran func(View)
-	// Deleted is told of coding sessions that were deleted after they had taken steps, once they are gone.
-	Deleted func(ctx context.Context, ids []string)
-	Log     *slog.Logger
+	Log *slog.Logger
 }
 
 // Engine serves any number of sessions. It is safe for concurrent use.
 type Engine struct {
 	Options
+	extensions []Extension
+	commands   []Handler
+	kinds      map[session.Kind]Kind
 	// ctx ends when Close begins, and with it every step.
 	ctx  context.Context
 	stop context.CancelFunc
@@ -90,6 +86,8 @@ type Engine struct {
 // New starts an Engine, which runs until Close.
 func New(o Options) *Engine {
 	e := &Engine{Options: o, sessions: map[string]*Session{}, runs: map[*run]*Session{}, steps: map[Ending]Tally{}}
+	lab := func(*Session, *session.Session) Runtime { return Runtime{Tools: e.Tools, Hooks: e.Hooks} }
+	e.commands, e.kinds = coreCommands(), map[session.Kind]Kind{session.Lab: {Start: lab, Harmless: true}}
 	e.streamed, e.ended = make(chan struct{}, 1), make(chan struct{}, 1)
 	e.ctx, e.stop = context.WithCancel(context.Background())
 	e.work.Go(e.maintain)
@@ -109,7 +107,7 @@ func (e *Engine) Close() {
 	sessions := slices.Collect(maps.Values(e.sessions))
 	e.mu.Unlock()
 	for _, s := range sessions {
-		s.unequip()
+		s.closeRuntime()
 	}
 }
 
@@ -123,14 +121,14 @@ func (e *Engine) Create(ctx context.Context, owner, commandID string) (sessionID
 			setup.EnabledTools = append(setup.EnabledTools, t.Def().Name)
 		}
 	}
-	receipt := receiptFor(wire.Command{Type: wire.SessionCreate, ID: commandID})
-	return e.create(ctx, receipt, &session.Created{Owner: owner, BranchID: newID("b", 10), Setup: setup, Budget: e.Budget})
+	receipt := receiptFor(wire.Envelope{ID: commandID, Command: wire.SessionCreate{}})
+	return e.create(ctx, receipt, &session.Created{Owner: owner, BranchID: NewID("b", 10), Setup: setup, Budget: e.Budget})
 }
 
 func (e *Engine) create(ctx context.Context, receipt *store.Receipt, bodies ...session.Body) (sessionID string, err error) {
 	sizeNewCards("", bodies)
 	events := number(0, bodies)
-	state, err := session.Fold(newID("s", 20), events)
+	state, err := session.Fold(NewID("s", 20), events)
 	if err != nil {
 		return "", err
 	}
@@ -152,7 +150,7 @@ func (e *Engine) Open(ctx context.Context, owner, id string) (*Session, error) {
 	s := e.sessions[id]
 	if s == nil {
 		s = &Session{engine: e, id: id, subscribers: map[Subscriber]bool{}, changed: make(chan struct{})}
-		s.gauge = gauge{cards: map[string]*prompt.Shape{}, shapes: map[shapeKey]*prompt.Shape{}}
+		s.estimates = estimates{cards: map[string]*prompt.Shape{}, shapes: map[shapeKey]*prompt.Shape{}}
 		e.sessions[id] = s
 	}
 	s.users++
@@ -184,7 +182,7 @@ func (e *Engine) List(ctx context.Context, owner, query string) ([]wire.SessionS
 	rows, err := e.Store.List(ctx, owner, query)
 	list := make([]wire.SessionSummary, len(rows))
 	for i, r := range rows {
-		list[i] = wire.SessionSummary{SessionID: r.ID, Title: r.Title, CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt, Steps: r.Steps, Model: r.Model, Workspace: r.Workspace, ParentID: r.ParentID}
+		list[i] = wire.SessionSummary{SessionID: r.ID, Kind: r.Kind, Title: r.Title, CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt, Steps: r.Steps, Model: r.Model, Workspace: r.Workspace, ParentID: r.ParentID}
 	}
 	return list, err
 }
@@ -201,7 +199,8 @@ func notSaved(cause error) error {
 	return fault.New(fault.NotSaved, "Not saved: the database could not be written (%v). Free some disk space or mend the cause, then try again.", cause).Because(cause)
 }
 
-func newID(prefix string, length int) string {
+// NewID makes a random id.
+func NewID(prefix string, length int) string {
 	return prefix + "_" + strings.ToLower(rand.Text()[:length])
 }
 

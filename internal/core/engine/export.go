@@ -157,7 +157,7 @@ func (m *exportMasker) trace(packed []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(reader, maxTrace))
+	data, err := io.ReadAll(io.LimitReader(reader, session.MaxTrace))
 	masked := m.censor.Text(string(data))
 	if err != nil || masked == string(data) {
 		return packed, err

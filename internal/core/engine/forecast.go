@@ -18,9 +18,9 @@ const (
 	recentCounts = 4
 )
 
-// gauge remembers what estimates are made from. All of it but counts can be
+// estimates remembers what estimates are made from. All of it but counts can be
 // worked out again from the log.
-type gauge struct {
+type estimates struct {
 	// cards holds the shapes that depend on a card alone, by its id, and shapes the others.
 	cards  map[string]*prompt.Shape
 	shapes map[shapeKey]*prompt.Shape
@@ -39,8 +39,8 @@ type count struct {
 	prompt.Sample
 }
 
-// outlook is what can be said of a request before it is sent.
-type outlook struct {
+// estimate is what can be said of a request before it is sent.
+type estimate struct {
 	prompt.Sample
 	meter *prompt.Meter
 	basis string
@@ -51,7 +51,7 @@ type outlook struct {
 
 // shapeLocked describes a span's source. It gives nil for one that is in no state.
 func (s *Session) shapeLocked(source string, setup session.Setup, info model.Info) *prompt.Shape {
-	if shape := s.gauge.cards[source]; shape != nil {
+	if shape := s.estimates.cards[source]; shape != nil {
 		return shape
 	}
 	key, describe := shapeKey{source: source}, func() *prompt.Shape { return prompt.CardShape(s.state.Cards[source]) }
@@ -66,17 +66,17 @@ func (s *Session) shapeLocked(source string, setup session.Setup, info model.Inf
 	} else if source == model.SourceInstructions {
 		key.text, describe = setup.Instructions, func() *prompt.Shape { return prompt.TextShape(setup.Instructions) }
 	} else if source == model.SourceClass {
-		key.text, describe = s.gauge.class, func() *prompt.Shape { return prompt.TextShape(s.gauge.class) }
+		key.text, describe = s.estimates.class, func() *prompt.Shape { return prompt.TextShape(s.estimates.class) }
 	} else if card := s.state.Cards[source]; card.Metadata.Image == nil {
-		s.gauge.cards[source] = describe()
-		return s.gauge.cards[source]
+		s.estimates.cards[source] = describe()
+		return s.estimates.cards[source]
 	} else if !info.Images {
 		key.text, describe = "unseen", func() *prompt.Shape { return prompt.TextShape(prompt.Text(card)) }
 	}
-	if s.gauge.shapes[key] == nil {
-		s.gauge.shapes[key] = describe()
+	if s.estimates.shapes[key] == nil {
+		s.estimates.shapes[key] = describe()
 	}
-	return s.gauge.shapes[key]
+	return s.estimates.shapes[key]
 }
 
 // itemsLocked lists a request's tools, instructions and cards, in that order
@@ -119,7 +119,7 @@ func (s *Session) historyLocked(b *session.Branch, call *rendered) (prompt.Histo
 	last, sent := b.LastCall(), map[int64]prompt.Sample{}
 	h.OtherModel, h.Previous = last != nil && last.Model != call.modelName, len(takes)-1
 	for _, take := range slices.Backward(takes) {
-		sample := s.gauge.sent[take.Seq]
+		sample := s.estimates.sent[take.Seq]
 		if sample.Items == nil && s.isLastRequestLocked(take.Seq) {
 			sample = s.lastRequest.sample
 		}
@@ -138,7 +138,7 @@ func (s *Session) historyLocked(b *session.Branch, call *rendered) (prompt.Histo
 			Sample: sample, Effort: take.Input.Setup.Tuning.Effort, Age: (now() - take.Timestamp) / 1000,
 		})
 	}
-	s.gauge.sent = sent
+	s.estimates.sent = sent
 	return h, nil
 }
 
@@ -152,19 +152,19 @@ func (s *Session) notesLocked(seq int64) (n notes, err error) {
 	return readNotes(encoded)
 }
 
-func (s *Session) outlookLocked(b *session.Branch, call *rendered) (outlook, error) {
-	s.gauge.class = call.ClassInstructions
+func (s *Session) estimateLocked(b *session.Branch, call *rendered) (estimate, error) {
+	s.estimates.class = call.ClassInstructions
 	h, err := s.historyLocked(b, call)
 	if err != nil {
-		return outlook{}, err
+		return estimate{}, err
 	}
-	o := outlook{basis: "guess"}
+	o := estimate{basis: "guess"}
 	o.Items, o.Supplied = s.itemsLocked(call.Spans, b.Setup, call.model.Info()), prompt.Supplied(call.Repairs)
 	var samples []prompt.Sample
 	for _, c := range h.Calls {
 		samples, o.basis = append(samples, c.Sample), "corrected"
 	}
-	for _, c := range s.gauge.counts {
+	for _, c := range s.estimates.counts {
 		if c.model != call.modelName {
 			continue
 		}
@@ -190,7 +190,7 @@ func (s *Session) outlookLocked(b *session.Branch, call *rendered) (outlook, err
 // Forecast sizes a branch's next request and says how much of it should be
 // cached. With exactly, or a tokenizer of the person's own, it is counted first.
 func (s *Session) Forecast(ctx context.Context, branchID string, exactly bool) (wire.Forecast, error) {
-	o := &order{}
+	o := &decision{}
 	f, call, sample, err := s.forecast(ctx, o, branchID)
 	if err != nil || f.Basis == "counted" || !exactly && call.model.Info().Counting != model.CountLocal {
 		return f, err
@@ -200,17 +200,17 @@ func (s *Session) Forecast(ctx context.Context, branchID string, exactly bool) (
 		return f, err
 	} else if err == nil {
 		s.mu.Lock()
-		s.gauge.counts = s.gauge.counts[max(0, len(s.gauge.counts)-recentCounts+1):]
-		s.gauge.counts = append(s.gauge.counts, count{model: call.modelName, Sample: sample})
+		s.estimates.counts = s.estimates.counts[max(0, len(s.estimates.counts)-recentCounts+1):]
+		s.estimates.counts = append(s.estimates.counts, count{model: call.modelName, Sample: sample})
 		s.mu.Unlock()
 	}
 	f, _, _, err = s.forecast(ctx, o, branchID)
 	return f, err
 }
 
-func (s *Session) forecast(ctx context.Context, o *order, branchID string) (f wire.Forecast, call *rendered, sample prompt.Sample, err error) {
+func (s *Session) forecast(ctx context.Context, o *decision, branchID string) (f wire.Forecast, call *rendered, sample prompt.Sample, err error) {
 	err = s.attempt(ctx, o, func() error {
-		b, err := s.branchLocked(branchID)
+		b, err := s.viewLocked().Branch(branchID)
 		if err != nil {
 			return err
 		}
@@ -222,7 +222,7 @@ func (s *Session) forecast(ctx context.Context, o *order, branchID string) (f wi
 		if call, err = s.renderNext(o, b, cards); err != nil {
 			return err
 		}
-		out, err := s.outlookLocked(b, call)
+		out, err := s.estimateLocked(b, call)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 
 // itemiseLocked sizes all that the request holds or could be given, and leaves the
 // rest of its total to the overhead. What a repair leaves out costs nothing.
-func (s *Session) itemiseLocked(f *wire.Forecast, b *session.Branch, o outlook, info model.Info) {
+func (s *Session) itemiseLocked(f *wire.Forecast, b *session.Branch, o estimate, info model.Info) {
 	f.Sizes, f.Corrections = make(map[string]int, len(b.CardIDs)), map[string]int{}
 	size := func(source string) {
 		shape := s.shapeLocked(source, b.Setup, info)
@@ -35,7 +35,7 @@ func (s *Session) itemiseLocked(f *wire.Forecast, b *session.Branch, o outlook, 
 	f.Overhead, f.FixedOverhead = f.Tokens, f.Tokens
 	for _, item := range o.Items {
 		if item.Source == model.SourceClass {
-			f.Class = &wire.ClassCard{Text: s.gauge.class, Tokens: o.meter.Size(item.Shape), Rest: o.own}
+			f.Class = &wire.ClassCard{Text: s.estimates.class, Tokens: o.meter.Size(item.Shape), Rest: o.own}
 			continue
 		}
 		size(item.Source)

@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
 func use(name string) wire.Command {
-	return wire.Command{Type: wire.SettingsUpdate, SelectedModel: &name}
+	return engine.SettingsUpdate{SelectedModel: &name}
 }
 
 func forecast(t *testing.T, c *rig.Direct) wire.Forecast {
@@ -43,7 +44,7 @@ func TestTheCacheForecastMatchesWhatTheProviderThenReports(t *testing.T) {
 		near(t, f.Cache.Tokens, taken.Usage.CacheReadTokens, 0.05)
 		return f
 	}
-	c.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{}})
+	c.Do(engine.SettingsUpdate{EnabledTools: []string{}})
 	c.Say("Hi")
 	step("too_short", "512")
 	c.Say(longText)

@@ -13,7 +13,7 @@ import (
 // Embed NoHook to implement only some methods.
 type Hook interface {
 	// BeforeStep may refuse a model, tools or compaction step, which then changes nothing.
-	BeforeStep(v View, p Plan) error
+	BeforeStep(v View, p NextStep) error
 	// BeforeTool judges each call of every take. The strictest verdict stands.
 	BeforeTool(v View, call *session.Card) Verdict
 	// AfterStep may add reminders to a step that succeeded and produced those
@@ -23,11 +23,11 @@ type Hook interface {
 	BeforeMessage(v View) []Reminder
 	// Due may name a check to run once the agent has had the last word.
 	Due(v View) *Check
-	// Crowded may have a compaction step taken in place of a model step.
-	Crowded(v View, p Plan) *Compaction
+	// ShouldCompact may have a compaction step taken in place of a model step.
+	ShouldCompact(v View, p NextStep) *Compaction
 }
 
-// View is what a hook may read.
+// View is what a hook or a Decider may read.
 type View struct {
 	Session *session.Session
 	// Unattended counts the steps that have run since a person last asked for one.
@@ -38,10 +38,22 @@ type View struct {
 	Model *model.Info
 	// RunSeq is the event that started the first of those steps.
 	RunSeq int64
+	// Log is the events that Session is the fold of. It may be kept.
+	Log []session.Event
+	// Own is the session's Runtime.Own.
+	Own any
+
+	live     *Session
+	decision *decision
 }
 
-// Plan is a step that is about to start.
-type Plan struct {
+// NextMeta is the metadata that the cards of a new step start from.
+func (v View) NextMeta() session.Metadata {
+	return session.Metadata{StepNumber: len(v.Session.Active.Steps) + 1, Take: 1}
+}
+
+// NextStep is a step that is about to start.
+type NextStep struct {
 	Kind session.StepKind
 	// Model is nil for a step that calls none.
 	Model *model.Info
@@ -88,7 +100,7 @@ type Reminder struct {
 
 func (r Reminder) card(origin session.Metadata) session.Card {
 	origin.Author, origin.Facts = r.Author, r.Facts
-	return newCard(session.Reminder, r.Text, origin)
+	return NewCard(session.Reminder, r.Text, origin)
 }
 
 // remind adds reminders to the end of a step.
@@ -115,7 +127,7 @@ func remind(end *session.StepFinished, origin session.Metadata, reminders []Remi
 type NoHook struct{}
 
 // BeforeStep implements Hook.
-func (NoHook) BeforeStep(View, Plan) error { return nil }
+func (NoHook) BeforeStep(View, NextStep) error { return nil }
 
 // BeforeTool implements Hook.
 func (NoHook) BeforeTool(View, *session.Card) Verdict { return Verdict{} }
@@ -129,11 +141,11 @@ func (NoHook) BeforeMessage(View) []Reminder { return nil }
 // Due implements Hook.
 func (NoHook) Due(View) *Check { return nil }
 
-// Crowded implements Hook.
-func (NoHook) Crowded(View, Plan) *Compaction { return nil }
+// ShouldCompact implements Hook.
+func (NoHook) ShouldCompact(View, NextStep) *Compaction { return nil }
 
 func (s *Session) viewLocked() View {
-	v := View{Session: s.state, RunStart: s.state.Totals}
+	v := View{Session: s.state, RunStart: s.state.Totals, Log: slices.Clip(s.log), Own: s.runtime.Own, live: s}
 	if s.run != nil {
 		v.Unattended, v.RunStart, v.Model, v.RunSeq = s.run.steps, s.run.start, s.run.model, s.run.firstSeq
 	}

@@ -16,7 +16,7 @@ import (
 // the owner's, has no workspace and runs no step, whatever the log says. After
 // an error there is no session. A repeat of a key gives the session that it made before.
 func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Event) (sessionID string, err error) {
-	receipt := receiptFor(wire.Command{Type: "session:import", ID: key})
+	receipt := receiptFor(wire.Envelope{ID: key, Command: importing{}})
 	if receipt != nil {
 		if id, err := e.Store.CreatedBy(ctx, owner, *receipt); !errors.Is(err, store.ErrNotFound) {
 			return id, err
@@ -28,10 +28,10 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 	log = slices.Clone(log)
 	if created, ok := log[0].Body.(*session.Created); ok {
 		ours := *created
-		if ours.Workspace != nil {
+		if ours.SessionKind() == session.Coding {
 			ours.Origin = &session.Origin{Kind: session.FromCoding}
 		}
-		ours.Owner, ours.Workspace, ours.Imported = owner, nil, int64(len(log))
+		ours.Owner, ours.Kind, ours.Workspace, ours.Imported = owner, "", nil, int64(len(log))
 		log[0].Body = &ours
 	}
 
@@ -39,8 +39,9 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 		return "", err
 	}
 
-	state, _ := session.Fold(newID("s", 20), nil) // an empty log folds
+	state, _ := session.Fold(NewID("s", 20), nil) // an empty log folds
 	a := newAudit(state, log)
+	a.extensions = e.extensions
 	for _, event := range log {
 		if err := a.admit(ctx, event); err != nil {
 			return "", err
@@ -62,6 +63,11 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 	}
 	return state.ID, nil
 }
+
+// importing names an import in its receipt.
+type importing struct{}
+
+func (importing) CommandType() string { return "session:import" }
 
 // endings stop whatever was running when a session was exported.
 func endings(state *session.Session) (bodies []session.Body) {
@@ -95,8 +101,9 @@ var ErrTooIntricate = fault.New(fault.TooLarge, "This session has too many branc
 // audit holds a log to what the engine would have written. The fold refuses
 // what it cannot replay; this refuses what would fail later.
 type audit struct {
-	state *session.Session
-	work  int
+	extensions []Extension
+	state      *session.Session
+	work       int
 	// bases are rebuilt requests that later ones still need, and uses counts those, by Seq.
 	bases     map[int64]session.Request
 	uses      map[int64]int
@@ -119,6 +126,8 @@ func (a *audit) spend(units int) error {
 	}
 	return nil
 }
+
+func (a *audit) spendOnJSON(bytes int) error { return a.spend(bytes * jsonCost / bytesAUnit) }
 
 func (a *audit) admit(ctx context.Context, event session.Event) error {
 	if err := ctx.Err(); err != nil {
@@ -156,6 +165,13 @@ func (a *audit) apply(event session.Event) (err error) {
 		before = s.Active.Context
 		if err := a.checkEvent(event); err != nil {
 			return at(err)
+		}
+	}
+	for _, x := range a.extensions {
+		if x.CheckImport != nil {
+			if err := x.CheckImport(s, event.Body, a.spendOnJSON); err != nil {
+				return at(err)
+			}
 		}
 	}
 	if err := a.checkRequest(event.Seq, requestOf(event.Body)); err != nil {

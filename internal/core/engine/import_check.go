@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"glassbox/internal/base/fault"
 	"glassbox/internal/base/imagefile"
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/check"
@@ -23,8 +24,9 @@ var idForm = lazy.Regexp(`^[a-z]+_[\w-]{1,64}$`)
 
 var stepKinds = []session.StepKind{session.MessageStep, session.ModelStep, session.ToolsStep, session.CellStep, session.CompactionStep, session.CheckStep}
 
-func checkID(id string) error {
-	return unless(idForm().MatchString(id), "%s is not an id that Glassbox makes", quote(id))
+// CheckID refuses an id from a file, unless it has the form of NewID's.
+func CheckID(id string) error {
+	return unless(idForm().MatchString(id), "%s is not an id that Glassbox makes", fault.Quote(id))
 }
 
 func checkName(of, name string) error {
@@ -71,7 +73,7 @@ func (a *audit) walk(v reflect.Value) (err error) {
 func (a *audit) checkPart(part any) error {
 	switch p := part.(type) {
 	case session.Created:
-		return checkID(p.BranchID)
+		return CheckID(p.BranchID)
 	case check.Check:
 		if p.Length() > check.MaxLength {
 			return errors.New("its check is too long")
@@ -79,18 +81,18 @@ func (a *audit) checkPart(part any) error {
 			return fmt.Errorf("its check %w", err)
 		}
 	case session.Origin:
-		return unless(slices.Contains([]session.OriginKind{session.FromRecording, session.FromRequest, session.FromCoding, session.FromLesson}, p.Kind), "its origin %s is unknown", quote(string(p.Kind)))
+		return unless(slices.Contains([]session.OriginKind{session.FromRecording, session.FromRequest, session.FromCoding, session.FromLesson}, p.Kind), "its origin %s is unknown", fault.Quote(string(p.Kind)))
 	case session.Card:
 		// An edit of a later card could make a circle.
 		old := a.state.Cards[p.Metadata.EditOf]
 		return cmp.Or(
-			checkID(p.ID), checkSize("A card", p.Content, maxRequest),
-			unless(slices.Contains(cardTypes, p.Type), "card %s has the unknown type %s", p.ID, quote(string(p.Type))),
+			CheckID(p.ID), CheckSize("A card", p.Content, maxRequest),
+			unless(slices.Contains(cardTypes, p.Type), "card %s has the unknown type %s", p.ID, fault.Quote(string(p.Type))),
 			unless(p.Metadata.EditOf == "" || old != nil && old.Type == p.Type, "card %s is an edit of no earlier card of its type", p.ID),
 			unless(p.TokenEstimate >= 0, "card %s has a negative size", p.ID),
 		)
 	case session.Setup:
-		return checkSize("The instructions", p.Instructions, MaxText)
+		return CheckSize("The instructions", p.Instructions, MaxText)
 	case session.Settings:
 		return checkSettings(p)
 	case session.Budget:
@@ -108,7 +110,7 @@ func (a *audit) checkPart(part any) error {
 func checkSettings(s session.Settings) error {
 	for _, def := range s.CustomTools {
 		if !prompt.IsObject(string(def.Schema)) {
-			return fmt.Errorf("the tool %s has no schema", quote(def.Name))
+			return fmt.Errorf("the tool %s has no schema", fault.Quote(def.Name))
 		}
 	}
 	_, err := (&Session{}).cleanTools(s.CustomTools, session.Setup{})
@@ -125,19 +127,19 @@ func (a *audit) checkEvent(event session.Event) error {
 	case *session.Renamed:
 		return checkName("session", e.Title)
 	case *session.InstructionsChanged:
-		return checkSize("The instructions", e.Instructions, MaxText)
+		return CheckSize("The instructions", e.Instructions, MaxText)
 	case *session.BranchCreated:
-		return cmp.Or(checkID(e.ID), checkName("branch", e.Name))
+		return cmp.Or(CheckID(e.ID), checkName("branch", e.Name))
 	case *session.SnapshotCreated:
-		return cmp.Or(checkID(e.ID), checkName("snapshot", e.Name), unless(s.Snapshot(e.ID) == nil, "the snapshot id %s is taken", e.ID))
+		return cmp.Or(CheckID(e.ID), checkName("snapshot", e.Name), unless(s.Snapshot(e.ID) == nil, "the snapshot id %s is taken", e.ID))
 	case *session.StepStarted:
 		return a.checkStart(e)
 	case *session.ToolFinished:
 		return unless(e.Result.Type == session.ToolResult, "its result is no tool result")
 	case *session.StepFinished:
 		return cmp.Or(
-			unless(slices.Contains([]session.Status{session.Done, session.Failed, session.Cancelled}, e.Status), "a step cannot end as %s", quote(string(e.Status))),
-			checkTuning(session.Tuning{Effort: e.Effort}), a.checkRun(e.Cell), a.spend(min(len(e.Withdraws), 1)*len(s.Active.Context)),
+			unless(slices.Contains([]session.Status{session.Done, session.Failed, session.Cancelled}, e.Status), "a step cannot end as %s", fault.Quote(string(e.Status))),
+			checkTuning(session.Tuning{Effort: e.Effort}), a.spend(min(len(e.Withdraws), 1)*len(s.Active.Context)),
 		)
 	}
 	return nil
@@ -147,13 +149,13 @@ func (a *audit) checkStart(e *session.StepStarted) error {
 	seen := map[string]bool{}
 	for _, id := range e.CallIDs {
 		if c := a.state.Cards[id]; c == nil || c.Type != session.ToolCall || seen[id] {
-			return fmt.Errorf("%s is no tool call, or is run twice", quote(id))
+			return fmt.Errorf("%s is no tool call, or is run twice", fault.Quote(id))
 		}
 		seen[id] = true
 	}
 	sent := e.Request != nil
 	return cmp.Or(
-		unless(slices.Contains(stepKinds, e.Kind), "there is no kind of step named %s", quote(string(e.Kind))),
+		unless(slices.Contains(stepKinds, e.Kind), "there is no kind of step named %s", fault.Quote(string(e.Kind))),
 		unless((e.Kind == session.ToolsStep) == (len(e.CallIDs) > 0), "a tools step runs calls, and no other step does"),
 		unless(sent == (e.Received != nil) && (sent == (e.Kind == session.ModelStep) || e.Kind == session.CompactionStep), "a model step has a request, and only a summary has one besides"),
 	)

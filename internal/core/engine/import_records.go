@@ -1,19 +1,14 @@
 package engine
 
 import (
-	"bytes"
-	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
-	"slices"
 	"strings"
 
+	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
-	"glassbox/internal/feature/cell"
 )
 
 const (
@@ -74,43 +69,9 @@ func (a *audit) checkRequest(seq int64, stored *session.StoredRequest) error {
 			return errors.New("the notes on its request point outside it")
 		}
 		if a.state.Cards[span.Source] == nil && span.Source != model.SourceInstructions && span.Source != model.SourceClass && !strings.HasPrefix(span.Source, model.SourceTool) {
-			return fmt.Errorf("its request holds the unknown card %s", quote(span.Source))
+			return fmt.Errorf("its request holds the unknown card %s", fault.Quote(span.Source))
 		}
 		end += span.Gap + span.Len
 	}
 	return nil
-}
-
-func (a *audit) checkRun(run *session.CellFinished) error {
-	if run == nil {
-		return nil
-	}
-	if err := cmp.Or(
-		checkID(run.RunID), unless(a.state.Runs[run.RunID] == nil, "the run id %s is taken", run.RunID),
-		unless(cellIDForm().MatchString(run.CellID), "%s is no cell's id", quote(run.CellID)),
-		unless(len(run.Code) <= cell.MaxCode, "its code is over %d KiB", cell.MaxCode>>10),
-	); err != nil {
-		return err
-	}
-	if zip, err := gzip.NewReader(bytes.NewReader(run.Trace)); err == nil {
-		size, _ := io.Copy(io.Discard, io.LimitReader(zip, maxTrace)) // damage is reported below
-		if err := a.spend(int(size) * jsonCost / bytesAUnit); err != nil {
-			return err
-		}
-	}
-	details, err := runDetails(run)
-	t := cmp.Or(details.Trace, &cell.Trace{})
-	return unless(err == nil && len(t.Steps) == run.TraceSteps && hangsTogether(t), "the trace of its run is damaged")
-}
-
-// hangsTogether reports whether every index in a trace leads somewhere.
-func hangsTogether(t *cell.Trace) bool {
-	outside := func(indexes []int, n int) bool {
-		return slices.ContainsFunc(indexes, func(i int) bool { return i < 0 || i >= n })
-	}
-	return !slices.ContainsFunc(t.Steps, func(s cell.TraceStep) bool {
-		return s.Output < 0 || outside(s.Stack, len(t.Frames)) || outside(s.Scopes, len(t.Scopes)) || outside(s.Microtasks, len(t.Tasks)) || outside(s.Timers, len(t.Tasks))
-	}) &&
-		!slices.ContainsFunc(t.Frames, func(f cell.TraceFrame) bool { return outside(f.Variables, len(t.Variables)) }) &&
-		!slices.ContainsFunc(t.Scopes, func(s cell.TraceScope) bool { return outside(s.Variables, len(t.Variables)) })
 }

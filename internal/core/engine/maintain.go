@@ -130,7 +130,7 @@ func (e *Engine) sweep(at time.Time) []*Session {
 			used = append(used, s)
 		} else if at.Sub(s.idleSince) > idleAfter {
 			delete(e.sessions, id)
-			e.work.Go(s.unequip)
+			e.work.Go(s.closeRuntime)
 		}
 	}
 	return used

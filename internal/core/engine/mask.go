@@ -10,12 +10,12 @@ import (
 // Whatever a tool or a rule adds to a coding session passes through this file before it is stored or streamed.
 // What the person types or attaches, and what the model says, stays as it is.
 
-// maskerLocked gives nil, which masks nothing, for a session with no workspace.
+// maskerLocked may give nil, which masks nothing.
 func (s *Session) maskerLocked() *secret.Masker {
-	if s.state.Workspace == nil {
+	if s.runtime.Masker == nil {
 		return nil
 	}
-	return s.kit.Secrets.Masker(s.state.Workspace.Reveal)
+	return s.runtime.Masker(s.state)
 }
 
 // Masker masks a text as the session's own cards are masked.

@@ -30,7 +30,7 @@ func TestSwitchingBetweenAnyTwoProvidersWorksAndSaysWhatChanged(t *testing.T) {
 		reasoning := c.Step().CardIDs[0]
 		rig.Equal(t, []any{from, c.Card(reasoning).Type, c.Step().ToolResults[0].Result}, []any{from, session.Reasoning, "42"})
 		for _, to := range rig.Models {
-			c.Do(wire.Command{Type: wire.BranchCreate, Name: to, FromStep: new(3)})
+			c.Do(engine.BranchCreate{Name: to, FromStep: new(3)})
 			c.Do(use(to))
 			f := forecast(t, c)
 			step := c.Step()
@@ -90,8 +90,8 @@ func TestAFallbackThatCannotBeHadSaysSo(t *testing.T) {
 
 func TestASettingThatTheModelDoesNotTakeIsARepair(t *testing.T) {
 	r, c := begin(t)
-	c.Refuse(fault.BadRequest, wire.Command{Type: wire.SettingsUpdate, Tuning: &session.Tuning{Temperature: new(3.0)}})
-	c.Do(wire.Command{Type: wire.SettingsUpdate, Tuning: &session.Tuning{Effort: "low", Temperature: new(0.0), MaxOutput: 2000}})
+	c.Refuse(fault.BadRequest, engine.SettingsUpdate{Tuning: &session.Tuning{Temperature: new(3.0)}})
+	c.Do(engine.SettingsUpdate{Tuning: &session.Tuning{Effort: "low", Temperature: new(0.0), MaxOutput: 2000}})
 	c.Say("Go")
 	step := c.Step()
 	rig.Equal(t, []any{step.Status, len(step.Repairs)}, []any{"done", 1})
@@ -113,7 +113,7 @@ func TestAPictureGoesToModelsThatSeeAndIsARepairForTheRest(t *testing.T) {
 	rig.Must(t, err)
 	encoded := base64.StdEncoding.EncodeToString(doc.Picture)
 	c.Say("What is this?")
-	c.Refuse(fault.BadRequest, wire.Command{Type: wire.CardEdit, CardID: card.ID, Content: new("a cat")})
+	c.Refuse(fault.BadRequest, engine.CardEdit{CardID: card.ID, Content: new("a cat")})
 
 	c = r.Another().Join(c.State.SessionID)
 	rig.Equal(t, []any{c.Step().Status, len(c.Last().Repairs)}, []any{"done", 0})

@@ -33,7 +33,7 @@ func (e *Engine) Begin(ctx context.Context, owner string, o Opening) (sessionID 
 	if o.Model == "" {
 		setup.SelectedModel = e.Models.Default(OnBehalfOf(ctx, owner))
 	}
-	bodies := []session.Body{&session.Created{Owner: owner, BranchID: newID("b", 10), Setup: setup, Budget: e.Budget, Origin: o.Origin}}
+	bodies := []session.Body{&session.Created{Owner: owner, BranchID: NewID("b", 10), Setup: setup, Budget: e.Budget, Origin: o.Origin}}
 	if o.Title != "" {
 		title, err := cleanName("session", o.Title)
 		if err != nil {
@@ -46,7 +46,7 @@ func (e *Engine) Begin(ctx context.Context, owner string, o Opening) (sessionID 
 
 // CleanKit refuses content that no session could take, and gives the rest in the form in which it is kept.
 func (e *Engine) CleanKit(k wire.KitContent) (clean wire.KitContent, err error) {
-	if err := checkSize("The instructions", k.Instructions, MaxText); err != nil {
+	if err := CheckSize("The instructions", k.Instructions, MaxText); err != nil {
 		return k, err
 	}
 	// With no kit of its own, this session lets a tool take a built-in one's name, as another program's may.
@@ -56,7 +56,7 @@ func (e *Engine) CleanKit(k wire.KitContent) (clean wire.KitContent, err error) 
 	}
 	for _, name := range k.Tools {
 		if e.Tools.Find(name) == nil {
-			return k, fault.New(fault.BadRequest, "The lab has no tool %s. Define it as a tool that is answered by hand, or leave it out.", quote(name))
+			return k, fault.New(fault.BadRequest, "The lab has no tool %s. Define it as a tool that is answered by hand, or leave it out.", fault.Quote(name))
 		}
 	}
 	cards, err := cleanKitCards(k.Cards)
@@ -82,36 +82,36 @@ func (s *Session) AddKit(ctx context.Context, branchID string, k wire.KitContent
 	if err != nil {
 		return err
 	}
-	return s.do(ctx, &order{Command: wire.Command{BranchID: branchID}}, func(*Session, *order) (decision, error) {
+	return s.Record(ctx, When{BranchID: branchID}, func(View) (Effect, error) {
 		setup, events := s.state.Active.Setup, cardEvents(k.Cards)
 		if !strings.Contains(setup.Instructions, k.Instructions) {
 			joined := strings.TrimSpace(setup.Instructions + "\n\n" + k.Instructions)
-			if err := checkSize("The instructions", joined, MaxText); err != nil {
-				return decision{}, err
+			if err := CheckSize("The instructions", joined, MaxText); err != nil {
+				return Effect{}, err
 			}
 			events = append(events, &session.InstructionsChanged{Instructions: joined})
 		}
 		for _, def := range k.CustomTools {
 			switch i := slices.IndexFunc(setup.CustomTools, named(def.Name)); {
-			case i < 0 && (s.state.Workspace == nil || s.kit.Tools.Find(def.Name) == nil):
+			case i < 0 && (!s.kindLocked().FixedTools || s.runtime.Tools.Find(def.Name) == nil):
 				setup.CustomTools = append(slices.Clip(setup.CustomTools), def)
 			case i < 0 || setup.CustomTools[i].Description != def.Description || string(setup.CustomTools[i].Schema) != string(def.Schema):
-				return decision{}, fault.New(fault.Conflict, "This session has a different tool named %s. Remove it, or start a new session from the kit.", def.Name)
+				return Effect{}, fault.New(fault.Conflict, "This session has a different tool named %s. Remove it, or start a new session from the kit.", def.Name)
 			}
 		}
 		if len(setup.CustomTools) > maxCustomTools {
-			return decision{}, fault.New(fault.TooLarge, "A branch may have at most %d tools of your own.", maxCustomTools)
+			return Effect{}, fault.New(fault.TooLarge, "A branch may have at most %d tools of your own.", maxCustomTools)
 		}
 		setup.EnabledTools = kitTools(k, setup.EnabledTools...)
-		return record(append(events, &session.SettingsChanged{Settings: setup.Settings})...)
-	}, func() {})
+		return Events(append(events, &session.SettingsChanged{Settings: setup.Settings})...)
+	})
 }
 
 // AsKit gives a branch's instructions, the cards in its context and the lab's tools that are on.
 func (s *Session) AsKit(branchID string) (wire.KitContent, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	b, err := s.branchLocked(branchID)
+	b, err := s.viewLocked().Branch(branchID)
 	if err != nil {
 		return wire.KitContent{}, err
 	}

@@ -35,7 +35,7 @@ func cleanKitCards(cards []wire.KitCard) ([]wire.KitCard, error) {
 func cleanKitCard(c *wire.KitCard) (err error) {
 	switch {
 	case !slices.Contains(cardTypes, c.Type):
-		return fault.New(fault.BadRequest, "There is no type of card named %s. The types are %v.", quote(string(c.Type)), cardTypes)
+		return fault.New(fault.BadRequest, "There is no type of card named %s. The types are %v.", fault.Quote(string(c.Type)), cardTypes)
 	case c.Type == session.Document:
 		c.Name, err = cleanName("document", c.Name)
 	case c.Picture != nil:
@@ -58,7 +58,7 @@ func cleanKitCard(c *wire.KitCard) (err error) {
 		return err
 	case c.Type == session.ToolCall || c.Type == session.ToolResult:
 		// Models write broken arguments and tools return nothing. A request repairs both.
-		return checkSize("A card", c.Content, MaxDocument)
+		return CheckSize("A card", c.Content, MaxDocument)
 	}
 	return checkContent("A card", &c.Content, MaxDocument)
 }
@@ -93,7 +93,7 @@ func cardEvents(cards []wire.KitCard) []session.Body {
 			}
 			waiting = nil
 		}
-		added := &session.CardAdded{Card: newCard(c.Type, c.Content, meta), Picture: c.Picture, Offstage: c.Offstage}
+		added := &session.CardAdded{Card: NewCard(c.Type, c.Content, meta), Picture: c.Picture, Offstage: c.Offstage}
 		if events[i] = added; c.Type == session.ToolCall {
 			open[c.CallID], waiting = append(open[c.CallID], &added.Card.Metadata), append(waiting, &added.Card.Metadata)
 		}

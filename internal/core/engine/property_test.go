@@ -38,7 +38,7 @@ func TestRandomWalks(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t, rig.Options{})
 	replayer := r.Another()
-	done, formats := map[wire.CommandType]int{}, map[string]int{}
+	done, formats := map[string]int{}, map[string]int{}
 	for seed := *firstSeed; seed < *firstSeed+*walks && !t.Failed(); seed++ {
 		t.Logf("seed %d", seed)
 		w := &walk{t: t, rig: r, Direct: r.NewSession(), Rand: rand.New(rand.NewPCG(seed, 0)), done: done, formats: formats, sent: map[engine.TakeRef]string{}, sizes: map[sized]int{}}
@@ -53,7 +53,7 @@ func TestRandomWalks(t *testing.T) {
 	}
 	t.Logf("applied %v, and sent %v", done, formats)
 	rig.Equal(t, len(formats), len(codec.Formats))
-	for _, kind := range []wire.CommandType{wire.ContextUpdate, wire.CardEdit, wire.StepExecute, wire.StepRetry, wire.BranchCreate, wire.SnapshotRestore, wire.TakeSelect} {
+	for _, kind := range []string{"context:update", "card:edit", "step:execute", "step:retry", "branch:create", "snapshot:restore", "take:select"} {
 		if done[kind] < int(*walks) {
 			t.Errorf("%s was applied only %d times", kind, done[kind])
 		}
@@ -66,7 +66,7 @@ type walk struct {
 	t       *testing.T
 	rig     *rig.Rig
 	marks   int
-	done    map[wire.CommandType]int
+	done    map[string]int
 	formats map[string]int
 	sent    map[engine.TakeRef]string
 	sizes   map[sized]int
@@ -117,14 +117,14 @@ func (w *walk) try(cmd wire.Command, allowed ...fault.Code) bool {
 	e := w.Try(cmd)
 	switch {
 	case e.Code == "":
-		w.done[cmd.Type]++
+		w.done[cmd.CommandType()]++
 	case !slices.Contains(allowed, e.Code):
-		w.t.Fatalf("%s: %s", cmd.Type, e.Message)
+		w.t.Fatalf("%s: %s", cmd.CommandType(), e.Message)
 	case w.State.Seq != before.Seq:
-		w.t.Fatalf("%s was refused, yet changed the session", cmd.Type)
+		w.t.Fatalf("%s was refused, yet changed the session", cmd.CommandType())
 	}
 	if w.State.BranchID == before.BranchID && len(w.State.Messages) < len(before.Messages) {
-		w.t.Fatalf("%s destroyed cards", cmd.Type)
+		w.t.Fatalf("%s destroyed cards", cmd.CommandType())
 	}
 	return e.Code == ""
 }
@@ -133,46 +133,42 @@ func (w *walk) move() {
 	s := w.State
 	switch n := w.IntN(100); {
 	case n < 12 || len(s.Messages) == 0:
-		w.try(wire.Command{Type: wire.MessageSend, Content: new(w.text())})
+		w.try(engine.MessageSend{Content: new(w.text())})
 	case n < 38:
 		w.step(execute)
 	case n < 48:
 		w.step(retry)
 	case n < 70:
-		w.try(wire.Command{Type: wire.ContextUpdate, ContextIDs: w.shuffled(), BaseSeq: &s.Seq})
+		w.try(engine.ContextUpdate{ContextIDs: w.shuffled(), BaseSeq: &s.Seq})
 	case n < 78:
 		card, content := one(w, s.Messages...), w.text()
 		if card.Type == session.ToolCall {
 			content = w.args()
 		}
 		if card.Metadata.Image == nil {
-			w.try(wire.Command{Type: wire.CardEdit, CardID: card.ID, Content: &content})
+			w.try(engine.CardEdit{CardID: card.ID, Content: &content})
 		}
 	case n < 83:
-		w.try(wire.Command{Type: wire.TakeSelect, StepNumber: len(s.Steps), Take: 1 + w.IntN(len(w.Last().Takes))}, fault.BadRequest)
+		w.try(engine.TakeSelect{StepNumber: len(s.Steps), Take: 1 + w.IntN(len(w.Last().Takes))}, fault.BadRequest)
 	case n < 86:
-		w.try(wire.Command{Type: wire.BranchCreate, Name: fmt.Sprint("b", len(s.Branches)), FromStep: one(w, nil, new(1+w.IntN(len(s.Steps))))})
+		w.try(engine.BranchCreate{Name: fmt.Sprint("b", len(s.Branches)), FromStep: one(w, nil, new(1+w.IntN(len(s.Steps))))})
 	case n < 88:
-		w.try(wire.Command{Type: wire.BranchSwitch, BranchID: one(w, s.Branches...).ID})
+		w.try(engine.BranchSwitch{BranchID: one(w, s.Branches...).ID})
 	case n < 90 || n < 93 && len(s.Snapshots) == 0:
-		w.try(wire.Command{Type: wire.SnapshotCreate, Name: fmt.Sprint("s", len(s.Snapshots))})
+		w.try(engine.SnapshotCreate{Name: fmt.Sprint("s", len(s.Snapshots))})
 	case n < 93:
-		w.try(wire.Command{Type: wire.SnapshotRestore, SnapshotID: one(w, slices.Concat(s.Snapshots, s.RestorePoints)...).ID})
+		w.try(engine.SnapshotRestore{SnapshotID: one(w, slices.Concat(s.Snapshots, s.RestorePoints)...).ID})
 	case n < 94:
 		w.try(instruct(one(w, "", " ", "Be brief.", "Be kind.")))
 	case n < 98:
-		w.try(wire.Command{
-			Type: wire.SettingsUpdate, SelectedModel: new(w.model()),
-			Tuning:       &session.Tuning{Effort: one(w, "", "", "low", "max"), Temperature: one(w, nil, new(0.0), new(1.8)), MaxOutput: one(w, 0, 0, 1, 900, 9_000_000)},
-			EnabledTools: one(w, nil, []string{}, []string{"current_time", "calculator"}),
-		})
+		w.try(engine.SettingsUpdate{SelectedModel: new(w.model()), Tuning: &session.Tuning{Effort: one(w, "", "", "low", "max"), Temperature: one(w, nil, new(0.0), new(1.8)), MaxOutput: one(w, 0, 0, 1, 900, 9_000_000)}, EnabledTools: one(w, nil, []string{}, []string{"current_time", "calculator"})})
 	case n < 99:
 		_, err := w.Session.AddDocument(w.t.Context(), "", one(w, engine.Document{Name: `a"b.txt`, Content: w.text()}, picture(w.t)))
 		rig.Must(w.t, err)
 		w.Next()
 	default:
 		w.rig.Double.Queue(double.Reply{Text: w.text()})
-		w.try(wire.Command{Type: wire.CardSummarize, CardIDs: []string{one(w, s.Messages...).ID}})
+		w.try(engine.CardSummarize{CardIDs: []string{one(w, s.Messages...).ID}})
 		rig.Equal(w.t, w.Last().Error, "")
 	}
 }
@@ -193,13 +189,13 @@ func (w *walk) shuffled() []string {
 func (w *walk) step(cmd wire.Command) {
 	before, d := w.State, w.rig.Double
 	callsModel := before.Next.Action == "model"
-	if cmd.Type == wire.StepRetry {
+	if cmd == retry {
 		callsModel = w.Last().Kind == "model"
 	}
 	reply, requests := w.reply(), len(d.Requests())
 	d.Respond(func(double.Seen) double.Reply { return reply })
 	preview, _ := w.Session.NextRequest(w.t.Context(), "")
-	if cmd.Type == wire.StepRetry {
+	if cmd == retry {
 		preview, _ = w.Session.RetryRequest(w.t.Context(), "")
 	}
 	if !w.try(cmd, fault.NothingToAnswer, fault.NothingToRetry) || !callsModel {

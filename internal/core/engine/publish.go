@@ -63,15 +63,19 @@ func (s *Session) newsLocked(events []session.Event, change session.Change) []wi
 	var before, after []wire.Message
 	step := s.state.Active.LastStep()
 	for _, e := range events {
+		for _, x := range s.engine.extensions {
+			if x.Announce != nil {
+				if m := x.Announce(e.Body); m != nil {
+					after = append(after, m)
+				}
+			}
+		}
 		switch body := e.Body.(type) {
 		case *session.StepStarted:
 			before = append(before, wire.StepStart{StepNumber: step.Number, Kind: string(step.Kind), Take: step.Selected})
 		case *session.ToolFinished:
 			before = append(before, wire.ToolFinished{ToolResult: resultView(&body.Result)})
 		case *session.StepFinished:
-			if body.Cell != nil {
-				after = append(after, cellResult(body.Cell.CellRecord))
-			}
 			if body.Status == session.Done {
 				after = append(after, wire.StepComplete{Step: s.stepLocked(step)})
 			} else {

@@ -8,6 +8,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 // noResponse is the result of a question that nobody answered.
@@ -21,8 +22,8 @@ func (s *Session) ask(ctx context.Context, r *run, call *session.Card, q session
 	defer s.mu.Unlock()
 	q.CardID, q.Detail = call.ID, strings.ToValidUTF8(q.Detail, "\uFFFD")
 	var lapse <-chan time.Time
-	if s.kit.Patience != 0 {
-		timer := time.NewTimer(s.kit.Patience)
+	if s.runtime.AnswerTimeout != 0 {
+		timer := time.NewTimer(s.runtime.AnswerTimeout)
 		defer timer.Stop()
 		lapse = timer.C
 	}
@@ -56,47 +57,66 @@ func (s *Session) ask(ctx context.Context, r *run, call *session.Card, q session
 	return session.Answered{}, context.Canceled
 }
 
-// answer takes a person's reply to a question. A tool played by hand may also
+// ToolAnswer gives a call its result, or says whether it may run.
+type ToolAnswer struct {
+	// CallID is the provider's id of a call, or the id of its card.
+	CallID  string     `json:"callId,omitempty" jsonschema:"required"`
+	Result  *wire.Text `json:"result,omitempty"`
+	Approve *bool      `json:"approve,omitempty"`
+	// Scope extends an approval, and Reason explains a refusal.
+	Scope  session.Scope `json:"scope,omitempty" jsonschema:"enum=session,enum=project"`
+	Reason string        `json:"reason,omitempty"`
+}
+
+func (ToolAnswer) CommandType() string { return "tool:answer" }
+func (ToolAnswer) DuringStep() bool    { return true }
+
+func (c *ToolAnswer) Texts() []wire.TypedText {
+	return []wire.TypedText{{Place: "result", Text: (*string)(c.Result)}, {Place: "reason", Text: &c.Reason}}
+}
+
+// answerCall takes a person's reply to a question. A tool played by hand may also
 // be answered before its step gets to ask.
-func (s *Session) answer(o *order) (decision, error) {
-	if o.CallID == "" {
-		return decision{}, missing("callId")
+func answerCall(_ context.Context, v View, c ToolAnswer) (Effect, error) {
+	s := v.live
+	if c.CallID == "" {
+		return Effect{}, fault.Missing("callId")
 	}
 	for _, q := range s.answerableLocked() {
-		call := s.state.Cards[q.CardID]
-		if call.ID != o.CallID && call.Metadata.CallID != o.CallID {
+		call := v.Session.Cards[q.CardID]
+		if call.ID != c.CallID && call.Metadata.CallID != c.CallID {
 			continue
 		}
 		switch {
-		case q.Kind == session.AskPermission && o.Approve == nil:
-			return decision{}, missing("approve")
+		case q.Kind == session.AskPermission && c.Approve == nil:
+			return Effect{}, fault.Missing("approve")
 		case q.Kind == session.AskPermission:
-			return s.rule(o, q)
-		case o.Result == nil:
-			return decision{}, missing("result")
+			return c.rule(q, s.runtime.Remember)
+		case c.Result == nil:
+			return Effect{}, fault.Missing("result")
 		}
-		if err := checkSize("A tool's result", string(*o.Result), MaxText); err != nil {
-			return decision{}, err
+		if err := CheckSize("A tool's result", string(*c.Result), MaxText); err != nil {
+			return Effect{}, err
 		}
-		return record(&session.Answered{CardID: call.ID, Result: new(string(*o.Result))})
+		return Events(&session.Answered{CardID: call.ID, Result: new(string(*c.Result))})
 	}
-	return decision{}, fault.New(fault.NotFound, "No call %s is waiting for an answer.", quote(o.CallID))
+	return Effect{}, fault.New(fault.NotFound, "No call %s is waiting for an answer.", fault.Quote(c.CallID))
 }
 
-func (s *Session) rule(o *order, q session.Question) (decision, error) {
+func (c ToolAnswer) rule(q session.Question, remember func(grant string) error) (Effect, error) {
 	switch {
-	case len(o.Reason) > maxResult:
-		return decision{}, fault.New(fault.TooLarge, "A reason may hold at most %d bytes.", maxResult)
-	case o.Scope != session.Once && o.Scope != session.ForSession && o.Scope != session.ForProject:
-		return decision{}, fault.New(fault.BadRequest, `A scope is "session" or "project". Leave it out to allow this call alone.`)
-	case o.Scope != session.Once && (q.Grant == "" || !*o.Approve):
-		return decision{}, fault.New(fault.BadRequest, "This answer can only be for this one call. Leave the scope out.")
-	case o.Scope == session.ForProject && s.kit.Remember != nil:
-		if err := s.kit.Remember(q.Grant); err != nil {
-			return decision{}, err
+	case len(c.Reason) > maxResult:
+		return Effect{}, fault.New(fault.TooLarge, "A reason may hold at most %d bytes.", maxResult)
+	case c.Scope != session.Once && c.Scope != session.ForSession && c.Scope != session.ForProject:
+		return Effect{}, fault.New(fault.BadRequest, `A scope is "session" or "project". Leave it out to allow this call alone.`)
+	case c.Scope != session.Once && (q.Grant == "" || !*c.Approve):
+		return Effect{}, fault.New(fault.BadRequest, "This answer can only be for this one call. Leave the scope out.")
+	case c.Scope == session.ForProject && remember != nil:
+		if err := remember(q.Grant); err != nil {
+			return Effect{}, err
 		}
 	}
-	return record(&session.Answered{CardID: q.CardID, Approve: o.Approve, Scope: o.Scope, Reason: strings.ToValidUTF8(o.Reason, "\uFFFD")})
+	return Events(&session.Answered{CardID: q.CardID, Approve: c.Approve, Scope: c.Scope, Reason: strings.ToValidUTF8(c.Reason, "\uFFFD")})
 }
 
 func (s *Session) answerableLocked() []session.Question {

@@ -28,11 +28,10 @@ type incoming struct {
 
 // streamLocked publishes a message of r's take that is no event, here at once and elsewhere soon.
 //
-// On SQLite only coding sessions are relayed. They are what a terminal and the
-// lab share, and a class's streams would otherwise queue for the one writer.
+// On SQLite only a Followed kind is relayed, since a class's streams would queue for the one writer.
 func (s *Session) streamLocked(r *run, message wire.Message) {
 	s.publishLocked(message)
-	if s.engine.Store.Remote() || s.state.Workspace != nil {
+	if s.engine.Store.Remote() || s.kindLocked().Followed {
 		if r.out.take != r.takeSeq {
 			r.out = outgoing{take: r.takeSeq}
 		}

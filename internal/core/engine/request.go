@@ -24,7 +24,7 @@ type rendered struct {
 }
 
 // renderNext is the one way from a branch to a request, for a preview and for the real thing.
-func (s *Session) renderNext(o *order, b *session.Branch, cards []*session.Card) (*rendered, error) {
+func (s *Session) renderNext(o *decision, b *session.Branch, cards []*session.Card) (*rendered, error) {
 	o.earlier = s.memo
 	call, err := render(o, b.Setup, s.enabled(b.Setup), cards)
 	if err == nil {
@@ -33,7 +33,7 @@ func (s *Session) renderNext(o *order, b *session.Branch, cards []*session.Card)
 	return call, err
 }
 
-func render(o *order, setup session.Setup, tools []session.ToolDef, cards []*session.Card) (*rendered, error) {
+func render(o *decision, setup session.Setup, tools []session.ToolDef, cards []*session.Card) (*rendered, error) {
 	if err := prompt.Answerable(cards); err != nil {
 		return nil, err
 	}
@@ -173,9 +173,9 @@ func (s *Session) RetryRequest(ctx context.Context, branchID string) (wire.Reque
 }
 
 func (s *Session) preview(ctx context.Context, branchID string, cardsOf func(*session.Branch) ([]*session.Card, error)) (details wire.RequestDetails, err error) {
-	o := &order{}
+	o := &decision{}
 	err = s.attempt(ctx, o, func() error {
-		b, err := s.branchLocked(branchID)
+		b, err := s.viewLocked().Branch(branchID)
 		if err != nil {
 			return err
 		}
@@ -247,7 +247,7 @@ func (s *Session) RawEvents(ctx context.Context, ref TakeRef) (wire.RawEvents, e
 }
 
 func (s *Session) modelTakeLocked(ref TakeRef) (*session.Take, error) {
-	b, err := s.branchLocked(ref.BranchID)
+	b, err := s.viewLocked().Branch(ref.BranchID)
 	if err != nil {
 		return nil, err
 	}

@@ -35,8 +35,8 @@ func (s *Session) persistLocked(r *run, bodies ...session.Body) {
 	s.persistWithLocked(r, store.Batch{}, bodies, nil)
 }
 
-// persistWithLocked asks for the sequel at each try, until one has failed.
-func (s *Session) persistWithLocked(r *run, batch store.Batch, bodies []session.Body, then sequel) bool {
+// persistWithLocked asks for the followUp at each try, until one has failed.
+func (s *Session) persistWithLocked(r *run, batch store.Batch, bodies []session.Body, then followUp) bool {
 	ctx := context.WithoutCancel(s.engine.ctx)
 	body := bodies[len(bodies)-1]
 	_, finishes := body.(*session.StepFinished)

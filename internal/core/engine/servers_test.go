@@ -65,7 +65,7 @@ func TestACommitWhoseAnswerIsLostIsStoredOnce(t *testing.T) {
 	r.Double.Queue(double.Reply{Calls: []double.Call{{Name: "probe"}, {Name: "probe"}}}, double.Reply{Text: "The last word"})
 	c := r.NewSession()
 
-	send := wire.Command{Type: wire.MessageSend, ID: "send", Content: new("Only once")}
+	send := wire.Envelope{ID: "send", Command: engine.MessageSend{Content: new("Only once")}}
 	proxy.LoseAnswer("Only once")
 	rig.Holds(t, c.Refuse(fault.NotSaved, send), "cannot be reached", true)
 	c.Do(send)
@@ -90,7 +90,7 @@ func TestDrainingLetsAStepEndAndStartsNoOther(t *testing.T) {
 	first := calls("calculator", `{"expression":"6*7"}`)
 	first.Text, first.Hold = "One moment", true
 	r, c := begin(t, first)
-	c.Do(wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(true)})
+	c.Do(engine.SettingsUpdate{ThroughTools: new(true)})
 	c.Say("Go")
 	running := c.Start(execute)
 	rig.Until(c.Client, isText)

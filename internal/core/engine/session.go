@@ -28,7 +28,7 @@ type Session struct {
 	// log is what is on disk, and state its fold. They share their text.
 	log     []session.Event
 	state   *session.Session
-	kit     Kit
+	runtime Runtime
 	deleted bool
 	// run is this process's step or run of steps. A step may also be running elsewhere.
 	run *run
@@ -40,7 +40,7 @@ type Session struct {
 	in          incoming
 	lastRequest cachedRequest
 	memo        *model.Memo
-	gauge       gauge
+	estimates   estimates
 }
 
 // ID is the session's id.
@@ -84,7 +84,7 @@ func (s *Session) readLocked(ctx context.Context) error {
 			return fmt.Errorf("replay session %s: %w", s.id, err)
 		}
 		s.log, s.state = events, state
-		s.equipLocked()
+		s.startRuntimeLocked()
 		return nil
 	}
 	for i := range events {
@@ -108,11 +108,11 @@ func (s *Session) commitLocked(ctx context.Context, batch store.Batch, bodies ..
 	return s.commitWithLocked(ctx, batch, bodies, nil)
 }
 
-// A sequel looks at the state that some events have left, and may give more to share their commit.
-type sequel func() []session.Body
+// A followUp looks at the state that some events have left, and may give more to share their commit.
+type followUp func() []session.Body
 
-// commitWithLocked publishes the events and their sequel as two commits would have.
-func (s *Session) commitWithLocked(ctx context.Context, batch store.Batch, bodies []session.Body, then sequel) error {
+// commitWithLocked publishes the events and their followUp as two commits would have.
+func (s *Session) commitWithLocked(ctx context.Context, batch store.Batch, bodies []session.Body, then followUp) error {
 	events := s.numberLocked(bodies)
 	change, err := s.state.Apply(events...)
 	var first []session.Event
@@ -161,7 +161,9 @@ func (s *Session) rewindLocked() {
 
 func (s *Session) committedLocked(events []session.Event, change session.Change) {
 	s.log = append(s.log, events...)
-	s.followMoveLocked(events)
+	if change.Moved {
+		s.startRuntimeLocked()
+	}
 	if r := s.run; r != nil {
 		r.unsaved = nil
 		// Another process may have asked for a stop, or taken this one for dead.
@@ -196,9 +198,10 @@ func (s *Session) busyLocked() bool {
 func (s *Session) Delete(ctx context.Context) error {
 	var owner string
 	var worked bool
+	var deleted func(context.Context, []string)
 	s.Read(func(v View) {
-		owner = v.Session.Owner
-		worked = v.Session.Workspace != nil && slices.ContainsFunc(v.Session.Branches, func(b *session.Branch) bool { return len(b.Steps) > 0 })
+		owner, deleted = v.Session.Owner, s.kindLocked().Deleted
+		worked = deleted != nil && slices.ContainsFunc(v.Session.Branches, func(b *session.Branch) bool { return len(b.Steps) > 0 })
 	})
 	if !worked {
 		return s.deleteAlone(ctx)
@@ -222,8 +225,8 @@ func (s *Session) Delete(ctx context.Context) error {
 			return err
 		}
 	}
-	if err = s.deleteAlone(ctx); err == nil && s.engine.Deleted != nil {
-		s.engine.Deleted(context.WithoutCancel(ctx), ids)
+	if err = s.deleteAlone(ctx); err == nil {
+		deleted(context.WithoutCancel(ctx), ids)
 	}
 	return err
 }
@@ -253,13 +256,13 @@ func (s *Session) goneLocked() {
 	s.wakeLocked()
 }
 
-// branchLocked finds a branch by id. Empty means the active one.
-func (s *Session) branchLocked(id string) (*session.Branch, error) {
+// Branch finds a branch by id. Empty means the active one.
+func (v View) Branch(id string) (*session.Branch, error) {
 	if id == "" {
-		return s.state.Active, nil
+		return v.Session.Active, nil
 	}
-	if b := s.state.Branch(id); b != nil {
+	if b := v.Session.Branch(id); b != nil {
 		return b, nil
 	}
-	return nil, fault.New(fault.NotFound, "This session has no branch %s.", quote(id))
+	return nil, fault.New(fault.NotFound, "This session has no branch %s.", fault.Quote(id))
 }

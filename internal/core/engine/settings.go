@@ -2,12 +2,14 @@ package engine
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"slices"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 const (
@@ -20,64 +22,94 @@ var effortName = lazy.Regexp(`^[a-z]{0,16}$`)
 // toolName is what every provider accepts.
 var toolName = lazy.Regexp(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
 
-func (s *Session) updateInstructions(o *order) (decision, error) {
-	if o.Instructions == nil {
-		return decision{}, missing("instructions")
-	}
-	if err := checkSize("The instructions", *o.Instructions, MaxText); err != nil {
-		return decision{}, err
-	}
-	if now := s.state.Active.Setup.Instructions; o.BaseInstructions != nil && *o.BaseInstructions != now && *o.Instructions != now {
-		return decision{}, fault.New(fault.Conflict, "The instructions were changed elsewhere since you last saw them. Read them again, then repeat your edit.")
-	}
-	return record(&session.InstructionsChanged{Instructions: *o.Instructions})
+// InstructionsUpdate sets the active branch's instructions.
+type InstructionsUpdate struct {
+	// BaseInstructions are those that it means to replace. With them it works during a step, and is refused if there are others.
+	BaseInstructions *string `json:"baseInstructions,omitempty"`
+	Instructions     *string `json:"instructions,omitempty" jsonschema:"required"`
 }
 
-func (s *Session) updateSettings(o *order) (decision, error) {
-	setup := s.state.Active.Setup
-	if o.SelectedModel != nil {
-		if _, err := cleanName("model", *o.SelectedModel); err != nil {
-			return decision{}, err
-		}
-		if err := s.engine.Models.Check(*o.SelectedModel); err != nil {
-			return decision{}, err
-		}
-		setup.SelectedModel = *o.SelectedModel
+func (InstructionsUpdate) CommandType() string { return "instructions:update" }
+func (c InstructionsUpdate) DuringStep() bool  { return c.BaseInstructions != nil }
+
+func (c *InstructionsUpdate) Texts() []wire.TypedText {
+	return []wire.TypedText{{Place: "instructions", Text: c.Instructions}}
+}
+
+func updateInstructions(_ context.Context, v View, c InstructionsUpdate) (Effect, error) {
+	if c.Instructions == nil {
+		return Effect{}, fault.Missing("instructions")
 	}
-	if o.ThroughTools != nil {
-		setup.ThroughTools = *o.ThroughTools
+	if err := CheckSize("The instructions", *c.Instructions, MaxText); err != nil {
+		return Effect{}, err
 	}
-	if o.Tuning != nil {
-		if err := checkTuning(*o.Tuning); err != nil {
-			return decision{}, err
+	if now := v.Session.Active.Setup.Instructions; c.BaseInstructions != nil && *c.BaseInstructions != now && *c.Instructions != now {
+		return Effect{}, fault.New(fault.Conflict, "The instructions were changed elsewhere since you last saw them. Read them again, then repeat your edit.")
+	}
+	return Events(&session.InstructionsChanged{Instructions: *c.Instructions})
+}
+
+// SettingsUpdate changes the settings that it names.
+type SettingsUpdate struct {
+	SelectedModel *string           `json:"selectedModel,omitempty"`
+	EnabledTools  []string          `json:"enabledTools,omitzero"`
+	CustomTools   []session.ToolDef `json:"customTools,omitzero"`
+	ThroughTools  *bool             `json:"throughTools,omitempty"`
+	// Tuning and Budget each replace the whole of what was set, so {} clears them.
+	Tuning *session.Tuning `json:"tuning,omitempty"`
+	Budget *session.Budget `json:"budget,omitempty"`
+}
+
+func (SettingsUpdate) CommandType() string { return "settings:update" }
+
+func (c *SettingsUpdate) Texts() []wire.TypedText { return wire.ToolTexts(c.CustomTools) }
+
+func updateSettings(_ context.Context, v View, c SettingsUpdate) (Effect, error) {
+	s := v.live
+	setup := v.Session.Active.Setup
+	if c.SelectedModel != nil {
+		if _, err := cleanName("model", *c.SelectedModel); err != nil {
+			return Effect{}, err
 		}
-		setup.Tuning = *o.Tuning
+		if err := s.engine.Models.Check(*c.SelectedModel); err != nil {
+			return Effect{}, err
+		}
+		setup.SelectedModel = *c.SelectedModel
+	}
+	if c.ThroughTools != nil {
+		setup.ThroughTools = *c.ThroughTools
+	}
+	if c.Tuning != nil {
+		if err := checkTuning(*c.Tuning); err != nil {
+			return Effect{}, err
+		}
+		setup.Tuning = *c.Tuning
 	}
 	var events []session.Body
-	if b := o.Budget; b != nil {
+	if b := c.Budget; b != nil {
 		if b.USD < 0 || b.Tokens < 0 {
-			return decision{}, fault.New(fault.BadRequest, "A budget cannot be negative. Leave it empty for no cap.")
+			return Effect{}, fault.New(fault.BadRequest, "A budget cannot be negative. Leave it empty for no cap.")
 		}
 		events = append(events, &session.BudgetChanged{Budget: *b})
 	}
-	if o.CustomTools != nil {
+	if c.CustomTools != nil {
 		var err error
-		if setup.CustomTools, err = s.cleanTools(o.CustomTools, setup); err != nil {
-			return decision{}, err
+		if setup.CustomTools, err = s.cleanTools(c.CustomTools, setup); err != nil {
+			return Effect{}, err
 		}
 	}
 
 	offered := s.offered(setup)
 	unknown := func(name string) bool { return !slices.ContainsFunc(offered, named(name)) }
-	if o.EnabledTools == nil {
+	if c.EnabledTools == nil {
 		// A tool that was just removed is switched off with it.
 		setup.EnabledTools = slices.DeleteFunc(slices.Clone(setup.EnabledTools), unknown)
-	} else if i := slices.IndexFunc(o.EnabledTools, unknown); i >= 0 {
-		return decision{}, fault.New(fault.NotFound, "There is no tool %s. The tools are: %s.", quote(o.EnabledTools[i]), toolNames(offered))
+	} else if i := slices.IndexFunc(c.EnabledTools, unknown); i >= 0 {
+		return Effect{}, fault.New(fault.NotFound, "There is no tool %s. The tools are: %s.", fault.Quote(c.EnabledTools[i]), toolNames(offered))
 	} else {
-		setup.EnabledTools = slices.Compact(slices.Sorted(slices.Values(o.EnabledTools)))
+		setup.EnabledTools = slices.Compact(slices.Sorted(slices.Values(c.EnabledTools)))
 	}
-	return record(append(events, &session.SettingsChanged{Settings: setup.Settings})...)
+	return Events(append(events, &session.SettingsChanged{Settings: setup.Settings})...)
 }
 
 // checkTuning refuses what no model takes. What only this model does not take
@@ -85,7 +117,7 @@ func (s *Session) updateSettings(o *order) (decision, error) {
 func checkTuning(t session.Tuning) error {
 	switch {
 	case !effortName().MatchString(t.Effort):
-		return fault.New(fault.BadRequest, "%s is no effort. Use a word such as low, medium or high.", quote(t.Effort))
+		return fault.New(fault.BadRequest, "%s is no effort. Use a word such as low, medium or high.", fault.Quote(t.Effort))
 	case t.Temperature != nil && (*t.Temperature < 0 || *t.Temperature > 2):
 		return fault.New(fault.BadRequest, "A temperature is between 0 and 2.")
 	case t.MaxOutput < 0:
@@ -103,8 +135,8 @@ func (s *Session) cleanTools(defs []session.ToolDef, current session.Setup) ([]s
 	for _, def := range defs {
 		switch {
 		case !toolName().MatchString(def.Name):
-			return nil, fault.New(fault.BadRequest, "%s cannot name a tool. Use up to 64 letters, digits, _ and -, starting with a letter.", quote(def.Name))
-		case slices.ContainsFunc(clean, named(def.Name)) || s.kit.Tools.Find(def.Name) != nil && !byHand(current, def.Name):
+			return nil, fault.New(fault.BadRequest, "%s cannot name a tool. Use up to 64 letters, digits, _ and -, starting with a letter.", fault.Quote(def.Name))
+		case slices.ContainsFunc(clean, named(def.Name)) || s.runtime.Tools.Find(def.Name) != nil && !byHand(current, def.Name):
 			return nil, fault.New(fault.BadRequest, "There is already a tool named %s. Choose another name.", def.Name)
 		case len(def.Description)+len(def.Schema) > maxToolBytes:
 			return nil, fault.New(fault.TooLarge, "A tool's description and schema may hold at most %d KiB together.", maxToolBytes>>10)
@@ -138,8 +170,8 @@ func cleanSchema(def session.ToolDef) (json.RawMessage, error) {
 // offered lists the tools that a branch can switch on. The person's own come
 // first and win, should a later release add a tool with the same name.
 func (s *Session) offered(setup session.Setup) []session.ToolDef {
-	defs := append(make([]session.ToolDef, 0, len(setup.CustomTools)+len(s.kit.Tools)), setup.CustomTools...)
-	for _, t := range s.kit.Tools {
+	defs := append(make([]session.ToolDef, 0, len(setup.CustomTools)+len(s.runtime.Tools)), setup.CustomTools...)
+	for _, t := range s.runtime.Tools {
 		if def := t.Def(); !byHand(setup, def.Name) {
 			defs = append(defs, def)
 		}

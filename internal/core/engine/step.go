@@ -45,7 +45,7 @@ type run struct {
 	steps int
 	start session.Totals
 	model *model.Info
-	// loops is as in decision, and paused is set once someone has asked for the run to end.
+	// loops is as in Effect, and paused is set once someone has asked for the run to end.
 	loops, paused bool
 	// ending is set while the last step is being saved.
 	ending bool
@@ -59,66 +59,9 @@ type run struct {
 	out outgoing
 }
 
-// execute runs the waiting tool calls if there are any, else calls the model.
-// With nothing for the model to answer, it runs a check that is due.
-func (s *Session) execute(o *order) (decision, error) {
-	b := s.state.Active
-	if calls := s.state.Waiting(b); len(calls) > 0 {
-		return s.planTools(calls, false)
-	}
-	d, err := s.planModel(o, s.state.Context(b), false)
-	if fault.Is(err, fault.NothingToAnswer) {
-		if check := s.dueLocked(); check != nil {
-			return s.planCheck(check), nil
-		}
-	}
-	return d, err
-}
-
-func (s *Session) retry(o *order) (decision, error) {
-	b := s.state.Active
-	if !b.LastStep().Retryable() {
-		return decision{}, fault.New(fault.NothingToRetry, "Retry takes the last step again, and that must be a model or tools step. Continue instead, or branch from an earlier step.")
-	}
-	if b.LastStep().Kind == session.ModelStep {
-		return s.planModel(o, s.retryCardsLocked(b), true)
-	}
-	calls := s.state.Rerun(b)
-	if len(calls) == 0 {
-		return decision{}, fault.New(fault.NothingToRetry, "The calls that this step ran are all offstage. Move one back into the context to run it again.")
-	}
-	return s.planTools(calls, true)
-}
-
-func (s *Session) retryCardsLocked(b *session.Branch) []*session.Card {
-	return s.state.Lookup(s.state.WithoutOutput(b))
-}
-
-// cancel stops a run here at once, even if the request cannot be saved. The
-// event reaches a run in another process. With no step running it does nothing,
-// since a Stop may cross with the step's end.
-func (s *Session) cancel(*order) (decision, error) {
-	if s.run != nil {
-		s.run.cancel()
-	} else if s.state.Running != nil {
-		return record(&session.CancelRequested{})
-	}
-	return record()
-}
-
-// pause lets the running step finish, and has no other follow it.
-func (s *Session) pause(*order) (decision, error) {
-	if s.state.Running != nil {
-		return record(&session.PauseRequested{})
-	} else if s.run != nil {
-		s.run.paused = true
-	}
-	return record()
-}
-
 // startRunLocked commits a step's start and runs the rest in the background.
 // The step belongs to the server: it goes on when its client leaves.
-func (s *Session) startRunLocked(ctx context.Context, receipt *store.Receipt, d decision) error {
+func (s *Session) startRunLocked(ctx context.Context, receipt *store.Receipt, d Effect) error {
 	e := s.engine
 	r := &run{loops: d.loops, start: s.state.Totals}
 	e.mu.Lock()
@@ -149,19 +92,19 @@ func (s *Session) startRunLocked(ctx context.Context, receipt *store.Receipt, d 
 	return nil
 }
 
-func (s *Session) beginLocked(ctx context.Context, r *run, receipt *store.Receipt, d decision) error {
-	if err := s.allowLocked(d.plan); err != nil {
+func (s *Session) beginLocked(ctx context.Context, r *run, receipt *store.Receipt, d Effect) error {
+	if err := s.allowLocked(d.next); err != nil {
 		return err
 	}
-	if err := s.commitLocked(ctx, store.Batch{Receipt: receipt}, d.events...); err != nil {
+	if err := s.commitLocked(ctx, store.Batch{Receipt: receipt}, d.Events...); err != nil {
 		return err
 	}
 	s.begunLocked(r, d)
 	return nil
 }
 
-func (s *Session) allowLocked(p Plan) error {
-	for _, hook := range s.kit.Hooks {
+func (s *Session) allowLocked(p NextStep) error {
+	for _, hook := range s.runtime.Hooks {
 		if err := hook.BeforeStep(s.viewLocked(), p); err != nil {
 			return err
 		}
@@ -170,9 +113,9 @@ func (s *Session) allowLocked(p Plan) error {
 }
 
 // begunLocked gives r the step whose start has just been committed.
-func (s *Session) begunLocked(r *run, d decision) {
+func (s *Session) begunLocked(r *run, d Effect) {
 	step := s.state.Active.LastStep()
-	r.model = cmp.Or(d.plan.Model, r.model)
+	r.model = cmp.Or(d.next.Model, r.model)
 	r.takeSeq, r.origin = step.Take().Seq, session.Metadata{StepNumber: step.Number, Take: step.Selected}
 }
 
@@ -186,13 +129,13 @@ func (s *Session) step(ctx context.Context, r *run, do work) work {
 	s.engine.Log.Info("step", "session", s.id, "step", r.origin.StepNumber, "take", r.origin.Take,
 		"status", res.Status, "code", res.ErrorCode, "ms", res.DurationMs)
 
-	o := s.foresee(ctx, r)
+	o := s.resolveAhead(ctx, r)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var next decision
+	var next Effect
 	saved := s.finishLocked(r, res, func() []session.Body {
 		next = s.followLocked(ctx, r, o)
-		return next.events
+		return next.Events
 	})
 	if saved && s.state.Running != nil { // the next step's start shared the commit
 		s.begunLocked(r, next)
@@ -246,7 +189,7 @@ func (s *Session) conclude(o *session.Outcome, err error) {
 }
 
 // finishLocked saves a step's end with the hooks' reminders, and reports whether it could.
-func (s *Session) finishLocked(r *run, res result, then sequel) bool {
+func (s *Session) finishLocked(r *run, res result, then followUp) bool {
 	if !s.ownsStepLocked(r) {
 		return false
 	}
@@ -282,7 +225,7 @@ func (s *Session) remindLocked(r *run, res *result) {
 		produced = append(produced, finished.Result)
 	}
 	produced = append(produced, end.Cards...)
-	for _, hook := range s.kit.Hooks {
+	for _, hook := range s.runtime.Hooks {
 		remind(end, r.origin, maskReminders(s.maskerLocked(), hook.AfterStep(s.viewLocked(), produced)))
 	}
 }

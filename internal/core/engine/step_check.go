@@ -15,7 +15,7 @@ type Check struct {
 }
 
 func (s *Session) dueLocked() *Check {
-	for _, hook := range s.kit.Hooks {
+	for _, hook := range s.runtime.Hooks {
 		if check := hook.Due(s.viewLocked()); check != nil {
 			return check
 		}
@@ -23,15 +23,14 @@ func (s *Session) dueLocked() *Check {
 	return nil
 }
 
-func (s *Session) planCheck(check *Check) decision {
+func (s *Session) checkStep(check *Check) Effect {
 	started := &session.StepStarted{Kind: session.CheckStep, Attempt: session.Attempt{Author: check.Author, Command: check.Command}}
-	return decision{events: []session.Body{started}, plan: Plan{Kind: started.Kind}, loops: true, work: func(ctx context.Context, r *run) (res result) {
-		var outcome Reminder
+	return step(started, true, func(ctx context.Context, meta session.Metadata) (end session.StepFinished, err error) {
 		ctx = s.masking(ctx, check.Command)
-		if outcome, res.err = check.Run(ctx); res.err == nil {
-			res.FinishReason = finishDone
-			remind(&res.StepFinished, r.origin, maskReminders(secret.From(ctx), []Reminder{outcome}))
+		outcome, err := check.Run(ctx)
+		if err == nil {
+			remind(&end, meta, maskReminders(secret.From(ctx), []Reminder{outcome}))
 		}
-		return res
-	}}
+		return end, err
+	})
 }

@@ -32,31 +32,36 @@ type Compaction struct {
 	Loops bool
 }
 
-func (s *Session) crowdedLocked(p Plan) *Compaction {
-	for _, hook := range s.kit.Hooks {
-		if c := hook.Crowded(s.viewLocked(), p); c != nil {
+func (s *Session) compactionLocked(p NextStep) *Compaction {
+	for _, hook := range s.runtime.Hooks {
+		if c := hook.ShouldCompact(s.viewLocked(), p); c != nil {
 			return c
 		}
 	}
 	return nil
 }
 
-// summarize asks the model to summarise some cards. The summary starts
-// offstage, so that the person can read it before it replaces anything.
-func (s *Session) summarize(o *order) (decision, error) {
-	if len(o.CardIDs) == 0 {
-		return decision{}, missing("cardIds")
-	}
-	cards, err := s.pick(s.state.Active, o.CardIDs)
-	if err != nil {
-		return decision{}, err
-	}
-	return s.planCompaction(o, &Compaction{Cards: cards, Instructions: summarizeInstructions, Request: summarizeRequest})
+// CardSummarize has the model summarise some cards. The summary starts offstage, so that the person can read it; context:update puts it in their place.
+type CardSummarize struct {
+	CardIDs []string `json:"cardIds,omitempty" jsonschema:"required"`
 }
 
-func (s *Session) planCompaction(o *order, c *Compaction) (decision, error) {
+func (CardSummarize) CommandType() string { return "card:summarize" }
+
+func summarize(_ context.Context, v View, c CardSummarize) (Effect, error) {
+	if len(c.CardIDs) == 0 {
+		return Effect{}, fault.Missing("cardIds")
+	}
+	cards, err := pick(v.Session, c.CardIDs)
+	if err != nil {
+		return Effect{}, err
+	}
+	return Effect{Compaction: &Compaction{Cards: cards, Instructions: summarizeInstructions, Request: summarizeRequest}}, nil
+}
+
+func (s *Session) compactionStep(o *decision, c *Compaction) (Effect, error) {
 	if c.Notice != nil {
-		return planCut(c), nil
+		return cutStep(c), nil
 	}
 	// The cards go as quoted text, so that the model reads them rather than carries them on.
 	setup := s.state.Active.Setup
@@ -71,17 +76,17 @@ func (s *Session) planCompaction(o *order, c *Compaction) (decision, error) {
 	}
 	call, err := render(o, setup, nil, append(quoted, &session.Card{Type: session.User, Content: strings.TrimSpace(c.Request)}))
 	if err != nil {
-		return decision{}, err
+		return Effect{}, err
 	}
 	call.cards = len(c.Cards)
 	started, err := s.startCallLocked(session.CompactionStep, call, tokens)
 	if err != nil {
-		return decision{}, err
+		return Effect{}, err
 	}
 	if started.Author = c.Author; c.Author == "" {
 		started.Summarizes = idsOf(c.Cards)
 	}
-	return decision{events: []session.Body{started}, plan: call.plan(started.Kind, tokens), loops: c.Loops, work: func(ctx context.Context, r *run) result {
+	return Effect{Events: []session.Body{started}, next: call.describe(started.Kind, tokens), loops: c.Loops, work: func(ctx context.Context, r *run) result {
 		res, reply := s.send(ctx, r, call)
 		meta := r.origin
 		meta.Author, meta.Summarizes, meta.Partial = call.modelName, idsOf(c.Cards), res.err != nil || reply.Truncated
@@ -101,11 +106,11 @@ func (c *Compaction) place(res *result, text string, meta session.Metadata) {
 	if c.Finish != nil && res.err == nil {
 		var finished string
 		if finished, res.err = c.Finish(text); res.err == nil {
-			res.Cards, res.Withdraws = []session.Card{newCard(session.Summary, finished, meta)}, meta.Summarizes
+			res.Cards, res.Withdraws = []session.Card{NewCard(session.Summary, finished, meta)}, meta.Summarizes
 			return
 		}
 	}
-	res.Offstage = []session.Card{newCard(session.Summary, text, meta)}
+	res.Offstage = []session.Card{NewCard(session.Summary, text, meta)}
 }
 
 func spoken(reply model.Reply) string {
@@ -118,13 +123,10 @@ func spoken(reply model.Reply) string {
 	return strings.TrimSpace(text.String())
 }
 
-func planCut(c *Compaction) decision {
+func cutStep(c *Compaction) Effect {
 	started := &session.StepStarted{Kind: session.CompactionStep, Attempt: session.Attempt{Author: c.Author}}
-	return decision{events: []session.Body{started}, plan: Plan{Kind: started.Kind}, loops: c.Loops, work: func(_ context.Context, r *run) (res result) {
-		res.FinishReason, res.Withdraws = finishDone, idsOf(c.Cards)
-		meta := r.origin
-		meta.Summarizes = res.Withdraws
-		res.Cards = []session.Card{c.Notice.card(meta)}
-		return res
-	}}
+	return step(started, c.Loops, func(_ context.Context, meta session.Metadata) (session.StepFinished, error) {
+		meta.Summarizes = idsOf(c.Cards)
+		return session.StepFinished{Withdraws: meta.Summarizes, Cards: []session.Card{c.Notice.card(meta)}}, nil
+	})
 }

@@ -12,36 +12,45 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-func (s *Session) planModel(o *order, cards []*session.Card, retry bool) (decision, error) {
+func (s *Session) modelStep(o *decision, cards []*session.Card, retry bool) (Effect, error) {
 	b := s.state.Active
 	call, err := s.renderNext(o, b, cards)
 	if err != nil {
-		return decision{}, err
+		return Effect{}, err
 	}
-	outlook, err := s.outlookLocked(b, call)
+	size, err := s.estimateLocked(b, call)
 	if err != nil {
-		return decision{}, err
+		return Effect{}, err
 	}
-	plan := call.plan(session.ModelStep, outlook.Tokens)
-	plan.OwnTokens = outlook.own
-	if c := s.crowdedLocked(plan); c != nil && !retry {
-		return s.planCompaction(o, c)
+	next := call.describe(session.ModelStep, size.Tokens)
+	next.OwnTokens = size.own
+	if c := s.compactionLocked(next); c != nil && !retry {
+		return s.compactionStep(o, c)
 	}
-	started, err := s.startCallLocked(session.ModelStep, call, outlook.Tokens)
+	started, err := s.startCallLocked(session.ModelStep, call, size.Tokens)
 	if err != nil {
-		return decision{}, err
+		return Effect{}, err
 	}
-	reader := s.cellReaderLocked(cards)
-	started.Retry, started.Forecast = retry, new(outlook.cache) // a copy, or the log would keep every outlook alive
-	s.lastRequest.sample = outlook.Sample
+	var readers []func([]session.Card)
+	for _, x := range s.engine.extensions {
+		if x.ReadReply != nil {
+			readers = append(readers, x.ReadReply(s.state, cards))
+		}
+	}
+	started.Retry, started.Forecast = retry, new(size.cache) // a copy, or the log would keep every estimate alive
+	s.lastRequest.sample = size.Sample
 	if o.standIn != "" && o.standIn != b.Setup.SelectedModel {
 		started.FallbackFor = b.Setup.SelectedModel
 	}
-	return decision{events: []session.Body{started}, plan: plan, loops: true, work: func(ctx context.Context, r *run) result {
+	return Effect{Events: []session.Body{started}, next: next, loops: true, work: func(ctx context.Context, r *run) result {
 		res, reply := s.send(ctx, r, call)
 		origin := r.origin
 		origin.Author, origin.Partial = call.modelName, res.err != nil
-		if cards := reader.read(replyCards(origin, reply)); res.err == nil {
+		cards := replyCards(origin, reply)
+		for _, read := range readers {
+			read(cards)
+		}
+		if res.err == nil {
 			res.Cards = cards
 		} else {
 			res.Offstage = cards
@@ -53,8 +62,8 @@ func (s *Session) planModel(o *order, cards []*session.Card, retry bool) (decisi
 	}}, nil
 }
 
-func (call *rendered) plan(kind session.StepKind, tokens int) Plan {
-	return Plan{Kind: kind, Model: new(call.model.Info()), Tokens: tokens}
+func (call *rendered) describe(kind session.StepKind, tokens int) NextStep {
+	return NextStep{Kind: kind, Model: new(call.model.Info()), Tokens: tokens}
 }
 
 // standIn returns the model that takes a failed model step again unasked, if any.
@@ -106,14 +115,14 @@ func replyCards(origin session.Metadata, reply model.Reply) []session.Card {
 		switch p.Kind {
 		case model.PartReasoning:
 			meta.Summarized = p.Summarized
-			cards[i] = newCard(session.Reasoning, p.Text, meta)
+			cards[i] = NewCard(session.Reasoning, p.Text, meta)
 		case model.PartCall:
 			meta.ToolName, meta.CallID = p.ToolName, p.CallID
 			// A call that the output limit cut short must never run.
 			meta.Partial = meta.Partial || reply.Truncated && i == len(parts)-1 && !prompt.IsObject(p.Text)
-			cards[i] = newCard(session.ToolCall, p.Text, meta)
+			cards[i] = NewCard(session.ToolCall, p.Text, meta)
 		default:
-			cards[i] = newCard(session.Assistant, p.Text, meta)
+			cards[i] = NewCard(session.Assistant, p.Text, meta)
 		}
 	}
 	return cards

@@ -14,11 +14,11 @@ import (
 // resolveWait is how long a step's end waits for the next step's model, so as to share a commit with its start.
 const resolveWait = 50 * time.Millisecond
 
-// foresee resolves the model when r's next step is likely to call it. A slow or
-// failed try leaves the order without one, and goOn tries again and says why.
-func (s *Session) foresee(ctx context.Context, r *run) *order {
+// resolveAhead resolves the model when r's next step is likely to call it. A slow or
+// failed try leaves the decision without one, and goOn tries again and says why.
+func (s *Session) resolveAhead(ctx context.Context, r *run) *decision {
 	s.mu.Lock()
-	b, o := s.state.Active, &order{current: true}
+	b, o := s.state.Active, &decision{current: true}
 	name := b.Setup.SelectedModel
 	likely := r.loops && !r.paused && b.Setup.ThroughTools && b.LastStep().Kind != session.ModelStep
 	s.mu.Unlock()
@@ -44,13 +44,13 @@ func (s *Session) foresee(ctx context.Context, r *run) *order {
 
 // followLocked decides the step after one whose end is applied and not yet
 // committed. It gives nothing where there is any doubt, which leaves it to goOn.
-func (s *Session) followLocked(ctx context.Context, r *run, o *order) decision {
+func (s *Session) followLocked(ctx context.Context, r *run, o *decision) Effect {
 	if ctx.Err() != nil || r.standIn != "" || !s.goesOnLocked(r) {
-		return decision{}
+		return Effect{}
 	}
-	d, err := s.execute(o)
-	if err != nil || s.allowLocked(d.plan) != nil {
-		return decision{}
+	d, err := s.nextStep(o)
+	if err != nil || s.allowLocked(d.next) != nil {
+		return Effect{}
 	}
 	return d
 }
@@ -66,7 +66,7 @@ func (s *Session) goesOnLocked(r *run) bool {
 	case !r.loops || !b.Setup.ThroughTools || r.paused || halts || s.engine.Draining():
 		return false
 	case take.Status == session.Failed && take.ErrorCode == fault.ContextOverflow && step.Kind == session.ModelStep:
-		return s.crowdedLocked(Plan{Kind: step.Kind, Model: r.model, Tokens: take.Received.TokenEstimate}) != nil
+		return s.compactionLocked(NextStep{Kind: step.Kind, Model: r.model, Tokens: take.Received.TokenEstimate}) != nil
 	case take.Status == session.Failed:
 		return step.Kind == session.CompactionStep // the context is as it was, and the rule knows of the failure
 	}
@@ -76,9 +76,9 @@ func (s *Session) goesOnLocked(r *run) bool {
 
 // goOn begins the next step of a run, as Continue or Retry would.
 func (s *Session) goOn(ctx context.Context, r *run) (next work, err error) {
-	o, decide := &order{current: true}, s.execute
+	o, decide := &decision{current: true}, s.nextStep
 	if r.standIn != "" {
-		o.standIn, decide = r.standIn, s.retry
+		o.standIn, decide = r.standIn, s.nextTake
 	}
 	err = s.attempt(ctx, o, func() error {
 		if s.state.Running != nil || r.paused || ctx.Err() != nil {

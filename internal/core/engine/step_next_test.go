@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
-var throughTools = wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(true)}
+var throughTools = engine.SettingsUpdate{ThroughTools: new(true)}
 
 func TestARunSharesCommitsAndTellsWhatSingleStepsWould(t *testing.T) {
 	replies := []double.Reply{sum, sum, {Text: "Done."}}

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	execute = wire.Command{Type: wire.StepExecute}
-	retry   = wire.Command{Type: wire.StepRetry}
-	stop    = wire.Command{Type: wire.StepCancel}
+	execute = engine.StepExecute{}
+	retry   = engine.StepRetry{}
+	stop    = engine.StepCancel{}
 )
 
 func begin(t *testing.T, replies ...double.Reply) (*rig.Rig, *rig.Direct) {
@@ -66,7 +66,7 @@ func TestTheBytesShownAreTheBytesSentForGood(t *testing.T) {
 	r, c := begin(t)
 	var sent []string
 	for _, name := range []string{rig.Claude, rig.Chat, rig.Claude} {
-		c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: &name})
+		c.Do(engine.SettingsUpdate{SelectedModel: &name})
 		id := c.Say("Ünïcode 日本語 & <tags> for " + name)
 		next, err := c.Session.NextRequest(t.Context(), "")
 		rig.Must(t, err)
@@ -104,8 +104,8 @@ func TestRetryUsesThePresentContextAndKeepsTakes(t *testing.T) {
 	first := c.Step()
 
 	c.Offstage(diet)
-	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Answer in one word.")})
-	c.Do(wire.Command{Type: wire.CardEdit, CardID: first.CardIDs[0], Content: new("Edited chickpeas.")})
+	c.Do(engine.InstructionsUpdate{Instructions: new("Answer in one word.")})
+	c.Do(engine.CardEdit{CardID: first.CardIDs[0], Content: new("Edited chickpeas.")})
 	second := c.Retry()
 	body := r.Double.Last().Body
 	rig.Holds(t, body, "vegetarian", false)
@@ -115,17 +115,17 @@ func TestRetryUsesThePresentContextAndKeepsTakes(t *testing.T) {
 	rig.Equal(t, second.Changed, []string{"one card moved offstage", "instructions changed"})
 	rig.Equal(t, c.Context(), []string{"user: What should I cook?", "assistant: Chicken."})
 
-	c.Do(wire.Command{Type: wire.TakeSelect, StepNumber: 3, Take: 1})
+	c.Do(engine.TakeSelect{StepNumber: 3, Take: 1})
 	rig.Equal(t, c.Context(), []string{"user: What should I cook?", "assistant: Edited chickpeas."})
 	past, err := c.Session.PastRequest(engine.TakeRef{Step: 3})
 	rig.Must(t, err)
 	rig.Holds(t, past.Body, "vegetarian", true)
-	c.Refuse(fault.NotFound, wire.Command{Type: wire.TakeSelect, StepNumber: 3, Take: 3})
+	c.Refuse(fault.NotFound, engine.TakeSelect{StepNumber: 3, Take: 3})
 
 	c.Arrange(first.CardIDs...)
 	c.Refuse(fault.NothingToAnswer, retry)
 	c.Say("And dessert?")
-	c.Refuse(fault.BadRequest, wire.Command{Type: wire.TakeSelect, StepNumber: 3, Take: 2})
+	c.Refuse(fault.BadRequest, engine.TakeSelect{StepNumber: 3, Take: 2})
 }
 
 func TestStopEndsTheProvidersRequestAndKeepsThePartialText(t *testing.T) {
@@ -135,9 +135,9 @@ func TestStopEndsTheProvidersRequestAndKeepsThePartialText(t *testing.T) {
 	rig.Until(c.Client, isText)
 	for _, cmd := range []wire.Command{
 		execute, retry,
-		{Type: wire.MessageSend, Content: new("more")},
-		{Type: wire.ContextUpdate, ContextIDs: []string{}},
-		{Type: wire.BranchCreate, Name: "b"},
+		engine.MessageSend{Content: new("more")},
+		engine.ContextUpdate{ContextIDs: []string{}},
+		engine.BranchCreate{Name: "b"},
 	} {
 		c.Refuse(fault.Busy, cmd)
 	}
@@ -222,7 +222,7 @@ func TestEditingEarlierWordsDropsStaleThinkingVisibly(t *testing.T) {
 	rig.Equal(t, c.Step().Repairs, nil)
 	rig.Holds(t, r.Double.Last().Body, "Signed thoughts.", true)
 
-	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Other instructions.")})
+	c.Do(engine.InstructionsUpdate{Instructions: new("Other instructions.")})
 	step := c.Retry()
 	rig.Equal(t, []any{step.Status, len(step.Repairs)}, []any{"done", 1})
 	rig.Holds(t, r.Double.Last().Body, "Signed thoughts.", false)
@@ -233,7 +233,7 @@ func TestASummaryIsAStepAndStartsOffstage(t *testing.T) {
 	doc, err := c.Session.AddDocument(t.Context(), "", engine.Document{Name: "rules.txt", Content: "Bottles made of glass are forbidden."})
 	rig.Must(t, err)
 	question := c.Say("Unrelated question")
-	summarize := wire.Command{Type: wire.CardSummarize, CardIDs: []string{doc.ID}}
+	summarize := engine.CardSummarize{CardIDs: []string{doc.ID}}
 	c.Do(summarize)
 	step := c.Last()
 	summary := c.Card(step.CardIDs[0])
@@ -255,7 +255,7 @@ func TestASummaryIsAStepAndStartsOffstage(t *testing.T) {
 
 func TestAnUnknownPriceIsNotZero(t *testing.T) {
 	_, c := begin(t)
-	c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: new(rig.Chat)})
+	c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Chat)})
 	c.Say("Hi")
 	step := c.Step()
 	rig.Equal(t, []any{step.UsageReported, step.Usage.CostUSD == nil, c.State.Totals.UnpricedCalls}, []any{true, true, 1})

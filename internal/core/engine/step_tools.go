@@ -25,8 +25,8 @@ const maxResult = 30_000
 // badCall is the rule named for a call that no tool could run.
 const badCall = "bad call"
 
-// plannedCall is a call and how it will be answered. With no tool, a person answers it.
-type plannedCall struct {
+// toolCall is a call and how it will be answered. With no tool, a person answers it.
+type toolCall struct {
 	card *session.Card
 	tool tool.Tool
 }
@@ -46,17 +46,17 @@ func refused(rule, text string) answer {
 	return answer{text: text, failed: true, facts: session.Facts{RefusedBy: rule}}
 }
 
-func (s *Session) planTools(calls []*session.Card, retry bool) (decision, error) {
+func (s *Session) toolsStep(calls []*session.Card, retry bool) (Effect, error) {
 	b := s.state.Active
-	planned := make([]plannedCall, len(calls))
+	planned := make([]toolCall, len(calls))
 	for i, c := range calls {
 		if planned[i].card = c; !byHand(b.Setup, c.Metadata.ToolName) {
-			planned[i].tool = s.kit.Tools.Find(c.Metadata.ToolName)
+			planned[i].tool = s.runtime.Tools.Find(c.Metadata.ToolName)
 		}
 	}
 	documents := s.state.Documents(b)
 	started := &session.StepStarted{Kind: session.ToolsStep, Retry: retry, Attempt: session.Attempt{CallIDs: idsOf(calls)}}
-	return decision{events: []session.Body{started}, plan: Plan{Kind: session.ToolsStep}, loops: true, work: func(ctx context.Context, r *run) result {
+	return Effect{Events: []session.Body{started}, next: NextStep{Kind: session.ToolsStep}, loops: true, work: func(ctx context.Context, r *run) result {
 		var all sync.WaitGroup
 		var stopped atomic.Bool
 		var res result
@@ -101,12 +101,12 @@ func (s *Session) judge(r *run, call *session.Card) (strictest Verdict, ours boo
 	case !s.ownsStepLocked(r):
 		return strictest, false
 	case !slices.ContainsFunc(enabled, named(name)):
-		reason := fmt.Sprintf("There is no tool %s, or it is switched off. The tools that are on: %s.", quote(name), toolNames(enabled))
+		reason := fmt.Sprintf("There is no tool %s, or it is switched off. The tools that are on: %s.", fault.Quote(name), toolNames(enabled))
 		return Verdict{Ruling: Deny, Reason: reason, Rule: badCall}, true
 	case !prompt.IsObject(call.Content):
 		return Verdict{Ruling: Deny, Reason: "The arguments are not a valid JSON object. Call the tool again with valid JSON.", Rule: badCall}, true
 	}
-	for _, hook := range s.kit.Hooks {
+	for _, hook := range s.runtime.Hooks {
 		if v := hook.BeforeTool(s.viewLocked(), call); v.Ruling > strictest.Ruling {
 			strictest = v
 		}
@@ -115,7 +115,7 @@ func (s *Session) judge(r *run, call *session.Card) (strictest Verdict, ours boo
 }
 
 // runCall always gives an answer.
-func (s *Session) runCall(ctx context.Context, r *run, call plannedCall, documents []session.Card) (a answer) {
+func (s *Session) runCall(ctx context.Context, r *run, call toolCall, documents []session.Card) (a answer) {
 	ask := func(q session.Question) (session.Answered, error) {
 		q.Detail = secret.From(ctx).Mask(q.Detail)
 		return s.ask(ctx, r, call.card, q)
@@ -192,7 +192,7 @@ func finishCall(origin session.Metadata, call *session.Card, a answer) *session.
 	if len(a.text) > maxResult {
 		whole := origin
 		whole.FileName = fmt.Sprintf("%s-step-%d.txt", call.Metadata.ToolName, origin.StepNumber)
-		event.Whole = new(newCard(session.Document, a.text, whole))
+		event.Whole = new(NewCard(session.Document, a.text, whole))
 		a.text = fmt.Sprintf("%s\n[Cut after %d of %d bytes. The whole result is the document %s, which search_documents reads in parts.]",
 			strings.ToValidUTF8(a.text[:maxResult], ""), maxResult, len(a.text), whole.FileName)
 	}
@@ -202,6 +202,6 @@ func finishCall(origin session.Metadata, call *session.Card, a answer) *session.
 	if !reflect.ValueOf(a.facts).IsZero() {
 		meta.Facts = &a.facts
 	}
-	event.Result = newCard(session.ToolResult, a.text, meta)
+	event.Result = NewCard(session.ToolResult, a.text, meta)
 	return event
 }

@@ -91,7 +91,7 @@ func TestAResultMovedOffstageIsRepairedAndNeverRunAgain(t *testing.T) {
 func TestAnEditedCallStillWaitsAndRetryRunsItAsEdited(t *testing.T) {
 	_, c := beginWith(t, rig.Options{}, sum)
 	edit := func(args string) wire.Command {
-		return wire.Command{Type: wire.CardEdit, CardID: c.State.ContextIDs[1], Content: &args}
+		return engine.CardEdit{CardID: c.State.ContextIDs[1], Content: &args}
 	}
 	c.Refuse(fault.BadRequest, edit("six times seven"))
 	c.Do(edit(`{"expression":"2*3"}`))
@@ -112,7 +112,7 @@ func TestABadCallRunsNothingAndTellsTheModelWhy(t *testing.T) {
 	}}
 	crash := funcTool(func(context.Context, tool.Call) (string, error) { panic("a bug") })
 	_, c := beginWith(t, rig.Options{Tools: []tool.Tool{crash}}, reply)
-	c.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"calculator", "probe"}})
+	c.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator", "probe"}})
 	results := c.Step().ToolResults
 	for i, want := range []string{"no tool", "valid JSON", "switched off", "crashed"} {
 		rig.Holds(t, results[i].Result, want, true)
@@ -136,12 +136,12 @@ func TestALongResultIsCutWithAMarkAndKeptWhole(t *testing.T) {
 func TestAToolPlayedByHand(t *testing.T) {
 	r, c := begin(t, calls("oracle", `{"q":1}`, `{"q":2}`))
 	oracle := session.ToolDef{Name: "oracle", Description: "Knows <all>.", Schema: json.RawMessage(`{"type": "object", "description": "a<b"}`)}
-	c.Do(wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{oracle}, EnabledTools: []string{"oracle"}})
+	c.Do(engine.SettingsUpdate{CustomTools: []session.ToolDef{oracle}, EnabledTools: []string{"oracle"}})
 	c.Say("Ask")
 	asked := c.Step().ToolCalls
 	rig.Holds(t, r.Double.Last().Body, `{"type":"object","description":"a<b"}`, true)
 	answer := func(id, text string) wire.Command {
-		return wire.Command{Type: wire.ToolAnswer, CallID: id, Result: new(wire.Text(text))}
+		return engine.ToolAnswer{CallID: id, Result: new(wire.Text(text))}
 	}
 
 	c.Do(answer(asked[0].CallID, "ahead of time"))
@@ -159,7 +159,7 @@ func TestAToolPlayedByHand(t *testing.T) {
 	rig.Equal(t, []any{c.Last().Status, len(c.State.Questions)}, []any{"cancelled", 0})
 	rig.Equal(t, c.Step().Status, "done")
 
-	c.Do(wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{}})
+	c.Do(engine.SettingsUpdate{CustomTools: []session.ToolDef{}})
 	rig.Equal(t, c.State.EnabledTools, nil)
 }
 
@@ -168,7 +168,7 @@ func TestContinueThroughToolsGoesOnUntilAnAnswerOrTheLimit(t *testing.T) {
 	r := rig.New(t, rig.Options{Hooks: []engine.Hook{harness.RunLimit{Steps: 6}}})
 	r.Double.Queue(sum, sum, double.Reply{Text: "Done."})
 	c := r.NewSession()
-	c.Do(wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(true)})
+	c.Do(engine.SettingsUpdate{ThroughTools: new(true)})
 	c.Say("Go")
 	rig.Equal(t, []any{c.Step().StepNumber, c.State.Running, c.Context()[5]}, []any{6, false, "assistant: Done."})
 
@@ -207,8 +207,8 @@ func TestHooksAskPermissionAndAddOnlyVisibleCards(t *testing.T) {
 		c.WaitFor(asking(1))
 		q := c.State.Questions[0]
 		rig.Equal(t, []string{q.Kind, q.Reason}, []string{"permission", "Sums are risky."})
-		c.Refuse(fault.BadRequest, wire.Command{Type: wire.ToolAnswer, CallID: q.CallID, Result: new(wire.Text("7"))})
-		c.Do(wire.Command{Type: wire.ToolAnswer, CallID: q.CallID, Approve: &approve})
+		c.Refuse(fault.BadRequest, engine.ToolAnswer{CallID: q.CallID, Result: new(wire.Text("7"))})
+		c.Do(engine.ToolAnswer{CallID: q.CallID, Approve: &approve})
 		c.Await(running)
 	}
 	decide(execute, false)

@@ -11,7 +11,7 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-// TrialCall is the Kind of a Plan for a model call that belongs to an experiment, and to no step.
+// TrialCall is the Kind of a NextStep for a model call that belongs to an experiment, and to no step.
 const TrialCall session.StepKind = "trial"
 
 // Variant is a past model call's input, perhaps with parts left out.
@@ -50,13 +50,13 @@ func (s *Session) Subject(ref TakeRef) (session.Subject, error) {
 	case take.Status == session.InFlight:
 		return session.Subject{}, fault.New(fault.Busy, "Step %d is still running. Wait for it to end.", ref.Step)
 	}
-	b, _ := s.branchLocked(ref.BranchID) // the take was found on it
+	b, _ := s.viewLocked().Branch(ref.BranchID) // the take was found on it
 	return session.Subject{BranchID: b.ID, Step: ref.Step, Take: take.Number, StartSeq: take.Seq, Model: take.Model}, nil
 }
 
 // Prepare renders a variant as a step would, and changes nothing.
 func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err error) {
-	o := &order{standIn: v.Model}
+	o := &decision{standIn: v.Model}
 	err = s.attempt(ctx, o, func() error {
 		take := s.state.Call(v.StartSeq)
 		setup := take.Input.Setup
@@ -95,8 +95,8 @@ func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err err
 func (s *Session) Allows(t *Trial) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, hook := range s.kit.Hooks {
-		if err := hook.BeforeStep(View{Session: s.state}, t.call.plan(TrialCall, t.Tokens)); err != nil {
+	for _, hook := range s.runtime.Hooks {
+		if err := hook.BeforeStep(View{Session: s.state}, t.call.describe(TrialCall, t.Tokens)); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -35,7 +34,7 @@ func TestEveryPhraseSentIsOnShow(t *testing.T) {
 		c := r.NewSession()
 		c.Do(use(name))
 		c.Do(instruct("Be brief and kind."))
-		c.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"calculator"}})
+		c.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
 		c.Say("What is six times seven?")
 		r.Double.Queue(sum)
 		c.Step()

@@ -14,7 +14,7 @@ import (
 func (s *Session) State(branchID string) (wire.State, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	b, err := s.branchLocked(branchID)
+	b, err := s.viewLocked().Branch(branchID)
 	if err != nil {
 		return wire.State{}, err
 	}
@@ -23,7 +23,7 @@ func (s *Session) State(branchID string) (wire.State, error) {
 
 func (s *Session) stateLocked(b *session.Branch) wire.State {
 	state := wire.State{
-		SessionID: s.id, CreatedAt: s.state.CreatedAt, BranchID: b.ID, ActiveBranchID: s.state.Active.ID,
+		SessionID: s.id, Kind: s.state.Kind, CreatedAt: s.state.CreatedAt, BranchID: b.ID, ActiveBranchID: s.state.Active.ID,
 		Messages: s.cardsLocked(b.CardIDs), ContextIDs: list(b.Context), Steps: make([]wire.Step, len(b.Steps)),
 		Snapshots: snapshotViews(s.state.Snapshots), RestorePoints: snapshotViews(s.state.RestorePoints),
 		SetupView: s.setupView(b.Setup), Status: s.statusLocked(b),
@@ -118,7 +118,7 @@ func snapshotViews(snapshots []session.Snapshot) []wire.Snapshot {
 }
 
 func (s *Session) setupView(setup session.Setup) wire.SetupView {
-	if s.state.Workspace == nil {
+	if !s.kindLocked().FixedTools {
 		// An imported session may name tools that are not here, and a client sends this list back.
 		offered := s.offered(setup)
 		setup.EnabledTools = slices.DeleteFunc(slices.Clone(setup.EnabledTools), func(name string) bool { return !slices.ContainsFunc(offered, named(name)) })

@@ -36,6 +36,9 @@ type CellRecord struct {
 	Untraced string `json:"untraced,omitempty"`
 }
 
+// MaxTrace bounds what a stored trace may unpack to, since a log can be imported.
+const MaxTrace = 64 << 20
+
 // CellFinished is what a cell step adds to its end.
 type CellFinished struct {
 	CellRecord

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,18 +13,37 @@ type Created struct {
 	BranchID string `json:"branchId"`
 	Setup    Setup  `json:"setup"`
 	Budget   Budget `json:"budget,omitzero"`
-	// Workspace is set for a coding session. No later event can give a session one.
+	// Kind is read through SessionKind. No later event can change it, or give a session a Workspace.
+	Kind      Kind       `json:"kind,omitempty"`
 	Workspace *Workspace `json:"workspace,omitempty"`
 	Origin    *Origin    `json:"origin,omitempty"`
 	// Imported counts the events that came from a file. Like Owner it is about this copy, so an export leaves it out.
 	Imported int64 `json:"imported,omitempty"`
 }
 
+// Kind says what a session is for, and so which tools, rules and commands it has.
+type Kind string
+
+// The kinds whose names are stored.
+const (
+	Lab Kind = "lab"
+	// Coding sessions have a Workspace.
+	Coding Kind = "coding"
+)
+
+// SessionKind reads a log that names no kind as the first release wrote it.
+func (e *Created) SessionKind() Kind {
+	if e.Kind == "" && e.Workspace != nil {
+		return Coding
+	}
+	return cmp.Or(e.Kind, Lab)
+}
+
 func (*Created) EventType() string { return "session.created" }
 
 func (e *Created) apply(s *Session, at int64, change *Change) error {
 	s.Owner, s.CreatedAt, s.initial, s.Budget = e.Owner, at, Point{Setup: e.Setup}, e.Budget
-	s.Workspace, s.Origin, s.Imported = e.Workspace, e.Origin, e.Imported
+	s.Kind, s.Workspace, s.Origin, s.Imported = e.SessionKind(), e.Workspace, e.Origin, e.Imported
 	s.Branches = []*Branch{newBranch(e.BranchID, "main", Point{Setup: e.Setup}, nil)}
 	s.activate(s.Branches[0], change)
 	return nil

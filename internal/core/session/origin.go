@@ -29,5 +29,5 @@ const (
 
 // beganCoding reports whether the log was begun in a workspace, which it may since have lost.
 func (s *Session) beganCoding() bool {
-	return s.Workspace != nil || s.Origin != nil && s.Origin.Kind == FromCoding
+	return s.Kind == Coding || s.Origin != nil && s.Origin.Kind == FromCoding
 }

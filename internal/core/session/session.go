@@ -14,6 +14,7 @@ import (
 // Session is the fold of a log. Only Apply changes it.
 type Session struct {
 	ID        string
+	Kind      Kind
 	Owner     string
 	Title     string
 	CreatedAt int64
@@ -71,7 +72,9 @@ type Change struct {
 	Setup      bool
 	Snapshots  bool
 	LastStep   bool
-	CardIDs    []string
+	// Moved is set when the workspace is in another folder.
+	Moved   bool
+	CardIDs []string
 }
 
 // Fold replays a whole log.

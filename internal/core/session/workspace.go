@@ -2,7 +2,7 @@ package session
 
 import "errors"
 
-// Workspace makes a session a coding session: the folder that it works in, and its terms.
+// Workspace is the folder that a coding session works in, and its terms.
 type Workspace struct {
 	Dir string `json:"dir"`
 	// ParentID and Role are set for a sub-agent.
@@ -51,7 +51,7 @@ func (*TermsChanged) EventType() string { return "terms.changed" }
 func (e *TermsChanged) apply(s *Session, _ int64, _ *Change) error {
 	if !s.beganCoding() {
 		return errors.New("the session has no workspace")
-	} else if s.Workspace == nil {
+	} else if s.Kind != Coding {
 		return nil // imported: the terms are only history
 	}
 	w := *s.Workspace
@@ -67,15 +67,15 @@ type WorkspaceMoved struct {
 
 func (*WorkspaceMoved) EventType() string { return "workspace.moved" }
 
-func (e *WorkspaceMoved) apply(s *Session, _ int64, _ *Change) error {
+func (e *WorkspaceMoved) apply(s *Session, _ int64, change *Change) error {
 	if !s.beganCoding() {
 		return errors.New("the session has no workspace")
-	} else if s.Workspace == nil {
+	} else if s.Kind != Coding {
 		return nil // imported: the folder is only history
 	}
 	w := *s.Workspace
 	w.Dir = e.Dir
-	s.Workspace, s.Grants = &w, nil
+	s.Workspace, s.Grants, change.Moved = &w, nil, true
 	return nil
 }
 

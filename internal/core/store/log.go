@@ -106,7 +106,8 @@ func (s *Store) insertSession(ctx context.Context, tx *sql.Tx, state *session.Se
 			return cmp.Or(err, ErrConflict)
 		}
 	}
-	_, err := s.exec(ctx, tx, `INSERT INTO sessions VALUES ($1, $2, 0, $3, $3, '', 0, '')`, state.ID, state.Owner, state.CreatedAt)
+	_, err := s.exec(ctx, tx, `INSERT INTO sessions (id, owner, seq, created_at, updated_at, title, steps, model, kind) VALUES ($1, $2, 0, $3, $3, '', 0, '', $4)`,
+		state.ID, state.Owner, state.CreatedAt, string(state.Kind))
 	if w := state.Workspace; w != nil && err == nil {
 		_, err = s.exec(ctx, tx, `INSERT INTO workspaces VALUES ($1, $2, $3)`, state.ID, w.Dir, w.ParentID)
 	}

@@ -20,10 +20,6 @@ var Bodies = []any{
 	KeyEntry{},
 	LocalStart{},
 	ModelList{},
-	RunDetails{},
-	Changes{},
-	CellLanguages{},
-	CellSignals{},
 	Library{},
 	KitContent{},
 	KitRef{},
@@ -47,10 +43,11 @@ type SessionList struct {
 
 // SessionSummary is one row of the home page.
 type SessionSummary struct {
-	SessionID string `json:"sessionId"`
-	Title     string `json:"title"`
-	CreatedAt int64  `json:"createdAt"`
-	UpdatedAt int64  `json:"updatedAt"`
+	SessionID string       `json:"sessionId"`
+	Kind      session.Kind `json:"kind" jsonschema:"enum=lab,enum=coding"`
+	Title     string       `json:"title"`
+	CreatedAt int64        `json:"createdAt"`
+	UpdatedAt int64        `json:"updatedAt"`
 	// Steps and Model describe the active branch.
 	Steps int    `json:"steps"`
 	Model string `json:"model"`

@@ -29,7 +29,6 @@ var Messages = []Message{
 	StepError{},
 	ToolExecuting{},
 	ToolFinished{},
-	CellResult{},
 	DetailsHidden{},
 }
 

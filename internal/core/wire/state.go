@@ -9,8 +9,9 @@ import (
 
 // State is a session as seen from one branch.
 type State struct {
-	SessionID string `json:"sessionId"`
-	CreatedAt int64  `json:"createdAt"`
+	SessionID string       `json:"sessionId"`
+	Kind      session.Kind `json:"kind" jsonschema:"enum=lab,enum=coding"`
+	CreatedAt int64        `json:"createdAt"`
 	// BranchID is the branch shown. It differs from ActiveBranchID only in the
 	// answer to a request that named another.
 	BranchID       string   `json:"branchId"`

@@ -11,12 +11,12 @@ import (
 	"sync"
 	"testing"
 
-	"glassbox/internal/agent/tools/builtin"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/tool"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
@@ -164,7 +164,7 @@ func TestACallInLineMeetsTheRulesAsTheyAreWhenItsTurnComes(t *testing.T) {
 
 func TestAClassWithoutCellsCannotHaveTheModelRunCode(t *testing.T) {
 	s := newSchool(t, `"surfaces":["lab"]`)
-	code := class.NewGate(s.Store, s.Providers).RunsCode(builtin.RunCode(nil))
+	code := class.NewGate(s.Store, s.Providers).RunsCode(cell.Cells{}.RunCode())
 	for caller, want := range map[string]string{s.enrol().Name: "turned off", class.Owner: "must be a program"} {
 		_, err := code.Run(engine.OnBehalfOf(t.Context(), caller), tool.Call{Args: json.RawMessage(`{}`)})
 		rig.Holds(t, err.Error(), want, true)

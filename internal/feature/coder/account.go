@@ -12,7 +12,6 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder/checkpoint"
 )
 
@@ -114,17 +113,17 @@ var doubts = map[checkpoint.Doubt]string{
 }
 
 // Changes lists all that a session's active branch did to the files, with a diff.
-func (c *Coder) Changes(ctx context.Context, s *engine.Session) (wire.Changes, error) {
+func (c *Coder) Changes(ctx context.Context, s *engine.Session) (Changes, error) {
 	return c.changesAfter(ctx, s, true, func(engine.View) (int, error) { return 0, nil })
 }
 
 // PreviewUndo lists what agent:undo would take back.
-func (c *Coder) PreviewUndo(ctx context.Context, s *engine.Session, fromStep *int) (wire.Changes, error) {
+func (c *Coder) PreviewUndo(ctx context.Context, s *engine.Session, fromStep *int) (Changes, error) {
 	return c.changesAfter(ctx, s, false, func(v engine.View) (int, error) { return lastKept(v, fromStep) })
 }
 
-func (c *Coder) changesAfter(ctx context.Context, s *engine.Session, withDiff bool, step func(engine.View) (int, error)) (wire.Changes, error) {
-	out := wire.Changes{Files: []wire.FileChange{}, Notes: []string{}}
+func (c *Coder) changesAfter(ctx context.Context, s *engine.Session, withDiff bool, step func(engine.View) (int, error)) (Changes, error) {
+	out := Changes{Files: []FileChange{}, Notes: []string{}}
 	var dir string
 	s.Read(func(v engine.View) {
 		if w := v.Session.Workspace; w != nil {
@@ -159,8 +158,8 @@ func (c *Coder) changesAfter(ctx context.Context, s *engine.Session, withDiff bo
 		}
 	}
 	for _, f := range account.Changes {
-		out.Files = append(out.Files, wire.FileChange{
-			Path: f.Path, Kind: wire.FileChangeKind(f.Kind), Files: f.Files, Ignored: f.Ignored, Autorun: f.Autorun,
+		out.Files = append(out.Files, FileChange{
+			Path: f.Path, Kind: FileChangeKind(f.Kind), Files: f.Files, Ignored: f.Ignored, Autorun: f.Autorun,
 			Doubt: doubts[f.Doubt], Conflict: f.Doubt >= checkpoint.Unwatched && f.Stays == "", Stays: f.Stays,
 		})
 	}

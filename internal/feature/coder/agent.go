@@ -7,6 +7,8 @@ import (
 
 	"glassbox/internal/agent/harness"
 	"glassbox/internal/base/config"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/base/secret"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 )
@@ -27,11 +29,14 @@ type agent struct {
 	baselines  baselines
 }
 
-// Outfit is an engine.Options.Outfit.
-func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
+func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtime {
+	if !c.Enabled {
+		return engine.Stuck(fault.New(fault.Forbidden, "This Glassbox does not run coding sessions. Go on with it in a terminal, in its own folder."))
+	}
+	w := state.Workspace
 	ws, err := c.acquireWorkspace(w.Dir)
 	if err != nil {
-		return engine.Kit{Hooks: []engine.Hook{stuck{why: err}}}
+		return engine.Stuck(err)
 	}
 	a := &agent{Coder: c, sharedWorkspace: ws, session: s, isSubagent: w.ParentID != "", baselines: baselines{}}
 	a.subagents.init()
@@ -42,27 +47,27 @@ func (c *Coder) Outfit(s *engine.Session, w session.Workspace) engine.Kit {
 	c.agents[s.ID()], a.parent = a, c.agents[w.ParentID]
 	c.mu.Unlock()
 
-	kit := engine.Kit{Tools: a.tools(w.Role), Secrets: ws.secrets, Patience: c.Config.Agent.AnswerTimeout, Remember: a.remember, Close: a.close}
+	masker := func(s *session.Session) *secret.Masker { return ws.secrets.Masker(s.Workspace.Reveal) }
+	runtime := engine.Runtime{Tools: a.tools(w.Role), Masker: masker, AnswerTimeout: c.Config.Agent.AnswerTimeout, Remember: a.remember, Close: a.close}
 	if !c.Attended {
-		kit.Patience = -1
+		runtime.AnswerTimeout = -1
 	}
-	compaction := harness.Compaction{Pinned: pinned}
-	kit.Hooks = []engine.Hook{
-		harness.Budget{}, harness.CallLimit{}, harness.BadCalls{Check: a.argumentCheck(kit.Tools)},
+	runtime.Hooks = []engine.Hook{
+		harness.Budget{}, harness.CallLimit{}, harness.BadCalls{Check: a.argumentCheck(runtime.Tools)},
 		harness.PlanMode{Describe: a.describe}, harness.Loops{Polls: polls}, harness.Permission{Describe: a.describe, Granted: a.granted},
-		compaction, harness.Resume{Stamp: ws.stamp, Since: time.Now().UnixMilli()},
+		harness.Compaction{Pinned: pinned}, harness.Resume{Stamp: ws.stamp, Since: time.Now().UnixMilli()},
 	}
 	if a.isSubagent {
-		a.budget.parent, kit.Hooks[0] = a.parent, &a.budget
-		return kit
+		a.budget.parent, runtime.Hooks[0] = a.parent, &a.budget
+		return runtime
 	}
-	kit.Hooks = append(kit.Hooks, nestedNotes{ws: ws}, harness.Subagents{Unheard: a.subagents.unheard}, betweenTurns{agent: a},
+	runtime.Hooks = append(runtime.Hooks, nestedNotes{ws: ws}, harness.Subagents{Unheard: a.subagents.unheard}, betweenTurns{agent: a},
 		checking{harness.Verification{Find: a.findCheck, Run: a.runCheck, Before: a.checkBefore, Late: a.lateChanges}, a})
 	if c.Config.Agent.Effort == "staged" {
-		kit.Hooks = append(kit.Hooks, harness.Effort{})
+		runtime.Hooks = append(runtime.Hooks, harness.Effort{})
 	}
-	kit.Commands = a.commands(compaction)
-	return kit
+	runtime.Own = a
+	return runtime
 }
 
 func (a *agent) close() {
@@ -75,14 +80,6 @@ func (a *agent) close() {
 	a.Coder.mu.Unlock()
 	a.releaseWorkspace(a.sharedWorkspace)
 }
-
-// stuck lets a session whose folder is gone be read, and says why it cannot go on.
-type stuck struct {
-	engine.NoHook
-	why error
-}
-
-func (s stuck) BeforeStep(engine.View, engine.Plan) error { return s.why }
 
 // terms are the present ones: another process may have resumed the session on others.
 func (a *agent) terms() (t session.Terms) {

@@ -1,5 +1,5 @@
 // Package coder is the coding agent: the engine in a loop, with a workspace,
-// tools and the harness's rules. It makes coding sessions, and gives each its kit.
+// tools and the harness's rules. It makes coding sessions, and gives each its runtime.
 package coder
 
 import (
@@ -21,10 +21,12 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-// Coder serves the coding sessions of one engine, whose Outfit it must be.
+// Coder serves the coding sessions of one engine, which must have its Feature.
 type Coder struct {
 	Config *config.Config
 	Engine *engine.Engine
+	// Enabled is set before any session is opened. Without it, coding sessions can only be read.
+	Enabled bool
 	// Environ is the environment from which commands get a harmless part, and remote sandboxes their addresses.
 	Environ []string
 	// Attended says that a person could answer a question. Otherwise none waits.
@@ -175,7 +177,7 @@ func (c *Coder) earlier(ctx context.Context, ws *sharedWorkspace, l Launch, o *O
 	}
 	s.Read(func(v engine.View) {
 		switch w := v.Session.Workspace; {
-		case w == nil:
+		case v.Session.Kind != session.Coding:
 			err = fault.New(fault.BadRequest, "%s is a lab session, with no workspace. Open it with glassbox serve.", id)
 		case w.ParentID != "":
 			err = fault.New(fault.BadRequest, "%s is a sub-agent's session. Resume its parent, %s.", id, w.ParentID)
@@ -206,7 +208,7 @@ func (c *Coder) Sessions(ctx context.Context, owner, dir string) ([]wire.Session
 // lastUsedFirst lists the coding sessions that are no sub-agent's.
 func (c *Coder) lastUsedFirst(ctx context.Context, owner string) ([]wire.SessionSummary, error) {
 	all, err := c.Engine.List(ctx, owner, "")
-	all = slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return s.Workspace == "" || s.ParentID != "" })
+	all = slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return s.Kind != session.Coding || s.ParentID != "" })
 	slices.SortStableFunc(all, func(a, b wire.SessionSummary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return all, err
 }
@@ -238,7 +240,7 @@ func (c *Coder) resume(ctx context.Context, l Launch, o *Opened, earlier session
 	if earlier.SelectedModel != o.Model.Name {
 		o.Warnings = append(o.Warnings, fmt.Sprintf("This session used %s, and now goes on with a different model, %s. Its cache starts cold.", earlier.SelectedModel, o.Model.Name))
 	}
-	return o.Record(ctx, func(v engine.View) (e engine.Effect, _ error) {
+	return o.Record(ctx, engine.When{}, func(v engine.View) (e engine.Effect, _ error) {
 		if len(v.Session.Active.Steps) > 0 && v.Session.Running == nil {
 			o.Paused = EndingOf(v.Session).Message
 		}

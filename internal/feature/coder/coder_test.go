@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder"
@@ -49,7 +50,8 @@ func startWith(t *testing.T, provider double.Options, l coder.Launch, change ...
 		f(cfg)
 	}
 	j.coder = &coder.Coder{Config: cfg, Engine: j.Engine, Attended: true}
-	j.Engine.Outfit = j.coder.Outfit
+	j.coder.Enabled = true
+	j.Engine.Extend(j.coder.Feature().Extension)
 	t.Cleanup(j.Close) // before the folders go
 	l.Owner, l.Dir = rig.Owner, j.dir
 	s, err := j.coder.Open(t.Context(), l)
@@ -86,7 +88,7 @@ func (j *job) task(replies ...double.Reply) {
 func (j *job) begin(replies ...double.Reply) string {
 	j.Double.Queue(replies...)
 	j.Say("Work.")
-	return j.Start(wire.Command{Type: wire.StepExecute})
+	return j.Start(engine.StepExecute{})
 }
 
 func (j *job) question() wire.Question {
@@ -108,7 +110,7 @@ func (j *job) put(name, content string) {
 
 func TestUndoTakesBackFilesButNeverThePersonsEdits(t *testing.T) {
 	j := start(t, coder.Launch{})
-	undo := wire.Command{Type: wire.AgentUndo}
+	undo := coder.Undo{}
 	j.Refuse(fault.BadRequest, undo)
 	j.put(".gitignore", "ignored\n")
 	j.put("ignored", "before")
@@ -122,7 +124,7 @@ func TestUndoTakesBackFilesButNeverThePersonsEdits(t *testing.T) {
 	j.put("c", "mine too")
 	rig.Holds(t, j.Refuse(fault.EditedSince, undo), ": b.", true)
 	rig.Equal(t, j.file("a"), "two\n")
-	j.Do(wire.Command{Type: wire.AgentUndo, Force: true})
+	j.Do(coder.Undo{Force: true})
 	rig.Equal(t, []string{j.file("a"), j.file("b"), j.file("c"), j.file("ignored")}, []string{"one", "missing", "mine too", "before"})
 	rig.Equal(t, len(j.State.Branches), 2)
 
@@ -136,7 +138,7 @@ func TestUndoTakesBackFilesButNeverThePersonsEdits(t *testing.T) {
 func TestAnApprovalLastsAsLongAsItsScope(t *testing.T) {
 	j := start(t, coder.Launch{})
 	run := j.begin(bash("rm -rf x"), bash("rm -rf x; touch a"), bash("rm -rf x; touch a"), write("b", "b"))
-	answer := wire.Command{Type: wire.ToolAnswer, CallID: j.question().CardID, Approve: new(true), Scope: "for ever"}
+	answer := engine.ToolAnswer{CallID: j.question().CardID, Approve: new(true), Scope: "for ever"}
 	rig.Equal(t, j.question().Detail, "rm -rf x")
 	j.Refuse(fault.BadRequest, answer)
 	answer.Scope = session.ForSession
@@ -160,23 +162,23 @@ func TestWhatNobodyAnswersLapses(t *testing.T) {
 
 func TestAPausedRunStopsAfterItsStepAndTheCheckCanBeWaived(t *testing.T) {
 	j := start(t, coder.Launch{Verify: "false"})
-	j.Refuse(fault.BadRequest, wire.Command{Type: wire.AgentWaive})
+	j.Refuse(fault.BadRequest, coder.Waive{})
 	run := j.begin(write("a", "a"), double.Reply{Text: "All done.", Hold: true})
 	j.Double.WaitHeld(t)
-	j.Do(wire.Command{Type: wire.StepPause})
+	j.Do(engine.StepPause{})
 	rig.Equal(t, j.State.Pausing, true)
 	j.Double.Release()
 	j.Await(run)
 	rig.Equal(t, j.State.Next, wire.Next{Action: "check", Reason: "false"})
 
-	j.Do(wire.Command{Type: wire.AgentWaive})
+	j.Do(coder.Waive{})
 	rig.Equal(t, j.Step().Kind, "model")
 	rig.Equal(t, j.State.Next.Action, "none")
 }
 
 func TestAMessageWithdrawsCallsThatNeverStarted(t *testing.T) {
 	j := start(t, coder.Launch{})
-	j.Do(wire.Command{Type: wire.SettingsUpdate, ThroughTools: new(false)})
+	j.Do(engine.SettingsUpdate{ThroughTools: new(false)})
 	j.task(write("a", "a"))
 	j.task()
 	rig.Equal(t, j.file("a"), "missing")
@@ -251,10 +253,10 @@ func TestAResultThatNeverFitsEndsTheRun(t *testing.T) {
 
 func TestCompactOnRequest(t *testing.T) {
 	j := start(t, coder.Launch{})
-	j.Refuse(fault.BadRequest, wire.Command{Type: wire.ContextCompact})
+	j.Refuse(fault.BadRequest, coder.Compact{})
 	j.task(bash("seq 1000"))
 	j.Double.Queue(double.Reply{Text: "It counted."})
-	j.Do(wire.Command{Type: wire.ContextCompact})
+	j.Do(coder.Compact{})
 	rig.Equal(t, j.Context()[1:], []string{"user: Work.", "summary: It counted.\n\n## Files modified\nNone.\n\n## Tools used\nbash ×1"})
 	rig.Equal(t, len(j.Double.Requests()), 3)
 }
@@ -302,14 +304,14 @@ func TestAFourthSubagentWaitsAndAllAskThroughTheParent(t *testing.T) {
 		t.Fatalf("%d sessions", len(sessions))
 	}
 	for answered := 0; answered < 4; answered++ {
-		j.Do(wire.Command{Type: wire.ToolAnswer, CallID: j.question().CardID, Approve: new(true)})
+		j.Do(engine.ToolAnswer{CallID: j.question().CardID, Approve: new(true)})
 	}
 	j.Await(run)
 	rig.Equal(t, strings.Count(strings.Join(j.Context(), "\n"), "My report."), 4)
 	rig.Equal(t, j.State.Totals.ModelCalls, len(j.Double.Requests()))
 	// What they changed is the parent's to verify, and to undo.
 	rig.Equal(t, j.Last().Kind, "check")
-	j.Do(wire.Command{Type: wire.AgentUndo})
+	j.Do(coder.Undo{})
 	rig.Equal(t, j.file("made"), "missing")
 }
 
@@ -327,7 +329,7 @@ func TestASubagentsRefusalIsNoReport(t *testing.T) {
 
 func TestASubagentSpendsItsParentsBudget(t *testing.T) {
 	j := start(t, coder.Launch{})
-	j.Do(wire.Command{Type: wire.SettingsUpdate, Budget: &session.Budget{Tokens: 12_000}})
+	j.Do(engine.SettingsUpdate{Budget: &session.Budget{Tokens: 12_000}})
 	var n atomic.Int32
 	delegates(j, 1, func(string) double.Reply { return calls(call("list_dir", "path", strings.Repeat("./", int(n.Add(1))))) })
 	j.task()
@@ -342,9 +344,9 @@ func TestASessionWhoseFolderIsGoneCanStillBeRead(t *testing.T) {
 	j.task()
 	rig.Must(t, os.RemoveAll(j.dir))
 	other := j.Another()
-	other.Engine.Outfit = (&coder.Coder{Config: j.coder.Config, Engine: other.Engine}).Outfit
+	other.Engine.Extend((&coder.Coder{Config: j.coder.Config, Engine: other.Engine, Enabled: true}).Feature().Extension)
 	c := other.Join(j.State.SessionID)
 	rig.Equal(t, c.Context(), j.Context())
 	c.Say("Again.")
-	rig.Holds(t, c.Refuse(fault.NotFound, wire.Command{Type: wire.StepExecute}), j.dir, true)
+	rig.Holds(t, c.Refuse(fault.NotFound, engine.StepExecute{}), j.dir, true)
 }

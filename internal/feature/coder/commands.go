@@ -10,24 +10,37 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-func (a *agent) commands(compaction harness.Compaction) map[wire.CommandType]engine.Command {
-	return map[wire.CommandType]engine.Command{
-		wire.AgentPlan:   plan,
-		wire.AgentWaive:  waive,
-		wire.AgentReveal: a.reveal,
-		wire.AgentUndo:   a.undo,
-		wire.AgentRedo:   a.redo,
-		wire.ContextCompact: func(_ context.Context, v engine.View, _ wire.Command) (e engine.Effect, err error) {
-			e.Compaction, err = compaction.Now(v)
-			return e, err
-		},
-	}
+// handle declares a command of the owner's, for a coding session that can run and is no sub-agent's.
+func handle[P wire.Command, Pointer engine.PointerTo[P]](decide func(*agent, context.Context, engine.View, P) (engine.Effect, error)) engine.Handler {
+	return engine.Handle[P, Pointer](wire.OwnerAlone, func(ctx context.Context, v engine.View, cmd P) (engine.Effect, error) {
+		if a, ok := v.Own.(*agent); ok {
+			return decide(a, ctx, v, cmd)
+		}
+		return engine.Effect{}, fault.New(fault.BadRequest, "The command %s is only for coding sessions.", cmd.CommandType())
+	})
 }
 
-func plan(_ context.Context, v engine.View, cmd wire.Command) (engine.Effect, error) {
+// Compact has a coding session's older cards summarised now.
+type Compact struct{}
+
+func (Compact) CommandType() string { return "context:compact" }
+
+func (*agent) compact(_ context.Context, v engine.View, _ Compact) (e engine.Effect, err error) {
+	e.Compaction, err = harness.Compaction{Pinned: pinned}.Now(v)
+	return e, err
+}
+
+// Plan turns a coding session's plan mode on or off.
+type Plan struct {
+	Plan *bool `json:"plan,omitempty" jsonschema:"required"`
+}
+
+func (Plan) CommandType() string { return "agent:plan" }
+
+func (*agent) plan(_ context.Context, v engine.View, cmd Plan) (engine.Effect, error) {
 	terms := v.Session.Workspace.Terms
 	if cmd.Plan == nil {
-		return engine.Effect{}, fault.New(fault.BadRequest, `This command needs the field "plan".`)
+		return engine.Effect{}, fault.Missing("plan")
 	} else if terms.Plan == *cmd.Plan {
 		return engine.Effect{}, nil
 	}
@@ -35,7 +48,12 @@ func plan(_ context.Context, v engine.View, cmd wire.Command) (engine.Effect, er
 	return engine.Effect{Events: []session.Body{&session.TermsChanged{Terms: terms}}, Reminders: []engine.Reminder{harness.PlanNotice(terms.Plan)}}, nil
 }
 
-func waive(_ context.Context, v engine.View, _ wire.Command) (engine.Effect, error) {
+// Waive lets a coding session's edits so far go unchecked.
+type Waive struct{}
+
+func (Waive) CommandType() string { return "agent:waive" }
+
+func (*agent) waive(_ context.Context, v engine.View, _ Waive) (engine.Effect, error) {
 	if !harness.Unverified(v) {
 		return engine.Effect{}, fault.New(fault.BadRequest, "No edits are waiting for a check.")
 	}

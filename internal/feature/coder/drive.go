@@ -74,10 +74,10 @@ func drive(ctx context.Context, s *engine.Session, task *string, see func(wire.M
 	defer s.Unsubscribe(inbox)
 	var err error
 	if task != nil {
-		err = s.Do(ctx, wire.Command{Type: wire.MessageSend, Content: task}, func() {})
+		err = s.Do(ctx, engine.MessageSend{Content: task}, func() {})
 	}
 	if err == nil {
-		err = s.Do(ctx, wire.Command{Type: wire.StepExecute}, func() { inbox.Send(wire.Ack{}) })
+		err = s.Do(ctx, engine.StepExecute{}, func() { inbox.Send(wire.Ack{}) })
 	}
 	if err != nil {
 		inbox.Send(wire.Ack{})
@@ -86,7 +86,7 @@ func drive(ctx context.Context, s *engine.Session, task *string, see func(wire.M
 		select {
 		case <-stop:
 			// A stop takes effect in this process even if it cannot be saved.
-			stop, _ = nil, s.Do(context.WithoutCancel(ctx), wire.Command{Type: wire.StepCancel}, func() {})
+			stop, _ = nil, s.Do(context.WithoutCancel(ctx), engine.StepCancel{}, func() {})
 		case <-inbox.Ready:
 		}
 		for _, m := range inbox.Take() {
@@ -119,7 +119,7 @@ func ending(ctx context.Context, s *engine.Session, refusal error) (e Ending) {
 		return e
 	}
 	// The reason is kept for whoever resumes. If it cannot be, the caller still has it.
-	_ = s.Record(context.WithoutCancel(ctx), func(v engine.View) (kept engine.Effect, _ error) {
+	_ = s.Record(context.WithoutCancel(ctx), engine.When{}, func(v engine.View) (kept engine.Effect, _ error) {
 		if v.Session.Halted.Code == "" {
 			kept.Events = append(kept.Events, &session.Halted{Code: e.Code, Message: e.Message})
 		}
@@ -164,11 +164,11 @@ func EndingOf(s *session.Session) (e Ending) {
 		return Ending{Code: take.ErrorCode, Message: take.Error}
 	case len(context) == 0 || s.Cards[context[len(context)-1]].Type != session.Assistant || len(s.Waiting(s.Active)) > 0:
 		return paused
-	case s.Workspace != nil && s.Workspace.ParentID == "" && harness.Unverified(engine.View{Session: s}):
+	case s.Kind == session.Coding && s.Workspace.ParentID == "" && harness.Unverified(engine.View{Session: s}):
 		e.Code, e.Message = fault.Unverified, "The run was paused before its check, so the work is unverified."
 	case spoke.Take().Truncated:
 		e.Code, e.Message = fault.LimitReached, "The answer was cut off by the model's output limit."
-	case s.Workspace != nil && s.Workspace.ParentID == "" && unanswered(s) != nil:
+	case s.Kind == session.Coding && s.Workspace.ParentID == "" && unanswered(s) != nil:
 		e.Code = fault.Unanswered
 		e.Message = fmt.Sprintf("A call of %s needed permission, nobody answered, and no check passed afterwards, so the task may be unfinished. "+
 			"Answer it in a terminal, or allow it with --permission-mode or --allow-network.", unanswered(s).Metadata.ToolName)

@@ -128,7 +128,7 @@ func (c *Coder) move(ctx context.Context, ws *sharedWorkspace, l Launch, o *Open
 		}
 		child, err := c.Engine.Open(ctx, l.Owner, summary.SessionID)
 		if err == nil {
-			err = child.Record(ctx, moved())
+			err = child.Record(ctx, engine.When{}, moved())
 			child.Release()
 		}
 		if err != nil {
@@ -139,6 +139,6 @@ func (c *Coder) move(ctx context.Context, ws *sharedWorkspace, l Launch, o *Open
 		o.Terms.Check, o.Terms.CheckDetected = before.Check, false // it was remembered for the old path
 	}
 	o.Warnings = append(o.Warnings, fmt.Sprintf("This session worked in %s, and goes on in %s. What you allowed there will be asked again.", before.Dir, ws.dir()))
-	return o.Record(ctx, moved(engine.Reminder{Author: factsAuthor, Text: "The workspace has moved from " + before.Dir +
+	return o.Record(ctx, engine.When{}, moved(engine.Reminder{Author: factsAuthor, Text: "The workspace has moved from " + before.Dir +
 		". Whatever holds the old path, such as a virtual environment, may need to be made again.\n" + ws.placeText()}))
 }

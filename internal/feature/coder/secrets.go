@@ -14,7 +14,6 @@ import (
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 )
 
 const secretsAuthor = "secrets"
@@ -66,8 +65,14 @@ func (ws *sharedWorkspace) unknownSecrets(revealed string) (problems []string) {
 	return problems
 }
 
-// reveal lets one secret through from now on. Cards never change, so the agent is told to look again.
-func (a *agent) reveal(_ context.Context, v engine.View, cmd wire.Command) (engine.Effect, error) {
+// Reveal lets one secret of a coding session through from now on. Cards never change, so the agent is told to look again.
+type Reveal struct {
+	Name string `json:"name,omitempty" jsonschema:"required"`
+}
+
+func (Reveal) CommandType() string { return "agent:reveal" }
+
+func (a *agent) reveal(_ context.Context, v engine.View, cmd Reveal) (engine.Effect, error) {
 	chosen, err := secret.ParseName(cmd.Name)
 	if err != nil {
 		return engine.Effect{}, fault.New(fault.BadRequest, "To let a secret through, %v.", err)

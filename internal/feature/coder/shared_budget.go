@@ -18,7 +18,7 @@ type sharedBudget struct {
 	charged session.Totals
 }
 
-func (b *sharedBudget) BeforeStep(v engine.View, p engine.Plan) (err error) {
+func (b *sharedBudget) BeforeStep(v engine.View, p engine.NextStep) (err error) {
 	if b.parent == nil {
 		return fault.New(fault.Forbidden, "A sub-agent works only for its parent. Go on in the session %s.", v.Session.Workspace.ParentID)
 	}
@@ -35,9 +35,11 @@ func (b *sharedBudget) settle(v engine.View) error {
 	if now.ModelCalls == b.charged.ModelCalls {
 		return nil
 	}
-	err := b.parent.session.Charge(context.Background(), session.Charged{
-		SessionID: v.Session.ID, ModelCalls: now.ModelCalls - b.charged.ModelCalls, Usage: now.Usage.Minus(b.charged.Usage),
-		UnpricedCalls: now.UnpricedCalls - b.charged.UnpricedCalls, UnreportedTokens: now.UnreportedTokens - b.charged.UnreportedTokens,
+	err := b.parent.session.Record(context.Background(), engine.When{DuringStep: true}, func(engine.View) (engine.Effect, error) {
+		return engine.Events(&session.Charged{
+			SessionID: v.Session.ID, ModelCalls: now.ModelCalls - b.charged.ModelCalls, Usage: now.Usage.Minus(b.charged.Usage),
+			UnpricedCalls: now.UnpricedCalls - b.charged.UnpricedCalls, UnreportedTokens: now.UnreportedTokens - b.charged.UnreportedTokens,
+		})
 	})
 	if err == nil {
 		b.charged = now

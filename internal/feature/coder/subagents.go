@@ -107,6 +107,6 @@ func (q relayed) relay(ctx context.Context, call tool.Call) {
 	})
 	if err == nil && !reply.Unanswered {
 		// It may have lapsed, or been answered in its own session, meanwhile.
-		_ = q.from.session.Do(ctx, wire.Command{Type: wire.ToolAnswer, CallID: q.CardID, Approve: reply.Approve, Reason: reply.Reason}, func() {})
+		_ = q.from.session.Do(ctx, engine.ToolAnswer{CallID: q.CardID, Approve: reply.Approve, Reason: reply.Reason}, func() {})
 	}
 }

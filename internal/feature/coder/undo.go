@@ -10,7 +10,6 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder/checkpoint"
 )
 
@@ -95,8 +94,19 @@ func lastKept(v engine.View, fromStep *int) (int, error) {
 	return kept, nil
 }
 
-// undo takes back what later steps did to the files, and forks there. The old branch stays whole.
-func (a *agent) undo(ctx context.Context, v engine.View, cmd wire.Command) (engine.Effect, error) {
+// Undo takes back what a coding session's later steps did to the files, and forks there. The old branch stays whole.
+type Undo struct {
+	// FromStep is the last step to keep. Without it, that is the one before the last message.
+	FromStep *int `json:"fromStep,omitempty"`
+	// Force also overwrites the person's own later edits.
+	Force bool `json:"force,omitempty"`
+	// Keep are the files and folders to leave as they are.
+	Keep []string `json:"keep,omitempty"`
+}
+
+func (Undo) CommandType() string { return "agent:undo" }
+
+func (a *agent) undo(ctx context.Context, v engine.View, cmd Undo) (engine.Effect, error) {
 	kept, err := lastKept(v, cmd.FromStep)
 	if err != nil {
 		return engine.Effect{}, err
@@ -219,8 +229,12 @@ func lastUndo(s *session.Session) (*session.Branch, *session.Card) {
 	return nil, nil
 }
 
-// redo brings back what the last undo overwrote or deleted. If no step has been taken since, it returns to the branch that the undo left.
-func (a *agent) redo(ctx context.Context, v engine.View, _ wire.Command) (e engine.Effect, err error) {
+// Redo brings back what the last undo overwrote or deleted. If no step has been taken since, it returns to the branch that the undo left.
+type Redo struct{}
+
+func (Redo) CommandType() string { return "agent:redo" }
+
+func (a *agent) redo(ctx context.Context, v engine.View, _ Redo) (e engine.Effect, err error) {
 	branch, card := lastUndo(v.Session)
 	if branch == nil {
 		return e, fault.New(fault.BadRequest, "There is no undo to take back.")

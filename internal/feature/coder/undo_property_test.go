@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder"
 	"glassbox/internal/testkit/double"
@@ -110,13 +111,13 @@ func (w *walk) move() {
 		id := w.begin(calls(bash(script(one)).Calls[0], call("bash", "command", "rm -rf none; "+script(one))))
 		asked := w.question()
 		w.save(one)
-		w.Do(wire.Command{Type: wire.ToolAnswer, CallID: asked.CardID, Approve: new(true)})
+		w.Do(engine.ToolAnswer{CallID: asked.CardID, Approve: new(true)})
 		w.Await(id)
 	case 6, 7, 8:
 		w.undo()
 	default:
 		w.say("redo")
-		w.try(wire.Command{Type: wire.AgentRedo}, fault.BadRequest)
+		w.try(coder.Redo{}, fault.BadRequest)
 	}
 }
 
@@ -149,7 +150,7 @@ func (w *walk) undo() {
 	if steps == 0 {
 		return
 	}
-	cmd := wire.Command{Type: wire.AgentUndo, Force: w.random.IntN(2) == 0, FromStep: new(w.random.IntN(steps))}
+	cmd := coder.Undo{Force: w.random.IntN(2) == 0, FromStep: new(w.random.IntN(steps))}
 	list, err := w.coder.PreviewUndo(w.t.Context(), w.Session, cmd.FromStep)
 	rig.Must(w.t, err)
 	if len(list.Files) > 0 && w.random.IntN(3) == 0 {
@@ -159,7 +160,7 @@ func (w *walk) undo() {
 	before := w.contents()
 	done := w.try(cmd, fault.EditedSince)
 	for i, name := range walkFiles {
-		at := slices.IndexFunc(list.Files, func(f wire.FileChange) bool { return f.Path == name })
+		at := slices.IndexFunc(list.Files, func(f coder.FileChange) bool { return f.Path == name })
 		if w.file(name) != before[i] && (!done || at < 0 || slices.Contains(cmd.Keep, name) || w.saved[before[i]] && list.Files[at].Doubt == "") {
 			w.t.Fatalf("%s was %q, and changed against the list %+v, after:\n%s", name, before[i], list.Files, strings.Join(w.log, "\n"))
 		}
@@ -177,16 +178,16 @@ func (w *walk) recoverAll() {
 			}
 		}
 	}
-	for look(); w.try(wire.Command{Type: wire.AgentRedo}, fault.BadRequest); {
+	for look(); w.try(coder.Redo{}, fault.BadRequest); {
 		look()
 	}
 	for _, branch := range w.state().Branches {
-		w.try(wire.Command{Type: wire.BranchSwitch, BranchID: branch.ID}, "")
+		w.try(engine.BranchSwitch{BranchID: branch.ID}, "")
 		for step := range len(w.state().Steps) {
 			if len(w.saved) > 0 {
-				w.try(wire.Command{Type: wire.AgentUndo, Force: true, FromStep: &step}, "")
+				w.try(coder.Undo{Force: true, FromStep: &step}, "")
 				look()
-				w.try(wire.Command{Type: wire.AgentRedo}, "")
+				w.try(coder.Redo{}, "")
 			}
 		}
 	}

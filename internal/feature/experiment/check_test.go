@@ -7,15 +7,15 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/check"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
 func TestAGuessIsScoredByTheCheckThatItStandsFor(t *testing.T) {
 	b := newBench(t, rig.Claude)
-	b.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"calculator"}})
+	b.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
 	b.Say("Is it 5?")
 	b.Step()
 	b.Double.Respond(func(double.Seen) double.Reply {
@@ -81,7 +81,7 @@ func TestWhyStopsWhenTheWordsNeverComeBack(t *testing.T) {
 
 func TestRunsAreCountedByAnArgumentsValue(t *testing.T) {
 	b := newBench(t, rig.Claude)
-	b.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"calculator"}})
+	b.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
 	b.Say("Add.")
 	b.Step()
 	sum := func(args string) []double.Reply {

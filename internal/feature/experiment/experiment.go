@@ -37,6 +37,9 @@ func New(e *engine.Engine) *Lab {
 	return &Lab{engine: e, records: map[string]map[string]sessionRecord{}}
 }
 
+// duringStep admits an event that touches no branch.
+var duringStep = engine.When{DuringStep: true}
+
 var errOneAtATime = fault.New(fault.Busy, "Another experiment is running in this session. Wait for it to end, or cancel it.")
 
 // Start begins an experiment, which goes on when its client leaves.
@@ -113,14 +116,14 @@ func end(ctx context.Context, s *engine.Session, id string, why error) error {
 			ended.Status = session.Cancelled
 		}
 	}
-	return s.Note(ctx, func(v engine.View) ([]session.Body, error) {
+	return s.Record(ctx, duringStep, func(v engine.View) (engine.Effect, error) {
 		switch x := v.Session.Experiment(id); {
 		case x == nil:
-			return nil, errNoSuchExperiment
+			return engine.Effect{}, errNoSuchExperiment
 		case x.End != nil:
-			return nil, nil
+			return engine.Effect{}, nil
 		}
-		return []session.Body{ended}, nil
+		return engine.Events(ended)
 	})
 }
 

@@ -67,8 +67,8 @@ func TestAnExperimentEndsWithItsProviderProcessOrSession(t *testing.T) {
 	rig.Equal(t, []any{x.Status, x.ErrorCode, x.Done}, []any{"failed", fault.ProviderAuth, 1})
 
 	// A process that is killed leaves a start with no pulse.
-	rig.Must(t, b.Session.Note(t.Context(), func(engine.View) ([]session.Body, error) {
-		return []session.Body{&session.ExperimentStarted{ID: "x_dead", Kind: session.Repeat, Subjects: x.Subjects, Samples: 2}}, nil
+	rig.Must(t, b.Session.Record(t.Context(), duringStep, func(engine.View) (engine.Effect, error) {
+		return engine.Events(&session.ExperimentStarted{ID: "x_dead", Kind: session.Repeat, Subjects: x.Subjects, Samples: 2})
 	}))
 	rig.Equal(t, b.lab.List(t.Context(), b.Session, 0).Experiments[1].ErrorCode, fault.Interrupted)
 
@@ -113,7 +113,7 @@ func TestTrialsAreTheOwnersAndKeepToTheBudget(t *testing.T) {
 	b := newBench(t, rig.Claude)
 	b.Say("Pick one.")
 	each := b.Step().TokenCount
-	b.Do(wire.Command{Type: wire.SettingsUpdate, Budget: &session.Budget{Tokens: 7 * each}})
+	b.Do(engine.SettingsUpdate{Budget: &session.Budget{Tokens: 7 * each}})
 	rig.Equal(t, b.plan(b.ask(session.Repeat, 7, "")).Refusal.Code, fault.OverBudget)
 	_, err := b.lab.Start(t.Context(), b.Session, b.ask(session.Repeat, 7, ""))
 	refused(t, err, fault.OverBudget, fmt.Sprintf("has %d left", 6*each))
@@ -126,7 +126,7 @@ func TestTrialsAreTheOwnersAndKeepToTheBudget(t *testing.T) {
 	rig.Equal(t, []any{x.ErrorCode, x.Done, len(b.Double.Requests())}, []any{fault.OverBudget, 2, 3})
 	rig.Equal(t, models.owners, slices.Repeat([]string{rig.Owner}, 1+2))
 	b.Say("More.")
-	b.Refuse(fault.OverBudget, wire.Command{Type: wire.StepExecute})
+	b.Refuse(fault.OverBudget, engine.StepExecute{})
 }
 
 func describe(differences []wire.Difference) (lines []string) {
@@ -138,15 +138,15 @@ func describe(differences []wire.Difference) (lines []string) {
 
 func TestCompareAndTheTreeNameWhatChanged(t *testing.T) {
 	b := newBench(t, rig.Claude)
-	b.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Be kind.")})
+	b.Do(engine.InstructionsUpdate{Instructions: new("Be kind.")})
 	ids, main := b.notes(4), b.State.BranchID
 	b.knows("<0>")
 	b.Step()
-	b.Do(wire.Command{Type: wire.BranchCreate, Name: "changed"})
+	b.Do(engine.BranchCreate{Name: "changed"})
 	b.Arrange(ids[2], ids[1], ids[3], b.Last().CardIDs[0])
-	b.Do(wire.Command{Type: wire.CardEdit, CardID: ids[3], Content: new("Edited.")})
-	b.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Be brief.")})
-	b.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"calculator"}, Tuning: &session.Tuning{MaxOutput: 5000}})
+	b.Do(engine.CardEdit{CardID: ids[3], Content: new("Edited.")})
+	b.Do(engine.InstructionsUpdate{Instructions: new("Be brief.")})
+	b.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}, Tuning: &session.Tuning{MaxOutput: 5000}})
 	b.Retry()
 	want := []string{
 		"removed: Note <0>. > ", "edited: Note <3>. > Edited.", "reordered: Note <1>.\nNote <2>. > Note <2>.\nNote <1>.",
@@ -165,8 +165,8 @@ func TestCompareAndTheTreeNameWhatChanged(t *testing.T) {
 
 	// The same words typed again are no difference, and another model gets the same input.
 	b.Say("Later, and so no part of the edge.")
-	b.Do(wire.Command{Type: wire.BranchSwitch, BranchID: main})
-	b.Do(wire.Command{Type: wire.BranchCreate, Name: "retyped", FromStep: new(3)})
+	b.Do(engine.BranchSwitch{BranchID: main})
+	b.Do(engine.BranchCreate{Name: "retyped", FromStep: new(3)})
 	b.Say("Note <3>.")
 	b.Step()
 	ask.Subjects[1] = wire.TakeName{Step: 5, Model: rig.Chat}
@@ -197,7 +197,7 @@ func TestTokensComeFromEveryFormatThatHasThem(t *testing.T) {
 		if b.Double.Configure(double.Options{Llama: name == llama}); name == rig.Chat {
 			tools = []string{}
 		}
-		b.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: &name, EnabledTools: tools})
+		b.Do(engine.SettingsUpdate{SelectedModel: &name, EnabledTools: tools})
 		b.Retry()
 		x, spelled := b.run(b.ask(session.Tokens, 0, "")), ""
 		for _, token := range x.Tokens {
@@ -245,7 +245,7 @@ func TestPredictionsAreScoredAndRecorded(t *testing.T) {
 	b.Say("What is it?")
 	b.Double.Queue(double.Reply{Status: 401}, double.Reply{Text: "A zebra", Hold: true})
 	b.Step()
-	retry := b.Start(wire.Command{Type: wire.StepRetry})
+	retry := b.Start(engine.StepRetry{})
 	b.Double.WaitHeld(t)
 	_, err := Predict(ctx, b.Session, "", session.Guess{Kind: "mentions", Text: "A", Confidence: 100})
 	refused(t, err, fault.Busy, "A step is running")
@@ -260,11 +260,11 @@ func TestPredictionsAreScoredAndRecorded(t *testing.T) {
 	b.Retry()
 	free := predict(b.Session, "free", "It will be polite", 50)
 	main := b.State.BranchID
-	b.Do(wire.Command{Type: wire.BranchCreate, Name: "aside"})
+	b.Do(engine.BranchCreate{Name: "aside"})
 	b.Retry()
 	_, err = Judge(ctx, b.Session, free, "right")
 	refused(t, err, fault.Conflict, "not answered yet")
-	b.Do(wire.Command{Type: wire.BranchSwitch, BranchID: main})
+	b.Do(engine.BranchSwitch{BranchID: main})
 	b.Retry()
 	got, _ := verdicts()
 	rig.Equal(t, got, []string{"right", "wrong", "unjudged"})

@@ -30,7 +30,7 @@ func Predict(ctx context.Context, s *engine.Session, branchID string, guess sess
 		return wire.Prediction{}, err
 	}
 	made := &session.PredictionMade{ID: newID("p"), Guess: guess}
-	err = s.Record(ctx, func(v engine.View) (e engine.Effect, err error) {
+	err = s.Record(ctx, engine.When{}, func(v engine.View) (e engine.Effect, err error) {
 		if active := v.Session.Active; branchID != "" && branchID != active.ID {
 			return e, fault.New(fault.Conflict, "That is not the active branch, which is %q. Switch to it first.", active.Name)
 		}
@@ -72,7 +72,7 @@ func checkGuess(g session.Guess) (session.Guess, error) {
 
 // Withdraw takes back a guess before the model has answered.
 func Withdraw(ctx context.Context, s *engine.Session, id string) error {
-	return s.Record(ctx, func(v engine.View) (e engine.Effect, err error) {
+	return s.Record(ctx, engine.When{}, func(v engine.View) (e engine.Effect, err error) {
 		p := v.Session.Prediction(id)
 		if p == nil {
 			return e, errNoSuchPrediction
@@ -86,18 +86,18 @@ func Withdraw(ctx context.Context, s *engine.Session, id string) error {
 
 // Judge stores a person's verdict on their own free guess. They may change it.
 func Judge(ctx context.Context, s *engine.Session, id, verdict string) (wire.Prediction, error) {
-	err := s.Note(ctx, func(v engine.View) ([]session.Body, error) {
+	err := s.Record(ctx, duringStep, func(v engine.View) (engine.Effect, error) {
 		switch p := v.Session.Prediction(id); {
 		case p == nil:
-			return nil, errNoSuchPrediction
+			return engine.Effect{}, errNoSuchPrediction
 		case !slices.Contains(session.Verdicts, verdict):
-			return nil, fault.New(fault.BadRequest, "A verdict is one of: %s.", strings.Join(session.Verdicts, ", "))
+			return engine.Effect{}, fault.New(fault.BadRequest, "A verdict is one of: %s.", strings.Join(session.Verdicts, ", "))
 		case p.Kind != session.GuessFree:
-			return nil, fault.New(fault.Conflict, "Glassbox checks this kind of guess itself.")
+			return engine.Effect{}, fault.New(fault.Conflict, "Glassbox checks this kind of guess itself.")
 		case score(v.Session, p).Verdict == waiting:
-			return nil, fault.New(fault.Conflict, "The model has not answered yet. Take the step, then judge your guess.")
+			return engine.Effect{}, fault.New(fault.Conflict, "The model has not answered yet. Take the step, then judge your guess.")
 		}
-		return []session.Body{&session.PredictionJudged{ID: id, Verdict: verdict}}, nil
+		return engine.Events(&session.PredictionJudged{ID: id, Verdict: verdict})
 	})
 	if err != nil {
 		return wire.Prediction{}, err

@@ -63,11 +63,11 @@ func (r *run) begin(ctx context.Context) error {
 	if err := r.pulse.beat(ctx); err != nil {
 		return fault.New(fault.NotSaved, "Not started: the database could not be written (%v). Free some disk space or mend the cause, then try again.", err).Because(err)
 	}
-	return r.session.Note(ctx, func(v engine.View) ([]session.Body, error) {
+	return r.session.Record(ctx, duringStep, func(v engine.View) (engine.Effect, error) {
 		if running(v.Session) != nil {
-			return nil, errOneAtATime
+			return engine.Effect{}, errOneAtATime
 		}
-		return []session.Body{&r.ExperimentStarted}, nil
+		return engine.Events(&r.ExperimentStarted)
 	})
 }
 
@@ -115,7 +115,7 @@ func (r *run) add(ctx context.Context, arm *session.ArmAdded) error {
 }
 
 func (r *run) note(ctx context.Context, event session.Body) error {
-	return r.session.Note(ctx, func(engine.View) ([]session.Body, error) { return []session.Body{event}, nil })
+	return r.session.Record(ctx, duringStep, func(engine.View) (engine.Effect, error) { return engine.Events(event) })
 }
 
 // sample stores a request and then sends it Samples times. A failed call ends

@@ -14,9 +14,9 @@ func TestEachBranchCountsOnlyWhatWasSpentOnIt(t *testing.T) {
 	b.notes(2)
 	b.knows("<0>")
 	first, main := b.Step(), b.State.BranchID
-	b.Do(wire.Command{Type: wire.BranchCreate, Name: "retried"})
+	b.Do(engine.BranchCreate{Name: "retried"})
 	spent := b.Retry().Usage.Plus(b.Retry().Usage)
-	b.Do(wire.Command{Type: wire.BranchCreate, Name: "unused"})
+	b.Do(engine.BranchCreate{Name: "unused"})
 	ask := b.ask(session.Repeat, 3, "zebra")
 	ask.Subjects = []wire.TakeName{{BranchID: main, Step: 3}}
 	b.run(ask)

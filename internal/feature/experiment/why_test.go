@@ -29,7 +29,7 @@ func newBench(t *testing.T, modelName string) *bench {
 	t.Parallel()
 	r := rig.New(t, rig.Options{Hooks: []engine.Hook{harness.Budget{}}})
 	b := &bench{Rig: r, Direct: r.NewSession(), t: t, lab: New(r.Engine)}
-	b.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: &modelName, EnabledTools: []string{}})
+	b.Do(engine.SettingsUpdate{SelectedModel: &modelName, EnabledTools: []string{}})
 	return b
 }
 
@@ -186,7 +186,7 @@ func TestWhyNarrowsManyCardsThroughGroups(t *testing.T) {
 
 func TestWhyLeavesOutACallWithItsResultAndRunsNoTool(t *testing.T) {
 	b := newBench(t, rig.Claude)
-	b.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"calculator"}})
+	b.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
 	b.Say("Go.")
 	sum := func(expression string) double.Reply {
 		return double.Reply{Calls: []double.Call{{Name: "calculator", Args: `{"expression":"` + expression + `"}`}}}

@@ -11,7 +11,7 @@ import (
 type Limit struct{ engine.NoHook }
 
 // BeforeStep implements engine.Hook.
-func (Limit) BeforeStep(v engine.View, p engine.Plan) error {
+func (Limit) BeforeStep(v engine.View, p engine.NextStep) error {
 	if lessonOf(v.Session) == "" || p.Kind != session.ModelStep {
 		return nil
 	}

@@ -54,8 +54,8 @@ func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
 	r, ctx := rig.New(t, rig.Options{}), t.Context()
 	l, c := library.Library{Engine: r.Engine}, r.NewSession()
 	fridge := session.ToolDef{Name: "fridge", Schema: json.RawMessage(`{"type":"object","title":"<a>"}`)}
-	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Count.")})
-	c.Do(wire.Command{Type: wire.SettingsUpdate, CustomTools: []session.ToolDef{fridge}, EnabledTools: []string{"calculator", "fridge"}})
+	c.Do(engine.InstructionsUpdate{Instructions: new("Count.")})
+	c.Do(engine.SettingsUpdate{CustomTools: []session.ToolDef{fridge}, EnabledTools: []string{"calculator", "fridge"}})
 	c.Offstage(c.Say("Left behind"))
 	c.Say("6 times 7?")
 	r.Double.Queue(double.Reply{Calls: []double.Call{{Name: "calculator", Args: `{"expression":"6*7"}`}}})
@@ -75,7 +75,7 @@ func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
 	rig.Equal(t, []any{err, len(next.Repairs), started.State.Next.Action}, []any{nil, 0, "model"})
 
 	other := r.NewSession()
-	other.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: []string{"current_time"}})
+	other.Do(engine.SettingsUpdate{EnabledTools: []string{"current_time"}})
 	for range 2 {
 		rig.Must(t, other.Session.AddKit(ctx, "", kit.KitContent))
 	}

@@ -10,7 +10,6 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 )
 
 //go:embed text/analyser.txt
@@ -56,7 +55,7 @@ func Brief(ctx context.Context, e *engine.Engine, sessions []*engine.Session) (*
 	if err != nil {
 		return nil, err
 	}
-	err = analyser.Record(ctx, func(v engine.View) (engine.Effect, error) {
+	err = analyser.Record(ctx, engine.When{}, func(v engine.View) (engine.Effect, error) {
 		settings := session.Settings{SelectedModel: v.Session.Active.Setup.SelectedModel, EnabledTools: []string{}}
 		if settings.SelectedModel == "" {
 			settings.SelectedModel = model
@@ -68,7 +67,7 @@ func Brief(ctx context.Context, e *engine.Engine, sessions []*engine.Session) (*
 		}}, nil
 	})
 	if err == nil {
-		err = analyser.Do(ctx, wire.Command{Type: wire.MessageSend, Content: new(brief.String())}, func() {})
+		err = analyser.Do(ctx, engine.MessageSend{Content: new(brief.String())}, func() {})
 	}
 	if err != nil {
 		analyser.Release()

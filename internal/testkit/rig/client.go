@@ -1,12 +1,14 @@
 package rig
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"testing"
 	"time"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 )
@@ -24,10 +26,19 @@ type Client struct {
 
 	t      testing.TB
 	frames chan []byte
-	send   func(wire.Command)
+	send   func(wire.Envelope)
 	ids    string
 	sent   int
 }
+
+// Other is a feature's message, which the test reads from its frame.
+type Other struct {
+	Type  string
+	Frame []byte `json:"-"`
+}
+
+// MessageType implements wire.Message.
+func (o Other) MessageType() string { return o.Type }
 
 // Until reads messages up to and including the first T that passes, if a test is given.
 func Until[T wire.Message](c *Client, passes ...func(T) bool) T {
@@ -66,7 +77,10 @@ func (c *Client) TryNext() wire.Message {
 			return nil
 		}
 		m, err := wire.Decode(frame)
-		Must(c.t, err)
+		if other := (Other{Frame: frame}); err != nil {
+			Must(c.t, json.Unmarshal(frame, &other))
+			m = other
+		}
 		c.Seen = append(c.Seen, m)
 		switch m := m.(type) {
 		case wire.SessionState:
@@ -108,7 +122,8 @@ func (c *Client) Types(from int) []string {
 }
 
 // Start sends a command without waiting, and returns its id.
-func (c *Client) Start(cmd wire.Command) string {
+func (c *Client) Start(command wire.Command) string {
+	cmd := wire.Enclose(command)
 	if c.sent++; cmd.ID == "" {
 		cmd.ID = c.ids + strconv.Itoa(c.sent)
 	}
@@ -143,7 +158,7 @@ func (c *Client) Try(cmd wire.Command) wire.Error {
 func (c *Client) Do(cmd wire.Command) {
 	c.t.Helper()
 	if e := c.Try(cmd); e.Code != "" {
-		c.t.Fatalf("%s: %s: %s", cmd.Type, e.Code, e.Message)
+		c.t.Fatalf("%s: %s: %s", cmd.CommandType(), e.Code, e.Message)
 	}
 }
 
@@ -153,7 +168,7 @@ func (c *Client) Refuse(code fault.Code, cmd wire.Command) string {
 	seq := c.State.Seq
 	e := c.Try(cmd)
 	if e.Code != code || c.State.Seq != seq {
-		c.t.Fatalf("%s: got %q (%s) and seq %d, want %q and seq %d", cmd.Type, e.Code, e.Message, c.State.Seq, code, seq)
+		c.t.Fatalf("%s: got %q (%s) and seq %d, want %q and seq %d", cmd.CommandType(), e.Code, e.Message, c.State.Seq, code, seq)
 	}
 	return e.Message
 }
@@ -161,28 +176,28 @@ func (c *Client) Refuse(code fault.Code, cmd wire.Command) string {
 // Say adds a message and returns its card's id.
 func (c *Client) Say(text string) string {
 	c.t.Helper()
-	c.Do(wire.Command{Type: wire.MessageSend, Content: &text})
+	c.Do(engine.MessageSend{Content: &text})
 	return c.Last().CardIDs[0]
 }
 
 // Step is Continue. It returns the last step.
 func (c *Client) Step() wire.Step {
 	c.t.Helper()
-	c.Do(wire.Command{Type: wire.StepExecute})
+	c.Do(engine.StepExecute{})
 	return c.Last()
 }
 
 // Retry takes the last step again and returns it.
 func (c *Client) Retry() wire.Step {
 	c.t.Helper()
-	c.Do(wire.Command{Type: wire.StepRetry})
+	c.Do(engine.StepRetry{})
 	return c.Last()
 }
 
 // Arrange sets the context.
 func (c *Client) Arrange(ids ...string) {
 	c.t.Helper()
-	c.Do(wire.Command{Type: wire.ContextUpdate, ContextIDs: append([]string{}, ids...), BaseSeq: new(c.State.Seq)})
+	c.Do(engine.ContextUpdate{ContextIDs: append([]string{}, ids...), BaseSeq: new(c.State.Seq)})
 }
 
 // Offstage moves cards out of the context.

@@ -38,11 +38,11 @@ func (r *Rig) Join(id string) *Direct {
 	session, err := r.Engine.Open(r.t.Context(), Owner, id)
 	Must(r.t, err)
 	d := &Direct{Client: newClient(r.t), Session: session}
-	d.send = func(cmd wire.Command) {
+	d.send = func(cmd wire.Envelope) {
 		if err := session.Do(r.t.Context(), cmd, func() { d.Send(wire.Ack{ID: cmd.ID}) }); err != nil {
 			f := fault.From(err)
 			if f.Code == fault.Internal {
-				r.t.Errorf("%s: %v", cmd.Type, err)
+				r.t.Errorf("%s: %v", cmd.CommandType(), err)
 			}
 			d.Send(wire.Error{ID: cmd.ID, Code: f.Code, Message: f.Message})
 		}
@@ -81,7 +81,7 @@ func Dial(t testing.TB, base string, header http.Header) *Socket {
 	conn.SetReadLimit(-1)
 	t.Cleanup(func() { _ = conn.CloseNow() })
 	s := &Socket{Client: newClient(t), Conn: conn}
-	s.send = func(cmd wire.Command) {
+	s.send = func(cmd wire.Envelope) {
 		frame, err := json.Marshal(cmd)
 		Must(t, err)
 		s.Write(string(frame))

@@ -18,7 +18,6 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/tool"
-	"glassbox/internal/feature/cell"
 	"glassbox/internal/llm/provider"
 	"glassbox/internal/testkit/double"
 )
@@ -115,14 +114,12 @@ func openEngine(r *Rig, cfg *config.Config, log *slog.Logger) (closeAll func() e
 	}
 	r.Providers = provider.New(cfg, log)
 	tools := append(builtin.Tools(builtin.WeatherConfig(cfg.Weather)), o.Tools...)
-	cells := cell.NewRunner()
 	r.Engine = engine.New(engine.Options{
 		Store: r.Store, Models: r.Providers,
-		Cells: cells, Tools: tool.NewRegistry(tools...), Hooks: o.Hooks, Fallback: o.Fallback, Log: log,
+		Tools: tool.NewRegistry(tools...), Hooks: o.Hooks, Fallback: o.Fallback, Log: log,
 	})
 	return func() error {
 		r.Engine.Close()
-		cells.Close()
 		r.Providers.Close()
 		return r.Store.Close()
 	}, nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 )
@@ -16,7 +17,7 @@ import (
 // Asker puts a session's questions to a person at a terminal, one at a time.
 type Asker struct {
 	out    io.Writer
-	answer func(wire.Command) error
+	answer func(engine.ToolAnswer) error
 
 	mu sync.Mutex
 	// waiting[0] is on the screen.
@@ -26,7 +27,7 @@ type Asker struct {
 }
 
 // NewAsker reads lines from in until it ends. A line typed while nothing is asked is dropped, so that it approves nothing.
-func NewAsker(in io.Reader, out io.Writer, answer func(wire.Command) error) *Asker {
+func NewAsker(in io.Reader, out io.Writer, answer func(engine.ToolAnswer) error) *Asker {
 	a := &Asker{out: out, answer: answer}
 	go func() {
 		for lines := bufio.NewScanner(in); lines.Scan(); {
@@ -62,7 +63,7 @@ func (a *Asker) showLocked() {
 	q := a.waiting[0]
 	switch {
 	case a.closed:
-		_ = a.answer(wire.Command{Type: wire.ToolAnswer, CallID: q.CardID, Approve: new(false), Result: new(wire.Text("[No response]"))}) // it may have lapsed
+		_ = a.answer(engine.ToolAnswer{CallID: q.CardID, Approve: new(false), Result: new(wire.Text("[No response]"))}) // it may have lapsed
 	case q.Kind == string(session.AskResult):
 		fmt.Fprintf(a.out, "\nThe agent asks: %s\n", Visible(q.Reason))
 		for i, choice := range q.Choices {
@@ -95,8 +96,8 @@ func (a *Asker) take(line string) {
 	}
 }
 
-func reply(q wire.Question, line string) (cmd wire.Command, understood bool) {
-	cmd = wire.Command{Type: wire.ToolAnswer, CallID: q.CardID}
+func reply(q wire.Question, line string) (cmd engine.ToolAnswer, understood bool) {
+	cmd = engine.ToolAnswer{CallID: q.CardID}
 	if q.Kind == string(session.AskResult) {
 		if n, err := strconv.Atoi(line); err == nil && n >= 1 && n <= len(q.Choices) {
 			line = q.Choices[n-1]

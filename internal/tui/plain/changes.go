@@ -6,7 +6,7 @@ import (
 
 	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 )
 
 // AutorunWarning is for changed files that the person's own tools act on unasked.
@@ -28,8 +28,8 @@ func Warnings(c session.Card) (warnings []string) {
 }
 
 // Undoing says in a word or two what undo does to a file, and then what the person should know of it.
-func Undoing(f wire.FileChange) (action, about string) {
-	action = map[wire.FileChangeKind]string{wire.FileAdded: "delete", wire.FileModified: "revert", wire.FileDeleted: "restore"}[f.Kind]
+func Undoing(f coder.FileChange) (action, about string) {
+	action = map[coder.FileChangeKind]string{coder.FileAdded: "delete", coder.FileModified: "revert", coder.FileDeleted: "restore"}[f.Kind]
 	var parts []string
 	if f.Autorun {
 		parts = append(parts, "RUNS BY ITSELF, outside the sandbox")
@@ -46,7 +46,7 @@ func Undoing(f wire.FileChange) (action, about string) {
 }
 
 // Path shows a file's name on one line, quoted if it could pass for something else.
-func Path(f wire.FileChange) string {
+func Path(f coder.FileChange) string {
 	name := f.Path
 	if f.Files > 0 {
 		name += "/"

@@ -1,6 +1,6 @@
 import { type ComponentType, createContext, type ReactNode, use } from "react";
 import type { Draft } from "@/lib/drafts";
-import type { Card, Command, Facts, Question, Step, Take } from "@/lib/wire.gen";
+import type { Card, Facts, MessageSendCommand, Question, Step, Take, ToolAnswerCommand } from "@/lib/wire.gen";
 import type { LabCommand } from "./commands/command";
 import type { Session } from "./session/session";
 
@@ -16,7 +16,7 @@ export interface Feature {
   /** Gives each block of code in a reply a "Run this". */
   runCode?: (language: string, code: string) => unknown;
   /** Fields to send with each message. */
-  messageFields?: (session: Session) => Partial<Command>;
+  messageFields?: (session: Session) => Partial<MessageSendCommand>;
   /** Called once a message is a card. By returning a promise it takes over the step that would follow. */
   afterMessage?: (thenStep: boolean) => Promise<void> | undefined;
 }
@@ -29,7 +29,7 @@ export interface Tab {
   command?: string;
 }
 
-export type Answer = Pick<Command, "result" | "approve" | "scope" | "reason">;
+export type Answer = Pick<ToolAnswerCommand, "result" | "approve" | "scope" | "reason">;
 
 /** The places in the lab that features fill, each with the props that it gives them. */
 export interface Slots {

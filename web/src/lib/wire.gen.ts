@@ -74,6 +74,35 @@ export type Wire =
   | WhyAsk;
 export type ResearchState =
   "intent" | "ai_first_pass" | "human_boundary" | "source_check" | "ai_second_pass" | "reflection" | "review";
+export type Command =
+  | AgentPlanCommand
+  | AgentRedoCommand
+  | AgentRevealCommand
+  | AgentUndoCommand
+  | AgentWaiveCommand
+  | BranchCreateCommand
+  | BranchSwitchCommand
+  | CardEditCommand
+  | CardSummarizeCommand
+  | CellExplainCommand
+  | CellOpenCommand
+  | CellRunCommand
+  | ContextCompactCommand
+  | ContextUpdateCommand
+  | InstructionsUpdateCommand
+  | MessageSendCommand
+  | SessionCreateCommand
+  | SessionJoinCommand
+  | SessionRenameCommand
+  | SettingsUpdateCommand
+  | SnapshotCreateCommand
+  | SnapshotRestoreCommand
+  | StepCancelCommand
+  | StepExecuteCommand
+  | StepPauseCommand
+  | StepRetryCommand
+  | TakeSelectCommand
+  | ToolAnswerCommand;
 export type ServerMessage =
   | Ack
   | CommandError
@@ -88,8 +117,8 @@ export type ServerMessage =
   | StepError
   | ToolExecuting
   | ToolFinished
-  | CellResult
-  | DetailsHidden;
+  | DetailsHidden
+  | CellResult;
 
 /**
  * AddedLesson answers a request that adds a lesson.
@@ -826,87 +855,230 @@ export interface CodeEntry {
   as?: "same" | "new";
 }
 /**
- * Command is any client message. Type decides which other fields are read.
- * Pointers and nil slices tell a missing field from an empty one.
+ * Plan turns a coding session's plan mode on or off.
  */
-export interface Command {
-  type:
-    | "session:create"
-    | "session:join"
-    | "session:rename"
-    | "message:send"
-    | "step:execute"
-    | "step:retry"
-    | "step:cancel"
-    | "take:select"
-    | "tool:answer"
-    | "context:update"
-    | "instructions:update"
-    | "settings:update"
-    | "card:edit"
-    | "card:summarize"
-    | "branch:create"
-    | "branch:switch"
-    | "snapshot:create"
-    | "snapshot:restore"
-    | "cell:run"
-    | "cell:open"
-    | "cell:explain"
-    | "step:pause"
-    | "agent:plan"
-    | "agent:waive"
-    | "agent:reveal"
-    | "agent:undo"
-    | "agent:redo"
-    | "context:compact";
-  /**
-   * ID asks for exactly one ack or error, and makes a repeat harmless.
-   */
+export interface AgentPlanCommand {
+  plan: boolean;
+  type: "agent:plan";
   id?: string;
-  /**
-   * BranchID is the target of branch:switch. On any other command it names
-   * the branch that the client believes to be active.
-   */
   branchId?: string;
-  sessionId?: string;
+}
+/**
+ * Redo brings back what the last undo overwrote or deleted. If no step has been taken since, it returns to the branch that the undo left.
+ */
+export interface AgentRedoCommand {
+  type: "agent:redo";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * Reveal lets one secret of a coding session through from now on. Cards never change, so the agent is told to look again.
+ */
+export interface AgentRevealCommand {
+  name: string;
+  type: "agent:reveal";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * Undo takes back what a coding session's later steps did to the files, and forks there. The old branch stays whole.
+ */
+export interface AgentUndoCommand {
   /**
-   * Name belongs to session:rename, branch:create, snapshot:create and agent:reveal.
+   * FromStep is the last step to keep. Without it, that is the one before the last message.
    */
-  name?: string;
-  /**
-   * Content belongs to message:send and card:edit.
-   */
-  content?: string;
-  stepNumber?: number;
-  take?: number;
   fromStep?: number;
   /**
-   * CallID is the provider's id of a call, or the id of its card.
+   * Force also overwrites the person's own later edits.
    */
-  callId?: string;
-  result?: string;
-  approve?: boolean;
-  /**
-   * Scope extends an approval, and Reason explains a refusal.
-   */
-  scope?: "session" | "project";
-  reason?: string;
-  /**
-   * Plan belongs to agent:plan. Force lets agent:undo overwrite the person's own later edits.
-   */
-  plan?: boolean;
   force?: boolean;
   /**
-   * Keep are the files and folders that agent:undo leaves as they are.
+   * Keep are the files and folders to leave as they are.
    */
   keep?: string[];
-  contextIds?: string[];
-  baseSeq?: number;
+  type: "agent:undo";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * Waive lets a coding session's edits so far go unchecked.
+ */
+export interface AgentWaiveCommand {
+  type: "agent:waive";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * BranchCreate forks the active branch and switches to the fork.
+ */
+export interface BranchCreateCommand {
+  name: string;
   /**
-   * BaseInstructions are those that instructions:update means to replace. It is refused if there are others.
+   * FromStep is the last step to keep. Without it, everything is kept as it is now.
+   */
+  fromStep?: number;
+  type: "branch:create";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * BranchSwitch makes another branch the active one.
+ */
+export interface BranchSwitchCommand {
+  branchId: string;
+  type: "branch:switch";
+  id?: string;
+}
+/**
+ * CardEdit puts a card with other words in the place of one. The old one goes offstage.
+ */
+export interface CardEditCommand {
+  content: string;
+  cardId: string;
+  type: "card:edit";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * CardSummarize has the model summarise some cards. The summary starts offstage, so that the person can read it; context:update puts it in their place.
+ */
+export interface CardSummarizeCommand {
+  cardIds: string[];
+  type: "card:summarize";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * Explain adds a message that asks the model about a run. Unless its card is the latest run in context, it is put last, so that "this run" can mean only one.
+ */
+export interface CellExplainCommand {
+  content?: string;
+  runId: string;
+  /**
+   * TraceStep narrows the question to one step of the trace.
+   */
+  traceStep?: number;
+  type: "cell:explain";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * Open adds a message that asks the model for starter code. The next step answers it.
+ */
+export interface CellOpenCommand {
+  content?: string;
+  /**
+   * CellID is as in cell:run.
+   */
+  cellId?: string;
+  /**
+   * Language is the one under discussion, unless it is given.
+   */
+  language?: string;
+  type: "cell:open";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * Run runs a program and traces it, as a step that calls no model.
+ */
+export interface CellRunCommand {
+  /**
+   * CellID groups runs. A client may choose it; without one, a new cell is made.
+   */
+  cellId?: string;
+  language: string;
+  code: string;
+  /**
+   * Prediction is what the learner expects it to print.
+   */
+  prediction?: string;
+  type: "cell:run";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * Compact has a coding session's older cards summarised now.
+ */
+export interface ContextCompactCommand {
+  type: "context:compact";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * ContextUpdate sets the cards in context, in their order. The branch's others are offstage.
+ */
+export interface ContextUpdateCommand {
+  contextIds: string[];
+  /**
+   * BaseSeq is the state that the list was made from. Cards that have joined since stay, and any other change is a conflict.
+   */
+  baseSeq?: number;
+  type: "context:update";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * InstructionsUpdate sets the active branch's instructions.
+ */
+export interface InstructionsUpdateCommand {
+  /**
+   * BaseInstructions are those that it means to replace. With them it works during a step, and is refused if there are others.
    */
   baseInstructions?: string;
-  instructions?: string;
+  instructions: string;
+  type: "instructions:update";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * MessageSend adds a person's message, as a step that calls no model.
+ */
+export interface MessageSendCommand {
+  content: string;
+  /**
+   * CellID and Language are as in cell:open.
+   */
+  cellId?: string;
+  language?: string;
+  /**
+   * MayOpenCell makes it a cell:open if its words ask for code.
+   */
+  mayOpenCell?: boolean;
+  type: "message:send";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * SessionCreate makes a lab session and joins it.
+ */
+export interface SessionCreateCommand {
+  type: "session:create";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * SessionJoin leaves the socket's session, if it has one, and follows another.
+ */
+export interface SessionJoinCommand {
+  sessionId: string;
+  type: "session:join";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * SessionRename sets the session's title.
+ */
+export interface SessionRenameCommand {
+  name: string;
+  type: "session:rename";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * SettingsUpdate changes the settings that it names.
+ */
+export interface SettingsUpdateCommand {
   selectedModel?: string;
   enabledTools?: string[];
   customTools?: ToolDef[];
@@ -916,32 +1088,9 @@ export interface Command {
    */
   tuning?: Tuning;
   budget?: Budget;
-  cardId?: string;
-  /**
-   * CardIDs belongs to card:summarize, which takes a compaction step. The
-   * summary starts offstage; context:update puts it in the cards' place.
-   */
-  cardIds?: string[];
-  snapshotId?: string;
-  /**
-   * CellID groups runs. A client may choose it; without one, a new cell is made.
-   */
-  cellId?: string;
-  language?: string;
-  code?: string;
-  /**
-   * Prediction is what the learner expects cell:run to print.
-   */
-  prediction?: string;
-  /**
-   * RunID and TraceStep say what cell:explain asks about.
-   */
-  runId?: string;
-  traceStep?: number;
-  /**
-   * MayOpenCell lets message:send open a cell if its words ask for one.
-   */
-  mayOpenCell?: boolean;
+  type: "settings:update";
+  id?: string;
+  branchId?: string;
 }
 /**
  * ToolDef is what a model is told about a tool.
@@ -974,6 +1123,86 @@ export interface Tuning {
 export interface Budget {
   usd?: number;
   tokens?: number;
+}
+/**
+ * SnapshotCreate names the active branch's present point.
+ */
+export interface SnapshotCreateCommand {
+  name: string;
+  type: "snapshot:create";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * SnapshotRestore goes back to a snapshot or a restore point. Later steps stay, undone.
+ */
+export interface SnapshotRestoreCommand {
+  snapshotId: string;
+  type: "snapshot:restore";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * StepCancel stops the running step, and keeps what it has produced.
+ */
+export interface StepCancelCommand {
+  type: "step:cancel";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * StepExecute is Continue. It runs the waiting tool calls if there are any, else calls the model.
+ * With nothing for the model to answer, it runs a check that is due.
+ */
+export interface StepExecuteCommand {
+  type: "step:execute";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * StepPause lets the running step finish, and has no other follow it.
+ */
+export interface StepPauseCommand {
+  type: "step:pause";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * StepRetry takes the last model or tools step again, as another take.
+ */
+export interface StepRetryCommand {
+  type: "step:retry";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * TakeSelect swaps the last step's output for that of another take.
+ */
+export interface TakeSelectCommand {
+  stepNumber: number;
+  take: number;
+  type: "take:select";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * ToolAnswer gives a call its result, or says whether it may run.
+ */
+export interface ToolAnswerCommand {
+  /**
+   * CallID is the provider's id of a call, or the id of its card.
+   */
+  callId: string;
+  result?: string;
+  approve?: boolean;
+  /**
+   * Scope extends an approval, and Reason explains a refusal.
+   */
+  scope?: "session" | "project";
+  reason?: string;
+  type: "tool:answer";
+  id?: string;
+  branchId?: string;
 }
 /**
  * Comparison answers POST …/compare, whose body is an ExperimentAsk's subjects. It calls no model.
@@ -2942,6 +3171,7 @@ export interface SessionState {
  */
 export interface State {
   sessionId: string;
+  kind: "lab" | "coding";
   createdAt: number;
   /**
    * BranchID is the branch shown. It differs from ActiveBranchID only in the
@@ -3312,7 +3542,7 @@ export interface Question {
   choices?: string[];
 }
 /**
- * Workspace makes a session a coding session: the folder that it works in, and its terms.
+ * Workspace is the folder that a coding session works in, and its terms.
  */
 export interface Workspace {
   dir: string;
@@ -3538,21 +3768,6 @@ export interface ToolFinished {
   type: "tool:result";
 }
 /**
- * CellResult follows the state:updated that holds a run's card. A program that
- * fails is a step that completes.
- */
-export interface CellResult {
-  cellId: string;
-  runId: string;
-  success: boolean;
-  output: string;
-  error: string | null;
-  errorLine?: number;
-  explanation?: string;
-  durationMs: number;
-  type: "cell:result";
-}
-/**
  * DetailsHidden tells a class's learner what was taken out of their command. It
  * goes to them alone, before the command's effects. An HTTP answer gains the same field.
  */
@@ -3583,6 +3798,21 @@ export interface HiddenDetail {
   guessed: boolean;
 }
 /**
+ * CellResult follows the state:updated that holds a run's card. A program that
+ * fails is a step that completes.
+ */
+export interface CellResult {
+  cellId: string;
+  runId: string;
+  success: boolean;
+  output: string;
+  error: string | null;
+  errorLine?: number;
+  explanation?: string;
+  durationMs: number;
+  type: "cell:result";
+}
+/**
  * SessionList answers GET /api/sessions?q=WORDS, newest first.
  */
 export interface SessionList {
@@ -3593,6 +3823,7 @@ export interface SessionList {
  */
 export interface SessionSummary {
   sessionId: string;
+  kind: "lab" | "coding";
   title: string;
   createdAt: number;
   updatedAt: number;

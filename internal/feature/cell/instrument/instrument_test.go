@@ -102,7 +102,7 @@ func shape(b *strings.Builder, v reflect.Value) {
 
 // FuzzOnlyProbesAreAdded holds that a program means the same with its probes taken out again.
 func FuzzOnlyProbesAreAdded(f *testing.F) {
-	files, _ := filepath.Glob("../testdata/programs/*.txt")
+	files, _ := filepath.Glob("../runner/testdata/programs/*.txt")
 	if len(files) == 0 {
 		f.Fatal("the sample programs are missing")
 	}

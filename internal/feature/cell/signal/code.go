@@ -10,7 +10,7 @@ import (
 
 	"glassbox/internal/base/lazy"
 
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 )
 
 // Code is a program as its tokens, without what a person can change and have
@@ -31,9 +31,9 @@ var (
 )
 
 // Parse never fails: broken code has tokens too.
-func Parse(language cell.Language, source string) Code {
+func Parse(language runner.Language, source string) Code {
 	pattern := jsToken
-	if language == cell.Python {
+	if language == runner.Python {
 		pattern, source = pythonToken, "\n"+source
 	}
 	var code Code
@@ -43,7 +43,7 @@ func Parse(language cell.Language, source string) Code {
 		case t[0] == '\n':
 			blocks.newLine(len(t))
 			continue
-		case t == ";" || strings.HasPrefix(t, "//") || strings.HasPrefix(t, "/*") || t[0] == '#' && language == cell.Python:
+		case t == ";" || strings.HasPrefix(t, "//") || strings.HasPrefix(t, "/*") || t[0] == '#' && language == runner.Python:
 			continue
 		case len(t) > 1 && strings.ContainsRune("\"'`", rune(t[0])):
 			t = `"` + t[1:len(t)-1]

@@ -6,7 +6,7 @@ import (
 
 	"glassbox/internal/base/lazy"
 
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 )
 
 var (
@@ -17,7 +17,7 @@ var (
 
 // Foretold reports whether a prediction says what a run printed. Of a run that
 // failed it must go on to say "error", or to name that error.
-func Foretold(prediction string, result cell.Result) bool {
+func Foretold(prediction string, result runner.Result) bool {
 	said, printed := printedToken().FindAllString(prediction, -1), printedToken().FindAllString(result.Output, -1)
 	if result.Error == nil {
 		return slices.Equal(said, printed)

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"slices"
 
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 )
 
 // Origin says whose code a run was.
@@ -61,7 +61,7 @@ type program struct {
 // Run is a program that ran to its end or to a failure.
 type Run struct {
 	ID, CellID string
-	Language   cell.Language
+	Language   runner.Language
 	Code       string
 	Success    bool
 	// Predicted is set if the learner said beforehand what it would print.
@@ -89,7 +89,7 @@ type History struct {
 
 	// offers wait to be parsed until a run says in which language.
 	offers []string
-	given  map[cell.Language]*givenCode
+	given  map[runner.Language]*givenCode
 	// helped is the code that a model has commented on.
 	helped   corpus
 	origins  map[string]Origin
@@ -114,7 +114,7 @@ type givenCode struct {
 // New returns an empty History.
 func New() *History {
 	return &History{
-		given: map[cell.Language]*givenCode{}, helped: newCorpus(),
+		given: map[runner.Language]*givenCode{}, helped: newCorpus(),
 		origins: map[string]Origin{}, outcomes: map[outcome]bool{}, cells: map[string]*cellHistory{}, programs: map[string]*program{},
 	}
 }
@@ -150,11 +150,11 @@ func (h *History) Hint(cellID string) {
 
 // Origin says whose code this would be, if it ran now. Code keeps the origin
 // of its first run, so a model that quotes the learner does not take it over.
-func (h *History) Origin(language cell.Language, source string) Origin {
+func (h *History) Origin(language runner.Language, source string) Origin {
 	return h.origin(language, Parse(language, source))
 }
 
-func (h *History) origin(language cell.Language, code Code) Origin {
+func (h *History) origin(language runner.Language, code Code) Origin {
 	if origin, ran := h.origins[code.key()]; ran {
 		return origin
 	}

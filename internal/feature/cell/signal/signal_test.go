@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 	"glassbox/internal/feature/cell/signal"
 )
 
@@ -41,7 +41,7 @@ func TestOrigin(t *testing.T) {
 	} {
 		h := signal.New()
 		h.Offer(starter)
-		if got := h.Origin(cell.JavaScript, c.code); got != c.want {
+		if got := h.Origin(runner.JavaScript, c.code); got != c.want {
 			t.Errorf("%s: %s, want %s", name, got, c.want)
 		}
 	}
@@ -49,9 +49,9 @@ func TestOrigin(t *testing.T) {
 
 func TestQuotedCodeStaysTheLearners(t *testing.T) {
 	h := signal.New()
-	h.Add(signal.Run{Language: cell.JavaScript, Code: own})
+	h.Add(signal.Run{Language: runner.JavaScript, Code: own})
 	h.Offer(own)
-	if got := h.Origin(cell.JavaScript, strings.Replace(own, "3", "4", 1)); got != signal.Own {
+	if got := h.Origin(runner.JavaScript, strings.Replace(own, "3", "4", 1)); got != signal.Own {
 		t.Errorf("a change to it is %s", got)
 	}
 }
@@ -63,7 +63,7 @@ func TestPythonsIndentationCountsButNotItsWidth(t *testing.T) {
 		"for n in [1,\n   2]:  # two\n\n  print(n)\n      # odd\nprint(\"done\")\n": signal.Given,
 		"for n in [1, 2]:\n    print(n)\n    print('done')":                         signal.Adapted,
 	} {
-		if got := h.Origin(cell.Python, code); got != want {
+		if got := h.Origin(runner.Python, code); got != want {
 			t.Errorf("%q: %s, want %s", code, got, want)
 		}
 	}
@@ -75,7 +75,7 @@ type move func(h *signal.History, runs *int)
 func run(r signal.Run) move {
 	return func(h *signal.History, runs *int) {
 		*runs++
-		r.ID, r.Language = strconv.Itoa(*runs), cell.JavaScript
+		r.ID, r.Language = strconv.Itoa(*runs), runner.JavaScript
 		h.Add(r)
 	}
 }
@@ -150,8 +150,8 @@ func TestSignals(t *testing.T) {
 
 func TestConceptsComeFromTheList(t *testing.T) {
 	h := signal.New()
-	h.Add(signal.Run{ID: "1", Language: cell.JavaScript, Code: starter + ` // await "class"`, Success: true})
-	h.Add(signal.Run{ID: "2", Language: cell.JavaScript, Code: own, Predicted: true})
+	h.Add(signal.Run{ID: "1", Language: runner.JavaScript, Code: starter + ` // await "class"`, Success: true})
+	h.Add(signal.Run{ID: "2", Language: runner.JavaScript, Code: own, Predicted: true})
 	if got := h.Signals[0].Concepts(); !slices.Equal(got, []string{"timers"}) {
 		t.Errorf("from keywords: %q", got)
 	}
@@ -165,10 +165,10 @@ func TestConceptsComeFromTheList(t *testing.T) {
 }
 
 func TestForetold(t *testing.T) {
-	failure := &cell.Failure{Message: "TypeError: f is not a function"}
+	failure := &runner.Failure{Message: "TypeError: f is not a function"}
 	for _, c := range []struct {
 		said, printed string
-		failure       *cell.Failure
+		failure       *runner.Failure
 		want          bool
 	}{
 		{"a b\r\nc", "a\nb\nc\n", nil, true},
@@ -183,7 +183,7 @@ func TestForetold(t *testing.T) {
 		{"a RangeError", "a\n", failure, false},
 		{"error", "a\n", failure, false},
 	} {
-		if got := signal.Foretold(c.said, cell.Result{Output: c.printed, Error: c.failure}); got != c.want {
+		if got := signal.Foretold(c.said, runner.Result{Output: c.printed, Error: c.failure}); got != c.want {
 			t.Errorf("%q of %q: %v", c.said, c.printed, got)
 		}
 	}
@@ -194,7 +194,7 @@ func FuzzOfferedCodeIsNeverTheLearners(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, code string) {
-		for _, language := range []cell.Language{cell.JavaScript, cell.Python} {
+		for _, language := range []runner.Language{runner.JavaScript, runner.Python} {
 			h := signal.New()
 			h.Offer(code)
 			if h.Add(signal.Run{Language: language, Code: code, Success: true, Predicted: true}); len(h.Signals) > 0 {

@@ -13,7 +13,7 @@ import (
 
 	"glassbox/internal/base/lazy"
 
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 	"glassbox/internal/feature/cell/signal"
 )
 
@@ -26,17 +26,17 @@ func fill(name string, pairs ...string) string {
 	return strings.NewReplacer(pairs...).Replace(strings.TrimSpace(string(text)))
 }
 
-func label(language cell.Language) string {
-	if language == cell.Python {
+func label(language runner.Language) string {
+	if language == runner.Python {
 		return "Python"
 	}
 	return "JavaScript"
 }
 
 // AskStarter is the reminder that asks for a program on the topic at hand.
-func AskStarter(language cell.Language) string {
+func AskStarter(language runner.Language) string {
 	prints := "console.log"
-	if language == cell.Python {
+	if language == runner.Python {
 		prints = "print"
 	}
 	return fill("starter", "{language}", label(language), "{fence}", string(language), "{print}", prints)
@@ -64,14 +64,14 @@ func (r Run) exampleStep() string { return strconv.Itoa(max(1, min(2, r.Steps())
 var languageWord = lazy.Regexp("(?i)\\b(python|javascript|js)\\b|```(py)\\b")
 
 // LanguageOf gives the language that the latest of the texts to name one names last.
-func LanguageOf(texts []string) cell.Language {
+func LanguageOf(texts []string) runner.Language {
 	for i := len(texts) - 1; i >= 0; i-- {
 		if names := languageWord().FindAllString(texts[i], -1); len(names) > 0 {
 			if strings.Contains(strings.ToLower(names[len(names)-1]), "py") {
-				return cell.Python
+				return runner.Python
 			}
 			break
 		}
 	}
-	return cell.JavaScript
+	return runner.JavaScript
 }

@@ -7,17 +7,17 @@ import (
 	"strings"
 
 	"glassbox/internal/base/clip"
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 )
 
 // Run is a program and what it did.
 type Run struct {
 	// Number counts the runs of its cell from 1.
 	Number     int
-	Language   cell.Language
+	Language   runner.Language
 	Code       string
 	Prediction string
-	cell.Result
+	runner.Result
 }
 
 // Steps is the length of the trace.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"glassbox/internal/base/lazy"
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 	"glassbox/internal/feature/cell/signal"
 )
 
@@ -21,7 +21,7 @@ var elision = lazy.Regexp(`(?i)^\s*(?:(?://|#|/\*).*(?:\.\.\.|…|\b(?:rest of|s
 
 // experiment gives the whole program that a block suggests, or nothing if it only quotes the run's.
 // A model often writes just the lines that change, and those are put in their places.
-func experiment(p piece, language cell.Language, ran string) string {
+func experiment(p piece, language runner.Language, ran string) string {
 	blockLanguage, block := p.program(language)
 	tokens, program := signal.Parse(language, block), signal.Parse(language, ran)
 	if blockLanguage != language || len(tokens) == 0 || program.Contains(tokens) {
@@ -47,7 +47,7 @@ func experiment(p piece, language cell.Language, ran string) string {
 type pair struct{ old, changed int }
 
 // align pairs lines that are alike, in order, so that the likeness is greatest in all.
-func align(language cell.Language, old, changed []string) (pairs []pair) {
+func align(language runner.Language, old, changed []string) (pairs []pair) {
 	parse := func(lines []string) (codes []signal.Code) {
 		for _, line := range lines {
 			codes = append(codes, signal.Parse(language, line))

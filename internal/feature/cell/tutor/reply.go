@@ -7,7 +7,7 @@ import (
 
 	"glassbox/internal/base/lazy"
 
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 	"glassbox/internal/feature/cell/signal"
 )
 
@@ -67,9 +67,9 @@ func CodeIn(reply string) (found []string) {
 }
 
 var (
-	fenceNames = map[string]cell.Language{
-		"js": cell.JavaScript, "javascript": cell.JavaScript, "mjs": cell.JavaScript, "node": cell.JavaScript,
-		"py": cell.Python, "python": cell.Python, "python3": cell.Python,
+	fenceNames = map[string]runner.Language{
+		"js": runner.JavaScript, "javascript": runner.JavaScript, "mjs": runner.JavaScript, "node": runner.JavaScript,
+		"py": runner.Python, "python": runner.Python, "python3": runner.Python,
 	}
 	codeLine = lazy.Regexp(`(?m)^[ \t]*(?:(?:const|let|var) [\w$\[{]|(?:async )?(?:function|def)\b.*\(|class \w+.*[:{]|(?:for|while|if) ?\(|for \w+ in |(?:await )?[\w$.]+\(|[\w$.]+ [-+*]?= |[})\]]+[;,)]*$).*$`)
 )
@@ -84,7 +84,7 @@ func bareCode(prose string) string {
 }
 
 // program gives a block's code if it is a program, and not output, a trace or another language.
-func (p piece) program(assumed cell.Language) (cell.Language, string) {
+func (p piece) program(assumed runner.Language) (runner.Language, string) {
 	code := strings.Trim(p.code, "\r\n")
 	// A block copied from a run's card starts with a number. Elsewhere, 1 | 2 is code.
 	if at := lineNumber().FindStringIndex(code); at != nil && at[0] == 0 {
@@ -100,7 +100,7 @@ func (p piece) program(assumed cell.Language) (cell.Language, string) {
 }
 
 // Starter finds the program in a reply to AskStarter, and gives all the rest of the reply as words. The code is empty if there is none.
-func Starter(reply string, asked cell.Language) (language cell.Language, code, words string) {
+func Starter(reply string, asked runner.Language) (language runner.Language, code, words string) {
 	pieces := split(reply)
 	at := 0
 	for _, p := range pieces {
@@ -136,7 +136,7 @@ var (
 
 // Read checks a reply. What it finds is copied and never cut out, so no misreading can lose the model's words.
 // Unless an explanation was asked for, the reply may be about something else, and only a citation in brackets counts.
-func Read(reply string, language cell.Language, code string, steps int, asked bool) Explanation {
+func Read(reply string, language runner.Language, code string, steps int, asked bool) Explanation {
 	var e Explanation
 	var text strings.Builder
 	for _, p := range split(reply) {

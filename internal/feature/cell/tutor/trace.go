@@ -8,7 +8,7 @@ import (
 	"unicode/utf16"
 
 	"glassbox/internal/base/clip"
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 )
 
 // How much a step matters when not all fit.
@@ -23,7 +23,7 @@ func (r Run) traceLines() []line {
 	t, output := r.Trace, utf16.Encode([]rune(r.Output))
 	lines := make([]line, len(t.Steps))
 	values := map[string]string{}
-	var before cell.TraceStep
+	var before runner.TraceStep
 	for i, step := range t.Steps {
 		var parts []string
 		rank := routine
@@ -36,7 +36,7 @@ func (r Run) traceLines() []line {
 		if !slices.Equal(before.Timers, step.Timers) {
 			parts = append(parts, "timer queue "+queue(t, step.Timers, step.MoreTimers))
 		}
-		if len(parts) > 0 || !slices.Contains([]cell.TraceEvent{cell.EventLine, cell.EventCall, cell.EventReturn}, step.Event) {
+		if len(parts) > 0 || !slices.Contains([]runner.TraceEvent{runner.EventLine, runner.EventCall, runner.EventReturn}, step.Event) {
 			rank = notable
 		}
 		if i < 6 || i >= len(t.Steps)-3 {
@@ -50,7 +50,7 @@ func (r Run) traceLines() []line {
 }
 
 // changes lists the variables whose values differ from those last seen, and updates those.
-func changes(t *cell.Trace, step cell.TraceStep, values map[string]string) (parts []string) {
+func changes(t *runner.Trace, step runner.TraceStep, values map[string]string) (parts []string) {
 	for _, s := range step.Scopes {
 		scope := t.Scopes[s]
 		for _, index := range scope.Variables {
@@ -66,7 +66,7 @@ func changes(t *cell.Trace, step cell.TraceStep, values map[string]string) (part
 	return parts
 }
 
-func queue(t *cell.Trace, tasks []int, more int) string {
+func queue(t *runner.Trace, tasks []int, more int) string {
 	const most = 3
 	var labels []string
 	for _, index := range tasks[:min(most, len(tasks))] {
@@ -78,11 +78,11 @@ func queue(t *cell.Trace, tasks []int, more int) string {
 	return "[" + strings.Join(labels, ", ") + "]"
 }
 
-func happening(t *cell.Trace, step cell.TraceStep) string {
+func happening(t *runner.Trace, step runner.TraceStep) string {
 	switch step.Event {
-	case cell.EventLine:
+	case runner.EventLine:
 		return fmt.Sprintf("line %d is next", step.Line)
-	case cell.EventCall, cell.EventResume:
+	case runner.EventCall, runner.EventResume:
 		var names []string
 		for _, index := range slices.Backward(step.Stack[:min(4, len(step.Stack))]) {
 			names = append(names, t.Frames[index].Name)
@@ -91,9 +91,9 @@ func happening(t *cell.Trace, step cell.TraceStep) string {
 			names = slices.Insert(names, 0, fmt.Sprintf("%d more", depth-len(names)))
 		}
 		return fmt.Sprintf("%s; call stack [%s]", cmp.Or(step.Note, string(step.Event)), strings.Join(names, " > "))
-	case cell.EventIdle:
+	case runner.EventIdle:
 		return cmp.Or(step.Note, "the call stack is empty")
-	case cell.EventTimer:
+	case runner.EventTimer:
 		return fmt.Sprintf("%s, at %d ms", cmp.Or(step.Note, "a timer fires"), step.ClockMs)
 	default:
 		return cmp.Or(step.Note, string(step.Event))

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/cell/runner"
 	"glassbox/internal/feature/cell/tutor"
 )
 
@@ -47,9 +47,9 @@ func TestWantsCell(t *testing.T) {
 }
 
 func TestLanguageOf(t *testing.T) {
-	for want, texts := range map[cell.Language][]string{
-		cell.Python:     {"I know JavaScript", "```py\nx = 1\n```", "let me try"},
-		cell.JavaScript: {"Python has them", "and in JS?"},
+	for want, texts := range map[runner.Language][]string{
+		runner.Python:     {"I know JavaScript", "```py\nx = 1\n```", "let me try"},
+		runner.JavaScript: {"Python has them", "and in JS?"},
 	} {
 		if got := tutor.LanguageOf(texts); got != want {
 			t.Errorf("%q: %s", texts, got)
@@ -69,24 +69,24 @@ func TestStarterIsFoundHoweverItIsWritten(t *testing.T) {
 		"I would rather talk about it (if I may).":                                 "",
 		"```html\n<script>\nalert(1)\n</script>\n```":                              "",
 	} {
-		if _, got, _ := tutor.Starter(reply, cell.JavaScript); got != want {
+		if _, got, _ := tutor.Starter(reply, runner.JavaScript); got != want {
 			t.Errorf("%q: %q", reply, got)
 		}
 		if want != "" && !slices.ContainsFunc(tutor.CodeIn(reply), func(c string) bool { return strings.TrimSpace(c) == want }) {
 			t.Errorf("%q does not count as offering its code", reply)
 		}
 	}
-	if language, _, _ := tutor.Starter("```python\nprint(1)\n```", cell.JavaScript); language != cell.Python {
+	if language, _, _ := tutor.Starter("```python\nprint(1)\n```", runner.JavaScript); language != runner.Python {
 		t.Errorf("a Python block is %s", language)
 	}
 }
 
 func TestAStartersWordsAreAllKept(t *testing.T) {
-	_, _, words := tutor.Starter("First:\n```sh\nnode a.js\n```\nThen:\n```js\nf(1)\n```\nEnjoy.", cell.JavaScript)
+	_, _, words := tutor.Starter("First:\n```sh\nnode a.js\n```\nThen:\n```js\nf(1)\n```\nEnjoy.", runner.JavaScript)
 	if words != "First:\n```sh\nnode a.js\n```\nThen:\nEnjoy." {
 		t.Errorf("got %q", words)
 	}
-	if _, code, _ := tutor.Starter("```js\nconsole.log(\n  4 | 1\n)\n```", cell.JavaScript); !strings.Contains(code, "4 | 1") {
+	if _, code, _ := tutor.Starter("```js\nconsole.log(\n  4 | 1\n)\n```", runner.JavaScript); !strings.Contains(code, "4 | 1") {
 		t.Errorf("got %q", code)
 	}
 }
@@ -109,12 +109,12 @@ func TestCitations(t *testing.T) {
 		{"`step 40` and list[2] and [1, 2] and a footstep 40, as [told in step 2 here](https://example.test).", "", 0},
 		{"```text\nstep 40\n```", "", 0},
 	} {
-		if e := tutor.Read(c.reply, cell.JavaScript, "", 9, true); e.Text != cmp.Or(c.want, c.reply) || e.Unlinked != c.unlinked {
+		if e := tutor.Read(c.reply, runner.JavaScript, "", 9, true); e.Text != cmp.Or(c.want, c.reply) || e.Unlinked != c.unlinked {
 			t.Errorf("%q: %q with %d unlinked", c.reply, e.Text, e.Unlinked)
 		}
 	}
 	const recipe = "Step 1: boil water. Step 12: eat. What happens if you add salt?"
-	if e := tutor.Read(recipe, cell.JavaScript, "", 9, false); !reflect.DeepEqual(e, tutor.Explanation{Text: recipe}) {
+	if e := tutor.Read(recipe, runner.JavaScript, "", 9, false); !reflect.DeepEqual(e, tutor.Explanation{Text: recipe}) {
 		t.Errorf("other talk was altered: %+v", e)
 	}
 }
@@ -133,7 +133,7 @@ func TestExperimentsAndTagsAreReadAndLeftInPlace(t *testing.T) {
 		"It printed\n```\n1\n2\n```":                                                       {},
 	} {
 		want.Text = reply
-		if got := tutor.Read(reply, cell.JavaScript, ran, 9, true); !reflect.DeepEqual(got, want) {
+		if got := tutor.Read(reply, runner.JavaScript, ran, 9, true); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q:\n got %+v\nwant %+v", reply, got, want)
 		}
 	}
@@ -154,7 +154,7 @@ func TestAFragmentIsPutInItsPlace(t *testing.T) {
 		{python, "total *= n\nprint(total, n)", with(python, "+=", "*=", "(total)", "(total, n)")},
 		{python, "for n in [4, 5, 6]:\n    total -= n", with(python, "1, 2, 3", "4, 5, 6", "+=", "-=")},
 	} {
-		language := map[string]cell.Language{js: cell.JavaScript, python: cell.Python}[c.ran]
+		language := map[string]runner.Language{js: runner.JavaScript, python: runner.Python}[c.ran]
 		if got := tutor.Read("```"+string(language)+"\n"+c.block+"\n```", language, c.ran, 9, true).Experiment; got != c.want {
 			t.Errorf("%q gave\n%s", c.block, got)
 		}
@@ -168,7 +168,7 @@ var (
 
 // checkReading holds that a reply loses nothing but brackets and the targets of its own links, and that only real steps are cited.
 func checkReading(t *testing.T, reply string) {
-	e := tutor.Read(reply, cell.JavaScript, "f(1)\ng(2)", 5, true)
+	e := tutor.Read(reply, runner.JavaScript, "f(1)\ng(2)", 5, true)
 	if notWord.ReplaceAllString(e.Text, "") != notWord.ReplaceAllString(reply, "") {
 		t.Errorf("%q became %q", reply, e.Text)
 	}
@@ -200,7 +200,7 @@ func FuzzOnlyRealStepsAreCited(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, reply string) {
-		tutor.Starter(reply, cell.Python)
+		tutor.Starter(reply, runner.Python)
 		tutor.CodeIn(reply)
 		checkReading(t, reply)
 	})

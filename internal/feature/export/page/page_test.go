@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/feature/importer/intake"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -23,7 +23,7 @@ func TestAPageHoldsEverythingAsTextAndLoadsNothing(t *testing.T) {
 	rig.Must(t, err)
 	c := r.Join(id)
 	const markup = `</title></pre><script>alert(1)</script> <img src=x> ![a](http://127.0.0.1/a) [b](javascript:b)`
-	c.Do(wire.Command{Type: wire.SessionRename, Name: markup})
+	c.Do(engine.SessionRename{Name: markup})
 	c.Say(markup)
 	r.Double.Queue(double.Reply{Text: "**Bold** " + markup})
 	c.Step()

@@ -17,8 +17,10 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/importer/intake"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -71,11 +73,8 @@ func everything(t *testing.T, r *rig.Rig) *rig.Direct {
 		double.Reply{Text: "First <take> & 日本語."}, double.Reply{Text: "Second take."}, double.Reply{Status: 400, Error: "No."},
 		double.Reply{Text: "In short."}, double.Reply{Reasoning: "Hm.", Text: "On the fork."},
 	)
-	c.Do(wire.Command{Type: wire.InstructionsUpdate, Instructions: new("Be brief.")})
-	c.Do(wire.Command{
-		Type: wire.SettingsUpdate, EnabledTools: []string{"calculator", "fridge"}, Budget: &session.Budget{USD: 5},
-		CustomTools: []session.ToolDef{{Name: "fridge", Description: "Look inside.", Schema: json.RawMessage(`{"type":"object","description":"<cold> & dark"}`)}},
-	})
+	c.Do(engine.InstructionsUpdate{Instructions: new("Be brief.")})
+	c.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator", "fridge"}, Budget: &session.Budget{USD: 5}, CustomTools: []session.ToolDef{{Name: "fridge", Description: "Look inside.", Schema: json.RawMessage(`{"type":"object","description":"<cold> & dark"}`)}}})
 	for _, doc := range []engine.Document{
 		{Name: "notes.txt", Content: "Line one\nLine two \u2028"},
 		{Name: "grey.png", Picture: tinyPicture(t), Image: &session.Image{MediaType: "image/png", Width: 3, Height: 2}},
@@ -84,25 +83,25 @@ func everything(t *testing.T, r *rig.Rig) *rig.Direct {
 		rig.Must(t, err)
 	}
 	question := c.Say("What is for dinner?")
-	c.Do(wire.Command{Type: wire.ToolAnswer, CallID: c.Step().ToolCalls[1].CardID, Result: new(wire.Text("Eggs"))})
+	c.Do(engine.ToolAnswer{CallID: c.Step().ToolCalls[1].CardID, Result: new(wire.Text("Eggs"))})
 	c.Step()
 	c.Step()
-	c.Do(wire.Command{Type: wire.CardEdit, CardID: question, Content: new("What is for lunch?")})
+	c.Do(engine.CardEdit{CardID: question, Content: new("What is for lunch?")})
 	c.Retry()
 	c.Retry()
-	c.Do(wire.Command{Type: wire.TakeSelect, StepNumber: 4, Take: 1})
-	c.Do(wire.Command{Type: wire.SnapshotCreate, Name: "Fed"})
-	c.Do(wire.Command{Type: wire.CardSummarize, CardIDs: c.State.ContextIDs[:1]})
-	c.Do(wire.Command{Type: wire.SnapshotRestore, SnapshotID: c.State.Snapshots[0].ID})
-	c.Do(wire.Command{Type: wire.CellRun, CellFields: wire.CellFields{Language: "javascript", Code: new("const f = (n) => n * 2;\nsetTimeout(() => console.log(f(21)));")}})
+	c.Do(engine.TakeSelect{StepNumber: 4, Take: 1})
+	c.Do(engine.SnapshotCreate{Name: "Fed"})
+	c.Do(engine.CardSummarize{CardIDs: c.State.ContextIDs[:1]})
+	c.Do(engine.SnapshotRestore{SnapshotID: c.State.Snapshots[0].ID})
+	c.Do(cell.Run{Language: "javascript", Code: new("const f = (n) => n * 2;\nsetTimeout(() => console.log(f(21)));")})
 	main := c.State.BranchID
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "fork", FromStep: new(3)})
-	c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: new(rig.Models[1])})
+	c.Do(engine.BranchCreate{Name: "fork", FromStep: new(3)})
+	c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Models[1])})
 	c.Offstage(c.State.ContextIDs[0])
 	c.Step()
 	c.Say("And tomorrow?")
-	c.Do(wire.Command{Type: wire.BranchSwitch, BranchID: main})
-	c.Do(wire.Command{Type: wire.SessionRename, Name: "Everything"})
+	c.Do(engine.BranchSwitch{BranchID: main})
+	c.Do(engine.SessionRename{Name: "Everything"})
 
 	r.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "Eggs."} })
 	_, err := experiment.Predict(t.Context(), c.Session, "", session.Guess{Kind: session.GuessMentions, Text: "eggs", Confidence: 80})
@@ -118,7 +117,7 @@ type contents struct {
 	Past        map[string]string
 	Next        []string
 	Pictures    [][]byte
-	Runs        []wire.RunDetails
+	Runs        []cell.RunDetails
 	Experiments []wire.Experiment
 	Predictions []wire.Prediction
 	Tree        wire.BranchTree
@@ -157,7 +156,7 @@ func contentsOf(t testing.TB, c *rig.Direct) (all contents) {
 				rig.Must(t, err)
 				all.Pictures = append(all.Pictures, whole.Picture)
 			} else if card.Metadata.Run != nil {
-				run, err := c.Session.CellRun(card.Metadata.Run.RunID)
+				run, err := cell.Details(c.Session, card.Metadata.Run.RunID)
 				rig.Must(t, err)
 				all.Runs = append(all.Runs, run)
 			}
@@ -168,7 +167,7 @@ func contentsOf(t testing.TB, c *rig.Direct) (all contents) {
 
 func TestExportImportExportGivesTheSameBytes(t *testing.T) {
 	t.Parallel()
-	r := rig.New(t, rig.Options{})
+	r := apprig.New(t, rig.Options{})
 	original := everything(t, r)
 	file, want := encode(t, original.Session.Export()), contentsOf(t, original)
 	rig.Equal(t, []int{len(want.States), len(want.Past), len(want.Pictures), len(want.Runs), len(want.Experiments)}, []int{2, 7, 2, 1, 1})
@@ -193,7 +192,7 @@ func TestExportImportExportGivesTheSameBytes(t *testing.T) {
 // The files are people's exports from earlier versions. Add to them with -freeze, and never change one.
 func TestEveryEarlierExportOpens(t *testing.T) {
 	t.Parallel()
-	r := rig.New(t, rig.Options{})
+	r := apprig.New(t, rig.Options{})
 	r.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "Still here."} })
 	names, _ := filepath.Glob("testdata/exports/*.export")
 	rig.Equal(t, len(names) > 0, true)
@@ -207,7 +206,7 @@ func TestEveryEarlierExportOpens(t *testing.T) {
 		rig.Equal(t, []any{c.State.Title, len(got.States), c.State.Snapshots[0].Name, len(c.State.Steps[3].Takes), c.State.Steps[4].Undone}, []any{"Everything", 2, "Fed", 3, true})
 		rig.Equal(t, []any{got.Runs[0].Output, len(got.Runs[0].Trace.Steps), got.Pictures[0][:4]}, []any{"42\n", got.Runs[0].TraceSteps, []byte("\x89PNG")})
 		rig.Equal(t, []any{got.Experiments[0].Why.Baseline, len(got.Predictions)}, []any{1.0, 1})
-		c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: new(rig.Claude)})
+		c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Claude)})
 		rig.Equal(t, c.Card(c.Step().CardIDs[0]).Content, "Still here.")
 	}
 }
@@ -258,7 +257,7 @@ func (f *file) add(eventType string, data object) {
 
 func TestAWrongExportIsRefusedWithItsCause(t *testing.T) {
 	t.Parallel()
-	r := rig.New(t, rig.Options{})
+	r := apprig.New(t, rig.Options{})
 	set := func(eventType, path, name string, value any) func(*file) {
 		return func(f *file) { f.find(eventType, path)[name] = value }
 	}
@@ -313,7 +312,7 @@ func TestAWrongExportIsRefusedWithItsCause(t *testing.T) {
 
 func TestAnImportGainsNoWorkspaceOwnerOrRunningStep(t *testing.T) {
 	t.Parallel()
-	r := rig.New(t, rig.Options{})
+	r := apprig.New(t, rig.Options{})
 	f := fixture(t)
 	created := f.find("session.created", "")
 	created["owner"], created["workspace"] = "someone else", object{"dir": t.TempDir(), "permission": "auto", "sandbox": "none"}
@@ -342,7 +341,7 @@ func TestAnImportGainsNoWorkspaceOwnerOrRunningStep(t *testing.T) {
 	rig.Equal(t, []any{list[0].SessionID, list[0].Workspace, list[0].UpdatedAt >= older.State.CreatedAt}, []any{c.State.SessionID, "", true})
 
 	// The tools that are gone do not stand in the way of a change, or of a step.
-	c.Do(wire.Command{Type: wire.SettingsUpdate, EnabledTools: c.State.EnabledTools, SelectedModel: new(rig.Claude)})
+	c.Do(engine.SettingsUpdate{EnabledTools: c.State.EnabledTools, SelectedModel: new(rig.Claude)})
 	r.Double.Queue(double.Reply{Text: "Going on."})
 	rig.Equal(t, c.Step().Status, "done")
 

@@ -9,10 +9,13 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/export/page"
 	"glassbox/internal/feature/importer/intake"
 	"glassbox/internal/feature/trace"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -30,7 +33,7 @@ func survives(t *testing.T, r *rig.Rig, file []byte, model string) {
 	defer c.Session.Delete(t.Context()) //nolint:errcheck // only to keep the database small
 	rig.Equal(t, []bool{c.State.Running, c.State.Workspace != nil}, []bool{false, false})
 	encode(t, contentsOf(t, c))
-	c.Session.CellSignals()
+	cell.Signals(c.Session)
 	_, err = trace.Of(c.Session, "")
 	rig.Must(t, err)
 	_, _, err = page.Render(c.Session)
@@ -40,21 +43,21 @@ func survives(t *testing.T, r *rig.Rig, file []byte, model string) {
 	r.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "Fine."} })
 	try := func(cmd wire.Command) {
 		if e := c.Try(cmd); e.Code == fault.Internal {
-			t.Fatalf("%s: %s", cmd.Type, e.Message)
+			t.Fatalf("%s: %s", cmd.CommandType(), e.Message)
 		}
 		rig.Equal(t, len(slices.Compact(slices.Sorted(slices.Values(c.State.ContextIDs)))), len(c.State.ContextIDs))
 	}
 	for _, n := range c.State.Snapshots {
-		try(wire.Command{Type: wire.SnapshotRestore, SnapshotID: n.ID})
+		try(engine.SnapshotRestore{SnapshotID: n.ID})
 	}
 	for _, b := range c.State.Branches {
-		try(wire.Command{Type: wire.BranchSwitch, BranchID: b.ID})
-		try(wire.Command{Type: wire.TakeSelect, StepNumber: len(c.State.Steps), Take: 1})
+		try(engine.BranchSwitch{BranchID: b.ID})
+		try(engine.TakeSelect{StepNumber: len(c.State.Steps), Take: 1})
 		// Every card goes on stage, but a call that waits would wait for a person.
 		var all []string
 		for _, card := range c.State.Messages {
 			if all = append(all, card.ID); card.Metadata.Run != nil {
-				try(wire.Command{Type: wire.CellExplain, CellFields: wire.CellFields{RunID: card.Metadata.Run.RunID}})
+				try(cell.Explain{RunID: card.Metadata.Run.RunID})
 			}
 		}
 		c.Arrange(all...)
@@ -64,8 +67,8 @@ func survives(t *testing.T, r *rig.Rig, file []byte, model string) {
 		c.Say("Go on.")
 		for _, name := range []string{c.State.SelectedModel, model} {
 			if slices.Contains(rig.Models, name) {
-				try(wire.Command{Type: wire.SettingsUpdate, SelectedModel: &name})
-				try(wire.Command{Type: wire.StepExecute})
+				try(engine.SettingsUpdate{SelectedModel: &name})
+				try(engine.StepExecute{})
 				c.Say("Again.")
 			}
 		}
@@ -102,7 +105,7 @@ func FuzzEvents(f *testing.F) {
 	for op := range byte(7) {
 		f.Add([]byte{op, 29 * op, 3, op})
 	}
-	r := rig.New(f, rig.Options{})
+	r := apprig.New(f, rig.Options{})
 	odd := []any{nil, "", " ", "x", "c_none", "tool-call", "tool-result", "reasoning", "cell", "\x00", -1, 0, 1, 2, 4, 1 << 40, true, false, []any{}, object{}}
 	f.Fuzz(func(t *testing.T, changes []byte) {
 		file, model := fixture(t), 0
@@ -157,19 +160,19 @@ func FuzzPasted(f *testing.F) {
 		f.Add(read(f, name+".json"))
 	}
 	f.Add([]byte(`printf '%s' $'{"input": "\u00e9' "$(printf '\042')}" | curl -d @- # x`))
-	r := rig.New(f, rig.Options{})
+	r := apprig.New(f, rig.Options{})
 	f.Fuzz(func(t *testing.T, file []byte) { survives(t, r, file, rig.Models[len(file)%len(rig.Models)]) })
 }
 
 // A seal's kind is the one piece of a card that a codec writes into a request unchecked by any hash.
 func TestAnAlteredSealStillMakesAValidRequest(t *testing.T) {
 	t.Parallel()
-	r := rig.New(t, rig.Options{})
+	r := apprig.New(t, rig.Options{})
 	kind := regexp.MustCompile(`("seal":\{"format":"[^"]*","model":"[^"]*","kind":)"(?:[^"\\]|\\.)*"`)
 	altered := 0
 	for _, model := range rig.Models {
 		c := r.NewSession()
-		c.Do(wire.Command{Type: wire.SettingsUpdate, SelectedModel: &model})
+		c.Do(engine.SettingsUpdate{SelectedModel: &model})
 		r.Double.Queue(double.Reply{Reasoning: "Hm.", Text: "Hello."})
 		c.Say("Hi")
 		c.Step()

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -47,7 +48,7 @@ func TestEachFormatBecomesTheSameSessionReadyToStep(t *testing.T) {
 		step := c.Step()
 		rig.Equal(t, []any{step.Status, len(step.Repairs)}, []any{"done", 0})
 		rig.Holds(t, r.Double.Last().Body, "The forecast.", true)
-		c.Do(wire.Command{Type: wire.ToolAnswer, CallID: step.ToolCalls[0].CardID, Result: new(wire.Text("Snow"))})
+		c.Do(engine.ToolAnswer{CallID: step.ToolCalls[0].CardID, Result: new(wire.Text("Snow"))})
 		rig.Equal(t, c.Step().ToolResults[0].Result, "Snow")
 		rig.Equal(t, open(t, r, encode(t, c.Session.Export())).Context(), c.Context())
 	}
@@ -96,7 +97,7 @@ func TestOddConversations(t *testing.T) {
 	rig.Equal(t, c.Context(), []string{"user: Go", "tool-call: {broken", "tool-result: [1,2]", "tool-call: {}", "reminder: Hurry.", "user: Well?", `tool-call: {"n":12345678901234567890}`})
 	rig.Equal(t, []any{c.State.EnabledTools, *c.State.Tuning.Temperature, c.State.Tuning.Effort}, []any{[]string{"files_read"}, 0.0, "low"})
 	// Only the call that nobody has answered or spoken after waits, on a fork too.
-	c.Do(wire.Command{Type: wire.BranchCreate, Name: "fork"})
+	c.Do(engine.BranchCreate{Name: "fork"})
 	rig.Equal(t, c.State.Next.WaitingIDs, c.State.ContextIDs[6:])
 	rig.Equal(t, open(t, r, []byte(`{"input": "Hello"}`)).Context(), []string{"user: Hello"})
 

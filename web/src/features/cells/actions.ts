@@ -75,7 +75,7 @@ export function openSignals(): void {
 
 export async function runCell(cellId: string): Promise<void> {
   const { language, code = "", prediction } = draftOf(cellId) ?? {};
-  if (!code.trim()) return notify("The cell is empty. Write some code first.");
+  if (!language || !code.trim()) return notify("The cell is empty. Write some code first.");
   if (blocked()) return;
   const before = runsOf(shown(), cellId).length;
   bringDown(cellId);

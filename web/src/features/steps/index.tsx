@@ -74,7 +74,7 @@ export const steps = {
       once: true,
       offered: ({ session }) => session.steps.at(-1)?.summarizes !== undefined,
       blocked: unlessIdle,
-      run: ({ session }) => step({ type: "card:summarize", cardIds: session.steps.at(-1)?.summarizes }),
+      run: ({ session }) => step({ type: "card:summarize", cardIds: session.steps.at(-1)?.summarizes ?? [] }),
     },
     throughTools: {
       label: "Continue through tools",

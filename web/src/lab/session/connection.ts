@@ -45,7 +45,11 @@ export class Connection {
 
   /** Resolves when the command's effect is on disk, however many reconnections that takes. */
   send(command: Command): Promise<void> {
-    const texts = [command.content, command.instructions, command.result];
+    const texts = [
+      "content" in command && command.content,
+      "instructions" in command && command.instructions,
+      "result" in command && command.result,
+    ];
     if (texts.some((text) => text && byteLength(text) > textLimit)) return Promise.reject(tooLarge());
     const id = command.id ?? newId();
     const frame = JSON.stringify({ ...command, id });

@@ -1,0 +1,65 @@
+package wire
+
+import (
+	"glassbox/internal/core/check"
+	"glassbox/internal/core/session"
+)
+
+// Typed is a pointer to a command or a request's body that holds what a person typed. A class checks each such text before it is stored or sent.
+type Typed interface {
+	Texts() []TypedText
+}
+
+// TypedText is one text, which a check may change.
+type TypedText struct {
+	// Place names it for people: "message", "guess".
+	Place string
+	// Text is nil or empty if it was not given.
+	Text *string
+	Form TextForm
+	// Language is a Program's.
+	Language string
+	// Save, if set, puts a changed Text back into a body that does not hold it as a string.
+	Save func()
+}
+
+// TextForm says how a text is read.
+type TextForm int
+
+// The forms of text.
+const (
+	// Prose is what someone says. It may be JSON, or hold a fenced block of code.
+	Prose TextForm = iota
+	// Program is a cell's code.
+	Program
+	// ProgramData is what a program reads, or is expected to print.
+	ProgramData
+)
+
+// ToolTexts are the texts of tools that a person defined.
+func ToolTexts(tools []session.ToolDef) (texts []TypedText) {
+	for i := range tools {
+		tool := &tools[i]
+		if texts = append(texts, TypedText{Place: "tool", Text: &tool.Description}); tool.Schema != nil {
+			schema := string(tool.Schema)
+			texts = append(texts, TypedText{Place: "tool", Text: &schema, Save: func() { tool.Schema = []byte(schema) }})
+		}
+	}
+	return texts
+}
+
+// CheckTexts are the words that a person's check looks for.
+func CheckTexts(place string, c *check.Check) []TypedText {
+	texts := []TypedText{{Place: place, Text: &c.Matches}}
+	for _, words := range [][]string{c.Says, c.Omits, c.ArgsSay} {
+		for i := range words {
+			texts = append(texts, TypedText{Place: place, Text: &words[i]})
+		}
+	}
+	for name, value := range c.Args {
+		if text, ok := value.(string); ok {
+			texts = append(texts, TypedText{Place: "guess", Text: &text, Save: func() { c.Args[name] = text }})
+		}
+	}
+	return texts
+}

@@ -1,0 +1,89 @@
+// Package runner runs a learner's program in a fresh, confined child process and
+// records what it did, step by step.
+package runner
+
+import "time"
+
+// Language names what a program is written in.
+type Language string
+
+// The languages that a cell may use. Runner.Languages says which work here.
+const (
+	JavaScript Language = "javascript"
+	Python     Language = "python"
+)
+
+// The limits of one run.
+const (
+	MaxCode   = 256 << 10
+	MaxOutput = 64 << 10
+	MaxHeap   = 64 << 20
+	MaxTime   = 5 * time.Second
+	// MaxSteps is where recording stops. The program runs on.
+	MaxSteps = 2000
+)
+
+// Request is one program to run.
+type Request struct {
+	Language Language `json:"language"`
+	Code     string   `json:"code"`
+	Trace    bool     `json:"trace"`
+}
+
+// LanguageStatus says whether a language can run on this machine.
+type LanguageStatus struct {
+	Language Language `json:"language"`
+	// Label is the name for people, such as "JavaScript".
+	Label     string `json:"label"`
+	Available bool   `json:"available"`
+	// Reason says why the language is unavailable, and what to do about it.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Result is what a run did. A program that fails still has a Result.
+type Result struct {
+	Success bool `json:"success"`
+	// Output is all that the program printed, in order, up to its end or failure.
+	Output string   `json:"output"`
+	Error  *Failure `json:"error,omitempty"`
+	// DurationMs is real time, without the wait for a turn.
+	DurationMs float64 `json:"durationMs"`
+	// Trace is absent if none was asked for, or if no line ran.
+	Trace *Trace `json:"trace,omitempty"`
+	// Untraced says why a program ran without the trace that was asked for.
+	Untraced string `json:"untraced,omitempty"`
+}
+
+// FailureKind says what ended a program.
+type FailureKind string
+
+// The first four are the program's own errors. The rest cut it short.
+const (
+	FailSyntax    FailureKind = "syntax"
+	FailException FailureKind = "exception"
+	FailRejection FailureKind = "rejection"
+	// FailExit is a program that ended itself with a status other than 0.
+	FailExit      FailureKind = "exit"
+	FailRecursion FailureKind = "recursion"
+	FailTime      FailureKind = "time"
+	FailMemory    FailureKind = "memory"
+	FailOutput    FailureKind = "output"
+	FailTimers    FailureKind = "timers"
+	// FailStuck is a top-level await that nothing is left to settle.
+	FailStuck FailureKind = "stuck"
+	// FailStopped is the person's Stop.
+	FailStopped FailureKind = "stopped"
+	// FailCrash is a child process that ended without saying why.
+	FailCrash FailureKind = "crash"
+)
+
+// Failure is why a program did not reach its end.
+type Failure struct {
+	Kind FailureKind `json:"kind"`
+	// Message is the language's own words, such as "TypeError: f is not a function".
+	Message string `json:"message"`
+	// Line counts from 1. It is absent when unknown.
+	Line int `json:"line,omitempty"`
+	// Explanation is for a beginner: what this means and what to look at.
+	Explanation string `json:"explanation"`
+}

@@ -1,0 +1,53 @@
+package cell
+
+import (
+	"glassbox/internal/core/session"
+	"glassbox/internal/feature/cell/runner"
+)
+
+// CellResult follows the state:updated that holds a run's card. A program that
+// fails is a step that completes.
+type CellResult struct {
+	CellID  string `json:"cellId"`
+	RunID   string `json:"runId"`
+	Success bool   `json:"success"`
+	Output  string `json:"output"`
+	// Error is null after a success.
+	Error       *string `json:"error" jsonschema:"nullable"`
+	ErrorLine   int     `json:"errorLine,omitempty"`
+	Explanation string  `json:"explanation,omitempty"`
+	DurationMs  float64 `json:"durationMs"`
+}
+
+// MessageType implements Message.
+func (CellResult) MessageType() string { return "cell:result" }
+
+// RunDetails is all of a run.
+type RunDetails struct {
+	session.CellRecord
+	Trace *runner.Trace `json:"trace,omitempty"`
+}
+
+// CellLanguages says what cells can run on this machine.
+type CellLanguages struct {
+	Languages []runner.LanguageStatus `json:"languages"`
+}
+
+// CellSignals is what a session's runs show, on all its branches.
+type CellSignals struct {
+	Signals []CellSignal `json:"signals"`
+	// Concepts is the whole fixed list, in its order.
+	Concepts []string `json:"concepts"`
+}
+
+// CellSignal is one piece of evidence of learning.
+type CellSignal struct {
+	Kind     string `json:"kind" jsonschema:"enum=own-code,enum=debugged,enum=prediction,enum=variation"`
+	Strength string `json:"strength" jsonschema:"enum=strong,enum=very strong,enum=transfer"`
+	Text     string `json:"text"`
+	CellID   string `json:"cellId"`
+	// Concepts are its program's.
+	Concepts []string `json:"concepts"`
+	// Runs show it, oldest first.
+	Runs []session.CellRun `json:"runs"`
+}
