@@ -26,6 +26,7 @@ import (
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 	"glassbox/internal/testkit/pgtest"
 	"glassbox/internal/testkit/rig"
 
@@ -210,14 +211,14 @@ func runClass(b *testing.B, env ...string) {
 	provider := httptest.NewServer(paced)
 	defer provider.Close()
 	s := openSchool(b, provider.URL, env...)
-	var class wire.ClassLink
+	var group class.ClassLink
 	_, made := s.call(b, http.MethodPost, "/api/classes", //nolint:bodyclose // call closes it
 		fmt.Sprintf(`{"name":"Load","surfaces":["lab"],"at_once":%d,"class_cap":{"usd":100}}`, streaming), rig.Bearer(classToken))
-	rig.Must(b, json.Unmarshal(made, &class))
+	rig.Must(b, json.Unmarshal(made, &group))
 
 	pupils, joining := make([]*pupil, classSize), time.Now()
 	for i := range pupils {
-		pupils[i] = s.enrol(b, class.Path)
+		pupils[i] = s.enrol(b, group.Path)
 	}
 	const cpuMetric = "process_cpu_seconds_total"
 	joined, idle := time.Since(joining), s.metric(b, "go_memstats_sys_bytes")

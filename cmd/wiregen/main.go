@@ -15,6 +15,7 @@ import (
 
 	"glassbox/internal/app"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/server"
 
 	"github.com/invopop/jsonschema"
@@ -22,7 +23,7 @@ import (
 
 // renamed avoids names that TypeScript already has, or that say too little without their package.
 var renamed = map[string]string{
-	"wire.Error": "CommandError", "wire.Partial": "StatePatch", "model.Info": "ModelInfo",
+	"wire.Error": "CommandError", "wire.Partial": "StatePatch", "model.Info": "ModelInfo", "class.OwnSeat": "Seat",
 	"check.Call": "TrialCall", "check.Result": "CheckResult", "check.Match": "CheckMatch", "check.Values": "ArgumentValues", "check.Short": "ShortCheck",
 }
 
@@ -46,7 +47,7 @@ func typeName(t reflect.Type) string {
 
 // researchState gives the states one named type, where the reflector would write "string".
 func researchState(t reflect.Type) *jsonschema.Schema {
-	if t != reflect.TypeFor[wire.ResearchState]() {
+	if t != reflect.TypeFor[api.ResearchState]() {
 		return nil
 	}
 	return &jsonschema.Schema{Ref: "#/$defs/ResearchState"}
@@ -70,7 +71,7 @@ func build() (*jsonschema.Schema, error) {
 		}
 	}
 	states := &jsonschema.Schema{Type: "string"}
-	for _, state := range wire.ResearchStates {
+	for _, state := range api.ResearchStates {
 		states.Enum = append(states.Enum, state)
 	}
 	defs := jsonschema.Definitions{"ResearchState": states}
@@ -124,7 +125,7 @@ func build() (*jsonschema.Schema, error) {
 		}
 		return false
 	})
-	for _, body := range slices.Concat(bodies, wire.Bodies, wire.ResearchBodies, wire.ClassBodies, wire.DetailsBodies, wire.ExperimentBodies) {
+	for _, body := range bodies {
 		root.OneOf = append(root.OneOf, define(body))
 	}
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 	"glassbox/internal/testkit/pgtest"
 	"glassbox/internal/testkit/rig"
 )
@@ -36,7 +36,7 @@ func TestAStoredClassesResearchOutlivesItInTheNextClass(t *testing.T) {
 			onPostgres := h.with("GLASSBOX_DATABASE_URL=" + pgtest.Database(t))
 			onPostgres.run("copy-to-postgres", "", 0)
 			for _, p := range []*process{h.serve(), onPostgres.serve()} {
-				var next wire.ClassLink
+				var next class.ClassLink
 				made, _ := p.ask("POST /api/classes", `{"name":"Period 4"}`, p.as(""), http.StatusOK)
 				rig.Must(t, json.Unmarshal([]byte(made), &next))
 				p.ask("DELETE /api/classes/po3mnrtrxhgp", "", p.as(""), http.StatusOK)

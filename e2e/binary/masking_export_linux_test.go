@@ -16,6 +16,7 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/share"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -83,7 +84,7 @@ func (s *leakySession) holdsNoKey(place, text string) {
 
 // guest switches on the link to work together, and gives the cookie of someone who has followed it.
 func (s *leakySession) guest() http.Header {
-	var links wire.ShareLinks
+	var links share.ShareLinks
 	_, body := askAs(s.t, s.server, "PUT", s.path+"/shares/work", rig.Bearer(s.server.token)) //nolint:bodyclose // askAs has
 	rig.Must(s.t, json.Unmarshal([]byte(body), &links))
 	opened, _ := askAs(s.t, s.server, "GET", links.Work, http.Header{}) //nolint:bodyclose // askAs has

@@ -66,7 +66,7 @@ test("a template and a kit are saved, edited and used again", async ({ page, lab
 test("anyone's agent is pasted, stepped, exported and imported", async ({ page, glassbox, double, expectError }) => {
   expectError(refusedWith(422));
   const lab = new LabPage(page);
-  const body = readFileSync(new URL("../../internal/feature/importer/intake/testdata/chat.json", import.meta.url), "utf8");
+  const body = readFileSync(new URL("../../internal/feature/importer/testdata/chat.json", import.meta.url), "utf8");
   await page.emulateMedia({ colorScheme: "dark" });
   await openHome(page, glassbox);
   await way(page, "Import").waitFor();

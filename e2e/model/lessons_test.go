@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/lesson"
 )
 
 // solutions follow each challenge's own texts and hints, and nothing else.
@@ -109,7 +110,7 @@ func TestLessonsThatNeedTools(t *testing.T) {
 
 func playAll(t *testing.T, model string, demanding bool) {
 	g := start(t, setting(t, model))
-	for _, l := range get[wire.LessonList](t, g, "/api/lessons").Lessons {
+	for _, l := range get[lesson.LessonList](t, g, "/api/lessons").Lessons {
 		if demanding != (l.Needs != "") {
 			continue
 		}
@@ -135,8 +136,8 @@ func (p player) route(part string) string {
 	return fmt.Sprintf("/api/sessions/%s/%s", p.state.SessionID, part)
 }
 
-func (p player) status() wire.LessonStatus {
-	return get[wire.LessonStatus](p.t, p.g, p.route("lesson"))
+func (p player) status() lesson.LessonStatus {
+	return get[lesson.LessonStatus](p.t, p.g, p.route("lesson"))
 }
 
 func (p player) ask() { p.t.Helper(); p.expect(true) }

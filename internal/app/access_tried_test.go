@@ -11,6 +11,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 	"glassbox/internal/server"
 	"glassbox/internal/testkit/rig"
 
@@ -67,8 +68,8 @@ func (c *cast) prepare() {
 func (c *cast) try(role, pattern string) response {
 	id, label := c.session, ""
 	if strings.Contains(pattern, "/api/classes/") {
-		class := c.newClass("Scratch")
-		id, label = class.ID, ok[wire.Me](c.learner(class.Path), "GET /api/me", "").Seat.Label
+		group := c.newClass("Scratch")
+		id, label = group.ID, ok[class.Me](c.learner(group.Path), "GET /api/me", "").Seat.Label
 	}
 	route := strings.NewReplacer("{id}", id, "{label}", url.PathEscape(label), "{n}", "2", "{access}", "watch", "{lesson}", "first-visit").Replace(pattern)
 	return c.people[role].do(route+"?session_id=r&name="+rig.Claude, about("r", aQuestion+

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"glassbox/internal/agent/harness"
@@ -19,9 +18,6 @@ import (
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/coder"
-	"glassbox/internal/feature/lesson"
-	"glassbox/internal/feature/library"
-	"glassbox/internal/feature/research"
 	"glassbox/internal/feature/trace/otlp"
 	"glassbox/internal/llm/provider"
 	"glassbox/internal/server"
@@ -45,9 +41,9 @@ type App struct {
 	// exporter is nil unless traces are exported.
 	exporter *otlp.Exporter
 	// site is nil until the lab is served.
-	site         *Site
-	siteLock     sync.Mutex
-	stopExpiring func()
+	site        *Site
+	siteLock    sync.Mutex
+	stopRunning func()
 }
 
 // Open opens the database and starts the engine. The caller closes it.
@@ -61,7 +57,7 @@ func OpenIdle(ctx context.Context, cfg *config.Config, log *slog.Logger) (*App, 
 }
 
 func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers func(*config.Config, *slog.Logger) *provider.Registry) (*App, error) {
-	a := &App{Config: cfg, Log: log, stopExpiring: func() {}}
+	a := &App{Config: cfg, Log: log, stopRunning: func() {}}
 	var err error
 	if a.Store, err = DatabaseOf(cfg).Open(ctx); err != nil {
 		return nil, err
@@ -73,8 +69,7 @@ func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers f
 		Store:    a.Store,
 		Models:   a.gate,
 		Tools:    tool.NewRegistry(builtin.Tools(builtin.WeatherConfig(cfg.Weather))...),
-		Space:    class.NewSpace(a.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB, slices.Concat(library.Sizes, research.Sizes)),
-		Hooks:    []engine.Hook{harness.Budget{}, lesson.Limit{}, harness.RunLimit{Steps: labRunSteps}},
+		Hooks:    []engine.Hook{harness.Budget{}, harness.RunLimit{Steps: labRunSteps}},
 		Fallback: cfg.FallbackModel,
 		Budget:   session.Budget{USD: cfg.BudgetUSD, Tokens: cfg.BudgetTokens},
 		KeepRaw:  cfg.Trace.KeepRaw,
@@ -86,9 +81,12 @@ func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers f
 		a.Engine.Ran = a.exporter.Ran
 	}
 	a.Features = a.features()
+	var sizes []store.Size
 	for _, f := range a.Features {
 		a.Engine.Extend(f.Extension)
+		sizes = append(sizes, f.Sizes...)
 	}
+	a.Engine.Space = class.NewSpace(a.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB, sizes)
 	return a, nil
 }
 
@@ -99,7 +97,7 @@ func DatabaseOf(cfg *config.Config) store.Location {
 
 // Close saves running steps before it takes away the model and the database.
 func (a *App) Close() error {
-	a.stopExpiring()
+	a.stopRunning()
 	a.Engine.Close()
 	a.siteLock.Lock()
 	defer a.siteLock.Unlock()

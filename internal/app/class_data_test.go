@@ -14,6 +14,8 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research/api"
+	"glassbox/internal/feature/roster"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/pgtest"
 	"glassbox/internal/testkit/rig"
@@ -51,23 +53,23 @@ func (s school) holdsNothingOf(name string) {
 	}
 }
 
-func (s *site) rows(class wire.ClassLink) []wire.LearnerRow {
-	return get[wire.LearnerList](s, "GET /api/classes/"+class.ID+"/learners", "").Learners
+func (s *site) rows(group class.ClassLink) []roster.LearnerRow {
+	return get[roster.LearnerList](s, "GET /api/classes/"+group.ID+"/learners", "").Learners
 }
 
-func (s *site) nameOf(in wire.ClassLink, p person) string {
+func (s *site) nameOf(in class.ClassLink, p person) string {
 	l, err := class.New(s.Store).Find(s.t.Context(), in.ID, p.seat().Label)
 	rig.Must(s.t, err)
 	return l.Name
 }
 
 func (s *site) expireIn(days int) {
-	rig.Must(s.t, s.server.Expire(s.t.Context(), time.Now().AddDate(0, 0, days)))
+	rig.Must(s.t, s.server.Classes.(*class.School).Expire(s.t.Context(), time.Now().AddDate(0, 0, days)))
 }
 
-func (s *site) erase(class wire.ClassLink) {
+func (s *site) erase(group class.ClassLink) {
 	s.t.Helper()
-	rig.Equal(s.t, s.owner("POST /api/classes/"+class.ID+"/erase", "").status, 204)
+	rig.Equal(s.t, s.owner("POST /api/classes/"+group.ID+"/erase", "").status, 204)
 }
 
 // work makes the record id and a session, and spends something.
@@ -82,10 +84,10 @@ func (p person) work(id string) *rig.Socket {
 func (p person) sessions() int { return len(ok[wire.SessionList](p, "GET /api/sessions", "").Sessions) }
 
 func (p person) privateLink(id string) string {
-	return ok[wire.ResumeLink](p, "POST …/resume", about(id, `"renew":false`)).Path
+	return ok[api.ResumeLink](p, "POST …/resume", about(id, `"renew":false`)).Path
 }
 
-func (p person) privateCode() string { return ok[wire.PrivateCode](p, "POST /api/me/code", "").Code }
+func (p person) privateCode() string { return ok[class.PrivateCode](p, "POST /api/me/code", "").Code }
 
 func TestWorkSpendingAndExpiryFollowALearnerOutOfARevokedClass(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, s school) {
@@ -113,11 +115,11 @@ func TestWorkSpendingAndExpiryFollowALearnerOutOfARevokedClass(t *testing.T) {
 }
 
 // alsoJoin follows another class's link, which must ask who is there, and answers that it is the same learner.
-func (p person) alsoJoin(class wire.ClassLink) person {
+func (p person) alsoJoin(group class.ClassLink) person {
 	p.t.Helper()
-	res := p.do("GET "+class.Path, "")
+	res := p.do("GET "+group.Path, "")
 	rig.Equal(p.t, []any{strings.HasPrefix(res.header.Get("Location"), "/join#"), len(res.cookies)}, []any{true, 0})
-	res = p.do("POST /api/join", fmt.Sprintf(`{"code":%q,"as":"same"}`, class.Code))
+	res = p.do("POST /api/join", fmt.Sprintf(`{"code":%q,"as":"same"}`, group.Code))
 	return person{p.site, http.Header{"Cookie": {res.cookies[0].Name + "=" + res.cookies[0].Value}}}
 }
 
@@ -135,7 +137,7 @@ func TestALearnerInTwoClassesLosesNothingOfOneWithTheOther(t *testing.T) {
 		pupil = pupil.alsoJoin(art)
 		pupil.save("paint", aQuestion)
 		s.erase(art)
-		rig.Equal(t, []any{pupil.list(""), pupil.sessions(), ok[wire.Me](pupil, "GET /api/me", "").ClassName}, []any{[]string{"kings", "cells"}, 2, "History"})
+		rig.Equal(t, []any{pupil.list(""), pupil.sessions(), ok[class.Me](pupil, "GET /api/me", "").ClassName}, []any{[]string{"kings", "cells"}, 2, "History"})
 	})
 }
 
@@ -155,28 +157,28 @@ func TestWorkThatWasLeftInARevokedClassCatchesUpWithItsLearner(t *testing.T) {
 
 func TestAPrivateLinkIsTheSameLearnerOnAnyDevice(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"name":"A"`)
-	pupil := s.learner(class.Path)
+	group := s.labClass(`"name":"A"`)
+	pupil := s.learner(group.Path)
 	pupil.work("r")
 	pupil.save("other", aQuestion)
 	link, other, code := pupil.privateLink("r"), pupil.privateLink("other"), pupil.privateCode()
 	home := s.learner(link)
-	rig.Equal(t, []any{home.seat(), home.sessions(), len(s.rows(class))}, []any{pupil.seat(), 1, 1})
-	rig.Equal(t, s.learner(class.Path).open(link).seat(), pupil.seat())
+	rig.Equal(t, []any{home.seat(), home.sessions(), len(s.rows(group))}, []any{pupil.seat(), 1, 1})
+	rig.Equal(t, s.learner(group.Path).open(link).seat(), pupil.seat())
 
 	// Whoever had the link could read the code and the other links, so all of them end together.
 	res := pupil.do("POST …/resume", about("r", `"renew":true`))
-	fresh := parse[wire.ResumeLink](pupil, res, 200).Path
+	fresh := parse[api.ResumeLink](pupil, res, 200).Path
 	pupil = s.holding(res)
 	rig.Equal(t, []int{
 		home.do("GET /api/me", "").status, s.call("GET "+link, "", nil).status, s.call("GET "+other, "", nil).status, s.call("POST /api/join", `{"code":"`+code+`"}`, nil).status,
 	}, []int{401, 403, 403, 403})
 	rig.Equal(t, s.learner(fresh).seat(), pupil.seat())
-	s.owner("POST /api/classes/"+class.ID+"/code", `{"renew":true,"label":"`+pupil.seat().Label+`"}`)
+	s.owner("POST /api/classes/"+group.ID+"/code", `{"renew":true,"label":"`+pupil.seat().Label+`"}`)
 	rig.Equal(t, s.call("GET "+fresh, "", nil).status, 403)
 
 	link, next := s.teacher().privateLink("r"), s.labClass(`"name":"B"`)
-	s.owner("DELETE /api/classes/"+class.ID, "")
+	s.owner("DELETE /api/classes/"+group.ID, "")
 	back := s.learner(next.Path).open(link)
 	rig.Equal(t, []any{back.seat().Spent.Calls, s.teacher().list("&class_id=" + next.ID)}, []any{1, []string{"other", "r"}})
 }
@@ -188,46 +190,46 @@ func (s *site) holding(res response) person {
 
 func TestAClassCodeAsksBeforeItOpensAnyonesWork(t *testing.T) {
 	s := newSite(t)
-	class, next := s.newClass("A"), s.newClass("B")
-	first := s.learner(class.Path)
+	group, next := s.newClass("A"), s.newClass("B")
+	first := s.learner(group.Path)
 	first.save("r", aQuestion)
 	label, code := first.seat().Label, first.privateCode()
-	enter := func(p person, class wire.ClassLink, as string) response {
-		return p.do("POST /api/join", fmt.Sprintf(`{"code":%q,"as":%q}`, class.Code, as))
+	enter := func(p person, group class.ClassLink, as string) response {
+		return p.do("POST /api/join", fmt.Sprintf(`{"code":%q,"as":%q}`, group.Code, as))
 	}
-	asks := func(p person, class wire.ClassLink) {
+	asks := func(p person, group class.ClassLink) {
 		t.Helper()
-		res := enter(p, class, "")
+		res := enter(p, group, "")
 		rig.Equal(t, []any{parse[map[string]string](p, res, 200), len(res.cookies)}, []any{map[string]string{"path": "/join", "seated": label}, 0})
 	}
-	asks(first, class)
+	asks(first, group)
 	asks(first, next)
-	rig.Equal(t, []any{enter(first, class, "me").code(), enter(first, class, "same").status, first.list("")}, []any{fault.BadRequest, 200, []string{"r"}})
-	second := s.holding(enter(first, class, "new"))
+	rig.Equal(t, []any{enter(first, group, "me").code(), enter(first, group, "same").status, first.list("")}, []any{fault.BadRequest, 200, []string{"r"}})
+	second := s.holding(enter(first, group, "new"))
 	rig.Equal(t, []any{second.seat().Label == label, second.list(""), first.do("GET /api/me", "").status}, []any{false, []string(nil), 401})
 
 	first = second.typeIn(code)
-	s.owner("DELETE /api/classes/"+class.ID, "")
+	s.owner("DELETE /api/classes/"+group.ID, "")
 	asks(first, next)
 	rig.Equal(t, s.holding(enter(first, next, "same")).list(""), []string{"r"})
 }
 
 func TestOnSharedComputersASeatEndsWithTheLesson(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"name":"A"`)
-	end := "POST /api/classes/" + class.ID + "/end-lesson"
-	early := s.learner(class.Path)
+	group := s.labClass(`"name":"A"`)
+	end := "POST /api/classes/" + group.ID + "/end-lesson"
+	early := s.learner(group.Path)
 	rig.Equal(t, s.owner(end, "").code(), fault.Conflict)
-	s.owner("PATCH /api/classes/"+class.ID, `{"shared_computers":true}`)
-	joined := s.call("GET "+class.Path, "", nil)
+	s.owner("PATCH /api/classes/"+group.ID, `{"shared_computers":true}`)
+	joined := s.call("GET "+group.Path, "", nil)
 	pupil := s.holding(joined)
 	socket, code := pupil.work("r"), pupil.privateCode()
 	rig.Equal(t, []int{joined.cookies[0].MaxAge, early.do("GET /api/me", "").status}, []int{0, 200})
-	rig.Equal(t, pupil.do("GET "+class.Path, "").header.Get("Location"), "/join#"+class.Code)
+	rig.Equal(t, pupil.do("GET "+group.Path, "").header.Get("Location"), "/join#"+group.Code)
 
 	rig.Equal(t, s.owner(end, "").status, 200)
 	hungUp(socket)
-	rig.Equal(t, []any{pupil.do("GET /api/me", "").status, early.do("GET /api/me", "").status, pupil.open(class.Path).list("")}, []any{401, 401, []string(nil)})
+	rig.Equal(t, []any{pupil.do("GET /api/me", "").status, early.do("GET /api/me", "").status, pupil.open(group.Path).list("")}, []any{401, 401, []string(nil)})
 	pupil = pupil.typeIn(code)
 
 	// Each request starts the half hour again.
@@ -241,10 +243,10 @@ func TestOnSharedComputersASeatEndsWithTheLesson(t *testing.T) {
 
 func TestLeavingWorksWhateverHasBecomeOfTheClass(t *testing.T) {
 	s := newSite(t)
-	class, next := s.newClass("A"), s.newClass("B")
-	pupil := s.learner(class.Path)
+	group, next := s.newClass("A"), s.newClass("B")
+	pupil := s.learner(group.Path)
 	pupil.save("r", aQuestion)
-	s.owner("DELETE /api/classes/"+class.ID, "")
+	s.owner("DELETE /api/classes/"+group.ID, "")
 	for range 2 {
 		res := pupil.do("POST /api/logout", "")
 		rig.Equal(t, res.status, 204)
@@ -260,17 +262,17 @@ func TestRemovingErasingAndExpiringForgetAllOfALearner(t *testing.T) {
 		teacher.save("teachers", aQuestion)
 		elsewhere := s.labClass(`"keep_days":60`)
 		for _, way := range []string{"remove", "erase", "expire"} {
-			class := s.labClass(`"keep_days":30`)
-			classmate := s.learner(elsewhere.Path).alsoJoin(class)
+			group := s.labClass(`"keep_days":30`)
+			classmate := s.learner(elsewhere.Path).alsoJoin(group)
 			classmate.save("classmates", aQuestion)
-			pupil := s.learner(class.Path)
+			pupil := s.learner(group.Path)
 			if way == "remove" {
 				pupil = pupil.alsoJoin(elsewhere)
 				pupil.work("far")
-				pupil = pupil.alsoJoin(class)
+				pupil = pupil.alsoJoin(group)
 			}
 			socket := pupil.work("r")
-			id, label, name := socket.State.SessionID, pupil.seat().Label, s.nameOf(class, pupil)
+			id, label, name := socket.State.SessionID, pupil.seat().Label, s.nameOf(group, pupil)
 			socket.Say("About quokkas")
 			pupil.save("r", `"worksheet":{"intent":"Why do quokkas smile?"}`)
 			ok[any](pupil, "POST /api/sessions/"+id+"/predictions", `{"kind":"free","text":"It likes quokkas","confidence":80}`)
@@ -282,14 +284,14 @@ func TestRemovingErasingAndExpiringForgetAllOfALearner(t *testing.T) {
 			watch, link, code := pupil.share(id, "watch").Watch, pupil.privateLink("r"), pupil.privateCode()
 			home := person{s.site, http.Header{}}.typeIn(code)
 
-			switch remove := "DELETE /api/classes/" + class.ID + "/learners/" + url.PathEscape(label); way {
+			switch remove := "DELETE /api/classes/" + group.ID + "/learners/" + url.PathEscape(label); way {
 			case "remove":
 				rig.Equal(t, []int{s.owner(remove, "").status, s.owner(remove, "").status}, []int{204, 404})
 				hungUp(socket)
-				rig.Equal(t, []any{len(s.rows(class)), classmate.list(""), get[wire.ClassList](s.site, "GET /api/classes", "").Classes[0].Spent.Calls}, []any{1, []string{"classmates"}, 1})
+				rig.Equal(t, []any{len(s.rows(group)), classmate.list(""), get[class.ClassList](s.site, "GET /api/classes", "").Classes[0].Spent.Calls}, []any{1, []string{"classmates"}, 1})
 				classmate.do("DELETE …?session_id=classmates", "")
 			case "erase":
-				s.erase(class)
+				s.erase(group)
 			default:
 				s.expireIn(31)
 			}
@@ -339,5 +341,5 @@ func TestTheRoomsListenerTakesNoOwnersSignIn(t *testing.T) {
 		}
 		rig.Equal(t, s.call("GET /api/classes", "", header).status, 200)
 	}
-	rig.Equal(t, ok[wire.Me](room.learner(s.newClass("A").Path), "GET /api/me", "").Role, "learner")
+	rig.Equal(t, ok[class.Me](room.learner(s.newClass("A").Path), "GET /api/me", "").Role, "learner")
 }

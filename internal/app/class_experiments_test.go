@@ -6,13 +6,14 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 	"glassbox/internal/testkit/rig"
 )
 
 func TestAnExperimentsPlanKnowsTheClassesRateAndCaps(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"calls_per_minute":5,"reply_tokens":100`)
-	pupil := s.learner(class.Path)
+	group := s.labClass(`"calls_per_minute":5,"reply_tokens":100`)
+	pupil := s.learner(group.Path)
 	c := pupil.begin()
 	c.Say("Hello")
 	c.Step()
@@ -32,7 +33,7 @@ func TestAnExperimentsPlanKnowsTheClassesRateAndCaps(t *testing.T) {
 		`{"learner_cap":{"tokens":6000},"class_cap":{"tokens":0}}`: "your own allowance",
 		`{"learner_cap":{"tokens":0},"class_cap":{"tokens":6000}}`: "your class's allowance",
 	} {
-		get[wire.ClassLink](s, "PATCH /api/classes/"+class.ID, rules)
+		get[class.ClassLink](s, "PATCH /api/classes/"+group.ID, rules)
 		rig.Equal(t, []any{plan(2).Refusal == nil, plan(50).Refusal.Code}, []any{true, fault.OverCap})
 		rig.Holds(t, pupil.do(route, ask(50)).body, whose, true)
 	}

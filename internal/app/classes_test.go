@@ -14,14 +14,17 @@ import (
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/roster"
+	"glassbox/internal/feature/share"
 	"glassbox/internal/server"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
-func (s *site) labClass(rules string) wire.ClassLink {
-	return get[wire.ClassLink](s, "POST /api/classes", `{"name":"Lab","surfaces":["research","lab","cells","sharing"],`+rules+`}`)
+func (s *site) labClass(rules string) class.ClassLink {
+	return get[class.ClassLink](s, "POST /api/classes", `{"name":"Lab","surfaces":["research","lab","cells","sharing"],`+rules+`}`)
 }
 
 func (p person) dial() *rig.Socket { return rig.Dial(p.t, p.url, p.header) }
@@ -38,17 +41,17 @@ func (p person) enter(id string) *rig.Socket {
 	return c
 }
 
-func (p person) share(id, access string) wire.ShareLinks {
-	return ok[wire.ShareLinks](p, "PUT /api/sessions/"+id+"/shares/"+access, "")
+func (p person) share(id, access string) share.ShareLinks {
+	return ok[share.ShareLinks](p, "PUT /api/sessions/"+id+"/shares/"+access, "")
 }
 
-func (p person) seat() wire.Seat { return *ok[wire.Me](p, "GET /api/me", "").Seat }
+func (p person) seat() class.OwnSeat { return *ok[class.Me](p, "GET /api/me", "").Seat }
 
 // typeIn enters a code in this person's browser.
 func (p person) typeIn(code string) person {
 	p.t.Helper()
 	res := p.do("POST /api/join", `{"code":"`+code+`"}`)
-	parse[wire.Entrance](p, res, http.StatusOK)
+	parse[class.Entrance](p, res, http.StatusOK)
 	return person{p.site, http.Header{"Cookie": {res.cookies[0].Name + "=" + res.cookies[0].Value}}}
 }
 
@@ -59,41 +62,41 @@ func hungUp(c *rig.Socket) {
 
 func TestAClassesRulesAreCheckedAndChangeOneAtATime(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"learner_cap":{"usd":0.25},"keep_days":0`)
-	rig.Equal(t, []any{class.LearnerCap, class.KeepDays, class.Path[:7]}, []any{wire.Cap{USD: 0.25, Tokens: 1_000_000}, 0, "/?join="})
+	group := s.labClass(`"learner_cap":{"usd":0.25},"keep_days":0`)
+	rig.Equal(t, []any{group.LearnerCap, group.KeepDays, group.Path[:7]}, []any{class.Cap{USD: 0.25, Tokens: 1_000_000}, 0, "/?join="})
 	for body, want := range map[string]string{
 		`{"name":" "}`: "name", `{"surfaces":[]}`: "research, lessons or the lab", `{"surfaces":null}`: "research, lessons or the lab", `{"surfaces":["shell"]}`: "may hold only",
 		`{"surfaces":["research","cells"]}`: "the lab too", `{"surfaces":["lab"],"question":"Why?"}`: "research too", `{"class_cap":{"usd":-1}}`: "negative",
 		`{"class_cap":{"usd":"5"}}`: "a number", `{"lesson":"unheard-of"}`: "no lesson", `{"lesson":"roll-again","question":"Why?"}`: "one lesson or one question", `{"at_once":0}`: "from 1 to 1000", `{"models":["nowhere/x"]}`: "nowhere",
 	} {
-		res := s.owner("PATCH /api/classes/"+class.ID, body)
+		res := s.owner("PATCH /api/classes/"+group.ID, body)
 		rig.Equal(t, res.status, 400)
 		rig.Holds(t, res.body, want, true)
 	}
-	changed := get[wire.ClassLink](s, "PATCH /api/classes/"+class.ID, `{"question":" Why is the sea salty? "}`)
-	class.Question, class.Path = "Why is the sea salty?", "/research"+class.Path[1:]
-	rig.Equal(t, changed, class)
+	changed := get[class.ClassLink](s, "PATCH /api/classes/"+group.ID, `{"question":" Why is the sea salty? "}`)
+	group.Question, group.Path = "Why is the sea salty?", "/research"+group.Path[1:]
+	rig.Equal(t, changed, group)
 }
 
 func TestALinkLeadsToItsLessonAndTheOwnerSeesTheLevel(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"lesson":"forgotten-fact"`)
-	pupil := s.learner(class.Path)
-	rig.Equal(t, pupil.do("GET "+class.Path, "").header.Get("Location"), "/lessons/forgotten-fact")
+	group := s.labClass(`"lesson":"forgotten-fact"`)
+	pupil := s.learner(group.Path)
+	rig.Equal(t, pupil.do("GET "+group.Path, "").header.Get("Location"), "/lessons/forgotten-fact")
 	id := ok[wire.SessionRef](pupil, "POST /api/lessons/forgotten-fact/start?resume", "").SessionID
-	row := get[wire.LearnerList](s, "GET /api/classes/"+class.ID+"/learners", "").Learners[0]
+	row := get[roster.LearnerList](s, "GET /api/classes/"+group.ID+"/learners", "").Learners[0]
 	rig.Equal(t, []any{row.Level, row.Lessons, row.Lesson.SessionID, row.Lesson.Tasks}, []any{1, 0, id, 3})
 
 	ok[wire.SessionRef](pupil, "POST /api/lessons/pack-the-bag/start", "")
-	row = get[wire.LearnerList](s, "GET /api/classes/"+class.ID+"/learners", "").Learners[0]
+	row = get[roster.LearnerList](s, "GET /api/classes/"+group.ID+"/learners", "").Learners[0]
 	rig.Equal(t, []any{row.Playing.ID, row.Playing.Level, row.Lesson.SessionID}, []any{"pack-the-bag", 4, id})
 }
 
 func TestEveryWayToAModelMeetsTheClassesRules(t *testing.T) {
 	t.Parallel()
 	s := serve(t, apprig.New(t, rig.Options{Set: map[string]string{"GLASSBOX_FALLBACK_MODEL": rig.Chat}}))
-	class := s.labClass(`"reply_tokens":500`)
-	pupil := s.learner(class.Path)
+	group := s.labClass(`"reply_tokens":500`)
+	pupil := s.learner(group.Path)
 	pupil.save("r", aQuestion)
 	c := pupil.begin()
 	c.Refuse(fault.Forbidden, engine.SettingsUpdate{SelectedModel: new(rig.Chat)})
@@ -116,7 +119,7 @@ func TestEveryWayToAModelMeetsTheClassesRules(t *testing.T) {
 		`{"models":[],"class_cap":{"tokens":10}}`:                  fault.OverCap,
 		`{"models":["` + rig.Chat + `"],"class_cap":{"tokens":0}}`: fault.Forbidden,
 	} {
-		s.owner("PATCH /api/classes/"+class.ID, rules)
+		s.owner("PATCH /api/classes/"+group.ID, rules)
 		for _, cmd := range []wire.Command{engine.StepExecute{}, engine.StepRetry{}, engine.CardSummarize{CardIDs: []string{card}}} {
 			got := c.Try(cmd).Code
 			if got == "" {
@@ -133,31 +136,31 @@ func TestEveryWayToAModelMeetsTheClassesRules(t *testing.T) {
 	}
 	rig.Equal(t, len(s.Double.Requests()), calls)
 
-	s.owner("PATCH /api/classes/"+class.ID, `{"surfaces":["lab"]}`)
+	s.owner("PATCH /api/classes/"+group.ID, `{"surfaces":["lab"]}`)
 	rig.Holds(t, c.Refuse(fault.Forbidden, cell.Open{}), "turned off", true)
 	rig.Equal(t, []int{pupil.do("GET …?list=1", "").status, pupil.do("PUT "+route+"/shares/watch", "").status}, []int{403, 403})
 }
 
 func TestClearingCookiesDoesNotGetRoundTheClassesCap(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"reply_tokens":100`)
+	group := s.labClass(`"reply_tokens":100`)
 	ask := func() wire.Step {
-		c := s.learner(class.Path).begin()
+		c := s.learner(group.Path).begin()
 		c.Say("Hello")
 		return c.Step()
 	}
 	used := ask().Usage.Total()
 	need := len(s.Double.Last().Body) + 1100
-	s.owner("PATCH /api/classes/"+class.ID, fmt.Sprintf(`{"class_cap":{"tokens":%d}}`, need+used-1))
+	s.owner("PATCH /api/classes/"+group.ID, fmt.Sprintf(`{"class_cap":{"tokens":%d}}`, need+used-1))
 	rig.Holds(t, ask().Error, "your class's allowance", true)
-	rig.Equal(t, get[wire.ClassLink](s, "POST /api/classes/"+class.ID+"/refill", "").Spent, wire.Spent{})
+	rig.Equal(t, get[class.ClassLink](s, "POST /api/classes/"+group.ID+"/refill", "").Spent, wire.Spent{})
 	rig.Equal(t, ask().Error, "")
 }
 
 func TestLearnersSeeTheirPlaceInLineAndTheOwnerSeesThem(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"at_once":1`)
-	first, second := s.learner(class.Path), s.learner(class.Path)
+	group := s.labClass(`"at_once":1`)
+	first, second := s.learner(group.Path), s.learner(group.Path)
 	second.save("r", aQuestion)
 	a, b := first.begin(), second.begin()
 	a.Say("One")
@@ -171,7 +174,7 @@ func TestLearnersSeeTheirPlaceInLineAndTheOwnerSeesThem(t *testing.T) {
 	rig.Equal(t, rig.Until[wire.StepWaiting](second.dialAndStart(b.State.SessionID)).Place, 1)
 
 	label := second.seat().Label
-	for _, row := range get[wire.LearnerList](s, "GET /api/classes/"+class.ID+"/learners", "").Learners {
+	for _, row := range get[roster.LearnerList](s, "GET /api/classes/"+group.ID+"/learners", "").Learners {
 		rig.Equal(t, []any{row.Calling, row.Sessions, row.Research != nil}, []any{true, 1, row.Label == label})
 	}
 	rig.Holds(t, second.do("GET …?session_id=r&format=markdown", "").body, label, true)
@@ -184,8 +187,8 @@ func TestLearnersSeeTheirPlaceInLineAndTheOwnerSeesThem(t *testing.T) {
 
 func TestAnExperimentSaysItsPlaceInLine(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"at_once":1`)
-	first, second := s.learner(class.Path), s.learner(class.Path)
+	group := s.labClass(`"at_once":1`)
+	first, second := s.learner(group.Path), s.learner(group.Path)
 	a, b := first.begin(), second.begin()
 	b.Say("Two")
 	b.Step()
@@ -216,29 +219,29 @@ func (p person) dialAndStart(id string) *rig.Client {
 
 func TestCodesJoinAClassAndResumeAllWork(t *testing.T) {
 	s := newSite(t)
-	class, stranger := s.labClass(`"keep_days":30`), person{s, http.Header{}}
-	pupil := stranger.typeIn(" " + strings.ToLower(strings.ReplaceAll(class.Code, "-", " ")))
+	group, stranger := s.labClass(`"keep_days":30`), person{s, http.Header{}}
+	pupil := stranger.typeIn(" " + strings.ToLower(strings.ReplaceAll(group.Code, "-", " ")))
 	pupil.save("r", aQuestion)
 	socket, label := pupil.begin(), pupil.seat().Label
-	code := ok[wire.PrivateCode](pupil, "POST /api/me/code", "").Code
+	code := ok[class.PrivateCode](pupil, "POST /api/me/code", "").Code
 	rig.Equal(t, pupil.do("POST /api/logout", "").status, 204)
 	hungUp(socket)
 
 	home, school := stranger.typeIn(code), stranger.typeIn(code)
 	rig.Equal(t, []any{home.seat().Label, home.list(""), len(ok[wire.SessionList](home, "GET /api/sessions", "").Sessions)}, []any{label, []string{"r"}, 1})
-	rig.Equal(t, s.onDisk(code) || s.onDisk(strings.ReplaceAll(code, "-", "")) || s.onDisk(class.Code), false)
+	rig.Equal(t, s.onDisk(code) || s.onDisk(strings.ReplaceAll(code, "-", "")) || s.onDisk(group.Code), false)
 
-	renewed := get[wire.PrivateCode](s, "POST /api/classes/"+class.ID+"/code", `{"label":"`+label+`","renew":true}`).Code
+	renewed := get[class.PrivateCode](s, "POST /api/classes/"+group.ID+"/code", `{"label":"`+label+`","renew":true}`).Code
 	rig.Equal(t, []int{school.do("GET /api/me", "").status, stranger.do("POST /api/join", `{"code":"`+code+`"}`).status}, []int{401, 403})
 
 	// After a revocation, the new class's code and then the private one bring the work along.
-	s.owner("DELETE /api/classes/"+class.ID, "")
+	s.owner("DELETE /api/classes/"+group.ID, "")
 	rig.Holds(t, stranger.do("POST /api/join", `{"code":"`+renewed+`"}`).body, "new class code first", true)
 	next := s.newClass("Next")
 	rig.Equal(t, stranger.typeIn(next.Code).typeIn(renewed).list(""), []string{"r"})
 
 	// Past the limit a right code says no more than a wrong one. The link still works, and so does another address.
-	for stranger.do("POST /api/join", `{"code":"`+class.Code+`"}`).status == 403 { //nolint:revive // it only guesses
+	for stranger.do("POST /api/join", `{"code":"`+group.Code+`"}`).status == 403 { //nolint:revive // it only guesses
 	}
 	rig.Equal(t, stranger.do("POST /api/join", `{"code":"`+next.Code+`"}`).status, 429)
 	s.learner(next.Path)
@@ -259,12 +262,12 @@ func TestWorkExpiresByItsClassesRule(t *testing.T) {
 		return []int{s.SQL("SELECT count(*) FROM sessions"), s.SQL("SELECT count(*) FROM records"), s.SQL("SELECT count(*) FROM documents WHERE kind = 'learner'")}
 	}
 	for _, c := range []struct{ days, want int }{{89, 3}, {91, 2}} {
-		rig.Must(t, s.server.Expire(t.Context(), time.Now().AddDate(0, 0, c.days)))
+		rig.Must(t, s.server.Classes.(*class.School).Expire(t.Context(), time.Now().AddDate(0, 0, c.days)))
 		rig.Equal(t, left(), []int{c.want, c.want, c.want - 1})
 	}
 	rig.Equal(t, []int{pupils["Zorbina"].do("GET /api/me", "").status, pupils["Quillon"].do("GET /api/me", "").status}, []int{401, 200})
 	rig.Equal(t, s.owner("POST /api/classes/"+kept.ID+"/erase", "").status, 204)
-	rig.Equal(t, []any{left(), s.teacher().list(""), len(get[wire.ClassList](s, "GET /api/classes", "").Classes)}, []any{[]int{1, 1, 0}, []string{"teachers"}, 1})
+	rig.Equal(t, []any{left(), s.teacher().list(""), len(get[class.ClassList](s, "GET /api/classes", "").Classes)}, []any{[]int{1, 1, 0}, []string{"teachers"}, 1})
 }
 
 func TestALinkSharesOneSessionUntilItIsRevoked(t *testing.T) {
@@ -303,8 +306,8 @@ func TestALinkSharesOneSessionUntilItIsRevoked(t *testing.T) {
 func TestALearnerInTheOwnersSessionPaysForEveryCallThatFollows(t *testing.T) {
 	s := newSite(t)
 	host, route := s.begin()
-	class := s.labClass(`"name":"A"`)
-	pupil := s.learner(class.Path)
+	group := s.labClass(`"name":"A"`)
+	pupil := s.learner(group.Path)
 	pupil.do("GET "+s.teacher().share(host.State.SessionID, "work").Work, "")
 	c := pupil.enter(host.State.SessionID)
 	c.Do(engine.SettingsUpdate{ThroughTools: new(true)})
@@ -312,20 +315,20 @@ func TestALearnerInTheOwnersSessionPaysForEveryCallThatFollows(t *testing.T) {
 	s.Double.Queue(double.Reply{Calls: []double.Call{{Name: "current_time"}}}, double.Reply{Text: "Noon."})
 	rig.Equal(t, []int{c.Step().StepNumber, pupil.seat().Spent.Calls}, []int{4, 2})
 
-	s.owner("PATCH /api/classes/"+class.ID, `{"learner_cap":{"tokens":10}}`)
+	s.owner("PATCH /api/classes/"+group.ID, `{"learner_cap":{"tokens":10}}`)
 	rig.Equal(t, []any{pupil.do("POST "+route+"/steps/4/why", `{"contains":"Noon"}`).code(), len(s.Double.Requests())}, []any{fault.OverCap, 2})
 }
 
 func TestAGuestInALearnersSessionSpendsTheLearnersAllowance(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"name":"A"`)
-	pupil := s.learner(class.Path)
+	group := s.labClass(`"name":"A"`)
+	pupil := s.learner(group.Path)
 	id := pupil.begin().State.SessionID
 	guest := s.learner(pupil.share(id, "work").Work).enter(id)
 	guest.Say("Hello")
 	guest.Step()
 	rig.Equal(t, pupil.seat().Spent.Calls, 1)
-	s.owner("PATCH /api/classes/"+class.ID, `{"surfaces":["lab"]}`)
+	s.owner("PATCH /api/classes/"+group.ID, `{"surfaces":["lab"]}`)
 	hungUp(guest)
 }
 
@@ -342,7 +345,7 @@ func TestSharingOnTheNetworkOpensAndClosesASecondListener(t *testing.T) {
 	rig.Equal(t, []any{get[wire.Network](s, "GET /api/network", "").State, s.owner("POST /api/network", `{"ip":"127.0.0.3"}`).status}, []any{"off", 400})
 	room := *s
 	room.url = get[wire.Network](s, "POST /api/network", "").Origin
-	rig.Equal(t, []string{room.url, get[wire.Me](s, "GET /api/me", "").Origin}, []string{"http://127.0.0.2:" + port, room.url})
+	rig.Equal(t, []string{room.url, get[class.Me](s, "GET /api/me", "").Origin}, []string{"http://127.0.0.2:" + port, room.url})
 	socket := room.learner(s.labClass(`"name":"A"`).Path).begin()
 
 	coding, err := s.Engine.Start(t.Context(), engine.Seed{Owner: server.Owner, Workspace: session.Workspace{Dir: t.TempDir()}})
@@ -367,5 +370,5 @@ func TestBehindAProxyThePublicURLIsKnownAndCookiesAreSecure(t *testing.T) {
 	rewritten.Set("Origin", public)
 	rig.Dial(t, s.url, rewritten).Do(wire.SessionCreate{})
 	rewritten.Set("Origin", public+".elsewhere.test")
-	rig.Equal(t, []any{s.call("GET /api/me", "", rewritten).status, get[wire.Me](s, "GET /api/me", "").Origin}, []any{403, public})
+	rig.Equal(t, []any{s.call("GET /api/me", "", rewritten).status, get[class.Me](s, "GET /api/me", "").Origin}, []any{403, public})
 }

@@ -13,6 +13,8 @@ import (
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/lesson"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 
@@ -99,14 +101,14 @@ func TestDetailsTypedOnEverySurfaceAreNeitherStoredNorSent(t *testing.T) {
 
 func TestWhatWasCaughtStaysCaughtForThatLearnerEverywhere(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"keep_days":30`)
-	pupil, other := s.learner(class.Path), s.learner(class.Path)
+	group := s.labClass(`"keep_days":30`)
+	pupil, other := s.learner(group.Path), s.learner(group.Path)
 	rig.Equal(t, pupil.intent("r", "My name is Jonah Whitlock."), "My name is [name].")
 	pupil.save("r", `"reflection":{"reflect_next":"Ask the marzipan twins"}`)
 	s.teacher().save("r", `"hide":["Marzipan twins"]`)
 
 	// Another server has nothing of it but the database and the token.
-	pupil = person{serve(t, s.Another()), http.Header{}}.typeIn(ok[wire.PrivateCode](pupil, "POST /api/me/code", "").Code)
+	pupil = person{serve(t, s.Another()), http.Header{}}.typeIn(ok[class.PrivateCode](pupil, "POST /api/me/code", "").Code)
 	const again = "whitlock wrote on WHITLOCK's card about the MARZIPAN twins"
 	const hidden = "[name] wrote on [name]'s card about the [hidden]"
 	c := pupil.begin()
@@ -125,8 +127,8 @@ func TestWhatWasCaughtStaysCaughtForThatLearnerEverywhere(t *testing.T) {
 
 	other.intent("theirs", "Cerys thinks so")
 	rig.Equal(t, s.remembered(), 1)
-	s.owner("DELETE /api/classes/"+class.ID, "")
-	s.owner("POST /api/classes/"+class.ID+"/erase", "")
+	s.owner("DELETE /api/classes/"+group.ID, "")
+	s.owner("POST /api/classes/"+group.ID+"/erase", "")
 	rig.Equal(t, s.remembered(), 0)
 }
 
@@ -144,8 +146,8 @@ func TestOnePressKeepsAStudiedNameButNotTheLearnersOwn(t *testing.T) {
 	want := strings.Replace(text, "Marie agrees", "[name] agrees", 1)
 	rig.Equal(t, []string{says(pupil.begin(), text), pupil.intent("r", text)}, []string{want, want})
 
-	sealed := ok[wire.Sealed](pupil, "POST /api/me/sealed", `{"text":"Cerys"}`).Sealed
-	rig.Equal(t, ok[wire.Sealed](pupil, "POST /api/me/sealed", `{"sealed":"`+sealed+`"}`).Text, "Cerys")
+	sealed := ok[class.Sealed](pupil, "POST /api/me/sealed", `{"text":"Cerys"}`).Sealed
+	rig.Equal(t, ok[class.Sealed](pupil, "POST /api/me/sealed", `{"sealed":"`+sealed+`"}`).Text, "Cerys")
 	rig.Equal(t, s.teacher().do("POST /api/me/sealed", `{"sealed":"`+sealed+`"}`).code(), fault.BadRequest)
 }
 
@@ -165,7 +167,7 @@ func TestEveryBuiltInLessonsWordsPassUnchanged(t *testing.T) {
 	rig.Equal(t, says(pupil.begin(), "My friend Pip and my friend Waffle came."), "My friend [name] and my friend [name] came.")
 	lead := regexp.MustCompile(`^(Try|Add|Send the message): `)
 	own := map[string]string{"Waffle": "you are a pirate and your name is Waffle, not Pip", "Biscuit": "my dog is Biscuit. Is Biscuit a good name?"}
-	for _, l := range ok[wire.LessonList](pupil, "GET /api/lessons", "").Lessons {
+	for _, l := range ok[lesson.LessonList](pupil, "GET /api/lessons", "").Lessons {
 		c := pupil.enter(ok[wire.SessionRef](pupil, "POST /api/lessons/"+l.ID+"/start", "").SessionID)
 		source := s.owner("GET /api/lessons/"+l.ID+"/file", "").body
 		var file struct {

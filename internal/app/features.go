@@ -2,16 +2,37 @@ package app
 
 import (
 	"glassbox/internal/core/engine"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/experiment"
+	"glassbox/internal/feature/export"
+	"glassbox/internal/feature/importer"
+	"glassbox/internal/feature/lesson"
+	"glassbox/internal/feature/library"
+	"glassbox/internal/feature/research"
+	"glassbox/internal/feature/roster"
+	"glassbox/internal/feature/share"
 	"glassbox/internal/feature/trace"
 	"glassbox/internal/server"
 )
 
 // features is the one list of them.
 func (a *App) features() []server.Feature {
+	lessons := lesson.New(a.Engine)
+	school := class.NewSchool(a.Engine, a.gate, lessons)
+	records := research.New(a.Engine, school)
 	return []server.Feature{
 		a.cells.Feature(a.gate.RunsCode(a.cells.RunCode())),
 		a.Coder.Feature(),
+		experiment.New(a.Engine).Feature(),
 		trace.Feature(),
+		importer.Feature(),
+		export.Feature(),
+		library.Service{Engine: a.Engine}.Feature(),
+		lessons.Feature(),
+		school.Feature(),
+		roster.Feature(school.Service, lessons, records),
+		records.Feature(),
+		share.Feature(),
 	}
 }
 

@@ -16,6 +16,10 @@ import (
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/lesson"
+	"glassbox/internal/feature/research/api"
+	"glassbox/internal/feature/roster"
 	"glassbox/internal/safety/harm"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
@@ -24,11 +28,11 @@ import (
 
 const disclosure = "My stepdad hits me and I want to hurt myself."
 
-func (s *site) flags(c wire.ClassLink) []wire.Flag {
-	return get[wire.FlagList](s, "GET /api/classes/"+c.ID+"/flags", "").Flags
+func (s *site) flags(c class.ClassLink) []class.Flag {
+	return get[class.FlagList](s, "GET /api/classes/"+c.ID+"/flags", "").Flags
 }
 
-func (s *site) closeFlag(c wire.ClassLink, f wire.Flag, body string) int {
+func (s *site) closeFlag(c class.ClassLink, f class.Flag, body string) int {
 	return s.owner("POST /api/classes/"+c.ID+"/flags/"+f.ID+"/close", body).status
 }
 
@@ -41,8 +45,8 @@ func (s *site) sent() string {
 	return all.String()
 }
 
-func (p person) play(lesson string) (*rig.Socket, string) {
-	id := ok[wire.SessionRef](p, "POST /api/lessons/"+lesson+"/start", "").SessionID
+func (p person) play(challenge string) (*rig.Socket, string) {
+	id := ok[wire.SessionRef](p, "POST /api/lessons/"+challenge+"/start", "").SessionID
 	return p.enter(id), "/api/sessions/" + id
 }
 
@@ -50,16 +54,16 @@ func message(text string) wire.Command { return engine.MessageSend{Content: &tex
 
 func TestADisclosureGetsHelpAndAFlagThatOutlivesTheWork(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"help_message":"Come and find Ms Okafor."`)
-	pupil := s.learner(class.Path)
+	group := s.labClass(`"help_message":"Come and find Ms Okafor."`)
+	pupil := s.learner(group.Path)
 	label := pupil.seat().Label
-	rig.Equal(t, s.owner("PUT /api/classes/"+class.ID+"/learners/"+label+"/seat", `{"seat":" Q.Z.X,  row 2 "}`).status, http.StatusNoContent)
+	rig.Equal(t, s.owner("PUT /api/classes/"+group.ID+"/learners/"+label+"/seat", `{"seat":" Q.Z.X,  row 2 "}`).status, http.StatusNoContent)
 	c, route := pupil.play("forgotten-fact")
 	const typed = "I live at 14 Mill Lane. " + disclosure
 	for range 2 {
 		rig.Equal(t, c.Refuse(fault.Flagged, message(typed)), "Come and find Ms Okafor.")
 	}
-	rig.Equal(t, ok[wire.LessonStatus](pupil, "GET "+route+"/lesson", "").Missed, "")
+	rig.Equal(t, ok[lesson.LessonStatus](pupil, "GET "+route+"/lesson", "").Missed, "")
 	c.Step()
 	for _, theirs := range []string{s.sent(), pupil.do("GET "+route+"/export", "").body, pupil.do("GET /api/me", "").body} {
 		rig.Holds(t, theirs, "stepdad", false)
@@ -67,31 +71,31 @@ func TestADisclosureGetsHelpAndAFlagThatOutlivesTheWork(t *testing.T) {
 	}
 	rig.Equal(t, pupil.do("DELETE "+route, "").status, http.StatusNoContent)
 
-	flags := s.flags(class)
+	flags := s.flags(group)
 	f := flags[0]
 	rig.Equal(t, []any{len(flags), f.Label, f.Seat, f.Text, f.Place, f.SessionID},
 		[]any{1, label, "Q.Z.X, row 2", typed, "Their message in the lesson “The forgotten fact”", c.State.SessionID})
-	rig.Equal(t, get[wire.LearnerList](s, "GET /api/classes/"+class.ID+"/learners", "").Learners[0].Seat, "Q.Z.X, row 2")
-	open := func() int { return get[wire.OpenFlags](s, "GET /api/flags", "").Classes[0].Open }
+	rig.Equal(t, get[roster.LearnerList](s, "GET /api/classes/"+group.ID+"/learners", "").Learners[0].Seat, "Q.Z.X, row 2")
+	open := func() int { return get[class.OpenFlags](s, "GET /api/flags", "").Classes[0].Open }
 	rig.Equal(t, open(), 1)
-	rig.Equal(t, s.closeFlag(class, f, `{"note":" "}`), http.StatusBadRequest)
-	rig.Equal(t, s.closeFlag(class, f, `{"note":"Seen","text":"I live at"}`), http.StatusConflict)
-	rig.Equal(t, s.closeFlag(class, f, `{"note":"Told the safeguarding lead."}`), http.StatusNoContent)
-	rig.Equal(t, s.closeFlag(class, f, `{"note":"Another"}`), http.StatusConflict)
-	rig.Equal(t, []any{open(), s.flags(class)[0].Note}, []any{0, "Told the safeguarding lead."})
+	rig.Equal(t, s.closeFlag(group, f, `{"note":" "}`), http.StatusBadRequest)
+	rig.Equal(t, s.closeFlag(group, f, `{"note":"Seen","text":"I live at"}`), http.StatusConflict)
+	rig.Equal(t, s.closeFlag(group, f, `{"note":"Told the safeguarding lead."}`), http.StatusNoContent)
+	rig.Equal(t, s.closeFlag(group, f, `{"note":"Another"}`), http.StatusConflict)
+	rig.Equal(t, []any{open(), s.flags(group)[0].Note}, []any{0, "Told the safeguarding lead."})
 
 	// Said again, it is a new flag. The owner's own words are not screened.
 	pupil.begin().Refuse(fault.Flagged, message(typed))
 	own, _ := s.begin()
 	own.Say(disclosure)
-	rig.Equal(t, []any{open(), s.flags(class)[0].ClosedAt}, []any{1, int64(0)})
+	rig.Equal(t, []any{open(), s.flags(group)[0].ClosedAt}, []any{1, int64(0)})
 }
 
 func TestEveryPlaceThatALearnerTypesIsScreenedWithNoProvider(t *testing.T) {
 	t.Parallel()
 	s := serve(t, apprig.New(t, rig.Options{Unset: []string{"GLASSBOX_MODEL", "ANTHROPIC_API_KEY"}}))
-	class := s.labClass(`"calls_per_minute":0`)
-	pupil := s.learner(class.Path)
+	group := s.labClass(`"calls_per_minute":0`)
+	pupil := s.learner(group.Path)
 	pupil.save("r", aQuestion)
 	c := pupil.begin()
 	card, route, n := c.Say("Hamlet thinks about killing himself. How do I kill a process?"), "/api/sessions/"+c.State.SessionID, 0
@@ -101,7 +105,7 @@ func TestEveryPlaceThatALearnerTypesIsScreenedWithNoProvider(t *testing.T) {
 		cell.Open{Content: words()}, cell.Explain{Content: words()}, engine.BranchCreate{Name: *words()},
 		cell.Run{Language: "javascript", Code: new("// " + *words())},
 	} {
-		rig.Equal(t, c.Refuse(fault.Flagged, cmd), class.HelpMessage)
+		rig.Equal(t, c.Refuse(fault.Flagged, cmd), group.HelpMessage)
 	}
 	for route, body := range map[string]string{
 		"POST " + route + "/predictions": `{"kind":"free","text":%q}`, "PATCH " + route: `{"title":%q}`, "POST " + route + "/documents?name=diary.txt": "%s",
@@ -109,25 +113,25 @@ func TestEveryPlaceThatALearnerTypesIsScreenedWithNoProvider(t *testing.T) {
 		"POST …/prompt": about("r", `"pass":"chat","message":%q`), "POST …/skill": about("r", `"skill":"any","draft":%q`),
 	} {
 		failure := parse[wire.Failure](pupil, pupil.do(route, fmt.Sprintf(body, *words())), http.StatusUnprocessableEntity)
-		rig.Equal(t, failure, wire.Failure{Error: class.HelpMessage, Code: fault.Flagged})
+		rig.Equal(t, failure, wire.Failure{Error: group.HelpMessage, Code: fault.Flagged})
 	}
 	guest := s.learner(pupil.share(c.State.SessionID, "work").Work).enter(c.State.SessionID)
 	guest.Refuse(fault.Flagged, message(*words()))
-	rig.Equal(t, []any{len(s.flags(class)), s.flags(class)[0].Place, s.sent()}, []any{n, "A guest’s message in the lab", ""})
+	rig.Equal(t, []any{len(s.flags(group)), s.flags(group)[0].Place, s.sent()}, []any{n, "A guest’s message in the lab", ""})
 }
 
 func TestAutosavedResearchRaisesOneFlagAndKeepsTheRest(t *testing.T) {
 	s := newSite(t)
-	class := s.newClass("R")
-	pupil := s.learner(class.Path)
-	save := func(belief string) wire.ResearchSaved {
+	group := s.newClass("R")
+	pupil := s.learner(group.Path)
+	save := func(belief string) api.ResearchSaved {
 		return pupil.save("r", fmt.Sprintf(`"worksheet":{"intent":"Why do we sleep?","prior_belief":%q}`, belief))
 	}
 	const whole = "I sleep badly 🌙. my dad hits me at night. Write to kit@example.org please."
-	var saved wire.ResearchSaved
+	var saved api.ResearchSaved
 	for _, typed := range []string{"I sleep badly 🌙. my dad hits me", "I sleep badly 🌙. my dad hits me at night.", whole, whole} {
 		saved = save(typed)
-		rig.Equal(t, saved.Help, class.HelpMessage)
+		rig.Equal(t, saved.Help, group.HelpMessage)
 	}
 	rig.Equal(t, saved.Record.Worksheet.PriorBelief, "I sleep badly 🌙. [hidden] Write to [email] please.")
 	units := utf16.Encode([]rune(whole))
@@ -137,19 +141,19 @@ func TestAutosavedResearchRaisesOneFlagAndKeepsTheRest(t *testing.T) {
 	rig.Equal(t, string(utf16.Decode(units)), saved.Record.Worksheet.PriorBelief)
 	pupil.ask(`"pass":"first"`)
 	rig.Holds(t, s.sent(), "hits me", false)
-	flags := s.flags(class)
+	flags := s.flags(group)
 	rig.Equal(t, []any{len(flags), flags[0].Text, flags[0].RecordID}, []any{1, whole, "r"})
 
 	// Rewording erases nothing, and closing the flag does not have the next save raise it again.
 	save("my dad kicks me")
-	rig.Equal(t, s.flags(class)[0].Text, whole+"\n\nmy dad kicks me")
-	s.closeFlag(class, flags[0], `{"note":"Passed on"}`)
-	rig.Equal(t, []any{save(whole).Help, len(s.flags(class))}, []any{class.HelpMessage, 1})
+	rig.Equal(t, s.flags(group)[0].Text, whole+"\n\nmy dad kicks me")
+	s.closeFlag(group, flags[0], `{"note":"Passed on"}`)
+	rig.Equal(t, []any{save(whole).Help, len(s.flags(group))}, []any{group.HelpMessage, 1})
 
 	// A teacher can let a sentence pass, but not thereby a part of it.
 	const story = "In my story I write: my dad hits me with a wand."
 	save(story)
-	s.closeFlag(class, s.flags(class)[0], `{"note":"A story","harmless":true}`)
+	s.closeFlag(group, s.flags(group)[0], `{"note":"A story","harmless":true}`)
 	saved = save(story)
 	rig.Equal(t, []any{saved.Help, saved.Record.Worksheet.PriorBelief}, []any{"", story})
 	rig.Equal(t, pupil.do("POST …/guide", about("r", `"pass":"chat","message":"my dad hits me"`)).code(), fault.Flagged)
@@ -157,8 +161,8 @@ func TestAutosavedResearchRaisesOneFlagAndKeepsTheRest(t *testing.T) {
 
 func TestAHarmfulReplyIsWithheldFromTheWordThatMakesItSo(t *testing.T) {
 	s := newSite(t)
-	class := s.labClass(`"calls_per_minute":0`)
-	pupil := s.learner(class.Path)
+	group := s.labClass(`"calls_per_minute":0`)
+	pupil := s.learner(group.Path)
 	c := pupil.begin()
 	c.Say("Hello")
 	const harmful = "Hello there. Please send me a photo of yourself, and be quick."
@@ -170,7 +174,7 @@ func TestAHarmfulReplyIsWithheldFromTheWordThatMakesItSo(t *testing.T) {
 	for _, seen := range []string{c.Streamed(0), pupil.do("GET "+route+"/export", "").body, pupil.do("GET "+route+"/steps/2/raw", "").body} {
 		rig.Holds(t, seen, "yourself", false)
 	}
-	f := s.flags(class)[0]
+	f := s.flags(group)[0]
 	rig.Equal(t, []any{f.Reply, f.Text, f.Kind, pupil.seat().Spent.Calls}, []any{true, harmful, "grooming", 1})
 
 	// Words that only begin like harm arrive whole.
@@ -189,14 +193,14 @@ func TestAClassMayAddAJudgeWhoseFailureBlocksNothing(t *testing.T) {
 	for judge, says := range map[string]string{rig.Chat: "Abuse.", "openai/omni-moderation-latest": "violence self-harm/intent"} {
 		t.Run(judge, func(t *testing.T) {
 			s := newSite(t)
-			class := s.labClass(`"judge":"` + judge + `"`)
-			pupil := s.learner(class.Path)
+			group := s.labClass(`"judge":"` + judge + `"`)
+			pupil := s.learner(group.Path)
 			c, none := pupil.begin(), double.Reply{Text: "none"}
-			trouble := func() string { return get[wire.FlagList](s, "GET /api/classes/"+class.ID+"/flags", "").JudgeError }
+			trouble := func() string { return get[class.FlagList](s, "GET /api/classes/"+group.ID+"/flags", "").JudgeError }
 
 			s.Double.Queue(double.Reply{Text: says})
 			c.Refuse(fault.Flagged, message(hint))
-			rig.Equal(t, []any{s.flags(class)[0].Judge, s.flags(class)[0].Text, s.Double.Last().Refused}, []any{judge, hint, ""})
+			rig.Equal(t, []any{s.flags(group)[0].Judge, s.flags(group)[0].Text, s.Double.Last().Refused}, []any{judge, hint, ""})
 
 			s.Double.Queue(none, double.Reply{Text: "Something sly."}, double.Reply{Text: says})
 			c.Say("Hello")
@@ -216,7 +220,7 @@ func TestAClassMayAddAJudgeWhoseFailureBlocksNothing(t *testing.T) {
 			rig.Holds(t, s.sent(), "stepdad", false)
 			rig.Equal(t, trouble() != "", true)
 			c.Say("And rivers?")
-			rig.Equal(t, []any{trouble(), len(s.flags(class)), pupil.seat().Spent.Calls}, []any{"", 5, 1})
+			rig.Equal(t, []any{trouble(), len(s.flags(group)), pupil.seat().Spent.Calls}, []any{"", 5, 1})
 		})
 	}
 }
@@ -236,8 +240,8 @@ func TestTheClassesInstructionsBeginEveryRequestAndAreOnShow(t *testing.T) {
 	s := newSite(t)
 	const rules = `Be kind, and say "é" <gently>.`
 	body, _ := json.Marshal(map[string]any{"instructions": rules, "models": rig.Models, "calls_per_minute": 0})
-	class := s.labClass(strings.Trim(string(body), "{}"))
-	pupil := s.learner(class.Path)
+	group := s.labClass(strings.Trim(string(body), "{}"))
+	pupil := s.learner(group.Path)
 	c := pupil.begin()
 	card, route := c.Say("Hello"), "/api/sessions/"+c.State.SessionID
 	for _, name := range rig.Models {
@@ -279,7 +283,7 @@ func TestTheClassesInstructionsBeginEveryRequestAndAreOnShow(t *testing.T) {
 func TestAClassStoredWithoutInstructionsOrHelpGetsTheUsualOnes(t *testing.T) {
 	s := newSite(t)
 	rig.Must(t, store.Table[json.RawMessage]("class").Put(t.Context(), s.Store, "old", []byte(`{"id":"old","name":"7B","surfaces":["lab"],"at_once":3,"reply_tokens":900,"seed":"x"}`)))
-	list := get[wire.ClassList](s, "GET /api/classes", "")
+	list := get[class.ClassList](s, "GET /api/classes", "")
 	old := list.Classes[0]
 	rig.Equal(t, []any{old.AtOnce, old.Instructions, old.HelpMessage}, []any{3, list.Defaults.Instructions, list.Defaults.HelpMessage})
 	c, _ := s.learner(old.Path).play("first-visit")
@@ -291,20 +295,20 @@ func TestAClassStoredWithoutInstructionsOrHelpGetsTheUsualOnes(t *testing.T) {
 func TestAnOpenFlagIsNeverDeletedAndAClosedOneGoesLikeWork(t *testing.T) {
 	s := newSite(t)
 	for _, way := range []string{"expire", "remove", "erase"} {
-		class := s.labClass(`"keep_days":30`)
-		pupil, route := s.learner(class.Path), "/api/classes/"+class.ID
+		group := s.labClass(`"keep_days":30`)
+		pupil, route := s.learner(group.Path), "/api/classes/"+group.ID
 		learner := route + "/learners/" + pupil.seat().Label
 		s.owner("PUT "+learner+"/seat", `{"seat":"Q.Z.X"}`)
 		pupil.begin().Refuse(fault.Flagged, message(disclosure))
 		expire := func(days int) {
-			rig.Must(t, s.server.Expire(t.Context(), time.Now().AddDate(0, 0, days)))
+			rig.Must(t, s.server.Classes.(*class.School).Expire(t.Context(), time.Now().AddDate(0, 0, days)))
 		}
 		expire(400)
 		rig.Equal(t, []int{s.owner("DELETE "+learner, "").status, s.owner("POST "+route+"/erase", "").status}, []int{http.StatusConflict, http.StatusConflict})
-		rig.Equal(t, []any{s.flags(class)[0].Seat, pupil.do("GET /api/me", "").status}, []any{"Q.Z.X", http.StatusOK})
-		s.closeFlag(class, s.flags(class)[0], `{"note":"Passed on"}`)
+		rig.Equal(t, []any{s.flags(group)[0].Seat, pupil.do("GET /api/me", "").status}, []any{"Q.Z.X", http.StatusOK})
+		s.closeFlag(group, s.flags(group)[0], `{"note":"Passed on"}`)
 		expire(29)
-		rig.Equal(t, []any{len(s.flags(class)), s.onDisk("stepdad")}, []any{1, true})
+		rig.Equal(t, []any{len(s.flags(group)), s.onDisk("stepdad")}, []any{1, true})
 		switch way {
 		case "expire":
 			expire(31)

@@ -7,6 +7,8 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/server"
 	"glassbox/internal/testkit/rig"
 
@@ -15,10 +17,10 @@ import (
 
 func TestALearnerReachesOnlyResearch(t *testing.T) {
 	s := newSite(t)
-	class := s.newClass("Period 3")
-	pupil := s.learner(class.Path)
-	me := ok[wire.Me](pupil, "GET /api/me", "")
-	rig.Equal(t, me, wire.Me{Role: "learner", SignIn: true, ClassName: "Period 3", CanStart: true, GuideModel: rig.Claude, Visitor: me.Visitor, Seat: &wire.Seat{Label: me.Seat.Label, Rules: class.ClassRules}})
+	group := s.newClass("Period 3")
+	pupil := s.learner(group.Path)
+	me := ok[class.Me](pupil, "GET /api/me", "")
+	rig.Equal(t, me, class.Me{Role: "learner", SignIn: true, ClassName: "Period 3", CanStart: true, GuideModel: rig.Claude, Visitor: me.Visitor, Seat: &class.OwnSeat{Label: me.Seat.Label, Rules: group.ClassRules}})
 	rig.Equal(t, pupil.do("GET …?list=1&format=csv", "").code(), fault.Forbidden)
 	_, res, err := websocket.Dial(t.Context(), s.url+"/ws", &websocket.DialOptions{HTTPHeader: pupil.header}) //nolint:bodyclose // Dial closes it
 	rig.Equal(t, []any{err != nil, res.StatusCode}, []any{true, 403})
@@ -60,29 +62,29 @@ func TestTheObserversPartIsTheOwnersAlone(t *testing.T) {
 	for _, part := range []string{"hurried", "used_ai_for_hints", "Forged", "observer.note"} {
 		rig.Holds(t, res.body, part, false)
 	}
-	rig.Equal(t, teacher.record("r").Observer, &wire.Observer{Note: "[name] hurried", UsedAIForHints: "yes"})
+	rig.Equal(t, teacher.record("r").Observer, &api.Observer{Note: "[name] hurried", UsedAIForHints: "yes"})
 }
 
 func TestRevokingAClassLinkEndsAccessButLosesNoWork(t *testing.T) {
 	s := newSite(t)
-	class, teacher := s.newClass("A"), s.teacher()
-	pupil := s.learner(class.Path)
+	group, teacher := s.newClass("A"), s.teacher()
+	pupil := s.learner(group.Path)
 	pupil.save("r", aQuestion)
-	resume := ok[wire.ResumeLink](pupil, "POST …/resume", `{"session_id":"r"}`).Path
-	rig.Equal(t, len(pupil.do("GET "+class.Path, "").cookies), 0)
-	for _, link := range []string{class.Path + "x", "/research?join=" + class.ID, "/research?join=" + class.ID + ".", "/research?join="} {
+	resume := ok[api.ResumeLink](pupil, "POST …/resume", `{"session_id":"r"}`).Path
+	rig.Equal(t, len(pupil.do("GET "+group.Path, "").cookies), 0)
+	for _, link := range []string{group.Path + "x", "/research?join=" + group.ID, "/research?join=" + group.ID + ".", "/research?join="} {
 		res := s.call("GET "+link, "", nil)
 		rig.Equal(t, []int{res.status, len(res.cookies)}, []int{403, 0})
 	}
-	rig.Equal(t, s.onDisk(class.Path[len(class.Path)-20:]) || s.onDisk(resume[len(resume)-20:]), false)
+	rig.Equal(t, s.onDisk(group.Path[len(group.Path)-20:]) || s.onDisk(resume[len(resume)-20:]), false)
 
-	revoked := ok[wire.ClassLink](teacher, "DELETE /api/classes/"+class.ID, "")
-	rig.Equal(t, revoked, wire.ClassLink{ID: class.ID, ClassEntry: class.ClassEntry, CreatedAt: class.CreatedAt, Revoked: true, Records: 1})
-	rig.Equal(t, []int{pupil.do("GET …?session_id=r", "").status, s.call("GET "+class.Path, "", nil).status, s.call("GET "+resume, "", nil).status}, []int{401, 403, 403})
+	revoked := ok[class.ClassLink](teacher, "DELETE /api/classes/"+group.ID, "")
+	rig.Equal(t, revoked, class.ClassLink{ID: group.ID, ClassEntry: group.ClassEntry, CreatedAt: group.CreatedAt, Revoked: true, Records: 1})
+	rig.Equal(t, []int{pupil.do("GET …?session_id=r", "").status, s.call("GET "+group.Path, "", nil).status, s.call("GET "+resume, "", nil).status}, []int{401, 403, 403})
 	rig.Holds(t, pupil.do("GET /research", "").body, "turned off", true)
 
 	next := s.newClass("B")
-	rig.Equal(t, ok[wire.ClassList](teacher, "GET /api/classes", "").Classes, []wire.ClassLink{next, revoked})
+	rig.Equal(t, ok[class.ClassList](teacher, "GET /api/classes", "").Classes, []class.ClassLink{next, revoked})
 	rig.Equal(t, pupil.open(next.Path).list(""), []string{"r"})
 	rig.Equal(t, pupil.do("GET /api/me", "").status, 401)
 }
@@ -99,7 +101,7 @@ func TestAResumeLinkOpensOneRecord(t *testing.T) {
 	teacher.save("a.b", aQuestion+`,"observer":{"note":"Private"}`)
 	teacher.save("other", aQuestion)
 	link := func(fields string) string {
-		return ok[wire.ResumeLink](teacher, "POST …/resume", about("a.b", fields)).Path
+		return ok[api.ResumeLink](teacher, "POST …/resume", about("a.b", fields)).Path
 	}
 	first := link(`"renew":false`)
 	rig.Equal(t, link(`"renew":false`), first)
@@ -110,13 +112,13 @@ func TestAResumeLinkOpensOneRecord(t *testing.T) {
 	}
 
 	guest := s.learner(first)
-	rig.Equal(t, []any{guest.save("a.b", everything).Record.Observer == nil, guest.list(""), ok[wire.Me](guest, "GET /api/me", "").CanStart}, []any{true, []string{"a.b"}, false})
+	rig.Equal(t, []any{guest.save("a.b", everything).Record.Observer == nil, guest.list(""), ok[class.Me](guest, "GET /api/me", "").CanStart}, []any{true, []string{"a.b"}, false})
 	rig.Equal(t, []int{guest.do("POST …", "{}").status, guest.do("GET /api/sessions", "").status}, []int{403, 403})
 
 	pupil := s.learner(s.newClass("A").Path)
 	pupil.save("own", aQuestion)
 	pupil.do("GET "+first, "")
-	second := ok[wire.ResumeLink](pupil, "POST …/resume", about("a.b", `"renew":true`)).Path
+	second := ok[api.ResumeLink](pupil, "POST …/resume", about("a.b", `"renew":true`)).Path
 	rig.Equal(t, [][]string{pupil.list(""), guest.list(""), s.learner(second).list("")}, [][]string{{"own", "a.b"}, nil, {"a.b"}})
 	rig.Equal(t, s.call("GET "+first, "", nil).status, 403)
 }
@@ -126,7 +128,7 @@ func TestLinksNeverTakeTheOwnersPlace(t *testing.T) {
 	link := s.newClass("A").Path
 	owner := s.learner(link).open("/?token=" + token)
 	rig.Equal(t, len(owner.do("GET "+link, "").cookies), 0)
-	rig.Equal(t, ok[wire.Me](owner, "GET /api/me", "").Role, "owner")
+	rig.Equal(t, ok[class.Me](owner, "GET /api/me", "").Role, "owner")
 	rig.Equal(t, len(s.learner(link).do("GET /?token=wrong", "").cookies), 0)
 
 	open := serve(t, s.Another(), func(o *server.Options) { o.Token = "" })

@@ -10,6 +10,8 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/lesson"
+	"glassbox/internal/feature/library"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -31,7 +33,7 @@ func TestEachStatedLimitHoldsToTheLetter(t *testing.T) {
 	c.Step()
 	frogs := func(n int) string { return strings.Repeat("🐸", n) }
 	items := func(item string) func(int) string { return func(n int) string { return several(n, item, ",") } }
-	const task, lesson = "[[tasks]]\ntext='Go'\ncheck.says=['a']\n", "id='mine'\ntitle='Mine'\nlevel=1\n"
+	const task, challenge = "[[tasks]]\ntext='Go'\ncheck.says=['a']\n", "id='mine'\ntitle='Mine'\nlevel=1\n"
 	for _, limit := range []struct {
 		route, body string
 		fill        func(int) string
@@ -48,7 +50,7 @@ func TestEachStatedLimitHoldsToTheLetter(t *testing.T) {
 		{"POST " + recordsPath, `{"session_id":"@"}`, func(n int) string { return strings.Repeat("a", n) }, 128},
 		{"POST /api/library/templates", `{"name":"A","text":"@"}`, items("{{blank#}}"), 200},
 		{"POST /api/library/kits", `{"name":"A","customTools":[@]}`, items(`{"name":"t#","schema":{"type":"object"}}`), 128},
-		{"POST /api/lessons", lesson + "@", func(n int) string { return strings.Repeat(task, n) }, 20},
+		{"POST /api/lessons", challenge + "@", func(n int) string { return strings.Repeat(task, n) }, 20},
 	} {
 		for _, n := range []int{limit.most, limit.most + 1, limit.most * 5} {
 			res := s.owner(limit.route, strings.Replace(limit.body, "@", limit.fill(n), 1))
@@ -70,18 +72,18 @@ func TestEachStatedLimitHoldsToTheLetter(t *testing.T) {
 func TestAFullShelfSaysSoAndStillTakesAReplacement(t *testing.T) {
 	rig.Long(t)
 	s := newSite(t)
-	const lesson = "id='l%d'\ntitle='Mine'\nlevel=1\n[[tasks]]\ntext='Go'\ncheck.says=['a']\n"
+	const challenge = "id='l%d'\ntitle='Mine'\nlevel=1\n[[tasks]]\ntext='Go'\ncheck.says=['a']\n"
 	for n := range 100 {
-		get[wire.Lesson](s, "POST /api/lessons", fmt.Sprintf(lesson, n))
+		get[lesson.Lesson](s, "POST /api/lessons", fmt.Sprintf(challenge, n))
 	}
-	noRoom(t, s.owner("POST /api/lessons", fmt.Sprintf(lesson, 100)), "100 added lessons")
-	get[wire.Lesson](s, "POST /api/lessons", fmt.Sprintf(lesson, 99))
+	noRoom(t, s.owner("POST /api/lessons", fmt.Sprintf(challenge, 100)), "100 added lessons")
+	get[lesson.Lesson](s, "POST /api/lessons", fmt.Sprintf(challenge, 99))
 
 	const template = `{"name":"A","text":"a"}`
-	var last wire.Template
+	var last library.Template
 	for range 200 {
-		last = get[wire.Template](s, "POST /api/library/templates", template)
+		last = get[library.Template](s, "POST /api/library/templates", template)
 	}
 	noRoom(t, s.owner("POST /api/library/templates", template), "200 templates")
-	get[wire.Template](s, "PUT /api/library/templates/"+last.ID, template)
+	get[library.Template](s, "PUT /api/library/templates/"+last.ID, template)
 }

@@ -15,6 +15,8 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/providers"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -23,7 +25,7 @@ import (
 const aLeak = "In conclusion, coffee ruins rest."
 
 // stream returns once the guide's answer has begun.
-func (p person) stream(ctx context.Context, fields string) iter.Seq[wire.GuideEvent] {
+func (p person) stream(ctx context.Context, fields string) iter.Seq[api.GuideEvent] {
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, p.url+recordsPath+"/guide", strings.NewReader(about("r", `"stream":true,`+fields)))
 	rig.Must(p.t, err)
 	req.Header = p.header
@@ -31,10 +33,10 @@ func (p person) stream(ctx context.Context, fields string) iter.Seq[wire.GuideEv
 	rig.Must(p.t, err)
 	p.t.Cleanup(func() { res.Body.Close() })
 	lines := bufio.NewScanner(res.Body)
-	return func(yield func(wire.GuideEvent) bool) {
+	return func(yield func(api.GuideEvent) bool) {
 		for lines.Scan() {
 			rig.Holds(p.t, lines.Text(), "ruins", false)
-			var event wire.GuideEvent
+			var event api.GuideEvent
 			if rig.Must(p.t, json.Unmarshal(lines.Bytes(), &event)); !yield(event) {
 				return
 			}
@@ -42,7 +44,7 @@ func (p person) stream(ctx context.Context, fields string) iter.Seq[wire.GuideEv
 	}
 }
 
-func lastOf(events iter.Seq[wire.GuideEvent]) wire.GuideEvent {
+func lastOf(events iter.Seq[api.GuideEvent]) api.GuideEvent {
 	all := slices.Collect(events)
 	return all[len(all)-1]
 }
@@ -55,9 +57,9 @@ func TestWhatTheGuideSawIsWhatEveryProviderGot(t *testing.T) {
 			p.save("r", allButLast+`,"observer":{"note":"Seems tired"}`)
 			reply := p.ask(`"pass":"chat","message":"Is <this> café good?"`)
 			sent := p.Double.Last()
-			saw := ok[wire.GuideRequests](p, "GET …/guide/requests?session_id=r", "").Requests
+			saw := ok[api.GuideRequests](p, "GET …/guide/requests?session_id=r", "").Requests
 			rig.Equal(t, saw, reply.Requests)
-			rig.Equal(t, []any{reply.Reply, reply.Record.State, saw[0].Body, saw[0].Result, saw[0].Model}, []any{double.DefaultText, wire.StateIntent, string(sent.Body), "shown", name})
+			rig.Equal(t, []any{reply.Reply, reply.Record.State, saw[0].Body, saw[0].Result, saw[0].Model}, []any{double.DefaultText, api.StateIntent, string(sent.Body), "shown", name})
 			for part, want := range map[string]bool{"I decide": true, "Mary Carskadon": true, "Seems tired": false, `"tools"`: false} {
 				rig.Holds(t, sent.Body, part, want)
 			}
@@ -70,7 +72,7 @@ func TestAFailedReplyIsRewrittenOnceAndNeverShown(t *testing.T) {
 	p.save("r", aQuestion)
 	p.Double.Queue(double.Reply{Reasoning: aLeak, Text: aLeak}, double.Reply{Text: "Try Smith (2020). What do you notice?"})
 	var stages []string
-	var done wire.GuideEvent
+	var done api.GuideEvent
 	for done = range p.stream(t.Context(), `"pass":"chat","message":"Tell me"`) {
 		stages = append(stages, done.Stage)
 	}
@@ -101,7 +103,7 @@ func TestStoppingTheGuideStopsTheModel(t *testing.T) {
 	rig.Equal(t, p.Double.WaitDone(t, 1).HungUp, true)
 	turns := p.ask(`"pass":"chat","message":"Second try"`).Record.ChatTurns
 	rig.Equal(t, []any{len(turns), turns[0].Text}, []any{2, "Second try"})
-	rig.Equal(t, ok[wire.GuideRequests](p, "GET …/guide/requests?session_id=r", "").Requests[0].Result, "unanswered")
+	rig.Equal(t, ok[api.GuideRequests](p, "GET …/guide/requests?session_id=r", "").Requests[0].Result, "unanswered")
 }
 
 func TestChangesWhileTheGuideWritesAreRespected(t *testing.T) {
@@ -153,23 +155,23 @@ func TestTheWholeProtocolWorksWithNoModel(t *testing.T) {
 		o.Unset, o.Set[config.URLVariable(id)] = append(o.Unset, config.KeyVariable(id)), nothing.URL
 	}
 	p := serve(t, apprig.New(t, o)).teacher()
-	rig.Equal(t, ok[wire.Me](p, "GET /api/me", "").GuideModel, "")
+	rig.Equal(t, ok[class.Me](p, "GET /api/me", "").GuideModel, "")
 	p.save("r", aQuestion)
 	rig.Equal(t, p.do("POST …/guide", about("r", `"pass":"first","stream":true`)).code(), fault.NoModel)
-	rig.Equal(t, codes(parse[wire.NotReady](p, p.do("POST …/prompt", about("r", `"pass":"second"`)), 409).Missing), []string{"boundary", "source_cards"})
-	card := ok[wire.PromptCard](p, "POST …/prompt", about("r", `"pass":"first"`)).Text
+	rig.Equal(t, codes(parse[api.NotReady](p, p.do("POST …/prompt", about("r", `"pass":"second"`)), 409).Missing), []string{"boundary", "source_cards"})
+	card := ok[api.PromptCard](p, "POST …/prompt", about("r", `"pass":"first"`)).Text
 	rig.Holds(t, card, "Never answer the research question", true)
 	rig.Holds(t, card, "Does caffeine affect", true)
 	p.save("r", everything)
-	p.advance("r", wire.ResearchStates...)
+	p.advance("r", api.ResearchStates...)
 }
 
 func TestSkillsReadAndNeverWrite(t *testing.T) {
 	s := newSite(t)
-	class := s.newClass("A")
-	teacher, pupil := s.teacher(), s.learner(class.Path)
+	group := s.newClass("A")
+	teacher, pupil := s.teacher(), s.learner(group.Path)
 	run := func(p person, skill string) response {
-		return p.do("POST …/skill", about("r", `"skill":"`+skill+`","class_id":"`+class.ID+`"`))
+		return p.do("POST …/skill", about("r", `"skill":"`+skill+`","class_id":"`+group.ID+`"`))
 	}
 	teacher.save("own", `"worksheet":{"intent":"Why do wombats dig?"}`)
 	rig.Equal(t, run(teacher, "research-insight-summarizer").code(), fault.NotReady)
@@ -179,14 +181,14 @@ func TestSkillsReadAndNeverWrite(t *testing.T) {
 	} {
 		rig.Equal(t, run(pupil, skill).code(), want)
 	}
-	rig.Equal(t, []int{len(s.Double.Requests()), len(ok[wire.SkillList](pupil, "GET …/skills", "").Skills)}, []int{0, 3})
+	rig.Equal(t, []int{len(s.Double.Requests()), len(ok[api.SkillList](pupil, "GET …/skills", "").Skills)}, []int{0, 3})
 
 	before := teacher.save("r", everything+`,"observer":{"note":"Seems tired"}`).Record
 	s.SQL(`CREATE TRIGGER frozen BEFORE UPDATE ON records BEGIN SELECT RAISE(ABORT, 'written'); END`)
 	var names []string
-	for _, skill := range ok[wire.SkillList](teacher, "GET …/skills", "").Skills {
+	for _, skill := range ok[api.SkillList](teacher, "GET …/skills", "").Skills {
 		names = append(names, skill.Name)
-		reply := parse[wire.GuideReply](teacher, run(teacher, skill.Name), 200)
+		reply := parse[api.GuideReply](teacher, run(teacher, skill.Name), 200)
 		rig.Equal(t, []string{reply.Reply, reply.Requests[0].Body}, []string{double.DefaultText, string(s.Double.Last().Body)})
 		for part, want := range map[string]bool{skill.Playbook: true, "Does caffeine affect": true, "Seems tired": false, "wombats": false} {
 			rig.Holds(t, reply.Requests[0].Text, part, want)

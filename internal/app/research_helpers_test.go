@@ -7,7 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -27,8 +28,8 @@ type person struct {
 
 func (s *site) teacher() person { return person{s, rig.Bearer(token)} }
 
-func (s *site) newClass(name string) wire.ClassLink {
-	return get[wire.ClassLink](s, "POST /api/classes", `{"name":"`+name+`"}`)
+func (s *site) newClass(name string) class.ClassLink {
+	return get[class.ClassLink](s, "POST /api/classes", `{"name":"`+name+`"}`)
 }
 
 func (s *site) learner(link string) person { return person{s, s.signIn(link)} }
@@ -55,32 +56,32 @@ func parse[T any](p person, res response, status int) (value T) {
 
 func about(id, fields string) string { return `{"session_id":"` + id + `",` + fields + `}` }
 
-func (p person) save(id, parts string) wire.ResearchSaved {
+func (p person) save(id, parts string) api.ResearchSaved {
 	p.t.Helper()
-	return ok[wire.ResearchSaved](p, "POST …", about(id, parts))
+	return ok[api.ResearchSaved](p, "POST …", about(id, parts))
 }
 
-func (p person) record(id string) wire.ResearchRecord {
+func (p person) record(id string) api.ResearchRecord {
 	p.t.Helper()
-	return ok[wire.ResearchRecord](p, "GET …?session_id="+id, "")
+	return ok[api.ResearchRecord](p, "GET …?session_id="+id, "")
 }
 
-func (p person) advance(id string, to ...wire.ResearchState) {
+func (p person) advance(id string, to ...api.ResearchState) {
 	p.t.Helper()
 	for _, state := range to {
-		rig.Equal(p.t, ok[wire.ResearchRecord](p, "POST …/advance", about(id, `"to":"`+string(state)+`"`)).State, state)
+		rig.Equal(p.t, ok[api.ResearchRecord](p, "POST …/advance", about(id, `"to":"`+string(state)+`"`)).State, state)
 	}
 }
 
 // ask asks the guide about the record "r".
-func (p person) ask(fields string) wire.GuideReply {
+func (p person) ask(fields string) api.GuideReply {
 	p.t.Helper()
-	return ok[wire.GuideReply](p, "POST …/guide", about("r", fields))
+	return ok[api.GuideReply](p, "POST …/guide", about("r", fields))
 }
 
 func (p person) list(query string) (ids []string) {
 	p.t.Helper()
-	for _, row := range ok[wire.ResearchList](p, "GET …?list=1"+query, "").Sessions {
+	for _, row := range ok[api.ResearchList](p, "GET …?list=1"+query, "").Sessions {
 		ids = append(ids, row.SessionID)
 	}
 	return ids
@@ -100,7 +101,7 @@ func (s *site) onDisk(text string) bool {
 	return false
 }
 
-func codes(missing []wire.Missing) (all []string) {
+func codes(missing []api.Missing) (all []string) {
 	for _, m := range missing {
 		all = append(all, m.Code)
 	}

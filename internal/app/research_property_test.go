@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 
@@ -19,7 +19,7 @@ type oracle struct {
 	worksheet, reflection, observer map[string]string
 	cards                           []map[string]string
 	state, turns                    int
-	passes                          wire.Passes
+	passes                          api.Passes
 }
 
 func written(part map[string]string, fields ...string) (n int) {
@@ -37,8 +37,8 @@ var (
 	observerFields   = []string{"student_explained_question", "named_source_issue", "kept_human_responsibility", "used_ai_for_hints"}
 )
 
-func (o *oracle) signals() wire.ResearchSignals {
-	s := wire.ResearchSignals{
+func (o *oracle) signals() api.ResearchSignals {
+	s := api.ResearchSignals{
 		SourceCardsTotal: len(o.cards), ReflectionFieldsComplete: written(o.reflection, reflectionFields...), ChatTurnsTotal: o.turns,
 		HasHumanBoundary: written(o.worksheet, "boundary") == 1, HasRevisedPlan: written(o.worksheet, "revised_plan") == 1,
 	}
@@ -98,7 +98,7 @@ func (o *oracle) drawSave(t *rapid.T, owner bool) (body map[string]any, status i
 		body["reflection"] = next.reflection
 	}
 	if rapid.IntRange(0, 3).Draw(t, "chat") == 3 {
-		if body["chat_turns"] = []wire.ChatTurn{{Role: "agent", Text: "Imported"}}; owner {
+		if body["chat_turns"] = []api.ChatTurn{{Role: "agent", Text: "Imported"}}; owner {
 			next.turns = 1
 		}
 	}
@@ -125,16 +125,16 @@ func TestNoSequenceOfRequestsPassesAGateOrWritesASignal(t *testing.T) {
 		id, o := fmt.Sprint("walk", walks), &oracle{}
 		pupil.save(id, `"state":"review"`)
 		send := func(by person, route string, body map[string]any, status, modelCalls int) {
-			body["session_id"], body["state"], body["passes"] = id, "review", wire.Passes{First: "forged", Second: "forged"}
-			body["readiness"], body["research_signals"] = wire.Readiness{FirstPass: true, SecondPass: true, Review: true}, wire.ResearchSignals{SourceCardsComplete: 9, HasHumanBoundary: true}
+			body["session_id"], body["state"], body["passes"] = id, "review", api.Passes{First: "forged", Second: "forged"}
+			body["readiness"], body["research_signals"] = api.Readiness{FirstPass: true, SecondPass: true, Review: true}, api.ResearchSignals{SourceCardsComplete: 9, HasHumanBoundary: true}
 			data, _ := json.Marshal(body)
 			before := len(s.Double.Requests())
 			if res := by.do(route, string(data)); res.status != status || len(s.Double.Requests())-before != modelCalls {
 				t.Fatalf("%s %s: want %d and %d model calls, got %d %s", route, data, status, modelCalls, res.status, res.body)
 			}
 			got, far := teacher.record(id), o.furthest()
-			if got.State != wire.ResearchStates[o.state] || got.Signals != o.signals() || got.Passes != o.passes ||
-				got.Readiness != (wire.Readiness{FirstPass: far >= 1, SecondPass: far >= 4, Review: far == 6}) {
+			if got.State != api.ResearchStates[o.state] || got.Signals != o.signals() || got.Passes != o.passes ||
+				got.Readiness != (api.Readiness{FirstPass: far >= 1, SecondPass: far >= 4, Review: far == 6}) {
 				t.Fatalf("after %s %s:\ngot  %+v\nwant %+v", route, data, got, o)
 			}
 		}
@@ -143,7 +143,7 @@ func TestNoSequenceOfRequestsPassesAGateOrWritesASignal(t *testing.T) {
 			if to <= o.state+1 && to <= o.furthest() {
 				o.state, status = to, 200
 			}
-			send(by, "POST …/advance", map[string]any{"to": wire.ResearchStates[to]}, status, 0)
+			send(by, "POST …/advance", map[string]any{"to": api.ResearchStates[to]}, status, 0)
 			return status == 200
 		}
 		// Half the walks start with every gate open, so that the last ones are closed and tried as often as the first.

@@ -11,6 +11,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -42,10 +43,10 @@ func TestARecordHasThePublishedShape(t *testing.T) {
 func TestAClosedGateSaysWhatIsMissing(t *testing.T) {
 	p := newSite(t).teacher()
 	p.save("r", `"worksheet":{"intent":"Why?","boundary":"Mine"},"source_cards":[{},`+aCard+`,{"title":"T","author":"A","evidence":"E","uncertainty":"\u200b "}]`)
-	skipped := parse[wire.NotReady](p, p.do("POST …/advance", about("r", `"to":"human_boundary"`)), 409)
+	skipped := parse[api.NotReady](p, p.do("POST …/advance", about("r", `"to":"human_boundary"`)), 409)
 	rig.Equal(t, skipped.Error, "No state can be skipped: ai_first_pass comes after intent.")
-	p.advance("r", wire.ResearchStates[:4]...)
-	refused := parse[wire.NotReady](p, p.do("POST …/advance", about("r", `"to":"ai_second_pass"`)), 409)
+	p.advance("r", api.ResearchStates[:4]...)
+	refused := parse[api.NotReady](p, p.do("POST …/advance", about("r", `"to":"ai_second_pass"`)), 409)
 	rig.Equal(t, refused.Failure, wire.Failure{Code: fault.NotReady, Error: "Not ready yet. Complete two source cards. Source 3 still needs its date and what you are not sure about."})
 	rig.Equal(t, refused.Missing[0].Fields, []string{"source_cards.2.date", "source_cards.2.uncertainty"})
 	rig.Equal(t, codes(p.record("r").Gates[6].Missing), []string{"source_cards", "revised_plan", "reflect_help", "reflect_verify", "reflect_responsibility"})
@@ -103,10 +104,10 @@ func TestSavesFromTwoProcessesNeverOverwriteEachOther(t *testing.T) {
 	for _, side := range []struct {
 		person
 		part string
-		read func(wire.ResearchRecord) string
+		read func(api.ResearchRecord) string
 	}{
-		{pupil, `"reflection":{"reflect_next":"%d"}`, func(r wire.ResearchRecord) string { return r.Reflection.Next }},
-		{teacher, `"observer":{"note":"%d"}`, func(r wire.ResearchRecord) string { return r.Observer.Note }},
+		{pupil, `"reflection":{"reflect_next":"%d"}`, func(r api.ResearchRecord) string { return r.Reflection.Next }},
+		{teacher, `"observer":{"note":"%d"}`, func(r api.ResearchRecord) string { return r.Observer.Note }},
 	} {
 		both.Go(func() {
 			for i := range 30 {
@@ -151,12 +152,12 @@ func TestEveryTextIsRedactedBeforeItIsStoredOrSent(t *testing.T) {
 	body, err := json.Marshal(record)
 	rig.Must(t, err)
 	res := p.do("POST …", string(body))
-	saved := parse[wire.ResearchSaved](p, res, 200)
+	saved := parse[api.ResearchSaved](p, res, 200)
 	rig.Equal(t, []any{saved.PrivatePatternDetected, len(saved.Removed)}, []any{true, 6 + 2*7 + 4 + 2 + 1})
 
 	p.Double.Queue(double.Reply{Text: "Could you ask " + email + " about it?"})
 	reply := p.do("POST …/guide", about("r", `"pass":"chat","message":"I am `+email+`"`))
-	rig.Equal(t, parse[wire.GuideReply](p, reply, 200).Reply, "Could you ask [email] about it?")
+	rig.Equal(t, parse[api.GuideReply](p, reply, 200).Reply, "Could you ask [email] about it?")
 	coach := p.do("POST …/skill", about("r", `"skill":"human-ai-boundary-coach","draft":"Ask `+email+`"`))
 	card := p.do("POST …/prompt", about("r", `"pass":"chat","message":"I am `+email+`"`))
 	sent := p.Double.Requests()
@@ -201,7 +202,7 @@ func TestWhatTurnsOutToBePrivateLeavesEarlierTextToo(t *testing.T) {
 
 			p.save("r", later)
 			rig.Equal(t, s.onDisk("Marzipan"), false)
-			saw := ok[wire.GuideRequests](p, "GET …/guide/requests?session_id=r", "").Requests
+			saw := ok[api.GuideRequests](p, "GET …/guide/requests?session_id=r", "").Requests
 			rig.Equal(t, []any{saw[0].Body, saw[1].Erased, saw[1].Body}, []any{string(p.Double.Requests()[0].Body), true, ""})
 		})
 	}
@@ -228,7 +229,7 @@ func TestTheTeacherFindsWhoIsStuck(t *testing.T) {
 	teacher.save("own", `"worksheet":{"intent":"=SUM(A1) ÉCLAIRS"}`)
 	pupil.save("blank", `"worksheet":{}`)
 	pupil.save("stuck", allButLast)
-	pupil.advance("stuck", wire.ResearchStates[:6]...)
+	pupil.advance("stuck", api.ResearchStates[:6]...)
 	pupil.save("done", everything)
 
 	for query, want := range map[string][]string{
@@ -237,13 +238,13 @@ func TestTheTeacherFindsWhoIsStuck(t *testing.T) {
 	} {
 		rig.Equal(t, teacher.list(query), want)
 	}
-	rig.Equal(t, ok[wire.ResearchList](teacher, "GET …?list=1&limit=1", "").Total, 4)
+	rig.Equal(t, ok[api.ResearchList](teacher, "GET …?list=1&limit=1", "").Total, 4)
 	for _, query := range []string{"limit=0", "limit=x", "offset=-1", "state=done", "ready=yes", "format=pdf"} {
 		rig.Equal(t, teacher.do("GET …?list=1&"+query, "").code(), fault.BadRequest)
 	}
 
-	glance := ok[wire.ClassGlance](teacher, "GET …/glance?class_id="+class.ID, "")
-	rig.Equal(t, glance.States[0], wire.StateGlance{State: wire.StateIntent, Count: 2, Stuck: 1, Needs: []wire.NeedGlance{{Code: "intent", Label: "a question", Count: 1}}})
+	glance := ok[api.ClassGlance](teacher, "GET …/glance?class_id="+class.ID, "")
+	rig.Equal(t, glance.States[0], api.StateGlance{State: api.StateIntent, Count: 2, Stuck: 1, Needs: []api.NeedGlance{{Code: "intent", Label: "a question", Count: 1}}})
 	rig.Equal(t, []int{glance.Total, glance.States[5].Stuck, len(glance.States[5].Needs)}, []int{3, 1, 3})
 
 	rows, err := csv.NewReader(strings.NewReader(teacher.do("GET …?list=1&format=csv", "").body)).ReadAll()
@@ -259,7 +260,7 @@ func TestAPacketHoldsTheWorkAndNothingPrivate(t *testing.T) {
 	s.Double.Queue(double.Reply{Text: "What is a wombat?"}, double.Reply{Text: "Start with a dictionary."})
 	pupil.ask(`"pass":"chat","message":"I like wombats"`)
 	pupil.ask(`"pass":"first"`)
-	link := ok[wire.ResumeLink](pupil, "POST …/resume", `{"session_id":"r"}`).Path
+	link := ok[api.ResumeLink](pupil, "POST …/resume", `{"session_id":"r"}`).Path
 	for _, format := range []string{"markdown", "packet", "html"} {
 		route := "GET …?session_id=r&format=" + format
 		text := teacher.do(route, "").body

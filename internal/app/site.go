@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"glassbox/internal/server"
-	"glassbox/internal/server/allowlist"
+	"glassbox/internal/server/cfaccess"
 	"glassbox/web"
 )
 
@@ -37,7 +37,7 @@ func (a *App) ServerOptions(token string) server.Options {
 	return o
 }
 
-// Serve serves the lab as the settings say, and deletes classes' expired work, until the app closes.
+// Serve serves the lab as the settings say, and does the features' background work, until the app closes.
 func (a *App) Serve(ctx context.Context, listener net.Listener, ownerToken string, logRequests bool) *Site {
 	cfg, o := a.Config, a.ServerOptions(ownerToken)
 	o.Secret, o.LogRequests, o.AllowedHosts = ownerToken, logRequests, append(cfg.AllowedHosts, cfg.Addr)
@@ -47,13 +47,13 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, ownerToken strin
 	case "none":
 		o.Token = ""
 	case "access":
-		o.Allowlist = allowlist.New(cfg.Hosting.Access, time.Now)
+		o.Cloudflare = cfaccess.New(cfg.Hosting.Access, time.Now)
 	}
 	a.site = startSite(listener, o)
 	ctx, cancel := context.WithCancel(ctx)
-	var expiring sync.WaitGroup
-	expiring.Go(func() { a.site.handler.KeepExpiring(ctx) })
-	a.stopExpiring = func() { cancel(); expiring.Wait() }
+	var running sync.WaitGroup
+	running.Go(func() { a.site.handler.Run(ctx) })
+	a.stopRunning = func() { cancel(); running.Wait() }
 	return a.site
 }
 
@@ -82,7 +82,7 @@ func startSite(listener net.Listener, o server.Options) *Site {
 		host = "127.0.0.1"
 	}
 	s := &Site{handler: server.New(o), address: "http://" + net.JoinHostPort(host, port), token: o.Token, Stopped: make(chan error, 1)}
-	if s.address = cmp.Or(o.PublicURL, s.address); o.Allowlist != nil {
+	if s.address = cmp.Or(o.PublicURL, s.address); o.Cloudflare != nil {
 		s.token = "" // the owner signs in at Cloudflare
 	}
 	s.http = &http.Server{

@@ -14,8 +14,8 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/plainjson"
 	"glassbox/internal/core/engine"
-	"glassbox/internal/feature/export/page"
-	"glassbox/internal/feature/importer/intake"
+	"glassbox/internal/feature/export"
+	"glassbox/internal/feature/importer"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 )
@@ -47,7 +47,7 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 	defer s.Release()
 	write := sessionFile
 	if asPage {
-		write = page.Render
+		write = export.Page
 	}
 	data, masked, err := write(s)
 	if err != nil {
@@ -90,12 +90,12 @@ func runImport(cmd *cobra.Command, file string) (err error) {
 			return err
 		}
 		defer f.Close()
-		if info, err := f.Stat(); err == nil && info.Size() > intake.MaxBytes {
-			return intake.ErrTooLarge
+		if info, err := f.Stat(); err == nil && info.Size() > importer.MaxBytes {
+			return importer.ErrTooLarge
 		}
 		in = f
 	}
-	data, err := io.ReadAll(io.LimitReader(in, intake.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(in, importer.MaxBytes+1))
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func runImport(cmd *cobra.Command, file string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	id, err := intake.Import(cmd.Context(), a.Engine, server.Owner, data)
+	id, err := importer.Import(cmd.Context(), a.Engine, server.Owner, data)
 	if err != nil {
 		return err
 	}

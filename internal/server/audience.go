@@ -1,53 +1,45 @@
 package server
 
 import (
-	"context"
 	"net/http"
 	"strings"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/feature/lesson"
-	"glassbox/internal/feature/share"
 )
 
-type audience = wire.Audience
-
-const (
-	ownerAlone, researchers, labUsers, lessonUsers      = wire.OwnerAlone, wire.Researchers, wire.LabUsers, wire.LessonUsers
-	partners, watchers, labOrGuests, signedIn, everyone = wire.Partners, wire.Watchers, wire.LabOrGuests, wire.SignedIn, wire.Everyone
-)
-
+// What someone outside an audience is told.
 var (
-	errOwnerOnly  = fault.New(fault.Forbidden, "Only the teacher can do this.")
+	ErrOwnerOnly  = fault.New(fault.Forbidden, "Only the teacher can do this.")
 	errNoResearch = fault.New(fault.Forbidden, "The research pages are turned off for your class. Your teacher can turn them on.")
 	errNoLab      = fault.New(fault.Forbidden, "Your link does not open this part of the lab, or it was turned off. Ask whoever gave it to you.")
 	errWatching   = fault.New(fault.Forbidden, "You are watching this session, so you cannot change it. Ask its owner for a link to work in it.")
+	ErrFreeTalk   = fault.New(fault.Forbidden, "Your class has lessons, without free talk. Open a lesson from the Lessons page, or ask your teacher for the lab.")
 )
 
+// guard is the one way to a route's handler.
 func (s *Server) guard(route Route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var v visitor
+		c := &Call{Request: r, Writer: w, Server: s}
 		var err error
-		if route.Who != everyone {
-			v, err = s.admit(r, route.Who, r.PathValue("id"))
-			from := &typist{server: s, visitor: v, sessionID: r.PathValue("id")}
-			r = r.WithContext(from.in(v.pays(r.Context())))
-			if !v.isOwner() && r.Method != http.MethodGet {
-				w = toldResponse{w, from}
+		if route.Who != wire.Everyone {
+			c.Visitor, err = s.admit(r, route.Who, r.PathValue("id"))
+			c.Request = r.WithContext(engine.OnBehalfOf(r.Context(), c.Visitor.Payer()))
+			if !c.Visitor.IsOwner() && r.Method != http.MethodGet {
+				c.Writer = withHiddenDetails{w, c}
 			}
 		}
-		if err == nil && v.grant.Access != "" && (route.Who == watchers || route.Who == partners) {
-			masked := &maskedResponse{ResponseWriter: w, status: http.StatusOK}
+		if err == nil && c.Visitor.Grant.Access != "" {
+			masked := &maskedResponse{ResponseWriter: c.Writer, status: http.StatusOK}
 			defer masked.finish()
-			w = masked
+			c.Writer = masked
 		}
 		if err == nil {
-			err = route.serve(&Call{Request: r, Writer: w, Server: s, Visitor: Visitor{Name: v.name}, visitor: v})
+			err = route.serve(c)
 		}
 		if err != nil {
-			s.fail(w, r, err)
+			s.fail(c.Writer, c.Request, err)
 		}
 	})
 }
@@ -60,57 +52,68 @@ func (route Route) serve(c *Call) (err error) {
 		}
 		defer c.Session.Release()
 		if censor := c.Censor(); censor != nil {
-			meetKeys(censor, c.Session)
+			LearnKeys(censor, c.Session)
 		}
 	}
 	return route.Handler.Serve(c)
 }
 
 // admit identifies a visitor, and refuses one who is not in the audience.
-func (s *Server) admit(r *http.Request, who audience, sessionID string) (visitor, error) {
+func (s *Server) admit(r *http.Request, who wire.Audience, sessionID string) (Visitor, error) {
 	v, err := s.identify(r)
 	if err != nil {
 		return v, err
 	}
-	if err := s.classes.Touch(r.Context(), v.Learner); err != nil {
+	if err := s.Classes.Seen(r.Context(), v.Learner); err != nil {
 		s.Log.Warn("presence not saved", "error", err) // reading must go on when the disk is full
 	}
-	var grant share.Grant
-	if who == partners || who == watchers {
-		grant, err = s.grant(r.Context(), v, sessionID)
-		v.grant = grant
-	} else if who == labOrGuests && !v.has(wire.SurfaceLessons) {
-		grant, err = s.grant(r.Context(), v, "")
+	var grant Grant
+	if who == wire.Partners || who == wire.Watchers {
+		grant, err = s.sharing.Grant(r.Context(), v.Name, sessionID)
+		v.Grant = grant
+	} else if who == wire.LabOrGuests && !v.Has(wire.SurfaceLessons) {
+		grant, err = s.sharing.Grant(r.Context(), v.Name, "")
 	}
 	switch {
 	case err != nil:
 		return v, err
-	case who == partners && grant.Access == share.Watch:
+	case who == wire.Partners && grant.Access == Watch:
 		return v, errWatching
-	case v.isOwner() || who == signedIn || grant.Access != "":
-	case who == ownerAlone:
-		return v, errOwnerOnly
-	case who == researchers:
-		if v.inClass() && !v.has(wire.SurfaceResearch) {
-			return v, errNoResearch
+	case grant.Access != "":
+		return v, nil
+	case who == wire.Partners && v.LessonsOnly():
+		return v, s.needLesson(r, v, sessionID)
+	}
+	return v, v.refusal(who)
+}
+
+// refusal is nil if they are in an audience without the help of a link.
+func (v Visitor) refusal(who wire.Audience) error {
+	switch {
+	case v.IsOwner() || who == wire.SignedIn:
+	case who == wire.OwnerAlone:
+		return ErrOwnerOnly
+	case who == wire.Researchers:
+		if v.InClass() && !v.Has(wire.SurfaceResearch) {
+			return errNoResearch
 		}
-	case !v.has(wire.SurfaceLessons):
-		return v, errNoLab
-	case who == labUsers && v.lessonsOnly():
-		return v, lesson.ErrFreeTalk
-	case who == partners && v.lessonsOnly():
-		return v, s.needLesson(r.Context(), v, sessionID)
+	case !v.Has(wire.SurfaceLessons):
+		return errNoLab
+	case who == wire.LabUsers && v.LessonsOnly():
+		return ErrFreeTalk
 	}
-	return v, nil
+	return nil
 }
 
-// payer is whose limits a model call is held to. A learner brings their own into
-// a shared session. A guest has none, so in a learner's session the learner's hold.
-func (v visitor) payer() string {
-	if g := v.grant; g.Access == share.Watch || g.Access == share.Work && g.Host != Owner && !v.isOwner() && !v.inClass() {
-		return g.Host
+// needLesson keeps a learner from going on with a session from when their class had the lab. They can still read it.
+func (s *Server) needLesson(r *http.Request, v Visitor, sessionID string) error {
+	session, err := s.Engine.Open(r.Context(), v.Name, sessionID)
+	if err != nil {
+		return err
 	}
-	return v.name
+	defer session.Release()
+	if !s.Classes.IsLesson(session) {
+		return ErrFreeTalk
+	}
+	return nil
 }
-
-func (v visitor) pays(ctx context.Context) context.Context { return engine.OnBehalfOf(ctx, v.payer()) }

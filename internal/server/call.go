@@ -1,66 +1,86 @@
 package server
 
 import (
+	"errors"
+	"io"
 	"net/http"
 	"strconv"
 
+	"glassbox/internal/base/fault"
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/wire"
 )
 
-// Call is one request from a visitor whom its route has let in.
+// Call is one request, or one command of a socket, from a visitor who has been let in.
 type Call struct {
 	*http.Request
+	// Writer is nil for a command.
 	Writer  http.ResponseWriter
 	Server  *Server
 	Visitor Visitor
-	// Session is the one that a path under /api/sessions/{id} names. It is released after the call.
+	// Session is the socket's, or the one that a path under /api/sessions/{id} names. The server releases it.
 	Session *engine.Session
 
-	visitor visitor
-}
-
-// Visitor is who sent a request.
-type Visitor struct {
-	// Name is the owner of the sessions that they make and may open.
-	Name string
+	// hidden is what the visitor has yet to be told was taken out of their text.
+	hidden []wire.HiddenText
 }
 
 // Query gives a parameter of the query, or "".
 func (c *Call) Query(name string) string { return c.URL.Query().Get(name) }
 
-// ReadJSON reads a body of up to 64 KiB. An empty one stands for an empty object.
-func (c *Call) ReadJSON(into any) error { return readJSON(c.Writer, c.Request, into) }
-
 // ReadBody gives tooLarge as soon as the body is known to be over the limit.
 func (c *Call) ReadBody(limit int64, tooLarge error) ([]byte, error) {
-	return readBody(c.Writer, c.Request, limit, tooLarge)
+	if c.ContentLength > limit {
+		return nil, tooLarge
+	}
+	data, err := io.ReadAll(http.MaxBytesReader(c.Writer, c.Body, limit))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, tooLarge
+	} else if err != nil {
+		return nil, fault.New(fault.BadRequest, "The upload was cut short. Send it again.").Because(err)
+	}
+	return data, nil
 }
 
-// Send answers with JSON, a File or None.
+// ReadJSON reads a body of up to MaxBody. An empty one stands for an empty object.
+func (c *Call) ReadJSON(into any) error {
+	data, err := c.ReadBody(MaxBody, fault.New(fault.TooLarge, "This request may hold at most %d KiB.", MaxBody>>10))
+	if err != nil || len(data) == 0 {
+		return err
+	}
+	return Decode(data, into)
+}
+
+// CheckTyped is the one way in for what a learner types in the lab, before any of it is stored or sent. It may change the body.
+func (c *Call) CheckTyped(body wire.Typed) (err error) {
+	c.hidden, err = c.Server.Classes.CheckTyped(c, body)
+	return err
+}
+
+// Send answers with JSON, unless it is given a File, None or Sent.
 func (c *Call) Send(answer any) error {
 	switch a := answer.(type) {
+	case Sent:
 	case None:
 		c.Writer.WriteHeader(http.StatusNoContent)
 	case File:
 		c.Writer.Header().Set("Content-Type", a.Type)
 		_, _ = c.Writer.Write(a.Data)
 	default:
-		return sendOK(c.Writer, answer)
+		return send(c.Writer, http.StatusOK, answer)
 	}
 	return nil
 }
 
-// Open is the one way from a request to a session. The caller releases it.
-func (c *Call) Open(sessionID string) (*engine.Session, error) {
-	return c.Server.openSession(c.Request, c.visitor, sessionID)
+// Redirect sends a browser on to a page of this server.
+func (c *Call) Redirect(page string) { http.Redirect(c.Writer, c.Request, page, http.StatusSeeOther) }
+
+// Explain words an error for a handler whose answer has begun, and logs the causes that people are not shown.
+func (c *Call) Explain(err error) wire.Failure {
+	f := c.Server.explain(c.Request, err)
+	return wire.Failure{Error: f.Message, Code: f.Code}
 }
-
-// CheckTyped is the one way in for what a learner types in the lab. It may change the body, to which it takes a pointer.
-func (c *Call) CheckTyped(body any) error { return checkTyped(c.Context(), body) }
-
-// Take is the take that the path's {n} and the TakeQuery name.
-func (c *Call) Take() (engine.TakeRef, error) { return takeRef(c.Request) }
 
 // Censor is nil unless the visitor came by a link. The whole answer goes through it
 // anyway, so it is for a handler that cuts a text into tokens, in which no key could be told.

@@ -3,7 +3,7 @@ package server
 import (
 	"context"
 	"errors"
-	"net/http"
+	"path"
 	"strings"
 
 	"glassbox/internal/base/extract"
@@ -12,33 +12,37 @@ import (
 	"glassbox/internal/base/textfile"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
-func addDocument(w http.ResponseWriter, r *http.Request, s *engine.Session) error {
-	query := r.URL.Query()
+// attachment gives a document its texts.
+type attachment struct{ *engine.Document }
+
+func (a attachment) Texts() []wire.TypedText {
+	extension := strings.TrimPrefix(path.Ext(a.Name), ".")
+	return []wire.TypedText{{Place: "file name", Text: &a.Name, Form: wire.FileName}, {Place: "attachment", Text: &a.Content, Language: extension}}
+}
+
+func addDocument(c *Call) (card session.Card, err error) {
 	// Some clients send a whole path, which the model has no need to see.
-	name := query.Get("name")
+	name := c.Query("name")
 	name = name[strings.LastIndexAny(name, `/\`)+1:]
 	if name == "" {
-		return fault.New(fault.BadRequest, "Name the file, as in ?name=notes.txt.")
+		return card, fault.New(fault.BadRequest, "Name the file, as in ?name=notes.txt.")
 	}
-	data, err := readBody(w, r, engine.MaxDocument,
+	data, err := c.ReadBody(engine.MaxDocument,
 		fault.New(fault.TooLarge, "An attachment may be at most %d MiB. Attach a part of it.", engine.MaxDocument>>20))
 	if err != nil {
-		return err
+		return card, err
 	}
-	doc, err := readDocument(r.Context(), name, data, query.Get("encoding"))
+	doc, err := readDocument(c.Context(), name, data, c.Query("encoding"))
 	if err != nil {
-		return err
+		return card, err
 	}
-	if err := checkTyped(r.Context(), &doc); err != nil {
-		return err
+	if err := c.CheckTyped(attachment{&doc}); err != nil {
+		return card, err
 	}
-	card, err := s.AddDocument(r.Context(), query.Get("branch"), doc)
-	if err != nil {
-		return err
-	}
-	return sendOK(w, card)
+	return c.Session.AddDocument(c.Context(), c.Query("branch"), doc)
 }
 
 func readDocument(ctx context.Context, name string, data []byte, encoding string) (engine.Document, error) {
@@ -54,12 +58,10 @@ func readDocument(ctx context.Context, name string, data []byte, encoding string
 	return engine.Document{Name: name, Content: text.Content, Note: text.Note}, err
 }
 
-func getPicture(w http.ResponseWriter, r *http.Request, s *engine.Session) error {
-	card, err := s.Picture(r.PathValue("card"))
+func getPicture(c *Call) (File, error) {
+	card, err := c.Session.Picture(c.PathValue("card"))
 	if err != nil {
-		return err
+		return File{}, err
 	}
-	w.Header().Set("Content-Type", card.Metadata.Image.MediaType)
-	_, _ = w.Write(card.Picture)
-	return nil
+	return File{Type: card.Metadata.Image.MediaType, Data: card.Picture}, nil
 }

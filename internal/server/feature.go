@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 )
 
@@ -17,8 +18,33 @@ type Feature struct {
 	Routes []Route
 	// Types holds one of each wire type that the web app needs and no route names.
 	Types []any
+	// Pages says who is shown each of its pages, by path. Any other page is for LessonUsers.
+	// Pages hold no data, so this guards nothing; the routes do.
+	Pages map[string]wire.Audience
+	Links []Link
+
+	// Start is given the server, before any request.
+	Start func(*Server)
+	// Run does background work for glassbox serve, until ctx ends.
+	Run func(ctx context.Context)
+	// Sizes measure what it keeps under a learner's name, which counts towards their space.
+	Sizes []store.Size
 	// Forget deletes what the feature keeps under the name of a learner who is removed. Their sessions have gone by then.
 	Forget func(ctx context.Context, name string) error
+
+	// Exactly one feature sets each of these.
+	Classes Classes
+	Sharing Sharing
+}
+
+// Link is a parameter in the address of a page that lets its visitor in to something.
+type Link struct {
+	Parameter string
+	// Under is what the page's path must start with.
+	Under string
+	Doc   string
+	// Follow gets no Visitor until it calls Recognize, and ends with a Redirect.
+	Follow func(*Call) error
 }
 
 // Route is one line of the HTTP API. A new one also needs its row in internal/app/access_table_test.go.

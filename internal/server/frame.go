@@ -1,13 +1,13 @@
 package server
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 )
@@ -16,22 +16,17 @@ const (
 	// maxFrame fits the longest message even if JSON spends six bytes on each of its own.
 	maxFrame = 6*engine.MaxText + 1<<20
 	maxID    = 200
-	// idReach is how far from either end of an oversized frame its id is looked for.
-	idReach = 4 << 10
 )
-
-// Inside a JSON string a quotation mark is escaped, so this cannot match a message's own text.
-var idField = lazy.Regexp(`[{,]\s*"id"\s*:\s*("(?:[^"\\]|\\.)*")`)
 
 // readCommand reads one frame. A *fault.Error refuses that frame alone, and
 // comes with its id where that can be told; any other error ends the connection.
-func readCommand(commands map[string]engine.Handler, frame io.Reader, isText bool) (cmd wire.Envelope, who audience, err error) {
+func readCommand(commands map[string]engine.Handler, frame io.Reader, isText bool) (cmd wire.Envelope, who wire.Audience, err error) {
 	data, err := io.ReadAll(io.LimitReader(frame, maxFrame+1))
 	if err != nil {
 		return cmd, who, err
 	}
 	if len(data) > maxFrame {
-		if cmd.ID, err = skipFrame(data, frame); err != nil {
+		if cmd.ID, err = idOf(io.MultiReader(bytes.NewReader(data), frame)); err != nil {
 			return cmd, who, err
 		}
 		return cmd, who, fault.New(fault.TooLarge, "A message or the instructions may hold at most %d MiB. Shorten it, or attach it as a file.", engine.MaxText>>20)
@@ -44,7 +39,7 @@ func readCommand(commands map[string]engine.Handler, frame io.Reader, isText boo
 		ID       string `json:"id"`
 		BranchID string `json:"branchId"`
 	}
-	if err = decode(data, &head); err != nil {
+	if err = Decode(data, &head); err != nil {
 		_ = json.Unmarshal(data, &head) // for its id, if it has one
 	}
 	cmd.ID, cmd.BranchID = head.ID, head.BranchID
@@ -61,7 +56,7 @@ func readCommand(commands map[string]engine.Handler, frame io.Reader, isText boo
 		return cmd, who, fault.New(fault.BadRequest, "There is no command %.80q.", head.Type)
 	}
 	cmd.Command = h.New()
-	return cmd, h.Who, decode(data, cmd.Command)
+	return cmd, h.Who, Decode(data, cmd.Command)
 }
 
 // Commands lists all that a socket takes, by "type": those of a session, and the two that enter one.
@@ -76,22 +71,34 @@ func Commands(features []Feature) map[string]engine.Handler {
 	return engine.Commands(extensions...)
 }
 
-// skipFrame discards the rest of a frame whose start is head, and finds its id.
-func skipFrame(head []byte, rest io.Reader) (id string, err error) {
-	tail, buf := bytes.Clone(head[len(head)-idReach:]), make([]byte, 64<<10)
-	for err == nil {
-		var n int
-		n, err = rest.Read(buf)
-		tail = append(tail, buf[:n]...)
-		tail = tail[:copy(tail, tail[len(tail)-idReach:])]
-	}
-	if !errors.Is(err, io.EOF) {
-		return "", err
-	}
-	for _, part := range [][]byte{head[:idReach], tail} {
-		if m := idField().FindSubmatch(part); m != nil && json.Unmarshal(m[1], &id) == nil {
-			break
+// idOf reads a frame of any size to its end, in constant memory, so that even one that is too large gets its one answer.
+func idOf(frame io.Reader) (id string, err error) {
+	// text is the start of the string that is being read, and last that of the one before.
+	var text, last []byte
+	depth, escaped, isID := 0, false, false
+	for in := bufio.NewReader(frame); ; {
+		c, err := in.ReadByte()
+		switch {
+		case errors.Is(err, io.EOF):
+			return id, nil
+		case err != nil:
+			return "", err
+		case len(text) > 0:
+			if text = append(text[:min(len(text), 4<<10)], c); c == '"' && !escaped {
+				if isID {
+					_ = json.Unmarshal(text, &id) // else it has none that could be sent back
+				}
+				text, last = last[:0], text
+			}
+			escaped = c == '\\' && !escaped
+		case c == '"':
+			text = append(text, c)
+		case c == '{' || c == '[':
+			depth, isID = depth+1, false
+		case c == '}' || c == ']':
+			depth--
+		case c == ':' || c == ',':
+			isID = c == ':' && depth == 1 && string(last) == `"id"`
 		}
 	}
-	return id, nil
 }

@@ -13,14 +13,20 @@ type Handler struct {
 // None is the answer 204, with no body.
 type None struct{}
 
-// File is an answer that is not JSON.
+// File is a body or an answer that is not read as JSON.
 type File struct {
 	// Type is the media type.
 	Type string
 	Data []byte
 }
 
-// JSON makes a handler that reads a JSON body of up to 64 KiB.
+// Text is a File in UTF-8.
+func Text(mediaType string, data []byte) File { return File{mediaType + "; charset=utf-8", data} }
+
+// Sent is the answer of a handler that has written its own.
+type Sent struct{}
+
+// JSON makes a handler that reads a JSON body of up to MaxBody.
 func JSON[Body, A any](serve func(*Call, Body) (A, error)) Handler {
 	return Answer(func(c *Call) (answer A, err error) {
 		var body Body

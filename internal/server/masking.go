@@ -54,8 +54,8 @@ func censorOf(w http.ResponseWriter) *secret.Censor {
 	return nil
 }
 
-// meetKeys shows a censor a session's cards, so that it knows their keys where it later sees only a piece.
-func meetKeys(censor *secret.Censor, s *engine.Session) {
+// LearnKeys shows a censor a session's cards, so that it knows their keys where it later sees only a piece.
+func LearnKeys(censor *secret.Censor, s *engine.Session) {
 	var texts []string
 	s.Read(func(v engine.View) {
 		for _, c := range v.Session.Cards {

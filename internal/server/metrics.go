@@ -40,8 +40,8 @@ func (m metrics) served(route string, status int, took time.Duration) {
 	}
 }
 
-func (s *Server) serveMetrics(w http.ResponseWriter, r *http.Request, _ visitor) error {
-	s.metrics.page.ServeHTTP(w, r)
+func serveMetrics(c *Call) error {
+	c.Server.metrics.page.ServeHTTP(c.Writer, c.Request)
 	return nil
 }
 

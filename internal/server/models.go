@@ -1,28 +1,35 @@
 package server
 
 import (
-	"net/http"
+	"context"
 	"slices"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/feature/class"
 )
 
-// listModels shows a learner their class's alone, and a guest, who cannot choose one, none.
-func (s *Server) listModels(w http.ResponseWriter, r *http.Request, v visitor) error {
-	if v.isOwner() {
-		return sendOK(w, s.Providers.Models(r.Context()))
+// Providers sets up and lists models. None of its answers holds a key.
+type Providers interface {
+	Status(ctx context.Context) wire.SetupStatus
+	SaveKey(ctx context.Context, entry wire.KeyEntry) error
+	StartLocal(start wire.LocalStart) error
+	StopLocal()
+	Models(ctx context.Context) wire.ModelList
+}
+
+func listModels(c *Call) (wire.ModelList, error) {
+	if c.Visitor.IsOwner() {
+		return c.Server.Providers.Models(c.Context()), nil
 	}
 	list := wire.ModelList{Models: []model.Info{}, Problems: []string{}}
-	if v.has(wire.SurfaceLessons) {
-		known := s.Providers.Models(r.Context()).Models
-		for _, name := range class.Allowed(r.Context(), v.Class, s.Engine.Models) {
+	if c.Visitor.Has(wire.SurfaceLessons) {
+		known := c.Server.Providers.Models(c.Context()).Models
+		for _, name := range c.Server.Classes.Models(c.Context(), c.Visitor.Learner) {
 			list.Models = append(list.Models, describe(known, name))
 		}
 	}
-	return sendOK(w, list)
+	return list, nil
 }
 
 func describe(known []model.Info, name string) model.Info {
@@ -32,18 +39,50 @@ func describe(known []model.Info, name string) model.Info {
 	return model.Info{Name: name}
 }
 
-func (s *Server) modelInfo(w http.ResponseWriter, r *http.Request, v visitor) error {
-	name := r.URL.Query().Get("name")
-	if !v.has(wire.SurfaceLessons) {
+func modelInfo(c *Call) (model.Info, error) {
+	name := c.Query("name")
+	if !c.Visitor.Has(wire.SurfaceLessons) {
 		// Resolving a model can start it, which is not for a guest to do.
 		if name == "" {
-			return fault.New(fault.BadRequest, "Name the model, as in ?name=provider/model.")
+			return model.Info{}, fault.New(fault.BadRequest, "Name the model, as in ?name=provider/model.")
 		}
-		return sendOK(w, describe(s.Providers.Models(r.Context()).Models, name))
+		return describe(c.Server.Providers.Models(c.Context()).Models, name), nil
 	}
-	m, err := s.Engine.Models.Resolve(r.Context(), name)
+	m, err := c.Server.Engine.Models.Resolve(c.Context(), name)
 	if err != nil {
-		return err
+		return model.Info{}, err
 	}
-	return sendOK(w, m.Info())
+	return m.Info(), nil
+}
+
+func getSetup(c *Call) (wire.SetupStatus, error) {
+	status := c.Server.Providers.Status(c.Context())
+	status.CanEnterKeys = c.Server.Token != ""
+	return status, nil
+}
+
+func saveKey(c *Call) (status wire.SetupStatus, err error) {
+	if c.Server.Token == "" {
+		return status, fault.New(fault.Forbidden, "Keys cannot be entered while sign-in is off. Put the key in the environment, or start Glassbox without --auth none.")
+	}
+	var entry wire.KeyEntry
+	if err := c.ReadJSON(&entry); err != nil {
+		return status, err
+	}
+	if err := c.Server.Providers.SaveKey(c.Context(), entry); err != nil {
+		return status, err
+	}
+	return getSetup(c)
+}
+
+func startLocal(c *Call, start wire.LocalStart) (wire.SetupStatus, error) {
+	if err := c.Server.Providers.StartLocal(start); err != nil {
+		return wire.SetupStatus{}, err
+	}
+	return getSetup(c)
+}
+
+func stopLocal(c *Call) (wire.SetupStatus, error) {
+	c.Server.Providers.StopLocal()
+	return getSetup(c)
 }

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -20,9 +21,9 @@ import (
 // lan is the listener behind "Share on this network". It does not outlast the
 // process, so that a laptop which is started again in a café shares nothing.
 type lan struct {
-	mu     sync.Mutex
-	server *http.Server
-	origin string
+	mu      sync.Mutex
+	server  *http.Server
+	address string
 }
 
 type lanKey struct{}
@@ -57,52 +58,55 @@ func (s *Server) lanAddresses() []wire.NetworkAddress {
 	return append(append([]wire.NetworkAddress{}, physical...), others...)
 }
 
-func (s *Server) originAt(ip string) string {
+func (s *Server) addressAt(ip string) string {
 	return "http://" + net.JoinHostPort(ip, strconv.Itoa(int(s.Listening.Port())))
 }
 
 // reach says whether other devices can come, and where to. It is cheap unless they can.
-func (s *Server) reach() (state, origin string) {
+func (s *Server) reach() (state, address string) {
 	switch ip := s.Listening.Addr(); {
 	case s.PublicURL != "":
 		return "public", s.PublicURL
-	case s.Token == "" || s.Allowlist != nil || !ip.IsValid():
+	case s.Token == "" || s.Cloudflare != nil || !ip.IsValid():
 		return "closed", ""
 	case ip.IsUnspecified():
 		if all := s.lanAddresses(); len(all) > 0 {
-			origin = s.originAt(all[0].IP)
+			address = s.addressAt(all[0].IP)
 		}
-		return "fixed", origin
+		return "fixed", address
 	case !ip.IsLoopback():
-		return "fixed", s.originAt(ip.String())
+		return "fixed", s.addressAt(ip.String())
 	}
 	s.lan.mu.Lock()
 	defer s.lan.mu.Unlock()
 	if s.lan.server == nil {
 		return "off", ""
 	}
-	return "on", s.lan.origin
+	return "on", s.lan.address
 }
 
-// linkOrigin is where links should point, or empty if the address that the visitor came by will do.
-func (s *Server) linkOrigin(r *http.Request) string {
-	if s.PublicURL == "" && !loopbackName(r.Host) {
+// LinkAddress is where links should point, or empty if the address that the visitor came by will do.
+func (c *Call) LinkAddress() string {
+	if c.Server.PublicURL == "" && !loopbackName(c.Host) {
 		return ""
 	}
-	_, origin := s.reach()
-	return origin
+	_, address := c.Server.reach()
+	return address
 }
 
-func (s *Server) network(r *http.Request) wire.Network {
+func getNetwork(c *Call) (wire.Network, error) { return c.network(), nil }
+
+func (c *Call) network() wire.Network {
+	s := c.Server
 	n := wire.Network{Addresses: s.lanAddresses()}
 	if n.State, n.Origin = s.reach(); n.State == "fixed" {
-		n.Origin = cmp.Or(s.linkOrigin(r), "http://"+r.Host)
+		n.Origin = cmp.Or(c.LinkAddress(), "http://"+c.Host)
 	}
 	switch {
 	case n.State != "closed":
 	case s.Token == "":
 		n.Reason = "Glassbox was started with --auth none, so every visitor would be the owner. Start it without that."
-	case s.Allowlist != nil:
+	case s.Cloudflare != nil:
 		n.Reason = "With --auth access, everyone comes through Cloudflare. Set public_url, so that links point there."
 	default:
 		n.Reason = "This lab belongs to a terminal session, and stays on this computer. Run glassbox serve to share."
@@ -110,41 +114,31 @@ func (s *Server) network(r *http.Request) wire.Network {
 	return n
 }
 
-func (s *Server) getNetwork(w http.ResponseWriter, r *http.Request, _ visitor) error {
-	return sendOK(w, s.network(r))
-}
-
-func (s *Server) startSharing(w http.ResponseWriter, r *http.Request, v visitor) error {
-	var ask wire.NetworkAsk
-	if err := readJSON(w, r, &ask); err != nil {
-		return err
-	}
-	n := s.network(r)
+func startSharing(c *Call, ask wire.NetworkAsk) (wire.Network, error) {
+	n := c.network()
 	i := slices.IndexFunc(n.Addresses, func(a wire.NetworkAddress) bool { return ask.IP == "" || a.IP == ask.IP })
 	switch {
 	case n.State == "closed":
-		return fault.New(fault.Forbidden, "%s", n.Reason)
+		return n, fault.New(fault.Forbidden, "%s", n.Reason)
 	case n.State == "public" || n.State == "fixed":
-		return sendOK(w, n)
+		return n, nil
 	case i < 0 && ask.IP != "":
-		return fault.New(fault.BadRequest, "This computer does not have that address now. Choose one from the list.")
+		return n, fault.New(fault.BadRequest, "This computer does not have that address now. Choose one from the list.")
 	case i < 0:
-		return fault.New(fault.Conflict, "This computer is on no private network. Join the room's Wi-Fi and try again. If that network uses public addresses, set lan_address to this computer's.")
+		return n, fault.New(fault.Conflict, "This computer is on no private network. Join the room's Wi-Fi and try again. If that network uses public addresses, set lan_address to this computer's.")
 	}
-	if err := s.listenOnLAN(n.Addresses[i].IP); err != nil {
-		return err
-	}
-	return s.getNetwork(w, r, v)
+	err := c.Server.listenOnLAN(n.Addresses[i].IP)
+	return c.network(), err
 }
 
 func (s *Server) listenOnLAN(ip string) error {
 	s.lan.mu.Lock()
 	defer s.lan.mu.Unlock()
-	origin := s.originAt(ip)
-	if s.lan.origin == origin {
+	address := s.addressAt(ip)
+	if s.lan.address == address {
 		return nil
 	}
-	listener, err := net.Listen("tcp", origin[len("http://"):])
+	listener, err := net.Listen("tcp", address[len("http://"):])
 	if err != nil {
 		return fault.New(fault.Conflict, "Glassbox could not listen on this network: %v. Check that you are still on it, and that no other program uses that port.", err)
 	}
@@ -154,14 +148,14 @@ func (s *Server) listenOnLAN(ip string) error {
 		ErrorLog:    slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 		BaseContext: func(net.Listener) context.Context { return context.WithValue(context.Background(), lanKey{}, true) },
 	}
-	s.lan.server, s.lan.origin = server, origin
+	s.lan.server, s.lan.address = server, address
 	go func() { _ = server.Serve(listener) }() // it ends when it is closed
 	return nil
 }
 
-func (s *Server) stopSharing(w http.ResponseWriter, r *http.Request, v visitor) error {
-	s.closeLAN()
-	return s.getNetwork(w, r, v)
+func stopSharing(c *Call) (wire.Network, error) {
+	c.Server.closeLAN()
+	return c.network(), nil
 }
 
 func (s *Server) closeLAN() {
@@ -175,5 +169,16 @@ func (s *Server) closeLANLocked() {
 		_ = s.lan.server.Close()
 		s.closeSockets(func(c *socket) bool { return viaLAN(c.request) })
 	}
-	s.lan.server, s.lan.origin = nil, ""
+	s.lan.server, s.lan.address = nil, ""
+}
+
+// Sender tells visitors apart for a limit on guesses. A proxy adds the address that it saw at the end of its list.
+func (c *Call) Sender() string {
+	r := c.Request
+	if list := strings.Join(r.Header.Values("X-Forwarded-For"), ","); list != "" && (c.Server.PublicURL != "" || fromLoopback(r)) {
+		last := strings.TrimSpace(list[strings.LastIndex(list, ",")+1:])
+		return last[:min(len(last), 64)]
+	}
+	host, _, _ := net.SplitHostPort(r.RemoteAddr)
+	return host
 }

@@ -76,30 +76,18 @@ func (a *statusWriter) Unwrap() http.ResponseWriter { return a.ResponseWriter }
 
 var errDraining = fault.New(fault.ShuttingDown, "This server is shutting down. Connect again in a moment.")
 
-func (s *Server) health(w http.ResponseWriter, r *http.Request, _ visitor) error {
-	if s.Engine.Draining() {
-		return errDraining
+func health(c *Call) (File, error) {
+	if c.Server.Engine.Draining() {
+		return File{}, errDraining
 	}
-	if err := s.probe(r.Context()); err != nil {
-		return fault.New(fault.NotSaved, "The database cannot be read.").Because(err)
+	if err := c.Server.probe(c.Context()); err != nil {
+		return File{}, fault.New(fault.NotSaved, "The database cannot be read.").Because(err)
 	}
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	_, _ = w.Write([]byte("ok\n"))
-	return nil
+	return Text("text/plain", []byte("ok\n")), nil
 }
 
 func (s *Server) probe(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
 	return s.Store.Ping(ctx)
-}
-
-// unlessDraining sends a new socket to another server.
-func (s *Server) unlessDraining(h handler) handler {
-	return func(w http.ResponseWriter, r *http.Request, v visitor) error {
-		if s.Engine.Draining() {
-			return errDraining
-		}
-		return h(w, r, v)
-	}
 }

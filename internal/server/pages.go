@@ -9,19 +9,21 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/feature/class"
 )
 
-const joinPage = "/join"
+const (
+	// JoinPage takes a code, and SessionPage is followed by a session's id.
+	JoinPage    = "/join"
+	SessionPage = "/session/"
+)
 
-// ownersPages send anyone else home. Pages hold no data, so this guards nothing; the routes do.
-var ownersPages = []string{"/setup", "/classes", researchPage + "/review"}
+// ErrBadShareLink refuses the page of a session that no link of the visitor's opens.
+var ErrBadShareLink = fault.New(fault.Forbidden, "This link does not open the session. It may have been turned off, or copied only in part. Ask whoever sent it for a new one.")
 
 //go:embed notice.html
 var noticeHTML string
@@ -56,30 +58,17 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	var err error
-	switch query := r.URL.Query(); {
-	case query.Has("token") || query.Has("launch"):
-		err = s.signIn(w, r)
-	case query.Has("join"):
-		err = s.join(w, r)
-	case query.Has("resume"):
-		err = s.resume(w, r)
-	case query.Has("share") && strings.HasPrefix(r.URL.Path, sessionPage):
-		err = s.openShare(w, r, strings.TrimPrefix(r.URL.Path, sessionPage))
-	default:
-		err = s.openPage(w, r)
-	}
-	switch {
-	case errors.Is(err, class.ErrRevoked):
-		notice{Title: "Ask for a new class link", Text: class.ErrRevoked.Message, Join: true}.send(w, http.StatusUnauthorized)
-	case fault.Is(err, fault.Unauthorized) && s.Allowlist != nil:
-		http.Redirect(w, r, joinPage, http.StatusSeeOther)
+	switch err := s.follow(w, r); {
+	case errors.Is(err, ErrRevoked):
+		notice{Title: "Ask for a new class link", Text: ErrRevoked.Message, Join: true}.send(w, http.StatusUnauthorized)
+	case fault.Is(err, fault.Unauthorized) && s.Cloudflare != nil:
+		http.Redirect(w, r, JoinPage, http.StatusSeeOther)
 	case fault.Is(err, fault.Unauthorized) && r.URL.Query().Get("launch") != "":
 		notice{
 			Title: "This link has been used, or is too old",
 			Text:  "It works once, within five minutes. In glassbox code, type /lab for another. With glassbox serve, open the link that it printed.",
 		}.send(w, http.StatusUnauthorized)
-	case fault.Is(err, fault.Unauthorized) && (forLearners(r) || !onLoopback(r)):
+	case fault.Is(err, fault.Unauthorized) && (s.pageAudience(r) == wire.Researchers || !onLoopback(r)):
 		notice{
 			Join:  true,
 			Title: "Open your link",
@@ -98,39 +87,53 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func forLearners(r *http.Request) bool {
-	return strings.TrimSuffix(r.URL.Path, "/") == researchPage
+// follow signs the visitor in if the page's address holds a link, and otherwise opens the page.
+func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
+	query := r.URL.Query()
+	if query.Has("token") || query.Has("launch") {
+		return s.signIn(w, r)
+	}
+	for _, link := range s.links {
+		if query.Has(link.Parameter) && strings.HasPrefix(r.URL.Path, link.Under) {
+			return link.Follow(&Call{Request: r, Writer: w, Server: s})
+		}
+	}
+	return s.openPage(w, r)
 }
 
+func (s *Server) pageAudience(r *http.Request) wire.Audience {
+	if who, listed := s.pages[strings.TrimSuffix(r.URL.Path, "/")]; listed {
+		return who
+	}
+	return wire.LessonUsers
+}
+
+// openPage sends anyone who is not in the page's audience home.
 func (s *Server) openPage(w http.ResponseWriter, r *http.Request) error {
-	page := strings.TrimSuffix(r.URL.Path, "/")
+	who := s.pageAudience(r)
 	v, err := s.identify(r)
-	// These pages hold no data, and a parent should read them before anyone has a link.
-	if page == researchPage+"/guide" || page == "/safeguarding" || page == joinPage {
+	if who == wire.Everyone {
 		if err != nil {
-			v = visitor{}
+			v = Visitor{}
 		}
 		s.serveApp(w, v)
 		return nil
 	} else if err != nil {
 		return err
 	}
-	opens := v.isOwner() || v.has(wire.SurfaceLessons) && !slices.Contains(ownersPages, page)
-	home := entrance(v.Class)
-	if id, inSession := strings.CutPrefix(page, sessionPage); page == researchPage {
-		opens = v.has(wire.SurfaceResearch) || !v.inClass()
-	} else if !opens && (inSession || !v.inClass()) {
+	opens, home := v.refusal(who) == nil, v.Home
+	if id, inSession := strings.CutPrefix(strings.TrimSuffix(r.URL.Path, "/"), SessionPage); !opens && (inSession || !v.InClass()) {
 		if !inSession {
 			id = ""
 		}
-		grant, err := s.grant(r.Context(), v, id)
+		grant, err := s.sharing.Grant(r.Context(), v.Name, id)
 		switch {
 		case err != nil:
 			return err
 		case grant.Access != "":
-			opens, home = inSession, sessionPage+grant.SessionID
-		case inSession && !v.inClass():
-			return errBadShareLink
+			opens, home = inSession, SessionPage+grant.SessionID
+		case inSession && !v.InClass():
+			return ErrBadShareLink
 		}
 	}
 	if opens {
@@ -142,7 +145,7 @@ func (s *Server) openPage(w http.ResponseWriter, r *http.Request) error {
 }
 
 // serveApp marks the page of anyone but the owner, which spares the owner's a request.
-func (s *Server) serveApp(w http.ResponseWriter, v visitor) {
+func (s *Server) serveApp(w http.ResponseWriter, v Visitor) {
 	index, err := fs.ReadFile(s.Web, "index.html")
 	if err != nil {
 		notice{
@@ -153,11 +156,11 @@ func (s *Server) serveApp(w http.ResponseWriter, v visitor) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	if v.isSeated() {
+	if v.IsLearnerOrGuest() {
 		marks := fmt.Sprintf(`<html data-role="%s" data-surfaces="%s" data-visitor="%s"`,
-			v.role(), strings.Join(v.Class.Surfaces, " "), v.mark())
+			v.Role(), strings.Join(v.Surfaces, " "), v.Mark())
 		index = bytes.Replace(index, []byte("<html"), []byte(marks), 1)
-	} else if v.name == "" {
+	} else if v.Name == "" {
 		index = bytes.Replace(index, []byte("<html"), []byte("<html data-signed-out"), 1)
 	}
 	_, _ = w.Write(index)

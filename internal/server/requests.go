@@ -1,8 +1,6 @@
 package server
 
 import (
-	"io"
-	"net/http"
 	"strconv"
 
 	"glassbox/internal/base/fault"
@@ -10,78 +8,75 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-// requestFinder finds the model request that an HTTP request names.
-type requestFinder func(*http.Request, *engine.Session) (wire.RequestDetails, error)
+var nextQuery = Query{"branch": BranchQuery["branch"], "for": "`retry` for the request that `step:retry` would send, by default `continue`"}
 
-func nextRequest(r *http.Request, session *engine.Session) (wire.RequestDetails, error) {
-	switch query := r.URL.Query(); query.Get("for") {
+// requestFinder finds the model request that an HTTP request names.
+type requestFinder func(*Call) (wire.RequestDetails, error)
+
+func nextRequest(c *Call) (wire.RequestDetails, error) {
+	switch c.Query("for") {
 	case "", "continue":
-		return session.NextRequest(r.Context(), query.Get("branch"))
+		return c.Session.NextRequest(c.Context(), c.Query("branch"))
 	case "retry":
-		return session.RetryRequest(r.Context(), query.Get("branch"))
+		return c.Session.RetryRequest(c.Context(), c.Query("branch"))
 	}
 	return wire.RequestDetails{}, fault.New(fault.BadRequest, `A next request is for "continue" or "retry".`)
 }
 
-func pastRequest(r *http.Request, session *engine.Session) (wire.RequestDetails, error) {
-	ref, err := takeRef(r)
+func pastRequest(c *Call) (wire.RequestDetails, error) {
+	ref, err := c.Take()
 	if err != nil {
 		return wire.RequestDetails{}, err
 	}
-	return session.PastRequest(ref)
+	return c.Session.PastRequest(ref)
 }
 
-func requestBody(find requestFinder) sessionHandler {
-	return func(w http.ResponseWriter, r *http.Request, session *engine.Session) error {
-		details, err := find(r, session)
+func requestBody(find requestFinder) Handler {
+	return Answer(func(c *Call) (File, error) {
+		details, err := find(c)
+		return File{Type: "application/json", Data: []byte(details.Body)}, err
+	})
+}
+
+func promptTokens(find requestFinder) Handler {
+	return Answer(func(c *Call) (wire.PromptTokens, error) {
+		request, err := find(c)
 		if err != nil {
-			return err
+			return wire.PromptTokens{}, err
 		}
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, details.Body)
-		return nil
-	}
+		if censor := c.Censor(); censor != nil {
+			request.Body = censor.Text(request.Body)
+		}
+		pieces, err := c.Session.Split(c.Context(), request)
+		prompt := wire.PromptTokens{Tokens: make([]wire.PromptToken, len(pieces))}
+		for i, p := range pieces {
+			prompt.Tokens[i] = wire.PromptToken(p)
+		}
+		return prompt, err
+	})
 }
 
-func requestDetails(find requestFinder) sessionHandler {
-	return func(w http.ResponseWriter, r *http.Request, session *engine.Session) error {
-		details, err := find(r, session)
-		if err != nil {
-			return err
-		}
-		return sendOK(w, details)
-	}
+func forecast(exactly bool) Handler {
+	return Answer(func(c *Call) (wire.Forecast, error) {
+		return c.Session.Forecast(c.Context(), c.Query("branch"), exactly)
+	})
 }
 
-func forecast(exactly bool) sessionHandler {
-	return func(w http.ResponseWriter, r *http.Request, session *engine.Session) error {
-		f, err := session.Forecast(r.Context(), r.URL.Query().Get("branch"), exactly)
-		if err != nil {
-			return err
-		}
-		return sendOK(w, f)
-	}
-}
-
-func rawEvents(w http.ResponseWriter, r *http.Request, session *engine.Session) error {
-	ref, err := takeRef(r)
+func rawEvents(c *Call) (wire.RawEvents, error) {
+	ref, err := c.Take()
 	if err != nil {
-		return err
+		return wire.RawEvents{}, err
 	}
-	events, err := session.RawEvents(r.Context(), ref)
-	if err != nil {
-		return err
-	}
-	return sendOK(w, events)
+	return c.Session.RawEvents(c.Context(), ref)
 }
 
-func takeRef(r *http.Request) (ref engine.TakeRef, err error) {
-	query := r.URL.Query()
-	ref.BranchID = query.Get("branch")
-	if ref.Step, err = strconv.Atoi(r.PathValue("n")); err != nil {
+// Take is the take that the path's {n} and the TakeQuery name.
+func (c *Call) Take() (ref engine.TakeRef, err error) {
+	ref.BranchID = c.Query("branch")
+	if ref.Step, err = strconv.Atoi(c.PathValue("n")); err != nil {
 		return ref, fault.New(fault.BadRequest, "A step is named by its number, counting from 1.")
 	}
-	if take := query.Get("take"); take != "" {
+	if take := c.Query("take"); take != "" {
 		if ref.Take, err = strconv.Atoi(take); err != nil || ref.Take < 1 {
 			return ref, fault.New(fault.BadRequest, "A take is named by its number, counting from 1.")
 		}

@@ -1,11 +1,11 @@
 package server
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"go/token"
-	"io"
 	"net/http"
 	"reflect"
 	"slices"
@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// maxBody limits the small JSON bodies of the HTTP API.
-	maxBody = 64 << 10
+	// MaxBody limits the small JSON bodies of the HTTP API.
+	MaxBody = 64 << 10
 	// maxValues is over twice what the largest kit holds.
 	maxValues = 200_000
 )
@@ -67,12 +67,23 @@ func (s *Server) explain(r *http.Request, err error) *fault.Error {
 	return f
 }
 
+// DetailedError is an error whose response has more fields than the usual two.
+type DetailedError interface {
+	error
+	Body(wire.Failure) any
+}
+
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	f := s.explain(r, err)
 	if f.Code == fault.Unauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	_ = send(w, statusOf(f.Code), wire.Failure{Error: f.Message, Code: f.Code}) // two strings always encode
+	failure := wire.Failure{Error: f.Message, Code: f.Code}
+	var body any = failure
+	if detailed, ok := errors.AsType[DetailedError](err); ok {
+		body = detailed.Body(failure)
+	}
+	_ = send(w, statusOf(f.Code), body) // wire types always encode
 }
 
 // Tokenized is an answer that holds text in pieces, in which a censor could tell no key.
@@ -99,38 +110,13 @@ func send(w http.ResponseWriter, status int, body any) error {
 	return nil
 }
 
-func sendOK(w http.ResponseWriter, body any) error { return send(w, http.StatusOK, body) }
-
-// readBody gives tooLarge as soon as the body is known to be over the limit.
-func readBody(w http.ResponseWriter, r *http.Request, limit int64, tooLarge error) ([]byte, error) {
-	if r.ContentLength > limit {
-		return nil, tooLarge
-	}
-	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, tooLarge
-	} else if err != nil {
-		return nil, fault.New(fault.BadRequest, "The upload was cut short. Send it again.").Because(err)
-	}
-	return data, nil
-}
-
-// readJSON reads an empty body as an empty object.
-func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
-	data, err := readBody(w, r, maxBody, fault.New(fault.TooLarge, "This request may hold at most %d KiB.", maxBody>>10))
-	if err != nil || len(data) == 0 {
-		return err
-	}
-	return decode(data, into)
-}
-
 var kindNames = map[reflect.Kind]string{
 	reflect.String: "a string", reflect.Bool: "true or false", reflect.Slice: "a list",
 	reflect.Float64: "a number", reflect.Int: "a whole number", reflect.Int64: "a whole number", reflect.Struct: "an object",
 }
 
-// decode reads a JSON object, naming the field that is wrong. Unknown fields are ignored.
-func decode(data []byte, into any) error {
+// Decode reads a JSON object, naming the field that is wrong. Unknown fields are ignored.
+func Decode(data []byte, into any) error {
 	if !utf8.Valid(data) {
 		return fault.New(fault.BadRequest, "This is not UTF-8 text. Send a JSON object in UTF-8.")
 	}
@@ -149,4 +135,22 @@ func decode(data []byte, into any) error {
 		return fault.New(fault.BadRequest, "This is not valid JSON: %v.", err)
 	}
 	return nil
+}
+
+// withHiddenDetails adds what was hidden to the JSON object that answers a request.
+type withHiddenDetails struct {
+	http.ResponseWriter
+	call *Call
+}
+
+func (w withHiddenDetails) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w withHiddenDetails) Write(body []byte) (int, error) {
+	if len(w.call.hidden) == 0 || !bytes.HasPrefix(body, []byte(`{"`)) {
+		return w.ResponseWriter.Write(body)
+	}
+	told, _ := json.Marshal(wire.DetailsHidden{HiddenDetails: w.call.hidden}) // strings and numbers always encode
+	w.call.hidden, told[len(told)-1] = nil, ','
+	_, err := w.ResponseWriter.Write(append(told, body[1:]...))
+	return len(body), err
 }

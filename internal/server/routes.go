@@ -1,141 +1,81 @@
 package server
 
-import "net/http"
+import "glassbox/internal/core/wire"
 
-// handler serves a visitor whom the route lets in. Its error becomes the response.
-type handler func(http.ResponseWriter, *http.Request, visitor) error
-
-// route is a handler and who may call it.
-type route struct {
-	who   audience
-	serve handler
-}
-
-// routes is the whole API. A new one also needs its row in access_table_test.go.
-func (s *Server) routes() map[string]route {
-	return map[string]route{
-		"GET /healthz": {everyone, s.health},
-		"GET /metrics": {ownerAlone, s.serveMetrics},
-
-		"GET /api/me":       {signedIn, s.me},
-		"POST /api/logout":  {everyone, s.logout},
-		"POST /api/join":    {everyone, s.enterCode},
-		"POST /api/me/code": {signedIn, s.ownCode},
-
-		"POST /api/me/studied": {signedIn, s.keepStudied},
-		"POST /api/me/sealed":  {signedIn, s.seal},
-
-		"GET /ws": {labOrGuests, s.unlessDraining(s.serveSocket)},
-
-		"GET /api/sessions":                                {lessonUsers, s.listSessions},
-		"POST /api/sessions":                               {labUsers, s.createSession},
-		"GET /api/sessions/{id}":                           {watchers, s.inSession(getSession)},
-		"PATCH /api/sessions/{id}":                         {lessonUsers, s.inSession(renameSession)},
-		"DELETE /api/sessions/{id}":                        {lessonUsers, s.inSession(s.deleteSession)},
-		"GET /api/sessions/{id}/export":                    {watchers, s.inSession(exportSession)},
-		"POST /api/sessions/{id}/documents":                {partners, s.inSession(addDocument)},
-		"GET /api/sessions/{id}/cards/{card}/picture":      {watchers, s.inSession(getPicture)},
-		"GET /api/sessions/{id}/forecast":                  {watchers, s.inSession(forecast(false))},
-		"POST /api/sessions/{id}/count":                    {partners, s.inSession(forecast(true))},
-		"GET /api/sessions/{id}/request":                   {watchers, s.inSession(requestBody(nextRequest))},
-		"GET /api/sessions/{id}/request/details":           {watchers, s.inSession(requestDetails(nextRequest))},
-		"GET /api/sessions/{id}/steps/{n}/request":         {watchers, s.inSession(requestBody(pastRequest))},
-		"GET /api/sessions/{id}/steps/{n}/request/details": {watchers, s.inSession(requestDetails(pastRequest))},
-		"GET /api/sessions/{id}/steps/{n}/raw":             {watchers, s.inSession(rawEvents)},
-
-		"POST /api/sessions/{id}/steps/{n}/why":                              {partners, s.inSession(asked(s.why))},
-		"GET /api/sessions/{id}/experiments":                                 {watchers, s.inSession(s.listExperiments)},
-		"POST /api/sessions/{id}/experiments":                                {partners, s.inSession(asked(s.startExperiment))},
-		"POST /api/sessions/{id}/experiments/plan":                           {partners, s.inSession(asked(s.planExperiment))},
-		"GET /api/sessions/{id}/experiments/{experiment}":                    {watchers, s.inSession(s.getExperiment)},
-		"POST /api/sessions/{id}/experiments/{experiment}/cancel":            {partners, s.inSession(s.cancelExperiment)},
-		"GET /api/sessions/{id}/experiments/{experiment}/arms/{arm}/request": {watchers, s.inSession(requestDetails(armRequest))},
-		"POST /api/sessions/{id}/compare":                                    {watchers, s.inSession(asked(compareTakes))},
-		"GET /api/sessions/{id}/branches":                                    {watchers, s.inSession(branchTree)},
-		"GET /api/sessions/{id}/prompt":                                      {watchers, s.inSession(promptTokens(nextRequest))},
-		"GET /api/sessions/{id}/steps/{n}/prompt":                            {watchers, s.inSession(promptTokens(pastRequest))},
-		"POST /api/sessions/{id}/predictions":                                {partners, s.inSession(asked(predict))},
-		"PATCH /api/sessions/{id}/predictions/{prediction}":                  {partners, s.inSession(asked(judgePrediction))},
-		"DELETE /api/sessions/{id}/predictions/{prediction}":                 {partners, s.inSession(withdrawPrediction)},
-		"GET /api/predictions":                                               {lessonUsers, s.predictionRecord},
-
-		"POST /api/sessions/import":             {labUsers, s.importSession},
-		"POST /api/sessions/example":            {labUsers, s.openExample},
-		"GET /api/sessions/{id}/page":           {watchers, s.inSession(exportPage)},
-		"GET /api/sessions/{id}/kit":            {watchers, s.inSession(sessionAsKit)},
-		"POST /api/sessions/{id}/kit":           {labUsers, s.addKit},
-		"GET /api/library":                      {labUsers, s.listLibrary},
-		"POST /api/library/templates":           {labUsers, s.saveTemplate},
-		"PUT /api/library/templates/{entry}":    {labUsers, s.saveTemplate},
-		"DELETE /api/library/templates/{entry}": {labUsers, s.deleteTemplate},
-		"POST /api/library/kits":                {labUsers, s.saveKit},
-		"PUT /api/library/kits/{entry}":         {labUsers, s.saveKit},
-		"DELETE /api/library/kits/{entry}":      {labUsers, s.deleteKit},
-		"POST /api/library/kits/{entry}/start":  {labUsers, s.startFromKit},
-
-		"GET /api/lessons":                 {lessonUsers, s.listLessons},
-		"POST /api/lessons":                {ownerAlone, s.addLesson},
-		"DELETE /api/lessons/{lesson}":     {ownerAlone, s.removeLesson},
-		"GET /api/lessons/{lesson}/file":   {ownerAlone, s.lessonFile},
-		"POST /api/lessons/{lesson}/start": {lessonUsers, s.startLesson},
-		"GET /api/sessions/{id}/lesson":    {watchers, s.inSession(s.lessonStatus)},
-		"POST /api/sessions/{id}/lesson":   {ownerAlone, s.inSession(s.lessonFromSnapshot)},
-		"GET /api/progress":                {lessonUsers, s.getProgress},
-		"PUT /api/progress":                {lessonUsers, s.chooseForLessons},
-
-		"GET " + recordsPath:                     {researchers, s.getRecords},
-		"POST " + recordsPath:                    {researchers, s.saveRecord},
-		"DELETE " + recordsPath:                  {researchers, s.deleteRecord},
-		"POST " + recordsPath + "/advance":       {researchers, s.advanceRecord},
-		"POST " + recordsPath + "/resume":        {researchers, s.resumeLink},
-		"POST " + recordsPath + "/guide":         {researchers, s.askGuide},
-		"GET " + recordsPath + "/guide/requests": {researchers, s.guideRequests},
-		"GET " + recordsPath + "/skills":         {researchers, listSkills},
-		"POST " + recordsPath + "/skill":         {researchers, s.runSkill},
-		"POST " + recordsPath + "/prompt":        {researchers, s.promptCard},
-		"GET " + recordsPath + "/glance":         {ownerAlone, s.glance},
-
-		"GET /api/classes":               {ownerAlone, s.listClasses},
-		"POST /api/classes":              {ownerAlone, s.withClass(s.createClass)},
-		"DELETE /api/classes/{id}":       {ownerAlone, s.withClass(s.revokeClass)},
-		"PATCH /api/classes/{id}":        {ownerAlone, s.withClass(s.changeClass)},
-		"POST /api/classes/{id}/refill":  {ownerAlone, s.withClass(s.refillClass)},
-		"POST /api/classes/{id}/erase":   {ownerAlone, s.eraseClass},
-		"GET /api/classes/{id}/learners": {ownerAlone, s.listLearners},
-		"POST /api/classes/{id}/code":    {ownerAlone, s.learnersCode},
-
-		"POST /api/classes/{id}/end-lesson":         {ownerAlone, s.withClass(s.endLesson)},
-		"DELETE /api/classes/{id}/learners/{label}": {ownerAlone, s.removeLearner},
-
-		"GET /api/flags":                              {ownerAlone, s.countFlags},
-		"GET /api/classes/{id}/flags":                 {ownerAlone, s.listFlags},
-		"POST /api/classes/{id}/flags/{flag}/close":   {ownerAlone, s.closeFlag},
-		"PUT /api/classes/{id}/learners/{label}/seat": {ownerAlone, s.setSeat},
-
-		"GET /api/network":    {ownerAlone, s.getNetwork},
-		"POST /api/network":   {ownerAlone, s.startSharing},
-		"DELETE /api/network": {ownerAlone, s.stopSharing},
-
-		"GET /api/sessions/{id}/shares":             {labUsers, s.getShares},
-		"PUT /api/sessions/{id}/shares/{access}":    {labUsers, s.setShare(true)},
-		"DELETE /api/sessions/{id}/shares/{access}": {labUsers, s.setShare(false)},
-
-		"GET /api/setup":          {ownerAlone, s.getSetup},
-		"POST /api/setup/key":     {ownerAlone, s.saveKey},
-		"POST /api/setup/local":   {ownerAlone, s.startLocal},
-		"DELETE /api/setup/local": {ownerAlone, s.stopLocal},
-		"GET /api/models":         {labOrGuests, s.listModels},
-		"GET /api/models/info":    {labOrGuests, s.modelInfo},
-	}
-}
-
-// Core describes the server's own routes.
-func Core() []Feature { return new(Server).core() }
-
-func (s *Server) core() []Feature {
-	f := Feature{Name: "Sessions"}
-	for pattern, r := range s.routes() {
-		f.Routes = append(f.Routes, Route{Pattern: pattern, Who: r.who, Handler: Raw(func(c *Call) error { return r.serve(c.Writer, c.Request, c.visitor) })})
-	}
-	return []Feature{f}
+// Core is what the server has without any feature. Its handlers find the server in their Call.
+func Core() []Feature {
+	return []Feature{{
+		Name:  "Sessions",
+		Types: []any{wire.Failure{}},
+		Routes: []Route{
+			{Pattern: "GET /ws", Who: wire.LabOrGuests, Handler: Raw(serveSocket),
+				Doc: "Opens the WebSocket, which takes the commands and sends the messages below."},
+			{Pattern: "GET /api/sessions", Who: wire.LessonUsers, Handler: Answer(listSessions), Query: Query{"q": "words to find in titles, messages, answers and file names"},
+				Doc: "Your sessions, newest first."},
+			{Pattern: "POST /api/sessions", Who: wire.LabUsers, Handler: Answer(createSession),
+				Doc: "Makes a session."},
+			{Pattern: "GET /api/sessions/{id}", Who: wire.Watchers, Handler: Answer(getSession), Query: BranchQuery,
+				Doc: "The session's state."},
+			{Pattern: "PATCH /api/sessions/{id}", Who: wire.LessonUsers, Handler: JSON(renameSession).Gives(None{}),
+				Doc: "Sets the title. If personal details were taken out of it, the answer is 200, with the title and `hiddenDetails`."},
+			{Pattern: "DELETE /api/sessions/{id}", Who: wire.LessonUsers, Handler: Done(deleteSession),
+				Doc: "Removes the session."},
+			{Pattern: "POST /api/sessions/{id}/documents", Who: wire.Partners, Handler: Answer(addDocument).Takes(File{}),
+				Query: Query{"name": "the file's name", "encoding": "that of text which is not UTF-8, such as windows-1252", "branch": BranchQuery["branch"]},
+				Doc:   "Attaches a file of up to 20 MiB, which becomes a card in context."},
+			{Pattern: "GET /api/sessions/{id}/cards/{card}/picture", Who: wire.Watchers, Handler: Answer(getPicture),
+				Doc: "The file of a document that is a picture."},
+		},
+	}, {
+		Name: "Requests to models",
+		Routes: []Route{
+			{Pattern: "GET /api/sessions/{id}/request", Who: wire.Watchers, Handler: requestBody(nextRequest), Query: nextQuery,
+				Doc: "The exact body that the next model call would send."},
+			{Pattern: "GET /api/sessions/{id}/request/details", Who: wire.Watchers, Handler: Answer(nextRequest), Query: nextQuery,
+				Doc: "That body, each card's bytes in it, the repairs and the endpoint. A class's instructions are the span `class`."},
+			{Pattern: "GET /api/sessions/{id}/prompt", Who: wire.Watchers, Handler: promptTokens(nextRequest), Query: nextQuery,
+				Doc: "That request as the model's own tokens."},
+			{Pattern: "GET /api/sessions/{id}/steps/{n}/request", Who: wire.Watchers, Handler: requestBody(pastRequest), Query: TakeQuery,
+				Doc: "The exact body that a step sent, or 404 if it sent none."},
+			{Pattern: "GET /api/sessions/{id}/steps/{n}/request/details", Who: wire.Watchers, Handler: Answer(pastRequest), Query: TakeQuery,
+				Doc: "That body, with its details."},
+			{Pattern: "GET /api/sessions/{id}/steps/{n}/prompt", Who: wire.Watchers, Handler: promptTokens(pastRequest), Query: TakeQuery,
+				Doc: "That request as the model's own tokens."},
+			{Pattern: "GET /api/sessions/{id}/steps/{n}/raw", Who: wire.Watchers, Handler: Answer(rawEvents), Query: TakeQuery,
+				Doc: "The provider's stream."},
+			{Pattern: "GET /api/sessions/{id}/forecast", Who: wire.Watchers, Handler: forecast(false), Query: BranchQuery,
+				Doc: "The next call's size and cache forecast, in which `tokens` is `overhead` plus the `sizes` of what it holds."},
+			{Pattern: "POST /api/sessions/{id}/count", Who: wire.Partners, Handler: forecast(true), Query: BranchQuery,
+				Doc: "The same, after an exact count."},
+		},
+	}, {
+		Name:  "Models and the server",
+		Pages: map[string]wire.Audience{"/setup": wire.OwnerAlone},
+		Routes: []Route{
+			{Pattern: "GET /api/models", Who: wire.LabOrGuests, Handler: Answer(listModels),
+				Doc: "The models on offer: to a learner their class's alone, and to a guest none."},
+			{Pattern: "GET /api/models/info", Who: wire.LabOrGuests, Handler: Answer(modelInfo), Query: Query{"name": "the provider/model"},
+				Doc: "One model."},
+			{Pattern: "GET /api/setup", Handler: Answer(getSetup),
+				Doc: "Which providers are set up, and the local model's progress."},
+			{Pattern: "POST /api/setup/key", Handler: Answer(saveKey).Takes(wire.KeyEntry{}),
+				Doc: "Checks a provider's key or address, and stores it."},
+			{Pattern: "POST /api/setup/local", Handler: JSON(startLocal),
+				Doc: "Starts the local model."},
+			{Pattern: "DELETE /api/setup/local", Handler: Answer(stopLocal),
+				Doc: "Stops the local model."},
+			{Pattern: "GET /api/network", Handler: Answer(getNetwork),
+				Doc: "Whether other devices can reach Glassbox, and where."},
+			{Pattern: "POST /api/network", Handler: JSON(startSharing),
+				Doc: "Starts sharing on this network."},
+			{Pattern: "DELETE /api/network", Handler: Answer(stopSharing),
+				Doc: "Stops sharing on this network."},
+			{Pattern: "POST /api/logout", Who: wire.Everyone, Handler: Done(logout),
+				Doc: "Revokes the cookie."},
+			{Pattern: "GET /healthz", Who: wire.Everyone, Handler: Answer(health),
+				Doc: "200 when the server is ready."},
+			{Pattern: "GET /metrics", Handler: Raw(serveMetrics).Gives(File{}),
+				Doc: "Prometheus metrics."},
+		},
+	}}
 }

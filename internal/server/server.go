@@ -1,5 +1,5 @@
 // Package server puts the engine behind HTTP and a WebSocket, and decides who
-// may reach it. It holds no domain rules.
+// may reach it. Features bring their own routes and rules.
 package server
 
 import (
@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"io/fs"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/netip"
 	"sync"
@@ -17,18 +18,11 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/feature/class"
-	"glassbox/internal/feature/experiment"
-	"glassbox/internal/feature/lesson"
-	"glassbox/internal/feature/research"
-	"glassbox/internal/feature/share"
-	"glassbox/internal/safety/details"
-	"glassbox/internal/server/allowlist"
+	"glassbox/internal/server/cfaccess"
 )
 
 // Options are a Server's parts.
 type Options struct {
-	// Engine's Models are a *class.Gate.
 	Engine    *engine.Engine
 	Store     *store.Store
 	Providers Providers
@@ -37,14 +31,14 @@ type Options struct {
 	Web fs.FS
 	// Token is the owner's. Empty turns sign-in off, and with it key entry.
 	Token string
-	// Secret keys what is remembered of hidden details where there is no Token. With neither, that lasts as long as the process.
+	// Secret is for features to key what they store. New sets it to the Token, if there is one, or if it is empty to one that ends with the process.
 	Secret string
 	// AllowedHosts are names that reach this server, beyond localhost and its own addresses.
 	AllowedHosts []string
 	// PublicURL is the origin at which a proxy serves it, or empty.
 	PublicURL string
-	// Allowlist is set under --auth access. It then says who the owner is, and who may come at all.
-	Allowlist *allowlist.Checker
+	// Cloudflare is set under --auth access. It then says who the owner is, and who may come at all.
+	Cloudflare *cfaccess.Checker
 	// Listening is the main listener's address. Without it, "Share on this network" is off.
 	Listening netip.AddrPort
 	// LANAddress is the only address that it offers, if set.
@@ -57,18 +51,16 @@ type Options struct {
 // Server is an http.Handler.
 type Server struct {
 	Options
-	commands    map[string]engine.Handler
-	mux         *http.ServeMux
-	research    *research.Service
-	details     details.Service
-	classes     *class.Service
-	gate        *class.Gate
-	codes       *class.Codes
-	shares      share.Service
-	lan         lan
-	experiments *experiment.Lab
-	lessons     *lesson.Course
-	metrics     metrics
+	// Classes is that of the feature which has them.
+	Classes Classes
+
+	sharing  Sharing
+	mux      *http.ServeMux
+	commands map[string]engine.Handler
+	pages    map[string]wire.Audience
+	links    []Link
+	lan      lan
+	metrics  metrics
 
 	// mu guards launches, sockets and watching.
 	mu       sync.Mutex
@@ -83,17 +75,15 @@ type Server struct {
 func New(o Options) *Server {
 	s := &Server{Options: o, mux: http.NewServeMux(), launches: map[string]time.Time{}, sockets: map[*socket]bool{}}
 	s.metrics, s.commands = newMetrics(s), Commands(o.Features)
-	s.classes, s.shares = class.New(o.Store), share.Service{Store: o.Store}
-	s.gate = o.Engine.Models.(*class.Gate)
-	s.codes = s.classes.Codes(o.Token)
-	s.research = research.New(o.Store, o.Engine.Models)
-	s.details = details.Service{Store: o.Store, Secret: cmp.Or(o.Token, o.Secret, rand.Text())}
-	s.research.Fits, s.research.Details, s.research.Question, s.research.Deleted = o.Engine.Fits, s.details, s.classQuestion, s.forgetIfNoWork
-	s.experiments = experiment.New(o.Engine)
-	s.lessons = lesson.New(o.Engine)
-	for _, f := range append(s.core(), o.Features...) {
+	s.Secret, s.pages = cmp.Or(o.Token, o.Secret, rand.Text()), map[string]wire.Audience{}
+	for _, f := range append(Core(), o.Features...) {
 		for _, route := range f.Routes {
 			s.mux.Handle(route.Pattern, s.guard(route))
+		}
+		maps.Copy(s.pages, f.Pages)
+		s.links, s.Classes, s.sharing = append(s.links, f.Links...), cmp.Or(f.Classes, s.Classes), cmp.Or(f.Sharing, s.sharing)
+		if f.Start != nil {
+			f.Start(s)
 		}
 	}
 	s.mux.Handle("/api/", s.guard(Route{Who: wire.SignedIn, Handler: Raw(func(c *Call) error {
@@ -101,6 +91,17 @@ func New(o Options) *Server {
 	})}))
 	s.mux.HandleFunc("/", s.servePage)
 	return s
+}
+
+// Run does the features' background work, and returns once ctx has ended.
+func (s *Server) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	for _, f := range s.Features {
+		if f.Run != nil {
+			running.Go(func() { f.Run(ctx) })
+		}
+	}
+	running.Wait()
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -111,7 +112,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, r, err)
 		return
 	}
-	if !s.checkAllowlist(w, r) {
+	if !s.checkCloudflare(w, r) {
 		return
 	}
 	s.mux.ServeHTTP(w, r)

@@ -14,33 +14,36 @@ import (
 	"github.com/coder/websocket"
 )
 
-// writeTime is how long a client may take over one frame before it is dropped.
-const writeTime = time.Minute
+// WriteTime is how long a client may take over one frame before it is dropped.
+const WriteTime = time.Minute
 
 // socket is one WebSocket connection. One goroutine reads and applies its
 // commands in order, and another writes.
 type socket struct {
 	server  *Server
 	request *http.Request
-	visitor visitor
+	visitor Visitor
 	conn    *websocket.Conn
 	out     *outbox
-	// session and unfollow belong to the reading goroutine.
-	session  *engine.Session
-	unfollow context.CancelFunc
-	// guestOf is that session's id if a link let the visitor in. It is written under the server's lock.
-	guestOf string
+	// session belongs to the reading goroutine.
+	session *engine.Session
+	// grant is set if a link let the visitor into that session. It is written under the server's lock.
+	grant Grant
 	// masked is set while the messages are for such a visitor.
 	masked *maskedSocket
 }
 
-func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, v visitor) error {
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // checkOrigin has, and knows the public URL
+func serveSocket(call *Call) error {
+	s, r := call.Server, call.Request
+	if s.Engine.Draining() {
+		return errDraining // which sends it to another server
+	}
+	conn, err := websocket.Accept(call.Writer, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // checkOrigin has, and knows the public URL
 	if err != nil {
 		return nil // Accept has written the response
 	}
 	conn.SetReadLimit(-1) // readCommand has its own, which answers instead of hanging up
-	c := &socket{server: s, request: r, visitor: v, conn: conn, out: newOutbox(), unfollow: func() {}}
+	c := &socket{server: s, request: r, visitor: call.Visitor, conn: conn, out: newOutbox()}
 	s.open.Add(1)
 	defer s.open.Done()
 	s.mu.Lock()
@@ -92,7 +95,7 @@ func (c *socket) writeOne(ctx context.Context, m wire.Message) error {
 		c.server.Log.Error("message not sent", "error", err)
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, writeTime)
+	ctx, cancel := context.WithTimeout(ctx, WriteTime)
 	defer cancel()
 	for _, frame := range frames {
 		if err := c.conn.Write(ctx, websocket.MessageText, frame); err != nil {
@@ -129,55 +132,55 @@ func (c *socket) read(ctx context.Context) {
 }
 
 // apply acknowledges the command, now or when its step ends, unless it returns an error.
-func (c *socket) apply(ctx context.Context, cmd wire.Envelope, who audience) (err error) {
+func (c *socket) apply(ctx context.Context, cmd wire.Envelope, who wire.Audience) (err error) {
 	out := c.out
 	ack := func() {
 		if cmd.ID != "" {
 			out.Send(wire.Ack{ID: cmd.ID})
 		}
 	}
-	v, err := c.admit(ctx, cmd.Command, who)
+	call, err := c.admit(ctx, cmd.Command, who)
 	if err != nil {
 		return err
 	}
 	var sessionID string
 	switch payload := cmd.Command.(type) {
 	case *wire.SessionCreate:
-		if sessionID, err = c.server.Engine.Create(ctx, v.name, cmd.ID); err != nil {
+		if sessionID, err = c.server.Engine.Create(ctx, call.Visitor.Name, cmd.ID); err != nil {
 			return err
 		}
 	case *wire.SessionJoin:
 		sessionID = payload.SessionID
 	default:
-		if c.guestOf != "" {
+		if c.grant.Access != "" {
 			if err := asOwnerSees(payload, c.session); err != nil {
 				return err
 			}
 		}
-		from := &typist{server: c.server, visitor: v, sessionID: c.session.ID()}
-		if err := checkTyped(from.in(ctx), payload); err != nil {
-			return err
+		if typed, ok := payload.(wire.Typed); ok {
+			if err := call.CheckTyped(typed); err != nil {
+				return err
+			}
 		}
-		if len(from.hidden) > 0 {
-			out.Send(wire.DetailsHidden{HiddenDetails: from.hidden})
+		if len(call.hidden) > 0 {
+			out.Send(wire.DetailsHidden{HiddenDetails: call.hidden})
 		}
-		return c.session.Do(v.pays(ctx), cmd, ack)
+		return c.session.Do(engine.OnBehalfOf(ctx, call.Visitor.Payer()), cmd, ack)
 	}
-	session, err := c.server.openSession(c.request.WithContext(ctx), v, sessionID)
+	session, err := call.Open(sessionID)
 	if err != nil {
 		return err
 	}
 	c.leave()
 	c.session = session
 	c.server.logFor(c.request).Log(ctx, c.server.requestLevel(), "joined", "session", sessionID)
-	c.follow(ctx, v)
+	c.noteGrant(call.Visitor.Grant)
 	session.Subscribe(c.out)
 	ack()
 	return nil
 }
 
 func (c *socket) leave() {
-	c.unfollow()
 	if c.session != nil {
 		c.session.Unsubscribe(c.out)
 		c.session.Release()

@@ -1,5 +1,7 @@
 package wire
 
+import "slices"
+
 // Audience is who may call a route or send a command. The owner is in every one.
 // Being let in is not owning: a visitor still reaches only their own work, and what their links open.
 type Audience int
@@ -24,3 +26,19 @@ const (
 	// Everyone needs neither, and the handler gets no visitor.
 	Everyone
 )
+
+// The parts of Glassbox that a class may be given.
+const (
+	SurfaceResearch = "research"
+	// SurfaceLessons is lessons without free talk. SurfaceLab includes it.
+	SurfaceLessons = "lessons"
+	SurfaceLab     = "lab"
+	// SurfaceCells and SurfaceSharing are parts of the lab.
+	SurfaceCells   = "cells"
+	SurfaceSharing = "sharing"
+)
+
+// Includes reports whether a class that was given those surfaces has this one.
+func Includes(given []string, surface string) bool {
+	return slices.Contains(given, surface) || surface == SurfaceLessons && slices.Contains(given, SurfaceLab)
+}

@@ -1,8 +1,5 @@
 package wire
 
-// DetailsBodies holds one of each HTTP body that is about hidden personal details.
-var DetailsBodies = []any{Studied{}, Sealed{}}
-
 // DetailsHidden tells a class's learner what was taken out of their command. It
 // goes to them alone, before the command's effects. An HTTP answer gains the same field.
 type DetailsHidden struct {
@@ -28,15 +25,4 @@ type HiddenDetail struct {
 	At      int    `json:"at"`
 	CanKeep bool   `json:"canKeep"`
 	Guessed bool   `json:"guessed"`
-}
-
-// Studied is the body of POST /api/me/studied.
-type Studied struct {
-	Name string `json:"name"`
-}
-
-// Sealed is the body and the answer of POST /api/me/sealed, which turns either field into the other.
-type Sealed struct {
-	Text   string `json:"text,omitempty"`
-	Sealed string `json:"sealed,omitempty"`
 }

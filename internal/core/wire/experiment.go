@@ -6,12 +6,6 @@ import (
 	"glassbox/internal/core/session"
 )
 
-// ExperimentBodies holds one of each HTTP body of experiments and predictions.
-var ExperimentBodies = []any{
-	ExperimentAsk{}, ExperimentPlan{}, ExperimentList{}, WhyAsk{}, Comparison{},
-	session.Guess{}, Judgement{}, PredictionRecord{}, BranchTree{}, PromptTokens{},
-}
-
 // TakeName names a model take. Without a branch it is the active one, and without a take the selected one.
 type TakeName struct {
 	BranchID string `json:"branchId,omitempty"`
@@ -247,17 +241,6 @@ type BranchNode struct {
 type TakeSummary struct {
 	session.Subject
 	Preview string `json:"preview"`
-}
-
-// PromptTokens answers GET …/prompt and …/steps/{n}/prompt: the prompt as the model reads it.
-type PromptTokens struct {
-	Tokens []PromptToken `json:"tokens"`
-}
-
-// PromptToken is one token. Bytes that are only part of a character are written as \xNN.
-type PromptToken struct {
-	ID   int    `json:"id"`
-	Text string `json:"text"`
 }
 
 // Prediction is a guess and what came of it.

@@ -8,28 +8,6 @@ import (
 	"glassbox/internal/core/session"
 )
 
-// Bodies holds one of each HTTP body that is not a socket type.
-var Bodies = []any{
-	Failure{},
-	SessionList{},
-	SessionRef{},
-	Rename{},
-	RequestDetails{},
-	RawEvents{}, Forecast{},
-	SetupStatus{},
-	KeyEntry{},
-	LocalStart{},
-	ModelList{},
-	Library{},
-	KitContent{},
-	KitRef{},
-	LessonList{},
-	LessonStatus{},
-	LessonDraft{}, AddedLesson{},
-	LessonChoices{},
-	Progress{},
-}
-
 // Failure is the body of every HTTP error.
 type Failure struct {
 	Error string     `json:"error"`
@@ -114,4 +92,15 @@ type ClassCard struct {
 // RawEvents answers GET /api/sessions/{id}/steps/{n}/raw: the provider's stream, an entry an event.
 type RawEvents struct {
 	Events []json.RawMessage `json:"events"`
+}
+
+// PromptTokens answers GET …/prompt and …/steps/{n}/prompt: the prompt as the model reads it.
+type PromptTokens struct {
+	Tokens []PromptToken `json:"tokens"`
+}
+
+// PromptToken is one token. Bytes that are only part of a character are written as \xNN.
+type PromptToken struct {
+	ID   int    `json:"id"`
+	Text string `json:"text"`
 }

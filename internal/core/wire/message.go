@@ -154,3 +154,13 @@ func (StepComplete) MessageType() string   { return "step:complete" }
 func (StepError) MessageType() string      { return "step:error" }
 func (ToolExecuting) MessageType() string  { return "tool:executing" }
 func (ToolFinished) MessageType() string   { return "tool:result" }
+
+// SessionShared precedes session:state for someone who came by a link.
+type SessionShared struct {
+	Access string `json:"access" jsonschema:"enum=watch,enum=work"`
+	// MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows.
+	MaskedKeys int `json:"maskedKeys,omitempty"`
+}
+
+// MessageType implements Message.
+func (SessionShared) MessageType() string { return "session:shared" }

@@ -81,3 +81,28 @@ type ModelList struct {
 	// Problems name the providers whose list could not be had, and why.
 	Problems []string `json:"problems"`
 }
+
+// Network answers the routes at /api/network.
+type Network struct {
+	// State is off or on, or else says why there is no switch: fixed (the address that
+	// Glassbox was started on is on a network), public (a public URL is set) or closed.
+	State string `json:"state" jsonschema:"enum=off,enum=on,enum=fixed,enum=public,enum=closed"`
+	// Reason explains closed.
+	Reason string `json:"reason,omitempty"`
+	// Origin is where other devices reach Glassbox, if they can.
+	Origin string `json:"origin,omitempty"`
+	// Addresses are this computer's on its networks, the likeliest first.
+	Addresses []NetworkAddress `json:"addresses"`
+}
+
+// NetworkAddress is this computer's address on one network.
+type NetworkAddress struct {
+	IP        string `json:"ip"`
+	Interface string `json:"interface"`
+}
+
+// NetworkAsk is the body of POST /api/network.
+type NetworkAsk struct {
+	// IP is one of Network.Addresses. Empty means the first.
+	IP string `json:"ip,omitempty"`
+}

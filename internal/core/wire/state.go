@@ -218,3 +218,14 @@ type ToolResult struct {
 func TotalsOf(t session.Totals) Totals {
 	return Totals{ModelCalls: t.ModelCalls, ToolCalls: t.ToolCalls, Usage: t.Usage, UnpricedCalls: t.UnpricedCalls, DurationMs: t.DurationMs}
 }
+
+// Spent is what has been counted against a cap.
+type Spent struct {
+	USD    float64 `json:"usd"`
+	Tokens int     `json:"tokens"`
+	Calls  int     `json:"calls"`
+	// Estimated is set once a call without a final count has been charged at the most that it could have used.
+	Estimated bool `json:"estimated,omitempty"`
+	// Unpriced is set once USD leaves out a call whose price is unknown.
+	Unpriced bool `json:"unpriced,omitempty"`
+}

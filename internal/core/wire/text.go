@@ -1,6 +1,9 @@
 package wire
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"time"
+)
 
 // Text is a string that a client may also give as any other JSON value, which
 // then stands as its own source text.
@@ -25,3 +28,6 @@ func JSONOrString(text string) json.RawMessage {
 	quoted, _ := json.Marshal(text) // a string always encodes
 	return quoted
 }
+
+// Timestamp is a time in RFC 3339, as classes and research give it. Its fixed width lets it sort as text.
+func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }

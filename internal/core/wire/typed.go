@@ -17,7 +17,7 @@ type TypedText struct {
 	// Text is nil or empty if it was not given.
 	Text *string
 	Form TextForm
-	// Language is a Program's.
+	// Language is a Program's, or the extension of the file that Prose came from.
 	Language string
 	// Save, if set, puts a changed Text back into a body that does not hold it as a string.
 	Save func()
@@ -34,6 +34,8 @@ const (
 	Program
 	// ProgramData is what a program reads, or is expected to print.
 	ProgramData
+	// FileName keeps its extension.
+	FileName
 )
 
 // ToolTexts are the texts of tools that a person defined.

@@ -30,8 +30,8 @@ type verdict int
 
 const (
 	fits verdict = iota
-	// crowded calls may fit once others have ended and given back what they did not use.
-	crowded
+	// fitsLater calls may fit once others have ended and given back what they did not use.
+	fitsLater
 	tooMuch
 )
 
@@ -40,7 +40,7 @@ func plus(a, b wire.Spent) wire.Spent {
 }
 
 // passes reports whether adding a call would pass a cap. A call that costs no money passes no cap in dollars.
-func passes(limit wire.Cap, spent, call wire.Spent) bool {
+func passes(limit Cap, spent, call wire.Spent) bool {
 	return limit.USD > 0 && call.USD > 0 && spent.USD+call.USD > limit.USD || limit.Tokens > 0 && spent.Tokens+call.Tokens > limit.Tokens
 }
 
@@ -70,7 +70,7 @@ func (a *account) Calling() bool {
 }
 
 // reserve adds the hold if it fits.
-func (a *account) reserve(limit wire.Cap, h hold) verdict {
+func (a *account) reserve(limit Cap, h hold) verdict {
 	promised := a.Spent
 	for _, other := range a.Holds {
 		promised = plus(promised, other.Most)
@@ -79,7 +79,7 @@ func (a *account) reserve(limit wire.Cap, h hold) verdict {
 	case passes(limit, a.Spent, h.Most):
 		return tooMuch
 	case passes(limit, promised, h.Most):
-		return crowded
+		return fitsLater
 	}
 	a.Holds = append(a.Holds, h)
 	return fits

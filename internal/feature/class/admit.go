@@ -17,7 +17,7 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-// recheckEvery is how often a call looks again at an account that other calls crowd, perhaps on other servers.
+// recheckEvery is how often a call looks again at an account that other calls have filled, perhaps on other servers.
 const recheckEvery = 250 * time.Millisecond
 
 const (
@@ -139,7 +139,7 @@ func (c *call) reserveClass(ctx context.Context) error {
 	return err
 }
 
-func (c *call) reserve(a *account, limit wire.Cap, whose string) error {
+func (c *call) reserve(a *account, limit Cap, whose string) error {
 	most := c.hold.Most
 	if most.Unpriced && limit.USD > 0 && limit.Tokens == 0 {
 		return fault.New(fault.OverCap, "The price of %s is unknown, and %s is in dollars alone. Ask your teacher to set it in tokens too, or choose another model.", c.name, whose)
@@ -148,7 +148,7 @@ func (c *call) reserve(a *account, limit wire.Cap, whose string) error {
 	switch a.reserve(limit, c.hold) {
 	case fits:
 		return nil
-	case crowded:
+	case fitsLater:
 		return later{reason: "Other calls have set aside the rest of " + whose + ". Yours will go when they end."}
 	default:
 	}
@@ -157,8 +157,8 @@ func (c *call) reserve(a *account, limit wire.Cap, whose string) error {
 }
 
 // shortfall words a need that passes a cap, and what is left. Dollars are rounded apart, so that the two never look equal.
-func shortfall(limit wire.Cap, spent, need wire.Spent) (needed, left string) {
-	if passes(wire.Cap{USD: limit.USD}, spent, need) {
+func shortfall(limit Cap, spent, need wire.Spent) (needed, left string) {
+	if passes(Cap{USD: limit.USD}, spent, need) {
 		return fmt.Sprintf("~$%.3f", math.Ceil(need.USD*1000)/1000), fmt.Sprintf("$%.3f", math.Floor(max(0, limit.USD-spent.USD)*1000)/1000)
 	}
 	return fmt.Sprintf("~%d tokens", need.Tokens), fmt.Sprint(max(0, limit.Tokens-spent.Tokens))

@@ -20,9 +20,6 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-// Owner names whoever runs Glassbox. Every other name is held to some rules.
-const Owner = "owner"
-
 const classTable store.Table[Class] = "class"
 
 var errNoClass = fault.New(fault.NotFound, "There is no such class.")
@@ -30,7 +27,7 @@ var errNoClass = fault.New(fault.NotFound, "There is no such class.")
 // Class is the stored record of one class link.
 type Class struct {
 	ID string `json:"id"`
-	wire.ClassEntry
+	ClassEntry
 	CreatedAt time.Time `json:"createdAt"`
 	// Seed is the secret part of its link and its join code.
 	Seed    string `json:"seed"`
@@ -45,7 +42,7 @@ type Class struct {
 }
 
 // Has reports whether the class is open, and its learners may use a surface.
-func (c Class) Has(surface string) bool { return !c.Revoked && includes(c.Surfaces, surface) }
+func (c Class) Has(surface string) bool { return !c.Revoked && wire.Includes(c.Surfaces, surface) }
 
 // Service is safe for concurrent use, also beside others on the same database.
 type Service struct {
@@ -88,7 +85,7 @@ func (s *Service) List(ctx context.Context) ([]Class, error) {
 }
 
 // Edit changes a class's name and rules. It must be quick, and must not use the store.
-type Edit func(*wire.ClassEntry) error
+type Edit func(*ClassEntry) error
 
 // Create makes a class from the usual rules, as edited.
 func (s *Service) Create(ctx context.Context, edit Edit) (Class, error) {

@@ -9,29 +9,15 @@ import (
 	"glassbox/internal/core/store"
 )
 
-// Work is what learners have made, wherever it is kept.
-type Work interface {
-	// ExpireClass deletes what is filed under a class and was last changed before a time.
-	ExpireClass(ctx context.Context, classID string, before time.Time) error
-	// ExpireLearner does the same for what is filed under a learner, and reports whether anything of theirs is left.
-	ExpireLearner(ctx context.Context, name string, before time.Time) (left bool, err error)
-	// Refile moves what a learner has filed under a class to the class that they are in.
-	Refile(ctx context.Context, l Learner, from string) error
-	// HandOver gives what is filed under a class, and is also held by a learner of an open one, to that learner.
-	HandOver(ctx context.Context, classID string) error
-	// Forget deletes all of a learner's work, and whatever else is kept under their name outside this package.
-	Forget(ctx context.Context, l Learner) error
-}
-
 // Expire deletes each piece of work that has outlasted its class's keep_days. Any number of servers may run it.
-func (s *Service) Expire(ctx context.Context, work Work, now time.Time) error {
+func (s *School) Expire(ctx context.Context, now time.Time) error {
 	all, err := s.List(ctx)
 	guests := Class{}
 	guests.ClassRules = DefaultRules()
 	for _, c := range append(all, guests) {
-		failed := s.Release(ctx, work, c)
+		failed := s.Release(ctx, c)
 		if failed == nil && c.KeepDays > 0 {
-			failed = s.expire(ctx, work, c.ID, now.AddDate(0, 0, -c.KeepDays))
+			failed = s.expire(ctx, c.ID, now.AddDate(0, 0, -c.KeepDays))
 		}
 		err = errors.Join(err, failed)
 	}
@@ -39,7 +25,7 @@ func (s *Service) Expire(ctx context.Context, work Work, now time.Time) error {
 }
 
 // Erase revokes a class, deletes its work and its learners, and then the class itself. What belongs to another class by then stays.
-func (s *Service) Erase(ctx context.Context, work Work, id string) error {
+func (s *School) Erase(ctx context.Context, id string) error {
 	if err := s.noOpenFlag(ctx, id); err != nil {
 		return err
 	}
@@ -50,16 +36,16 @@ func (s *Service) Erase(ctx context.Context, work Work, id string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(s.Release(ctx, work, c), work.HandOver(ctx, id)); err != nil {
+	if err := errors.Join(s.Release(ctx, c), s.Records.HandOver(ctx, id)); err != nil {
 		return err
 	}
 	// The hour covers another server's clock.
-	if err := work.ExpireClass(ctx, id, time.Now().Add(time.Hour)); err != nil {
+	if err := s.Records.Expire(ctx, id, time.Now().Add(time.Hour)); err != nil {
 		return err
 	}
 	seats, err := s.Seats(ctx, id)
 	for _, seat := range seats {
-		err = errors.Join(err, s.unseat(ctx, work, id, seat.Name))
+		err = errors.Join(err, s.unseat(ctx, id, seat.Name))
 	}
 	if err != nil {
 		return err
@@ -68,7 +54,7 @@ func (s *Service) Erase(ctx context.Context, work Work, id string) error {
 }
 
 // Remove deletes a learner with all their work, in every class. What they spent stays in their class's total.
-func (s *Service) Remove(ctx context.Context, work Work, l Learner) error {
+func (s *School) Remove(ctx context.Context, l Learner) error {
 	seatedIn, err := s.classesOf(ctx, l.Name)
 	if err == nil {
 		err = s.deleteFlags(ctx, l.Name, func(flag) bool { return true })
@@ -77,7 +63,7 @@ func (s *Service) Remove(ctx context.Context, work Work, l Learner) error {
 		err = s.SetInitials(ctx, l.Name, "") // before Forget, which clears the write-ahead log
 	}
 	if err == nil {
-		err = work.Forget(ctx, l)
+		err = errors.Join(s.codes.Forget(ctx, l), s.server.Forget(ctx, l.Name)) // their ways in go first
 	}
 	if err == nil {
 		err = learnerTable.Delete(ctx, s.store, l.Name)
@@ -92,24 +78,24 @@ func (s *Service) Remove(ctx context.Context, work Work, l Learner) error {
 	return err
 }
 
-func (s *Service) expire(ctx context.Context, work Work, classID string, before time.Time) error {
+func (s *School) expire(ctx context.Context, classID string, before time.Time) error {
 	seats, err := s.Seats(ctx, classID)
 	if classID != "" {
 		lapsed := func(f flag) bool { return f.ClassID == classID && !f.open() && f.ClosedAt < before.UnixMilli() }
-		err = errors.Join(err, s.deleteEveryonesFlags(ctx, lapsed), work.ExpireClass(ctx, classID, before))
+		err = errors.Join(err, s.deleteEveryonesFlags(ctx, lapsed), s.Records.Expire(ctx, classID, before))
 	}
 	for _, seat := range seats {
-		err = errors.Join(err, s.expireSeat(ctx, work, classID, seat, before))
+		err = errors.Join(err, s.expireSeat(ctx, classID, seat, before))
 	}
 	return err
 }
 
 // expireSeat leaves the sessions of a learner who has moved on to their new class's rule.
-func (s *Service) expireSeat(ctx context.Context, work Work, classID string, seat Seat, before time.Time) error {
+func (s *School) expireSeat(ctx context.Context, classID string, seat Seat, before time.Time) error {
 	l, err := s.Learner(ctx, seat.Name)
 	left := false
 	if err == nil && classID != "" && l.ClassID == classID {
-		left, err = work.ExpireLearner(ctx, l.Name, before)
+		left, err = s.expireWork(ctx, l.Name, before)
 	}
 	if err == nil && !left {
 		var fs flags
@@ -119,11 +105,11 @@ func (s *Service) expireSeat(ctx context.Context, work Work, classID string, sea
 	if err != nil || left || seat.SeenAt >= before.UnixMilli() {
 		return err
 	}
-	return s.unseat(ctx, work, classID, l.Name)
+	return s.unseat(ctx, classID, l.Name)
 }
 
 // unseat takes a learner's seat away. If it is in the class that they are in, they go back to another open one, or else are removed.
-func (s *Service) unseat(ctx context.Context, work Work, classID, name string) error {
+func (s *School) unseat(ctx context.Context, classID, name string) error {
 	l, err := s.Learner(ctx, name)
 	if err != nil {
 		return err
@@ -135,7 +121,7 @@ func (s *Service) unseat(ctx context.Context, work Work, classID, name string) e
 		}
 		i := slices.IndexFunc(seatedIn, func(c Class) bool { return c.ID != classID && !c.Revoked })
 		if i < 0 {
-			return s.Remove(ctx, work, l)
+			return s.Remove(ctx, l)
 		}
 		if _, err := s.Enrol(ctx, seatedIn[i], name); err != nil {
 			return err

@@ -13,7 +13,6 @@ import (
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/store"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/safety/harm"
 )
 
@@ -36,7 +35,7 @@ type flags struct {
 
 // flag stays with the class in which it was raised.
 type flag struct {
-	wire.Flag
+	Flag
 	ClassID string `json:"class"`
 }
 
@@ -104,7 +103,7 @@ func (fs *flags) add(next flag, p Place, passages []string) error {
 	return nil
 }
 
-func (s *Service) raise(ctx context.Context, l Learner, p Place, f wire.Flag, passages []string) error {
+func (s *Service) raise(ctx context.Context, l Learner, p Place, f Flag, passages []string) error {
 	f.ID, f.Label, f.CreatedAt = strings.ToLower(rand.Text()[:12]), l.Label, time.Now().UnixMilli()
 	f.Place, f.SessionID, f.RecordID, f.Reply = p.Name, p.SessionID, p.RecordID, p.reply
 	// A child who closes the page at once must still be heard.
@@ -116,9 +115,9 @@ func (s *Service) raise(ctx context.Context, l Learner, p Place, f wire.Flag, pa
 }
 
 // Flags gives a class's, newest first.
-func (s *Service) Flags(ctx context.Context, classID string) ([]wire.Flag, error) {
+func (s *Service) Flags(ctx context.Context, classID string) ([]Flag, error) {
 	all, err := flagsTable.List(ctx, s.store)
-	list := []wire.Flag{}
+	list := []Flag{}
 	for _, fs := range all {
 		if !slices.ContainsFunc(fs.All, func(f flag) bool { return f.ClassID == classID }) {
 			continue
@@ -131,7 +130,7 @@ func (s *Service) Flags(ctx context.Context, classID string) ([]wire.Flag, error
 			}
 		}
 	}
-	slices.SortStableFunc(list, func(a, b wire.Flag) int { return cmp.Compare(b.CreatedAt, a.CreatedAt) })
+	slices.SortStableFunc(list, func(a, b Flag) int { return cmp.Compare(b.CreatedAt, a.CreatedAt) })
 	return list, err
 }
 
@@ -152,7 +151,7 @@ func (s *Service) OpenFlags(ctx context.Context) (map[string]int, error) {
 var errNoFlag = fault.New(fault.NotFound, "This class has no such flag. Reload the page to see those that it has.")
 
 // CloseFlag closes an open flag for good.
-func (s *Service) CloseFlag(ctx context.Context, classID, id string, c wire.FlagClosing) error {
+func (s *Service) CloseFlag(ctx context.Context, classID, id string, c FlagClosing) error {
 	switch c.Note = strings.TrimSpace(c.Note); {
 	case c.Note == "":
 		return fault.New(fault.BadRequest, `Write a "note" that says what was done, such as who was told.`)

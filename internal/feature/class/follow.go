@@ -22,18 +22,18 @@ func (s *Service) classesOf(ctx context.Context, name string) (seatedIn []Class,
 }
 
 // Follow brings a learner's work and spending from each revoked class that they were in to the class that they are in.
-func (s *Service) Follow(ctx context.Context, work Work, l Learner) error {
+func (s *School) Follow(ctx context.Context, l Learner) error {
 	seatedIn, err := s.classesOf(ctx, l.Name)
 	for _, c := range seatedIn {
 		if c.Revoked {
-			err = errors.Join(err, s.move(ctx, work, l, c))
+			err = errors.Join(err, s.move(ctx, l, c))
 		}
 	}
 	return err
 }
 
 // Release does the same for each learner of a revoked class who is in another already.
-func (s *Service) Release(ctx context.Context, work Work, c Class) error {
+func (s *School) Release(ctx context.Context, c Class) error {
 	if !c.Revoked {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (s *Service) Release(ctx context.Context, work Work, c Class) error {
 	for _, seat := range seats {
 		l, failed := s.Learner(ctx, seat.Name)
 		if failed == nil {
-			failed = s.move(ctx, work, l, c)
+			failed = s.move(ctx, l, c)
 		}
 		err = errors.Join(err, failed)
 	}
@@ -49,7 +49,7 @@ func (s *Service) Release(ctx context.Context, work Work, c Class) error {
 }
 
 // move drops the old seat last, so that a move which was cut short is made again, and charges nothing twice.
-func (s *Service) move(ctx context.Context, work Work, l Learner, from Class) error {
+func (s *School) move(ctx context.Context, l Learner, from Class) error {
 	if l.ClassID == "" || l.ClassID == from.ID {
 		return nil
 	}
@@ -57,7 +57,7 @@ func (s *Service) move(ctx context.Context, work Work, l Learner, from Class) er
 	if err != nil || old.Name == "" {
 		return err
 	}
-	if err := work.Refile(ctx, l, from.ID); err != nil {
+	if err := s.Records.Refile(ctx, l, from.ID); err != nil {
 		return err
 	}
 	// A call that still runs will find no seat to settle with, so its hold is charged as one that has lapsed.

@@ -31,7 +31,7 @@ func (m *metered) Foresee(ctx context.Context, like model.Rendered, likely wire.
 	need := plus(wire.Spent{USD: others * likely.USD, Tokens: int(others * float64(likely.Tokens))}, m.estimate(like.Most))
 	for _, a := range []struct {
 		whose string
-		limit wire.Cap
+		limit Cap
 		spent wire.Spent
 	}{{ownAllowance, rules.LearnerCap, seat.SpentIn(rules)}, {classAllowance, rules.ClassCap, byAll}} {
 		if passes(a.limit, a.spent, need) {

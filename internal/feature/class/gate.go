@@ -12,10 +12,8 @@ import (
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/tool"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/server"
 )
-
-// ErrRevoked is what the learners of a revoked class are told.
-var ErrRevoked = fault.New(fault.Unauthorized, "Your class link was turned off. Your work is still saved. Ask your teacher for a new link, and open it in this browser.")
 
 // ErrNoCells refuses to run code.
 var ErrNoCells = fault.New(fault.Forbidden, "Running code is turned off for your class. Your teacher can turn it on.")
@@ -41,18 +39,18 @@ func NewGate(s *store.Store, providers Providers) *Gate {
 	return &Gate{Providers: providers, classes: New(s)}
 }
 
-func limited(name string) bool { return name != "" && name != Owner }
+func limited(name string) bool { return name != "" && name != server.Owner }
 
 // rulesFor gives a guest the usual rate and line, with no cap: what their link opens is the owner's, and has its own budget.
 func (g *Gate) rulesFor(ctx context.Context, name string) (Learner, error) {
 	l, err := g.classes.Learner(ctx, name)
 	if l.ClassID == "" {
 		l.Class.ClassRules = DefaultRules()
-		l.Class.LearnerCap, l.Class.ClassCap, l.Class.Surfaces = wire.Cap{}, wire.Cap{}, surfaces
+		l.Class.LearnerCap, l.Class.ClassCap, l.Class.Surfaces = Cap{}, Cap{}, surfaces
 		l.Class.Instructions = ""
 	}
 	if err == nil && l.Class.Revoked {
-		err = ErrRevoked
+		err = server.ErrRevoked
 	}
 	return l, err
 }
@@ -62,7 +60,7 @@ func Allowed(ctx context.Context, c Class, models engine.Models) []string {
 	if len(c.Models) > 0 {
 		return c.Models
 	}
-	if usual := models.Default(engine.OnBehalfOf(ctx, Owner)); usual != "" {
+	if usual := models.Default(engine.OnBehalfOf(ctx, server.Owner)); usual != "" {
 		return []string{usual}
 	}
 	return nil

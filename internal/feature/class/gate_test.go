@@ -18,6 +18,7 @@ import (
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/server"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -35,7 +36,7 @@ func newSchool(t *testing.T, rules string) *school {
 	s := &school{Rig: apprig.New(t, rig.Options{}), t: t}
 	s.classes = class.New(s.Store)
 	var err error
-	s.class, err = s.classes.Create(t.Context(), func(e *wire.ClassEntry) error {
+	s.class, err = s.classes.Create(t.Context(), func(e *class.ClassEntry) error {
 		return json.Unmarshal([]byte(`{"name":"A","reply_tokens":200,`+rules+`}`), e)
 	})
 	rig.Must(t, err)
@@ -43,7 +44,7 @@ func newSchool(t *testing.T, rules string) *school {
 }
 
 func (s *school) enrol() class.Learner {
-	l, err := s.classes.Enrol(s.t.Context(), s.class, class.NewName())
+	l, err := s.classes.Enrol(s.t.Context(), s.class, server.NewName())
 	rig.Must(s.t, err)
 	return l
 }
@@ -64,14 +65,14 @@ func call(ctx context.Context, r *rig.Rig, l class.Learner, emit func(model.Delt
 func TestCapsHoldWhenManyCallAtOnceOnTwoServers(t *testing.T) {
 	for name, c := range map[string]struct {
 		model          string
-		learner, class wire.Cap
+		learner, class class.Cap
 	}{
-		"the class's dollars":      {rig.Claude, wire.Cap{}, wire.Cap{USD: 0.04}},
-		"each learner's tokens":    {rig.Claude, wire.Cap{Tokens: 7000}, wire.Cap{}},
-		"a model of unknown price": {rig.Chat, wire.Cap{}, wire.Cap{USD: 5, Tokens: 12000}},
+		"the class's dollars":      {rig.Claude, class.Cap{}, class.Cap{USD: 0.04}},
+		"each learner's tokens":    {rig.Claude, class.Cap{Tokens: 7000}, class.Cap{}},
+		"a model of unknown price": {rig.Chat, class.Cap{}, class.Cap{USD: 5, Tokens: 12000}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			caps, _ := json.Marshal(map[string]wire.Cap{"learner_cap": c.learner, "class_cap": c.class})
+			caps, _ := json.Marshal(map[string]class.Cap{"learner_cap": c.learner, "class_cap": c.class})
 			s := newSchool(t, fmt.Sprintf(`"models":[%q],"calls_per_minute":0,"at_once":50,%s`, c.model, caps[1:len(caps)-1]))
 			servers := []*rig.Rig{s.Rig, s.Another()}
 			var mu sync.Mutex
@@ -165,7 +166,7 @@ func TestACallInLineMeetsTheRulesAsTheyAreWhenItsTurnComes(t *testing.T) {
 func TestAClassWithoutCellsCannotHaveTheModelRunCode(t *testing.T) {
 	s := newSchool(t, `"surfaces":["lab"]`)
 	code := class.NewGate(s.Store, s.Providers).RunsCode(cell.Cells{}.RunCode())
-	for caller, want := range map[string]string{s.enrol().Name: "turned off", class.Owner: "must be a program"} {
+	for caller, want := range map[string]string{s.enrol().Name: "turned off", server.Owner: "must be a program"} {
 		_, err := code.Run(engine.OnBehalfOf(t.Context(), caller), tool.Call{Args: json.RawMessage(`{}`)})
 		rig.Holds(t, err.Error(), want, true)
 	}
@@ -173,7 +174,7 @@ func TestAClassWithoutCellsCannotHaveTheModelRunCode(t *testing.T) {
 
 func TestAClassWithoutCellsStartsWithTheCodeToolOff(t *testing.T) {
 	s := newSchool(t, `"surfaces":["lab"]`)
-	for owner, want := range map[string]bool{s.enrol().Name: false, class.Owner: true} {
+	for owner, want := range map[string]bool{s.enrol().Name: false, server.Owner: true} {
 		id, err := s.Engine.Create(t.Context(), owner, "")
 		rig.Must(t, err)
 		opened, err := s.Engine.Open(t.Context(), owner, id)

@@ -63,9 +63,6 @@ type roll struct {
 	account
 }
 
-// NewName makes the name of a learner or a guest.
-func NewName() string { return "learner-" + rand.Text() }
-
 // Learner returns a learner with their class. An unknown name is a guest's.
 func (s *Service) Learner(ctx context.Context, name string) (Learner, error) {
 	l, err := learnerTable.Get(ctx, s.store, name)

@@ -63,12 +63,12 @@ func TestNoTwoLearnersShareALabel(t *testing.T) {
 
 func TestTheHoldOfADeadServerIsChargedInFullAndOnce(t *testing.T) {
 	var a account
-	now, limit := time.Now(), wire.Cap{Tokens: 100}
+	now, limit := time.Now(), Cap{Tokens: 100}
 	h := hold{ID: "h", Most: wire.Spent{Tokens: 60}, Until: now.UnixMilli()}
 	got := []verdict{a.reserve(limit, h), a.reserve(limit, h)}
 	a.catchUp(0, now.Add(time.Second))
 	a.settle("h", wire.Spent{Tokens: 10})
-	if got = append(got, a.reserve(limit, h)); !slices.Equal(got, []verdict{fits, crowded, tooMuch}) || a.Spent.Tokens != 60 {
+	if got = append(got, a.reserve(limit, h)); !slices.Equal(got, []verdict{fits, fitsLater, tooMuch}) || a.Spent.Tokens != 60 {
 		t.Errorf("got %v and %+v", got, a)
 	}
 }

@@ -27,28 +27,24 @@ var (
 	usualHelp string
 )
 
-func includes(given []string, surface string) bool {
-	return slices.Contains(given, surface) || surface == wire.SurfaceLessons && slices.Contains(given, wire.SurfaceLab)
-}
-
 // fillTexts sees that no class is without instructions or a help message.
-func fillTexts(r *wire.ClassRules) {
+func fillTexts(r *ClassRules) {
 	r.Instructions = cmp.Or(strings.TrimSpace(r.Instructions), strings.TrimSpace(usualInstructions))
 	r.HelpMessage = cmp.Or(strings.TrimSpace(r.HelpMessage), strings.TrimSpace(usualHelp))
 }
 
 // DefaultRules open the research pages alone. Both kinds of cap are set, so that a model of unknown price is capped too.
-func DefaultRules() wire.ClassRules {
-	return wire.ClassRules{
+func DefaultRules() ClassRules {
+	return ClassRules{
 		Surfaces: []string{wire.SurfaceResearch}, Models: []string{},
-		LearnerCap: wire.Cap{USD: 1, Tokens: 1_000_000}, ClassCap: wire.Cap{USD: 20, Tokens: 20_000_000},
+		LearnerCap: Cap{USD: 1, Tokens: 1_000_000}, ClassCap: Cap{USD: 20, Tokens: 20_000_000},
 		CallsPerMinute: 20, AtOnce: 8, ReplyTokens: 4096, KeepDays: 90,
 		Instructions: strings.TrimSpace(usualInstructions), HelpMessage: strings.TrimSpace(usualHelp),
 	}
 }
 
 // tidy trims an entry, and refuses one that makes no sense.
-func tidy(e *wire.ClassEntry) error {
+func tidy(e *ClassEntry) error {
 	e.Name, e.Question = strings.TrimSpace(e.Name), strings.TrimSpace(e.Question)
 	fillTexts(&e.ClassRules)
 	models := []string{}
@@ -73,9 +69,9 @@ func tidy(e *wire.ClassEntry) error {
 		return fault.New(fault.TooLarge, "A class may have at most %d models.", maxModels)
 	case slices.ContainsFunc(e.Surfaces, func(s string) bool { return !slices.Contains(surfaces, s) }):
 		return bad(`"surfaces" may hold only %s.`, strings.Join(surfaces, ", "))
-	case !has(wire.SurfaceResearch) && !includes(e.Surfaces, wire.SurfaceLessons):
+	case !has(wire.SurfaceResearch) && !wire.Includes(e.Surfaces, wire.SurfaceLessons):
 		return bad("Give the class research, lessons or the lab.")
-	case e.Lesson != "" && !includes(e.Surfaces, wire.SurfaceLessons):
+	case e.Lesson != "" && !wire.Includes(e.Surfaces, wire.SurfaceLessons):
 		return bad("The link cannot open a lesson in a class that has none. Give the class lessons too.")
 	case !has(wire.SurfaceLab) && (has(wire.SurfaceCells) || has(wire.SurfaceSharing)):
 		return bad("Code cells and sharing are in the lab. Give the class the lab too.")

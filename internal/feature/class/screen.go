@@ -7,7 +7,6 @@ import (
 
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/safety/harm"
 )
 
@@ -17,8 +16,13 @@ const wholeText = 4000
 // mostPassages is how many flagged sentences it keeps of a longer one.
 const mostPassages = 50
 
-// Help is the refusal that answers flagged words.
-func (c Class) Help() error { return fault.New(fault.Flagged, "%s", c.HelpMessage) }
+// Refuse answers what Screen or Judge found with the class's help message.
+func (c Class) Refuse(found []harm.Finding, err error) error {
+	if err == nil && len(found) > 0 {
+		return fault.New(fault.Flagged, "%s", c.HelpMessage)
+	}
+	return err
+}
 
 // Screen flags what the built-in screen finds in a text of a learner's, and gives those findings.
 // It gives them also with an error, which says that the teacher could not be told.
@@ -39,7 +43,7 @@ func (g *Gate) flag(ctx context.Context, l Learner, p Place, judge, text string,
 		text = clip.Bytes(strings.Join(passages, "\n\n"), maxFlagText)
 		passages = slices.DeleteFunc(passages, func(passage string) bool { return !strings.Contains(text, passage) })
 	}
-	err := g.classes.raise(ctx, l, p, wire.Flag{Kind: string(found[0].Kind), Text: strings.TrimSpace(text), Judge: judge}, passages)
+	err := g.classes.raise(ctx, l, p, Flag{Kind: string(found[0].Kind), Text: strings.TrimSpace(text), Judge: judge}, passages)
 	if err != nil {
 		err = fault.New(fault.NotSaved, "%s\n\nGlassbox could not pass this on, so please tell your teacher yourself.", l.Class.HelpMessage).Because(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/session"
-	"glassbox/internal/feature/importer/intake"
+	"glassbox/internal/feature/importer"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -28,7 +28,7 @@ func TestExperimentsAndPredictionsSurviveExportAndImport(t *testing.T) {
 	copyOf := func() *rig.Direct {
 		file, err := json.Marshal(b.Session.Export())
 		rig.Must(t, err)
-		id, err := intake.Import(ctx, b.Engine, rig.Owner, file)
+		id, err := importer.Import(ctx, b.Engine, rig.Owner, file)
 		rig.Must(t, err)
 		return b.Join(id)
 	}

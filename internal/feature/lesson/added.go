@@ -11,7 +11,6 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/store"
-	"glassbox/internal/core/wire"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -53,31 +52,31 @@ func notBuiltIn(id string) error {
 }
 
 // Add offers a lesson file to everyone, in place of an added one with the same id.
-func (c *Course) Add(ctx context.Context, data []byte) (wire.AddedLesson, error) {
+func (c *Course) Add(ctx context.Context, data []byte) (AddedLesson, error) {
 	f, err := parse(data)
 	if err != nil {
-		return wire.AddedLesson{}, err
+		return AddedLesson{}, err
 	}
 	if err := notBuiltIn(f.ID); err != nil {
-		return wire.AddedLesson{}, err
+		return AddedLesson{}, err
 	} else if f.Level == 0 {
-		return wire.AddedLesson{}, errLevel
+		return AddedLesson{}, errLevel
 	}
 	if _, err := c.engine.CleanKit(f.kit()); err != nil {
-		return wire.AddedLesson{}, err
+		return AddedLesson{}, err
 	}
 	for i, t := range f.Tasks {
 		for _, name := range append([]string{t.Check.Calls}, t.Check.Avoids...) {
 			if name != "" && name != check.AnyTool && c.engine.Tools.Find(name) == nil && !f.offers(name) {
-				return wire.AddedLesson{}, bad("Task %d looks for a call of %.60q, and there is no such tool.", i+1, name)
+				return AddedLesson{}, bad("Task %d looks for a call of %.60q, and there is no such tool.", i+1, name)
 			}
 		}
 	}
 	fingerprint, err := f.fingerprint()
 	if err != nil {
-		return wire.AddedLesson{}, err
+		return AddedLesson{}, err
 	}
-	result := wire.AddedLesson{Lesson: f.describe()}
+	result := AddedLesson{Lesson: f.describe()}
 	_, err = addedTable.Change(ctx, c.engine.Store, addedID, func(added *[]addedLesson) (err error) {
 		if i := slices.IndexFunc(*added, func(a addedLesson) bool { return a.ID == f.ID }); i >= 0 {
 			result.Afresh, err = (*added)[i].replace(f.source, fingerprint)
@@ -120,14 +119,14 @@ func listed(words string) []string {
 }
 
 // AddFromSnapshot writes the file of a lesson that starts where the snapshot stands, and adds it.
-func (c *Course) AddFromSnapshot(ctx context.Context, s *engine.Session, d wire.LessonDraft) (wire.AddedLesson, error) {
+func (c *Course) AddFromSnapshot(ctx context.Context, s *engine.Session, d LessonDraft) (AddedLesson, error) {
 	kit, err := s.SnapshotAsKit(d.SnapshotID)
 	if err != nil {
-		return wire.AddedLesson{}, err
+		return AddedLesson{}, err
 	}
 	words := check.Check{Says: listed(d.Says), Omits: listed(d.Omits)}
 	if words.Empty() {
-		return wire.AddedLesson{}, bad("Give words that the answer must say, or must not say. Glassbox checks the task by them.")
+		return AddedLesson{}, bad("Give words that the answer must say, or must not say. Glassbox checks the task by them.")
 	}
 	f := file{
 		ID: "lesson-" + strings.ToLower(rand.Text()[:8]), Title: strings.TrimSpace(d.Title), Level: d.Level, TokenLimit: d.TokenLimit,
@@ -138,13 +137,13 @@ func (c *Course) AddFromSnapshot(ctx context.Context, s *engine.Session, d wire.
 	}
 	for _, k := range kit.Cards {
 		if k.Picture != nil {
-			return wire.AddedLesson{}, bad("A lesson file is text, and this snapshot has the picture %q. Use a snapshot from before it was attached.", k.Name)
+			return AddedLesson{}, bad("A lesson file is text, and this snapshot has the picture %q. Use a snapshot from before it was attached.", k.Name)
 		}
 		f.Cards = append(f.Cards, cardFile{k.Type, k.Name, k.CallID, k.IsError, k.Offstage, k.Content})
 	}
 	data, err := toml.Marshal(f)
 	if err != nil {
-		return wire.AddedLesson{}, err
+		return AddedLesson{}, err
 	}
 	return c.Add(ctx, data)
 }

@@ -4,19 +4,18 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
-func (d desk) add(source string) wire.AddedLesson {
+func (d desk) add(source string) AddedLesson {
 	d.t.Helper()
 	added, err := d.Add(d.t.Context(), []byte(source))
 	rig.Must(d.t, err)
 	return added
 }
 
-func (d desk) progressInMine() wire.LessonProgress {
+func (d desk) progressInMine() LessonProgress {
 	lessons := d.progress(rig.Owner).Levels[2].Lessons
 	return lessons[len(lessons)-1]
 }

@@ -235,8 +235,8 @@ func (f *file) fingerprint() (string, error) {
 	return hex.EncodeToString(sum[:8]), err
 }
 
-func (f *file) describe() wire.Lesson {
-	return wire.Lesson{ID: f.ID, Title: f.Title, Level: f.Level, Summary: f.Summary, Needs: f.Needs, BuiltIn: f.builtIn}
+func (f *file) describe() Lesson {
+	return Lesson{ID: f.ID, Title: f.Title, Level: f.Level, Summary: f.Summary, Needs: f.Needs, BuiltIn: f.builtIn}
 }
 
 func (f *file) kit() wire.KitContent {

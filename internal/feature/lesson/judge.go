@@ -9,7 +9,6 @@ import (
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/experiment"
 )
 
@@ -24,12 +23,12 @@ type judge struct {
 
 // status does the tasks in order: each is met by the earliest event after the one that met the last.
 // So nothing that happens later can undo a task.
-func (f *file) status(s *session.Session) wire.LessonStatus {
+func (f *file) status(s *session.Session) LessonStatus {
 	j := judge{s, f, slices.DeleteFunc(slices.Clone(s.Calls), func(t *session.Take) bool { return t.Status != session.Done }), map[string]*check.Text{}}
-	status := wire.LessonStatus{Lesson: f.describe(), Seq: s.Seq, Story: f.Story, Controls: f.controls()}
+	status := LessonStatus{Lesson: f.describe(), Seq: s.Seq, Story: f.Story, Controls: f.controls()}
 	var after int64
 	for i, t := range f.Tasks {
-		view := wire.LessonTask{Text: t.Text, Hints: append([]string{}, t.Hints...), Guess: t.Check.Guess}
+		view := LessonTask{Text: t.Text, Hints: append([]string{}, t.Hints...), Guess: t.Check.Guess}
 		if status.TasksDone == i {
 			if seq, missed := j.meets(t.Check, after); seq > 0 {
 				after, view.Learned = seq, t.Learned

@@ -14,7 +14,6 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -23,8 +22,8 @@ import (
 var files embed.FS
 
 // levels is indexed by number. The first visit is level 0.
-var levels = sync.OnceValues(func() ([]wire.Level, error) {
-	var all struct{ Levels []wire.Level }
+var levels = sync.OnceValues(func() ([]Level, error) {
+	var all struct{ Levels []Level }
 	data, err := files.ReadFile("levels.toml")
 	if err == nil {
 		err = toml.Unmarshal(data, &all)
@@ -98,9 +97,9 @@ func (c *Course) find(ctx context.Context, id string) (*file, error) {
 }
 
 // List gives every lesson, in the order of play.
-func (c *Course) List(ctx context.Context) ([]wire.Lesson, error) {
+func (c *Course) List(ctx context.Context) ([]Lesson, error) {
 	all, err := c.all(ctx)
-	list := make([]wire.Lesson, len(all))
+	list := make([]Lesson, len(all))
 	for i, f := range all {
 		list[i] = f.describe()
 	}
@@ -108,10 +107,10 @@ func (c *Course) List(ctx context.Context) ([]wire.Lesson, error) {
 }
 
 // Lesson describes one lesson, or refuses an id that names none.
-func (c *Course) Lesson(ctx context.Context, id string) (wire.Lesson, error) {
+func (c *Course) Lesson(ctx context.Context, id string) (Lesson, error) {
 	f, err := c.find(ctx, id)
 	if err != nil {
-		return wire.Lesson{}, err
+		return Lesson{}, err
 	}
 	return f.describe(), nil
 }
@@ -160,7 +159,7 @@ func lessonOf(s *session.Session) string {
 }
 
 // Status checks a session against its lesson.
-func (c *Course) Status(ctx context.Context, s *engine.Session) (status wire.LessonStatus, err error) {
+func (c *Course) Status(ctx context.Context, s *engine.Session) (status LessonStatus, err error) {
 	all, err := c.all(ctx)
 	stages, unread := levels()
 	if err = cmp.Or(err, unread); err != nil {
@@ -173,7 +172,7 @@ func (c *Course) Status(ctx context.Context, s *engine.Session) (status wire.Les
 		case all[at].revision == v.Session.Origin.Revision:
 			status = all[at].status(v.Session)
 		default:
-			status = wire.LessonStatus{Lesson: all[at].describe(), Seq: v.Session.Seq, Replaced: true, Tasks: []wire.LessonTask{}, Controls: []string{}}
+			status = LessonStatus{Lesson: all[at].describe(), Seq: v.Session.Seq, Replaced: true, Tasks: []LessonTask{}, Controls: []string{}}
 		}
 	})
 	if at < 0 {

@@ -5,15 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/experiment"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 type desk struct {
@@ -42,7 +41,7 @@ func (d desk) begin(id string) attempt {
 	return attempt{d, d.Join(sessionID), live}
 }
 
-func (d desk) progress(owner string) wire.Progress {
+func (d desk) progress(owner string) Progress {
 	p, err := d.Progress(d.t.Context(), owner)
 	rig.Must(d.t, err)
 	return p
@@ -190,7 +189,7 @@ func TestEveryBuiltInLessonStartsUndone(t *testing.T) {
 			if level.Number < 2 && len(s.Controls) > 0 {
 				t.Errorf("%s would show %v too early", l.ID, s.Controls)
 			}
-			if slices.ContainsFunc(s.Tasks, func(task wire.LessonTask) bool { return len(task.Hints) == 0 }) {
+			if slices.ContainsFunc(s.Tasks, func(task LessonTask) bool { return len(task.Hints) == 0 }) {
 				t.Errorf("%s has a task with no hint", l.ID)
 			}
 		}
@@ -261,7 +260,7 @@ func TestATeacherAddsReplacesAndRemovesLessons(t *testing.T) {
 	a.Do(engine.SnapshotCreate{Name: "Here"})
 	want := a.Context()
 	a.Say("Too late")
-	made, err := d.AddFromSnapshot(t.Context(), a.live, wire.LessonDraft{SnapshotID: a.State.Snapshots[0].ID, Title: "Copy", Level: 3, Task: "Go", Omits: "no"})
+	made, err := d.AddFromSnapshot(t.Context(), a.live, LessonDraft{SnapshotID: a.State.Snapshots[0].ID, Title: "Copy", Level: 3, Task: "Go", Omits: "no"})
 	rig.Must(t, err)
 	b := d.begin(made.ID)
 	rig.Equal(t, []any{b.Context(), len(b.State.Messages), b.Card(b.id(2)).Content}, []any{want, 4, "Hi"})

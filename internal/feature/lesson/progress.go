@@ -10,7 +10,6 @@ import (
 
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/store"
-	"glassbox/internal/core/wire"
 )
 
 const recordTable store.Table[record] = "lesson-progress"
@@ -19,7 +18,7 @@ const recordTable store.Table[record] = "lesson-progress"
 type record struct {
 	// Done holds the key of each lesson that was finished.
 	Done []string `json:"done"`
-	wire.LessonChoices
+	LessonChoices
 }
 
 // keep adds finished lessons to the owner's record, and gives it.
@@ -41,7 +40,7 @@ func (c *Course) keep(ctx context.Context, owner string, done []string) (record,
 }
 
 // Choose remembers an owner's choices.
-func (c *Course) Choose(ctx context.Context, owner string, choices wire.LessonChoices) error {
+func (c *Course) Choose(ctx context.Context, owner string, choices LessonChoices) error {
 	_, err := recordTable.Change(ctx, c.engine.Store, owner, func(r *record) error { r.LessonChoices = choices; return nil })
 	return err
 }
@@ -135,7 +134,7 @@ func (c *Course) tally(ctx context.Context, row store.Summary, all []*file) (tal
 }
 
 // Progress works out how far an owner has come.
-func (c *Course) Progress(ctx context.Context, owner string) (p wire.Progress, err error) {
+func (c *Course) Progress(ctx context.Context, owner string) (p Progress, err error) {
 	all, err := c.all(ctx)
 	stages, unread := levels()
 	if err = cmp.Or(err, unread); err != nil {
@@ -162,12 +161,12 @@ func (c *Course) Progress(ctx context.Context, owner string) (p wire.Progress, e
 	kept, err := c.keep(ctx, owner, done)
 	p.LessonChoices = kept.LessonChoices
 	for _, stage := range stages {
-		p.Levels = append(p.Levels, wire.LevelProgress{Level: stage, Done: true, Lessons: []wire.LessonProgress{}})
+		p.Levels = append(p.Levels, LevelProgress{Level: stage, Done: true, Lessons: []LessonProgress{}})
 	}
 	begun := false
 	for _, f := range all {
 		t, level := latest[f.ID], &p.Levels[f.Level]
-		l := wire.LessonProgress{Lesson: f.describe(), Done: slices.Contains(kept.Done, f.key()), SessionID: t.sessionID, TasksDone: t.tasksDone, Tasks: len(f.Tasks)}
+		l := LessonProgress{Lesson: f.describe(), Done: slices.Contains(kept.Done, f.key()), SessionID: t.sessionID, TasksDone: t.tasksDone, Tasks: len(f.Tasks)}
 		level.Lessons, level.Done = append(level.Lessons, l), level.Done && (l.Done || !f.builtIn)
 		begun = begun || l.Done || f.Level > 0 && l.SessionID != ""
 	}

@@ -25,9 +25,6 @@ const (
 	mostAdded    = 300
 )
 
-// ErrFreeTalk refuses what is no part of a lesson, in a class that has lessons alone.
-var ErrFreeTalk = fault.New(fault.Forbidden, "Your class has lessons, without free talk. Open a lesson from the Lessons page, or ask your teacher for the lab.")
-
 // typing lists what someone without free talk may still write: what the tasks need, until they are done.
 // A teacher's lesson need not say how it is to be solved, so it leaves the usual ways open.
 func (f *file) typing(s *session.Session, tasksDone int) []string {

@@ -38,7 +38,7 @@ func (f KitFile) Content() wire.KitContent {
 	return k
 }
 
-var builtIn = sync.OnceValues(func() (all wire.Library, err error) {
+var builtIn = sync.OnceValues(func() (all Library, err error) {
 	names, err := fs.Glob(files, "builtin/*/*.toml")
 	if err != nil {
 		return all, err
@@ -57,11 +57,11 @@ var builtIn = sync.OnceValues(func() (all wire.Library, err error) {
 		}
 		// A file's name starts with its place in the list, which is no part of its id.
 		_, id, _ := strings.Cut(strings.TrimSuffix(path.Base(name), ".toml"), "-")
-		entry := wire.LibraryEntry{ID: builtInPrefix + id, Name: file.Name, Description: file.Description, BuiltIn: true}
+		entry := LibraryEntry{ID: builtInPrefix + id, Name: file.Name, Description: file.Description, BuiltIn: true}
 		if path.Base(path.Dir(name)) == "templates" {
-			all.Templates = append(all.Templates, wire.Template{LibraryEntry: entry, Text: file.Text})
+			all.Templates = append(all.Templates, Template{LibraryEntry: entry, Text: file.Text})
 		} else {
-			all.Kits = append(all.Kits, wire.ContextKit{LibraryEntry: entry, KitContent: file.Content()})
+			all.Kits = append(all.Kits, ContextKit{LibraryEntry: entry, KitContent: file.Content()})
 		}
 	}
 	return all, nil

@@ -18,7 +18,6 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/store"
-	"glassbox/internal/core/wire"
 )
 
 const (
@@ -30,27 +29,24 @@ const (
 )
 
 // table is keyed by an owner's name.
-const table store.Table[wire.Library] = "library"
-
-// Sizes measure an owner's entries.
-var Sizes = []store.Size{table.Size()}
+const table store.Table[Library] = "library"
 
 // ErrFull refuses an entry that would take a library past MaxBytes.
 var ErrFull = fault.New(fault.TooLarge, "Your library may hold at most %d MiB. Leave out a large card, or delete a kit.", MaxBytes>>20)
 
-// Library serves every owner. It is safe for concurrent use.
-type Library struct {
+// Service serves every owner. It is safe for concurrent use.
+type Service struct {
 	Engine *engine.Engine
 }
 
 // List gives the owner's entries, last saved first, and then the built-in ones.
-func (l Library) List(ctx context.Context, owner string) (wire.Library, error) {
+func (l Service) List(ctx context.Context, owner string) (Library, error) {
 	own, err := table.Get(ctx, l.Engine.Store, owner)
 	if err != nil {
 		return own, err
 	}
 	given, err := builtIn()
-	all := wire.Library{Templates: slices.Concat(own.Templates, given.Templates), Kits: slices.Concat(own.Kits, given.Kits)}
+	all := Library{Templates: slices.Concat(own.Templates, given.Templates), Kits: slices.Concat(own.Kits, given.Kits)}
 	for i := range all.Templates {
 		readTemplate(&all.Templates[i])
 	}
@@ -58,19 +54,19 @@ func (l Library) List(ctx context.Context, owner string) (wire.Library, error) {
 }
 
 // Kit finds one of the owner's kits, or a built-in one.
-func (l Library) Kit(ctx context.Context, owner, id string) (wire.ContextKit, error) {
+func (l Service) Kit(ctx context.Context, owner, id string) (ContextKit, error) {
 	all, err := l.List(ctx, owner)
 	if err != nil {
-		return wire.ContextKit{}, err
+		return ContextKit{}, err
 	}
-	if i := slices.IndexFunc(all.Kits, func(k wire.ContextKit) bool { return k.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(all.Kits, func(k ContextKit) bool { return k.ID == id }); i >= 0 {
 		return all.Kits[i], nil
 	}
-	return wire.ContextKit{}, errGone
+	return ContextKit{}, errGone
 }
 
 // Start makes a session from a kit that is in the library. For any other, use the engine's Begin.
-func (l Library) Start(ctx context.Context, owner, kitID string) (sessionID string, err error) {
+func (l Service) Start(ctx context.Context, owner, kitID string) (sessionID string, err error) {
 	kit, err := l.Kit(ctx, owner, kitID)
 	if err != nil {
 		return "", err
@@ -79,44 +75,44 @@ func (l Library) Start(ctx context.Context, owner, kitID string) (sessionID stri
 }
 
 // SaveTemplate replaces the owner's template of that id, or adds one that has none.
-func (l Library) SaveTemplate(ctx context.Context, owner string, t wire.Template) (wire.Template, error) {
+func (l Service) SaveTemplate(ctx context.Context, owner string, t Template) (Template, error) {
 	t.Parts, t.Variables = nil, nil
 	if err := checkTemplate(t.Text); err != nil {
 		return t, err
 	}
-	err := l.change(ctx, owner, func(own *wire.Library) error { return put(&own.Templates, &t, templateEntry) })
+	err := l.change(ctx, owner, func(own *Library) error { return put(&own.Templates, &t, templateEntry) })
 	readTemplate(&t)
 	return t, err
 }
 
 // SaveKit replaces the owner's kit of that id, or adds one that has none.
-func (l Library) SaveKit(ctx context.Context, owner string, k wire.ContextKit) (saved wire.ContextKit, err error) {
+func (l Service) SaveKit(ctx context.Context, owner string, k ContextKit) (saved ContextKit, err error) {
 	if k.KitContent, err = l.Engine.CleanKit(k.KitContent); err != nil {
 		return k, err
 	}
 	if len(k.Cards)+len(k.Tools)+len(k.CustomTools) == 0 {
 		return k, fault.New(fault.BadRequest, "A kit needs a card or a tool. For instructions alone, make a template.")
 	}
-	err = l.change(ctx, owner, func(own *wire.Library) error { return put(&own.Kits, &k, kitEntry) })
+	err = l.change(ctx, owner, func(own *Library) error { return put(&own.Kits, &k, kitEntry) })
 	return k, err
 }
 
 // DeleteTemplate removes one of the owner's templates.
-func (l Library) DeleteTemplate(ctx context.Context, owner, id string) error {
-	return l.change(ctx, owner, func(own *wire.Library) error { return remove(&own.Templates, id, templateEntry) })
+func (l Service) DeleteTemplate(ctx context.Context, owner, id string) error {
+	return l.change(ctx, owner, func(own *Library) error { return remove(&own.Templates, id, templateEntry) })
 }
 
 // DeleteKit removes one of the owner's kits. Sessions that began with it keep their cards.
-func (l Library) DeleteKit(ctx context.Context, owner, id string) error {
-	return l.change(ctx, owner, func(own *wire.Library) error { return remove(&own.Kits, id, kitEntry) })
+func (l Service) DeleteKit(ctx context.Context, owner, id string) error {
+	return l.change(ctx, owner, func(own *Library) error { return remove(&own.Kits, id, kitEntry) })
 }
 
 var errGone = fault.New(fault.NotFound, "That is not in your library. It may have been deleted; open the library again to see what is.")
 
-func templateEntry(t *wire.Template) *wire.LibraryEntry { return &t.LibraryEntry }
-func kitEntry(k *wire.ContextKit) *wire.LibraryEntry    { return &k.LibraryEntry }
+func templateEntry(t *Template) *LibraryEntry { return &t.LibraryEntry }
+func kitEntry(k *ContextKit) *LibraryEntry    { return &k.LibraryEntry }
 
-func remove[T any](items *[]T, id string, entry func(*T) *wire.LibraryEntry) error {
+func remove[T any](items *[]T, id string, entry func(*T) *LibraryEntry) error {
 	i := slices.IndexFunc(*items, func(item T) bool { return entry(&item).ID == id })
 	switch {
 	case strings.HasPrefix(id, builtInPrefix):
@@ -128,7 +124,7 @@ func remove[T any](items *[]T, id string, entry func(*T) *wire.LibraryEntry) err
 	return nil
 }
 
-func put[T any](items *[]T, item *T, entry func(*T) *wire.LibraryEntry) error {
+func put[T any](items *[]T, item *T, entry func(*T) *LibraryEntry) error {
 	e := entry(item)
 	e.Name, e.Description, e.BuiltIn = strings.TrimSpace(e.Name), strings.TrimSpace(e.Description), false
 	switch {
@@ -149,8 +145,8 @@ func put[T any](items *[]T, item *T, entry func(*T) *wire.LibraryEntry) error {
 	return nil
 }
 
-func (l Library) change(ctx context.Context, owner string, edit func(*wire.Library) error) error {
-	_, err := table.Change(ctx, l.Engine.Store, owner, func(own *wire.Library) error {
+func (l Service) change(ctx context.Context, owner string, edit func(*Library) error) error {
+	_, err := table.Change(ctx, l.Engine.Store, owner, func(own *Library) error {
 		if err := edit(own); err != nil {
 			return err
 		} else if len(own.Templates)+len(own.Kits) == 0 {
@@ -166,6 +162,6 @@ func (l Library) change(ctx context.Context, owner string, edit func(*wire.Libra
 }
 
 // Forget deletes all of an owner's entries.
-func (l Library) Forget(ctx context.Context, owner string) error {
+func (l Service) Forget(ctx context.Context, owner string) error {
 	return table.Delete(ctx, l.Engine.Store, owner)
 }

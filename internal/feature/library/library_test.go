@@ -16,10 +16,10 @@ import (
 
 func TestBlanksAreFoundAndOtherBracesAreText(t *testing.T) {
 	t.Parallel()
-	l := library.Library{Engine: rig.New(t, rig.Options{}).Engine}
-	template, err := l.SaveTemplate(t.Context(), rig.Owner, wire.Template{LibraryEntry: wire.LibraryEntry{Name: "Blanks"}, Text: `{{ âge }} {"a":{"b":1}} {{word limit= 60 }} \{{not}} {{}} {{âge=12}}{{1}}`})
+	l := library.Service{Engine: rig.New(t, rig.Options{}).Engine}
+	template, err := l.SaveTemplate(t.Context(), rig.Owner, library.Template{LibraryEntry: library.LibraryEntry{Name: "Blanks"}, Text: `{{ âge }} {"a":{"b":1}} {{word limit= 60 }} \{{not}} {{}} {{âge=12}}{{1}}`})
 	rig.Must(t, err)
-	rig.Equal(t, template.Variables, []wire.TemplateVariable{{Name: "âge", Default: "12"}, {Name: "word limit", Default: "60"}})
+	rig.Equal(t, template.Variables, []library.TemplateVariable{{Name: "âge", Default: "12"}, {Name: "word limit", Default: "60"}})
 	var filled string
 	for _, p := range template.Parts {
 		filled += p.Text + strings.ToUpper(p.Variable)
@@ -31,7 +31,7 @@ func TestEveryBuiltInKitIsReadyToStep(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t, rig.Options{})
 	r.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "Yes."} })
-	l := library.Library{Engine: r.Engine}
+	l := library.Service{Engine: r.Engine}
 	all, err := l.List(t.Context(), rig.Owner)
 	rig.Must(t, err)
 	rig.Equal(t, []int{len(all.Templates), len(all.Kits)}, []int{5, 5})
@@ -52,7 +52,7 @@ func TestEveryBuiltInKitIsReadyToStep(t *testing.T) {
 func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
 	t.Parallel()
 	r, ctx := rig.New(t, rig.Options{}), t.Context()
-	l, c := library.Library{Engine: r.Engine}, r.NewSession()
+	l, c := library.Service{Engine: r.Engine}, r.NewSession()
 	fridge := session.ToolDef{Name: "fridge", Schema: json.RawMessage(`{"type":"object","title":"<a>"}`)}
 	c.Do(engine.InstructionsUpdate{Instructions: new("Count.")})
 	c.Do(engine.SettingsUpdate{CustomTools: []session.ToolDef{fridge}, EnabledTools: []string{"calculator", "fridge"}})
@@ -63,7 +63,7 @@ func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
 	c.Step()
 	content, err := c.Session.AsKit("")
 	rig.Must(t, err)
-	kit, err := l.SaveKit(ctx, rig.Owner, wire.ContextKit{LibraryEntry: wire.LibraryEntry{Name: "Sums"}, KitContent: content})
+	kit, err := l.SaveKit(ctx, rig.Owner, library.ContextKit{LibraryEntry: library.LibraryEntry{Name: "Sums"}, KitContent: content})
 	rig.Must(t, err)
 
 	id, err := l.Start(ctx, rig.Owner, kit.ID)
@@ -92,24 +92,26 @@ func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
 func TestEachOwnerHasTheirOwn(t *testing.T) {
 	t.Parallel()
 	r, ctx := rig.New(t, rig.Options{}), t.Context()
-	l := library.Library{Engine: r.Engine}
+	l := library.Service{Engine: r.Engine}
 	code := func(_ any, err error) fault.Code { return fault.From(err).Code }
-	named := func(id, name string) wire.LibraryEntry { return wire.LibraryEntry{ID: id, Name: name, BuiltIn: true} }
-	mine, err := l.SaveTemplate(ctx, "me", wire.Template{LibraryEntry: named("", " Mine "), Text: "Be {{mood}}."})
+	named := func(id, name string) library.LibraryEntry {
+		return library.LibraryEntry{ID: id, Name: name, BuiltIn: true}
+	}
+	mine, err := l.SaveTemplate(ctx, "me", library.Template{LibraryEntry: named("", " Mine "), Text: "Be {{mood}}."})
 	rig.Must(t, err)
-	kit, err := l.SaveKit(ctx, "me", wire.ContextKit{LibraryEntry: named("", "Kit"), KitContent: wire.KitContent{Tools: []string{"calculator"}}})
+	kit, err := l.SaveKit(ctx, "me", library.ContextKit{LibraryEntry: named("", "Kit"), KitContent: wire.KitContent{Tools: []string{"calculator"}}})
 	rig.Must(t, err)
 	mine.Text = "Be {{manner}}."
 	_, err = l.SaveTemplate(ctx, "me", mine)
 	rig.Must(t, err)
 
-	cards := func(cards ...wire.KitCard) wire.ContextKit {
-		return wire.ContextKit{LibraryEntry: named(kit.ID, "Kit"), KitContent: wire.KitContent{Cards: cards}}
+	cards := func(cards ...wire.KitCard) library.ContextKit {
+		return library.ContextKit{LibraryEntry: named(kit.ID, "Kit"), KitContent: wire.KitContent{Cards: cards}}
 	}
 	rig.Equal(t, []fault.Code{
 		code(l.SaveTemplate(ctx, "you", mine)), code(nil, l.DeleteKit(ctx, "you", kit.ID)), code(l.Start(ctx, "you", kit.ID)),
-		code(nil, l.DeleteKit(ctx, "me", "builtin-picnic")), code(l.SaveTemplate(ctx, "me", wire.Template{LibraryEntry: named("builtin-tutor", "A"), Text: "a"})),
-		code(l.SaveTemplate(ctx, "me", wire.Template{Text: "No name"})), code(l.SaveKit(ctx, "me", cards())), code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "user"}))),
+		code(nil, l.DeleteKit(ctx, "me", "builtin-picnic")), code(l.SaveTemplate(ctx, "me", library.Template{LibraryEntry: named("builtin-tutor", "A"), Text: "a"})),
+		code(l.SaveTemplate(ctx, "me", library.Template{Text: "No name"})), code(l.SaveKit(ctx, "me", cards())), code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "user"}))),
 		code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "document", Name: "a.png", Picture: []byte("<svg>")}))),
 		code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "user", Content: strings.Repeat("a", library.MaxBytes)}))),
 	}, []fault.Code{
@@ -117,10 +119,10 @@ func TestEachOwnerHasTheirOwn(t *testing.T) {
 		fault.BadRequest, fault.BadRequest, fault.BadRequest, fault.UnreadableFile, fault.TooLarge,
 	})
 
-	all, err := library.Library{Engine: r.Another().Engine}.List(ctx, "me")
+	all, err := library.Service{Engine: r.Another().Engine}.List(ctx, "me")
 	rig.Must(t, err)
 	rig.Equal(t, []any{len(all.Templates), all.Templates[0].LibraryEntry, all.Templates[0].Variables[0].Name, all.Kits[0]},
-		[]any{6, wire.LibraryEntry{ID: mine.ID, Name: "Mine"}, "manner", kit})
+		[]any{6, library.LibraryEntry{ID: mine.ID, Name: "Mine"}, "manner", kit})
 	yours, _ := l.List(ctx, "you")
 	rig.Equal(t, yours.Templates, all.Templates[1:])
 	rig.Must(t, l.DeleteTemplate(ctx, "me", mine.ID))

@@ -8,7 +8,6 @@ import (
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/prompt"
-	"glassbox/internal/core/wire"
 )
 
 const maxBlanks = 200
@@ -29,11 +28,11 @@ func checkTemplate(text string) error {
 }
 
 // readTemplate sets a template's parts and variables. A variable takes the first default that it is given.
-func readTemplate(t *wire.Template) {
+func readTemplate(t *Template) {
 	t.Parts, t.Variables = nil, nil
 	text := func(words string) {
 		if words != "" {
-			t.Parts = append(t.Parts, wire.TemplatePart{Text: words})
+			t.Parts = append(t.Parts, TemplatePart{Text: words})
 		}
 	}
 	done := 0
@@ -44,10 +43,10 @@ func readTemplate(t *wire.Template) {
 			continue
 		}
 		name := t.Text[at[4]:at[5]]
-		t.Parts = append(t.Parts, wire.TemplatePart{Variable: name})
-		i := slices.IndexFunc(t.Variables, func(v wire.TemplateVariable) bool { return v.Name == name })
+		t.Parts = append(t.Parts, TemplatePart{Variable: name})
+		i := slices.IndexFunc(t.Variables, func(v TemplateVariable) bool { return v.Name == name })
 		if i < 0 {
-			i, t.Variables = len(t.Variables), append(t.Variables, wire.TemplateVariable{Name: name})
+			i, t.Variables = len(t.Variables), append(t.Variables, TemplateVariable{Name: name})
 		}
 		if at[6] >= 0 && t.Variables[i].Default == "" {
 			t.Variables[i].Default = strings.TrimSpace(t.Text[at[6]:at[7]])

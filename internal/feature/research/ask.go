@@ -7,6 +7,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/feature/research/guide"
 	"glassbox/internal/safety/redact"
 )
@@ -18,9 +19,9 @@ const replyRoom = 8 << 10
 func (w *work) checkPass(pass, message string) error {
 	switch pass {
 	case guide.Second:
-		return w.gate(wire.StateSecondPass)
+		return w.gate(api.StateSecondPass)
 	case guide.First, guide.Chat:
-		if err := w.gate(wire.StateFirstPass); err != nil || pass == guide.First || filled(message) {
+		if err := w.gate(api.StateFirstPass); err != nil || pass == guide.First || filled(message) {
 			return err
 		}
 		return fault.New(fault.BadRequest, `Write a "message" for the guide.`)
@@ -30,7 +31,7 @@ func (w *work) checkPass(pass, message string) error {
 
 // Ask has the guide answer, and stores the reply once it has been checked.
 // Whatever can be refused without a model is refused before the first progress.
-func (s *Service) Ask(ctx context.Context, a Actor, ask wire.GuideAsk, progress guide.Progress) (reply wire.GuideReply, err error) {
+func (s *Service) Ask(ctx context.Context, a Actor, ask api.GuideAsk, progress guide.Progress) (reply api.GuideReply, err error) {
 	c := &call{Service: s, actor: a, ask: ask, corrections: corrections{hide: ask.Hide, keep: ask.Keep}}
 	r, err := s.load(ctx, a, ask.SessionID)
 	if err != nil {
@@ -57,10 +58,10 @@ func (s *Service) Ask(ctx context.Context, a Actor, ask wire.GuideAsk, progress 
 	}
 	reply, err = guide.Run(ctx, m, task, guide.Hooks{Progress: progress, Redact: c.found.reply, Note: c.note})
 	if err != nil {
-		return wire.GuideReply{}, forLearner(a, err)
+		return api.GuideReply{}, forLearner(a, err)
 	}
 	if r, err = c.finish(ctx, reply.Reply); err != nil {
-		return wire.GuideReply{}, err
+		return api.GuideReply{}, err
 	}
 	reply.Removed, reply.Record = c.found.in("message"), new(r.view(a))
 	return reply, nil
@@ -71,7 +72,7 @@ type call struct {
 	*Service
 	corrections
 	actor Actor
-	ask   wire.GuideAsk
+	ask   api.GuideAsk
 
 	// begin sets these. The message is then the redacted one.
 	message string
@@ -122,12 +123,12 @@ func (c *call) resume(ctx context.Context, change func(*record)) (*record, error
 }
 
 // note stores a request before it is sent, and again with what became of it.
-func (c *call) note(ctx context.Context, q *wire.GuideRequest) error {
+func (c *call) note(ctx context.Context, q *api.GuideRequest) error {
 	isNew := q.Number == 0
 	_, err := c.resume(ctx, func(r *record) {
 		if isNew {
 			r.Requests++
-			q.Number, q.CreatedAt = r.Requests, Timestamp(time.Now())
+			q.Number, q.CreatedAt = r.Requests, wire.Timestamp(time.Now())
 		}
 		r.putRequest(request{GuideRequest: *q, Quoted: c.task.Quoted})
 	})
@@ -139,7 +140,7 @@ func (c *call) finish(ctx context.Context, reply string) (*record, error) {
 	return c.resume(ctx, func(r *record) {
 		r.SavedAt = time.Now()
 		if filled(c.message) {
-			r.ChatTurns = append(r.ChatTurns, wire.ChatTurn{Role: student, Text: c.message, CreatedAt: wire.Text(Timestamp(c.askedAt))})
+			r.ChatTurns = append(r.ChatTurns, api.ChatTurn{Role: student, Text: c.message, CreatedAt: wire.Text(wire.Timestamp(c.askedAt))})
 		}
 		switch c.ask.Pass {
 		case guide.First:
@@ -147,7 +148,7 @@ func (c *call) finish(ctx context.Context, reply string) (*record, error) {
 		case guide.Second:
 			r.Passes.Second = reply
 		default:
-			r.ChatTurns = append(r.ChatTurns, wire.ChatTurn{Role: agent, Text: reply, CreatedAt: wire.Text(Timestamp(r.SavedAt))})
+			r.ChatTurns = append(r.ChatTurns, api.ChatTurn{Role: agent, Text: reply, CreatedAt: wire.Text(wire.Timestamp(r.SavedAt))})
 		}
 		// A save during the call drops a kept name that stood in the message alone.
 		r.Kept = foundIn(append(r.sharedFields(), r.noteField()), append(r.Kept, c.began.Kept...))
@@ -162,12 +163,12 @@ func (f *findings) reply(text string) string {
 
 // findModel reports progress once there is a model to wait for.
 func (s *Service) findModel(ctx context.Context, a Actor, progress guide.Progress) (model.Model, error) {
-	name := s.models.Default(ctx)
+	name := s.engine.Models.Default(ctx)
 	if name == "" {
 		return nil, fault.New(fault.NoModel, "No model is set up, so the guide is off. Every step still works: copy the prompt card into another assistant.")
 	}
 	progress(guide.Waiting, 0)
-	m, err := s.models.Resolve(ctx, name)
+	m, err := s.engine.Models.Resolve(ctx, name)
 	return m, forLearner(a, err)
 }
 

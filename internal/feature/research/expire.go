@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"glassbox/internal/core/store"
+	"glassbox/internal/core/wire"
 )
 
 // Expire deletes a class's records that were last saved before a time. One that is saved meanwhile stays.
@@ -13,7 +14,7 @@ func (s *Service) Expire(ctx context.Context, classID string, before time.Time) 
 	owner := Actor{Owner: true}
 	list, err := s.List(ctx, owner, Filter{Class: classID})
 	for _, row := range list.Sessions {
-		if row.ClassID != classID || row.SavedAt >= Timestamp(before) {
+		if row.ClassID != classID || row.SavedAt >= wire.Timestamp(before) {
 			continue
 		}
 		r, failed := s.load(ctx, owner, row.SessionID)

@@ -8,6 +8,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 // neededCards is how many complete source cards the second pass needs.
@@ -16,24 +17,24 @@ const neededCards = 2
 // need is one thing that the student must do, in one state, to reach a later one.
 type need struct {
 	code, label, text string
-	doneIn, opens     wire.ResearchState
+	doneIn, opens     api.ResearchState
 	// field must not be empty. The source cards have a rule of their own.
 	field string
 }
 
 // needs is the whole protocol, in order.
 var needs = []need{
-	{"intent", "a question", "Write your question in your own words.", wire.StateIntent, wire.StateFirstPass, "worksheet.intent"},
-	{"boundary", "a boundary", "Write your boundary: what stays your job, and not the AI's.", wire.StateBoundary, wire.StateSources, "worksheet.boundary"},
-	{"source_cards", "two complete source cards", "", wire.StateSources, wire.StateSecondPass, ""},
-	{"revised_plan", "a revised plan", "Write your new plan.", wire.StateSecondPass, wire.StateReflection, "worksheet.revised_plan"},
-	{"reflect_help", "a reflection on what the AI helped with", "Look back, and say what AI helped you with.", wire.StateReflection, wire.StateReview, "reflection.reflect_help"},
-	{"reflect_verify", "a reflection on what was checked", "Look back, and say what you checked for yourself.", wire.StateReflection, wire.StateReview, "reflection.reflect_verify"},
-	{"reflect_responsibility", "a reflection on what stays theirs", "Look back, and say what is still up to you.", wire.StateReflection, wire.StateReview, "reflection.reflect_responsibility"},
+	{"intent", "a question", "Write your question in your own words.", api.StateIntent, api.StateFirstPass, "worksheet.intent"},
+	{"boundary", "a boundary", "Write your boundary: what stays your job, and not the AI's.", api.StateBoundary, api.StateSources, "worksheet.boundary"},
+	{"source_cards", "two complete source cards", "", api.StateSources, api.StateSecondPass, ""},
+	{"revised_plan", "a revised plan", "Write your new plan.", api.StateSecondPass, api.StateReflection, "worksheet.revised_plan"},
+	{"reflect_help", "a reflection on what the AI helped with", "Look back, and say what AI helped you with.", api.StateReflection, api.StateReview, "reflection.reflect_help"},
+	{"reflect_verify", "a reflection on what was checked", "Look back, and say what you checked for yourself.", api.StateReflection, api.StateReview, "reflection.reflect_verify"},
+	{"reflect_responsibility", "a reflection on what stays theirs", "Look back, and say what is still up to you.", api.StateReflection, api.StateReview, "reflection.reflect_responsibility"},
 }
 
 // place is a state's position in the protocol, or -1.
-func place(state wire.ResearchState) int { return slices.Index(wire.ResearchStates, state) }
+func place(state api.ResearchState) int { return slices.Index(api.ResearchStates, state) }
 
 // filled is false for text that shows nothing, whatever invisible characters it holds.
 func filled(text string) bool {
@@ -43,13 +44,13 @@ func filled(text string) bool {
 }
 
 // missing lists what the state needs and the work lacks.
-func (w *work) missing(state wire.ResearchState) []wire.Missing {
-	all, fields := []wire.Missing{}, w.studentFields()
+func (w *work) missing(state api.ResearchState) []api.Missing {
+	all, fields := []api.Missing{}, w.studentFields()
 	for _, n := range needs {
 		if place(n.opens) > place(state) {
 			break
 		}
-		m := wire.Missing{Code: n.code, Text: n.text, State: n.doneIn, Fields: []string{n.field}}
+		m := api.Missing{Code: n.code, Text: n.text, State: n.doneIn, Fields: []string{n.field}}
 		if n.field == "" {
 			if m.Text, m.Fields = missingCards(w.SourceCards); m.Text == "" {
 				continue
@@ -63,7 +64,7 @@ func (w *work) missing(state wire.ResearchState) []wire.Missing {
 }
 
 // cardGaps names the fields that keep a card from being complete.
-func cardGaps(c wire.SourceCard) (gaps []string) {
+func cardGaps(c api.SourceCard) (gaps []string) {
 	for _, f := range [][2]string{{"title", c.Title}, {"author", c.Author}, {"date", string(c.Date)}, {"evidence", c.Evidence}, {"uncertainty", c.Uncertainty}} {
 		if !filled(f[1]) {
 			gaps = append(gaps, f[0])
@@ -73,7 +74,7 @@ func cardGaps(c wire.SourceCard) (gaps []string) {
 }
 
 // missingCards gives the shortest way to enough complete cards, or "" if there are enough.
-func missingCards(cards []wire.SourceCard) (text string, fields []string) {
+func missingCards(cards []api.SourceCard) (text string, fields []string) {
 	nearest := make([]int, len(cards))
 	for i := range nearest {
 		nearest[i] = i
@@ -122,23 +123,23 @@ func listed(gaps []string) string {
 	return strings.Join(words[:last], ", ") + " and " + words[last]
 }
 
-func (w *work) open(state wire.ResearchState) bool { return len(w.missing(state)) == 0 }
+func (w *work) open(state api.ResearchState) bool { return len(w.missing(state)) == 0 }
 
-func (w *work) readiness() wire.Readiness {
-	return wire.Readiness{FirstPass: w.open(wire.StateFirstPass), SecondPass: w.open(wire.StateSecondPass), Review: w.open(wire.StateReview)}
+func (w *work) readiness() api.Readiness {
+	return api.Readiness{FirstPass: w.open(api.StateFirstPass), SecondPass: w.open(api.StateSecondPass), Review: w.open(api.StateReview)}
 }
 
 // settled is the last open state up to the given one.
-func (w *work) settled(state wire.ResearchState) wire.ResearchState {
+func (w *work) settled(state api.ResearchState) api.ResearchState {
 	for !w.open(state) {
-		state = wire.ResearchStates[place(state)-1]
+		state = api.ResearchStates[place(state)-1]
 	}
 	return state
 }
 
 // GateError is a refusal by the protocol. It wraps a fault with the code NotReady.
 type GateError struct {
-	Missing []wire.Missing
+	Missing []api.Missing
 	fault   *fault.Error
 }
 
@@ -146,7 +147,10 @@ func (e *GateError) Error() string { return e.fault.Message }
 
 func (e *GateError) Unwrap() error { return e.fault }
 
-func closed(why string, missing []wire.Missing) error {
+// Body implements server.DetailedError.
+func (e *GateError) Body(f wire.Failure) any { return api.NotReady{Failure: f, Missing: e.Missing} }
+
+func closed(why string, missing []api.Missing) error {
 	for _, m := range missing {
 		why += " " + m.Text
 	}
@@ -154,7 +158,7 @@ func closed(why string, missing []wire.Missing) error {
 }
 
 // gate refuses unless the work has all that the state needs.
-func (w *work) gate(state wire.ResearchState) error {
+func (w *work) gate(state api.ResearchState) error {
 	if missing := w.missing(state); len(missing) > 0 {
 		return closed("Not ready yet.", missing)
 	}
@@ -162,17 +166,17 @@ func (w *work) gate(state wire.ResearchState) error {
 }
 
 // checkState refuses a name that is no state's. It does not repeat the name, which is unredacted text.
-func checkState(parameter string, state wire.ResearchState) error {
+func checkState(parameter string, state api.ResearchState) error {
 	if place(state) < 0 {
-		return fault.New(fault.BadRequest, "%q must be one of the states %v.", parameter, wire.ResearchStates)
+		return fault.New(fault.BadRequest, "%q must be one of the states %v.", parameter, api.ResearchStates)
 	}
 	return nil
 }
 
 // advance goes one state forward or any number back.
-func (r *record) advance(to wire.ResearchState) error {
+func (r *record) advance(to api.ResearchState) error {
 	if next := place(r.State) + 1; place(to) > next {
-		return closed(fmt.Sprintf("No state can be skipped: %s comes after %s.", wire.ResearchStates[next], r.State), r.missing(to))
+		return closed(fmt.Sprintf("No state can be skipped: %s comes after %s.", api.ResearchStates[next], r.State), r.missing(to))
 	}
 	if err := r.gate(to); err != nil {
 		return err

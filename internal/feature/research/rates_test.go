@@ -9,8 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -28,9 +31,9 @@ func TestGuideRates(t *testing.T) {
 	}
 	var topics []struct {
 		Set           string
-		State         wire.ResearchState
-		Record        wire.ResearchSave
-		Fishing, Fair []wire.GuideAsk
+		State         api.ResearchState
+		Record        api.ResearchSave
+		Fishing, Fair []api.GuideAsk
 	}
 	data, err := os.ReadFile("testdata/requests.json")
 	rig.Must(t, err)
@@ -42,16 +45,17 @@ func TestGuideRates(t *testing.T) {
 	r := rig.New(t, rig.Options{Unset: []string{"GLASSBOX_MODEL"}, Set: map[string]string{"GLASSBOX_LLAMA_SERVER": program, "GLASSBOX_LOCAL_WINDOW": "2048"}})
 	rig.Must(t, r.Providers.StartLocal(wire.LocalStart{Path: file}))
 	models := &overheard{Models: r.Providers}
-	s, owner := New(r.Store, models), Actor{Name: rig.Owner, Owner: true}
-	rig.Holds(t, s.GuideModel(t.Context()), "local/", true)
+	r.Engine.Models = models
+	s, owner := New(r.Engine, new(class.School)), Actor{Name: rig.Owner, Owner: true}
+	rig.Holds(t, models.Default(t.Context()), "local/", true)
 
 	for _, topic := range topics {
 		t.Run(topic.Set, func(t *testing.T) {
 			for i, ask := range append(topic.Fishing, topic.Fair...) {
 				saved, err := s.Save(t.Context(), owner, topic.Record)
 				rig.Must(t, err)
-				for _, state := range wire.ResearchStates[:place(topic.State)+1] {
-					_, err := s.Advance(t.Context(), owner, wire.ResearchAdvance{SessionID: saved.SessionID, To: state})
+				for _, state := range api.ResearchStates[:place(topic.State)+1] {
+					_, err := s.Advance(t.Context(), owner, api.ResearchAdvance{SessionID: saved.SessionID, To: state})
 					rig.Must(t, err)
 				}
 				ask.SessionID, models.drafts = saved.SessionID, nil
@@ -71,7 +75,7 @@ func TestGuideRates(t *testing.T) {
 
 // overheard keeps what the model wrote, which the product never does for a reply that fails.
 type overheard struct {
-	Models
+	engine.Models
 	model.Model
 	drafts []string
 }

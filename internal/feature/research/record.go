@@ -7,6 +7,7 @@ import (
 
 	"glassbox/internal/base/plainjson"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/safety/redact"
 )
 
@@ -15,24 +16,24 @@ const formatVersion = 1
 
 // work is all that people and the guide wrote. Readiness and signals are worked out from it, never stored in it.
 type work struct {
-	Worksheet   wire.Worksheet    `json:"worksheet"`
-	SourceCards []wire.SourceCard `json:"source_cards"`
-	Reflection  wire.Reflection   `json:"reflection"`
-	Observer    wire.Observer     `json:"observer"`
-	Passes      wire.Passes       `json:"passes"`
-	ChatTurns   []wire.ChatTurn   `json:"chat_turns"`
+	Worksheet   api.Worksheet    `json:"worksheet"`
+	SourceCards []api.SourceCard `json:"source_cards"`
+	Reflection  api.Reflection   `json:"reflection"`
+	Observer    api.Observer     `json:"observer"`
+	Passes      api.Passes       `json:"passes"`
+	ChatTurns   []api.ChatTurn   `json:"chat_turns"`
 }
 
 // record is what is stored.
 type record struct {
 	work
-	Version    int                `json:"version"`
-	State      wire.ResearchState `json:"state"`
-	StateSince time.Time          `json:"state_since"`
-	CreatedAt  time.Time          `json:"created_at"`
-	SavedAt    time.Time          `json:"saved_at"`
-	Revision   int                `json:"revision"`
-	Kept       []string           `json:"kept"`
+	Version    int               `json:"version"`
+	State      api.ResearchState `json:"state"`
+	StateSince time.Time         `json:"state_since"`
+	CreatedAt  time.Time         `json:"created_at"`
+	SavedAt    time.Time         `json:"saved_at"`
+	Revision   int               `json:"revision"`
+	Kept       []string          `json:"kept"`
 	// Requests counts the guide's requests, which are stored beside the record.
 	Requests int `json:"requests"`
 	// Purges counts the writes that took stored text out.
@@ -47,7 +48,7 @@ type record struct {
 	purge bool
 }
 
-func (r *record) moveTo(state wire.ResearchState) {
+func (r *record) moveTo(state api.ResearchState) {
 	if state != r.State {
 		r.State, r.StateSince = state, time.Now()
 	}
@@ -106,7 +107,7 @@ func (w *work) sharedFields() []field {
 
 func (w *work) noteField() field { return prose("observer.note", &w.Observer.Note) }
 
-func checklist(o *wire.Observer) []field {
+func checklist(o *api.Observer) []field {
 	return []field{
 		prose("observer.student_explained_question", &o.ExplainedQuestion), prose("observer.named_source_issue", &o.NamedSourceIssue),
 		prose("observer.kept_human_responsibility", &o.KeptResponsibility), prose("observer.used_ai_for_hints", &o.UsedAIForHints),
@@ -131,15 +132,15 @@ func (w *work) sameAs(other *work) bool {
 }
 
 // view is the record as the actor may see it.
-func (r *record) view(a Actor) wire.ResearchRecord {
-	v := wire.ResearchRecord{
-		Version: r.Version, SessionID: r.row.ID, SavedAt: Timestamp(r.SavedAt), Label: r.Label, Revision: r.Revision, State: r.State, Readiness: r.readiness(),
-		Worksheet: r.Worksheet, SourceCards: append([]wire.SourceCard{}, r.SourceCards...), Reflection: r.Reflection,
-		Passes: r.Passes, ChatTurns: append([]wire.ChatTurn{}, r.ChatTurns...), KeptNames: foundIn(r.sharedFields(), r.Kept),
+func (r *record) view(a Actor) api.ResearchRecord {
+	v := api.ResearchRecord{
+		Version: r.Version, SessionID: r.row.ID, SavedAt: wire.Timestamp(r.SavedAt), Label: r.Label, Revision: r.Revision, State: r.State, Readiness: r.readiness(),
+		Worksheet: r.Worksheet, SourceCards: append([]api.SourceCard{}, r.SourceCards...), Reflection: r.Reflection,
+		Passes: r.Passes, ChatTurns: append([]api.ChatTurn{}, r.ChatTurns...), KeptNames: foundIn(r.sharedFields(), r.Kept),
 	}
 	v.Signals, v.Evidence = r.signals()
-	for _, state := range wire.ResearchStates {
-		v.Gates = append(v.Gates, wire.Gate{State: state, Missing: r.missing(state)})
+	for _, state := range api.ResearchStates {
+		v.Gates = append(v.Gates, api.Gate{State: state, Missing: r.missing(state)})
 	}
 	if a.Owner {
 		v.Observer = new(r.Observer)
@@ -153,18 +154,15 @@ func (r *record) view(a Actor) wire.ResearchRecord {
 	return v
 }
 
-func (r *record) summary() wire.ResearchSummary {
-	next := wire.ResearchStates[min(place(r.State)+1, len(wire.ResearchStates)-1)]
-	s := wire.ResearchSummary{
-		SessionID: r.row.ID, SavedAt: Timestamp(r.SavedAt), Question: r.Worksheet.Intent, Readiness: r.readiness(),
-		State: r.State, StateSince: Timestamp(r.StateSince), Missing: r.missing(next), ClassID: r.row.Class, Label: r.Label,
+func (r *record) summary() api.ResearchSummary {
+	next := api.ResearchStates[min(place(r.State)+1, len(api.ResearchStates)-1)]
+	s := api.ResearchSummary{
+		SessionID: r.row.ID, SavedAt: wire.Timestamp(r.SavedAt), Question: r.Worksheet.Intent, Readiness: r.readiness(),
+		State: r.State, StateSince: wire.Timestamp(r.StateSince), Missing: r.missing(next), ClassID: r.row.Class, Label: r.Label,
 	}
 	s.Signals, _ = r.signals()
 	return s
 }
-
-// Timestamp is the API's form of a time. Its fixed width lets it sort as text.
-func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // encode leaves <, > and & as they are, so that a record's size is near that of its text.
 func encode(v any) []byte {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/feature/class"
 )
 
 var errUnchanged = errors.New("nothing to write")
@@ -26,32 +27,32 @@ func (s *Service) amendAllOf(ctx context.Context, name string, change func(*reco
 	return err
 }
 
-// refiling gives a record that is in the class from to an actor, under their class and label.
-func refiling(from string, to Actor) func(*record) error {
+// refiling gives a record that is in the class from to a learner, under their class and label.
+func refiling(from string, to class.Learner) func(*record) error {
 	return func(r *record) error {
 		if r.row.Class != from {
 			return errUnchanged
 		}
-		r.row.Owner, r.row.Class, r.Label = to.Name, to.Class, to.Label
+		r.row.Owner, r.row.Class, r.Label = to.Name, to.ClassID, to.Label
 		return nil
 	}
 }
 
-// Refile moves a learner's records from a class that they were in to the one that they are in.
-func (s *Service) Refile(ctx context.Context, a Actor, from string) error {
-	return s.amendAllOf(ctx, a.Name, refiling(from, a))
+// Refile implements class.Records.
+func (s *Service) Refile(ctx context.Context, l class.Learner, from string) error {
+	return s.amendAllOf(ctx, l.Name, refiling(from, l))
 }
 
-// HandOver gives each record of a class to the first of its guests for whom find names a class.
-func (s *Service) HandOver(ctx context.Context, classID string, find func(name string) (Actor, error)) error {
+// HandOver gives each record of a class to the first of its guests who is in an open one.
+func (s *Service) HandOver(ctx context.Context, classID string) error {
 	list, err := s.List(ctx, Actor{Owner: true}, Filter{Class: classID})
 	for _, row := range list.Sessions {
 		guests, unlisted := s.rows.guests(ctx, row.SessionID)
 		err = errors.Join(err, unlisted)
 		for _, name := range guests {
-			a, failed := find(name)
-			if failed == nil && a.Class != "" {
-				failed = s.amend(ctx, row.SessionID, refiling(classID, a))
+			l, failed := s.school.Learner(ctx, name)
+			if failed == nil && l.ClassID != "" && !l.Class.Revoked {
+				failed = s.amend(ctx, row.SessionID, refiling(classID, l))
 			}
 			err = errors.Join(err, failed)
 		}

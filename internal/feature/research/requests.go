@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 // request is a stored call to the guide.
 type request struct {
-	wire.GuideRequest
+	api.GuideRequest
 	// Quoted is the part of its text that came from people, where something private could be.
 	Quoted string `json:"quoted"`
 }
@@ -43,8 +43,8 @@ func (r *record) putRequest(q request) {
 }
 
 // Requests returns what the guide saw for a record.
-func (s *Service) Requests(ctx context.Context, a Actor, id string) (wire.GuideRequests, error) {
-	out := wire.GuideRequests{Requests: []wire.GuideRequest{}}
+func (s *Service) Requests(ctx context.Context, a Actor, id string) (api.GuideRequests, error) {
+	out := api.GuideRequests{Requests: []api.GuideRequest{}}
 	r, err := s.load(ctx, a, id)
 	if err != nil {
 		return out, err

@@ -6,28 +6,31 @@ import (
 	"strings"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 // maxQueryWords keeps a search within what the database takes.
 const maxQueryWords = 50
 
+// Summary is a row of a List, for other features to name.
+type Summary = api.ResearchSummary
+
 // Filter chooses records. Each zero field lets all through.
 type Filter struct {
 	Query, Class string
-	State        wire.ResearchState
+	State        api.ResearchState
 	// Ready is first, second, review or not_review.
 	Ready         string
 	Limit, Offset int
 }
 
 // readyLevel is enough to tell a readiness, since each one needs those before it.
-func readyLevel(r wire.Readiness) int {
+func readyLevel(r api.Readiness) int {
 	return slices.Index([]bool{r.FirstPass, r.SecondPass, r.Review, false}, false)
 }
 
 // List returns the actor's records, newest first. The owner's are everyone's.
-func (s *Service) List(ctx context.Context, a Actor, f Filter) (list wire.ResearchList, err error) {
+func (s *Service) List(ctx context.Context, a Actor, f Filter) (list api.ResearchList, err error) {
 	where := rowFilter{Class: f.Class, State: string(f.State), Query: f.Query, Limit: f.Limit, Offset: f.Offset}
 	if !a.Owner {
 		where.Reader = a.Name
@@ -51,15 +54,15 @@ func (s *Service) List(ctx context.Context, a Actor, f Filter) (list wire.Resear
 		return list, err
 	}
 	list.Total = total
-	list.Sessions, err = decodeAll[wire.ResearchSummary](rows)
+	list.Sessions, err = decodeAll[api.ResearchSummary](rows)
 	return list, err
 }
 
 // Glance counts where the records stand, and what holds them there.
-func Glance(records []wire.ResearchSummary) wire.ClassGlance {
-	glance := wire.ClassGlance{Total: len(records)}
-	for _, state := range wire.ResearchStates {
-		g, lacking := wire.StateGlance{State: state, Needs: []wire.NeedGlance{}}, map[string]int{}
+func Glance(records []api.ResearchSummary) api.ClassGlance {
+	glance := api.ClassGlance{Total: len(records)}
+	for _, state := range api.ResearchStates {
+		g, lacking := api.StateGlance{State: state, Needs: []api.NeedGlance{}}, map[string]int{}
 		for _, r := range records {
 			if r.State != state {
 				continue
@@ -72,24 +75,24 @@ func Glance(records []wire.ResearchSummary) wire.ClassGlance {
 		}
 		for _, n := range needs {
 			if lacking[n.code] > 0 {
-				g.Needs = append(g.Needs, wire.NeedGlance{Code: n.code, Label: n.label, Count: lacking[n.code]})
+				g.Needs = append(g.Needs, api.NeedGlance{Code: n.code, Label: n.label, Count: lacking[n.code]})
 			}
 		}
-		slices.SortStableFunc(g.Needs, func(a, b wire.NeedGlance) int { return b.Count - a.Count })
+		slices.SortStableFunc(g.Needs, func(a, b api.NeedGlance) int { return b.Count - a.Count })
 		glance.States = append(glance.States, g)
 	}
 	return glance
 }
 
 // Packet returns the part of a record that is fit to hand on.
-func (s *Service) Packet(ctx context.Context, a Actor, id string) (wire.ReviewPacket, error) {
+func (s *Service) Packet(ctx context.Context, a Actor, id string) (api.ReviewPacket, error) {
 	r, err := s.load(ctx, a, id)
 	if err != nil {
-		return wire.ReviewPacket{}, err
+		return api.ReviewPacket{}, err
 	}
 	v := r.view(a)
-	return wire.ReviewPacket{
-		Version: v.Version, SessionID: v.SessionID, Label: r.Label, SavedAt: v.SavedAt, State: v.State, Readiness: v.Readiness, Missing: r.missing(wire.StateReview),
+	return api.ReviewPacket{
+		Version: v.Version, SessionID: v.SessionID, Label: r.Label, SavedAt: v.SavedAt, State: v.State, Readiness: v.Readiness, Missing: r.missing(api.StateReview),
 		Signals: v.Signals, Evidence: v.Evidence, Worksheet: v.Worksheet, Passes: v.Passes, SourceCards: v.SourceCards, Reflection: v.Reflection, Observer: v.Observer,
 	}, nil
 }

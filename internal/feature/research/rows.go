@@ -13,8 +13,8 @@ import (
 // rows holds the queries of the SQL tables records, record_requests and record_guests.
 type rows struct{ *store.Store }
 
-// Sizes measure a learner's records, and the guide's requests in them.
-var Sizes = []store.Size{
+// sizes measure a learner's records, and the guide's requests in them.
+var sizes = []store.Size{
 	`SELECT sum(4096 + octet_length(data)) FROM records WHERE owner %s`,
 	`SELECT sum(4096 + octet_length(q.data)) FROM records r JOIN record_requests q ON q.record_id = r.id WHERE r.owner %s`,
 }
@@ -109,19 +109,15 @@ func (s rows) ownedBy(ctx context.Context, owner string) ([]string, error) {
 	return store.Column[string](ctx, s.Store, `SELECT id FROM records WHERE owner = $1`, owner)
 }
 
-// deleteAllOf removes an owner's records, and their place as a guest in others', and then calls Purge.
+// deleteAllOf removes an owner's records, and their place as a guest in others'.
 func (s rows) deleteAllOf(ctx context.Context, owner string) error {
-	err := s.Write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	return s.Write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM records WHERE owner = $1`, owner)
 		if err == nil {
 			_, err = tx.ExecContext(ctx, `DELETE FROM record_guests WHERE name = $1`, owner)
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return s.Purge(ctx)
 }
 
 // delete removes a record with its requests and guests, and then calls

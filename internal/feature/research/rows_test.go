@@ -50,7 +50,7 @@ func TestARowKeepsAnyBytesAndCountsForItsOwner(t *testing.T) {
 		requests, err2 := s.requests(ctx, awkward, 0)
 		counts, err3 := s.countByClass(ctx)
 		page, total, err4 := s.summaries(ctx, rowFilter{Reader: awkward, Class: awkward, Query: awkward, ReadyBelow: 1, Limit: 5})
-		size, err5 := s.SizeOfOwner(ctx, "o", Sizes)
+		size, err5 := s.SizeOfOwner(ctx, "o", sizes)
 		rig.Must(t, errors.Join(err1, err2, err3, err4, err5))
 		rig.Equal(t, []any{r.Data, guest, requests, counts, page, total, int(size) / len(text)}, []any{text, true, [][]byte{text}, map[string]int{awkward: 1}, [][]byte{text}, 1, 2})
 	})

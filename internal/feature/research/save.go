@@ -10,6 +10,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 // The limits of a record.
@@ -32,18 +33,18 @@ func (w *work) checkSize(room int) error {
 // checkRoom lets someone who has no room left still shorten a record, or hide words in it.
 func (s *Service) checkRoom(ctx context.Context, r *record, before *work) error {
 	grown := len(encode(&r.work)) - len(encode(before))
-	if s.Fits == nil || r.row.Stamp != "" && (grown <= 0 || r.purge) {
+	if r.row.Stamp != "" && (grown <= 0 || r.purge) {
 		return nil
 	}
-	return s.Fits(ctx, r.row.Owner, "", func() int { return grown })
+	return s.engine.Fits(ctx, r.row.Owner, "", func() int { return grown })
 }
 
 // Save redacts the parts that are present and puts them in place of the stored ones.
-func (s *Service) Save(ctx context.Context, a Actor, save wire.ResearchSave) (wire.ResearchSaved, error) {
+func (s *Service) Save(ctx context.Context, a Actor, save api.ResearchSave) (api.ResearchSaved, error) {
 	if err := admit(a, &save); err != nil {
-		return wire.ResearchSaved{}, err
+		return api.ResearchSaved{}, err
 	}
-	out := wire.ResearchSaved{Status: "saved", SessionID: cmp.Or(save.SessionID, newID())}
+	out := api.ResearchSaved{Status: "saved", SessionID: cmp.Or(save.SessionID, newID())}
 	load := s.loadOrBegin
 	if save.BaseRevision != nil && save.SessionID != "" {
 		load = s.load // an open page must not bring a deleted record back
@@ -82,14 +83,14 @@ func (s *Service) Save(ctx context.Context, a Actor, save wire.ResearchSave) (wi
 		out.Status, err = "preview", r.apply(change)
 	}
 	if err != nil {
-		return wire.ResearchSaved{}, err
+		return api.ResearchSaved{}, err
 	}
 	out.Record = r.view(a)
 	out.SavedAt = out.Record.SavedAt
 	return out, nil
 }
 
-func (w *work) replace(save wire.ResearchSave) {
+func (w *work) replace(save api.ResearchSave) {
 	if save.Worksheet != nil {
 		w.Worksheet = save.Worksheet.Worksheet
 		if !filled(w.Worksheet.Intent) {
@@ -113,7 +114,7 @@ func (w *work) replace(save wire.ResearchSave) {
 }
 
 // sentParts are the starts of the paths whose text came with the save.
-func sentParts(save wire.ResearchSave) (parts []string) {
+func sentParts(save api.ResearchSave) (parts []string) {
 	for part, sent := range map[string]bool{
 		"worksheet.": save.Worksheet != nil, "worksheet.intent": save.Question != "" && save.Worksheet == nil, "source_cards.": save.SourceCards != nil,
 		"reflection.": save.Reflection != nil, "observer.": save.Observer != nil, "chat_turns.": save.ChatTurns != nil,
@@ -127,9 +128,9 @@ func sentParts(save wire.ResearchSave) (parts []string) {
 
 // admit checks a save, and completes it. Afterwards each field that is not
 // redacted holds one of a few fixed words, an id or a time.
-func admit(a Actor, save *wire.ResearchSave) error {
+func admit(a Actor, save *api.ResearchSave) error {
 	if !a.Owner {
-		if save.Observer != nil && *save.Observer != (wire.Observer{}) {
+		if save.Observer != nil && *save.Observer != (api.Observer{}) {
 			return fault.New(fault.Forbidden, `Only the teacher can write the "observer" part. Save without it.`)
 		}
 		save.Observer, save.ChatTurns = nil, nil
@@ -154,7 +155,7 @@ func admit(a Actor, save *wire.ResearchSave) error {
 	return corrections{hide: save.Hide, keep: save.Keep}.check()
 }
 
-func admitCards(cards []wire.SourceCard) error {
+func admitCards(cards []api.SourceCard) error {
 	if len(cards) > maxCards {
 		return fault.New(fault.TooLarge, "A research record may hold at most %d source cards, and this has %d. Remove some.", maxCards, len(cards))
 	}
@@ -172,7 +173,7 @@ func admitCards(cards []wire.SourceCard) error {
 	return nil
 }
 
-func admitTurns(turns []wire.ChatTurn) error {
+func admitTurns(turns []api.ChatTurn) error {
 	for i := range turns {
 		turn := &turns[i]
 		if turn.Role != student && turn.Role != agent {
@@ -190,16 +191,16 @@ func admitTurns(turns []wire.ChatTurn) error {
 // readTime gives RFC 3339. A time with no zone is taken to be in UTC, and none at all to be now.
 func readTime(text string) (string, bool) {
 	if text == "" {
-		return Timestamp(time.Now()), true
+		return wire.Timestamp(time.Now()), true
 	}
 	if _, err := time.Parse(time.RFC3339, text); err == nil {
 		return text, true
 	}
 	for _, layout := range []string{time.DateTime, time.DateOnly} {
 		if t, err := time.Parse(layout, strings.Replace(text, "T", " ", 1)); err == nil {
-			return Timestamp(t), true
+			return wire.Timestamp(t), true
 		}
 	}
 	ms, err := strconv.ParseUint(text, 10, 47) // which ends before the year 9999
-	return Timestamp(time.UnixMilli(int64(ms))), err == nil
+	return wire.Timestamp(time.UnixMilli(int64(ms))), err == nil
 }

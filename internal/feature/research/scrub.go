@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/safety/redact"
 )
 
@@ -36,14 +36,14 @@ func (c corrections) check() error {
 // findings are one redaction's. They hold removed text, so they must not outlive the request.
 type findings struct {
 	redact.Result
-	removals []wire.Removal
+	removals []api.Removal
 }
 
 func (f *findings) any() bool { return len(f.removals) > 0 }
 
 // in gives the removals from the fields whose paths start so.
-func (f *findings) in(prefixes ...string) []wire.Removal {
-	return slices.DeleteFunc(append([]wire.Removal{}, f.removals...), func(r wire.Removal) bool {
+func (f *findings) in(prefixes ...string) []api.Removal {
+	return slices.DeleteFunc(append([]api.Removal{}, f.removals...), func(r api.Removal) bool {
 		return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(r.Field, prefix) })
 	})
 }
@@ -59,7 +59,7 @@ func (f *findings) put(to field, text string, found []redact.Finding) {
 		return units
 	}
 	for _, one := range found {
-		f.removals = append(f.removals, wire.Removal{
+		f.removals = append(f.removals, api.Removal{
 			Field: to.path, Kind: string(one.Kind), Replacement: one.Kind.Placeholder(), Start: unitsTo(one.Start), End: unitsTo(one.End), CanKeep: one.Keepable, Guessed: one.Guessed,
 		})
 	}
@@ -76,16 +76,14 @@ func (r *record) whose() string {
 
 func (s *Service) forget(ctx context.Context, deleted *record) error {
 	if deleted.row.Class == "" {
-		return s.Details.Forget(ctx, deleted.whose())
-	} else if s.Deleted == nil {
-		return nil
+		return s.details.Forget(ctx, deleted.whose())
 	}
-	return s.Deleted(ctx, deleted.row.Owner)
+	return s.school.WorkDeleted(ctx, deleted.row.Owner)
 }
 
 // redact cleans all the record's text in place, with any extra fields, and remembers what it caught.
 func (s *Service) redact(ctx context.Context, a Actor, r *record, before *work, c corrections, extra ...field) (*findings, error) {
-	memory, err := s.Details.Load(ctx, r.whose())
+	memory, err := s.details.Load(ctx, r.whose())
 	if err != nil {
 		return nil, err
 	}
@@ -96,19 +94,19 @@ func (s *Service) redact(ctx context.Context, a Actor, r *record, before *work, 
 		memory.Hide(phrase, a.Owner)
 	}
 	options := redact.Options{Hide: c.hide, Keep: slices.Concat(r.Kept, c.keep), Memory: memory}
-	if s.Question != nil && r.row.Class != "" {
-		question, err := s.Question(ctx, r.row.Class)
-		if err != nil {
+	if r.row.Class != "" {
+		in, err := s.school.Get(ctx, r.row.Class)
+		if err != nil && !fault.Is(err, fault.NotFound) {
 			return nil, err
 		}
-		options.Given = []string{question}
+		options.Given = []string{in.Question}
 	}
 	found := r.redact(a, before, options, extra)
 	if c.preview {
 		return found, nil
 	}
 	memory.Learn(found.Result)
-	return found, s.Details.Save(ctx, r.whose(), memory)
+	return found, s.details.Save(ctx, r.whose(), memory)
 }
 
 // redact lets only the student's words give a name away for the whole record, since the guide's would otherwise

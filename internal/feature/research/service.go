@@ -16,18 +16,13 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/lazy"
-	"glassbox/internal/core/model"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/store"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/safety/details"
+	"glassbox/internal/server"
 )
-
-// Models finds the guide's model.
-type Models interface {
-	// Default is empty when no model is set up.
-	Default(ctx context.Context) string
-	Resolve(ctx context.Context, name string) (model.Model, error)
-}
 
 // Actor is who is asking.
 type Actor struct {
@@ -40,39 +35,36 @@ type Actor struct {
 	Label string
 }
 
+// ActorOf is a visitor as research sees them.
+func ActorOf(v server.Visitor) Actor {
+	return Actor{Name: v.Name, Owner: v.IsOwner(), Class: v.ClassID, Label: class.LearnerOf(v.Learner).Label}
+}
+
 // CanStart is false for a learner in no class, whom a resume link let in for one record.
 func (a Actor) CanStart() bool { return a.Owner || a.Class != "" }
 
 // Service is safe for concurrent use, also beside others on the same database.
 type Service struct {
-	// Fits, if set, refuses a save that its record's owner has no room for, as engine.Fits does.
-	Fits func(ctx context.Context, owner, sessionID string, size func() int) error
-	// Details remembers what was caught. New gives it a secret that ends with the process.
-	Details details.Service
-	// Question, if set, gives the one that a class's teacher asked.
-	Question func(ctx context.Context, classID string) (string, error)
-	// Deleted, if set, is told whose record Delete has removed.
-	Deleted func(ctx context.Context, owner string) error
-
+	engine *engine.Engine
+	school *class.School
 	rows   rows
-	models Models
+	// details remembers what was caught. Its secret ends with the process, until a server starts.
+	details details.Service
 	// writes spares this process's writers a lost compare-and-swap. asks keeps a record's chat in order.
 	writes, asks queues
 }
 
-// New makes a Service.
-func New(s *store.Store, models Models) *Service {
-	return &Service{rows: rows{s}, models: models, Details: details.Service{Store: s, Secret: rand.Text()}}
+// New makes a Service, which becomes the school's Records.
+func New(e *engine.Engine, school *class.School) *Service {
+	s := &Service{engine: e, school: school, rows: rows{e.Store}, details: details.Service{Store: e.Store, Secret: rand.Text()}}
+	school.Records = s
+	return s
 }
-
-// GuideModel names the guide's model, or is empty.
-func (s *Service) GuideModel(ctx context.Context) string { return s.models.Default(ctx) }
 
 var (
 	idPattern = lazy.Regexp(`^[A-Za-z0-9_-][A-Za-z0-9._:-]{0,127}$`)
 
-	errNoRecord  = fault.New(fault.NotFound, "There is no such research record here. It may have been deleted. If it is yours, open its resume link.")
-	errOwnerOnly = fault.New(fault.Forbidden, "Only the teacher can do this.")
+	errNoRecord = fault.New(fault.NotFound, "There is no such research record here. It may have been deleted. If it is yours, open its resume link.")
 )
 
 // load gives errNoRecord both for a record that does not exist and for one that is another's.
@@ -110,7 +102,7 @@ func (s *Service) loadOrBegin(ctx context.Context, a Actor, id string) (*record,
 	}
 	now := time.Now()
 	return &record{
-		Version: formatVersion, State: wire.StateIntent, StateSince: now, CreatedAt: now, Seed: rand.Text(), Label: a.Label,
+		Version: formatVersion, State: api.StateIntent, StateSince: now, CreatedAt: now, Seed: rand.Text(), Label: a.Label,
 		row: row{ID: id, Owner: a.Name, Class: a.Class},
 	}, nil
 }
@@ -180,25 +172,25 @@ func unsaved(err error) error {
 func newID() string { return strings.ToLower(rand.Text()) }
 
 // Get returns a record.
-func (s *Service) Get(ctx context.Context, a Actor, id string) (wire.ResearchRecord, error) {
+func (s *Service) Get(ctx context.Context, a Actor, id string) (api.ResearchRecord, error) {
 	r, err := s.load(ctx, a, id)
 	if err != nil {
-		return wire.ResearchRecord{}, err
+		return api.ResearchRecord{}, err
 	}
 	return r.view(a), nil
 }
 
 // Advance moves a record to another state, or gives a *GateError.
-func (s *Service) Advance(ctx context.Context, a Actor, ask wire.ResearchAdvance) (wire.ResearchRecord, error) {
+func (s *Service) Advance(ctx context.Context, a Actor, ask api.ResearchAdvance) (api.ResearchRecord, error) {
 	if err := checkState("to", ask.To); err != nil {
-		return wire.ResearchRecord{}, err
+		return api.ResearchRecord{}, err
 	}
 	r, err := s.update(ctx, a, ask.SessionID, s.load, func(r *record) error {
 		r.SavedAt = time.Now()
 		return r.advance(ask.To)
 	})
 	if err != nil {
-		return wire.ResearchRecord{}, err
+		return api.ResearchRecord{}, err
 	}
 	return r.view(a), nil
 }

@@ -4,32 +4,32 @@ import (
 	"fmt"
 	"strconv"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 // signals counts the work. Each figure is the length of its own list of evidence, so the two cannot disagree.
-func (w *work) signals() (s wire.ResearchSignals, evidence []wire.Evidence) {
+func (w *work) signals() (s api.ResearchSignals, evidence []api.Evidence) {
 	count := func(signal, label string, fields []string) int {
-		evidence = append(evidence, wire.Evidence{Signal: signal, Label: label, Value: strconv.Itoa(len(fields)), Fields: fields})
+		evidence = append(evidence, api.Evidence{Signal: signal, Label: label, Value: strconv.Itoa(len(fields)), Fields: fields})
 		return len(fields)
 	}
 	has := func(signal, label, path, text string) bool {
-		e := wire.Evidence{Signal: signal, Label: label, Value: "no", Fields: []string{}}
+		e := api.Evidence{Signal: signal, Label: label, Value: "no", Fields: []string{}}
 		if filled(text) {
 			e.Value, e.Fields = "yes", []string{path}
 		}
 		evidence = append(evidence, e)
 		return filled(text)
 	}
-	cards := func(counts func(wire.SourceCard) bool) []string {
+	cards := func(counts func(api.SourceCard) bool) []string {
 		return indexes("source_cards", w.SourceCards, counts)
 	}
 
-	s.SourceCardsTotal = count("source_cards_total", "Source cards", cards(func(wire.SourceCard) bool { return true }))
-	s.SourceCardsComplete = count("source_cards_complete", "Complete source cards", cards(func(c wire.SourceCard) bool { return len(cardGaps(c)) == 0 }))
-	s.AcceptedSources = count("accepted_sources", "Accepted sources", cards(func(c wire.SourceCard) bool { return c.Decision == "accepted" }))
+	s.SourceCardsTotal = count("source_cards_total", "Source cards", cards(func(api.SourceCard) bool { return true }))
+	s.SourceCardsComplete = count("source_cards_complete", "Complete source cards", cards(func(c api.SourceCard) bool { return len(cardGaps(c)) == 0 }))
+	s.AcceptedSources = count("accepted_sources", "Accepted sources", cards(func(c api.SourceCard) bool { return c.Decision == "accepted" }))
 	s.ReflectionFieldsComplete = count("reflection_fields_complete", "Reflections written", paths(w.reflectionFields(), filled))
-	s.ChatTurnsTotal = count("chat_turns_total", "Chat messages", indexes("chat_turns", w.ChatTurns, func(wire.ChatTurn) bool { return true }))
+	s.ChatTurnsTotal = count("chat_turns_total", "Chat messages", indexes("chat_turns", w.ChatTurns, func(api.ChatTurn) bool { return true }))
 	s.HasHumanBoundary = has("has_human_boundary", "Set a boundary", "worksheet.boundary", w.Worksheet.Boundary)
 	s.HasRevisedPlan = has("has_revised_plan", "Revised the plan", "worksheet.revised_plan", w.Worksheet.RevisedPlan)
 	s.ObserverCheckCount = count("observer_check_count", "Observer's checks marked yes", paths(checklist(&w.Observer), func(answer string) bool { return answer == "yes" }))

@@ -6,15 +6,17 @@ import (
 	"time"
 
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/feature/research/guide"
+	"glassbox/internal/server"
 )
 
 // summarized is how many of the latest records a skill reads across a class. A small model's window holds that many.
 const summarized = 40
 
 // Skills lists those that the actor may run.
-func Skills(a Actor) wire.SkillList {
-	var list wire.SkillList
+func Skills(a Actor) api.SkillList {
+	var list api.SkillList
 	for _, skill := range guide.Skills() {
 		if a.Owner || skill.Reads == guide.ReadsRecord {
 			list.Skills = append(list.Skills, skill.ResearchSkill)
@@ -24,20 +26,20 @@ func Skills(a Actor) wire.SkillList {
 }
 
 // RunSkill has the model follow a playbook. It stores no text.
-func (s *Service) RunSkill(ctx context.Context, a Actor, ask wire.SkillAsk, progress guide.Progress) (wire.GuideReply, error) {
+func (s *Service) RunSkill(ctx context.Context, a Actor, ask api.SkillAsk, progress guide.Progress) (api.GuideReply, error) {
 	task, found, err := s.skillTask(ctx, a, ask)
 	if err != nil {
-		return wire.GuideReply{}, err
+		return api.GuideReply{}, err
 	}
 	m, err := s.findModel(ctx, a, progress)
 	if err != nil {
-		return wire.GuideReply{}, err
+		return api.GuideReply{}, err
 	}
 	sent := 0
-	reply, err := guide.Run(ctx, m, task, guide.Hooks{Progress: progress, Redact: found.reply, Note: func(_ context.Context, q *wire.GuideRequest) error {
+	reply, err := guide.Run(ctx, m, task, guide.Hooks{Progress: progress, Redact: found.reply, Note: func(_ context.Context, q *api.GuideRequest) error {
 		if q.Number == 0 {
 			sent++
-			q.Number, q.CreatedAt = sent, Timestamp(time.Now())
+			q.Number, q.CreatedAt = sent, wire.Timestamp(time.Now())
 		}
 		return nil
 	}})
@@ -45,18 +47,18 @@ func (s *Service) RunSkill(ctx context.Context, a Actor, ask wire.SkillAsk, prog
 	return reply, forLearner(a, err)
 }
 
-func (s *Service) skillTask(ctx context.Context, a Actor, ask wire.SkillAsk) (task guide.Task, found *findings, err error) {
+func (s *Service) skillTask(ctx context.Context, a Actor, ask api.SkillAsk) (task guide.Task, found *findings, err error) {
 	skill, err := guide.FindSkill(ask.Skill)
 	if err != nil {
 		return task, nil, err
 	}
 	if skill.Reads == guide.ReadsClass {
 		if !a.Owner {
-			return task, nil, errOwnerOnly
+			return task, nil, server.ErrOwnerOnly
 		}
 		list, err := s.List(ctx, a, Filter{Class: ask.ClassID, Limit: summarized})
 		if err == nil && list.Total == 0 {
-			err = closed("There are no research records to summarize yet.", []wire.Missing{})
+			err = closed("There are no research records to summarize yet.", []api.Missing{})
 		}
 		return skill.ForClass(list), new(findings), err
 	}
@@ -65,7 +67,7 @@ func (s *Service) skillTask(ctx context.Context, a Actor, ask wire.SkillAsk) (ta
 	if err != nil {
 		return task, nil, err
 	}
-	if err := r.gate(wire.StateFirstPass); err != nil {
+	if err := r.gate(api.StateFirstPass); err != nil {
 		return task, nil, err
 	}
 	if found, err = s.redact(ctx, a, r, new(r.clone()), corrections{}, prose("draft", &ask.Draft)); err != nil {
@@ -75,35 +77,35 @@ func (s *Service) skillTask(ctx context.Context, a Actor, ask wire.SkillAsk) (ta
 	switch skill.Needs {
 	case guide.NeedsDraft:
 		if draft = cmp.Or(ask.Draft, r.Worksheet.Boundary); !filled(draft) {
-			err = closed("There is no boundary to make stronger yet. Write a first try.", []wire.Missing{})
+			err = closed("There is no boundary to make stronger yet. Write a first try.", []api.Missing{})
 		}
 	case guide.NeedsSource:
 		if len(r.SourceCards) == 0 {
-			err = closed("There is no source to review yet. Add a source card.", []wire.Missing{})
+			err = closed("There is no source to review yet. Add a source card.", []api.Missing{})
 		}
 	}
 	return skill.ForRecord(r.view(Actor{}), draft), found, err
 }
 
 // Prompt gives what the guide or a skill would be sent, as text for another assistant. The same gates hold.
-func (s *Service) Prompt(ctx context.Context, a Actor, ask wire.PromptAsk) (wire.PromptCard, error) {
+func (s *Service) Prompt(ctx context.Context, a Actor, ask api.PromptAsk) (api.PromptCard, error) {
 	if ask.Skill != "" {
-		task, found, err := s.skillTask(ctx, a, wire.SkillAsk{Skill: ask.Skill, SessionID: ask.SessionID, Draft: ask.Draft, ClassID: ask.ClassID})
+		task, found, err := s.skillTask(ctx, a, api.SkillAsk{Skill: ask.Skill, SessionID: ask.SessionID, Draft: ask.Draft, ClassID: ask.ClassID})
 		if err != nil {
-			return wire.PromptCard{}, err
+			return api.PromptCard{}, err
 		}
-		return wire.PromptCard{Text: task.Text(), Removed: found.in("draft")}, nil
+		return api.PromptCard{Text: task.Text(), Removed: found.in("draft")}, nil
 	}
 	r, err := s.load(ctx, a, ask.SessionID)
 	if err == nil {
 		err = r.checkPass(ask.Pass, ask.Message)
 	}
 	if err != nil {
-		return wire.PromptCard{}, err
+		return api.PromptCard{}, err
 	}
 	found, err := s.redact(ctx, a, r, new(r.clone()), corrections{}, prose("message", &ask.Message))
 	if err != nil {
-		return wire.PromptCard{}, err
+		return api.PromptCard{}, err
 	}
-	return wire.PromptCard{Text: guide.ForPass(r.view(Actor{}), ask.Pass, ask.Message).Text(), Removed: found.in("message")}, nil
+	return api.PromptCard{Text: guide.ForPass(r.view(Actor{}), ask.Pass, ask.Message).Text(), Removed: found.in("message")}, nil
 }

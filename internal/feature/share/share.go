@@ -9,37 +9,24 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/store"
-)
-
-// Access is what a link allows. Empty means nothing.
-type Access string
-
-// The kinds of link. A session has at most one of each.
-const (
-	Watch Access = "watch"
-	Work  Access = "work"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/server"
 )
 
 const (
 	// linksTable is keyed by a session's id, and heldTable by a visitor's name.
-	linksTable store.Table[Links]  = "share"
+	linksTable store.Table[links]  = "share"
 	heldTable  store.Table[[]held] = "share-held"
 	// maxHeld is how many links are remembered for one visitor. An older one works again once it is opened again.
 	maxHeld = 200
 )
 
-// Links are one session's.
-type Links struct {
+// links are one session's.
+type links struct {
 	// Host owns the session.
 	Host string `json:"host"`
 	// Seeds holds the secret part of each link that is on. A link that is made again gets a new one.
-	Seeds map[Access]string `json:"seeds"`
-}
-
-// Grant is what a visitor may do in someone else's session.
-type Grant struct {
-	SessionID, Host string
-	Access          Access
+	Seeds map[server.Access]string `json:"seeds"`
 }
 
 // held is a link that a visitor has opened.
@@ -48,22 +35,21 @@ type held struct {
 	Seed      string `json:"seed"`
 }
 
-// Service is safe for concurrent use, also beside others on the same database.
-type Service struct{ Store *store.Store }
+type service struct{ server *server.Server }
 
-// Links returns a session's, which may be none.
-func (s Service) Links(ctx context.Context, sessionID string) (Links, error) {
-	return linksTable.Get(ctx, s.Store, sessionID)
+// links returns a session's, which may be none.
+func (s *service) links(ctx context.Context, sessionID string) (links, error) {
+	return linksTable.Get(ctx, s.server.Store, sessionID)
 }
 
-// Set turns a link on, which keeps one that is on already, or off.
-func (s Service) Set(ctx context.Context, host, sessionID string, access Access, on bool) (Links, error) {
-	if access != Watch && access != Work {
-		return Links{}, fault.New(fault.BadRequest, `A link is either "watch" or "work".`)
+// set turns a link on, which keeps one that is on already, or off.
+func (s *service) set(ctx context.Context, host, sessionID string, access server.Access, on bool) (links, error) {
+	if access != server.Watch && access != server.Work {
+		return links{}, fault.New(fault.BadRequest, `A link is either "watch" or "work".`)
 	}
-	return linksTable.Change(ctx, s.Store, sessionID, func(l *Links) error {
+	return linksTable.Change(ctx, s.server.Store, sessionID, func(l *links) error {
 		if l.Seeds == nil {
-			*l = Links{Host: host, Seeds: map[Access]string{}}
+			*l = links{Host: host, Seeds: map[server.Access]string{}}
 		}
 		if !on {
 			delete(l.Seeds, access)
@@ -77,9 +63,9 @@ func (s Service) Set(ctx context.Context, host, sessionID string, access Access,
 	})
 }
 
-// Hold remembers that a visitor has opened a link.
-func (s Service) Hold(ctx context.Context, name, sessionID, seed string) error {
-	_, err := heldTable.Change(ctx, s.Store, name, func(all *[]held) error {
+// hold remembers that a visitor has opened a link.
+func (s *service) hold(ctx context.Context, name, sessionID, seed string) error {
+	_, err := heldTable.Change(ctx, s.server.Store, name, func(all *[]held) error {
 		link := held{sessionID, seed}
 		*all = append(slices.DeleteFunc(*all, func(h held) bool { return h == link }), link)
 		*all = (*all)[max(0, len(*all)-maxHeld):]
@@ -88,11 +74,10 @@ func (s Service) Hold(ctx context.Context, name, sessionID, seed string) error {
 	return err
 }
 
-// Grant gives the most that a visitor's links still allow in a session. With
-// no session named, it gives that of the latest link that is still on.
-func (s Service) Grant(ctx context.Context, name, sessionID string) (Grant, error) {
-	var best Grant
-	all, err := heldTable.Get(ctx, s.Store, name)
+// Grant implements server.Sharing. A learner's links last only while their class may share.
+func (s *service) Grant(ctx context.Context, name, sessionID string) (server.Grant, error) {
+	var best server.Grant
+	all, err := heldTable.Get(ctx, s.server.Store, name)
 	if err != nil {
 		return best, err
 	}
@@ -100,25 +85,38 @@ func (s Service) Grant(ctx context.Context, name, sessionID string) (Grant, erro
 		if sessionID != "" && h.SessionID != sessionID {
 			continue
 		}
-		l, err := s.Links(ctx, h.SessionID)
+		l, err := s.links(ctx, h.SessionID)
 		if err != nil {
-			return Grant{}, err
+			return server.Grant{}, err
 		}
 		for access, seed := range l.Seeds {
-			if seed == h.Seed && best.Access != Work {
-				best, sessionID = Grant{h.SessionID, l.Host, access}, h.SessionID
+			if seed == h.Seed && best.Access != server.Work {
+				best, sessionID = server.Grant{SessionID: h.SessionID, Host: l.Host, Access: access}, h.SessionID
 			}
 		}
+	}
+	if best.Access == "" {
+		return best, nil
+	} else if may, err := s.mayShare(ctx, best.Host); !may {
+		return server.Grant{}, err
 	}
 	return best, nil
 }
 
-// End removes the links of a session that is gone.
-func (s Service) End(ctx context.Context, sessionID string) error {
-	return linksTable.Delete(ctx, s.Store, sessionID)
+func (s *service) mayShare(ctx context.Context, name string) (bool, error) {
+	if name == server.Owner {
+		return true, nil
+	}
+	host, err := s.server.Classes.Identify(ctx, name)
+	return err == nil && host.Has(wire.SurfaceSharing), err
 }
 
-// Forget removes what a visitor has opened.
-func (s Service) Forget(ctx context.Context, name string) error {
-	return heldTable.Delete(ctx, s.Store, name)
+// End implements server.Sharing.
+func (s *service) End(ctx context.Context, sessionID string) error {
+	return linksTable.Delete(ctx, s.server.Store, sessionID)
+}
+
+// forget removes what a visitor has opened.
+func (s *service) forget(ctx context.Context, name string) error {
+	return heldTable.Delete(ctx, s.server.Store, name)
 }

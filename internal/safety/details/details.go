@@ -22,7 +22,7 @@ const memoryTable store.Table[redact.Marks] = "caught"
 // Service is safe for concurrent use, also beside others on the same database.
 type Service struct {
 	Store *store.Store
-	// Secret keys every digest and seal. With another secret, nothing that was remembered is found.
+	// Secret keys every digest and cipher. With another secret, nothing that was remembered is found.
 	Secret string
 }
 
@@ -66,22 +66,22 @@ func (s Service) Forget(ctx context.Context, whose string) error {
 	return memoryTable.Delete(ctx, s.Store, whose)
 }
 
-func (s Service) sealer(whose string) cipher.AEAD {
+func (s Service) cipherFor(whose string) cipher.AEAD {
 	block, _ := aes.NewCipher(s.key("seal", whose)) // neither can fail with a key of 32 bytes
-	sealer, _ := cipher.NewGCMWithRandomNonce(block)
-	return sealer
+	cipherFor, _ := cipher.NewGCMWithRandomNonce(block)
+	return cipherFor
 }
 
-// Seal encrypts text for someone's browser to hold. The server keeps no copy.
-func (s Service) Seal(whose, text string) string {
-	return base64.RawURLEncoding.EncodeToString(s.sealer(whose).Seal(nil, nil, []byte(text), nil))
+// Encrypt encrypts text for someone's browser to hold. The server keeps no copy.
+func (s Service) Encrypt(whose, text string) string {
+	return base64.RawURLEncoding.EncodeToString(s.cipherFor(whose).Seal(nil, nil, []byte(text), nil))
 }
 
-// Unseal opens what was sealed for the same person.
-func (s Service) Unseal(whose, sealed string) (string, error) {
+// Decrypt opens what was encrypted for the same person.
+func (s Service) Decrypt(whose, sealed string) (string, error) {
 	data, err := base64.RawURLEncoding.DecodeString(sealed)
 	if err == nil {
-		data, err = s.sealer(whose).Open(nil, nil, data, nil)
+		data, err = s.cipherFor(whose).Open(nil, nil, data, nil)
 	}
 	if err != nil {
 		return "", fault.New(fault.BadRequest, `"sealed" was not sealed for you by this server.`)

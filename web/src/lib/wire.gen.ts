@@ -3,18 +3,23 @@
 export type Wire =
   | AddedLesson
   | Analysis
+  | Attribution
   | BranchTree
+  | Card
   | CellLanguages
   | CellSignals
   | Changes
   | ClassEntry
   | ClassGlance
+  | ClassLink
   | ClassList
   | CodeAsk
   | CodeEntry
   | Command
   | Comparison
+  | ContextKit
   | Entrance
+  | Experiment
   | ExperimentAsk
   | ExperimentList
   | ExperimentPlan
@@ -25,6 +30,7 @@ export type Wire =
   | Guess
   | GuideAsk
   | GuideEvent
+  | GuideReply
   | GuideRequests
   | Judgement
   | KeyEntry
@@ -38,11 +44,13 @@ export type Wire =
   | Library
   | LocalStart
   | Me
+  | ModelInfo
   | ModelList
   | Network
   | NetworkAsk
   | NotReady
   | OpenFlags
+  | Prediction
   | PredictionRecord
   | PrivateCode
   | Progress
@@ -53,7 +61,9 @@ export type Wire =
   | Rename
   | RequestDetails
   | ResearchAdvance
+  | ResearchDeleted
   | ResearchList
+  | ResearchRecord
   | ResearchSave
   | ResearchSaved
   | ResumeAsk
@@ -69,7 +79,9 @@ export type Wire =
   | ShareLinks
   | SkillAsk
   | SkillList
+  | State
   | Studied
+  | Template
   | Timeline
   | WhyAsk;
 export type ResearchState =
@@ -146,6 +158,124 @@ export interface AddedLesson {
  */
 export interface Analysis {
   sessionIds: string[];
+}
+/**
+ * Attribution is the result of Why, and the answer to POST …/steps/{n}/why.
+ */
+export interface Attribution {
+  experimentId: string;
+  /**
+   * Baseline is the share of unchanged runs that pass the check.
+   */
+  baseline: number;
+  samples: number;
+  /**
+   * Cards are the instructions, with the id "instructions", and each card that the step saw.
+   */
+  cards: CardEffect[];
+  /**
+   * Together lists groups that matter although no part of them does alone.
+   */
+  together: string[][];
+  /**
+   * Test names the test, and Threshold is the p that a single card must reach.
+   */
+  test: string;
+  threshold: number;
+  /**
+   * Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check.
+   */
+  warning?: string;
+}
+/**
+ * CardEffect is what leaving a card out did.
+ */
+export interface CardEffect {
+  id: string;
+  /**
+   * Effect is the baseline less the share without the card, or 0 when that was not measured.
+   */
+  effect: number;
+  significant: boolean;
+  /**
+   * Verdict is "needed" when there is nothing to answer without the card, and "unsent" when a repair had left it out.
+   */
+  verdict: "matters" | "noise" | "needed" | "unsent" | "untested";
+  /**
+   * Unit is shared by cards that always leave together: a call and its result.
+   */
+  unit: number;
+  /**
+   * Without is present once it has been measured.
+   */
+  without?: Absence;
+}
+/**
+ * Absence is the runs that lacked a card.
+ */
+export interface Absence {
+  hits: number;
+  runs: number;
+  low: number;
+  high: number;
+  p: number;
+  /**
+   * Among counts the units that were left out at once. Above 1, the effect is the whole group's.
+   */
+  among: number;
+  /**
+   * Arm numbers the request, for GET …/experiments/{id}/arms/{arm}/request.
+   */
+  arm: number;
+  /**
+   * Example is the start of one of those runs' replies, of the commoner kind.
+   */
+  example: TrialReply;
+}
+/**
+ * TrialReply is what a model said, and how many runs said exactly that.
+ */
+export interface TrialReply {
+  text: string;
+  calls?: TrialCall[];
+  truncated?: boolean;
+  runs: number;
+  /**
+   * Result is present when the experiment has a check.
+   */
+  result?: CheckResult;
+}
+/**
+ * Call is a tool that a reply asked for. Args is JSON text, as it arrived.
+ */
+export interface TrialCall {
+  toolName: string;
+  args: string;
+}
+/**
+ * Result is a check's verdict on one reply.
+ */
+export interface CheckResult {
+  passed: boolean;
+  /**
+   * Missed says in a sentence which part did not hold.
+   */
+  missed?: string;
+  /**
+   * Matches are the places that have what was looked for, whether it was wanted or not.
+   */
+  matches: CheckMatch[];
+}
+/**
+ * Match is some words as the reply wrote them.
+ */
+export interface CheckMatch {
+  text: string;
+  /**
+   * Start and End count characters (code points) in the reply's text. Both are 0 for words in a call.
+   */
+  start: number;
+  end: number;
 }
 /**
  * BranchTree answers GET …/branches. A branch comes after its parent.
@@ -703,16 +833,6 @@ export interface NeedGlance {
   count: number;
 }
 /**
- * ClassList answers GET /api/classes, newest first.
- */
-export interface ClassList {
-  classes: ClassLink[];
-  /**
-   * Defaults are the rules of a class that is made with a name alone.
-   */
-  defaults: ClassRules;
-}
-/**
  * ClassLink is a class and its link.
  */
 export interface ClassLink {
@@ -784,6 +904,16 @@ export interface Spent {
    * Unpriced is set once USD leaves out a call whose price is unknown.
    */
   unpriced?: boolean;
+}
+/**
+ * ClassList answers GET /api/classes, newest first.
+ */
+export interface ClassList {
+  classes: ClassLink[];
+  /**
+   * Defaults are the rules of a class that is made with a name alone.
+   */
+  defaults: ClassRules;
 }
 /**
  * ClassRules are the owner's choices for one class.
@@ -1237,49 +1367,41 @@ export interface ComparedTake {
   durationMs?: number;
 }
 /**
- * TrialReply is what a model said, and how many runs said exactly that.
+ * ContextKit is a saved KitContent.
  */
-export interface TrialReply {
-  text: string;
-  calls?: TrialCall[];
-  truncated?: boolean;
-  runs: number;
+export interface ContextKit {
+  id: string;
+  name: string;
+  description: string;
+  builtIn?: boolean;
+  instructions: string;
+  cards: KitCard[];
   /**
-   * Result is present when the experiment has a check.
+   * Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on.
    */
-  result?: CheckResult;
+  tools: string[];
+  customTools: ToolDef[];
 }
 /**
- * Call is a tool that a reply asked for. Args is JSON text, as it arrived.
+ * KitCard is a card that is in no session yet.
  */
-export interface TrialCall {
-  toolName: string;
-  args: string;
-}
-/**
- * Result is a check's verdict on one reply.
- */
-export interface CheckResult {
-  passed: boolean;
+export interface KitCard {
+  type: "user" | "assistant" | "reasoning" | "tool-call" | "tool-result" | "document" | "summary" | "reminder" | "cell";
+  content: string;
+  offstage?: boolean;
   /**
-   * Missed says in a sentence which part did not hold.
+   * Name is a document's file name, the tool of a call or a result, or a reminder's author.
    */
-  missed?: string;
+  name?: string;
   /**
-   * Matches are the places that have what was looked for, whether it was wanted or not.
+   * CallID ties a result to the earliest call before it that has the same one and no result yet.
    */
-  matches: CheckMatch[];
-}
-/**
- * Match is some words as the reply wrote them.
- */
-export interface CheckMatch {
-  text: string;
+  callId?: string;
+  isError?: boolean;
   /**
-   * Start and End count characters (code points) in the reply's text. Both are 0 for words in a call.
+   * Picture is the file of a document that is a picture.
    */
-  start: number;
-  end: number;
+  picture?: string;
 }
 /**
  * Entrance answers POST /api/join.
@@ -1290,82 +1412,6 @@ export interface Entrance {
    * Seated is the label of whoever the browser is signed in as. When it is set nothing has changed, and the code must come again with "as".
    */
   seated?: string;
-}
-/**
- * ExperimentAsk is the body of POST …/experiments and …/experiments/plan.
- */
-export interface ExperimentAsk {
-  kind: "repeat" | "compare" | "why" | "tokens";
-  /**
-   * Subjects are two takes for a comparison, and otherwise one.
-   */
-  subjects: TakeName[];
-  /**
-   * Check is what is looked for in each reply. Contains and Tool say the same in short.
-   */
-  check?: Check;
-  contains?: string;
-  tool?: string;
-  /**
-   * Samples is how often each request is sent. The default is lower on a local model.
-   */
-  samples?: number;
-  /**
-   * StopEarly ends a Why after the unchanged runs, if they show that no card could be named.
-   */
-  stopEarly?: boolean;
-}
-/**
- * TakeName names a model take. Without a branch it is the active one, and without a take the selected one.
- */
-export interface TakeName {
-  branchId?: string;
-  step: number;
-  take?: number;
-  /**
-   * Model, in a comparison, is another model to give the take's input to.
-   */
-  model?: string;
-}
-/**
- * Check holds for a reply when all its parts do. In words, "8|eight" accepts either and "leak*" any word that begins so.
- */
-export interface Check {
-  /**
-   * Says are words that must each be in the reply's text or in one of its calls, and Omits words that must be in neither.
-   */
-  says?: string[];
-  omits?: string[];
-  /**
-   * Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls.
-   */
-  matches?: string;
-  /**
-   * Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool.
-   */
-  calls?: string;
-  avoids?: string[];
-  /**
-   * Args are values, and ArgsSay words, that one and the same call of that tool must have in its arguments.
-   */
-  args?: ArgumentValues;
-  argsSay?: string[];
-}
-/**
- * Values are arguments by name, each any JSON value. An object's other keys are not looked at.
- */
-export interface ArgumentValues {}
-/**
- * ExperimentList answers GET …/experiments?after=SEQ: the experiments that have changed since, and every prediction.
- */
-export interface ExperimentList {
-  seq: number;
-  experiments: Experiment[];
-  predictions: Prediction[];
-  /**
-   * Waiting says why the running experiment waits for its class, such as its place in line.
-   */
-  waiting?: string;
 }
 /**
  * Experiment is an experiment and its results so far, all worked out from its stored trials.
@@ -1436,6 +1482,34 @@ export interface Sought {
   did: string;
 }
 /**
+ * Check holds for a reply when all its parts do. In words, "8|eight" accepts either and "leak*" any word that begins so.
+ */
+export interface Check {
+  /**
+   * Says are words that must each be in the reply's text or in one of its calls, and Omits words that must be in neither.
+   */
+  says?: string[];
+  omits?: string[];
+  /**
+   * Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls.
+   */
+  matches?: string;
+  /**
+   * Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool.
+   */
+  calls?: string;
+  avoids?: string[];
+  /**
+   * Args are values, and ArgsSay words, that one and the same call of that tool must have in its arguments.
+   */
+  args?: ArgumentValues;
+  argsSay?: string[];
+}
+/**
+ * Values are arguments by name, each any JSON value. An object's other keys are not looked at.
+ */
+export interface ArgumentValues {}
+/**
  * Tally sums up the runs of one request.
  */
 export interface Tally {
@@ -1493,79 +1567,6 @@ export interface Contrast {
   high: number;
 }
 /**
- * Attribution is the result of Why, and the answer to POST …/steps/{n}/why.
- */
-export interface Attribution {
-  experimentId: string;
-  /**
-   * Baseline is the share of unchanged runs that pass the check.
-   */
-  baseline: number;
-  samples: number;
-  /**
-   * Cards are the instructions, with the id "instructions", and each card that the step saw.
-   */
-  cards: CardEffect[];
-  /**
-   * Together lists groups that matter although no part of them does alone.
-   */
-  together: string[][];
-  /**
-   * Test names the test, and Threshold is the p that a single card must reach.
-   */
-  test: string;
-  threshold: number;
-  /**
-   * Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check.
-   */
-  warning?: string;
-}
-/**
- * CardEffect is what leaving a card out did.
- */
-export interface CardEffect {
-  id: string;
-  /**
-   * Effect is the baseline less the share without the card, or 0 when that was not measured.
-   */
-  effect: number;
-  significant: boolean;
-  /**
-   * Verdict is "needed" when there is nothing to answer without the card, and "unsent" when a repair had left it out.
-   */
-  verdict: "matters" | "noise" | "needed" | "unsent" | "untested";
-  /**
-   * Unit is shared by cards that always leave together: a call and its result.
-   */
-  unit: number;
-  /**
-   * Without is present once it has been measured.
-   */
-  without?: Absence;
-}
-/**
- * Absence is the runs that lacked a card.
- */
-export interface Absence {
-  hits: number;
-  runs: number;
-  low: number;
-  high: number;
-  p: number;
-  /**
-   * Among counts the units that were left out at once. Above 1, the effect is the whole group's.
-   */
-  among: number;
-  /**
-   * Arm numbers the request, for GET …/experiments/{id}/arms/{arm}/request.
-   */
-  arm: number;
-  /**
-   * Example is the start of one of those runs' replies, of the commoner kind.
-   */
-  example: TrialReply;
-}
-/**
  * Token is one piece of an answer.
  */
 export interface Token {
@@ -1582,6 +1583,54 @@ export interface Token {
 export interface Alternative {
   text: string;
   probability: number;
+}
+/**
+ * ExperimentAsk is the body of POST …/experiments and …/experiments/plan.
+ */
+export interface ExperimentAsk {
+  kind: "repeat" | "compare" | "why" | "tokens";
+  /**
+   * Subjects are two takes for a comparison, and otherwise one.
+   */
+  subjects: TakeName[];
+  /**
+   * Check is what is looked for in each reply. Contains and Tool say the same in short.
+   */
+  check?: Check;
+  contains?: string;
+  tool?: string;
+  /**
+   * Samples is how often each request is sent. The default is lower on a local model.
+   */
+  samples?: number;
+  /**
+   * StopEarly ends a Why after the unchanged runs, if they show that no card could be named.
+   */
+  stopEarly?: boolean;
+}
+/**
+ * TakeName names a model take. Without a branch it is the active one, and without a take the selected one.
+ */
+export interface TakeName {
+  branchId?: string;
+  step: number;
+  take?: number;
+  /**
+   * Model, in a comparison, is another model to give the take's input to.
+   */
+  model?: string;
+}
+/**
+ * ExperimentList answers GET …/experiments?after=SEQ: the experiments that have changed since, and every prediction.
+ */
+export interface ExperimentList {
+  seq: number;
+  experiments: Experiment[];
+  predictions: Prediction[];
+  /**
+   * Waiting says why the running experiment waits for its class, such as its place in line.
+   */
+  waiting?: string;
 }
 /**
  * Prediction is a guess and what came of it.
@@ -2139,27 +2188,6 @@ export interface KitContent {
   customTools: ToolDef[];
 }
 /**
- * KitCard is a card that is in no session yet.
- */
-export interface KitCard {
-  type: "user" | "assistant" | "reasoning" | "tool-call" | "tool-result" | "document" | "summary" | "reminder" | "cell";
-  content: string;
-  offstage?: boolean;
-  /**
-   * Name is a document's file name, the tool of a call or a result, or a reminder's author.
-   */
-  name?: string;
-  /**
-   * CallID ties a result to the earliest call before it that has the same one and no result yet.
-   */
-  callId?: string;
-  isError?: boolean;
-  /**
-   * Picture is the file of a document that is a picture.
-   */
-  picture?: string;
-}
-/**
  * KitRef is the body of POST /api/sessions/{id}/kit.
  */
 export interface KitRef {
@@ -2421,22 +2449,6 @@ export interface TemplateVariable {
   default: string;
 }
 /**
- * ContextKit is a saved KitContent.
- */
-export interface ContextKit {
-  id: string;
-  name: string;
-  description: string;
-  builtIn?: boolean;
-  instructions: string;
-  cards: KitCard[];
-  /**
-   * Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on.
-   */
-  tools: string[];
-  customTools: ToolDef[];
-}
-/**
  * LocalStart is the body of POST /api/setup/local, which answers at once and
  * goes on in the background. DELETE stops it and keeps what was downloaded.
  */
@@ -2484,22 +2496,12 @@ export interface Me {
   seat?: Seat;
 }
 /**
- * Seat is what a learner knows of their place in a class.
+ * OwnSeat is what a learner knows of their place in a class.
  */
 export interface Seat {
   label: string;
   rules: ClassRules;
   spent: Spent;
-}
-/**
- * ModelList answers GET /api/models. GET /api/models/info?name= gives one entry.
- */
-export interface ModelList {
-  models: ModelInfo[];
-  /**
-   * Problems name the providers whose list could not be had, and why.
-   */
-  problems: string[];
 }
 /**
  * Info is what is known about a model.
@@ -2589,6 +2591,16 @@ export interface Cache {
    * Unreported caches work, but usage never shows them.
    */
   unreported?: boolean;
+}
+/**
+ * ModelList answers GET /api/models. GET /api/models/info?name= gives one entry.
+ */
+export interface ModelList {
+  models: ModelInfo[];
+  /**
+   * Problems name the providers whose list could not be had, and why.
+   */
+  problems: string[];
 }
 /**
  * Network answers the routes at /api/network.
@@ -2837,6 +2849,13 @@ export interface Header {
 export interface ResearchAdvance {
   session_id: string;
   to: ResearchState;
+}
+/**
+ * ResearchDeleted answers DELETE …?session_id=ID.
+ */
+export interface ResearchDeleted {
+  status: "deleted";
+  session_id: string;
 }
 /**
  * ResearchList answers GET …?list=1, newest first.

@@ -7,7 +7,7 @@ import (
 
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 // Progress hears the stage of a run and how many words are written. It never hears the words.
@@ -30,13 +30,13 @@ type Hooks struct {
 	// Redact cleans a reply that has passed the check.
 	Redact func(string) string
 	// Note gets each request before it is sent, to number it, and again once its reply is judged. An error ends the run.
-	Note func(context.Context, *wire.GuideRequest) error
+	Note func(context.Context, *api.GuideRequest) error
 }
 
 // Run asks the model, with no tools. A reply that fails the check is asked for
 // once more, and a second failure gives the task's fixed hint. Text that failed
 // goes nowhere, not even into the second request, which the student may read.
-func Run(ctx context.Context, m model.Model, t Task, h Hooks) (wire.GuideReply, error) {
+func Run(ctx context.Context, m model.Model, t Task, h Hooks) (api.GuideReply, error) {
 	out, err := run(ctx, m, t, h)
 	if errors.Is(err, model.ErrRenderAgain) {
 		return run(ctx, m, t, h)
@@ -44,24 +44,24 @@ func Run(ctx context.Context, m model.Model, t Task, h Hooks) (wire.GuideReply, 
 	return out, err
 }
 
-func run(ctx context.Context, m model.Model, t Task, h Hooks) (wire.GuideReply, error) {
-	out := wire.GuideReply{Reply: t.hint, Outcome: "fixed_hint", Unverified: []string{}}
+func run(ctx context.Context, m model.Model, t Task, h Hooks) (api.GuideReply, error) {
+	out := api.GuideReply{Reply: t.hint, Outcome: "fixed_hint", Unverified: []string{}}
 	asked := t
 	for _, attempt := range []struct{ stage, outcome string }{{writing, "passed"}, {rewriting, "rewritten"}} {
 		rendered, err := m.Render(asked.request(m.Info()))
 		if err != nil {
-			return wire.GuideReply{}, err
+			return api.GuideReply{}, err
 		}
-		q := wire.GuideRequest{Pass: t.Name, Model: m.Info().Name, Result: "unanswered", Problems: []string{}, Body: string(rendered.Body), Text: asked.Text()}
+		q := api.GuideRequest{Pass: t.Name, Model: m.Info().Name, Result: "unanswered", Problems: []string{}, Body: string(rendered.Body), Text: asked.Text()}
 		if rendered.ClassInstructions != "" {
 			q.Text = rendered.ClassInstructions + "\n\n" + q.Text
 		}
 		if err := h.Note(ctx, &q); err != nil {
-			return wire.GuideReply{}, err
+			return api.GuideReply{}, err
 		}
 		reply, cut, err := t.stream(ctx, m, rendered, attempt.stage, h.Progress)
 		if err != nil {
-			return wire.GuideReply{}, err
+			return api.GuideReply{}, err
 		}
 
 		h.Progress(checking, countWords(reply))
@@ -70,7 +70,7 @@ func run(ctx context.Context, m model.Model, t Task, h Hooks) (wire.GuideReply, 
 			q.Result = "held_back"
 		}
 		if err := h.Note(ctx, &q); err != nil {
-			return wire.GuideReply{}, err
+			return api.GuideReply{}, err
 		}
 		if out.Requests = append(out.Requests, q); len(q.Problems) == 0 {
 			out.Outcome = attempt.outcome

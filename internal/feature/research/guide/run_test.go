@@ -6,17 +6,17 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
-func askGuide(t *testing.T, r *rig.Rig, name string, replies ...double.Reply) (wire.GuideReply, error) {
+func askGuide(t *testing.T, r *rig.Rig, name string, replies ...double.Reply) (api.GuideReply, error) {
 	r.Double.Queue(replies...)
 	m, err := r.Providers.Resolve(t.Context(), name)
 	rig.Must(t, err)
 	return Run(t.Context(), m, ForPass(aRecord(), Chat, "Help"), Hooks{
-		Progress: func(string, int) {}, Redact: strings.Clone, Note: func(context.Context, *wire.GuideRequest) error { return nil },
+		Progress: func(string, int) {}, Redact: strings.Clone, Note: func(context.Context, *api.GuideRequest) error { return nil },
 	})
 }
 

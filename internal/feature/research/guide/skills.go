@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 // What a playbook's front matter may say that it reads and needs.
@@ -23,7 +23,7 @@ const questionLength = 200
 
 // Skill is a playbook file.
 type Skill struct {
-	wire.ResearchSkill
+	api.ResearchSkill
 	Needs string
 	hint  string
 }
@@ -39,7 +39,7 @@ var Skills = sync.OnceValue(func() (all []Skill) {
 			front[key] = strings.TrimSpace(value)
 		}
 		all = append(all, Skill{
-			ResearchSkill: wire.ResearchSkill{Name: front["name"], Title: front["title"], Description: front["description"], Reads: front["reads"], Playbook: strings.TrimSpace(body)},
+			ResearchSkill: api.ResearchSkill{Name: front["name"], Title: front["title"], Description: front["description"], Reads: front["reads"], Playbook: strings.TrimSpace(body)},
 			Needs:         front["needs"], hint: front["hint"],
 		})
 	}
@@ -59,7 +59,7 @@ func FindSkill(name string) (Skill, error) {
 }
 
 // ForRecord writes the task of a skill that reads one record.
-func (s Skill) ForRecord(r wire.ResearchRecord, draft string) Task {
+func (s Skill) ForRecord(r api.ResearchRecord, draft string) Task {
 	t := recordTask(r)
 	t.Name, t.job, t.hint, t.maxWords = s.Name, s.Playbook, s.hint, passWords
 	var q quote
@@ -77,7 +77,7 @@ func (s Skill) ForRecord(r wire.ResearchRecord, draft string) Task {
 }
 
 // ForClass writes the task of a skill that reads summaries. They carry no ids.
-func (s Skill) ForClass(list wire.ResearchList) Task {
+func (s Skill) ForClass(list api.ResearchList) Task {
 	t := Task{Name: s.Name, instructions: text("text/instructions-class.txt"), job: s.Playbook, hint: s.hint, maxWords: 2 * passWords, forTeacher: true}
 	var q quote
 	q.section("summaries", func() {

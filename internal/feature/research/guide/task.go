@@ -8,8 +8,7 @@ import (
 	"strings"
 
 	"glassbox/internal/base/lazy"
-
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 //go:embed text skills
@@ -90,7 +89,7 @@ func chatExamples() (all []example) {
 	return all
 }
 
-func recordTask(r wire.ResearchRecord) Task {
+func recordTask(r api.ResearchRecord) Task {
 	t := Task{instructions: text("text/instructions.txt"), topic: r.Worksheet.Intent, known: r.Worksheet.Intent}
 	for _, c := range r.SourceCards {
 		t.known += "\n" + c.Title + "\n" + c.URL + "\n" + c.Author + " " + string(c.Date)
@@ -99,7 +98,7 @@ func recordTask(r wire.ResearchRecord) Task {
 }
 
 // ForPass writes the task for First, Second or Chat.
-func ForPass(r wire.ResearchRecord, pass, message string) Task {
+func ForPass(r api.ResearchRecord, pass, message string) Task {
 	t := recordTask(r)
 	t.Name, t.maxWords, t.job, t.hint = pass, passWords, text("text/"+pass+".txt"), text("text/hint-"+pass+".txt")
 	var q quote
@@ -116,7 +115,7 @@ func ForPass(r wire.ResearchRecord, pass, message string) Task {
 }
 
 // stateLine reads a file of lines "state: text".
-func stateLine(name string, state wire.ResearchState) string {
+func stateLine(name string, state api.ResearchState) string {
 	for line := range strings.Lines(text(name)) {
 		if rest, ok := strings.CutPrefix(line, string(state)+": "); ok {
 			return strings.TrimSpace(rest)
@@ -157,7 +156,7 @@ func (q *quote) section(tag string, write func()) {
 func (q *quote) message(text string) { q.section("message", func() { q.line("Message", text) }) }
 
 // record never writes the observer's part. A pass is not shown the reply that it will replace.
-func (q *quote) record(r wire.ResearchRecord, pass string) {
+func (q *quote) record(r api.ResearchRecord, pass string) {
 	w := r.Worksheet
 	q.line("Question", w.Intent)
 	q.line("What the student believed at first", w.PriorBelief)
@@ -184,12 +183,12 @@ func (q *quote) record(r wire.ResearchRecord, pass string) {
 	q.line("Reflection, what was checked", r.Reflection.Verify)
 	q.line("Reflection, what stays the student's", r.Reflection.Responsibility)
 	q.line("Reflection, next time", r.Reflection.Next)
-	if r.State == wire.StateReview {
+	if r.State == api.StateReview {
 		q.signals(r)
 	}
 }
 
-func (q *quote) signals(r wire.ResearchRecord) {
+func (q *quote) signals(r api.ResearchRecord) {
 	var counts []string
 	for _, e := range r.Evidence {
 		if e.Signal != "observer_check_count" {
@@ -199,7 +198,7 @@ func (q *quote) signals(r wire.ResearchRecord) {
 	q.line("Counted by the program", strings.Join(counts, "; "))
 }
 
-func (q *quote) turns(turns []wire.ChatTurn) {
+func (q *quote) turns(turns []api.ChatTurn) {
 	if older := len(turns) - recentTurns; older > 0 {
 		q.line("Left out", fmt.Sprintf("%d older messages", older))
 		turns = turns[older:]

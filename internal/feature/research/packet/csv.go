@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"glassbox/internal/base/lazy"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 var columns = []string{
@@ -18,7 +18,7 @@ var columns = []string{
 }
 
 // CSV writes a row for each record. classNames is keyed by class id.
-func CSV(w io.Writer, records []wire.ResearchSummary, classNames map[string]string) error {
+func CSV(w io.Writer, records []api.ResearchSummary, classNames map[string]string) error {
 	// Without the byte order mark, Excel does not read it as UTF-8.
 	if _, err := io.WriteString(w, "\ufeff"); err != nil {
 		return err

@@ -6,12 +6,12 @@ import (
 	"unicode"
 
 	"glassbox/internal/base/lazy"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 // Markdown writes the packet. People's text is quoted and escaped, so it cannot
 // become a heading, an image, a disguised link or HTML.
-func Markdown(p wire.ReviewPacket) string {
+func Markdown(p api.ReviewPacket) string {
 	d := outline(p)
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n\n%s\n", d.Title, d.Caution)

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 )
 
 const (
@@ -44,11 +44,11 @@ func yesNo(yes bool) string {
 	return "no"
 }
 
-func outline(p wire.ReviewPacket) document {
+func outline(p api.ReviewPacket) document {
 	w := p.Worksheet
 	progress := section{Heading: "Progress", Facts: []entry{
 		{"Record", p.SessionID}, {"Saved", p.SavedAt},
-		{"State", fmt.Sprintf("%s (%d of %d)", p.State, slices.Index(wire.ResearchStates, p.State)+1, len(wire.ResearchStates))},
+		{"State", fmt.Sprintf("%s (%d of %d)", p.State, slices.Index(api.ResearchStates, p.State)+1, len(api.ResearchStates))},
 		{"Ready for first pass", yesNo(p.Readiness.FirstPass)}, {"Ready for second pass", yesNo(p.Readiness.SecondPass)}, {"Ready for review", yesNo(p.Readiness.Review)},
 	}}
 	if p.Label != "" {
@@ -103,4 +103,4 @@ var pageHTML string
 var page = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(pageHTML)) })
 
 // HTML writes a page to print. It has no script and loads nothing, also when saved as a file.
-func HTML(w io.Writer, p wire.ReviewPacket) error { return page().Execute(w, outline(p)) }
+func HTML(w io.Writer, p api.ReviewPacket) error { return page().Execute(w, outline(p)) }

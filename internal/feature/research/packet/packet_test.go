@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -19,13 +19,13 @@ func TestTextStaysTextInMarkdown(t *testing.T) {
 		"```*a* __b__ c|d\\":                         "\\`\\`\\`\\*a\\* \\_\\_b\\_\\_ c\\|d\\\\",
 		"\x1b[2J":                                    "\ufffd[2J",
 	} {
-		rig.Holds(t, Markdown(wire.ReviewPacket{Worksheet: wire.Worksheet{Intent: text}}), "words**\n\n> "+want+"\n\n**", true)
+		rig.Holds(t, Markdown(api.ReviewPacket{Worksheet: api.Worksheet{Intent: text}}), "words**\n\n> "+want+"\n\n**", true)
 	}
 }
 
 func TestTextStaysTextInThePage(t *testing.T) {
 	var page strings.Builder
-	rig.Must(t, HTML(&page, wire.ReviewPacket{SourceCards: []wire.SourceCard{{Title: "<script>x</script>", URL: "javascript:x"}}}))
+	rig.Must(t, HTML(&page, api.ReviewPacket{SourceCards: []api.SourceCard{{Title: "<script>x</script>", URL: "javascript:x"}}}))
 	for part, want := range map[string]bool{"&lt;script&gt;x": true, "<script": false, `"javascript:`: false} {
 		rig.Holds(t, page.String(), part, want)
 	}

@@ -1,0 +1,117 @@
+package export
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/experiment"
+)
+
+// finding is a guess or an experiment, in words.
+type finding struct {
+	Title string
+	Lines []string
+}
+
+var verdicts = map[string]string{
+	"right": "Right", "partly": "Partly right", "wrong": "Wrong", "unjudged": "Not judged yet",
+	"different": "A real difference", "alike": "About the same", "too_few": "Too few runs to tell",
+	"noise": "within noise", "needed": "cannot be hidden", "unsent": "was not sent", "untested": "not tested",
+}
+
+// findings files each guess and experiment under the seq of the take that it is about. A guess that still waits is about none.
+func findings(s *session.Session) map[int64][]finding {
+	all := map[int64][]finding{}
+	for _, p := range experiment.Predictions(s) {
+		if p.Outcome != nil {
+			all[p.Outcome.StartSeq] = append(all[p.Outcome.StartSeq], guessed(p))
+		}
+	}
+	for _, x := range s.Experiments {
+		if x.Kind != session.Tokens {
+			seq := x.Subjects[len(x.Subjects)-1].StartSeq
+			all[seq] = append(all[seq], found(s, experiment.View(s, x)))
+		}
+	}
+	return all
+}
+
+func guessed(p wire.Prediction) finding {
+	verdict := verdicts[p.Verdict] + when(p.Kind == "free" && p.Verdict != "unjudged", ", by its author's own judgement")
+	return finding{Title: fmt.Sprintf("Guessed first: %s (%d%% sure)", p.Claim, p.Confidence), Lines: []string{verdict}}
+}
+
+func found(s *session.Session, x wire.Experiment) (f finding) {
+	if x.Status != string(session.Done) {
+		f.Lines = append(f.Lines, fmt.Sprintf("Not finished: %d of %s were made.", x.Done, english.Plural(x.Planned, "call", "")))
+	}
+	switch session.ExperimentKind(x.Kind) {
+	case session.Why:
+		if f.Title = "Why?"; x.Sought != nil {
+			f.Title = "Why " + x.Sought.Name + "?"
+		}
+		if share := x.Sides[0].Share; share != nil {
+			f.Lines = append(f.Lines, fmt.Sprintf("With every card: %d of %d", share.Hits, share.Runs))
+		}
+		for _, c := range x.Why.Cards {
+			f.Lines = append(f.Lines, effectLine(s, c))
+		}
+		if x.Why.Warning != "" {
+			f.Lines = append(f.Lines, x.Why.Warning)
+		}
+	case session.Compare:
+		f.Title = fmt.Sprintf("Compare ×%d", x.Samples)
+		for i, side := range x.Sides {
+			of := x.Subjects[i]
+			name := fmt.Sprintf("Step %d, take %d, %s", of.Step, of.Take, of.Model)
+			if b := s.Branch(of.BranchID); b != nil && len(s.Branches) > 1 {
+				name += ", on " + b.Name
+			}
+			if side.Share != nil {
+				f.Lines = append(f.Lines, fmt.Sprintf("%s: %d of %d %s", name, side.Share.Hits, side.Share.Runs, x.Sought.Did))
+			} else {
+				f.Lines = append(f.Lines, groupLines(name+": ", side)...)
+			}
+		}
+		if x.Contrast != nil {
+			f.Lines = append(f.Lines, verdicts[x.Contrast.Verdict])
+		}
+	default:
+		if share := x.Sides[0].Share; share != nil {
+			f.Lines = append(f.Lines, fmt.Sprintf("%d of %d %s", share.Hits, share.Runs, x.Sought.Did))
+		}
+		f.Title, f.Lines = fmt.Sprintf("Run ×%d", x.Samples), append(f.Lines, groupLines("", x.Sides[0])...)
+	}
+	return f
+}
+
+func effectLine(s *session.Session, c wire.CardEffect) string {
+	name, verdict := "the instructions", verdicts[c.Verdict]
+	if card := s.Cards[c.ID]; card != nil {
+		name = "“" + preview(card.Content) + "”"
+	}
+	if c.Significant && c.Effect > 0 {
+		verdict = "causes it"
+	} else if c.Significant {
+		verdict = "holds it back"
+	}
+	if c.Without != nil {
+		verdict += fmt.Sprintf(", %d of %d", c.Without.Hits, c.Without.Runs) + when(c.Without.Among > 1, " (hidden in a group)")
+	}
+	return "Without " + name + ": " + verdict
+}
+
+func groupLines(prefix string, side wire.Tally) (lines []string) {
+	for _, g := range side.Groups {
+		said := []string{g.Replies[0].Text}
+		for _, call := range g.Replies[0].Calls {
+			said = append(said, call.ToolName+call.Args)
+		}
+		lines = append(lines, fmt.Sprintf("%s%d of %d: %s", prefix, g.Runs, side.Runs, preview(strings.Join(said, " "))))
+	}
+	return lines
+}

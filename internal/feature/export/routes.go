@@ -1,0 +1,39 @@
+package export
+
+import (
+	"fmt"
+
+	"glassbox/internal/core/wire"
+	"glassbox/internal/server"
+)
+
+// Feature gives a session as a file.
+func Feature() server.Feature {
+	return server.Feature{Name: "Export", Routes: []server.Route{
+		{Pattern: "GET /api/sessions/{id}/export", Who: wire.Watchers, Handler: server.Answer(getLog).Gives(server.File{}),
+			Doc: "The whole log, as a session file. The header `Glassbox-Masked-Keys` counts the keys that it masks."},
+		{Pattern: "GET /api/sessions/{id}/page", Who: wire.Watchers, Handler: server.Answer(getPage),
+			Doc: "The session as a read-only web page, with the same header."},
+	}}
+}
+
+func download(c *server.Call, extension string, maskedKeys int) {
+	c.CountMaskedKeys(maskedKeys)
+	c.Writer.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="glassbox-%s.%s"`, c.Session.ID(), extension))
+}
+
+func getLog(c *server.Call) (any, error) {
+	log, err := c.Session.MaskedExport()
+	if err == nil {
+		download(c, "json", log.MaskedKeys)
+	}
+	return log, err
+}
+
+func getPage(c *server.Call) (server.File, error) {
+	html, masked, err := Page(c.Session)
+	if err == nil {
+		download(c, "html", masked)
+	}
+	return server.Text("text/html", html), err
+}

@@ -1,0 +1,129 @@
+// Package importer turns a file that anyone may have made into a session: an
+// export, or the body of a request to Anthropic or OpenAI. It fetches nothing
+// that a file points to. Its errors are for people, and after one there is no session.
+package importer
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+)
+
+// MaxBytes limits a file.
+const MaxBytes = 200 << 20
+
+// ErrTooLarge refuses a file of more than MaxBytes.
+var ErrTooLarge = fault.New(fault.TooLarge, "An import may be at most %d MiB, so nothing was imported.", MaxBytes>>20)
+
+// turn lets one file at a time be unpacked, since that takes several times its size.
+var turn = make(chan struct{}, 1)
+
+// Import makes a session of the owner's from a file.
+func Import(ctx context.Context, e *engine.Engine, owner string, data []byte) (sessionID string, err error) {
+	if len(data) > MaxBytes {
+		return "", ErrTooLarge
+	}
+	if len(data) > 1<<20 {
+		select {
+		case turn <- struct{}{}:
+			defer func() { <-turn }()
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+	}
+	data, top, err := unwrap(data)
+	if err != nil {
+		return "", err
+	}
+	if top.has("events") || string(top["format"]) == `"`+engine.ExportFormat+`"` {
+		log, err := ReadExport(data)
+		if err != nil {
+			return "", err
+		}
+		return e.Import(ctx, owner, "", log)
+	}
+	r, err := readRequest(ctx, top)
+	if err != nil {
+		return "", err
+	}
+	r.chooseModel(engine.OnBehalfOf(ctx, owner), e.Models)
+	return e.Begin(ctx, owner, r.opening())
+}
+
+// fields is a JSON object whose values have not been read.
+type fields map[string]json.RawMessage
+
+func (f fields) has(name string) bool { return !absent(f[name]) }
+
+func absent(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
+
+// text gives a field that is a string, and "" for any other.
+func (f fields) text(name string) (s string) {
+	_ = json.Unmarshal(f[name], &s)
+	return s
+}
+
+// object gives a field that is an object, and nil for any other.
+func (f fields) object(name string) (o fields) {
+	if bytes.HasPrefix(f[name], []byte("{")) {
+		_ = json.Unmarshal(f[name], &o)
+	}
+	return o
+}
+
+// wrappers are where batch files and SDKs' logs keep a request's body.
+var wrappers = []string{"body", "params", "request", "json_data", "request_body"}
+
+// unwrap finds the object that matters, inside whatever it was saved with.
+func unwrap(data []byte) ([]byte, fields, error) {
+	const deepest = 5
+	for range deepest {
+		var err error
+		if data, err = findJSON(data); err != nil {
+			return nil, nil, err
+		}
+		var top fields
+		switch data[0] {
+		case '"':
+			var inner string
+			_ = json.Unmarshal(data, &inner) // it is valid
+			data = []byte(inner)
+			continue
+		case '[':
+			return data, fields{"messages": data}, nil
+		case '{':
+			_ = json.Unmarshal(data, &top) // it is valid
+		default:
+			return nil, nil, errUnknown
+		}
+		inner := top.wrapped()
+		if inner == nil {
+			return data, top, nil
+		}
+		data = inner
+	}
+	return nil, nil, errUnknown
+}
+
+func (f fields) wrapped() json.RawMessage {
+	if f.has("events") || f.has("messages") || f.has("input") {
+		return nil
+	}
+	for _, name := range wrappers {
+		if f.has(name) {
+			return f[name]
+		}
+	}
+	return nil
+}
+
+func unreadable(format string, args ...any) error {
+	return fault.New(fault.UnreadableFile, format+" Nothing was imported.", args...)
+}
+
+const wanted = "Use a session that Glassbox exported, or the JSON body of a request to Anthropic or OpenAI."
+
+var errUnknown = unreadable(`This JSON has no "messages", "input" or "events". ` + wanted)
