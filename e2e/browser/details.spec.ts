@@ -17,42 +17,42 @@ test("details are hidden in research and the lab, and a studied name comes back"
   await page.goto(inClassroom(glassbox) + path);
   await student.start(`${inClassroom(glassbox)}/research`);
   const question = student.box("My question");
-  await question.fill("My name is Jonah Whitlock. Cerys thinks that Inge Lehmann was wrong.");
+  await question.fill("My name is Jonah Whitlock. Cerys thinks that Tanya Atwater was wrong.");
   await student.saved();
   await page.reload();
   await expect(question).toHaveValue("My name is [name]. [name] thinks that [name] was wrong.");
   await expect(page.getByText("“Cerys” looks like a name.")).toBeVisible();
   await expect(page.getByText("Whitlock")).toHaveCount(0);
-  expect(await held()).not.toMatch(/Cerys|Lehmann/);
+  expect(await held()).not.toMatch(/Cerys|Atwater/);
   await question.press("Home");
   await page.keyboard.type("By whitlock. ");
-  await student.button("I am studying this: Inge Lehmann").click();
+  await student.button("I am studying this: Tanya Atwater").click();
   await student.saved();
   await checkScreen(page, "details-research");
   await page.reload();
-  await expect(question).toHaveValue("By [name]. My name is [name]. [name] thinks that Inge Lehmann was wrong.");
+  await expect(question).toHaveValue("By [name]. My name is [name]. [name] thinks that Tanya Atwater was wrong.");
 
   const lab = new LabPage(page);
   await page.goto(`${inClassroom(glassbox)}/`);
   await lab.button("Show everything").click();
   const told = page.getByRole("status", { name: "Hidden details" });
-  await lab.add("Did Inge Lehmann meet Beno Gutenberg or Zelia Nuttall? Tell cerys on 07700 900123.");
+  await lab.add("Did Tanya Atwater meet Beno Gutenberg or Zelia Nuttall? Tell cerys on 07700 900123.");
   await expect(told).toContainText("“07700 900123” looks like a phone number.");
   await checkScreen(page, "details-lab");
   await expect.poll(held).toContain(`${lab.sessionId}/hidden`);
   await page.reload();
   await lab.button("I am studying this: Zelia Nuttall").click();
-  await expect(lab.card("Zelia Nuttall")).toContainText(/Did Inge Lehmann meet .* Tell \[name] on \[phone]/);
+  await expect(lab.card("Zelia Nuttall")).toContainText(/Did Tanya Atwater meet .* Tell \[name] on \[phone]/);
 
   const instructions = page.getByRole("textbox", { name: "Instructions" });
-  await instructions.fill("Speak like Hertha Ayrton to Jonah.");
+  await instructions.fill("Speak like Agnes Pockels to Jonah.");
   await expect(instructions).toHaveValue("Speak like [name] to [name].");
-  await lab.button("I am studying this: Hertha Ayrton").click();
-  await expect(instructions).toHaveValue("Speak like Hertha Ayrton to [name].");
+  await lab.button("I am studying this: Agnes Pockels").click();
+  await expect(instructions).toHaveValue("Speak like Agnes Pockels to [name].");
   await lab.button("Got it").click();
   await expect(told).toBeHidden();
   await lab.press(/^Continue: /);
-  await expect.poll(double.lastBody).toContain("Hertha Ayrton");
+  await expect.poll(double.lastBody).toContain("Agnes Pockels");
 
   const sent = (await double.requests()).map(({ body }) => body).join();
   const files = readdirSync(glassbox.home, { recursive: true, encoding: "utf8" }).filter((name) =>

@@ -24,6 +24,7 @@ func TestOnlyAPersonsWordsChangeInCodeAndJSON(t *testing.T) {
 		{Prose, "```\nGethin wrote this\n```", "```\n[name] wrote this\n```"},
 		{Python, "x = 'Hi\\njonah' # by Tamsin Quayle\n'''my name is Bo Li'''", "x = 'Hi\\n[name]' # by [name]\n'''my name is [name]'''"},
 		{JavaScript, "let jonah = `${jonah} Whitlock`; /* Ottilie */ f(\"a@example.org\") // Anouk's", "let jonah = `${jonah} [name]`; /* [name] */ f(\"[email]\") // [name]'s"},
+		{Prose, "JonahWhitlock, a jonah_whitlock and a jonahwhitlock99", "[name], a [name] and a [name]"},
 		{Data, "Alice\nJonah", "Alice\n[name]"},
 		{Prose, `{"Jonah": "I live at 14 Larkspur Avenue", "to": ["Bronwyn\n", "Lisbon"]}`, `{"Jonah": "I live at [address]", "to": ["[name]\n", "Lisbon"]}`},
 		{FileName, "Rafferty.docx", "[name].docx"},

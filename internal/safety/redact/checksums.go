@@ -1,12 +1,14 @@
 package redact
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
 
-func luhn(m string) bool {
-	digits, sum := digitsOf(m), 0
+// validCard is Luhn's check, which a round number passes by chance.
+func validCard(m string) bool {
+	digits, sum := strings.NewReplacer(" ", "", "-", "").Replace(m), 0
 	for i := range len(digits) {
 		d := int(digits[len(digits)-1-i] - '0')
 		if i%2 == 1 {
@@ -14,26 +16,24 @@ func luhn(m string) bool {
 		}
 		sum += d
 	}
-	return sum%10 == 0
+	return sum%10 == 0 && (digits != m || !endsIn(m, "000"))
 }
 
-func validISBN10(digits string) bool {
+func validISBN10(m string) bool {
 	sum := 0
-	for i := range len(digits) {
-		sum += (10 - i) * int(digits[i]-'0')
+	for i := range len(m) {
+		sum += (10 - i) * int(m[i]-'0')
 	}
-	return len(digits) == 10 && sum%11 == 0
+	return len(m) == 10 && countDigits(m) == 10 && sum%11 == 0
 }
 
 func validIBAN(m string) bool {
 	m = strings.ReplaceAll(m, " ", "")
 	rest := 0
 	for _, r := range m[4:] + m[:4] {
-		if isDigit(r) {
-			rest = (rest*10 + int(r-'0')) % 97
-		} else {
-			rest = (rest*100 + int(r-'a') + 10) % 97
-		}
+		digit, _ := strconv.ParseInt(string(r), 36, 0)
+		rest, _ = strconv.Atoi(fmt.Sprintf("%d%d", rest, digit))
+		rest %= 97
 	}
 	return rest == 1
 }

@@ -13,28 +13,26 @@ var readers = []struct {
 	section string
 	read    func(*scan, hit)
 }{
-	{"cue name", (*scan).statedName},
-	{"cue name label", (*scan).labelledName},
+	{"cue name", cuedName(stated)},
+	{"cue name label", cuedName(known)},
 	{"cue relation", (*scan).relationName},
 	{"cue title", (*scan).titledName},
 	{"cue title after", (*scan).nameBeforeTitle},
-	{"cue perhaps", (*scan).possibleName},
-	{"cue school", (*scan).statedSchool},
-	{"cue school or quality", (*scan).schoolOrQuality},
-	{"cue school perhaps", (*scan).possibleSchool},
+	{"cue perhaps", cuedName(placed)},
+	{"cue school", cuedSchool(true)},
+	{"cue school perhaps", cuedSchool(false)},
 	{"cue address", (*scan).statedAddress},
 	{"cue postcode", (*scan).statedPostcode},
 	{"cue email", (*scan).statedEmail},
 	{"cue phone", (*scan).statedPhone},
-	{"cue id", (*scan).statedID},
-	{"cue card", (*scan).statedCard},
-	{"cue birthday", (*scan).statedBirthday},
-	{"cue birthday label", (*scan).labelledBirthday},
-	{"cue handle", (*scan).statedHandle},
-	{"cue handle perhaps", (*scan).possibleHandle},
+	{"cue id", labelledNumber(ID, 4)},
+	{"cue card", labelledNumber(Card, 6)},
+	{"cue birthday", birthday(true)},
+	{"cue birthday label", birthday(false)},
+	{"cue handle", cuedHandle(true)},
+	{"cue handle perhaps", cuedHandle(false)},
 	{"cue handle before", (*scan).handleBeforePlatform},
 	{"cue secret", (*scan).statedSecret},
-	{"cue secret for", (*scan).secretFor},
 }
 
 type step struct {
@@ -47,10 +45,8 @@ type cue struct {
 	read  func(*scan, hit)
 }
 
-// cues are filed under each word that can begin them.
-var cues = sync.OnceValue(readCues)
-
-func readCues() map[string][]cue {
+// cues are filed under each word that can begin them, so no first step is optional.
+var cues = sync.OnceValue(func() map[string][]cue {
 	all := map[string][]cue{}
 	for _, reader := range readers {
 		for _, line := range section(reader.section) {
@@ -59,16 +55,13 @@ func readCues() map[string][]cue {
 				field, optional := strings.CutSuffix(field, "?")
 				c.steps = append(c.steps, step{setOf(strings.Split(field, "|")...), optional})
 			}
-			if c.steps[0].optional {
-				panic("redact: a cue begins with an optional word: " + line)
-			}
-			for first := range c.steps[0].words() {
+			for first := range c.steps[0].words().next {
 				all[first] = append(all[first], c)
 			}
 		}
 	}
 	return all
-}
+})
 
 // follow calls read for each way that the steps match from h.end on.
 func (s *scan) follow(steps []step, h hit, read func(*scan, hit)) {

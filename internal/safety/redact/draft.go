@@ -18,12 +18,7 @@ type span struct {
 type draft struct {
 	field    Field
 	findings []Finding
-	current  string
-	text     *text // current, folded
-}
-
-func newDraft(field Field) *draft {
-	return &draft{field: field, current: field.Text, text: newText(field.Text, field.Role)}
+	text     *text // as it stands
 }
 
 // remove applies spans of the folded text, or hides the whole field if there
@@ -31,9 +26,8 @@ func newDraft(field Field) *draft {
 func (d *draft) remove(spans []span, whole bool) bool {
 	var all []span
 	for _, s := range spans {
-		from, to := d.given(int(d.text.origin[s.from])), d.given(int(d.text.origin[s.to]))
-		if from < to {
-			all = append(all, span{from, to, s.kind, s.sure})
+		if s.from, s.to = d.given(int(d.text.origin[s.from])), d.given(int(d.text.origin[s.to])); s.from < s.to {
+			all = append(all, s)
 		}
 	}
 	if len(all) == 0 {
@@ -58,11 +52,10 @@ func (d *draft) remove(spans []span, whole bool) bool {
 		done = s.to
 	}
 	out.WriteString(d.field.Text[done:])
-	if out.String() == d.current {
+	if out.String() == d.text.source {
 		return false
 	}
-	d.current = out.String()
-	d.text = newText(d.current, d.field.Role)
+	d.text = newText(out.String(), d.field.Role)
 	return true
 }
 

@@ -11,63 +11,42 @@ type term struct {
 	sure bool
 }
 
-// index finds any number of terms in one reading of a text (Aho-Corasick over
-// words). The nil index is empty.
+// maxPhrase is the most words that are looked for as one, which keeps time linear.
+const maxPhrase = 64
+
+// index is a trie of terms, a word to a level. The nil index is empty.
 type index struct {
-	next  map[edge]int
-	nodes []node
+	next map[string]*index
+	term *term
 }
 
-type edge struct {
-	from int
-	word string
-}
-
-type node struct {
-	fallback int
-	longest  *term // that ends here
-}
-
+// newIndex files a term of over maxPhrase words as pieces of that length.
 func newIndex(terms []term) *index {
-	if len(terms) == 0 {
-		return nil
-	}
-	x := &index{next: map[edge]int{}, nodes: []node{{}}}
-	var levels [][]edge
-	for i := range terms {
-		at := 0
-		for depth, word := range terms[i].words {
-			e := edge{at, word}
-			if at = x.next[e]; at == 0 {
-				at = len(x.nodes)
-				x.next[e] = at
-				x.nodes = append(x.nodes, node{})
-				if depth == len(levels) {
-					levels = append(levels, nil)
-				}
-				levels[depth] = append(levels[depth], e)
-			}
-		}
-		if n := &x.nodes[at]; at != 0 && (n.longest == nil || n.longest.partial || terms[i].sure && !n.longest.sure) {
-			n.longest = &terms[i]
-		}
-	}
-	for _, level := range levels[min(1, len(levels)):] {
-		for _, e := range level {
-			n := &x.nodes[x.next[e]]
-			n.fallback = x.step(x.nodes[e.from].fallback, e.word)
-			if n.longest == nil {
-				n.longest = x.nodes[n.fallback].longest
-			}
+	x := &index{next: map[string]*index{}}
+	for _, t := range terms {
+		for from := 0; from < len(t.words); from += maxPhrase {
+			end := min(from+maxPhrase, len(t.words))
+			x.add(t.words[max(0, end-maxPhrase):end], &t)
 		}
 	}
 	return x
 }
 
-func termsOf(phrases []string) []term {
-	terms := make([]term, len(phrases))
-	for i, phrase := range phrases {
-		terms[i].words = wordsOf(phrase)
+func (x *index) add(words []string, t *term) {
+	for _, word := range words {
+		if x.next[word] == nil {
+			x.next[word] = newIndex(nil)
+		}
+		x = x.next[word]
+	}
+	if x.term == nil || x.term.partial || t.sure && !x.term.sure {
+		x.term = t
+	}
+}
+
+func termsOf(phrases []string) (terms []term) {
+	for _, phrase := range phrases {
+		terms = append(terms, term{words: wordsOf(phrase)})
 	}
 	return terms
 }
@@ -77,49 +56,53 @@ func wordsOf(phrase string) []string {
 	return t.words(0, len(t.tokens))
 }
 
-func (x *index) step(at int, word string) int {
-	for {
-		if next := x.next[edge{at, word}]; next != 0 || at == 0 {
-			return next
-		}
-		at = x.nodes[at].fallback
+// under gives the terms that start with the words.
+func (x *index) under(words ...string) *index {
+	for i := 0; i < len(words) && x != nil; i++ {
+		x = x.next[words[i]]
 	}
+	return x
 }
 
-// find reports the longest term that ends at each token, as tokens i to end.
-// A term may run over a line break.
-func (x *index) find(t *text, found func(i, end int, term *term)) {
-	if x == nil {
-		return
-	}
-	var read []int
-	at := 0
-	for i, tok := range t.tokens {
-		if tok.word == "\n" {
-			continue
-		}
-		read = append(read, i)
-		at = x.step(at, tok.word)
-		if term := x.nodes[at].longest; term != nil {
-			found(read[len(read)-len(term.words)], i+1, term)
-		}
-	}
-}
-
-// cover gives, for each token, the furthest end of a term that includes it.
-type cover []int32
-
-func (x *index) cover(t *text) cover {
-	if x == nil {
+// find gives the term that is exactly these words, or nil.
+func (x *index) find(words ...string) *term {
+	if x = x.under(words...); x == nil {
 		return nil
 	}
-	c := make(cover, len(t.tokens))
-	x.find(t, func(i, end int, _ *term) { c[i] = int32(end) })
-	for i := 1; i < len(c); i++ {
-		c[i] = max(c[i], c[i-1])
+	return x.term
+}
+
+// longest gives the longest term that starts at token i and the token after it, or nil and i.
+func (x *index) longest(t *text, i int) (found *term, end int) {
+	end = i
+	for x = x.under(t.at(i).word); x != nil; x = x.under(t.at(i).word) {
+		if x.term != nil {
+			found, end = x.term, i+1
+		}
+		i = t.nextWord(i)
+	}
+	return found, end
+}
+
+// cover gives, for each token, the furthest end of a phrase that includes it.
+type cover []int32
+
+// coverBy takes the end of the phrase that starts at each token.
+func (t *text) coverBy(end func(i int) int) cover {
+	c, furthest := make(cover, len(t.tokens)), 0
+	for i := range c {
+		furthest = max(furthest, end(i))
+		c[i] = int32(furthest)
 	}
 	return c
 }
 
-// holds reports whether one term includes all of tokens i to end.
-func (c cover) holds(i, end int) bool { return i < len(c) && int(c[i]) >= end }
+func (x *index) cover(t *text) cover {
+	return t.coverBy(func(i int) int {
+		_, end := x.longest(t, i)
+		return end
+	})
+}
+
+// holds reports whether one phrase includes all of tokens i to end.
+func (c cover) holds(i, end int) bool { return 0 <= i && i < len(c) && int(c[i]) >= end }

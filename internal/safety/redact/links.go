@@ -14,21 +14,20 @@ var (
 		`|facebook\.com/profile\.php|(?:tiktok\.com|threads\.net|threads\.com)/@[\w.]+|(?:t\.me|wa\.me|twitch\.tv|linktr\.ee|discord\.gg)/[\w.+-]+` +
 		`|(?:snapchat\.com/add|linkedin\.com/in|reddit\.com/u|reddit\.com/user|scratch\.mit\.edu/users|steamcommunity\.com/id|bsky\.app/profile|open\.spotify\.com/user|discord\.com/users)/[\w.%-]+` +
 		`|roblox\.com/users/\d+(?:/profile)?)/?(?:\?.*)?$`)
-	linkHeads    = setOf("http", "https", "www", "10")
-	secretParams = setOf("token", "password", "passwd", "pwd", "pass", "secret", "apikey", "auth", "authorization", "jwt", "signature", "credential", "sessionid", "jsessionid", "phpsessid")
-	// vagueParams also name pages and searches, so the value must look random.
-	vagueParams = setOf("key", "sig", "code", "session", "sid", "ticket", "resourcekey")
+	// Chinese runs on from a link with a comma and no space.
+	linkRest  = anchored(`(?:,*[^\s"<>。,\p{Han}]|\p{Han})*`)
+	linkHeads = setOf("http", "https", "www", "10")
+	login     = anchored(`[a-z]+://([^/?#]+)@`)
+	// secretParam's first group also names pages and searches, so there the value must look random.
+	secretParam = lazy.Regexp(`[?&#;_-](?:[a-z]*token|pass(?:word|wd)?|pwd|secret|api[_-]?key|auth(?:orization)?|jwt|signature|credential|j?sessionid|phpsessid|(key|sig|code|session|sid|ticket|resourcekey))=([^&#;]+)`)
 )
 
 // links marks URLs and DOIs, and removes what is personal in them.
 func (s *scan) links() {
 	for i := 0; i < len(s.tokens); i++ {
 		tok := s.at(i)
-		if tok.class == symbol || !s.glued(i+1) || !s.at(i+1).among(".:-") || s.at(i-1).word == "@" && s.glued(i) {
-			continue
-		}
 		// Within "a.b.c", only a link that was typed without its space can begin.
-		if s.glued(i) && s.glued(i-1) && s.at(i-2).class != symbol && s.at(i-1).among(".-") && !s.is(i, linkHeads) {
+		if !s.glued(i+1) || !s.at(i+1).among(".:-") || s.glued(i) && (s.at(i-1).word == "@" || s.at(i-1).filler && s.at(i-1).word != "\n" && !s.is(i, linkHeads)) {
 			continue
 		}
 		head := linkStart().FindString(s.folded[tok.from:min(tok.from+reach/2, len(s.folded))])
@@ -37,14 +36,14 @@ func (s *scan) links() {
 		}
 		to := tok.from + len(head)
 		if endsIn(head, "/", ".") || strings.ContainsRune("/?#:", s.runeAt(to)) {
-			to = s.linkEnd(to)
+			to += len(strings.TrimRight(linkRest().FindString(s.folded[to:]), ".,;:!?)]'*"))
 		}
-		end := s.after(i, to)
+		end := s.tokenAt(to-1) + 1
 		for j := i; j < end; j++ {
 			s.linked[j] = true
 		}
-		s.linkSecrets(i, end)
 		link := s.folded[tok.from:to]
+		s.linkSecrets(link, tok.from)
 		if s.role == FreeText && profile().MatchString(link) && !s.sourced.holds(i, end) && !s.famous.holds(end-1, end) {
 			s.remove(i, end, Handle)
 		}
@@ -52,42 +51,14 @@ func (s *scan) links() {
 	}
 }
 
-func (s *scan) linkEnd(from int) int {
-	previous := ' '
-	to := s.runEnd(from, func(r rune) bool {
-		// Chinese runs on from a link with a comma and no space.
-		runsOn := previous == ',' && isSyllable(r)
-		previous = r
-		return !runsOn && !strings.ContainsRune(" \n\"<>。", r)
-	})
-	return from + len(strings.TrimRight(s.folded[from:to], ".,;:!?)]'*"))
-}
-
 // linkSecrets removes a link's password and the values of its secret parameters.
-func (s *scan) linkSecrets(i, end int) {
-	from, to := s.at(i).from, s.at(end-1).to
-	if scheme, rest, ok := strings.Cut(s.folded[from:to], "://"); ok {
-		host := rest[:strings.IndexAny(rest+"/", "/?#")]
-		if at := strings.LastIndexByte(host, '@'); at > 0 {
-			from += len(scheme) + len("://")
-			s.removeBytes(from, from+at, Secret)
-			s.logins[from+at] = true
-		}
+func (s *scan) linkSecrets(link string, from int) {
+	if m := login().FindStringSubmatchIndex(link); m != nil {
+		s.removeBytes(from+m[2], from+m[3], Secret)
 	}
-	for j := i + 1; j < end-1; j++ {
-		name := s.at(j - 1).word
-		secret := secretParams.has(name) || endsIn(name, "token") || name == "key" && s.at(j-3).word == "api"
-		if s.at(j).word != "=" || !secret && !vagueParams.has(name) {
-			continue
+	for _, m := range secretParam().FindAllStringSubmatchIndex(link, -1) {
+		if value := link[m[4]:m[5]]; m[2] < 0 || len(value) >= 16 && countDigits(value) > 1 {
+			s.removeBytes(from+m[4], from+m[5], Secret)
 		}
-		stop := j + 1
-		for stop < end && !s.at(stop).among("&#;") {
-			stop++
-		}
-		value := s.folded[s.at(j).to:s.at(stop-1).to]
-		if secret || len(value) >= 16 && countDigits(value) > 1 {
-			s.remove(j+1, stop, Secret)
-		}
-		j = stop
 	}
 }

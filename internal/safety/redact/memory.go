@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// maxRemembered is the longest phrase that is remembered, in tokens.
-	maxRemembered = 64
 	// Past maxGuessed marks, no guess is remembered, which leaves room for what is sure and what people ask for.
 	maxGuessed = 4000
 	maxMarks   = 8000
@@ -55,7 +53,7 @@ func (m *Memory) digest(before, word string) string {
 }
 
 func (m *Memory) change(words []string, limit int, change func(*Mark)) {
-	if len(words) > maxRemembered {
+	if len(words) > maxPhrase {
 		return
 	}
 	digest := ""
@@ -143,44 +141,44 @@ func (m *Memory) ForTeacher() *Memory {
 	return c
 }
 
-// recalled are the remembered phrases that stand in some texts.
-type recalled struct{ caught, hidden, kept, chosen []term }
-
-func (m *Memory) recall(drafts []*draft) (r recalled) {
+// recall files the remembered phrases that stand in the texts, and returns those that were caught.
+func (m *Memory) recall(texts []*text, into shared) (caught []term) {
 	if m == nil || len(m.Marks) == 0 {
-		return r
+		return nil
+	}
+	file := func(words []string, mark Mark) {
+		switch t := (term{words: words, kind: mark.Kind, partial: mark.Partial, sure: mark.Sure}); {
+		case mark.Kept && mark.Sure:
+			into.keep.add(words, &t)
+		case mark.Kept:
+			into.studying.add(words, &t)
+		case mark.Kind == Hidden:
+			into.hide.add(words, &t)
+		case mark.Kind != "":
+			caught = append(caught, t)
+		}
 	}
 	digests := map[[2]string]string{}
-	for _, d := range drafts {
-		words := d.text.words(0, len(d.text.tokens))
-		for i := range words {
-			for end, before := i+1, ""; end <= len(words); end++ {
-				step := [2]string{before, words[end-1]}
-				digest, met := digests[step]
-				if !met {
-					digest = m.digest(step[0], step[1])
-					digests[step] = digest
-					r.add(words[i:end], m.Marks[digest])
-				}
-				if before = digest; !m.Marks[digest].More {
-					break
-				}
+	follow := func(words ...string) {
+		for n, before := 0, ""; n < len(words) && (n == 0 || m.Marks[before].More); n++ {
+			step := [2]string{before, words[n]}
+			if before = digests[step]; before == "" {
+				before = m.digest(step[0], step[1])
+				digests[step] = before
+				file(words[:n+1], m.Marks[before])
 			}
 		}
 	}
-	return r
-}
-
-func (r *recalled) add(words []string, mark Mark) {
-	t := term{words: words, kind: mark.Kind, partial: mark.Partial, sure: mark.Sure}
-	switch {
-	case mark.Kept && mark.Sure:
-		r.kept = append(r.kept, t)
-	case mark.Kept:
-		r.chosen = append(r.chosen, t)
-	case mark.Kind == Hidden:
-		r.hidden = append(r.hidden, t)
-	case mark.Kind != "":
-		r.caught = append(r.caught, t)
+	for _, t := range texts {
+		words := t.words(0, len(t.tokens))
+		for i := range words {
+			follow(words[i:]...)
+		}
+		for i := range t.tokens {
+			for _, piece := range t.joined(i) {
+				follow(piece)
+			}
+		}
 	}
+	return caught
 }

@@ -2,31 +2,33 @@ package redact
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"glassbox/internal/safety/redact/lexicon"
 )
 
-// strength is how surely a cue is followed by a name.
-type strength int
+// evidence is how surely the words round a word say that it is a person's name.
+// A word is one when that is as much as it needs.
+type evidence int
 
 const (
-	weak   strength = iota // "I am": more often "I am Canadian"
-	likely                 // "my friend": a name or else a verb
-	titled                 // "Mrs": a surname, which may be any noun
-	stated                 // "my name is"
+	none   evidence = iota
+	placed          // where a person could be: "with Hope"
+	doing           // with a verb: "Hope fell"
+	acting          // doing what only a person does: "Hope measured"
+	known           // someone that the writer knows: "my friend Hope", "Hope and I"
+	stated          // "my name is Hope", "Mrs Hope"
+	never
 )
 
 var (
 	particles    = setOf("$particle")
-	personVerbs  = setOf("$personverb")
-	objects      = setOf("$object")
+	oftenWords   = setOf("$oftenword")
+	verbNames    = setOf("$verbname")
 	clauseOpener = setOf("$opener")
-	beVerbs      = setOf("is", "are", "was", "were", "can", "have", "has")
-	afterModal   = setOf("be", "have", "not")
 	nameLead     = setOf(":", "-", "=", `"`, "'", "(", "*", "**")
-	listJoin     = setOf(",", "and", "&", ",_and", "y", "et", "und", "e", "和")
 	relations    = setOf("$relation")
 	notBeforeMs  = setOf("$notbeforetitle")
 	hanSurnames  = setOf("$hansurname")
@@ -34,139 +36,132 @@ var (
 	farewells    = setOf("$farewell")
 )
 
-func (t *text) skipHonorific(i int) int {
-	end := t.skip(i, honorifics)
-	if end > i && t.at(end).word == "." && t.at(i).to-t.at(i).from <= 4 {
-		end++
+// needs gives the least evidence that makes token i the start of a name.
+func (s *scan) needs(i int) evidence {
+	tok, w, e := s.at(i), s.at(i).word, entry(s.at(i).word)
+	telling, owner := s.capitalTells(i), strings.TrimSuffix(w, "s")
+	switch {
+	case tok.class != word || s.linked[i] || honorifics.has(w):
+		return never
+	case len(w) == 1 || particles.has(w) && (!tok.capital || functionWords.has(w)):
+		return either(tok.capital && w != "i" || s.nameEnd(i) > i+1, stated, never)
+	case functionWords.has(w) && wordName(w):
+		modal := verbs.has(s.at(i+1).word) || s.at(i+1).word == "be"
+		return either(telling, placed, either(s.is(i+1, humanVerbs) || s.is(i+1, knownAfter), acting, either(modal, never, stated)))
+	case wordName(w) && oftenWords.has(w):
+		return either(telling, either(s.is(i, months), acting, none), acting)
+	case wordName(w):
+		return either(telling, none, either(verbNames.has(w), doing, placed))
+	case functionWords.has(w):
+		return never
+	case common(w):
+		return either(tok.capital && e.Is(lexicon.Everyday) && e.Is(lexicon.Given) && !relations.has(w) && !verbs.has(w), acting, either(tok.capital || surname(w), stated, never))
+	case e.Is(lexicon.Everyday) && !e.Is(lexicon.Person):
+		return either(e.Is(lexicon.Given), either(telling, placed, either(tok.capital, acting, stated)), either(tok.capital, either(telling, acting, known), stated))
+	case e.Is(lexicon.Popular):
+		return either(e.Is(lexicon.Thing) && s.is(i-1, beforePlace) || tok.shout && len(w) < 4, acting, none)
+	case e.Is(wellKnown):
+		return either(e.Is(lexicon.Given|lexicon.Surname) && (tok.capital || !e.Is(lexicon.Everyday)), either(e.Is(lexicon.Person), known, acting), stated)
+	case e.Is(lexicon.Rare):
+		return either(e.Is(lexicon.Given), either(telling, none, either(tok.capital, placed, acting)), either(tok.capital || surname(w), acting, stated))
+	case e.Is(lexicon.Given):
+		return either(tok.capital || len(w) > 4 && !misspelt(w), none, placed)
+	case telling || tok.capital && e.Is(lexicon.Surname) || given(owner) && (len(w) > 5 || entry(owner).Is(lexicon.Popular)):
+		return none
+	case wordLike(w) || misspelt(w):
+		likely := !wordLike(w) && !endsIn(w, "s")
+		return either(tok.capital && likely && len(w) > 5, doing, either(tok.capital || likely, acting, stated))
 	}
-	return end
+	return either(tok.capital, none, either(len(w) > 3 && len(w) < 14 && !tok.shout, placed, acting))
 }
 
-// nameAt gives the tokens of the name that follows a cue, or an empty range.
-func (s *scan) nameAt(i int, level strength) (start, end int) {
-	for range 2 {
-		i = s.skip(i, nameLead)
+func either(condition bool, yes, no evidence) evidence {
+	if condition {
+		return yes
 	}
-	if next := s.skipHonorific(i); next > i {
-		i, level = next, max(level, titled)
-	}
-	if i >= len(s.tokens) || s.linked[i] {
-		return i, i
-	}
-	if s.at(i).class == syllable {
-		return i, s.syllableNameEnd(i, level)
-	}
-	if !s.beginsName(i, level) {
-		return i, i
-	}
-	return i, s.nameEnd(i, level)
+	return no
 }
 
-// nameEnd reads on from a name's first word.
-func (s *scan) nameEnd(i int, level strength) int {
+// capitalTells reports whether token i has a capital that neither its place in a sentence nor Title Case explains.
+func (t *text) capitalTells(i int) bool {
+	titleWord := func(j int) bool {
+		w := t.at(j).word
+		return t.at(j).capital && len(w) > 1 && entry(w).Is(lexicon.Everyday) && !wordName(w) && !surname(w) && !honorifics.has(w) && !relations.has(w) && !firstPerson.has(w)
+	}
+	return t.at(i).capital && !t.startsSentence(i) && !t.at(i-1).among(`:"(-*#|`) && !titleWord(i+1) && (!titleWord(i-1) || t.startsSentence(i-1))
+}
+
+// nameEnd reads on from a name's first word: "Ana J. de la Cruz-Okafor".
+func (s *scan) nameEnd(i int) int {
 	end := s.namePartEnd(i)
 	for range 4 {
-		next := end
-		for next < end+2 && s.is(next, particles) {
-			next++
+		next := s.nextWord(end - 1)
+		for next < end+3 && s.is(next, particles) && s.at(next+1).class != number && (s.continuesName(s.nextWord(next)) || s.is(next+1, particles)) {
+			next = s.nextWord(next)
 		}
-		if s.at(next).word == "." && len(s.at(next-1).word) == 1 && s.at(next+1).capital && !ordinary(s.at(next+1).word) {
-			next++
-		}
-		if !s.continuesName(next, level) {
-			if next = end; !s.continuesName(next, level) {
-				break
-			}
+		if s.startsSentence(next) || !s.continuesName(next) {
+			break
 		}
 		end = s.namePartEnd(next)
 	}
 	return end
 }
 
-// namePartEnd takes in "Anne-Marie" and "D'Souza".
+// namePartEnd takes in "Anne-Marie", "D'Souza" and "ana_ruiz".
 func (t *text) namePartEnd(i int) int {
-	for range 3 {
-		switch {
-		case t.glued(i+1) && t.at(i+1).class == word:
-			i++
-		case t.at(i+1).word == "-" && t.glued(i+1) && t.glued(i+2) && t.at(i+2).class == word:
-			i += 2
-		}
+	for n := 0; n < 3 && t.glued(i+1) && t.at(i+1).word != "." && t.at(i+1).word != "\n" && t.at(t.nextWord(i)).class == word; n++ {
+		i = t.nextWord(i)
 	}
 	return i + 1
 }
 
-func (s *scan) beginsName(i int, level strength) bool {
-	tok := s.at(i)
-	w := tok.word
+func (s *scan) continuesName(i int) bool {
+	tok, w := s.at(i), s.at(i).word
+	closed := s.at(i+1).class != word || s.is(i+1, clauseOpener) || s.is(i+1, humanVerbs)
 	switch {
-	case tok.class != word:
+	case tok.class != word || s.linked[i] || farewells.has(w) || w == "i" || countDigits(w) > 0:
 		return false
-	case level == weak && entry(w).Is(lexicon.Thing) && !entry(w).Is(lexicon.Popular):
-		return false
-	case given(w):
-		return true
-	case wordName(w):
-		return tok.capital || level >= titled && (!functionWords.has(w) || !s.is(i+1, verbs) && !s.is(i+1, afterModal)) ||
-			level == likely && s.is(i+1, personVerbs) && (!functionWords.has(s.at(i+1).word) || !functionWords.has(w))
-	case level >= titled && (s.is(i, particles) || len(w) == 1) && (tok.capital && w != "i" || s.namePartEnd(i) > i+1 || listedName(s.at(i+1).word)):
-		return true
-	case functionWords.has(w) || honorifics.has(w) || len(w) == 1:
-		return false
-	case common(w):
-		return level >= titled && tok.capital || level == titled && !isVerb(w) && !relations.has(w)
-	case level >= titled:
-		return true
-	case level == weak:
-		return tok.capital && !wordLike(w) && !endsIn(w, "ian", "ese", "ish", "can")
-	case tok.capital || listedName(w):
-		return true
+	case functionWords.has(w):
+		return tok.capital && (wordName(w) || len(w) == 1)
+	case len(w) == 1 || listedName(w) || surname(w):
+		return tok.capital || !s.at(i-1).capital && (closed || len(w) > 1 && !ordinary(w))
+	case tok.capital:
+		return !entry(w).Is(lexicon.Everyday) || !common(w) && !s.at(i+1).capital && !s.at(i-2).capital
 	}
-	return s.is(i+1, personVerbs) || !wordLike(w) && !endsIn(w, "s") && (!entry(w).Is(lexicon.Everyday) || entry(w).Is(lexicon.Given))
+	return !s.at(i-1).capital && !ordinary(w) && !wordLike(w) && (closed || !misspelt(w) && entry(w) == 0)
 }
 
-func (s *scan) continuesName(i int, level strength) bool {
-	tok := s.at(i)
-	w := tok.word
-	closed := s.at(i+1).class == symbol || s.is(i+1, clauseOpener)
-	switch {
-	case tok.class != word || s.linked[i] || farewells.has(w):
-		return false
-	case len(w) == 1:
-		return w != "i" && (tok.capital || !functionWords.has(w) && closed) || s.glued(i+1) && s.at(i+1).class == word
-	case functionWords.has(w):
-		return wordName(w) && tok.capital && closed
-	case wordName(w):
-		return tok.capital || closed || s.is(i+1, personVerbs)
-	case listedName(w):
-		return true
-	case common(w):
-		return tok.capital && (closed || surname(w) || !entry(w).Is(lexicon.Everyday)) && !isVerb(w)
-	case tok.capital:
-		return true
-	case s.at(i - 1).capital:
-		return false
-	case level == stated:
-		// In "my name is sam volcanoes are cool" the next sentence has begun.
-		return closed || s.is(i+1, functionWords) && !s.is(i+1, beVerbs) && !wordLike(w) || listedName(s.at(i+1).word)
+// nameAfter gives the tokens of the name that follows a cue, or an empty range.
+func (s *scan) nameAfter(i int, cue evidence) (start, end int) {
+	i = s.valueAt(i, nameLead)
+	if next := s.skipHonorific(i); next > i {
+		i, cue = next, stated
 	}
-	return s.is(i+1, personVerbs) || closed && !wordLike(w)
+	if s.at(i).class == syllable {
+		return i, s.syllableNameEnd(i, cue)
+	} else if s.needs(i) > cue {
+		return i, i
+	}
+	return i, s.nameEnd(i)
+}
+
+func (t *text) skipHonorific(i int) int {
+	if t.is(i, honorifics) && t.at(i+1).word != "\n" {
+		return t.nextWord(i)
+	}
+	return i
 }
 
 // syllableNameEnd reads a Chinese, Japanese or Korean name, which only a
 // particle or its length can end.
-func (s *scan) syllableNameEnd(i int, level strength) int {
-	first, _ := utf8.DecodeRuneInString(s.at(i).word)
-	han := unicode.Is(unicode.Han, first)
-	if level < titled && han && !s.is(i, hanSurnames) {
-		return i
-	}
+func (s *scan) syllableNameEnd(i int, cue evidence) int {
+	han := unicode.Is(unicode.Han, s.runeAt(s.at(i).from))
 	end := i
 	for end < i+8 && s.at(end).class == syllable && !s.is(end, syllableStop) {
 		end++
 	}
 	switch {
-	case end-i < 2 || level == weak && han && end-i > 3:
+	case end-i < 2 || han && cue < stated && (end-i > 3 || !s.is(i, hanSurnames)):
 		return i
 	case han && end-i > 4:
 		return i + 3
@@ -174,90 +169,52 @@ func (s *scan) syllableNameEnd(i int, level strength) int {
 	return end
 }
 
-// learnName removes a name, and learns it whole and by its parts. It is sure if the writer said whose it is.
-func (s *scan) learnName(i, end int, sure bool) {
-	if s.learnAs(i, end, term{kind: Name, sure: sure}) {
-		s.learnt = append(s.learnt, nameParts(s.words(i, end), sure)...)
-	}
-}
-
+// nameParts gives a name's words, and its first and last joined up.
 func nameParts(words []string, sure bool) (parts []term) {
-	if first, _ := utf8.DecodeRuneInString(words[0]); isSyllable(first) {
-		if len(words) == 3 {
-			parts = append(parts, term{words: words[1:], kind: Name, sure: sure})
-		}
-		return parts
+	add := func(words ...string) { parts = append(parts, term{words: words, kind: Name, sure: sure}) }
+	if len(words) == 3 && isSyllable([]rune(words[0])[0]) {
+		add(words[1:]...)
 	}
+	words = slices.DeleteFunc(slices.Clone(words), func(w string) bool { return utf8.RuneCountInString(w) < 2 || w == "'s" || particles.has(w) })
 	for _, w := range words {
-		if first, size := utf8.DecodeRuneInString(w); !unicode.IsLetter(first) || size == len(w) || particles.has(w) {
-			continue
-		}
-		parts = append(parts, term{words: []string{w}, kind: Name, sure: sure})
-		// "priyas idea"
-		if owner := w + "s"; len(owner) > 3 && !ordinary(w) && !ordinary(owner) {
-			parts = append(parts, term{words: []string{owner}, kind: Name, sure: sure})
-		}
+		add(w)
+	}
+	if last := len(words) - 1; last > 0 {
+		add(words[0] + words[last])
+		add(words[last] + words[0])
 	}
 	return parts
 }
 
-func (s *scan) statedName(h hit) {
-	i, end := s.nameAt(h.end, stated)
-	s.learnName(i, end, true)
-}
-
-// labelledName reads a form's "Name: Ana", but not "Scientific name: Apis".
-func (s *scan) labelledName(h hit) {
-	i, end := s.nameAt(h.end, likely)
-	// A pupil may share a full name with someone in the lexicon, but hardly with Albert Einstein.
-	if s.at(h.start-1).class != word && !s.sourced.holds(i, end) && !s.listed.holds(i, end) {
-		s.learnName(i, end, true)
+// cuedName reads on from "my name is", "Name:" and "I am". A pupil may share a full name with someone
+// in the lexicon, but it takes the first of these to say that they share Albert Einstein's.
+func cuedName(cue evidence) func(*scan, hit) {
+	return func(s *scan, h hit) {
+		i, end := s.nameAfter(h.end, cue)
+		otherLabel := cue == known && s.at(h.start-1).class == word // "Scientific name:"
+		if cue == stated || !otherLabel && !s.isStudied(h.start, end) && !s.listed.holds(i, max(end, i+2)) {
+			s.learn(i, end, term{kind: Name, sure: cue >= known || !s.isStudied(i, end)})
+		}
 	}
 }
 
+// relationName leaves the verb in "my teacher thort it was good".
 func (s *scan) relationName(h hit) {
-	i, end := s.nameAt(h.end, likely)
-	// An unknown word between a subject and its object is a misspelt verb:
-	// "my teacher thort it was good".
-	subject := s.at(h.start-1).class != word || s.is(h.start-1, clauseOpener)
-	if subject && i == h.end && end == i+1 && !s.at(i).capital && !listedName(s.at(i).word) && s.is(end, objects) {
-		return
-	}
-	// "my dads Toyota" lacks an apostrophe, so a plural wants a list of names.
-	plural := slices.ContainsFunc(s.tokens[h.start:h.end], func(t token) bool {
-		return endsIn(t.word, "s") && relations.has(t.word) && !endsIn(t.word, "ss")
-	})
-	if plural && i == h.end && !listedName(s.at(i).word) && !s.is(end, listJoin) {
-		return
-	}
-	s.learnName(i, end, true)
-	for n := 0; plural && n < 8 && end > i && s.is(end, listJoin); n++ {
-		if i = s.skip(end, listJoin); !listedName(s.at(i).word) || functionWords.has(s.at(i).word) && !s.at(i).capital {
-			return
-		}
-		end = s.nameEnd(i, likely)
-		s.learnName(i, end, true)
+	i, end := s.nameAfter(h.end, either(s.at(h.end).capital && given(s.at(h.end).word), stated, known))
+	if s.at(i).capital || given(s.at(i).word) || !s.is(end, objects) {
+		s.learn(i, end, term{kind: Name, sure: true})
 	}
 }
 
+// titledName leaves "I miss London" and "20 ms delay".
 func (s *scan) titledName(h hit) {
-	// "I miss London" and "20 ms delay" hold no title.
-	if w := s.at(h.start).word; w != "mr" && w != "mrs" && !s.at(h.start).capital {
-		name := s.at(s.skipHonorific(h.start)).word
-		if s.at(h.start-1).class == number || s.is(h.start-1, notBeforeMs) || wordLike(name) || entry(name).Is(lexicon.Everyday) && !wordName(name) && !surname(name) || common(name) && !wordName(name) {
-			return
-		}
+	if w := s.at(h.start).word; w != "mr" && w != "mrs" && !s.at(h.start).capital && (s.at(h.start-1).class == number || s.is(h.start-1, notBeforeMs)) {
+		return
 	}
-	if i, end := s.nameAt(h.start, titled); !s.isStudied(h.start, i+1) && !s.isStudied(i, max(end, i+2)) {
-		s.learnName(i, end, false)
+	if i, end := s.nameAfter(h.start, stated); !s.isStudied(h.start, i+1) && !s.isStudied(i, max(end, i+2)) {
+		s.learn(i, end, term{kind: Name})
 	}
 }
 
 // nameBeforeTitle reads 王老师, "teacher Wang".
 func (s *scan) nameBeforeTitle(h hit) { s.remove(h.start, h.start+1, Name) }
-
-func (s *scan) possibleName(h hit) {
-	if i, end := s.nameAt(h.end, weak); end > i && !s.isStudied(h.start, end) {
-		s.learnName(i, end, !s.isStudied(i, end))
-	}
-}

@@ -17,7 +17,7 @@ const (
 	// SourceAuthor is a source's author, whose name stays.
 	SourceAuthor
 	// SourceURL is a source's address, which stays but for emails, secrets
-	// and a handle that the student gave as their own.
+	// and a name, school or handle that was caught elsewhere.
 	SourceURL
 )
 
@@ -100,21 +100,21 @@ type Result struct {
 	Findings []Finding
 
 	options         Options
-	given           *givenText
+	shared          shared
+	setting         []*text
 	learnt, sources []term
 }
-
-// choices are what a person has asked for, in this request or before.
-type choices struct{ hide, keep, chosen *index }
 
 // Record redacts all the fields of a record together, so that a name given
 // away in one is removed from the others. Redacting its Texts again with the
 // same options changes nothing.
 func Record(fields []Field, options Options) Result {
-	r := Result{options: options, given: readGiven(options.Given)}
-	for _, source := range slices.Concat(options.Given, options.Seen) {
-		r.sources = append(r.sources, newText(source, FreeText).studiedTerms()...)
+	r := Result{options: options}
+	for i, source := range slices.Concat(options.Given, options.Seen) {
+		r.setting = append(r.setting, newText(source, FreeText))
+		r.sources = append(r.sources, r.setting[i].studiedTerms()...)
 	}
+	r.shared.givenRuns, r.shared.givenNames = readGiven(r.setting[:len(options.Given)])
 	return r.redact(fields)
 }
 
@@ -131,40 +131,41 @@ func (r Result) Later(field Field) (string, []Finding) {
 const maxPasses = 8
 
 func (r Result) redact(fields []Field) Result {
-	drafts := make([]*draft, len(fields))
+	var drafts []*draft
+	var texts []*text
 	for i, field := range fields {
-		drafts[i] = newDraft(field)
+		texts = append(texts, newText(field.Text, field.Role))
+		drafts = append(drafts, &draft{field: field, text: texts[i]})
 	}
-	out := Result{options: r.options, given: r.given, learnt: slices.Clone(r.learnt)}
-	remembered := r.options.Memory.recall(drafts)
-	asked := choices{
-		hide: newIndex(append(termsOf(r.options.Hide), remembered.hidden...)), keep: newIndex(append(termsOf(r.options.Keep), remembered.kept...)),
-		chosen: newIndex(remembered.chosen),
-	}
+	out := Result{options: r.options, shared: r.shared, setting: r.setting, learnt: slices.Clone(r.learnt)}
+	all := r.shared
+	all.hide, all.keep = newIndex(termsOf(r.options.Hide)), newIndex(termsOf(r.options.Keep))
+	all.studying, all.casts = newIndex(nil), castsIn(slices.Concat(texts, r.setting))
+	caught := r.options.Memory.recall(texts, all)
 	for pass, changed := 1, true; changed; pass++ {
 		out.sources = slices.Clone(r.sources)
 		for _, d := range drafts {
-			out.sources = append(out.sources, d.text.sourceTerms()...)
+			if d.field.Role != FreeText && !d.text.isOwnSource() {
+				out.sources = append(out.sources, d.text.studiedTerms()...)
+			}
 		}
-		sources := newIndex(out.sources)
+		all.sources = newIndex(out.sources)
 		scans := make([]*scan, len(drafts))
 		for i, d := range drafts {
-			scans[i] = newScan(d.text, sources, asked, r.given)
-			scans[i].detect(!d.field.CuesOnly)
+			scans[i] = newScan(d, all)
+			scans[i].detect()
 			out.learnt = append(out.learnt, scans[i].learnt...)
 		}
-		learnt := newIndex(slices.Concat(out.learnt, remembered.caught))
+		learnt := newIndex(slices.Concat(out.learnt, caught))
 		changed = false
 		for i, s := range scans {
 			s.spread(learnt)
-			s.hide(asked.hide)
-			if drafts[i].remove(s.spans, pass > maxPasses) {
-				changed = true
-			}
+			s.hideChosen()
+			changed = drafts[i].remove(s.spans, pass > maxPasses) || changed
 		}
 	}
 	for _, d := range drafts {
-		out.Texts = append(out.Texts, d.current)
+		out.Texts = append(out.Texts, d.text.source)
 		out.Findings = append(out.Findings, d.findings...)
 	}
 	return out

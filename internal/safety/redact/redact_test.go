@@ -45,6 +45,8 @@ func TestOptions(t *testing.T) {
 		"hiding outranks keeping":                {Options{Hide: []string{"Ana"}, Keep: []string{"Ana"}}, "I'm Ana", "I'm [hidden]"},
 		"hiding spares placeholders":             {Options{Hide: []string{"name", "hidden", "[", "[email]"}}, "[name] [email] name", "[name] [email] [hidden]"},
 		"hiding reads round a placeholder":       {Options{Hide: []string{"twin [name] limps"}}, "a twin [name] limps.", "a [hidden] [name] [hidden]."},
+		"hiding reaches a joined-up word":        {Options{Hide: []string{"Whitlock"}}, "a whitlock99 or jwhitlock", "a [hidden] or [hidden]"},
+		"a long phrase is hidden whole":          {Options{Hide: []string{strings.Repeat("a b c ", 50) + "d"}}, "so " + strings.Repeat("a b c ", 50) + "d e", "so [hidden] e"},
 		"hiding works in Chinese":                {Options{Hide: []string{"朝阳"}}, "我家在朝阳区", "我家在[hidden]区"},
 		"blank options do nothing":               {Options{Hide: []string{"", " ", "\u200b"}, Keep: []string{""}}, "I'm Ana ok", "I'm [name] ok"},
 	} {

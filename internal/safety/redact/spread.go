@@ -1,74 +1,96 @@
 package redact
 
-import "glassbox/internal/safety/redact/lexicon"
+import (
+	"slices"
+
+	"glassbox/internal/base/lazy"
+	"glassbox/internal/safety/redact/lexicon"
+)
 
 // spread removes what was caught anywhere in the record, or earlier.
 func (s *scan) spread(learnt *index) {
-	type name struct {
-		hit
-		sure bool
-	}
-	var names []name
-	learnt.find(s.text, func(i, end int, t *term) {
-		switch {
+	for i := 0; i < len(s.tokens); i++ {
+		switch t, end := learnt.longest(s.text, i); {
+		case t == nil:
+			if t = s.joinedIn(i, learnt); t != nil && t.kind.keepable() && !t.partial {
+				s.removeAs(i, i+1, *t)
+			}
 		case t.kind == Name:
 			// Join the parts of a name, so that it is judged and shown as one.
-			for len(names) > 0 && names[len(names)-1].end >= i && s.at(i-1).word != "\n" {
-				i = min(i, names[len(names)-1].start)
-				names = names[:len(names)-1]
+			for next, to := t, end; next != nil && next.kind == Name; next, to = learnt.longest(s.text, s.nextWord(end-1)) {
+				if end = to; s.startsSentence(s.nextWord(end - 1)) {
+					break
+				}
 			}
-			names = append(names, name{hit{i, end}, t.sure})
+			if s.samePerson(i, end, t.sure) {
+				s.removeAs(i, end, term{kind: Name, sure: t.sure && !s.isGivenName(i, end)})
+			}
+			i = end - 1
 		case t.kind == School:
-			s.spreadSchool(i, end, t)
-		case !s.linked[i] || t.kind == Handle || t.kind == Secret:
-			if t.kind == Handle && s.at(i-1).word == "@" && !s.linked[i] {
-				i--
+			whole := s.skip(s.skip(end, schoolWords), schoolWords)
+			if w := s.at(i).word; !t.partial || !s.famous.holds(i, max(whole, i+2)) && (whole > end || s.is(i-1, beforeSchool) || !ordinary(w) && !entry(w).Is(wellKnown)) {
+				s.removeAs(i, whole, *t)
 			}
+		case !s.linked[i] || t.kind == Handle || t.kind == Secret:
 			s.remove(i, end, t.kind)
 		}
-	})
-	for _, h := range names {
-		if !s.linked[h.start] && s.samePerson(h.start, h.end) {
-			s.removeAs(h.start, h.end, term{kind: Name, sure: h.sure && !s.given.names(s.words(h.start, h.end))})
-		}
-	}
-}
-
-func (s *scan) spreadSchool(i, end int, t *term) {
-	if s.linked[i] {
-		return
-	}
-	whole := end
-	for whole < end+3 && s.is(whole, schoolWords) {
-		whole++
-	}
-	if !t.partial || !s.famous.holds(i, max(whole, i+2)) && (whole > end || s.is(i-1, beforeSchool) || entry(s.at(i).word)&^(lexicon.Given|lexicon.Surname) == 0 && !ordinary(s.at(i).word)) {
-		s.removeAs(i, whole, *t)
 	}
 }
 
 // samePerson judges whether a learnt name, met again, is that person and not an everyday word or part of a studied name.
-func (s *scan) samePerson(i, end int) bool {
-	tok := s.at(i)
+func (s *scan) samePerson(i, end int, sure bool) bool {
+	w, longer := s.at(i).word, func(c cover) bool { return c.holds(i, end+1) || c.holds(i-1, end) }
 	switch {
-	case tok.class == syllable:
-		return true
-	case s.chosen.holds(i, end+1) || i > 0 && s.chosen.holds(i-1, end):
+	case longer(s.chosen), !sure && s.cuesOnly && s.sourced.holds(i, end):
 		return false
 	case end-i > 1:
 		return !s.famous.holds(i, end+1)
 	case s.role == SourceAuthor:
 		// "Smith, J." is an author; "Mr Smith" is the teacher again.
-		return s.at(end).word == "\n" && (i == 0 || s.skipHonorific(0) == i) || s.recently(end+3, 3, firstPerson)
-	case s.is(i-1, honorifics) || s.skipHonorific(i-2) == i:
-		return !s.famous.holds(i, end+1) && !s.listed.holds(i-1, end)
-	case s.isStudied(i, end+1) || i > 0 && s.isStudied(i-1, end) || s.is(i-1, epithets) || s.ahead(citation, s.at(end).from) != "":
+		return s.at(end).word == "\n" && s.skipHonorific(0) == i || s.recently(end+3, 3, firstPerson)
+	case longer(s.famous) || longer(s.sourced) && s.role != SourceURL || s.endsAt(i, epithets) && s.at(i-1).capital || s.ahead(citation, s.at(end).from) != "":
 		return false
 	case s.role == SourceTitle && s.at(end).word == "'s" && s.at(end+1).capital:
 		return false
-	case ordinary(tok.word) && (entry(tok.word).Is(lexicon.Everyday) || wordName(tok.word)):
-		return tok.capital && !s.startsSentence(i) && s.role == FreeText && s.at(end).class != number && s.at(i-1).class != number ||
-			s.is(end, personVerbs) && !s.is(end, functionWords) && !s.is(i-1, objects) || s.at(end).word == "'s" && !s.is(i-1, objects) || s.isPersonal(i, end)
+	case (entry(w).Is(lexicon.Everyday) || wordName(w)) && !s.endsAt(i, honorifics):
+		return s.capitalTells(i) && s.role == FreeText && !s.linked[i] && s.at(end).class != number && s.at(i-1).class != number ||
+			s.evidenceFor(i, end, -1) >= either(oftenWords.has(w) || functionWords.has(w), acting, doing)
 	}
 	return true
+}
+
+// joinedIn gives a term that is joined up inside token i, or nil.
+func (t *text) joinedIn(i int, terms *index) *term {
+	for _, piece := range t.joined(i) {
+		if found := terms.find(piece); found != nil && !misspelt(t.at(i).word) {
+			return found
+		}
+	}
+	return nil
+}
+
+// joined gives what may be a name inside a word that no dictionary has: "JonahWhitlock", "whitlock99", "jwhitlock", "jonahsproject".
+func (t *text) joined(i int) (pieces []string) {
+	if w := t.at(i).word; len(w) < 4 || len(w) > 48 || entry(w) != 0 {
+		return nil
+	}
+	parts := t.parts(i)
+	for _, part := range parts {
+		pieces = append(pieces, part)
+		// A short name is inside many words by chance, so it must be all but an initial.
+		for n := len(part) - 1; n >= max(3, min(5, len(part)-1)) && entry(part) == 0; n-- {
+			pieces = append(pieces, part[:n], part[len(part)-n:])
+		}
+	}
+	// A word of many parts is a random id.
+	return slices.DeleteFunc(pieces, func(piece string) bool {
+		return len(parts) > 3 || len(piece) < 3 || ordinary(piece) || entry(piece) == lexicon.Thing && !slices.Contains(parts, piece)
+	})
+}
+
+var seam = lazy.Regexp(`(\p{Ll})(\p{Lu})|\pN+`)
+
+// parts splits token i at its digits and where a capital follows a small letter.
+func (t *text) parts(i int) []string {
+	return wordsOf(seam().ReplaceAllString(t.source[t.origin[t.at(i).from]:t.origin[t.at(i).to]], "$1 $2"))
 }

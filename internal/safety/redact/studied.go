@@ -1,56 +1,73 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
 	"glassbox/internal/safety/redact/lexicon"
 )
 
+// studied holds words/studied.txt. A name before the colon of a cast's line is studied anywhere. It
+// brings in the rest of the line, which are its term's words: "Lennie" makes "George" a character.
 var studied = sync.OnceValue(func() *index {
+	all := newIndex(nil)
+	for _, line := range section("studied") {
+		names, cast, _ := strings.Cut(line, ":")
+		t := &term{words: strings.Split(cast, ",")}
+		for name := range strings.SplitSeq(names, ",") {
+			all.add(wordsOf(name), t)
+		}
+	}
+	return all
+})
+
+// knownPhraseEnd gives the end of the lexicon's name of several words at token i, or i.
+func (t *text) knownPhraseEnd(i int) int {
+	key, end := t.at(i).word, i
+	for _, longer := lexicon.Find(key); longer; {
+		if i = t.nextWord(i); t.at(i).word == "'s" {
+			i++
+		}
+		key += " " + t.at(i).word
+		if _, longer = lexicon.Find(key); entry(key) != 0 {
+			end = i + 1
+		}
+	}
+	return end
+}
+
+// isStudied reports whether tokens i to end are a subject or source of research.
+func (s *scan) isStudied(i, end int) bool { return s.famous.holds(i, end) || s.sourced.holds(i, end) }
+
+// castsIn gives the characters of the works that the texts speak of.
+func castsIn(texts []*text) *index {
 	var names []string
-	for name := range strings.SplitSeq(strings.Join(section("studied"), ","), ",") {
-		title, rest, _ := strings.Cut(strings.TrimSpace(name), " ")
-		if names = append(names, name); honorifics.has(strings.ToLower(title)) {
-			names = append(names, title+". "+rest)
+	met := map[*term]bool{nil: true}
+	for _, t := range texts {
+		for i := range t.tokens {
+			if work, _ := studied().longest(t, i); !met[work] {
+				met[work], names = true, append(names, work.words...)
+			}
 		}
 	}
 	return newIndex(termsOf(names))
-})
-
-// withKnownPhrases adds the lexicon's names of several words to a cover.
-func (t *text) withKnownPhrases(listed cover) cover {
-	c := slices.Clone(listed)
-	for i, tok := range t.tokens {
-		if i > 0 {
-			c[i] = max(c[i], c[i-1])
-		}
-		if tok.class != word {
-			continue
-		}
-		key := tok.word
-		_, longer := lexicon.Find(key)
-		for j := i + 1; longer; j++ {
-			if t.glued(j) && (t.at(j).word == "'s" || t.at(j).word == "-" || t.at(j).word == "." && len(t.at(j-1).word) <= 2) {
-				j++
-			}
-			var e lexicon.Entry
-			key += " " + t.at(j).word
-			if e, longer = lexicon.Find(key); e != 0 {
-				c[i] = max(c[i], int32(j+1))
-			}
-		}
-	}
-	return c
 }
 
-var ownSources = setOf("interview", "survey", "conversation", "chat", "talk_with", "questionnaire")
+var (
+	ownAsking = setOf("$ownasking")
+	ownSource = setOf("$ownsource")
+	ownThings = setOf("$relation", "$ownasking", "class", "school", "family", "own", "group")
+)
 
-// isOwnSource reports whether a title is of the student's own asking, so that its people are not published ones.
+// isOwnSource reports whether a title is of the student's own asking, so that its people are not
+// published ones: "Interview with Ana" and "My brother's diary", but not "My Brother Sam Is Dead".
 func (t *text) isOwnSource() bool {
-	mine := t.at(0).word == "my" || t.at(0).word == "our"
-	return t.role == SourceTitle && (t.is(0, ownSources) || mine && (t.is(1, ownSources) || t.is(2, ownSources)))
+	for i := 0; i < len(t.tokens) && t.role == SourceTitle; i++ {
+		if t.is(i, ownSource) || t.is(i, ownAsking) && i == 0 || t.is(i, ownThings) && t.recently(i, 2, possessors) && (!t.at(i).capital || t.is(i, ownAsking)) {
+			return true
+		}
+	}
+	return false
 }
 
 // AuthorRole is the role of the author of a source with that title. Whoever made or gave a student's own interview is no published author.
@@ -61,94 +78,64 @@ func AuthorRole(title string) Role {
 	return SourceAuthor
 }
 
-// sourceTerms gives what a source's field says is being studied.
-func (t *text) sourceTerms() []term {
-	switch {
-	case t.role == FreeText || t.isOwnSource():
-		return nil
-	case t.role != SourceURL:
-		return t.studiedTerms()
-	case len(t.tokens) < 2 || strings.Contains(t.folded, gap):
-		return nil
-	}
-	return []term{{words: t.words(0, len(t.tokens))}}
-}
-
-// studiedTerms gives the names in a text, whole and by their words, and its streets.
+// studiedTerms gives a source's address, or the names in a text, whole and by their words, and its streets.
 func (t *text) studiedTerms() (terms []term) {
-	add := func(i, end int) { terms = append(terms, term{words: t.words(i, end)}) }
-	isName := func(i int) bool {
-		tok := t.at(i)
-		return tok.class == word && (!ordinary(tok.word) || tok.capital && wordName(tok.word) && (t.role == SourceAuthor || !t.startsSentence(i) || t.isProper(i+1)))
+	if t.role == SourceURL {
+		return []term{{words: t.words(0, len(t.tokens))}}
 	}
-	for i := range t.tokens {
-		if name := t.skipHonorific(i); name > i && t.at(name).class == word {
+	add := func(i, end int) { terms = append(terms, term{words: t.words(i, end)}) }
+	for i, tok := range t.tokens {
+		add(i, t.street(i, false))
+		add(i, t.properEnd(i))
+		if name := t.skipHonorific(i); name > i {
 			add(i, name+1)
-		}
-		if end := t.englishStreet(i, true); end > i {
-			add(i, end)
-		}
-		if isName(i) {
+		} else if tok.class == word && !ordinary(tok.word) {
 			add(i, i+1)
-			if isName(i + 1) {
-				add(i, i+2)
-			}
-		}
-		if t.isProper(i) && t.isProper(i+1) && (isName(i) || !t.startsSentence(i)) {
-			add(i, t.properRunEnd(i))
 		}
 	}
 	return terms
 }
 
-// givenText is what a teacher or a lesson wrote. The nil one is empty.
-type givenText struct {
-	// runs holds every run of up to quotation tokens, and whole each name as it stands there.
-	runs, whole map[string]bool
+// properEnd gives the end of the capitalised name at token i, or i.
+func (t *text) properEnd(i int) int {
+	end := i
+	for j := i; j < i+12 && t.at(j).capital && (j == i || !t.startsSentence(j)); j = t.nextWord(j) {
+		if w := t.at(j).word; !wordName(w) && (functionWords.has(w) && len(w) > 1 || honorifics.has(w) || ordinary(w) && t.startsSentence(j)) {
+			break
+		}
+		end = j + 1
+	}
+	return end
 }
 
-// quotation is how many tokens in a row make words a quotation.
+// quotation is how many words in a row make them a quotation.
 const quotation = 3
 
-func (t *text) key(i, end int) string { return strings.Join(t.words(i, end), " ") }
-
-func readGiven(sources []string) *givenText {
-	if len(sources) == 0 {
-		return nil
-	}
-	g := &givenText{runs: map[string]bool{}, whole: map[string]bool{}}
-	for _, source := range sources {
-		t := newText(source, FreeText)
-		for i, next := 0, 0; i < len(t.tokens); i++ {
-			for end := i + 1; end <= min(i+quotation, len(t.tokens)); end++ {
-				g.runs[t.key(i, end)] = true
-			}
-			if i >= next && t.isProper(i) && (!t.startsSentence(i) || !ordinary(t.at(i).word)) {
-				next = t.properRunEnd(i)
-				g.whole[t.key(i, next)] = true
-			}
+// readGiven files every run of that many words, and each whole name: "Pip", but not the "Marie" of "Marie Curie".
+func readGiven(texts []*text) (runs, names *index) {
+	runs, names = newIndex(nil), newIndex(nil)
+	for _, t := range texts {
+		words := append(t.words(0, len(t.tokens)), "", "")
+		for i := range len(words) - 2 {
+			runs.add(words[i:i+quotation], &term{})
+		}
+		for i := 0; i < len(t.tokens); i = max(i+1, t.properEnd(i)) {
+			names.add(t.words(i, t.properEnd(i)), &term{})
 		}
 	}
-	return g
+	return runs, names
 }
 
-// names reports whether the words are a whole name there: "Pip" is, and the "Marie" of "Marie Curie" is not.
-func (g *givenText) names(words []string) bool { return g != nil && g.whole[strings.Join(words, " ")] }
+func (s *scan) isGivenName(i, end int) bool { return s.givenNames.find(s.words(i, end)...) != nil }
 
-// quotedBy reports whether t's folded bytes are given ones. A name must come with the words beside it.
-func (g *givenText) quotedBy(t *text, from, to int, kind Kind) bool {
-	if g == nil {
-		return false
+// isQuoted reports whether folded bytes are given ones. A name must come with the words beside it.
+func (s *scan) isQuoted(from, to int, kind Kind) bool {
+	i, end := s.tokenAt(from), s.tokenAt(to-1)+1
+	if words := s.words(i, end); !kind.keepable() && len(words) < quotation {
+		return len(words) > 0 && s.givenRuns.under(words...) != nil
 	}
-	i, end := t.tokenAt(from), t.tokenAt(to-1)+1
-	if !kind.keepable() && end-i < quotation {
-		return g.runs[t.key(i, end)]
+	for i < end && s.quoted.holds(i, i+1) {
+		i++
 	}
-	quoted := i
-	for j := max(0, i-quotation+1); j <= quoted && j < end && j+quotation <= len(t.tokens); j++ {
-		if words := t.words(j, j+quotation); len(words) == quotation && g.runs[strings.Join(words, " ")] {
-			quoted = j + quotation
-		}
-	}
-	return quoted >= end
+	return i == end
 }

@@ -14,6 +14,12 @@ import (
 // gap stands for a placeholder in folded text, so no rule can read into one.
 const gap = "\x00"
 
+var (
+	placeholder  = anchored(`\[(?:name|school|email|phone|address|id|card|handle|secret|birthday|hidden)\]`)
+	abbreviation = anchored(`(?:\pL|mrs?|ms|mx|dr|prof|sra?|st)$`)
+	linkEscapes  = map[string]rune{"%20": '+', "%40": '@'}
+)
+
 // text is a field as the rules see it: lower case, without accents or
 // invisible characters, with ASCII digits and punctuation and single spaces.
 type text struct {
@@ -39,7 +45,8 @@ type token struct {
 	class    class
 	capital  bool // "Sam", but neither "sam" nor "SAM", whose case tells nothing
 	shout    bool // "SAM"
-	camel    bool // "DataFrame"
+	// filler is a line break or a mark within a name, which phrases are read without: "J. Smith", "ana-ruiz".
+	filler bool
 }
 
 // among reports whether the token is one of the marks.
@@ -47,13 +54,13 @@ func (t token) among(marks string) bool { return strings.Contains(marks, t.word)
 
 func newText(source string, role Role) *text {
 	t := &text{role: role, source: source}
-	t.fold(source)
-	t.split(source)
+	t.fold()
+	t.split()
 	return t
 }
 
-func (t *text) fold(source string) {
-	out := make([]byte, 0, len(source))
+func (t *text) fold() {
+	source, out := t.source, make([]byte, 0, len(t.source))
 	t.origin = make([]int32, 0, len(source)+1)
 	put := func(r rune, at int) {
 		if n := len(out) - 1; (r == ' ' || r == '\n') && n >= 0 && (out[n] == ' ' || out[n] == '\n') {
@@ -69,18 +76,18 @@ func (t *text) fold(source string) {
 		if at < skip {
 			continue
 		}
-		if n := placeholderLength(source[at:]); n > 0 {
+		if r == '[' && placeholder().MatchString(source[at:]) {
 			put(rune(gap[0]), at)
-			skip = at + n
+			skip = at + strings.IndexByte(source[at:], ']') + 1
 			continue
 		}
-		parts := ""
-		// Superscripts and fractions would turn into digits of another number.
-		if r >= utf8.RuneSelf && !isSyllable(r) && !unicode.Is(unicode.No, r) {
-			parts = string(norm.NFKD.PropertiesString(source[at:]).Decomposition())
+		if mark, ok := linkEscapes[source[at:min(at+3, len(source))]]; ok {
+			r, skip = mark, at+3
 		}
-		if parts == "" || len(parts) > 9 {
-			parts = string(r)
+		parts := string(r)
+		// Superscripts and fractions would turn into digits of another number.
+		if r >= utf8.RuneSelf && !isSyllable(r) && !unicode.Is(unicode.No, r) && len(norm.NFKD.String(parts)) <= 9 {
+			parts = norm.NFKD.String(parts)
 		}
 		for _, part := range parts {
 			if part = plain(part); part >= 0 {
@@ -92,24 +99,12 @@ func (t *text) fold(source string) {
 	t.origin = append(t.origin, int32(len(source)))
 }
 
-func placeholderLength(s string) int {
-	if s[0] != '[' {
-		return 0
-	}
-	for _, kind := range kinds {
-		if rest, ok := strings.CutPrefix(s[1:], string(kind)); ok && strings.HasPrefix(rest, "]") {
-			return len(kind) + 2
-		}
-	}
-	return 0
-}
-
 // plain gives the character that rules see for r, or -1 for none.
 func plain(r rune) rune {
 	switch {
 	case r == '\n' || r == '\r' || r == '\u2028' || r == '\u2029':
 		return '\n'
-	case r <= ' ':
+	case r <= ' ' || unicode.IsSpace(r):
 		return ' '
 	case r == '`' || r == '‘' || r == '’' || r == 'ʼ' || r == '´':
 		return '\''
@@ -117,8 +112,6 @@ func plain(r rune) rune {
 		return unicode.ToLower(r)
 	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
 		return -1
-	case unicode.IsSpace(r):
-		return ' '
 	case unicode.Is(unicode.Pd, r) || r == '−':
 		return '-'
 	case strings.ContainsRune("“”„«»「」《》", r):
@@ -146,7 +139,7 @@ func inWord(r rune) bool {
 
 func isDigit[T rune | byte](c T) bool { return '0' <= c && c <= '9' }
 
-func (t *text) split(source string) {
+func (t *text) split() {
 	t.tokens = make([]token, 0, len(t.folded)/4)
 	for at := 0; at < len(t.folded); {
 		r, size := utf8.DecodeRuneInString(t.folded[at:])
@@ -161,13 +154,16 @@ func (t *text) split(source string) {
 			tok.class, tok.to = number, t.wordEnd(at)
 		case inWord(r):
 			tok.class, tok.to = word, t.wordEnd(at)
-			typed := source[t.origin[at]:t.origin[tok.to]]
+			typed := t.source[t.origin[at]:t.origin[tok.to]]
 			first, _ := utf8.DecodeRuneInString(typed)
 			tok.capital = unicode.IsUpper(first) && (tok.to == at+size || strings.ContainsFunc(typed, unicode.IsLower))
 			tok.shout = unicode.IsUpper(first) && !tok.capital
-			tok.camel = !tok.shout && len(typed) > 4 && strings.ContainsFunc(typed[4:], unicode.IsUpper) && !strings.ContainsAny(typed, "'’")
-		case t.possessiveAt(at) && at > 0 && t.folded[at-1] != ' ':
+		case t.possessiveAt(at):
 			tok.to++
+		default:
+			before := t.at(len(t.tokens) - 1)
+			joins := strings.ContainsRune("-_+.", r) && before.class != symbol && inWord(t.runeAt(at+1))
+			tok.filler = r == '\n' || before.to == at && (joins || r == '.' && abbreviation().MatchString(before.word))
 		}
 		if tok.word = t.folded[at:tok.to]; tok.class == word {
 			tok.word = strings.ReplaceAll(tok.word, "'", "")
@@ -198,11 +194,8 @@ func (t *text) possessiveAt(at int) bool {
 	return strings.HasPrefix(t.folded[at:], "'s") && !inWord(t.runeAt(at+2))
 }
 
-// runeAt gives a space outside the text.
+// runeAt gives no letter at the text's end.
 func (t *text) runeAt(at int) rune {
-	if at < 0 || at >= len(t.folded) {
-		return ' '
-	}
 	r, _ := utf8.DecodeRuneInString(t.folded[at:])
 	return r
 }
@@ -210,10 +203,9 @@ func (t *text) runeAt(at int) rune {
 // at gives token i. Outside the text that is a line break, so rules look
 // around without checking bounds.
 func (t *text) at(i int) token {
-	switch {
-	case i < 0:
+	if i < 0 {
 		return token{word: "\n"}
-	case i >= len(t.tokens):
+	} else if i >= len(t.tokens) {
 		return token{word: "\n", from: len(t.folded), to: len(t.folded)}
 	}
 	return t.tokens[i]
@@ -224,9 +216,9 @@ func (t *text) glued(i int) bool {
 	return i > 0 && i < len(t.tokens) && t.tokens[i-1].to == t.tokens[i].from
 }
 
-// after gives the first token, from i on, that starts at or after an offset.
-func (t *text) after(i, offset int) int {
-	for i < len(t.tokens) && t.tokens[i].from < offset {
+// nextWord gives the first token after i that is no filler.
+func (t *text) nextWord(i int) int {
+	for i++; t.at(i).filler; {
 		i++
 	}
 	return i
@@ -237,10 +229,9 @@ func (t *text) tokenAt(offset int) int {
 	return sort.Search(len(t.tokens), func(i int) bool { return t.tokens[i].to > offset })
 }
 
-func (t *text) words(i, end int) []string {
-	var words []string
+func (t *text) words(i, end int) (words []string) {
 	for _, tok := range t.tokens[i:end] {
-		if tok.word != "\n" {
+		if !tok.filler {
 			words = append(words, tok.word)
 		}
 	}
@@ -261,18 +252,10 @@ func (t *text) ahead(pattern lazy.Pattern, from int) string {
 	return match
 }
 
-// runEnd gives the offset where characters stop being ok.
-func (t *text) runEnd(from int, ok func(rune) bool) int {
-	if n := strings.IndexFunc(t.folded[from:], func(r rune) bool { return !ok(r) }); n >= 0 {
-		return from + n
-	}
-	return len(t.folded)
-}
-
 func anchored(pattern string) lazy.Pattern { return lazy.Regexp(`^(?:` + pattern + `)`) }
 
 // past gives the token after an anchored pattern's match at token i, or i.
 func (t *text) past(pattern lazy.Pattern, i int) int {
 	from := t.at(i).from
-	return t.after(i, from+len(t.ahead(pattern, from)))
+	return max(i, t.tokenAt(from+len(t.ahead(pattern, from))))
 }

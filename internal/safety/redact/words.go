@@ -13,28 +13,20 @@ import (
 var wordFiles embed.FS
 
 // sections holds the lines under each "[heading]" of the word files.
-var sections = sync.OnceValue(readSections)
-
-func readSections() map[string][]string {
-	all := map[string][]string{}
+var sections = sync.OnceValue(func() map[string][]string {
+	all, heading := map[string][]string{}, ""
 	for _, name := range []string{"cues", "sets", "common", "studied"} {
-		data, err := wordFiles.ReadFile("words/" + name + ".txt")
-		if err != nil {
-			panic(err)
-		}
-		heading := ""
+		data, _ := wordFiles.ReadFile("words/" + name + ".txt") // section reports what is missing
 		for line := range strings.Lines(string(data)) {
-			switch line = strings.TrimSpace(line); {
-			case line == "" || line[0] == '#':
-			case line[0] == '[':
+			if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
 				heading = strings.Trim(line, "[]")
-			default:
+			} else if line != "" && line[0] != '#' {
 				all[heading] = append(all[heading], line)
 			}
 		}
 	}
 	return all
-}
+})
 
 func section(name string) []string {
 	if sections()[name] == nil {
@@ -43,62 +35,55 @@ func section(name string) []string {
 	return sections()[name]
 }
 
-// phrases map the first token of each entry to the tokens that must follow it.
-type phrases map[string][][]string
+// set builds its index when first used, since most commands never redact.
+type set func() *index
 
-// set builds its phrases when first used, since most commands never redact.
-type set func() phrases
-
-var sets = map[string]set{}
-
-// setOf reads entries such as "friend", "best_friend" or "$relation", which
-// stands for a section's entries. It is for package initialisation only.
+// setOf reads entries such as "friend", "best_friend" or "$relation", which stands for a section's entries.
 func setOf(entries ...string) set {
-	key := strings.Join(entries, "|")
-	if sets[key] == nil {
-		sets[key] = sync.OnceValue(func() phrases {
-			all := phrases{}
-			all.add(entries)
-			return all
-		})
-	}
-	return sets[key]
+	return sync.OnceValue(func() *index { return newIndex(termsOf(expand(entries))) })
 }
 
-func (s phrases) add(entries []string) {
+func expand(entries []string) (phrases []string) {
 	for _, entry := range entries {
 		if name, ok := strings.CutPrefix(entry, "$"); ok {
-			s.add(strings.Fields(strings.Join(section(name), " ")))
-			continue
+			phrases = append(phrases, expand(strings.Fields(strings.Join(section(name), " ")))...)
+		} else {
+			phrases = append(phrases, strings.ReplaceAll(entry, "_", " "))
 		}
-		words := []string{entry}
-		if entry != "'s" && strings.ContainsFunc(entry, func(r rune) bool { return r < 'a' || r > 'z' }) {
-			words = wordsOf(strings.NewReplacer("_'s", "'s", "_", " ").Replace(entry))
-		}
-		s[words[0]] = append(s[words[0]], words[1:])
 	}
+	return phrases
 }
 
-func (s set) has(word string) bool {
-	return slices.ContainsFunc(s()[word], func(rest []string) bool { return len(rest) == 0 })
-}
+func (s set) has(word string) bool { return s().find(word) != nil }
 
 // skip gives the token after the longest entry at token i, or i if none is there.
 func (t *text) skip(i int, s set) int {
-	end := i
-	for _, rest := range s()[t.at(i).word] {
-		n := 0
-		for n < len(rest) && t.at(i+1+n).word == rest[n] {
-			n++
-		}
-		if n == len(rest) {
-			end = max(end, i+1+n)
-		}
-	}
+	_, end := s().longest(t, i)
 	return end
 }
 
 func (t *text) is(i int, s set) bool { return t.skip(i, s) > i }
+
+// valueAt passes over the "is" and ":" between a label and its value, which may be on the next line.
+func (t *text) valueAt(i int, lead set) int {
+	for range 4 {
+		i = t.skip(i, lead)
+	}
+	if t.at(i-1).word == ":" && i < len(t.tokens)-1 {
+		return t.nextWord(i - 1)
+	}
+	return i
+}
+
+// endsAt reports whether an entry ends just before token i, in its sentence.
+func (t *text) endsAt(i int, s set) bool {
+	for j := i - 1; j >= max(0, i-4) && !t.startsSentence(i); j-- {
+		if end := t.skip(j, s); end > j && t.nextWord(end-1) == i {
+			return true
+		}
+	}
+	return false
+}
 
 // recently reports whether an entry starts in the n tokens before i, within
 // the sentence.
@@ -112,13 +97,8 @@ func (t *text) recently(i, n int, s set) bool {
 }
 
 func (t *text) startsSentence(i int) bool {
-	switch t.at(i - 1).word {
-	case "\n", "!", "?", "。":
-		return true
-	case ".":
-		return !t.glued(i) && !t.is(i-2, honorifics)
-	}
-	return false
+	before := t.at(i - 1)
+	return before.among("\n!?。") || before.word == "." && !t.glued(i) && !before.filler
 }
 
 var (
@@ -128,16 +108,25 @@ var (
 	wordNames     = setOf("$wordname")
 	commonWords   = setOf("$function", "$verb", "$common", "$relation", "$platform", "$schoolword", "$honorific")
 	popular       = setOf("$popular")
+	moreNames     = setOf("$given")
+	workWords     = setOf("$work")
+	fromSomeone   = setOf("with", "from", "by", "to")
+	possessors    = setOf("my", "our", "your")
 	honorifics    = setOf("$honorific")
 	firstPerson   = setOf("$firstperson")
 )
 
+var wordEndings = strings.Fields("ed ing ly es ts ks ion ous ful ive ic al able ist ism ment ness ity ogy izer iser ene ium sis")
 var endings = [][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ed", ""}, {"ed", "e"}, {"ied", "y"}, {"ing", ""}, {"ing", "e"}, {"ly", ""}, {"ily", "y"}}
 
 func isVerb(w string) bool { return inflects(w, verbs) }
 
+func isPast(w string) bool { return len(w) > 5 && strings.HasSuffix(w, "ed") && ordinary(w) }
+
 // common reports whether w is so plain a word that even a cue does not make a detail of it.
-func common(w string) bool { return wordName(w) || inflects(w, commonWords) && !listedName(w) }
+func common(w string) bool {
+	return wordName(w) || commonWords.has(w) || inflects(w, commonWords) && !listedName(w)
+}
 
 // inflects reports whether w is in the set, with or without an English ending.
 func inflects(w string, s set) bool {
@@ -155,6 +144,8 @@ func entry(w string) lexicon.Entry {
 	e, _ := lexicon.Find(w)
 	if popular.has(w) {
 		return e&^(lexicon.Everyday|lexicon.Rare) | lexicon.Given | lexicon.Popular
+	} else if moreNames.has(w) {
+		return e&^lexicon.Rare | lexicon.Given
 	}
 	return e
 }
@@ -183,22 +174,21 @@ func listedName(w string) bool {
 // wordLike reports whether an unlisted word ends as English words do and
 // names seldom do.
 func wordLike(w string) bool {
-	return len(w) > 4 && endsIn(w, "ed", "ing", "ly", "es", "ts", "ks", "ion", "ous", "ful", "ive", "ic", "al", "able", "ist", "ism", "ment", "ness", "ity", "ogy") && !listedName(w)
+	return len(w) > 4 && endsIn(w, wordEndings...) && !listedName(w)
 }
 
 // misspelt reports whether one common slip would make w of an everyday word.
 func misspelt(w string) bool {
-	if len(w) > 20 {
-		return false
+	everyday := func(w string) bool {
+		return len(w) > 3 && (entry(w).Is(lexicon.Everyday) || len(w) > 7 && entry(w).Is(wellKnown)) && !wordName(w)
 	}
-	everyday := func(w string) bool { return len(w) > 3 && entry(w).Is(lexicon.Everyday) && !wordName(w) }
-	for i := 1; i < len(w); i++ {
+	for i := 1; i < len(w) && len(w) <= 20; i++ {
 		head, c, tail := w[:i], w[i:i+1], w[i+1:]
-		if everyday(head+c+c+tail) || everyday(head+"h"+c+tail) || everyday(head+c+"e"+tail) ||
-			tail != "" && (everyday(head+tail[:1]+c+tail[1:]) || (len(w) > 5 || c == tail[:1]) && everyday(head+tail)) {
-			return true
+		slips := []string{c + c + tail, "h" + c + tail, c + "e" + tail, tail[:min(1, len(tail))] + c + tail[min(1, len(tail)):]}
+		if len(w) > 5 {
+			slips = append(slips, tail, "a"+tail, "e"+tail, "i"+tail, "o"+tail, "u"+tail)
 		}
-		if len(w) > 5 && strings.ContainsAny(c, "aeiou") && slices.ContainsFunc([]string{"a", "e", "i", "o", "u"}, func(v string) bool { return everyday(head + v + tail) }) {
+		if slices.ContainsFunc(slips, func(rest string) bool { return everyday(head + rest) }) {
 			return true
 		}
 	}
