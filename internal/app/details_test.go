@@ -15,6 +15,7 @@ import (
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/lesson"
+	"glassbox/internal/feature/research/api"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 
@@ -130,6 +131,33 @@ func TestWhatWasCaughtStaysCaughtForThatLearnerEverywhere(t *testing.T) {
 	s.owner("DELETE /api/classes/"+group.ID, "")
 	s.owner("POST /api/classes/"+group.ID+"/erase", "")
 	rig.Equal(t, s.remembered(), 0)
+}
+
+func TestWhatIsCaughtLeavesTheRecordsThatWereSavedBefore(t *testing.T) {
+	s := newSite(t)
+	class := s.labClass(`"calls_per_minute":0`)
+	pupil, other := s.learner(class.Path), s.learner(class.Path)
+	const text, theirs = "Do the marzipan twins, a whitlock, a quayle or a prydderch like frogs?", "Do the marzipan twins like frogs?"
+	other.intent("theirs", theirs)
+	// Only a stored request to the guide still holds the first question.
+	pupil.intent("r", "Does a trelawny like frogs?")
+	pupil.ask(`"pass":"chat","message":"Where do I start?"`)
+	first := pupil.save("r", `"question":"`+text+`","source_cards":[{"title":"Frogs","author":"Ilse Brandvold","url":"https://example.org/whitlock99/ilse-brandvold"}]`).Record
+	rig.Equal(t, []any{first.Worksheet.Intent, s.onDisk("trelawny")}, []any{text, true})
+
+	pupil.intent("second", "My name is Jonah Whitlock, and my friend Trelawny says that Ilse Brandvold is wrong.")
+	rig.Equal(t, []bool{s.onDisk("whitlock"), s.onDisk("trelawny"), s.onDisk("quayle")}, []bool{false, false, true})
+	says(pupil.begin(), "My teacher is Mrs Quayle.")
+	rig.Equal(t, []bool{s.onDisk("quayle"), s.onDisk("prydderch")}, []bool{false, true})
+	ok[api.GuideReply](pupil, "POST …/guide", about("second", `"pass":"chat","message":"My friend Prydderch asks why."`))
+	rig.Equal(t, s.onDisk("prydderch"), false)
+	s.teacher().save("second", `"hide":["Marzipan twins"]`)
+
+	swept := pupil.record("r")
+	rig.Equal(t, []string{swept.Worksheet.Intent, other.record("theirs").Worksheet.Intent}, []string{"Do the [hidden], a [name], a [name] or a [name] like frogs?", theirs})
+	rig.Equal(t, swept.SavedAt, first.SavedAt)
+	// A guess takes no source from a stored record, where no press could bring it back.
+	rig.Equal(t, []string{swept.SourceCards[0].Author, swept.SourceCards[0].URL}, []string{"Ilse Brandvold", "https://example.org/[name]/ilse-brandvold"})
 }
 
 func TestOnePressKeepsAStudiedNameButNotTheLearnersOwn(t *testing.T) {

@@ -19,7 +19,10 @@ func (s *School) hideDetails(t *typed) (err error) {
 		texts[i] = details.Text{Place: text.Place, Text: text.Text, Form: formOf(text)}
 	}
 	t.hidden, err = s.details.Hide(t.Context(), t.learner.Name, texts, func() ([]string, []string, error) { return s.setting(t) })
-	return err
+	if err != nil || len(t.hidden) == 0 {
+		return err
+	}
+	return s.Records.Sweep(t.Context(), t.learner.Name)
 }
 
 func formOf(text wire.TypedText) details.Form {

@@ -46,6 +46,8 @@ type Records interface {
 	HandOver(ctx context.Context, classID string) error
 	// RenewLinks ends every link to a learner's. The guest named except keeps their place.
 	RenewLinks(ctx context.Context, name, except string) error
+	// Sweep takes what has been caught in a learner's text out of their records.
+	Sweep(ctx context.Context, learner string) error
 }
 
 // NewSchool takes the Gate that is the engine's Models.

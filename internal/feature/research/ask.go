@@ -95,6 +95,7 @@ func (c *call) begin(ctx context.Context) (_ guide.Task, err error) {
 	})
 	if err == nil {
 		c.task = guide.ForPass(c.began.view(Actor{}), c.ask.Pass, c.message)
+		err = c.sweepOthers(ctx, c.began, c.found, c.corrections)
 	}
 	return c.task, err
 }

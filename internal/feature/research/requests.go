@@ -42,6 +42,12 @@ func (r *record) putRequest(q request) {
 	r.extras.Requests[q.Number] = encode(q)
 }
 
+// erase empties a request that quotes something private.
+func (r *record) erase(q request) {
+	q.Body, q.Text, q.Quoted, q.Erased, r.purge = "", "", "", true, true
+	r.putRequest(q)
+}
+
 // Requests returns what the guide saw for a record.
 func (s *Service) Requests(ctx context.Context, a Actor, id string) (api.GuideRequests, error) {
 	out := api.GuideRequests{Requests: []api.GuideRequest{}}

@@ -49,14 +49,15 @@ func (s *Service) Save(ctx context.Context, a Actor, save api.ResearchSave) (api
 	if save.BaseRevision != nil && save.SessionID != "" {
 		load = s.load // an open page must not bring a deleted record back
 	}
-	change := func(r *record) error {
+	c := corrections{save.Hide, save.Keep, save.Preview}
+	var found *findings
+	change := func(r *record) (err error) {
 		before := r.clone()
 		r.replace(save)
 		if err := r.checkSize(0); err != nil {
 			return err
 		}
-		found, err := s.scrub(ctx, a, r, &before, corrections{save.Hide, save.Keep, save.Preview})
-		if err != nil {
+		if found, err = s.scrub(ctx, a, r, &before, c); err != nil {
 			return err
 		}
 		// A repeat of a save whose answer was lost overwrites nothing, so it is no conflict.
@@ -78,7 +79,9 @@ func (s *Service) Save(ctx context.Context, a Actor, save api.ResearchSave) (api
 	var r *record
 	var err error
 	if !save.Preview {
-		r, err = s.update(ctx, a, out.SessionID, load, change)
+		if r, err = s.update(ctx, a, out.SessionID, load, change); err == nil {
+			err = s.sweepOthers(ctx, r, found, c)
+		}
 	} else if r, err = load(ctx, a, out.SessionID); err == nil {
 		out.Status, err = "preview", r.apply(change)
 	}

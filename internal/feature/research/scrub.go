@@ -190,8 +190,7 @@ func (s *Service) scrub(ctx context.Context, a Actor, r *record, before *work, c
 	requests, err := s.requests(ctx, r, 1)
 	for _, q := range requests {
 		if found.reach(q.Quoted) {
-			q.Body, q.Text, q.Quoted, q.Erased, r.purge = "", "", "", true, true
-			r.putRequest(q)
+			r.erase(q)
 		}
 	}
 	return found, err
