@@ -1,6 +1,5 @@
 import { type ComponentType, createContext, type ReactNode, use } from "react";
-import type { Draft } from "@/lib/drafts";
-import type { Card, Facts, MessageSendCommand, Question, Step, Take, ToolAnswerCommand } from "@/lib/wire.gen";
+import type { Card, Facts, MessageSendCommand, Step, Take } from "@/lib/wire.gen";
 import type { LabCommand } from "./commands/command";
 import type { Session } from "./session/session";
 
@@ -29,8 +28,6 @@ export interface Tab {
   command?: string;
 }
 
-export type Answer = Pick<ToolAnswerCommand, "result" | "approve" | "scope" | "reason">;
-
 /** The places in the lab that features fill, each with the props that it gives them. */
 export interface Slots {
   belowHeader: object;
@@ -44,7 +41,6 @@ export interface Slots {
   cardActions: { inContext: boolean; single?: boolean };
   /** What a tool call did, beside the text that the model is sent. */
   cardFacts: { facts: Facts };
-  permission: { question: Question; reason: Draft<string>; onAnswer: (answer: Answer) => void };
   belowOutput: { step: Step; take: Take; output: Card[] };
   /** In the footer of a step that called the model. */
   stepActions: { step: Step; take: Take };

@@ -73,7 +73,7 @@ export function Lab() {
   const wide = useMedia("(min-width: 60rem)");
   const lesson = useSession(inLesson);
   const mayWrite = useMayType("message");
-  const coding = useSession((s) => s.workspace !== undefined);
+  const coding = useSession((s) => s.kind === "coding");
   const offered = useTabs(wide);
   const tab = useView((view) => (offered.some((panel) => panel.id === view.tab) ? view.tab : "steps"));
   useTitle(useSession(titleOf));

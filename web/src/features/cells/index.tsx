@@ -62,7 +62,7 @@ export const cells = {
           .then(({ runThis }) => runThis(language, code))
           .catch(report)
     : undefined,
-  messageFields: ({ workspace }) => ({ mayOpenCell: mayRunCode && !workspace }),
+  messageFields: ({ kind }) => ({ mayOpenCell: mayRunCode && kind === "lab" }),
   afterMessage: (thenStep) => {
     const ask = askOf(shown(), -1);
     return ask && cellActions().then(({ openAsked }) => openAsked(ask, thenStep));

@@ -3,13 +3,16 @@ import { LinkButton } from "@/components/ui/button";
 import { type Scene, unlessIdle } from "@/lab/commands/command";
 import type { Feature, Slots } from "@/lab/feature";
 import { act } from "@/lab/session/actions";
+import type { Session } from "@/lab/session/session";
 import { useSession } from "@/lab/session/store";
 import { step } from "@/lab/steps/take-step";
 import { dialogOnDemand, openDialog } from "@/lab/view";
 import { actAndTell } from "./actions";
 
+const isMainAgent = ({ kind, workspace }: Session) => kind === "coding" && !workspace?.parentId;
+
 const mainAgent = {
-  offered: ({ session: { workspace } }: Scene) => workspace !== undefined && !workspace.parentId,
+  offered: ({ session }: Scene) => isMainAgent(session),
   blocked: unlessIdle,
 };
 
@@ -17,16 +20,15 @@ const ChangesDialog = dialogOnDemand(async () => (await import("./dialogs")).Cha
 const RewindDialog = dialogOnDemand(async () => (await import("./dialogs")).RewindDialog);
 const SecretsDialog = dialogOnDemand(async () => (await import("./secrets-dialog")).SecretsDialog);
 const CallFacts = onDemand(async () => (await import("./facts")).CallFacts);
-const Permission = onDemand(async () => (await import("./permission")).Permission);
 const WorkspaceBar = onDemand(async () => (await import("./workspace-bar")).WorkspaceBar);
 
 function Workspace() {
-  const workspace = useSession((s) => s.workspace);
+  const workspace = useSession((s) => s.kind === "coding" && s.workspace);
   return workspace && <WorkspaceBar workspace={workspace} />;
 }
 
 function RewindHere({ step: { stepNumber }, take }: Slots["stepLinks"]) {
-  const rewinds = useSession((s) => s.workspace && !s.workspace.parentId && stepNumber < s.steps.length);
+  const rewinds = useSession((s) => isMainAgent(s) && stepNumber < s.steps.length);
   if (!rewinds || take.status === "running") return null;
   return (
     <LinkButton
@@ -44,7 +46,7 @@ export const coding = {
       label: "Changes",
       title: "Show what has changed in the files",
       slash: "diff",
-      offered: ({ session }) => session.workspace !== undefined,
+      offered: ({ session }) => session.kind === "coding",
       run: () => openDialog(<ChangesDialog />),
     },
     rewind: { ...mainAgent, label: "Undo the last turn", slash: "undo", run: () => openDialog(<RewindDialog />) },
@@ -78,5 +80,5 @@ export const coding = {
     },
     waive: { ...mainAgent, label: "Skip the check", slash: "waive", run: () => act({ type: "agent:waive" }) },
   },
-  slots: { belowHeader: Workspace, cardFacts: CallFacts, permission: Permission, stepLinks: RewindHere },
+  slots: { belowHeader: Workspace, cardFacts: CallFacts, stepLinks: RewindHere },
 } satisfies Feature;

@@ -20,7 +20,7 @@ export const lessons = {
     },
     makeLesson: {
       label: "Make a lesson from a snapshot",
-      offered: ({ lab, session }) => role === "owner" && !lab.shared && !session.workspace,
+      offered: ({ lab, session }) => role === "owner" && !lab.shared && session.kind === "lab",
       blocked: ({ session }) => session.snapshots.length === 0 && "Save a snapshot first. The lesson starts from it.",
       run: () => openDialog(<MakeLessonDialog />),
     },

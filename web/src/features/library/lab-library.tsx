@@ -10,7 +10,7 @@ const replace = (baseInstructions: string, instructions: string) =>
 export function LabLibrary() {
   const instructions = useSession((s) => s.instructions);
   const tools = useSession((s) => s.tools);
-  const coding = useSession((s) => s.workspace !== undefined);
+  const coding = useSession((s) => s.kind === "coding");
   return (
     <LibraryDialog
       session={{

@@ -10,7 +10,7 @@ export const sharing = {
       label: "Share",
       title: "Share this session, to watch or work together",
       slash: "share",
-      offered: ({ lab, session }) => may("sharing") && !lab.shared && !session.workspace,
+      offered: ({ lab, session }) => may("sharing") && !lab.shared && session.kind === "lab",
       run: () => openDialog(<ShareDialog />),
     },
   },

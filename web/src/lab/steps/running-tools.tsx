@@ -1,7 +1,6 @@
 import { Button } from "@/components/ui/button";
 import { TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { type Answer, Slot } from "@/lab/feature";
 import { send } from "@/lab/session/follow";
 import { pickCards } from "@/lab/session/session";
 import { inSession, shown, useSession } from "@/lab/session/store";
@@ -11,6 +10,7 @@ import { useTask } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import type { Question, Step } from "@/lib/wire.gen";
 import { Call } from "./output";
+import { type Answer, Permission } from "./permission";
 
 /** The calls of a running tools step, each with the question that it has for the person, if any. */
 export function RunningTools({ step }: { step: Step }) {
@@ -35,7 +35,7 @@ function AnswerForm({ question }: { question: Question }) {
   return (
     <div className="flex flex-col gap-2 rounded-lg bg-accent-soft px-3 py-2.5">
       {question.kind === "permission" ? (
-        <Slot name="permission" question={question} reason={draft} onAnswer={answer} />
+        <Permission question={question} reason={draft} onAnswer={answer} />
       ) : (
         <>
           <TextArea

@@ -2,13 +2,22 @@ import { Diff } from "@/components/diff";
 import { spelledOut } from "@/components/diff-text";
 import { Button } from "@/components/ui/button";
 import { Form } from "@/components/ui/form";
-import type { Slots } from "@/lab/feature";
+import type { Draft } from "@/lib/drafts";
 import { clip } from "@/lib/format";
+import type { Question, ToolAnswerCommand } from "@/lib/wire.gen";
+
+export type Answer = Pick<ToolAnswerCommand, "result" | "approve" | "scope" | "reason">;
+
+interface PermissionProps {
+  question: Question;
+  reason: Draft<string>;
+  onAnswer: (answer: Answer) => void;
+}
 
 const editTools = ["edit_file", "write_file"];
 
 /** Shows all of what would run, never a part. */
-export function Permission({ question, reason, onAnswer }: Slots["permission"]) {
+export function Permission({ question, reason, onAnswer }: PermissionProps) {
   const { toolName, detail, grant } = question;
   return (
     <>
