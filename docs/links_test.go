@@ -14,13 +14,17 @@ var (
 	code      = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	link      = regexp.MustCompile(`\]\(([^):#\s]*)(?:#([^)\s]+))?\)`)
 	heading   = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	namedSpot = regexp.MustCompile(`<a id="(.*?)">`)
 	notInSlug = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
-// anchors names a page's headings as GitHub does.
+// anchors names a page's headings as GitHub does, and the places that it names itself.
 func anchors(page string) (all []string) {
 	for _, m := range heading.FindAllStringSubmatch(page, -1) {
 		all = append(all, strings.ReplaceAll(notInSlug.ReplaceAllString(strings.ToLower(m[1]), ""), " ", "-"))
+	}
+	for _, m := range namedSpot.FindAllStringSubmatch(page, -1) {
+		all = append(all, m[1])
 	}
 	return all
 }

@@ -40,7 +40,7 @@ func (a *App) ServerOptions(token string) server.Options {
 // Serve serves the lab as the settings say, and does the features' background work, until the app closes.
 func (a *App) Serve(ctx context.Context, listener net.Listener, ownerToken string, logRequests bool) *Site {
 	cfg, o := a.Config, a.ServerOptions(ownerToken)
-	o.Secret, o.LogRequests, o.AllowedHosts = ownerToken, logRequests, append(cfg.AllowedHosts, cfg.Addr)
+	o.Secret, o.LogRequests, o.AllowedHosts = ownerToken, logRequests, append([]string{cfg.Addr}, cfg.AllowedHosts...)
 	o.PublicURL, o.LANAddress = cfg.Hosting.PublicURL, cfg.Hosting.LANAddress
 	o.Listening, _ = netip.ParseAddrPort(listener.Addr().String()) // a listener's own address is well formed
 	switch cfg.Auth {

@@ -35,6 +35,7 @@ func TestABadFrameGetsOneErrorAndTheSocketLivesOn(t *testing.T) {
 		{`{"type":"message:send","id":"e","content":"` + "\xff" + `"}`, "e", "UTF-8", fault.BadRequest},
 		{`{"type":"settings:update","customTools":[` + strings.Repeat("{},", maxValues) + `{}],"id":"h"}`, "h", "JSON values", fault.TooLarge},
 		{`{"type":"dance","name":"\\\"` + strings.Repeat("{},", maxValues) + `","id":"i"}`, "i", `"dance"`, fault.BadRequest},
+		{`{"tuning":{"id":"no"},"content":"` + huge + `\\", "id" : "j\"","name":"id","budget":{"id":"no"}}`, `j"`, "2 MiB", fault.TooLarge},
 		{`{"id":"f","type":"message:send","content":"` + huge + `"}`, "f", "2 MiB", fault.TooLarge},
 		{`{"type":"message:send","content":"{\"id\":\"no\"}` + huge + huge[:99_999] + `","id":"g"}`, "g", "2 MiB", fault.TooLarge},
 	} {

@@ -28,7 +28,7 @@ func (s *Server) checkCloudflare(w http.ResponseWriter, r *http.Request) bool {
 		s.logFor(r).Warn("access token refused", "error", f.Cause)
 	}
 	if strings.Contains(r.Header.Get("Accept"), "text/html") {
-		notice{Title: "Glassbox could not let you in", Text: f.Message}.send(w, statusOf(f.Code))
+		notice{Title: "Glassbox could not let you in", Text: f.Message}.send(w, StatusOf(f.Code))
 	} else {
 		s.fail(w, r, f)
 	}

@@ -11,8 +11,8 @@ import (
 // Feature is all that one feature adds to Glassbox. Making one does no I/O and
 // starts nothing, since every command and the generators make the whole list.
 type Feature struct {
-	// Name heads its routes in the API reference.
-	Name string
+	// Name heads its routes in the API reference, and Doc says there what holds for all of them.
+	Name, Doc string
 	// Extension holds its commands, events, tools, rules and kinds of session.
 	engine.Extension
 	Routes []Route

@@ -83,7 +83,7 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 		}.send(w, http.StatusUnauthorized)
 	case err != nil:
 		f := s.explain(r, err)
-		notice{Title: "Glassbox could not open this page", Text: f.Message}.send(w, statusOf(f.Code))
+		notice{Title: "Glassbox could not open this page", Text: f.Message}.send(w, StatusOf(f.Code))
 	}
 }
 

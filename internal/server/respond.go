@@ -50,8 +50,8 @@ var statuses = map[fault.Code]int{
 	fault.ShuttingDown: http.StatusServiceUnavailable,
 }
 
-// statusOf takes the remaining codes to be a provider's failures.
-func statusOf(code fault.Code) int {
+// StatusOf is a code's HTTP status. It takes the remaining codes to be a provider's failures.
+func StatusOf(code fault.Code) int {
 	if status, ok := statuses[code]; ok {
 		return status
 	}
@@ -83,7 +83,7 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if detailed, ok := errors.AsType[DetailedError](err); ok {
 		body = detailed.Body(failure)
 	}
-	_ = send(w, statusOf(f.Code), body) // wire types always encode
+	_ = send(w, StatusOf(f.Code), body) // wire types always encode
 }
 
 // Tokenized is an answer that holds text in pieces, in which a censor could tell no key.

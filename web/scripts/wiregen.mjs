@@ -1,24 +1,31 @@
-// Writes the TypeScript wire types from the Go structs. With --check it only says whether they are stale.
+// Writes the TypeScript wire types and the API reference from the Go code. With --check it only says whether they are stale.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { compile } from "json-schema-to-typescript";
 
 const root = new URL("../../", import.meta.url);
-const target = new URL("web/src/lib/wire.gen.ts", root);
 
-const schema = execFileSync("go", ["run", "./cmd/wiregen"], {
-  cwd: root,
-  encoding: "utf8",
-  stdio: ["ignore", "pipe", "inherit"],
-});
-const types = await compile(JSON.parse(schema), "Wire", {
-  bannerComment: "// Code generated from internal/core/wire by `npm run gen`. DO NOT EDIT.",
+const { schema, reference } = JSON.parse(
+  execFileSync("go", ["run", "./cmd/wiregen"], {
+    cwd: root,
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  }),
+);
+const types = await compile(schema, "Wire", {
+  bannerComment: "// Code generated from the Go wire types by `make gen`. DO NOT EDIT.",
   additionalProperties: false,
 });
 
-if (!process.argv.includes("--check")) {
-  writeFileSync(target, types);
-} else if (readFileSync(target, "utf8").replaceAll("\r\n", "\n") !== types) {
-  console.error("web/src/lib/wire.gen.ts does not match the Go wire types. Run `npm run gen`.");
-  process.exitCode = 1;
+for (const [path, text] of [
+  ["web/src/lib/wire.gen.ts", types],
+  ["docs/reference/api.md", reference],
+]) {
+  const target = new URL(path, root);
+  if (!process.argv.includes("--check")) {
+    writeFileSync(target, text);
+  } else if (readFileSync(target, "utf8").replaceAll("\r\n", "\n") !== text) {
+    console.error(`${path} does not match the Go code. Run \`make gen\`.`);
+    process.exitCode = 1;
+  }
 }

@@ -34,10 +34,11 @@ func rename(_ context.Context, _ View, c SessionRename) (Effect, error) {
 	return Events(&session.Renamed{Title: title})
 }
 
-// BranchCreate forks the active branch and switches to the fork.
+// BranchCreate forks the active branch and switches to the fork. A name that a branch has already, in any case, gives conflict.
 type BranchCreate struct {
 	Name string `json:"name,omitempty" jsonschema:"required"`
-	// FromStep is the last step to keep. Without it, everything is kept as it is now.
+	// FromStep is the last step to keep, with the context and settings that followed it, and 0 keeps none.
+	// Without it, everything is kept as it is now.
 	FromStep *int `json:"fromStep,omitempty"`
 }
 
@@ -106,7 +107,7 @@ func switchBranch(_ context.Context, v View, c BranchSwitch) (Effect, error) {
 	return Events(&session.BranchSwitched{ID: c.BranchID})
 }
 
-// SnapshotCreate names the active branch's present point.
+// SnapshotCreate names the active branch's present point. A name that a snapshot has already, in any case, gives conflict.
 type SnapshotCreate struct {
 	Name string `json:"name,omitempty" jsonschema:"required"`
 }
@@ -128,7 +129,8 @@ func createSnapshot(_ context.Context, v View, c SnapshotCreate) (Effect, error)
 	return Events(&session.SnapshotCreated{ID: NewID("n", 10), Name: name})
 }
 
-// SnapshotRestore goes back to a snapshot or a restore point. Later steps stay, undone.
+// SnapshotRestore goes back to a snapshot or a restore point: to its branch, context, instructions and settings. Later steps
+// stay, undone, with their cards offstage. What it replaces becomes a restore point, so restoring the last of those undoes it.
 type SnapshotRestore struct {
 	SnapshotID string `json:"snapshotId,omitempty" jsonschema:"required"`
 }

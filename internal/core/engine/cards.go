@@ -141,7 +141,7 @@ func updateContext(_ context.Context, v View, c ContextUpdate) (Effect, error) {
 	return Events(session.ChangeContext(b.Context, ids))
 }
 
-// TakeSelect swaps the last step's output for that of another take.
+// TakeSelect swaps the last step's output for that of another take, as that last stood in the context, with its edits.
 type TakeSelect struct {
 	StepNumber int `json:"stepNumber,omitempty" jsonschema:"required"`
 	Take       int `json:"take,omitempty" jsonschema:"required"`

@@ -57,13 +57,14 @@ func (s *Session) ask(ctx context.Context, r *run, call *session.Card, q session
 	return session.Answered{}, context.Canceled
 }
 
-// ToolAnswer gives a call its result, or says whether it may run.
+// ToolAnswer gives a call its result, or says whether it may run. It answers one of the state's questions,
+// though a result may also be given while the call still waits.
 type ToolAnswer struct {
 	// CallID is the provider's id of a call, or the id of its card.
 	CallID  string     `json:"callId,omitempty" jsonschema:"required"`
 	Result  *wire.Text `json:"result,omitempty"`
 	Approve *bool      `json:"approve,omitempty"`
-	// Scope extends an approval, and Reason explains a refusal.
+	// Scope extends an approval to the question's grant, and Reason explains a refusal to the model.
 	Scope  session.Scope `json:"scope,omitempty" jsonschema:"enum=session,enum=project"`
 	Reason string        `json:"reason,omitempty"`
 }

@@ -24,7 +24,7 @@ var toolName = lazy.Regexp(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
 
 // InstructionsUpdate sets the active branch's instructions.
 type InstructionsUpdate struct {
-	// BaseInstructions are those that it means to replace. With them it works during a step, and is refused if there are others.
+	// BaseInstructions are those that it means to replace. With them it works during a step, and gives conflict if there are others.
 	BaseInstructions *string `json:"baseInstructions,omitempty"`
 	Instructions     *string `json:"instructions,omitempty" jsonschema:"required"`
 }
@@ -49,12 +49,13 @@ func updateInstructions(_ context.Context, v View, c InstructionsUpdate) (Effect
 	return Events(&session.InstructionsChanged{Instructions: *c.Instructions})
 }
 
-// SettingsUpdate changes the settings that it names.
+// SettingsUpdate replaces each setting that it names.
 type SettingsUpdate struct {
 	SelectedModel *string           `json:"selectedModel,omitempty"`
 	EnabledTools  []string          `json:"enabledTools,omitzero"`
 	CustomTools   []session.ToolDef `json:"customTools,omitzero"`
-	ThroughTools  *bool             `json:"throughTools,omitempty"`
+	// ThroughTools has one command go on until the model answers, in the lab for at most 20 steps.
+	ThroughTools *bool `json:"throughTools,omitempty"`
 	// Tuning and Budget each replace the whole of what was set, so {} clears them.
 	Tuning *session.Tuning `json:"tuning,omitempty"`
 	Budget *session.Budget `json:"budget,omitempty"`

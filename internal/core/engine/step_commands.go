@@ -31,7 +31,7 @@ func (s *Session) nextStep(o *decision) (Effect, error) {
 	return d, err
 }
 
-// StepRetry takes the last model or tools step again, as another take.
+// StepRetry takes the last model or tools step again, as another take, with the present context less that step's own output.
 type StepRetry struct{}
 
 func (StepRetry) CommandType() string { return "step:retry" }
@@ -60,6 +60,7 @@ func (s *Session) retryCardsLocked(b *session.Branch) []*session.Card {
 }
 
 // StepCancel stops the running step, and keeps what it has produced.
+// It is acknowledged when the step has ended, or at once if none runs.
 type StepCancel struct{}
 
 func (StepCancel) CommandType() string { return "step:cancel" }

@@ -41,7 +41,8 @@ func (s *Session) compactionLocked(p NextStep) *Compaction {
 	return nil
 }
 
-// CardSummarize has the model summarise some cards. The summary starts offstage, so that the person can read it; context:update puts it in their place.
+// CardSummarize has the model summarise some cards, as a compaction step.
+// The summary starts offstage, so that the person can read it; context:update puts it in their place.
 type CardSummarize struct {
 	CardIDs []string `json:"cardIds,omitempty" jsonschema:"required"`
 }

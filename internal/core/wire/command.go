@@ -17,8 +17,10 @@ type Command interface {
 // Envelope is a command with the fields that any may carry.
 type Envelope struct {
 	// ID asks for exactly one ack or error, and makes a repeat harmless.
+	// It is stored with its effect, per session, or for session:create
+	// per owner. A repeat is acknowledged, one with other content gives id_reused, and a refused id may be sent again.
 	ID string `json:"id,omitempty"`
-	// BranchID names the branch that the client believes to be active.
+	// BranchID names the branch that the client believes to be active. If it is not, the answer is conflict.
 	BranchID string `json:"branchId,omitempty"`
 	Command  `json:"-"`
 }
@@ -51,6 +53,7 @@ type SessionCreate struct{}
 func (SessionCreate) CommandType() string { return "session:create" }
 
 // SessionJoin leaves the socket's session, if it has one, and follows another.
+// It sends session:state, and then a running step's chunks so far.
 type SessionJoin struct {
 	SessionID string `json:"sessionId,omitempty" jsonschema:"required"`
 }

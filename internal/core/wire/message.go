@@ -49,11 +49,12 @@ func Encode(m Message) ([]byte, error) {
 }
 
 // Ack says that a command's effect is on disk. It follows the events that the command caused.
+// A step is acknowledged when it ends, also in step:error.
 type Ack struct {
 	ID string `json:"id"`
 }
 
-// Error says that a command was refused and changed nothing.
+// Error says that a command was refused and changed nothing. With no ID, the command had none, or a run of steps could not go on.
 type Error struct {
 	ID      string     `json:"id,omitempty"`
 	Code    fault.Code `json:"code"`
@@ -125,7 +126,7 @@ type StepComplete struct {
 	Step Step `json:"step"`
 }
 
-// StepError takes StepComplete's place when a step failed or was stopped.
+// StepError takes the place of step:complete when a step failed or was stopped.
 type StepError struct {
 	StepNumber int        `json:"stepNumber"`
 	Error      string     `json:"error"`

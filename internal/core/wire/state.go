@@ -59,7 +59,8 @@ type Status struct {
 	Title string `json:"title"`
 	// CurrentStepIndex indexes Steps, and is -1 when there are none.
 	CurrentStepIndex int `json:"currentStepIndex"`
-	// Running is set while a step runs, on whichever branch is active.
+	// Running is set while a step runs, on whichever branch is active. Every change then gives busy, but for
+	// step:cancel, step:pause, tool:answer, session:rename, and instructions:update with its base.
 	Running bool `json:"running"`
 	// Next is what step:execute would do.
 	Next Next `json:"next"`
@@ -84,7 +85,8 @@ type Status struct {
 // Next describes the step that Continue would take.
 type Next struct {
 	Action string `json:"action" jsonschema:"enum=model,enum=tools,enum=check,enum=none"`
-	// WaitingIDs are the tool-call cards that would run.
+	// WaitingIDs are the tool-call cards that would run: those in context that have never started on this
+	// branch. A call in failed or stopped output never waits, nor does one that came as history.
 	WaitingIDs []string `json:"waitingIds"`
 	// Reason explains an action of "none", and is the command of a "check".
 	Reason string `json:"reason,omitempty"`
@@ -146,6 +148,7 @@ type Snapshot struct {
 
 // Step is one unit of progress. Its own fields repeat those of the selected take.
 type Step struct {
+	// StepNumber counts from 1 along a branch, with inherited, failed and running steps.
 	StepNumber int    `json:"stepNumber"`
 	Kind       string `json:"kind" jsonschema:"enum=message,enum=model,enum=tools,enum=cell,enum=compaction,enum=check"`
 	// Undone marks a step that a restore went back past.

@@ -34,7 +34,8 @@ func idOrNew(id string) (string, error) {
 	return cmp.Or(id, engine.NewID("cell", 10)), nil
 }
 
-// Run runs a program and traces it, as a step that calls no model.
+// Run runs a program and traces it, as a step that calls no model. Only a run that is stopped ends in step:error, with
+// its card offstage. A run's card replaces the same cell's last, if that is last in context. The code may hold 256 KiB.
 type Run struct {
 	// CellID groups runs. A client may choose it; without one, a new cell is made.
 	CellID   string  `json:"cellId,omitempty"`

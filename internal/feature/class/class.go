@@ -1,6 +1,6 @@
 // Package class lets a teacher's learners use one Glassbox without accounts. It
-// keeps the classes and their anonymous seats, holds every model call of theirs
-// to the class's rules, and deletes work that has expired.
+// keeps the classes and their anonymous seats, holds what they type and every model
+// call of theirs to the class's rules, and deletes work that has expired.
 //
 // All that must agree between servers is in the store. Only the
 // line of waiting calls belongs to one process.

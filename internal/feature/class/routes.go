@@ -11,6 +11,9 @@ import (
 func (s *School) Feature() server.Feature {
 	return server.Feature{
 		Name: "Classes", Classes: s, Start: s.start, Run: s.keepExpiring,
+		Doc: "A learner's flagged words are refused with `flagged`, whose message is the class's help message, and a flagged reply fails with `reply_withheld`. " +
+			"A model that is not the class's gives `forbidden`, and a call that does not fit under a cap `over_cap`: as 429, or in `step:error`. " +
+			"What a learner types in the lab goes on without its personal details, and the answer gains `hiddenDetails`, as in the message `details:hidden`.",
 		Forget: func(ctx context.Context, name string) error { return s.details.Forget(ctx, name) },
 		Pages:  map[string]wire.Audience{"/classes": wire.OwnerAlone, "/safeguarding": wire.Everyone, server.JoinPage: wire.Everyone},
 		Links: []server.Link{{Parameter: "join", Follow: s.followLink,

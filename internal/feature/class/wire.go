@@ -37,28 +37,33 @@ type Cap struct {
 
 // ClassRules are the owner's choices for one class.
 type ClassRules struct {
+	// Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab.
 	Surfaces []string `json:"surfaces" jsonschema:"enum=research,enum=lessons,enum=lab,enum=cells,enum=sharing"`
-	// Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
+	// Lesson is the id of the lesson that the link opens, and Question the one that new research starts with,
+	// of up to 2,000 characters. A class has one or neither.
 	Lesson   string `json:"lesson"`
 	Question string `json:"question"`
-	// Models are those that learners may call, the usual one first. None means the owner's default alone.
+	// Models are up to 50 that learners may call, the usual one first. None means the owner's default alone.
 	Models     []string `json:"models"`
 	LearnerCap Cap      `json:"learner_cap"`
 	ClassCap   Cap      `json:"class_cap"`
 	// CallsPerMinute is each learner's. Zero means no limit.
 	CallsPerMinute int `json:"calls_per_minute"`
-	// AtOnce is how many of the class's calls one server makes together. The rest wait in line.
+	// AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1.
 	AtOnce int `json:"at_once"`
-	// ReplyTokens limits one reply, and so what a call must set aside.
+	// ReplyTokens limits one reply, and so what a call must set aside. It is at least 64.
 	ReplyTokens int `json:"reply_tokens"`
 	// KeepDays is how long work outlasts its last change. Zero keeps it.
 	KeepDays int `json:"keep_days"`
-	// Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+	// Instructions begin every request of a learner's. HelpMessage answers flagged words.
+	// Each holds up to 4,000 characters, and empty means the usual text.
 	Instructions string `json:"instructions"`
 	HelpMessage  string `json:"help_message"`
-	// Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+	// Judge names a model, or a moderation model such as openai/omni-moderation-latest,
+	// that reads what the built-in screen lets pass. Empty means none.
 	Judge string `json:"judge"`
-	// SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+	// SharedComputers ends a sign-in with the lesson, the browser, or 30 minutes with
+	// no request, so that a learner's private code alone brings their work back.
 	SharedComputers bool `json:"shared_computers"`
 }
 

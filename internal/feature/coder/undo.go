@@ -98,7 +98,7 @@ func lastKept(v engine.View, fromStep *int) (int, error) {
 type Undo struct {
 	// FromStep is the last step to keep. Without it, that is the one before the last message.
 	FromStep *int `json:"fromStep,omitempty"`
-	// Force also overwrites the person's own later edits.
+	// Force also overwrites the person's own later edits, which otherwise give edited_since.
 	Force bool `json:"force,omitempty"`
 	// Keep are the files and folders to leave as they are.
 	Keep []string `json:"keep,omitempty"`

@@ -16,13 +16,13 @@ func (l *Lab) Feature() server.Feature {
 	const in = " /api/sessions/{id}"
 	return server.Feature{Name: "Experiments", Routes: []server.Route{
 		{Pattern: "POST" + in + "/steps/{n}/why", Who: wire.Partners, Handler: server.JSON(l.postWhy), Query: server.TakeQuery,
-			Doc: "Takes the step again without each card, and answers when that has ended. `samples` is from 8 to 50, by default 10."},
+			Doc: "Takes the step again without each card, and answers when that has ended. Hanging up cancels it. `samples` is from 8 to 50, by default 10."},
 		{Pattern: "POST" + in + "/experiments/plan", Who: wire.Partners, Handler: server.JSON(l.postPlan),
 			Doc: "What an experiment would take."},
 		{Pattern: "POST" + in + "/experiments", Who: wire.Partners, Handler: server.JSON(l.postExperiment),
 			Doc: "Starts one, and answers at once. Gives `busy` if one is running, and `over_budget` or `over_cap` if it should not fit."},
 		{Pattern: "GET" + in + "/experiments", Who: wire.Watchers, Handler: server.Answer(l.getList), Query: server.Query{"after": "the `seq` of an earlier answer"},
-			Doc: "The experiments that have changed since, and all predictions."},
+			Doc: "The experiments that have changed since, and all predictions. Ask again when the state's `experimentSeq` rises. Only the server that runs one knows why it is `waiting`."},
 		{Pattern: "GET" + in + "/experiments/{experiment}", Who: wire.Watchers, Handler: server.Answer(l.getExperiment),
 			Doc: "One experiment, with its results so far."},
 		{Pattern: "POST" + in + "/experiments/{experiment}/cancel", Who: wire.Partners, Handler: server.Answer(l.postCancel),

@@ -22,15 +22,15 @@ func (s *Service) Feature() server.Feature {
 	maps.Copy(reading, filters)
 	return server.Feature{
 		Name: "Research", Forget: s.Forget, Sizes: sizes,
+		Doc:   "Times are RFC 3339 in UTC. To a learner, another's record does not exist (404). A record holds at most 1 MiB and 50 source cards, and other bodies 64 KiB.",
 		Start: func(srv *server.Server) { s.details = details.Service{Store: srv.Store, Secret: srv.Secret} },
 		Types: []any{api.NotReady{}, api.GuideEvent{}, api.ResearchList{}, api.ReviewPacket{}},
 		Pages: map[string]wire.Audience{class.ResearchPage: wire.Researchers, class.ResearchPage + "/guide": wire.Everyone, class.ResearchPage + "/review": wire.OwnerAlone},
 		Links: []server.Link{{Parameter: "resume", Follow: s.followLink,
-			Doc: "A resume link, which goes on to `/research?record=ID`. It signs a learner in as the one whose record it is."}},
+			Doc: "A resume link to `/research`, which goes on to `/research?record=ID`. It signs a learner in as the one whose record it is."}},
 		Routes: []server.Route{
 			{Pattern: "POST" + path, Who: wire.Researchers, Handler: server.Answer(s.saveRecord).Takes(api.ResearchSave{}),
-				Doc: "Saves a record, and makes an id when none is given. Flagged sentences are left out, and the rest is saved. " +
-					"A record holds at most 1 MiB and 50 source cards. To a learner, here and below, another's record does not exist (404)."},
+				Doc: "Saves a record, and makes an id when none is given. Flagged sentences are left out, and the rest is saved. Removed text is neither stored nor sent back."},
 			{Pattern: "GET" + path, Who: wire.Researchers, Handler: server.Answer(s.getRecords).Gives(api.ResearchRecord{}), Query: reading,
 				Doc: "One record, or its ReviewPacket as JSON (`packet`), as Markdown or as a page to print. With `list`, a ResearchList of those that pass the filters: " +
 					"a learner sees only their own. The CSV has a row for every one, and is for the owner alone."},

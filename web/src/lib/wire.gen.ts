@@ -1,4 +1,4 @@
-// Code generated from internal/core/wire by `npm run gen`. DO NOT EDIT.
+// Code generated from the Go wire types by `make gen`. DO NOT EDIT.
 
 export type Wire =
   | AddedLesson
@@ -750,14 +750,18 @@ export interface FileChange {
  */
 export interface ClassEntry {
   name: string;
+  /**
+   * Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab.
+   */
   surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
-   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
+   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with,
+   * of up to 2,000 characters. A class has one or neither.
    */
   lesson: string;
   question: string;
   /**
-   * Models are those that learners may call, the usual one first. None means the owner's default alone.
+   * Models are up to 50 that learners may call, the usual one first. None means the owner's default alone.
    */
   models: string[];
   learner_cap: Cap;
@@ -767,11 +771,11 @@ export interface ClassEntry {
    */
   calls_per_minute: number;
   /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
+   * AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1.
    */
   at_once: number;
   /**
-   * ReplyTokens limits one reply, and so what a call must set aside.
+   * ReplyTokens limits one reply, and so what a call must set aside. It is at least 64.
    */
   reply_tokens: number;
   /**
@@ -779,16 +783,19 @@ export interface ClassEntry {
    */
   keep_days: number;
   /**
-   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words.
+   * Each holds up to 4,000 characters, and empty means the usual text.
    */
   instructions: string;
   help_message: string;
   /**
-   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   * Judge names a model, or a moderation model such as openai/omni-moderation-latest,
+   * that reads what the built-in screen lets pass. Empty means none.
    */
   judge: string;
   /**
-   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   * SharedComputers ends a sign-in with the lesson, the browser, or 30 minutes with
+   * no request, so that a learner's private code alone brings their work back.
    */
   shared_computers: boolean;
 }
@@ -839,14 +846,18 @@ export interface ClassLink {
   id: string;
   created_at: string;
   name: string;
+  /**
+   * Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab.
+   */
   surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
-   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
+   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with,
+   * of up to 2,000 characters. A class has one or neither.
    */
   lesson: string;
   question: string;
   /**
-   * Models are those that learners may call, the usual one first. None means the owner's default alone.
+   * Models are up to 50 that learners may call, the usual one first. None means the owner's default alone.
    */
   models: string[];
   learner_cap: Cap;
@@ -856,11 +867,11 @@ export interface ClassLink {
    */
   calls_per_minute: number;
   /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
+   * AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1.
    */
   at_once: number;
   /**
-   * ReplyTokens limits one reply, and so what a call must set aside.
+   * ReplyTokens limits one reply, and so what a call must set aside. It is at least 64.
    */
   reply_tokens: number;
   /**
@@ -868,16 +879,19 @@ export interface ClassLink {
    */
   keep_days: number;
   /**
-   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words.
+   * Each holds up to 4,000 characters, and empty means the usual text.
    */
   instructions: string;
   help_message: string;
   /**
-   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   * Judge names a model, or a moderation model such as openai/omni-moderation-latest,
+   * that reads what the built-in screen lets pass. Empty means none.
    */
   judge: string;
   /**
-   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   * SharedComputers ends a sign-in with the lesson, the browser, or 30 minutes with
+   * no request, so that a learner's private code alone brings their work back.
    */
   shared_computers: boolean;
   /**
@@ -919,14 +933,18 @@ export interface ClassList {
  * ClassRules are the owner's choices for one class.
  */
 export interface ClassRules {
+  /**
+   * Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab.
+   */
   surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
-   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with.
+   * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with,
+   * of up to 2,000 characters. A class has one or neither.
    */
   lesson: string;
   question: string;
   /**
-   * Models are those that learners may call, the usual one first. None means the owner's default alone.
+   * Models are up to 50 that learners may call, the usual one first. None means the owner's default alone.
    */
   models: string[];
   learner_cap: Cap;
@@ -936,11 +954,11 @@ export interface ClassRules {
    */
   calls_per_minute: number;
   /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line.
+   * AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1.
    */
   at_once: number;
   /**
-   * ReplyTokens limits one reply, and so what a call must set aside.
+   * ReplyTokens limits one reply, and so what a call must set aside. It is at least 64.
    */
   reply_tokens: number;
   /**
@@ -948,16 +966,19 @@ export interface ClassRules {
    */
   keep_days: number;
   /**
-   * Instructions begin every request of a learner's. HelpMessage answers flagged words. Empty means the usual text.
+   * Instructions begin every request of a learner's. HelpMessage answers flagged words.
+   * Each holds up to 4,000 characters, and empty means the usual text.
    */
   instructions: string;
   help_message: string;
   /**
-   * Judge names a model, or one of OpenAI's moderation models, that reads what the built-in screen lets pass. Empty means none.
+   * Judge names a model, or a moderation model such as openai/omni-moderation-latest,
+   * that reads what the built-in screen lets pass. Empty means none.
    */
   judge: string;
   /**
-   * SharedComputers ends a learner's seat with the lesson, so that their private code alone brings their work back.
+   * SharedComputers ends a sign-in with the lesson, the browser, or 30 minutes with
+   * no request, so that a learner's private code alone brings their work back.
    */
   shared_computers: boolean;
 }
@@ -1019,7 +1040,7 @@ export interface AgentUndoCommand {
    */
   fromStep?: number;
   /**
-   * Force also overwrites the person's own later edits.
+   * Force also overwrites the person's own later edits, which otherwise give edited_since.
    */
   force?: boolean;
   /**
@@ -1039,12 +1060,13 @@ export interface AgentWaiveCommand {
   branchId?: string;
 }
 /**
- * BranchCreate forks the active branch and switches to the fork.
+ * BranchCreate forks the active branch and switches to the fork. A name that a branch has already, in any case, gives conflict.
  */
 export interface BranchCreateCommand {
   name: string;
   /**
-   * FromStep is the last step to keep. Without it, everything is kept as it is now.
+   * FromStep is the last step to keep, with the context and settings that followed it, and 0 keeps none.
+   * Without it, everything is kept as it is now.
    */
   fromStep?: number;
   type: "branch:create";
@@ -1070,7 +1092,8 @@ export interface CardEditCommand {
   branchId?: string;
 }
 /**
- * CardSummarize has the model summarise some cards. The summary starts offstage, so that the person can read it; context:update puts it in their place.
+ * CardSummarize has the model summarise some cards, as a compaction step.
+ * The summary starts offstage, so that the person can read it; context:update puts it in their place.
  */
 export interface CardSummarizeCommand {
   cardIds: string[];
@@ -1110,7 +1133,8 @@ export interface CellOpenCommand {
   branchId?: string;
 }
 /**
- * Run runs a program and traces it, as a step that calls no model.
+ * Run runs a program and traces it, as a step that calls no model. Only a run that is stopped ends in step:error, with
+ * its card offstage. A run's card replaces the same cell's last, if that is last in context. The code may hold 256 KiB.
  */
 export interface CellRunCommand {
   /**
@@ -1153,7 +1177,7 @@ export interface ContextUpdateCommand {
  */
 export interface InstructionsUpdateCommand {
   /**
-   * BaseInstructions are those that it means to replace. With them it works during a step, and is refused if there are others.
+   * BaseInstructions are those that it means to replace. With them it works during a step, and gives conflict if there are others.
    */
   baseInstructions?: string;
   instructions: string;
@@ -1189,6 +1213,7 @@ export interface SessionCreateCommand {
 }
 /**
  * SessionJoin leaves the socket's session, if it has one, and follows another.
+ * It sends session:state, and then a running step's chunks so far.
  */
 export interface SessionJoinCommand {
   sessionId: string;
@@ -1206,12 +1231,15 @@ export interface SessionRenameCommand {
   branchId?: string;
 }
 /**
- * SettingsUpdate changes the settings that it names.
+ * SettingsUpdate replaces each setting that it names.
  */
 export interface SettingsUpdateCommand {
   selectedModel?: string;
   enabledTools?: string[];
   customTools?: ToolDef[];
+  /**
+   * ThroughTools has one command go on until the model answers, in the lab for at most 20 steps.
+   */
   throughTools?: boolean;
   /**
    * Tuning and Budget each replace the whole of what was set, so {} clears them.
@@ -1255,7 +1283,7 @@ export interface Budget {
   tokens?: number;
 }
 /**
- * SnapshotCreate names the active branch's present point.
+ * SnapshotCreate names the active branch's present point. A name that a snapshot has already, in any case, gives conflict.
  */
 export interface SnapshotCreateCommand {
   name: string;
@@ -1264,7 +1292,8 @@ export interface SnapshotCreateCommand {
   branchId?: string;
 }
 /**
- * SnapshotRestore goes back to a snapshot or a restore point. Later steps stay, undone.
+ * SnapshotRestore goes back to a snapshot or a restore point: to its branch, context, instructions and settings. Later steps
+ * stay, undone, with their cards offstage. What it replaces becomes a restore point, so restoring the last of those undoes it.
  */
 export interface SnapshotRestoreCommand {
   snapshotId: string;
@@ -1274,6 +1303,7 @@ export interface SnapshotRestoreCommand {
 }
 /**
  * StepCancel stops the running step, and keeps what it has produced.
+ * It is acknowledged when the step has ended, or at once if none runs.
  */
 export interface StepCancelCommand {
   type: "step:cancel";
@@ -1298,7 +1328,7 @@ export interface StepPauseCommand {
   branchId?: string;
 }
 /**
- * StepRetry takes the last model or tools step again, as another take.
+ * StepRetry takes the last model or tools step again, as another take, with the present context less that step's own output.
  */
 export interface StepRetryCommand {
   type: "step:retry";
@@ -1306,7 +1336,7 @@ export interface StepRetryCommand {
   branchId?: string;
 }
 /**
- * TakeSelect swaps the last step's output for that of another take.
+ * TakeSelect swaps the last step's output for that of another take, as that last stood in the context, with its edits.
  */
 export interface TakeSelectCommand {
   stepNumber: number;
@@ -1316,7 +1346,8 @@ export interface TakeSelectCommand {
   branchId?: string;
 }
 /**
- * ToolAnswer gives a call its result, or says whether it may run.
+ * ToolAnswer gives a call its result, or says whether it may run. It answers one of the state's questions,
+ * though a result may also be given while the call still waits.
  */
 export interface ToolAnswerCommand {
   /**
@@ -1326,7 +1357,7 @@ export interface ToolAnswerCommand {
   result?: string;
   approve?: boolean;
   /**
-   * Scope extends an approval, and Reason explains a refusal.
+   * Scope extends an approval to the question's grant, and Reason explains a refusal to the model.
    */
   scope?: "session" | "project";
   reason?: string;
@@ -2076,7 +2107,7 @@ export interface Reflection {
   reflect_next: string;
 }
 /**
- * Observer is the owner's checklist and note.
+ * Observer is a checklist and a note, which only the owner reads or writes.
  */
 export interface Observer {
   student_explained_question: "yes" | "no" | "";
@@ -2101,7 +2132,7 @@ export interface ChatTurn {
   created_at: string;
 }
 /**
- * ResearchSignals are counted from the record.
+ * ResearchSignals are counted from the record. There are four reflection fields, and an observer's check counts if it is "yes".
  */
 export interface ResearchSignals {
   source_cards_total: number;
@@ -2868,34 +2899,43 @@ export interface ResearchList {
   total: number;
 }
 /**
- * ResearchSave is the body of POST /api/student-sandbox-session. A part that is present replaces the stored one.
+ * ResearchSave is the body of POST /api/student-sandbox-session. A part that is present replaces the stored one, whole,
+ * and the others stay. Any state, readiness, passes or research_signals is ignored.
  */
 export interface ResearchSave {
+  /**
+   * SessionID has up to 128 letters, digits and the marks -_.: and is not redacted.
+   */
   session_id?: string;
   worksheet?: WorksheetEntry;
   source_cards?: SourceCard[];
   reflection?: Reflection;
   observer?: Observer;
+  /**
+   * ChatTurns may be imported by the owner. A learner's are ignored.
+   */
   chat_turns?: ChatTurn[];
   /**
    * Question stands for a missing worksheet.intent.
    */
   question?: string;
   /**
-   * BaseRevision makes the save fail if the record is gone, or if this save has
+   * BaseRevision gives 404 if the record is gone, and 409 if this save has
    * a worksheet, cards or a reflection and the record's revision is another.
    */
   base_revision?: number;
   /**
-   * BaseObserver is the observer's part as it was last read. The save fails if it would overwrite another.
+   * BaseObserver is the observer's part as it was last read. The save gives 409 if it would overwrite another.
    */
   base_observer?: Observer;
   /**
-   * Hide removes these words from the whole record. They are not stored, but are known if they come again.
+   * Hide removes these words from the whole record. They are not stored, but go from
+   * later text too. The guide's replies lose them as well, and stored requests that held them are erased.
    */
   hide?: string[];
   /**
    * Keep leaves these wrongly guessed names in the text that is sent with them, and undoes an earlier Hide.
+   * A name stays among the record's kept_names until it is hidden or leaves the record.
    */
   keep?: string[];
   /**
@@ -3164,13 +3204,14 @@ export interface SeatEntry {
 }
 /**
  * Ack says that a command's effect is on disk. It follows the events that the command caused.
+ * A step is acknowledged when it ends, also in step:error.
  */
 export interface Ack {
   id: string;
   type: "ack";
 }
 /**
- * Error says that a command was refused and changed nothing.
+ * Error says that a command was refused and changed nothing. With no ID, the command had none, or a run of steps could not go on.
  */
 export interface CommandError {
   id?: string;
@@ -3246,7 +3287,8 @@ export interface State {
    */
   currentStepIndex: number;
   /**
-   * Running is set while a step runs, on whichever branch is active.
+   * Running is set while a step runs, on whichever branch is active. Every change then gives busy, but for
+   * step:cancel, step:pause, tool:answer, session:rename, and instructions:update with its base.
    */
   running: boolean;
   /**
@@ -3300,6 +3342,9 @@ export interface Branch {
  * Step is one unit of progress. Its own fields repeat those of the selected take.
  */
 export interface Step {
+  /**
+   * StepNumber counts from 1 along a branch, with inherited, failed and running steps.
+   */
   stepNumber: number;
   kind: "message" | "model" | "tools" | "cell" | "compaction" | "check";
   /**
@@ -3528,7 +3573,8 @@ export interface Tool {
 export interface Next {
   action: "model" | "tools" | "check" | "none";
   /**
-   * WaitingIDs are the tool-call cards that would run.
+   * WaitingIDs are the tool-call cards that would run: those in context that have never started on this
+   * branch. A call in failed or stopped output never waits, nor does one that came as history.
    */
   waitingIds: string[];
   /**
@@ -3663,7 +3709,8 @@ export interface StatePatch {
    */
   currentStepIndex: number;
   /**
-   * Running is set while a step runs, on whichever branch is active.
+   * Running is set while a step runs, on whichever branch is active. Every change then gives busy, but for
+   * step:cancel, step:pause, tool:answer, session:rename, and instructions:update with its base.
    */
   running: boolean;
   /**
@@ -3757,7 +3804,7 @@ export interface StepComplete {
   type: "step:complete";
 }
 /**
- * StepError takes StepComplete's place when a step failed or was stopped.
+ * StepError takes the place of step:complete when a step failed or was stopped.
  */
 export interface StepError {
   stepNumber: number;

@@ -83,7 +83,7 @@ type Reflection struct {
 	Next           string `json:"reflect_next"`
 }
 
-// Observer is the owner's checklist and note.
+// Observer is a checklist and a note, which only the owner reads or writes.
 type Observer struct {
 	ExplainedQuestion  string `json:"student_explained_question" jsonschema:"enum=yes,enum=no,enum="`
 	NamedSourceIssue   string `json:"named_source_issue" jsonschema:"enum=yes,enum=no,enum="`
@@ -105,7 +105,7 @@ type ChatTurn struct {
 	CreatedAt wire.Text `json:"created_at"`
 }
 
-// ResearchSignals are counted from the record.
+// ResearchSignals are counted from the record. There are four reflection fields, and an observer's check counts if it is "yes".
 type ResearchSignals struct {
 	SourceCardsTotal         int  `json:"source_cards_total"`
 	SourceCardsComplete      int  `json:"source_cards_complete"`
@@ -148,24 +148,29 @@ type Evidence struct {
 	Fields []string `json:"fields"`
 }
 
-// ResearchSave is the body of POST /api/student-sandbox-session. A part that is present replaces the stored one.
+// ResearchSave is the body of POST /api/student-sandbox-session. A part that is present replaces the stored one, whole,
+// and the others stay. Any state, readiness, passes or research_signals is ignored.
 type ResearchSave struct {
+	// SessionID has up to 128 letters, digits and the marks -_.: and is not redacted.
 	SessionID   string          `json:"session_id,omitempty"`
 	Worksheet   *WorksheetEntry `json:"worksheet,omitempty"`
 	SourceCards *[]SourceCard   `json:"source_cards,omitempty"`
 	Reflection  *Reflection     `json:"reflection,omitempty"`
 	Observer    *Observer       `json:"observer,omitempty"`
-	ChatTurns   *[]ChatTurn     `json:"chat_turns,omitempty"`
+	// ChatTurns may be imported by the owner. A learner's are ignored.
+	ChatTurns *[]ChatTurn `json:"chat_turns,omitempty"`
 	// Question stands for a missing worksheet.intent.
 	Question string `json:"question,omitempty"`
-	// BaseRevision makes the save fail if the record is gone, or if this save has
+	// BaseRevision gives 404 if the record is gone, and 409 if this save has
 	// a worksheet, cards or a reflection and the record's revision is another.
 	BaseRevision *int `json:"base_revision,omitempty"`
-	// BaseObserver is the observer's part as it was last read. The save fails if it would overwrite another.
+	// BaseObserver is the observer's part as it was last read. The save gives 409 if it would overwrite another.
 	BaseObserver *Observer `json:"base_observer,omitempty"`
-	// Hide removes these words from the whole record. They are not stored, but are known if they come again.
+	// Hide removes these words from the whole record. They are not stored, but go from
+	// later text too. The guide's replies lose them as well, and stored requests that held them are erased.
 	Hide []string `json:"hide,omitempty"`
 	// Keep leaves these wrongly guessed names in the text that is sent with them, and undoes an earlier Hide.
+	// A name stays among the record's kept_names until it is hidden or leaves the record.
 	Keep []string `json:"keep,omitempty"`
 	// Preview answers as a save would, and stores nothing.
 	Preview bool `json:"preview,omitempty"`
