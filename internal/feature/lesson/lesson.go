@@ -106,15 +106,6 @@ func (c *Course) List(ctx context.Context) ([]Lesson, error) {
 	return list, err
 }
 
-// Lesson describes one lesson, or refuses an id that names none.
-func (c *Course) Lesson(ctx context.Context, id string) (Lesson, error) {
-	f, err := c.find(ctx, id)
-	if err != nil {
-		return Lesson{}, err
-	}
-	return f.describe(), nil
-}
-
 // Source gives a lesson's file as it was written.
 func (c *Course) Source(ctx context.Context, id string) (string, error) {
 	f, err := c.find(ctx, id)

@@ -228,7 +228,7 @@ func TestAWrongFileIsNamedAndAddsNothing(t *testing.T) {
 			t.Errorf("with %.30q: got %v, want %q", c[1], err, c[2])
 		}
 	}
-	_, err := d.Lesson(t.Context(), "mine")
+	_, err := d.Source(t.Context(), "mine")
 	rig.Equal(t, fault.Is(err, fault.NotFound), true)
 }
 

@@ -180,9 +180,3 @@ func (c *Course) Progress(ctx context.Context, owner string) (p Progress, err er
 	}
 	return p, err
 }
-
-// Level is the first level that the owner has not finished, or the last. It is 0 before they have begun one.
-func (c *Course) Level(ctx context.Context, owner string) (int, error) {
-	p, err := c.Progress(ctx, owner)
-	return p.Level, err
-}
