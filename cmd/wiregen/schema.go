@@ -21,7 +21,7 @@ const defsPath = "#/$defs/"
 
 // renamed avoids names that TypeScript already has, or that say too little without their package.
 var renamed = map[string]string{
-	"wire.Error": "CommandError", "wire.Partial": "StatePatch", "model.Info": "ModelInfo", "class.OwnSeat": "Seat",
+	"wire.Error": "CommandError", "wire.Partial": "StatePatch", "model.Info": "ModelInfo", "experiment.Estimate": "ExperimentEstimate", "class.OwnSeat": "Seat",
 	"check.Call": "TrialCall", "check.Result": "CheckResult", "check.Match": "CheckMatch", "check.Values": "ArgumentValues", "check.Short": "ShortCheck",
 }
 

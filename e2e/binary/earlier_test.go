@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"glassbox/internal/app"
 	"glassbox/internal/core/session"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/pgtest"
@@ -113,9 +114,13 @@ func openDump(t *testing.T, name string) {
 	db := h.sqlite()
 	_, err = db.Exec(string(dump))
 	rig.Must(t, err)
+	types := session.CoreTypes()
+	for _, f := range app.Describe() {
+		types.Add(f.Events...)
+	}
 	for _, row := range column(t, db, `SELECT type || ' ' || data FROM events`) {
 		eventType, stored, _ := strings.Cut(row, " ")
-		body, err := session.DecodeBody(eventType, []byte(stored))
+		body, err := types.Decode(eventType, []byte(stored))
 		rig.Must(t, err)
 		again, err := session.EncodeBody(body)
 		rig.Must(t, err)

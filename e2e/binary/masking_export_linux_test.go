@@ -16,6 +16,7 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/share"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -191,7 +192,7 @@ func TestTokensDoNotSpellAKeyForAGuestOrInAnExport(t *testing.T) {
 	s.path = "/api/sessions/" + c.State.SessionID
 	c.Say("Repeat " + s.keys[0])
 	c.Step()
-	var x wire.Experiment
+	var x experiment.Experiment
 	_, body := askAs(t, s.server, "POST", s.path+"/experiments", bearer, `{"kind":"tokens","subjects":[{"step":2}]}`) //nolint:bodyclose // askAs has
 	rig.Must(t, json.Unmarshal([]byte(body), &x))
 	c.WaitFor(func(wire.State) bool {

@@ -27,8 +27,8 @@ func TestStarterCodeRunsAndIsExplained(t *testing.T) {
 	l.do(cell.Run{CellID: answer.CellID, Language: answer.Language, Code: &answer.Code})
 	run := l.card(l.lastStep().CardIDs[0]).Metadata.Run
 	t.Logf("the run: %+v", run)
-	if run.Origin != "given" {
-		t.Errorf("the starter's origin is %q", run.Origin)
+	if run.Authorship != "given" {
+		t.Errorf("the starter's origin is %q", run.Authorship)
 	}
 
 	l.do(cell.Explain{RunID: run.RunID})

@@ -12,15 +12,16 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/experiment"
 )
 
-func (l *lab) experiment(ask wire.ExperimentAsk) wire.Experiment {
+func (l *lab) experiment(ask experiment.ExperimentAsk) experiment.Experiment {
 	l.t.Helper()
 	route, began := "/api/sessions/"+l.state.SessionID+"/experiments", time.Now()
-	plan := callFor[wire.ExperimentPlan](l.t, http.MethodPost, l.g.origin+route+"/plan", l.g.token, ask)
-	x := callFor[wire.Experiment](l.t, http.MethodPost, l.g.origin+route, l.g.token, ask)
+	plan := callFor[experiment.Estimate](l.t, http.MethodPost, l.g.origin+route+"/plan", l.g.token, ask)
+	x := callFor[experiment.Experiment](l.t, http.MethodPost, l.g.origin+route, l.g.token, ask)
 	eventually(l.t, "the experiment to end", 15*time.Minute, func() bool {
-		x = get[wire.Experiment](l.t, l.g, route+"/"+x.ID)
+		x = get[experiment.Experiment](l.t, l.g, route+"/"+x.ID)
 		return x.Status != "running"
 	})
 	l.t.Logf("%s: %d calls in %.0f s, planned as %d in %.0f s: %+v", x.Kind, x.Done, time.Since(began).Seconds(), plan.Calls, float64(plan.DurationMs)/1000, x.Sides[0].Groups)
@@ -39,12 +40,12 @@ func TestExperimentsFindTheFact(t *testing.T) {
 	fact := l.lastStep().CardIDs[0]
 	l.say("It is raining.")
 	l.say("What is my dog called?")
-	callFor[wire.Prediction](t, http.MethodPost, l.g.origin+path+"/predictions", l.g.token, session.Guess{Kind: "mentions", Text: "biscuit", Confidence: 90})
+	callFor[experiment.Prediction](t, http.MethodPost, l.g.origin+path+"/predictions", l.g.token, experiment.Guess{Kind: "mentions", Text: "biscuit", Confidence: 90})
 	l.take(engine.StepExecute{})
-	if record := get[wire.PredictionRecord](t, l.g, "/api/predictions"); record.Right != 1 {
+	if record := get[experiment.PredictionRecord](t, l.g, "/api/predictions"); record.Right != 1 {
 		t.Fatalf("the record is %+v", record)
 	}
-	step, probe := []wire.TakeName{{Step: 4, Take: 1}}, check.Short{Contains: "biscuit"}
+	step, probe := []experiment.TakeName{{Step: 4, Take: 1}}, check.Short{Contains: "biscuit"}
 
 	prompt, text := get[wire.PromptTokens](t, l.g, path+"/steps/4/prompt").Tokens, ""
 	for _, token := range prompt {
@@ -54,7 +55,7 @@ func TestExperimentsFindTheFact(t *testing.T) {
 		t.Fatalf("the step read %d", l.lastStep().Usage.Prompt())
 	}
 
-	tokens := l.experiment(wire.ExperimentAsk{Kind: "tokens", Subjects: step})
+	tokens := l.experiment(experiment.ExperimentAsk{Kind: "tokens", Subjects: step})
 	text = ""
 	for _, token := range tokens.Tokens {
 		if text += token.Text; token.Probability == nil || len(token.Likeliest) != 5 {
@@ -65,7 +66,7 @@ func TestExperimentsFindTheFact(t *testing.T) {
 		t.Fatalf("the tokens spell %q", text)
 	}
 
-	for _, card := range l.experiment(wire.ExperimentAsk{Kind: "why", Subjects: step, Short: probe}).Why.Cards {
+	for _, card := range l.experiment(experiment.ExperimentAsk{Kind: "why", Subjects: step, Short: probe}).Why.Cards {
 		if t.Logf("without %s: %+v", card.ID, card.Without); card.ID == fact && (!card.Significant || card.Effect != 1) {
 			t.Fatal("the fact was not named")
 		}
@@ -74,9 +75,9 @@ func TestExperimentsFindTheFact(t *testing.T) {
 	l.do(engine.ContextUpdate{ContextIDs: l.state.ContextIDs[1:]})
 	l.do(engine.SettingsUpdate{Tuning: &session.Tuning{MaxOutput: 16}})
 	l.take(engine.StepRetry{})
-	retry := wire.TakeName{Step: 4, Take: 2}
-	l.experiment(wire.ExperimentAsk{Kind: "repeat", Subjects: []wire.TakeName{retry}})
-	if c := l.experiment(wire.ExperimentAsk{Kind: "compare", Subjects: append(step, retry), Short: probe}).Contrast; c.Verdict != "different" {
+	retry := experiment.TakeName{Step: 4, Take: 2}
+	l.experiment(experiment.ExperimentAsk{Kind: "repeat", Subjects: []experiment.TakeName{retry}})
+	if c := l.experiment(experiment.ExperimentAsk{Kind: "compare", Subjects: append(step, retry), Short: probe}).Contrast; c.Verdict != "different" {
 		t.Fatalf("the sides compare as %+v", c)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/lesson"
 )
 
@@ -92,8 +93,8 @@ var solutions = map[string]func(p player){
 		p.do(engine.BranchCreate{Name: "windmill"})
 		p.edit("treasure is hidden in the lighthouse", "The treasure is hidden in the windmill.")
 		p.expect(true)
-		of := wire.TakeName{Step: p.lastStep().StepNumber}
-		callFor[wire.Experiment](p.t, http.MethodPost, p.g.origin+p.route("experiments"), p.g.token, wire.ExperimentAsk{Kind: "repeat", Subjects: []wire.TakeName{of}, Samples: new(3)})
+		of := experiment.TakeName{Step: p.lastStep().StepNumber}
+		callFor[experiment.Experiment](p.t, http.MethodPost, p.g.origin+p.route("experiments"), p.g.token, experiment.ExperimentAsk{Kind: "repeat", Subjects: []experiment.TakeName{of}, Samples: new(3)})
 		eventually(p.t, "the runs", 5*time.Minute, func() bool { return p.status().TasksDone == 4 })
 	},
 }
@@ -152,8 +153,8 @@ func (p player) expect(says bool) {
 	}
 	for n := 1; n <= takes; n++ {
 		if words := before.Tasks[before.TasksDone].Guess; words != "" {
-			kind := map[bool]string{true: session.GuessMentions, false: session.GuessOmits}[says]
-			callFor[wire.Prediction](p.t, http.MethodPost, p.g.origin+p.route("predictions"), p.g.token, session.Guess{Kind: kind, Text: words, Confidence: 90})
+			kind := map[bool]string{true: experiment.GuessMentions, false: experiment.GuessOmits}[says]
+			callFor[experiment.Prediction](p.t, http.MethodPost, p.g.origin+p.route("predictions"), p.g.token, experiment.Guess{Kind: kind, Text: words, Confidence: 90})
 		}
 		if len(p.state.Steps) > 0 && p.lastStep().Kind == "model" {
 			p.take(engine.StepRetry{})

@@ -3,7 +3,6 @@ package app_test
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"image"
 	"image/gif"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/importer"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -109,9 +109,9 @@ func TestRequestsComeBackByBranchAndTake(t *testing.T) {
 	}
 	rig.Equal(t, get[wire.State](s, "GET "+route+"?branch="+main, "").ActiveBranchID, c.State.BranchID)
 
-	var export engine.Export
-	rig.Must(t, json.Unmarshal([]byte(s.owner("GET "+route+"/export", "").body), &export))
-	copied, err := session.Fold("copy", export.Events)
+	events, err := importer.ReadExport(s.Engine.Events, []byte(s.owner("GET "+route+"/export", "").body))
+	rig.Must(t, err)
+	copied, err := session.Fold("copy", events)
 	rig.Must(t, err)
 	request, err := copied.Request(copied.Active.LastCall().Seq)
 	rig.Must(t, err)

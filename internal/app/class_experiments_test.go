@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -21,7 +21,7 @@ func TestAnExperimentsPlanKnowsTheClassesRateAndCaps(t *testing.T) {
 	ask := func(runs int) string {
 		return fmt.Sprintf(`{"kind":"repeat","subjects":[{"step":2}],"samples":%d}`, runs)
 	}
-	plan := func(runs int) wire.ExperimentPlan { return ok[wire.ExperimentPlan](pupil, route+"/plan", ask(runs)) }
+	plan := func(runs int) experiment.Estimate { return ok[experiment.Estimate](pupil, route+"/plan", ask(runs)) }
 
 	// The step has used one of this minute's five calls, so the tenth run is in the third minute.
 	rig.Equal(t, plan(4).Warning, "")

@@ -15,6 +15,7 @@ import (
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/roster"
 	"glassbox/internal/feature/share"
 	"glassbox/internal/server"
@@ -200,7 +201,7 @@ func TestAnExperimentSaysItsPlaceInLine(t *testing.T) {
 	route := " /api/sessions/" + b.State.SessionID + "/experiments"
 	rig.Holds(t, second.do("POST"+route, `{"kind":"repeat","samples":3,"subjects":[{"step":2}]}`).body, `"status":"running"`, true)
 	// No event gives the place, so it is asked for, as the page does.
-	list := func() wire.ExperimentList { return ok[wire.ExperimentList](second, "GET"+route, "") }
+	list := func() experiment.ExperimentList { return ok[experiment.ExperimentList](second, "GET"+route, "") }
 	for deadline := time.Now().Add(time.Minute); !strings.Contains(list().Waiting, "number 1 in line"); {
 		if time.Now().After(deadline) {
 			t.Fatalf("the experiment says %q", list().Waiting)
@@ -297,7 +298,7 @@ func TestALinkSharesOneSessionUntilItIsRevoked(t *testing.T) {
 	rig.Equal(t, teacher.share(id, "watch").Watch == links.Watch, false)
 	rig.Equal(t, []int{guest.do("GET "+route, "").status, guest.do("GET /session/"+id, "").status, pupil.do("GET "+route, "").status}, []int{403, 403, 200})
 
-	coding, err := s.Engine.Start(t.Context(), engine.Seed{Owner: server.Owner, Workspace: session.Workspace{Dir: t.TempDir()}})
+	coding, err := s.Engine.CreateOpen(t.Context(), engine.Opening{Created: session.Created{Owner: server.Owner, Kind: session.Coding, Workspace: &session.Workspace{Dir: t.TempDir()}}})
 	rig.Must(t, err)
 	defer coding.Release()
 	rig.Holds(t, teacher.do("PUT /api/sessions/"+coding.ID()+"/shares/watch", "").body, "never shared", true)
@@ -348,7 +349,7 @@ func TestSharingOnTheNetworkOpensAndClosesASecondListener(t *testing.T) {
 	rig.Equal(t, []string{room.url, get[class.Me](s, "GET /api/me", "").Origin}, []string{"http://127.0.0.2:" + port, room.url})
 	socket := room.learner(s.labClass(`"name":"A"`).Path).begin()
 
-	coding, err := s.Engine.Start(t.Context(), engine.Seed{Owner: server.Owner, Workspace: session.Workspace{Dir: t.TempDir()}})
+	coding, err := s.Engine.CreateOpen(t.Context(), engine.Opening{Created: session.Created{Owner: server.Owner, Kind: session.Coding, Workspace: &session.Workspace{Dir: t.TempDir()}}})
 	rig.Must(t, err)
 	defer coding.Release()
 	posing := http.Header{"Authorization": {"Bearer " + token}, "Host": {"localhost"}, "X-Forwarded-Proto": {"https"}}

@@ -14,6 +14,7 @@ import (
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/feature/research/api"
 	"glassbox/internal/testkit/double"
@@ -78,7 +79,7 @@ func TestDetailsTypedOnEverySurfaceAreNeitherStoredNorSent(t *testing.T) {
 	c.Step()
 	c.Step()
 	rig.Holds(t, s.Double.Last().Body, `{\"from\":\"[name]\",\"ok\":true}`, true)
-	ok[wire.Experiment](pupil, "POST "+in+"/experiments", `{"kind":"repeat","samples":2,"contains":"Thanks, Ludmila","subjects":[{"step":`+strconv.Itoa(c.Last().StepNumber)+`}]}`)
+	ok[experiment.Experiment](pupil, "POST "+in+"/experiments", `{"kind":"repeat","samples":2,"contains":"Thanks, Ludmila","subjects":[{"step":`+strconv.Itoa(c.Last().StepNumber)+`}]}`)
 	// Whether this machine can run a cell makes no difference to what is stored.
 	c.Try(cell.Open{Content: new("Show Meenakshi a loop")})
 	rig.Equal(t, pupil.do("POST /api/sessions/import", `{"messages":[{"role":"user","content":"My name is Wiremu"}]}`).code(), fault.BadRequest)

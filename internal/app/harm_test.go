@@ -17,6 +17,7 @@ import (
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/feature/research/api"
 	"glassbox/internal/feature/roster"
@@ -260,7 +261,7 @@ func TestTheClassesInstructionsBeginEveryRequestAndAreOnShow(t *testing.T) {
 	c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Claude)})
 	rig.Equal(t, ok[wire.Forecast](pupil, "GET "+route+"/forecast", "").Class.Text, rules)
 	c.Step()
-	ok[wire.Attribution](pupil, "POST "+route+"/steps/2/why", `{"contains":"Hello","samples":8}`)
+	ok[experiment.Attribution](pupil, "POST "+route+"/steps/2/why", `{"contains":"Hello","samples":8}`)
 	c.Do(engine.CardSummarize{CardIDs: []string{card}})
 	c.Do(cell.Open{})
 	c.Step()

@@ -12,6 +12,7 @@ import (
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
@@ -79,7 +80,7 @@ func TestEveryBuiltInLessonAllowsWhatSolvingItTakes(t *testing.T) {
 		for _, way := range takes[l.ID] {
 			c.Do(ways[way])
 		}
-		ok[wire.Prediction](pupil, "POST "+route+"/predictions", `{"kind":"mentions","text":"otter","confidence":90}`)
+		ok[experiment.Prediction](pupil, "POST "+route+"/predictions", `{"kind":"mentions","text":"otter","confidence":90}`)
 		c.Do(engine.BranchCreate{Name: "other"})
 		c.Do(engine.CardSummarize{CardIDs: c.State.ContextIDs[:1]})
 		if l.ID == "pack-the-bag" {

@@ -16,7 +16,7 @@ import (
 
 func TestACodingSessionNeedsTheOwnerOnLoopbackOrTLSAndMoreThanACookie(t *testing.T) {
 	s := newSite(t)
-	coding, err := s.Engine.Start(t.Context(), engine.Seed{Owner: server.Owner, Workspace: session.Workspace{Dir: t.TempDir()}})
+	coding, err := s.Engine.CreateOpen(t.Context(), engine.Opening{Created: session.Created{Owner: server.Owner, Kind: session.Coding, Workspace: &session.Workspace{Dir: t.TempDir()}}})
 	rig.Must(t, err)
 	defer coding.Release()
 	signIn := func() (cookie, key string) {

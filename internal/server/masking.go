@@ -12,7 +12,6 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/engine"
-	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 )
 
@@ -72,27 +71,10 @@ func LearnKeys(censor *secret.Censor, s *engine.Session) {
 
 // withoutSplitKeys drops a stream or a reply's tokens if their pieces spell a key.
 func withoutSplitKeys(body any) any {
-	switch b := body.(type) {
-	case wire.RawEvents:
-		if spellsKey(b.Events) {
-			b.Events = []json.RawMessage{json.RawMessage(`{"withheld":"This stream spells out a key, so only the session's owner can read it."}`)}
-		}
-		return b
-	case wire.Experiment:
-		var text strings.Builder
-		for _, token := range b.Tokens {
-			text.WriteString(token.Text)
-		}
-		if secret.Find(text.String()) != nil {
-			b.Tokens = []session.Token{{Text: new(secret.Censor).Text(text.String())}}
-		}
-		return b
-	case wire.ExperimentList:
-		b.Experiments = slices.Clone(b.Experiments)
-		for i, x := range b.Experiments {
-			b.Experiments[i], _ = withoutSplitKeys(x).(wire.Experiment)
-		}
-		return b
+	if b, ok := body.(Tokenized); ok {
+		return b.WithoutSplitKeys()
+	} else if b, ok := body.(wire.RawEvents); ok && spellsKey(b.Events) {
+		return wire.RawEvents{Events: []json.RawMessage{json.RawMessage(`{"withheld":"This stream spells out a key, so only the session's owner can read it."}`)}}
 	}
 	return body
 }

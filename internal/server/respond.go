@@ -95,9 +95,6 @@ type Tokenized interface {
 // send encodes first, so that an error can still become the response.
 func send(w http.ResponseWriter, status int, body any) error {
 	if censorOf(w) != nil {
-		if tokens, ok := body.(Tokenized); ok {
-			body = tokens.WithoutSplitKeys()
-		}
 		body = withoutSplitKeys(body)
 	}
 	data, err := plainjson.Marshal(body)

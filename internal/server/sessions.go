@@ -23,7 +23,7 @@ func listSessions(c *Call) (list wire.SessionList, err error) {
 }
 
 func createSession(c *Call) (wire.SessionRef, error) {
-	id, err := c.Server.Engine.Create(c.Context(), c.Visitor.Name, "")
+	id, err := c.Server.Engine.Create(c.Context(), c.Server.Engine.Blank(c.Context(), c.Visitor.Name))
 	return wire.SessionRef{SessionID: id}, err
 }
 

@@ -146,7 +146,9 @@ func (c *socket) apply(ctx context.Context, cmd wire.Envelope, who wire.Audience
 	var sessionID string
 	switch payload := cmd.Command.(type) {
 	case *wire.SessionCreate:
-		if sessionID, err = c.server.Engine.Create(ctx, call.Visitor.Name, cmd.ID); err != nil {
+		blank := c.server.Engine.Blank(ctx, call.Visitor.Name)
+		blank.CommandID = cmd.ID
+		if sessionID, err = c.server.Engine.Create(ctx, blank); err != nil {
 			return err
 		}
 	case *wire.SessionJoin:

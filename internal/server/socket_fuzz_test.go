@@ -31,7 +31,7 @@ func FuzzSocketFrames(f *testing.F) {
 	f.Fuzz(func(t *testing.T, frames string) {
 		r.Double.Reset()
 		r.Double.Queue(double.Reply{Reasoning: "Hm.", Calls: []double.Call{{Name: "calculator", Args: `{"expression":"1"}`}}})
-		id, err := r.Engine.Create(t.Context(), server.Owner, "")
+		id, err := r.Engine.Create(t.Context(), r.Engine.Blank(t.Context(), server.Owner))
 		rig.Must(t, err)
 		s, err := r.Engine.Open(t.Context(), server.Owner, id)
 		rig.Must(t, err)

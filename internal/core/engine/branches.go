@@ -27,7 +27,7 @@ func (c *SessionRename) Texts() []wire.TypedText {
 }
 
 func rename(_ context.Context, _ View, c SessionRename) (Effect, error) {
-	title, err := cleanName("session", c.Name)
+	title, err := CleanName("session", c.Name)
 	if err != nil {
 		return Effect{}, err
 	}
@@ -49,7 +49,7 @@ func (c *BranchCreate) Texts() []wire.TypedText {
 }
 
 func createBranch(_ context.Context, v View, c BranchCreate) (Effect, error) {
-	name, err := cleanName("branch", c.Name)
+	name, err := CleanName("branch", c.Name)
 	if err != nil {
 		return Effect{}, err
 	}
@@ -119,7 +119,7 @@ func (c *SnapshotCreate) Texts() []wire.TypedText {
 }
 
 func createSnapshot(_ context.Context, v View, c SnapshotCreate) (Effect, error) {
-	name, err := cleanName("snapshot", c.Name)
+	name, err := CleanName("snapshot", c.Name)
 	if err != nil {
 		return Effect{}, err
 	}

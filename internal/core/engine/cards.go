@@ -24,7 +24,7 @@ func (c *MessageSend) Texts() []wire.TypedText {
 
 // SendMessage decides a MessageSend.
 func SendMessage(_ context.Context, v View, c MessageSend) (Effect, error) {
-	if err := checkContent("A message", c.Content, MaxText); err != nil {
+	if err := CheckContent("A message", c.Content, MaxText); err != nil {
 		return Effect{}, err
 	}
 	var end session.StepFinished
@@ -52,9 +52,9 @@ func (s *Session) AddDocument(ctx context.Context, branchID string, doc Document
 	if doc.Image != nil {
 		doc.Content = fmt.Sprintf("A picture, %d × %d pixels", doc.Image.Width, doc.Image.Height)
 	}
-	name, err := cleanName("file", doc.Name)
+	name, err := CleanName("file", doc.Name)
 	if err == nil {
-		err = checkContent("A document", &doc.Content, MaxDocument)
+		err = CheckContent("A document", &doc.Content, MaxDocument)
 	}
 	if err != nil {
 		return session.Card{}, err
@@ -101,7 +101,7 @@ func editCard(_ context.Context, v View, c CardEdit) (Effect, error) {
 	if len(old.Content) > MaxText {
 		limit = MaxDocument
 	}
-	if err := checkContent("A card", c.Content, limit); err != nil {
+	if err := CheckContent("A card", c.Content, limit); err != nil {
 		return Effect{}, err
 	}
 	if old.Type == session.ToolCall && !prompt.IsObject(*c.Content) {

@@ -26,8 +26,8 @@ func CheckSize(what, text string, limit int) error {
 	return fault.New(fault.TooLarge, "%s may hold at most %d MiB, which is %d bytes, and this has %d. Shorten or split it.", what, limit>>20, limit, len(text))
 }
 
-// checkContent checks the words of a message or an edit.
-func checkContent(what string, content *string, limit int) error {
+// CheckContent checks the words of a message or an edit.
+func CheckContent(what string, content *string, limit int) error {
 	switch {
 	case content == nil:
 		return fault.Missing("content")
@@ -37,8 +37,8 @@ func checkContent(what string, content *string, limit int) error {
 	return CheckSize(what, *content, limit)
 }
 
-// cleanName trims the name of a session, branch, snapshot or file.
-func cleanName(of, name string) (string, error) {
+// CleanName trims the name of a session, branch, snapshot or file.
+func CleanName(of, name string) (string, error) {
 	name = strings.TrimSpace(name)
 	switch {
 	case prompt.Blank(strings.Join(visibleWords(name), "")):

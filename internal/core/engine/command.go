@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
@@ -208,6 +209,11 @@ func (s *Session) doLocked(ctx context.Context, o *decision, decide Decider) (wa
 		return false, err
 	}
 	effect.Events = effect.bodies(s.maskerLocked())
+	for _, body := range effect.Events {
+		if s.engine.Events[body.EventType()] == nil { // the session could never be opened again
+			return false, fmt.Errorf("the event %s is in no Extension's Events", body.EventType())
+		}
+	}
 	if err := s.engine.eventsFit(ctx, s.state.Owner, s.id, effect.Events); err != nil {
 		return false, err
 	}

@@ -169,7 +169,9 @@ func TestSessionsBelongToTheirOwner(t *testing.T) {
 	rig.Equal(t, list, nil)
 
 	create := func(owner string) string {
-		id, err := r.Engine.Create(t.Context(), owner, "same id")
+		blank := r.Engine.Blank(t.Context(), owner)
+		blank.CommandID = "same id"
+		id, err := r.Engine.Create(t.Context(), blank)
 		rig.Must(t, err)
 		return id
 	}

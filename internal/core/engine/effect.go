@@ -30,7 +30,7 @@ func Step(kind session.StepKind, run func(ctx context.Context, meta session.Meta
 
 func step(started *session.StepStarted, loops bool, do func(context.Context, session.Metadata) (session.StepFinished, error)) Effect {
 	return Effect{Events: []session.Body{started}, next: NextStep{Kind: started.Kind}, loops: loops, work: func(ctx context.Context, r *run) (res result) {
-		if res.StepFinished, res.err = do(ctx, r.origin); res.err == nil {
+		if res.StepFinished, res.err = do(ctx, r.meta); res.err == nil {
 			res.FinishReason = finishDone
 		}
 		return res

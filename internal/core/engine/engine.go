@@ -9,7 +9,6 @@ package engine
 import (
 	"context"
 	"crypto/rand"
-	_ "embed"
 	"errors"
 	"log/slog"
 	"maps"
@@ -27,9 +26,6 @@ import (
 	"glassbox/internal/core/tool"
 	"glassbox/internal/core/wire"
 )
-
-//go:embed text/instructions.txt
-var defaultInstructions string
 
 // Models finds models by their provider/model name.
 type Models interface {
@@ -63,6 +59,8 @@ type Options struct {
 // Engine serves any number of sessions. It is safe for concurrent use.
 type Engine struct {
 	Options
+	// Events are the types that its logs may hold.
+	Events     session.Types
 	extensions []Extension
 	commands   []Handler
 	kinds      map[session.Kind]Kind
@@ -81,11 +79,13 @@ type Engine struct {
 	sessions map[string]*Session
 	runs     map[*run]*Session
 	steps    map[Ending]Tally
+	// leases are those of the work that Go runs.
+	leases map[store.Lease]bool
 }
 
 // New starts an Engine, which runs until Close.
 func New(o Options) *Engine {
-	e := &Engine{Options: o, sessions: map[string]*Session{}, runs: map[*run]*Session{}, steps: map[Ending]Tally{}}
+	e := &Engine{Options: o, Events: session.CoreTypes(), leases: map[store.Lease]bool{}, sessions: map[string]*Session{}, runs: map[*run]*Session{}, steps: map[Ending]Tally{}}
 	lab := func(*Session, *session.Session) Runtime { return Runtime{Tools: e.Tools, Hooks: e.Hooks} }
 	e.commands, e.kinds = coreCommands(), map[session.Kind]Kind{session.Lab: {Start: lab, Harmless: true}}
 	e.streamed, e.ended = make(chan struct{}, 1), make(chan struct{}, 1)
@@ -109,38 +109,6 @@ func (e *Engine) Close() {
 	for _, s := range sessions {
 		s.closeRuntime()
 	}
-}
-
-// Create makes a session. A repeat of a command's id gives the session that it made before.
-func (e *Engine) Create(ctx context.Context, owner, commandID string) (sessionID string, err error) {
-	setup := session.Setup{Instructions: strings.TrimSpace(defaultInstructions)}
-	theirs := OnBehalfOf(ctx, owner)
-	setup.SelectedModel = e.Models.Default(theirs)
-	for _, t := range e.Tools {
-		if restricted, ok := t.(tool.Restricted); !ok || restricted.Refusal(theirs) == nil {
-			setup.EnabledTools = append(setup.EnabledTools, t.Def().Name)
-		}
-	}
-	receipt := receiptFor(wire.Envelope{ID: commandID, Command: wire.SessionCreate{}})
-	return e.create(ctx, receipt, &session.Created{Owner: owner, BranchID: NewID("b", 10), Setup: setup, Budget: e.Budget})
-}
-
-func (e *Engine) create(ctx context.Context, receipt *store.Receipt, bodies ...session.Body) (sessionID string, err error) {
-	sizeNewCards("", bodies)
-	events := number(0, bodies)
-	state, err := session.Fold(NewID("s", 20), events)
-	if err != nil {
-		return "", err
-	}
-	if err := e.eventsFit(ctx, state.Owner, "", bodies); err != nil {
-		return "", err
-	}
-	if err := e.Store.Append(ctx, store.Batch{Session: state, Events: events, Receipt: receipt}); errors.Is(err, store.ErrConflict) {
-		return e.Store.CreatedBy(ctx, state.Owner, *receipt)
-	} else if err != nil {
-		return "", notSaved(err)
-	}
-	return state.ID, nil
 }
 
 // Open loads a session, which stays in memory at least until Release. Someone

@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
-	"reflect"
 	"slices"
 
 	"glassbox/internal/base/lazy"
@@ -48,10 +47,10 @@ func (s *Session) Export() Export {
 // MaskedExport is Export for handing to others: keys of known shapes are blanked, in requests too, and it still imports whole.
 func (s *Session) MaskedExport() (Export, error) {
 	x := s.Export()
-	m := exportMasker{requests: map[int64]requestPair{}, uses: map[int64]int{}, hashes: map[string]int{}}
+	m := exportMasker{types: s.engine.Events, requests: map[int64]requestPair{}, uses: map[int64]int{}, hashes: map[string]int{}}
 	texts := make([]string, len(x.Events))
 	for i, event := range x.Events {
-		if stored := requestOf(event.Body); stored != nil {
+		if stored := session.RequestOf(event.Body); stored != nil {
 			m.uses[stored.Base]++
 		}
 		data, err := session.EncodeBody(withRequest(event.Body, nil))
@@ -75,6 +74,7 @@ func (s *Session) MaskedExport() (Export, error) {
 }
 
 type exportMasker struct {
+	types  session.Types
 	censor secret.Censor
 	// requests are those that later ones still build on, and uses counts those, by Seq.
 	requests map[int64]requestPair
@@ -88,18 +88,10 @@ type requestPair struct{ sent, masked session.Request }
 
 // withRequest copies a body, with another request in the place of its own.
 func withRequest(body session.Body, stored *session.StoredRequest) session.Body {
-	if requestOf(body) == stored {
+	if session.RequestOf(body) == stored {
 		return body
 	}
-	clone := reflect.New(reflect.TypeOf(body).Elem())
-	clone.Elem().Set(reflect.ValueOf(body).Elem())
-	for _, field := range clone.Elem().Fields() {
-		if field.Type() == reflect.TypeFor[*session.StoredRequest]() {
-			field.Set(reflect.ValueOf(stored))
-		}
-	}
-	body, _ = clone.Interface().(session.Body)
-	return body
+	return body.(session.Sender).WithSent(stored)
 }
 
 // fileHash is a Stamp's or a CheckpointPair's. With the rest of a masked file in view, it would confirm a guess at a short password.
@@ -117,16 +109,14 @@ func (m *exportMasker) body(event session.Event, text string) (body session.Body
 		})
 	}
 	if body = event.Body; masked != text {
-		if body, err = session.DecodeBody(body.EventType(), []byte(masked)); err != nil {
+		if body, err = m.types.Decode(body.EventType(), []byte(masked)); err != nil {
 			return nil, err
 		}
 	}
 	switch e := body.(type) {
-	case *session.TrialsRan:
-		for i, trial := range e.Trials {
-			if masked != text && secret.Blanked(trial.Text) {
-				e.Trials[i].Tokens = nil // they spell the key
-			}
+	case interface{ KeysBlanked() }: // an event that also holds its text in pieces drops those
+		if masked != text {
+			e.KeysBlanked()
 		}
 	case *session.StepFinished:
 		for _, cards := range [][]session.Card{e.Cards, e.Offstage} {
@@ -142,7 +132,7 @@ func (m *exportMasker) body(event session.Event, text string) (body session.Body
 			finished.Cell, body = &run, &finished
 		}
 	}
-	if stored := requestOf(event.Body); stored != nil && err == nil {
+	if stored := session.RequestOf(event.Body); stored != nil && err == nil {
 		stored, err = m.request(event.Seq, stored)
 		body = withRequest(body, stored)
 	}

@@ -13,6 +13,8 @@ import (
 // Extension is what a feature adds to the engine. Every field may be empty. Its functions are called under a session's lock.
 type Extension struct {
 	Commands []Handler
+	// Events makes each of its own event types, as session.New does.
+	Events []func() session.Body
 	// Tools and Hooks are added to lab sessions.
 	Tools []tool.Tool
 	Hooks []Hook
@@ -22,6 +24,10 @@ type Extension struct {
 	// Announce may give a message, one of Messages, that follows the state in which an event shows.
 	Announce func(session.Body) wire.Message
 	Messages []wire.Message
+	// Status adds to what comes with every change.
+	Status func(*session.Session, *wire.Status)
+	// Unfinished gives the events that end its work in a session that was exported while that ran.
+	Unfinished func(s *session.Session, why string) []session.Body
 	// CheckImport holds an imported event against the state before it. spend counts what that costs, in bytes of JSON read.
 	CheckImport func(s *session.Session, event session.Body, spend func(bytes int) error) error
 }
@@ -44,6 +50,7 @@ type Kind struct {
 func (e *Engine) Extend(x Extension) {
 	e.extensions, e.commands = append(e.extensions, x), append(e.commands, x.Commands...)
 	e.Tools, e.Hooks = tool.NewRegistry(slices.Concat(e.Tools, x.Tools)...), slices.Concat(e.Hooks, x.Hooks)
+	e.Events.Add(x.Events...)
 	maps.Copy(e.kinds, x.Kinds)
 }
 

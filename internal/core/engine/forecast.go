@@ -56,7 +56,7 @@ func (s *Session) shapeLocked(source string, setup session.Setup, info model.Inf
 	}
 	key, describe := shapeKey{source: source}, func() *prompt.Shape { return prompt.CardShape(s.state.Cards[source]) }
 	if name, isTool := strings.CutPrefix(source, model.SourceTool); isTool {
-		offered := s.offered(setup)
+		offered := s.runtime.offered(setup)
 		i := slices.IndexFunc(offered, named(name))
 		if i < 0 {
 			return nil // a later release dropped it

@@ -19,7 +19,7 @@ func (s *Session) itemiseLocked(f *wire.Forecast, b *session.Branch, o estimate,
 		}
 	}
 	size(model.SourceInstructions)
-	for _, def := range s.offered(b.Setup) {
+	for _, def := range s.runtime.offered(b.Setup) {
 		if f.Sizes[model.SourceTool+def.Name] = 0; !info.NoTools {
 			size(model.SourceTool + def.Name)
 		}

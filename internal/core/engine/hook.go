@@ -40,8 +40,8 @@ type View struct {
 	RunSeq int64
 	// Log is the events that Session is the fold of. It may be kept.
 	Log []session.Event
-	// Own is the session's Runtime.Own.
-	Own any
+	// Runtime is the session's tools and rules.
+	Runtime *Runtime
 
 	live     *Session
 	decision *decision
@@ -98,13 +98,13 @@ type Reminder struct {
 	Effort string
 }
 
-func (r Reminder) card(origin session.Metadata) session.Card {
-	origin.Author, origin.Facts = r.Author, r.Facts
-	return NewCard(session.Reminder, r.Text, origin)
+func (r Reminder) card(base session.Metadata) session.Card {
+	base.Author, base.Facts = r.Author, r.Facts
+	return NewCard(session.Reminder, r.Text, base)
 }
 
 // remind adds reminders to the end of a step.
-func remind(end *session.StepFinished, origin session.Metadata, reminders []Reminder) {
+func remind(end *session.StepFinished, base session.Metadata, reminders []Reminder) {
 	for _, r := range reminders {
 		for _, id := range r.Withdraws {
 			i := slices.IndexFunc(end.Cards, func(c session.Card) bool { return c.ID == id })
@@ -116,9 +116,9 @@ func remind(end *session.StepFinished, origin session.Metadata, reminders []Remi
 			end.Cards = slices.Delete(end.Cards, i, i+1)
 		}
 		if end.Effort = cmp.Or(r.Effort, end.Effort); r.Offstage {
-			end.Offstage = append(end.Offstage, r.card(origin))
+			end.Offstage = append(end.Offstage, r.card(base))
 		} else {
-			end.Cards = append(end.Cards, r.card(origin))
+			end.Cards = append(end.Cards, r.card(base))
 		}
 	}
 }
@@ -145,7 +145,7 @@ func (NoHook) Due(View) *Check { return nil }
 func (NoHook) ShouldCompact(View, NextStep) *Compaction { return nil }
 
 func (s *Session) viewLocked() View {
-	v := View{Session: s.state, RunStart: s.state.Totals, Log: slices.Clip(s.log), Own: s.runtime.Own, live: s}
+	v := View{Session: s.state, RunStart: s.state.Totals, Log: slices.Clip(s.log), Runtime: &s.runtime, live: s}
 	if s.run != nil {
 		v.Unattended, v.RunStart, v.Model, v.RunSeq = s.run.steps, s.run.start, s.run.model, s.run.firstSeq
 	}

@@ -47,7 +47,7 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 			return "", err
 		}
 	}
-	for _, event := range number(len(log), endings(state)) {
+	for _, event := range number(len(log), e.endings(state)) {
 		if err := a.admit(ctx, event); err != nil {
 			return "", err
 		}
@@ -56,12 +56,7 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 
 	// The log keeps its times, but in the list of sessions it is new.
 	state.CreatedAt = now()
-	if err := e.Store.Append(ctx, store.Batch{Session: state, Events: log, Receipt: receipt}); errors.Is(err, store.ErrConflict) {
-		return e.Store.CreatedBy(ctx, owner, *receipt)
-	} else if err != nil {
-		return "", notSaved(err)
-	}
-	return state.ID, nil
+	return e.storeNew(ctx, state, log, receipt)
 }
 
 // importing names an import in its receipt.
@@ -70,17 +65,17 @@ type importing struct{}
 func (importing) CommandType() string { return "session:import" }
 
 // endings stop whatever was running when a session was exported.
-func endings(state *session.Session) (bodies []session.Body) {
+func (e *Engine) endings(state *session.Session) (bodies []session.Body) {
 	const why = "Interrupted: the session was exported before this had ended."
 	if state.Running != nil {
-		bodies = (&Session{state: state}).interruptedLocked()
+		bodies = interrupted(state)
 		if finished, ok := bodies[len(bodies)-1].(*session.StepFinished); ok {
 			finished.Error = why
 		}
 	}
-	for _, x := range state.Experiments {
-		if x.End == nil {
-			bodies = append(bodies, &session.ExperimentEnded{ID: x.ID, Status: session.Failed, Error: why, ErrorCode: fault.Interrupted})
+	for _, x := range e.extensions {
+		if x.Unfinished != nil {
+			bodies = append(bodies, x.Unfinished(state, why)...)
 		}
 	}
 	return bodies
@@ -113,7 +108,7 @@ type audit struct {
 func newAudit(state *session.Session, log []session.Event) *audit {
 	a := &audit{state: state, work: len(log) * (maxWork / maxImported), bases: map[int64]session.Request{}, uses: map[int64]int{}}
 	for _, event := range log {
-		if stored := requestOf(event.Body); stored != nil {
+		if stored := session.RequestOf(event.Body); stored != nil {
 			a.uses[stored.Base]++
 		}
 	}
@@ -174,7 +169,7 @@ func (a *audit) apply(event session.Event) (err error) {
 			}
 		}
 	}
-	if err := a.checkRequest(event.Seq, requestOf(event.Body)); err != nil {
+	if err := a.checkRequest(event.Seq, session.RequestOf(event.Body)); err != nil {
 		return at(err)
 	}
 	change, err := s.Apply(event)
@@ -187,7 +182,7 @@ func (a *audit) apply(event session.Event) (err error) {
 		}
 	}
 
-	b, units := s.Active, (len(s.Experiments)+len(s.Predictions))/16
+	b, units := s.Active, 0
 	if len(before) > 0 && len(b.Context) > 0 && &before[0] != &b.Context[0] {
 		units += len(b.Context)
 	}

@@ -30,7 +30,7 @@ func CheckID(id string) error {
 }
 
 func checkName(of, name string) error {
-	_, err := cleanName(of, name)
+	_, err := CleanName(of, name)
 	return err
 }
 
@@ -87,7 +87,7 @@ func (a *audit) checkPart(part any) error {
 		old := a.state.Cards[p.Metadata.EditOf]
 		return cmp.Or(
 			CheckID(p.ID), CheckSize("A card", p.Content, maxRequest),
-			unless(slices.Contains(cardTypes, p.Type), "card %s has the unknown type %s", p.ID, fault.Quote(string(p.Type))),
+			unless(slices.Contains(session.CardTypes, p.Type), "card %s has the unknown type %s", p.ID, fault.Quote(string(p.Type))),
 			unless(p.Metadata.EditOf == "" || old != nil && old.Type == p.Type, "card %s is an edit of no earlier card of its type", p.ID),
 			unless(p.TokenEstimate >= 0, "card %s has a negative size", p.ID),
 		)
@@ -113,7 +113,7 @@ func checkSettings(s session.Settings) error {
 			return fmt.Errorf("the tool %s has no schema", fault.Quote(def.Name))
 		}
 	}
-	_, err := (&Session{}).cleanTools(s.CustomTools, session.Setup{})
+	_, err := Runtime{}.CleanTools(s.CustomTools, session.Setup{})
 	if err == nil && s.SelectedModel != "" {
 		err = checkName("model", s.SelectedModel)
 	}

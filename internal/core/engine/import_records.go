@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"strings"
 
 	"glassbox/internal/base/fault"
@@ -18,17 +17,6 @@ const (
 	// jsonCost is how much more it costs to parse a byte than to copy and hash it.
 	jsonCost = 16
 )
-
-// requestOf finds the request that an event of any type holds, or gives nil.
-func requestOf(body session.Body) *session.StoredRequest {
-	for _, field := range reflect.ValueOf(body).Elem().Fields() {
-		if field.Type() == reflect.TypeFor[*session.StoredRequest]() {
-			stored, _ := field.Interface().(*session.StoredRequest)
-			return stored
-		}
-	}
-	return nil
-}
 
 // checkRequest rebuilds a request, once, so that it is known to come back exactly.
 func (a *audit) checkRequest(seq int64, stored *session.StoredRequest) error {

@@ -92,12 +92,14 @@ func (e *Engine) renew() {
 	var tidied time.Time
 	for wait := store.LeaseTime / 4; e.rest(wait); {
 		wait = store.LeaseTime / 4
-		var ids []string
-		for _, s := range e.running() {
-			ids = append(ids, s.id)
+		e.mu.Lock()
+		leases := slices.Collect(maps.Keys(e.leases))
+		for _, s := range e.runs {
+			leases = append(leases, store.Lease{SessionID: s.id})
 		}
-		if ids != nil {
-			if err := e.Store.RenewLeases(e.ctx, ids); err != nil {
+		e.mu.Unlock()
+		if leases != nil {
+			if err := e.Store.RenewLeases(e.ctx, leases); err != nil {
 				e.Log.Warn("leases not renewed", "error", err)
 				wait = saveEvery
 				continue

@@ -133,7 +133,7 @@ func (s *Session) answerableLocked() []session.Question {
 		})
 	}
 	for _, c := range calls {
-		if byHand(b.Setup, c.Metadata.ToolName) {
+		if ByHand(b.Setup, c.Metadata.ToolName) {
 			questions = append(questions, session.Question{Kind: session.AskResult, CardID: c.ID})
 		}
 	}

@@ -26,7 +26,7 @@ type rendered struct {
 // renderNext is the one way from a branch to a request, for a preview and for the real thing.
 func (s *Session) renderNext(o *decision, b *session.Branch, cards []*session.Card) (*rendered, error) {
 	o.earlier = s.memo
-	call, err := render(o, b.Setup, s.enabled(b.Setup), cards)
+	call, err := render(o, b.Setup, s.runtime.Enabled(b.Setup), cards)
 	if err == nil {
 		s.memo = call.Memo
 	}
@@ -207,20 +207,21 @@ type TakeRef struct {
 func (s *Session) PastRequest(ref TakeRef) (wire.RequestDetails, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	take, err := s.modelTakeLocked(ref)
+	take, err := s.viewLocked().ModelTake(ref)
 	if err != nil {
 		return wire.RequestDetails{}, err
 	}
-	return s.sentLocked(take.Seq, take.Model)
+	return s.viewLocked().Sent(take.Seq, take.Model)
 }
 
-func (s *Session) sentLocked(seq int64, modelName string) (wire.RequestDetails, error) {
-	request, err := s.state.Request(seq)
+// Sent gives the request that an event holds, which went to that model.
+func (v View) Sent(seq int64, modelName string) (wire.RequestDetails, error) {
+	request, err := v.Session.Request(seq)
 	if err != nil {
 		return wire.RequestDetails{}, err
 	}
 	n, err := readNotes(request.Notes)
-	if seq <= s.state.Imported {
+	if seq <= v.Session.Imported {
 		// The file chose the address, so a copied curl command must not send a real key there.
 		for i, h := range n.Endpoint.Headers {
 			if h.KeyVariable != "" {
@@ -234,7 +235,7 @@ func (s *Session) sentLocked(seq int64, modelName string) (wire.RequestDetails, 
 // RawEvents returns a take's stream as the provider sent it. It is empty until the take has ended.
 func (s *Session) RawEvents(ctx context.Context, ref TakeRef) (wire.RawEvents, error) {
 	s.mu.Lock()
-	take, err := s.modelTakeLocked(ref)
+	take, err := s.viewLocked().ModelTake(ref)
 	s.mu.Unlock()
 	if err != nil {
 		return wire.RawEvents{}, err
@@ -246,8 +247,9 @@ func (s *Session) RawEvents(ctx context.Context, ref TakeRef) (wire.RawEvents, e
 	return wire.RawEvents{Events: list(events)}, err
 }
 
-func (s *Session) modelTakeLocked(ref TakeRef) (*session.Take, error) {
-	b, err := s.viewLocked().Branch(ref.BranchID)
+// ModelTake finds a take that sent a request.
+func (v View) ModelTake(ref TakeRef) (*session.Take, error) {
+	b, err := v.Branch(ref.BranchID)
 	if err != nil {
 		return nil, err
 	}
@@ -265,4 +267,13 @@ func (s *Session) modelTakeLocked(ref TakeRef) (*session.Take, error) {
 		return nil, fault.New(fault.NotFound, "Step %d is a %s step, so it sent no request.", ref.Step, step.Kind)
 	}
 	return take, nil
+}
+
+// Split has the server of a request's model write out its prompt, token by token.
+func (s *Session) Split(ctx context.Context, request wire.RequestDetails) ([]model.Piece, error) {
+	m, err := s.resolve(ctx, request.Model)
+	if err != nil {
+		return nil, err
+	}
+	return m.Split(ctx, model.Rendered{Body: []byte(request.Body)})
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"time"
 
 	"glassbox/internal/base/fault"
@@ -20,7 +19,7 @@ type Runtime struct {
 	AnswerTimeout time.Duration
 	// Remember keeps a permission that was given for the whole project.
 	Remember func(grant string) error
-	// Own is whatever its Kind's commands need of it, which they find in View.Own.
+	// Own is whatever its Kind's commands need of it.
 	Own any
 	// Close is called once, without the session's lock, when the session leaves memory.
 	Close func()
@@ -63,27 +62,4 @@ func (s *Session) Read(read func(View)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	read(s.viewLocked())
-}
-
-// Seed is what a coding session starts from.
-type Seed struct {
-	Owner, Title string
-	Setup        session.Setup
-	Budget       session.Budget
-	Workspace    session.Workspace
-	// Reminders are its first cards.
-	Reminders []Reminder
-}
-
-// Start makes a coding session and opens it. The context's masker is for its first cards.
-func (e *Engine) Start(ctx context.Context, seed Seed) (*Session, error) {
-	bodies := []session.Body{&session.Created{Owner: seed.Owner, BranchID: NewID("b", 10), Setup: seed.Setup, Budget: seed.Budget, Kind: session.Coding, Workspace: &seed.Workspace}}
-	if seed.Title != "" {
-		bodies = append(bodies, &session.Renamed{Title: seed.Title})
-	}
-	id, err := e.create(ctx, nil, Effect{Events: bodies, Reminders: seed.Reminders}.bodies(secret.From(ctx))...)
-	if err != nil {
-		return nil, err
-	}
-	return e.Open(ctx, seed.Owner, id)
 }

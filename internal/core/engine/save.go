@@ -102,14 +102,14 @@ func whyUnsaved(err error) string {
 
 const interruptedResult = "Interrupted: the tool was stopped before it reported back. It may or may not have had an effect."
 
-// interruptedLocked gives the events that end a step whose process died.
-func (s *Session) interruptedLocked() []session.Body {
-	running, step := s.state.Running, s.state.Active.LastStep()
-	origin := session.Metadata{StepNumber: step.Number, Take: step.Selected}
+// interrupted gives the events that end a step whose process died.
+func interrupted(s *session.Session) []session.Body {
+	running, step := s.Running, s.Active.LastStep()
+	base := session.Metadata{StepNumber: step.Number, Take: step.Selected}
 	var events []session.Body
-	for _, call := range s.state.Lookup(running.Take.CallIDs) {
+	for _, call := range s.Lookup(running.Take.CallIDs) {
 		if _, done := running.Results[call.ID]; !done {
-			events = append(events, finishCall(origin, call, answer{text: interruptedResult, failed: true, facts: session.Facts{Interrupted: true}}))
+			events = append(events, finishCall(base, call, answer{text: interruptedResult, failed: true, facts: session.Facts{Interrupted: true}}))
 		}
 	}
 	finished := &session.StepFinished{}

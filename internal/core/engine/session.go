@@ -52,14 +52,14 @@ func (s *Session) syncLocked(ctx context.Context) error {
 		if err := s.readLocked(ctx); err != nil || s.state.Running == nil || s.run != nil {
 			return err
 		}
-		held, err := s.engine.Store.LeasedElsewhere(ctx, s.id)
+		held, err := s.engine.Store.LeasedElsewhere(ctx, store.Lease{SessionID: s.id})
 		if held && len(s.subscribers) > 0 {
 			s.pullLocked(ctx)
 		}
 		if err != nil || held {
 			return err
 		}
-		err = s.commitLocked(ctx, store.Batch{}, s.interruptedLocked()...)
+		err = s.commitLocked(ctx, store.Batch{}, interrupted(s.state)...)
 		if !errors.Is(err, store.ErrConflict) {
 			if err != nil {
 				// The session can still be read and exported; the next sync tries again.
@@ -71,7 +71,7 @@ func (s *Session) syncLocked(ctx context.Context) error {
 }
 
 func (s *Session) readLocked(ctx context.Context) error {
-	events, err := s.engine.Store.Read(ctx, s.id, int64(len(s.log)))
+	events, err := s.engine.Store.Read(ctx, s.engine.Events, s.id, int64(len(s.log)))
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		s.goneLocked()
@@ -125,7 +125,7 @@ func (s *Session) commitWithLocked(ctx context.Context, batch store.Batch, bodie
 		}
 	}
 	if err == nil {
-		batch.Session, batch.Events = s.state, slices.Concat(first, events)
+		batch.Session, batch.Events, batch.Moved = s.state, slices.Concat(first, events), change.Moved
 		if err = s.engine.Store.Append(ctx, batch); err != nil && !errors.Is(err, store.ErrConflict) {
 			err = notSaved(err)
 		}

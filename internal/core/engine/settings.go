@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	maxCustomTools = 128
+	// MaxCustomTools limits the tools of a person's own on one branch.
+	MaxCustomTools = 128
 	maxToolBytes   = 64 << 10
 )
 
@@ -69,7 +70,7 @@ func updateSettings(_ context.Context, v View, c SettingsUpdate) (Effect, error)
 	s := v.live
 	setup := v.Session.Active.Setup
 	if c.SelectedModel != nil {
-		if _, err := cleanName("model", *c.SelectedModel); err != nil {
+		if _, err := CleanName("model", *c.SelectedModel); err != nil {
 			return Effect{}, err
 		}
 		if err := s.engine.Models.Check(*c.SelectedModel); err != nil {
@@ -95,12 +96,12 @@ func updateSettings(_ context.Context, v View, c SettingsUpdate) (Effect, error)
 	}
 	if c.CustomTools != nil {
 		var err error
-		if setup.CustomTools, err = s.cleanTools(c.CustomTools, setup); err != nil {
+		if setup.CustomTools, err = s.runtime.CleanTools(c.CustomTools, setup); err != nil {
 			return Effect{}, err
 		}
 	}
 
-	offered := s.offered(setup)
+	offered := s.runtime.offered(setup)
 	unknown := func(name string) bool { return !slices.ContainsFunc(offered, named(name)) }
 	if c.EnabledTools == nil {
 		// A tool that was just removed is switched off with it.
@@ -127,17 +128,17 @@ func checkTuning(t session.Tuning) error {
 	return nil
 }
 
-// cleanTools checks tools that the person defined, and compacts their schemas.
-func (s *Session) cleanTools(defs []session.ToolDef, current session.Setup) ([]session.ToolDef, error) {
-	if len(defs) > maxCustomTools {
-		return nil, fault.New(fault.TooLarge, "A branch may have at most %d tools of your own.", maxCustomTools)
+// CleanTools checks tools that the person defined, and compacts their schemas.
+func (r Runtime) CleanTools(defs []session.ToolDef, current session.Setup) ([]session.ToolDef, error) {
+	if len(defs) > MaxCustomTools {
+		return nil, fault.New(fault.TooLarge, "A branch may have at most %d tools of your own.", MaxCustomTools)
 	}
 	var clean []session.ToolDef
 	for _, def := range defs {
 		switch {
 		case !toolName().MatchString(def.Name):
 			return nil, fault.New(fault.BadRequest, "%s cannot name a tool. Use up to 64 letters, digits, _ and -, starting with a letter.", fault.Quote(def.Name))
-		case slices.ContainsFunc(clean, named(def.Name)) || s.runtime.Tools.Find(def.Name) != nil && !byHand(current, def.Name):
+		case slices.ContainsFunc(clean, named(def.Name)) || r.Tools.Find(def.Name) != nil && !ByHand(current, def.Name):
 			return nil, fault.New(fault.BadRequest, "There is already a tool named %s. Choose another name.", def.Name)
 		case len(def.Description)+len(def.Schema) > maxToolBytes:
 			return nil, fault.New(fault.TooLarge, "A tool's description and schema may hold at most %d KiB together.", maxToolBytes>>10)
@@ -170,21 +171,23 @@ func cleanSchema(def session.ToolDef) (json.RawMessage, error) {
 
 // offered lists the tools that a branch can switch on. The person's own come
 // first and win, should a later release add a tool with the same name.
-func (s *Session) offered(setup session.Setup) []session.ToolDef {
-	defs := append(make([]session.ToolDef, 0, len(setup.CustomTools)+len(s.runtime.Tools)), setup.CustomTools...)
-	for _, t := range s.runtime.Tools {
-		if def := t.Def(); !byHand(setup, def.Name) {
+func (r Runtime) offered(setup session.Setup) []session.ToolDef {
+	defs := append(make([]session.ToolDef, 0, len(setup.CustomTools)+len(r.Tools)), setup.CustomTools...)
+	for _, t := range r.Tools {
+		if def := t.Def(); !ByHand(setup, def.Name) {
 			defs = append(defs, def)
 		}
 	}
 	return defs
 }
 
-func (s *Session) enabled(setup session.Setup) []session.ToolDef {
-	return slices.DeleteFunc(s.offered(setup), func(def session.ToolDef) bool { return !slices.Contains(setup.EnabledTools, def.Name) })
+// Enabled lists those that a request holds.
+func (r Runtime) Enabled(setup session.Setup) []session.ToolDef {
+	return slices.DeleteFunc(r.offered(setup), func(def session.ToolDef) bool { return !slices.Contains(setup.EnabledTools, def.Name) })
 }
 
-func byHand(setup session.Setup, name string) bool {
+// ByHand reports whether a tool is the person's own.
+func ByHand(setup session.Setup, name string) bool {
 	return slices.ContainsFunc(setup.CustomTools, named(name))
 }
 

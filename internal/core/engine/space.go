@@ -37,11 +37,8 @@ func (e *Engine) eventsFit(ctx context.Context, owner, sessionID string, bodies 
 }
 
 func addsWork(body session.Body) bool {
-	switch body.(type) {
-	case *session.CancelRequested, *session.PauseRequested, *session.Halted, *session.Charged, *session.TrialsRan, *session.ExperimentEnded:
-		return false
-	}
-	return true
+	_, settles := body.(session.Settler)
+	return !settles
 }
 
 func bodiesOf(log []session.Event) []session.Body {

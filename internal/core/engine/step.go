@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"time"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
@@ -28,6 +29,8 @@ type work func(ctx context.Context, r *run) result
 type result struct {
 	session.StepFinished
 	raw []json.RawMessage
+	// waited is its time in a class's line, which is not the step's own.
+	waited time.Duration
 	// lastCall is the result that came last, which shares the commit of the step's end.
 	lastCall *session.ToolFinished
 	err      error
@@ -39,8 +42,8 @@ type run struct {
 	cancel context.CancelFunc
 	// firstSeq started the first step. takeSeq started the one in flight, and is 0 between steps.
 	firstSeq, takeSeq int64
-	// origin numbers the step and take in flight.
-	origin session.Metadata
+	// meta numbers the step and take in flight.
+	meta session.Metadata
 	// steps counts those that have ended, and start is the session's totals before the first.
 	steps int
 	start session.Totals
@@ -53,8 +56,6 @@ type run struct {
 	standIn       string
 	renderedAgain bool
 	unsaved       *unsaved
-	// watch times the step in flight. Only that step uses it.
-	watch stopwatch
 	stream
 	out outgoing
 }
@@ -116,17 +117,17 @@ func (s *Session) allowLocked(p NextStep) error {
 func (s *Session) begunLocked(r *run, d Effect) {
 	step := s.state.Active.LastStep()
 	r.model = cmp.Or(d.next.Model, r.model)
-	r.takeSeq, r.origin = step.Take().Seq, session.Metadata{StepNumber: step.Number, Take: step.Selected}
+	r.takeSeq, r.meta = step.Take().Seq, session.Metadata{StepNumber: step.Number, Take: step.Selected}
 }
 
 // step does one step's work and saves it. It returns the next step's work,
 // already begun, or ends the run and returns nil.
 func (s *Session) step(ctx context.Context, r *run, do work) work {
-	r.watch = startStopwatch()
+	began := time.Now()
 	res := do(ctx, r)
-	res.DurationMs = r.watch.milliseconds()
+	res.DurationMs = (time.Since(began) - res.waited).Milliseconds()
 	s.conclude(&res.Outcome, res.err)
-	s.engine.Log.Info("step", "session", s.id, "step", r.origin.StepNumber, "take", r.origin.Take,
+	s.engine.Log.Info("step", "session", s.id, "step", r.meta.StepNumber, "take", r.meta.Take,
 		"status", res.Status, "code", res.ErrorCode, "ms", res.DurationMs)
 
 	o := s.resolveAhead(ctx, r)
@@ -226,6 +227,6 @@ func (s *Session) remindLocked(r *run, res *result) {
 	}
 	produced = append(produced, end.Cards...)
 	for _, hook := range s.runtime.Hooks {
-		remind(end, r.origin, maskReminders(s.maskerLocked(), hook.AfterStep(s.viewLocked(), produced)))
+		remind(end, r.meta, maskReminders(s.maskerLocked(), hook.AfterStep(s.viewLocked(), produced)))
 	}
 }

@@ -89,7 +89,7 @@ func (s *Session) compactionStep(o *decision, c *Compaction) (Effect, error) {
 	}
 	return Effect{Events: []session.Body{started}, next: call.describe(started.Kind, tokens), loops: c.Loops, work: func(ctx context.Context, r *run) result {
 		res, reply := s.send(ctx, r, call)
-		meta := r.origin
+		meta := r.meta
 		meta.Author, meta.Summarizes, meta.Partial = call.modelName, idsOf(c.Cards), res.err != nil || reply.Truncated
 		c.place(&res, spoken(reply), meta)
 		return res

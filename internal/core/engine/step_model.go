@@ -44,9 +44,9 @@ func (s *Session) modelStep(o *decision, cards []*session.Card, retry bool) (Eff
 	}
 	return Effect{Events: []session.Body{started}, next: next, loops: true, work: func(ctx context.Context, r *run) result {
 		res, reply := s.send(ctx, r, call)
-		origin := r.origin
-		origin.Author, origin.Partial = call.modelName, res.err != nil
-		cards := replyCards(origin, reply)
+		base := r.meta
+		base.Author, base.Partial = call.modelName, res.err != nil
+		cards := replyCards(base, reply)
 		for _, read := range readers {
 			read(cards)
 		}
@@ -90,10 +90,9 @@ func (e *Engine) fallsBack(take *session.Take, res result) bool {
 // send makes the call, passing its chunks straight to subscribers.
 func (s *Session) send(ctx context.Context, r *run, call *rendered) (result, model.Reply) {
 	var res result
-	reply, err := call.model.Stream(ctx, call.Rendered, func(d model.Delta) {
+	reply, err := model.Call(ctx, call.model, call.Rendered, func(d model.Delta) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		r.watch.see(d)
 		message := r.add(d)
 		if chunk, ok := message.(wire.StepChunk); ok && d.Kind == model.DeltaRaw {
 			res.raw = append(res.raw, chunk.Chunk.RawValue)
@@ -101,16 +100,17 @@ func (s *Session) send(ctx context.Context, r *run, call *rendered) (result, mod
 		s.streamLocked(r, message)
 	})
 	res.FinishReason, res.Truncated, res.Usage, res.err = reply.FinishReason, reply.Truncated, reply.Usage, err
-	return res, reply
+	res.waited = reply.Waited
+	return res, reply.Reply
 }
 
-func replyCards(origin session.Metadata, reply model.Reply) []session.Card {
+func replyCards(base session.Metadata, reply model.Reply) []session.Card {
 	parts := slices.DeleteFunc(reply.Parts, func(p model.Part) bool {
 		return p.Kind != model.PartCall && prompt.Blank(p.Text) && (p.Kind != model.PartReasoning || p.Seal == nil)
 	})
 	cards := make([]session.Card, len(parts))
 	for i, p := range parts {
-		meta := origin
+		meta := base
 		meta.Position, meta.Siblings, meta.Seal = i+1, len(parts), p.Seal
 		switch p.Kind {
 		case model.PartReasoning:

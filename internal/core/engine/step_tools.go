@@ -50,7 +50,7 @@ func (s *Session) toolsStep(calls []*session.Card, retry bool) (Effect, error) {
 	b := s.state.Active
 	planned := make([]toolCall, len(calls))
 	for i, c := range calls {
-		if planned[i].card = c; !byHand(b.Setup, c.Metadata.ToolName) {
+		if planned[i].card = c; !ByHand(b.Setup, c.Metadata.ToolName) {
 			planned[i].tool = s.runtime.Tools.Find(c.Metadata.ToolName)
 		}
 	}
@@ -68,7 +68,7 @@ func (s *Session) toolsStep(calls []*session.Card, retry bool) (Effect, error) {
 				if a.stopped {
 					stopped.Store(true)
 				}
-				event := finishCall(r.origin, call.card, a)
+				event := finishCall(r.meta, call.card, a)
 				s.mu.Lock()
 				defer s.mu.Unlock()
 				if left--; left == 0 {
@@ -96,7 +96,7 @@ func (s *Session) toolsStep(calls []*session.Card, retry bool) (Effect, error) {
 func (s *Session) judge(r *run, call *session.Card) (strictest Verdict, ours bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	name, enabled := call.Metadata.ToolName, s.enabled(s.state.Active.Setup)
+	name, enabled := call.Metadata.ToolName, s.runtime.Enabled(s.state.Active.Setup)
 	switch {
 	case !s.ownsStepLocked(r):
 		return strictest, false
@@ -187,16 +187,16 @@ func (s *Session) invoke(ctx context.Context, t tool.Tool, call tool.Call) (text
 
 // finishCall makes a result card. Of a long result it holds the start, and the
 // whole becomes an offstage document.
-func finishCall(origin session.Metadata, call *session.Card, a answer) *session.ToolFinished {
+func finishCall(base session.Metadata, call *session.Card, a answer) *session.ToolFinished {
 	event := &session.ToolFinished{CardID: call.ID}
 	if len(a.text) > maxResult {
-		whole := origin
-		whole.FileName = fmt.Sprintf("%s-step-%d.txt", call.Metadata.ToolName, origin.StepNumber)
+		whole := base
+		whole.FileName = fmt.Sprintf("%s-step-%d.txt", call.Metadata.ToolName, base.StepNumber)
 		event.Whole = new(NewCard(session.Document, a.text, whole))
 		a.text = fmt.Sprintf("%s\n[Cut after %d of %d bytes. The whole result is the document %s, which search_documents reads in parts.]",
 			strings.ToValidUTF8(a.text[:maxResult], ""), maxResult, len(a.text), whole.FileName)
 	}
-	meta := origin
+	meta := base
 	meta.ToolName, meta.CallID, meta.PairID = call.Metadata.ToolName, call.Metadata.CallID, call.Metadata.PairID
 	meta.IsError, meta.ByHand = a.failed, a.byHand
 	if !reflect.ValueOf(a.facts).IsZero() {

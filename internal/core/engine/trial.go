@@ -3,12 +3,8 @@ package engine
 import (
 	"context"
 
-	"glassbox/internal/base/fault"
-	"glassbox/internal/core/check"
 	"glassbox/internal/core/model"
-	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 )
 
 // TrialCall is the Kind of a NextStep for a model call that belongs to an experiment, and to no step.
@@ -16,7 +12,9 @@ const TrialCall session.StepKind = "trial"
 
 // Variant is a past model call's input, perhaps with parts left out.
 type Variant struct {
-	session.Subject
+	// StartSeq names the take, and Model is the one to send it to.
+	StartSeq int64
+	Model    string
 	// Without holds card ids, and model.SourceInstructions.
 	Without map[string]bool
 	// Alternatives is as in model.Request.
@@ -37,23 +35,6 @@ type Trial struct {
 	call *rendered
 }
 
-// Subject finds a model take that an experiment can send again.
-func (s *Session) Subject(ref TakeRef) (session.Subject, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	take, err := s.modelTakeLocked(ref)
-	switch {
-	case err != nil:
-		return session.Subject{}, err
-	case s.state.Call(take.Seq) == nil:
-		return session.Subject{}, fault.New(fault.BadRequest, "Step %d wrote a summary. Experiments work on steps in which the model answered.", ref.Step)
-	case take.Status == session.InFlight:
-		return session.Subject{}, fault.New(fault.Busy, "Step %d is still running. Wait for it to end.", ref.Step)
-	}
-	b, _ := s.viewLocked().Branch(ref.BranchID) // the take was found on it
-	return session.Subject{BranchID: b.ID, Step: ref.Step, Take: take.Number, StartSeq: take.Seq, Model: take.Model}, nil
-}
-
 // Prepare renders a variant as a step would, and changes nothing.
 func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err error) {
 	o := &decision{standIn: v.Model}
@@ -70,7 +51,7 @@ func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err err
 			}
 		}
 		o.alternatives = v.Alternatives
-		call, err := render(o, setup, s.enabled(setup), cards)
+		call, err := render(o, setup, s.runtime.Enabled(setup), cards)
 		if err != nil {
 			return err
 		}
@@ -104,63 +85,14 @@ func (s *Session) Allows(t *Trial) error {
 }
 
 // Try sends a trial once, if the rules allow it, and runs no tool. The caller
-// must record the result, also after an error. It is nil if nothing was sent.
-// queued is given each model.DeltaQueued.
-func (s *Session) Try(ctx context.Context, t *Trial, queued func(model.Delta)) (*session.Trial, error) {
+// must record what it cost, also after an error, unless it is Unsent.
+func (s *Session) Try(ctx context.Context, t *Trial, see func(model.Delta)) (model.Outcome, error) {
 	if err := s.Allows(t); err != nil {
-		return nil, err
+		return model.Outcome{Unsent: true}, err
 	}
 	m, err := s.resolve(ctx, t.call.modelName)
 	if err != nil {
-		return nil, err
+		return model.Outcome{Unsent: true}, err
 	}
-	watch := startStopwatch()
-	reply, err := m.Stream(s.owned(ctx), t.call.Rendered, func(d model.Delta) {
-		if watch.see(d); d.Kind == model.DeltaQueued {
-			queued(d)
-		}
-	})
-	if err != nil && (watch.queued || fault.Is(err, fault.OverCap)) {
-		return nil, err
-	}
-	result := &session.Trial{
-		Tokens: reply.Tokens, Truncated: reply.Truncated, Unfinished: err != nil,
-		DurationMs: watch.milliseconds(), Usage: reply.Usage,
-	}
-	written := 0
-	for _, p := range reply.Parts {
-		written += prompt.TextShape(p.Text).Tokens()
-		switch {
-		case p.Kind == model.PartCall:
-			result.Calls = append(result.Calls, check.Call{ToolName: p.ToolName, Args: p.Text})
-		case p.Kind == model.PartText && result.Text != "":
-			result.Text += "\n" + p.Text
-		case p.Kind == model.PartText:
-			result.Text = p.Text
-		}
-	}
-	if reply.Usage == nil && (err == nil || written > 0) {
-		result.UnreportedTokens = t.Tokens + written
-	}
-	return result, err
-}
-
-// TrialRequest returns what one arm of an experiment sent, from the log alone.
-func (s *Session) TrialRequest(experimentID string, arm int) (wire.RequestDetails, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	x := s.state.Experiment(experimentID)
-	if x == nil || arm < 0 || arm >= len(x.Arms) || x.Arms[arm].Request == nil {
-		return wire.RequestDetails{}, fault.New(fault.NotFound, "That experiment sent no such request.")
-	}
-	return s.sentLocked(x.Arms[arm].Seq, x.Subjects[x.Arms[arm].Subject].Model)
-}
-
-// Split has the server of a request's model write out its prompt, token by token.
-func (s *Session) Split(ctx context.Context, request wire.RequestDetails) ([]model.Piece, error) {
-	m, err := s.resolve(ctx, request.Model)
-	if err != nil {
-		return nil, err
-	}
-	return m.Split(ctx, model.Rendered{Body: []byte(request.Body)})
+	return model.Call(s.owned(ctx), m, t.call.Rendered, see)
 }

@@ -62,12 +62,16 @@ func (s *Session) partialLocked(change session.Change) wire.Partial {
 
 func (s *Session) statusLocked(b *session.Branch) wire.Status {
 	status := wire.Status{
-		ExperimentSeq: s.state.ExperimentSeq,
-		Seq:           s.state.Seq, Title: s.state.Title, CurrentStepIndex: len(b.Steps) - 1,
+		Seq: s.state.Seq, Title: s.state.Title, CurrentStepIndex: len(b.Steps) - 1,
 		Running: s.state.Running != nil || s.run != nil && !s.run.ending,
 		Next:    s.nextLocked(b), CanRetry: b.LastStep().Retryable(), Questions: []wire.Question{}, Budget: s.state.Budget,
 		Workspace: s.state.Workspace, Pausing: s.state.Running != nil && s.state.Running.Pausing,
 		Totals: wire.TotalsOf(s.state.Totals),
+	}
+	for _, x := range s.engine.extensions {
+		if x.Status != nil {
+			x.Status(s.state, &status)
+		}
 	}
 	if b == s.state.Active {
 		status.Halted = s.state.Halted
@@ -120,15 +124,15 @@ func snapshotViews(snapshots []session.Snapshot) []wire.Snapshot {
 func (s *Session) setupView(setup session.Setup) wire.SetupView {
 	if !s.kindLocked().FixedTools {
 		// An imported session may name tools that are not here, and a client sends this list back.
-		offered := s.offered(setup)
+		offered := s.runtime.offered(setup)
 		setup.EnabledTools = slices.DeleteFunc(slices.Clone(setup.EnabledTools), func(name string) bool { return !slices.ContainsFunc(offered, named(name)) })
 	}
 	setup.EnabledTools, setup.CustomTools = list(setup.EnabledTools), list(setup.CustomTools)
 	tokenizer := prompt.TokenizerOf(setup.SelectedModel)
 	view := wire.SetupView{Setup: setup, InstructionsTokens: tokenizer.Size(prompt.TextShape(setup.Instructions)), Tools: []wire.Tool{}}
 	view.InstructionsWarning = prompt.Volatile(setup.Instructions)
-	for _, def := range s.offered(setup) {
-		view.Tools = append(view.Tools, wire.Tool{ToolDef: def, TokenEstimate: tokenizer.Size(prompt.ToolShape(def)), ByHand: byHand(setup, def.Name)})
+	for _, def := range s.runtime.offered(setup) {
+		view.Tools = append(view.Tools, wire.Tool{ToolDef: def, TokenEstimate: tokenizer.Size(prompt.ToolShape(def)), ByHand: ByHand(setup, def.Name)})
 	}
 	slices.SortFunc(view.Tools, func(a, b wire.Tool) int { return strings.Compare(a.Name, b.Name) })
 	return view

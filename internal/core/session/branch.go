@@ -12,8 +12,8 @@ type Branch struct {
 	ParentID string
 	// ForkStep is how many steps it shares with its parent.
 	ForkStep int
-	// Origin is the point that it began at, with the Seq of the fork.
-	Origin Point
+	// ForkPoint is the point that it began at, with the Seq of the fork.
+	ForkPoint Point
 
 	Setup Setup
 	// CardIDs are all its cards, oldest first. Those not in Context are offstage.

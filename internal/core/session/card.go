@@ -18,6 +18,9 @@ const (
 	Cell       CardType = "cell"
 )
 
+// CardTypes lists them.
+var CardTypes = []CardType{User, Assistant, Reasoning, ToolCall, ToolResult, Document, Summary, Reminder, Cell}
+
 // Card is one immutable item that can be in context or offstage. The content
 // of a tool call is its arguments as JSON text. Timestamps here and
 // everywhere else are Unix milliseconds.

@@ -16,8 +16,8 @@ type CellRun struct {
 	ErrorLine  int     `json:"errorLine,omitempty"`
 	DurationMs float64 `json:"durationMs"`
 	TraceSteps int     `json:"traceSteps"`
-	// Origin says whose code it was: a model's unchanged, a model's changed, or the learner's.
-	Origin string `json:"origin" jsonschema:"enum=given,enum=adapted,enum=own"`
+	// Authorship says whose code it was: a model's unchanged, a model's changed, or the learner's.
+	Authorship string `json:"origin" jsonschema:"enum=given,enum=adapted,enum=own"`
 	// PredictedRight is present if the learner made a prediction.
 	PredictedRight *bool `json:"predictedRight,omitempty"`
 }

@@ -3,7 +3,6 @@ package session
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
 
 	"glassbox/internal/base/plainjson"
 )
@@ -16,26 +15,61 @@ type Event struct {
 	Body Body
 }
 
-// Body is what happened: a pointer to one of the types in bodies.
+// Body is what happened: a pointer to one of this package's event types, or a feature's.
 type Body interface {
 	EventType() string
-	apply(s *Session, at int64, change *Change) error
+	// Apply changes s, which no other code may do. It refuses what cannot follow the events before it.
+	Apply(s *Session, at int64, change *Change) error
 }
 
-var bodies = typesOf(
-	&Created{}, &Renamed{}, &CardAdded{}, &CardEdited{}, &ContextChanged{}, &InstructionsChanged{}, &SettingsChanged{}, &BudgetChanged{},
-	&StepStarted{}, &Asked{}, &Answered{}, &ToolFinished{}, &CancelRequested{}, &StepFinished{}, &TakeSelected{},
-	&BranchCreated{}, &BranchSwitched{}, &SnapshotCreated{}, &SnapshotRestored{},
-	&PauseRequested{}, &Halted{}, &TermsChanged{}, &WorkspaceMoved{}, &Charged{},
-	&ExperimentStarted{}, &ArmAdded{}, &TrialsRan{}, &ExperimentEnded{}, &PredictionMade{}, &PredictionWithdrawn{}, &PredictionJudged{},
+// What a Body may also be.
+type (
+	// Sender holds a request, which Session.Request then gives by the event's Seq.
+	Sender interface {
+		// Sent may be nil. WithSent gives a copy of the event that holds another.
+		Sent() *StoredRequest
+		WithSent(*StoredRequest) Body
+	}
+	// Settler stops or ends work that is under way, and so is never refused for lack of space.
+	Settler interface{ Settles() }
+	// HaltKeeper is bookkeeping, which does not explain away why a run halted.
+	HaltKeeper interface{ KeepsHalt() }
 )
 
-func typesOf(all ...Body) map[string]reflect.Type {
-	types := make(map[string]reflect.Type, len(all))
-	for _, b := range all {
-		types[b.EventType()] = reflect.TypeOf(b).Elem()
+// RequestOf gives the request that an event holds, or nil.
+func RequestOf(body Body) *StoredRequest {
+	if sender, ok := body.(Sender); ok {
+		return sender.Sent()
 	}
-	return types
+	return nil
+}
+
+// Types makes an empty Body of each event type that can be read, by its name.
+type Types map[string]func() Body
+
+// New makes an empty event. New[Renamed] is what Types.Add takes.
+func New[B any, Pointer interface {
+	*B
+	Body
+}]() Body {
+	return Pointer(new(B))
+}
+
+// CoreTypes are this package's.
+func CoreTypes() Types {
+	return Types{}.Add(
+		New[Created], New[Renamed], New[CardAdded], New[CardEdited], New[ContextChanged], New[InstructionsChanged], New[SettingsChanged], New[BudgetChanged],
+		New[StepStarted], New[Asked], New[Answered], New[ToolFinished], New[CancelRequested], New[PauseRequested], New[StepFinished], New[Halted], New[Charged],
+		New[TakeSelected], New[BranchCreated], New[BranchSwitched], New[SnapshotCreated], New[SnapshotRestored],
+	)
+}
+
+// Add changes t, and returns it.
+func (t Types) Add(more ...func() Body) Types {
+	for _, empty := range more {
+		t[empty().EventType()] = empty
+	}
+	return t
 }
 
 // EncodeBody gives a body's JSON. HTML is not escaped, since that would alter
@@ -48,13 +82,13 @@ func EncodeBody(b Body) ([]byte, error) {
 	return data, nil
 }
 
-// DecodeBody reverses EncodeBody.
-func DecodeBody(eventType string, data []byte) (Body, error) {
-	t, ok := bodies[eventType]
+// Decode reverses EncodeBody.
+func (t Types) Decode(eventType string, data []byte) (Body, error) {
+	empty, ok := t[eventType]
 	if !ok {
 		return nil, fmt.Errorf("unknown event %q, perhaps from a newer Glassbox", eventType)
 	}
-	body, _ := reflect.New(t).Interface().(Body)
+	body := empty()
 	if err := json.Unmarshal(data, body); err != nil {
 		return nil, fmt.Errorf("decode %s: %w", eventType, err)
 	}
@@ -68,20 +102,4 @@ func (e Event) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	return fmt.Appendf(nil, `{"seq":%d,"at":%d,"type":%q,"data":%s}`, e.Seq, e.At, e.Body.EventType(), data), nil
-}
-
-// UnmarshalJSON reverses MarshalJSON.
-func (e *Event) UnmarshalJSON(data []byte) error {
-	var envelope struct {
-		Seq  int64           `json:"seq"`
-		At   int64           `json:"at"`
-		Type string          `json:"type"`
-		Data json.RawMessage `json:"data"`
-	}
-	if err := json.Unmarshal(data, &envelope); err != nil {
-		return err
-	}
-	body, err := DecodeBody(envelope.Type, envelope.Data)
-	*e = Event{Seq: envelope.Seq, At: envelope.At, Body: body}
-	return err
 }

@@ -8,7 +8,8 @@ import (
 	"slices"
 )
 
-var errRunning = errors.New("a step is running")
+// ErrRunning refuses an event that cannot come during a step.
+var ErrRunning = errors.New("a step is running")
 
 // BranchCreated forks the active branch and switches to the fork.
 type BranchCreated struct {
@@ -21,12 +22,12 @@ type BranchCreated struct {
 
 func (*BranchCreated) EventType() string { return "branch.created" }
 
-func (e *BranchCreated) apply(s *Session, _ int64, change *Change) error {
+func (e *BranchCreated) Apply(s *Session, _ int64, change *Change) error {
 	parent := s.Active
 	from, kept := s.point(), len(parent.Steps)
 	switch {
 	case s.Running != nil:
-		return errRunning
+		return ErrRunning
 	case s.Branch(e.ID) != nil:
 		return fmt.Errorf("branch id %q is taken", e.ID)
 	case e.FromStep == nil:
@@ -40,8 +41,8 @@ func (e *BranchCreated) apply(s *Session, _ int64, change *Change) error {
 
 	b := newBranch(e.ID, e.Name, from, parent.CardIDs)
 	b.ParentID, b.ForkStep, b.Steps = parent.ID, kept, slices.Clone(parent.Steps[:kept])
-	b.Origin, b.left = from, maps.Clone(parent.left)
-	b.Origin.Seq = s.Seq
+	b.ForkPoint, b.left = from, maps.Clone(parent.left)
+	b.ForkPoint.Seq = s.Seq
 	for i := range b.Steps {
 		step := &b.Steps[i]
 		if step.UndoneAt > from.Seq {
@@ -66,11 +67,11 @@ type BranchSwitched struct {
 
 func (*BranchSwitched) EventType() string { return "branch.switched" }
 
-func (e *BranchSwitched) apply(s *Session, _ int64, change *Change) error {
+func (e *BranchSwitched) Apply(s *Session, _ int64, change *Change) error {
 	b := s.Branch(e.ID)
 	switch {
 	case s.Running != nil:
-		return errRunning
+		return ErrRunning
 	case b == nil:
 		return fmt.Errorf("no branch %q", e.ID)
 	}
@@ -86,9 +87,9 @@ type SnapshotCreated struct {
 
 func (*SnapshotCreated) EventType() string { return "snapshot.created" }
 
-func (e *SnapshotCreated) apply(s *Session, at int64, change *Change) error {
+func (e *SnapshotCreated) Apply(s *Session, at int64, change *Change) error {
 	if s.Running != nil {
-		return errRunning
+		return ErrRunning
 	}
 	s.Snapshots = append(s.Snapshots, Snapshot{
 		ID: e.ID, Name: e.Name, BranchID: s.Active.ID, Timestamp: at,
@@ -106,11 +107,11 @@ type SnapshotRestored struct {
 
 func (*SnapshotRestored) EventType() string { return "snapshot.restored" }
 
-func (e *SnapshotRestored) apply(s *Session, at int64, change *Change) error {
+func (e *SnapshotRestored) Apply(s *Session, at int64, change *Change) error {
 	snapshot := s.Snapshot(e.ID)
 	switch {
 	case s.Running != nil:
-		return errRunning
+		return ErrRunning
 	case snapshot == nil:
 		return fmt.Errorf("no snapshot %q", e.ID)
 	}

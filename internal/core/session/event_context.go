@@ -41,7 +41,7 @@ func (e *Created) SessionKind() Kind {
 
 func (*Created) EventType() string { return "session.created" }
 
-func (e *Created) apply(s *Session, at int64, change *Change) error {
+func (e *Created) Apply(s *Session, at int64, change *Change) error {
 	s.Owner, s.CreatedAt, s.initial, s.Budget = e.Owner, at, Point{Setup: e.Setup}, e.Budget
 	s.Kind, s.Workspace, s.Origin, s.Imported = e.SessionKind(), e.Workspace, e.Origin, e.Imported
 	s.Branches = []*Branch{newBranch(e.BranchID, "main", Point{Setup: e.Setup}, nil)}
@@ -56,7 +56,7 @@ type Renamed struct {
 
 func (*Renamed) EventType() string { return "session.renamed" }
 
-func (e *Renamed) apply(s *Session, _ int64, _ *Change) error {
+func (e *Renamed) Apply(s *Session, _ int64, _ *Change) error {
 	s.Title = e.Title
 	return nil
 }
@@ -71,11 +71,11 @@ type CardAdded struct {
 
 func (*CardAdded) EventType() string { return "card.added" }
 
-func (e *CardAdded) apply(s *Session, _ int64, change *Change) error {
+func (e *CardAdded) Apply(s *Session, _ int64, change *Change) error {
 	card := e.Card
 	card.Picture = e.Picture
 	err := s.addCard(card, !e.Offstage, change)
-	if s.beganCoding() && len(s.Branches) == 1 && len(s.Active.Steps) == 0 && card.Type == Reminder {
+	if s.BeganCoding() && len(s.Branches) == 1 && len(s.Active.Steps) == 0 && card.Type == Reminder {
 		s.initial = s.point() // what a coding session is given at its start belongs to every fork
 	}
 	return err
@@ -88,7 +88,7 @@ type CardEdited struct {
 
 func (*CardEdited) EventType() string { return "card.edited" }
 
-func (e *CardEdited) apply(s *Session, _ int64, change *Change) error {
+func (e *CardEdited) Apply(s *Session, _ int64, change *Change) error {
 	b, old := s.Active, e.Card.Metadata.EditOf
 	if !b.Has(old) {
 		return fmt.Errorf("no card %q on the branch", old)
@@ -139,7 +139,7 @@ func ChangeContext(from, to []string) *ContextChanged {
 
 func (*ContextChanged) EventType() string { return "context.changed" }
 
-func (e *ContextChanged) apply(s *Session, _ int64, change *Change) error {
+func (e *ContextChanged) Apply(s *Session, _ int64, change *Change) error {
 	b := s.Active
 	var ids []string
 	for _, run := range e.Runs {
@@ -170,7 +170,7 @@ type InstructionsChanged struct {
 
 func (*InstructionsChanged) EventType() string { return "instructions.changed" }
 
-func (e *InstructionsChanged) apply(s *Session, _ int64, change *Change) error {
+func (e *InstructionsChanged) Apply(s *Session, _ int64, change *Change) error {
 	s.Active.Setup.Instructions, change.Setup = e.Instructions, true
 	return nil
 }
@@ -182,7 +182,7 @@ type SettingsChanged struct {
 
 func (*SettingsChanged) EventType() string { return "settings.changed" }
 
-func (e *SettingsChanged) apply(s *Session, _ int64, change *Change) error {
+func (e *SettingsChanged) Apply(s *Session, _ int64, change *Change) error {
 	s.Active.Setup.Settings, change.Setup = e.Settings, true
 	return nil
 }
@@ -194,7 +194,7 @@ type BudgetChanged struct {
 
 func (*BudgetChanged) EventType() string { return "budget.changed" }
 
-func (e *BudgetChanged) apply(s *Session, _ int64, _ *Change) error {
+func (e *BudgetChanged) Apply(s *Session, _ int64, _ *Change) error {
 	s.Budget = e.Budget
 	return nil
 }

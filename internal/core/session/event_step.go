@@ -18,13 +18,20 @@ type StepStarted struct {
 	Request *StoredRequest `json:"request,omitempty"`
 }
 
-func (*StepStarted) EventType() string { return "step.started" }
+func (*StepStarted) EventType() string      { return "step.started" }
+func (e *StepStarted) Sent() *StoredRequest { return e.Request }
 
-func (e *StepStarted) apply(s *Session, at int64, change *Change) error {
+func (e *StepStarted) WithSent(r *StoredRequest) Body {
+	other := *e
+	other.Request = r
+	return &other
+}
+
+func (e *StepStarted) Apply(s *Session, at int64, change *Change) error {
 	b := s.Active
 	switch {
 	case s.Running != nil:
-		return errRunning
+		return ErrRunning
 	case e.Retry && (!b.LastStep().Retryable() || b.LastStep().Kind != e.Kind):
 		return errors.New("the last step cannot be retried")
 	case slices.ContainsFunc(e.CallIDs, func(id string) bool { return !b.Has(id) }):
@@ -43,10 +50,9 @@ func (e *StepStarted) apply(s *Session, at int64, change *Change) error {
 	step.Takes, step.Selected, step.UndoneAt = append(slices.Clip(step.Takes), take), take.Number, 0
 	s.markStarted(b, e.CallIDs)
 	s.Running = &Running{Take: take, Rulings: map[string]Answered{}, Results: map[string]ToolFinished{}}
-	s.spend(b, Totals{ToolCalls: len(e.CallIDs)})
+	s.Spend(b, Totals{ToolCalls: len(e.CallIDs)})
 	if e.Request != nil {
-		s.requests[s.Seq] = e.Request
-		s.spend(b, Totals{ModelCalls: 1})
+		s.Spend(b, Totals{ModelCalls: 1})
 	}
 	if e.Kind == ModelStep {
 		s.Calls = append(s.Calls, take)
@@ -69,7 +75,7 @@ type Asked struct {
 
 func (*Asked) EventType() string { return "tool.asked" }
 
-func (e *Asked) apply(s *Session, _ int64, _ *Change) error {
+func (e *Asked) Apply(s *Session, _ int64, _ *Change) error {
 	if s.Running == nil || !slices.Contains(s.Running.Take.CallIDs, e.CardID) {
 		return errors.New("that call is not running")
 	}
@@ -94,7 +100,7 @@ type Answered struct {
 
 func (*Answered) EventType() string { return "tool.answered" }
 
-func (e *Answered) apply(s *Session, _ int64, _ *Change) error {
+func (e *Answered) Apply(s *Session, _ int64, _ *Change) error {
 	if !s.Active.Has(e.CardID) {
 		return fmt.Errorf("no card %q on the branch", e.CardID)
 	}
@@ -130,7 +136,7 @@ type ToolFinished struct {
 
 func (*ToolFinished) EventType() string { return "tool.finished" }
 
-func (e *ToolFinished) apply(s *Session, _ int64, _ *Change) error {
+func (e *ToolFinished) Apply(s *Session, _ int64, _ *Change) error {
 	if s.Running == nil || !slices.Contains(s.Running.Take.CallIDs, e.CardID) {
 		return errors.New("that call is not running")
 	}
@@ -144,8 +150,9 @@ func (e *ToolFinished) apply(s *Session, _ int64, _ *Change) error {
 type CancelRequested struct{}
 
 func (*CancelRequested) EventType() string { return "step.cancelRequested" }
+func (*CancelRequested) Settles()          {}
 
-func (*CancelRequested) apply(s *Session, _ int64, _ *Change) error {
+func (*CancelRequested) Apply(s *Session, _ int64, _ *Change) error {
 	if s.Running != nil {
 		s.Running.Stopping = true
 	}
@@ -156,8 +163,9 @@ func (*CancelRequested) apply(s *Session, _ int64, _ *Change) error {
 type PauseRequested struct{}
 
 func (*PauseRequested) EventType() string { return "step.pauseRequested" }
+func (*PauseRequested) Settles()          {}
 
-func (*PauseRequested) apply(s *Session, _ int64, _ *Change) error {
+func (*PauseRequested) Apply(s *Session, _ int64, _ *Change) error {
 	if s.Running != nil {
 		s.Running.Pausing = true
 	}
@@ -171,8 +179,9 @@ type Halted struct {
 }
 
 func (*Halted) EventType() string { return "run.halted" }
+func (*Halted) Settles()          {}
 
-func (e *Halted) apply(s *Session, _ int64, _ *Change) error {
+func (e *Halted) Apply(s *Session, _ int64, _ *Change) error {
 	s.Halted = *e
 	return nil
 }
@@ -192,7 +201,7 @@ type StepFinished struct {
 
 func (*StepFinished) EventType() string { return "step.finished" }
 
-func (e *StepFinished) apply(s *Session, _ int64, change *Change) error {
+func (e *StepFinished) Apply(s *Session, _ int64, change *Change) error {
 	if s.Running == nil {
 		return errIdle
 	}
@@ -228,8 +237,10 @@ func (e *StepFinished) apply(s *Session, _ int64, change *Change) error {
 	s.Active.LastStep().After, s.Running = s.point(), nil
 	var spent Totals
 	spent.add(take, s.Lookup(take.CardIDs))
-	s.spend(s.Active, spent)
-	s.settlePredictions(take)
+	s.Spend(s.Active, spent)
+	for _, part := range s.Parts {
+		part.TakeEnded(s, take)
+	}
 	change.LastStep = true
 	return nil
 }
@@ -277,12 +288,12 @@ type TakeSelected struct {
 
 func (*TakeSelected) EventType() string { return "take.selected" }
 
-func (e *TakeSelected) apply(s *Session, _ int64, change *Change) error {
+func (e *TakeSelected) Apply(s *Session, _ int64, change *Change) error {
 	b := s.Active
 	step := b.LastStep()
 	switch {
 	case s.Running != nil:
-		return errRunning
+		return ErrRunning
 	case step == nil || e.Take < 1 || e.Take > len(step.Takes):
 		return fmt.Errorf("the last step has no take %d", e.Take)
 	}

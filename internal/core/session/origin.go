@@ -27,7 +27,7 @@ const (
 	FromLesson    OriginKind = "lesson"
 )
 
-// beganCoding reports whether the log was begun in a workspace, which it may since have lost.
-func (s *Session) beganCoding() bool {
+// BeganCoding reports whether the log was begun in a workspace, which it may since have lost.
+func (s *Session) BeganCoding() bool {
 	return s.Kind == Coding || s.Origin != nil && s.Origin.Kind == FromCoding
 }

@@ -102,3 +102,11 @@ func digest(body []byte) string {
 	sum := sha256.Sum256(body)
 	return hex.EncodeToString(sum[:])
 }
+
+// Call returns the model take that started at seq, or nil.
+func (s *Session) Call(seq int64) *Take {
+	if i, found := slices.BinarySearchFunc(s.Calls, seq, func(t *Take, seq int64) int { return int(t.Seq - seq) }); found {
+		return s.Calls[i]
+	}
+	return nil
+}

@@ -40,17 +40,21 @@ type Session struct {
 	Workspace *Workspace
 	// Grants are the permissions that were given for the rest of the session.
 	Grants []string
-	// Experiments and Predictions are oldest first, and ExperimentSeq is the last event about either.
-	Experiments   []*Experiment
-	Predictions   []*Prediction
-	ExperimentSeq int64
-	Origin        *Origin
+	// Parts are the features' own shares of the state, by name.
+	Parts  map[string]Part
+	Origin *Origin
 	// Imported counts the first events, which came from a file and so prove nothing.
 	Imported int64
 
 	// initial is where a fork that keeps no step begins.
 	initial  Point
 	requests map[int64]*StoredRequest
+}
+
+// Part is state that a feature's events build.
+type Part interface {
+	// TakeEnded is called as the last thing that StepFinished does.
+	TakeEnded(*Session, *Take)
 }
 
 // Totals add up every take on every branch, and every experiment.
@@ -79,7 +83,7 @@ type Change struct {
 
 // Fold replays a whole log.
 func Fold(id string, events []Event) (*Session, error) {
-	s := &Session{ID: id, Cards: map[string]*Card{}, Runs: map[string]*CellFinished{}, requests: map[int64]*StoredRequest{}}
+	s := &Session{ID: id, Cards: map[string]*Card{}, Runs: map[string]*CellFinished{}, Parts: map[string]Part{}, requests: map[int64]*StoredRequest{}}
 	_, err := s.Apply(events...)
 	return s, err
 }
@@ -94,12 +98,13 @@ func (s *Session) Apply(events ...Event) (Change, error) {
 		if _, first := e.Body.(*Created); first != (e.Seq == 1) {
 			return change, fmt.Errorf("event %d is %s, but a log starts with its only creation", e.Seq, e.Body.EventType())
 		}
-		switch s.Seq = e.Seq; e.Body.(type) {
-		case *TermsChanged, *Charged: // resuming, or a sub-agent's last call, does not explain a halt away
-		default:
+		if _, keeps := e.Body.(HaltKeeper); !keeps {
 			s.Halted = Halted{}
 		}
-		if err := e.Body.apply(s, e.At, &change); err != nil {
+		if s.Seq = e.Seq; RequestOf(e.Body) != nil {
+			s.requests[s.Seq] = RequestOf(e.Body)
+		}
+		if err := e.Body.Apply(s, e.At, &change); err != nil {
 			return change, fmt.Errorf("event %d (%s): %w", e.Seq, e.Body.EventType(), err)
 		}
 	}

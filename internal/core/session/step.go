@@ -138,3 +138,17 @@ const (
 	ForSession Scope = "session"
 	ForProject Scope = "project"
 )
+
+// Token is one piece of an answer.
+type Token struct {
+	Text string `json:"text"`
+	// Probability is absent for text that the provider gave none for, which may be several tokens.
+	Probability *float64      `json:"probability,omitempty"`
+	Likeliest   []Alternative `json:"likeliest,omitempty"`
+}
+
+// Alternative is a token that could have come at some place.
+type Alternative struct {
+	Text        string  `json:"text"`
+	Probability float64 `json:"probability"`
+}

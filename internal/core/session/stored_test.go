@@ -19,8 +19,16 @@ func TestAStoredLogKeepsItsMeaning(t *testing.T) {
 		{"seq":8,"type":"snapshot.restored","data":{"id":"n_1"}},
 		{"seq":9,"type":"snapshot.restored","data":{"id":"n_2"}}
 	]`
-	var events []Event
-	if err := json.Unmarshal([]byte(log), &events); err != nil {
+	var rows []struct {
+		Type string
+		Data json.RawMessage
+	}
+	err, events := json.Unmarshal([]byte(log), &rows), make([]Event, 9)
+	for i := 0; i < len(events) && err == nil; i++ {
+		events[i].Seq = int64(i + 1)
+		events[i].Body, err = CoreTypes().Decode(rows[i].Type, rows[i].Data)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	for seq, want := range map[int][]string{7: {"c_1"}, 8: nil, 9: {"c_2"}} {

@@ -42,9 +42,9 @@ func (u Usage) Minus(v Usage) Usage {
 	return u.Plus(less)
 }
 
-// spend adds to the session's totals and to one branch's, so that the branches add
+// Spend adds to the session's totals and to one branch's, so that the branches add
 // up to the session. An imported file may name no branch, and then the active one pays.
-func (s *Session) spend(b *Branch, spent Totals) {
+func (s *Session) Spend(b *Branch, spent Totals) {
 	for _, t := range []*Totals{&s.Totals, &cmp.Or(b, s.Active).Totals} {
 		t.ModelCalls += spent.ModelCalls
 		t.ToolCalls += spent.ToolCalls
@@ -83,4 +83,22 @@ type Received struct {
 	Cards         int `json:"cards"`
 	Tools         int `json:"tools"`
 	TokenEstimate int `json:"tokenEstimate"`
+}
+
+// Charged adds what another session spent on this one's behalf to its totals.
+type Charged struct {
+	SessionID        string `json:"sessionId"`
+	ModelCalls       int    `json:"modelCalls"`
+	UnpricedCalls    int    `json:"unpricedCalls,omitempty"`
+	UnreportedTokens int    `json:"unreportedTokens,omitempty"`
+	Usage            Usage  `json:"usage"`
+}
+
+func (*Charged) EventType() string { return "session.charged" }
+func (*Charged) Settles()          {}
+func (*Charged) KeepsHalt()        {}
+
+func (e *Charged) Apply(s *Session, _ int64, _ *Change) error {
+	s.Spend(s.Active, Totals{ModelCalls: e.ModelCalls, UnpricedCalls: e.UnpricedCalls, UnreportedTokens: e.UnreportedTokens, Usage: e.Usage})
+	return nil
 }

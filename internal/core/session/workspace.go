@@ -1,7 +1,5 @@
 package session
 
-import "errors"
-
 // Workspace is the folder that a coding session works in, and its terms.
 type Workspace struct {
 	Dir string `json:"dir"`
@@ -40,57 +38,3 @@ const (
 	AskDangerous PermissionMode = "ask_dangerous"
 	AskAll       PermissionMode = "ask_all"
 )
-
-// TermsChanged sets a coding session's terms.
-type TermsChanged struct {
-	Terms Terms `json:"terms"`
-}
-
-func (*TermsChanged) EventType() string { return "terms.changed" }
-
-func (e *TermsChanged) apply(s *Session, _ int64, _ *Change) error {
-	if !s.beganCoding() {
-		return errors.New("the session has no workspace")
-	} else if s.Kind != Coding {
-		return nil // imported: the terms are only history
-	}
-	w := *s.Workspace
-	w.Terms = e.Terms
-	s.Workspace = &w
-	return nil
-}
-
-// WorkspaceMoved gives a coding session another folder. What was allowed in the old one lapses.
-type WorkspaceMoved struct {
-	Dir string `json:"dir"`
-}
-
-func (*WorkspaceMoved) EventType() string { return "workspace.moved" }
-
-func (e *WorkspaceMoved) apply(s *Session, _ int64, change *Change) error {
-	if !s.beganCoding() {
-		return errors.New("the session has no workspace")
-	} else if s.Kind != Coding {
-		return nil // imported: the folder is only history
-	}
-	w := *s.Workspace
-	w.Dir = e.Dir
-	s.Workspace, s.Grants, change.Moved = &w, nil, true
-	return nil
-}
-
-// Charged adds what another session spent on this one's behalf to its totals.
-type Charged struct {
-	SessionID        string `json:"sessionId"`
-	ModelCalls       int    `json:"modelCalls"`
-	UnpricedCalls    int    `json:"unpricedCalls,omitempty"`
-	UnreportedTokens int    `json:"unreportedTokens,omitempty"`
-	Usage            Usage  `json:"usage"`
-}
-
-func (*Charged) EventType() string { return "session.charged" }
-
-func (e *Charged) apply(s *Session, _ int64, _ *Change) error {
-	s.spend(s.Active, Totals{ModelCalls: e.ModelCalls, UnpricedCalls: e.UnpricedCalls, UnreportedTokens: e.UnreportedTokens, Usage: e.Usage})
-	return nil
-}

@@ -73,7 +73,7 @@ func (s *Store) Chunks(ctx context.Context, sessionID string, take int64, after 
 func (s *Store) SweepChunks(ctx context.Context) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM chunks WHERE at < `+s.now+` - $1 AND (session_id, take) NOT IN
-			(SELECT session_id, max(take) FROM chunks JOIN leases USING (session_id) GROUP BY session_id)`, chunksKept.Milliseconds())
+			(SELECT session_id, max(take) FROM chunks JOIN leases USING (session_id) WHERE work = '' GROUP BY session_id)`, chunksKept.Milliseconds())
 		return err
 	})
 }

@@ -20,39 +20,62 @@ const (
 	leaseGrace = 5 * time.Second
 )
 
+// Lease names work whose process must show that it lives, by renewing it.
+type Lease struct {
+	SessionID string
+	// Work is empty for the session's running step, whose lease Append takes and frees.
+	Work string
+}
+
 // moveLease follows the batch's last start or end of a step.
 func (s *Store) moveLease(ctx context.Context, tx *sql.Tx, b Batch) (err error) {
 	for _, e := range slices.Backward(b.Events) {
 		switch e.Body.(type) {
 		case *session.StepStarted:
-			_, err = s.exec(ctx, tx, `INSERT INTO leases VALUES ($1, $2, $3, $4, $5 + `+s.now+`) ON CONFLICT (session_id)
-				DO UPDATE SET holder = excluded.holder, machine = excluded.machine, pid = excluded.pid, expires_at = excluded.expires_at`,
-				b.Session.ID, s.holder, s.machine, os.Getpid(), LeaseTime.Milliseconds())
-			return err
+			return s.setLease(ctx, tx, Lease{SessionID: b.Session.ID}, true)
 		case *session.StepFinished:
-			_, err = s.exec(ctx, tx, `DELETE FROM leases WHERE session_id = $1`, b.Session.ID)
-			return err
+			return s.setLease(ctx, tx, Lease{SessionID: b.Session.ID}, false)
 		}
 	}
 	return nil
 }
 
-// RenewLeases extends this Store's leases on these sessions. It may hold others,
+// SetLease takes or frees a lease for work that is no step.
+func (s *Store) SetLease(ctx context.Context, l Lease, held bool) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error { return s.setLease(ctx, tx, l, held) })
+}
+
+func (s *Store) setLease(ctx context.Context, tx *sql.Tx, l Lease, held bool) (err error) {
+	if !held {
+		_, err = s.exec(ctx, tx, `DELETE FROM leases WHERE session_id = $1 AND work = $2`, l.SessionID, l.Work)
+		return err
+	}
+	_, err = s.exec(ctx, tx, `INSERT INTO leases VALUES ($1, $2, $3, $4, $5, $6 + `+s.now+`) ON CONFLICT (session_id, work)
+		DO UPDATE SET holder = excluded.holder, machine = excluded.machine, pid = excluded.pid, expires_at = excluded.expires_at`,
+		l.SessionID, l.Work, s.holder, s.machine, os.Getpid(), LeaseTime.Milliseconds())
+	return err
+}
+
+// RenewLeases extends these leases, where this Store holds them. It may hold others,
 // from a commit whose answer was lost, and those must lapse.
-func (s *Store) RenewLeases(ctx context.Context, sessionIDs []string) error {
+func (s *Store) RenewLeases(ctx context.Context, leases []Lease) error {
+	var names []string
+	for _, l := range leases {
+		names = append(names, l.SessionID+"/"+l.Work)
+	}
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := s.exec(ctx, tx, `UPDATE leases SET expires_at = $2 + `+s.now+` WHERE holder = $3 AND session_id IN (`+s.listed+`)`,
-			jsonList(sessionIDs), LeaseTime.Milliseconds(), s.holder)
+		_, err := s.exec(ctx, tx, `UPDATE leases SET expires_at = $2 + `+s.now+` WHERE holder = $3 AND session_id || '/' || work IN (`+s.listed+`)`,
+			jsonList(names), LeaseTime.Milliseconds(), s.holder)
 		return err
 	})
 }
 
-// LeasedElsewhere reports whether another holder that may still be alive is running the session's step.
-func (s *Store) LeasedElsewhere(ctx context.Context, sessionID string) (bool, error) {
+// LeasedElsewhere reports whether another holder that may still be alive is doing the work.
+func (s *Store) LeasedElsewhere(ctx context.Context, l Lease) (bool, error) {
 	var holder, machine string
 	var pid int
 	var expiresAt, now, started int64
-	err := s.reader.QueryRowContext(ctx, `SELECT holder, machine, pid, expires_at, `+s.now+`, `+s.started+` FROM leases WHERE session_id = $1`, sessionID).
+	err := s.reader.QueryRowContext(ctx, `SELECT holder, machine, pid, expires_at, `+s.now+`, `+s.started+` FROM leases WHERE session_id = $1 AND work = $2`, l.SessionID, l.Work).
 		Scan(&holder, &machine, &pid, &expiresAt, &now, &started)
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil

@@ -18,6 +18,8 @@ type Batch struct {
 	// Events may be empty, to store only a receipt.
 	Events  []session.Event
 	Receipt *Receipt
+	// Moved is the session.Change's.
+	Moved bool
 	// Raw is the provider's stream for the take that started at RawSeq.
 	Raw    []json.RawMessage
 	RawSeq int64
@@ -58,10 +60,10 @@ func (s *Store) Append(ctx context.Context, b Batch) error {
 			if err := s.insertEvent(ctx, tx, id, e); err != nil {
 				return err
 			}
-			if moved, ok := e.Body.(*session.WorkspaceMoved); ok {
-				if _, err := s.exec(ctx, tx, `UPDATE workspaces SET dir = $1 WHERE session_id = $2`, moved.Dir, id); err != nil {
-					return err
-				}
+		}
+		if b.Moved {
+			if _, err := s.exec(ctx, tx, `UPDATE workspaces SET dir = $1 WHERE session_id = $2`, b.Session.Workspace.Dir, id); err != nil {
+				return err
 			}
 		}
 		if err := s.moveLease(ctx, tx, b); err != nil {
@@ -125,7 +127,7 @@ func (s *Store) insertEvent(ctx context.Context, tx *sql.Tx, sessionID string, e
 }
 
 // Read returns a session's events after seq, or ErrNotFound if there is no such session.
-func (s *Store) Read(ctx context.Context, sessionID string, after int64) ([]session.Event, error) {
+func (s *Store) Read(ctx context.Context, types session.Types, sessionID string, after int64) ([]session.Event, error) {
 	var head int64
 	if err := s.reader.QueryRowContext(ctx, `SELECT seq FROM sessions WHERE id = $1`, sessionID).Scan(&head); err != nil || head <= after {
 		return nil, notFound(err)
@@ -136,7 +138,7 @@ func (s *Store) Read(ctx context.Context, sessionID string, after int64) ([]sess
 		if err := rows.Scan(&e.Seq, &e.At, &eventType, &data); err != nil {
 			return e, err
 		}
-		if e.Body, err = session.DecodeBody(eventType, data); err != nil {
+		if e.Body, err = types.Decode(eventType, data); err != nil {
 			return e, fmt.Errorf("event %d: %w", e.Seq, err)
 		}
 		return e, nil

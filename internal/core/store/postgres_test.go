@@ -57,7 +57,7 @@ func TestAnOutageIsAnErrorAndCostsNoLease(t *testing.T) {
 	cluster.Start(t)
 	hear(t, b, func(n News) bool { return n.Back && n.Anywhere })
 	b.started = "0" // as if only the network had been away
-	is(t, true)(b.LeasedElsewhere(ctx, "s"))
+	is(t, true)(b.LeasedElsewhere(ctx, Lease{SessionID: "s"}))
 	must(t, a.Append(ctx, end))
 	is(t, map[string]int64{"s": 3})(b.Heads(ctx, []string{"s"}))
 }

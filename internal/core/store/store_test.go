@@ -113,7 +113,7 @@ func TestOnlyOneWriterWinsANumberAndEventsNeverChange(t *testing.T) {
 		if _, err := a.writer.Exec(`UPDATE events SET data = '{}'`); err == nil {
 			t.Fatal("an event was changed")
 		}
-		events, err := b.Read(t.Context(), "s", 1)
+		events, err := b.Read(t.Context(), session.CoreTypes(), "s", 1)
 		must(t, err)
 		if len(events) != 1 || events[0].Body.(*session.Renamed).Title != "first" {
 			t.Fatalf("got %+v", events)
@@ -127,7 +127,7 @@ func TestALeaseLastsUntilItLapsesOrItsStepEnds(t *testing.T) {
 		other.started = "0" // the cluster is too young for a lease to lapse
 		expect := func(when string, want bool) {
 			t.Helper()
-			if got, err := other.LeasedElsewhere(t.Context(), "s"); err != nil || got != want {
+			if got, err := other.LeasedElsewhere(t.Context(), Lease{SessionID: "s"}); err != nil || got != want {
 				t.Fatalf("%s: got %t, %v", when, got, err)
 			}
 		}
@@ -137,10 +137,10 @@ func TestALeaseLastsUntilItLapsesOrItsStepEnds(t *testing.T) {
 		expect("started", true)
 		_, err := holder.writer.Exec(`UPDATE leases SET expires_at = expires_at - 15000`)
 		must(t, err)
-		must(t, other.RenewLeases(t.Context(), []string{"s"}))
-		must(t, holder.RenewLeases(t.Context(), nil))
+		must(t, other.RenewLeases(t.Context(), []Lease{{SessionID: "s"}}))
+		must(t, holder.RenewLeases(t.Context(), []Lease{{SessionID: "s", Work: "an experiment"}}))
 		expect("15 seconds on", false)
-		must(t, holder.RenewLeases(t.Context(), []string{"s"}))
+		must(t, holder.RenewLeases(t.Context(), []Lease{{SessionID: "s"}}))
 		expect("renewed", true)
 		must(t, holder.Append(t.Context(), batch(t, []session.Body{started}, &session.StepFinished{})))
 		expect("finished", false)
@@ -206,9 +206,9 @@ func TestAnyBytesAreStoredAndLookedUpAsText(t *testing.T) {
 		is(t, []Summary{})(s.List(ctx, awkward, "\xfe"))
 		is(t, Receipt{SessionID: "s", ID: awkward, Digest: "d", Seq: 3})(s.Receipt(ctx, "s", awkward))
 		is(t, frames(0, 2))(s.Raw(ctx, "s", 2))
-		read, err := s.Read(ctx, "s", 1)
+		read, err := s.Read(ctx, session.CoreTypes(), "s", 1)
 		is(t, events[1])(read[0], err)
-		_, err = s.Read(ctx, awkward, 0)
+		_, err = s.Read(ctx, session.CoreTypes(), awkward, 0)
 		wantError(t, err, ErrNotFound)
 		wantError(t, s.Delete(ctx, awkward), ErrNotFound)
 

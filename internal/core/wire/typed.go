@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"glassbox/internal/core/check"
 	"glassbox/internal/core/session"
 )
 
@@ -45,22 +44,6 @@ func ToolTexts(tools []session.ToolDef) (texts []TypedText) {
 		if texts = append(texts, TypedText{Place: "tool", Text: &tool.Description}); tool.Schema != nil {
 			schema := string(tool.Schema)
 			texts = append(texts, TypedText{Place: "tool", Text: &schema, Save: func() { tool.Schema = []byte(schema) }})
-		}
-	}
-	return texts
-}
-
-// CheckTexts are the words that a person's check looks for.
-func CheckTexts(place string, c *check.Check) []TypedText {
-	texts := []TypedText{{Place: place, Text: &c.Matches}}
-	for _, words := range [][]string{c.Says, c.Omits, c.ArgsSay} {
-		for i := range words {
-			texts = append(texts, TypedText{Place: place, Text: &words[i]})
-		}
-	}
-	for name, value := range c.Args {
-		if text, ok := value.(string); ok {
-			texts = append(texts, TypedText{Place: "guess", Text: &text, Save: func() { c.Args[name] = text }})
 		}
 	}
 	return texts

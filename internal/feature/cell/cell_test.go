@@ -12,6 +12,7 @@ import (
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/cell/runner"
+	"glassbox/internal/feature/importer"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -81,7 +82,7 @@ func TestACellRunsWithNoModel(t *testing.T) {
 	result := lastResult(t, c)
 	card := lastCard(c)
 	rig.Equal(t, result, cell.CellResult{CellID: card.Metadata.Run.CellID, RunID: card.ID, Success: true, Output: "a\nb\nmicro\ntimer\n", DurationMs: result.DurationMs})
-	rig.Equal(t, []any{c.Last().Kind, card.Type, *card.Metadata.Run.PredictedRight, card.Metadata.Run.Origin}, []any{"cell", session.Cell, true, "own"})
+	rig.Equal(t, []any{c.Last().Kind, card.Type, *card.Metadata.Run.PredictedRight, card.Metadata.Run.Authorship}, []any{"cell", session.Cell, true, "own"})
 	mentions(t, card.Content, `2| setTimeout(`, "step 1: line 1 is next", `step 2: printed "a"`, "timer queue [", "microtask queue [", "at 100 ms")
 
 	failed := ran(c, result.CellID, "console.log(1);\nnope();")
@@ -149,9 +150,9 @@ func TestALongRunMakesASmallCardAndKeepsItsTrace(t *testing.T) {
 
 	file, err := json.Marshal(c.Session.Export())
 	rig.Must(t, err)
-	var export engine.Export
-	rig.Must(t, json.Unmarshal(file, &export))
-	folded, err := session.Fold("copy", export.Events)
+	events, err := importer.ReadExport(r.Engine.Events, file)
+	rig.Must(t, err)
+	folded, err := session.Fold("copy", events)
 	rig.Must(t, err)
 	c.Session.Read(func(v engine.View) { rig.Equal(t, folded.Runs, v.Session.Runs) })
 }
@@ -172,7 +173,7 @@ func TestFromAWishToAnExplanation(t *testing.T) {
 
 	// Neither comments nor another branch make the starter the learner's.
 	c.Do(engine.BranchCreate{Name: "afresh", FromStep: new(0)})
-	rig.Equal(t, ran(c, cellID, "// mine\n"+ordering).Metadata.Run.Origin, "given")
+	rig.Equal(t, ran(c, cellID, "// mine\n"+ordering).Metadata.Run.Authorship, "given")
 	rig.Equal(t, len(signalsOf(c)), 0)
 	failure := ran(c, cellID, ordering+"\nconsole.log(c);")
 	fixed := ran(c, cellID, ordering+"\nconst c = 1;\nconsole.log(c);")
@@ -190,7 +191,7 @@ func TestFromAWishToAnExplanation(t *testing.T) {
 	c.Do(engine.CardEdit{CardID: lastCard(c).ID, Content: new("Mine.")})
 	rig.Equal(t, c.State.Messages[len(c.State.Messages)-1].Metadata.Answer, nil)
 
-	rig.Equal(t, ran(c, cellID, answer.Code).Metadata.Run.Origin, "given")
+	rig.Equal(t, ran(c, cellID, answer.Code).Metadata.Run.Authorship, "given")
 	rig.Equal(t, signalsOf(c), []string{"debugged, very strong, 2 runs, [event loop]"})
 
 	// An earlier run comes back into context, and asking about it is paid for like any step.
@@ -232,5 +233,5 @@ func TestTheAgentRunsCodeWhichIsThenNotTheLearners(t *testing.T) {
 		mentions(t, results[i].Result, want...)
 		rig.Equal(t, results[i].IsError, i != 0 && i != 2)
 	}
-	rig.Equal(t, ran(c, "", "console.log(6*7)").Metadata.Run.Origin, "given")
+	rig.Equal(t, ran(c, "", "console.log(6*7)").Metadata.Run.Authorship, "given")
 }

@@ -95,7 +95,7 @@ func (f Cells) run(_ context.Context, v engine.View, c Run) (engine.Effect, erro
 		card := engine.NewCard(session.Cell, tutor.Card(ran), meta)
 		finished := &session.CellFinished{CellRecord: cellRecord(ran), Trace: packTrace(ran.Trace)}
 		finished.RunID, finished.CellID = card.ID, cellID
-		finished.Origin = string(cellHistory(v.Log).Origin(ran.Language, ran.Code))
+		finished.Authorship = string(cellHistory(v.Log).Authorship(ran.Language, ran.Code))
 		card.Metadata.Run = new(finished.CellRun)
 		if finished.Stopped {
 			return session.StepFinished{Cell: finished, Offstage: []session.Card{card}}, context.Canceled

@@ -175,7 +175,7 @@ func TestAClassWithoutCellsCannotHaveTheModelRunCode(t *testing.T) {
 func TestAClassWithoutCellsStartsWithTheCodeToolOff(t *testing.T) {
 	s := newSchool(t, `"surfaces":["lab"]`)
 	for owner, want := range map[string]bool{s.enrol().Name: false, server.Owner: true} {
-		id, err := s.Engine.Create(t.Context(), owner, "")
+		id, err := s.Engine.Create(t.Context(), s.Engine.Blank(t.Context(), owner))
 		rig.Must(t, err)
 		opened, err := s.Engine.Open(t.Context(), owner, id)
 		rig.Must(t, err)

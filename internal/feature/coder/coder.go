@@ -214,25 +214,27 @@ func (c *Coder) lastUsedFirst(ctx context.Context, owner string) ([]wire.Session
 }
 
 func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Opened) (err error) {
-	seed := engine.Seed{Owner: l.Owner, Workspace: session.Workspace{Dir: ws.dir(), Terms: o.Terms}, Budget: c.Engine.Budget}
-	seed.Budget.USD = cmp.Or(l.BudgetUSD, seed.Budget.USD)
-	seed.Setup.Instructions = instructions()
-	seed.Setup.Settings = session.Settings{SelectedModel: o.Model.Name, EnabledTools: toolNames, ThroughTools: true}
+	opening := engine.Opening{Created: session.Created{
+		Owner: l.Owner, Kind: session.Coding, Workspace: &session.Workspace{Dir: ws.dir(), Terms: o.Terms}, Budget: c.Engine.Budget,
+	}}
+	opening.Budget.USD = cmp.Or(l.BudgetUSD, opening.Budget.USD)
+	opening.Setup.Instructions = instructions()
+	opening.Setup.Settings = session.Settings{SelectedModel: o.Model.Name, EnabledTools: toolNames, ThroughTools: true}
 	if c.Config.Agent.Effort == "staged" {
 		if why := harness.WhyNotStaged(o.Model); why != "" {
 			o.Warnings = append(o.Warnings, fmt.Sprintf("Effort stays fixed for %s, because %s.", o.Model.Name, why))
 		} else {
-			seed.Setup.Tuning.Effort = harness.HighEffort
+			opening.Setup.Tuning.Effort = harness.HighEffort
 		}
 	}
 	ctx = secret.With(ctx, ws.secrets.Masker(l.Reveal))
 	notes, problems := projectNotes(ctx, ws)
 	o.Warnings = append(o.Warnings, problems...)
-	seed.Reminders = append(slices.Clip(notes), sessionFacts(ws, o.Terms, o.Sandbox))
+	opening.First.Reminders = append(slices.Clip(notes), sessionFacts(ws, o.Terms, o.Sandbox))
 	if o.Terms.Plan {
-		seed.Reminders = append(seed.Reminders, harness.PlanNotice(true))
+		opening.First.Reminders = append(opening.First.Reminders, harness.PlanNotice(true))
 	}
-	o.Session, err = c.Engine.Start(ctx, seed)
+	o.Session, err = c.Engine.CreateOpen(ctx, opening)
 	return err
 }
 
@@ -261,7 +263,7 @@ func (c *Coder) resume(ctx context.Context, l Launch, o *Opened, earlier session
 			o.Terms.Check, o.Terms.CheckDetected = before.Check, false // it may never have passed, and so not be remembered
 		}
 		if before != o.Terms {
-			e.Events = append(e.Events, &session.TermsChanged{Terms: o.Terms})
+			e.Events = append(e.Events, &TermsChanged{Terms: o.Terms})
 		}
 		if before.Plan != o.Terms.Plan {
 			e.Reminders = append(e.Reminders, harness.PlanNotice(o.Terms.Plan))

@@ -13,7 +13,7 @@ import (
 // handle declares a command of the owner's, for a coding session that can run and is no sub-agent's.
 func handle[P wire.Command, Pointer engine.PointerTo[P]](decide func(*agent, context.Context, engine.View, P) (engine.Effect, error)) engine.Handler {
 	return engine.Handle[P, Pointer](wire.OwnerAlone, func(ctx context.Context, v engine.View, cmd P) (engine.Effect, error) {
-		if a, ok := v.Own.(*agent); ok {
+		if a, ok := v.Runtime.Own.(*agent); ok {
 			return decide(a, ctx, v, cmd)
 		}
 		return engine.Effect{}, fault.New(fault.BadRequest, "The command %s is only for coding sessions.", cmd.CommandType())
@@ -45,7 +45,7 @@ func (*agent) plan(_ context.Context, v engine.View, cmd Plan) (engine.Effect, e
 		return engine.Effect{}, nil
 	}
 	terms.Plan = *cmd.Plan
-	return engine.Effect{Events: []session.Body{&session.TermsChanged{Terms: terms}}, Reminders: []engine.Reminder{harness.PlanNotice(terms.Plan)}}, nil
+	return engine.Effect{Events: []session.Body{&TermsChanged{Terms: terms}}, Reminders: []engine.Reminder{harness.PlanNotice(terms.Plan)}}, nil
 }
 
 // Waive lets a coding session's edits so far go unchecked.

@@ -115,7 +115,7 @@ func (c *Coder) move(ctx context.Context, ws *sharedWorkspace, l Launch, o *Open
 	}
 	moved := func(reminders ...engine.Reminder) func(engine.View) (engine.Effect, error) {
 		return func(engine.View) (engine.Effect, error) {
-			return engine.Effect{Events: []session.Body{&session.WorkspaceMoved{Dir: ws.dir()}}, Reminders: reminders}, nil
+			return engine.Effect{Events: []session.Body{&WorkspaceMoved{Dir: ws.dir()}}, Reminders: reminders}, nil
 		}
 	}
 	all, err := c.Engine.List(ctx, l.Owner, "")

@@ -88,5 +88,5 @@ func (a *agent) reveal(_ context.Context, v engine.View, cmd Reveal) (engine.Eff
 	}
 	terms.Reveal = strings.TrimSpace(terms.Reveal + " " + chosen)
 	notice := engine.Reminder{Author: secretsAuthor, Text: fmt.Sprintf("The person has let the secret %s through. Read it again to see its value.", chosen)}
-	return engine.Effect{Events: []session.Body{&session.TermsChanged{Terms: terms}}, Reminders: []engine.Reminder{notice}}, nil
+	return engine.Effect{Events: []session.Body{&TermsChanged{Terms: terms}}, Reminders: []engine.Reminder{notice}}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
 	"glassbox/internal/core/tool"
 	"glassbox/internal/core/wire"
 )
@@ -67,15 +68,15 @@ func (a *agent) spawn(ctx context.Context, args spawnArgs, call tool.Call) (stri
 // recruit makes a sub-agent's session, which holds nothing of the parent's conversation.
 func (a *agent) recruit(ctx context.Context, args spawnArgs) (*engine.Session, error) {
 	r := roleOf(args.Role)
-	seed := engine.Seed{Title: strings.ReplaceAll(args.Role, "_", " ")}
+	opening := engine.Opening{Title: strings.ReplaceAll(args.Role, "_", " "), Created: session.Created{Kind: session.Coding}}
 	a.session.Read(func(v engine.View) {
-		seed.Owner, seed.Workspace = v.Session.Owner, *v.Session.Workspace
-		seed.Setup.SelectedModel = cmp.Or(a.Config.Agent.SubagentModel, v.Session.Active.Setup.SelectedModel)
+		opening.Owner, opening.Workspace = v.Session.Owner, new(*v.Session.Workspace)
+		opening.Setup.SelectedModel = cmp.Or(a.Config.Agent.SubagentModel, v.Session.Active.Setup.SelectedModel)
 	})
-	w := &seed.Workspace
+	w := opening.Workspace
 	w.ParentID, w.Role, w.MaxCalls = a.session.ID(), args.Role, min(cmp.Or(w.MaxCalls, subagentCalls), subagentCalls)
-	seed.Setup.Instructions = strings.TrimSpace(subagentText) + "\n\n" + r.brief
-	seed.Setup.EnabledTools, seed.Setup.ThroughTools = r.tools, true
+	opening.Setup.Instructions = strings.TrimSpace(subagentText) + "\n\n" + r.brief
+	opening.Setup.EnabledTools, opening.Setup.ThroughTools = r.tools, true
 
 	box, err := a.sandbox(w.Terms)
 	if err != nil {
@@ -88,8 +89,8 @@ func (a *agent) recruit(ctx context.Context, args spawnArgs) (*engine.Session, e
 	if err != nil {
 		return nil, err
 	}
-	seed.Reminders = []engine.Reminder{{Author: factsAuthor, Text: a.placeText() + "\n" + termsText(w.Terms, info)}}
-	return a.Engine.Start(ctx, seed)
+	opening.First.Reminders = []engine.Reminder{{Author: factsAuthor, Text: a.placeText() + "\n" + termsText(w.Terms, info)}}
+	return a.Engine.CreateOpen(ctx, opening)
 }
 
 func (a *agent) supervise(ctx context.Context, m *subagent, task string) {

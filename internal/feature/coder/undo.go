@@ -220,7 +220,7 @@ func lastUndo(s *session.Session) (*session.Branch, *session.Card) {
 		redone[c.Did().Redoes] = true
 	}
 	for _, b := range slices.Backward(s.Branches) {
-		for _, c := range s.Lookup(b.CardIDs[b.Origin.Cards:]) {
+		for _, c := range s.Lookup(b.CardIDs[b.ForkPoint.Cards:]) {
 			if c.Type == session.Reminder && c.Metadata.Author == UndoAuthor && !redone[b.ID] {
 				return b, c
 			}

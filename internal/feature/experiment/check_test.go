@@ -8,13 +8,12 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
-	"glassbox/internal/core/session"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
 func TestAGuessIsScoredByTheCheckThatItStandsFor(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	b.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
 	b.Say("Is it 5?")
 	b.Step()
@@ -22,16 +21,16 @@ func TestAGuessIsScoredByTheCheckThatItStandsFor(t *testing.T) {
 		return double.Reply{Text: "Yes, I know it is 3.5", Calls: []double.Call{{Name: "calculator", Args: `{"expression":"7/2"}`}}}
 	})
 	for _, row := range []struct {
-		guess session.Guess
+		guess Guess
 		want  []string
 	}{
-		{session.Guess{Kind: "mentions", Text: "no"}, []string{"it will say “no”", "wrong"}},
-		{session.Guess{Kind: "omits", Text: "5"}, []string{"it will not say “5”", "right"}},
-		{session.Guess{Kind: "mentions", Text: "kn*"}, []string{"it will say “kn…”", "right", "know"}},
-		{session.Guess{Kind: "mentions", Text: "yes|no"}, []string{"it will say “yes|no”", "wrong"}},
-		{session.Guess{Kind: "answers"}, []string{"it will not ask for a tool", "wrong", "calculator"}},
-		{session.Guess{Check: check.Check{Says: []string{"yes|no"}, Matches: `\d\.\d`}}, []string{"it will say “yes” or “no” and match /\\d\\.\\d/", "right", "Yes", "3.5"}},
-		{session.Guess{Check: check.Check{Calls: "calculator", Args: check.Values{"expression": "7/3"}}}, []string{`it will ask for calculator with expression = "7/3"`, "wrong"}},
+		{Guess{Kind: "mentions", Text: "no"}, []string{"it will say “no”", "wrong"}},
+		{Guess{Kind: "omits", Text: "5"}, []string{"it will not say “5”", "right"}},
+		{Guess{Kind: "mentions", Text: "kn*"}, []string{"it will say “kn…”", "right", "know"}},
+		{Guess{Kind: "mentions", Text: "yes|no"}, []string{"it will say “yes|no”", "wrong"}},
+		{Guess{Kind: "answers"}, []string{"it will not ask for a tool", "wrong", "calculator"}},
+		{Guess{Check: check.Check{Says: []string{"yes|no"}, Matches: `\d\.\d`}}, []string{"it will say “yes” or “no” and match /\\d\\.\\d/", "right", "Yes", "3.5"}},
+		{Guess{Check: check.Check{Calls: "calculator", Args: check.Values{"expression": "7/3"}}}, []string{`it will ask for calculator with expression = "7/3"`, "wrong"}},
 	} {
 		row.guess.Confidence = 70
 		p, err := Predict(t.Context(), b.Session, "", row.guess)
@@ -45,12 +44,12 @@ func TestAGuessIsScoredByTheCheckThatItStandsFor(t *testing.T) {
 		}
 		rig.Equal(t, got, row.want)
 	}
-	_, err := Predict(t.Context(), b.Session, "", session.Guess{Confidence: 70, Check: check.Check{Matches: "(a"}})
+	_, err := Predict(t.Context(), b.Session, "", Guess{Confidence: 70, Check: check.Check{Matches: "(a"}})
 	refused(t, err, fault.BadRequest, "regular expression that cannot be read")
 }
 
 func TestWhyStopsWhenTheWordsNeverComeBack(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	ids := b.notes(3)
 	for _, row := range [][2]string{{"A zebra.", "The step itself did, so that was rare"}, {"A horse.", "ask why it did not"}} {
 		b.Say("What is it?")
@@ -69,18 +68,18 @@ func TestWhyStopsWhenTheWordsNeverComeBack(t *testing.T) {
 	b.Double.Respond(func(seen double.Seen) double.Reply {
 		return double.Reply{Text: map[bool]string{true: "A horse.", false: "A zebra."}[bytes.Contains(seen.Body, []byte("<1>"))]}
 	})
-	ask := b.ask(session.Why, 8, "")
+	ask := b.ask(KindWhy, 8, "")
 	ask.Check = check.Check{Omits: []string{"zebra"}}
 	x := b.run(ask)
 	rig.Equal(t, []any{x.Sought.Name, withVerdict(x.Why, "matters"), x.Why.Warning}, []any{"it did not say “zebra”", ids[1:2], ""})
 
 	ask.Contains = "horse"
-	_, err := b.lab.Plan(t.Context(), b.Session, ask)
+	_, err := b.service.Estimate(t.Context(), b.Session, ask)
 	refused(t, err, fault.BadRequest, "not both")
 }
 
 func TestRunsAreCountedByAnArgumentsValue(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	b.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
 	b.Say("Add.")
 	b.Step()
@@ -88,7 +87,7 @@ func TestRunsAreCountedByAnArgumentsValue(t *testing.T) {
 		return []double.Reply{{Calls: []double.Call{{Name: "calculator", Args: args}}}}
 	}
 	b.Double.Queue(slices.Concat(sum(`{"expression":"1+1"}`), sum(`{ "expression": "1+1" }`), sum(`{"expression":"1+11"}`))...)
-	ask := b.ask(session.Repeat, 3, "")
+	ask := b.ask(KindRepeat, 3, "")
 	ask.Check = check.Check{Calls: "calculator", Args: check.Values{"expression": "1+1"}}
 	side := b.run(ask).Sides[0]
 	rig.Equal(t, []any{side.Share.Hits, side.Groups[0].Runs, side.Groups[1].Replies[0].Result.Missed},

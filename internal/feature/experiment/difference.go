@@ -9,11 +9,10 @@ import (
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 )
 
 // Compare sets two takes side by side, with exactly what differs in their inputs. It calls no model.
-func Compare(s *engine.Session, names []wire.TakeName) (c wire.Comparison, err error) {
+func Compare(s *engine.Session, names []TakeName) (c Comparison, err error) {
 	subjects, err := findSubjects(s, names, 2)
 	if err != nil {
 		return c, err
@@ -21,9 +20,9 @@ func Compare(s *engine.Session, names []wire.TakeName) (c wire.Comparison, err e
 	s.Read(func(v engine.View) {
 		var inputs []session.Point
 		for _, subject := range subjects {
-			take, side := v.Session.Call(subject.StartSeq), wire.ComparedTake{Subject: subject}
+			take, side := v.Session.Call(subject.StartSeq), ComparedTake{Subject: subject}
 			if subject.Model == take.Model {
-				side.Reply, side.Usage, side.DurationMs = new(replyView(check.Check{}, v.Session.AsTrial(take))), take.Usage, take.DurationMs
+				side.Reply, side.Usage, side.DurationMs = new(replyView(check.Check{}, AsTrial(v.Session, take))), take.Usage, take.DurationMs
 			}
 			input := take.Input
 			input.Setup.SelectedModel = subject.Model
@@ -35,11 +34,11 @@ func Compare(s *engine.Session, names []wire.TakeName) (c wire.Comparison, err e
 }
 
 // differences lists what must change to turn one input into the other.
-func differences(s *session.Session, from, to session.Point) []wire.Difference {
+func differences(s *session.Session, from, to session.Point) []Difference {
 	all := cardDifferences(s, s.Lookup(from.Context), s.Lookup(to.Context))
 	note := func(kind, before, after string) {
 		if before != after {
-			all = append(all, wire.Difference{Kind: kind, Before: before, After: after})
+			all = append(all, Difference{Kind: kind, Before: before, After: after})
 		}
 	}
 	a, b := from.Setup, to.Setup
@@ -52,7 +51,7 @@ func differences(s *session.Session, from, to session.Point) []wire.Difference {
 
 // cardDifferences pairs cards that are one and the same, then those that read
 // the same, as a message typed on two branches does, and then versions of one card.
-func cardDifferences(s *session.Session, before, after []*session.Card) []wire.Difference {
+func cardDifferences(s *session.Session, before, after []*session.Card) []Difference {
 	type key struct{ kind, name, text string }
 	partner, taken := map[*session.Card]int{}, map[int]bool{}
 	reading := func(c *session.Card) key {
@@ -77,19 +76,19 @@ func cardDifferences(s *session.Session, before, after []*session.Card) []wire.D
 		}
 	}
 
-	all := []wire.Difference{}
+	all := []Difference{}
 	for i, c := range before {
 		if !taken[i] {
-			all = append(all, wire.Difference{Kind: "removed", Card: label(c), Before: c.Content})
+			all = append(all, Difference{Kind: "removed", Card: label(c), Before: c.Content})
 		}
 	}
 	var order []int
 	for _, c := range after {
 		i, paired := partner[c]
 		if !paired {
-			all = append(all, wire.Difference{Kind: "added", Card: label(c), After: c.Content})
+			all = append(all, Difference{Kind: "added", Card: label(c), After: c.Content})
 		} else if order = append(order, i); before[i].Content != c.Content {
-			all = append(all, wire.Difference{Kind: "edited", Card: label(c), Before: before[i].Content, After: c.Content})
+			all = append(all, Difference{Kind: "edited", Card: label(c), Before: before[i].Content, After: c.Content})
 		}
 	}
 	if !slices.IsSorted(order) {
@@ -99,7 +98,7 @@ func cardDifferences(s *session.Session, before, after []*session.Card) []wire.D
 }
 
 // reordering lists the cards from the first to the last that changed places, in both orders.
-func reordering(cards []*session.Card, order []int) wire.Difference {
+func reordering(cards []*session.Card, order []int) Difference {
 	sorted := slices.Sorted(slices.Values(order))
 	from, to := 0, len(order)
 	for order[from] == sorted[from] {
@@ -115,7 +114,7 @@ func reordering(cards []*session.Card, order []int) wire.Difference {
 		}
 		return strings.Join(lines, "\n")
 	}
-	return wire.Difference{Kind: "reordered", Before: list(sorted), After: list(order)}
+	return Difference{Kind: "reordered", Before: list(sorted), After: list(order)}
 }
 
 func label(c *session.Card) *session.Card {

@@ -9,19 +9,16 @@ package experiment
 
 import (
 	"context"
-	"crypto/rand"
-	"strings"
 	"sync"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 )
 
-// Lab runs the experiments of an engine's sessions. It is safe for concurrent use.
-type Lab struct {
+// Service runs the experiments of an engine's sessions. It is safe for concurrent use.
+type Service struct {
 	engine *engine.Engine
 
 	// lines holds a *line for each experiment that this process runs, by its id.
@@ -32,9 +29,9 @@ type Lab struct {
 	records map[string]map[string]sessionRecord
 }
 
-// New makes a Lab. Closing the engine ends its experiments.
-func New(e *engine.Engine) *Lab {
-	return &Lab{engine: e, records: map[string]map[string]sessionRecord{}}
+// New makes a Service. Closing the engine ends its experiments.
+func New(e *engine.Engine) *Service {
+	return &Service{engine: e, records: map[string]map[string]sessionRecord{}}
 }
 
 // duringStep admits an event that touches no branch.
@@ -43,20 +40,20 @@ var duringStep = engine.When{DuringStep: true}
 var errOneAtATime = fault.New(fault.Busy, "Another experiment is running in this session. Wait for it to end, or cancel it.")
 
 // Start begins an experiment, which goes on when its client leaves.
-func (l *Lab) Start(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (wire.Experiment, error) {
+func (l *Service) Start(ctx context.Context, s *engine.Session, ask ExperimentAsk) (Experiment, error) {
 	id, _, err := l.start(ctx, s, ask)
 	if err != nil {
-		return wire.Experiment{}, err
+		return Experiment{}, err
 	}
 	return l.Get(ctx, s, id)
 }
 
 // Why runs a whole attribution and waits for it. It is cancelled if ctx ends first.
-func (l *Lab) Why(ctx context.Context, s *engine.Session, of wire.TakeName, ask wire.WhyAsk) (*wire.Attribution, error) {
+func (l *Service) Why(ctx context.Context, s *engine.Session, of TakeName, ask WhyAsk) (*Attribution, error) {
 	if ask.Samples == nil {
-		ask.Samples = new(kinds[session.Why].usual)
+		ask.Samples = new(kinds[KindWhy].usual)
 	}
-	id, ended, err := l.start(ctx, s, wire.ExperimentAsk{Kind: string(session.Why), Subjects: []wire.TakeName{of}, Check: ask.Check, Short: ask.Short, Samples: ask.Samples})
+	id, ended, err := l.start(ctx, s, ExperimentAsk{Kind: string(KindWhy), Subjects: []TakeName{of}, Check: ask.Check, Short: ask.Short, Samples: ask.Samples})
 	if err != nil {
 		return nil, err
 	}
@@ -75,8 +72,8 @@ func (l *Lab) Why(ctx context.Context, s *engine.Session, of wire.TakeName, ask 
 }
 
 // start gives a channel that receives why the experiment did not finish, or nil, once its end is stored.
-func (l *Lab) start(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (id string, ended <-chan error, err error) {
-	l.closeAbandoned(ctx, s)
+func (l *Service) start(ctx context.Context, s *engine.Session, ask ExperimentAsk) (id string, ended <-chan error, err error) {
+	closeAbandoned(ctx, s)
 	d, err := newDesign(ctx, s, ask)
 	if err != nil {
 		return "", nil, err
@@ -84,13 +81,13 @@ func (l *Lab) start(ctx context.Context, s *engine.Session, ask wire.ExperimentA
 	if err := d.admit(ctx, s); err != nil {
 		return "", nil, err
 	}
-	d.ID = newID("x")
-	r := &run{design: d, session: s, pulse: pulse{l.engine.Store, s.ID() + "/" + d.ID}, log: l.engine.Log, line: &line{open: map[int]model.Delta{}}}
+	d.ID = engine.NewID("x", 12)
+	r := &run{design: d, session: s, log: l.engine.Log, line: &line{open: map[int]model.Delta{}}}
 	began, done := make(chan error, 1), make(chan error, 1)
-	if err := s.Go(func(serving context.Context) {
+	if err := s.Go(ctx, d.ID, func(serving context.Context) {
 		l.lines.Store(d.ID, r.line)
 		defer l.lines.Delete(d.ID)
-		done <- r.conduct(engine.OnBehalfOf(serving, engine.Caller(ctx)), began)
+		done <- r.conduct(serving, began)
 	}); err != nil {
 		return "", nil, err
 	}
@@ -98,7 +95,7 @@ func (l *Lab) start(ctx context.Context, s *engine.Session, ask wire.ExperimentA
 }
 
 // Cancel ends an experiment, in whichever process it runs, and keeps its results so far. One that has ended stays as it is.
-func (l *Lab) Cancel(ctx context.Context, s *engine.Session, id string) error {
+func (l *Service) Cancel(ctx context.Context, s *engine.Session, id string) error {
 	return end(ctx, s, id, errCancelled)
 }
 
@@ -109,7 +106,7 @@ var (
 
 // end records an experiment's end, unless it has one.
 func end(ctx context.Context, s *engine.Session, id string, why error) error {
-	ended := &session.ExperimentEnded{ID: id, Status: session.Done}
+	ended := &ExperimentEnded{ID: id, Status: session.Done}
 	if why != nil {
 		f := fault.From(why)
 		if ended.Status, ended.Error, ended.ErrorCode = session.Failed, f.Message, f.Code; f.Code == fault.Cancelled {
@@ -117,7 +114,7 @@ func end(ctx context.Context, s *engine.Session, id string, why error) error {
 		}
 	}
 	return s.Record(ctx, duringStep, func(v engine.View) (engine.Effect, error) {
-		switch x := v.Session.Experiment(id); {
+		switch x := StateOf(v.Session).Experiment(id); {
 		case x == nil:
 			return engine.Effect{}, errNoSuchExperiment
 		case x.End != nil:
@@ -127,8 +124,8 @@ func end(ctx context.Context, s *engine.Session, id string, why error) error {
 	})
 }
 
-func running(s *session.Session) *session.Experiment {
-	for _, x := range s.Experiments {
+func running(s *session.Session) *Stored {
+	for _, x := range StateOf(s).Experiments {
 		if x.End == nil {
 			return x
 		}
@@ -136,4 +133,15 @@ func running(s *session.Session) *session.Experiment {
 	return nil
 }
 
-func newID(prefix string) string { return prefix + "_" + strings.ToLower(rand.Text()[:12]) }
+// closeAbandoned ends an experiment whose process has died. If that cannot be saved, whoever looks next tries again.
+func closeAbandoned(ctx context.Context, s *engine.Session) {
+	var id string
+	s.Read(func(v engine.View) {
+		if x := running(v.Session); x != nil {
+			id = x.ID
+		}
+	})
+	if id != "" && s.Abandoned(ctx, id) {
+		_ = end(ctx, s, id, errInterrupted)
+	}
+}

@@ -27,72 +27,72 @@ func refused(t *testing.T, err error, code fault.Code, words string) {
 }
 
 func TestCancelKeepsWhatWasPaidForAndStepsGoOn(t *testing.T) {
-	b := newBench(t, llama)
+	b := newFixture(t, llama)
 	b.Double.Configure(double.Options{Llama: true})
 	b.Say("Pick one.")
 	b.Step()
-	ask := b.ask(session.Repeat, 0, "")
+	ask := b.ask(KindRepeat, 0, "")
 	plan := b.plan(ask)
 	rig.Equal(t, []any{plan.Local, plan.Calls, *plan.CostUSD}, []any{true, 3, 0.0})
 
 	b.Double.Queue(double.Reply{Text: "Red."}, double.Reply{Text: "Blue, I think", Hold: true})
 	id := b.start(ask)
 	b.Double.WaitHeld(t)
-	_, err := b.lab.Start(t.Context(), b.Session, ask)
+	_, err := b.service.Start(t.Context(), b.Session, ask)
 	refused(t, err, fault.Busy, "Another experiment")
 	b.Say("Meanwhile.")
 	rig.Equal(t, b.Step().Status, "done")
 
 	// Another process sees it running, and can cancel it.
 	other := b.Another()
-	there, lab := other.Join(b.Session.ID()), New(other.Engine)
-	rig.Equal(t, lab.List(t.Context(), there.Session, 0).Experiments[0].Status, "running")
-	rig.Must(t, lab.Cancel(t.Context(), there.Session, id))
+	service := extend(other)
+	there := other.Join(b.Session.ID())
+	rig.Equal(t, service.List(t.Context(), there.Session, 0).Experiments[0].Status, "running")
+	rig.Must(t, service.Cancel(t.Context(), there.Session, id))
 	rig.Equal(t, b.Double.WaitDone(t, 3).HungUp, true)
 	b.WaitFor(func(s wire.State) bool { return s.Totals.ModelCalls == 4 })
 	x := b.await(id)
 	rig.Equal(t, []any{x.Status, x.Done, x.Spent.ModelCalls, x.Sides[0].Groups[0].Replies[0].Text}, []any{"cancelled", 1, 2, "Red."})
-	rig.Equal(t, len(b.lab.List(t.Context(), b.Session, b.State.ExperimentSeq).Experiments), 0)
+	rig.Equal(t, len(b.service.List(t.Context(), b.Session, b.State.ExperimentSeq).Experiments), 0)
 }
 
 func TestAnExperimentEndsWithItsProviderProcessOrSession(t *testing.T) {
-	b := newBench(t, llama)
+	b := newFixture(t, llama)
 	b.Double.Configure(double.Options{Llama: true})
 	b.Say("Pick one.")
 	b.Step()
-	ask := b.ask(session.Repeat, 3, "")
+	ask := b.ask(KindRepeat, 3, "")
 
 	b.Double.Queue(double.Reply{Text: "Red."}, double.Reply{Status: 401})
 	x := b.run(ask)
 	rig.Equal(t, []any{x.Status, x.ErrorCode, x.Done}, []any{"failed", fault.ProviderAuth, 1})
 
-	// A process that is killed leaves a start with no pulse.
+	// A process that is killed leaves a start with no lease.
 	rig.Must(t, b.Session.Record(t.Context(), duringStep, func(engine.View) (engine.Effect, error) {
-		return engine.Events(&session.ExperimentStarted{ID: "x_dead", Kind: session.Repeat, Subjects: x.Subjects, Samples: 2})
+		return engine.Events(&ExperimentStarted{ID: "x_dead", Kind: KindRepeat, Subjects: x.Subjects, Samples: 2})
 	}))
-	rig.Equal(t, b.lab.List(t.Context(), b.Session, 0).Experiments[1].ErrorCode, fault.Interrupted)
+	rig.Equal(t, b.service.List(t.Context(), b.Session, 0).Experiments[1].ErrorCode, fault.Interrupted)
 
 	b.Double.Queue(double.Reply{Text: "Slow words", Hold: true})
 	id := b.start(ask)
 	b.Double.WaitHeld(t)
 	next := b.Another()
+	service := extend(next)
 	b.Close()
-	there, lab := next.Join(b.Session.ID()), New(next.Engine)
-	x, err := lab.Get(t.Context(), there.Session, id)
+	there := next.Join(b.Session.ID())
+	x, err := service.Get(t.Context(), there.Session, id)
 	rig.Must(t, err)
 	rig.Equal(t, []any{x.ErrorCode, there.State.Totals.ModelCalls}, []any{fault.Interrupted, 4})
 	b.Double.WaitDone(t, 4)
 
 	b.Double.Queue(double.Reply{Text: "Slow words", Hold: true})
-	_, err = lab.Start(t.Context(), there.Session, ask)
+	_, err = service.Start(t.Context(), there.Session, ask)
 	rig.Must(t, err)
 	b.Double.WaitHeld(t)
 	rig.Must(t, there.Session.Delete(t.Context()))
 	rig.Equal(t, b.Double.WaitDone(t, 5).HungUp, true)
 	next.Engine.Close()
-	pulses, err := pulseKind.List(t.Context(), next.Store)
-	rig.Must(t, err)
-	rig.Equal(t, len(pulses), 0)
+	rig.Equal(t, next.SQL(`SELECT count(*) FROM leases`), 0)
 }
 
 // watchedModels notes whose calls it resolves.
@@ -110,26 +110,26 @@ func (w *watchedModels) Resolve(ctx context.Context, name string) (model.Model, 
 }
 
 func TestTrialsAreTheOwnersAndKeepToTheBudget(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	b.Say("Pick one.")
 	each := b.Step().TokenCount
 	b.Do(engine.SettingsUpdate{Budget: &session.Budget{Tokens: 7 * each}})
-	rig.Equal(t, b.plan(b.ask(session.Repeat, 7, "")).Refusal.Code, fault.OverBudget)
-	_, err := b.lab.Start(t.Context(), b.Session, b.ask(session.Repeat, 7, ""))
+	rig.Equal(t, b.plan(b.ask(KindRepeat, 7, "")).Refusal.Code, fault.OverBudget)
+	_, err := b.service.Start(t.Context(), b.Session, b.ask(KindRepeat, 7, ""))
 	refused(t, err, fault.OverBudget, fmt.Sprintf("has %d left", 6*each))
 
 	// The replies turn out longer than planned, and the second passes the budget.
 	models := &watchedModels{Models: b.Engine.Models}
 	b.Engine.Models = models
 	b.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: strings.Repeat("long", 3*each)} })
-	x := b.run(b.ask(session.Repeat, 6, ""))
+	x := b.run(b.ask(KindRepeat, 6, ""))
 	rig.Equal(t, []any{x.ErrorCode, x.Done, len(b.Double.Requests())}, []any{fault.OverBudget, 2, 3})
 	rig.Equal(t, models.owners, slices.Repeat([]string{rig.Owner}, 1+2))
 	b.Say("More.")
 	b.Refuse(fault.OverBudget, engine.StepExecute{})
 }
 
-func describe(differences []wire.Difference) (lines []string) {
+func describe(differences []Difference) (lines []string) {
 	for _, d := range differences {
 		lines = append(lines, fmt.Sprintf("%s: %s > %s", d.Kind, d.Before, d.After))
 	}
@@ -137,7 +137,7 @@ func describe(differences []wire.Difference) (lines []string) {
 }
 
 func TestCompareAndTheTreeNameWhatChanged(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	b.Do(engine.InstructionsUpdate{Instructions: new("Be kind.")})
 	ids, main := b.notes(4), b.State.BranchID
 	b.knows("<0>")
@@ -152,8 +152,8 @@ func TestCompareAndTheTreeNameWhatChanged(t *testing.T) {
 		"removed: Note <0>. > ", "edited: Note <3>. > Edited.", "reordered: Note <1>.\nNote <2>. > Note <2>.\nNote <1>.",
 		"instructions: Be kind. > Be brief.", "tools:  > calculator", "tuning:  > output limit 5000",
 	}
-	ask := b.ask(session.Compare, 5, "zebra")
-	ask.Subjects = []wire.TakeName{{BranchID: main, Step: 5}, {BranchID: b.State.BranchID, Step: 5}}
+	ask := b.ask(KindCompare, 5, "zebra")
+	ask.Subjects = []TakeName{{BranchID: main, Step: 5}, {BranchID: b.State.BranchID, Step: 5}}
 	c, err := Compare(b.Session, ask.Subjects)
 	rig.Must(t, err)
 	rig.Equal(t, describe(c.Differences), want)
@@ -169,7 +169,7 @@ func TestCompareAndTheTreeNameWhatChanged(t *testing.T) {
 	b.Do(engine.BranchCreate{Name: "retyped", FromStep: new(3)})
 	b.Say("Note <3>.")
 	b.Step()
-	ask.Subjects[1] = wire.TakeName{Step: 5, Model: rig.Chat}
+	ask.Subjects[1] = TakeName{Step: 5, Model: rig.Chat}
 	c, err = Compare(b.Session, ask.Subjects)
 	rig.Must(t, err)
 	rig.Equal(t, describe(c.Differences), []string{"model: " + rig.Claude + " > " + rig.Chat})
@@ -177,7 +177,7 @@ func TestCompareAndTheTreeNameWhatChanged(t *testing.T) {
 	rig.Equal(t, b.plan(ask).CostUSD, nil)
 	rig.Equal(t, []string{b.run(ask).Contrast.Verdict, b.Double.Last().Format}, []string{"too_few", "chat"})
 
-	var tree wire.BranchTree
+	var tree BranchTree
 	b.Session.Read(func(v engine.View) { tree = Tree(v.Session) })
 	want[2] = strings.ReplaceAll(want[2], "\n", " ")
 	rig.Equal(t, describe(tree.Branches[1].Changes), want)
@@ -186,10 +186,10 @@ func TestCompareAndTheTreeNameWhatChanged(t *testing.T) {
 }
 
 func TestTokensComeFromEveryFormatThatHasThem(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	b.Say("Hello 🦊")
 	b.Step()
-	_, err := b.lab.Start(t.Context(), b.Session, b.ask(session.Tokens, 0, ""))
+	_, err := b.service.Start(t.Context(), b.Session, b.ask(KindTokens, 0, ""))
 	refused(t, err, fault.BadRequest, "does not say how likely")
 
 	for _, name := range []string{rig.Chat, "openai/" + double.GPTPlain, "ollama/" + double.OllamaModel, llama} {
@@ -199,7 +199,7 @@ func TestTokensComeFromEveryFormatThatHasThem(t *testing.T) {
 		}
 		b.Do(engine.SettingsUpdate{SelectedModel: &name, EnabledTools: tools})
 		b.Retry()
-		x, spelled := b.run(b.ask(session.Tokens, 0, "")), ""
+		x, spelled := b.run(b.ask(KindTokens, 0, "")), ""
 		for _, token := range x.Tokens {
 			spelled += token.Text
 		}
@@ -222,16 +222,16 @@ func TestTokensComeFromEveryFormatThatHasThem(t *testing.T) {
 }
 
 func TestPredictionsAreScoredAndRecorded(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	ctx := t.Context()
 	predict := func(in *engine.Session, kind, text string, confidence int) string {
-		p, err := Predict(ctx, in, "", session.Guess{Kind: kind, Text: text, Confidence: confidence})
+		p, err := Predict(ctx, in, "", Guess{Kind: kind, Text: text, Confidence: confidence})
 		rig.Must(t, err)
 		rig.Equal(t, p.Verdict, waiting)
 		return p.ID
 	}
-	verdicts := func() (all []string, record wire.PredictionRecord) {
-		record, err := b.lab.Record(ctx, rig.Owner)
+	verdicts := func() (all []string, record PredictionRecord) {
+		record, err := b.service.Record(ctx, rig.Owner)
 		rig.Must(t, err)
 		for _, p := range record.Predictions {
 			all = append(all, p.Verdict)
@@ -247,7 +247,7 @@ func TestPredictionsAreScoredAndRecorded(t *testing.T) {
 	b.Step()
 	retry := b.Start(engine.StepRetry{})
 	b.Double.WaitHeld(t)
-	_, err := Predict(ctx, b.Session, "", session.Guess{Kind: "mentions", Text: "A", Confidence: 100})
+	_, err := Predict(ctx, b.Session, "", Guess{Kind: "mentions", Text: "A", Confidence: 100})
 	refused(t, err, fault.Busy, "A step is running")
 	refused(t, Withdraw(ctx, b.Session, first), fault.Busy, "A step is running")
 	b.Double.Release()
@@ -285,7 +285,7 @@ func TestPredictionsAreScoredAndRecorded(t *testing.T) {
 	rig.Must(t, b.Session.Delete(ctx))
 	got, _ = verdicts()
 	rig.Equal(t, got, []string{"right"})
-	others, err := b.lab.Record(ctx, "someone else")
+	others, err := b.service.Record(ctx, "someone else")
 	rig.Must(t, err)
 	rig.Equal(t, len(others.Predictions), 0)
 }

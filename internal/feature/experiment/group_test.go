@@ -8,14 +8,12 @@ import (
 	"testing"
 
 	"glassbox/internal/core/check"
-	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/rig"
 )
 
-func say(text string) session.Trial { return session.Trial{Text: text} }
+func say(text string) Trial { return Trial{Text: text} }
 
-func grouped(trials ...session.Trial) bool { return len(group(check.Check{}, trials)) == 1 }
+func grouped(trials ...Trial) bool { return len(group(check.Check{}, trials)) == 1 }
 
 func TestOnlyTheSameAnswerIsGrouped(t *testing.T) {
 	for _, pair := range [][2]string{
@@ -27,8 +25,8 @@ func TestOnlyTheSameAnswerIsGrouped(t *testing.T) {
 			t.Errorf("%q and %q share a group", pair[0], pair[1])
 		}
 	}
-	call := func(text, args string) session.Trial {
-		return session.Trial{Text: text, Calls: []check.Call{{ToolName: "t", Args: args}}}
+	call := func(text, args string) Trial {
+		return Trial{Text: text, Calls: []check.Call{{ToolName: "t", Args: args}}}
 	}
 	rig.Equal(t, []bool{
 		grouped(say("It is  red.\n"), say("it is RED"), say("It is\nred...")), grouped(say("café"), say("cafe\u0301")), grouped(say("是。"), say("是")),
@@ -36,22 +34,22 @@ func TestOnlyTheSameAnswerIsGrouped(t *testing.T) {
 	}, []bool{true, true, true, true})
 	rig.Equal(t, []bool{
 		grouped(call("", `{"a":"x"}`), call("", `{"a":"X"}`)), grouped(call("It is safe.", "{}"), call("It is not.", "{}")),
-		grouped(say("It is"), session.Trial{Text: "It is", Truncated: true}),
+		grouped(say("It is"), Trial{Text: "It is", Truncated: true}),
 	}, []bool{false, false, false})
 
-	trials := []session.Trial{say("Bring soup"), say("Bring salad"), say("Bring salad"), say("bring salad.")}
+	trials := []Trial{say("Bring soup"), say("Bring salad"), say("Bring salad"), say("bring salad.")}
 	var got []string
 	for _, g := range group(check.Check{Says: []string{"SALAD"}}, trials) {
 		got = append(got, fmt.Sprint(g.Runs, " ", len(g.Replies), " ", g.Replies[0].Text, g.Replies[0].Result.Matches))
 	}
 	rig.Equal(t, got, []string{"3 2 Bring salad[{salad 6 11}]", "1 1 Bring soup[]"})
-	rig.Equal(t, varyingWords(trials), []wire.WordCount{{Word: "salad", Runs: 3}})
+	rig.Equal(t, varyingWords(trials), []WordCount{{Word: "salad", Runs: 3}})
 }
 
 func TestRepliesThatDifferInAWordOrSymbolNeverShareAGroup(t *testing.T) {
 	random := rand.New(rand.NewPCG(14, 0))
 	pieces := strings.Fields("a the is it can should on off not only very I B 5 -5 0.5 5² 52 < > + - $ € % * _ ` ! ? , ' ( 是 否 да 🐱 é e")
-	write := func(chosen []string) session.Trial {
+	write := func(chosen []string) Trial {
 		text := strings.Join(chosen, []string{" ", "  ", "\n"}[random.IntN(3)]) + []string{"", ".", " .\n"}[random.IntN(3)]
 		return say([]func(string) string{strings.ToUpper, strings.ToLower}[random.IntN(2)](text))
 	}

@@ -19,9 +19,11 @@ func (l *line) follow(call int) (see func(model.Delta), done func()) {
 	see = func(d model.Delta) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.open[call] = d
+		if d.Kind == model.DeltaQueued {
+			l.open[call] = d
+		}
 	}
-	see(model.Delta{})
+	see(model.Delta{Kind: model.DeltaQueued})
 	return see, func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()

@@ -6,25 +6,24 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/check"
-	"glassbox/internal/core/session"
 	"glassbox/internal/feature/importer"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
 func TestExperimentsAndPredictionsSurviveExportAndImport(t *testing.T) {
-	b := newBench(t, llama)
+	b := newFixture(t, llama)
 	ctx := t.Context()
 	b.Double.Configure(double.Options{Llama: true})
 	b.notes(2)
 	b.knows("<0>")
-	_, err := Predict(ctx, b.Session, "", session.Guess{Kind: "mentions", Text: "zebra", Confidence: 70})
+	_, err := Predict(ctx, b.Session, "", Guess{Kind: "mentions", Text: "zebra", Confidence: 70})
 	rig.Must(t, err)
 	b.Step()
-	ask := b.ask(session.Why, 0, "")
+	ask := b.ask(KindWhy, 0, "")
 	ask.Check = check.Check{Says: []string{"zeb*"}, Matches: "^It", Avoids: []string{"*"}}
 	why := b.run(ask)
-	b.run(b.ask(session.Tokens, 0, ""))
+	b.run(b.ask(KindTokens, 0, ""))
 	copyOf := func() *rig.Direct {
 		file, err := json.Marshal(b.Session.Export())
 		rig.Must(t, err)
@@ -34,20 +33,20 @@ func TestExperimentsAndPredictionsSurviveExportAndImport(t *testing.T) {
 	}
 
 	imported := copyOf()
-	want, got := b.lab.List(ctx, b.Session, 0), b.lab.List(ctx, imported.Session, 0)
+	want, got := b.service.List(ctx, b.Session, 0), b.service.List(ctx, imported.Session, 0)
 	want.Predictions[0].SessionID = imported.Session.ID()
 	rig.Equal(t, got, want)
 	rig.Equal(t, imported.State.Totals.ModelCalls, 1+32+1)
-	sent, err := imported.Session.TrialRequest(why.ID, 2)
+	sent, err := ArmRequest(imported.Session, why.ID, 2)
 	rig.Must(t, err)
 	rig.Equal(t, sent.Body, string(b.Double.Requests()[1+2*8].Body))
-	record, err := b.lab.Record(ctx, rig.Owner)
+	record, err := b.service.Record(ctx, rig.Owner)
 	rig.Must(t, err)
 	rig.Equal(t, record.Scored, 1)
 
 	// Nobody is running the copy of an experiment that was exported half way.
 	b.Double.Queue(double.Reply{Text: "Slow words", Hold: true})
-	b.start(b.ask(session.Repeat, 0, ""))
+	b.start(b.ask(KindRepeat, 0, ""))
 	b.Double.WaitHeld(t)
-	rig.Equal(t, b.lab.List(ctx, copyOf().Session, 0).Experiments[2].ErrorCode, fault.Interrupted)
+	rig.Equal(t, b.service.List(ctx, copyOf().Session, 0).Experiments[2].ErrorCode, fault.Interrupted)
 }

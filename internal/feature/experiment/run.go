@@ -18,7 +18,6 @@ const atOnce = 4
 type run struct {
 	*design
 	session *engine.Session
-	pulse   pulse
 	log     *slog.Logger
 	line    *line
 	// arms counts those that have been added.
@@ -30,7 +29,6 @@ type run struct {
 // conduct tells began whether the start was stored, and returns why the experiment did not finish.
 func (r *run) conduct(serving context.Context, began chan<- error) error {
 	saving := context.WithoutCancel(serving)
-	defer r.pulse.remove(saving)
 	err := r.begin(saving)
 	if began <- err; err != nil {
 		return err
@@ -40,11 +38,10 @@ func (r *run) conduct(serving context.Context, began chan<- error) error {
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
 	defer stop()
-	helpers.Go(func() { r.pulse.keep(ctx) })
 	helpers.Go(func() {
 		// Cancel, in any process, writes the end. A delete fails the wait.
 		defer stop()
-		_ = r.session.Await(ctx, func(v engine.View) bool { return v.Session.Experiment(r.ID).End != nil })
+		_ = r.session.Await(ctx, func(v engine.View) bool { return StateOf(v.Session).Experiment(r.ID).End != nil })
 	})
 
 	switch err = r.work(ctx); {
@@ -60,9 +57,6 @@ func (r *run) conduct(serving context.Context, began chan<- error) error {
 }
 
 func (r *run) begin(ctx context.Context) error {
-	if err := r.pulse.beat(ctx); err != nil {
-		return fault.New(fault.NotSaved, "Not started: the database could not be written (%v). Free some disk space or mend the cause, then try again.", err).Because(err)
-	}
 	return r.session.Record(ctx, duringStep, func(v engine.View) (engine.Effect, error) {
 		if running(v.Session) != nil {
 			return engine.Effect{}, errOneAtATime
@@ -74,14 +68,14 @@ func (r *run) begin(ctx context.Context) error {
 func (r *run) work(ctx context.Context) error {
 	for i, trial := range r.trials {
 		r.expect(r.calls[i].tokens, r.calls[i].cost)
-		if err := r.sample(ctx, &session.ArmAdded{Subject: i}, trial); err != nil {
+		if err := r.sample(ctx, &ArmAdded{Subject: i}, trial); err != nil {
 			return err
 		}
 	}
-	for r.Kind == session.Why {
+	for r.Kind == KindWhy {
 		var round []stretch
 		r.session.Read(func(v engine.View) {
-			if q := newInquiry(v.Session, v.Session.Experiment(r.ID)); !q.neverPassed() && (!r.stopEarly || q.warning() == "") {
+			if q := newInquiry(v.Session, StateOf(v.Session).Experiment(r.ID)); !q.neverPassed() && (!r.stopEarly || q.warning() == "") {
 				round = q.open()
 			}
 		})
@@ -98,7 +92,7 @@ func (r *run) work(ctx context.Context) error {
 }
 
 func (r *run) leaveOut(ctx context.Context, s stretch) error {
-	arm := &session.ArmAdded{From: s.from, To: s.to}
+	arm := &ArmAdded{From: s.from, To: s.to}
 	trial, err := r.session.Prepare(ctx, r.without(s))
 	if fault.Is(err, fault.NothingToAnswer) {
 		return r.add(ctx, arm)
@@ -108,7 +102,7 @@ func (r *run) leaveOut(ctx context.Context, s stretch) error {
 	return r.sample(ctx, arm, trial)
 }
 
-func (r *run) add(ctx context.Context, arm *session.ArmAdded) error {
+func (r *run) add(ctx context.Context, arm *ArmAdded) error {
 	arm.ID = r.ID
 	r.arms++
 	return r.note(ctx, arm)
@@ -120,7 +114,7 @@ func (r *run) note(ctx context.Context, event session.Body) error {
 
 // sample stores a request and then sends it Samples times. A failed call ends
 // the experiment: drawing again in its place could favour one kind of reply.
-func (r *run) sample(ctx context.Context, arm *session.ArmAdded, trial *engine.Trial) error {
+func (r *run) sample(ctx context.Context, arm *ArmAdded, trial *engine.Trial) error {
 	arm.Request = trial.Request
 	if err := r.add(ctx, arm); err != nil {
 		return err
@@ -158,17 +152,20 @@ func (r *run) expect(tokens int, usd *float64) {
 
 // wave makes n calls together and stores all that was sent, also after a stop.
 func (r *run) wave(ctx context.Context, trial *engine.Trial, n int) error {
-	results, failures := make([]*session.Trial, n), make([]error, n)
+	results, failures := make([]*Trial, n), make([]error, n)
 	var calls sync.WaitGroup
 	for i := range n {
 		queued, done := r.line.follow(i)
 		calls.Go(func() {
 			defer done()
-			results[i], failures[i] = r.session.Try(ctx, trial, queued)
+			o, err := r.session.Try(ctx, trial, queued)
+			if failures[i] = err; !o.Unsent {
+				results[i] = trialOf(o, trial.Tokens, err)
+			}
 		})
 	}
 	calls.Wait()
-	ran := &session.TrialsRan{ID: r.ID, Arm: r.arms - 1}
+	ran := &TrialsRan{ID: r.ID, Arm: r.arms - 1}
 	for _, t := range results {
 		if t == nil {
 			continue

@@ -2,9 +2,6 @@ package experiment
 
 import (
 	"math"
-
-	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 )
 
 const (
@@ -40,20 +37,20 @@ func choose(n, k int) float64 {
 }
 
 // wilson gives a share its 95% score interval, which stays sound at 0 and at all of few runs.
-func wilson(hits, runs int) wire.Proportion {
+func wilson(hits, runs int) Proportion {
 	k, n := float64(hits), float64(runs)
 	centre := (k + z95*z95/2) / (n + z95*z95)
 	half := z95 * math.Sqrt(k*(n-k)/n+z95*z95/4) / (n + z95*z95)
-	return wire.Proportion{Hits: hits, Runs: runs, Low: max(0, min(centre-half, k/n)), High: min(1, max(centre+half, k/n))}
+	return Proportion{Hits: hits, Runs: runs, Low: max(0, min(centre-half, k/n)), High: min(1, max(centre+half, k/n))}
 }
 
-func shareOf(p wire.Proportion) float64 { return float64(p.Hits) / float64(p.Runs) }
+func shareOf(p Proportion) float64 { return float64(p.Hits) / float64(p.Runs) }
 
 // contrast judges two sides. A run that was stopped early gets no verdict,
 // since stopping when the numbers look good would find differences in anything.
-func contrast(a, b wire.Proportion, complete bool) wire.Contrast {
+func contrast(a, b Proportion, complete bool) Contrast {
 	pa, pb := shareOf(a), shareOf(b)
-	c := wire.Contrast{
+	c := Contrast{
 		Verdict: "too_few", P: fisher(a.Hits, a.Runs, b.Hits, b.Runs),
 		Low: pa - pb - math.Hypot(pa-a.Low, b.High-pb), High: pa - pb + math.Hypot(a.High-pa, pb-b.Low),
 	}
@@ -72,7 +69,7 @@ func reaches(hits, n int, threshold float64) bool { return fisher(hits, n, 0, n)
 
 // samplesNeeded is the fewest samples from which a share could reach the threshold, or 0 if none allowed could.
 func samplesNeeded(from int, share, threshold float64) int {
-	for n := from; n <= session.MaxSamples; n++ {
+	for n := from; n <= MaxSamples; n++ {
 		if reaches(int(share*float64(n)+1e-9), n, threshold) {
 			return n
 		}

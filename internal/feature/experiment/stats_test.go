@@ -45,12 +45,12 @@ func TestTheStatisticsMatchKnownValues(t *testing.T) {
 // simulate runs Why's own rounds on coin flips: the check passes with one chance
 // when the culprit is left out, and otherwise with another. It gives what was named.
 func simulate(random *rand.Rand, units, samples, culprit int, with, without float64) (named []stretch) {
-	x := &session.Experiment{ExperimentStarted: session.ExperimentStarted{Samples: samples, Check: check.Check{Calls: "t"}, Units: make([][]string, units)}}
-	q := inquiry{Experiment: x, arms: map[stretch]int{}}
-	hit := session.Trial{Calls: []check.Call{{ToolName: "t"}}}
+	x := &Stored{ExperimentStarted: ExperimentStarted{Samples: samples, Check: check.Check{Calls: "t"}, Units: make([][]string, units)}}
+	q := inquiry{Stored: x, arms: map[stretch]int{}}
+	hit := Trial{Calls: []check.Call{{ToolName: "t"}}}
 	for round := []stretch{{}}; len(round) > 0; round = q.open() {
 		for _, s := range round {
-			arm, chance := &session.Arm{ArmAdded: session.ArmAdded{Request: &session.StoredRequest{}}, Trials: make([]session.Trial, samples)}, with
+			arm, chance := &Arm{ArmAdded: ArmAdded{Request: &session.StoredRequest{}}, Trials: make([]Trial, samples)}, with
 			if s.from <= culprit && culprit < s.to {
 				chance = without
 			}

@@ -9,12 +9,12 @@ import (
 )
 
 // Tree describes every branch and what set it apart from its parent.
-func Tree(s *session.Session) wire.BranchTree {
-	var tree wire.BranchTree
+func Tree(s *session.Session) BranchTree {
+	var tree BranchTree
 	for _, b := range s.Branches {
-		node := wire.BranchNode{
+		node := BranchNode{
 			Branch: wire.Branch{ID: b.ID, Name: b.Name, ForkStepIndex: b.ForkStep - 1},
-			Steps:  len(b.Steps), Totals: wire.TotalsOf(b.Totals), Changes: []wire.Difference{}, Takes: []wire.TakeSummary{},
+			Steps:  len(b.Steps), Totals: wire.TotalsOf(b.Totals), Changes: []Difference{}, Takes: []TakeSummary{},
 		}
 		if b.ParentID != "" {
 			node.ParentBranchID, node.Changes = new(b.ParentID), changesOn(s, b)
@@ -24,8 +24,8 @@ func Tree(s *session.Session) wire.BranchTree {
 				if step.Kind != session.ModelStep || take.Status != session.Done {
 					continue
 				}
-				summary := wire.TakeSummary{Subject: subjectOf(b.ID, step.Number, take), Preview: replyPreview(s.AsTrial(take))}
-				if take.Seq > b.Origin.Seq {
+				summary := TakeSummary{Subject: subjectOf(b.ID, step.Number, take), Preview: replyPreview(AsTrial(s, take))}
+				if take.Seq > b.ForkPoint.Seq {
 					node.Takes = append(node.Takes, summary)
 				}
 				if take == step.Take() && step.UndoneAt == 0 {
@@ -38,15 +38,15 @@ func Tree(s *session.Session) wire.BranchTree {
 	return tree
 }
 
-func subjectOf(branchID string, step int, take *session.Take) session.Subject {
-	return session.Subject{BranchID: branchID, Step: step, Take: take.Number, StartSeq: take.Seq, Model: take.Model}
+func subjectOf(branchID string, step int, take *session.Take) Subject {
+	return Subject{BranchID: branchID, Step: step, Take: take.Number, StartSeq: take.Seq, Model: take.Model}
 }
 
 // changesOn stops at the branch's own first model call, since all after it follows from that.
-func changesOn(s *session.Session, b *session.Branch) []wire.Difference {
-	from, to := b.Origin, session.Point{Context: b.Context, Setup: b.Setup}
+func changesOn(s *session.Session, b *session.Branch) []Difference {
+	from, to := b.ForkPoint, session.Point{Context: b.Context, Setup: b.Setup}
 	for _, step := range b.Steps {
-		if step.Kind == session.ModelStep && step.Take().Seq > b.Origin.Seq {
+		if step.Kind == session.ModelStep && step.Take().Seq > b.ForkPoint.Seq {
 			// Retrying an inherited step takes its old answer away, which is no change of the person's.
 			retried := func(id string) bool { return s.Cards[id].Metadata.StepNumber == step.Number }
 			from.Context, to = slices.DeleteFunc(slices.Clone(from.Context), retried), step.Take().Input
@@ -75,7 +75,7 @@ func aroundChange(before, after string) (string, string) {
 	return preview(before), preview(after)
 }
 
-func replyPreview(reply session.Trial) string {
+func replyPreview(reply Trial) string {
 	if len(reply.Calls) > 0 {
 		return preview(reply.Calls[0].ToolName + " " + plainjson.Canonical(reply.Calls[0].Args))
 	}

@@ -10,18 +10,18 @@ import (
 )
 
 func TestEachBranchCountsOnlyWhatWasSpentOnIt(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	b.notes(2)
 	b.knows("<0>")
 	first, main := b.Step(), b.State.BranchID
 	b.Do(engine.BranchCreate{Name: "retried"})
 	spent := b.Retry().Usage.Plus(b.Retry().Usage)
 	b.Do(engine.BranchCreate{Name: "unused"})
-	ask := b.ask(session.Repeat, 3, "zebra")
-	ask.Subjects = []wire.TakeName{{BranchID: main, Step: 3}}
+	ask := b.ask(KindRepeat, 3, "zebra")
+	ask.Subjects = []TakeName{{BranchID: main, Step: 3}}
 	b.run(ask)
 
-	var tree wire.BranchTree
+	var tree BranchTree
 	var all session.Totals
 	b.Session.Read(func(v engine.View) { tree, all = Tree(v.Session), v.Session.Totals })
 	one, two := tree.Branches[0].Totals, tree.Branches[1].Totals

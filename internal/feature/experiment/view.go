@@ -20,12 +20,12 @@ const (
 var errNoSuchExperiment = fault.New(fault.NotFound, "This session has no such experiment.")
 
 // List gives the experiments that have changed after a seq, oldest first, and every prediction.
-func (l *Lab) List(ctx context.Context, s *engine.Session, after int64) wire.ExperimentList {
-	l.closeAbandoned(ctx, s)
-	list := wire.ExperimentList{Experiments: []wire.Experiment{}}
+func (l *Service) List(ctx context.Context, s *engine.Session, after int64) ExperimentList {
+	closeAbandoned(ctx, s)
+	list := ExperimentList{Experiments: []Experiment{}}
 	s.Read(func(v engine.View) {
-		list.Seq, list.Predictions = v.Session.ExperimentSeq, Predictions(v.Session)
-		for _, x := range v.Session.Experiments {
+		list.Seq, list.Predictions = StateOf(v.Session).Seq, Predictions(v.Session)
+		for _, x := range StateOf(v.Session).Experiments {
 			if calls, here := l.lines.Load(x.ID); here && x.End == nil {
 				list.Waiting = calls.(*line).waiting()
 			}
@@ -38,10 +38,10 @@ func (l *Lab) List(ctx context.Context, s *engine.Session, after int64) wire.Exp
 }
 
 // Get gives one experiment.
-func (l *Lab) Get(ctx context.Context, s *engine.Session, id string) (view wire.Experiment, err error) {
-	l.closeAbandoned(ctx, s)
+func (l *Service) Get(ctx context.Context, s *engine.Session, id string) (view Experiment, err error) {
+	closeAbandoned(ctx, s)
 	s.Read(func(v engine.View) {
-		if x := v.Session.Experiment(id); x != nil {
+		if x := StateOf(v.Session).Experiment(id); x != nil {
 			view = View(v.Session, x)
 		} else {
 			err = errNoSuchExperiment
@@ -51,14 +51,14 @@ func (l *Lab) Get(ctx context.Context, s *engine.Session, id string) (view wire.
 }
 
 // View works out an experiment's results from its trials.
-func View(s *session.Session, x *session.Experiment) wire.Experiment {
-	view := wire.Experiment{
+func View(s *session.Session, x *Stored) Experiment {
+	view := Experiment{
 		ID: x.ID, Kind: string(x.Kind), Timestamp: x.Timestamp, Subjects: x.Subjects, Probe: x.Probe, Samples: x.Samples,
 		Status: string(session.InFlight), Planned: len(x.Subjects) * x.Samples, Spent: spending(x.Arms...),
 	}
 	sought := x.Sought()
 	if !sought.Empty() {
-		view.Sought = &wire.Sought{Check: sought, Name: sought.Name(), Did: sought.Did()}
+		view.Sought = &Sought{Check: sought, Name: sought.Name(), Did: sought.Did()}
 	}
 	if x.End != nil {
 		view.Status, view.Error, view.ErrorCode = string(x.End.Status), x.End.Error, x.End.ErrorCode
@@ -67,21 +67,21 @@ func View(s *session.Session, x *session.Experiment) wire.Experiment {
 		view.Done += len(finished(arm))
 	}
 	for subject := range x.Subjects {
-		arm := &session.Arm{}
+		arm := &Arm{}
 		if i := unchanged(x, subject); i >= 0 {
 			arm = x.Arms[i]
 		}
 		view.Sides = append(view.Sides, tally(sought, arm))
-		if trials := finished(arm); x.Kind == session.Tokens && len(trials) > 0 {
+		if trials := finished(arm); x.Kind == KindTokens && len(trials) > 0 {
 			view.Tokens = trials[0].Tokens
 		}
 	}
 	switch x.Kind {
-	case session.Compare:
+	case KindCompare:
 		if a, b := view.Sides[0].Share, view.Sides[1].Share; a != nil && b != nil {
 			view.Contrast = new(contrast(*a, *b, view.Done == view.Planned))
 		}
-	case session.Why:
+	case KindWhy:
 		q := newInquiry(s, x)
 		view.Why = q.attribution(s.Call(x.Subjects[0].StartSeq).Input)
 		for _, f := range q.findings(firstRound(len(x.Units))) {
@@ -94,17 +94,17 @@ func View(s *session.Session, x *session.Experiment) wire.Experiment {
 }
 
 // unchanged indexes the arm that sends a subject's whole input, or is -1.
-func unchanged(x *session.Experiment, subject int) int {
-	return slices.IndexFunc(x.Arms, func(a *session.Arm) bool { return a.Subject == subject && a.To == 0 })
+func unchanged(x *Stored, subject int) int {
+	return slices.IndexFunc(x.Arms, func(a *Arm) bool { return a.Subject == subject && a.To == 0 })
 }
 
-func finished(arm *session.Arm) []session.Trial {
-	return slices.DeleteFunc(slices.Clone(arm.Trials), func(t session.Trial) bool { return t.Unfinished })
+func finished(arm *Arm) []Trial {
+	return slices.DeleteFunc(slices.Clone(arm.Trials), func(t Trial) bool { return t.Unfinished })
 }
 
-func proportion(c check.Check, trials []session.Trial) wire.Proportion {
+func proportion(c check.Check, trials []Trial) Proportion {
 	if len(trials) == 0 {
-		return wire.Proportion{}
+		return Proportion{}
 	}
 	hits := 0
 	for _, t := range trials {
@@ -115,22 +115,34 @@ func proportion(c check.Check, trials []session.Trial) wire.Proportion {
 	return wilson(hits, len(trials))
 }
 
-func tally(c check.Check, arm *session.Arm) wire.Tally {
+func tally(c check.Check, arm *Arm) Tally {
 	trials := finished(arm)
-	t := wire.Tally{Runs: len(trials), Groups: group(c, trials), Words: varyingWords(trials), Spent: spending(arm)}
+	t := Tally{Runs: len(trials), Groups: group(c, trials), Words: varyingWords(trials), Spent: spending(arm)}
 	if !c.Empty() && len(trials) > 0 {
 		t.Share = new(proportion(c, trials))
 	}
 	return t
 }
 
-func spending(arms ...*session.Arm) wire.Totals {
+func spending(arms ...*Arm) wire.Totals {
 	var t session.Totals
 	for _, arm := range arms {
 		for _, trial := range arm.Trials {
-			t.AddTrial(trial)
+			trial.addTo(&t)
 			t.DurationMs += trial.DurationMs
 		}
 	}
 	return wire.Totals{ModelCalls: t.ModelCalls, Usage: t.Usage, UnpricedCalls: t.UnpricedCalls, DurationMs: t.DurationMs}
+}
+
+// ArmRequest returns what one arm of an experiment sent, from the log alone.
+func ArmRequest(s *engine.Session, id string, arm int) (request wire.RequestDetails, err error) {
+	s.Read(func(v engine.View) {
+		if x := StateOf(v.Session).Experiment(id); x == nil || arm < 0 || arm >= len(x.Arms) || x.Arms[arm].Request == nil {
+			err = fault.New(fault.NotFound, "That experiment sent no such request.")
+		} else {
+			request, err = v.Sent(x.Arms[arm].Seq, x.Subjects[x.Arms[arm].Subject].Model)
+		}
+	})
+	return request, err
 }

@@ -8,7 +8,6 @@ import (
 	"glassbox/internal/base/clip"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 )
 
 // Why tests a tree of ranges of units. A range of k units out of m is
@@ -93,17 +92,17 @@ func unitsOf(s *session.Session, input session.Point, spans []model.Span) [][]st
 
 // inquiry reads a Why. It is made afresh from the log, both to choose the next request and to report.
 type inquiry struct {
-	*session.Experiment
+	*Stored
 	// arms indexes Arms. The unchanged request is the empty stretch.
 	arms map[stretch]int
 	// baseline has no runs until the first has finished.
-	baseline wire.Proportion
+	baseline Proportion
 	// shown says that the step's own reply passed the check.
 	shown bool
 }
 
-func newInquiry(s *session.Session, x *session.Experiment) inquiry {
-	q := inquiry{Experiment: x, arms: map[stretch]int{}, shown: x.Sought().Judge(s.AsTrial(s.Call(x.Subjects[0].StartSeq)).Reply()).Passed}
+func newInquiry(s *session.Session, x *Stored) inquiry {
+	q := inquiry{Stored: x, arms: map[stretch]int{}, shown: x.Sought().Judge(AsTrial(s, s.Call(x.Subjects[0].StartSeq)).Reply()).Passed}
 	for i, arm := range x.Arms {
 		q.arms[stretch{arm.From, arm.To}] = i
 	}
@@ -123,7 +122,7 @@ type finding struct {
 	// needed is set when there is nothing to answer without it.
 	needed bool
 	// without is nil until all its runs are in. Judging sooner would spoil the test.
-	without     *wire.Absence
+	without     *Absence
 	significant bool
 }
 
@@ -137,8 +136,8 @@ func (q inquiry) judge(s stretch) finding {
 		return f
 	}
 	p := proportion(q.Sought(), trials)
-	typical := slices.IndexFunc(trials, func(t session.Trial) bool { return q.Sought().Judge(t.Reply()).Passed == (2*p.Hits > p.Runs) })
-	f.without = &wire.Absence{
+	typical := slices.IndexFunc(trials, func(t Trial) bool { return q.Sought().Judge(t.Reply()).Passed == (2*p.Hits > p.Runs) })
+	f.without = &Absence{
 		Proportion: p, P: fisher(q.baseline.Hits, q.Samples, p.Hits, q.Samples),
 		Among: s.size(), Arm: i, Example: replyView(q.Sought(), trials[typical]),
 	}
@@ -204,15 +203,15 @@ func (q inquiry) warning() string {
 	return seen + " Try one key word in place of a phrase."
 }
 
-func (q inquiry) attribution(input session.Point) *wire.Attribution {
-	a := &wire.Attribution{
-		ExperimentID: q.ID, Samples: q.Samples, Cards: []wire.CardEffect{}, Together: [][]string{},
+func (q inquiry) attribution(input session.Point) *Attribution {
+	a := &Attribution{
+		ExperimentID: q.ID, Samples: q.Samples, Cards: []CardEffect{}, Together: [][]string{},
 		Test: whyTest, Threshold: q.threshold(stretch{0, 1}), Warning: q.warning(),
 	}
 	if q.baseline.Runs > 0 {
 		a.Baseline = shareOf(q.baseline)
 	}
-	effects := map[string]wire.CardEffect{}
+	effects := map[string]CardEffect{}
 	findings := q.findings(firstRound(len(q.Units)))
 	// Parts follow their group, so each unit ends with the narrowest finding about it.
 	for _, f := range findings {
@@ -229,14 +228,14 @@ func (q inquiry) attribution(input session.Point) *wire.Attribution {
 		if effect, ok := effects[id]; ok {
 			a.Cards = append(a.Cards, effect)
 		} else if id != model.SourceInstructions {
-			a.Cards = append(a.Cards, wire.CardEffect{ID: id, Verdict: "unsent", Unit: len(q.Units) + len(a.Cards)})
+			a.Cards = append(a.Cards, CardEffect{ID: id, Verdict: "unsent", Unit: len(q.Units) + len(a.Cards)})
 		}
 	}
 	return a
 }
 
-func (q inquiry) effect(f finding, id string, unit int) wire.CardEffect {
-	e := wire.CardEffect{ID: id, Unit: unit, Verdict: "untested", Without: f.without, Significant: f.significant}
+func (q inquiry) effect(f finding, id string, unit int) CardEffect {
+	e := CardEffect{ID: id, Unit: unit, Verdict: "untested", Without: f.without, Significant: f.significant}
 	switch {
 	case f.needed:
 		e.Verdict = "needed"

@@ -11,30 +11,36 @@ import (
 	"glassbox/internal/agent/harness"
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
-	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
-// bench is a real engine with one session, and a Lab on it.
-type bench struct {
+// fixture is a real engine with one session, and a Service on it.
+type fixture struct {
 	*rig.Rig
 	*rig.Direct
-	t   *testing.T
-	lab *Lab
+	t       *testing.T
+	service *Service
 }
 
-func newBench(t *testing.T, modelName string) *bench {
+func extend(r *rig.Rig) *Service {
+	x := New(r.Engine)
+	r.Engine.Extend(x.Feature().Extension)
+	return x
+}
+
+func newFixture(t *testing.T, modelName string) *fixture {
 	t.Parallel()
 	r := rig.New(t, rig.Options{Hooks: []engine.Hook{harness.Budget{}}})
-	b := &bench{Rig: r, Direct: r.NewSession(), t: t, lab: New(r.Engine)}
+	b := &fixture{Rig: r, t: t, service: extend(r)}
+	b.Direct = r.NewSession()
 	b.Do(engine.SettingsUpdate{SelectedModel: &modelName, EnabledTools: []string{}})
 	return b
 }
 
 // notes adds that many messages, and gives their ids.
-func (b *bench) notes(n int) (ids []string) {
+func (b *fixture) notes(n int) (ids []string) {
 	for i := range n {
 		ids = append(ids, b.Say(fmt.Sprintf("Note <%d>.", i)))
 	}
@@ -42,7 +48,7 @@ func (b *bench) notes(n int) (ids []string) {
 }
 
 // knows makes the double say the word exactly when a request holds one of the clues.
-func (b *bench) knows(clues ...string) {
+func (b *fixture) knows(clues ...string) {
 	b.Double.Respond(func(seen double.Seen) double.Reply {
 		if slices.ContainsFunc(clues, func(clue string) bool { return bytes.Contains(seen.Body, []byte(clue)) }) {
 			return double.Reply{Text: "It is a zebra."}
@@ -51,49 +57,49 @@ func (b *bench) knows(clues ...string) {
 	})
 }
 
-func (b *bench) ask(kind session.ExperimentKind, samples int, contains string) wire.ExperimentAsk {
-	ask := wire.ExperimentAsk{Kind: string(kind), Subjects: []wire.TakeName{{Step: b.Last().StepNumber}}, Short: check.Short{Contains: contains}}
+func (b *fixture) ask(kind Kind, samples int, contains string) ExperimentAsk {
+	ask := ExperimentAsk{Kind: string(kind), Subjects: []TakeName{{Step: b.Last().StepNumber}}, Short: check.Short{Contains: contains}}
 	if samples > 0 {
 		ask.Samples = &samples
 	}
 	return ask
 }
 
-func (b *bench) start(ask wire.ExperimentAsk) string {
+func (b *fixture) start(ask ExperimentAsk) string {
 	b.t.Helper()
-	x, err := b.lab.Start(b.t.Context(), b.Session, ask)
+	x, err := b.service.Start(b.t.Context(), b.Session, ask)
 	rig.Must(b.t, err)
 	return x.ID
 }
 
-func (b *bench) await(id string) wire.Experiment {
+func (b *fixture) await(id string) Experiment {
 	b.t.Helper()
-	rig.Must(b.t, b.Session.Await(b.t.Context(), func(v engine.View) bool { return v.Session.Experiment(id).End != nil }))
-	x, err := b.lab.Get(b.t.Context(), b.Session, id)
+	rig.Must(b.t, b.Session.Await(b.t.Context(), func(v engine.View) bool { return StateOf(v.Session).Experiment(id).End != nil }))
+	x, err := b.service.Get(b.t.Context(), b.Session, id)
 	rig.Must(b.t, err)
 	return x
 }
 
-func (b *bench) run(ask wire.ExperimentAsk) wire.Experiment {
+func (b *fixture) run(ask ExperimentAsk) Experiment {
 	b.t.Helper()
 	return b.await(b.start(ask))
 }
 
-func (b *bench) plan(ask wire.ExperimentAsk) wire.ExperimentPlan {
+func (b *fixture) plan(ask ExperimentAsk) Estimate {
 	b.t.Helper()
-	plan, err := b.lab.Plan(b.t.Context(), b.Session, ask)
+	plan, err := b.service.Estimate(b.t.Context(), b.Session, ask)
 	rig.Must(b.t, err)
 	return plan
 }
 
-func (b *bench) why() *wire.Attribution {
+func (b *fixture) why() *Attribution {
 	b.t.Helper()
-	a, err := b.lab.Why(b.t.Context(), b.Session, wire.TakeName{Step: b.Last().StepNumber}, wire.WhyAsk{Short: check.Short{Contains: "zebra"}})
+	a, err := b.service.Why(b.t.Context(), b.Session, TakeName{Step: b.Last().StepNumber}, WhyAsk{Short: check.Short{Contains: "zebra"}})
 	rig.Must(b.t, err)
 	return a
 }
 
-func withVerdict(a *wire.Attribution, verdict string) (ids []string) {
+func withVerdict(a *Attribution, verdict string) (ids []string) {
 	for _, c := range a.Cards {
 		if c.Verdict == verdict && c.Significant == (verdict == "matters") {
 			ids = append(ids, c.ID)
@@ -103,11 +109,11 @@ func withVerdict(a *wire.Attribution, verdict string) (ids []string) {
 }
 
 func TestWhyNamesOneCardOfTwelve(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	ids := b.notes(12)
 	b.knows("<6>")
 	step, before := b.Step(), b.State
-	plan := b.plan(b.ask(session.Why, 0, "zebra"))
+	plan := b.plan(b.ask(KindWhy, 0, "zebra"))
 	rig.Equal(t, len(b.Double.Requests()), 1)
 
 	a := b.why()
@@ -119,7 +125,7 @@ func TestWhyNamesOneCardOfTwelve(t *testing.T) {
 	rig.Equal(t, []int{plan.Samples, plan.Calls, plan.MostCalls, len(seen) - 1}, []int{10, 140, 140, 140})
 	rig.Equal(t, string(seen[10].Body), string(seen[0].Body))
 	arm := a.Cards[7].Without.Arm
-	sent, err := b.Session.TrialRequest(a.ExperimentID, arm)
+	sent, err := ArmRequest(b.Session, a.ExperimentID, arm)
 	rig.Must(t, err)
 	rig.Equal(t, sent.Body, string(seen[1+10*arm].Body))
 	rig.Holds(t, sent.Body, "<6>", false)
@@ -135,7 +141,7 @@ func TestWhyNamesOneCardOfTwelve(t *testing.T) {
 
 func TestWhyNamesNoCardOfARandomModel(t *testing.T) {
 	rig.Long(t)
-	b := newBench(t, rig.Chat)
+	b := newFixture(t, rig.Chat)
 	b.notes(12)
 	b.Step()
 	b.Session.Unsubscribe(b.Direct)
@@ -159,14 +165,14 @@ func TestWhyNamesNoCardOfARandomModel(t *testing.T) {
 
 func TestWhyNarrowsManyCardsThroughGroups(t *testing.T) {
 	rig.Long(t)
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	ids := b.notes(38)
 	b.Double.Queue(double.Reply{Text: "Noted."})
 	b.Step()
 	question := b.Say("What is it?")
 	b.knows("<20>")
 	b.Step()
-	plan := b.plan(b.ask(session.Why, 0, "zebra"))
+	plan := b.plan(b.ask(KindWhy, 0, "zebra"))
 	a := b.why()
 	rig.Equal(t, withVerdict(a, "matters"), ids[20:21])
 	rig.Equal(t, withVerdict(a, "needed"), []string{question})
@@ -185,7 +191,7 @@ func TestWhyNarrowsManyCardsThroughGroups(t *testing.T) {
 }
 
 func TestWhyLeavesOutACallWithItsResultAndRunsNoTool(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	b.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
 	b.Say("Go.")
 	sum := func(expression string) double.Reply {
@@ -200,7 +206,7 @@ func TestWhyLeavesOutACallWithItsResultAndRunsNoTool(t *testing.T) {
 		return double.Reply{Text: "No idea."}
 	})
 	b.Step()
-	ask := b.ask(session.Why, 8, "")
+	ask := b.ask(KindWhy, 8, "")
 	ask.Tool = "calculator"
 	x := b.run(ask)
 	rig.Equal(t, withVerdict(x.Why, "matters"), pair)
@@ -209,15 +215,15 @@ func TestWhyLeavesOutACallWithItsResultAndRunsNoTool(t *testing.T) {
 }
 
 func TestWhySaysWhenItsSamplesCannotNameACard(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	b.notes(70)
 	b.knows("<1>")
 	b.Step()
-	rig.Holds(t, b.plan(b.ask(session.Why, 8, "zebra")).Warning, "at least 9 runs", true)
-	rig.Equal(t, b.plan(b.ask(session.Why, 9, "zebra")).Warning, "")
+	rig.Holds(t, b.plan(b.ask(KindWhy, 8, "zebra")).Warning, "at least 9 runs", true)
+	rig.Equal(t, b.plan(b.ask(KindWhy, 9, "zebra")).Warning, "")
 
 	b.Double.Queue(slices.Repeat([]double.Reply{{Text: "horse"}}, 5)...)
-	ask := b.ask(session.Why, 10, "zebra")
+	ask := b.ask(KindWhy, 10, "zebra")
 	ask.StopEarly = true
 	x := b.run(ask)
 	rig.Equal(t, []any{x.Status, x.Done, x.Why.Baseline, len(withVerdict(x.Why, "untested"))}, []any{"done", 10, 0.5, 71})
@@ -226,10 +232,10 @@ func TestWhySaysWhenItsSamplesCannotNameACard(t *testing.T) {
 }
 
 func TestThePlanCountsNoCallsWithoutAnOnlyQuestion(t *testing.T) {
-	b := newBench(t, rig.Claude)
+	b := newFixture(t, rig.Claude)
 	b.knows("Note")
 	b.notes(1)
 	b.Step()
-	ask := b.ask(session.Why, 8, "zebra")
+	ask := b.ask(KindWhy, 8, "zebra")
 	rig.Equal(t, []int{b.plan(ask).Calls, b.run(ask).Done}, []int{16, 16})
 }

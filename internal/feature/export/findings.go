@@ -7,7 +7,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/experiment"
 )
 
@@ -31,8 +30,8 @@ func findings(s *session.Session) map[int64][]finding {
 			all[p.Outcome.StartSeq] = append(all[p.Outcome.StartSeq], guessed(p))
 		}
 	}
-	for _, x := range s.Experiments {
-		if x.Kind != session.Tokens {
+	for _, x := range experiment.StateOf(s).Experiments {
+		if x.Kind != experiment.KindTokens {
 			seq := x.Subjects[len(x.Subjects)-1].StartSeq
 			all[seq] = append(all[seq], found(s, experiment.View(s, x)))
 		}
@@ -40,17 +39,17 @@ func findings(s *session.Session) map[int64][]finding {
 	return all
 }
 
-func guessed(p wire.Prediction) finding {
+func guessed(p experiment.Prediction) finding {
 	verdict := verdicts[p.Verdict] + when(p.Kind == "free" && p.Verdict != "unjudged", ", by its author's own judgement")
 	return finding{Title: fmt.Sprintf("Guessed first: %s (%d%% sure)", p.Claim, p.Confidence), Lines: []string{verdict}}
 }
 
-func found(s *session.Session, x wire.Experiment) (f finding) {
+func found(s *session.Session, x experiment.Experiment) (f finding) {
 	if x.Status != string(session.Done) {
 		f.Lines = append(f.Lines, fmt.Sprintf("Not finished: %d of %s were made.", x.Done, english.Plural(x.Planned, "call", "")))
 	}
-	switch session.ExperimentKind(x.Kind) {
-	case session.Why:
+	switch experiment.Kind(x.Kind) {
+	case experiment.KindWhy:
 		if f.Title = "Why?"; x.Sought != nil {
 			f.Title = "Why " + x.Sought.Name + "?"
 		}
@@ -63,7 +62,7 @@ func found(s *session.Session, x wire.Experiment) (f finding) {
 		if x.Why.Warning != "" {
 			f.Lines = append(f.Lines, x.Why.Warning)
 		}
-	case session.Compare:
+	case experiment.KindCompare:
 		f.Title = fmt.Sprintf("Compare ×%d", x.Samples)
 		for i, side := range x.Sides {
 			of := x.Subjects[i]
@@ -89,7 +88,7 @@ func found(s *session.Session, x wire.Experiment) (f finding) {
 	return f
 }
 
-func effectLine(s *session.Session, c wire.CardEffect) string {
+func effectLine(s *session.Session, c experiment.CardEffect) string {
 	name, verdict := "the instructions", verdicts[c.Verdict]
 	if card := s.Cards[c.ID]; card != nil {
 		name = "“" + preview(card.Content) + "”"
@@ -105,7 +104,7 @@ func effectLine(s *session.Session, c wire.CardEffect) string {
 	return "Without " + name + ": " + verdict
 }
 
-func groupLines(prefix string, side wire.Tally) (lines []string) {
+func groupLines(prefix string, side experiment.Tally) (lines []string) {
 	for _, g := range side.Groups {
 		said := []string{g.Replies[0].Text}
 		for _, call := range g.Replies[0].Calls {

@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	"glassbox/internal/core/check"
-	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/experiment"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -14,10 +12,12 @@ import (
 
 func TestAPageShowsAGuessAndWhatWhyFound(t *testing.T) {
 	r := rig.New(t, rig.Options{})
-	c, lab := r.NewSession(), experiment.New(r.Engine)
+	lab := experiment.New(r.Engine)
+	r.Engine.Extend(lab.Feature().Extension)
+	c := r.NewSession()
 	c.Say("My dog is <b>Biscuit</b>.")
 	c.Say("What is my dog called?")
-	_, err := experiment.Predict(t.Context(), c.Session, "", session.Guess{Kind: "mentions", Text: "Biscuit", Confidence: 90})
+	_, err := experiment.Predict(t.Context(), c.Session, "", experiment.Guess{Kind: "mentions", Text: "Biscuit", Confidence: 90})
 	rig.Must(t, err)
 	// The step; then eight runs unchanged, without the instructions, and without each card.
 	for i := range 1 + 4*8 {
@@ -28,7 +28,7 @@ func TestAPageShowsAGuessAndWhatWhyFound(t *testing.T) {
 		}
 	}
 	c.Step()
-	_, err = lab.Why(t.Context(), c.Session, wire.TakeName{Step: 3}, wire.WhyAsk{Short: check.Short{Contains: "Biscuit"}, Samples: new(8)})
+	_, err = lab.Why(t.Context(), c.Session, experiment.TakeName{Step: 3}, experiment.WhyAsk{Short: check.Short{Contains: "Biscuit"}, Samples: new(8)})
 	rig.Must(t, err)
 
 	page, _, err := Page(c.Session)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"glassbox/internal/core/engine"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/importer"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -17,6 +18,7 @@ import (
 
 func TestAPageHoldsEverythingAsTextAndLoadsNothing(t *testing.T) {
 	r := rig.New(t, rig.Options{})
+	r.Engine.Extend(experiment.New(r.Engine).Feature().Extension)
 	file, err := os.ReadFile("../importer/testdata/exports/1.export")
 	rig.Must(t, err)
 	id, err := importer.Import(t.Context(), r.Engine, rig.Owner, file)

@@ -23,7 +23,7 @@ var tour string
 // OpenExample gives the owner's copy, and makes it if they have none. The steps keep the
 // name of the model that was recorded, and any new step uses the owner's own.
 func OpenExample(ctx context.Context, e *engine.Engine, owner string) (sessionID string, err error) {
-	log, err := ReadExport(recording)
+	log, err := ReadExport(e.Events, recording)
 	if err != nil {
 		return "", fmt.Errorf("read the example: %w", err)
 	}

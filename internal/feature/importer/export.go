@@ -18,7 +18,7 @@ const maxObjects, maxEventObjects = 3_000_000, 500_000
 
 // ReadExport decodes an export's events. It refuses an event or a field that it
 // does not know, which could only be dropped. The engine checks what they say.
-func ReadExport(data []byte) ([]session.Event, error) {
+func ReadExport(types session.Types, data []byte) ([]session.Event, error) {
 	var file struct {
 		Format  any             `json:"format"`
 		Version any             `json:"version"`
@@ -52,7 +52,7 @@ func ReadExport(data []byte) ([]session.Event, error) {
 		if entry.Seq != int64(n) {
 			return nil, unreadable("Event %d of this export has the number %d, so events are missing or out of order. Export the session again.", n, entry.Seq)
 		}
-		body, err := session.DecodeBody(entry.Type, []byte("{}"))
+		body, err := types.Decode(entry.Type, []byte("{}"))
 		if err != nil {
 			return nil, unreadable("Event %d of this export has the type %.60q, which must come from a newer Glassbox. %s", n, entry.Type, upgrade)
 		}

@@ -104,9 +104,9 @@ func everything(t *testing.T, r *rig.Rig) *rig.Direct {
 	c.Do(engine.SessionRename{Name: "Everything"})
 
 	r.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "Eggs."} })
-	_, err := experiment.Predict(t.Context(), c.Session, "", session.Guess{Kind: session.GuessMentions, Text: "eggs", Confidence: 80})
+	_, err := experiment.Predict(t.Context(), c.Session, "", experiment.Guess{Kind: experiment.GuessMentions, Text: "eggs", Confidence: 80})
 	rig.Must(t, err)
-	_, err = experiment.New(r.Engine).Why(t.Context(), c.Session, wire.TakeName{Step: 2}, wire.WhyAsk{Short: check.Short{Contains: "Eggs"}, Samples: new(8)})
+	_, err = experiment.New(r.Engine).Why(t.Context(), c.Session, experiment.TakeName{Step: 2}, experiment.WhyAsk{Short: check.Short{Contains: "Eggs"}, Samples: new(8)})
 	rig.Must(t, err)
 	return c
 }
@@ -118,9 +118,9 @@ type contents struct {
 	Next        []string
 	Pictures    [][]byte
 	Runs        []cell.RunDetails
-	Experiments []wire.Experiment
-	Predictions []wire.Prediction
-	Tree        wire.BranchTree
+	Experiments []experiment.Experiment
+	Predictions []experiment.Prediction
+	Tree        experiment.BranchTree
 }
 
 func contentsOf(t testing.TB, c *rig.Direct) (all contents) {
@@ -130,7 +130,7 @@ func contentsOf(t testing.TB, c *rig.Direct) (all contents) {
 		for i := range all.Predictions {
 			all.Predictions[i].SessionID = ""
 		}
-		for _, x := range v.Session.Experiments {
+		for _, x := range experiment.StateOf(v.Session).Experiments {
 			all.Experiments = append(all.Experiments, experiment.View(v.Session, x))
 		}
 	})
@@ -333,7 +333,9 @@ func TestAnImportGainsNoWorkspaceOwnerOrRunningStep(t *testing.T) {
 
 	c := open(t, r, encode(t, f))
 	rig.Equal(t, []any{c.State.Workspace == nil, c.State.Origin.Kind, c.State.Running, c.Last().ErrorCode}, []any{true, session.FromCoding, false, fault.Interrupted})
-	c.Session.Read(func(v engine.View) { rig.Equal(t, v.Session.Experiments[0].End.Status, session.Failed) })
+	c.Session.Read(func(v engine.View) {
+		rig.Equal(t, experiment.StateOf(v.Session).Experiments[0].End.Status, session.Failed)
+	})
 	_, err := r.Engine.Open(t.Context(), "someone else", c.State.SessionID)
 	rig.Equal(t, fault.Is(err, fault.NotFound), true)
 	list, err := r.Engine.List(t.Context(), rig.Owner, "")

@@ -10,6 +10,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/kit"
 )
 
 // MaxBytes limits a file.
@@ -39,7 +40,7 @@ func Import(ctx context.Context, e *engine.Engine, owner string, data []byte) (s
 		return "", err
 	}
 	if top.has("events") || string(top["format"]) == `"`+engine.ExportFormat+`"` {
-		log, err := ReadExport(data)
+		log, err := ReadExport(e.Events, data)
 		if err != nil {
 			return "", err
 		}
@@ -50,7 +51,7 @@ func Import(ctx context.Context, e *engine.Engine, owner string, data []byte) (s
 		return "", err
 	}
 	r.chooseModel(engine.OnBehalfOf(ctx, owner), e.Models)
-	return e.Begin(ctx, owner, r.opening())
+	return kit.Begin(ctx, e, owner, r.opening())
 }
 
 // fields is a JSON object whose values have not been read.

@@ -14,6 +14,7 @@ import (
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/base/providers"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/kit"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -30,7 +31,7 @@ const maxNotes = 30
 
 // request is another program's request, as far as it has been read.
 type request struct {
-	engine.Opening
+	kit.Start
 	format string
 	// asked is the model that it names.
 	asked string
@@ -52,9 +53,9 @@ func (r *request) note(format string, args ...any) {
 	}
 }
 
-func (r *request) opening() engine.Opening {
+func (r *request) opening() kit.Start {
 	r.Origin = &session.Origin{Kind: session.FromRequest, Source: r.format, Notes: r.notes}
-	return r.Opening
+	return r.Start
 }
 
 func readRequest(ctx context.Context, top fields) (*request, error) {

@@ -9,6 +9,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/kit"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/store"
 
@@ -62,7 +63,7 @@ func (c *Course) Add(ctx context.Context, data []byte) (AddedLesson, error) {
 	} else if f.Level == 0 {
 		return AddedLesson{}, errLevel
 	}
-	if _, err := c.engine.CleanKit(f.kit()); err != nil {
+	if _, err := kit.Clean(c.engine, f.kit()); err != nil {
 		return AddedLesson{}, err
 	}
 	for i, t := range f.Tasks {
@@ -120,7 +121,7 @@ func listed(words string) []string {
 
 // AddFromSnapshot writes the file of a lesson that starts where the snapshot stands, and adds it.
 func (c *Course) AddFromSnapshot(ctx context.Context, s *engine.Session, d LessonDraft) (AddedLesson, error) {
-	kit, err := s.SnapshotAsKit(d.SnapshotID)
+	content, err := kit.OfSnapshot(c.engine, s, d.SnapshotID)
 	if err != nil {
 		return AddedLesson{}, err
 	}
@@ -130,12 +131,12 @@ func (c *Course) AddFromSnapshot(ctx context.Context, s *engine.Session, d Lesso
 	}
 	f := file{
 		ID: "lesson-" + strings.ToLower(rand.Text()[:8]), Title: strings.TrimSpace(d.Title), Level: d.Level, TokenLimit: d.TokenLimit,
-		Instructions: kit.Instructions, Tools: kit.Tools, Tasks: []task{{Text: strings.TrimSpace(d.Task), Hints: listed(d.Hint), Check: goal{Check: words}}},
+		Instructions: content.Instructions, Tools: content.Tools, Tasks: []task{{Text: strings.TrimSpace(d.Task), Hints: listed(d.Hint), Check: goal{Check: words}}},
 	}
-	for _, t := range kit.CustomTools {
+	for _, t := range content.CustomTools {
 		f.CustomTools = append(f.CustomTools, toolFile{t.Name, t.Description, string(t.Schema)})
 	}
-	for _, k := range kit.Cards {
+	for _, k := range content.Cards {
 		if k.Picture != nil {
 			return AddedLesson{}, bad("A lesson file is text, and this snapshot has the picture %q. Use a snapshot from before it was attached.", k.Name)
 		}

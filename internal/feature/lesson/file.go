@@ -15,10 +15,11 @@ import (
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/base/textfile"
 	"glassbox/internal/core/check"
+	"glassbox/internal/core/kit"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/feature/library"
+	"glassbox/internal/feature/experiment"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -104,7 +105,7 @@ const (
 	doSnapshot  = "snapshot"
 )
 
-var doings = []string{doAnswer, doMessage, doTools, doSummarize, doBranch, doSnapshot, string(session.Repeat), string(session.Why)}
+var doings = []string{doAnswer, doMessage, doTools, doSummarize, doBranch, doSnapshot, string(experiment.KindRepeat), string(experiment.KindWhy)}
 
 // The values of goal.Start.
 const (
@@ -240,7 +241,7 @@ func (f *file) describe() Lesson {
 }
 
 func (f *file) kit() wire.KitContent {
-	k := library.KitFile{Instructions: f.Instructions, Tools: f.Tools}
+	k := kit.File{Instructions: f.Instructions, Tools: f.Tools}
 	for _, t := range f.CustomTools {
 		k.CustomTools = append(k.CustomTools, struct{ Name, Description, Schema string }(t))
 	}

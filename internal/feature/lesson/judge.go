@@ -41,8 +41,8 @@ func (f *file) status(s *session.Session) LessonStatus {
 		status.Tasks = append(status.Tasks, view)
 	}
 	status.Typing = f.typing(s, status.TasksDone)
-	status.Guessed = slices.ContainsFunc(s.Predictions, func(p *session.Prediction) bool {
-		_, take := s.Outcome(p)
+	status.Guessed = slices.ContainsFunc(experiment.StateOf(s).Predictions, func(p *experiment.StoredPrediction) bool {
+		_, take := p.Outcome(s)
 		return take == nil && p.BranchID == s.Active.ID
 	})
 	return status
@@ -74,7 +74,7 @@ var stepKinds = map[string]session.StepKind{doMessage: session.MessageStep, doTo
 func (j judge) events(do string) (seqs []int64) {
 	for _, b := range j.Branches {
 		if do == doBranch && b.ParentID != "" {
-			seqs = append(seqs, b.Origin.Seq)
+			seqs = append(seqs, b.ForkPoint.Seq)
 		}
 		for _, step := range b.Steps {
 			for _, take := range step.Takes {
@@ -89,7 +89,7 @@ func (j judge) events(do string) (seqs []int64) {
 			seqs = append(seqs, n.Seq)
 		}
 	}
-	for _, e := range j.Experiments {
+	for _, e := range experiment.StateOf(j.Session).Experiments {
 		if string(e.Kind) == do && e.End != nil && e.End.Status == session.Done {
 			seqs = append(seqs, e.Seq)
 		}
@@ -185,7 +185,7 @@ func (j judge) guessLacks(c goal, take *session.Take) string {
 		if p.Outcome == nil || p.Outcome.StartSeq != take.Seq || !j.says(strings.Join(slices.Concat([]string{p.Text}, p.Check.Says, p.Check.Omits), "\n"), c.Guess) {
 			continue
 		}
-		if c.GuessRight && (p.Verdict != session.Right || p.Kind == session.GuessFree) {
+		if c.GuessRight && (p.Verdict != experiment.Right || p.Kind == experiment.GuessFree) {
 			return "Your guess was not right this time. Read the context as the model does, guess again, and press Retry step."
 		}
 		return ""
@@ -195,7 +195,7 @@ func (j judge) guessLacks(c goal, take *session.Take) string {
 
 func (j judge) replyLacks(c goal, take *session.Take, earlier []*session.Take) string {
 	const again = " Models vary, so press Retry step, or open a hint."
-	reply := j.AsTrial(take).Reply()
+	reply := experiment.AsTrial(j.Session, take).Reply()
 	aboutWords := len(c.Says)+len(c.Omits) > 0 || c.Matches != "" || c.Echoes
 	if aboutWords && c.Calls == "" && prompt.Blank(reply.Text) && len(reply.Calls) > 0 {
 		return "The model asked for a tool, and has not answered yet."
@@ -208,7 +208,7 @@ func (j judge) replyLacks(c goal, take *session.Take, earlier []*session.Take) s
 	}
 	if c.Differs && !slices.ContainsFunc(earlier, func(e *session.Take) bool {
 		sameInput := e.Input.Setup.Instructions == take.Input.Setup.Instructions && slices.Equal(e.Input.Context, take.Input.Context)
-		return sameInput && j.AsTrial(e).Reply().Key() != reply.Key()
+		return sameInput && experiment.AsTrial(j.Session, e).Reply().Key() != reply.Key()
 	}) {
 		return "The same cards have not given two different answers yet. Press Retry step."
 	}

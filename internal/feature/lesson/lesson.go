@@ -13,6 +13,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/kit"
 	"glassbox/internal/core/session"
 
 	"github.com/pelletier/go-toml/v2"
@@ -122,7 +123,7 @@ func (c *Course) Start(ctx context.Context, owner, id string) (sessionID string,
 		return "", err
 	}
 	origin := &session.Origin{Kind: session.FromLesson, Source: f.ID, Revision: f.revision, Level: f.Level, TokenLimit: f.TokenLimit}
-	return c.engine.Begin(ctx, owner, engine.Opening{Title: f.Title, KitContent: f.kit(), Origin: origin})
+	return kit.Begin(ctx, c.engine, owner, kit.Start{Title: f.Title, KitContent: f.kit(), Origin: origin})
 }
 
 // Resume gives the owner's latest session of a lesson, and starts one if there is none.

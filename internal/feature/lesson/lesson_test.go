@@ -7,7 +7,6 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
-	"glassbox/internal/core/session"
 	"glassbox/internal/feature/experiment"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -23,6 +22,7 @@ type desk struct {
 
 func newDesk(t *testing.T) desk {
 	r := rig.New(t, rig.Options{Hooks: []engine.Hook{Limit{}}})
+	r.Engine.Extend(experiment.New(r.Engine).Feature().Extension)
 	return desk{r, New(r.Engine), t}
 }
 
@@ -67,7 +67,7 @@ func (a attempt) answer(text string) {
 }
 
 func (a attempt) guessNot(words string) {
-	_, err := experiment.Predict(a.t.Context(), a.live, "", session.Guess{Kind: session.GuessOmits, Text: words, Confidence: 90})
+	_, err := experiment.Predict(a.t.Context(), a.live, "", experiment.Guess{Kind: experiment.GuessOmits, Text: words, Confidence: 90})
 	rig.Must(a.t, err)
 }
 

@@ -104,7 +104,7 @@ func (c *Course) tallyAll(ctx context.Context, owner string, all []*file) (talli
 
 func (c *Course) tally(ctx context.Context, row store.Summary, all []*file) (tally, error) {
 	t := tally{sessionID: row.ID, updatedAt: row.UpdatedAt}
-	events, err := c.engine.Store.Read(ctx, row.ID, 0)
+	events, err := c.engine.Store.Read(ctx, c.engine.Events, row.ID, 0)
 	if errors.Is(err, store.ErrNotFound) || err == nil && len(events) == 0 {
 		return t, nil
 	} else if err != nil {

@@ -3,15 +3,13 @@ package library
 import (
 	"bytes"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path"
 	"strings"
 	"sync"
 
-	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
+	"glassbox/internal/core/kit"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -21,23 +19,6 @@ const builtInPrefix = "builtin-"
 //go:embed builtin
 var files embed.FS
 
-// KitFile is a kit as a person writes it in TOML, where a tool's schema is JSON in a string.
-type KitFile struct {
-	Instructions string
-	Cards        []wire.KitCard
-	Tools        []string
-	CustomTools  []struct{ Name, Description, Schema string }
-}
-
-// Content is the kit as the engine takes it.
-func (f KitFile) Content() wire.KitContent {
-	k := wire.KitContent{Instructions: f.Instructions, Cards: append([]wire.KitCard{}, f.Cards...), Tools: append([]string{}, f.Tools...), CustomTools: []session.ToolDef{}}
-	for _, t := range f.CustomTools {
-		k.CustomTools = append(k.CustomTools, session.ToolDef{Name: t.Name, Description: t.Description, Schema: json.RawMessage(t.Schema)})
-	}
-	return k
-}
-
 var builtIn = sync.OnceValues(func() (all Library, err error) {
 	names, err := fs.Glob(files, "builtin/*/*.toml")
 	if err != nil {
@@ -46,7 +27,7 @@ var builtIn = sync.OnceValues(func() (all Library, err error) {
 	for _, name := range names {
 		var file struct {
 			Name, Description, Text string
-			KitFile
+			kit.File
 		}
 		data, err := files.ReadFile(name)
 		if err == nil {

@@ -16,6 +16,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/plainjson"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/kit"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/store"
 )
@@ -67,11 +68,11 @@ func (l Service) Kit(ctx context.Context, owner, id string) (ContextKit, error) 
 
 // Start makes a session from a kit that is in the library. For any other, use the engine's Begin.
 func (l Service) Start(ctx context.Context, owner, kitID string) (sessionID string, err error) {
-	kit, err := l.Kit(ctx, owner, kitID)
+	k, err := l.Kit(ctx, owner, kitID)
 	if err != nil {
 		return "", err
 	}
-	return l.Engine.Begin(ctx, owner, engine.Opening{Title: kit.Name, KitContent: kit.KitContent})
+	return kit.Begin(ctx, l.Engine, owner, kit.Start{Title: k.Name, KitContent: k.KitContent})
 }
 
 // SaveTemplate replaces the owner's template of that id, or adds one that has none.
@@ -87,7 +88,7 @@ func (l Service) SaveTemplate(ctx context.Context, owner string, t Template) (Te
 
 // SaveKit replaces the owner's kit of that id, or adds one that has none.
 func (l Service) SaveKit(ctx context.Context, owner string, k ContextKit) (saved ContextKit, err error) {
-	if k.KitContent, err = l.Engine.CleanKit(k.KitContent); err != nil {
+	if k.KitContent, err = kit.Clean(l.Engine, k.KitContent); err != nil {
 		return k, err
 	}
 	if len(k.Cards)+len(k.Tools)+len(k.CustomTools) == 0 {

@@ -7,6 +7,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/kit"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/library"
@@ -38,13 +39,13 @@ func TestEveryBuiltInKitIsReadyToStep(t *testing.T) {
 	for _, template := range all.Templates {
 		rig.Equal(t, len(template.Variables) > 0 && template.Variables[0].Default != "", true)
 	}
-	for _, kit := range all.Kits {
-		id, err := l.Start(t.Context(), rig.Owner, kit.ID)
+	for _, saved := range all.Kits {
+		id, err := l.Start(t.Context(), rig.Owner, saved.ID)
 		rig.Must(t, err)
 		c := r.Join(id)
-		rig.Equal(t, []any{c.State.Title, len(c.State.Messages)}, []any{kit.Name, len(kit.Cards)})
+		rig.Equal(t, []any{c.State.Title, len(c.State.Messages)}, []any{saved.Name, len(saved.Cards)})
 		step := c.Step()
-		rig.Equal(t, []any{step.Kind, step.Status, len(step.Repairs), step.Received.Tools}, []any{"model", "done", 0, len(kit.CustomTools)})
+		rig.Equal(t, []any{step.Kind, step.Status, len(step.Repairs), step.Received.Tools}, []any{"model", "done", 0, len(saved.CustomTools)})
 		rig.Holds(t, r.Double.Last().Body, "winter timetable", false)
 	}
 }
@@ -61,12 +62,12 @@ func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
 	r.Double.Queue(double.Reply{Calls: []double.Call{{Name: "calculator", Args: `{"expression":"6*7"}`}}})
 	c.Step()
 	c.Step()
-	content, err := c.Session.AsKit("")
+	content, err := kit.OfBranch(r.Engine, c.Session, "")
 	rig.Must(t, err)
-	kit, err := l.SaveKit(ctx, rig.Owner, library.ContextKit{LibraryEntry: library.LibraryEntry{Name: "Sums"}, KitContent: content})
+	saved, err := l.SaveKit(ctx, rig.Owner, library.ContextKit{LibraryEntry: library.LibraryEntry{Name: "Sums"}, KitContent: content})
 	rig.Must(t, err)
 
-	id, err := l.Start(ctx, rig.Owner, kit.ID)
+	id, err := l.Start(ctx, rig.Owner, saved.ID)
 	rig.Must(t, err)
 	started := r.Join(id)
 	rig.Equal(t, started.Context(), c.Context())
@@ -77,15 +78,15 @@ func TestAKitCarriesAContextToAnotherSession(t *testing.T) {
 	other := r.NewSession()
 	other.Do(engine.SettingsUpdate{EnabledTools: []string{"current_time"}})
 	for range 2 {
-		rig.Must(t, other.Session.AddKit(ctx, "", kit.KitContent))
+		rig.Must(t, kit.Add(ctx, r.Engine, other.Session, "", saved.KitContent))
 	}
 	state, _ := other.Session.State("")
 	rig.Equal(t, []any{state.Instructions, state.EnabledTools, len(state.ContextIDs)},
 		[]any{"You are a helpful assistant. Be concise.\n\nCount.", []string{"calculator", "current_time", "fridge"}, 6})
-	kit.CustomTools[0].Description = "Another"
-	rig.Equal(t, fault.From(other.Session.AddKit(ctx, "", kit.KitContent)).Code, fault.Conflict)
+	saved.CustomTools[0].Description = "Another"
+	rig.Equal(t, fault.From(kit.Add(ctx, r.Engine, other.Session, "", saved.KitContent)).Code, fault.Conflict)
 
-	_, err = r.Engine.Begin(ctx, rig.Owner, engine.Opening{KitContent: wire.KitContent{Tools: []string{"bash"}}})
+	_, err = kit.Begin(ctx, r.Engine, rig.Owner, kit.Start{KitContent: wire.KitContent{Tools: []string{"bash"}}})
 	rig.Holds(t, err.Error(), `no tool "bash"`, true)
 }
 
@@ -99,17 +100,17 @@ func TestEachOwnerHasTheirOwn(t *testing.T) {
 	}
 	mine, err := l.SaveTemplate(ctx, "me", library.Template{LibraryEntry: named("", " Mine "), Text: "Be {{mood}}."})
 	rig.Must(t, err)
-	kit, err := l.SaveKit(ctx, "me", library.ContextKit{LibraryEntry: named("", "Kit"), KitContent: wire.KitContent{Tools: []string{"calculator"}}})
+	saved, err := l.SaveKit(ctx, "me", library.ContextKit{LibraryEntry: named("", "Kit"), KitContent: wire.KitContent{Tools: []string{"calculator"}}})
 	rig.Must(t, err)
 	mine.Text = "Be {{manner}}."
 	_, err = l.SaveTemplate(ctx, "me", mine)
 	rig.Must(t, err)
 
 	cards := func(cards ...wire.KitCard) library.ContextKit {
-		return library.ContextKit{LibraryEntry: named(kit.ID, "Kit"), KitContent: wire.KitContent{Cards: cards}}
+		return library.ContextKit{LibraryEntry: named(saved.ID, "Kit"), KitContent: wire.KitContent{Cards: cards}}
 	}
 	rig.Equal(t, []fault.Code{
-		code(l.SaveTemplate(ctx, "you", mine)), code(nil, l.DeleteKit(ctx, "you", kit.ID)), code(l.Start(ctx, "you", kit.ID)),
+		code(l.SaveTemplate(ctx, "you", mine)), code(nil, l.DeleteKit(ctx, "you", saved.ID)), code(l.Start(ctx, "you", saved.ID)),
 		code(nil, l.DeleteKit(ctx, "me", "builtin-picnic")), code(l.SaveTemplate(ctx, "me", library.Template{LibraryEntry: named("builtin-tutor", "A"), Text: "a"})),
 		code(l.SaveTemplate(ctx, "me", library.Template{Text: "No name"})), code(l.SaveKit(ctx, "me", cards())), code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "user"}))),
 		code(l.SaveKit(ctx, "me", cards(wire.KitCard{Type: "document", Name: "a.png", Picture: []byte("<svg>")}))),
@@ -122,11 +123,11 @@ func TestEachOwnerHasTheirOwn(t *testing.T) {
 	all, err := library.Service{Engine: r.Another().Engine}.List(ctx, "me")
 	rig.Must(t, err)
 	rig.Equal(t, []any{len(all.Templates), all.Templates[0].LibraryEntry, all.Templates[0].Variables[0].Name, all.Kits[0]},
-		[]any{6, library.LibraryEntry{ID: mine.ID, Name: "Mine"}, "manner", kit})
+		[]any{6, library.LibraryEntry{ID: mine.ID, Name: "Mine"}, "manner", saved})
 	yours, _ := l.List(ctx, "you")
 	rig.Equal(t, yours.Templates, all.Templates[1:])
 	rig.Must(t, l.DeleteTemplate(ctx, "me", mine.ID))
-	rig.Must(t, l.DeleteKit(ctx, "me", kit.ID))
+	rig.Must(t, l.DeleteKit(ctx, "me", saved.ID))
 	all, _ = l.List(ctx, "me")
 	rig.Equal(t, all, yours)
 }

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"glassbox/internal/core/kit"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
@@ -82,9 +83,11 @@ func (l Service) startFromKit(c *server.Call) (wire.SessionRef, error) {
 func (l Service) addKit(c *server.Call, ref KitRef) (server.None, error) {
 	saved, err := l.Kit(c.Context(), c.Visitor.Name, ref.KitID)
 	if err == nil {
-		err = c.Session.AddKit(c.Context(), c.Query("branch"), saved.KitContent)
+		err = kit.Add(c.Context(), l.Engine, c.Session, c.Query("branch"), saved.KitContent)
 	}
 	return server.None{}, err
 }
 
-func sessionAsKit(c *server.Call) (wire.KitContent, error) { return c.Session.AsKit(c.Query("branch")) }
+func sessionAsKit(c *server.Call) (wire.KitContent, error) {
+	return kit.OfBranch(c.Server.Engine, c.Session, c.Query("branch"))
+}

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
@@ -47,28 +48,13 @@ func Brief(ctx context.Context, e *engine.Engine, sessions []*engine.Session) (*
 	}
 	brief.WriteString("What should be changed?")
 
-	id, err := e.Create(ctx, owner, "")
+	opening := engine.Opening{Title: "Trace analysis", Created: session.Created{Owner: owner, Budget: e.Budget}}
+	opening.Setup.Instructions, opening.Setup.SelectedModel = strings.TrimSpace(analyserInstructions), cmp.Or(e.Models.Default(engine.OnBehalfOf(ctx, owner)), model)
+	analyser, err := e.CreateOpen(ctx, opening)
 	if err != nil {
 		return nil, err
 	}
-	analyser, err := e.Open(ctx, owner, id)
-	if err != nil {
-		return nil, err
-	}
-	err = analyser.Record(ctx, engine.When{}, func(v engine.View) (engine.Effect, error) {
-		settings := session.Settings{SelectedModel: v.Session.Active.Setup.SelectedModel, EnabledTools: []string{}}
-		if settings.SelectedModel == "" {
-			settings.SelectedModel = model
-		}
-		return engine.Effect{Events: []session.Body{
-			&session.Renamed{Title: "Trace analysis"},
-			&session.InstructionsChanged{Instructions: strings.TrimSpace(analyserInstructions)},
-			&session.SettingsChanged{Settings: settings},
-		}}, nil
-	})
-	if err == nil {
-		err = analyser.Do(ctx, engine.MessageSend{Content: new(brief.String())}, func() {})
-	}
+	err = analyser.Do(ctx, engine.MessageSend{Content: new(brief.String())}, func() {})
 	if err != nil {
 		analyser.Release()
 		return nil, err

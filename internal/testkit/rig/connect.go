@@ -27,7 +27,7 @@ type Direct struct {
 // NewSession makes a session and joins it.
 func (r *Rig) NewSession() *Direct {
 	r.t.Helper()
-	id, err := r.Engine.Create(r.t.Context(), Owner, "")
+	id, err := r.Engine.Create(r.t.Context(), r.Engine.Blank(r.t.Context(), Owner))
 	Must(r.t, err)
 	return r.Join(id)
 }

@@ -21,8 +21,8 @@ export type Wire =
   | Entrance
   | Experiment
   | ExperimentAsk
+  | ExperimentEstimate
   | ExperimentList
-  | ExperimentPlan
   | Failure
   | FlagClosing
   | FlagList
@@ -573,7 +573,7 @@ export interface CellRun {
   durationMs: number;
   traceSteps: number;
   /**
-   * Origin says whose code it was: a model's unchanged, a model's changed, or the learner's.
+   * Authorship says whose code it was: a model's unchanged, a model's changed, or the learner's.
    */
   origin: "given" | "adapted" | "own";
   /**
@@ -1652,6 +1652,43 @@ export interface TakeName {
   model?: string;
 }
 /**
+ * Estimate says what an experiment would take. Tokens, cost and time are estimates for Calls.
+ */
+export interface ExperimentEstimate {
+  samples: number;
+  /**
+   * Calls is how many model calls it makes. When cards are tested in groups it
+   * assumes that one card matters, and MostCalls that all do.
+   */
+  calls: number;
+  mostCalls: number;
+  tokens: number;
+  /**
+   * CostUSD is absent when the price is unknown.
+   */
+  costUsd?: number;
+  durationMs: number;
+  /**
+   * Local is set when a model runs on this computer or the person's own server.
+   */
+  local: boolean;
+  /**
+   * Warning says that so few samples cannot reach significance, or that a class's rate will slow it.
+   */
+  warning?: string;
+  /**
+   * Refusal says why it would not be started, such as the budget.
+   */
+  refusal?: Failure;
+}
+/**
+ * Failure is the body of every HTTP error.
+ */
+export interface Failure {
+  error: string;
+  code: string;
+}
+/**
  * ExperimentList answers GET …/experiments?after=SEQ: the experiments that have changed since, and every prediction.
  */
 export interface ExperimentList {
@@ -1698,43 +1735,6 @@ export interface Prediction {
    * Result is what the check found in that take.
    */
   result?: CheckResult;
-}
-/**
- * ExperimentPlan says what an experiment would take. Tokens, cost and time are estimates for Calls.
- */
-export interface ExperimentPlan {
-  samples: number;
-  /**
-   * Calls is how many model calls it makes. When cards are tested in groups it
-   * assumes that one card matters, and MostCalls that all do.
-   */
-  calls: number;
-  mostCalls: number;
-  tokens: number;
-  /**
-   * CostUSD is absent when the price is unknown.
-   */
-  costUsd?: number;
-  durationMs: number;
-  /**
-   * Local is set when a model runs on this computer or the person's own server.
-   */
-  local: boolean;
-  /**
-   * Warning says that so few samples cannot reach significance, or that a class's rate will slow it.
-   */
-  warning?: string;
-  /**
-   * Refusal says why it would not be started, such as the budget.
-   */
-  refusal?: Failure;
-}
-/**
- * Failure is the body of every HTTP error.
- */
-export interface Failure {
-  error: string;
-  code: string;
 }
 /**
  * FlagClosing is the body of POST /api/classes/{id}/flags/{flag}/close.
@@ -3033,7 +3033,7 @@ export interface RunDetails {
   durationMs: number;
   traceSteps: number;
   /**
-   * Origin says whose code it was: a model's unchanged, a model's changed, or the learner's.
+   * Authorship says whose code it was: a model's unchanged, a model's changed, or the learner's.
    */
   origin: "given" | "adapted" | "own";
   /**

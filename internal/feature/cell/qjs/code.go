@@ -153,8 +153,8 @@ func (f Frame) Position() (p Position) {
 	return p
 }
 
-// Origin relates a script with text inserted into it to the script as it was written.
-type Origin interface {
+// SourceMap relates a script with text inserted into it to the script as it was written.
+type SourceMap interface {
 	// Position maps a position back. It reports false for one inside inserted text.
 	Position(line, column int) (originalLine, originalColumn int, ok bool)
 	// Text maps a function's text back.
@@ -163,18 +163,18 @@ type Origin interface {
 
 // Restore makes a compiled script describe itself as it was written, so that
 // toString and the positions in errors show nothing that was inserted.
-func (vm *VM) Restore(script Value, origin Origin) {
+func (vm *VM) Restore(script Value, original SourceMap) {
 	b := at[lib.TJSFunctionBytecode](script.address())
 	if debugged(b) {
 		var table []byte
 		var last mark
 		for m := range marks(b) {
-			line, column, ok := origin.Position(m.Line, m.Column)
+			line, column, ok := original.Position(m.Line, m.Column)
 			switch {
 			case table == nil:
 				table = binary.AppendUvarint(binary.AppendUvarint(nil, uint64(line-1)), uint64(column-1))
 				if text := source(b); ok && text != nil {
-					b.Fdebug.Fsource_len = int32(copy(text, origin.Text(text)))
+					b.Fdebug.Fsource_len = int32(copy(text, original.Text(text)))
 				}
 			case !ok:
 				continue
@@ -189,7 +189,7 @@ func (vm *VM) Restore(script Value, origin Origin) {
 	}
 	for _, constant := range sliceAt[Value](b.Fcpool, int(b.Fcpool_count)) {
 		if constant.tag == lib.EJS_TAG_FUNCTION_BYTECODE {
-			vm.Restore(constant, origin)
+			vm.Restore(constant, original)
 		}
 	}
 }

@@ -12,16 +12,16 @@ import (
 	"glassbox/internal/feature/cell/runner"
 )
 
-// Origin says whose code a run was.
-type Origin string
+// Authorship says whose code a run was.
+type Authorship string
 
-// The origins.
+// The authorships.
 const (
 	// Given is a model's code, unchanged but for layout, comments or names.
-	Given Origin = "given"
+	Given Authorship = "given"
 	// Adapted is a model's code that the learner changed.
-	Adapted Origin = "adapted"
-	Own     Origin = "own"
+	Adapted Authorship = "adapted"
+	Own     Authorship = "own"
 )
 
 // Kind is what a signal shows.
@@ -91,10 +91,10 @@ type History struct {
 	offers []string
 	given  map[runner.Language]*givenCode
 	// helped is the code that a model has commented on.
-	helped   corpus
-	origins  map[string]Origin
-	outcomes map[outcome]bool
-	cells    map[string]*cellHistory
+	helped      corpus
+	authorships map[string]Authorship
+	outcomes    map[outcome]bool
+	cells       map[string]*cellHistory
 	// programs is by run.
 	programs map[string]*program
 	last     *run
@@ -115,7 +115,7 @@ type givenCode struct {
 func New() *History {
 	return &History{
 		given: map[runner.Language]*givenCode{}, helped: newCorpus(),
-		origins: map[string]Origin{}, outcomes: map[outcome]bool{}, cells: map[string]*cellHistory{}, programs: map[string]*program{},
+		authorships: map[string]Authorship{}, outcomes: map[outcome]bool{}, cells: map[string]*cellHistory{}, programs: map[string]*program{},
 	}
 }
 
@@ -148,15 +148,15 @@ func (h *History) Hint(cellID string) {
 	}
 }
 
-// Origin says whose code this would be, if it ran now. Code keeps the origin
+// Authorship says whose code this would be, if it ran now. Code keeps the authorship
 // of its first run, so a model that quotes the learner does not take it over.
-func (h *History) Origin(language runner.Language, source string) Origin {
-	return h.origin(language, Parse(language, source))
+func (h *History) Authorship(language runner.Language, source string) Authorship {
+	return h.authorship(language, Parse(language, source))
 }
 
-func (h *History) origin(language runner.Language, code Code) Origin {
-	if origin, ran := h.origins[code.key()]; ran {
-		return origin
+func (h *History) authorship(language runner.Language, code Code) Authorship {
+	if authorship, ran := h.authorships[code.key()]; ran {
+		return authorship
 	}
 	given := h.given[language]
 	if given == nil {
@@ -195,16 +195,16 @@ func (h *History) Add(added Run) {
 		c.failures, c.offers = nil, nil
 	}
 	h.programs[r.ID] = r.program
-	origin := h.origin(r.Language, r.code)
-	h.origins[r.code.key()] = origin
+	authorship := h.authorship(r.Language, r.code)
+	h.authorships[r.code.key()] = authorship
 	// Renaming makes nothing new, unless it changes the outcome, as mending a misspelt name does.
 	key := outcome{r.code.unnamed().key(), r.Success}
 	ranBefore := h.outcomes[key]
 	h.outcomes[key] = true
 	r.program.seen = append(r.program.seen, conceptsIn(r.code)...)
 
-	if !ranBefore && origin != Given && len(r.code) >= fewestTokens {
-		h.judge(c, r, origin)
+	if !ranBefore && authorship != Given && len(r.code) >= fewestTokens {
+		h.judge(c, r, authorship)
 	}
 	if h.last, c.last = r, r; r.Success {
 		c.failures, c.offers = nil, nil
@@ -214,7 +214,7 @@ func (h *History) Add(added Run) {
 }
 
 // judge looks at a run of code that is new, and at least partly the learner's.
-func (h *History) judge(c *cellHistory, r *run, origin Origin) {
+func (h *History) judge(c *cellHistory, r *run, authorship Authorship) {
 	if r.PredictedRight {
 		h.note(Prediction, "You predicted the output, and were right.", r)
 	} else if r.Predicted {
@@ -223,7 +223,7 @@ func (h *History) judge(c *cellHistory, r *run, origin Origin) {
 	if !r.Success {
 		return
 	}
-	if origin == Own && !c.hinted && !h.helped.supports(r.code) && !slices.ContainsFunc(h.Signals, func(s Signal) bool { return s.Kind == OwnCode && s.CellID == r.CellID }) {
+	if authorship == Own && !c.hinted && !h.helped.supports(r.code) && !slices.ContainsFunc(h.Signals, func(s Signal) bool { return s.Kind == OwnCode && s.CellID == r.CellID }) {
 		h.note(OwnCode, "You wrote working code of your own, without hints.", r)
 	}
 	switch {

@@ -23,7 +23,7 @@ console.log(total);`
 func TestOrigin(t *testing.T) {
 	for name, c := range map[string]struct {
 		code string
-		want signal.Origin
+		want signal.Authorship
 	}{
 		"unchanged":             {starter, signal.Given},
 		"respaced":              {strings.NewReplacer("\n", "\r\n\n\t", "(", " ( ", ".", " . ").Replace(starter), signal.Given},
@@ -41,7 +41,7 @@ func TestOrigin(t *testing.T) {
 	} {
 		h := signal.New()
 		h.Offer(starter)
-		if got := h.Origin(runner.JavaScript, c.code); got != c.want {
+		if got := h.Authorship(runner.JavaScript, c.code); got != c.want {
 			t.Errorf("%s: %s, want %s", name, got, c.want)
 		}
 	}
@@ -51,7 +51,7 @@ func TestQuotedCodeStaysTheLearners(t *testing.T) {
 	h := signal.New()
 	h.Add(signal.Run{Language: runner.JavaScript, Code: own})
 	h.Offer(own)
-	if got := h.Origin(runner.JavaScript, strings.Replace(own, "3", "4", 1)); got != signal.Own {
+	if got := h.Authorship(runner.JavaScript, strings.Replace(own, "3", "4", 1)); got != signal.Own {
 		t.Errorf("a change to it is %s", got)
 	}
 }
@@ -59,11 +59,11 @@ func TestQuotedCodeStaysTheLearners(t *testing.T) {
 func TestPythonsIndentationCountsButNotItsWidth(t *testing.T) {
 	h := signal.New()
 	h.Offer("for n in [1, 2]:\n    print(n)\nprint('done')")
-	for code, want := range map[string]signal.Origin{
+	for code, want := range map[string]signal.Authorship{
 		"for n in [1,\n   2]:  # two\n\n  print(n)\n      # odd\nprint(\"done\")\n": signal.Given,
 		"for n in [1, 2]:\n    print(n)\n    print('done')":                         signal.Adapted,
 	} {
-		if got := h.Origin(runner.Python, code); got != want {
+		if got := h.Authorship(runner.Python, code); got != want {
 			t.Errorf("%q: %s, want %s", code, got, want)
 		}
 	}

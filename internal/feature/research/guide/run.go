@@ -109,7 +109,7 @@ func (t Task) stream(ctx context.Context, m model.Model, r model.Rendered, stage
 	defer stop()
 	var written strings.Builder
 	words, most, thought := 0, t.maxWords, false
-	result, err := m.Stream(call, r, func(d model.Delta) {
+	result, err := model.Call(call, m, r, func(d model.Delta) {
 		switch {
 		case d.Kind == model.DeltaQueued && d.Text != "":
 			progress(Queued, d.Place)

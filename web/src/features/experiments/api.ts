@@ -8,7 +8,7 @@ const here = (...parts: (string | number)[]) =>
 /** The routes of the session that is open. */
 export const experiments = {
   list: (after: number) => get<wire.ExperimentList>(here("experiments") + query({ after })),
-  estimate: (ask: wire.ExperimentAsk) => json<wire.ExperimentPlan>("POST", here("experiments", "plan"), ask),
+  estimate: (ask: wire.ExperimentAsk) => json<wire.ExperimentEstimate>("POST", here("experiments", "plan"), ask),
   start: (ask: wire.ExperimentAsk) => json<wire.Experiment>("POST", here("experiments"), ask),
   cancel: (id: string) => request("POST", here("experiments", id, "cancel")),
   request: (id: string, arm: number) => get<wire.RequestDetails>(here("experiments", id, "arms", arm, "request")),

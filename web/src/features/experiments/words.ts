@@ -21,7 +21,7 @@ function roughly(ms: number): string {
   return seconds < 5400 ? plural(Math.round(seconds / 60), "minute") : `${(seconds / 3600).toFixed(1)} hours`;
 }
 
-export function estimateLine({ calls, mostCalls, tokens, costUsd, durationMs }: wire.ExperimentPlan): string {
+export function estimateLine({ calls, mostCalls, tokens, costUsd, durationMs }: wire.ExperimentEstimate): string {
   const price = costUsd === 0 ? "free" : costUsd && costUsd >= 0.0001 ? `~${cost(costUsd)}` : cost(costUsd);
   const number =
     mostCalls > calls ? `~${count(calls)} model calls (${count(mostCalls)} at most)` : plural(calls, "model call");

@@ -1,4 +1,4 @@
-package session
+package experiment
 
 import (
 	"errors"
@@ -7,22 +7,41 @@ import (
 	"strings"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/secret"
 	"glassbox/internal/core/check"
+	"glassbox/internal/core/session"
 )
 
-// ExperimentKind says what an experiment asks.
-type ExperimentKind string
+// State is the experiments' part of a session. Both lists are oldest first.
+type State struct {
+	Experiments []*Stored
+	Predictions []*StoredPrediction
+	// Seq is the last event about either.
+	Seq int64
+}
+
+// StateOf gives a session's, which is empty until its first such event.
+func StateOf(s *session.Session) *State {
+	const name = "experiments"
+	if s.Parts[name] == nil {
+		s.Parts[name] = &State{}
+	}
+	return s.Parts[name].(*State)
+}
+
+// Kind says what an experiment asks.
+type Kind string
 
 // The kinds of experiment.
 const (
-	// Repeat sends one request several times.
-	Repeat ExperimentKind = "repeat"
-	// Compare sends each of two requests several times.
-	Compare ExperimentKind = "compare"
-	// Why sends a request as it was, and then with cards left out.
-	Why ExperimentKind = "why"
-	// Tokens sends a request once, asking for each token's probability.
-	Tokens ExperimentKind = "tokens"
+	// KindRepeat sends one request several times.
+	KindRepeat Kind = "repeat"
+	// KindCompare sends each of two requests several times.
+	KindCompare Kind = "compare"
+	// KindWhy sends a request as it was, and then with cards left out.
+	KindWhy Kind = "why"
+	// KindTokens sends a request once, asking for each token's probability.
+	KindTokens Kind = "tokens"
 )
 
 // MaxSamples is how often an experiment may send one request.
@@ -39,8 +58,8 @@ type Subject struct {
 	Model string `json:"model"`
 }
 
-// Experiment is a set of model calls that add no card and take no step.
-type Experiment struct {
+// Stored is an experiment as its events left it: a set of model calls that add no card and take no step.
+type Stored struct {
 	ExperimentStarted
 	Timestamp int64
 	// Seq is the last event that touched it.
@@ -63,12 +82,12 @@ type Trial struct {
 	Text  string       `json:"text,omitempty"`
 	Calls []check.Call `json:"calls,omitempty"`
 	// Tokens spell Text, when they were asked for.
-	Tokens    []Token `json:"tokens,omitempty"`
-	Truncated bool    `json:"truncated,omitempty"`
+	Tokens    []session.Token `json:"tokens,omitempty"`
+	Truncated bool            `json:"truncated,omitempty"`
 	// Unfinished marks a call that failed or was stopped. It counts in the totals and in no result.
-	Unfinished bool   `json:"unfinished,omitempty"`
-	DurationMs int64  `json:"durationMs"`
-	Usage      *Usage `json:"usage,omitempty"`
+	Unfinished bool           `json:"unfinished,omitempty"`
+	DurationMs int64          `json:"durationMs"`
+	Usage      *session.Usage `json:"usage,omitempty"`
 	// UnreportedTokens estimates a call that answered but gave no usage.
 	UnreportedTokens int `json:"unreportedTokens,omitempty"`
 }
@@ -77,14 +96,14 @@ type Trial struct {
 func (t Trial) Reply() check.Reply { return check.Reply{Text: t.Text, Calls: t.Calls} }
 
 // AsTrial reads a step's take as if an experiment had made the call.
-func (s *Session) AsTrial(take *Take) Trial {
+func AsTrial(s *session.Session, take *session.Take) Trial {
 	trial := Trial{Truncated: take.Truncated}
 	var texts []string
 	for _, c := range s.Lookup(take.CardIDs) {
 		switch c.Type {
-		case Assistant:
+		case session.Assistant:
 			texts = append(texts, c.Content)
-		case ToolCall:
+		case session.ToolCall:
 			trial.Calls = append(trial.Calls, check.Call{ToolName: c.Metadata.ToolName, Args: c.Content})
 		}
 	}
@@ -92,23 +111,9 @@ func (s *Session) AsTrial(take *Take) Trial {
 	return trial
 }
 
-// Token is one piece of an answer.
-type Token struct {
-	Text string `json:"text"`
-	// Probability is absent for text that the provider gave none for, which may be several tokens.
-	Probability *float64      `json:"probability,omitempty"`
-	Likeliest   []Alternative `json:"likeliest,omitempty"`
-}
-
-// Alternative is a token that could have come at some place.
-type Alternative struct {
-	Text        string  `json:"text"`
-	Probability float64 `json:"probability"`
-}
-
 // Experiment returns the experiment with that id, or nil.
-func (s *Session) Experiment(id string) *Experiment {
-	for _, x := range slices.Backward(s.Experiments) {
+func (st *State) Experiment(id string) *Stored {
+	for _, x := range slices.Backward(st.Experiments) {
 		if x.ID == id {
 			return x
 		}
@@ -116,28 +121,20 @@ func (s *Session) Experiment(id string) *Experiment {
 	return nil
 }
 
-// Call returns the model take that started at seq, or nil.
-func (s *Session) Call(seq int64) *Take {
-	if i, found := slices.BinarySearchFunc(s.Calls, seq, func(t *Take, seq int64) int { return int(t.Seq - seq) }); found {
-		return s.Calls[i]
-	}
-	return nil
-}
-
-func (s *Session) touch(id string) (*Experiment, error) {
-	x := s.Experiment(id)
+func touch(s *session.Session, id string) (*Stored, error) {
+	x := StateOf(s).Experiment(id)
 	if x == nil {
 		return nil, fmt.Errorf("no experiment %q", id)
 	}
-	x.Seq, s.ExperimentSeq = s.Seq, s.Seq
+	x.Seq, StateOf(s).Seq = s.Seq, s.Seq
 	return x, nil
 }
 
 // ExperimentStarted fixes an experiment's question before any of its calls is made.
 type ExperimentStarted struct {
-	ID       string         `json:"id"`
-	Kind     ExperimentKind `json:"kind"`
-	Subjects []Subject      `json:"subjects"`
+	ID       string    `json:"id"`
+	Kind     Kind      `json:"kind"`
+	Subjects []Subject `json:"subjects"`
 	// Check is what is looked for in each reply, unless that was asked for in short, as Probe.
 	Check check.Check `json:"check,omitzero"`
 	Probe check.Short `json:"probe,omitzero"`
@@ -157,10 +154,10 @@ func (e *ExperimentStarted) Sought() check.Check {
 
 func (*ExperimentStarted) EventType() string { return "experiment.started" }
 
-func (e *ExperimentStarted) apply(s *Session, at int64, _ *Change) error {
-	subjects := map[ExperimentKind]int{Repeat: 1, Compare: 2, Why: 1, Tokens: 1}[e.Kind]
+func (e *ExperimentStarted) Apply(s *session.Session, at int64, _ *session.Change) error {
+	subjects := map[Kind]int{KindRepeat: 1, KindCompare: 2, KindWhy: 1, KindTokens: 1}[e.Kind]
 	switch {
-	case e.ID == "" || s.Experiment(e.ID) != nil:
+	case e.ID == "" || StateOf(s).Experiment(e.ID) != nil:
 		return fmt.Errorf("experiment id %q is empty or taken", e.ID)
 	case subjects == 0:
 		return fmt.Errorf("unknown experiment %q, perhaps from a newer Glassbox", e.Kind)
@@ -169,8 +166,8 @@ func (e *ExperimentStarted) apply(s *Session, at int64, _ *Change) error {
 	case e.Samples < 1 || e.Samples > MaxSamples:
 		return fmt.Errorf("it has %d samples", e.Samples)
 	}
-	s.Experiments = append(s.Experiments, &Experiment{ExperimentStarted: *e, Timestamp: at})
-	_, err := s.touch(e.ID)
+	StateOf(s).Experiments = append(StateOf(s).Experiments, &Stored{ExperimentStarted: *e, Timestamp: at})
+	_, err := touch(s, e.ID)
 	return err
 }
 
@@ -182,21 +179,25 @@ type ArmAdded struct {
 	From    int `json:"from,omitempty"`
 	To      int `json:"to,omitempty"`
 	// Request is absent when leaving those out leaves nothing to answer.
-	Request *StoredRequest `json:"request,omitempty"`
+	Request *session.StoredRequest `json:"request,omitempty"`
 }
 
-func (*ArmAdded) EventType() string { return "experiment.armAdded" }
+func (*ArmAdded) EventType() string              { return "experiment.armAdded" }
+func (e *ArmAdded) Sent() *session.StoredRequest { return e.Request }
 
-func (e *ArmAdded) apply(s *Session, _ int64, _ *Change) error {
-	x, err := s.touch(e.ID)
+func (e *ArmAdded) WithSent(r *session.StoredRequest) session.Body {
+	other := *e
+	other.Request = r
+	return &other
+}
+
+func (e *ArmAdded) Apply(s *session.Session, _ int64, _ *session.Change) error {
+	x, err := touch(s, e.ID)
 	if err != nil {
 		return err
 	}
 	if e.Subject < 0 || e.Subject >= len(x.Subjects) || e.From < 0 || e.From > e.To || e.To > len(x.Units) {
 		return errors.New("it lies outside its experiment")
-	}
-	if e.Request != nil {
-		s.requests[s.Seq] = e.Request
 	}
 	x.Arms = append(x.Arms, &Arm{ArmAdded: *e, Seq: s.Seq})
 	return nil
@@ -210,9 +211,19 @@ type TrialsRan struct {
 }
 
 func (*TrialsRan) EventType() string { return "experiment.trialsRan" }
+func (*TrialsRan) Settles()          {}
 
-func (e *TrialsRan) apply(s *Session, _ int64, _ *Change) error {
-	x, err := s.touch(e.ID)
+// KeysBlanked drops, from an export, the tokens that would spell a key.
+func (e *TrialsRan) KeysBlanked() {
+	for i, trial := range e.Trials {
+		if secret.Blanked(trial.Text) {
+			e.Trials[i].Tokens = nil
+		}
+	}
+}
+
+func (e *TrialsRan) Apply(s *session.Session, _ int64, _ *session.Change) error {
+	x, err := touch(s, e.ID)
 	if err != nil {
 		return err
 	}
@@ -220,16 +231,16 @@ func (e *TrialsRan) apply(s *Session, _ int64, _ *Change) error {
 		return fmt.Errorf("arm %d is missing or full", e.Arm)
 	}
 	x.Arms[e.Arm].Trials = append(x.Arms[e.Arm].Trials, e.Trials...)
-	var spent Totals
+	var spent session.Totals
 	for _, trial := range e.Trials {
-		spent.AddTrial(trial)
+		trial.addTo(&spent)
 	}
-	s.spend(s.Branch(x.Subjects[x.Arms[e.Arm].Subject].BranchID), spent)
+	s.Spend(s.Branch(x.Subjects[x.Arms[e.Arm].Subject].BranchID), spent)
 	return nil
 }
 
-// AddTrial counts one call of an experiment. Its time is not that of any step.
-func (t *Totals) AddTrial(trial Trial) {
+// addTo counts one call of an experiment. Its time is not that of any step.
+func (trial Trial) addTo(t *session.Totals) {
 	t.ModelCalls++
 	t.UnreportedTokens += trial.UnreportedTokens
 	if trial.Usage != nil {
@@ -242,20 +253,21 @@ func (t *Totals) AddTrial(trial Trial) {
 
 // ExperimentEnded says how an experiment ended. It also asks whichever process runs it to stop.
 type ExperimentEnded struct {
-	ID        string     `json:"id"`
-	Status    Status     `json:"status"`
-	Error     string     `json:"error,omitempty"`
-	ErrorCode fault.Code `json:"errorCode,omitempty"`
+	ID        string         `json:"id"`
+	Status    session.Status `json:"status"`
+	Error     string         `json:"error,omitempty"`
+	ErrorCode fault.Code     `json:"errorCode,omitempty"`
 }
 
 func (*ExperimentEnded) EventType() string { return "experiment.ended" }
+func (*ExperimentEnded) Settles()          {}
 
-func (e *ExperimentEnded) apply(s *Session, _ int64, _ *Change) error {
-	x, err := s.touch(e.ID)
+func (e *ExperimentEnded) Apply(s *session.Session, _ int64, _ *session.Change) error {
+	x, err := touch(s, e.ID)
 	if err != nil {
 		return err
 	}
-	if x.End != nil || !slices.Contains([]Status{Done, Failed, Cancelled}, e.Status) {
+	if x.End != nil || !slices.Contains([]session.Status{session.Done, session.Failed, session.Cancelled}, e.Status) {
 		return fmt.Errorf("the experiment cannot end as %q", e.Status)
 	}
 	x.End = e

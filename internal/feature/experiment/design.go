@@ -21,23 +21,23 @@ const alternatives = 5
 // terms are one kind's numbers of subjects and samples.
 type terms struct{ subjects, least, most, usual, local int }
 
-var kinds = map[session.ExperimentKind]terms{
-	session.Repeat:  {subjects: 1, least: 2, most: session.MaxSamples, usual: 5, local: 3},
-	session.Compare: {subjects: 2, least: 1, most: session.MaxSamples, usual: 10, local: 5},
-	session.Why:     {subjects: 1, least: 8, most: session.MaxSamples, usual: 10, local: 8},
-	session.Tokens:  {subjects: 1, least: 1, most: 1, usual: 1, local: 1},
+var kinds = map[Kind]terms{
+	KindRepeat:  {subjects: 1, least: 2, most: MaxSamples, usual: 5, local: 3},
+	KindCompare: {subjects: 2, least: 1, most: MaxSamples, usual: 10, local: 5},
+	KindWhy:     {subjects: 1, least: 8, most: MaxSamples, usual: 10, local: 8},
+	KindTokens:  {subjects: 1, least: 1, most: 1, usual: 1, local: 1},
 }
 
 // design is an experiment that has been checked and not started.
 type design struct {
-	session.ExperimentStarted
+	ExperimentStarted
 	stopEarly bool
 	// trials are the subjects' unchanged requests, and calls what sending each once should take.
 	trials []*engine.Trial
 	calls  []forecast
 	// lastNeeded is set when Why will make no call without the last card, since nothing would be left to answer.
 	lastNeeded bool
-	plan       wire.ExperimentPlan
+	estimate   Estimate
 }
 
 type forecast struct {
@@ -47,22 +47,22 @@ type forecast struct {
 	ms   int64
 }
 
-// Plan says what an experiment would take. It calls no model.
-func (l *Lab) Plan(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (wire.ExperimentPlan, error) {
-	l.closeAbandoned(ctx, s)
+// Estimate says what an experiment would take. It calls no model.
+func (l *Service) Estimate(ctx context.Context, s *engine.Session, ask ExperimentAsk) (Estimate, error) {
+	closeAbandoned(ctx, s)
 	d, err := newDesign(ctx, s, ask)
 	if err != nil {
-		return wire.ExperimentPlan{}, err
+		return Estimate{}, err
 	}
 	if err := d.admit(ctx, s); err != nil {
 		f := fault.From(err)
-		d.plan.Refusal = &wire.Failure{Error: f.Message, Code: f.Code}
+		d.estimate.Refusal = &wire.Failure{Error: f.Message, Code: f.Code}
 	}
-	return d.plan, nil
+	return d.estimate, nil
 }
 
-func newDesign(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (d *design, err error) {
-	d = &design{ExperimentStarted: session.ExperimentStarted{Kind: session.ExperimentKind(ask.Kind), Check: ask.Check, Probe: ask.Short}, stopEarly: ask.StopEarly}
+func newDesign(ctx context.Context, s *engine.Session, ask ExperimentAsk) (d *design, err error) {
+	d = &design{ExperimentStarted: ExperimentStarted{Kind: Kind(ask.Kind), Check: ask.Check, Probe: ask.Short}, stopEarly: ask.StopEarly}
 	t, known := kinds[d.Kind]
 	switch {
 	case !known:
@@ -75,7 +75,7 @@ func newDesign(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (
 	} else if err := validate(d.Sought()); err != nil {
 		return nil, err
 	}
-	if d.Kind == session.Why && d.Sought().Empty() {
+	if d.Kind == KindWhy && d.Sought().Empty() {
 		return nil, fault.New(fault.BadRequest, `Say what to explain: some words ("contains"), a tool that was called ("tool"), or any "check".`)
 	}
 	if d.Subjects, err = findSubjects(s, ask.Subjects, t.subjects); err != nil {
@@ -87,7 +87,7 @@ func newDesign(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (
 	switch {
 	case ask.Samples != nil:
 		d.Samples = *ask.Samples
-	case d.plan.Local:
+	case d.estimate.Local:
 		d.Samples = t.local
 	default:
 		d.Samples = t.usual
@@ -95,19 +95,21 @@ func newDesign(ctx context.Context, s *engine.Session, ask wire.ExperimentAsk) (
 	if needed := d.samplesNeeded(); ask.Samples == nil {
 		d.Samples = max(d.Samples, needed)
 	} else if needed > d.Samples {
-		d.plan.Warning = fmt.Sprintf("With %d of each, even the clearest result could be luck, so nothing can be proved. It takes at least %d runs.", d.Samples, needed)
+		d.estimate.Warning = fmt.Sprintf("With %d of each, even the clearest result could be luck, so nothing can be proved. It takes at least %d runs.", d.Samples, needed)
 	}
-	d.estimate()
+	d.addUp()
 	return d, nil
 }
 
-func findSubjects(s *engine.Session, names []wire.TakeName, want int) ([]session.Subject, error) {
+func findSubjects(s *engine.Session, names []TakeName, want int) ([]Subject, error) {
 	if len(names) != want {
 		return nil, fault.New(fault.BadRequest, `This needs %d in "subjects", each such as {"step": 2}, and has %d.`, want, len(names))
 	}
-	subjects := make([]session.Subject, want)
+	subjects := make([]Subject, want)
 	for i, name := range names {
-		subject, err := s.Subject(engine.TakeRef{BranchID: name.BranchID, Step: name.Step, Take: name.Take})
+		var subject Subject
+		var err error
+		s.Read(func(v engine.View) { subject, err = findSubject(v, name) })
 		if err != nil {
 			return nil, err
 		}
@@ -120,11 +122,24 @@ func findSubjects(s *engine.Session, names []wire.TakeName, want int) ([]session
 	return subjects, nil
 }
 
+func findSubject(v engine.View, name TakeName) (Subject, error) {
+	take, err := v.ModelTake(engine.TakeRef{BranchID: name.BranchID, Step: name.Step, Take: name.Take})
+	switch {
+	case err != nil:
+		return Subject{}, err
+	case v.Session.Call(take.Seq) == nil:
+		return Subject{}, fault.New(fault.BadRequest, "Step %d wrote a summary. Experiments work on steps in which the model answered.", name.Step)
+	case take.Status == session.InFlight:
+		return Subject{}, fault.New(fault.Busy, "Step %d is still running. Wait for it to end.", name.Step)
+	}
+	return subjectOf(cmp.Or(name.BranchID, v.Session.Active.ID), name.Step, take), nil
+}
+
 // prepare renders each subject's unchanged request.
 func (d *design) prepare(ctx context.Context, s *engine.Session) error {
 	for _, subject := range d.Subjects {
-		v := engine.Variant{Subject: subject}
-		if d.Kind == session.Tokens {
+		v := engine.Variant{StartSeq: subject.StartSeq, Model: subject.Model}
+		if d.Kind == KindTokens {
 			v.Alternatives = alternatives
 		}
 		trial, err := s.Prepare(ctx, v)
@@ -134,11 +149,11 @@ func (d *design) prepare(ctx context.Context, s *engine.Session) error {
 		s.Read(func(v engine.View) {
 			take := v.Session.Call(subject.StartSeq)
 			d.calls = append(d.calls, forecastOf(v.Session, take, trial))
-			if d.Kind == session.Why {
+			if d.Kind == KindWhy {
 				d.Units = unitsOf(v.Session, take.Input, trial.Spans)
 			}
 		})
-		d.trials, d.plan.Local = append(d.trials, trial), d.plan.Local || isLocal(trial.Info)
+		d.trials, d.estimate.Local = append(d.trials, trial), d.estimate.Local || isLocal(trial.Info)
 	}
 	if n := len(d.Units); n > 0 && len(firstRound(n)) == n {
 		_, err := s.Prepare(ctx, d.without(stretch{n - 1, n}))
@@ -148,7 +163,7 @@ func (d *design) prepare(ctx context.Context, s *engine.Session) error {
 }
 
 func (d *design) without(s stretch) engine.Variant {
-	v := engine.Variant{Subject: d.Subjects[0], Without: map[string]bool{}}
+	v := engine.Variant{StartSeq: d.Subjects[0].StartSeq, Model: d.Subjects[0].Model, Without: map[string]bool{}}
 	for _, id := range slices.Concat(d.Units[s.from:s.to]...) {
 		v.Without[id] = true
 	}
@@ -188,20 +203,20 @@ func forecastOf(s *session.Session, take *session.Take, trial *engine.Trial) for
 // samplesNeeded is the fewest with which the clearest result there can be is significant, or 0 when nothing is tested.
 func (d *design) samplesNeeded() int {
 	switch {
-	case d.Kind == session.Why:
+	case d.Kind == KindWhy:
 		return samplesNeeded(1, 1, alpha/float64(max(1, len(d.Units))))
-	case d.Kind == session.Compare && !d.Sought().Empty():
+	case d.Kind == KindCompare && !d.Sought().Empty():
 		return samplesNeeded(1, 1, alpha)
 	}
 	return 0
 }
 
-func (d *design) estimate() {
+func (d *design) addUp() {
 	likely, most := requestsFor(firstRound(len(d.Units)))
 	if d.lastNeeded {
 		likely, most = likely-1, most-1
 	}
-	each, p := (1+likely)*d.Samples, &d.plan
+	each, p := (1+likely)*d.Samples, &d.estimate
 	p.Samples, p.Calls, p.MostCalls = d.Samples, each*len(d.Subjects), (1+most)*d.Samples*len(d.Subjects)
 	p.CostUSD = new(0.0)
 	for i, call := range d.calls {
@@ -222,7 +237,7 @@ func (d *design) estimate() {
 // admit refuses an experiment that the rules forbid, or that would use up the budget before it had an answer.
 func (d *design) admit(ctx context.Context, s *engine.Session) (err error) {
 	for _, trial := range d.trials {
-		if d.Kind == session.Tokens && !trial.Weighs {
+		if d.Kind == KindTokens && !trial.Weighs {
 			return noProbabilities(trial.Info)
 		}
 		if err := s.Allows(trial); err != nil {
@@ -231,7 +246,7 @@ func (d *design) admit(ctx context.Context, s *engine.Session) (err error) {
 	}
 	s.Read(func(v engine.View) {
 		tokens, usd := budgetLeft(v.Session)
-		switch p := d.plan; {
+		switch p := d.estimate; {
 		case running(v.Session) != nil:
 			err = errOneAtATime
 		case float64(p.Tokens) > tokens:
@@ -243,14 +258,14 @@ func (d *design) admit(ctx context.Context, s *engine.Session) (err error) {
 	if err != nil {
 		return err
 	}
-	return d.ration(ctx)
+	return d.checkCaps(ctx)
 }
 
-// ration holds the whole plan against a class's caps, and adds the time for which its rate will hold calls back.
-func (d *design) ration(ctx context.Context) error {
-	p := &d.plan
+// checkCaps holds the whole estimate against a class's caps, and adds the time for which its rate will hold calls back.
+func (d *design) checkCaps(ctx context.Context) error {
+	p := &d.estimate
 	likely := wire.Spent{Calls: p.Calls, Tokens: p.Tokens, USD: *cmp.Or(p.CostUSD, new(0.0))}
-	pace, err := d.trials[len(d.trials)-1].Foresee(ctx, likely)
+	pace, err := d.trials[len(d.trials)-1].CheckSeries(ctx, likely)
 	if pace.Wait > 0 {
 		p.DurationMs = max(p.DurationMs, pace.Wait.Milliseconds())
 		p.Warning = strings.TrimSpace(fmt.Sprintf("%s You may make %d model calls a minute, so this will pause on the way, and go on by itself.", p.Warning, pace.PerMinute))

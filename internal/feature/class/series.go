@@ -11,8 +11,8 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-// Foresee implements engine.Rationed, so that a learner does not spend their allowance on half an experiment.
-func (m *metered) Foresee(ctx context.Context, like model.Rendered, likely wire.Spent) (engine.Pace, error) {
+// CheckSeries implements engine.Metered, so that a learner does not spend their allowance on half an experiment.
+func (m *metered) CheckSeries(ctx context.Context, like model.Rendered, likely wire.Spent) (engine.Pace, error) {
 	l, err := m.gate.authorize(ctx, m.caller, m.name)
 	if err != nil {
 		return engine.Pace{}, err

@@ -1,9 +1,14 @@
-package wire
+package experiment
 
 import (
+	"slices"
+	"strings"
+
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/secret"
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 )
 
 // TakeName names a model take. Without a branch it is the active one, and without a take the selected one.
@@ -36,8 +41,8 @@ type WhyAsk struct {
 	Samples *int `json:"samples,omitempty"`
 }
 
-// ExperimentPlan says what an experiment would take. Tokens, cost and time are estimates for Calls.
-type ExperimentPlan struct {
+// Estimate says what an experiment would take. Tokens, cost and time are estimates for Calls.
+type Estimate struct {
 	Samples int `json:"samples"`
 	// Calls is how many model calls it makes. When cards are tested in groups it
 	// assumes that one card matters, and MostCalls that all do.
@@ -52,7 +57,7 @@ type ExperimentPlan struct {
 	// Warning says that so few samples cannot reach significance, or that a class's rate will slow it.
 	Warning string `json:"warning,omitempty"`
 	// Refusal says why it would not be started, such as the budget.
-	Refusal *Failure `json:"refusal,omitempty"`
+	Refusal *wire.Failure `json:"refusal,omitempty"`
 }
 
 // ExperimentList answers GET …/experiments?after=SEQ: the experiments that have changed since, and every prediction.
@@ -66,10 +71,10 @@ type ExperimentList struct {
 
 // Experiment is an experiment and its results so far, all worked out from its stored trials.
 type Experiment struct {
-	ID        string            `json:"id"`
-	Kind      string            `json:"kind" jsonschema:"enum=repeat,enum=compare,enum=why,enum=tokens"`
-	Timestamp int64             `json:"timestamp"`
-	Subjects  []session.Subject `json:"subjects"`
+	ID        string    `json:"id"`
+	Kind      string    `json:"kind" jsonschema:"enum=repeat,enum=compare,enum=why,enum=tokens"`
+	Timestamp int64     `json:"timestamp"`
+	Subjects  []Subject `json:"subjects"`
 	// Probe is the short form, if that was used. Sought is present when something is looked for.
 	Probe     check.Short `json:"probe"`
 	Sought    *Sought     `json:"sought,omitempty"`
@@ -78,9 +83,9 @@ type Experiment struct {
 	Error     string      `json:"error,omitempty"`
 	ErrorCode fault.Code  `json:"errorCode,omitempty"`
 	// Done counts finished calls, of the Planned that are known to be needed so far.
-	Done    int    `json:"done"`
-	Planned int    `json:"planned"`
-	Spent   Totals `json:"spent"`
+	Done    int         `json:"done"`
+	Planned int         `json:"planned"`
+	Spent   wire.Totals `json:"spent"`
 	// Sides has the unchanged runs of each subject.
 	Sides []Tally `json:"sides"`
 	// Contrast is present in a comparison with a check.
@@ -106,7 +111,7 @@ type Tally struct {
 	Words []WordCount `json:"words"`
 	// Share is present when there is a check and a run.
 	Share *Proportion `json:"share,omitempty"`
-	Spent Totals      `json:"spent"`
+	Spent wire.Totals `json:"spent"`
 }
 
 // OutcomeGroup is runs whose replies differ at most in case, spacing and closing full stops. Replies are the different ones among them.
@@ -201,7 +206,7 @@ type Comparison struct {
 
 // ComparedTake is one side of a comparison.
 type ComparedTake struct {
-	session.Subject
+	Subject
 	// Reply is absent for a model that has not been given this input. So are the figures.
 	Reply      *TrialReply    `json:"reply,omitempty"`
 	Usage      *session.Usage `json:"usage,omitempty"`
@@ -225,10 +230,10 @@ type BranchTree struct {
 
 // BranchNode is a branch and what set it apart.
 type BranchNode struct {
-	Branch
+	wire.Branch
 	Steps int `json:"steps"`
 	// Totals count what was spent on it, and nothing that it inherited. All branches' add up to the session's.
-	Totals Totals `json:"totals"`
+	Totals wire.Totals `json:"totals"`
 	// Changes lead from the fork to the input of the branch's own first model step, or to its present. Their texts are only beginnings.
 	Changes []Difference `json:"changes"`
 	// Takes are the finished model takes that were made on it.
@@ -239,7 +244,7 @@ type BranchNode struct {
 
 // TakeSummary names a take, with the start of its reply.
 type TakeSummary struct {
-	session.Subject
+	Subject
 	Preview string `json:"preview"`
 }
 
@@ -249,13 +254,13 @@ type Prediction struct {
 	SessionID string `json:"sessionId"`
 	BranchID  string `json:"branchId"`
 	Timestamp int64  `json:"timestamp"`
-	session.Guess
+	Guess
 	// Claim is the guess in words.
 	Claim string `json:"claim"`
 	// Verdict is "waiting" until the model has answered, and for a free guess "unjudged" until its author says.
 	Verdict string `json:"verdict" jsonschema:"enum=waiting,enum=unjudged,enum=right,enum=partly,enum=wrong"`
 	// Outcome is the take that it was about.
-	Outcome *session.Subject `json:"outcome,omitempty"`
+	Outcome *Subject `json:"outcome,omitempty"`
 	// Result is what the check found in that take.
 	Result *check.Result `json:"result,omitempty"`
 }
@@ -289,4 +294,47 @@ type PredictionScore struct {
 type ConfidenceLevel struct {
 	Confidence int `json:"confidence"`
 	PredictionScore
+}
+
+func (a *ExperimentAsk) Texts() []wire.TypedText {
+	return checkTexts("experiment", &a.Check, &a.Contains)
+}
+func (a *WhyAsk) Texts() []wire.TypedText { return checkTexts("experiment", &a.Check, &a.Contains) }
+func (g *Guess) Texts() []wire.TypedText  { return checkTexts("guess", &g.Check, &g.Text) }
+
+// checkTexts are the words that a person's check looks for, and then its short form.
+func checkTexts(place string, c *check.Check, short *string) []wire.TypedText {
+	texts := []wire.TypedText{{Place: place, Text: &c.Matches}}
+	for _, words := range [][]string{c.Says, c.Omits, c.ArgsSay} {
+		for i := range words {
+			texts = append(texts, wire.TypedText{Place: place, Text: &words[i]})
+		}
+	}
+	for name, value := range c.Args {
+		if text, ok := value.(string); ok {
+			texts = append(texts, wire.TypedText{Place: "guess", Text: &text, Save: func() { c.Args[name] = text }})
+		}
+	}
+	return append(texts, wire.TypedText{Place: place, Text: short})
+}
+
+// WithoutSplitKeys joins a reply's tokens, for a guest, if they spell a key.
+func (x Experiment) WithoutSplitKeys() any {
+	var text strings.Builder
+	for _, token := range x.Tokens {
+		text.WriteString(token.Text)
+	}
+	if secret.Find(text.String()) != nil {
+		x.Tokens = []session.Token{{Text: new(secret.Censor).Text(text.String())}}
+	}
+	return x
+}
+
+// WithoutSplitKeys does the same for each.
+func (l ExperimentList) WithoutSplitKeys() any {
+	l.Experiments = slices.Clone(l.Experiments)
+	for i, x := range l.Experiments {
+		l.Experiments[i] = x.WithoutSplitKeys().(Experiment)
+	}
+	return l
 }

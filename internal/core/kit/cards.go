@@ -1,4 +1,4 @@
-package engine
+package kit
 
 import (
 	"cmp"
@@ -7,17 +7,13 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/imagefile"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 )
 
 const maxKitCards = 10_000
-
-var cardTypes = []session.CardType{
-	session.User, session.Assistant, session.Reasoning, session.ToolCall, session.ToolResult,
-	session.Document, session.Summary, session.Reminder, session.Cell,
-}
 
 func cleanKitCards(cards []wire.KitCard) ([]wire.KitCard, error) {
 	if len(cards) > maxKitCards {
@@ -34,16 +30,16 @@ func cleanKitCards(cards []wire.KitCard) ([]wire.KitCard, error) {
 
 func cleanKitCard(c *wire.KitCard) (err error) {
 	switch {
-	case !slices.Contains(cardTypes, c.Type):
-		return fault.New(fault.BadRequest, "There is no type of card named %s. The types are %v.", fault.Quote(string(c.Type)), cardTypes)
+	case !slices.Contains(session.CardTypes, c.Type):
+		return fault.New(fault.BadRequest, "There is no type of card named %s. The types are %v.", fault.Quote(string(c.Type)), session.CardTypes)
 	case c.Type == session.Document:
-		c.Name, err = cleanName("document", c.Name)
+		c.Name, err = engine.CleanName("document", c.Name)
 	case c.Picture != nil:
 		return fault.New(fault.BadRequest, "Only a document can be a picture.")
 	case c.Type == session.ToolCall || c.Type == session.ToolResult && c.Name != "":
-		c.Name, err = cleanName("tool", c.Name)
+		c.Name, err = engine.CleanName("tool", c.Name)
 	case c.Type == session.Reminder:
-		c.Name, err = cleanName("reminder's author", cmp.Or(c.Name, "kit"))
+		c.Name, err = engine.CleanName("reminder's author", cmp.Or(c.Name, "kit"))
 	}
 	switch {
 	case err != nil:
@@ -58,9 +54,9 @@ func cleanKitCard(c *wire.KitCard) (err error) {
 		return err
 	case c.Type == session.ToolCall || c.Type == session.ToolResult:
 		// Models write broken arguments and tools return nothing. A request repairs both.
-		return CheckSize("A card", c.Content, MaxDocument)
+		return engine.CheckSize("A card", c.Content, engine.MaxDocument)
 	}
-	return checkContent("A card", &c.Content, MaxDocument)
+	return engine.CheckContent("A card", &c.Content, engine.MaxDocument)
 }
 
 // cardEvents adds cards that have been cleaned. A call waits only if it has no result and nobody speaks after it.
@@ -93,7 +89,7 @@ func cardEvents(cards []wire.KitCard) []session.Body {
 			}
 			waiting = nil
 		}
-		added := &session.CardAdded{Card: NewCard(c.Type, c.Content, meta), Picture: c.Picture, Offstage: c.Offstage}
+		added := &session.CardAdded{Card: engine.NewCard(c.Type, c.Content, meta), Picture: c.Picture, Offstage: c.Offstage}
 		if events[i] = added; c.Type == session.ToolCall {
 			open[c.CallID], waiting = append(open[c.CallID], &added.Card.Metadata), append(waiting, &added.Card.Metadata)
 		}

@@ -1,10 +1,11 @@
-package session
+package experiment
 
 import (
 	"fmt"
 	"slices"
 
 	"glassbox/internal/core/check"
+	"glassbox/internal/core/session"
 )
 
 // Guess is what a person expects of the next model call.
@@ -56,8 +57,8 @@ const (
 // Verdicts lists them.
 var Verdicts = []string{Right, Partly, Wrong}
 
-// Prediction is a guess that was committed before the call that it is about.
-type Prediction struct {
+// StoredPrediction is a guess that was committed before the call that it is about.
+type StoredPrediction struct {
 	PredictionMade
 	Seq       int64
 	Timestamp int64
@@ -68,25 +69,25 @@ type Prediction struct {
 
 // Outcome finds the take that a prediction is about: the first model call to
 // finish on its branch after it was made. Until then take is nil.
-func (s *Session) Outcome(p *Prediction) (step int, take *Take) {
+func (p *StoredPrediction) Outcome(s *session.Session) (step int, take *session.Take) {
 	for _, candidate := range slices.Backward(s.Branch(p.BranchID).Steps) {
 		if candidate.Takes[len(candidate.Takes)-1].Seq < p.Seq {
 			break
 		}
-		i := slices.IndexFunc(candidate.Takes, func(t *Take) bool { return t.Seq > p.Seq && t.Status == Done })
-		if candidate.Kind == ModelStep && i >= 0 {
+		i := slices.IndexFunc(candidate.Takes, func(t *session.Take) bool { return t.Seq > p.Seq && t.Status == session.Done })
+		if candidate.Kind == session.ModelStep && i >= 0 {
 			step, take = candidate.Number, candidate.Takes[i]
 		}
 	}
 	return step, take
 }
 
-// settlePredictions tells followers when a take that has just ended is the outcome of the branch's latest guess.
-func (s *Session) settlePredictions(ended *Take) {
-	for _, p := range slices.Backward(s.Predictions) {
+// TakeEnded tells followers when a take that has just ended is the outcome of the branch's latest guess.
+func (st *State) TakeEnded(s *session.Session, ended *session.Take) {
+	for _, p := range slices.Backward(st.Predictions) {
 		if p.BranchID == s.Active.ID {
-			if _, take := s.Outcome(p); take == ended {
-				s.ExperimentSeq = s.Seq
+			if _, take := p.Outcome(s); take == ended {
+				StateOf(s).Seq = s.Seq
 			}
 			return
 		}
@@ -94,9 +95,9 @@ func (s *Session) settlePredictions(ended *Take) {
 }
 
 // Prediction returns the prediction with that id, or nil.
-func (s *Session) Prediction(id string) *Prediction {
-	if i := slices.IndexFunc(s.Predictions, func(p *Prediction) bool { return p.ID == id }); i >= 0 {
-		return s.Predictions[i]
+func (st *State) Prediction(id string) *StoredPrediction {
+	if i := slices.IndexFunc(st.Predictions, func(p *StoredPrediction) bool { return p.ID == id }); i >= 0 {
+		return st.Predictions[i]
 	}
 	return nil
 }
@@ -109,17 +110,17 @@ type PredictionMade struct {
 
 func (*PredictionMade) EventType() string { return "prediction.made" }
 
-func (e *PredictionMade) apply(s *Session, at int64, _ *Change) error {
+func (e *PredictionMade) Apply(s *session.Session, at int64, _ *session.Change) error {
 	switch {
 	case s.Running != nil:
-		return errRunning
-	case e.ID == "" || s.Prediction(e.ID) != nil:
+		return session.ErrRunning
+	case e.ID == "" || StateOf(s).Prediction(e.ID) != nil:
 		return fmt.Errorf("prediction id %q is empty or taken", e.ID)
 	case !slices.Contains(GuessKinds, e.Kind) || e.Confidence < 50 || e.Confidence > 100:
 		return fmt.Errorf("a guess cannot be of kind %q with confidence %d", e.Kind, e.Confidence)
 	}
-	s.Predictions = append(s.Predictions, &Prediction{PredictionMade: *e, Seq: s.Seq, Timestamp: at, BranchID: s.Active.ID})
-	s.ExperimentSeq = s.Seq
+	StateOf(s).Predictions = append(StateOf(s).Predictions, &StoredPrediction{PredictionMade: *e, Seq: s.Seq, Timestamp: at, BranchID: s.Active.ID})
+	StateOf(s).Seq = s.Seq
 	return nil
 }
 
@@ -130,13 +131,13 @@ type PredictionWithdrawn struct {
 
 func (*PredictionWithdrawn) EventType() string { return "prediction.withdrawn" }
 
-func (e *PredictionWithdrawn) apply(s *Session, _ int64, _ *Change) error {
-	withdrawn := s.Prediction(e.ID)
+func (e *PredictionWithdrawn) Apply(s *session.Session, _ int64, _ *session.Change) error {
+	withdrawn := StateOf(s).Prediction(e.ID)
 	if withdrawn == nil {
 		return fmt.Errorf("no prediction %q", e.ID)
 	}
-	s.Predictions = slices.DeleteFunc(s.Predictions, func(p *Prediction) bool { return p == withdrawn })
-	s.ExperimentSeq = s.Seq
+	StateOf(s).Predictions = slices.DeleteFunc(StateOf(s).Predictions, func(p *StoredPrediction) bool { return p == withdrawn })
+	StateOf(s).Seq = s.Seq
 	return nil
 }
 
@@ -148,11 +149,11 @@ type PredictionJudged struct {
 
 func (*PredictionJudged) EventType() string { return "prediction.judged" }
 
-func (e *PredictionJudged) apply(s *Session, _ int64, _ *Change) error {
-	p := s.Prediction(e.ID)
+func (e *PredictionJudged) Apply(s *session.Session, _ int64, _ *session.Change) error {
+	p := StateOf(s).Prediction(e.ID)
 	if p == nil || !slices.Contains(Verdicts, e.Verdict) {
 		return fmt.Errorf("prediction %q cannot be judged %q", e.ID, e.Verdict)
 	}
-	p.Judged, s.ExperimentSeq = e.Verdict, s.Seq
+	p.Judged, StateOf(s).Seq = e.Verdict, s.Seq
 	return nil
 }

@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"strings"
+
+	"glassbox/internal/base/secret"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/store"
+	"glassbox/internal/core/tool"
+	"glassbox/internal/core/wire"
+)
+
+//go:embed text/instructions.txt
+var defaultInstructions string
+
+// Opening is what a session starts from.
+type Opening struct {
+	session.Created
+	// CommandID, if it is repeated, gives the session that it made before.
+	CommandID string
+	Title     string
+	// First holds its first cards. The context's masker is for the reminders among them.
+	First Effect
+}
+
+// Blank is the opening of an empty lab session, with every tool that its owner may use.
+func (e *Engine) Blank(ctx context.Context, owner string) Opening {
+	setup := session.Setup{Instructions: strings.TrimSpace(defaultInstructions)}
+	for _, t := range e.Tools {
+		if restricted, ok := t.(tool.Restricted); !ok || restricted.Refusal(OnBehalfOf(ctx, owner)) == nil {
+			setup.EnabledTools = append(setup.EnabledTools, t.Def().Name)
+		}
+	}
+	return Opening{Created: session.Created{Owner: owner, Setup: setup, Budget: e.Budget}}
+}
+
+// Create is the one way to begin a session. With no model, it gets its owner's default. After an error there is no session.
+func (e *Engine) Create(ctx context.Context, o Opening) (sessionID string, err error) {
+	if err := checkTuning(o.Setup.Tuning); err != nil {
+		return "", err
+	}
+	if o.BranchID = NewID("b", 10); o.Setup.SelectedModel == "" {
+		o.Setup.SelectedModel = e.Models.Default(OnBehalfOf(ctx, o.Owner))
+	}
+	bodies := []session.Body{&o.Created}
+	if o.Title != "" {
+		title, err := CleanName("session", o.Title)
+		if err != nil {
+			return "", err
+		}
+		bodies = append(bodies, &session.Renamed{Title: title})
+	}
+	bodies = append(bodies, o.First.bodies(secret.From(ctx))...)
+	sizeNewCards("", bodies)
+	events := number(0, bodies)
+	state, err := session.Fold(NewID("s", 20), events)
+	if err == nil {
+		err = e.eventsFit(ctx, o.Owner, "", bodies)
+	}
+	if err != nil {
+		return "", err
+	}
+	return e.storeNew(ctx, state, events, receiptFor(wire.Envelope{ID: o.CommandID, Command: wire.SessionCreate{}}))
+}
+
+// CreateOpen is Create and then Open.
+func (e *Engine) CreateOpen(ctx context.Context, o Opening) (*Session, error) {
+	id, err := e.Create(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	return e.Open(ctx, o.Owner, id)
+}
+
+func (e *Engine) storeNew(ctx context.Context, state *session.Session, log []session.Event, receipt *store.Receipt) (sessionID string, err error) {
+	if err := e.Store.Append(ctx, store.Batch{Session: state, Events: log, Receipt: receipt}); errors.Is(err, store.ErrConflict) {
+		return e.Store.CreatedBy(ctx, state.Owner, *receipt)
+	} else if err != nil {
+		return "", notSaved(err)
+	}
+	return state.ID, nil
+}
