@@ -88,6 +88,7 @@ fuzz: toolchain
 
 gen: $(MODULES)
 	npm run --silent gen
+	go test ./internal/cli -run Reference -update
 
 fmt: $(MODULES) $(GOLANGCI)
 	$(GOLANGCI) fmt
