@@ -31,8 +31,8 @@ var routeRows = map[string]string{
 	"POST /api/me/code": "learner other researcher",
 	"GET /ws":           toLabGuests,
 
-	"POST /api/me/studied": "learner other researcher",
-	"POST /api/me/sealed":  toSignedIn,
+	"POST /api/me/studied":   "learner other researcher",
+	"POST /api/me/encrypted": toSignedIn,
 
 	"GET /api/sessions":                                toLab,
 	"POST /api/sessions":                               toLab,

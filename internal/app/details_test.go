@@ -175,9 +175,9 @@ func TestOnePressKeepsAStudiedNameButNotTheLearnersOwn(t *testing.T) {
 	want := strings.Replace(text, "Marie agrees", "[name] agrees", 1)
 	rig.Equal(t, []string{says(pupil.begin(), text), pupil.intent("r", text)}, []string{want, want})
 
-	sealed := ok[class.Sealed](pupil, "POST /api/me/sealed", `{"text":"Cerys"}`).Sealed
-	rig.Equal(t, ok[class.Sealed](pupil, "POST /api/me/sealed", `{"sealed":"`+sealed+`"}`).Text, "Cerys")
-	rig.Equal(t, s.teacher().do("POST /api/me/sealed", `{"sealed":"`+sealed+`"}`).code(), fault.BadRequest)
+	encrypted := ok[class.Encrypted](pupil, "POST /api/me/encrypted", `{"text":"Cerys"}`).Encrypted
+	rig.Equal(t, ok[class.Encrypted](pupil, "POST /api/me/encrypted", `{"encrypted":"`+encrypted+`"}`).Text, "Cerys")
+	rig.Equal(t, s.teacher().do("POST /api/me/encrypted", `{"encrypted":"`+encrypted+`"}`).code(), fault.BadRequest)
 }
 
 func TestTheTeachersQuestionIsNeverAltered(t *testing.T) {

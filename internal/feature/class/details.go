@@ -87,10 +87,10 @@ func (s *School) keepStudied(c *server.Call, studied Studied) (server.None, erro
 	return server.None{}, err
 }
 
-func (s *School) encrypt(c *server.Call, body Sealed) (Sealed, error) {
-	if body.Sealed == "" {
-		return Sealed{Sealed: s.details.Encrypt(c.Visitor.Name, body.Text)}, nil
+func (s *School) encrypt(c *server.Call, body Encrypted) (Encrypted, error) {
+	if body.Encrypted == "" {
+		return Encrypted{Encrypted: s.details.Encrypt(c.Visitor.Name, body.Text)}, nil
 	}
-	text, err := s.details.Decrypt(c.Visitor.Name, body.Sealed)
-	return Sealed{Text: text}, err
+	text, err := s.details.Decrypt(c.Visitor.Name, body.Encrypted)
+	return Encrypted{Text: text}, err
 }

@@ -55,8 +55,8 @@ func (s *School) Feature() server.Feature {
 				Doc: "A learner's own private code."},
 			{Pattern: "POST /api/me/studied", Who: wire.SignedIn, Handler: server.JSON(s.keepStudied),
 				Doc: "Names someone whom this learner's later text keeps. Send the text again to bring the name back."},
-			{Pattern: "POST /api/me/sealed", Who: wire.SignedIn, Handler: server.JSON(s.encrypt),
-				Doc: "Turns `text` into `sealed`, and back for the same visitor. It stores nothing."},
+			{Pattern: "POST /api/me/encrypted", Who: wire.SignedIn, Handler: server.JSON(s.encrypt),
+				Doc: "Turns `text` into `encrypted`, and back for the same visitor. It stores nothing."},
 		},
 	}
 }

@@ -125,8 +125,8 @@ type Studied struct {
 	Name string `json:"name"`
 }
 
-// Sealed is the body and the answer of POST /api/me/sealed, which turns either field into the other.
-type Sealed struct {
-	Text   string `json:"text,omitempty"`
-	Sealed string `json:"sealed,omitempty"`
+// Encrypted is the body and the answer of POST /api/me/encrypted, which turns either field into the other.
+type Encrypted struct {
+	Text      string `json:"text,omitempty"`
+	Encrypted string `json:"encrypted,omitempty"`
 }

@@ -67,7 +67,7 @@ func (s Service) Forget(ctx context.Context, whose string) error {
 }
 
 func (s Service) cipherFor(whose string) cipher.AEAD {
-	block, _ := aes.NewCipher(s.key("seal", whose)) // neither can fail with a key of 32 bytes
+	block, _ := aes.NewCipher(s.key("encrypt", whose)) // neither can fail with a key of 32 bytes
 	cipherFor, _ := cipher.NewGCMWithRandomNonce(block)
 	return cipherFor
 }
@@ -78,13 +78,13 @@ func (s Service) Encrypt(whose, text string) string {
 }
 
 // Decrypt opens what was encrypted for the same person.
-func (s Service) Decrypt(whose, sealed string) (string, error) {
-	data, err := base64.RawURLEncoding.DecodeString(sealed)
+func (s Service) Decrypt(whose, encrypted string) (string, error) {
+	data, err := base64.RawURLEncoding.DecodeString(encrypted)
 	if err == nil {
 		data, err = s.cipherFor(whose).Open(nil, nil, data, nil)
 	}
 	if err != nil {
-		return "", fault.New(fault.BadRequest, `"sealed" was not sealed for you by this server.`)
+		return "", fault.New(fault.BadRequest, `"encrypted" was not encrypted for you by this server.`)
 	}
 	return string(data), nil
 }

@@ -1,9 +1,9 @@
 // Lets a guessed name be brought back after a reload. The tab holds it encrypted and the server holds the key, so neither stores it readably.
 import { json } from "./api";
 import { readDraft } from "./drafts";
-import type { HiddenText, Sealed } from "./wire.gen";
+import type { Encrypted, HiddenText } from "./wire.gen";
 
-const exchange = (body: Sealed) => json<Sealed>("POST", "/api/me/sealed", body);
+const exchange = (body: Encrypted) => json<Encrypted>("POST", "/api/me/encrypted", body);
 
 /** Leaves room in one request for what encryption adds. */
 const mostBytes = 12_000;
@@ -21,12 +21,12 @@ export async function keepGuesses(key: string, texts: HiddenText[]): Promise<voi
   if (latest.get(key) === text) return;
   latest.set(key, text);
   // Without an answer the name can still be typed again, so a failure troubles nobody.
-  const { sealed = "" } = text ? await exchange({ text }).catch((): Sealed => ({})) : {};
-  if (latest.get(key) === text) readDraft(key, "", { fresh: true }).set(sealed);
+  const { encrypted = "" } = text ? await exchange({ text }).catch((): Encrypted => ({})) : {};
+  if (latest.get(key) === text) readDraft(key, "", { fresh: true }).set(encrypted);
 }
 
 export async function recallGuesses(key: string): Promise<HiddenText[]> {
-  const sealed = readDraft(key, "").value;
-  const { text } = sealed ? await exchange({ sealed }).catch((): Sealed => ({})) : {};
+  const encrypted = readDraft(key, "").value;
+  const { text } = encrypted ? await exchange({ encrypted }).catch((): Encrypted => ({})) : {};
   return text ? JSON.parse(text) : [];
 }

@@ -18,6 +18,7 @@ export type Wire =
   | Command
   | Comparison
   | ContextKit
+  | Encrypted
   | Entrance
   | Experiment
   | ExperimentAsk
@@ -70,7 +71,6 @@ export type Wire =
   | ResumeLink
   | ReviewPacket
   | RunDetails
-  | Sealed
   | SeatEntry
   | ServerMessage
   | SessionList
@@ -1433,6 +1433,13 @@ export interface KitCard {
    * Picture is the file of a document that is a picture.
    */
   picture?: string;
+}
+/**
+ * Encrypted is the body and the answer of POST /api/me/encrypted, which turns either field into the other.
+ */
+export interface Encrypted {
+  text?: string;
+  encrypted?: string;
 }
 /**
  * Entrance answers POST /api/join.
@@ -3185,13 +3192,6 @@ export interface TraceTask {
    * DueMs is when a timer fires on the virtual clock.
    */
   dueMs?: number;
-}
-/**
- * Sealed is the body and the answer of POST /api/me/sealed, which turns either field into the other.
- */
-export interface Sealed {
-  text?: string;
-  sealed?: string;
 }
 /**
  * SeatEntry is the body of PUT /api/classes/{id}/learners/{label}/seat.
