@@ -7,7 +7,7 @@ MODULES := node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist dev test lint test-go test-web test-e2e test-sdk test-model test-live test-repos bench soak fuzz gen fmt clean toolchain
+.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-live test-repos bench soak fuzz gen fmt clean toolchain
 .NOTPARALLEL:
 
 run: build
@@ -16,8 +16,9 @@ run: build
 build: $(MODULES)
 	@echo "Building Glassbox"
 	@npm run --silent build -- --logLevel warn
-	@go build -trimpath -o bin/glassbox ./cmd/glassbox
+	@go build -trimpath -ldflags "$(STRIP)" -o bin/glassbox ./cmd/glassbox
 
+install: STRIP := -s -w
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/glassbox "$(DESTDIR)$(PREFIX)/bin/glassbox"
@@ -30,6 +31,9 @@ dist: $(MODULES)
 
 dev: build
 	@scripts/dev
+
+check: lint test-web
+	GLASSBOX_TEST_QUICK=1 go test -trimpath -short ./internal/... ./cmd/... ./docs
 
 test: lint test-go test-sdk test-web test-e2e
 

@@ -45,14 +45,22 @@ func Main(m *testing.M) int {
 // Database makes an empty database in the shared cluster, and returns its URL. TestMain must call Main.
 func Database(t testing.TB) string {
 	t.Helper()
+	skipIfQuick(t)
 	shared.Do(func() { shared.cluster, shared.err = create() })
 	must(t, shared.err)
 	return shared.cluster.Database(t)
 }
 
+func skipIfQuick(t testing.TB) {
+	if os.Getenv("GLASSBOX_TEST_QUICK") != "" {
+		t.Skip("make check needs no PostgreSQL; make test runs this")
+	}
+}
+
 // New starts a cluster for one test, which may crash it.
 func New(t testing.TB) *Cluster {
 	t.Helper()
+	skipIfQuick(t)
 	c, err := create()
 	must(t, err)
 	t.Cleanup(c.remove)

@@ -152,9 +152,9 @@ func Must(t testing.TB, err error) {
 	}
 }
 
-// Long leaves a test out of the run under the race detector, which make test gives -short.
+// Long leaves a test out of the runs with -short: make check, and that under the race detector.
 func Long(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it runs without the race detector")
+		t.Skip("it runs without -short")
 	}
 }
