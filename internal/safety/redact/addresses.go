@@ -8,29 +8,28 @@ var (
 	measures     = setOf("$measure")
 	historic     = setOf("$historic")
 	states       = setOf("$state")
-	toPlace      = setOf("at", "to", "is", "its", "from", "outside", ":")
+	toPlace      = setOf("at", "to", "is", "its", "from", "outside", ":", "flat", "apt")
 	comma        = setOf(",")
 	hanNotPlace  = setOf("在", "是", "住", "到", "于", "的", "址", "は")
 
-	houseNumber  = anchored(`\d{1,5}[a-z]?(?:[-/]\d{1,4})?`)
+	houseNumber  = anchored(`(?:[a-z]-)?\d{1,5}[a-z]?(?:[-/]\d{1,4})?`)
 	lateNumber   = anchored(`\.?,? ?(?:(?:no|nr|n|numero)[.°]? ?|# ?)?\d{1,4}[a-z]?(?:[-/]\d{1,3})?`)
 	year         = anchored(`(?:1[4-9]|20)\d\d`)
-	unit         = anchored(`\.?[,\n]? ?(?:(?:apt|apto|apartment|flat|unit|suite|studio|floor|piso|puerta|room|level)\.? ?#?|#)\d{1,4}[a-z]?`)
+	unit         = anchored(`\.?[,\n]? ?(?:(?:apt|apto|apartment|flat|unit|suite|studio|floor|plot|house|h\.? ?no|block|piso|puerta|room|level)\.? ?#?|#)\d{1,4}[a-z]?(?:-\d+)?`)
 	poBox        = anchored(`(?:p\.? ?o\.? ?box|postfach|caixa postal) \d+`)
 	germanStreet = anchored(`\pL[\pL-]{2,} ?(?:straße|strasse|str|weg|platz|gasse|allee|damm|straat|laan|gracht|gatan|vagen|veien|vej|katu)\b`)
 	hanStreet    = anchored(`(?:[路街道巷弄]|胡同)\p{Han}?\d+[号號弄](?:\d+(?:号楼|号|號|楼|樓|栋|单元|室)?)*|\d+丁目(?:\d+(?:番地?|号|-\d+)?)*`)
-	postcode     = anchored(`[a-z]{1,2}\d[a-z\d]? ?\d[abd-hjlnp-uw-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{5}(?:-\d{3,4})?|\d{6}|\d{4}-\d{3}|(?:nsw|vic|qld|sa|tas|act|nt|wa),? \d{4}`)
+	postcode     = anchored(`[a-z]{1,2}\d[a-z\d]? ?\d[abd-hjlnp-uw-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{6}|\d{5}(?:-\d{3,4})?|\d{4}-\d{3}|(?:nsw|vic|qld|sa|tas|act|nt|wa),? \d{4}`)
 	anyPostcode  = anchored(`[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{3,6}(?:-\d{3,4})?|[a-z]\d\d ?[a-z\d]{4}`)
 )
 
-// shapedAddress removes a street address that has no cue, unless it is famous
-// or its sentence tells of someone else's past.
+// shapedAddress removes a street address that has no cue, unless it is famous or its sentence tells of someone else's past.
 func (s *scan) shapedAddress(i int) {
 	if s.at(i).class != number && s.at(i).class != syllable && countDigits(s.folded[s.at(i).from:s.at(i+7).to]) == 0 {
 		return
 	}
 	first := s.afterUnit(i)
-	end := max(s.street(first, false), s.street(min(i+1, first), false))
+	end := max(s.street(first, first > i && s.at(first).capital), s.street(min(i+1, first), false))
 	if end <= first || s.isStudied(first, end) || s.recently(i, 8, historic) && !s.recently(i, 12, firstPerson) {
 		return
 	}
@@ -82,10 +81,11 @@ func (t *text) street(i int, cued bool) int {
 	end, capitals, placed := t.placeEnd(name), t.at(name).capital || t.at(name+1).capital, t.recently(i, 2, toPlace)
 	posted := capitals && t.postcodeEnd(t.past(unit, end), true) > t.past(unit, end)
 	// "the 1854 Broad Street outbreak" begins with a year.
-	if end == name || t.glued(i) && t.at(i-2).class == number && t.at(i-1).word != "\n" || t.past(year, i) > i && !cued && !posted && !placed && t.past(unit, end) == end {
+	if end == name || t.glued(i) && t.at(i-2).class == number && t.at(i-1).word != "\n" ||
+		t.past(year, i) > i && !cued && !posted && !placed && t.past(unit, end) == end {
 		return i
 	}
-	sure, unusual := cued || capitals && t.at(name-1).class != symbol, !common(t.at(name).word) && !wordLike(t.at(name).word)
+	sure, unusual := cued || capitals && t.at(name-1).class != symbol, wordName(t.at(name).word) || unusualWord(t.at(name).word)
 	for j := end - 1; j > name; j-- {
 		if t.is(j, streets) && (sure || unusual || placed) || t.is(j, looseStreets) && (sure || unusual && placed) {
 			return j + 1
@@ -119,7 +119,9 @@ func (t *text) placeEnd(i int) int {
 	end := i
 	for j := i; j < i+6; j++ {
 		switch tok := t.at(j); {
-		case t.is(j, streetJoin) || tok.word == "." && len(t.at(j-1).word) <= 2:
+		case tok.shout && j > i && t.is(j, states):
+			return j + 1
+		case j == i && tok.word == "the" && t.is(j+1, streets), t.is(j, streetJoin) || tok.word == "." && len(t.at(j-1).word) <= 2:
 		case tok.class == number && endsIn(tok.word, "st", "nd", "rd", "th"), t.at(j-1).word == "-" && t.glued(j) && tok.class == word,
 			t.is(j, streets), t.is(j, looseStreets) && j > i:
 			end = j + 1
@@ -139,7 +141,7 @@ func (t *text) townEnd(i int) int {
 	if end := t.postcodeEnd(i, false); end > i {
 		return end
 	}
-	for n := 0; n < 2 && t.at(i).word == "," && !common(t.at(i+1).word) && !t.is(t.placeEnd(i+1), auxiliaries) && t.placeEnd(i+1) > i+1; n++ {
+	for n := 0; n < 3 && t.at(i).word == "," && !common(t.at(i+1).word) && !t.is(t.placeEnd(i+1), auxiliaries) && t.placeEnd(i+1) > i+1; n++ {
 		i = t.placeEnd(i + 1)
 	}
 	return i

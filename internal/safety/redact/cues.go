@@ -18,7 +18,7 @@ var readers = []struct {
 	{"cue relation", (*scan).relationName},
 	{"cue title", (*scan).titledName},
 	{"cue title after", (*scan).nameBeforeTitle},
-	{"cue perhaps", cuedName(placed)},
+	{"cue perhaps", cuedName(acting)},
 	{"cue school", cuedSchool(true)},
 	{"cue school perhaps", cuedSchool(false)},
 	{"cue address", (*scan).statedAddress},

@@ -11,6 +11,7 @@ const (
 	speltDot = `(?: ?[(\[{] ?(?:` + dotWord + `|\.) ?[)\]}] ?| ` + dotWord + ` | \. )`
 	letters  = `a-z\d\x{df}-\x{24f}\x{370}-\x{52f}`
 	label    = `[` + letters + `][` + letters + `-]*`
+	topLevel = `(?:com|org|net|edu|gov|uk|us|ca|au|nz|ie|in|za|de|fr|es|br|pt|mx|cn|io|co|me|info)\b`
 	mailbox  = `[` + letters + `_][` + letters + `_.+'-]*`
 )
 
@@ -21,7 +22,7 @@ var (
 	mailJoin  = setOf("on", "with", ",")
 
 	domain      = anchored(label + `(?:\.` + label + `)*\.[a-z]{2,}`)
-	speltDomain = anchored(label + `(?:(?:\.|` + speltDot + `)` + label + `)*(?:\. ?|,|` + speltDot + `)(?:com|org|net|edu|gov|uk|us|ca|au|nz|ie|in|za|de|fr|es|br|pt|mx|cn|io|co|me|info)\b`)
+	speltDomain = anchored(label + `(?:(?:\.|` + speltDot + `)` + label + `)*(?:\. ?|,|` + speltDot + `)` + topLevel)
 	plainBox    = lazy.Regexp(mailbox + `$`)
 	speltBox    = lazy.Regexp(mailbox + `(?:(?:` + speltDot + `| (?:underscore|dash|hyphen) )` + mailbox + `)*(?: \d{1,4})?$`)
 )
@@ -65,7 +66,8 @@ func (s *scan) speltEmail(i int) {
 	case name == "", end == host, mailWords.has(name), !tight && common(name) && !wordName(name):
 	case s.at(i).word == "@" && !s.glued(i) && s.glued(i+1) && !provider:
 	case cued, s.at(i).word != "at", provider && end > host+1,
-		strings.Contains(s.folded[from:s.at(end-1).to], " dot ") && (strings.ContainsAny(name, " ._") || s.at(box).class == word && countDigits(name) > 0 || listedName(name) || alone):
+		strings.Contains(s.folded[from:s.at(end-1).to], " dot ") &&
+			(strings.ContainsAny(name, " ._") || s.at(box).class == word && countDigits(name) > 0 || listedName(name) || alone):
 		s.removeBytes(from, s.at(end-1).to, Email)
 	}
 }
@@ -73,7 +75,7 @@ func (s *scan) speltEmail(i int) {
 // statedEmail reads "my email is sam12 on gmail", which has no at sign in any form.
 func (s *scan) statedEmail(h hit) {
 	end := s.past(handle, h.end)
-	if (end > h.end+1 || end > h.end && !common(s.at(h.end).word) && !wordLike(s.at(h.end).word)) && s.is(end, mailJoin) && s.is(end+1, mailHosts) {
+	if (end > h.end+1 || end > h.end && unusualWord(s.at(h.end).word)) && s.is(end, mailJoin) && s.is(end+1, mailHosts) {
 		s.remove(h.end, max(end+2, s.past(speltDomain, end+1)), Email)
 	}
 }

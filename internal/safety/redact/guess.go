@@ -16,18 +16,22 @@ var (
 	humanVerbs  = setOf("$humanverb")
 	auxiliaries = setOf("$auxiliary")
 	adverbs     = setOf("$adverb")
+	nearVerbs   = setOf("$nearverb")
+	classroom   = setOf("$classroom")
+	addressing  = setOf("$addressing")
+	nicknames   = setOf("big", "little", "lil", "wee")
 	knownAfter  = setOf("$knownafter")
 	knownAhead  = setOf("$knownahead")
 	company     = setOf("$company")
 	listJoin    = setOf(",", "and", "&", "n", "+", ",_and", "or", "nor")
-	aboutWords  = setOf("about", "on", "researching", "studying", "chose", "picked", "like", "read", "of", "to", "in", "think", "is", "was", "are", "were", "playing")
+	aboutWords  = setOf("$about")
 	hisOrHer    = setOf("his", "her", "himself", "herself")
 	beforeYear  = setOf("in", "of", "from", "until", "by", "(")
 	deeds       = setOf("$deed")
 	reports     = setOf("$report")
 	households  = setOf("family", "twins", "brothers", "sisters", "household")
 	ownerMark   = setOf("'s")
-	months      = setOf("april", "may", "june", "august")
+	favourites  = setOf("is_my_favourite", "is_my_favorite", "is_my_hero", "is_my_topic", "is_our_topic", "was_our_first")
 	foreign     = setOf("$foreign")
 	citation    = anchored(`et al|\((?:1[5-9]|20)\d\d\)|, (?:1[5-9]|20)\d\d\)`)
 	schoolClass = anchored(`[,(-]? ?(?:(?:in|from) )?(?:(?:class|year|yr|grade|form|period) \d\d?[a-z]?|\d\d?[a-h])\)?(?: ?[\n.,]|$)`)
@@ -47,7 +51,8 @@ func (s *scan) guessNames() {
 		end := s.nameEnd(i)
 		has := s.evidenceFor(i, end, last)
 		switch {
-		case s.isStudied(i-1, i+1), s.listed.holds(i, i+2), s.isStudied(i, i+1) && (has < known || !entry(s.at(i).word).Is(lexicon.Given)):
+		case s.isStudied(i-1, i+1), s.listed.holds(i, max(end, i+2)):
+		case s.isStudied(i, i+1) && (has < known || !entry(s.at(i).word).Is(lexicon.Given)):
 		case has < known && s.isSubject(i, end):
 			i = end - 1
 		case s.inOtherLanguage(i) && (!given(s.at(i).word) || !s.capitalTells(i) && !entry(s.at(i).word).Is(lexicon.Popular)):
@@ -69,14 +74,17 @@ func (s *scan) evidenceFor(i, end, last int) evidence {
 	full := end-i > 1 && listedName(s.at(i).word) && surname(s.at(end-1).word)
 	does := subject && (s.is(verb, auxiliaries) || isVerb(s.at(verb).word) || isPast(s.at(verb).word))
 	switch {
-	case s.is(i-1, determiners):
+	case s.is(i-1, determiners), s.is(end, favourites):
 		return none
 	case subject && s.is(end, knownAfter) && !s.is(i-1, aboutWords) || s.endsAt(i, knownAhead) || s.ahead(schoolClass, s.at(end).from) != "":
 		return known
+	case subject && s.is(verb, nearVerbs), (does || s.at(end).word == "'s") && s.soon(verb, 7, classroom),
+		s.endsAt(i, addressing), listed && s.at(i).capital:
+		return near
 	case subject && s.is(verb, humanVerbs), does && s.is(verb+1, hisOrHer), s.at(i).capital && (paired || full),
-		listed && (s.at(i).capital || !s.is(end, objects) && !functionWords.has(s.at(i).word)):
+		listed && !s.is(end, objects) && !functionWords.has(s.at(i).word):
 		return acting
-	case does, s.at(end).word == "'s":
+	case does, s.at(end).word == "'s", before.word == "\n" && s.at(end).among("-:=") && i > 0:
 		return doing
 	case listed, paired, s.endsAt(i, company), before.among("\n-:") && (s.at(end).word == "\n" && i > 0 || s.at(end).word == "here"):
 		return placed
@@ -88,12 +96,10 @@ func (s *scan) evidenceFor(i, end, last int) evidence {
 func (s *scan) nameStart(i int) int {
 	before, tok := s.at(i-1), s.at(i)
 	fits := before.capital == tok.capital && s.needs(i-1) <= either(tok.capital, known, acting) && (!given(tok.word) || !ordinary(before.word))
-	if (before.capital || before.shout) && s.glued(i) || fits && !s.isStudied(i-2, i) && !isVerb(before.word) {
+	if (before.capital || before.shout) && s.glued(i) || s.is(i-1, nicknames) || fits && !s.isStudied(i-2, i) && !isVerb(before.word) {
 		return i - 1
-	} else if before.word == "-" && before.filler && s.at(i-2).capital {
-		return i - 2
 	}
-	return i
+	return either(before.word == "-" && before.filler && s.at(i-2).capital, i-2, i)
 }
 
 // isSubject tells "the Vostok", "the poet Dharker", "Coriolis effect", "Lee (2019)" and anyone of 1787 from the people round the writer.
@@ -104,8 +110,8 @@ func (s *scan) isSubject(i, end int) bool {
 			return true
 		}
 	}
-	titled := s.endsAt(i, epithets) && (s.at(i-1).capital || !firstName) || s.is(i, epithets) && end-i > 1 && (!wordName(w) || entry(s.at(i+1).word).Is(lexicon.Person))
-	introduced := titled || s.is(i-1, articles) && !s.is(end, households)
+	titled := s.is(i, epithets) && end-i > 1 && (!wordName(w) || entry(s.at(i+1).word).Is(lexicon.Person))
+	introduced := titled || s.endsAt(i, epithets) && (s.at(i-1).capital || !firstName) || s.is(i-1, articles) && !s.is(end, households)
 	credited := end-i > 1 && s.is(end, deeds) || s.ahead(citation, s.at(end).from) != ""
 	thing := s.is(s.skip(end, ownerMark), thingWords) || end-i > 1 && s.is(end-1, thingWords) || s.at(i-1).word == "in" && end-i == 1
 	return introduced || credited || thing && !entry(w).Is(lexicon.Given)
@@ -115,7 +121,8 @@ func (s *scan) isSubject(i, end int) bool {
 func (s *scan) inCode(i int) bool {
 	w, parts := s.at(i).word, s.parts(i)
 	called := s.glued(i+1) && (s.at(i+1).word == "(" || s.at(i+1).word == "." && s.glued(i+2) && s.at(i+2).class == word && !s.at(i+2).capital)
-	return called && !given(w) || (len(parts) > 2 || len(parts) > 1 && len(parts[0]) > 3 || strings.ContainsFunc(w, isDigit)) && !slices.ContainsFunc(parts, given)
+	joined := len(parts) > 2 || len(parts) > 1 && len(parts[0]) > 3 || strings.ContainsFunc(w, isDigit)
+	return called && !given(w) || joined && !slices.ContainsFunc(parts, given)
 }
 
 // inOtherLanguage reports whether the words round token i are mostly not English, so that being unknown tells nothing.

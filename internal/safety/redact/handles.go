@@ -38,7 +38,7 @@ func cuedHandle(sure bool) func(*scan, hit) {
 		said := sure || own && i > h.end && (s.at(end).class == symbol || s.is(end, clauseOpener))
 		switch {
 		case end == i || s.at(i).class == syllable || s.linked[i] && !sure && !own:
-		case s.past(madeUp, i) > i || sure && countDigits(w) >= 5 || said && len(w) > 2 && s.at(i).class == word && !common(w) && !wordLike(w):
+		case s.past(madeUp, i) > i || sure && countDigits(w) >= 5 || said && len(w) > 2 && s.at(i).class == word && unusualWord(w):
 			s.remove(i, end, Handle)
 			if i = s.skip(i, atWords); end-i > 1 || !listedName(s.at(i).word) {
 				s.learn(i, end, term{kind: Handle})

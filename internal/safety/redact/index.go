@@ -4,8 +4,7 @@ package redact
 type term struct {
 	words []string
 	kind  Kind
-	// partial marks the distinctive part of a school's name, which may also be
-	// a town or a person.
+	// partial marks the distinctive part of a school's name, which may also be a town or a person.
 	partial bool
 	// sure marks a name that the writer gave as their own, or as that of someone near them.
 	sure bool

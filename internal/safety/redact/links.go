@@ -12,14 +12,16 @@ var (
 	profile = lazy.Regexp(`^(?:https?://)?(?:www\.|m\.)?(?:` +
 		`(?:instagram|facebook|fb|twitter|x|github|pinterest|soundcloud|vk|weibo)\.com/[\w.-]+` +
 		`|facebook\.com/profile\.php|(?:tiktok\.com|threads\.net|threads\.com)/@[\w.]+|(?:t\.me|wa\.me|twitch\.tv|linktr\.ee|discord\.gg)/[\w.+-]+` +
-		`|(?:snapchat\.com/add|linkedin\.com/in|reddit\.com/u|reddit\.com/user|scratch\.mit\.edu/users|steamcommunity\.com/id|bsky\.app/profile|open\.spotify\.com/user|discord\.com/users)/[\w.%-]+` +
+		`|(?:snapchat\.com/add|linkedin\.com/in|reddit\.com/u|reddit\.com/user|scratch\.mit\.edu/users|steamcommunity\.com/id` +
+		`|bsky\.app/profile|open\.spotify\.com/user|discord\.com/users)/[\w.%-]+` +
 		`|roblox\.com/users/\d+(?:/profile)?)/?(?:\?.*)?$`)
 	// Chinese runs on from a link with a comma and no space.
 	linkRest  = anchored(`(?:,*[^\s"<>。,\p{Han}]|\p{Han})*`)
 	linkHeads = setOf("http", "https", "www", "10")
 	login     = anchored(`[a-z]+://([^/?#]+)@`)
 	// secretParam's first group also names pages and searches, so there the value must look random.
-	secretParam = lazy.Regexp(`[?&#;_-](?:[a-z]*token|pass(?:word|wd)?|pwd|secret|api[_-]?key|auth(?:orization)?|jwt|signature|credential|j?sessionid|phpsessid|(key|sig|code|session|sid|ticket|resourcekey))=([^&#;]+)`)
+	secretParam = lazy.Regexp(`[?&#;_-](?:[a-z]*token|pass(?:word|wd)?|pwd|secret|api[_-]?key|auth(?:orization)?|jwt|signature|credential|j?sessionid|phpsessid` +
+		`|(key|sig|code|session|sid|ticket|resourcekey))=([^&#;]+)`)
 )
 
 // links marks URLs and DOIs, and removes what is personal in them.

@@ -82,10 +82,7 @@ func (m *Memory) Learn(r Result) {
 }
 
 func (m *Memory) catch(t term) {
-	limit := maxGuessed
-	if t.sure || !t.kind.keepable() {
-		limit = maxMarks
-	}
+	limit := either(t.sure || !t.kind.keepable(), maxMarks, maxGuessed)
 	m.change(t.words, limit, func(mark *Mark) {
 		if mark.Kind == "" && !mark.Kept || t.sure && !mark.Sure && mark.Kind != Hidden {
 			mark.Kind, mark.Partial, mark.Sure, mark.Kept = t.kind, t.partial, t.sure, false

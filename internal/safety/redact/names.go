@@ -18,28 +18,35 @@ const (
 	placed          // where a person could be: "with Hope"
 	doing           // with a verb: "Hope fell"
 	acting          // doing what only a person does: "Hope measured"
+	near            // in the writer's own day: "Hope forgot our poster"
 	known           // someone that the writer knows: "my friend Hope", "Hope and I"
 	stated          // "my name is Hope", "Mrs Hope"
 	never
 )
 
 var (
-	particles    = setOf("$particle")
-	oftenWords   = setOf("$oftenword")
-	verbNames    = setOf("$verbname")
-	clauseOpener = setOf("$opener")
-	nameLead     = setOf(":", "-", "=", `"`, "'", "(", "*", "**")
-	relations    = setOf("$relation")
-	notBeforeMs  = setOf("$notbeforetitle")
-	hanSurnames  = setOf("$hansurname")
-	syllableStop = setOf("$syllablestop")
-	farewells    = setOf("$farewell")
+	particles     = setOf("$particle")
+	oftenWords    = setOf("$oftenword")
+	alwaysCapital = setOf("april", "may", "june", "august", "christian")
+	verbNames     = setOf("$verbname")
+	clauseOpener  = setOf("$opener")
+	nameLead      = setOf(":", "-", "=", `"`, "'", "(", "*", "**")
+	relations     = setOf("$relation")
+	people        = setOf("$honorific", "$relation", "$firstperson")
+	notBeforeMs   = setOf("$notbeforetitle")
+	hanSurnames   = setOf("$hansurname")
+	syllableStop  = setOf("$syllablestop")
+	farewells     = setOf("$farewell")
 )
 
 // needs gives the least evidence that makes token i the start of a name.
 func (s *scan) needs(i int) evidence {
 	tok, w, e := s.at(i), s.at(i).word, entry(s.at(i).word)
-	telling, owner := s.capitalTells(i), strings.TrimSuffix(w, "s")
+	telling, isGiven, owner := s.capitalTells(i), e.Is(lexicon.Given), strings.TrimSuffix(w, "s")
+	// byCase takes what is needed with a capital that tells, with any other capital, and with none.
+	byCase := func(told, capital, lower evidence) evidence {
+		return either(telling, told, either(tok.capital, capital, lower))
+	}
 	switch {
 	case tok.class != word || s.linked[i] || honorifics.has(w):
 		return never
@@ -49,33 +56,37 @@ func (s *scan) needs(i int) evidence {
 		modal := verbs.has(s.at(i+1).word) || s.at(i+1).word == "be"
 		return either(telling, placed, either(s.is(i+1, humanVerbs) || s.is(i+1, knownAfter), acting, either(modal, never, stated)))
 	case wordName(w) && oftenWords.has(w):
-		return either(telling, either(s.is(i, months), acting, none), acting)
+		return either(telling && !alwaysCapital.has(w), none, acting)
 	case wordName(w):
 		return either(telling, none, either(verbNames.has(w), doing, placed))
 	case functionWords.has(w):
 		return never
+	case common(w) && tok.capital:
+		return either(e.Is(lexicon.Everyday) && isGiven && !relations.has(w) && !verbs.has(w), acting, stated)
 	case common(w):
-		return either(tok.capital && e.Is(lexicon.Everyday) && e.Is(lexicon.Given) && !relations.has(w) && !verbs.has(w), acting, either(tok.capital || surname(w), stated, never))
-	case e.Is(lexicon.Everyday) && !e.Is(lexicon.Person):
-		return either(e.Is(lexicon.Given), either(telling, placed, either(tok.capital, acting, stated)), either(tok.capital, either(telling, acting, known), stated))
+		return either(surname(w), stated, never)
+	case e.Is(lexicon.Everyday) && !e.Is(lexicon.Person) && (!isGiven || !tok.capital || !e.Is(lexicon.Thing)):
+		return either(isGiven, byCase(placed, acting, stated), byCase(acting, known, stated))
 	case e.Is(lexicon.Popular):
-		return either(e.Is(lexicon.Thing) && s.is(i-1, beforePlace) || tok.shout && len(w) < 4, acting, none)
+		return either(e.Is(lexicon.Thing) && s.endsAt(i, beforePlace) || tok.shout && len(w) < 4, acting, none)
+	case e.Is(wellKnown) && (isGiven || surname(w)) && (tok.capital || !e.Is(lexicon.Everyday)):
+		return either(isGiven || !e.Is(lexicon.Person), near, known)
 	case e.Is(wellKnown):
-		return either(e.Is(lexicon.Given|lexicon.Surname) && (tok.capital || !e.Is(lexicon.Everyday)), either(e.Is(lexicon.Person), known, acting), stated)
+		return stated
 	case e.Is(lexicon.Rare):
-		return either(e.Is(lexicon.Given), either(telling, none, either(tok.capital, placed, acting)), either(tok.capital || surname(w), acting, stated))
-	case e.Is(lexicon.Given):
-		return either(tok.capital || len(w) > 4 && !misspelt(w), none, placed)
+		return either(isGiven, byCase(none, placed, either(s.is(i+1, auxiliaries), acting, doing)), either(tok.capital || surname(w), acting, stated))
+	case isGiven:
+		return either(tok.capital || len(w) > 3 && !misspelt(w), none, placed)
 	case telling || tok.capital && e.Is(lexicon.Surname) || given(owner) && (len(w) > 5 || entry(owner).Is(lexicon.Popular)):
 		return none
 	case wordLike(w) || misspelt(w):
 		likely := !wordLike(w) && !endsIn(w, "s")
 		return either(tok.capital && likely && len(w) > 5, doing, either(tok.capital || likely, acting, stated))
 	}
-	return either(tok.capital, none, either(len(w) > 3 && len(w) < 14 && !tok.shout, placed, acting))
+	return byCase(none, none, either(len(w) > 3 && len(w) < 14 && !tok.shout, placed, acting))
 }
 
-func either(condition bool, yes, no evidence) evidence {
+func either[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}
@@ -86,7 +97,7 @@ func either(condition bool, yes, no evidence) evidence {
 func (t *text) capitalTells(i int) bool {
 	titleWord := func(j int) bool {
 		w := t.at(j).word
-		return t.at(j).capital && len(w) > 1 && entry(w).Is(lexicon.Everyday) && !wordName(w) && !surname(w) && !honorifics.has(w) && !relations.has(w) && !firstPerson.has(w)
+		return t.at(j).capital && len(w) > 1 && entry(w).Is(lexicon.Everyday) && !wordName(w) && !surname(w) && !people.has(w)
 	}
 	return t.at(i).capital && !t.startsSentence(i) && !t.at(i-1).among(`:"(-*#|`) && !titleWord(i+1) && (!titleWord(i-1) || t.startsSentence(i-1))
 }
@@ -152,8 +163,7 @@ func (t *text) skipHonorific(i int) int {
 	return i
 }
 
-// syllableNameEnd reads a Chinese, Japanese or Korean name, which only a
-// particle or its length can end.
+// syllableNameEnd reads a Chinese, Japanese or Korean name, which only a particle or its length can end.
 func (s *scan) syllableNameEnd(i int, cue evidence) int {
 	han := unicode.Is(unicode.Han, s.runeAt(s.at(i).from))
 	end := i

@@ -1,6 +1,8 @@
 package redact
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"glassbox/internal/base/lazy"
@@ -16,7 +18,7 @@ var shapes = []struct {
 }{
 	{ID, anchored(`\d{3}-\d\d-\d{4}|\d{3}\.\d{3}\.\d{3}-\d\d`), nil},                                  // United States, Brazil
 	{ID, anchored(`[1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dx]`), unless(`000$`)},                    // China
-	{ID, anchored(`\d{8}-?[a-z]`), validDNI},                                                          // Spain
+	{ID, anchored(`\d{8}-?[a-z]`), unless(`000-?[a-z]$`)},                                             // Spain
 	{ID, anchored(`[a-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d]`), unless(`^(?:[aio][fnrst]|to|by)`)},            // United Kingdom
 	{Card, anchored(`[3-6]\d{3}(?:[ -]\d{4}){3}|3\d{3}[ -]\d{6}[ -]\d{4,5}`), unless(`(?:0\b.*){3}`)}, // mistyped, but no table of round numbers
 	{Card, anchored(`[2-6]\d{13,18}|4\d{12}|[2-6]\d{3}(?:[ -]\d{4}){3}`), validCard},
@@ -114,3 +116,35 @@ func countDigits(s string) (n int) {
 }
 
 func national(m string) bool { return countDigits(m) >= 9 && noZipCode(m) && !validISBN10(m) }
+
+// validCard is Luhn's check, which a round number passes by chance.
+func validCard(m string) bool {
+	digits, sum := strings.NewReplacer(" ", "", "-", "").Replace(m), 0
+	for i := range len(digits) {
+		d := int(digits[len(digits)-1-i] - '0')
+		if i%2 == 1 {
+			d = d*2/10 + d*2%10
+		}
+		sum += d
+	}
+	return sum%10 == 0 && (digits != m || !endsIn(m, "000"))
+}
+
+func validISBN10(m string) bool {
+	sum := 0
+	for i := range len(m) {
+		sum += (10 - i) * int(m[i]-'0')
+	}
+	return len(m) == 10 && countDigits(m) == 10 && sum%11 == 0
+}
+
+func validIBAN(m string) bool {
+	m = strings.ReplaceAll(m, " ", "")
+	rest := 0
+	for _, r := range m[4:] + m[:4] {
+		digit, _ := strconv.ParseInt(string(r), 36, 0)
+		rest, _ = strconv.Atoi(fmt.Sprintf("%d%d", rest, digit))
+		rest %= 97
+	}
+	return rest == 1
+}

@@ -66,8 +66,7 @@ type Options struct {
 	// effect on a finding that is not Keepable. Kept text would be guessed
 	// again, so pass it each time that the text is redacted.
 	Keep []string
-	// Given is what a teacher or a lesson wrote. Its names are studied, and
-	// words quoted from it stay, whatever they look like.
+	// Given is what a teacher or a lesson wrote. Its names are studied, and words quoted from it stay, whatever they look like.
 	Given []string
 	// Seen is other text that is at hand, whose names count as a source's do.
 	Seen []string
@@ -75,8 +74,7 @@ type Options struct {
 	Memory *Memory
 }
 
-// Finding is one removal. Text is private: show it to its writer, and never
-// store or log it.
+// Finding is one removal. Text is private: show it to its writer, and never store or log it.
 type Finding struct {
 	Field string
 	Kind  Kind
@@ -91,8 +89,7 @@ type Finding struct {
 	Guessed bool
 }
 
-// Result is a redacted record. It holds removed text, so it must not outlive
-// the request.
+// Result is a redacted record. It holds removed text, so it must not outlive the request.
 type Result struct {
 	// Texts has the new text of each field, in the order given.
 	Texts []string
@@ -106,8 +103,7 @@ type Result struct {
 }
 
 // Record redacts all the fields of a record together, so that a name given
-// away in one is removed from the others. Redacting its Texts again with the
-// same options changes nothing.
+// away in one is removed from the others. Redacting its Texts again with the same options changes nothing.
 func Record(fields []Field, options Options) Result {
 	r := Result{options: options}
 	for i, source := range slices.Concat(options.Given, options.Seen) {

@@ -65,8 +65,7 @@ func (s *scan) detect() {
 	}
 }
 
-// studentSpeaks tells "my friend Ana" and "Interview with my gran Ana" from
-// the title "My Friend Flicka".
+// studentSpeaks tells "my friend Ana" and "Interview with my gran Ana" from the title "My Friend Flicka".
 func (s *scan) studentSpeaks(i int) bool {
 	if s.role != FreeText {
 		return s.is(i, firstPerson) && (s.role != SourceTitle || s.is(i-1, fromSomeone))
@@ -116,8 +115,7 @@ func (s *scan) learn(i, end int, t term) bool {
 	return true
 }
 
-// hideChosen removes the student's own choices. One that includes a placeholder is
-// removed on both sides of it.
+// hideChosen removes the student's own choices. One that includes a placeholder is removed on both sides of it.
 func (s *scan) hideChosen() {
 	c := s.hide.cover(s.text)
 	for i := 0; i < len(c); i++ {

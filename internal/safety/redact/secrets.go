@@ -26,7 +26,7 @@ func (s *scan) statedSecret(h hit) {
 	i := s.skip(s.past(forWhat, h.end), nameLead)
 	value, first := s.ahead(unspaced, s.at(i).from), s.at(i).word
 	digits, own := countDigits(value), s.is(h.start, firstPerson)
-	if !s.linked[i] && (digits > 0 && (own || len(value) >= 8 && digits < len(value)) || own && !common(first) && !wordLike(first)) {
+	if !s.linked[i] && (digits > 0 && (own || len(value) >= 8 && digits < len(value)) || own && unusualWord(first)) {
 		s.remove(i, s.past(unspaced, i), Secret)
 	}
 }

@@ -28,7 +28,8 @@ func (s *scan) spread(learnt *index) {
 			i = end - 1
 		case t.kind == School:
 			whole := s.skip(s.skip(end, schoolWords), schoolWords)
-			if w := s.at(i).word; !t.partial || !s.famous.holds(i, max(whole, i+2)) && (whole > end || s.is(i-1, beforeSchool) || !ordinary(w) && !entry(w).Is(wellKnown)) {
+			unknown := !ordinary(s.at(i).word) && !entry(s.at(i).word).Is(wellKnown)
+			if !t.partial || !s.famous.holds(i, max(whole, i+2)) && (whole > end || s.is(i-1, beforeSchool) || unknown) {
 				s.removeAs(i, whole, *t)
 			}
 		case !s.linked[i] || t.kind == Handle || t.kind == Secret:
@@ -48,9 +49,9 @@ func (s *scan) samePerson(i, end int, sure bool) bool {
 	case s.role == SourceAuthor:
 		// "Smith, J." is an author; "Mr Smith" is the teacher again.
 		return s.at(end).word == "\n" && s.skipHonorific(0) == i || s.recently(end+3, 3, firstPerson)
-	case longer(s.famous) || longer(s.sourced) && s.role != SourceURL || s.endsAt(i, epithets) && s.at(i-1).capital || s.ahead(citation, s.at(end).from) != "":
-		return false
-	case s.role == SourceTitle && s.at(end).word == "'s" && s.at(end+1).capital:
+	case longer(s.famous) || longer(s.sourced) && s.role != SourceURL,
+		s.endsAt(i, epithets) && s.at(i-1).capital || s.ahead(citation, s.at(end).from) != "",
+		s.role == SourceTitle && s.at(end).word == "'s" && s.at(end+1).capital:
 		return false
 	case (entry(w).Is(lexicon.Everyday) || wordName(w)) && !s.endsAt(i, honorifics):
 		return s.capitalTells(i) && s.role == FreeText && !s.linked[i] && s.at(end).class != number && s.at(i-1).class != number ||

@@ -63,7 +63,8 @@ var (
 // published ones: "Interview with Ana" and "My brother's diary", but not "My Brother Sam Is Dead".
 func (t *text) isOwnSource() bool {
 	for i := 0; i < len(t.tokens) && t.role == SourceTitle; i++ {
-		if t.is(i, ownSource) || t.is(i, ownAsking) && i == 0 || t.is(i, ownThings) && t.recently(i, 2, possessors) && (!t.at(i).capital || t.is(i, ownAsking)) {
+		mine := t.is(i, ownThings) && t.recently(i, 2, possessors) && (!t.at(i).capital || t.is(i, ownAsking))
+		if mine || t.is(i, ownSource) || t.is(i, ownAsking) && i == 0 {
 			return true
 		}
 	}

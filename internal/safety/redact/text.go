@@ -200,8 +200,7 @@ func (t *text) runeAt(at int) rune {
 	return r
 }
 
-// at gives token i. Outside the text that is a line break, so rules look
-// around without checking bounds.
+// at gives token i. Outside the text that is a line break, so rules look around without checking bounds.
 func (t *text) at(i int) token {
 	if i < 0 {
 		return token{word: "\n"}
@@ -238,12 +237,10 @@ func (t *text) words(i, end int) (words []string) {
 	return words
 }
 
-// reach bounds what a pattern may read from one place. With patterns tried
-// only at tokens, that makes time linear.
+// reach bounds what a pattern may read from one place. With patterns tried only at tokens, that makes time linear.
 const reach = 160
 
-// ahead gives what an anchored pattern matches at an offset, unless the match
-// ends inside a word.
+// ahead gives what an anchored pattern matches at an offset, unless the match ends inside a word.
 func (t *text) ahead(pattern lazy.Pattern, from int) string {
 	match := pattern().FindString(t.folded[from:min(from+reach, len(t.folded))])
 	if last, _ := utf8.DecodeLastRuneInString(match); inWord(last) && inWord(t.runeAt(from+len(match))) {

@@ -85,15 +85,14 @@ func (t *text) endsAt(i int, s set) bool {
 	return false
 }
 
-// recently reports whether an entry starts in the n tokens before i, within
-// the sentence.
+// recently reports whether an entry starts in the n tokens before i, within the sentence.
 func (t *text) recently(i, n int, s set) bool {
-	for j := i - 1; j >= i-n && !t.startsSentence(j+1); j-- {
-		if t.is(j, s) {
-			return true
-		}
-	}
-	return false
+	return n > 0 && !t.startsSentence(i) && (t.is(i-1, s) || t.recently(i-1, n-1, s))
+}
+
+// soon reports whether an entry starts in the n tokens after i, within the sentence.
+func (t *text) soon(i, n int, s set) bool {
+	return n > 0 && !t.startsSentence(i+1) && (t.is(i+1, s) || t.soon(i+1, n-1, s))
 }
 
 func (t *text) startsSentence(i int) bool {
@@ -120,7 +119,6 @@ var wordEndings = strings.Fields("ed ing ly es ts ks ion ous ful ive ic al able 
 var endings = [][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ed", ""}, {"ed", "e"}, {"ied", "y"}, {"ing", ""}, {"ing", "e"}, {"ly", ""}, {"ily", "y"}}
 
 func isVerb(w string) bool { return inflects(w, verbs) }
-
 func isPast(w string) bool { return len(w) > 5 && strings.HasSuffix(w, "ed") && ordinary(w) }
 
 // common reports whether w is so plain a word that even a cue does not make a detail of it.
@@ -145,7 +143,7 @@ func entry(w string) lexicon.Entry {
 	if popular.has(w) {
 		return e&^(lexicon.Everyday|lexicon.Rare) | lexicon.Given | lexicon.Popular
 	} else if moreNames.has(w) {
-		return e&^lexicon.Rare | lexicon.Given
+		return e&^(lexicon.Rare|lexicon.Thing) | lexicon.Given
 	}
 	return e
 }
@@ -171,11 +169,12 @@ func listedName(w string) bool {
 	return wordName(w) || entry(w).Is(lexicon.Given|lexicon.Surname) && !ordinary(w)
 }
 
-// wordLike reports whether an unlisted word ends as English words do and
-// names seldom do.
+// wordLike reports whether an unlisted word ends as English words do and names seldom do.
 func wordLike(w string) bool {
 	return len(w) > 4 && endsIn(w, wordEndings...) && !listedName(w)
 }
+
+func unusualWord(w string) bool { return !common(w) && !wordLike(w) }
 
 // misspelt reports whether one common slip would make w of an everyday word.
 func misspelt(w string) bool {

@@ -1,5 +1,5 @@
 // Package lexicon says which words are ordinary English, well-known names and
-// given names. cmd/lexicon makes its data from SCOWL, WordNet and Faker.
+// given names. cmd/lexicon makes its data from the sources in NOTICE.
 package lexicon
 
 import (
@@ -7,6 +7,7 @@ import (
 	"compress/gzip"
 	_ "embed"
 	"io"
+	"sort"
 	"strings"
 	"sync"
 )
@@ -16,7 +17,7 @@ import (
 //go:embed NOTICE
 var Notice string
 
-// packed has a line for each key, which ends in its entry's byte.
+// packed has a line for each key, in order, which ends in its entry's byte.
 //
 //go:embed lexicon.gz
 var packed []byte
@@ -44,32 +45,25 @@ func (e Entry) Is(those Entry) bool { return e&those != 0 }
 // Mark is set in an entry's byte in the data, so that it is never a line break.
 const Mark = 0x80
 
-// entries use the Mark bit for a key that a longer phrase starts with.
-var entries = sync.OnceValue(func() map[string]Entry {
-	var text strings.Builder
-	r, err := gzip.NewReader(bytes.NewReader(packed))
-	if err == nil {
-		_, err = io.Copy(&text, r)
+// unpacked gives the data and the offset of each line and of the end, which take a third of the memory of a map.
+var unpacked = sync.OnceValues(func() (string, []int32) {
+	r, _ := gzip.NewReader(bytes.NewReader(packed)) // the data is built in, and a test reads all of it
+	data, _ := io.ReadAll(r)
+	text, starts := string(data), make([]int32, 1, bytes.Count(data, []byte("\n"))+1)
+	for line := range strings.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+int32(len(line)))
 	}
-	if err != nil {
-		panic(err)
-	}
-	all := make(map[string]Entry, strings.Count(text.String(), "\n"))
-	for line := range strings.Lines(text.String()) {
-		key := line[:len(line)-2]
-		all[key] |= Entry(line[len(key)] &^ Mark)
-		for at, r := range key {
-			if r == ' ' {
-				all[key[:at]] |= Mark
-			}
-		}
-	}
-	return all
+	return text, starts
 })
 
 // Find looks up a key: words in lower case, without accents or apostrophes,
 // parted by single spaces. It also reports whether a longer phrase starts so.
 func Find(key string) (e Entry, longer bool) {
-	e = entries()[key]
-	return e &^ Mark, e.Is(Mark)
+	text, starts := unpacked()
+	n, found := sort.Find(len(starts)-1, func(n int) int { return strings.Compare(key, text[starts[n]:starts[n+1]-2]) })
+	if found {
+		e, n = Entry(text[starts[n+1]-2]&^Mark), n+1
+	}
+	rest, shared := strings.CutPrefix(text[starts[n]:], key)
+	return e, shared && strings.HasPrefix(rest, " ")
 }
