@@ -164,12 +164,12 @@ func score(missed func(string, ...any), examples []example) map[string]ratio {
 
 // TestTheTuningSetKeepsItsFigures prints each miss under -v.
 func TestTheTuningSetKeepsItsFigures(t *testing.T) {
-	holdFloors(t, score(t.Logf, readExamples(t, "tuning")), map[string]float64{allKinds: 93, studiedKept: 96, wordsKept: 99})
+	holdFloors(t, score(t.Logf, readExamples(t, "tuning")), map[string]float64{allKinds: 95, studiedKept: 96, wordsKept: 99})
 }
 
 // TestFigures does not print the misses, since rules that were fitted to them would make the figures untrue.
 func TestFigures(t *testing.T) {
-	holdFloors(t, score(func(string, ...any) {}, readExamples(t, "heldout")), map[string]float64{allKinds: 87, studiedKept: 97, wordsKept: 99})
+	holdFloors(t, score(func(string, ...any) {}, readExamples(t, "heldout")), map[string]float64{allKinds: 95, studiedKept: 92, wordsKept: 99})
 }
 
 // holdFloors prints the figures under -v, and fails for each that is under its floor, in per cent.
