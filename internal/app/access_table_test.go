@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"glassbox/internal/app"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
 )
 
@@ -178,10 +179,11 @@ var commandRows = map[string]string{
 	"context:compact": "",
 }
 
+// What is the owner's alone needs none.
 func TestEveryRouteAndCommandHasItsRow(t *testing.T) {
 	routes := allRoutes()
-	for pattern := range routes {
-		if _, ok := routeRows[pattern]; !ok {
+	for pattern, route := range routes {
+		if _, ok := routeRows[pattern]; !ok && route.Who != wire.OwnerAlone {
 			t.Errorf("add %q to routeRows, saying who may call it", pattern)
 		}
 	}
@@ -190,8 +192,8 @@ func TestEveryRouteAndCommandHasItsRow(t *testing.T) {
 			t.Errorf("routeRows has %q, which is no route", pattern)
 		}
 	}
-	for command := range server.Commands(app.Describe()) {
-		if _, ok := commandRows[command]; !ok {
+	for command, handler := range server.Commands(app.Describe()) {
+		if _, ok := commandRows[command]; !ok && handler.Who != wire.OwnerAlone {
 			t.Errorf("add %q to commandRows, saying who may send it", command)
 		}
 	}
