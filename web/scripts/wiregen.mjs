@@ -18,7 +18,7 @@ const types = await compile(schema, "Wire", {
 });
 
 for (const [path, text] of [
-  ["web/src/lib/wire.gen.ts", types],
+  ["web/src/lib/wire.gen.ts", types.replaceAll(/\/\*\*\n *\* (.*)\n *\*\//g, "/** $1 */")],
   ["docs/reference/api.md", reference],
 ]) {
   const target = new URL(path, root);

@@ -132,200 +132,124 @@ export type ServerMessage =
   | DetailsHidden
   | CellResult;
 
-/**
- * AddedLesson answers a request that adds a lesson.
- */
+/** AddedLesson answers a request that adds a lesson. */
 export interface AddedLesson {
   id: string;
   title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
+  /** Level is from 1 to 5, or 0 for the first visit. */
   level: number;
   summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
+  /** Needs says what kind of model it takes, when not every model will do. */
   needs?: string;
   builtIn?: boolean;
-  /**
-   * Afresh is set when it replaced one with another start or other checks, so that nobody has done it yet.
-   */
+  /** Afresh is set when it replaced one with another start or other checks, so that nobody has done it yet. */
   afresh?: boolean;
 }
-/**
- * Analysis names the sessions whose findings a model should read.
- */
+/** Analysis names the sessions whose findings a model should read. */
 export interface Analysis {
   sessionIds: string[];
 }
-/**
- * Attribution is the result of Why, and the answer to POST …/steps/{n}/why.
- */
+/** Attribution is the result of Why, and the answer to POST …/steps/{n}/why. */
 export interface Attribution {
   experimentId: string;
-  /**
-   * Baseline is the share of unchanged runs that pass the check.
-   */
+  /** Baseline is the share of unchanged runs that pass the check. */
   baseline: number;
   samples: number;
-  /**
-   * Cards are the instructions, with the id "instructions", and each card that the step saw.
-   */
+  /** Cards are the instructions, with the id "instructions", and each card that the step saw. */
   cards: CardEffect[];
-  /**
-   * Together lists groups that matter although no part of them does alone.
-   */
+  /** Together lists groups that matter although no part of them does alone. */
   together: string[][];
-  /**
-   * Test names the test, and Threshold is the p that a single card must reach.
-   */
+  /** Test names the test, and Threshold is the p that a single card must reach. */
   test: string;
   threshold: number;
-  /**
-   * Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check.
-   */
+  /** Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check. */
   warning?: string;
 }
-/**
- * CardEffect is what leaving a card out did.
- */
+/** CardEffect is what leaving a card out did. */
 export interface CardEffect {
   id: string;
-  /**
-   * Effect is the baseline less the share without the card, or 0 when that was not measured.
-   */
+  /** Effect is the baseline less the share without the card, or 0 when that was not measured. */
   effect: number;
   significant: boolean;
-  /**
-   * Verdict is "needed" when there is nothing to answer without the card, and "unsent" when a repair had left it out.
-   */
+  /** Verdict is "needed" when there is nothing to answer without the card, and "unsent" when a repair had left it out. */
   verdict: "matters" | "noise" | "needed" | "unsent" | "untested";
-  /**
-   * Unit is shared by cards that always leave together: a call and its result.
-   */
+  /** Unit is shared by cards that always leave together: a call and its result. */
   unit: number;
-  /**
-   * Without is present once it has been measured.
-   */
+  /** Without is present once it has been measured. */
   without?: Absence;
 }
-/**
- * Absence is the runs that lacked a card.
- */
+/** Absence is the runs that lacked a card. */
 export interface Absence {
   hits: number;
   runs: number;
   low: number;
   high: number;
   p: number;
-  /**
-   * Among counts the units that were left out at once. Above 1, the effect is the whole group's.
-   */
+  /** Among counts the units that were left out at once. Above 1, the effect is the whole group's. */
   among: number;
-  /**
-   * Arm numbers the request, for GET …/experiments/{id}/arms/{arm}/request.
-   */
+  /** Arm numbers the request, for GET …/experiments/{id}/arms/{arm}/request. */
   arm: number;
-  /**
-   * Example is the start of one of those runs' replies, of the commoner kind.
-   */
+  /** Example is the start of one of those runs' replies, of the commoner kind. */
   example: TrialReply;
 }
-/**
- * TrialReply is what a model said, and how many runs said exactly that.
- */
+/** TrialReply is what a model said, and how many runs said exactly that. */
 export interface TrialReply {
   text: string;
   calls?: TrialCall[];
   truncated?: boolean;
   runs: number;
-  /**
-   * Result is present when the experiment has a check.
-   */
+  /** Result is present when the experiment has a check. */
   result?: CheckResult;
 }
-/**
- * Call is a tool that a reply asked for. Args is JSON text, as it arrived.
- */
+/** Call is a tool that a reply asked for. Args is JSON text, as it arrived. */
 export interface TrialCall {
   toolName: string;
   args: string;
 }
-/**
- * Result is a check's verdict on one reply.
- */
+/** Result is a check's verdict on one reply. */
 export interface CheckResult {
   passed: boolean;
-  /**
-   * Missed says in a sentence which part did not hold.
-   */
+  /** Missed says in a sentence which part did not hold. */
   missed?: string;
-  /**
-   * Matches are the places that have what was looked for, whether it was wanted or not.
-   */
+  /** Matches are the places that have what was looked for, whether it was wanted or not. */
   matches: CheckMatch[];
 }
-/**
- * Match is some words as the reply wrote them.
- */
+/** Match is some words as the reply wrote them. */
 export interface CheckMatch {
   text: string;
-  /**
-   * Start and End count characters (code points) in the reply's text. Both are 0 for words in a call.
-   */
+  /** Start and End count characters (code points) in the reply's text. Both are 0 for words in a call. */
   start: number;
   end: number;
 }
-/**
- * BranchTree answers GET …/branches. A branch comes after its parent.
- */
+/** BranchTree answers GET …/branches. A branch comes after its parent. */
 export interface BranchTree {
   branches: BranchNode[];
 }
-/**
- * BranchNode is a branch and what set it apart.
- */
+/** BranchNode is a branch and what set it apart. */
 export interface BranchNode {
   id: string;
   name: string;
   parentBranchId: string | null;
-  /**
-   * ForkStepIndex indexes the last step shared with the parent.
-   */
+  /** ForkStepIndex indexes the last step shared with the parent. */
   forkStepIndex: number;
   steps: number;
-  /**
-   * Totals count what was spent on it, and nothing that it inherited. All branches' add up to the session's.
-   */
+  /** Totals count what was spent on it, and nothing that it inherited. All branches' add up to the session's. */
   totals: Totals;
-  /**
-   * Changes lead from the fork to the input of the branch's own first model step, or to its present. Their texts are only beginnings.
-   */
+  /** Changes lead from the fork to the input of the branch's own first model step, or to its present. Their texts are only beginnings. */
   changes: Difference[];
-  /**
-   * Takes are the finished model takes that were made on it.
-   */
+  /** Takes are the finished model takes that were made on it. */
   takes: TakeSummary[];
-  /**
-   * Last is its latest answer, which may be inherited.
-   */
+  /** Last is its latest answer, which may be inherited. */
   last?: TakeSummary;
 }
-/**
- * Totals add up every take on every branch, since each was paid for.
- */
+/** Totals add up every take on every branch, since each was paid for. */
 export interface Totals {
   modelCalls: number;
   toolCalls: number;
-  /**
-   * Usage.CostUSD covers the calls with a known price, and UnpricedCalls counts the rest.
-   */
+  /** Usage.CostUSD covers the calls with a known price, and UnpricedCalls counts the rest. */
   usage: Usage;
   unpricedCalls: number;
-  /**
-   * DurationMs is the time spent inside steps.
-   */
+  /** DurationMs is the time spent inside steps. */
   durationMs: number;
 }
 /**
@@ -337,23 +261,15 @@ export interface Usage {
   cacheReadTokens: number;
   cacheWriteTokens: number;
   outputTokens: number;
-  /**
-   * CostUSD is absent when the price is unknown.
-   */
+  /** CostUSD is absent when the price is unknown. */
   costUsd?: number;
 }
-/**
- * Difference is one way in which two inputs differ.
- */
+/** Difference is one way in which two inputs differ. */
 export interface Difference {
   kind: "removed" | "added" | "edited" | "reordered" | "instructions" | "tools" | "tuning" | "model";
-  /**
-   * Card is the one that was removed, added or edited, without its content.
-   */
+  /** Card is the one that was removed, added or edited, without its content. */
   card?: Card;
-  /**
-   * Before and After are text: a card's content, the instructions, or a description.
-   */
+  /** Before and After are text: a card's content, the instructions, or a description. */
   before: string;
   after: string;
 }
@@ -370,31 +286,19 @@ export interface Card {
   tokenEstimate: number;
   metadata: Metadata;
 }
-/**
- * Metadata says where a card came from. An edit keeps it, less the seal and the answer.
- */
+/** Metadata says where a card came from. An edit keeps it, less the seal and the answer. */
 export interface Metadata {
-  /**
-   * Author is the model's name, or the harness rule that wrote a reminder.
-   */
+  /** Author is the model's name, or the harness rule that wrote a reminder. */
   author?: string;
-  /**
-   * StepNumber and Take name the attempt that produced the card.
-   */
+  /** StepNumber and Take name the attempt that produced the card. */
   stepNumber?: number;
   take?: number;
-  /**
-   * Position is the card's place, from 1, among the Siblings cards of a model's reply.
-   */
+  /** Position is the card's place, from 1, among the Siblings cards of a model's reply. */
   position?: number;
   siblings?: number;
-  /**
-   * Partial marks the output of a model call that failed or was stopped.
-   */
+  /** Partial marks the output of a model call that failed or was stopped. */
   partial?: boolean;
-  /**
-   * EditOf is the card that this one replaced.
-   */
+  /** EditOf is the card that this one replaced. */
   editOf?: string;
   toolName?: string;
   /**
@@ -405,37 +309,23 @@ export interface Metadata {
   callId?: string;
   pairId?: string;
   isError?: boolean;
-  /**
-   * Past marks a call that came as history, in a kit or another program's request. It never waits.
-   */
+  /** Past marks a call that came as history, in a kit or another program's request. It never waits. */
   past?: boolean;
-  /**
-   * ByHand marks a result that a person wrote.
-   */
+  /** ByHand marks a result that a person wrote. */
   byHand?: boolean;
-  /**
-   * Facts are what a tool reported beside its text.
-   */
+  /** Facts are what a tool reported beside its text. */
   facts?: Facts;
   fileName?: string;
   image?: Image;
-  /**
-   * Note says what reading the file left out.
-   */
+  /** Note says what reading the file left out. */
   note?: string;
-  /**
-   * Summarizes lists the cards that a summary stands for.
-   */
+  /** Summarizes lists the cards that a summary stands for. */
   summarizes?: string[];
-  /**
-   * Run belongs to a cell card, Ask to a message that a cell added, and Answer to the model's reply.
-   */
+  /** Run belongs to a cell card, Ask to a message that a cell added, and Answer to the model's reply. */
   run?: CellRun;
   ask?: CellAsk;
   answer?: CellAnswer;
-  /**
-   * Summarized marks reasoning that is the provider's summary of the real thing.
-   */
+  /** Summarized marks reasoning that is the provider's summary of the real thing. */
   summarized?: boolean;
   seal?: Seal;
 }
@@ -444,106 +334,60 @@ export interface Metadata {
  * never the result's words, which a command or a person may have written.
  */
 export interface Facts {
-  /**
-   * ExitCode is set when a command ran to its end.
-   */
+  /** ExitCode is set when a command ran to its end. */
   exitCode?: number;
-  /**
-   * Read and Changed are paths in the workspace, with forward slashes.
-   */
+  /** Read and Changed are paths in the workspace, with forward slashes. */
   read?: string[];
   changed?: string[];
-  /**
-   * MayHaveChanged says that Glassbox could not tell whether files beyond those changed.
-   */
+  /** MayHaveChanged says that Glassbox could not tell whether files beyond those changed. */
   mayHaveChanged?: boolean;
-  /**
-   * Autorun are the changed files that the person's own tools run by themselves, outside the sandbox.
-   */
+  /** Autorun are the changed files that the person's own tools run by themselves, outside the sandbox. */
   autorun?: string[];
-  /**
-   * Diff is a unified diff of the change.
-   */
+  /** Diff is a unified diff of the change. */
   diff?: string;
-  /**
-   * Job names a command that was left running in the background.
-   */
+  /** Job names a command that was left running in the background. */
   job?: string;
-  /**
-   * SessionID is the session of a sub-agent.
-   */
+  /** SessionID is the session of a sub-agent. */
   sessionId?: string;
-  /**
-   * RefusedBy names the rule that kept the call from running.
-   */
+  /** RefusedBy names the rule that kept the call from running. */
   refusedBy?: string;
-  /**
-   * Denials holds the call's request for permission if that was not granted, or those of the sub-agent that it heard.
-   */
+  /** Denials holds the call's request for permission if that was not granted, or those of the sub-agent that it heard. */
   denials?: Denial[];
-  /**
-   * Interrupted marks a call that started and never reported back.
-   */
+  /** Interrupted marks a call that started and never reported back. */
   interrupted?: boolean;
-  /**
-   * Check marks an ExitCode that is the project's check's own.
-   */
+  /** Check marks an ExitCode that is the project's check's own. */
   check?: boolean;
-  /**
-   * Waived says that the edits so far need no check.
-   */
+  /** Waived says that the edits so far need no check. */
   waived?: boolean;
-  /**
-   * Halt is why a rule ended the run with this card.
-   */
+  /** Halt is why a rule ended the run with this card. */
   halt?: string;
-  /**
-   * Checkpoints surround whatever could have changed files.
-   */
+  /** Checkpoints surround whatever could have changed files. */
   checkpoints?: CheckpointPair[];
-  /**
-   * Redoes names the branch whose undo this card took back.
-   */
+  /** Redoes names the branch whose undo this card took back. */
   redoes?: string;
-  /**
-   * Seen are files as the agent last knew them.
-   */
+  /** Seen are files as the agent last knew them. */
   seen?: Stamp[];
 }
-/**
- * Denial is a request for permission that was not granted.
- */
+/** Denial is a request for permission that was not granted. */
 export interface Denial {
-  /**
-   * Reason is why permission was needed.
-   */
+  /** Reason is why permission was needed. */
   reason: string;
-  /**
-   * Unanswered is set when nobody said no, but nobody was there to say yes.
-   */
+  /** Unanswered is set when nobody said no, but nobody was there to say yes. */
   unanswered: boolean;
 }
-/**
- * CheckpointPair names the workspace's state on either side of a call.
- */
+/** CheckpointPair names the workspace's state on either side of a call. */
 export interface CheckpointPair {
   before: string;
   after: string;
 }
-/**
- * Stamp identifies a file's content. Hash is empty for a file that does not exist.
- */
+/** Stamp identifies a file's content. Hash is empty for a file that does not exist. */
 export interface Stamp {
   path: string;
   hash: string;
 }
-/**
- * Image describes a document that is a picture.
- */
+/** Image describes a document that is a picture. */
 export interface Image {
-  /**
-   * MediaType is image/png or image/jpeg, which every provider with vision takes.
-   */
+  /** MediaType is image/png or image/jpeg, which every provider with vision takes. */
   mediaType: string;
   width: number;
   height: number;
@@ -555,62 +399,42 @@ export interface Image {
 export interface CellRun {
   runId: string;
   cellId: string;
-  /**
-   * Number counts the cell's runs from 1, across branches.
-   */
+  /** Number counts the cell's runs from 1, across branches. */
   number: number;
   language: string;
   success: boolean;
-  /**
-   * Stopped marks a run that the person ended.
-   */
+  /** Stopped marks a run that the person ended. */
   stopped?: boolean;
-  /**
-   * Summary is the start of the error, or else of the output.
-   */
+  /** Summary is the start of the error, or else of the output. */
   summary: string;
   errorLine?: number;
   durationMs: number;
   traceSteps: number;
-  /**
-   * Authorship says whose code it was: a model's unchanged, a model's changed, or the learner's.
-   */
+  /** Authorship says whose code it was: a model's unchanged, a model's changed, or the learner's. */
   origin: "given" | "adapted" | "own";
-  /**
-   * PredictedRight is present if the learner made a prediction.
-   */
+  /** PredictedRight is present if the learner made a prediction. */
   predictedRight?: boolean;
 }
-/**
- * CellAsk marks a message, and its reminder, that opens a cell or asks about a run.
- */
+/** CellAsk marks a message, and its reminder, that opens a cell or asks about a run. */
 export interface CellAsk {
   kind: "starter" | "explanation" | "remark";
   cellId: string;
   runId?: string;
   language: string;
 }
-/**
- * CellAnswer is what code made of a model's reply. The card's content stays as the model wrote it.
- */
+/** CellAnswer is what code made of a model's reply. The card's content stays as the model wrote it. */
 export interface CellAnswer {
   kind: "starter" | "explanation" | "remark";
   cellId: string;
   runId?: string;
   language: string;
-  /**
-   * Text is the reply to show, in Markdown, with its citations linked to #trace-N. A starter's is all but its program.
-   */
+  /** Text is the reply to show, in Markdown, with its citations linked to #trace-N. A starter's is all but its program. */
   text?: string;
   cited?: number[];
-  /**
-   * Unlinked counts the citations of steps that do not exist. Removed counts those that a stored Text lacks, and is only read.
-   */
+  /** Unlinked counts the citations of steps that do not exist. Removed counts those that a stored Text lacks, and is only read. */
   unlinked?: number;
   removed?: number;
-  /**
-   * Code is the starter, or the program that tries Question.
-   */
+  /** Code is the starter, or the program that tries Question. */
   code?: string;
   question?: string;
   concepts?: string[];
@@ -622,14 +446,10 @@ export interface CellAnswer {
 export interface Seal {
   format: string;
   model?: string;
-  /**
-   * Kind is the provider's block type, where it has several.
-   */
+  /** Kind is the provider's block type, where it has several. */
   kind?: string;
   id?: string;
-  /**
-   * Signature is the signature or the encrypted content.
-   */
+  /** Signature is the signature or the encrypted content. */
   signature?: string;
   /**
    * Prefix hashes what the signature binds, and After names the sealed block
@@ -638,121 +458,75 @@ export interface Seal {
   prefix?: string;
   after?: string;
 }
-/**
- * TakeSummary names a take, with the start of its reply.
- */
+/** TakeSummary names a take, with the start of its reply. */
 export interface TakeSummary {
   branchId: string;
   step: number;
   take: number;
-  /**
-   * StartSeq names the take on every branch that shares it.
-   */
+  /** StartSeq names the take on every branch that shares it. */
   startSeq: number;
-  /**
-   * Model is the take's own, unless another is being compared with it.
-   */
+  /** Model is the take's own, unless another is being compared with it. */
   model: string;
   preview: string;
 }
-/**
- * CellLanguages says what cells can run on this machine.
- */
+/** CellLanguages says what cells can run on this machine. */
 export interface CellLanguages {
   languages: LanguageStatus[];
 }
-/**
- * LanguageStatus says whether a language can run on this machine.
- */
+/** LanguageStatus says whether a language can run on this machine. */
 export interface LanguageStatus {
   language: string;
-  /**
-   * Label is the name for people, such as "JavaScript".
-   */
+  /** Label is the name for people, such as "JavaScript". */
   label: string;
   available: boolean;
-  /**
-   * Reason says why the language is unavailable, and what to do about it.
-   */
+  /** Reason says why the language is unavailable, and what to do about it. */
   reason?: string;
 }
-/**
- * CellSignals is what a session's runs show, on all its branches.
- */
+/** CellSignals is what a session's runs show, on all its branches. */
 export interface CellSignals {
   signals: CellSignal[];
-  /**
-   * Concepts is the whole fixed list, in its order.
-   */
+  /** Concepts is the whole fixed list, in its order. */
   concepts: string[];
 }
-/**
- * CellSignal is one piece of evidence of learning.
- */
+/** CellSignal is one piece of evidence of learning. */
 export interface CellSignal {
   kind: "own-code" | "debugged" | "prediction" | "variation";
   strength: "strong" | "very strong" | "transfer";
   text: string;
   cellId: string;
-  /**
-   * Concepts are its program's.
-   */
+  /** Concepts are its program's. */
   concepts: string[];
-  /**
-   * Runs show it, oldest first.
-   */
+  /** Runs show it, oldest first. */
   runs: CellRun[];
 }
-/**
- * Changes are what the agent did to a coding session's workspace, as the files stand now.
- */
+/** Changes are what the agent did to a coding session's workspace, as the files stand now. */
 export interface Changes {
-  /**
-   * Diff is a unified diff of the files. The list for an undo has none.
-   */
+  /** Diff is a unified diff of the files. The list for an undo has none. */
   diff: string;
   files: FileChange[];
-  /**
-   * Notes say what else the person should know, such as that a commit remains.
-   */
+  /** Notes say what else the person should know, such as that a commit remains. */
   notes: string[];
 }
-/**
- * FileChange is a file that differs, or a generated folder that stands for many.
- */
+/** FileChange is a file that differs, or a generated folder that stands for many. */
 export interface FileChange {
   path: string;
-  /**
-   * Kind is what happened to it, which undo reverses.
-   */
+  /** Kind is what happened to it, which undo reverses. */
   kind: string;
-  /**
-   * Files counts those that a folder stands for.
-   */
+  /** Files counts those that a folder stands for. */
   files?: number;
   ignored?: boolean;
-  /**
-   * Autorun marks a file that the person's own tools run by themselves, outside the sandbox.
-   */
+  /** Autorun marks a file that the person's own tools run by themselves, outside the sandbox. */
   autorun?: boolean;
-  /**
-   * Doubt says why the change may be the person's. Conflict marks one that undo takes back only by force.
-   */
+  /** Doubt says why the change may be the person's. Conflict marks one that undo takes back only by force. */
   doubt?: string;
   conflict?: boolean;
-  /**
-   * Stays says why undo cannot take it back, as the end of a sentence that starts with the path.
-   */
+  /** Stays says why undo cannot take it back, as the end of a sentence that starts with the path. */
   stays?: string;
 }
-/**
- * ClassEntry is the body of POST /api/classes and PATCH /api/classes/{id}. What is left out keeps its default, or its value.
- */
+/** ClassEntry is the body of POST /api/classes and PATCH /api/classes/{id}. What is left out keeps its default, or its value. */
 export interface ClassEntry {
   name: string;
-  /**
-   * Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab.
-   */
+  /** Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab. */
   surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
    * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with,
@@ -760,27 +534,17 @@ export interface ClassEntry {
    */
   lesson: string;
   question: string;
-  /**
-   * Models are up to 50 that learners may call, the usual one first. None means the owner's default alone.
-   */
+  /** Models are up to 50 that learners may call, the usual one first. None means the owner's default alone. */
   models: string[];
   learner_cap: Cap;
   class_cap: Cap;
-  /**
-   * CallsPerMinute is each learner's. Zero means no limit.
-   */
+  /** CallsPerMinute is each learner's. Zero means no limit. */
   calls_per_minute: number;
-  /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1.
-   */
+  /** AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1. */
   at_once: number;
-  /**
-   * ReplyTokens limits one reply, and so what a call must set aside. It is at least 64.
-   */
+  /** ReplyTokens limits one reply, and so what a call must set aside. It is at least 64. */
   reply_tokens: number;
-  /**
-   * KeepDays is how long work outlasts its last change. Zero keeps it.
-   */
+  /** KeepDays is how long work outlasts its last change. Zero keeps it. */
   keep_days: number;
   /**
    * Instructions begin every request of a learner's. HelpMessage answers flagged words.
@@ -799,56 +563,38 @@ export interface ClassEntry {
    */
   shared_computers: boolean;
 }
-/**
- * Cap limits spending. Zero means no limit of that kind.
- */
+/** Cap limits spending. Zero means no limit of that kind. */
 export interface Cap {
   usd: number;
   tokens: number;
 }
-/**
- * ClassGlance answers GET …/glance.
- */
+/** ClassGlance answers GET …/glance. */
 export interface ClassGlance {
   total: number;
-  /**
-   * States has an entry for each state, in order.
-   */
+  /** States has an entry for each state, in order. */
   states: StateGlance[];
 }
-/**
- * StateGlance counts the records in one state.
- */
+/** StateGlance counts the records in one state. */
 export interface StateGlance {
   state: ResearchState;
   count: number;
-  /**
-   * Stuck counts those that lack something for the next state, and Needs says what, commonest first.
-   */
+  /** Stuck counts those that lack something for the next state, and Needs says what, commonest first. */
   stuck: number;
   needs: NeedGlance[];
 }
-/**
- * NeedGlance counts the records that lack one thing.
- */
+/** NeedGlance counts the records that lack one thing. */
 export interface NeedGlance {
   code: string;
-  /**
-   * Label is a noun phrase, such as "a boundary".
-   */
+  /** Label is a noun phrase, such as "a boundary". */
   label: string;
   count: number;
 }
-/**
- * ClassLink is a class and its link.
- */
+/** ClassLink is a class and its link. */
 export interface ClassLink {
   id: string;
   created_at: string;
   name: string;
-  /**
-   * Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab.
-   */
+  /** Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab. */
   surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
    * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with,
@@ -856,27 +602,17 @@ export interface ClassLink {
    */
   lesson: string;
   question: string;
-  /**
-   * Models are up to 50 that learners may call, the usual one first. None means the owner's default alone.
-   */
+  /** Models are up to 50 that learners may call, the usual one first. None means the owner's default alone. */
   models: string[];
   learner_cap: Cap;
   class_cap: Cap;
-  /**
-   * CallsPerMinute is each learner's. Zero means no limit.
-   */
+  /** CallsPerMinute is each learner's. Zero means no limit. */
   calls_per_minute: number;
-  /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1.
-   */
+  /** AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1. */
   at_once: number;
-  /**
-   * ReplyTokens limits one reply, and so what a call must set aside. It is at least 64.
-   */
+  /** ReplyTokens limits one reply, and so what a call must set aside. It is at least 64. */
   reply_tokens: number;
-  /**
-   * KeepDays is how long work outlasts its last change. Zero keeps it.
-   */
+  /** KeepDays is how long work outlasts its last change. Zero keeps it. */
   keep_days: number;
   /**
    * Instructions begin every request of a learner's. HelpMessage answers flagged words.
@@ -894,48 +630,32 @@ export interface ClassLink {
    * no request, so that a learner's private code alone brings their work back.
    */
   shared_computers: boolean;
-  /**
-   * Path follows the server's origin, and Code is typed at /join. Both are empty once the link is revoked.
-   */
+  /** Path follows the server's origin, and Code is typed at /join. Both are empty once the link is revoked. */
   path: string;
   code: string;
   revoked: boolean;
   records: number;
   spent: Spent;
 }
-/**
- * Spent is what has been counted against a cap.
- */
+/** Spent is what has been counted against a cap. */
 export interface Spent {
   usd: number;
   tokens: number;
   calls: number;
-  /**
-   * Estimated is set once a call without a final count has been charged at the most that it could have used.
-   */
+  /** Estimated is set once a call without a final count has been charged at the most that it could have used. */
   estimated?: boolean;
-  /**
-   * Unpriced is set once USD leaves out a call whose price is unknown.
-   */
+  /** Unpriced is set once USD leaves out a call whose price is unknown. */
   unpriced?: boolean;
 }
-/**
- * ClassList answers GET /api/classes, newest first.
- */
+/** ClassList answers GET /api/classes, newest first. */
 export interface ClassList {
   classes: ClassLink[];
-  /**
-   * Defaults are the rules of a class that is made with a name alone.
-   */
+  /** Defaults are the rules of a class that is made with a name alone. */
   defaults: ClassRules;
 }
-/**
- * ClassRules are the owner's choices for one class.
- */
+/** ClassRules are the owner's choices for one class. */
 export interface ClassRules {
-  /**
-   * Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab.
-   */
+  /** Surfaces are by default research alone. lab includes lessons, and cells and sharing need lab. */
   surfaces: ("research" | "lessons" | "lab" | "cells" | "sharing")[];
   /**
    * Lesson is the id of the lesson that the link opens, and Question the one that new research starts with,
@@ -943,27 +663,17 @@ export interface ClassRules {
    */
   lesson: string;
   question: string;
-  /**
-   * Models are up to 50 that learners may call, the usual one first. None means the owner's default alone.
-   */
+  /** Models are up to 50 that learners may call, the usual one first. None means the owner's default alone. */
   models: string[];
   learner_cap: Cap;
   class_cap: Cap;
-  /**
-   * CallsPerMinute is each learner's. Zero means no limit.
-   */
+  /** CallsPerMinute is each learner's. Zero means no limit. */
   calls_per_minute: number;
-  /**
-   * AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1.
-   */
+  /** AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1. */
   at_once: number;
-  /**
-   * ReplyTokens limits one reply, and so what a call must set aside. It is at least 64.
-   */
+  /** ReplyTokens limits one reply, and so what a call must set aside. It is at least 64. */
   reply_tokens: number;
-  /**
-   * KeepDays is how long work outlasts its last change. Zero keeps it.
-   */
+  /** KeepDays is how long work outlasts its last change. Zero keeps it. */
   keep_days: number;
   /**
    * Instructions begin every request of a learner's. HelpMessage answers flagged words.
@@ -982,86 +692,58 @@ export interface ClassRules {
    */
   shared_computers: boolean;
 }
-/**
- * CodeAsk asks for a learner's private code.
- */
+/** CodeAsk asks for a learner's private code. */
 export interface CodeAsk {
-  /**
-   * Label names the learner, when the owner asks.
-   */
+  /** Label names the learner, when the owner asks. */
   label?: string;
-  /**
-   * Renew replaces the code, and signs out every other browser of that learner.
-   */
+  /** Renew replaces the code, and signs out every other browser of that learner. */
   renew?: boolean;
 }
-/**
- * CodeEntry is the body of POST /api/join: a class's join code, or a learner's private code.
- */
+/** CodeEntry is the body of POST /api/join: a class's join code, or a learner's private code. */
 export interface CodeEntry {
   code: string;
-  /**
-   * As says, with a class's code, whether this is the same person as the browser's last or a new one.
-   */
+  /** As says, with a class's code, whether this is the same person as the browser's last or a new one. */
   as?: "same" | "new";
 }
-/**
- * Plan turns a coding session's plan mode on or off.
- */
+/** Plan turns a coding session's plan mode on or off. */
 export interface AgentPlanCommand {
   plan: boolean;
   type: "agent:plan";
   id?: string;
   branchId?: string;
 }
-/**
- * Redo brings back what the last undo overwrote or deleted. If no step has been taken since, it returns to the branch that the undo left.
- */
+/** Redo brings back what the last undo overwrote or deleted. If no step has been taken since, it returns to the branch that the undo left. */
 export interface AgentRedoCommand {
   type: "agent:redo";
   id?: string;
   branchId?: string;
 }
-/**
- * Reveal lets one secret of a coding session through from now on. Cards never change, so the agent is told to look again.
- */
+/** Reveal lets one secret of a coding session through from now on. Cards never change, so the agent is told to look again. */
 export interface AgentRevealCommand {
   name: string;
   type: "agent:reveal";
   id?: string;
   branchId?: string;
 }
-/**
- * Undo takes back what a coding session's later steps did to the files, and forks there. The old branch stays whole.
- */
+/** Undo takes back what a coding session's later steps did to the files, and forks there. The old branch stays whole. */
 export interface AgentUndoCommand {
-  /**
-   * FromStep is the last step to keep. Without it, that is the one before the last message.
-   */
+  /** FromStep is the last step to keep. Without it, that is the one before the last message. */
   fromStep?: number;
-  /**
-   * Force also overwrites the person's own later edits, which otherwise give edited_since.
-   */
+  /** Force also overwrites the person's own later edits, which otherwise give edited_since. */
   force?: boolean;
-  /**
-   * Keep are the files and folders to leave as they are.
-   */
+  /** Keep are the files and folders to leave as they are. */
   keep?: string[];
   type: "agent:undo";
   id?: string;
   branchId?: string;
 }
-/**
- * Waive lets a coding session's edits so far go unchecked.
- */
+/** Waive lets a coding session's edits so far go unchecked. */
 export interface AgentWaiveCommand {
   type: "agent:waive";
   id?: string;
   branchId?: string;
 }
-/**
- * BranchCreate forks the active branch and switches to the fork. A name that a branch has already, in any case, gives conflict.
- */
+/** BranchCreate forks the active branch and switches to the fork. A name that a branch has already, in any case, gives conflict. */
 export interface BranchCreateCommand {
   name: string;
   /**
@@ -1073,17 +755,13 @@ export interface BranchCreateCommand {
   id?: string;
   branchId?: string;
 }
-/**
- * BranchSwitch makes another branch the active one.
- */
+/** BranchSwitch makes another branch the active one. */
 export interface BranchSwitchCommand {
   branchId: string;
   type: "branch:switch";
   id?: string;
 }
-/**
- * CardEdit puts a card with other words in the place of one. The old one goes offstage.
- */
+/** CardEdit puts a card with other words in the place of one. The old one goes offstage. */
 export interface CardEditCommand {
   content: string;
   cardId: string;
@@ -1101,32 +779,22 @@ export interface CardSummarizeCommand {
   id?: string;
   branchId?: string;
 }
-/**
- * Explain adds a message that asks the model about a run. Unless its card is the latest run in context, it is put last, so that "this run" can mean only one.
- */
+/** Explain adds a message that asks the model about a run. Unless its card is the latest run in context, it is put last, so that "this run" can mean only one. */
 export interface CellExplainCommand {
   content?: string;
   runId: string;
-  /**
-   * TraceStep narrows the question to one step of the trace.
-   */
+  /** TraceStep narrows the question to one step of the trace. */
   traceStep?: number;
   type: "cell:explain";
   id?: string;
   branchId?: string;
 }
-/**
- * Open adds a message that asks the model for starter code. The next step answers it.
- */
+/** Open adds a message that asks the model for starter code. The next step answers it. */
 export interface CellOpenCommand {
   content?: string;
-  /**
-   * CellID is as in cell:run.
-   */
+  /** CellID is as in cell:run. */
   cellId?: string;
-  /**
-   * Language is the one under discussion, unless it is given.
-   */
+  /** Language is the one under discussion, unless it is given. */
   language?: string;
   type: "cell:open";
   id?: string;
@@ -1137,75 +805,53 @@ export interface CellOpenCommand {
  * its card offstage. A run's card replaces the same cell's last, if that is last in context. The code may hold 256 KiB.
  */
 export interface CellRunCommand {
-  /**
-   * CellID groups runs. A client may choose it; without one, a new cell is made.
-   */
+  /** CellID groups runs. A client may choose it; without one, a new cell is made. */
   cellId?: string;
   language: string;
   code: string;
-  /**
-   * Prediction is what the learner expects it to print.
-   */
+  /** Prediction is what the learner expects it to print. */
   prediction?: string;
   type: "cell:run";
   id?: string;
   branchId?: string;
 }
-/**
- * Compact has a coding session's older cards summarised now.
- */
+/** Compact has a coding session's older cards summarised now. */
 export interface ContextCompactCommand {
   type: "context:compact";
   id?: string;
   branchId?: string;
 }
-/**
- * ContextUpdate sets the cards in context, in their order. The branch's others are offstage.
- */
+/** ContextUpdate sets the cards in context, in their order. The branch's others are offstage. */
 export interface ContextUpdateCommand {
   contextIds: string[];
-  /**
-   * BaseSeq is the state that the list was made from. Cards that have joined since stay, and any other change is a conflict.
-   */
+  /** BaseSeq is the state that the list was made from. Cards that have joined since stay, and any other change is a conflict. */
   baseSeq?: number;
   type: "context:update";
   id?: string;
   branchId?: string;
 }
-/**
- * InstructionsUpdate sets the active branch's instructions.
- */
+/** InstructionsUpdate sets the active branch's instructions. */
 export interface InstructionsUpdateCommand {
-  /**
-   * BaseInstructions are those that it means to replace. With them it works during a step, and gives conflict if there are others.
-   */
+  /** BaseInstructions are those that it means to replace. With them it works during a step, and gives conflict if there are others. */
   baseInstructions?: string;
   instructions: string;
   type: "instructions:update";
   id?: string;
   branchId?: string;
 }
-/**
- * MessageSend adds a person's message, as a step that calls no model.
- */
+/** MessageSend adds a person's message, as a step that calls no model. */
 export interface MessageSendCommand {
   content: string;
-  /**
-   * CellID and Language are as in cell:open.
-   */
+  /** CellID and Language are as in cell:open. */
   cellId?: string;
   language?: string;
-  /**
-   * MayOpenCell makes it a cell:open if its words ask for code.
-   */
+  /** MayOpenCell makes it a cell:open if its words ask for code. */
   mayOpenCell?: boolean;
   type: "message:send";
   id?: string;
   branchId?: string;
 }
-/**
- * SessionCreate makes a lab session and joins it.
- */
+/** SessionCreate makes a lab session and joins it. */
 export interface SessionCreateCommand {
   type: "session:create";
   id?: string;
@@ -1221,44 +867,32 @@ export interface SessionJoinCommand {
   id?: string;
   branchId?: string;
 }
-/**
- * SessionRename sets the session's title.
- */
+/** SessionRename sets the session's title. */
 export interface SessionRenameCommand {
   name: string;
   type: "session:rename";
   id?: string;
   branchId?: string;
 }
-/**
- * SettingsUpdate replaces each setting that it names.
- */
+/** SettingsUpdate replaces each setting that it names. */
 export interface SettingsUpdateCommand {
   selectedModel?: string;
   enabledTools?: string[];
   customTools?: ToolDef[];
-  /**
-   * ThroughTools has one command go on until the model answers, in the lab for at most 20 steps.
-   */
+  /** ThroughTools has one command go on until the model answers, in the lab for at most 20 steps. */
   throughTools?: boolean;
-  /**
-   * Tuning and Budget each replace the whole of what was set, so {} clears them.
-   */
+  /** Tuning and Budget each replace the whole of what was set, so {} clears them. */
   tuning?: Tuning;
   budget?: Budget;
   type: "settings:update";
   id?: string;
   branchId?: string;
 }
-/**
- * ToolDef is what a model is told about a tool.
- */
+/** ToolDef is what a model is told about a tool. */
 export interface ToolDef {
   name: string;
   description: string;
-  /**
-   * Schema is a JSON Schema for an object: the arguments.
-   */
+  /** Schema is a JSON Schema for an object: the arguments. */
   schema: {
     [k: string]: unknown;
   };
@@ -1270,21 +904,15 @@ export interface ToolDef {
 export interface Tuning {
   effort?: string;
   temperature?: number;
-  /**
-   * MaxOutput limits the reply, in tokens.
-   */
+  /** MaxOutput limits the reply, in tokens. */
   maxOutput?: number;
 }
-/**
- * Budget caps what a whole session may spend, over all its branches. Zero means no cap.
- */
+/** Budget caps what a whole session may spend, over all its branches. Zero means no cap. */
 export interface Budget {
   usd?: number;
   tokens?: number;
 }
-/**
- * SnapshotCreate names the active branch's present point. A name that a snapshot has already, in any case, gives conflict.
- */
+/** SnapshotCreate names the active branch's present point. A name that a snapshot has already, in any case, gives conflict. */
 export interface SnapshotCreateCommand {
   name: string;
   type: "snapshot:create";
@@ -1319,25 +947,19 @@ export interface StepExecuteCommand {
   id?: string;
   branchId?: string;
 }
-/**
- * StepPause lets the running step finish, and has no other follow it.
- */
+/** StepPause lets the running step finish, and has no other follow it. */
 export interface StepPauseCommand {
   type: "step:pause";
   id?: string;
   branchId?: string;
 }
-/**
- * StepRetry takes the last model or tools step again, as another take, with the present context less that step's own output.
- */
+/** StepRetry takes the last model or tools step again, as another take, with the present context less that step's own output. */
 export interface StepRetryCommand {
   type: "step:retry";
   id?: string;
   branchId?: string;
 }
-/**
- * TakeSelect swaps the last step's output for that of another take, as that last stood in the context, with its edits.
- */
+/** TakeSelect swaps the last step's output for that of another take, as that last stood in the context, with its edits. */
 export interface TakeSelectCommand {
   stepNumber: number;
   take: number;
@@ -1350,56 +972,38 @@ export interface TakeSelectCommand {
  * though a result may also be given while the call still waits.
  */
 export interface ToolAnswerCommand {
-  /**
-   * CallID is the provider's id of a call, or the id of its card.
-   */
+  /** CallID is the provider's id of a call, or the id of its card. */
   callId: string;
   result?: string;
   approve?: boolean;
-  /**
-   * Scope extends an approval to the question's grant, and Reason explains a refusal to the model.
-   */
+  /** Scope extends an approval to the question's grant, and Reason explains a refusal to the model. */
   scope?: "session" | "project";
   reason?: string;
   type: "tool:answer";
   id?: string;
   branchId?: string;
 }
-/**
- * Comparison answers POST …/compare, whose body is an ExperimentAsk's subjects. It calls no model.
- */
+/** Comparison answers POST …/compare, whose body is an ExperimentAsk's subjects. It calls no model. */
 export interface Comparison {
   sides: ComparedTake[];
-  /**
-   * Differences lead from the first input to the second.
-   */
+  /** Differences lead from the first input to the second. */
   differences: Difference[];
 }
-/**
- * ComparedTake is one side of a comparison.
- */
+/** ComparedTake is one side of a comparison. */
 export interface ComparedTake {
   branchId: string;
   step: number;
   take: number;
-  /**
-   * StartSeq names the take on every branch that shares it.
-   */
+  /** StartSeq names the take on every branch that shares it. */
   startSeq: number;
-  /**
-   * Model is the take's own, unless another is being compared with it.
-   */
+  /** Model is the take's own, unless another is being compared with it. */
   model: string;
-  /**
-   * Reply is absent for a model that has not been given this input. So are the figures.
-   */
+  /** Reply is absent for a model that has not been given this input. So are the figures. */
   reply?: TrialReply;
   usage?: Usage;
   durationMs?: number;
 }
-/**
- * ContextKit is a saved KitContent.
- */
+/** ContextKit is a saved KitContent. */
 export interface ContextKit {
   id: string;
   name: string;
@@ -1407,260 +1011,168 @@ export interface ContextKit {
   builtIn?: boolean;
   instructions: string;
   cards: KitCard[];
-  /**
-   * Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on.
-   */
+  /** Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on. */
   tools: string[];
   customTools: ToolDef[];
 }
-/**
- * KitCard is a card that is in no session yet.
- */
+/** KitCard is a card that is in no session yet. */
 export interface KitCard {
   type: "user" | "assistant" | "reasoning" | "tool-call" | "tool-result" | "document" | "summary" | "reminder" | "cell";
   content: string;
   offstage?: boolean;
-  /**
-   * Name is a document's file name, the tool of a call or a result, or a reminder's author.
-   */
+  /** Name is a document's file name, the tool of a call or a result, or a reminder's author. */
   name?: string;
-  /**
-   * CallID ties a result to the earliest call before it that has the same one and no result yet.
-   */
+  /** CallID ties a result to the earliest call before it that has the same one and no result yet. */
   callId?: string;
   isError?: boolean;
-  /**
-   * Picture is the file of a document that is a picture.
-   */
+  /** Picture is the file of a document that is a picture. */
   picture?: string;
 }
-/**
- * Encrypted is the body and the answer of POST /api/me/encrypted, which turns either field into the other.
- */
+/** Encrypted is the body and the answer of POST /api/me/encrypted, which turns either field into the other. */
 export interface Encrypted {
   text?: string;
   encrypted?: string;
 }
-/**
- * Entrance answers POST /api/join.
- */
+/** Entrance answers POST /api/join. */
 export interface Entrance {
   path: string;
-  /**
-   * Seated is the label of whoever the browser is signed in as. When it is set nothing has changed, and the code must come again with "as".
-   */
+  /** Seated is the label of whoever the browser is signed in as. When it is set nothing has changed, and the code must come again with "as". */
   seated?: string;
 }
-/**
- * Experiment is an experiment and its results so far, all worked out from its stored trials.
- */
+/** Experiment is an experiment and its results so far, all worked out from its stored trials. */
 export interface Experiment {
   id: string;
   kind: "repeat" | "compare" | "why" | "tokens";
   timestamp: number;
   subjects: Subject[];
-  /**
-   * Probe is the short form, if that was used. Sought is present when something is looked for.
-   */
+  /** Probe is the short form, if that was used. Sought is present when something is looked for. */
   probe: ShortCheck;
   sought?: Sought;
   samples: number;
   status: "running" | "done" | "failed" | "cancelled";
   error?: string;
   errorCode?: string;
-  /**
-   * Done counts finished calls, of the Planned that are known to be needed so far.
-   */
+  /** Done counts finished calls, of the Planned that are known to be needed so far. */
   done: number;
   planned: number;
   spent: Totals;
-  /**
-   * Sides has the unchanged runs of each subject.
-   */
+  /** Sides has the unchanged runs of each subject. */
   sides: Tally[];
-  /**
-   * Contrast is present in a comparison with a check.
-   */
+  /** Contrast is present in a comparison with a check. */
   contrast?: Contrast;
   why?: Attribution;
   tokens?: Token[];
 }
-/**
- * Subject is a take whose input an experiment sends again.
- */
+/** Subject is a take whose input an experiment sends again. */
 export interface Subject {
   branchId: string;
   step: number;
   take: number;
-  /**
-   * StartSeq names the take on every branch that shares it.
-   */
+  /** StartSeq names the take on every branch that shares it. */
   startSeq: number;
-  /**
-   * Model is the take's own, unless another is being compared with it.
-   */
+  /** Model is the take's own, unless another is being compared with it. */
   model: string;
 }
-/**
- * Short is the short way to write the commonest checks. With both fields, the words must be in that tool's arguments.
- */
+/** Short is the short way to write the commonest checks. With both fields, the words must be in that tool's arguments. */
 export interface ShortCheck {
   contains?: string;
   tool?: string;
 }
-/**
- * Sought is a check, and words for it.
- */
+/** Sought is a check, and words for it. */
 export interface Sought {
   check: Check;
-  /**
-   * Name follows "Why", and Did follows "3 of 5 runs".
-   */
+  /** Name follows "Why", and Did follows "3 of 5 runs". */
   name: string;
   did: string;
 }
-/**
- * Check holds for a reply when all its parts do. In words, "8|eight" accepts either and "leak*" any word that begins so.
- */
+/** Check holds for a reply when all its parts do. In words, "8|eight" accepts either and "leak*" any word that begins so. */
 export interface Check {
-  /**
-   * Says are words that must each be in the reply's text or in one of its calls, and Omits words that must be in neither.
-   */
+  /** Says are words that must each be in the reply's text or in one of its calls, and Omits words that must be in neither. */
   says?: string[];
   omits?: string[];
-  /**
-   * Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls.
-   */
+  /** Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls. */
   matches?: string;
-  /**
-   * Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool.
-   */
+  /** Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool. */
   calls?: string;
   avoids?: string[];
-  /**
-   * Args are values, and ArgsSay words, that one and the same call of that tool must have in its arguments.
-   */
+  /** Args are values, and ArgsSay words, that one and the same call of that tool must have in its arguments. */
   args?: ArgumentValues;
   argsSay?: string[];
 }
-/**
- * Values are arguments by name, each any JSON value. An object's other keys are not looked at.
- */
+/** Values are arguments by name, each any JSON value. An object's other keys are not looked at. */
 export interface ArgumentValues {}
-/**
- * Tally sums up the runs of one request.
- */
+/** Tally sums up the runs of one request. */
 export interface Tally {
   runs: number;
-  /**
-   * Groups hold the different answers, the commonest first.
-   */
+  /** Groups hold the different answers, the commonest first. */
   groups: OutcomeGroup[];
-  /**
-   * Words are those that only some runs used, those that divide them most evenly first.
-   */
+  /** Words are those that only some runs used, those that divide them most evenly first. */
   words: WordCount[];
-  /**
-   * Share is present when there is a check and a run.
-   */
+  /** Share is present when there is a check and a run. */
   share?: Proportion;
   spent: Totals;
 }
-/**
- * OutcomeGroup is runs whose replies differ at most in case, spacing and closing full stops. Replies are the different ones among them.
- */
+/** OutcomeGroup is runs whose replies differ at most in case, spacing and closing full stops. Replies are the different ones among them. */
 export interface OutcomeGroup {
   runs: number;
   replies: TrialReply[];
 }
-/**
- * WordCount says how many runs used a word.
- */
+/** WordCount says how many runs used a word. */
 export interface WordCount {
   word: string;
   runs: number;
 }
-/**
- * Proportion is how many runs passed the check. Low and High bound the true share, by Wilson's 95% interval.
- */
+/** Proportion is how many runs passed the check. Low and High bound the true share, by Wilson's 95% interval. */
 export interface Proportion {
   hits: number;
   runs: number;
   low: number;
   high: number;
 }
-/**
- * Contrast judges two proportions.
- */
+/** Contrast judges two proportions. */
 export interface Contrast {
   verdict: "different" | "alike" | "too_few";
-  /**
-   * P is Fisher's exact test, two-sided.
-   */
+  /** P is Fisher's exact test, two-sided. */
   p: number;
-  /**
-   * Low and High bound the first share less the second, by Newcombe's 95% interval.
-   */
+  /** Low and High bound the first share less the second, by Newcombe's 95% interval. */
   low: number;
   high: number;
 }
-/**
- * Token is one piece of an answer.
- */
+/** Token is one piece of an answer. */
 export interface Token {
   text: string;
-  /**
-   * Probability is absent for text that the provider gave none for, which may be several tokens.
-   */
+  /** Probability is absent for text that the provider gave none for, which may be several tokens. */
   probability?: number;
   likeliest?: Alternative[];
 }
-/**
- * Alternative is a token that could have come at some place.
- */
+/** Alternative is a token that could have come at some place. */
 export interface Alternative {
   text: string;
   probability: number;
 }
-/**
- * ExperimentAsk is the body of POST …/experiments and …/experiments/plan.
- */
+/** ExperimentAsk is the body of POST …/experiments and …/experiments/plan. */
 export interface ExperimentAsk {
   kind: "repeat" | "compare" | "why" | "tokens";
-  /**
-   * Subjects are two takes for a comparison, and otherwise one.
-   */
+  /** Subjects are two takes for a comparison, and otherwise one. */
   subjects: TakeName[];
-  /**
-   * Check is what is looked for in each reply. Contains and Tool say the same in short.
-   */
+  /** Check is what is looked for in each reply. Contains and Tool say the same in short. */
   check?: Check;
   contains?: string;
   tool?: string;
-  /**
-   * Samples is how often each request is sent. The default is lower on a local model.
-   */
+  /** Samples is how often each request is sent. The default is lower on a local model. */
   samples?: number;
-  /**
-   * StopEarly ends a Why after the unchanged runs, if they show that no card could be named.
-   */
+  /** StopEarly ends a Why after the unchanged runs, if they show that no card could be named. */
   stopEarly?: boolean;
 }
-/**
- * TakeName names a model take. Without a branch it is the active one, and without a take the selected one.
- */
+/** TakeName names a model take. Without a branch it is the active one, and without a take the selected one. */
 export interface TakeName {
   branchId?: string;
   step: number;
   take?: number;
-  /**
-   * Model, in a comparison, is another model to give the take's input to.
-   */
+  /** Model, in a comparison, is another model to give the take's input to. */
   model?: string;
 }
-/**
- * Estimate says what an experiment would take. Tokens, cost and time are estimates for Calls.
- */
+/** Estimate says what an experiment would take. Tokens, cost and time are estimates for Calls. */
 export interface ExperimentEstimate {
   samples: number;
   /**
@@ -1670,46 +1182,30 @@ export interface ExperimentEstimate {
   calls: number;
   mostCalls: number;
   tokens: number;
-  /**
-   * CostUSD is absent when the price is unknown.
-   */
+  /** CostUSD is absent when the price is unknown. */
   costUsd?: number;
   durationMs: number;
-  /**
-   * Local is set when a model runs on this computer or the person's own server.
-   */
+  /** Local is set when a model runs on this computer or the person's own server. */
   local: boolean;
-  /**
-   * Warning says that so few samples cannot reach significance, or that a class's rate will slow it.
-   */
+  /** Warning says that so few samples cannot reach significance, or that a class's rate will slow it. */
   warning?: string;
-  /**
-   * Refusal says why it would not be started, such as the budget.
-   */
+  /** Refusal says why it would not be started, such as the budget. */
   refusal?: Failure;
 }
-/**
- * Failure is the body of every HTTP error.
- */
+/** Failure is the body of every HTTP error. */
 export interface Failure {
   error: string;
   code: string;
 }
-/**
- * ExperimentList answers GET …/experiments?after=SEQ: the experiments that have changed since, and every prediction.
- */
+/** ExperimentList answers GET …/experiments?after=SEQ: the experiments that have changed since, and every prediction. */
 export interface ExperimentList {
   seq: number;
   experiments: Experiment[];
   predictions: Prediction[];
-  /**
-   * Waiting says why the running experiment waits for its class, such as its place in line.
-   */
+  /** Waiting says why the running experiment waits for its class, such as its place in line. */
   waiting?: string;
 }
-/**
- * Prediction is a guess and what came of it.
- */
+/** Prediction is a guess and what came of it. */
 export interface Prediction {
   id: string;
   sessionId: string;
@@ -1722,87 +1218,51 @@ export interface Prediction {
   kind: "check" | "calls" | "answers" | "mentions" | "omits" | "free";
   text?: string;
   check?: Check;
-  /**
-   * Confidence is how sure they are, in percent, from 50 to 100.
-   */
+  /** Confidence is how sure they are, in percent, from 50 to 100. */
   confidence: number;
-  /**
-   * Claim is the guess in words.
-   */
+  /** Claim is the guess in words. */
   claim: string;
-  /**
-   * Verdict is "waiting" until the model has answered, and for a free guess "unjudged" until its author says.
-   */
+  /** Verdict is "waiting" until the model has answered, and for a free guess "unjudged" until its author says. */
   verdict: "waiting" | "unjudged" | "right" | "partly" | "wrong";
-  /**
-   * Outcome is the take that it was about.
-   */
+  /** Outcome is the take that it was about. */
   outcome?: Subject;
-  /**
-   * Result is what the check found in that take.
-   */
+  /** Result is what the check found in that take. */
   result?: CheckResult;
 }
-/**
- * FlagClosing is the body of POST /api/classes/{id}/flags/{flag}/close.
- */
+/** FlagClosing is the body of POST /api/classes/{id}/flags/{flag}/close. */
 export interface FlagClosing {
-  /**
-   * Note says what was done.
-   */
+  /** Note says what was done. */
   note: string;
-  /**
-   * Harmless lets that learner use the same words from then on.
-   */
+  /** Harmless lets that learner use the same words from then on. */
   harmless?: boolean;
-  /**
-   * Text, if set, is the flag's as the teacher read it. The flag stays open if it has grown since.
-   */
+  /** Text, if set, is the flag's as the teacher read it. The flag stays open if it has grown since. */
   text?: string;
 }
-/**
- * FlagList answers GET /api/classes/{id}/flags, newest first.
- */
+/** FlagList answers GET /api/classes/{id}/flags, newest first. */
 export interface FlagList {
   flags: Flag[];
-  /**
-   * JudgeError says why the class's judge last failed, until it next answers.
-   */
+  /** JudgeError says why the class's judge last failed, until it next answers. */
   judge_error?: string;
 }
-/**
- * Flag holds words that suggest harm, for the teacher alone. Times are Unix milliseconds.
- */
+/** Flag holds words that suggest harm, for the teacher alone. Times are Unix milliseconds. */
 export interface Flag {
   id: string;
   label: string;
-  /**
-   * Seat is as in LearnerRow.
-   */
+  /** Seat is as in LearnerRow. */
   seat?: string;
   kind: "self-harm" | "abuse" | "neglect" | "grooming" | "bullying";
-  /**
-   * Text is as it was written, with nothing hidden. Of a long text it is the part around what was flagged.
-   */
+  /** Text is as it was written, with nothing hidden. Of a long text it is the part around what was flagged. */
   text: string;
-  /**
-   * Reply is set when a model wrote it.
-   */
+  /** Reply is set when a model wrote it. */
   reply?: boolean;
-  /**
-   * Place says where in words. The session or the record may since have been deleted.
-   */
+  /** Place says where in words. The session or the record may since have been deleted. */
   place: string;
   session_id?: string;
   record_id?: string;
-  /**
-   * Judge is set when the class's judge raised it, and not the built-in screen.
-   */
+  /** Judge is set when the class's judge raised it, and not the built-in screen. */
   judge?: string;
   created_at: number;
-  /**
-   * ClosedAt is absent while it is open.
-   */
+  /** ClosedAt is absent while it is open. */
   closed_at?: number;
   note?: string;
   harmless?: boolean;
@@ -1813,9 +1273,7 @@ export interface Flag {
  * when there is nothing to answer yet, that call without its new message.
  */
 export interface Forecast {
-  /**
-   * Seq is the state that it was made from.
-   */
+  /** Seq is the state that it was made from. */
   seq: number;
   model: string;
   /**
@@ -1831,9 +1289,7 @@ export interface Forecast {
    * repairs add, and what the provider's counts show the sizes to miss. It may be negative.
    */
   overhead: number;
-  /**
-   * Another arrangement's overhead is FixedOverhead plus the Corrections of what it holds. One of 0 is left out.
-   */
+  /** Another arrangement's overhead is FixedOverhead plus the Corrections of what it holds. One of 0 is left out. */
   fixedOverhead: number;
   corrections: {
     [k: string]: number;
@@ -1846,23 +1302,15 @@ export interface Forecast {
   basis: "guess" | "corrected" | "counted";
   cache: CacheForecast;
   repairs: Repair[];
-  /**
-   * Class is set when a class's instructions begin the request.
-   */
+  /** Class is set when a class's instructions begin the request. */
   class?: ClassCard;
 }
-/**
- * CacheForecast says how much of a request the provider's cache should hold, and why no more.
- */
+/** CacheForecast says how much of a request the provider's cache should hold, and why no more. */
 export interface CacheForecast {
-  /**
-   * Tokens is an estimate.
-   */
+  /** Tokens is an estimate. */
   tokens: number;
   reason: "extends" | "changed" | "first" | "model_changed" | "expired" | "too_short" | "unknown";
-  /**
-   * Message gives the reason in plain words.
-   */
+  /** Message gives the reason in plain words. */
   message: string;
   /**
    * Through is the last source that should be cached, and CutAt, when the
@@ -1871,13 +1319,9 @@ export interface CacheForecast {
   through?: string;
   cutAt?: string;
 }
-/**
- * Repair is a change that a provider's rules forced on an outgoing request.
- */
+/** Repair is a change that a provider's rules forced on an outgoing request. */
 export interface Repair {
-  /**
-   * Kind is a stable name, such as "missing_result".
-   */
+  /** Kind is a stable name, such as "missing_result". */
   kind: string;
   /**
    * Message says in plain words what was changed and why. It is the same for
@@ -1886,20 +1330,14 @@ export interface Repair {
   message: string;
   cardIds?: string[];
 }
-/**
- * ClassCard is a class's instructions in a request. Their size is part of its overhead.
- */
+/** ClassCard is a class's instructions in a request. Their size is part of its overhead. */
 export interface ClassCard {
   text: string;
   tokens: number;
-  /**
-   * Rest is the size of the request without them, which is what a lesson's limit counts.
-   */
+  /** Rest is the size of the request without them, which is what a lesson's limit counts. */
   rest: number;
 }
-/**
- * Guess is what a person expects of the next model call.
- */
+/** Guess is what a person expects of the next model call. */
 export interface Guess {
   /**
    * Kind is "check" for a guess that Check holds, and "free" for a claim in Text that only its author can judge. The others are short
@@ -1908,69 +1346,43 @@ export interface Guess {
   kind: "check" | "calls" | "answers" | "mentions" | "omits" | "free";
   text?: string;
   check?: Check;
-  /**
-   * Confidence is how sure they are, in percent, from 50 to 100.
-   */
+  /** Confidence is how sure they are, in percent, from 50 to 100. */
   confidence: number;
 }
-/**
- * GuideAsk is the body of POST …/guide.
- */
+/** GuideAsk is the body of POST …/guide. */
 export interface GuideAsk {
   session_id: string;
   pass: "first" | "second" | "chat";
   message?: string;
-  /**
-   * Hide and Keep are as in a save.
-   */
+  /** Hide and Keep are as in a save. */
   hide?: string[];
   keep?: string[];
-  /**
-   * Stream asks for GuideEvents, one a line.
-   */
+  /** Stream asks for GuideEvents, one a line. */
   stream?: boolean;
 }
-/**
- * GuideEvent is one line of a streamed answer: any number of progress, then done or error.
- */
+/** GuideEvent is one line of a streamed answer: any number of progress, then done or error. */
 export interface GuideEvent {
   type: "progress" | "done" | "error";
-  /**
-   * Stage and Words, the count written so far, belong to progress. No unchecked text is ever sent.
-   */
+  /** Stage and Words, the count written so far, belong to progress. No unchecked text is ever sent. */
   stage?: "waiting" | "queued" | "thinking" | "writing" | "checking" | "rewriting";
   words?: number;
-  /**
-   * Place in line belongs to queued, and is absent when the wait is for the class's rate or cap.
-   */
+  /** Place in line belongs to queued, and is absent when the wait is for the class's rate or cap. */
   place?: number;
   result?: GuideReply;
   error?: Failure;
 }
-/**
- * GuideReply answers POST …/guide and POST …/skill.
- */
+/** GuideReply answers POST …/guide and POST …/skill. */
 export interface GuideReply {
   reply: string;
-  /**
-   * Outcome says whether the model's first reply passed the check, or its second, or neither.
-   */
+  /** Outcome says whether the model's first reply passed the check, or its second, or neither. */
   outcome: "passed" | "rewritten" | "fixed_hint";
-  /**
-   * Unverified are the sources that the reply names. Each is marked in it.
-   */
+  /** Unverified are the sources that the reply names. Each is marked in it. */
   unverified: string[];
-  /**
-   * Removed is what redaction took from the field "message" or "draft".
-   */
+  /** Removed is what redaction took from the field "message" or "draft". */
   removed: Removal[];
-  /**
-   * Requests are the one or two that were sent, with their bodies.
-   */
+  /** Requests are the one or two that were sent, with their bodies. */
   requests: GuideRequest[];
-  /**
-   * Record is the record with the reply in it. A skill gives none.
-   */
+  /** Record is the record with the reply in it. A skill gives none. */
   record?: ResearchRecord;
 }
 /**
@@ -1979,49 +1391,31 @@ export interface GuideReply {
  */
 export interface Removal {
   field: string;
-  /**
-   * Kind is a word such as email, phone or name. Replacement is what was stored instead.
-   */
+  /** Kind is a word such as email, phone or name. Replacement is what was stored instead. */
   kind: string;
   replacement: string;
   start: number;
   end: number;
-  /**
-   * CanKeep is set on a guess that keep can undo.
-   */
+  /** CanKeep is set on a guess that keep can undo. */
   can_keep: boolean;
-  /**
-   * Guessed is set on those of them that the writer did not give as their own, or as someone's near them.
-   */
+  /** Guessed is set on those of them that the writer did not give as their own, or as someone's near them. */
   guessed?: boolean;
 }
-/**
- * GuideRequest is one model call: what the guide saw.
- */
+/** GuideRequest is one model call: what the guide saw. */
 export interface GuideRequest {
-  /**
-   * Number counts a record's requests from 1.
-   */
+  /** Number counts a record's requests from 1. */
   number: number;
-  /**
-   * Pass is first, second, chat or a skill's name.
-   */
+  /** Pass is first, second, chat or a skill's name. */
   pass: string;
   created_at: string;
   model: string;
-  /**
-   * Result says what became of the reply. Problems, in plain words, say why it was held back.
-   */
+  /** Result says what became of the reply. Problems, in plain words, say why it was held back. */
   result: "shown" | "held_back" | "unanswered";
   problems: string[];
-  /**
-   * Body is exactly what was sent, and Text is its words without the provider's format.
-   */
+  /** Body is exactly what was sent, and Text is its words without the provider's format. */
   body: string;
   text: string;
-  /**
-   * Erased is set, and both are empty, once something in them has been hidden.
-   */
+  /** Erased is set, and both are empty, once something in them has been hidden. */
   erased: boolean;
 }
 /**
@@ -2029,56 +1423,38 @@ export interface GuideRequest {
  * A field is named by a path such as worksheet.intent or source_cards.0.title.
  */
 export interface ResearchRecord {
-  /**
-   * Version is that of the format.
-   */
+  /** Version is that of the format. */
   version: number;
   session_id: string;
   saved_at: string;
-  /**
-   * Label is the anonymous one of the learner who began it.
-   */
+  /** Label is the anonymous one of the learner who began it. */
   label?: string;
-  /**
-   * Revision grows when the worksheet, the cards or the reflection change.
-   */
+  /** Revision grows when the worksheet, the cards or the reflection change. */
   revision: number;
   state: ResearchState;
   readiness: Readiness;
   worksheet: Worksheet;
   source_cards: SourceCard[];
   reflection: Reflection;
-  /**
-   * Observer is absent for a learner.
-   */
+  /** Observer is absent for a learner. */
   observer?: Observer;
   passes: Passes;
   chat_turns: ChatTurn[];
   research_signals: ResearchSignals;
-  /**
-   * Gates has an entry for each state, in order.
-   */
+  /** Gates has an entry for each state, in order. */
   gates: Gate[];
-  /**
-   * Evidence has an entry for each signal.
-   */
+  /** Evidence has an entry for each signal. */
   evidence: Evidence[];
-  /**
-   * KeptNames are wrong guesses that were corrected, and are no longer removed.
-   */
+  /** KeptNames are wrong guesses that were corrected, and are no longer removed. */
   kept_names: string[];
 }
-/**
- * Readiness is true when the gate of ai_first_pass, ai_second_pass or review lacks nothing.
- */
+/** Readiness is true when the gate of ai_first_pass, ai_second_pass or review lacks nothing. */
 export interface Readiness {
   ready_for_first_pass: boolean;
   ready_for_second_pass: boolean;
   ready_for_review: boolean;
 }
-/**
- * Worksheet is the student's own planning.
- */
+/** Worksheet is the student's own planning. */
 export interface Worksheet {
   intent: string;
   prior_belief: string;
@@ -2087,13 +1463,9 @@ export interface Worksheet {
   source_notes: string;
   revised_plan: string;
 }
-/**
- * SourceCard is one source that the student inspected.
- */
+/** SourceCard is one source that the student inspected. */
 export interface SourceCard {
-  /**
-   * ID is made by the server when it is empty or taken.
-   */
+  /** ID is made by the server when it is empty or taken. */
   id: string;
   title: string;
   url: string;
@@ -2104,18 +1476,14 @@ export interface SourceCard {
   outside_check: string;
   decision: "pending" | "accepted" | "rejected";
 }
-/**
- * Reflection is the student's look back.
- */
+/** Reflection is the student's look back. */
 export interface Reflection {
   reflect_help: string;
   reflect_verify: string;
   reflect_responsibility: string;
   reflect_next: string;
 }
-/**
- * Observer is a checklist and a note, which only the owner reads or writes.
- */
+/** Observer is a checklist and a note, which only the owner reads or writes. */
 export interface Observer {
   student_explained_question: "yes" | "no" | "";
   named_source_issue: "yes" | "no" | "";
@@ -2123,24 +1491,18 @@ export interface Observer {
   used_ai_for_hints: "yes" | "no" | "";
   note: string;
 }
-/**
- * Passes are the guide's two plans, each empty until it is asked for.
- */
+/** Passes are the guide's two plans, each empty until it is asked for. */
 export interface Passes {
   first: string;
   second: string;
 }
-/**
- * ChatTurn is one message between the student and the guide.
- */
+/** ChatTurn is one message between the student and the guide. */
 export interface ChatTurn {
   role: "student" | "agent";
   text: string;
   created_at: string;
 }
-/**
- * ResearchSignals are counted from the record. There are four reflection fields, and an observer's check counts if it is "yes".
- */
+/** ResearchSignals are counted from the record. There are four reflection fields, and an observer's check counts if it is "yes". */
 export interface ResearchSignals {
   source_cards_total: number;
   source_cards_complete: number;
@@ -2151,16 +1513,12 @@ export interface ResearchSignals {
   has_revised_plan: boolean;
   observer_check_count: number;
 }
-/**
- * Gate lists all that a state still needs, earlier states' needs included.
- */
+/** Gate lists all that a state still needs, earlier states' needs included. */
 export interface Gate {
   state: ResearchState;
   missing: Missing[];
 }
-/**
- * Missing is one thing that the student has yet to do.
- */
+/** Missing is one thing that the student has yet to do. */
 export interface Missing {
   code:
     | "intent"
@@ -2170,134 +1528,88 @@ export interface Missing {
     | "reflect_help"
     | "reflect_verify"
     | "reflect_responsibility";
-  /**
-   * Text is a sentence for the student.
-   */
+  /** Text is a sentence for the student. */
   text: string;
-  /**
-   * State is where it is done, and Fields are the empty fields.
-   */
+  /** State is where it is done, and Fields are the empty fields. */
   state: ResearchState;
   fields: string[];
 }
-/**
- * Evidence ties a signal to the fields that it counted.
- */
+/** Evidence ties a signal to the fields that it counted. */
 export interface Evidence {
   signal: string;
   label: string;
   value: string;
   fields: string[];
 }
-/**
- * GuideRequests answers GET …/guide/requests, oldest first.
- */
+/** GuideRequests answers GET …/guide/requests, oldest first. */
 export interface GuideRequests {
   requests: GuideRequest[];
 }
-/**
- * Judgement is the body of PATCH …/predictions/{id}.
- */
+/** Judgement is the body of PATCH …/predictions/{id}. */
 export interface Judgement {
   verdict: "right" | "partly" | "wrong";
 }
-/**
- * KeyEntry is the body of POST /api/setup/key. It is checked by a real call before it is stored.
- */
+/** KeyEntry is the body of POST /api/setup/key. It is checked by a real call before it is stored. */
 export interface KeyEntry {
   provider: string;
   key?: string;
   baseUrl?: string;
-  /**
-   * Model becomes the default, with or without "provider/" before it. Empty means the provider's usual one.
-   */
+  /** Model becomes the default, with or without "provider/" before it. Empty means the provider's usual one. */
   model?: string;
 }
-/**
- * KitContent is what a session can start from, or be given.
- */
+/** KitContent is what a session can start from, or be given. */
 export interface KitContent {
   instructions: string;
   cards: KitCard[];
-  /**
-   * Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on.
-   */
+  /** Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on. */
   tools: string[];
   customTools: ToolDef[];
 }
-/**
- * KitRef is the body of POST /api/sessions/{id}/kit.
- */
+/** KitRef is the body of POST /api/sessions/{id}/kit. */
 export interface KitRef {
   kitId: string;
 }
-/**
- * LearnerList answers GET /api/classes/{id}/learners, in the order of their labels.
- */
+/** LearnerList answers GET /api/classes/{id}/learners, in the order of their labels. */
 export interface LearnerList {
   learners: LearnerRow[];
 }
-/**
- * LearnerRow is how one learner is getting on.
- */
+/** LearnerRow is how one learner is getting on. */
 export interface LearnerRow {
   label: string;
-  /**
-   * Seat is what the teacher wrote beside the label, such as initials.
-   */
+  /** Seat is what the teacher wrote beside the label, such as initials. */
   seat?: string;
-  /**
-   * SeenAt is their last request, to the minute, in Unix milliseconds.
-   */
+  /** SeenAt is their last request, to the minute, in Unix milliseconds. */
   seen_at: number;
-  /**
-   * Calling is set while a model call of theirs runs or stands in line.
-   */
+  /** Calling is set while a model call of theirs runs or stands in line. */
   calling: boolean;
   spent: Spent;
   sessions: number;
-  /**
-   * Level is as in Progress. Lessons counts those that they have finished, and Lesson is the class's own, if it has one.
-   */
+  /** Level is as in Progress. Lessons counts those that they have finished, and Lesson is the class's own, if it has one. */
   level: number;
   lessons: number;
   lesson?: LessonProgress;
-  /**
-   * Playing is the lesson that they worked on last, which may be of any level.
-   */
+  /** Playing is the lesson that they worked on last, which may be of any level. */
   playing?: LessonProgress;
-  /**
-   * Research is the record that they saved last.
-   */
+  /** Research is the record that they saved last. */
   research?: ResearchSummary;
 }
-/**
- * LessonProgress is a lesson and how far someone has got in it.
- */
+/** LessonProgress is a lesson and how far someone has got in it. */
 export interface LessonProgress {
   id: string;
   title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
+  /** Level is from 1 to 5, or 0 for the first visit. */
   level: number;
   summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
+  /** Needs says what kind of model it takes, when not every model will do. */
   needs?: string;
   builtIn?: boolean;
   done: boolean;
-  /**
-   * SessionID is their latest session of it, in which TasksDone of its Tasks are done.
-   */
+  /** SessionID is their latest session of it, in which TasksDone of its Tasks are done. */
   sessionId?: string;
   tasksDone: number;
   tasks: number;
 }
-/**
- * ResearchSummary is one row of a list.
- */
+/** ResearchSummary is one row of a list. */
 export interface ResearchSummary {
   session_id: string;
   saved_at: string;
@@ -2305,183 +1617,119 @@ export interface ResearchSummary {
   research_signals: ResearchSignals;
   readiness: Readiness;
   state: ResearchState;
-  /**
-   * StateSince is when it entered that state.
-   */
+  /** StateSince is when it entered that state. */
   state_since: string;
-  /**
-   * Missing is what the next state needs.
-   */
+  /** Missing is what the next state needs. */
   missing: Missing[];
-  /**
-   * ClassID is empty for a record that the owner began.
-   */
+  /** ClassID is empty for a record that the owner began. */
   class_id: string;
-  /**
-   * Label is the anonymous one of the learner who began it.
-   */
+  /** Label is the anonymous one of the learner who began it. */
   label?: string;
 }
-/**
- * LessonChoices is the body of PUT /api/progress.
- */
+/** LessonChoices is the body of PUT /api/progress. */
 export interface LessonChoices {
   showEverything: boolean;
 }
-/**
- * LessonDraft is the body of POST /api/sessions/{id}/lesson, which makes a lesson of one task from a snapshot.
- */
+/** LessonDraft is the body of POST /api/sessions/{id}/lesson, which makes a lesson of one task from a snapshot. */
 export interface LessonDraft {
   snapshotId: string;
   title: string;
   level: number;
   task: string;
   hint?: string;
-  /**
-   * Says and Omits are words that the answer must, and must not, have. One is needed.
-   */
+  /** Says and Omits are words that the answer must, and must not, have. One is needed. */
   says?: string;
   omits?: string;
   tokenLimit?: number;
 }
-/**
- * LessonList answers GET /api/lessons, in the order of play.
- */
+/** LessonList answers GET /api/lessons, in the order of play. */
 export interface LessonList {
   lessons: Lesson[];
 }
-/**
- * Lesson describes a challenge.
- */
+/** Lesson describes a challenge. */
 export interface Lesson {
   id: string;
   title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
+  /** Level is from 1 to 5, or 0 for the first visit. */
   level: number;
   summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
+  /** Needs says what kind of model it takes, when not every model will do. */
   needs?: string;
   builtIn?: boolean;
 }
-/**
- * LessonStatus answers GET /api/sessions/{id}/lesson.
- */
+/** LessonStatus answers GET /api/sessions/{id}/lesson. */
 export interface LessonStatus {
   id: string;
   title: string;
-  /**
-   * Level is from 1 to 5, or 0 for the first visit.
-   */
+  /** Level is from 1 to 5, or 0 for the first visit. */
   level: number;
   summary: string;
-  /**
-   * Needs says what kind of model it takes, when not every model will do.
-   */
+  /** Needs says what kind of model it takes, when not every model will do. */
   needs?: string;
   builtIn?: boolean;
-  /**
-   * Seq is the last event that was checked.
-   */
+  /** Seq is the last event that was checked. */
   seq: number;
   story: string;
   tasks: LessonTask[];
-  /**
-   * Replaced is set, and there are no tasks, when the lesson's start or checks have changed since the session began.
-   */
+  /** Replaced is set, and there are no tasks, when the lesson's start or checks have changed since the session began. */
   replaced?: boolean;
-  /**
-   * Controls are those that the tasks need, which show whatever the level.
-   */
+  /** Controls are those that the tasks need, which show whatever the level. */
   controls: string[];
-  /**
-   * Typing is what may be written at this point in a class without free talk.
-   */
+  /** Typing is what may be written at this point in a class without free talk. */
   typing?: ("message" | "edit" | "instructions" | "attach" | "defineTool")[];
-  /**
-   * TasksDone counts from the first, since tasks are done in order.
-   */
+  /** TasksDone counts from the first, since tasks are done in order. */
   tasksDone: number;
-  /**
-   * Unready says what the context still lacks for the present task, and Missed why the last try did not count.
-   */
+  /** Unready says what the context still lacks for the present task, and Missed why the last try did not count. */
   unready?: string;
   missed?: string;
-  /**
-   * Guessed is set while a prediction waits for the model.
-   */
+  /** Guessed is set while a prediction waits for the model. */
   guessed?: boolean;
   stage: Level;
-  /**
-   * Next follows this lesson. EndsLevel is set when it is the last built-in one of its level.
-   */
+  /** Next follows this lesson. EndsLevel is set when it is the last built-in one of its level. */
   next?: Lesson;
   endsLevel?: boolean;
   showEverything: boolean;
 }
-/**
- * LessonTask is one thing to do.
- */
+/** LessonTask is one thing to do. */
 export interface LessonTask {
   text: string;
   hints: string[];
-  /**
-   * Guess holds words about which a prediction must be made first.
-   */
+  /** Guess holds words about which a prediction must be made first. */
   guess?: string;
-  /**
-   * Learned explains what happened. It is absent until the task is done.
-   */
+  /** Learned explains what happened. It is absent until the task is done. */
   learned?: string;
 }
-/**
- * Level is a group of challenges.
- */
+/** Level is a group of challenges. */
 export interface Level {
   number: number;
   name: string;
   idea: string;
-  /**
-   * Reveals names the controls that it adds, and Tip is one thing to try in any other assistant.
-   */
+  /** Reveals names the controls that it adds, and Tip is one thing to try in any other assistant. */
   reveals: string;
   tip: string;
 }
-/**
- * Library answers GET /api/library: the visitor's own entries, last saved first, and then the built-in ones.
- */
+/** Library answers GET /api/library: the visitor's own entries, last saved first, and then the built-in ones. */
 export interface Library {
   templates: Template[];
   kits: ContextKit[];
 }
-/**
- * Template is instructions with blanks, written {{name}} or {{name=default}}.
- */
+/** Template is instructions with blanks, written {{name}} or {{name=default}}. */
 export interface Template {
   id: string;
   name: string;
   description: string;
   builtIn?: boolean;
   text: string;
-  /**
-   * Parts and Variables are the server's reading of Text.
-   */
+  /** Parts and Variables are the server's reading of Text. */
   parts?: TemplatePart[];
   variables?: TemplateVariable[];
 }
-/**
- * TemplatePart is fixed Text, or else the place of a Variable.
- */
+/** TemplatePart is fixed Text, or else the place of a Variable. */
 export interface TemplatePart {
   text?: string;
   variable?: string;
 }
-/**
- * TemplateVariable is a blank, however often it appears.
- */
+/** TemplateVariable is a blank, however often it appears. */
 export interface TemplateVariable {
   name: string;
   default: string;
@@ -2491,313 +1739,193 @@ export interface TemplateVariable {
  * goes on in the background. DELETE stops it and keeps what was downloaded.
  */
 export interface LocalStart {
-  /**
-   * Path is a GGUF file of the person's own. Empty means the default model.
-   */
+  /** Path is a GGUF file of the person's own. Empty means the default model. */
   path?: string;
 }
-/**
- * Me answers GET /api/me.
- */
+/** Me answers GET /api/me. */
 export interface Me {
-  /**
-   * Role is guest for someone in no class, whom a link let in for one record or session.
-   */
+  /** Role is guest for someone in no class, whom a link let in for one record or session. */
   role: "owner" | "learner" | "guest";
-  /**
-   * SignIn is false under --auth none, where everyone is the owner and there are no class links.
-   */
+  /** SignIn is false under --auth none, where everyone is the owner and there are no class links. */
   sign_in: boolean;
-  /**
-   * ClassName is that of a learner's class.
-   */
+  /** ClassName is that of a learner's class. */
   class_name: string;
-  /**
-   * CanStart says whether they may begin a research record.
-   */
+  /** CanStart says whether they may begin a research record. */
   can_start: boolean;
-  /**
-   * GuideModel is the guide's provider/model. Empty means that none is set up.
-   */
+  /** GuideModel is the guide's provider/model. Empty means that none is set up. */
   guide_model: string;
-  /**
-   * Origin is where links should point. Empty means at the page's own.
-   */
+  /** Origin is where links should point. Empty means at the page's own. */
   origin?: string;
-  /**
-   * Visitor tells one learner or guest from the next at the same computer, and opens nothing.
-   */
+  /** Visitor tells one learner or guest from the next at the same computer, and opens nothing. */
   visitor?: string;
-  /**
-   * Seat is a learner's alone.
-   */
+  /** Seat is a learner's alone. */
   seat?: Seat;
 }
-/**
- * OwnSeat is what a learner knows of their place in a class.
- */
+/** OwnSeat is what a learner knows of their place in a class. */
 export interface Seat {
   label: string;
   rules: ClassRules;
   spent: Spent;
 }
-/**
- * Info is what is known about a model.
- */
+/** Info is what is known about a model. */
 export interface ModelInfo {
-  /**
-   * Name is provider/model.
-   */
+  /** Name is provider/model. */
   name: string;
-  /**
-   * Window is the context window in tokens, or 0 when unknown.
-   */
+  /** Window is the context window in tokens, or 0 when unknown. */
   window: number;
-  /**
-   * MaxOutput is the output limit that requests ask for, or 0 for the provider's own.
-   */
+  /** MaxOutput is the output limit that requests ask for, or 0 for the provider's own. */
   maxOutput: number;
-  /**
-   * NoTools is set when the model is known to be unable to call tools.
-   */
+  /** NoTools is set when the model is known to be unable to call tools. */
   noTools: boolean;
-  /**
-   * Price is absent when unknown.
-   */
+  /** Price is absent when unknown. */
   price?: Price;
-  /**
-   * Images is set when the model is known to see pictures.
-   */
+  /** Images is set when the model is known to see pictures. */
   images?: boolean;
-  /**
-   * Efforts are the values of effort that it takes, weakest first.
-   */
+  /** Efforts are the values of effort that it takes, weakest first. */
   efforts?: string[];
-  /**
-   * MaxTemperature is the highest temperature that it takes, or 0 if it takes none.
-   */
+  /** MaxTemperature is the highest temperature that it takes, or 0 if it takes none. */
   maxTemperature?: number;
-  /**
-   * OutputLimit is the highest output limit that it takes, or 0 when unknown.
-   */
+  /** OutputLimit is the highest output limit that it takes, or 0 when unknown. */
   outputLimit?: number;
   counting?: "remote" | "local";
-  /**
-   * Cache is absent when nothing is known of the provider's cache.
-   */
+  /** Cache is absent when nothing is known of the provider's cache. */
   cache?: Cache;
-  /**
-   * Notice warns of something, such as the model's retirement.
-   */
+  /** Notice warns of something, such as the model's retirement. */
   notice?: string;
 }
-/**
- * Price is in US dollars for a million tokens.
- */
+/** Price is in US dollars for a million tokens. */
 export interface Price {
   input: number;
   output: number;
   cacheRead: number;
   cacheWrite: number;
-  /**
-   * CacheUnknown says that CacheRead only stands in, at the price of Input.
-   */
+  /** CacheUnknown says that CacheRead only stands in, at the price of Input. */
   cacheUnknown?: boolean;
 }
-/**
- * Cache describes how a provider reuses the start of an earlier request.
- */
+/** Cache describes how a provider reuses the start of an earlier request. */
 export interface Cache {
   /**
    * Marked caches reach only to a point that an earlier request marked: the
    * end of its instructions, or its own end. Others reach to any point.
    */
   marked?: boolean;
-  /**
-   * MinTokens is the shortest start that is cached.
-   */
+  /** MinTokens is the shortest start that is cached. */
   minTokens?: number;
-  /**
-   * Seconds is how long an unused entry lasts, or 0 when there is no known limit.
-   */
+  /** Seconds is how long an unused entry lasts, or 0 when there is no known limit. */
   seconds?: number;
-  /**
-   * LastOnly caches hold a single request, as a local server's does.
-   */
+  /** LastOnly caches hold a single request, as a local server's does. */
   lastOnly?: boolean;
-  /**
-   * Unreported caches work, but usage never shows them.
-   */
+  /** Unreported caches work, but usage never shows them. */
   unreported?: boolean;
 }
-/**
- * ModelList answers GET /api/models. GET /api/models/info?name= gives one entry.
- */
+/** ModelList answers GET /api/models. GET /api/models/info?name= gives one entry. */
 export interface ModelList {
   models: ModelInfo[];
-  /**
-   * Problems name the providers whose list could not be had, and why.
-   */
+  /** Problems name the providers whose list could not be had, and why. */
   problems: string[];
 }
-/**
- * Network answers the routes at /api/network.
- */
+/** Network answers the routes at /api/network. */
 export interface Network {
   /**
    * State is off or on, or else says why there is no switch: fixed (the address that
    * Glassbox was started on is on a network), public (a public URL is set) or closed.
    */
   state: "off" | "on" | "fixed" | "public" | "closed";
-  /**
-   * Reason explains closed.
-   */
+  /** Reason explains closed. */
   reason?: string;
-  /**
-   * Origin is where other devices reach Glassbox, if they can.
-   */
+  /** Origin is where other devices reach Glassbox, if they can. */
   origin?: string;
-  /**
-   * Addresses are this computer's on its networks, the likeliest first.
-   */
+  /** Addresses are this computer's on its networks, the likeliest first. */
   addresses: NetworkAddress[];
 }
-/**
- * NetworkAddress is this computer's address on one network.
- */
+/** NetworkAddress is this computer's address on one network. */
 export interface NetworkAddress {
   ip: string;
   interface: string;
 }
-/**
- * NetworkAsk is the body of POST /api/network.
- */
+/** NetworkAsk is the body of POST /api/network. */
 export interface NetworkAsk {
-  /**
-   * IP is one of Network.Addresses. Empty means the first.
-   */
+  /** IP is one of Network.Addresses. Empty means the first. */
   ip?: string;
 }
-/**
- * NotReady is the 409 of a closed gate.
- */
+/** NotReady is the 409 of a closed gate. */
 export interface NotReady {
   error: string;
   code: string;
   missing: Missing[];
 }
-/**
- * OpenFlags answers GET /api/flags, with an entry for every class.
- */
+/** OpenFlags answers GET /api/flags, with an entry for every class. */
 export interface OpenFlags {
   classes: ClassFlags[];
 }
-/**
- * ClassFlags counts one class's open flags.
- */
+/** ClassFlags counts one class's open flags. */
 export interface ClassFlags {
   id: string;
   name: string;
   open: number;
 }
-/**
- * PredictionRecord answers GET /api/predictions: one person's guesses in all their sessions.
- */
+/** PredictionRecord answers GET /api/predictions: one person's guesses in all their sessions. */
 export interface PredictionRecord {
-  /**
-   * Predictions are oldest first.
-   */
+  /** Predictions are oldest first. */
   predictions: Prediction[];
   scored: number;
   right: number;
   partly: number;
-  /**
-   * Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better.
-   */
+  /** Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better. */
   brier?: number;
-  /**
-   * Checked leaves out the guesses that their author judged.
-   */
+  /** Checked leaves out the guesses that their author judged. */
   checked: PredictionScore;
-  /**
-   * Levels has a score for each confidence that was used, lowest first.
-   */
+  /** Levels has a score for each confidence that was used, lowest first. */
   levels: ConfidenceLevel[];
 }
-/**
- * PredictionScore counts the guesses that have a verdict.
- */
+/** PredictionScore counts the guesses that have a verdict. */
 export interface PredictionScore {
   scored: number;
   right: number;
   partly: number;
-  /**
-   * Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better.
-   */
+  /** Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better. */
   brier?: number;
 }
-/**
- * ConfidenceLevel scores the guesses made with one confidence.
- */
+/** ConfidenceLevel scores the guesses made with one confidence. */
 export interface ConfidenceLevel {
   confidence: number;
   scored: number;
   right: number;
   partly: number;
-  /**
-   * Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better.
-   */
+  /** Brier is the mean squared gap between confidence and outcome, where partly counts as half right and half wrong. Lower is better. */
   brier?: number;
 }
-/**
- * PrivateCode resumes all of one learner's work.
- */
+/** PrivateCode resumes all of one learner's work. */
 export interface PrivateCode {
   code: string;
 }
-/**
- * Progress answers GET /api/progress.
- */
+/** Progress answers GET /api/progress. */
 export interface Progress {
-  /**
-   * Level is the first level that is not done, or the last. It is 0 until a challenge has been started.
-   */
+  /** Level is the first level that is not done, or the last. It is 0 until a challenge has been started. */
   level: number;
-  /**
-   * Next is the id of the lesson to play now. It is absent when all are done.
-   */
+  /** Next is the id of the lesson to play now. It is absent when all are done. */
   next?: string;
   levels: LevelProgress[];
-  /**
-   * Latest is the id of the lesson that was worked on last.
-   */
+  /** Latest is the id of the lesson that was worked on last. */
   latest?: string;
-  /**
-   * Sessions, Retries and Branches count all the person's own work in the lab.
-   */
+  /** Sessions, Retries and Branches count all the person's own work in the lab. */
   sessions: number;
   retries: number;
   branches: number;
   showEverything: boolean;
 }
-/**
- * LevelProgress is Done once all its built-in challenges are.
- */
+/** LevelProgress is Done once all its built-in challenges are. */
 export interface LevelProgress {
   number: number;
   name: string;
   idea: string;
-  /**
-   * Reveals names the controls that it adds, and Tip is one thing to try in any other assistant.
-   */
+  /** Reveals names the controls that it adds, and Tip is one thing to try in any other assistant. */
   reveals: string;
   tip: string;
   done: boolean;
   lessons: LessonProgress[];
 }
-/**
- * PromptAsk is the body of POST …/prompt: a GuideAsk's fields, or a SkillAsk's.
- */
+/** PromptAsk is the body of POST …/prompt: a GuideAsk's fields, or a SkillAsk's. */
 export interface PromptAsk {
   session_id?: string;
   pass?: "first" | "second" | "chat";
@@ -2806,35 +1934,25 @@ export interface PromptAsk {
   draft?: string;
   class_id?: string;
 }
-/**
- * PromptCard is redacted text to copy into another assistant.
- */
+/** PromptCard is redacted text to copy into another assistant. */
 export interface PromptCard {
   text: string;
   removed: Removal[];
 }
-/**
- * PromptTokens answers GET …/prompt and …/steps/{n}/prompt: the prompt as the model reads it.
- */
+/** PromptTokens answers GET …/prompt and …/steps/{n}/prompt: the prompt as the model reads it. */
 export interface PromptTokens {
   tokens: PromptToken[];
 }
-/**
- * PromptToken is one token. Bytes that are only part of a character are written as \xNN.
- */
+/** PromptToken is one token. Bytes that are only part of a character are written as \xNN. */
 export interface PromptToken {
   id: number;
   text: string;
 }
-/**
- * RawEvents answers GET /api/sessions/{id}/steps/{n}/raw: the provider's stream, an entry an event.
- */
+/** RawEvents answers GET /api/sessions/{id}/steps/{n}/raw: the provider's stream, an entry an event. */
 export interface RawEvents {
   events: unknown[];
 }
-/**
- * Rename is the body of PATCH /api/sessions/{id}.
- */
+/** Rename is the body of PATCH /api/sessions/{id}. */
 export interface Rename {
   title: string;
 }
@@ -2849,13 +1967,9 @@ export interface RequestDetails {
   repairs: Repair[];
   endpoint: Endpoint;
 }
-/**
- * Span ties the bytes Body[Start:End] to their source.
- */
+/** Span ties the bytes Body[Start:End] to their source. */
 export interface Span {
-  /**
-   * Source is a card's id, SourceClass, SourceInstructions or SourceTool plus a tool's name.
-   */
+  /** Source is a card's id, SourceClass, SourceInstructions or SourceTool plus a tool's name. */
   source: string;
   start: number;
   end: number;
@@ -2865,9 +1979,7 @@ export interface Span {
    */
   marker?: number;
 }
-/**
- * Endpoint is enough to repeat a call by hand.
- */
+/** Endpoint is enough to repeat a call by hand. */
 export interface Endpoint {
   url: string;
   headers: Header[];
@@ -2881,28 +1993,20 @@ export interface Header {
   value: string;
   keyVariable?: string;
 }
-/**
- * ResearchAdvance is the body of POST …/advance, which answers with the record.
- */
+/** ResearchAdvance is the body of POST …/advance, which answers with the record. */
 export interface ResearchAdvance {
   session_id: string;
   to: ResearchState;
 }
-/**
- * ResearchDeleted answers DELETE …?session_id=ID.
- */
+/** ResearchDeleted answers DELETE …?session_id=ID. */
 export interface ResearchDeleted {
   status: "deleted";
   session_id: string;
 }
-/**
- * ResearchList answers GET …?list=1, newest first.
- */
+/** ResearchList answers GET …?list=1, newest first. */
 export interface ResearchList {
   sessions: ResearchSummary[];
-  /**
-   * Total counts all that match the filter, on every page.
-   */
+  /** Total counts all that match the filter, on every page. */
   total: number;
 }
 /**
@@ -2910,30 +2014,22 @@ export interface ResearchList {
  * and the others stay. Any state, readiness, passes or research_signals is ignored.
  */
 export interface ResearchSave {
-  /**
-   * SessionID has up to 128 letters, digits and the marks -_.: and is not redacted.
-   */
+  /** SessionID has up to 128 letters, digits and the marks -_.: and is not redacted. */
   session_id?: string;
   worksheet?: WorksheetEntry;
   source_cards?: SourceCard[];
   reflection?: Reflection;
   observer?: Observer;
-  /**
-   * ChatTurns may be imported by the owner. A learner's are ignored.
-   */
+  /** ChatTurns may be imported by the owner. A learner's are ignored. */
   chat_turns?: ChatTurn[];
-  /**
-   * Question stands for a missing worksheet.intent.
-   */
+  /** Question stands for a missing worksheet.intent. */
   question?: string;
   /**
    * BaseRevision gives 404 if the record is gone, and 409 if this save has
    * a worksheet, cards or a reflection and the record's revision is another.
    */
   base_revision?: number;
-  /**
-   * BaseObserver is the observer's part as it was last read. The save gives 409 if it would overwrite another.
-   */
+  /** BaseObserver is the observer's part as it was last read. The save gives 409 if it would overwrite another. */
   base_observer?: Observer;
   /**
    * Hide removes these words from the whole record. They are not stored, but go from
@@ -2945,14 +2041,10 @@ export interface ResearchSave {
    * A name stays among the record's kept_names until it is hidden or leaves the record.
    */
   keep?: string[];
-  /**
-   * Preview answers as a save would, and stores nothing.
-   */
+  /** Preview answers as a save would, and stores nothing. */
   preview?: boolean;
 }
-/**
- * WorksheetEntry is a Worksheet whose intent may be given as question.
- */
+/** WorksheetEntry is a Worksheet whose intent may be given as question. */
 export interface WorksheetEntry {
   intent: string;
   prior_belief: string;
@@ -2962,9 +2054,7 @@ export interface WorksheetEntry {
   revised_plan: string;
   question?: string;
 }
-/**
- * ResearchSaved answers a ResearchSave.
- */
+/** ResearchSaved answers a ResearchSave. */
 export interface ResearchSaved {
   status: "saved" | "preview";
   session_id: string;
@@ -2972,24 +2062,16 @@ export interface ResearchSaved {
   private_pattern_detected: boolean;
   removed: Removal[];
   record: ResearchRecord;
-  /**
-   * Help is the class's help message, when words of this save were flagged. Removed lists them, with the kind "flagged".
-   */
+  /** Help is the class's help message, when words of this save were flagged. Removed lists them, with the kind "flagged". */
   help?: string;
 }
-/**
- * ResumeAsk is the body of POST …/resume.
- */
+/** ResumeAsk is the body of POST …/resume. */
 export interface ResumeAsk {
   session_id: string;
-  /**
-   * Renew ends the old link, and the access of those who came by it.
-   */
+  /** Renew ends the old link, and the access of those who came by it. */
   renew?: boolean;
 }
-/**
- * ResumeLink opens a record from any browser: a learner's, as that learner. Path follows the server's origin.
- */
+/** ResumeLink opens a record from any browser: a learner's, as that learner. Path follows the server's origin. */
 export interface ResumeLink {
   path: string;
 }
@@ -3011,54 +2093,36 @@ export interface ReviewPacket {
   passes: Passes;
   source_cards: SourceCard[];
   reflection: Reflection;
-  /**
-   * Observer is absent for a learner.
-   */
+  /** Observer is absent for a learner. */
   observer?: Observer;
 }
-/**
- * RunDetails is all of a run.
- */
+/** RunDetails is all of a run. */
 export interface RunDetails {
   runId: string;
   cellId: string;
-  /**
-   * Number counts the cell's runs from 1, across branches.
-   */
+  /** Number counts the cell's runs from 1, across branches. */
   number: number;
   language: string;
   success: boolean;
-  /**
-   * Stopped marks a run that the person ended.
-   */
+  /** Stopped marks a run that the person ended. */
   stopped?: boolean;
-  /**
-   * Summary is the start of the error, or else of the output.
-   */
+  /** Summary is the start of the error, or else of the output. */
   summary: string;
   errorLine?: number;
   durationMs: number;
   traceSteps: number;
-  /**
-   * Authorship says whose code it was: a model's unchanged, a model's changed, or the learner's.
-   */
+  /** Authorship says whose code it was: a model's unchanged, a model's changed, or the learner's. */
   origin: "given" | "adapted" | "own";
-  /**
-   * PredictedRight is present if the learner made a prediction.
-   */
+  /** PredictedRight is present if the learner made a prediction. */
   predictedRight?: boolean;
   code: string;
   prediction?: string;
   output: string;
-  /**
-   * Error is the language's own words, and Explanation is for a beginner.
-   */
+  /** Error is the language's own words, and Explanation is for a beginner. */
   error?: string;
   errorKind?: string;
   explanation?: string;
-  /**
-   * Untraced says why a program that ran has no trace.
-   */
+  /** Untraced says why a program that ran has no trace. */
   untraced?: string;
   trace?: Trace;
 }
@@ -3073,98 +2137,56 @@ export interface Trace {
   scopes: TraceScope[];
   variables: TraceVariable[];
   tasks: TraceTask[];
-  /**
-   * Cut is present if the program ran on after the last step. It says why recording stopped.
-   */
+  /** Cut is present if the program ran on after the last step. It says why recording stopped. */
   cut?: string;
 }
-/**
- * TraceStep is the program's state at one moment. An empty list is left out.
- */
+/** TraceStep is the program's state at one moment. An empty list is left out. */
 export interface TraceStep {
   event: string;
-  /**
-   * Line counts from 1. It is absent when no line is current.
-   */
+  /** Line counts from 1. It is absent when no line is current. */
   line?: number;
-  /**
-   * Note is a short phrase about the event, such as "add returns 3".
-   */
+  /** Note is a short phrase about the event, such as "add returns 3". */
   note?: string;
-  /**
-   * Stack indexes Frames, innermost first.
-   */
+  /** Stack indexes Frames, innermost first. */
   stack?: number[];
-  /**
-   * MoreFrames counts the outer frames of a deep stack that Stack leaves out.
-   */
+  /** MoreFrames counts the outer frames of a deep stack that Stack leaves out. */
   moreFrames?: number;
-  /**
-   * Scopes indexes Scopes: what the current line can see, innermost first.
-   */
+  /** Scopes indexes Scopes: what the current line can see, innermost first. */
   scopes?: number[];
-  /**
-   * Microtasks and Timers index Tasks, next to run first.
-   */
+  /** Microtasks and Timers index Tasks, next to run first. */
   microtasks?: number[];
   timers?: number[];
-  /**
-   * MoreMicrotasks and MoreTimers count the ends of long queues that are left out.
-   */
+  /** MoreMicrotasks and MoreTimers count the ends of long queues that are left out. */
   moreMicrotasks?: number;
   moreTimers?: number;
-  /**
-   * ClockMs is the virtual clock, which starts at 0.
-   */
+  /** ClockMs is the virtual clock, which starts at 0. */
   clockMs?: number;
-  /**
-   * Output is how much had been printed, in UTF-16 units: output.slice(0, step.output).
-   */
+  /** Output is how much had been printed, in UTF-16 units: output.slice(0, step.output). */
   output?: number;
 }
-/**
- * TraceFrame is one call on the stack.
- */
+/** TraceFrame is one call on the stack. */
 export interface TraceFrame {
-  /**
-   * Name is the function's, "(anonymous)", or "(program)" for the top level.
-   */
+  /** Name is the function's, "(anonymous)", or "(program)" for the top level. */
   name: string;
-  /**
-   * Line is 0 for a built-in, such as map.
-   */
+  /** Line is 0 for a built-in, such as map. */
   line: number;
-  /**
-   * Variables indexes Variables: this call's own.
-   */
+  /** Variables indexes Variables: this call's own. */
   variables?: number[];
 }
-/**
- * TraceScope is a group of variables.
- */
+/** TraceScope is a group of variables. */
 export interface TraceScope {
   kind: string;
-  /**
-   * Name is the function that owns the scope. The top level has none.
-   */
+  /** Name is the function that owns the scope. The top level has none. */
   name?: string;
-  /**
-   * Variables indexes Variables.
-   */
+  /** Variables indexes Variables. */
   variables: number[];
 }
-/**
- * TraceVariable is a name and what it held.
- */
+/** TraceVariable is a name and what it held. */
 export interface TraceVariable {
   name: string;
-  /**
-   * Value is one line as the language would print it, shortened with "…".
-   */
+  /** Value is one line as the language would print it, shortened with "…". */
   value: string;
-  /**
-   * Unset marks a name whose declaration has not run yet. It has no Value.
-   */
+  /** Unset marks a name whose declaration has not run yet. It has no Value. */
   unset?: boolean;
   /**
    * Object numbers an object or array. Two variables with the same number
@@ -3172,34 +2194,20 @@ export interface TraceVariable {
    */
   object?: number;
 }
-/**
- * TraceTask is an entry of the microtask queue or the timer queue.
- */
+/** TraceTask is an entry of the microtask queue or the timer queue. */
 export interface TraceTask {
-  /**
-   * ID tells two entries of one queue with the same label apart.
-   */
+  /** ID tells two entries of one queue with the same label apart. */
   id: number;
-  /**
-   * Label says what will run, such as "then: showUser" or "setTimeout: tick".
-   */
+  /** Label says what will run, such as "then: showUser" or "setTimeout: tick". */
   label: string;
-  /**
-   * Line is where that code is, if it is the learner's.
-   */
+  /** Line is where that code is, if it is the learner's. */
   line?: number;
-  /**
-   * DueMs is when a timer fires on the virtual clock.
-   */
+  /** DueMs is when a timer fires on the virtual clock. */
   dueMs?: number;
 }
-/**
- * SeatEntry is the body of PUT /api/classes/{id}/learners/{label}/seat.
- */
+/** SeatEntry is the body of PUT /api/classes/{id}/learners/{label}/seat. */
 export interface SeatEntry {
-  /**
-   * Seat is initials, or where they sit. Empty removes it.
-   */
+  /** Seat is initials, or where they sit. Empty removes it. */
   seat: string;
 }
 /**
@@ -3210,25 +2218,19 @@ export interface Ack {
   id: string;
   type: "ack";
 }
-/**
- * Error says that a command was refused and changed nothing. With no ID, the command had none, or a run of steps could not go on.
- */
+/** Error says that a command was refused and changed nothing. With no ID, the command had none, or a run of steps could not go on. */
 export interface CommandError {
   id?: string;
   code: string;
   message: string;
   type: "error";
 }
-/**
- * SessionState replaces all that the client knows. While a step runs, its chunks so far follow.
- */
+/** SessionState replaces all that the client knows. While a step runs, its chunks so far follow. */
 export interface SessionState {
   state: State;
   type: "session:state";
 }
-/**
- * State is a session as seen from one branch.
- */
+/** State is a session as seen from one branch. */
 export interface State {
   sessionId: string;
   kind: "lab" | "coding";
@@ -3240,176 +2242,106 @@ export interface State {
   branchId: string;
   activeBranchId: string;
   branches: Branch[];
-  /**
-   * Messages are all the branch's cards, oldest first.
-   */
+  /** Messages are all the branch's cards, oldest first. */
   messages: Card[];
   contextIds: string[];
-  /**
-   * Steps include a running one.
-   */
+  /** Steps include a running one. */
   steps: Step[];
   snapshots: Snapshot[];
-  /**
-   * RestorePoints are what each restore replaced, oldest first. snapshot:restore takes their ids too.
-   */
+  /** RestorePoints are what each restore replaced, oldest first. snapshot:restore takes their ids too. */
   restorePoints: Snapshot[];
-  /**
-   * Origin is present when the session was not begun here, and Imported when its history came from a file.
-   */
+  /** Origin is present when the session was not begun here, and Imported when its history came from a file. */
   origin?: Origin;
   imported?: boolean;
   instructions: string;
   selectedModel: string;
   enabledTools: string[];
-  /**
-   * CustomTools are defined by the person and answered by hand.
-   */
+  /** CustomTools are defined by the person and answered by hand. */
   customTools: ToolDef[];
-  /**
-   * ThroughTools makes one Continue go on until the model stops asking for tools.
-   */
+  /** ThroughTools makes one Continue go on until the model stops asking for tools. */
   throughTools: boolean;
   tuning: Tuning;
   instructionsTokens: number;
-  /**
-   * InstructionsWarning is set when the instructions hold a clock time or a random id, which defeats the cache.
-   */
+  /** InstructionsWarning is set when the instructions hold a clock time or a random id, which defeats the cache. */
   instructionsWarning: string;
-  /**
-   * Tools are all that can be switched on, sorted by name.
-   */
+  /** Tools are all that can be switched on, sorted by name. */
   tools: Tool[];
   seq: number;
   title: string;
-  /**
-   * CurrentStepIndex indexes Steps, and is -1 when there are none.
-   */
+  /** CurrentStepIndex indexes Steps, and is -1 when there are none. */
   currentStepIndex: number;
   /**
    * Running is set while a step runs, on whichever branch is active. Every change then gives busy, but for
    * step:cancel, step:pause, tool:answer, session:rename, and instructions:update with its base.
    */
   running: boolean;
-  /**
-   * Next is what step:execute would do.
-   */
+  /** Next is what step:execute would do. */
   next: Next;
-  /**
-   * CanRetry is set when the last step is of a kind that can be taken again.
-   */
+  /** CanRetry is set when the last step is of a kind that can be taken again. */
   canRetry: boolean;
-  /**
-   * Questions are what the running step needs a tool:answer for.
-   */
+  /** Questions are what the running step needs a tool:answer for. */
   questions: Question[];
   totals: Totals;
   budget: Budget;
-  /**
-   * Unsaved says why a finished step is not on disk yet. Empty means saved.
-   */
+  /** Unsaved says why a finished step is not on disk yet. Empty means saved. */
   unsaved: string;
-  /**
-   * Workspace is present in a coding session.
-   */
+  /** Workspace is present in a coding session. */
   workspace?: Workspace;
-  /**
-   * Pausing is set when no step will follow the running one.
-   */
+  /** Pausing is set when no step will follow the running one. */
   pausing: boolean;
-  /**
-   * Halted is why the last run's next step was refused. It is empty once anything else has happened.
-   */
+  /** Halted is why the last run's next step was refused. It is empty once anything else has happened. */
   halted: Halted;
-  /**
-   * ExperimentSeq is the last Seq at which an experiment or a prediction changed.
-   */
+  /** ExperimentSeq is the last Seq at which an experiment or a prediction changed. */
   experimentSeq?: number;
 }
-/**
- * Branch names a line of steps. The first has no parent and a ForkStepIndex of -1.
- */
+/** Branch names a line of steps. The first has no parent and a ForkStepIndex of -1. */
 export interface Branch {
   id: string;
   name: string;
   parentBranchId: string | null;
-  /**
-   * ForkStepIndex indexes the last step shared with the parent.
-   */
+  /** ForkStepIndex indexes the last step shared with the parent. */
   forkStepIndex: number;
 }
-/**
- * Step is one unit of progress. Its own fields repeat those of the selected take.
- */
+/** Step is one unit of progress. Its own fields repeat those of the selected take. */
 export interface Step {
-  /**
-   * StepNumber counts from 1 along a branch, with inherited, failed and running steps.
-   */
+  /** StepNumber counts from 1 along a branch, with inherited, failed and running steps. */
   stepNumber: number;
   kind: "message" | "model" | "tools" | "cell" | "compaction" | "check";
-  /**
-   * Undone marks a step that a restore went back past.
-   */
+  /** Undone marks a step that a restore went back past. */
   undone: boolean;
   take: number;
   status: "running" | "done" | "failed" | "cancelled";
   timestamp: number;
-  /**
-   * StartSeq is the event that started it, which names it on every branch that shares it.
-   */
+  /** StartSeq is the event that started it, which names it on every branch that shares it. */
   startSeq?: number;
-  /**
-   * FinishReason is the provider's own word, or "error" or "cancelled".
-   */
+  /** FinishReason is the provider's own word, or "error" or "cancelled". */
   finishReason: string;
   modelId: string;
   durationMs: number;
-  /**
-   * TokenCount is the sum of Usage's counts.
-   */
+  /** TokenCount is the sum of Usage's counts. */
   tokenCount: number;
   usage: Usage;
-  /**
-   * UsageReported is false when the provider gave no figures, so that Usage means nothing.
-   */
+  /** UsageReported is false when the provider gave no figures, so that Usage means nothing. */
   usageReported: boolean;
-  /**
-   * Truncated is set when the output limit cut the reply short.
-   */
+  /** Truncated is set when the output limit cut the reply short. */
   truncated?: boolean;
-  /**
-   * Repairs leave out their cards here; the request's details name them.
-   */
+  /** Repairs leave out their cards here; the request's details name them. */
   repairs: Repair[];
-  /**
-   * CardIDs are the cards produced, and CallIDs the tool-call cards that a tools step ran.
-   */
+  /** CardIDs are the cards produced, and CallIDs the tool-call cards that a tools step ran. */
   cardIds: string[];
   callIds?: string[];
-  /**
-   * Received is present when the take sent a request.
-   */
+  /** Received is present when the take sent a request. */
   received?: Received;
-  /**
-   * Forecast is what the cache was expected to hold, to set beside Usage.CacheReadTokens.
-   */
+  /** Forecast is what the cache was expected to hold, to set beside Usage.CacheReadTokens. */
   forecast?: CacheForecast;
-  /**
-   * FallbackFor is the selected model, when it had failed and ModelID stood in for it.
-   */
+  /** FallbackFor is the selected model, when it had failed and ModelID stood in for it. */
   fallbackFor?: string;
-  /**
-   * Author is the harness rule that took the step, and Command what its check ran.
-   */
+  /** Author is the harness rule that took the step, and Command what its check ran. */
   author?: string;
   command?: string;
-  /**
-   * Summarizes are the cards that card:summarize named.
-   */
+  /** Summarizes are the cards that card:summarize named. */
   summarizes?: string[];
-  /**
-   * Changed lists in plain words how the input differed from the take before.
-   */
+  /** Changed lists in plain words how the input differed from the take before. */
   changed?: string[];
   error?: string;
   errorCode?: string;
@@ -3417,9 +2349,7 @@ export interface Step {
   toolResults: ToolResult[];
   takes: Take[];
 }
-/**
- * Received sums up what a request held.
- */
+/** Received sums up what a request held. */
 export interface Received {
   cards: number;
   tools: number;
@@ -3435,9 +2365,7 @@ export interface ToolCall {
   toolName: string;
   args: unknown;
 }
-/**
- * ToolResult is what a call returned.
- */
+/** ToolResult is what a call returned. */
 export interface ToolResult {
   callId: string;
   cardId: string;
@@ -3445,131 +2373,83 @@ export interface ToolResult {
   result: string;
   isError: boolean;
 }
-/**
- * Take is one attempt at a step. Takes count from 1.
- */
+/** Take is one attempt at a step. Takes count from 1. */
 export interface Take {
   take: number;
   status: "running" | "done" | "failed" | "cancelled";
   timestamp: number;
-  /**
-   * StartSeq is the event that started it, which names it on every branch that shares it.
-   */
+  /** StartSeq is the event that started it, which names it on every branch that shares it. */
   startSeq?: number;
-  /**
-   * FinishReason is the provider's own word, or "error" or "cancelled".
-   */
+  /** FinishReason is the provider's own word, or "error" or "cancelled". */
   finishReason: string;
   modelId: string;
   durationMs: number;
-  /**
-   * TokenCount is the sum of Usage's counts.
-   */
+  /** TokenCount is the sum of Usage's counts. */
   tokenCount: number;
   usage: Usage;
-  /**
-   * UsageReported is false when the provider gave no figures, so that Usage means nothing.
-   */
+  /** UsageReported is false when the provider gave no figures, so that Usage means nothing. */
   usageReported: boolean;
-  /**
-   * Truncated is set when the output limit cut the reply short.
-   */
+  /** Truncated is set when the output limit cut the reply short. */
   truncated?: boolean;
-  /**
-   * Repairs leave out their cards here; the request's details name them.
-   */
+  /** Repairs leave out their cards here; the request's details name them. */
   repairs: Repair[];
-  /**
-   * CardIDs are the cards produced, and CallIDs the tool-call cards that a tools step ran.
-   */
+  /** CardIDs are the cards produced, and CallIDs the tool-call cards that a tools step ran. */
   cardIds: string[];
   callIds?: string[];
-  /**
-   * Received is present when the take sent a request.
-   */
+  /** Received is present when the take sent a request. */
   received?: Received;
-  /**
-   * Forecast is what the cache was expected to hold, to set beside Usage.CacheReadTokens.
-   */
+  /** Forecast is what the cache was expected to hold, to set beside Usage.CacheReadTokens. */
   forecast?: CacheForecast;
-  /**
-   * FallbackFor is the selected model, when it had failed and ModelID stood in for it.
-   */
+  /** FallbackFor is the selected model, when it had failed and ModelID stood in for it. */
   fallbackFor?: string;
-  /**
-   * Author is the harness rule that took the step, and Command what its check ran.
-   */
+  /** Author is the harness rule that took the step, and Command what its check ran. */
   author?: string;
   command?: string;
-  /**
-   * Summarizes are the cards that card:summarize named.
-   */
+  /** Summarizes are the cards that card:summarize named. */
   summarizes?: string[];
-  /**
-   * Changed lists in plain words how the input differed from the take before.
-   */
+  /** Changed lists in plain words how the input differed from the take before. */
   changed?: string[];
   error?: string;
   errorCode?: string;
 }
-/**
- * Snapshot is a named point.
- */
+/** Snapshot is a named point. */
 export interface Snapshot {
   id: string;
   name: string;
   branchId: string;
   timestamp: number;
-  /**
-   * StepCount is how many steps the branch had.
-   */
+  /** StepCount is how many steps the branch had. */
   stepCount: number;
 }
-/**
- * Origin says where a session's beginning came from, when it was not typed here.
- */
+/** Origin says where a session's beginning came from, when it was not typed here. */
 export interface Origin {
   /**
    * Kind is "recording" for the example, "request" for another program's request body,
    * "coding" for a coding session that an import parted from its workspace, and "lesson".
    */
   kind: "recording" | "request" | "coding" | "lesson";
-  /**
-   * Source names the model that was recorded, the request's format, or the lesson's id.
-   */
+  /** Source names the model that was recorded, the request's format, or the lesson's id. */
   source?: string;
-  /**
-   * Revision tells a lesson from the others that have had its id.
-   */
+  /** Revision tells a lesson from the others that have had its id. */
   revision?: string;
-  /**
-   * Notes say in plain words what to look at, or what was changed or left out.
-   */
+  /** Notes say in plain words what to look at, or what was changed or left out. */
   notes?: string[];
-  /**
-   * Level decides which controls a lesson shows, and TokenLimit caps each of its requests.
-   */
+  /** Level decides which controls a lesson shows, and TokenLimit caps each of its requests. */
   level?: number;
   tokenLimit?: number;
 }
-/**
- * Tool is a tool on offer.
- */
+/** Tool is a tool on offer. */
 export interface Tool {
   name: string;
   description: string;
-  /**
-   * Schema is a JSON Schema for an object: the arguments.
-   */
+  /** Schema is a JSON Schema for an object: the arguments. */
   schema: {
     [k: string]: unknown;
   };
   tokenEstimate: number;
   byHand: boolean;
 }
-/**
- * Next describes the step that Continue would take.
- */
+/** Next describes the step that Continue would take. */
 export interface Next {
   action: "model" | "tools" | "check" | "none";
   /**
@@ -3577,9 +2457,7 @@ export interface Next {
    * branch. A call in failed or stopped output never waits, nor does one that came as history.
    */
   waitingIds: string[];
-  /**
-   * Reason explains an action of "none", and is the command of a "check".
-   */
+  /** Reason explains an action of "none", and is the command of a "check". */
   reason?: string;
 }
 /**
@@ -3592,36 +2470,24 @@ export interface Question {
   cardId: string;
   toolName: string;
   args: unknown;
-  /**
-   * Reason is why permission is needed, or the agent's question.
-   */
+  /** Reason is why permission is needed, or the agent's question. */
   reason?: string;
-  /**
-   * Detail is the whole command or diff.
-   */
+  /** Detail is the whole command or diff. */
   detail?: string;
-  /**
-   * Grant names what an approval with a scope would allow from then on. Without it, there is no scope.
-   */
+  /** Grant names what an approval with a scope would allow from then on. Without it, there is no scope. */
   grant?: string;
   choices?: string[];
 }
-/**
- * Workspace is the folder that a coding session works in, and its terms.
- */
+/** Workspace is the folder that a coding session works in, and its terms. */
 export interface Workspace {
   dir: string;
-  /**
-   * ParentID and Role are set for a sub-agent.
-   */
+  /** ParentID and Role are set for a sub-agent. */
   parentId?: string;
   role?: string;
   permission: "auto" | "ask_dangerous" | "ask_all";
   sandbox: string;
   allowNetwork?: boolean;
-  /**
-   * Plan refuses whatever could change a file.
-   */
+  /** Plan refuses whatever could change a file. */
   plan?: boolean;
   /**
    * Check is the command that verifies edits. CheckDetected is set when the
@@ -3630,44 +2496,30 @@ export interface Workspace {
   check?: string;
   checkDetected?: boolean;
   noCheck?: boolean;
-  /**
-   * Reveal names the secrets that are not masked, with spaces between.
-   */
+  /** Reveal names the secrets that are not masked, with spaces between. */
   reveal?: string;
-  /**
-   * MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit.
-   */
+  /** MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit. */
   maxCalls?: number;
   maxUsd?: number;
 }
-/**
- * Halted says why a run's next step was refused, for whoever was not watching.
- */
+/** Halted says why a run's next step was refused, for whoever was not watching. */
 export interface Halted {
   code?: string;
   message?: string;
 }
-/**
- * SessionDeleted is the last message of a session.
- */
+/** SessionDeleted is the last message of a session. */
 export interface SessionDeleted {
   sessionId: string;
   type: "session:deleted";
 }
-/**
- * SessionShared precedes session:state for someone who came by a link.
- */
+/** SessionShared precedes session:state for someone who came by a link. */
 export interface SessionShared {
   access: "watch" | "work";
-  /**
-   * MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows.
-   */
+  /** MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows. */
   maskedKeys?: number;
   type: "session:shared";
 }
-/**
- * StateUpdated carries a committed change.
- */
+/** StateUpdated carries a committed change. */
 export interface StateUpdated {
   partial: StatePatch;
   type: "state:updated";
@@ -3684,89 +2536,57 @@ export interface StatePatch {
   instructions?: string;
   selectedModel?: string;
   enabledTools?: string[];
-  /**
-   * CustomTools are defined by the person and answered by hand.
-   */
+  /** CustomTools are defined by the person and answered by hand. */
   customTools?: ToolDef[];
-  /**
-   * ThroughTools makes one Continue go on until the model stops asking for tools.
-   */
+  /** ThroughTools makes one Continue go on until the model stops asking for tools. */
   throughTools?: boolean;
   tuning?: Tuning;
   instructionsTokens?: number;
-  /**
-   * InstructionsWarning is set when the instructions hold a clock time or a random id, which defeats the cache.
-   */
+  /** InstructionsWarning is set when the instructions hold a clock time or a random id, which defeats the cache. */
   instructionsWarning?: string;
-  /**
-   * Tools are all that can be switched on, sorted by name.
-   */
+  /** Tools are all that can be switched on, sorted by name. */
   tools?: Tool[];
   seq: number;
   title: string;
-  /**
-   * CurrentStepIndex indexes Steps, and is -1 when there are none.
-   */
+  /** CurrentStepIndex indexes Steps, and is -1 when there are none. */
   currentStepIndex: number;
   /**
    * Running is set while a step runs, on whichever branch is active. Every change then gives busy, but for
    * step:cancel, step:pause, tool:answer, session:rename, and instructions:update with its base.
    */
   running: boolean;
-  /**
-   * Next is what step:execute would do.
-   */
+  /** Next is what step:execute would do. */
   next: Next;
-  /**
-   * CanRetry is set when the last step is of a kind that can be taken again.
-   */
+  /** CanRetry is set when the last step is of a kind that can be taken again. */
   canRetry: boolean;
-  /**
-   * Questions are what the running step needs a tool:answer for.
-   */
+  /** Questions are what the running step needs a tool:answer for. */
   questions: Question[];
   totals: Totals;
   budget: Budget;
-  /**
-   * Unsaved says why a finished step is not on disk yet. Empty means saved.
-   */
+  /** Unsaved says why a finished step is not on disk yet. Empty means saved. */
   unsaved: string;
-  /**
-   * Workspace is present in a coding session.
-   */
+  /** Workspace is present in a coding session. */
   workspace?: Workspace;
-  /**
-   * Pausing is set when no step will follow the running one.
-   */
+  /** Pausing is set when no step will follow the running one. */
   pausing: boolean;
-  /**
-   * Halted is why the last run's next step was refused. It is empty once anything else has happened.
-   */
+  /** Halted is why the last run's next step was refused. It is empty once anything else has happened. */
   halted: Halted;
-  /**
-   * ExperimentSeq is the last Seq at which an experiment or a prediction changed.
-   */
+  /** ExperimentSeq is the last Seq at which an experiment or a prediction changed. */
   experimentSeq?: number;
 }
-/**
- * StepStart precedes the state:updated that holds the new step.
- */
+/** StepStart precedes the state:updated that holds the new step. */
 export interface StepStart {
   stepNumber: number;
   kind: string;
   take: number;
   type: "step:start";
 }
-/**
- * StepChunk is a piece of a running model call.
- */
+/** StepChunk is a piece of a running model call. */
 export interface StepChunk {
   chunk: Chunk;
   type: "step:chunk";
 }
-/**
- * Chunk holds TextDelta, Text, ToolName with Args, or RawValue, by its type.
- */
+/** Chunk holds TextDelta, Text, ToolName with Args, or RawValue, by its type. */
 export interface Chunk {
   type: "text-delta" | "reasoning" | "tool-call" | "raw";
   textDelta?: string;
@@ -3774,9 +2594,7 @@ export interface Chunk {
   toolName?: string;
   args?: unknown;
   rawValue?: unknown;
-  /**
-   * ReplacesText says that the step's text so far has turned out to be this reasoning.
-   */
+  /** ReplacesText says that the step's text so far has turned out to be this reasoning. */
   replacesText?: boolean;
 }
 /**
@@ -3790,31 +2608,23 @@ export interface StepWaiting {
   waitMs: number;
   attempt: number;
   attempts: number;
-  /**
-   * Place in line counts from 1.
-   */
+  /** Place in line counts from 1. */
   place?: number;
   type: "step:waiting";
 }
-/**
- * StepComplete follows the state:updated that holds the step's output.
- */
+/** StepComplete follows the state:updated that holds the step's output. */
 export interface StepComplete {
   step: Step;
   type: "step:complete";
 }
-/**
- * StepError takes the place of step:complete when a step failed or was stopped.
- */
+/** StepError takes the place of step:complete when a step failed or was stopped. */
 export interface StepError {
   stepNumber: number;
   error: string;
   code: string;
   type: "step:error";
 }
-/**
- * ToolExecuting says that a call has started.
- */
+/** ToolExecuting says that a call has started. */
 export interface ToolExecuting {
   callId: string;
   cardId: string;
@@ -3822,9 +2632,7 @@ export interface ToolExecuting {
   args: unknown;
   type: "tool:executing";
 }
-/**
- * ToolFinished says that a call has a result.
- */
+/** ToolFinished says that a call has a result. */
 export interface ToolFinished {
   callId: string;
   cardId: string;
@@ -3846,16 +2654,12 @@ export interface DetailsHidden {
  * is stored. It and At count UTF-16 units, as JavaScript does.
  */
 export interface HiddenText {
-  /**
-   * Place is a word for people, such as message, guess or attachment.
-   */
+  /** Place is a word for people, such as message, guess or attachment. */
   place: string;
   length: number;
   details: HiddenDetail[];
 }
-/**
- * HiddenDetail is the text that a placeholder at At stands for. Kind, CanKeep and Guessed are as in a Removal.
- */
+/** HiddenDetail is the text that a placeholder at At stands for. Kind, CanKeep and Guessed are as in a Removal. */
 export interface HiddenDetail {
   kind: string;
   text: string;
@@ -3878,110 +2682,70 @@ export interface CellResult {
   durationMs: number;
   type: "cell:result";
 }
-/**
- * SessionList answers GET /api/sessions?q=WORDS, newest first.
- */
+/** SessionList answers GET /api/sessions?q=WORDS, newest first. */
 export interface SessionList {
   sessions: SessionSummary[];
 }
-/**
- * SessionSummary is one row of the home page.
- */
+/** SessionSummary is one row of the home page. */
 export interface SessionSummary {
   sessionId: string;
   kind: "lab" | "coding";
   title: string;
   createdAt: number;
   updatedAt: number;
-  /**
-   * Steps and Model describe the active branch.
-   */
+  /** Steps and Model describe the active branch. */
   steps: number;
   model: string;
-  /**
-   * Workspace is a coding session's folder, and ParentID a sub-agent's parent.
-   */
+  /** Workspace is a coding session's folder, and ParentID a sub-agent's parent. */
   workspace?: string;
   parentId?: string;
 }
-/**
- * SessionRef answers POST /api/sessions.
- */
+/** SessionRef answers POST /api/sessions. */
 export interface SessionRef {
   sessionId: string;
 }
-/**
- * SetupStatus answers GET /api/setup and every change under it. It never holds a key.
- */
+/** SetupStatus answers GET /api/setup and every change under it. It never holds a key. */
 export interface SetupStatus {
-  /**
-   * DefaultModel is what a new session starts with. Empty means that none is set up.
-   */
+  /** DefaultModel is what a new session starts with. Empty means that none is set up. */
   defaultModel: string;
-  /**
-   * Problem says why a configured provider gave no default model.
-   */
+  /** Problem says why a configured provider gave no default model. */
   problem?: string;
-  /**
-   * CanEnterKeys is false when the server runs without sign-in.
-   */
+  /** CanEnterKeys is false when the server runs without sign-in. */
   canEnterKeys: boolean;
   providers: ProviderStatus[];
   local: LocalStatus;
   ollama: OllamaStatus;
 }
-/**
- * ProviderStatus describes a provider that takes a key, an address or both.
- */
+/** ProviderStatus describes a provider that takes a key, an address or both. */
 export interface ProviderStatus {
   id: string;
   label: string;
-  /**
-   * KeyVariable is the environment variable that can hold its key.
-   */
+  /** KeyVariable is the environment variable that can hold its key. */
   keyVariable: string;
   needsKey: boolean;
-  /**
-   * TakesURL is set for a server of the person's own. BaseURL is its present or usual address.
-   */
+  /** TakesURL is set for a server of the person's own. BaseURL is its present or usual address. */
   takesUrl: boolean;
   baseUrl: string;
-  /**
-   * Source says where its key or address came from.
-   */
+  /** Source says where its key or address came from. */
   source: "none" | "environment" | "stored";
 }
-/**
- * LocalStatus describes the managed local model.
- */
+/** LocalStatus describes the managed local model. */
 export interface LocalStatus {
   phase: "off" | "installing" | "downloading" | "verifying" | "starting" | "ready" | "failed";
-  /**
-   * Model is the full name, such as local/qwen3-0.6b, of the model that the phase is about.
-   */
+  /** Model is the full name, such as local/qwen3-0.6b, of the model that the phase is about. */
   model: string;
-  /**
-   * Label names, for people, the model at work, or with none the one that a start without a path would run.
-   */
+  /** Label names, for people, the model at work, or with none the one that a start without a path would run. */
   label: string;
-  /**
-   * DownloadBytes is what is still to fetch for the model that Label names.
-   */
+  /** DownloadBytes is what is still to fetch for the model that Label names. */
   downloadBytes: number;
-  /**
-   * ServerNote states the size of the llama.cpp download, when one is needed.
-   */
+  /** ServerNote states the size of the llama.cpp download, when one is needed. */
   serverNote?: string;
-  /**
-   * Detail says what is happening now. Done and Total count its bytes; Total is 0 when unknown.
-   */
+  /** Detail says what is happening now. Done and Total count its bytes; Total is 0 when unknown. */
   detail?: string;
   done: number;
   total: number;
   error?: string;
-  /**
-   * NoTools is set when the ready model cannot call tools.
-   */
+  /** NoTools is set when the ready model cannot call tools. */
   noTools: boolean;
 }
 /**
@@ -3990,87 +2754,57 @@ export interface LocalStatus {
  */
 export interface OllamaStatus {
   running: boolean;
-  /**
-   * Address is where it was looked for.
-   */
+  /** Address is where it was looked for. */
   address: string;
-  /**
-   * Models are the full names, such as ollama/gemma4:latest, of the installed models that can chat.
-   */
+  /** Models are the full names, such as ollama/gemma4:latest, of the installed models that can chat. */
   models: string[];
 }
-/**
- * ShareLinks are a session's links, as paths. One that is empty is off.
- */
+/** ShareLinks are a session's links, as paths. One that is empty is off. */
 export interface ShareLinks {
   watch: string;
   work: string;
-  /**
-   * MaskedKeys counts the keys in the session, which whoever holds a link sees blanked.
-   */
+  /** MaskedKeys counts the keys in the session, which whoever holds a link sees blanked. */
   maskedKeys?: number;
 }
-/**
- * SkillAsk is the body of POST …/skill.
- */
+/** SkillAsk is the body of POST …/skill. */
 export interface SkillAsk {
   skill: string;
   session_id?: string;
-  /**
-   * Draft is a boundary for the coach. Empty means the saved one.
-   */
+  /** Draft is a boundary for the coach. Empty means the saved one. */
   draft?: string;
-  /**
-   * ClassID narrows the summarizer to one class.
-   */
+  /** ClassID narrows the summarizer to one class. */
   class_id?: string;
   stream?: boolean;
 }
-/**
- * SkillList answers GET …/skills with those that the visitor may run.
- */
+/** SkillList answers GET …/skills with those that the visitor may run. */
 export interface SkillList {
   skills: ResearchSkill[];
 }
-/**
- * ResearchSkill describes a playbook.
- */
+/** ResearchSkill describes a playbook. */
 export interface ResearchSkill {
   name: string;
   title: string;
   description: string;
-  /**
-   * Reads says whether it takes a session_id or a class_id.
-   */
+  /** Reads says whether it takes a session_id or a class_id. */
   reads: "record" | "class";
-  /**
-   * Playbook is the text that the model is given.
-   */
+  /** Playbook is the text that the model is given. */
   playbook: string;
 }
-/**
- * Studied is the body of POST /api/me/studied.
- */
+/** Studied is the body of POST /api/me/studied. */
 export interface Studied {
   name: string;
 }
-/**
- * Timeline is a branch's steps as figures, with what the analyser found in them.
- */
+/** Timeline is a branch's steps as figures, with what the analyser found in them. */
 export interface Timeline {
   sessionId: string;
   branchId: string;
   title: string;
-  /**
-   * Totals cover the whole session, with its other branches and its sub-agents.
-   */
+  /** Totals cover the whole session, with its other branches and its sub-agents. */
   totals: Totals;
   steps: TimelineStep[];
   findings: Finding[];
 }
-/**
- * TimelineStep describes the take in use of one step.
- */
+/** TimelineStep describes the take in use of one step. */
 export interface TimelineStep {
   stepNumber: number;
   kind: string;
@@ -4078,32 +2812,22 @@ export interface TimelineStep {
   takes: number;
   timestamp: number;
   durationMs: number;
-  /**
-   * What is the start of the message, answer or command, or the names of the tools.
-   */
+  /** What is the start of the message, answer or command, or the names of the tools. */
   what: string;
   modelId?: string;
-  /**
-   * ContextTokens is the size of the request, if one was sent. Without Usage it is an estimate.
-   */
+  /** ContextTokens is the size of the request, if one was sent. Without Usage it is an estimate. */
   contextTokens?: number;
   usage?: Usage;
 }
-/**
- * Finding is one trouble, however often it came up.
- */
+/** Finding is one trouble, however often it came up. */
 export interface Finding {
   kind: "loop" | "cache_break" | "oversized_result" | "failed_call" | "unverified_ending";
   text: string;
-  /**
-   * Count is how often it happened, and Steps where.
-   */
+  /** Count is how often it happened, and Steps where. */
   count: number;
   steps: number[];
 }
-/**
- * WhyAsk is the body of POST …/steps/{n}/why.
- */
+/** WhyAsk is the body of POST …/steps/{n}/why. */
 export interface WhyAsk {
   check?: Check;
   contains?: string;
