@@ -8,6 +8,7 @@ import (
 	"glassbox/internal/feature/importer"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/feature/library"
+	"glassbox/internal/feature/recording"
 	"glassbox/internal/feature/research"
 	"glassbox/internal/feature/roster"
 	"glassbox/internal/feature/share"
@@ -24,6 +25,7 @@ func (a *App) features() []server.Feature {
 		a.cells.Feature(a.gate.RunsCode(a.cells.RunCode())),
 		a.Coder.Feature(),
 		experiment.New(a.Engine).Feature(),
+		recording.Feature(),
 		trace.Feature(),
 		importer.Feature(),
 		export.Feature(),

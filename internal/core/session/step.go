@@ -70,6 +70,9 @@ type Attempt struct {
 	Model   string `json:"model,omitempty"`
 	// FallbackFor is the selected model, when Model stands in for it.
 	FallbackFor string `json:"fallbackFor,omitempty"`
+	// Known says how the request of someone else's call is known, and Notes what that agent did to its history first.
+	Known string   `json:"known,omitempty"`
+	Notes []string `json:"notes,omitempty"`
 	// CallIDs are the tool-call cards that a tools step runs.
 	CallIDs []string `json:"callIds,omitempty"`
 	// Summarizes are the cards that a person asked to have summarized.

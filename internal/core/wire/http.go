@@ -22,7 +22,7 @@ type SessionList struct {
 // SessionSummary is one row of the home page.
 type SessionSummary struct {
 	SessionID string       `json:"sessionId"`
-	Kind      session.Kind `json:"kind" jsonschema:"enum=lab,enum=coding"`
+	Kind      session.Kind `json:"kind" jsonschema:"enum=lab,enum=coding,enum=recording"`
 	Title     string       `json:"title"`
 	CreatedAt int64        `json:"createdAt"`
 	UpdatedAt int64        `json:"updatedAt"`

@@ -10,7 +10,7 @@ import (
 // State is a session as seen from one branch.
 type State struct {
 	SessionID string       `json:"sessionId"`
-	Kind      session.Kind `json:"kind" jsonschema:"enum=lab,enum=coding"`
+	Kind      session.Kind `json:"kind" jsonschema:"enum=lab,enum=coding,enum=recording"`
 	CreatedAt int64        `json:"createdAt"`
 	// BranchID is the branch shown. It differs from ActiveBranchID only in the
 	// answer to a request that named another.
@@ -74,6 +74,8 @@ type Status struct {
 	Unsaved string `json:"unsaved"`
 	// Workspace is present in a coding session.
 	Workspace *session.Workspace `json:"workspace,omitempty"`
+	// Held is set in a recording while a call of the agent's waits for step:execute.
+	Held bool `json:"held"`
 	// Pausing is set when no step will follow the running one.
 	Pausing bool `json:"pausing"`
 	// Halted is why the last run's next step was refused. It is empty once anything else has happened.
@@ -191,6 +193,10 @@ type Take struct {
 	// Author is the harness rule that took the step, and Command what its check ran.
 	Author  string `json:"author,omitempty"`
 	Command string `json:"command,omitempty"`
+	// Known says how the request of someone else's call is known: "relayed" when it was sent through Glassbox, and "replayed" when a recording answered it.
+	Known string `json:"known,omitempty" jsonschema:"enum=relayed,enum=replayed"`
+	// Notes say in plain words what that agent did to its history first, such as compacting it.
+	Notes []string `json:"notes,omitempty"`
 	// Summarizes are the cards that card:summarize named.
 	Summarizes []string `json:"summarizes,omitempty"`
 	// Changed lists in plain words how the input differed from the take before.

@@ -59,6 +59,7 @@ export type Wire =
   | PromptCard
   | PromptTokens
   | RawEvents
+  | Recording
   | Rename
   | RequestDetails
   | ResearchAdvance
@@ -1952,6 +1953,57 @@ export interface PromptToken {
 export interface RawEvents {
   events: unknown[];
 }
+/** Recording answers GET /api/sessions/{id}/recording. */
+export interface Recording {
+  /** Live is set while a recorder listens for the agent's calls. */
+  live: boolean;
+  /** MainID is the recording's first session, which takes record:hold for all of them. */
+  mainId: string;
+  hold: Hold;
+  /** Held is present while a call of this session waits. step:execute lets it go. */
+  held?: HeldCall;
+  /** Changes are how the active branch differs from what the agent holds. Each applies to its later calls too. */
+  changes: StandingChange[];
+  /** Linked are the recording's other sessions, oldest first. */
+  linked: LinkedSession[];
+  /** Problems say what could not be read or stored. The agent got its replies all the same. */
+  problems: string[];
+}
+/** Hold says which of the agent's calls wait for the person. With no condition, all do; with several, any is enough. */
+export interface Hold {
+  on: boolean;
+  /** Before is "request" (the default), to hold a call before it goes upstream, or "reply", before the agent sees its answer. */
+  before?: "request" | "reply";
+  /** Tool holds a reply that asks for that tool, or a request that brings its result. */
+  tool?: string;
+  /** Words holds a reply that has them, or a request whose new cards do. They match as a check's do. */
+  words?: string;
+  /** CostUSD holds every call once the recording and its linked sessions have cost more. */
+  costUsd?: number;
+}
+/** HeldCall is a call that waits for the person. */
+export interface HeldCall {
+  before: "request" | "reply";
+  /** Reason says in plain words why it is held. */
+  reason: string;
+  /** Until is when the agent is expected to give up, or 0 if that is not known. */
+  until: number;
+}
+/** StandingChange is one way in which what goes upstream differs from what the agent sends. */
+export interface StandingChange {
+  id: string;
+  kind: "removed" | "edited" | "added" | "reordered" | "instructions" | "tool" | "settings";
+  /** Text says it in plain words, with the start of its card. */
+  text: string;
+  cardId?: string;
+}
+/** LinkedSession is a sub-agent, a side call or a parallel conversation of the same agent. */
+export interface LinkedSession {
+  sessionId: string;
+  title: string;
+  steps: number;
+  held: boolean;
+}
 /** Rename is the body of PATCH /api/sessions/{id}. */
 export interface Rename {
   title: string;
@@ -2233,7 +2285,7 @@ export interface SessionState {
 /** State is a session as seen from one branch. */
 export interface State {
   sessionId: string;
-  kind: "lab" | "coding";
+  kind: "lab" | "coding" | "recording";
   createdAt: number;
   /**
    * BranchID is the branch shown. It differs from ActiveBranchID only in the
@@ -2287,6 +2339,8 @@ export interface State {
   unsaved: string;
   /** Workspace is present in a coding session. */
   workspace?: Workspace;
+  /** Held is set in a recording while a call of the agent's waits for step:execute. */
+  held: boolean;
   /** Pausing is set when no step will follow the running one. */
   pausing: boolean;
   /** Halted is why the last run's next step was refused. It is empty once anything else has happened. */
@@ -2339,6 +2393,10 @@ export interface Step {
   /** Author is the harness rule that took the step, and Command what its check ran. */
   author?: string;
   command?: string;
+  /** Known says how the request of someone else's call is known: "relayed" when it was sent through Glassbox, and "replayed" when a recording answered it. */
+  known?: "relayed" | "replayed";
+  /** Notes say in plain words what that agent did to its history first, such as compacting it. */
+  notes?: string[];
   /** Summarizes are the cards that card:summarize named. */
   summarizes?: string[];
   /** Changed lists in plain words how the input differed from the take before. */
@@ -2405,6 +2463,10 @@ export interface Take {
   /** Author is the harness rule that took the step, and Command what its check ran. */
   author?: string;
   command?: string;
+  /** Known says how the request of someone else's call is known: "relayed" when it was sent through Glassbox, and "replayed" when a recording answered it. */
+  known?: "relayed" | "replayed";
+  /** Notes say in plain words what that agent did to its history first, such as compacting it. */
+  notes?: string[];
   /** Summarizes are the cards that card:summarize named. */
   summarizes?: string[];
   /** Changed lists in plain words how the input differed from the take before. */
@@ -2567,6 +2629,8 @@ export interface StatePatch {
   unsaved: string;
   /** Workspace is present in a coding session. */
   workspace?: Workspace;
+  /** Held is set in a recording while a call of the agent's waits for step:execute. */
+  held: boolean;
   /** Pausing is set when no step will follow the running one. */
   pausing: boolean;
   /** Halted is why the last run's next step was refused. It is empty once anything else has happened. */
@@ -2689,7 +2753,7 @@ export interface SessionList {
 /** SessionSummary is one row of the home page. */
 export interface SessionSummary {
   sessionId: string;
-  kind: "lab" | "coding";
+  kind: "lab" | "coding" | "recording";
   title: string;
   createdAt: number;
   updatedAt: number;
