@@ -31,6 +31,10 @@ func newEventReader(r io.Reader, bare bool) *eventReader {
 	return e
 }
 
+// Events returns a function that gives the data of each server-sent event in turn, and then io.EOF.
+// A line that opens a JSON object is an event too.
+func Events(r io.Reader) func() ([]byte, error) { return newEventReader(r, true).next }
+
 // splitLine ends a line at LF, CRLF or CR, without waiting to see what follows a CR.
 func (e *eventReader) splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	start := 0
