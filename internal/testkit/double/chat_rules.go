@@ -109,8 +109,6 @@ func (c *chatCall) checkParameters(o Options) *refusal {
 		return new(c.dialect.noModel)
 	case c.dialect.name == "" && r.Model != ChatModel && !o.Llama:
 		return &refusal{http.StatusNotFound, "invalid_request_error", "model_not_found", "The model `" + r.Model + "` does not exist"}
-	case !r.Stream:
-		return invalid("stream: this double only streams")
 	case r.MaxTokens != nil && *r.MaxTokens < 1:
 		return invalid("max_tokens: must be at least 1")
 	case r.Temperature != nil && (*r.Temperature < 0 || *r.Temperature > cmp.Or(c.dialect.hottest, 2)):
@@ -123,7 +121,7 @@ func (c *chatCall) checkParameters(o Options) *refusal {
 		return invalid("Unrecognized request argument supplied: n_probs")
 	case r.TopLogprobs > 0 && !r.Logprobs:
 		return invalid("top_logprobs requires logprobs to be set to true")
-	case r.Logprobs && len(r.Tools) > 0:
+	case r.Logprobs && len(r.Tools) > 0 && r.Stream:
 		return invalid("logprobs is not supported with tools + stream")
 	case r.Tools != nil && len(r.Tools) == 0:
 		return invalid("Invalid 'tools': empty array")

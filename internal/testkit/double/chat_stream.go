@@ -23,7 +23,7 @@ func (c *chatCall) stream(out *events, reply Reply, serial int) {
 	}
 	s := chatStream{c, out, reply, serial}
 	usage := s.usage()
-	if name := c.dialect.name; name == "openrouter" || name == "deepseek" {
+	if name := c.dialect.name; c.request.Stream && (name == "openrouter" || name == "deepseek") {
 		fmt.Fprint(out.w, ": keep-alive\n\n")
 	}
 	s.delta(object{"role": "assistant", "content": nil})
@@ -156,7 +156,7 @@ func (s chatStream) end(usage object) {
 	case "fireworks", "openrouter":
 		after["usage"] = usage
 	default:
-		if s.request.StreamOptions.IncludeUsage {
+		if s.request.StreamOptions.IncludeUsage || !s.request.Stream {
 			after["usage"] = usage
 		}
 	}

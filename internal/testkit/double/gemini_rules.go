@@ -45,7 +45,7 @@ type geminiRequest struct {
 	Contents []geminiContent `json:"contents"`
 }
 
-// geminiCall is one call to a model's streamGenerateContent or countTokens.
+// geminiCall is one call to a model's generateContent, streamGenerateContent or countTokens.
 type geminiCall struct {
 	server *Server
 	model  string
@@ -54,6 +54,8 @@ type geminiCall struct {
 	request geminiRequest
 	prompt  prompt
 	gallery gallery
+	// unstreamed is set for generateContent.
+	unstreamed bool
 }
 
 // serveGemini reports whether the path was one of Gemini's.
@@ -66,7 +68,8 @@ func (s *Server) serveGemini(w http.ResponseWriter, r *http.Request) bool {
 	var answer object
 	no := checkGoogleKey(r.Header)
 	switch route := r.Method + " " + method; {
-	case route == "POST streamGenerateContent" && r.URL.Query().Get("alt") == "sse":
+	case route == "POST streamGenerateContent" && r.URL.Query().Get("alt") == "sse", route == "POST generateContent":
+		c.unstreamed = method == "generateContent"
 		s.serveCall(w, r, c)
 		return true
 	case no != nil:

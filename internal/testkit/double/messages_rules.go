@@ -172,8 +172,6 @@ func (c *messagesCall) checkParameters() *refusal {
 		return invalid("max_tokens: must be between 1 and %d", c.model.maxOutput)
 	case r.Temperature != nil || r.TopP != nil || r.TopK != nil:
 		return invalid("temperature, top_p and top_k are not supported")
-	case !r.Stream:
-		return invalid("stream: this double only streams")
 	case t != nil && t.Type != c.model.thinking:
 		return invalid("thinking.type: %q is not supported for this model", t.Type)
 	case t != nil && t.Type == "enabled" && (t.Budget < 1024 || t.Budget >= r.MaxTokens):

@@ -110,6 +110,10 @@ func (s *Server) serveCall(w http.ResponseWriter, r *http.Request, call exchange
 		writeJSON(w, reply.Status, call.errorBody(&refusal{status: reply.Status, kind: kind, message: cmp.Or(reply.Error, http.StatusText(reply.Status), "Overloaded")}))
 		return
 	}
+	if whole, ok := call.(unstreamed); ok && !whole.streams() {
+		serveWhole(w, call, whole, out, reply, serial)
+		return
+	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	call.stream(out, reply, serial)
 }
@@ -147,9 +151,22 @@ type events struct {
 	hold   chan struct{}
 	pace   time.Duration
 	hungUp bool
+	// kept, unless it is nil, takes the events in place of the client, and nothing is flushed.
+	kept []json.RawMessage
+}
+
+// flush needs no result, since a failure shows as the client being gone.
+func (e *events) flush() {
+	if e.kept == nil {
+		_ = http.NewResponseController(e.w).Flush()
+	}
 }
 
 func (e *events) send(name string, data any) {
+	if e.kept != nil {
+		e.kept = append(e.kept, encode(data))
+		return
+	}
 	if name != "" {
 		name = "event: " + name + "\n"
 	}
@@ -172,7 +189,7 @@ func (e *events) words(text string, send func(piece string)) {
 		send(first)
 	}
 	if e.hold != nil {
-		_ = http.NewResponseController(e.w).Flush() // a failure shows as the client being gone
+		e.flush()
 		select {
 		case <-e.hold:
 		case <-e.gone:
@@ -186,7 +203,7 @@ func (e *events) words(text string, send func(piece string)) {
 		return
 	}
 	for word := range strings.SplitAfterSeq(rest, " ") {
-		_ = http.NewResponseController(e.w).Flush()
+		e.flush()
 		select {
 		case <-time.After(e.pace):
 			send(word)

@@ -103,8 +103,6 @@ func (c *responsesCall) reasons() bool {
 
 func (c *responsesCall) checkParameters() *refusal {
 	switch r := &c.request; {
-	case !r.Stream:
-		return invalid("stream: this double only streams")
 	case r.Store == nil || *r.Store:
 		return invalid("store: this double stores nothing, so it must be false")
 	case r.MaxOutput != nil && *r.MaxOutput < 16:

@@ -32,7 +32,6 @@ func TestResponsesRules(t *testing.T) {
 		"unknown type":               {body: to("", `{"type":"hologram"}`), want: "input[0].type"},
 		"unknown role":               {body: to("", swap(hi, "user", "tool")), want: "input[0].role"},
 		"stored":                     {body: swap(loop, `"store":false,`, ""), want: "store"},
-		"not streamed":               {body: swap(loop, `"stream":true,`, ""), want: "stream"},
 		"no input":                   {body: to(""), want: "'input'"},
 		"temperature":                {body: to(`"temperature":1,`, hi), want: "Unsupported parameter"},
 		"too hot":                    {body: swap(to(`"temperature":3,`, hi), GPTModel, GPTPlain), want: "from 0 to 2"},
