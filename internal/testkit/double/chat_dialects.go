@@ -27,7 +27,7 @@ type dialect struct {
 }
 
 const (
-	commonFields = "model messages tools stream max_tokens temperature top_p logprobs reasoning_effort "
+	commonFields = "model messages tools stream max_tokens temperature top_p logprobs reasoning_effort tool_choice parallel_tool_calls response_format "
 	plainFields  = "stream_options thinking_budget_tokens top_logprobs n_probs"
 	allEfforts   = "none minimal low medium high xhigh max"
 )

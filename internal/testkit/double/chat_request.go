@@ -32,7 +32,10 @@ type chatRequest struct {
 	Thinking struct {
 		Type string `json:"type"`
 	} `json:"thinking"`
-	Plugins []plugin `json:"plugins"`
+	Plugins    []plugin `json:"plugins"`
+	ToolChoice any      `json:"tool_choice"`
+	Parallel   bool     `json:"parallel_tool_calls"`
+	Format     object   `json:"response_format"`
 }
 
 type plugin struct {
@@ -46,6 +49,7 @@ type chatTool struct {
 		Name        string `json:"name"`
 		Description string `json:"description"`
 		Parameters  object `json:"parameters"`
+		Strict      bool   `json:"strict,omitempty"`
 	} `json:"function"`
 }
 
@@ -56,6 +60,7 @@ type chatMessage struct {
 	Thought    *string      `json:"reasoning,omitempty"`
 	Details    []chatDetail `json:"reasoning_details,omitempty"`
 	ToolCallID string       `json:"tool_call_id,omitempty"`
+	Refusal    *string      `json:"refusal,omitempty"`
 	ToolCalls  []struct {
 		ID       string `json:"id"`
 		Type     string `json:"type"`

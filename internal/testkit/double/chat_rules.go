@@ -157,7 +157,7 @@ func (c *chatCall) checkMessages(o Options) *refusal {
 			return invalid("messages[%d]: a system message must be at the beginning", i)
 		case m.Role == "assistant" && previous == "system":
 			return invalid("messages[%d]: the first message must use the user role", i)
-		case m.Role == previous && m.Role != "system":
+		case m.Role == previous && m.Role != "system" && !o.OtherClients:
 			return invalid("messages[%d]: conversation roles must alternate", i)
 		}
 		for _, call := range m.ToolCalls {

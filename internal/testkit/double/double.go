@@ -46,6 +46,8 @@ type Server struct {
 	calls   int
 	cached  map[digest]bool
 	changed chan struct{}
+	// stored holds, by a response's id, its input and then its output.
+	stored map[string][]responsesItem
 }
 
 // Options change what kind of server this is.
@@ -86,6 +88,9 @@ type Options struct {
 	// Gone is a Claude model that has been withdrawn, and Overdue one whose last day has passed and that still answers.
 	Gone    string `json:"gone"`
 	Overdue string `json:"overdue"`
+	// OtherClients allows what the real services take and Glassbox must never send: responses
+	// that OpenAI stores, Gemini's deprecated sampling parameters, and chat messages whose roles do not alternate.
+	OtherClients bool `json:"otherClients"`
 }
 
 func (o Options) window() int {

@@ -29,7 +29,10 @@ type geminiRequest struct {
 		TopP        *float64 `json:"topP"`
 		TopK        *float64 `json:"topK"`
 		Logprobs    bool     `json:"responseLogprobs"`
+		MediaType   string   `json:"responseMimeType"`
+		Schema      object   `json:"responseJsonSchema"`
 		Thinking    struct {
+			Budget  *int   `json:"thinkingBudget"`
 			Include bool   `json:"includeThoughts"`
 			Level   string `json:"thinkingLevel"`
 		} `json:"thinkingConfig"`
@@ -39,10 +42,13 @@ type geminiRequest struct {
 			Name        string `json:"name"`
 			Description string `json:"description"`
 			Schema      object `json:"parametersJsonSchema"`
+			// Older is a schema in Google's own subset of OpenAPI.
+			Older object `json:"parameters,omitempty"`
 		} `json:"functionDeclarations"`
 	} `json:"tools"`
-	System   *geminiContent  `json:"systemInstruction"`
-	Contents []geminiContent `json:"contents"`
+	ToolConfig object          `json:"toolConfig"`
+	System     *geminiContent  `json:"systemInstruction"`
+	Contents   []geminiContent `json:"contents"`
 }
 
 // geminiCall is one call to a model's generateContent, streamGenerateContent or countTokens.
@@ -157,7 +163,7 @@ func (c *geminiCall) check() *refusal {
 	switch g := c.request.Config; {
 	case c.model != GeminiModel && c.model != GeminiCarbon:
 		return &refusal{status: http.StatusNotFound, message: fmt.Sprintf("models/%s is not found for API version v1beta.", c.model)}
-	case g.Temperature != nil || g.TopP != nil || g.TopK != nil:
+	case (g.Temperature != nil || g.TopP != nil || g.TopK != nil) && !c.server.currentOptions().OtherClients:
 		return invalid("Sampling parameters (temperature, topP, topK) are not supported for this model.")
 	case g.Logprobs:
 		return invalid("Logprobs is not enabled for this model.")

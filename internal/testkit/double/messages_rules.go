@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 type messagesRequest struct {
@@ -16,23 +17,45 @@ type messagesRequest struct {
 	Messages  []struct {
 		Role    string `json:"role"`
 		Content blocks `json:"content"`
+		// Output is a system message's alone.
+		Output *outputConfig `json:"output_config"`
 	} `json:"messages"`
 	Tools    []messagesTool `json:"tools"`
 	Thinking *struct {
 		Type    string `json:"type"`
 		Display string `json:"display"`
 		Budget  int    `json:"budget_tokens"`
+		Binding struct {
+			OnMismatch string `json:"prefix_mismatch_behavior"`
+		} `json:"block_binding"`
 	} `json:"thinking"`
-	OutputConfig struct {
-		Effort string `json:"effort"`
-	} `json:"output_config"`
-	Marker      *marker  `json:"cache_control"`
-	Temperature *float64 `json:"temperature"`
-	TopP        *float64 `json:"top_p"`
-	TopK        *float64 `json:"top_k"`
+	OutputConfig outputConfig `json:"output_config"`
+	ToolChoice   *struct {
+		Type   string `json:"type"`
+		Name   string `json:"name"`
+		Serial bool   `json:"disable_parallel_tool_use"`
+	} `json:"tool_choice"`
+	Metadata struct {
+		UserID string `json:"user_id"`
+	} `json:"metadata"`
+	ContextManagement object   `json:"context_management"`
+	StopSequences     []string `json:"stop_sequences"`
+	Marker            *marker  `json:"cache_control"`
+	Temperature       *float64 `json:"temperature"`
+	TopP              *float64 `json:"top_p"`
+	TopK              *float64 `json:"top_k"`
+}
+
+type outputConfig struct {
+	Effort string `json:"effort"`
+	Format object `json:"format"`
 }
 
 type messagesTool struct {
+	Type        string  `json:"type,omitempty"`
+	Strict      bool    `json:"strict,omitempty"`
+	Eager       bool    `json:"eager_input_streaming,omitempty"`
+	Deferred    bool    `json:"defer_loading,omitempty"`
 	Name        string  `json:"name"`
 	Description string  `json:"description"`
 	Schema      object  `json:"input_schema"`
@@ -57,6 +80,10 @@ type block struct {
 	Content   blocks       `json:"content,omitempty"`
 	Source    *imageSource `json:"source,omitempty"`
 	IsError   bool         `json:"is_error,omitempty"`
+	Citations []object     `json:"citations,omitempty"`
+	Caller    object       `json:"caller,omitempty"`
+	ToolName  string       `json:"tool_name,omitempty"`
+	Tool      object       `json:"tool,omitempty"`
 	Marker    *marker      `json:"cache_control,omitempty"`
 }
 
@@ -111,6 +138,7 @@ type messagesCall struct {
 	// counting is set for /count_tokens, which takes no output limit and has no window.
 	counting bool
 	run      thinkingRun
+	betas    string
 }
 
 func (*messagesCall) format() string { return "anthropic" }
@@ -136,6 +164,7 @@ func (c *messagesCall) accept(h http.Header, body []byte, o Options) *refusal {
 	if no := cmp.Or(checkAnthropicHeaders(h, o), readBody(h, body, &c.request)); no != nil {
 		return no
 	}
+	c.betas = strings.Join(h.Values("Anthropic-Beta"), ",")
 	if o.Gone != "" && c.request.Model == o.Gone {
 		return &refusal{status: http.StatusNotFound, kind: "not_found_error", message: "model: " + o.Gone}
 	}
@@ -167,6 +196,14 @@ func (c *messagesCall) checkParameters() *refusal {
 		return invalid("max_tokens, stream: Extra inputs are not permitted")
 	case r.OutputConfig.Effort != "" && (c.model.thinking != "adaptive" || !slices.Contains(claudeEfforts, r.OutputConfig.Effort)):
 		return invalid("output_config.effort: %q is not supported for this model", r.OutputConfig.Effort)
+	case r.ContextManagement != nil && !strings.Contains(c.betas, "context-management-"):
+		return invalid("context_management: Extra inputs are not permitted")
+	case t != nil && t.Binding.OnMismatch != "" && !strings.Contains(c.betas, "thinking-binding-controls-"):
+		return invalid("thinking.block_binding: Extra inputs are not permitted")
+	case r.ToolChoice != nil && r.ToolChoice.Type != "none" && len(r.Tools) == 0:
+		return invalid("tool_choice: may only be specified while providing tools")
+	case r.ToolChoice != nil && r.ToolChoice.Type == "tool" && !slices.ContainsFunc(r.Tools, func(t messagesTool) bool { return t.Name == r.ToolChoice.Name }):
+		return invalid("tool_choice: Tool '%s' not found in provided tools", r.ToolChoice.Name)
 	case c.counting:
 	case r.MaxTokens < 1 || r.MaxTokens > c.model.maxOutput:
 		return invalid("max_tokens: must be between 1 and %d", c.model.maxOutput)
@@ -218,7 +255,7 @@ func (c *messagesCall) read(item any, mark *marker, binds bool) {
 }
 
 var allowedBlocks = map[string][]string{
-	"system":    {"text"},
+	"system":    {"text", "tool_addition", "tool_removal"},
 	"user":      {"text", "image", "tool_result"},
 	"assistant": {"text", "thinking", "redacted_thinking", "tool_use"},
 }
@@ -270,12 +307,17 @@ func (c *messagesCall) checkMessages() *refusal {
 	var turns []turn
 	for i, m := range c.request.Messages {
 		switch n := len(turns); {
-		case m.Role != "user" && m.Role != "assistant":
-			return invalid("messages.%d.role: Input should be 'user' or 'assistant'", i)
+		case allowedBlocks[m.Role] == nil:
+			return invalid("messages.%d.role: Input should be 'user', 'assistant' or 'system'", i)
+		case m.Output != nil && (m.Role != "system" || c.betas == ""):
+			return invalid("messages.%d.output_config: Extra inputs are not permitted", i)
+		case m.Output != nil && len(m.Content) == 0: // it only changes the effort, and may stand anywhere
 		case len(m.Content) == 0:
 			return invalid("messages.%d: all messages must have non-empty content", i)
 		case n > 0 && turns[n-1].role == m.Role:
 			turns[n-1].content = append(turns[n-1].content, m.Content...)
+		case m.Role == "system" && (n == 0 || turns[n-1].role != "user"), m.Role == "user" && n > 0 && turns[n-1].role == "system":
+			return invalid("messages.%d: a 'system' message must follow a 'user' message, and be the last or precede an 'assistant' message", i)
 		default:
 			turns = append(turns, turn{m.Role, m.Content})
 		}
@@ -283,7 +325,7 @@ func (c *messagesCall) checkMessages() *refusal {
 	switch {
 	case len(turns) == 0 || turns[0].role != "user":
 		return invalid(`messages: first message must use the "user" role`)
-	case turns[len(turns)-1].role != "user":
+	case turns[len(turns)-1].role == "assistant":
 		return invalid("This model does not support assistant message prefill. The conversation must end with a user message.")
 	}
 	for i, t := range turns {
@@ -293,13 +335,19 @@ func (c *messagesCall) checkMessages() *refusal {
 				return no
 			}
 			if b.isThinking() {
-				if no := c.run.verify(at, b, t.content); no != nil {
+				if no := c.run.verify(at, b, t.content); no != nil && !c.drops(no) {
 					return no
 				}
 			}
 		}
 	}
 	return checkPairs(turns)
+}
+
+// drops reports whether the request asks that a thinking block be left out, in place of this refusal.
+func (c *messagesCall) drops(no *refusal) bool {
+	t := c.request.Thinking
+	return t != nil && t.Binding.OnMismatch == "drop_block" && strings.HasSuffix(no.message, boundElsewhere)
 }
 
 func checkPairs(turns []turn) *refusal {

@@ -41,7 +41,7 @@ type Reply struct {
 }
 
 // Call is a tool call. An empty ID gets a fresh one. Args is JSON text, sent
-// as it is even when broken; empty means no arguments.
+// as it is even when broken; empty means no arguments. A tool that takes free text gets it as that.
 type Call struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`

@@ -3,6 +3,7 @@ package double
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -12,18 +13,57 @@ import (
 
 // responsesItem is an input item of any type. responsesFields says which fields each type may have.
 type responsesItem struct {
-	Type      string          `json:"type,omitempty"`
-	ID        string          `json:"id,omitempty"`
-	Role      string          `json:"role,omitempty"`
-	Phase     string          `json:"phase,omitempty"`
-	Status    string          `json:"status,omitempty"`
-	Content   json.RawMessage `json:"content,omitempty"`
-	Summary   []responsesText `json:"summary,omitzero"`
-	Encrypted string          `json:"encrypted_content,omitempty"`
-	CallID    string          `json:"call_id,omitempty"`
-	Name      string          `json:"name,omitempty"`
-	Arguments *string         `json:"arguments,omitempty"`
-	Output    *string         `json:"output,omitempty"`
+	Type      string           `json:"type,omitempty"`
+	ID        string           `json:"id,omitempty"`
+	Role      string           `json:"role,omitempty"`
+	Phase     string           `json:"phase,omitempty"`
+	Status    string           `json:"status,omitempty"`
+	Content   json.RawMessage  `json:"content,omitempty"`
+	Summary   []responsesText  `json:"summary,omitzero"`
+	Encrypted string           `json:"encrypted_content,omitempty"`
+	CallID    string           `json:"call_id,omitempty"`
+	Name      string           `json:"name,omitempty"`
+	Arguments *string          `json:"arguments,omitempty"`
+	Output    *responsesOutput `json:"output,omitempty"`
+	Input     *string          `json:"input,omitempty"`
+	Namespace string           `json:"namespace,omitempty"`
+	Tools     []responsesTool  `json:"tools,omitempty"`
+}
+
+// responsesInput is a list of items, or a string that stands for one message.
+type responsesInput []responsesItem
+
+func (in *responsesInput) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*in = responsesInput{{Role: "user", Content: slices.Clone(data)}}
+		return nil
+	}
+	return strict(data, (*[]responsesItem)(in))
+}
+
+// responsesOutput is a tool's result: a string, or a list of parts.
+type responsesOutput struct{ json.RawMessage }
+
+func (o *responsesOutput) UnmarshalJSON(data []byte) error {
+	if o.RawMessage = slices.Clone(data); data[0] == '"' {
+		return nil
+	}
+	var parts []responsesPart
+	if err := strict(data, &parts); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(parts, func(p responsesPart) bool { return !strings.HasPrefix(p.Type, "input_") }) {
+		return errors.New("a tool's output may hold only parts of input")
+	}
+	return nil
+}
+
+type responsesPart struct {
+	responsesText
+	Annotations []object `json:"annotations"`
+	Logprobs    []object `json:"logprobs"`
+	Detail      string   `json:"detail"`
+	ImageURL    string   `json:"image_url"`
 }
 
 type responsesText struct {
@@ -32,15 +72,18 @@ type responsesText struct {
 }
 
 var responsesFields = map[string]struct{ idPrefix, required, optional string }{
-	"message":              {"msg_", "role content", "phase status"},
-	"reasoning":            {"rs_", "id summary", "encrypted_content status"},
-	"function_call":        {"fc_", "call_id name arguments", "status"},
-	"function_call_output": {"fco_", "call_id output", "status"},
+	"message":                 {"msg_", "role content", "phase status"},
+	"reasoning":               {"rs_", "id summary", "encrypted_content status content"},
+	"function_call":           {"fc_", "call_id name arguments", "status namespace"},
+	"custom_tool_call":        {"ctc_", "call_id name input", "status namespace"},
+	"custom_tool_call_output": {"ctco_", "call_id output", "name"},
+	"additional_tools":        {"at_", "role tools", ""},
+	"function_call_output":    {"fco_", "call_id output", "status"},
 }
 
 func (c *responsesCall) checkInput() *refusal {
 	input := c.request.Input
-	ids, calls := map[string]bool{}, map[string]bool{}
+	ids, calls := map[string]bool{}, map[string]string{}
 	var open []string
 	for i, item := range input {
 		at := fmt.Sprintf("input[%d]", i)
@@ -50,6 +93,7 @@ func (c *responsesCall) checkInput() *refusal {
 		}
 		// An id ends with that of the reasoning that led to it, if any did.
 		_, reasoning, paired := strings.Cut(item.ID, "_after_")
+		result := strings.HasSuffix(item.Type, "_output")
 		var no *refusal
 		var seen any = item
 		switch k := slices.Index(open, item.CallID); {
@@ -61,24 +105,26 @@ func (c *responsesCall) checkInput() *refusal {
 			no, seen = c.checkReasoning(item, input[i+1:]), []any{item.ID, item.Summary}
 		case item.Type == "message":
 			seen, no = c.checkMessage(at, item)
+		case item.Type == "additional_tools":
+			no = c.checkTools(item.Tools)
 		case len(item.CallID) > 64:
 			no = invalid("Invalid '%s.call_id': string too long. Expected a string with maximum length 64.", at)
-		case item.Type == "function_call_output" && k < 0:
+		case result && (k < 0 || calls[item.CallID]+"_output" != item.Type):
 			no = invalid("No tool call found for function call output with call_id %s.", item.CallID)
-		case item.Type == "function_call_output":
+		case result:
 			open = slices.Delete(open, k, k+1)
-		case calls[item.CallID]:
+		case calls[item.CallID] != "":
 			no = invalid("Invalid '%s.call_id': duplicate call id %s.", at, item.CallID)
 		case !isToolName(item.Name):
 			no = invalid("Invalid '%s.name': string does not match pattern '^[a-zA-Z0-9_-]+$'.", at)
 		default:
-			calls[item.CallID], open = true, append(open, item.CallID)
+			calls[item.CallID], open = item.Type, append(open, item.CallID)
 		}
 		if no != nil {
 			return no
 		}
 		ids[item.ID] = item.ID != ""
-		if c.prompt.add(seen, false); item.Role == "user" || item.Type == "function_call_output" && len(open) == 0 {
+		if c.prompt.add(seen, false); item.Role == "user" || result && len(open) == 0 {
 			c.stops = append(c.stops, c.prompt.end())
 		}
 	}
@@ -119,11 +165,11 @@ func encryptedFor(model, id string) string { return "gAAAAA" + stamp("responses"
 
 func (c *responsesCall) checkReasoning(item responsesItem, rest []responsesItem) *refusal {
 	switch {
-	case item.Encrypted == "":
+	case item.Encrypted == "" && !c.request.stores():
 		no := invalid("Item with id '%s' not found. Items are not persisted when `store` is set to false.", item.ID)
 		no.status = http.StatusNotFound
 		return no
-	case item.Encrypted != encryptedFor(c.request.Model, item.ID):
+	case item.Encrypted != "" && item.Encrypted != encryptedFor(c.request.Model, item.ID):
 		return invalid("The encrypted content for item %s could not be verified.", item.ID)
 	case len(rest) == 0 || !strings.HasSuffix(rest[0].ID, "_0_after_"+item.ID):
 		return invalid("Item '%s' of type 'reasoning' was provided without its required following item.", item.ID)
@@ -141,12 +187,7 @@ func (c *responsesCall) checkMessage(at string, item responsesItem) (seen []any,
 	case item.Content[0] == '"':
 		return []any{item.Role, item.Phase, item.Content}, nil
 	}
-	var parts []struct {
-		responsesText
-		Annotations []object `json:"annotations"`
-		Detail      string   `json:"detail"`
-		ImageURL    string   `json:"image_url"`
-	}
+	var parts []responsesPart
 	if err := strict(item.Content, &parts); err != nil {
 		return nil, invalid("Invalid '%s.content': %v", at, err)
 	}

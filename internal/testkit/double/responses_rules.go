@@ -2,6 +2,7 @@ package double
 
 import (
 	"cmp"
+	"encoding/json"
 	"io"
 	"net/http"
 	"slices"
@@ -31,27 +32,44 @@ type responsesPrompt struct {
 	Reasoning    struct {
 		Effort  string `json:"effort"`
 		Summary string `json:"summary"`
+		Context string `json:"context"`
 	} `json:"reasoning"`
-	Tools []struct {
-		Type        string `json:"type"`
-		Name        string `json:"name"`
-		Description string `json:"description"`
-		Parameters  object `json:"parameters"`
-		Strict      *bool  `json:"strict"`
-	} `json:"tools"`
-	Input []responsesItem `json:"input"`
+	Tools []responsesTool `json:"tools"`
+	Input responsesInput  `json:"input"`
+}
+
+// responsesTool is a function, a tool that takes free text ("custom"), a namespace of those, or one that OpenAI runs.
+type responsesTool struct {
+	Type        string          `json:"type"`
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  object          `json:"parameters"`
+	Strict      *bool           `json:"strict"`
+	Format      object          `json:"format,omitempty"`
+	Tools       []responsesTool `json:"tools,omitempty"`
+	Deferred    bool            `json:"defer_loading,omitempty"`
+	WebAccess   *bool           `json:"external_web_access,omitempty"`
 }
 
 type responsesRequest struct {
 	responsesPrompt
-	Stream      bool     `json:"stream"`
-	Store       *bool    `json:"store"`
-	Include     []string `json:"include"`
-	MaxOutput   *int     `json:"max_output_tokens"`
-	Temperature *float64 `json:"temperature"`
-	TopP        *float64 `json:"top_p"`
-	TopLogprobs *int     `json:"top_logprobs"`
+	Stream      bool              `json:"stream"`
+	Store       *bool             `json:"store"`
+	Previous    string            `json:"previous_response_id"`
+	Include     []string          `json:"include"`
+	MaxOutput   *int              `json:"max_output_tokens"`
+	Temperature *float64          `json:"temperature"`
+	TopP        *float64          `json:"top_p"`
+	TopLogprobs *int              `json:"top_logprobs"`
+	ToolChoice  any               `json:"tool_choice"`
+	Parallel    bool              `json:"parallel_tool_calls"`
+	CacheKey    string            `json:"prompt_cache_key"`
+	Text        object            `json:"text"`
+	Metadata    map[string]string `json:"metadata"`
+	Client      map[string]string `json:"client_metadata"`
 }
+
+func (r *responsesRequest) stores() bool { return r.Store == nil || *r.Store }
 
 // responsesCall is one call to /v1/responses.
 type responsesCall struct {
@@ -61,6 +79,13 @@ type responsesCall struct {
 	gallery gallery
 	// stops are where a request could have ended, which is where the cache marks one.
 	stops prompt
+	// offered holds each tool that the model can call, by its name.
+	offered map[string]offer
+}
+
+type offer struct {
+	namespace string
+	custom    bool
 }
 
 const includeLogprobs = "message.output_text.logprobs"
@@ -81,7 +106,7 @@ func (c *responsesCall) accept(h http.Header, body []byte, o Options) *refusal {
 	if no := cmp.Or(checkBearer(h, Options{}), readBody(h, body, &c.request)); no != nil {
 		return no
 	}
-	if no := cmp.Or(c.checkPrompt(), c.checkParameters()); no != nil {
+	if no := cmp.Or(c.recall(), c.checkPrompt(), c.checkParameters(o)); no != nil {
 		return no
 	}
 	if o.Unverified && c.request.Reasoning.Summary != "" {
@@ -101,9 +126,9 @@ func (c *responsesCall) reasons() bool {
 	return gptEfforts[c.request.Model] != nil && c.request.Reasoning.Effort != "none"
 }
 
-func (c *responsesCall) checkParameters() *refusal {
+func (c *responsesCall) checkParameters(o Options) *refusal {
 	switch r := &c.request; {
-	case r.Store == nil || *r.Store:
+	case r.stores() && !o.OtherClients:
 		return invalid("store: this double stores nothing, so it must be false")
 	case r.MaxOutput != nil && *r.MaxOutput < 16:
 		return invalid("Invalid 'max_output_tokens': integer below minimum value. Expected a value >= 16, but got %d instead.", *r.MaxOutput)
@@ -129,21 +154,76 @@ func (c *responsesCall) checkPrompt() *refusal {
 	case r.Reasoning.Summary != "" && (efforts == nil || !slices.Contains([]string{"auto", "concise", "detailed"}, r.Reasoning.Summary)):
 		return invalid("Unsupported value: 'reasoning.summary' does not support %q with this model.", r.Reasoning.Summary)
 	}
-	for i, t := range r.Tools {
-		switch {
-		case t.Type != "function" || !isToolName(t.Name) || t.Parameters["type"] != "object":
-			return invalid("Invalid 'tools[%d]': expected a function with a plain name and a schema of type object", i)
-		case t.Strict == nil:
-			return invalid("Missing required parameter: 'tools[%d].strict'.", i)
-		case *t.Strict && t.Parameters["additionalProperties"] != false:
-			return invalid("Invalid schema for function '%s': 'additionalProperties' is required to be supplied and to be false.", t.Name)
-		}
-		c.prompt.add(t, false)
+	if no := c.checkTools(r.Tools); no != nil {
+		return no
 	}
 	if r.Instructions != "" {
 		c.prompt.add(r.Instructions, false)
 	}
 	return c.checkInput()
+}
+
+func (c *responsesCall) checkTools(tools []responsesTool) *refusal {
+	for i, t := range tools {
+		inside := t.Tools
+		if t.Type != "namespace" {
+			inside = []responsesTool{t}
+		}
+		for _, member := range inside {
+			if no := member.check(i); no != nil {
+				return no
+			}
+			if c.offered == nil {
+				c.offered = map[string]offer{}
+			}
+			if c.offered[member.Name] = (offer{custom: member.Type == "custom"}); t.Type == "namespace" && t.Name != "functions" {
+				c.offered[member.Name] = offer{t.Name, member.Type == "custom"}
+			}
+		}
+		c.prompt.add(t, false)
+	}
+	return nil
+}
+
+func (t responsesTool) check(i int) *refusal {
+	switch {
+	case t.Type == "web_search" && t.Name == "", t.Type == "custom" && isToolName(t.Name) && t.Parameters == nil:
+	case t.Type != "function" || !isToolName(t.Name) || t.Parameters["type"] != "object":
+		return invalid("Invalid 'tools[%d]': expected a function with a plain name and a schema of type object", i)
+	case t.Strict == nil:
+		return invalid("Missing required parameter: 'tools[%d].strict'.", i)
+	case *t.Strict && t.Parameters["additionalProperties"] != false:
+		return invalid("Invalid schema for function '%s': 'additionalProperties' is required to be supplied and to be false.", t.Name)
+	}
+	return nil
+}
+
+// recall puts the stored history that the request continues in front of its input.
+func (c *responsesCall) recall() *refusal {
+	if c.request.Previous == "" {
+		return nil
+	}
+	c.server.mu.Lock()
+	defer c.server.mu.Unlock()
+	history, found := c.server.stored[c.request.Previous]
+	if !found {
+		no := invalid("Previous response with id '%s' not found.", c.request.Previous)
+		no.code = "previous_response_not_found"
+		return no
+	}
+	c.request.Input = slices.Concat(history, c.request.Input)
+	return nil
+}
+
+func (c *responsesCall) store(id string, output []object) {
+	var items []responsesItem
+	_ = json.Unmarshal(encode(output), &items) // it was just encoded
+	c.server.update(func() {
+		if c.server.stored == nil {
+			c.server.stored = map[string][]responsesItem{}
+		}
+		c.server.stored[id] = slices.Concat(c.request.Input, items)
+	})
 }
 
 func (s *Server) serveResponsesCount(w http.ResponseWriter, r *http.Request) {

@@ -91,14 +91,21 @@ func (s *responsesStream) say(text, phase string) {
 	})
 }
 
-func (s *responsesStream) call(call Call, status string) {
-	item := object{"id": s.nextID("fc"), "type": "function_call", "status": "in_progress", "call_id": call.ID, "name": call.Name, "arguments": ""}
+func (s *responsesStream) call(call Call, tool offer, status string) {
+	prefix, kind, field := "fc", "function_call", "arguments"
+	if tool.custom {
+		prefix, kind, field = "ctc", "custom_tool_call", "input"
+	}
+	item := object{"id": s.nextID(prefix), "type": kind, "status": "in_progress", "call_id": call.ID, "name": call.Name, field: ""}
+	if tool.namespace != "" {
+		item["namespace"] = tool.namespace
+	}
 	s.item(item, func(send func(string, object)) object {
 		for _, piece := range pieces(call.Args) {
-			send("function_call_arguments.delta", object{"delta": piece})
+			send(kind+"_"+field+".delta", object{"delta": piece})
 		}
-		send("function_call_arguments.done", object{"arguments": call.Args})
-		return object{"status": status, "arguments": call.Args}
+		send(kind+"_"+field+".done", object{field: call.Args})
+		return object{"status": status, field: call.Args}
 	})
 }
 
@@ -137,12 +144,15 @@ func (c *responsesCall) stream(out *events, reply Reply, serial int) {
 	for i, call := range reply.Calls {
 		call.ID = cmp.Or(call.ID, fmt.Sprintf("call_%06d_%d", serial, i))
 		if reply.Truncated && i == len(reply.Calls)-1 {
-			s.call(call, "incomplete")
+			s.call(call, c.offered[call.Name], "incomplete")
 		} else {
-			s.call(call, "completed")
+			s.call(call, c.offered[call.Name], "completed")
 		}
 	}
 
+	if c.request.stores() {
+		c.store(fmt.Sprintf("resp_%06d", serial), s.output)
+	}
 	switch usage := c.usage(reply); {
 	case reply.Error != "":
 		report("failed", "failed", object{"error": object{"code": "server_error", "message": reply.Error}})

@@ -12,6 +12,7 @@ func TestResponsesRules(t *testing.T) {
 		path   = "/v1/responses"
 		tools  = `"tools":[{"type":"function","name":"add","parameters":{"type":"object"},"strict":false}],`
 		call   = `{"type":"function_call","call_id":"t1","name":"add","arguments":"{}"}`
+		custom = `{"type":"additional_tools","role":"developer","tools":[{"type":"namespace","name":"functions","tools":[{"type":"custom","name":"add"}]}]}`
 		output = `{"type":"function_call_output","call_id":"t1","output":"2"}`
 	)
 	to := func(extra string, items ...string) string {
@@ -32,6 +33,9 @@ func TestResponsesRules(t *testing.T) {
 		"unknown type":               {body: to("", `{"type":"hologram"}`), want: "input[0].type"},
 		"unknown role":               {body: to("", swap(hi, "user", "tool")), want: "input[0].role"},
 		"stored":                     {body: swap(loop, `"store":false,`, ""), want: "store"},
+		"free text":                  {body: to("", custom, hi, swap(swap(call, "function", "custom_tool"), "arguments", "input"), swap(output, "function", "custom_tool"))},
+		"an output of another kind":  {body: to(tools, hi, call, swap(output, "function", "custom_tool")), want: "No tool call found"},
+		"an unknown response":        {body: to(`"previous_response_id":"resp_1",`, hi), want: "'resp_1' not found"},
 		"no input":                   {body: to(""), want: "'input'"},
 		"temperature":                {body: to(`"temperature":1,`, hi), want: "Unsupported parameter"},
 		"too hot":                    {body: swap(to(`"temperature":3,`, hi), GPTModel, GPTPlain), want: "from 0 to 2"},

@@ -12,6 +12,8 @@ import (
 // before it, the rest of its turn, and a MAC of those and of its own words.
 const fieldSize = 12
 
+const boundElsewhere = "The block is bound to a different conversation."
+
 // thinkingRun follows the thinking blocks of a request and then of its reply.
 type thinkingRun struct {
 	// prefix covers the tools, the system prompt and all content so far, less thinking.
@@ -59,7 +61,7 @@ func (r *thinkingRun) verify(at string, b block, turn blocks) *refusal {
 	case !hmac.Equal(signed[3], mac(raw[:3*fieldSize], b)) || !bytes.Equal(signed[2], rest):
 		return invalid("%s: `thinking` or `redacted_thinking` blocks cannot be modified. These blocks must remain as they were in the original response.", at)
 	case !bytes.Equal(signed[0], prefix) || r.last != "" && !bytes.Equal(signed[1], previous):
-		return invalid("%s: Invalid `signature` in `thinking` block. The block is bound to a different conversation.", at)
+		return invalid("%s: Invalid `signature` in `thinking` block. %s", at, boundElsewhere)
 	}
 	r.last = signature
 	return nil
