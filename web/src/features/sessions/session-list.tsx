@@ -2,12 +2,14 @@ import { Link } from "@tanstack/react-router";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button, LinkButton } from "@/components/ui/button";
 import { FormDialog, useDialog } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
 import { LoadError } from "@/components/ui/notice";
 import { api, type Fault } from "@/lib/api";
 import { forgetDrafts, sessionKey, sessionsWithDrafts } from "@/lib/drafts";
 import { age, count, plural, titleOf } from "@/lib/format";
 import { useNow, useResource } from "@/lib/hooks";
 import type { SessionSummary } from "@/lib/wire.gen";
+import { group } from "./group";
 import { HowItWorks } from "./how-it-works";
 import { RenameDialog } from "./rename-dialog";
 
@@ -37,13 +39,36 @@ const DeleteDialog = ({ session, onDeleted }: { session: SessionSummary; onDelet
   />
 );
 
+function Linked({ sessions, open }: { sessions: SessionSummary[]; open: boolean }) {
+  return (
+    <div className="-mt-1.5 w-full pb-2 pl-4">
+      <Disclosure title={plural(sessions.length, "linked session")} open={open}>
+        <ul className="max-h-64 overflow-y-auto border-l pl-3">
+          {sessions.map((session) => (
+            <li key={session.sessionId}>
+              <Link
+                to="/session/$sessionId"
+                params={{ sessionId: session.sessionId }}
+                className="flex min-h-7 items-center gap-3 rounded text-sm -outline-offset-2 hover:text-accent hover:underline"
+              >
+                <span className="truncate">{titleOf(session)}</span>{" "}
+                <span className="data shrink-0">{plural(session.steps, "step")}</span>
+              </Link>
+            </li>
+          ))}
+        </ul>
+      </Disclosure>
+    </div>
+  );
+}
+
 export function SessionList({ notice }: { notice?: ReactNode }) {
   const [words, setWords] = useState("");
   const [limit, setLimit] = useState(pageSize);
   const [dialog, openDialog] = useDialog();
   const list = useResource(search, [words]);
   const now = useNow(60_000);
-  const sessions = list.data?.sessions.filter((session) => !session.parentId) ?? [];
+  const sessions = group(list.data?.sessions ?? []);
   useEffect(() => {
     if (list.data?.words === "") forgetDraftsOfDeleted(list.data.sessions);
   }, [list.data]);
@@ -82,8 +107,8 @@ export function SessionList({ notice }: { notice?: ReactNode }) {
         </p>
       )}
       <ul className="panel divide-y empty:hidden">
-        {sessions.slice(0, limit).map((session) => (
-          <li key={session.sessionId} className="flex items-center gap-4 pr-4">
+        {sessions.slice(0, limit).map(({ session, linked }) => (
+          <li key={session.sessionId} className="flex flex-wrap items-center gap-x-4 pr-4">
             <Link
               to="/session/$sessionId"
               params={{ sessionId: session.sessionId }}
@@ -93,6 +118,11 @@ export function SessionList({ notice }: { notice?: ReactNode }) {
                 {titleOf(session)}
               </span>
               <span className="data block truncate">
+                {session.kind === "recording" && (
+                  <span className="mr-2 inline-block rounded-full bg-accent-soft px-2 text-accent">
+                    {session.parentId ? "part of a recording" : "recording"}
+                  </span>
+                )}{" "}
                 {[age(session.updatedAt, now), plural(session.steps, "step"), session.workspace, session.model]
                   .filter(Boolean)
                   .join(" · ")}
@@ -104,6 +134,7 @@ export function SessionList({ notice }: { notice?: ReactNode }) {
             <LinkButton aria-label={`Delete ${titleOf(session)}`} onClick={() => remove(session)}>
               Delete
             </LinkButton>
+            {linked.length > 0 && <Linked sessions={linked} open={Boolean(list.data?.words)} />}
           </li>
         ))}
       </ul>

@@ -15,6 +15,10 @@ import { ResearchTiles, StartButton } from "./home-parts";
 export function HomePage() {
   const setup = useResource(api.setup);
   const progress = useResource(lessons.progress);
+  // Someone who has just recorded an agent came for that, and needs neither a lesson nor a key first.
+  const latest = useResource(api.sessions, [""]);
+  const recorded = latest.data?.sessions[0]?.kind === "recording";
+  const ready = !latest.loading && setup.data;
   const { start } = useStartSession();
   const { defaultModel, local } = setup.data ?? {};
   // A local model is the default from the first click, so a reload must go on showing its download.
@@ -36,23 +40,28 @@ export function HomePage() {
         See exactly what a language model will see. Change it, take one step, and compare.
       </Intro>
       <LoadError resource={setup} />
-      {setup.data && <LessonsPanel progress={progress} />}
-      {model && (
+      {ready && recorded && <SessionList />}
+      {ready && <LessonsPanel progress={progress} />}
+      {ready && model && (
         <div className="-mt-3 flex flex-wrap items-center gap-x-4 gap-y-2">
           <StartButton quiet={isFirstVisit(progress.data)} />
           <span className="data">{model}</span>
         </div>
       )}
-      {setup.data && !model && (
+      {ready && !model && (
         <section className="flex flex-col gap-3">
-          <h2 className="font-semibold text-[1rem]">First, choose a model to look inside</h2>
-          <SetupChoices initial={setup.data} onReady={start} />
+          <h2 className="font-semibold text-[1rem]">
+            {recorded
+              ? "To retry a step or ask why, give Glassbox a model of its own"
+              : "First, choose a model to look inside"}
+          </h2>
+          <SetupChoices initial={ready} onReady={start} />
           <ExampleTile />
         </section>
       )}
-      {setup.data && <LibraryTiles example={Boolean(model)} />}
-      {setup.data && <ResearchTiles />}
-      {setup.data && <SessionList />}
+      {ready && <LibraryTiles example={Boolean(model)} />}
+      {ready && <ResearchTiles />}
+      {ready && !recorded && <SessionList />}
     </Page>
   );
 }
