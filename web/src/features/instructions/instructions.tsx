@@ -1,10 +1,11 @@
 import { useEffect, useState } from "react";
+import { onDemand } from "@/components/on-demand";
 import { ClashNotice } from "@/components/ui/draft-notice";
 import { GrowingText } from "@/components/ui/growing-text";
 import { Icon } from "@/components/ui/icon";
 import { unlessIdle } from "@/lab/commands/command";
 import { CommandButton } from "@/lab/commands/command-button";
-import { useScene } from "@/lab/commands/run";
+import { scene } from "@/lab/commands/run";
 import { lastForecast, sizesOf, useSize } from "@/lab/forecast/forecast";
 import { toolsEstimate } from "@/lab/forecast/measure";
 import { useLevel, useMayType } from "@/lab/level";
@@ -19,6 +20,11 @@ import { mayRunCode, role } from "@/lib/visitor";
 import type { Tool } from "@/lib/wire.gen";
 
 export const ToolDialog = dialogOnDemand(async () => (await import("./tool-dialog")).ToolDialog);
+
+const ToolList = onDemand(async () => (await import("./tool-list")).ToolList);
+
+/** More tools of its own than this, as another program's request brings, are listed by size. */
+const mostChips = 12;
 
 const pauseMs = 800;
 
@@ -59,10 +65,10 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
   const warning = useSession((s) => s.instructionsWarning);
   const [editedDuring, setEditedDuring] = useState<number>();
   const running = useSession((s) => (s.running ? s.steps.at(-1)?.timestamp : undefined));
-  const blocked = useScene(unlessIdle);
   const watching = useLab((lab) => lab.shared === "watch");
   const inClass = useLab((lab) => lastForecast(lab)?.class !== undefined);
   const writable = useMayType("instructions");
+  const listed = useSession((s) => s.kind === "recording" || s.customTools.length > mostChips);
   const open = useLevel("instructions", "defineTool") >= 3;
 
   return (
@@ -77,7 +83,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
             : `Sent ${inClass ? "next" : "first"}${foldTools ? "" : ", every step (system prompt)"}`}
         </p>
         <span className="data">{estimate(tokens)}</span>
-        {foldTools && (
+        {foldTools && !listed && (
           <button
             type="button"
             aria-expanded={unfolded}
@@ -91,7 +97,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
       <GrowingText
         aria-label="Instructions"
         placeholder="Tell the agent who it is and how to behave."
-        className="-mx-1.5 mt-0.5 max-h-12.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 py-1 -outline-offset-2 hover:bg-well focus:max-h-[30dvh] sm:max-h-28"
+        className={`-mx-1.5 mt-0.5 max-h-12.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 py-1 -outline-offset-2 hover:bg-well focus:max-h-[30dvh] ${listed ? "sm:not-focus:max-h-17" : "sm:max-h-28"}`}
         readOnly={watching || !open || !writable}
         value={draft.value}
         onChange={(event) => {
@@ -104,40 +110,45 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
       <p role="status" className="pb-1 text-warn text-xs empty:hidden">
         {warning}
       </p>
-      {open && (unfolded || !foldTools) && <Tools blocked={blocked} total={foldTools ? undefined : toolTokens} />}
+      {listed ? (
+        <ToolList onToggle={toggle} onEdit={editTool} />
+      ) : (
+        open && (unfolded || !foldTools) && <Tools total={foldTools ? undefined : toolTokens} />
+      )}
     </section>
   );
 }
 
-function Tools({ blocked, total }: { blocked: string | false; total?: number }) {
+function toggle(name: string) {
+  const blocked = unlessIdle(scene());
+  if (blocked) return notify(blocked);
+  return act(({ enabledTools: now }) => ({
+    type: "settings:update",
+    enabledTools: now.includes(name) ? now.filter((other) => other !== name) : [...now, name],
+  })).catch(report);
+}
+
+const editTool = (name: string) => openDialog(<ToolDialog name={name} />);
+
+function Tools({ total }: { total?: number }) {
   const tools = useSession((s) => s.tools);
   const enabled = useSession((s) => s.enabledTools);
   // One that is on stays in view, since the model is told of it.
   const usable = tools.filter(
     ({ name, byHand }) => mayRunCode || name !== "run_code" || byHand || enabled.includes(name),
   );
-  const toggle = (name: string) =>
-    act(({ enabledTools: now }) => ({
-      type: "settings:update",
-      enabledTools: now.includes(name) ? now.filter((other) => other !== name) : [...now, name],
-    })).catch(report);
   return (
     <fieldset aria-label="Tools" className="mt-1 flex min-w-0 flex-wrap items-center gap-1.5">
       {total !== undefined && <span className="data mr-0.5">tools {estimate(total)}</span>}
       {usable.map((tool) => (
-        <ToolChip
-          key={tool.name}
-          tool={tool}
-          on={enabled.includes(tool.name)}
-          onToggle={() => (blocked ? notify(blocked) : toggle(tool.name))}
-        />
+        <ToolChip key={tool.name} tool={tool} on={enabled.includes(tool.name)} />
       ))}
       <CommandButton id="defineTool" variant="link" className="ml-1" />
     </fieldset>
   );
 }
 
-function ToolChip({ tool, on, onToggle }: { tool: Tool; on: boolean; onToggle: () => void }) {
+function ToolChip({ tool, on }: { tool: Tool; on: boolean }) {
   const tokens = useSize((sizes) => sizes.tool(tool));
   return (
     <span
@@ -149,7 +160,7 @@ function ToolChip({ tool, on, onToggle }: { tool: Tool; on: boolean; onToggle: (
         aria-checked={on}
         title={tool.description}
         className="flex min-h-6 items-center gap-1.5 rounded-full px-2"
-        onClick={onToggle}
+        onClick={() => toggle(tool.name)}
       >
         {on && <Icon name="check" className="-mr-0.5 size-3" />}
         {tool.name} <span className="text-muted">{estimate(tokens)}</span>
@@ -159,7 +170,7 @@ function ToolChip({ tool, on, onToggle }: { tool: Tool; on: boolean; onToggle: (
           type="button"
           aria-label={`Edit ${tool.name}`}
           className="rounded-r-full border-inherit border-l px-2 font-medium font-sans text-accent"
-          onClick={() => openDialog(<ToolDialog name={tool.name} />)}
+          onClick={() => editTool(tool.name)}
         >
           Edit
         </button>

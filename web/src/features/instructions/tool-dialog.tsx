@@ -26,10 +26,15 @@ function parseSchema(text: string): ToolDef["schema"] {
   }
 }
 
+/** An edited tool keeps its place, since moving it would cut the cache earlier and reorder an agent's own tools. */
+const inPlace = <T,>(list: T[], at: number, items: T[]) =>
+  at < 0 ? [...list, ...items] : list.toSpliced(at, 1, ...items);
+
 /** Defines a tool that is answered by hand, or changes the one with that name. */
 export function ToolDialog({ name: original }: { name?: string }) {
   const existing = useSession((s) => s.customTools.find((tool) => tool.name === original));
   const branchId = useSession((s) => s.branchId);
+  const recorded = useSession((s) => s.kind === "recording");
   const draft = useDraft(inSession(`tool/${branchId}/${original ?? ""}`), {
     name: existing?.name ?? "",
     description: existing?.description ?? "",
@@ -44,8 +49,16 @@ export function ToolDialog({ name: original }: { name?: string }) {
     if (offline) throw new Fault("unreachable", offline);
     await act(({ customTools, enabledTools }) => ({
       type: "settings:update",
-      customTools: [...customTools.filter((tool) => tool.name !== original), ...tools],
-      enabledTools: [...enabledTools.filter((other) => other !== original), ...tools.map((tool) => tool.name)],
+      customTools: inPlace(
+        customTools,
+        customTools.findIndex((tool) => tool.name === original),
+        tools,
+      ),
+      enabledTools: inPlace(
+        enabledTools,
+        enabledTools.indexOf(original ?? ""),
+        tools.map((tool) => tool.name),
+      ),
     }));
   };
   const removeTool = async () => {
@@ -64,7 +77,11 @@ export function ToolDialog({ name: original }: { name?: string }) {
     <FormDialog
       width="medium"
       title={existing ? `Edit ${existing.name}` : "Define a tool"}
-      description="The model is told only these three things. When it calls the tool, you play the tool and type its result."
+      description={`The model is told only these three things. ${
+        recorded
+          ? "The agent runs its own tools, so keep to a name and arguments that it knows."
+          : "When it calls the tool, you play the tool and type its result."
+      }`}
       action="Save and switch on"
       draft={draft}
       describe={(tool) => (tool.name ? Object.values(tool).join("\n") : "The tool was removed.")}
@@ -84,8 +101,8 @@ export function ToolDialog({ name: original }: { name?: string }) {
       <TextArea
         label="Description"
         hint="The model decides from this when to call it."
-        rows={2}
-        required
+        rows={(existing?.description.length ?? 0) > 200 ? 8 : 2}
+        required={existing?.description !== ""}
         value={description}
         onChange={setter("description")}
       />
