@@ -6,6 +6,8 @@ import type { Session } from "./session/session";
 /** What a feature adds to the lab. shell/features.ts lists them, and their order there is their order on the screen. */
 export interface Feature {
   commands?: Record<string, LabCommand>;
+  /** Changes other features' commands, for a feature that comes only with one kind of session. */
+  adjusts?: Record<string, (usual: LabCommand) => Partial<LabCommand>>;
   tabs?: Tab[];
   slots?: { [Name in keyof Slots]?: ComponentType<Slots[Name]> };
   /** Runs when a session is opened. What it returns runs when the session is left. */
@@ -37,10 +39,20 @@ export interface Slots {
   aboveInstructions: object;
   /** Beside the buttons that take a step. */
   aboveControls: object;
+  /** In place of the message box. */
+  composer: { children: ReactNode };
+  /** In place of the invitation to take a first step. */
+  firstStep: { children: ReactNode };
+  /** Under a card's text, on the board. */
+  cardNote: { card: Card };
   /** Among the buttons of the selected cards. */
   cardActions: { inContext: boolean; single?: boolean };
   /** What a tool call did, beside the text that the model is sent. */
   cardFacts: { facts: Facts };
+  /** Before a step. After the last, it is given the number of the step to come. */
+  aboveStep: { stepNumber: number };
+  /** After a step's headline. */
+  stepFacts: { take: Take };
   belowOutput: { step: Step; take: Take; output: Card[] };
   /** In the footer of a step that called the model. */
   stepActions: { step: Step; take: Take };
@@ -55,12 +67,14 @@ export interface Slots {
 
 export const Features = createContext<Feature[]>([]);
 
+/** Children are what shows where no feature fills the slot. One that does is given them too. */
 export function Slot<Name extends keyof Slots>({ name, ...props }: { name: Name } & Slots[Name]) {
   // The list never changes, so its places serve as keys.
-  return [...use(Features).entries()].map(([place, { slots }]) => {
+  const parts = [...use(Features).entries()].map(([place, { slots }]) => {
     const Part = slots?.[name] as ComponentType<object> | undefined;
     return Part && <Part key={place} {...props} />;
   });
+  return parts.some(Boolean) ? parts : (props as { children?: ReactNode }).children;
 }
 
 /** The shell declares its list here, so that the compiler checks command ids without an import of any feature. */

@@ -76,7 +76,7 @@ export function Lab() {
   const coding = useSession((s) => s.kind === "coding");
   const offered = useTabs(wide);
   const tab = useView((view) => (offered.some((panel) => panel.id === view.tab) ? view.tab : "steps"));
-  useTitle(useSession(titleOf));
+  useTitle(useSession((s) => (s.held ? "Held: " : "") + titleOf(s)));
   useShortcuts();
   useFileDrop();
   useModelInfo();
@@ -133,7 +133,11 @@ export function Lab() {
               <>
                 <Slot name="aboveControls" />
                 <Controls brief={!wide} />
-                {(wide || tab === "steps") && mayWrite && <Composer />}
+                {(wide || tab === "steps") && mayWrite && (
+                  <Slot name="composer">
+                    <Composer />
+                  </Slot>
+                )}
               </>
             )}
           </section>

@@ -50,6 +50,7 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
           {preview(card)}
         </span>
       )}
+      <Slot name="cardNote" card={card} />
       {mark && (
         <span className={`block text-xs ${mark.strong ? "font-semibold text-accent" : "text-muted"}`}>{mark.text}</span>
       )}

@@ -37,6 +37,7 @@ function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, chi
   // An estimate depends only on whether there is something to look for, so typing does not ask again.
   const looks = kind === "why" || check;
   const budget = useSession((s) => JSON.stringify(s.budget));
+  const recorded = useSession((s) => s.kind === "recording");
   const ended = useFindings((f) => f.experiments.map((x) => x.status).join());
   const estimate = useResource(experiments.estimate, [{ kind, subjects, samples, contains: looks ? "?" : "" }], {
     version: budget + ended,
@@ -73,7 +74,10 @@ function LaunchForm({ kind, subjects, check, onStart, missing, runs, action, chi
             <p role="status" aria-label="What it will take" className="font-data text-xs">
               {data ? estimateLine(data) : estimate.loading && "Working out what it will take…"}
             </p>
-            <p className="text-muted text-xs">{missing || "Your cards stay as they are, and no tool is run."}</p>
+            <p className="text-muted text-xs">
+              {missing ||
+                `Your cards stay as they are, and no tool is run.${recorded ? " It uses Glassbox’s own key, never the agent’s." : ""}`}
+            </p>
           </div>
           <Button
             type="submit"

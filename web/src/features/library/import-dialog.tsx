@@ -81,7 +81,7 @@ export function ImportDialog() {
       {!file && (
         <TextArea
           label="Or paste anyone’s agent"
-          hint="The body of a request to Anthropic or OpenAI (Chat Completions or Responses), or a whole curl command. Its messages become cards, and you play its tools. Headers and their keys are not kept."
+          hint="The body of a request to Anthropic, OpenAI (Chat Completions or Responses) or Gemini, or a whole curl command. Its messages become cards, and you play its tools. Headers and their keys are not kept."
           className="font-data text-xs"
           rows={10}
           spellCheck={false}

@@ -2,11 +2,13 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState, LoadError, Notice } from "@/components/ui/notice";
 import { RequestView } from "@/lab/request/request-view";
-import { useSession } from "@/lab/session/store";
+import { useLab, useSession } from "@/lab/session/store";
 import { api } from "@/lib/api";
 import { useResource } from "@/lib/hooks";
 
 type Sender = "continue" | "retry";
+
+const pane = "relative flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-3 sm:px-5 sm:py-4";
 
 export function NextRequest() {
   const [chosen, setChosen] = useState<Sender>("continue");
@@ -14,12 +16,29 @@ export function NextRequest() {
   const running = useSession((s) => s.running);
   const hasModel = useSession((s) => s.selectedModel !== "");
   const next = useSession((s) => s.next);
+  const held = useLab((lab) => lab.session?.held && lab.recording?.held?.before);
+  const live = useLab((lab) => lab.recording?.live);
   if (running) {
     return (
       <EmptyState title="A step is running">
         <p>
           Its output will be part of the next request. “What it saw”, under the step, has the request that was sent.
         </p>
+      </EmptyState>
+    );
+  }
+  if (held === "request") {
+    return (
+      <div className={pane}>
+        <p className="text-muted">This is what goes to the provider when you let the call go, byte for byte.</p>
+        <Preview sender="continue" />
+      </div>
+    );
+  }
+  if (live && next.action !== "model" && !retries) {
+    return (
+      <EmptyState title="The agent writes the next request">
+        <p>Hold its calls, and each shows here before it goes to the provider.</p>
       </EmptyState>
     );
   }
@@ -30,7 +49,7 @@ export function NextRequest() {
       </EmptyState>
     );
   }
-  const continues = next.action === "model" || next.action === "tools";
+  const continues = !held && (next.action === "model" || (next.action === "tools" && !live));
   if (!continues && !retries) {
     return (
       <EmptyState title="Nothing to send yet">
@@ -50,7 +69,7 @@ export function NextRequest() {
     </Button>
   );
   return (
-    <div className="relative flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-3 sm:px-5 sm:py-4">
+    <div className={pane}>
       {continues && retries && (
         <div className="flex flex-wrap gap-2">
           {choice("continue", "What Continue sends")}
@@ -59,8 +78,8 @@ export function NextRequest() {
       )}
       {sender === "retry" ? (
         <p className="text-muted">
-          {!continues && "Continue has nothing to send. "}This is all that the model will get if you retry the last
-          step, byte for byte. That step’s own output is left out.
+          {!continues && (live ? "The agent writes the next request. " : "Continue has nothing to send. ")}This is all
+          that the model will get if you retry the last step, byte for byte. That step’s own output is left out.
         </p>
       ) : next.action === "tools" ? (
         <Notice tone="info">

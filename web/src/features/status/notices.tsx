@@ -71,9 +71,10 @@ export function Warnings() {
   const model = useLab((lab) => lab.model);
   const problem = useLab((lab) => lab.modelProblem);
   const starting = name.startsWith("local/") && !model && "The local model is starting. A step will wait for it.";
-  const hindrance = name
-    ? problem || starting
-    : "This session has no model yet. You can arrange cards, but nothing can answer.";
+  // A recording needs no model of ours, and says itself what does.
+  const hindrance =
+    useSession((s) => s.kind !== "recording") &&
+    (name ? problem || starting : "This session has no model yet. You can arrange cards, but nothing can answer.");
   const switched = useSession(lastSwitch);
   const [dismissed, setDismissed] = useState("");
   const halted = useSession((s) => s.halted);

@@ -43,9 +43,11 @@ export function Controls({ brief }: { brief: boolean }) {
             <CommandItem id="branch" />
             <CommandItem id="snapshot" />
             {hasSnapshots && <CommandItem id="restore" />}
-            <MenuItem detail={throughTools ? "on" : "off"} onSelect={() => through.props.onClick()}>
-              {through.label}
-            </MenuItem>
+            {through.offered && (
+              <MenuItem detail={throughTools ? "on" : "off"} onSelect={() => through.props.onClick()}>
+                {through.label}
+              </MenuItem>
+            )}
           </Menu>
         )}
       </div>
@@ -54,7 +56,7 @@ export function Controls({ brief }: { brief: boolean }) {
           <CommandButton id="branch" />
           <CommandButton id="snapshot" />
           {hasSnapshots && <CommandButton id="restore" />}
-          {level >= 3 && (
+          {level >= 3 && through.offered && (
             <span className="ml-auto flex">
               <Switch on={throughTools} {...through.props}>
                 {through.label}

@@ -3,7 +3,7 @@ import { MarkdownActions } from "@/components/markdown-actions";
 import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { EmptyState } from "@/components/ui/notice";
-import { Features } from "@/lab/feature";
+import { Features, Slot } from "@/lab/feature";
 import { messageKey, noMessage, typeMessage } from "@/lab/session/message-draft";
 import { useLab, useSession } from "@/lab/session/store";
 import { StepView } from "@/lab/steps/step-view";
@@ -59,9 +59,14 @@ function BranchSteps() {
         className={`relative flex-1 overflow-y-auto -outline-offset-2 ${following ? "[overflow-anchor:none]" : ""}`}
       >
         <div className="flex min-h-full flex-col gap-3.5 p-3 sm:px-5 sm:py-4">
-          {entries.length === 0 && <FirstStep />}
+          {entries.length === 0 && (
+            <Slot name="firstStep">
+              <FirstStep />
+            </Slot>
+          )}
           {fold.first > 0 && <History steps={steps.slice(0, fold.first)} onUnfold={unfold} />}
           {entries}
+          <Slot name="aboveStep" stepNumber={steps.length + 1} />
         </div>
       </section>
       {!following && !insertedLast && (

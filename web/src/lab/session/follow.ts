@@ -17,14 +17,16 @@ export const reconnect = () => connection?.reconnect();
 export const send = (command: Command) =>
   connection?.send(command) ?? Promise.reject(new Fault("left", "No session is open."));
 
+export const socketUrl = () =>
+  `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws${query({ key: browserKey() })}`;
+
 /** Joins a session, and returns the function that leaves it. */
 export function openSession(sessionId: string): () => void {
-  const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws${query({ key: browserKey() })}`;
   const refused = (fault: Fault) => {
     if (fault.code === "not_found") forgetDrafts(sessionKey(sessionId));
     update({ gone: { title: "This session cannot be opened", detail: fault.message } });
   };
-  const opened: Connection = new Connection(url, sessionId, {
+  const opened: Connection = new Connection(socketUrl(), sessionId, {
     message: (message) => receive(sessionId, message),
     link: (link) => update({ link }),
     // HTTP can tell a server that is down from being shut out, or signed out, which api notes.

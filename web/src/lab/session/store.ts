@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { sessionKey } from "@/lib/drafts";
-import type { Forecast, ModelInfo } from "@/lib/wire.gen";
+import type { Forecast, ModelInfo, Recording } from "@/lib/wire.gen";
 import type { Link } from "./connection";
 import { applyMove, type Move, type PastMove, sameOrder } from "./moves";
 import type { Session } from "./session";
@@ -35,6 +35,8 @@ export interface LabState {
   forecast?: Forecast & Pick<Session, "branchId" | "instructionsTokens">;
   /** Why the budget stopped a model call. It stands until the budget or the model changes, or a step runs. */
   overBudget?: string;
+  /** What the recorder last said of a session of that kind. */
+  recording?: Recording;
 }
 
 export const useLab = create<LabState>(() => ({

@@ -32,9 +32,11 @@ export function Outcome({ take, kind, hasOutput, last }: OutcomeProps) {
   }
   const stopped = take.status === "cancelled";
   const again = last ? waysAgain(kind, take) : [];
+  // Glassbox's own key and model are no remedy for the failure of someone else's call.
+  const code = take.known ? undefined : take.errorCode;
   const error = again.length > 0 ? take.error : withoutRetryAdvice(take.error ?? "");
   return (
-    <Notice tone={stopped ? "warn" : "danger"} action={last && <Remedies code={take.errorCode} also={again} />}>
+    <Notice tone={stopped ? "warn" : "danger"} action={last && <Remedies code={code} also={again} />}>
       {stopped ? "Stopped before it finished." : error}
       {hasOutput && take.received && " What came is partial, so it starts offstage."}
     </Notice>

@@ -38,68 +38,72 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
   };
 
   return (
-    <article
-      aria-label={`Step ${step.stepNumber}`}
-      aria-busy={running}
-      className="group/step isolate flex gap-2.5 sm:gap-3"
-    >
-      <span
-        aria-hidden
-        className={`grid h-6 min-w-6 shrink-0 place-items-center rounded-full border px-1 font-data text-xs ${
-          last ? "border-accent bg-accent text-on-accent" : step.undone ? "border-dashed text-muted" : ""
-        }`}
+    <>
+      <Slot name="aboveStep" stepNumber={step.stepNumber} />
+      <article
+        aria-label={`Step ${step.stepNumber}`}
+        aria-busy={running}
+        className="group/step isolate flex gap-2.5 sm:gap-3"
       >
-        {step.stepNumber}
-      </span>
-      <div
-        className={`flex min-w-0 flex-1 flex-col ${step.kind === "message" ? "" : "gap-1.5"} ${step.undone ? "text-muted" : ""}`}
-      >
-        <header className="flex min-h-6 flex-wrap items-center gap-x-2 gap-y-1">
-          <h3 className="font-semibold text-sm">
-            {asking ? "The step is waiting for you" : headline(step.kind, take, output)}
-          </h3>
-          {step.undone && <span className="data rounded-full border px-2">undone by a restore</span>}
-          {step.takes.length > 1 && <TakeFlipper take={take.take} of={step.takes.length} onFlip={flip} />}
-          {take.take !== step.take && (
-            <span className="text-muted text-sm">Only reading: take {step.take} is the one in use</span>
-          )}
-          {take.received && (
-            <span className="data" title={take.modelId}>
-              saw {plural(take.received.cards, "card")}, {plural(take.received.tools, "tool")}
-              {!take.usageReported && `, ${estimate(take.received.tokenEstimate)} tokens`}
-            </span>
-          )}
-          {take.command && <span className="data">{take.command}</span>}
-          {step.kind === "tools" && !running && <span className="data">{duration(take.durationMs)}</span>}
-          {!take.received && <StepLinks step={step} take={take} quiet />}
-        </header>
-        {take.fallbackFor && <Fallback take={take} failed={other} />}
-        {other && !take.fallbackFor && (
-          <div className="flex items-baseline justify-between gap-4 text-muted text-sm">
-            <p>
-              {later.changed?.length
-                ? `Changed since take ${later.take - 1}: ${later.changed.join("; ")}`
-                : `Same input as take ${later.take - 1}`}
-            </p>
-            {comparable && (
-              <LinkButton className="shrink-0" onClick={() => setComparing(!comparing)}>
-                {comparing ? "Show one take" : "Compare takes"}
-              </LinkButton>
+        <span
+          aria-hidden
+          className={`grid h-6 min-w-6 shrink-0 place-items-center rounded-full border px-1 font-data text-xs ${
+            last ? "border-accent bg-accent text-on-accent" : step.undone ? "border-dashed text-muted" : ""
+          }`}
+        >
+          {step.stepNumber}
+        </span>
+        <div
+          className={`flex min-w-0 flex-1 flex-col ${step.kind === "message" ? "" : "gap-1.5"} ${step.undone ? "text-muted" : ""}`}
+        >
+          <header className="flex min-h-6 flex-wrap items-center gap-x-2 gap-y-1">
+            <h3 className="font-semibold text-sm">
+              {asking ? "The step is waiting for you" : headline(step.kind, take, output)}
+            </h3>
+            {step.undone && <span className="data rounded-full border px-2">undone by a restore</span>}
+            {step.takes.length > 1 && <TakeFlipper take={take.take} of={step.takes.length} onFlip={flip} />}
+            {take.take !== step.take && (
+              <span className="text-muted text-sm">Only reading: take {step.take} is the one in use</span>
             )}
-          </div>
-        )}
-        {running && step.kind === "tools" && <RunningTools step={step} />}
-        {comparable && comparing ? (
-          <Comparison take={take} other={other} />
-        ) : (
-          <TakeOutput key={take.take} live={running && Boolean(take.received)} cards={output} />
-        )}
-        <Slot name="belowOutput" step={step} take={take} output={output} />
-        <Outcome take={take} hasOutput={output.length > 0} last={selectable} kind={step.kind} />
-        {take.received && <StepFooter step={step} take={take} last={last} />}
-        <Slot name="belowStep" step={step} />
-      </div>
-    </article>
+            {take.received && (
+              <span className="data" title={take.modelId}>
+                saw {plural(take.received.cards, "card")}, {plural(take.received.tools, "tool")}
+                {!take.usageReported && `, ${estimate(take.received.tokenEstimate)} tokens`}
+              </span>
+            )}
+            <Slot name="stepFacts" take={take} />
+            {take.command && <span className="data">{take.command}</span>}
+            {step.kind === "tools" && !running && <span className="data">{duration(take.durationMs)}</span>}
+            {!take.received && <StepLinks step={step} take={take} quiet />}
+          </header>
+          {take.fallbackFor && <Fallback take={take} failed={other} />}
+          {other && !take.fallbackFor && (
+            <div className="flex items-baseline justify-between gap-4 text-muted text-sm">
+              <p>
+                {later.changed?.length
+                  ? `Changed since take ${later.take - 1}: ${later.changed.join("; ")}`
+                  : `Same input as take ${later.take - 1}`}
+              </p>
+              {comparable && (
+                <LinkButton className="shrink-0" onClick={() => setComparing(!comparing)}>
+                  {comparing ? "Show one take" : "Compare takes"}
+                </LinkButton>
+              )}
+            </div>
+          )}
+          {running && step.kind === "tools" && <RunningTools step={step} />}
+          {comparable && comparing ? (
+            <Comparison take={take} other={other} />
+          ) : (
+            <TakeOutput key={take.take} live={running && Boolean(take.received)} cards={output} />
+          )}
+          <Slot name="belowOutput" step={step} take={take} output={output} />
+          <Outcome take={take} hasOutput={output.length > 0} last={selectable} kind={step.kind} />
+          {take.received && <StepFooter step={step} take={take} last={last} />}
+          <Slot name="belowStep" step={step} />
+        </div>
+      </article>
+    </>
   );
 });
 

@@ -1,5 +1,6 @@
 import { getRouteApi } from "@tanstack/react-router";
 import { useEffect } from "react";
+import { onDemand } from "@/components/on-demand";
 import { HomeLink, MessagePage } from "@/components/page";
 import { type Feature, Features } from "@/lab/feature";
 import { saveBeforeLeaving } from "@/lab/session/actions";
@@ -11,12 +12,15 @@ import { Lab } from "@/shell/lab";
 
 const route = getRouteApi("/session/$sessionId");
 
+const RecordingLab = onDemand(async () => (await import("@/shell/recording-lab")).RecordingLab);
+
 export function SessionPage() {
   const { sessionId } = route.useParams();
   const { branch } = route.useSearch();
   const navigate = route.useNavigate();
   const link = useLab((s) => s.link);
   const gone = useLab((s) => s.gone);
+  const recorded = useLab((s) => s.session?.kind === "recording");
   const shownBranch = useLab((s) => (s.session?.sessionId === sessionId ? s.session?.branchId : undefined));
 
   useEffect(() => {
@@ -47,6 +51,7 @@ export function SessionPage() {
       </MessagePage>
     );
   }
+  if (shownBranch && recorded) return <RecordingLab key={sessionId} />;
   if (shownBranch)
     return (
       <Features value={features}>
