@@ -120,9 +120,9 @@ export function SessionList({ notice }: { notice?: ReactNode }) {
               <span className="data block truncate">
                 {session.kind === "recording" && (
                   <span className="mr-2 inline-block rounded-full bg-accent-soft px-2 text-accent">
-                    {session.parentId ? "part of a recording" : "recording"}
+                    {session.parentId ? "part of a recording" : "recording"}{" "}
                   </span>
-                )}{" "}
+                )}
                 {[age(session.updatedAt, now), plural(session.steps, "step"), session.workspace, session.model]
                   .filter(Boolean)
                   .join(" · ")}
