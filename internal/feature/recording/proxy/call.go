@@ -122,10 +122,12 @@ func (c *Call) Forward(body []byte, relay bool) *Response {
 		return c.forwarded()
 	}
 	r := newResponse()
+	ctx, stop := context.WithCancelCause(c.Context)
+	r.stop = stop
 	c.mu.Lock()
 	c.last = r
 	c.mu.Unlock()
-	c.client.proxy.working.Go(func() { r.fetch(c, body) })
+	c.client.proxy.working.Go(func() { r.fetch(ctx, c, body) })
 	if relay {
 		c.decide(outcome{response: r})
 	}

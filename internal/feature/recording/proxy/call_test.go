@@ -134,6 +134,24 @@ func TestAClientThatHangsUpEndsTheUpstreamCall(t *testing.T) {
 	equal(t, errors.Is(call.err, ErrHungUp) && errors.Is(context.Cause(call.Context), ErrHungUp), true)
 }
 
+func TestStopEndsTheUpstreamCallAndTheClientKnows(t *testing.T) {
+	responses, next := make(chan *Response, 1), make(chan bool)
+	p := start(t, func(w http.ResponseWriter, r *http.Request) {
+		says("")(w, r)
+		<-next
+		flush(w, firstEvent)
+		<-r.Context().Done()
+	}, Options{Handle: func(c *Call) { responses <- c.Forward(nil, true) }})
+	a, r := post(t, p.URL()+chatPath, streamed), <-responses
+	begun := r.Begun()
+	close(next)
+	expect(t, a.Body, firstEvent)
+	equal(t, []bool{begun, r.Begun(), r.Ended()}, []bool{false, true, false})
+	r.Stop()
+	_, err := io.ReadAll(a.Body)
+	equal(t, []bool{errors.Is(err, io.ErrUnexpectedEOF), r.Ended(), errors.Is(read(nil, r).err, ErrStopped)}, []bool{true, true, true})
+}
+
 func TestAnUpstreamThatBreaksOffBreaksTheClientToo(t *testing.T) {
 	handle, calls := watcher()
 	p := start(t, func(w http.ResponseWriter, r *http.Request) {

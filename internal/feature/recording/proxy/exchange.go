@@ -155,7 +155,7 @@ func (x *exchange) fail(status int, message string) error {
 
 func (x *exchange) relay(r *Response) error {
 	switch {
-	case r.status == 0 && x.call.client.proxy.options.Offline:
+	case r.status == 0 && (x.call.client.proxy.options.Offline || errors.Is(r.unreached, ErrStopped)):
 		x.w.Header().Set("X-Should-Retry", "false")
 		return x.fail(http.StatusBadRequest, r.unreached.Error())
 	case r.status == 0:

@@ -22,7 +22,12 @@ type Response struct {
 	raw, plain *queue
 	started    time.Time
 	took       atomic.Int64
+	begun      atomic.Bool
+	stop       context.CancelCauseFunc
 }
+
+// ErrStopped is the error of a Response that Stop ended.
+var ErrStopped = errors.New("the call was stopped in Glassbox")
 
 func newResponse() *Response {
 	return &Response{headed: make(chan struct{}), raw: newQueue(), plain: newQueue(), started: time.Now()}
@@ -46,6 +51,17 @@ func (r *Response) Took() time.Duration {
 	return time.Since(r.started)
 }
 
+// Begun and Ended turn true before the client can have the first, and the last, of the body.
+func (r *Response) Begun() bool { return r.begun.Load() || r.Ended() }
+func (r *Response) Ended() bool { return r.took.Load() != 0 }
+
+// Stop ends the upstream call, if it still runs. A client that it is relayed to gets an error or a broken connection.
+func (r *Response) Stop() {
+	if r.stop != nil {
+		r.stop(ErrStopped)
+	}
+}
+
 // succeeded does not wait for the headers.
 func (r *Response) succeeded() bool {
 	select {
@@ -56,14 +72,15 @@ func (r *Response) succeeded() bool {
 	}
 }
 
-func (r *Response) fetch(c *Call, body []byte) {
+func (r *Response) fetch(ctx context.Context, c *Call, body []byte) {
+	defer r.Stop()
 	// The request is spooled while the upstream works on it.
 	spooled := make(chan struct{})
 	go func() {
 		c.file.begin(r)
 		close(spooled)
 	}()
-	answer, err := c.client.send(c.Context, body)
+	answer, err := c.client.send(ctx, body)
 	<-spooled
 	if err != nil {
 		r.unreached = err
@@ -81,8 +98,8 @@ func (r *Response) fetch(c *Call, body []byte) {
 	err = r.copyPlain(c, source)
 	switch {
 	case err == nil:
-	case c.Context.Err() != nil:
-		err = context.Cause(c.Context)
+	case ctx.Err() != nil:
+		err = context.Cause(ctx)
 	case source.err != nil && !errors.Is(source.err, io.EOF):
 		err = errors.New(c.client.secrets.blankText("the provider's answer broke off: " + source.err.Error()))
 	default:
@@ -137,6 +154,7 @@ func (r *Response) copyPlain(c *Call, source io.Reader) error {
 		if size += n; size > MaxBody {
 			return errTooLarge
 		}
+		r.begun.Store(true)
 		piece := buffer[:n]
 		if len(kept) > 0 {
 			piece = append(kept, piece...)
