@@ -85,7 +85,7 @@ func (c *Chain) Admit(m Message, repairs *Repairs) bool {
 	if len(thinking) == 0 {
 		return false
 	}
-	turn, first := fingerprint(m.Parts), thinking[0].Seal
+	turn, first := Fingerprint(m.Parts), thinking[0].Seal
 	var kind, why string
 	switch {
 	case slices.ContainsFunc(thinking, func(p Part) bool { return p.Altered || p.Seal.ID != turn }):
@@ -104,8 +104,8 @@ func (c *Chain) Admit(m Message, repairs *Repairs) bool {
 	return false
 }
 
-// fingerprint identifies a reply by what the API would compare.
-func fingerprint(parts []Part) string {
+// Fingerprint identifies a reply by what the API would compare.
+func Fingerprint(parts []Part) string {
 	h := sha256.New()
 	for _, p := range parts {
 		fields := []string{string(p.Kind), p.Text}
@@ -126,7 +126,7 @@ func fingerprint(parts []Part) string {
 // reply keep an empty ID, so that its thinking is never sent back as thinking.
 func (d *Draft) Seal(binding session.Seal) {
 	parts := d.Reply(true).Parts
-	turn, after := fingerprint(parts), binding.After
+	turn, after := Fingerprint(parts), binding.After
 	for _, p := range parts {
 		if s := p.Seal; s != nil && s.Signature != "" {
 			s.ID, s.Prefix, s.After = turn, binding.Prefix, after

@@ -7,7 +7,7 @@ func Bind(blocks []*Block) {
 	for i, b := range blocks {
 		parts[i] = b.Part
 	}
-	whole := fingerprint(parts)
+	whole := Fingerprint(parts)
 	for _, p := range parts {
 		if p.Seal != nil {
 			p.Seal.Prefix = whole
@@ -23,5 +23,5 @@ func (m Message) Intact(format, id string) bool {
 			return false
 		}
 	}
-	return len(m.Parts) > 0 && m.Parts[0].Seal.Prefix == fingerprint(m.Parts)
+	return len(m.Parts) > 0 && m.Parts[0].Seal.Prefix == Fingerprint(m.Parts)
 }
