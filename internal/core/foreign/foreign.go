@@ -2,10 +2,7 @@
 // What is not touched stays byte for byte, with whatever Glassbox does not understand. It does no I/O.
 package foreign
 
-import (
-	"glassbox/internal/core/model"
-	"glassbox/internal/core/session"
-)
+import "glassbox/internal/core/session"
 
 // Format is a wire format, by the name of its codec. It is stored.
 type Format string
@@ -25,13 +22,16 @@ type Request struct {
 	// Model is the provider's own name for it. Gemini's bodies have neither that nor Stream, which are in the path.
 	Model  string
 	Stream bool
-	// Instructions join the leading system blocks. Tools have a name each, also those that the provider runs.
+	// Instructions join the leading system blocks, less Claude Code's billing header, which no model reads.
+	// Tools have a name each, also those that the provider runs.
 	Instructions string
 	Tools        []session.ToolDef
 	Tuning       session.Tuning
 	Parts        []Part
 	// Continues is the id of the reply whose history the provider holds, if there is one.
 	Continues string
+	// Flaw names the first thing in it that no provider would take, which is kept all the same.
+	Flaw error
 
 	layout
 }
@@ -79,8 +79,3 @@ type Reply struct {
 	ID    string
 	Parts []Part
 }
-
-// Bind notes in a reply's cards the request that their seals are bound to, from its Rendered.Binding.
-func Bind(cards []session.Card, rendered model.Rendered) {}
-
-type layout struct{}
