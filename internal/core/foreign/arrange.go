@@ -2,6 +2,8 @@ package foreign
 
 import (
 	"slices"
+
+	"glassbox/internal/core/model"
 )
 
 // What the model reads where a repair had to supply text. The first three are also the prompt package's.
@@ -150,23 +152,39 @@ func (w *rewriter) dropLoneReasoning(all []*entry) (out []*entry) {
 	return out
 }
 
-// placeSystem makes a reminder of a system message that Claude would refuse: it must follow the user and come before the agent.
-func (w *rewriter) placeSystem(all []*entry) []*entry {
-	for start, run := range runs(all) {
-		if w.Format != Messages || run[0].side != systemSide {
-			continue
-		}
-		rest := all[start+len(run):]
-		opens := start > 0 && (all[start-1].side == userSide || run[0].follows(all[start-1])) || start == 0 && run[0].part == 0
-		if opens && (len(rest) == 0 || rest[0].side == agentSide || rest[0].follows(run[len(run)-1])) {
-			continue
-		}
-		for _, e := range run {
-			w.note(e, "system_message", "Claude takes a system message only between your turn and its own, so this one was sent as part of your turn.")
-			e.becomeText(userSide, "<system-reminder>\n"+e.text+"\n</system-reminder>")
-		}
+// placeSystem sees that Claude gets a system message only after the user and before the agent.
+// It lets the user's words that follow one go first, and makes a reminder of one that follows none.
+func (w *rewriter) placeSystem(all []*entry) (out []*entry) {
+	if w.Format != Messages {
+		return all
 	}
-	return all
+	var held []*entry
+	release := func(next *entry) {
+		n := len(out)
+		placed := len(held) == 0 || n > 0 && (out[n-1].side != agentSide || held[0].follows(out[n-1]) && next.follows(held[len(held)-1])) || n == 0 && held[0].part == 0
+		for _, e := range held {
+			if !placed {
+				w.note(e, "system_message", "Claude takes a system message only between your turn and its own, so this one was sent as part of your turn.")
+				e.becomeText(userSide, "<system-reminder>\n"+e.text+"\n</system-reminder>")
+			}
+		}
+		out, held = append(out, held...), nil
+	}
+	for _, e := range all {
+		switch {
+		case e.side == systemSide:
+			held = append(held, e)
+			continue
+		case len(held) == 0:
+		case e.side == agentSide || e.follows(held[len(held)-1]):
+			release(e)
+		default:
+			w.note(e, model.RepairTurnOrder, "Claude takes a system message only at the end of your turn, so this card was sent before one.")
+		}
+		out = append(out, e)
+	}
+	release(&entry{part: len(w.Parts)})
+	return out
 }
 
 // fitEnds has the user speak first and last, unless the agent's own request starts or ends in that way.

@@ -5,25 +5,6 @@ import (
 	"strings"
 )
 
-// FormatOf tells the format of a model call from its path, under any prefix.
-func FormatOf(path string) (Format, bool) {
-	path, _, _ = strings.Cut(path, "?")
-	ends := func(suffix string) bool { return strings.HasSuffix(strings.TrimSuffix(path, "/"), suffix) }
-	switch {
-	case ends("/chat/completions"):
-		return Chat, true
-	case ends("/responses"):
-		return Responses, true
-	case ends(":generateContent"), ends(":streamGenerateContent"):
-		return Gemini, true
-	case ends("/messages") && !strings.Contains(path, "/threads/") && !strings.Contains(path, "/chat/completions/"):
-		return Messages, true
-	case strings.Contains(path, "/publishers/anthropic/") && !strings.Contains(path, "count-tokens") && (ends(":rawPredict") || ends(":streamRawPredict")):
-		return Messages, true
-	}
-	return "", false
-}
-
 // Detect tells the format of a request from its body. A plain conversation that
 // would suit both Messages and Chat goes by the name of its model.
 func Detect(body []byte) (Format, bool) {

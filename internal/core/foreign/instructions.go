@@ -6,16 +6,18 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/prompt"
 )
+
+// identity matches the block that must come first for a Claude subscription to be accepted.
+var identity = lazy.Regexp(`^You are (Claude Code|a Claude agent),[^\n]*$`)
 
 const (
 	paragraph = "\n\n"
 	// billingHeader starts Claude Code's first system block, which changes from call to call and which Anthropic takes off.
 	billingHeader = "x-anthropic-billing-header:"
-	// identity starts the block that must come first for a Claude subscription to be accepted.
-	identity = "You are Claude Code"
 )
 
 func (r *reader) readPreamble() {
@@ -106,7 +108,7 @@ func (w *rewriter) shares() (shares []string, extra string) {
 	if text == w.Instructions {
 		return blocks, ""
 	}
-	if w.Format == Messages && len(blocks) > 0 && strings.HasPrefix(blocks[0], identity) && !strings.Contains(blocks[0], "\n") && w.preamble.content.is() {
+	if w.Format == Messages && len(blocks) > 0 && identity().MatchString(blocks[0]) && w.preamble.content.is() {
 		if !strings.HasPrefix(text+paragraph, blocks[0]+paragraph) {
 			w.repairs.Add("first_system_block", "Anthropic knows this agent by the first line of its instructions, so that line was sent first and unchanged.")
 		}
@@ -119,8 +121,8 @@ func (w *rewriter) shares() (shares []string, extra string) {
 	return append(shares, shareOut(blocks, text)...), ""
 }
 
-// writeInstructions gives the settings of the top-level field, and the messages that open the history.
-func (w *rewriter) writeInstructions() (settings []setting, leading []element) {
+// writeInstructions gives the settings of the top-level field, and the messages that open the history, with Codex's item of tools as given.
+func (w *rewriter) writeInstructions(toolItem fragment) (settings []setting, leading []element) {
 	shares, extra := w.shares()
 	own, replaced, marker := w.systemTexts(), map[int]map[int]fragment{}, ""
 	for i, b := range slices.Backward(w.system) {
@@ -170,10 +172,16 @@ func (w *rewriter) writeInstructions() (settings []setting, leading []element) {
 		settings = append(settings, setting{w.top.spelling("systemInstruction", "system_instruction"), m.with(setting{m.holder, content})})
 	}
 	for i, m := range w.messages[:w.leading] {
-		if elements := m.content.replacing(replaced[i]); len(replaced[i]) == 0 {
-			leading = append(leading, element{verbatim(m.raw), i})
-		} else if len(elements) > 0 {
-			leading = append(leading, element{m.with(setting{m.holder, m.content.of(elements)}), i})
+		written := verbatim(m.raw)
+		if elements := m.content.replacing(replaced[i]); i == 0 && w.toolItem.is() {
+			written = toolItem
+		} else if len(replaced[i]) > 0 && len(elements) > 0 {
+			written = m.with(setting{m.holder, m.content.of(elements)})
+		} else if len(replaced[i]) > 0 {
+			continue
+		}
+		if written.text != "" {
+			leading = append(leading, element{written, i})
 		}
 	}
 	return settings, leading

@@ -34,6 +34,8 @@ type layout struct {
 	// blocks has an entry for each of Parts.
 	blocks []block
 	tools  []toolSlot
+	// toolItem is the first item of the history, where that holds the tools, as Codex's does.
+	toolItem jsonObject
 }
 
 // message is an item of the history.
@@ -151,6 +153,7 @@ func Read(f Format, body []byte) (*Request, error) {
 		r.readMessage(i)
 		m.end = len(r.Parts)
 	}
+	r.readTuning()
 	r.Instructions = detached(strings.Join(r.systemTexts(), paragraph))
 	return r.Request, nil
 }
@@ -191,6 +194,8 @@ func (r *reader) readMessage(i int) {
 		m.holder, whole.side = "parts", cmp.Or(map[string]string{"model": agentSide}[role], whole.side, userSide)
 	}
 	switch kind := m.str("type"); {
+	case i == 0 && r.toolItem.is():
+		r.leading++
 	case !m.is():
 		r.flaw(whole, "must be an object")
 		r.addUnknown(whole)

@@ -136,6 +136,9 @@ func (w *rewriter) admitReasoning(all []*entry) (out []*entry, binding session.S
 	var sent *chain
 	if w.Format == Messages || w.Format == Chat {
 		own, sent = w.ownBindings(), newChain(cmp.Or(w.change.Model, w.Model), w.sentTools, w.sentSystem)
+		if effort := w.change.Tuning.Effort; effort != w.Tuning.Effort && slices.ContainsFunc(w.messages, func(m message) bool { return m.effort() != "" }) {
+			sent.add(effort)
+		}
 	}
 	for _, run := range runs(all) {
 		var kind, why string

@@ -39,11 +39,11 @@ func (r *Request) Rewrite(c Change) (model.Rendered, error) {
 		}
 	}
 	top := w.writeSettings()
-	tools, err := w.writeTools()
+	tools, toolItem, err := w.writeTools()
 	if err != nil {
 		return model.Rendered{}, err
 	}
-	settings, history := w.writeInstructions()
+	settings, history := w.writeInstructions(toolItem)
 	entries, binding := w.admitReasoning(w.arrange())
 	w.moveMarkers(entries)
 	if history = append(history, w.writeHistory(entries)...); len(history) == 1 && r.Format == Responses && !r.history.is() && len(entries) == 1 && entries[0].message == 0 {

@@ -36,16 +36,35 @@ func (r *Request) tuningPaths() (effort, temperature, limit []string) {
 		[]string{name, "temperature"}, []string{name, config.spelling("maxOutputTokens", "max_output_tokens")}
 }
 
+// effort is what one of Claude's system messages sets from there on, whatever the request's own setting.
+func (m message) effort() string { return m.child("output_config").str("effort") }
+
+// shell is a message of the request, with the effort that was asked for if it sets one.
+func (w *rewriter) shell(at int) message {
+	m := w.messages[at]
+	if asked := w.change.Tuning.Effort; m.effort() != "" && asked != "" && asked != w.Tuning.Effort {
+		m.jsonObject = objectOf(m.with(m.nested(quoted(asked), "output_config", "effort")).text)
+	}
+	return m
+}
+
 func (r *reader) readSettings() {
-	at := func(path []string) gjson.Result { return (&block{jsonObject: r.top, path: path}).value() }
 	r.Model = detached(cmp.Or(r.envelope.str("model"), r.top.str("model")))
 	if r.Format == Gemini {
 		r.Model = strings.TrimPrefix(r.Model, "models/")
 	}
 	r.Stream = r.top.get("stream").Type == gjson.True
 	r.Continues = detached(cmp.Or(r.top.str("previous_response_id"), r.top.child("thread").str("previous_message_id")))
+}
+
+func (r *reader) readTuning() {
+	at := func(path []string) gjson.Result { return (&block{jsonObject: r.top, path: path}).value() }
 	effort, temperature, limit := r.tuningPaths()
-	r.Tuning.Effort = detached(strings.ToLower(at(effort).Str))
+	r.Tuning.Effort = at(effort).Str
+	for _, m := range r.messages {
+		r.Tuning.Effort = cmp.Or(m.effort(), r.Tuning.Effort)
+	}
+	r.Tuning.Effort = detached(strings.ToLower(r.Tuning.Effort))
 	if t, err := strconv.ParseFloat(spelled(at(temperature)), 64); err == nil && t >= 0 && t <= 2 {
 		r.Tuning.Temperature = &t
 	}
@@ -120,7 +139,9 @@ func (w *rewriter) tune(put func(value fragment, path ...string)) {
 			put(verbatim(strconv.Itoa(max(leastBudget, n/2))), "thinking", "budget_tokens")
 			w.repairs.Add(model.RepairTuning, "The budget for reasoning must be under the output limit, so it was lowered.")
 		} else {
-			put(fragment{}, "thinking")
+			if put(fragment{}, "thinking"); strings.Contains(w.top.get("context_management").Raw, "clear_thinking") {
+				put(fragment{}, "context_management")
+			}
 			w.repairs.Add(model.RepairTuning, fmt.Sprintf("This model needs an output limit of more than %d tokens to reason, so it was asked to answer without reasoning.", leastBudget))
 		}
 	default:

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	anyArguments = `{"type":"object","properties":{}}`
-	freeText     = `{"type":"object","properties":{"input":{"type":"string"}},"required":["input"]}`
+	additionalTools = "additional_tools"
+	anyArguments    = `{"type":"object","properties":{}}`
+	freeText        = `{"type":"object","properties":{"input":{"type":"string"}},"required":["input"]}`
 )
 
 // capitalType is a type in a schema as Gemini's SDKs write it.
@@ -27,7 +28,7 @@ var capitalType = lazy.Regexp(`"type":"[A-Z]+"`)
 // toolSlot is how one of Tools lies in the body.
 type toolSlot struct {
 	jsonObject
-	// list names the top-level member, and at is the place in it. If that is a group, inner is the place in its member group.
+	// list is one of toolLists, and at is the place in it. If that is a group, inner is the place in its member group.
 	list, group string
 	at, inner   int
 	// wrapper is the member in which Chat keeps the definition.
@@ -44,14 +45,24 @@ func (t toolSlot) definition() jsonObject {
 }
 
 var (
-	toolLists   = []string{"functions", "tools"}
+	toolLists   = []string{"functions", "tools", additionalTools}
 	schemaNames = []string{"parameters", "input_schema", "parametersJsonSchema", "parameters_json_schema"}
 )
 
+func (r *Request) toolList(name string) jsonList {
+	if name == additionalTools {
+		return listOf(r.toolItem.get("tools"))
+	}
+	return listOf(r.top.get(name))
+}
+
 func (r *reader) readTools() {
+	if first := r.history.items; r.Format == Responses && len(first) > 0 && first[0].Get("type").Str == additionalTools {
+		r.toolItem = objectOf(first[0].Raw)
+	}
 	names := map[string]int{}
 	for _, list := range toolLists {
-		for at, item := range listOf(r.top.get(list)).items {
+		for at, item := range r.toolList(list).items {
 			t := toolSlot{jsonObject: objectOf(item.Raw), list: list, at: at}
 			group := t.spelling("functionDeclarations", "function_declarations", "tools")
 			if !t.has(group) || group == "tools" && t.str("type") != "namespace" {
@@ -104,11 +115,11 @@ func (r *reader) addTool(t toolSlot, names map[string]int) {
 
 func sameJSON(a, b string) bool { return a == b || plainjson.Canonical(a) == plainjson.Canonical(b) }
 
-// writeTools keeps the request's own tools in their order, and puts the others last.
-func (w *rewriter) writeTools() ([]setting, error) {
+// writeTools keeps the request's own tools in their order, and puts the others last. item is what becomes of toolItem.
+func (w *rewriter) writeTools() (settings []setting, item fragment, err error) {
 	for _, def := range w.change.Tools {
 		if len(def.Schema) > 0 && !json.Valid(def.Schema) {
-			return nil, fault.New(fault.BadRequest, "The schema of the tool %s is not JSON. Edit the tool or switch it off.", def.Name)
+			return nil, item, fault.New(fault.BadRequest, "The schema of the tool %s is not JSON. Edit the tool or switch it off.", def.Name)
 		}
 	}
 	written, own := w.ownTools(), map[string]bool{}
@@ -123,9 +134,11 @@ func (w *rewriter) writeTools() ([]setting, error) {
 		}
 	}
 	home := w.top.spelling("tools", "functions")
-	var settings []setting
+	if item = verbatim(w.toolItem.raw); w.toolItem.is() && !w.top.has(home) {
+		home = additionalTools
+	}
 	for _, name := range toolLists {
-		list, replaced := listOf(w.top.get(name)), map[int]fragment{}
+		list, replaced := w.toolList(name), map[int]fragment{}
 		for i := 0; i < len(w.tools); {
 			t, inner := w.tools[i], map[int]fragment{}
 			for ; i < len(w.tools) && w.tools[i].list == t.list && w.tools[i].at == t.at; i++ {
@@ -155,13 +168,18 @@ func (w *rewriter) writeTools() ([]setting, error) {
 			}
 			elements = append(elements, added...)
 		}
-		if len(elements) > 0 {
+		switch {
+		case len(elements) > 0 && name == additionalTools:
+			item = w.toolItem.with(setting{"tools", list.of(elements)})
+		case len(elements) > 0:
 			settings = append(settings, setting{name, list.of(elements)})
-		} else if len(list.items) > 0 {
+		case len(list.items) > 0 && name == additionalTools:
+			item = fragment{}
+		case len(list.items) > 0:
 			settings = append(settings, unset(name))
 		}
 	}
-	return append(settings, w.fitToolChoice()...), nil
+	return append(settings, w.fitToolChoice()...), item, nil
 }
 
 // ownTools writes each of the request's tools. One that is not offered is empty.
@@ -245,6 +263,9 @@ func (w *rewriter) fitToolChoice() (settings []setting) {
 		return nil
 	}
 	for _, name := range []string{"tool_choice", "function_call", "toolConfig", "tool_config", "parallel_tool_calls"} {
+		if name == "parallel_tool_calls" && w.Format != Chat { // which alone refuses it with no tools
+			continue
+		}
 		if choice := w.top.get(name); choice.Exists() && (len(w.offered) == 0 || choice.IsObject() && w.namesWithdrawn(choice)) {
 			settings = append(settings, unset(name))
 			w.repairs.Add("tool_choice", "The request's choice of tool counted on one that is switched off, so that setting was left out.")

@@ -6,7 +6,7 @@ import (
 	"glassbox/internal/core/model"
 )
 
-// writeHistory groups the entries into messages. One of the agent's that has no part stays between neighbours that do.
+// writeHistory groups the entries into messages.
 func (w *rewriter) writeHistory(all []*entry) (history []element) {
 	w.needsThought = slices.ContainsFunc(w.messages, func(m message) bool { return m.get(plainThoughts[0]).Exists() })
 	for _, e := range all {
@@ -16,29 +16,41 @@ func (w *rewriter) writeHistory(all []*entry) (history []element) {
 			e.place = inMembers
 		}
 	}
-	partless := func(from int) {
-		for i := from; i < len(w.messages) && w.messages[i].first == w.messages[i].end; i++ {
-			history = append(history, element{verbatim(w.history.items[i].Raw), i})
-		}
-	}
-	if w.asItCame || len(all) > 0 && all[0].part == 0 {
-		partless(w.leading)
-	}
+	var previous *entry
 	for start, end := 0, 0; start < len(all); start = end {
 		for end = start + 1; end < len(all) && w.joins(all[end-1], all[end]); {
 			end++
 		}
-		group, last := all[start:end], all[end-1]
-		if last.place == asMessage {
-			history = append(history, element{w.writeBlock(last), last.message})
-		} else if written := w.writeMessage(group); written.text != "" {
+		first := all[start]
+		if first.message >= 0 && first.part == w.messages[first.message].first {
+			asSent := (first.follows(previous) || previous == nil && first.part == 0) && (previous == nil || !previous.unsealed)
+			history = append(history, w.partless(first.message, asSent, first.side == agentSide && previous != nil && previous.side != agentSide)...)
+		}
+		if previous = all[end-1]; first.place == asMessage {
+			history = append(history, element{w.writeBlock(first), first.message})
+		} else if written := w.writeMessage(all[start:end]); written.text != "" {
 			history = append(history, written)
 		}
-		if last.message >= 0 && last.next == w.messages[last.message].end && !last.unsealed && (w.asItCame || w.keepsSequel(last, all[end:])) {
-			partless(last.message + 1)
+	}
+	if previous == nil {
+		return w.partless(len(w.messages), w.asItCame, false)
+	}
+	return append(history, w.partless(len(w.messages), w.keepsSequel(previous, nil), previous.side != agentSide)...)
+}
+
+// partless gives the messages with no part that come just before the one at end, if they stand as the agent sent
+// them. Those in which Claude is given an effort need only stand after the user and before the agent.
+func (w *rewriter) partless(end int, asSent, beforeAgent bool) (kept []element) {
+	start := end
+	for start > w.leading && w.messages[start-1].first == w.messages[start-1].end {
+		start--
+	}
+	for i := start; i < end; i++ {
+		if m := w.shell(i); asSent || beforeAgent && m.effort() != "" {
+			kept = append(kept, element{verbatim(m.raw), i})
 		}
 	}
-	return history
+	return kept
 }
 
 // joins reports whether an entry goes in the same message as the one before it.
@@ -65,7 +77,7 @@ func (w *rewriter) joins(previous, e *entry) bool {
 func (w *rewriter) writeMessage(group []*entry) element {
 	at, m := -1, w.newMessage(group[0])
 	if i := slices.IndexFunc(group, func(e *entry) bool { return e.message >= 0 }); i >= 0 {
-		at, m = group[i].message, w.messages[group[i].message]
+		at, m = group[i].message, w.shell(group[i].message)
 	}
 	intact := at >= 0 && group[0].part == m.first && group[len(group)-1].next == m.end
 	var content, calls, members []*entry
