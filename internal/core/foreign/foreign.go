@@ -78,4 +78,6 @@ type Reply struct {
 	// ID is what a later request Continues.
 	ID    string
 	Parts []Part
+	// Asked may be set to the request, from which Rewrite learns how a tool that the reply does not call is called.
+	Asked *Request
 }

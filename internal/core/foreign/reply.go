@@ -36,7 +36,7 @@ var replyFormats = map[Format]replyFormat{
 }
 
 // ReadReply reads an event stream, a JSON answer or Gemini's JSON array. The reply is never nil: with an
-// error it holds what came before that. An error that the provider sent is a *model.Failure.
+// error it holds what came before that. An error that the provider sent wraps a *model.Failure.
 func ReadReply(f Format, body []byte) (*Reply, error) {
 	format, ok := replyFormats[f]
 	if !ok {
@@ -49,17 +49,13 @@ func ReadReply(f Format, body []byte) (*Reply, error) {
 	case !answer.is('{'):
 		answer, err = assemble(format.assembler(), body, answer.list())
 	case !answer.get("error").null() && !answer.get(format.holds).is('['):
-		return &Reply{Format: f}, model.ParseFailure(body)
+		return &Reply{Format: f}, failureIn(answer)
 	case !unwrapped(answer).get(format.holds).is('[') && unwrapped(answer).get("promptFeedback") == nil:
 		return &Reply{Format: f}, fmt.Errorf("the answer has no %q, so it is not a reply in this format", format.holds)
 	default:
 		err = failureIn(answer)
 	}
 	return newReply(f, answer), err
-}
-
-func newReply(f Format, answer *tree) *Reply {
-	return &Reply{Format: f, Body: answer.write(nil), ID: cmp.Or(answer.str("id"), unwrapped(answer).str("responseId"))}
 }
 
 // assemble reads the chunks of an array, or else the body's events.
@@ -98,7 +94,8 @@ func assemble(a assembler, body []byte, chunks []*tree) (answer *tree, err error
 func failureIn(t *tree) error {
 	for _, holder := range []*tree{t, t.get("response"), t.get("x_groq")} {
 		if !holder.get("error").null() || holder.str("type") == "error" {
-			return model.ParseFailure(treeWith("error", cmp.Or(holder.get("error"), holder)).write(nil))
+			failure := model.ParseFailure(treeWith("error", cmp.Or(holder.get("error"), holder)).write(nil))
+			return fmt.Errorf("%w: %s", failure, failure.Message)
 		}
 	}
 	return nil

@@ -148,3 +148,15 @@ func (w *rewriter) tune(put func(value fragment, path ...string)) {
 		put(verbatim(strconv.Itoa(n)), limit...)
 	}
 }
+
+// Settings gives the JSON of each top-level member that is not the model, the instructions, the tools or the history.
+func (r *Request) Settings() map[string]string {
+	read := []string{"model", "system", "instructions", "systemInstruction", "system_instruction", "tools", "functions", r.historyName()}
+	settings := map[string]string{}
+	for _, m := range r.top.members {
+		if r.top.has(m.name) && !slices.Contains(read, m.name) {
+			settings[m.name] = m.value.Raw
+		}
+	}
+	return settings
+}
