@@ -15,7 +15,7 @@ import (
 var layers = map[string]int{"base": 1, "core": 2, "llm": 3, "agent": 3, "safety": 3, "server": 3, "feature": 4, "app": 5, "tui": 5, "cli": 6}
 
 // pure packages do no I/O.
-var pure = []string{"core/session", "core/check", "core/prompt", "core/foreign"}
+var pure = []string{"core/session", "core/check", "core/prompt", "core/tape", "core/foreign"}
 
 func TestEveryFolderIsALayer(t *testing.T) {
 	entries, err := os.ReadDir(".")
