@@ -60,13 +60,25 @@ func project(b *testing.B, files int) string {
 	dir := b.TempDir()
 	rig.Must(b, os.Mkdir(filepath.Join(dir, "src"), 0o755))
 	for n := range files {
-		var text strings.Builder
-		for line := 0; text.Len() < 1000; line++ {
-			fmt.Fprintf(&text, "value_%d = compute(%d, \"line %d of this file\")\n", n*31+line, n*line, line)
-		}
-		rig.Must(b, os.WriteFile(filepath.Join(dir, fileName(n)), []byte(text.String()), 0o644))
+		rig.Must(b, os.WriteFile(filepath.Join(dir, fileName(n)), []byte(fileText(n, 1000)), 0o644))
 	}
 	return dir
+}
+
+func fileText(n, size int) string {
+	var text strings.Builder
+	for line := 0; text.Len() < size; line++ {
+		fmt.Fprintf(&text, "value_%d = compute(%d, \"line %d of this file\")\n", n*31+line, n*line, line)
+	}
+	return text.String()
+}
+
+func peakMiB(ended *exec.Cmd) float64 {
+	peak := float64(ended.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" {
+		peak /= 1024
+	}
+	return peak
 }
 
 func (a agent) run(b *testing.B, home, dir string, steps int) figures {
@@ -85,13 +97,9 @@ func (a agent) run(b *testing.B, home, dir string, steps int) figures {
 	for n := max(1, steps-lastSteps+1); n <= steps; n++ {
 		gaps = append(gaps, ms(p.arrived[n].Sub(p.answered[n-1])))
 	}
-	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-	if runtime.GOOS == "darwin" {
-		peak /= 1024
-	}
 	return figures{
 		startMs: ms(p.arrived[0].Sub(began)), stepMs: median(gaps), cpuMs: ms(cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()),
-		memoryMiB: peak, storedKB: float64(sizeOf(b, home)-before) / 1000, requestKB: float64(p.sizes[steps]) / 1000,
+		memoryMiB: peakMiB(cmd), storedKB: float64(sizeOf(b, home)-before) / 1000, requestKB: float64(p.sizes[steps]) / 1000,
 	}
 }
 
