@@ -65,7 +65,7 @@ func (p *Proxy) serveCall(w http.ResponseWriter, r *http.Request, format foreign
 	}
 
 	ctx, end := context.WithCancelCause(context.Background())
-	quoted := secrets.inContent().where(func(secret []byte) bool { return bytes.Contains(body, secret) })
+	quoted := secrets.inContent().where(func(secret []byte) bool { return contains(body, secret) })
 	c := &Call{
 		Context: ctx, Format: format, Body: quoted.blank(body), Arrived: arrived,
 		URL: secrets.shownURL(target), Header: secrets.inContent().shownHeader(r.Header),

@@ -105,10 +105,29 @@ func (cs credentials) restore(text []byte) []byte {
 }
 
 func replace(text, old, with []byte) []byte {
-	if !bytes.Contains(text, old) {
+	if !contains(text, old) {
 		return text
 	}
 	return bytes.ReplaceAll(text, old, with)
+}
+
+// contains is Horspool's search. For a part as long as a key, bytes.Contains hashes every byte, and would be
+// a third of the delay that a large call is given.
+func contains(text, part []byte) bool {
+	if len(text) < 1024 {
+		return bytes.Contains(text, part)
+	}
+	last := len(part) - 1
+	var lastPlace [256]int // of each byte in the part, counted from 1
+	for i, c := range part[:last] {
+		lastPlace[c] = i + 1
+	}
+	for end := last; end < len(text); end += len(part) - lastPlace[text[end]] {
+		if text[end] == part[last] && bytes.Equal(text[end-last:end], part[:last]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (cs credentials) blankText(text string) string { return string(cs.blank([]byte(text))) }

@@ -95,6 +95,22 @@ func TestAWordUsedAsAKeyStaysInTheConversation(t *testing.T) {
 	equal(t, []string{string(call.Body), call.reply}, []string{"not-needed", "not-needed"})
 }
 
+func TestContainsAgreesWithTheLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	letters := func(n int) (text []byte) {
+		for range n {
+			text = append(text, "abc"[random.IntN(3)])
+		}
+		return text
+	}
+	for range 1000 {
+		text := letters(1024 + random.IntN(50))
+		for _, part := range [][]byte{letters(1 + random.IntN(12)), text[:20], text[len(text)-20:], text, letters(1100)} {
+			equal(t, contains(text, part), bytes.Contains(text, part))
+		}
+	}
+}
+
 func TestBlankingDoesNotDependOnWhereAStreamIsCut(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	secrets := credentialsOf(http.Header{"X-Api-Key": {key}, "Authorization": {"Bearer sk-sk-sk-other"}}, new(url.URL))

@@ -94,7 +94,8 @@ func newTransport() *http.Transport {
 		ForceAttemptHTTP2:   true,
 		HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
 		DisableCompression:  true,
-		MaxIdleConnsPerHost: 32,
+		WriteBufferSize:     256 << 10,
+		MaxIdleConnsPerHost: 8,
 		IdleConnTimeout:     90 * time.Second,
 	}
 }
