@@ -30,6 +30,7 @@ require (
 	github.com/google/jsonschema-go v0.4.4
 	github.com/invopop/jsonschema v0.14.0
 	github.com/jackc/pgx/v5 v5.13.0
+	github.com/joho/godotenv v1.5.1
 	github.com/klauspost/compress v1.20.4
 	github.com/klippa-app/go-pdfium v1.21.5
 	github.com/landlock-lsm/go-landlock v0.11.2
@@ -41,6 +42,7 @@ require (
 	github.com/spf13/cobra v1.10.2
 	github.com/tetratelabs/wazero v1.12.0
 	github.com/tidwall/gjson v1.20.1
+	github.com/tidwall/jsonc v0.3.3
 	github.com/yuin/goldmark v1.8.5
 	github.com/zalando/go-keyring v0.2.9
 	go.opentelemetry.io/proto/slim/otlp v1.11.1
