@@ -52,6 +52,9 @@ func Main(args []string) int {
 	if err == nil {
 		return exitDone
 	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
 	if errors.Is(err, errLeft) {
 		return exitInterrupted
 	}

@@ -26,6 +26,7 @@ type responsesItem struct {
 	Arguments *string          `json:"arguments,omitempty"`
 	Output    *responsesOutput `json:"output,omitempty"`
 	Input     *string          `json:"input,omitempty"`
+	Codex     object           `json:"internal_chat_message_metadata_passthrough,omitempty"`
 	Namespace string           `json:"namespace,omitempty"`
 	Tools     []responsesTool  `json:"tools,omitempty"`
 }
@@ -150,7 +151,7 @@ func (item responsesItem) checkShape(at string) *refusal {
 		}
 	}
 	for _, field := range slices.Sorted(maps.Keys(given)) {
-		if !slices.Contains(strings.Fields("type id "+shape.required+" "+shape.optional), field) {
+		if !slices.Contains(strings.Fields("type id internal_chat_message_metadata_passthrough "+shape.required+" "+shape.optional), field) {
 			return invalid("Unknown parameter: '%s.%s'.", at, field)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/base/lazy"
 	"glassbox/internal/feature/recording/proxy"
 )
 
@@ -21,8 +22,8 @@ type Launch struct {
 	// Name is a known agent's, or else the start of the command.
 	Name      string
 	Upstreams []proxy.Upstream
-	// FullScreen is set for an agent that may take over the terminal.
-	FullScreen bool
+	// Known is set for the agents that this package names. They may take over the terminal.
+	Known bool
 	// Notes tell the person of a choice that they could not have foreseen.
 	Notes []string
 
@@ -36,6 +37,9 @@ type Launch struct {
 	// bypass lists the settings that are known to take calls past the recorder.
 	bypass []string
 }
+
+// ownSecret matches the variables that open Glassbox's own keys and sessions.
+var ownSecret = lazy.Regexp(`^GLASSBOX_\w*(PASSPHRASE|TOKEN|KEY|SECRET|DATABASE_URL)\w*=`)
 
 // Point plans how to run a command so that its model calls reach a proxy that has the Launch's Upstreams.
 func Point(command, environ []string) (*Launch, error) {
@@ -64,11 +68,20 @@ func newLaunch(command, environ []string) (*Launch, agent, error) {
 		return nil, agent{}, fmt.Errorf("the current folder cannot be found: %w", err)
 	}
 	l := &Launch{command: command, env: slices.Clone(environ), dir: dir, point: func(*pointed) error { return nil }}
+	l.env = slices.DeleteFunc(l.env, ownSecret().MatchString)
 	l.takeAssignments()
 	l.home = cmp.Or(l.env.get(homeVariable), l.env.get("HOME"))
 	known, own := recognise(l.command)
-	l.own, l.FullScreen, l.Name = own, known.name != "", cmp.Or(known.name, title(l.command))
+	l.own, l.Known, l.Name = own, known.name != "", cmp.Or(known.name, title(l.command))
 	return l, known, nil
+}
+
+// Program is what Command starts.
+func (l *Launch) Program() string { return l.command[0] }
+
+// AlwaysOffersTools reports whether a call of the agent's that has no tools must be a side call.
+func (l *Launch) AlwaysOffersTools() bool {
+	return l.Known && len(options(l.args(), "--tools")) == 0 && !slices.Contains(l.args(), "--no-tools") && !slices.Contains(l.args(), "-nt")
 }
 
 // args are the agent's own arguments, up to a "--".
@@ -142,7 +155,7 @@ func (l *Launch) WhyNoCalls(passed ...string) string {
 	}
 	switch {
 	case len(l.bypass) > 0:
-	case l.FullScreen:
+	case l.Known:
 		why = append(why, "Either it was given no task, or it uses a provider that Glassbox could not find in its settings.")
 	default:
 		why = append(why, "Either it called no model, or it sets its own base URL in place of ANTHROPIC_BASE_URL, OPENAI_BASE_URL or GOOGLE_GEMINI_BASE_URL.")
