@@ -3,6 +3,7 @@ package foreign
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -164,17 +165,33 @@ func Failure(f Format, stream bool, message string) []byte {
 	case Gemini:
 		body = treeWith("error", treeWith("code", 400, "message", message, "status", "INVALID_ARGUMENT"))
 	}
-	var out eventWriter
-	switch {
-	case !stream:
+	if !stream {
 		return body.write(nil)
-	case f == Messages:
-		out.event("error", "error", body.get("error"))
-	case f == Responses: // Codex reads the response's error, and the SDKs the event's.
+	} else if f == Responses {
 		problem.set("code", "invalid_prompt")
+	}
+	return failureEvent(f, body)
+}
+
+// FailureEvent turns a provider's own error body into the event that ends a stream, so that a client still knows
+// whether to try again. It gives nil for a body of any other shape.
+func FailureEvent(f Format, body []byte) []byte {
+	var line bytes.Buffer
+	if json.Compact(&line, body) != nil || !parseTree(line.Bytes()).get("error").is('{') {
+		return nil
+	}
+	return failureEvent(f, parseTree(line.Bytes()))
+}
+
+func failureEvent(f Format, body *tree) []byte {
+	var out eventWriter
+	switch problem := body.get("error"); f {
+	case Messages:
+		out.event("error", "error", problem)
+	case Responses: // Codex reads the response's error, and the SDKs the event's.
 		out.event("response.failed", "sequence_number", 0, "error", problem,
 			"response", treeWith("id", "resp_failed", "object", "response", "status", "failed", "output", []*tree{}, "error", problem))
-	case f == Gemini: // Google's SDKs look for an error outside any event.
+	case Gemini: // Google's SDKs look for an error outside any event.
 		return append(body.write(nil), "\n\n"...)
 	default:
 		out.data(body)
