@@ -1,7 +1,7 @@
 package proxy
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -175,14 +174,11 @@ func (x *exchange) relay(r *Response) error {
 		return x.fail(http.StatusBadGateway, "Glassbox could not read the provider's answer: "+err.Error())
 	case !r.succeeded():
 		body, _ := readAll(plain, 0) // what came of an error is worth showing
-		return x.fail(r.status, fmt.Sprintf("The provider answered %d: %s", r.status, errorMessage(body)))
+		if event := foreign.FailureEvent(x.call.Format, body); event != nil && x.events {
+			return x.send(event)
+		}
+		return x.fail(r.status, fmt.Sprintf("The provider answered %d: %.2000s", r.status, bytes.TrimSpace(body)))
 	}
 	_, err = io.Copy(x, plain)
 	return err
-}
-
-func errorMessage(body []byte) string {
-	var shaped struct{ Error struct{ Message string } }
-	_ = json.Unmarshal(body, &shaped) // any other shape is shown whole
-	return fmt.Sprintf("%.2000s", cmp.Or(shaped.Error.Message, strings.TrimSpace(string(body))))
 }

@@ -17,7 +17,7 @@ var impatient = []string{"X-Stainless-Timeout", "0.04"}
 func overloaded(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Retry-After", "3")
 	w.WriteHeader(529)
-	fmt.Fprint(w, `{"error":{"message":"Overloaded"}}`)
+	fmt.Fprint(w, `{"error": {"type": "overloaded_error",`+"\n"+`"message": "Overloaded"}}`)
 }
 
 // held gives a proxy that holds its call until release is called.
@@ -68,14 +68,18 @@ func TestALongHoldKeepsTheClientAliveAndThenRelays(t *testing.T) {
 }
 
 func TestAnErrorAfterALongHoldIsNeverTakenForAnAnswer(t *testing.T) {
-	const message = "The provider answered 529: Overloaded"
 	p, release := held(t, overloaded)
 	stream, single := post(t, p.URL()+"/v1/messages", streamed, impatient...), post(t, p.URL()+"/v1/messages", whole, impatient...)
 	release()
-	holds(t, stream.text(t), string(foreign.Failure(foreign.Messages, true, message)), true)
+	holds(t, stream.text(t), "event: error\ndata: "+`{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`+"\n\n", true)
 	body, err := io.ReadAll(single.Body)
-	holds(t, string(body), message, true)
+	holds(t, string(body), "The provider answered 529", true)
 	holds(t, fmt.Sprint(err), "unexpected EOF", true)
+
+	p, release = held(t, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "<html>", http.StatusBadGateway) })
+	stream = post(t, p.URL()+chatPath, streamed, impatient...)
+	release()
+	holds(t, stream.text(t), string(foreign.Failure(foreign.Chat, true, "The provider answered 502: <html>")), true)
 }
 
 func TestEachClientHearsBeforeItGivesUp(t *testing.T) {
