@@ -139,14 +139,22 @@ func runs(all []*entry) func(yield func(int, []*entry) bool) {
 	}
 }
 
+// dropLoneReasoning leaves out a thought that has nothing of its own reply beside it, so that it cannot join another.
 func (w *rewriter) dropLoneReasoning(all []*entry) (out []*entry) {
 	for start, run := range runs(all) {
-		if slices.ContainsFunc(run, func(e *entry) bool { return e.kind != thoughtBlock }) || w.keepsSequel(run[len(run)-1], all[start+len(run):]) {
-			out = append(out, run...)
-			continue
-		}
+		spoken := map[int]bool{}
 		for _, e := range run {
-			w.note(e, "lone_reasoning", "Reasoning cannot be sent without the answer or tool call that it led to, so it was left out.")
+			if e.kind != thoughtBlock {
+				spoken[e.turn] = true
+			}
+		}
+		asSent := len(spoken) == 0 && w.keepsSequel(run[len(run)-1], all[start+len(run):])
+		for _, e := range run {
+			if e.kind != thoughtBlock || spoken[e.turn] || asSent && e.turn == run[len(run)-1].turn {
+				out = append(out, e)
+			} else {
+				w.note(e, "lone_reasoning", "Reasoning cannot be sent without the answer or tool call that it led to, so it was left out.")
+			}
 		}
 	}
 	return out

@@ -8,7 +8,7 @@ import (
 // Detect tells the format of a request from its body. A plain conversation that
 // would suit both Messages and Chat goes by the name of its model.
 func Detect(body []byte) (Format, bool) {
-	if !json.Valid(body) {
+	if !json.Valid(body) || tooMany(body) {
 		return "", false
 	}
 	top := objectOf(strings.TrimSpace(string(body)))

@@ -37,7 +37,7 @@ type entry struct {
 }
 
 func supplied(side, text string) *entry {
-	return &entry{block: block{side: side, message: -1, at: -1}, part: -1, text: text, edited: true}
+	return &entry{block: block{side: side, message: -1, at: -1, turn: -1}, part: -1, text: text, edited: true}
 }
 
 // becomeText makes it plain words of no message.

@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
@@ -97,6 +98,8 @@ type block struct {
 	pair int
 	// next is the part that follows it and whatever is inside it.
 	next int
+	// turn is the first part of the reply that it is in, or -1 for a block that is no part.
+	turn int
 }
 
 // value is what its path leads to.
@@ -126,6 +129,8 @@ func Read(f Format, body []byte) (*Request, error) {
 		return nil, fmt.Errorf("%q is not a wire format", f)
 	} else if !json.Valid(body) {
 		return nil, errors.New("the body is not JSON")
+	} else if tooMany(body) {
+		return nil, errors.New("the body has more than 500,000 values")
 	}
 	r := reader{Request: &Request{Format: f, Body: body}, open: map[string][]int{}}
 	r.source = string(body)
@@ -156,6 +161,26 @@ func Read(f Format, body []byte) (*Request, error) {
 	r.readTuning()
 	r.Instructions = detached(strings.Join(r.systemTexts(), paragraph))
 	return r.Request, nil
+}
+
+// tooMany bounds the memory that reading takes, which for a tiny value is hundreds of times its size.
+func tooMany(valid []byte) bool {
+	const most = 500_000
+	if bytes.Count(valid, []byte(",")) <= most {
+		return false
+	}
+	values, inString := 0, false
+	for i := 0; i < len(valid) && values <= most; i++ {
+		switch c := valid[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case c == ',' && !inString:
+			values++
+		}
+	}
+	return values > most
 }
 
 func (r *Request) historyName() string {
@@ -256,7 +281,7 @@ func (r *reader) add(b block, card session.Card, says ...string) {
 	if b.side == agentSide && (n == 0 || r.blocks[n-1].side != agentSide) {
 		r.turn = n
 	}
-	if b.next = n + 1; b.kind != resultBlock && b.place != inResult {
+	if b.next, b.turn = n+1, r.turn; b.kind != resultBlock && b.place != inResult {
 		b.pair = -1
 	}
 	r.Parts, r.blocks = append(r.Parts, Part{Card: card, Key: Key(h.Sum(nil)[:len(Key{})])}), append(r.blocks, b)

@@ -83,9 +83,12 @@ func (c *chain) addPart(p *Part) { c.add(string(p.Key[:]), fmt.Sprint(len(p.Card
 
 func (c *chain) prefix() string { return hex.EncodeToString(c.Sum(nil)[:12]) }
 
-func nameOf(seal *session.Seal) string {
+// think notes thinking that is sent. A gateway also gets its words as a plain member, which counts as any other.
+func (c *chain) think(f Format, seal *session.Seal) {
 	sum := sha256.Sum256([]byte(seal.Signature))
-	return hex.EncodeToString(sum[:12])
+	if c.last = hex.EncodeToString(sum[:12]); f == Chat {
+		c.add(c.last)
+	}
 }
 
 // ownBindings gives what stands before each of the request's thoughts, and at len(Parts) before its reply.
@@ -95,7 +98,7 @@ func (w *rewriter) ownBindings() map[int]session.Seal {
 		if p := &w.Parts[i]; w.blocks[i].kind != thoughtBlock {
 			c.addPart(p)
 		} else if bindings[i] = (session.Seal{Prefix: c.prefix(), After: c.last}); w.binds(p.Card.Metadata.Seal) {
-			c.last = nameOf(p.Card.Metadata.Seal)
+			c.think(w.Format, p.Card.Metadata.Seal)
 		}
 	}
 	bindings[len(w.Parts)] = session.Seal{Prefix: c.prefix(), After: c.last}
@@ -136,14 +139,20 @@ func (w *rewriter) admitReasoning(all []*entry) (out []*entry, binding session.S
 	var sent *chain
 	if w.Format == Messages || w.Format == Chat {
 		own, sent = w.ownBindings(), newChain(cmp.Or(w.change.Model, w.Model), w.sentTools, w.sentSystem)
-		if effort := w.change.Tuning.Effort; effort != w.Tuning.Effort && slices.ContainsFunc(w.messages, func(m message) bool { return m.effort() != "" }) {
+	}
+	// A change of effort is a change to the history from the first message that sets one.
+	retuned := slices.IndexFunc(w.messages, func(m message) bool { return m.effort() != "" })
+	reach := func(part int) {
+		if effort := w.change.Tuning.Effort; sent != nil && retuned >= 0 && effort != w.Tuning.Effort && part >= w.messages[retuned].first {
 			sent.add(effort)
+			retuned = -1
 		}
 	}
 	for _, run := range runs(all) {
 		var kind, why string
 		judged := false
 		for _, e := range run {
+			reach(e.part)
 			switch seal := w.seal(e); {
 			case e.kind != thoughtBlock:
 				w.link(sent, e)
@@ -158,7 +167,7 @@ func (w *rewriter) admitReasoning(all []*entry) (out []*entry, binding session.S
 					w.note(e, kind, why)
 					continue
 				}
-				sent.last = nameOf(seal)
+				sent.think(w.Format, seal)
 			case !e.sealed && (w.Format != Chat && (w.Format != Messages || e.part < 0) || seal.Signature != ""):
 				w.note(e, model.RepairAlteredReasoning, "This model takes its reasoning back only together with the rest of the same reply. That reply has changed, so the reasoning was left out.")
 				continue
@@ -172,6 +181,7 @@ func (w *rewriter) admitReasoning(all []*entry) (out []*entry, binding session.S
 	if sent == nil {
 		return out, binding
 	}
+	reach(len(w.Parts))
 	binding = session.Seal{Prefix: sent.prefix(), After: sent.last}
 	if binding == own[len(w.Parts)] {
 		return out, session.Seal{Prefix: underOwn + binding.Prefix, After: binding.After}
@@ -229,14 +239,10 @@ func (w *rewriter) judge(first *entry, turn []*entry, sent *chain, own session.S
 // sealWhole marks the entries of each reply that is sent whole, unedited and to its own model, and unseals the other parts.
 func (w *rewriter) sealWhole(all []*entry) {
 	agents := func(part int) bool { return part >= 0 && part < len(w.blocks) && w.blocks[part].side == agentSide }
-	reasoned := make([]bool, len(w.blocks))
-	for start, end := 0, 0; start < len(w.blocks); start = max(end, start+1) {
-		thinks := false
-		for end = start; agents(end); end++ {
-			thinks = thinks || w.blocks[end].kind == thoughtBlock
-		}
-		for i := start; i < end; i++ {
-			reasoned[i] = thinks
+	reasoned := map[int]bool{}
+	for i := range w.blocks {
+		if b := &w.blocks[i]; b.kind == thoughtBlock {
+			reasoned[b.turn] = true
 		}
 	}
 	for start, end := 0, 0; start < len(all); start = end {
@@ -254,7 +260,7 @@ func (w *rewriter) sealWhole(all []*entry) {
 		}
 		for _, e := range reply {
 			e.sealed = whole && !w.fromOtherModel(e)
-			e.unsealed = !e.sealed && e.part >= 0 && (w.Format == Gemini || w.Format == Responses && (e.edited || reasoned[e.part]))
+			e.unsealed = !e.sealed && e.part >= 0 && (w.Format == Gemini || w.Format == Responses && (e.edited || reasoned[e.turn]))
 		}
 	}
 }

@@ -132,6 +132,9 @@ func (w *rewriter) callBlock(e *entry) fragment {
 			settings = append(settings, setting{"extra_content", verbatim(objectOf(seal.Signature).get("extra_content").Raw)})
 		}
 	case Responses:
+		if tool.namespace != "" { // where its name may be another tool's too
+			name.value = quoted(tool.str("name"))
+		}
 		kind, holder := "function_call", "arguments"
 		if e.freeText {
 			kind, holder = "custom_tool_call", "input"

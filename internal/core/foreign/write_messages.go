@@ -1,14 +1,16 @@
 package foreign
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"glassbox/internal/core/model"
 )
 
 // writeHistory groups the entries into messages.
 func (w *rewriter) writeHistory(all []*entry) (history []element) {
-	w.needsThought = slices.ContainsFunc(w.messages, func(m message) bool { return m.get(plainThoughts[0]).Exists() })
+	w.needsThought = strings.HasPrefix(cmp.Or(w.change.Model, w.Model), "deepseek-") || slices.ContainsFunc(w.messages, func(m message) bool { return m.get(plainThoughts[0]).Exists() })
 	for _, e := range all {
 		if e.part < 0 && (e.kind == resultBlock && (w.Format == Chat || w.Format == Responses) || e.kind == thoughtBlock && w.Format == Responses) {
 			e.place = asMessage
@@ -188,7 +190,7 @@ func (w *rewriter) chatMembers(m message, all []*entry, intact bool) (settings [
 		for _, own := range picked(m.jsonObject, slices.Concat(plainThoughts, sealedThoughts, []string{"refusal", "function_call"})...).members {
 			settings = append(settings, unset(own.name))
 		}
-		if w.needsThought && (m.end == 0 || m.has(plainThoughts[0])) {
+		if w.needsThought {
 			settings = append(settings, setting{plainThoughts[0], quoted("")})
 		}
 	}
