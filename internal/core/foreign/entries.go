@@ -74,7 +74,7 @@ func differs(card, part *session.Card, kind blockKind) bool {
 // entries gives each item the shape of its part where it can keep that, and otherwise one of its own.
 func (w *rewriter) entries() []*entry {
 	all, sent := make([]*entry, 0, len(w.change.Items)), make([]*entry, len(w.Parts))
-	w.asItCame = len(w.change.Items) == len(w.Parts) && !(w.change.Detach && w.Continues != "")
+	w.asItCame = len(w.change.Items) == len(w.Parts) && !w.detaches()
 	for i, item := range w.change.Items {
 		e := &entry{card: item.Card, source: item.Card.ID, part: item.Part, text: item.Card.Content}
 		if p := item.Part; p >= 0 && p < len(sent) && sent[p] == nil && w.Parts[p].Card.Type == e.card.Type {
@@ -107,9 +107,10 @@ func (w *rewriter) shape(e *entry) {
 		e.kind, e.side = thoughtBlock, agentSide
 	case session.ToolCall:
 		e.kind, e.side, e.id, e.name = callBlock, agentSide, c.Metadata.CallID, c.Metadata.ToolName
-		if w.Format == Responses {
+		switch w.Format {
+		case Responses:
 			e.place = asMessage
-		} else if w.Format == Chat {
+		case Chat:
 			e.place = inCalls
 		}
 	case session.ToolResult:
@@ -230,7 +231,7 @@ func (w *rewriter) fitCalls(all []*entry) (fitted []*entry) {
 		case e.mate != nil && toolless(e.mate):
 			w.note(e, model.RepairToolsAsText, noTools)
 			e.becomeText(userSide, fmt.Sprintf("[The tool %s answered]\n%s", e.mate.name, e.text))
-		case e.mate == nil && (e.part < 0 || e.pair >= 0 || w.change.Detach && w.Continues != ""):
+		case e.mate == nil && (e.part < 0 || e.pair >= 0 || w.detaches()):
 			w.note(e, "orphan_result", "A tool result has no call of its own in context, so it was sent as ordinary text with a label.")
 			e.becomeText(userSide, prompt.Text(e.card))
 		default:

@@ -43,11 +43,13 @@ func (r *reader) readSystem(m *message, index int) bool {
 	var found []block
 	for at, item := range m.content.items {
 		b := block{jsonObject: objectOf(item.Raw), side: systemSide, message: index, at: at}
-		if isText(b.jsonObject) {
+		switch {
+		case item.Type == gjson.String:
+		case isText(b.jsonObject):
 			b.path = []string{"text"}
-		} else if item.Type != gjson.String && index >= 0 {
+		case index >= 0:
 			return false
-		} else if item.Type != gjson.String && !b.is() {
+		case !b.is():
 			r.flaw(b, "must be text or a list of objects")
 		}
 		if text := b.value().Str; !prompt.Blank(text) && (!strings.HasPrefix(text, billingHeader) || strings.Contains(strings.TrimSpace(text), "\n")) {

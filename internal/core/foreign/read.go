@@ -125,11 +125,12 @@ type reader struct {
 
 // Read fails only for a body that is no request in that format. Its cards keep none of the body in memory.
 func Read(f Format, body []byte) (*Request, error) {
-	if !slices.Contains([]Format{Messages, Chat, Responses, Gemini}, f) {
+	switch {
+	case !slices.Contains([]Format{Messages, Chat, Responses, Gemini}, f):
 		return nil, fmt.Errorf("%q is not a wire format", f)
-	} else if !json.Valid(body) {
+	case !json.Valid(body):
 		return nil, errors.New("the body is not JSON")
-	} else if tooMany(body) {
+	case tooMany(body):
 		return nil, errors.New("the body has more than 500,000 values")
 	}
 	r := reader{Request: &Request{Format: f, Body: body}, open: map[string][]int{}}
@@ -195,9 +196,10 @@ func (r *reader) flaw(b block, what string) {
 	where := r.preamble.holder
 	if b.message >= 0 {
 		where = fmt.Sprintf("%s[%d]", r.historyName(), b.message)
-		if b.place == inCalls {
+		switch b.place {
+		case inCalls:
 			where += ".tool_calls"
-		} else if b.place == inContent {
+		case inContent:
 			where += "." + r.messages[b.message].holder
 		}
 	}
@@ -224,7 +226,7 @@ func (r *reader) readMessage(i int) {
 	case !m.is():
 		r.flaw(whole, "must be an object")
 		r.addUnknown(whole)
-	case r.Format != Gemini && kind != "" && kind != "message" && !(role != "" && m.has("content")):
+	case r.Format != Gemini && kind != "" && kind != "message" && (role == "" || !m.has("content")):
 		if whole.side = cmp.Or(whole.side, agentSide); strings.HasSuffix(kind, "_output") || strings.HasSuffix(kind, "_response") || strings.HasPrefix(kind, "compaction") {
 			whole.side = userSide
 		}

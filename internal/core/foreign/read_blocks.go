@@ -48,9 +48,10 @@ func (r *reader) readTyped(b block) {
 		b.id, b.path = b.str("call_id"), []string{"output"}
 		r.addResult(b, false)
 	default:
-		if kind == "" {
+		switch kind {
+		case "":
 			r.flaw(b, `has no "type"`)
-		} else if kind == "text" || kind == "input_text" || kind == "output_text" {
+		case "text", "input_text", "output_text":
 			r.flaw(b, `has no "text"`)
 		}
 		r.addUnknown(b)

@@ -32,7 +32,7 @@ func mustRewrite(t testing.TB, r *foreign.Request, c foreign.Change) model.Rende
 	t.Helper()
 	out, err := r.Rewrite(c)
 	if err != nil || !json.Valid(out.Body) {
-		t.Fatalf("%v\n%s", err, out.Body)
+		t.Fatalf("%v\n%s\nfor\n%s", err, out.Body, r.Body)
 	}
 	return out
 }

@@ -46,10 +46,11 @@ func (r *Request) Rewrite(c Change) (model.Rendered, error) {
 	settings, history := w.writeInstructions(toolItem)
 	entries, binding := w.admitReasoning(w.arrange())
 	w.moveMarkers(entries)
-	if history = append(history, w.writeHistory(entries)...); len(history) == 1 && r.Format == Responses && !r.history.is() && len(entries) == 1 && entries[0].message == 0 {
-		settings = append(settings, setting{"input", w.wordsBlock(entries[0], false)})
-	} else if len(history) > 0 || r.history.is() {
+	switch history = append(history, w.writeHistory(entries)...); {
+	case r.Format != Responses || r.history.is() || len(entries) > 1 || len(entries) == 1 && entries[0].message < 0:
 		settings = append(settings, setting{r.historyName(), r.history.of(history)})
+	case len(entries) == 1: // the input is one string, and stays so
+		settings = append(settings, setting{r.historyName(), w.wordsBlock(entries[0], false)})
 	}
 	out := top.with(append(settings, tools...)...)
 	if r.envelope.is() {
@@ -59,13 +60,17 @@ func (r *Request) Rewrite(c Change) (model.Rendered, error) {
 		}
 		out = r.envelope.with(settings...)
 	}
-	out = concat(verbatim(r.source[:strings.Index(r.source, "{")]), out, verbatim(r.source[strings.LastIndex(r.source, "}")+1:]))
+	before, _, _ := strings.Cut(r.source, "{")
+	out = concat(verbatim(before), out, verbatim(r.source[len(strings.TrimRight(r.source, " \t\r\n")):]))
 	rendered := model.Rendered{Body: r.Body, Spans: out.spans, Repairs: w.repairs, Binding: binding, Weighs: w.weighs}
 	if out.text != r.source {
 		rendered.Body = []byte(out.text)
 	}
 	return rendered, nil
 }
+
+// detaches reports whether a history that the provider held is sent in full.
+func (w *rewriter) detaches() bool { return w.change.Detach && w.Continues != "" }
 
 func addedMarkerBytes(marker string) int { return len(`,"":`) + len(cacheControl) + len(marker) }
 

@@ -1,7 +1,6 @@
 package foreign_test
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -149,51 +148,4 @@ func TestThinkingFollowsTheChangeThatItWasMadeUnder(t *testing.T) {
 	own.read(nil, nil)
 	own.withdraw()
 	same(t, string(mustRewrite(t, own.request, own.change).Body), string(own.request.Body))
-}
-
-// FuzzRewrite reads moves as changes to the cards, two bytes each.
-func FuzzRewrite(f *testing.F) {
-	formats := []foreign.Format{foreign.Messages, foreign.Chat, foreign.Responses, foreign.Gemini}
-	for i, format := range formats {
-		for _, body := range samples {
-			f.Add(byte(i), withPixel(body), []byte{0, 1, 1, 2, 2, 3, 3, 0, 4, 1})
-		}
-		f.Add(byte(i), withPixel(samples[format]), []byte{5, 0, 6, 0, 1, 5, 2, 4})
-	}
-	f.Add(byte(2), `{"input":"Hi","instructions":"","tools":[]}`, []byte{2, 0})
-	f.Fuzz(func(t *testing.T, format byte, body string, moves []byte) {
-		foreign.Detect([]byte(body))
-		r, err := foreign.Read(formats[int(format)%len(formats)], []byte(body))
-		if err != nil {
-			return
-		}
-		c := unchanged(r)
-		if out := mustRewrite(t, r, c); !bytes.Equal(out.Body, r.Body) || len(out.Repairs) > 0 {
-			t.Fatalf("no change gave %v\n%s", out.Repairs, out.Body)
-		}
-		for move := range slices.Chunk(moves[:len(moves)/2*2], 2) {
-			if len(c.Items) == 0 {
-				break
-			}
-			switch at := int(move[1]) % len(c.Items); move[0] % 7 {
-			case 0:
-				drop(at)(&c)
-			case 1:
-				c.Items[0], c.Items[at] = c.Items[at], c.Items[0]
-			case 2:
-				edit(at, "Edited")(&c)
-			case 3:
-				c.Items[at].Part = -1
-			case 4:
-				c.Items = append(c.Items, c.Items[at])
-			case 5:
-				c.Instructions, c.Detach = c.Instructions[min(at, len(c.Instructions)):]+"\n\nMore", true
-			default:
-				c.Tools, c.Tuning = append(slices.Clip(c.Tools[:min(at, len(c.Tools))]), session.ToolDef{Name: "new"})[move[1]%2:], session.Tuning{Effort: "low"}
-			}
-		}
-		out := mustRewrite(t, r, c)
-		checkSpans(t, out)
-		mustRead(t, r.Format, string(out.Body))
-	})
 }

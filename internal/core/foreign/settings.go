@@ -82,7 +82,7 @@ func (w *rewriter) writeSettings() jsonObject {
 			put(quoted("models/"+c.Model), "model")
 		}
 	}
-	if c.Detach && w.Continues != "" {
+	if w.detaches() {
 		put(fragment{}, top.spelling("previous_response_id", "thread"))
 	}
 	if c.Stream && !w.Stream && w.Format != Gemini {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -265,4 +266,9 @@ func compacted(valid string) string {
 }
 
 // detached is text that is valid UTF-8 and keeps no request's body in memory.
-func detached(text string) string { return strings.Clone(strings.ToValidUTF8(text, "\uFFFD")) }
+func detached(text string) string {
+	if !utf8.ValidString(text) {
+		return strings.ToValidUTF8(text, "\uFFFD")
+	}
+	return strings.Clone(text)
+}
