@@ -151,7 +151,7 @@ func (l *Launch) Command(proxyURL string) (cmd *exec.Cmd, cleanup func(), err er
 func (l *Launch) WhyNoCalls(passed ...string) string {
 	why := slices.Clone(l.bypass)
 	if len(passed) > 0 {
-		why = append(why, "Only other requests came: "+strings.Join(passed[:min(len(passed), 5)], ", ")+".")
+		why = append(why, onlyCame(passed))
 	}
 	switch {
 	case len(l.bypass) > 0:
@@ -164,4 +164,16 @@ func (l *Launch) WhyNoCalls(passed ...string) string {
 		why = append(why, "To point it by hand, use glassbox record --listen PORT --upstream URL.")
 	}
 	return "No model call came through from " + l.Name + ". " + strings.Join(why, " ")
+}
+
+// NothingCame is WhyNoCalls for a proxy that started no command.
+func NothingCame(proxyURL string, passed ...string) string {
+	if len(passed) > 0 {
+		return "No model call came through. " + onlyCame(passed)
+	}
+	return "No model call came through, since nothing connected to " + proxyURL + "."
+}
+
+func onlyCame(passed []string) string {
+	return "Only other requests came: " + strings.Join(passed[:min(len(passed), 5)], ", ") + "."
 }
