@@ -121,6 +121,9 @@ func (c *chatCall) checkFields(body []byte) *refusal {
 	if c.dialect.name == "" {
 		own = plainFields
 	}
+	if c.options.OtherClients {
+		own += " store max_completion_tokens prompt_cache_key"
+	}
 	for field := range sent {
 		if !slices.Contains(strings.Fields(commonFields+own), field) {
 			return invalid("%s: Extra inputs are not permitted", field)

@@ -32,6 +32,7 @@ type chatRequest struct {
 	Thinking struct {
 		Type string `json:"type"`
 	} `json:"thinking"`
+	Store      bool     `json:"store"`
 	Plugins    []plugin `json:"plugins"`
 	ToolChoice any      `json:"tool_choice"`
 	Parallel   bool     `json:"parallel_tool_calls"`

@@ -37,6 +37,8 @@ func (p geminiPart) isCall() bool { return p.Call != nil }
 
 func (p geminiPart) isResponse() bool { return p.Response != nil }
 
+var standardBase64 = strings.NewReplacer("-", "+", "_", "/").Replace
+
 // isPlaceholder takes either alphabet of base64, as Google's JSON does.
 func isPlaceholder(signature string) bool {
 	return strings.ReplaceAll(signature, "/", "_") == "skip_thought_signature_validator"
@@ -126,7 +128,7 @@ func (c *geminiCall) checkParts(at string, m geminiContent) *refusal {
 			return invalid("%s.parts[%d].data: required oneof field 'data' must have one initialized field", at, i)
 		case p.isCall() && p.Call.Name == "":
 			return invalid("%s.parts[%d].function_call.name: Name cannot be empty.", at, i)
-		case p.Signature != "" && !isPlaceholder(p.Signature) && p.Signature != p.signed(c.model).Signature:
+		case p.Signature != "" && !isPlaceholder(p.Signature) && standardBase64(p.Signature) != p.signed(c.model).Signature:
 			return invalid("Corrupted thought signature.")
 		}
 		if p.Picture != nil {

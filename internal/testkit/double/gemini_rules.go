@@ -42,6 +42,8 @@ type geminiRequest struct {
 			Name        string `json:"name"`
 			Description string `json:"description"`
 			Schema      object `json:"parametersJsonSchema"`
+			// Spelt is Schema under its name in protobuf, which Google's Python SDK sends.
+			Spelt object `json:"parameters_json_schema,omitempty"`
 			// Older is a schema in Google's own subset of OpenAPI.
 			Older object `json:"parameters,omitempty"`
 		} `json:"functionDeclarations"`
@@ -66,10 +68,11 @@ type geminiCall struct {
 
 // serveGemini reports whether the path was one of Gemini's.
 func (s *Server) serveGemini(w http.ResponseWriter, r *http.Request) bool {
-	if !strings.HasPrefix(r.URL.Path, geminiPath) {
+	path := strings.Replace(r.URL.Path, "/v1/models/", geminiPath+"/", 1) // Google's SDKs use the stable version
+	if !strings.HasPrefix(path, geminiPath) {
 		return false
 	}
-	model, method, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, geminiPath+"/"), ":")
+	model, method, _ := strings.Cut(strings.TrimPrefix(path, geminiPath+"/"), ":")
 	c := &geminiCall{server: s, model: model, answer: w.Header()}
 	var answer object
 	no := checkGoogleKey(r.Header)

@@ -27,6 +27,7 @@ type responsesItem struct {
 	Output    *responsesOutput `json:"output,omitempty"`
 	Input     *string          `json:"input,omitempty"`
 	Codex     object           `json:"internal_chat_message_metadata_passthrough,omitempty"`
+	Reasoning object           `json:"reasoning,omitempty"`
 	Namespace string           `json:"namespace,omitempty"`
 	Tools     []responsesTool  `json:"tools,omitempty"`
 }
@@ -78,6 +79,7 @@ var responsesFields = map[string]struct{ idPrefix, required, optional string }{
 	"function_call":           {"fc_", "call_id name arguments", "status namespace"},
 	"custom_tool_call":        {"ctc_", "call_id name input", "status namespace"},
 	"custom_tool_call_output": {"ctco_", "call_id output", "name"},
+	"configuration_update":    {"cnfu_", "reasoning", ""},
 	"additional_tools":        {"at_", "role tools", ""},
 	"function_call_output":    {"fco_", "call_id output", "status"},
 }
@@ -106,6 +108,7 @@ func (c *responsesCall) checkInput() *refusal {
 			no, seen = c.checkReasoning(item, input[i+1:]), []any{item.ID, item.Summary}
 		case item.Type == "message":
 			seen, no = c.checkMessage(at, item)
+		case item.Type == "configuration_update":
 		case item.Type == "additional_tools":
 			no = c.checkTools(item.Tools)
 		case len(item.CallID) > 64:

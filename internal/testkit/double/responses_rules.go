@@ -63,6 +63,7 @@ type responsesRequest struct {
 	TopLogprobs *int              `json:"top_logprobs"`
 	ToolChoice  any               `json:"tool_choice"`
 	Parallel    bool              `json:"parallel_tool_calls"`
+	Cache       object            `json:"prompt_cache_options"`
 	CacheKey    string            `json:"prompt_cache_key"`
 	Text        object            `json:"text"`
 	Metadata    map[string]string `json:"metadata"`
