@@ -7,7 +7,7 @@ MODULES := node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-live test-repos bench soak fuzz gen fmt clean toolchain
+.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-agents test-live test-repos bench soak fuzz gen fmt clean toolchain
 .NOTPARALLEL:
 
 run: build
@@ -39,7 +39,7 @@ test: lint test-go test-sdk test-web test-e2e
 
 lint: $(MODULES) $(GOLANGCI) $(ACTIONLINT)
 	$(ACTIONLINT) .github/workflows/*.yml
-	$(GOLANGCI) run --build-tags model,live
+	$(GOLANGCI) run --build-tags model,live,agents
 	cd sdkcheck && ../$(GOLANGCI) run
 	npm run --silent lint
 	npm run --silent typecheck
@@ -67,6 +67,10 @@ test-e2e: build
 
 test-model: build
 	e2e/model/run.sh
+
+# It installs real agents and SDKs, and needs Linux, micromamba and Python.
+test-agents: build
+	e2e/agents/run.sh
 
 test-live: toolchain
 	go test -tags live -count=1 -v ./e2e/live
