@@ -3,7 +3,6 @@
 package agents
 
 import (
-	"encoding/base64"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,10 +42,6 @@ const (
 	geminiKey    = "GEMINI_API_KEY=" + double.Key
 )
 
-// chatGPTToken has the shape of a login's token, and no signature.
-var chatGPTToken = "e30." + base64.RawURLEncoding.EncodeToString([]byte(
-	`{"exp":9999999999,"https://api.openai.com/auth":{"chatgpt_account_id":"account-1","chatgpt_plan_type":"plus"}}`)) + ".dummy"
-
 var programs = []agent{
 	{name: "Claude Code", command: claude, env: []string{anthropicKey}, host: "api.anthropic.com", tool: "Read", args: filePath},
 	{
@@ -81,6 +76,10 @@ var programs = []agent{
 			"provider":{"mine":{"npm":"@ai-sdk/openai-compatible","models":{"` + double.ChatModel + `":{}},"options":{"apiKey":"` + double.Key + `","baseURL":"{env:MY_URL}/v1"},}}}`},
 	},
 	{name: "Gemini CLI", command: gemini, env: []string{geminiKey}, host: "generativelanguage.googleapis.com", tool: "read_file", args: filePath},
+	{
+		name: "Gemini CLI logged in to Google", command: gemini, host: "cloudcode-pa.googleapis.com", tool: "read_file", args: filePath,
+		env: []string{"GOOGLE_GENAI_USE_GCA=true", "GOOGLE_CLOUD_ACCESS_TOKEN=" + double.Key},
+	},
 	{
 		name: "Gemini CLI with a login chosen", command: gemini, env: []string{geminiKey, "GOOGLE_GEMINI_BASE_URL=GATEWAY"}, tool: "read_file", args: filePath,
 		files: map[string]string{".gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"}}}`},

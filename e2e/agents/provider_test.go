@@ -18,7 +18,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -30,7 +29,7 @@ import (
 	"glassbox/internal/testkit/rig"
 )
 
-var providerHosts = []string{"api.anthropic.com", "api.openai.com", "chatgpt.com", "generativelanguage.googleapis.com"}
+var providerHosts = []string{"api.anthropic.com", "api.openai.com", "chatgpt.com", "generativelanguage.googleapis.com", "cloudcode-pa.googleapis.com"}
 
 // provider is the double, both at an address of its own and, through an HTTP proxy, under the providers' own names.
 type provider struct {
@@ -88,15 +87,14 @@ func (p *provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
 	}
-	if strings.HasSuffix(r.URL.Path, "/accounts/check") { // Codex asks where the workspace of a login is served
-		_, _ = io.WriteString(w, `{"accounts":[{"id":"account-1","workspace_backend_origin":"https://chatgpt.com","account_routing_override":"NO_CONSTRAINT"}]}`)
-		return
+	switch r.Host {
+	case "chatgpt.com":
+		p.serveChatGPT(w, r)
+	case "cloudcode-pa.googleapis.com":
+		p.serveCodeAssist(w, r)
+	default:
+		p.Server.ServeHTTP(w, r)
 	}
-	if rest, ok := strings.CutPrefix(r.URL.Path, "/backend-api/codex"); ok && r.Header.Get("Authorization") == "Bearer "+chatGPTToken {
-		r.URL.Path = "/v1" + rest
-		r.Header.Set("Authorization", "Bearer "+double.Key)
-	}
-	p.Server.ServeHTTP(w, r)
 }
 
 func (p *provider) received() []call {

@@ -53,21 +53,22 @@ type responsesTool struct {
 
 type responsesRequest struct {
 	responsesPrompt
-	Stream      bool              `json:"stream"`
-	Store       *bool             `json:"store"`
-	Previous    string            `json:"previous_response_id"`
-	Include     []string          `json:"include"`
-	MaxOutput   *int              `json:"max_output_tokens"`
-	Temperature *float64          `json:"temperature"`
-	TopP        *float64          `json:"top_p"`
-	TopLogprobs *int              `json:"top_logprobs"`
-	ToolChoice  any               `json:"tool_choice"`
-	Parallel    bool              `json:"parallel_tool_calls"`
-	Cache       object            `json:"prompt_cache_options"`
-	CacheKey    string            `json:"prompt_cache_key"`
-	Text        object            `json:"text"`
-	Metadata    map[string]string `json:"metadata"`
-	Client      map[string]string `json:"client_metadata"`
+	Stream        bool              `json:"stream"`
+	Store         *bool             `json:"store"`
+	Previous      string            `json:"previous_response_id"`
+	Include       []string          `json:"include"`
+	MaxOutput     *int              `json:"max_output_tokens"`
+	Temperature   *float64          `json:"temperature"`
+	TopP          *float64          `json:"top_p"`
+	TopLogprobs   *int              `json:"top_logprobs"`
+	ToolChoice    any               `json:"tool_choice"`
+	Parallel      bool              `json:"parallel_tool_calls"`
+	Cache         object            `json:"prompt_cache_options"`
+	CacheKey      string            `json:"prompt_cache_key"`
+	StreamOptions object            `json:"stream_options"`
+	Text          object            `json:"text"`
+	Metadata      map[string]string `json:"metadata"`
+	Client        map[string]string `json:"client_metadata"`
 }
 
 func (r *responsesRequest) stores() bool { return r.Store == nil || *r.Store }
