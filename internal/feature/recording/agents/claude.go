@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"glassbox/internal/feature/recording/proxy"
 )
 
 const claudeBase = "ANTHROPIC_BASE_URL"
@@ -146,7 +148,7 @@ func (l *Launch) claudeFiles() (env environment, err error) {
 func steadyClaude(env *environment, direct bool) {
 	env.suggest("CLAUDE_CODE_GATEWAY_HINT_HEADERS", "1")
 	env.suggest("CLAUDE_ENABLE_STREAM_WATCHDOG", "0")
-	env.suggest("API_TIMEOUT_MS", "86400000")
+	env.suggest("API_TIMEOUT_MS", fmt.Sprint(proxy.Lifted.Milliseconds()))
 	if direct {
 		env.suggest("ENABLE_TOOL_SEARCH", "true")
 		env.suggest("CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING", "1")

@@ -20,6 +20,8 @@ const (
 	shortestWait = time.Minute
 	// fetchWait is that of the fetch in Node and Bun, whatever the SDK above it says, and Codex's between events.
 	fetchWait = 5 * time.Minute
+	// Lifted is the timeout that Claude Code is given when Glassbox starts it, with its watchdog off.
+	Lifted = 24 * time.Hour
 	// claudeCodePings is how long Claude Code takes pings for signs of life.
 	claudeCodePings = 5 * time.Minute
 )
@@ -37,6 +39,8 @@ func timeoutsOf(header http.Header) timeouts {
 	}
 	t := timeouts{commit: wait * 3 / 4, ping: min(wait/4, 10*time.Second)}
 	switch {
+	case strings.HasPrefix(agent, "claude-cli") && stated == Lifted:
+		t.total = stated
 	case strings.HasPrefix(agent, "claude-cli"):
 		t.total = t.commit + claudeCodePings
 	case header.Get("X-Stainless-Lang") == "go" || header.Get("X-Server-Timeout") != "":

@@ -92,6 +92,7 @@ func TestEachClientHearsBeforeItGivesUp(t *testing.T) {
 		{http.Header{"User-Agent": {"GeminiCLI/0.72.0"}}, timeouts{45 * s, 10 * s, 0}},
 		{http.Header{"User-Agent": {"codex_exec/0.177.3"}}, timeouts{225 * s, 10 * s, 0}},
 		{http.Header{"User-Agent": {"claude-cli/2.1.358"}, "X-Stainless-Timeout": {"600"}}, timeouts{225 * s, 10 * s, 525 * s}},
+		{http.Header{"User-Agent": {"claude-cli/2.1.358"}, "X-Stainless-Timeout": {"86400"}}, timeouts{225 * s, 10 * s, Lifted}},
 		{http.Header{"X-Stainless-Lang": {"python"}, "X-Stainless-Timeout": {"NOT_GIVEN"}, "X-Stainless-Read-Timeout": {"20.0"}}, timeouts{15 * s, 5 * s, 0}},
 		{http.Header{"X-Stainless-Lang": {"go"}, "X-Stainless-Timeout": {"120"}}, timeouts{90 * s, 10 * s, 120 * s}},
 		{http.Header{"X-Server-Timeout": {"8"}}, timeouts{6 * s, 2 * s, 8 * s}},
