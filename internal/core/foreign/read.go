@@ -23,7 +23,9 @@ const UnknownPart = "part not understood"
 
 // layout is where everything lies in a request's body.
 type layout struct {
+	// source is the body, but for its joints.
 	source string
+	joints []joint
 	// envelope is Code Assist's, around top. It is empty for any other request.
 	envelope, top jsonObject
 	history       jsonList
@@ -134,7 +136,9 @@ func Read(f Format, body []byte) (*Request, error) {
 		return nil, errors.New("the body has more than 500,000 values")
 	}
 	r := reader{Request: &Request{Format: f, Body: body}, open: map[string][]int{}}
-	r.source = string(body)
+	if r.source = string(body); f == Gemini {
+		r.source, r.joints = joinChunks(r.source)
+	}
 	if r.top = objectOf(strings.TrimSpace(r.source)); f == Gemini && r.top.child("request").is() {
 		r.envelope, r.top = r.top, r.top.child("request")
 	}

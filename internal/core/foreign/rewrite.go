@@ -65,6 +65,8 @@ func (r *Request) Rewrite(c Change) (model.Rendered, error) {
 	rendered := model.Rendered{Body: r.Body, Spans: out.spans, Repairs: w.repairs, Binding: binding, Weighs: w.weighs}
 	if out.text != r.source {
 		rendered.Body = []byte(out.text)
+	} else {
+		inBody(rendered.Spans, r.joints)
 	}
 	return rendered, nil
 }
