@@ -161,7 +161,13 @@ func (m *machine) wantOneConversation(id string, calls int, task, first string) 
 		got = append(got, strings.Count(context, text))
 	}
 	edits := map[bool]int{true: 2}[first == edited]
-	if offstage := len(lab.State.Messages) - len(lab.State.ContextIDs); !slices.Equal(got, []int{3, 3, 2, 1, 1, 1, 1, 1}) || offstage > edits || len(view.Changes) != edits {
+	offstage := 0
+	for _, card := range lab.State.Messages {
+		if card.Type != session.Reasoning && !slices.Contains(lab.State.ContextIDs, card.ID) { // some agents send no reasoning back
+			offstage++
+		}
+	}
+	if !slices.Equal(got, []int{3, 3, 2, 1, 1, 1, 1, 1}) || offstage > edits || len(view.Changes) != edits {
 		m.t.Errorf("got the counts %v, %d cards offstage and the changes %v", got, offstage, view.Changes)
 		for _, card := range lab.State.Messages {
 			m.t.Logf("%s %v: %.100q", card.Type, slices.Contains(lab.State.ContextIDs, card.ID), card.Content)
