@@ -93,6 +93,8 @@ type decision struct {
 	// model is resolved outside the lock, once a decider has asked for it by returning needModel.
 	model     model.Model
 	modelName string
+	// looks is set when nothing will be sent. Then describes lets a model that has no key be only described.
+	looks, describes bool
 	// standIn replaces the selected model for this one take.
 	standIn string
 	// alternatives and earlier are as in model.Request.
@@ -167,7 +169,9 @@ func (s *Session) attempt(ctx context.Context, o *decision, try func() error) er
 			return try()
 		}()
 		if name, ok := errors.AsType[needModel](err); ok {
-			if o.model, err = s.resolve(ctx, string(name)); err != nil {
+			if o.model, err = s.resolve(ctx, string(name)); err != nil && o.describes {
+				o.model = s.engine.Models.Describe(string(name))
+			} else if err != nil {
 				return err
 			}
 			o.modelName = string(name)

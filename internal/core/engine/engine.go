@@ -33,6 +33,10 @@ type Models interface {
 	Default(ctx context.Context) string
 	// Check refuses a name that can never resolve. It does not block.
 	Check(name string) error
+	// Describe gives one that can be sized and priced but not called. It needs no key, and does not block.
+	Describe(name string) model.Model
+	// Identify gives the provider/model of someone else's call to that address, in that wire format.
+	Identify(format, url, id string) string
 	// Resolve is called before every model call, and may block.
 	Resolve(ctx context.Context, name string) (model.Model, error)
 }

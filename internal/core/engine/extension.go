@@ -42,6 +42,8 @@ type Kind struct {
 	FixedTools bool
 	// Followed sessions are often open in two processes, so their streams are relayed on SQLite too.
 	Followed bool
+	// Held, if set, may give the event that lets a waiting call go. step:execute then commits that, and takes no step.
+	Held func(*session.Session) session.Body
 	// Deleted, if set, is told of sessions that had taken steps, once they and their children are gone.
 	Deleted func(ctx context.Context, ids []string)
 }
@@ -56,5 +58,12 @@ func (e *Engine) Extend(x Extension) {
 
 // Kind describes a kind of session.
 func (e *Engine) Kind(kind session.Kind) Kind { return e.kinds[kind] }
+
+func (s *Session) heldLocked() session.Body {
+	if held := s.kindLocked().Held; held != nil {
+		return held(s.state)
+	}
+	return nil
+}
 
 func (s *Session) kindLocked() Kind { return s.engine.kinds[s.state.Kind] }

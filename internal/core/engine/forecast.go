@@ -190,7 +190,7 @@ func (s *Session) estimateLocked(b *session.Branch, call *rendered) (estimate, e
 // Forecast sizes a branch's next request and says how much of it should be
 // cached. With exactly, or a tokenizer of the person's own, it is counted first.
 func (s *Session) Forecast(ctx context.Context, branchID string, exactly bool) (wire.Forecast, error) {
-	o := &decision{}
+	o := &decision{looks: !exactly}
 	f, call, sample, err := s.forecast(ctx, o, branchID)
 	if err != nil || f.Basis == "counted" || !exactly && call.model.Info().Counting != model.CountLocal {
 		return f, err

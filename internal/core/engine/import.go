@@ -31,7 +31,7 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 		if ours.SessionKind() == session.Coding {
 			ours.Origin = &session.Origin{Kind: session.FromCoding}
 		}
-		ours.Owner, ours.Kind, ours.Workspace, ours.Imported = owner, "", nil, int64(len(log))
+		ours.Owner, ours.Kind, ours.Parent, ours.Workspace, ours.Imported = owner, "", "", nil, int64(len(log))
 		log[0].Body = &ours
 	}
 
@@ -97,8 +97,10 @@ var ErrTooIntricate = fault.New(fault.TooLarge, "This session has too many branc
 // what it cannot replay; this refuses what would fail later.
 type audit struct {
 	extensions []Extension
-	state      *session.Session
-	work       int
+	// foreign is set if the log holds someone else's request, whose tools follow no rule of ours.
+	foreign bool
+	state   *session.Session
+	work    int
 	// bases are rebuilt requests that later ones still need, and uses counts those, by Seq.
 	bases     map[int64]session.Request
 	uses      map[int64]int
@@ -109,7 +111,8 @@ func newAudit(state *session.Session, log []session.Event) *audit {
 	a := &audit{state: state, work: len(log) * (maxWork / maxImported), bases: map[int64]session.Request{}, uses: map[int64]int{}}
 	for _, event := range log {
 		if stored := session.RequestOf(event.Body); stored != nil {
-			a.uses[stored.Base]++
+			_, received := event.Body.(*session.RequestReceived)
+			a.uses[stored.Base], a.foreign = a.uses[stored.Base]+1, a.foreign || received
 		}
 	}
 	return a

@@ -94,7 +94,7 @@ func (a *audit) checkPart(part any) error {
 	case session.Setup:
 		return CheckSize("The instructions", p.Instructions, MaxText)
 	case session.Settings:
-		return checkSettings(p)
+		return checkSettings(p, a.foreign)
 	case session.Budget:
 		return unless(p.USD >= 0 && p.Tokens >= 0, "its budget is negative")
 	case session.Usage:
@@ -107,13 +107,17 @@ func (a *audit) checkPart(part any) error {
 	return nil
 }
 
-func checkSettings(s session.Settings) error {
+func checkSettings(s session.Settings, foreign bool) error {
 	for _, def := range s.CustomTools {
 		if !prompt.IsObject(string(def.Schema)) {
 			return fmt.Errorf("the tool %s has no schema", fault.Quote(def.Name))
 		}
 	}
-	_, err := Runtime{}.CleanTools(s.CustomTools, session.Setup{})
+	var kept session.Setup
+	if foreign && len(s.CustomTools) <= maxForeignTools {
+		kept.Settings = s
+	}
+	_, err := Runtime{}.CleanTools(s.CustomTools, kept)
 	if err == nil && s.SelectedModel != "" {
 		err = checkName("model", s.SelectedModel)
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,19 +22,25 @@ type rendered struct {
 	model     model.Model
 	modelName string
 	cards     int
+	// forwarding is set if it was made from a Base, and endpoint if it does not go to the model's own.
+	forwarding *model.Forwarding
+	endpoint   *model.Endpoint
 }
 
 // renderNext is the one way from a branch to a request, for a preview and for the real thing.
 func (s *Session) renderNext(o *decision, b *session.Branch, cards []*session.Card) (*rendered, error) {
 	o.earlier = s.memo
-	call, err := render(o, b.Setup, s.runtime.Enabled(b.Setup), cards)
+	call, err := s.render(o, b.Setup, s.runtime.Enabled(b.Setup), cards)
 	if err == nil {
 		s.memo = call.Memo
 	}
 	return call, err
 }
 
-func render(o *decision, setup session.Setup, tools []session.ToolDef, cards []*session.Card) (*rendered, error) {
+func (s *Session) render(o *decision, setup session.Setup, tools []session.ToolDef, cards []*session.Card) (*rendered, error) {
+	if call, err := s.renderFromBase(o, setup, tools, cards); call != nil || err != nil {
+		return call, err
+	}
 	if err := prompt.Answerable(cards); err != nil {
 		return nil, err
 	}
@@ -44,6 +51,9 @@ func render(o *decision, setup session.Setup, tools []session.ToolDef, cards []*
 	request, repairs, err := prompt.Build(setup, tools, cards)
 	if err != nil {
 		return nil, err
+	}
+	if setup.Base != 0 {
+		repairs.Add("rebuilt", "This model cannot be sent the original request, so Glassbox wrote its own from the cards. The original's tool choice, output format, thinking and other settings are left out.")
 	}
 	request.Alternatives, request.Earlier = o.alternatives, o.earlier
 	out, err := m.Render(request)
@@ -89,7 +99,7 @@ func (n notes) spans() []model.Span {
 
 // request is the call as it is stored.
 func (call *rendered) request() (session.Request, error) {
-	endpoint, err := json.Marshal(call.model.Endpoint())
+	endpoint, err := json.Marshal(cmp.Or(call.endpoint, new(call.model.Endpoint())))
 	if err != nil {
 		return session.Request{}, err
 	}
@@ -173,7 +183,7 @@ func (s *Session) RetryRequest(ctx context.Context, branchID string) (wire.Reque
 }
 
 func (s *Session) preview(ctx context.Context, branchID string, cardsOf func(*session.Branch) ([]*session.Card, error)) (details wire.RequestDetails, err error) {
-	o := &decision{}
+	o := &decision{looks: true}
 	err = s.attempt(ctx, o, func() error {
 		b, err := s.viewLocked().Branch(branchID)
 		if err != nil {

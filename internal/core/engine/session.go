@@ -40,6 +40,7 @@ type Session struct {
 	in          incoming
 	lastRequest cachedRequest
 	memo        *model.Memo
+	base        *Base
 	estimates   estimates
 }
 
@@ -201,7 +202,7 @@ func (s *Session) Delete(ctx context.Context) error {
 	var deleted func(context.Context, []string)
 	s.Read(func(v View) {
 		owner, deleted = v.Session.Owner, s.kindLocked().Deleted
-		worked = deleted != nil && slices.ContainsFunc(v.Session.Branches, func(b *session.Branch) bool { return len(b.Steps) > 0 })
+		worked = deleted != nil && (v.Session.Workspace == nil || slices.ContainsFunc(v.Session.Branches, func(b *session.Branch) bool { return len(b.Steps) > 0 }))
 	})
 	if !worked {
 		return s.deleteAlone(ctx)

@@ -14,8 +14,9 @@ import (
 
 const (
 	// MaxCustomTools limits the tools of a person's own on one branch.
-	MaxCustomTools = 128
-	maxToolBytes   = 64 << 10
+	MaxCustomTools  = 128
+	maxForeignTools = 2048
+	maxToolBytes    = 64 << 10
 )
 
 var effortName = lazy.Regexp(`^[a-z]{0,16}$`)
@@ -130,12 +131,15 @@ func checkTuning(t session.Tuning) error {
 
 // CleanTools checks tools that the person defined, and compacts their schemas.
 func (r Runtime) CleanTools(defs []session.ToolDef, current session.Setup) ([]session.ToolDef, error) {
-	if len(defs) > MaxCustomTools {
+	if len(defs) > max(MaxCustomTools, len(current.CustomTools)) {
 		return nil, fault.New(fault.TooLarge, "A branch may have at most %d tools of your own.", MaxCustomTools)
 	}
 	var clean []session.ToolDef
 	for _, def := range defs {
-		switch {
+		switch i := slices.IndexFunc(current.CustomTools, named(def.Name)); {
+		case i >= 0 && SameTool(def, current.CustomTools[i]) && !slices.ContainsFunc(clean, named(def.Name)):
+			clean = append(clean, current.CustomTools[i]) // it may be another agent's, which these rules do not bind
+			continue
 		case !toolName().MatchString(def.Name):
 			return nil, fault.New(fault.BadRequest, "%s cannot name a tool. Use up to 64 letters, digits, _ and -, starting with a letter.", fault.Quote(def.Name))
 		case slices.ContainsFunc(clean, named(def.Name)) || r.Tools.Find(def.Name) != nil && !ByHand(current, def.Name):

@@ -33,7 +33,9 @@ type result struct {
 	waited time.Duration
 	// lastCall is the result that came last, which shares the commit of the step's end.
 	lastCall *session.ToolFinished
-	err      error
+	// before are a Relay's events, which share it too.
+	before []session.Body
+	err    error
 }
 
 // run is one command's steps in this process: one step, or several when the
@@ -125,7 +127,7 @@ func (s *Session) begunLocked(r *run, d Effect) {
 func (s *Session) step(ctx context.Context, r *run, do work) work {
 	began := time.Now()
 	res := do(ctx, r)
-	res.DurationMs = (time.Since(began) - res.waited).Milliseconds()
+	res.DurationMs = cmp.Or(res.DurationMs, (time.Since(began) - res.waited).Milliseconds())
 	s.conclude(&res.Outcome, res.err)
 	s.engine.Log.Info("step", "session", s.id, "step", r.meta.StepNumber, "take", r.meta.Take,
 		"status", res.Status, "code", res.ErrorCode, "ms", res.DurationMs)
@@ -200,11 +202,11 @@ func (s *Session) finishLocked(r *run, res result, then followUp) bool {
 	step := s.state.Active.LastStep()
 	r.steps++
 	s.engine.count(step.Kind, res.Outcome)
-	if r.standIn = ""; step.Kind == session.ModelStep {
+	if r.standIn = ""; step.Kind == session.ModelStep && step.Take().Known == "" {
 		r.standIn = s.engine.standIn(r, step.Take(), res)
 	}
 	// A copy, so that the log does not keep the raw stream alive.
-	bodies := []session.Body{new(res.StepFinished)}
+	bodies := append(res.before, new(res.StepFinished))
 	if res.lastCall != nil {
 		bodies = slices.Insert(bodies, 0, session.Body(res.lastCall))
 	}

@@ -14,6 +14,9 @@ type StepExecute struct{}
 func (StepExecute) CommandType() string { return "step:execute" }
 
 func execute(_ context.Context, v View, _ StepExecute) (Effect, error) {
+	if release := v.live.heldLocked(); release != nil {
+		return Events(release)
+	}
 	return v.live.nextStep(v.decision)
 }
 

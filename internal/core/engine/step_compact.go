@@ -66,7 +66,7 @@ func (s *Session) compactionStep(o *decision, c *Compaction) (Effect, error) {
 	}
 	// The cards go as quoted text, so that the model reads them rather than carries them on.
 	setup := s.state.Active.Setup
-	setup.Instructions = strings.TrimSpace(c.Instructions)
+	setup.Instructions, setup.Base = strings.TrimSpace(c.Instructions), 0
 	var quoted []*session.Card
 	tokens := prompt.TextShape(setup.Instructions + c.Request).Tokens()
 	for _, card := range c.Cards {
@@ -75,7 +75,7 @@ func (s *Session) compactionStep(o *decision, c *Compaction) (Effect, error) {
 		}
 		quoted = append(quoted, card)
 	}
-	call, err := render(o, setup, nil, append(quoted, &session.Card{Type: session.User, Content: strings.TrimSpace(c.Request)}))
+	call, err := s.render(o, setup, nil, append(quoted, &session.Card{Type: session.User, Content: strings.TrimSpace(c.Request)}))
 	if err != nil {
 		return Effect{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/foreign"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
@@ -47,6 +48,9 @@ func (s *Session) modelStep(o *decision, cards []*session.Card, retry bool) (Eff
 		base := r.meta
 		base.Author, base.Partial = call.modelName, res.err != nil
 		cards := replyCards(base, reply)
+		if call.forwarding != nil {
+			foreign.Bind(cards, call.Rendered)
+		}
 		for _, read := range readers {
 			read(cards)
 		}
@@ -90,7 +94,14 @@ func (e *Engine) fallsBack(take *session.Take, res result) bool {
 // send makes the call, passing its chunks straight to subscribers.
 func (s *Session) send(ctx context.Context, r *run, call *rendered) (result, model.Reply) {
 	var res result
-	reply, err := model.Call(ctx, call.model, call.Rendered, func(d model.Delta) {
+	reply, err := model.Call(ctx, call.model, call.Rendered, s.show(r, &res))
+	res.FinishReason, res.Truncated, res.Usage, res.waited, res.err = reply.FinishReason, reply.Truncated, reply.Usage, reply.Waited, err
+	return res, reply.Reply
+}
+
+// show passes each delta to subscribers, and keeps the raw stream in res.
+func (s *Session) show(r *run, res *result) func(model.Delta) {
+	return func(d model.Delta) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		message := r.add(d)
@@ -98,10 +109,7 @@ func (s *Session) send(ctx context.Context, r *run, call *rendered) (result, mod
 			res.raw = append(res.raw, chunk.Chunk.RawValue)
 		}
 		s.streamLocked(r, message)
-	})
-	res.FinishReason, res.Truncated, res.Usage, res.err = reply.FinishReason, reply.Truncated, reply.Usage, err
-	res.waited = reply.Waited
-	return res, reply.Reply
+	}
 }
 
 func replyCards(base session.Metadata, reply model.Reply) []session.Card {

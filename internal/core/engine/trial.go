@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 )
@@ -51,7 +52,7 @@ func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err err
 			}
 		}
 		o.alternatives = v.Alternatives
-		call, err := render(o, setup, s.runtime.Enabled(setup), cards)
+		call, err := s.render(o, setup, s.runtime.Enabled(setup), cards)
 		if err != nil {
 			return err
 		}
@@ -93,6 +94,11 @@ func (s *Session) Try(ctx context.Context, t *Trial, see func(model.Delta)) (mod
 	m, err := s.resolve(ctx, t.call.modelName)
 	if err != nil {
 		return model.Outcome{Unsent: true}, err
+	}
+	if f := t.call.forwarding; f != nil {
+		if m = forwarded(m, *f); m == nil {
+			return model.Outcome{Unsent: true}, fault.New(fault.Forbidden, "This model cannot be sent the original request.")
+		}
 	}
 	return model.Call(s.owned(ctx), m, t.call.Rendered, see)
 }

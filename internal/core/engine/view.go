@@ -74,7 +74,7 @@ func (s *Session) statusLocked(b *session.Branch) wire.Status {
 		}
 	}
 	if b == s.state.Active {
-		status.Halted = s.state.Halted
+		status.Halted, status.Held = s.state.Halted, s.heldLocked() != nil
 	}
 	if s.run != nil && s.run.unsaved != nil {
 		status.Unsaved = s.run.unsaved.reason

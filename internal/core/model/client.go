@@ -23,16 +23,18 @@ const (
 var errStalled = errors.New("the stream stalled")
 
 // New joins a format to a target.
-func New(format Format, target Target) Model { return &client{format, target} }
+func New(format Format, target Target) Model { return &client{format: format, target: target} }
 
 type client struct {
 	format Format
 	target Target
+	// forwarding is set while it sends someone else's request.
+	forwarding Forwarding
 }
 
 func (c *client) Info() Info { return c.target.Info }
 
-func (c *client) Endpoint() Endpoint { return c.format.Endpoint(c.target) }
+func (c *client) Endpoint() Endpoint { return c.forwarding.endpoint(c.format.Endpoint(c.target)) }
 
 func (c *client) Render(r Request) (Rendered, error) { return c.format.Render(c.target, r) }
 
@@ -88,7 +90,7 @@ func (c *client) attempt(ctx context.Context, r Rendered, draft *Draft) *failedA
 	resp, failed := t.send(ctx, http.MethodPost, c.Endpoint(), r.Body)
 	if failed == nil {
 		defer resp.Body.Close()
-		failed = c.read(watched{resp.Body, watchdog, limit}, r, draft)
+		failed = c.read(c.forwarding.stream(watched{resp.Body, watchdog, limit}), r, draft)
 	}
 	if failed == nil {
 		watchdog.Reset(drainTime)
@@ -101,13 +103,15 @@ func (c *client) attempt(ctx context.Context, r Rendered, draft *Draft) *failedA
 	return failed
 }
 
-// ReadStream reads a recorded answer to a model that New made, as Stream would have.
+// ReadStream reads an answer that someone else got from a model that New made, as Stream would have.
 func ReadStream(m Model, body io.Reader, emit func(Delta)) (Reply, error) {
-	draft := NewDraft(emit)
-	if failed := m.(*client).read(body, Rendered{}, draft); failed != nil {
-		return draft.Reply(false), failed.fault
+	c, draft := m.(*client), NewDraft(emit)
+	failed := c.read(body, Rendered{}, draft)
+	reply := draft.Reply(failed == nil)
+	if c.target.price(reply.Usage); failed != nil {
+		return reply, failed.fault
 	}
-	return draft.Reply(true), nil
+	return reply, nil
 }
 
 func (c *client) read(body io.Reader, r Rendered, draft *Draft) *failedAttempt {

@@ -58,6 +58,9 @@ type Target struct {
 	Workspace string
 	Info      Info
 	Options   Options
+	// Format names the provider's own among Formats, for a Forwarder.
+	Format  string
+	Formats map[string]Format
 }
 
 // WorkspaceHeader is Anthropic's.

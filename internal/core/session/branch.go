@@ -75,6 +75,9 @@ func newBranch(id, name string, from Point, cardIDs []string) *Branch {
 func (b *Branch) noteCall(c *Card) {
 	if b.mayStart(c) {
 		b.unstarted[c.Metadata.PairID] = true
+	} else if c.Type == ToolResult && b.unstarted[c.Metadata.PairID] { // someone else ran it
+		b.started[c.Metadata.PairID] = true
+		delete(b.unstarted, c.Metadata.PairID)
 	}
 }
 

@@ -60,7 +60,7 @@ func CoreTypes() Types {
 	return Types{}.Add(
 		New[Created], New[Renamed], New[CardAdded], New[CardEdited], New[ContextChanged], New[InstructionsChanged], New[SettingsChanged], New[BudgetChanged],
 		New[StepStarted], New[Asked], New[Answered], New[ToolFinished], New[CancelRequested], New[PauseRequested], New[StepFinished], New[Halted], New[Charged],
-		New[TakeSelected], New[BranchCreated], New[BranchSwitched], New[SnapshotCreated], New[SnapshotRestored],
+		New[RequestReceived], New[TakeSelected], New[BranchCreated], New[BranchSwitched], New[SnapshotCreated], New[SnapshotRestored],
 	)
 }
 

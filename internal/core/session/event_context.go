@@ -17,6 +17,8 @@ type Created struct {
 	Kind      Kind       `json:"kind,omitempty"`
 	Workspace *Workspace `json:"workspace,omitempty"`
 	Origin    *Origin    `json:"origin,omitempty"`
+	// Parent links it to another session, with which it is listed and deleted.
+	Parent string `json:"parent,omitempty"`
 	// Imported counts the events that came from a file. Like Owner it is about this copy, so an export leaves it out.
 	Imported int64 `json:"imported,omitempty"`
 }
@@ -29,6 +31,8 @@ const (
 	Lab Kind = "lab"
 	// Coding sessions have a Workspace.
 	Coding Kind = "coding"
+	// Recording sessions hold another agent's calls.
+	Recording Kind = "recording"
 )
 
 // SessionKind reads a log that names no kind as the first release wrote it.
@@ -44,6 +48,9 @@ func (*Created) EventType() string { return "session.created" }
 func (e *Created) Apply(s *Session, at int64, change *Change) error {
 	s.Owner, s.CreatedAt, s.initial, s.Budget = e.Owner, at, Point{Setup: e.Setup}, e.Budget
 	s.Kind, s.Workspace, s.Origin, s.Imported = e.SessionKind(), e.Workspace, e.Origin, e.Imported
+	if s.ParentID = e.Parent; e.Workspace != nil {
+		s.ParentID = e.Workspace.ParentID
+	}
 	s.Branches = []*Branch{newBranch(e.BranchID, "main", Point{Setup: e.Setup}, nil)}
 	s.activate(s.Branches[0], change)
 	return nil

@@ -13,8 +13,10 @@ import (
 
 // Session is the fold of a log. Only Apply changes it.
 type Session struct {
-	ID        string
-	Kind      Kind
+	ID   string
+	Kind Kind
+	// ParentID is set for a sub-agent's session, and for a recording's linked ones.
+	ParentID  string
 	Owner     string
 	Title     string
 	CreatedAt int64

@@ -7,6 +7,8 @@ import "encoding/json"
 type Setup struct {
 	Instructions string `json:"instructions"`
 	Settings
+	// Base is the Seq of the RequestReceived that requests are made from, or 0 if they are Glassbox's own.
+	Base int64 `json:"-"`
 }
 
 // Settings are the parts of a Setup other than the instructions.

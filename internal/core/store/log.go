@@ -108,10 +108,10 @@ func (s *Store) insertSession(ctx context.Context, tx *sql.Tx, state *session.Se
 			return cmp.Or(err, ErrConflict)
 		}
 	}
-	_, err := s.exec(ctx, tx, `INSERT INTO sessions (id, owner, seq, created_at, updated_at, title, steps, model, kind) VALUES ($1, $2, 0, $3, $3, '', 0, '', $4)`,
-		state.ID, state.Owner, state.CreatedAt, string(state.Kind))
+	_, err := s.exec(ctx, tx, `INSERT INTO sessions (id, owner, seq, created_at, updated_at, title, steps, model, kind, parent) VALUES ($1, $2, 0, $3, $3, '', 0, '', $4, $5)`,
+		state.ID, state.Owner, state.CreatedAt, string(state.Kind), state.ParentID)
 	if w := state.Workspace; w != nil && err == nil {
-		_, err = s.exec(ctx, tx, `INSERT INTO workspaces VALUES ($1, $2, $3)`, state.ID, w.Dir, w.ParentID)
+		_, err = s.exec(ctx, tx, `INSERT INTO workspaces VALUES ($1, $2)`, state.ID, w.Dir)
 	}
 	return err
 }

@@ -31,7 +31,7 @@ func (s *Store) List(ctx context.Context, owner, query string) ([]Summary, error
 	all, err := collect(ctx, s.reader, func(rows *sql.Rows) (m Summary, err error) {
 		err = rows.Scan(&m.ID, &m.Kind, &m.Title, &m.CreatedAt, &m.UpdatedAt, &m.Steps, &m.Model, &m.Workspace, &m.ParentID)
 		return m, err
-	}, `SELECT id, kind, title, created_at, updated_at, steps, model, coalesce(dir, ''), coalesce(parent_id, '')
+	}, `SELECT id, kind, title, created_at, updated_at, steps, model, coalesce(dir, ''), parent
 		FROM sessions LEFT JOIN workspaces ON session_id = id WHERE owner = $1 ORDER BY created_at DESC, sessions.rowid DESC`, owner)
 	if err != nil {
 		return nil, err

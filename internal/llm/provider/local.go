@@ -13,7 +13,6 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/llm/codec"
 	"glassbox/internal/llm/local"
 )
 
@@ -144,7 +143,7 @@ func (r *Registry) resolveLocal(ctx context.Context, id string) (model.Model, er
 	if server.Model != id {
 		return nil, fault.New(fault.ModelNotReady, "Another local model, %s/%s, has just been started. Choose it for this session.", localID, server.Model)
 	}
-	return model.New(codec.Formats["chat"], r.localTarget(server)), nil
+	return newModel("chat", r.localTarget(server)), nil
 }
 
 // localTarget takes a server that has only its model's name, for one that is not running.

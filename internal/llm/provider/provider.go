@@ -16,7 +16,6 @@ import (
 	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 	"glassbox/internal/llm/catalogue"
-	"glassbox/internal/llm/codec"
 	"glassbox/internal/llm/local"
 )
 
@@ -104,7 +103,7 @@ func (r *Registry) Resolve(ctx context.Context, name string) (model.Model, error
 	if err != nil {
 		return nil, err
 	}
-	return suggestingModel{model.New(codec.Formats[s.Format], t), r, a}, nil
+	return suggestingModel{newModel(s.Format, t), r, a}, nil
 }
 
 // withSettings adds the settings that apply to every provider.
