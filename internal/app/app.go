@@ -18,6 +18,7 @@ import (
 	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/coder"
+	"glassbox/internal/feature/recording"
 	"glassbox/internal/feature/trace/otlp"
 	"glassbox/internal/llm/provider"
 	"glassbox/internal/server"
@@ -87,6 +88,7 @@ func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers f
 		sizes = append(sizes, f.Sizes...)
 	}
 	a.Engine.Space = class.NewSpace(a.Store, cfg.Hosting.LearnerMiB, cfg.Hosting.ClassMiB, sizes)
+	recording.Recover(ctx, a.Engine, cfg.DataDir, server.Owner)
 	return a, nil
 }
 

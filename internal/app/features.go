@@ -1,6 +1,7 @@
 package app
 
 import (
+	"glassbox/internal/base/config"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/experiment"
@@ -25,7 +26,7 @@ func (a *App) features() []server.Feature {
 		a.cells.Feature(a.gate.RunsCode(a.cells.RunCode())),
 		a.Coder.Feature(),
 		experiment.New(a.Engine).Feature(),
-		recording.Feature(),
+		recording.Feature(a.Engine, a.Config.DataDir),
 		trace.Feature(),
 		importer.Feature(),
 		export.Feature(),
@@ -40,5 +41,5 @@ func (a *App) features() []server.Feature {
 
 // Describe gives the server's own routes and every feature, for generators and tests to read. Their handlers cannot be run.
 func Describe() []server.Feature {
-	return append(server.Core(), (&App{Engine: new(engine.Engine)}).features()...)
+	return append(server.Core(), (&App{Config: new(config.Config), Engine: new(engine.Engine)}).features()...)
 }

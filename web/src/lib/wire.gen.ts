@@ -104,6 +104,8 @@ export type Command =
   | ContextUpdateCommand
   | InstructionsUpdateCommand
   | MessageSendCommand
+  | RecordHoldCommand
+  | RecordWithdrawCommand
   | SessionCreateCommand
   | SessionJoinCommand
   | SessionRenameCommand
@@ -849,6 +851,28 @@ export interface MessageSendCommand {
   /** MayOpenCell makes it a cell:open if its words ask for code. */
   mayOpenCell?: boolean;
   type: "message:send";
+  id?: string;
+  branchId?: string;
+}
+/** HoldCalls sets which calls of a recording, and of its linked sessions, are held. Turning it off lets a held call go. */
+export interface RecordHoldCommand {
+  on: boolean;
+  /** Before is "request" (the default), to hold a call before it goes upstream, or "reply", before the agent sees its answer. */
+  before?: "request" | "reply";
+  /** Tool holds a reply that asks for that tool, or a request that brings its result. */
+  tool?: string;
+  /** Words holds a reply that has them, or a request whose new cards do. They match as a check's do. */
+  words?: string;
+  /** CostUSD holds every call once the recording and its linked sessions have cost more. */
+  costUsd?: number;
+  type: "record:hold";
+  id?: string;
+  branchId?: string;
+}
+/** Withdraw takes back one standing change, so that the agent's own version is sent again. */
+export interface RecordWithdrawCommand {
+  changeId: string;
+  type: "record:withdraw";
   id?: string;
   branchId?: string;
 }
