@@ -57,6 +57,15 @@ func TestCtrlCIsTheRecordedAgents(t *testing.T) {
 	term.ends(2, "No model call came through")
 }
 
+func TestAnAgentThatHidesTheLinkWaitsUntilItHasBeenSeen(t *testing.T) {
+	h := newHome(t)
+	claude := h.write("claude", "#!/bin/sh\necho started", 0o700)
+	term := h.terminal("record", "--no-open", "--", claude)
+	term.answer("press Enter to start Claude Code", "\n")
+	term.ends(0, "started")
+	h.terminal("record", "--no-open", "--", claude, "-p", "hi").ends(0, "started")
+}
+
 func TestRecordListens(t *testing.T) {
 	h := newHome(t)
 	term := h.terminal("record", "--no-open", "--upstream", h.double.URL)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"net/url"
+	"os"
 	"os/exec"
 	"runtime"
 
@@ -27,6 +28,14 @@ func openBrowser(url string) error {
 	}
 	go func() { _ = cmd.Wait() }()
 	return nil
+}
+
+// hasDesktop reports whether a browser that is started can be expected to appear before the person.
+func hasDesktop() bool {
+	if os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("BROWSER") != "" {
+		return true
+	}
+	return (runtime.GOOS == "darwin" || runtime.GOOS == "windows") && os.Getenv("SSH_CONNECTION") == ""
 }
 
 // openLab shows a session in the browser, served from this process until the app closes.

@@ -18,17 +18,55 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// recordOptions say what to record. With no launch, it only listens.
+// agentOptions say whose calls to take, and where they go on to. With no launch, the proxy only listens.
+type agentOptions struct {
+	listen, upstream string
+	launch           *agents.Launch
+	upstreams        []proxy.Upstream
+}
+
+// plan must come before the settings are loaded, which takes the person's keys out of the environment.
+func (o *agentOptions) plan(command []string) (err error) {
+	if o.upstream != "" {
+		to, err := url.Parse(o.upstream)
+		if err != nil || to.Host == "" || to.Scheme != "http" && to.Scheme != "https" {
+			return errors.New("--upstream must start with http:// or https://, as https://api.openai.com does")
+		}
+		o.upstreams = []proxy.Upstream{{URL: to}}
+	}
+	switch {
+	case len(command) == 0:
+		return nil
+	case o.upstream != "" && o.listen == "":
+		return errors.New("with --upstream the command is run as it is, so give --listen the port that it calls")
+	case o.upstream != "":
+		o.launch, err = agents.AsItIs(command, os.Environ())
+	default:
+		if o.launch, err = agents.Point(command, os.Environ()); err == nil {
+			o.upstreams = o.launch.Upstreams
+		}
+	}
+	if err != nil {
+		return failure{err}
+	}
+	return checkRunnable(o.launch)
+}
+
+func (o agentOptions) recorderOptions() recording.Options {
+	options := recording.Options{Owner: server.Owner, Warn: func(text string) { tell("%s", text) }}
+	if o.launch != nil {
+		options.Agent, options.AlwaysTools = o.launch.Name, o.launch.AlwaysOffersTools()
+	}
+	return options
+}
+
 type recordOptions struct {
-	launch       *agents.Launch
-	listen       string
-	upstreams    []proxy.Upstream
+	agentOptions
 	hold, noOpen bool
 }
 
 func recordCommand() *cobra.Command {
 	var o recordOptions
-	var upstream string
 	cmd := &cobra.Command{
 		Use: "record [flags] -- COMMAND...", Short: "Record another agent's model calls, and hold or change them in the lab",
 		Long: "Runs a command with its model calls passing through Glassbox, and exits with the command's status. It knows Claude Code, Codex, pi, " +
@@ -39,37 +77,16 @@ func recordCommand() *cobra.Command {
 	f.SetInterspersed(false) // the flags after the command are its own
 	f.BoolVar(&o.hold, "hold", false, "hold every call until it is let go in the lab")
 	f.StringVar(&o.listen, "listen", "", "the `port`, or loopback address, at which to take calls (default: any free port)")
-	f.StringVar(&upstream, "upstream", "", "the `URL` to pass calls on to; a command is then run as it is")
+	f.StringVar(&o.upstream, "upstream", "", "the `URL` to pass calls on to; a command is then run as it is")
 	f.BoolVar(&o.noOpen, "no-open", false, "do not open a browser")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		switch {
-		case f.Changed("upstream"):
-			to, err := url.Parse(upstream)
-			if err != nil || to.Host == "" || to.Scheme != "http" && to.Scheme != "https" {
-				return errors.New("--upstream must start with http:// or https://, as https://api.openai.com does")
-			}
-			o.upstreams = []proxy.Upstream{{URL: to}}
-			if len(args) > 0 && o.listen == "" {
-				return errors.New("with --upstream the command is run as it is, so give --listen the port that it calls")
-			}
-		case len(args) == 0 && o.listen != "":
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && o.upstream == "" && o.listen != "" {
 			return errors.New("--listen needs --upstream, the address to pass calls on to")
-		case len(args) == 0:
+		} else if len(args) == 0 && o.upstream == "" {
 			return errors.New("name the agent's command, as in glassbox record -- claude, or use --listen with --upstream")
 		}
-		// This comes first, since opening the app takes the person's keys out of the environment.
-		if len(args) > 0 {
-			if o.upstreams != nil {
-				o.launch, err = agents.AsItIs(args, os.Environ())
-			} else if o.launch, err = agents.Point(args, os.Environ()); err == nil {
-				o.upstreams = o.launch.Upstreams
-			}
-			if err != nil {
-				return failure{err}
-			}
-			if err := checkRunnable(o.launch); err != nil {
-				return err
-			}
+		if err := o.plan(args); err != nil {
+			return err
 		}
 		status, err := record(cmd.Context(), o)
 		if err != nil {
@@ -87,10 +104,8 @@ func record(interrupted context.Context, o recordOptions) (status int, err error
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	options := recording.Options{Owner: server.Owner, Hold: o.hold, Warn: func(text string) { tell("%s", text) }}
-	if o.launch != nil {
-		options.Agent, options.AlwaysTools = o.launch.Name, o.launch.AlwaysOffersTools()
-	}
+	options := o.recorderOptions()
+	options.Hold = o.hold
 	r, err := recording.Start(ctx, a.Engine, options)
 	if err != nil {
 		return 0, err
@@ -134,7 +149,7 @@ func attend(ctx context.Context, a *app.App, o recordOptions, sessionID, proxyUR
 		link = site.LinkOnce(page)
 	}
 	tell("Recording. Watch it at %s", link)
-	opened := watched && !o.noOpen && openBrowser(site.LinkOnce(page)) == nil
+	opened := watched && !o.noOpen && hasDesktop() && openBrowser(site.LinkOnce(page)) == nil
 	if o.hold {
 		tell("Each call waits there until you let it go.")
 	}
@@ -146,8 +161,8 @@ func attend(ctx context.Context, a *app.App, o recordOptions, sessionID, proxyUR
 	for _, note := range o.launch.Notes {
 		tell("%s", note)
 	}
-	if o.hold && o.launch.Known && !opened && canAsk() {
-		fmt.Fprintf(os.Stderr, "Open that link, then press Enter to start %s, which may take over the screen. ", o.launch.Name)
+	if o.launch.TakesScreen() && !opened && canAsk() {
+		fmt.Fprintf(os.Stderr, "Open that link, then press Enter to start %s, which takes over the screen. ", o.launch.Name)
 		entered := make(chan struct{})
 		go func() {
 			_, _ = bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is as good
@@ -164,4 +179,6 @@ func attend(ctx context.Context, a *app.App, o recordOptions, sessionID, proxyUR
 	return runAgent(o.launch, proxyURL, nil)
 }
 
-func withoutSecrets(u *url.URL) *url.URL { return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path} }
+func withoutSecrets(u *url.URL) *url.URL {
+	return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}
+}

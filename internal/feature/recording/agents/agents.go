@@ -22,11 +22,11 @@ type Launch struct {
 	// Name is a known agent's, or else the start of the command.
 	Name      string
 	Upstreams []proxy.Upstream
-	// Known is set for the agents that this package names. They may take over the terminal.
-	Known bool
 	// Notes tell the person of a choice that they could not have foreseen.
 	Notes []string
 
+	// known has no name for a program that is only given the SDKs' variables.
+	known   agent
 	command []string
 	// own indexes the agent's first argument, after whatever starts it, such as npx.
 	own       int
@@ -43,11 +43,11 @@ var ownSecret = lazy.Regexp(`^GLASSBOX_\w*(PASSPHRASE|TOKEN|KEY|SECRET|DATABASE_
 
 // Point plans how to run a command so that its model calls reach a proxy that has the Launch's Upstreams.
 func Point(command, environ []string) (*Launch, error) {
-	l, known, err := newLaunch(command, environ)
+	l, err := newLaunch(command, environ)
 	if err != nil {
 		return nil, err
 	}
-	if err := known.plan(l); err != nil {
+	if err := l.known.plan(l); err != nil {
 		return nil, err
 	}
 	return l, nil
@@ -55,33 +55,41 @@ func Point(command, environ []string) (*Launch, error) {
 
 // AsItIs plans a command that the person has pointed at the proxy.
 func AsItIs(command, environ []string) (*Launch, error) {
-	l, _, err := newLaunch(command, environ)
-	return l, err
+	return newLaunch(command, environ)
 }
 
-func newLaunch(command, environ []string) (*Launch, agent, error) {
+func newLaunch(command, environ []string) (*Launch, error) {
 	if len(command) == 0 {
-		return nil, agent{}, errors.New("there is no command to run")
+		return nil, errors.New("there is no command to run")
 	}
 	dir, err := os.Getwd()
 	if err != nil {
-		return nil, agent{}, fmt.Errorf("the current folder cannot be found: %w", err)
+		return nil, fmt.Errorf("the current folder cannot be found: %w", err)
 	}
 	l := &Launch{command: command, env: slices.Clone(environ), dir: dir, point: func(*pointed) error { return nil }}
 	l.env = slices.DeleteFunc(l.env, ownSecret().MatchString)
 	l.takeAssignments()
 	l.home = cmp.Or(l.env.get(homeVariable), l.env.get("HOME"))
-	known, own := recognise(l.command)
-	l.own, l.Known, l.Name = own, known.name != "", cmp.Or(known.name, title(l.command))
-	return l, known, nil
+	l.known, l.own = recognise(l.command)
+	l.Name = cmp.Or(l.known.name, title(l.command))
+	return l, nil
 }
 
 // Program is what Command starts.
 func (l *Launch) Program() string { return l.command[0] }
 
+// TakesScreen reports whether what was printed before the agent started will be hidden until it ends.
+func (l *Launch) TakesScreen() bool {
+	plain := strings.Fields(l.known.plain + " --help -h --version")
+	return l.known.name != "" && !slices.ContainsFunc(l.args(), func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return slices.Contains(plain, name)
+	})
+}
+
 // AlwaysOffersTools reports whether a call of the agent's that has no tools must be a side call.
 func (l *Launch) AlwaysOffersTools() bool {
-	return l.Known && len(options(l.args(), "--tools")) == 0 && !slices.Contains(l.args(), "--no-tools") && !slices.Contains(l.args(), "-nt")
+	return l.known.name != "" && len(options(l.args(), "--tools")) == 0 && !slices.Contains(l.args(), "--no-tools") && !slices.Contains(l.args(), "-nt")
 }
 
 // args are the agent's own arguments, up to a "--".
@@ -155,7 +163,7 @@ func (l *Launch) WhyNoCalls(passed ...string) string {
 	}
 	switch {
 	case len(l.bypass) > 0:
-	case l.Known:
+	case l.known.name != "":
 		why = append(why, "Either it was given no task, or it uses a provider that Glassbox could not find in its settings.")
 	default:
 		why = append(why, "Either it called no model, or it sets its own base URL in place of ANTHROPIC_BASE_URL, OPENAI_BASE_URL or GOOGLE_GEMINI_BASE_URL.")

@@ -11,15 +11,17 @@ type agent struct {
 	name, program string
 	// packages are its names on npm.
 	packages []string
-	plan     func(*Launch) error
+	// plain lists the arguments with which it prints and ends, in place of taking over the screen.
+	plain string
+	plan  func(*Launch) error
 }
 
 var known = []agent{
-	{"Claude Code", "claude", []string{"@anthropic-ai/claude-code"}, planClaude},
-	{"Codex", "codex", []string{"@openai/codex"}, planCodex},
-	{"pi", "pi", []string{"@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"}, planPi},
-	{"opencode", "opencode", []string{"opencode-ai"}, planOpencode},
-	{"Gemini CLI", "gemini", []string{"@google/gemini-cli"}, planGemini},
+	{"Claude Code", "claude", []string{"@anthropic-ai/claude-code"}, "-p --print", planClaude},
+	{"Codex", "codex", []string{"@openai/codex"}, "exec e review app-server", planCodex},
+	{"pi", "pi", []string{"@earendil-works/pi-coding-agent", "@mariozechner/pi-coding-agent"}, "-p --print --mode", planPi},
+	{"opencode", "opencode", []string{"opencode-ai"}, "run serve web acp", planOpencode},
+	{"Gemini CLI", "gemini", []string{"@google/gemini-cli"}, "-p --prompt --acp", planGemini},
 }
 
 // runners are the words that may stand before an agent's name.
