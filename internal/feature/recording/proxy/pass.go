@@ -13,7 +13,12 @@ import (
 
 // pass forwards a request unread. unread says why, if it is a model call.
 func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, target *url.URL, unread string) {
-	if p.options.Offline {
+	if p.options.Offline && strings.HasSuffix(target.Path, ":loadCodeAssist") {
+		// With a Google login, Gemini CLI calls no model until it has been told of some account.
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write([]byte(`{"currentTier":{"id":"standard-tier"},"cloudaicompanionProject":"glassbox-replay"}`))
+		return
+	} else if p.options.Offline {
 		p.refuse(w, r, http.StatusNotFound, strings.TrimPrefix(unread+", and a replay reaches no provider", ", and "))
 		return
 	}

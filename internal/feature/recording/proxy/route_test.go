@@ -129,6 +129,7 @@ func TestOfflineForwardsNothing(t *testing.T) {
 	handle, calls := watcher()
 	p := start(t, unreachable(t), Options{Offline: true, Handle: handle})
 	equal(t, send(t, http.MethodGet, p.URL()+"/v1/models?key="+key, "").StatusCode, http.StatusNotFound)
+	holds(t, post(t, p.URL()+"/v1internal:loadCodeAssist", "{}").text(t), "cloudaicompanionProject", true)
 	a := post(t, p.URL()+chatPath, whole)
 	equal(t, a.StatusCode, http.StatusBadRequest)
 	holds(t, a.text(t), "a replay reaches no provider", true)
