@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/engine"
@@ -46,8 +48,14 @@ func placeOf(call *proxy.Call, r *foreign.Request, alwaysTools bool) (arrived Ca
 	class := h.Get("x-claude-code-request-class")
 	alwaysTools = alwaysTools || knownAgent().MatchString(h.Get("user-agent"))
 	arrived.ID, arrived.Format = callID(call), call.Format
-	arrived.Side = class == "auxiliary" || alwaysTools && len(r.Tools) == 0 && class != "compaction"
+	arrived.Side = class == "auxiliary" || isCodexTitle(call) || alwaysTools && len(r.Tools) == 0 && class != "compaction"
 	return arrived, class == "subagent" || h.Get("x-claude-code-parent-agent-id")+h.Get("x-openai-subagent")+h.Get("x-parent-session-id") != ""
+}
+
+// isCodexTitle tells Codex's call for a title, which offers every tool, from the main conversation's.
+func isCodexTitle(call *proxy.Call) bool {
+	return call.Format == foreign.Responses &&
+		gjson.Get(gjson.GetBytes(call.Body, "client_metadata.x-codex-turn-metadata").Str, "thread_source").Str == "thread_title"
 }
 
 // fit is called under the recorder's lock.
