@@ -4,7 +4,7 @@ import { cardText } from "@/lib/card-text";
 import { Problems, RecordingBar } from "./bar";
 import { adjusts, commands } from "./commands";
 import { AboveControls, FoldedComposer } from "./controls";
-import { Arrivals, ChangeMark, EditedReply, FirstCall, Known } from "./steps";
+import { Arrivals, CardNote, EditedReply, FirstCall, Known } from "./steps";
 
 /** Another agent's calls, live or ended. It is not in shell/features.ts: shell/recording-lab.tsx adds it on demand. */
 export const recording: Feature = {
@@ -17,7 +17,7 @@ export const recording: Feature = {
     aboveStep: Arrivals,
     stepFacts: Known,
     belowOutput: EditedReply,
-    cardNote: ChangeMark,
+    cardNote: CardNote,
     aboveControls: AboveControls,
     composer: FoldedComposer,
   },

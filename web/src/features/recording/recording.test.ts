@@ -43,7 +43,7 @@ test("a hold and the time left are put in words", () => {
     "on the tool Bash or a cost over $0.5, before the reply",
   );
   expect([0, 900, 66_999, 36e6].map((until) => waitText(until, 1000))).toEqual([
-    "wait limit unknown",
+    "no time limit known",
     "the agent may give up now",
     "the agent waits 1:05 more",
     "the agent waits 9 h more",

@@ -148,10 +148,18 @@ export function EditedReply({ take, output }: Slots["belowOutput"]) {
   );
 }
 
-/** Marks a card that a standing change is about. */
-export function ChangeMark({ card }: Slots["cardNote"]) {
+/** The author that the server gives to a block of a request that it cannot read. */
+const unknownPart = "part not understood";
+
+/** Marks a card that a standing change is about, and explains one that was not understood. */
+export function CardNote({ card }: Slots["cardNote"]) {
   const kind = useLab((lab) =>
     lab.viewing ? undefined : lab.recording?.changes.find((change) => change.cardId === card.id)?.kind,
   );
-  return kind && <span className="block font-semibold text-warn text-xs">Standing change: {kind}</span>;
+  if (kind) return <span className="block font-semibold text-warn text-xs">Standing change: {kind}</span>;
+  return (
+    card.metadata.author === unknownPart && (
+      <span className="block text-muted text-xs">Glassbox cannot read this part, and keeps it as it came.</span>
+    )
+  );
 }

@@ -9,7 +9,7 @@ export function holdText({ before, tool, words, costUsd }: Hold): string {
 
 /** Says how long the agent will go on waiting. It never promises a second more than there is. */
 export function waitText(until: number, now: number): string {
-  if (until === 0) return "wait limit unknown";
+  if (until === 0) return "no time limit known";
   const seconds = Math.floor((until - now) / 1000);
   if (seconds <= 0) return "the agent may give up now";
   const minutes = Math.floor(seconds / 60);
