@@ -41,7 +41,9 @@ func describe(known []model.Info, name string) model.Info {
 
 func modelInfo(c *Call) (model.Info, error) {
 	name := c.Query("name")
-	if !c.Visitor.Has(wire.SurfaceLessons) {
+	if name != "" && c.Query("catalogue") == "1" {
+		return c.Server.Engine.Models.Describe(name).Info(), nil
+	} else if !c.Visitor.Has(wire.SurfaceLessons) {
 		// Resolving a model can start it, which is not for a guest to do.
 		if name == "" {
 			return model.Info{}, fault.New(fault.BadRequest, "Name the model, as in ?name=provider/model.")

@@ -54,7 +54,7 @@ func Core() []Feature {
 		Routes: []Route{
 			{Pattern: "GET /api/models", Who: wire.LabOrGuests, Handler: Answer(listModels),
 				Doc: "The models on offer: to a learner their class's alone, and to a guest none."},
-			{Pattern: "GET /api/models/info", Who: wire.LabOrGuests, Handler: Answer(modelInfo), Query: Query{"name": "the provider/model"},
+			{Pattern: "GET /api/models/info", Who: wire.LabOrGuests, Handler: Answer(modelInfo), Query: Query{"name": "the provider/model", "catalogue": "1 for what the built-in catalogue says, which needs no key"},
 				Doc: "One model."},
 			{Pattern: "GET /api/setup", Handler: Answer(getSetup),
 				Doc: "Which providers are set up, and the local model's progress."},
