@@ -106,6 +106,6 @@ export const api = {
   startLocal: (start: wire.LocalStart) => json<wire.SetupStatus>("POST", "/api/setup/local", start),
   stopLocal: () => json<wire.SetupStatus>("DELETE", "/api/setup/local"),
   models: () => get<wire.ModelList>("/api/models"),
-  modelInfo: (name: string) => get<wire.ModelInfo>(`/api/models/info${query({ name })}`),
+  modelInfo: (name: string, catalogue?: 1) => get<wire.ModelInfo>(`/api/models/info${query({ name, catalogue })}`),
   logout: () => request("POST", "/api/logout"),
 };

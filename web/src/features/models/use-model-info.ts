@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { create } from "zustand";
-import { update, useLab, useSession } from "@/lab/session/store";
+import { shown, update, useLab, useSession } from "@/lab/session/store";
 import { api, toFault } from "@/lib/api";
 
 /** Set while the setup dialog is open, after which the answer may differ. */
@@ -10,8 +10,8 @@ export const useSettingUp = create<boolean>(() => false);
 export function useModelInfo(): void {
   const name = useSession((s) => s.selectedModel);
   const online = useLab((lab) => lab.link === "open");
-  const known = useLab((lab) => lab.model?.name === name && lab.model.window > 0);
-  const calls = useSession((s) => s.totals.modelCalls);
+  const known = useLab((lab) => lab.model?.name === name && lab.model.window > 0 && !lab.model.uncallable);
+  const calls = useLab((lab) => (shown(lab).kind === "recording" ? 0 : shown(lab).totals.modelCalls));
   const inSetup = useSettingUp();
   // biome-ignore lint/correctness/useExhaustiveDependencies: after another call, the answer may differ
   useEffect(() => {
@@ -21,7 +21,12 @@ export function useModelInfo(): void {
     if (name) {
       api.modelInfo(name).then(
         (info) => wanted && update({ model: { ...info, name } }),
-        (error) => wanted && update({ modelProblem: toFault(error).message }),
+        async (error) => {
+          // A recording's calls are sized without a key for their model.
+          const info = shown().kind === "recording" && (await api.modelInfo(name, 1).catch(() => undefined));
+          if (!wanted) return;
+          update({ modelProblem: toFault(error).message, ...(info && { model: { ...info, name, uncallable: true } }) });
+        },
       );
     }
     return () => {

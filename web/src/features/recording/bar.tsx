@@ -20,19 +20,19 @@ const pill = "shrink-0 rounded-full px-2.5 py-0.5 font-semibold text-sm";
 export function RecordingBar() {
   const resource = useFollowRecording();
   const recording = useRecording();
-  const held = useLab((lab) => lab.active?.held === true);
-  const online = useLab((lab) => lab.link === "open");
+  const online = useLab((lab) => lab.link !== "lost");
+  const held = useLab((lab) => lab.active?.held === true) && online;
   return (
     <section aria-label="Recording" className={`border-b ${held ? "border-warn bg-warn-soft" : "bg-ground-mid"}`}>
       <div className="flex min-h-10 flex-wrap items-center gap-x-4 px-3 py-1 sm:px-4">
         <div className="flex min-w-0 flex-[1_1_26rem] items-center gap-x-3 max-sm:flex-wrap">
           <p role="status" className="contents">
-            {held ? <Held /> : recording && <Listening live={recording.live} />}
+            {held ? <Held /> : !online && recording?.live ? <Gone /> : recording && <Listening live={recording.live} />}
           </p>
           {held && <Countdown />}
         </div>
-        {recording && <Linked recording={recording} />}
-        {recording?.live && <HoldControl recording={recording} />}
+        {online && recording && <Linked recording={recording} />}
+        {online && recording?.live && <HoldControl recording={recording} />}
       </div>
       {online && resource.error && (
         <div className="px-1.5 pb-1.5">
@@ -58,6 +58,17 @@ function Listening({ live }: { live: boolean }) {
     </>
   );
 }
+
+/** The lab that glassbox record opens is served by the recorder itself. */
+const Gone = () => (
+  <>
+    <span className={`${pill} border bg-paper`}>Not connected</span>{" "}
+    <span className="text-sm">
+      If the agent has ended, so has this lab. Run <code className="font-data">glassbox</code> and choose the recording
+      on the home page.
+    </span>
+  </>
+);
 
 function Held() {
   const call = useLab(heldCall);

@@ -2,6 +2,7 @@ import { type LabCommand, type Scene, unlessHost, unlessIdle, whileOffline } fro
 import { labelOf } from "@/lab/commands/run";
 import type { CommandId } from "@/lab/feature";
 import { takeStep } from "@/lab/session/actions";
+import { isBusy } from "@/lab/session/store";
 import { followStream } from "@/lab/steps/use-follow";
 import { openDialog } from "@/lab/view";
 import { HoldDialog } from "./hold-dialog";
@@ -40,7 +41,10 @@ export const adjusts: Partial<Record<CommandId, (usual: LabCommand) => Partial<L
     title: "Continue: let a held call go, or take the next step",
     label: (scene) => {
       if (isHeld(scene.lab) && !scene.session.running) return "Let it go";
-      return agentsTurn(scene) ? "Waiting for the agent" : labelOf(usual, scene);
+      if (agentsTurn(scene)) return "Waiting for the agent";
+      // Glassbox cannot run the agent's tools.
+      const byHand = scene.session.next.action === "tools" && !isBusy(scene.lab);
+      return byHand ? "Continue: answer the tool by hand" : labelOf(usual, scene);
     },
     blocked: (scene) => {
       if (isHeld(scene.lab)) return unlessIdle(scene);

@@ -46,7 +46,9 @@ function HeldReply() {
   const editable = reply.filter(({ type }) => type === "assistant" || type === "tool-call");
   return (
     <div className={`${hint} max-h-[20dvh] overflow-y-auto`}>
-      <p>The agent has not seen this reply. Change it, or retry for another take with Glassbox’s own key.</p>
+      <p className="w-full">
+        The agent has not seen this reply. Change it, or retry for another take with Glassbox’s own key.
+      </p>
       {editable.map(({ id, type, metadata }) => (
         <LinkButton key={id} onClick={() => editCard(id)}>
           <span className="truncate">

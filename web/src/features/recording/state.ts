@@ -59,10 +59,10 @@ function sendTo(sessionId: string, command: Command): Promise<void> {
 export async function setHold(hold: Hold): Promise<void> {
   const { sessionId } = shown();
   const mainId = useLab.getState().recording?.mainId ?? sessionId;
-  const command = { type: "record:hold", ...hold } as unknown as Command;
+  const command = { type: "record:hold", ...hold } as const;
   const deliver = () => (mainId === sessionId ? send(command) : sendTo(mainId, command));
   await (useLab.getState().viewing ? deliver() : inTurn(deliver));
   update(({ recording }) => (recording?.mainId === mainId ? { recording: { ...recording, hold } } : {}));
 }
 
-export const withdraw = (changeId: string) => act({ type: "record:withdraw", changeId } as unknown as Command);
+export const withdraw = (changeId: string) => act({ type: "record:withdraw", changeId });

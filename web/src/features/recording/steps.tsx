@@ -80,10 +80,8 @@ export function Arrivals({ stepNumber }: Slots["aboveStep"]) {
 }
 
 function Arrival({ card }: { card: Card }) {
-  const fate = useSession((s) => {
-    if (s.contextIds.includes(card.id)) return "";
-    return versionsInContext(s, [card.id]).length > 0 ? "since edited" : "now offstage";
-  });
+  const current = useSession((s) => (s.contextIds.includes(card.id) ? card : versionsInContext(s, [card.id])[0]));
+  const text = `line-clamp-2 ${isData(card) ? "font-data text-xs leading-5" : "text-sm"}`;
   const read = useCommand("read");
   const onClick = () => {
     select([card.id]);
@@ -101,11 +99,20 @@ function Arrival({ card }: { card: Card }) {
         <b className="font-sans font-semibold" style={{ color: colourOf(card.type) }}>
           {typeLabels[card.type]}
         </b>{" "}
-        {[cardSource(card), card.metadata.isError && "error", fate].filter(Boolean).join(", ")}
+        {[cardSource(card), card.metadata.isError && "error", !current && "now offstage"].filter(Boolean).join(", ")}
       </span>{" "}
-      <span dir="auto" className={`line-clamp-2 ${isData(card) ? "font-data text-xs leading-5" : "text-sm"}`}>
+      <span dir="auto" className={text}>
         {preview(card)}
       </span>
+      {current && current !== card && (
+        <>
+          {" "}
+          <span className="block font-semibold text-warn text-xs">Your version</span>{" "}
+          <span dir="auto" className={text}>
+            {preview(current)}
+          </span>
+        </>
+      )}
     </button>
   );
 }

@@ -29,7 +29,7 @@ const DeleteDialog = ({ session, onDeleted }: { session: SessionSummary; onDelet
   <FormDialog
     destructive
     title="Delete this session?"
-    description={`“${titleOf(session)}” goes, with all its branches, cards and snapshots. This cannot be undone.`}
+    description={`“${titleOf(session)}” goes, with all its ${session.kind === "recording" && !session.parentId ? "linked sessions, " : ""}branches, cards and snapshots. This cannot be undone.`}
     action="Delete session"
     onSubmit={async () => {
       await api.deleteSession(session.sessionId);

@@ -80,7 +80,10 @@ function BranchSteps() {
 
 function History({ steps, onUnfold }: { steps: Step[]; onUnfold: () => void }) {
   const now = useNow(60_000);
-  const toolCalls = steps.reduce((sum, step) => sum + (step.kind === "tools" ? step.toolCalls.length : 0), 0);
+  const toolCalls = steps.reduce(
+    (sum, step) => sum + (step.kind === "tools" || step.known ? step.toolCalls.length : 0),
+    0,
+  );
   return (
     <button
       type="button"

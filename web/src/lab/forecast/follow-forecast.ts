@@ -14,11 +14,9 @@ function keep(forecast: Forecast, { sessionId, branchId, instructionsTokens }: S
 }
 
 /** Names what a forecast would be made from, or is empty while none can be had. */
-function subject({ link, active, session, model, modelProblem }: LabState): string {
-  if (link !== "open" || !active || active.running || !session) return "";
-  // A recording's requests are read without a key for their model.
-  const known = model?.name === session.selectedModel || (session.kind === "recording" && modelProblem);
-  return known ? [session.branchId, active.seq, session.selectedModel, model?.window].join() : "";
+function subject({ link, active, session, model }: LabState): string {
+  if (link !== "open" || !active || active.running || !session || model?.name !== session.selectedModel) return "";
+  return [session.branchId, active.seq, model.name, model.window].join();
 }
 
 /** A cache expires with no event to say so. While one should be warm, it is looked at this many times in its life. */

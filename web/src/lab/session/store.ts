@@ -28,8 +28,8 @@ export interface LabState {
   stepping: boolean;
   /** Why the last change could not be stored. */
   saveError?: string;
-  /** What is known of the selected model, or why nothing is. */
-  model?: ModelInfo;
+  /** What is known of the selected model, or why nothing is. In a recording, one that cannot be called is known from the catalogue. */
+  model?: ModelInfo & { uncallable?: boolean };
   modelProblem?: string;
   /** The last forecast that came, with the branch and the size of the instructions that it was asked for. */
   forecast?: Forecast & Pick<Session, "branchId" | "instructionsTokens">;
