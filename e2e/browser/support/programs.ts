@@ -9,25 +9,37 @@ import { fileURLToPath } from "node:url";
 export const providerKey = "sk-double-0123456789abcdef";
 export const token = "browser-test-token-0123456789";
 
-/** Resolves with the process and the first loopback address that it prints. */
-function launch(name: string, args: string[], env: NodeJS.ProcessEnv): Promise<[ChildProcess, string]> {
+/** Resolves with the process and the first loopback address that it prints after those words. */
+export function launch(
+  name: string,
+  args: string[],
+  env: NodeJS.ProcessEnv,
+  after = "",
+): Promise<[ChildProcess, string]> {
   const child = spawn(fileURLToPath(new URL(`../../../bin/${name}`, import.meta.url)), args, { env });
   let output = "";
   return new Promise((resolve, reject) => {
-    child.stdout.on("data", (data) => {
+    const read = (data: Buffer) => {
       output += data;
-      const url = /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(output)?.[0];
+      const url = new RegExp(`${after}(http://127\\.0\\.0\\.1:\\d+)(?=\\D)`).exec(output)?.[1];
       if (url) resolve([child, url]);
-    });
-    child.stderr.on("data", (data) => {
-      output += data;
-    });
+    };
+    child.stdout.on("data", read);
+    // The recorder leaves standard output to the agent.
+    child.stderr.on(
+      "data",
+      after
+        ? read
+        : (data) => {
+            output += data;
+          },
+    );
     child.on("error", (error) => reject(new Error(`bin/${name} did not start. Run make test-e2e. ${error}`)));
     child.on("exit", () => reject(new Error(`bin/${name} ended early:\n${output}`)));
   });
 }
 
-async function end(child: ChildProcess): Promise<void> {
+export async function end(child: ChildProcess): Promise<void> {
   if (child.exitCode === null && child.signalCode === null && child.kill("SIGKILL")) await once(child, "exit");
 }
 
