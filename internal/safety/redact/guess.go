@@ -35,6 +35,7 @@ var (
 	foreign     = setOf("$foreign")
 	citation    = anchored(`et al|\((?:1[5-9]|20)\d\d\)|, (?:1[5-9]|20)\d\d\)`)
 	schoolClass = anchored(`[,(-]? ?(?:(?:in|from) )?(?:(?:class|year|yr|grade|form|period) \d\d?[a-z]?|\d\d?[a-h])\)?(?: ?[\n.,]|$)`)
+	yearGroup   = anchored(`(?:class|year|yr|grade|form) ?\d\d?[a-z]?|y\d\d?|\d\d?[a-h]`)
 	longAgo     = anchored(`1[0-8]\d\d|19[01]\d|\d+ ?(?:bce?|ad)`)
 )
 
@@ -53,6 +54,7 @@ func (s *scan) guessNames() {
 		switch {
 		case s.isStudied(i-1, i+1), s.listed.holds(i, max(end, i+2)):
 		case s.isStudied(i, i+1) && (has < known || !entry(s.at(i).word).Is(lexicon.Given)):
+		case has < near && end == i+1 && s.isShortName(i):
 		case has < known && s.isSubject(i, end):
 			i = end - 1
 		case s.inOtherLanguage(i) && (!given(s.at(i).word) || !s.capitalTells(i) && !entry(s.at(i).word).Is(lexicon.Popular)):

@@ -50,6 +50,8 @@ func (s *scan) needs(i int) evidence {
 	switch {
 	case tok.class != word || s.linked[i] || honorifics.has(w):
 		return never
+	case s.isDate(i):
+		return stated
 	case len(w) == 1 || particles.has(w) && (!tok.capital || functionWords.has(w)):
 		return either(tok.capital && w != "i" || s.nameEnd(i) > i+1, stated, never)
 	case functionWords.has(w) && wordName(w):
@@ -128,18 +130,29 @@ func (t *text) namePartEnd(i int) int {
 
 func (s *scan) continuesName(i int) bool {
 	tok, w := s.at(i), s.at(i).word
-	closed := s.at(i+1).class != word || s.is(i+1, clauseOpener) || s.is(i+1, humanVerbs)
+	closed := s.at(i+1).class != word || s.is(i+1, clauseOpener) || s.is(i+1, humanVerbs) || s.past(yearGroup, i+1) > i+1
 	switch {
 	case tok.class != word || s.linked[i] || farewells.has(w) || w == "i" || countDigits(w) > 0:
 		return false
 	case functionWords.has(w):
 		return tok.capital && (wordName(w) || len(w) == 1)
+	case tok.shout && s.at(i-1).shout && s.shoutedSurname(i):
+		return true
 	case len(w) == 1 || listedName(w) || surname(w):
 		return tok.capital || !s.at(i-1).capital && (closed || len(w) > 1 && !ordinary(w))
 	case tok.capital:
 		return !entry(w).Is(lexicon.Everyday) || !common(w) && !s.at(i+1).capital && !s.at(i-2).capital
 	}
 	return !s.at(i-1).capital && !ordinary(w) && !wordLike(w) && (closed || !misspelt(w) && entry(w) == 0)
+}
+
+// shoutedSurname judges the word after a name in a line of capitals, where case cannot show that the name goes on.
+func (t *text) shoutedSurname(i int) bool {
+	w := t.at(i).word
+	if !surname(w) {
+		return entry(w) == 0 && len(w) > 3 && !misspelt(w) && !common(w) && !t.is(i+1, objects)
+	}
+	return !entry(w).Is(lexicon.Everyday) || (!common(w) || wordName(w)) && !isVerb(w) && !isPast(w) && !t.is(i+1, objects)
 }
 
 // nameAfter gives the tokens of the name that follows a cue, or an empty range.

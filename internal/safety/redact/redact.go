@@ -137,7 +137,11 @@ func (r Result) redact(fields []Field) Result {
 	all := r.shared
 	all.hide, all.keep = newIndex(termsOf(r.options.Hide)), newIndex(termsOf(r.options.Keep))
 	all.studying, all.casts = newIndex(nil), castsIn(slices.Concat(texts, r.setting))
-	caught := r.options.Memory.recall(texts, all)
+	all.shortNames = shortNamesIn(slices.Concat(texts, r.setting))
+	// A guess at "Anne" may date from before "Boleyn" was typed.
+	caught := slices.DeleteFunc(r.options.Memory.recall(texts, all), func(t term) bool {
+		return t.kind == Name && !t.sure && all.shortNames.find(t.words...) != nil
+	})
 	for pass, changed := 1, true; changed; pass++ {
 		out.sources = slices.Clone(r.sources)
 		for _, d := range drafts {

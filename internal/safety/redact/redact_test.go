@@ -85,6 +85,32 @@ func TestAHomeworkHeadingLosesItsName(t *testing.T) {
 	}
 }
 
+func TestACaughtNameLeavesTheSameWordInStoredWork(t *testing.T) {
+	memory := NewMemory([]byte("key"), nil)
+	memory.Learn(Record(free("my sister Rose and my nan May helped", "my friend June, my brother Christian and my cousin Paris"), Options{}))
+	for _, line := range []string{
+		"The river rose in May.", "It rained from March to May.", "The wettest was June.", "We went last May and I saw it.", "It floods between May and June.",
+		"The rose may die.", "They danced on May Day.", "Rome became Christian.", "It was acted at the Rose in London.", "It was signed in Paris.",
+		"I went with {name:May}.", "{name:May} measured it.", "It is in {name:May}'s bag.", "I like {name:Rose}.", "I gave it to {name:Paris}.",
+	} {
+		e := parseExample(line)
+		e.fields[0].CuesOnly = true
+		if got := Record(e.fields, Options{Memory: memory}).Texts; !slices.Equal(got, e.wanted()) {
+			t.Errorf("%s: got %q", line, got)
+		}
+	}
+}
+
+func TestAStudiedFullNameOutranksAnEarlierGuessButNoCue(t *testing.T) {
+	for earlier, want := range map[string]string{"Why did Anne ": "Anne was queen.", "my friend Anne": "[name] was queen."} {
+		memory := NewMemory([]byte("key"), nil)
+		memory.Learn(Record(free(earlier), Options{}))
+		if got := Record(free("Why did Anne Boleyn die?", "Anne was queen."), Options{Memory: memory}).Texts[1]; got != want {
+			t.Errorf("after %q: got %q", earlier, got)
+		}
+	}
+}
+
 func TestHidingReachesEveryRole(t *testing.T) {
 	fields := []Field{{Name: "t", Role: SourceTitle, Text: "Ruiz family"}, {Name: "a", Role: SourceAuthor, Text: "A. Ruiz"}, {Name: "u", Role: SourceURL, Text: "https://example.org/ruiz/1"}}
 	want := []string{"[hidden] family", "A. [hidden]", "https://example.org/[hidden]/1"}

@@ -5,6 +5,8 @@ import "strings"
 // shared is what all the fields of a record are read against.
 type shared struct {
 	hide, keep, studying, sources, casts *index
+	// shortNames are the words of the well-known full names in the record.
+	shortNames *index
 	// givenRuns and givenNames are of what a teacher or a lesson wrote.
 	givenRuns, givenNames *index
 }

@@ -18,7 +18,7 @@ func (s *scan) spread(learnt *index) {
 		case t.kind == Name:
 			// Join the parts of a name, so that it is judged and shown as one.
 			for next, to := t, end; next != nil && next.kind == Name; next, to = learnt.longest(s.text, s.nextWord(end-1)) {
-				if end = to; s.startsSentence(s.nextWord(end - 1)) {
+				if end = to; s.startsSentence(s.nextWord(end-1)) || s.plainPair(end-1) {
 					break
 				}
 			}
@@ -51,13 +51,43 @@ func (s *scan) samePerson(i, end int, sure bool) bool {
 		return s.at(end).word == "\n" && s.skipHonorific(0) == i || s.recently(end+3, 3, firstPerson)
 	case longer(s.famous) || longer(s.sourced) && s.role != SourceURL,
 		s.endsAt(i, epithets) && s.at(i-1).capital || s.ahead(citation, s.at(end).from) != "",
-		s.role == SourceTitle && s.at(end).word == "'s" && s.at(end+1).capital:
+		s.role == SourceTitle && s.at(end).word == "'s" && s.at(end+1).capital,
+		s.isDate(i), s.cuesOnly && entry(w).Is(lexicon.Thing) && s.at(i-1).word == "in" && s.at(end).word != "'s":
 		return false
 	case (entry(w).Is(lexicon.Everyday) || wordName(w)) && !s.endsAt(i, honorifics):
-		return s.capitalTells(i) && s.role == FreeText && !s.linked[i] && s.at(end).class != number && s.at(i-1).class != number ||
-			s.evidenceFor(i, end, -1) >= either(oftenWords.has(w) || functionWords.has(w), acting, doing)
+		has := s.evidenceFor(i, end, -1)
+		// "Christian" and "the Rose theatre" have their capitals whoever the writer knows.
+		explained := alwaysCapital.has(w) && has < placed || s.is(i-1, articles) && s.cuesOnly && !s.is(end, households)
+		return s.capitalTells(i) && !explained && s.role == FreeText && !s.linked[i] && s.at(end).class != number && s.at(i-1).class != number ||
+			has >= either(oftenWords.has(w) || functionWords.has(w), acting, doing)
 	}
 	return true
+}
+
+// plainPair reports whether token i and the next read as two words, though each is someone's name: "the rose may die".
+func (t *text) plainPair(i int) bool {
+	return !t.at(i).capital && !t.glued(i+1) && wordName(t.at(i).word) && wordName(t.at(i+1).word)
+}
+
+var (
+	calendar    = setOf("$calendar")
+	beforeMonth = setOf("$beforemonth")
+	afterMonth  = setOf("$aftermonth")
+	monthJoin   = setOf("to", "and", "or", "until", "till", "through", "than", "-", ",", "/")
+)
+
+// isDate reports whether token i is a month that the words round it show to be one: "in May", "from March to May".
+func (t *text) isDate(i int) bool {
+	if !t.is(i, calendar) || t.at(i+1).word == "'s" {
+		return false
+	}
+	// "April and May" may be two people, unless something dates the first.
+	spans := func(first, last int) bool {
+		a, b := t.at(first).word, t.at(last).word
+		return calendar.has(a) && calendar.has(b) && t.is(first+1, monthJoin) &&
+			(!wordName(a) || !wordName(b) || t.at(first+1).word == "to" || t.endsAt(first, beforeMonth))
+	}
+	return t.endsAt(i, beforeMonth) || t.is(i+1, afterMonth) || spans(i-2, i) || spans(i, i+2)
 }
 
 // joinedIn gives a term that is joined up inside token i, or nil.

@@ -53,6 +53,37 @@ func castsIn(texts []*text) *index {
 	return newIndex(termsOf(names))
 }
 
+var regnalNumber = anchored(`i{2,3}|iv|vi{1,3}|ix|x(?:i{1,3}|iv|vi{0,3})`)
+
+// shortNamesIn gives what the well-known people in the texts are called for short: the "Anne" of "Anne Boleyn", the "Henry" of "Henry VII".
+func shortNamesIn(texts []*text) *index {
+	names := newIndex(nil)
+	for _, t := range texts {
+		for i := range t.tokens {
+			_, end := studied().longest(t, i)
+			if known := t.knownPhraseEnd(i); known > end && entry(strings.Join(t.words(i, known), " ")).Is(lexicon.Person) {
+				end = known
+			} else if end <= i+1 && t.at(i+1).shout && t.past(regnalNumber, i+1) == i+2 {
+				end = i + 2
+			}
+			if end > i+1 && listedName(t.at(i).word) {
+				names.add(t.words(i, i+1), &term{})
+			}
+		}
+	}
+	return names
+}
+
+// isShortName reports whether token i is one of those. It is someone else if the full name follows: "Rosa wrote on Rosa Parks".
+func (s *scan) isShortName(i int) bool {
+	for j := i + 1; j < i+12 && !s.startsSentence(j); j++ {
+		if s.at(j).word == s.at(i).word && s.famous.holds(j, j+2) {
+			return false
+		}
+	}
+	return s.shortNames.find(s.at(i).word) != nil
+}
+
 var (
 	ownAsking = setOf("$ownasking")
 	ownSource = setOf("$ownsource")
