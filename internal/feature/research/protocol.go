@@ -43,6 +43,14 @@ func filled(text string) bool {
 	})
 }
 
+// answered is false also for text of which all the words are hidden.
+func answered(text string) bool {
+	if !strings.Contains(text, setAside) {
+		return filled(text)
+	}
+	return strings.ContainsFunc(strings.ReplaceAll(text, setAside, ""), func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) })
+}
+
 // missing lists what the state needs and the work lacks.
 func (w *work) missing(state api.ResearchState) []api.Missing {
 	all, fields := []api.Missing{}, w.studentFields()
@@ -55,7 +63,7 @@ func (w *work) missing(state api.ResearchState) []api.Missing {
 			if m.Text, m.Fields = missingCards(w.SourceCards); m.Text == "" {
 				continue
 			}
-		} else if slices.ContainsFunc(fields, func(f field) bool { return f.path == n.field && filled(*f.text) }) {
+		} else if slices.ContainsFunc(fields, func(f field) bool { return f.path == n.field && answered(*f.text) }) {
 			continue
 		}
 		all = append(all, m)
@@ -66,7 +74,7 @@ func (w *work) missing(state api.ResearchState) []api.Missing {
 // cardGaps names the fields that keep a card from being complete.
 func cardGaps(c api.SourceCard) (gaps []string) {
 	for _, f := range [][2]string{{"title", c.Title}, {"author", c.Author}, {"date", string(c.Date)}, {"evidence", c.Evidence}, {"uncertainty", c.Uncertainty}} {
-		if !filled(f[1]) {
+		if !answered(f[1]) {
 			gaps = append(gaps, f[0])
 		}
 	}

@@ -7,7 +7,7 @@ import { distinct } from "@/lib/hidden";
 import { Written } from "../text";
 import { type FieldWords, reflectionWords, worksheetWords } from "../words";
 import { midWord } from "../work/autosave";
-import { asSaved } from "../work/removals";
+import { asSaved, whyLeftOut } from "../work/removals";
 import { useWork, useWorkState } from "../work/use-work";
 
 const fieldId = (key: string) => `field-${key}`;
@@ -29,7 +29,7 @@ function Redaction({ name }: { name: string }) {
     <div role="status" className="empty:sr-only">
       {taken.length > 0 && (
         <div className="mt-1 flex flex-col gap-1 rounded-lg bg-accent-soft px-3 py-2 text-sm">
-          <p>To look after your privacy, we left this out of what is saved. Delete any other personal details.</p>
+          <p>{whyLeftOut(taken)}</p>
           <TakenList
             taken={taken}
             isHidden={work.isHidden}

@@ -11,6 +11,7 @@ import { Skill } from "../guide/skill";
 import { Badge } from "../marks";
 import { type CardText, cardWords, decisions, filled, keysOf } from "../words";
 import { cardKey } from "../work/draft";
+import { answered } from "../work/removals";
 import { useWork, useWorkState } from "../work/use-work";
 import { AnswerField, focusField, SheetField } from "./answer-field";
 
@@ -29,7 +30,10 @@ function Card({ id, number }: { id: string; number: number }) {
   const work = useWork();
   const texts = useWorkState((state) => state.draft.texts);
   const text = (name: CardText | "decision") => texts[cardKey(id, name)] ?? "";
-  const lacking = keysOf(cardWords).filter((name) => !cardWords[name].optional && !filled(text(name)));
+  const redactions = useWorkState((state) => state.redactions);
+  const lacking = keysOf(cardWords).filter(
+    (name) => !cardWords[name].optional && !answered(text(name), redactions[cardKey(id, name)]),
+  );
   const [startsOpen] = useState(lacking.length > 0);
   const [removing, setRemoving] = useState(false);
   const field = (name: CardText, size?: "line" | "address") => (

@@ -60,3 +60,15 @@ export function asHidden(place: string, field: Redacted, earlier?: HiddenText): 
   ].map((one) => ({ ...one, at: saved(one.at) }));
   return { place, length: saved(field.sent.length), details: details.sort((a, b) => a.at - b.at) };
 }
+
+/** Introduces what was taken from a box. A child who may have just asked for help is never told to delete anything. */
+export const whyLeftOut = (taken: { kind: string }[]): string =>
+  taken.some((one) => one.kind === "flagged")
+    ? "You are not in trouble. You can talk to your teacher about this."
+    : "To look after your privacy, we left this out of what is saved. Delete any other personal details.";
+
+/** Whether a box counts as filled in, which it does not if all its words are hidden once it is saved. */
+export function answered(text: string, last?: Redacted): boolean {
+  const saved = last?.sent === text ? asSaved(last) : text;
+  return saved.includes("[hidden]") ? /[\p{L}\p{N}]/u.test(saved.replaceAll("[hidden]", "")) : saved.trim() !== "";
+}
