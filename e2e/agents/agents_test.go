@@ -14,6 +14,7 @@ import (
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/recording"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -51,17 +52,24 @@ func (a agent) respond(seen double.Seen) double.Reply {
 	return double.Reply{Reasoning: "One at first.", Text: "I will begin with one.", Calls: []double.Call{read("a.txt")}}
 }
 
+// newMachine checks at the test's end that no call was refused, and that no key was stored.
+func newMachine(t *testing.T, a agent) *machine {
+	m := &machine{agent: a, t: t, provider: newProvider(t), tap: newTap(t), data: t.TempDir()}
+	m.provider.Respond(a.respond)
+	t.Cleanup(func() {
+		for _, seen := range m.provider.Requests() {
+			rig.Equal(t, seen.Refused, "")
+		}
+		m.wantNoKeyOnDisk()
+	})
+	return m
+}
+
 func forEveryAgent(t *testing.T, test func(*testing.T, *machine)) {
 	for _, a := range everyAgent() {
 		t.Run(a.name, func(t *testing.T) {
 			t.Parallel()
-			m := &machine{agent: a, t: t, provider: newProvider(t), tap: newTap(t), data: t.TempDir()}
-			m.provider.Respond(a.respond)
-			test(t, m)
-			for _, seen := range m.provider.Requests() {
-				rig.Equal(t, seen.Refused, "")
-			}
-			m.wantNoKeyOnDisk()
+			test(t, newMachine(t, a))
 		})
 	}
 }
@@ -128,6 +136,33 @@ func TestAnEditDuringAHoldStays(t *testing.T) {
 			}
 		}
 		m.wantOneConversation(r.sessionID, len(m.provider.Requests()), editedTask, edited)
+	})
+}
+
+func TestAnEditedCallIsTheOneThatRuns(t *testing.T) {
+	forEveryAgent(t, func(t *testing.T, m *machine) {
+		r := m.launch(itself, "record", "--hold")
+		lab := r.join(r.sessionID)
+		r.awaitHold()
+		lab.Do(recording.HoldCalls{Hold: recording.Hold{On: true, Before: "reply", Tool: m.tool}})
+		lab.Do(engine.StepExecute{})
+		isCall := func(card session.Card) bool { return card.Type == session.ToolCall }
+		lab.WaitFor(func(s wire.State) bool { return slices.ContainsFunc(s.Messages, isCall) })
+		r.awaitHold()
+		call := lab.State.Messages[slices.IndexFunc(lab.State.Messages, isCall)]
+		lab.Do(engine.CardEdit{CardID: call.ID, Content: new(strings.ReplaceAll(call.Content, "a.txt", "c.txt"))})
+		lab.Start(engine.StepExecute{})
+		r.finish()
+
+		main := slices.DeleteFunc(m.provider.Requests(), func(seen double.Seen) bool { return !m.offersTool(seen) })
+		rig.Equal(t, len(main), 2)
+		rig.Holds(t, main[1].Body, third, true)
+		rig.Holds(t, main[1].Body, first, false)
+		after := m.serve().join(r.sessionID)
+		calls := slices.DeleteFunc(after.Context(), func(card string) bool { return !strings.HasPrefix(card, string(session.ToolCall)) })
+		if len(calls) != 1 || !strings.Contains(calls[0], "c.txt") {
+			t.Errorf("the calls in context are %q", calls)
+		}
 	})
 }
 
