@@ -76,8 +76,8 @@ func sessionFile(s *engine.Session) (file []byte, maskedKeys int, err error) {
 
 func importCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "import FILE", Short: "Make a session from an export, or from an Anthropic or OpenAI request body", Args: oneArg,
-		Long: "Make a session from an export, or from an Anthropic or OpenAI request body, and print its id.\nA FILE of - is standard input.",
+		Use: "import FILE", Short: "Make a session from an export, or from the body of a request to a model", Args: oneArg,
+		Long: "Make a session from an export, or from the body of a request to Anthropic, OpenAI or Gemini, and print its id.\nA FILE of - is standard input.",
 		RunE: func(cmd *cobra.Command, args []string) error { return failed(cmd.Context(), runImport(cmd, args[0])) },
 	}
 }

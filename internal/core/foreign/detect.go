@@ -8,8 +8,10 @@ import (
 // Detect tells the format of a request from its body. A plain conversation that
 // would suit both Messages and Chat goes by the name of its model.
 func Detect(body []byte) (Format, bool) {
-	if !json.Valid(body) || tooMany(body) {
+	if !json.Valid(body) {
 		return "", false
+	} else if tooMany(body) { // which Read refuses in any format
+		return Chat, true
 	}
 	top := objectOf(strings.TrimSpace(string(body)))
 	switch {

@@ -64,13 +64,13 @@ func (a attachment) decode() []byte {
 	return nil
 }
 
-// File gives the bytes of a picture or file whose card only says what it is. It is nil for any other part.
-func (r *Request) File(part int) []byte {
+// File gives the bytes of an embedded picture or file whose card only says what it is. They are nil if they are damaged.
+func (r *Request) File(part int) (data []byte, embedded bool) {
 	if b := r.blocks[part]; b.kind == fileBlock && r.Parts[part].Card.Picture == nil {
 		a, _ := attachmentIn(b.jsonObject)
-		return a.decode()
+		return a.decode(), a.data != ""
 	}
-	return nil
+	return nil, false
 }
 
 func (r *reader) addFile(b block) {

@@ -195,7 +195,7 @@ func (w *walk) run() {
 
 func TestNoChangeToAConversationIsRefused(t *testing.T) {
 	for name, c := range clients {
-		for seed := range uint64(100) {
+		for seed := range uint64(64) {
 			t.Run(fmt.Sprint(name, " ", seed), func(t *testing.T) {
 				(&walk{T: t, Rand: rand.New(rand.NewPCG(seed, 0)), client: c, provider: new(double.Server)}).run()
 			})

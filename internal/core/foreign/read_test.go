@@ -37,7 +37,7 @@ var samples = map[foreign.Format]string{
  {"role":"user","content":[{"type":"input_image","file_id":"file_1"}]}]}`,
 	foreign.Gemini: `{"model":"gemini-x","project":"p","request":{"system_instruction":{"parts":{"text":"Be brief."}},"generation_config":{"max_output_tokens":50,"thinking_config":{"thinking_budget":9}},
  "tools":[{"googleSearch":{}},{"function_declarations":[{"name":"add","parameters":{"type":"OBJECT"}}]}],"contents":[{"parts":[{"text":"Go"}]},
- {"role":"model","parts":[{"text":""},{"function_call":{"name":"add","args":{"n":1}},"thought_signature":"c2ln"},{"function_call":{"name":"add","args":{"n":2}}}]},
+ {"role":"model","parts":[{"text":""},{"function_call":{"name":"add","args":{"\u006e":1}},"thought_signature":"c2ln"},{"function_call":{"name":"add","args":{"n":2}}}]},
  {"role":"user","parts":[{"function_response":{"id":"made-up","name":"add","response":{"output":"One"}}},{"function_response":{"name":"add","response":{"n":2},"parts":[{"inline_data":{"mime_type":"image/png","data":"PIXEL"}}]}},{"text":"And?"}]}]}}`,
 }
 

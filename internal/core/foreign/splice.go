@@ -1,8 +1,6 @@
 package foreign
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -260,9 +258,8 @@ func spelled(value gjson.Result) string {
 }
 
 func compacted(valid string) string {
-	var out bytes.Buffer
-	_ = json.Compact(&out, []byte(valid)) // it is valid
-	return out.String()
+	out, _ := model.Compact(valid) // it is valid
+	return out
 }
 
 // detached is text that is valid UTF-8 and keeps no request's body in memory.

@@ -186,10 +186,10 @@ func (b *Body) Rendered(repairs Repairs) Rendered {
 	return Rendered{Body: b.data, Spans: b.spans, Repairs: repairs, Memo: b.memos.now}
 }
 
-// compact rewrites JSON without spaces or needless escapes, keeping the order
+// Compact rewrites JSON without spaces or needless escapes, keeping the order
 // of keys and the digits of numbers. Broken Unicode in a string, which
 // providers refuse, becomes U+FFFD.
-func compact(source string) (string, error) {
+func Compact(source string) (string, error) {
 	var tight bytes.Buffer
 	if err := json.Compact(&tight, []byte(source)); err != nil {
 		return "", err

@@ -173,7 +173,7 @@ type fittedSchema struct {
 
 func fitSchema(given string) (fittedSchema, error) {
 	var fields map[string]json.RawMessage
-	schema, err := compact(cmp.Or(given, "{}"))
+	schema, err := Compact(cmp.Or(given, "{}"))
 	switch {
 	case err != nil || json.Unmarshal([]byte(schema), &fields) != nil || fields == nil || fields["type"] != nil && string(fields["type"]) != `"object"`:
 		return fittedSchema{}, errors.New("not the schema of an object")
@@ -190,7 +190,7 @@ func (f *fitter) part(p *Part) (keep bool, err error) {
 	case PartReasoning:
 		return f.reasoning(p), nil
 	case PartCall:
-		if p.Text, err = f.memos.now.arguments.get(f.memos.earlier.arguments, p.Text, compact); err != nil {
+		if p.Text, err = f.memos.now.arguments.get(f.memos.earlier.arguments, p.Text, Compact); err != nil {
 			return false, fmt.Errorf("render the arguments of card %s: %w", p.CardID, err)
 		}
 		f.call(p)

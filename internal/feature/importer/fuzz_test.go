@@ -73,8 +73,10 @@ func survives(t *testing.T, r *rig.Rig, file []byte, model string) {
 			}
 		}
 	}
+	// A request goes to its own format as it came, whether or not that is refused.
+	asItCame := map[string]string{"Anthropic Messages": "anthropic", "OpenAI Chat Completions": "chat", "OpenAI Responses": "openai", "Gemini": "gemini"}
 	for _, seen := range r.Double.Requests() {
-		if seen.Refused != "" {
+		if seen.Refused != "" && (c.State.Origin == nil || asItCame[c.State.Origin.Source] != seen.Format) {
 			t.Fatalf("a provider would refuse: %s\n%s", seen.Refused, seen.Body)
 		}
 	}
@@ -156,7 +158,7 @@ func FuzzEvents(f *testing.F) {
 }
 
 func FuzzPasted(f *testing.F) {
-	for _, name := range []string{"messages", "chat", "responses"} {
+	for _, name := range []string{"messages", "chat", "responses", "gemini"} {
 		f.Add(read(f, name+".json"))
 	}
 	f.Add([]byte(`printf '%s' $'{"input": "\u00e9' "$(printf '\042')}" | curl -d @- # x`))

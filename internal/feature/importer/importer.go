@@ -1,16 +1,15 @@
 // Package importer turns a file that anyone may have made into a session: an
-// export, or the body of a request to Anthropic or OpenAI. It fetches nothing
+// export, or the body of a request to a model. It fetches nothing
 // that a file points to. Its errors are for people, and after one there is no session.
 package importer
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
-	"glassbox/internal/core/kit"
 )
 
 // MaxBytes limits a file.
@@ -35,23 +34,18 @@ func Import(ctx context.Context, e *engine.Engine, owner string, data []byte) (s
 			return "", ctx.Err()
 		}
 	}
-	data, top, err := unwrap(data)
+	body, top, err := unwrap(data)
 	if err != nil {
 		return "", err
 	}
 	if top.has("events") || string(top["format"]) == `"`+engine.ExportFormat+`"` {
-		log, err := ReadExport(e.Events, data)
+		log, err := ReadExport(e.Events, body)
 		if err != nil {
 			return "", err
 		}
 		return e.Import(ctx, owner, "", log)
 	}
-	r, err := readRequest(ctx, top)
-	if err != nil {
-		return "", err
-	}
-	r.chooseModel(engine.OnBehalfOf(ctx, owner), e.Models)
-	return kit.Begin(ctx, e, owner, r.opening())
+	return importRequest(ctx, e, owner, data, body, top)
 }
 
 // fields is a JSON object whose values have not been read.
@@ -65,14 +59,6 @@ func absent(value json.RawMessage) bool { return len(value) == 0 || string(value
 func (f fields) text(name string) (s string) {
 	_ = json.Unmarshal(f[name], &s)
 	return s
-}
-
-// object gives a field that is an object, and nil for any other.
-func (f fields) object(name string) (o fields) {
-	if bytes.HasPrefix(f[name], []byte("{")) {
-		_ = json.Unmarshal(f[name], &o)
-	}
-	return o
 }
 
 // wrappers are where batch files and SDKs' logs keep a request's body.
@@ -94,7 +80,7 @@ func unwrap(data []byte) ([]byte, fields, error) {
 			data = []byte(inner)
 			continue
 		case '[':
-			return data, fields{"messages": data}, nil
+			return slices.Concat([]byte(`{"messages":`), data, []byte("}")), fields{"messages": data}, nil
 		case '{':
 			_ = json.Unmarshal(data, &top) // it is valid
 		default:
@@ -110,7 +96,7 @@ func unwrap(data []byte) ([]byte, fields, error) {
 }
 
 func (f fields) wrapped() json.RawMessage {
-	if f.has("events") || f.has("messages") || f.has("input") {
+	if f.has("events") || f.has("messages") || f.has("input") || f.has("contents") {
 		return nil
 	}
 	for _, name := range wrappers {
@@ -125,6 +111,6 @@ func unreadable(format string, args ...any) error {
 	return fault.New(fault.UnreadableFile, format+" Nothing was imported.", args...)
 }
 
-const wanted = "Use a session that Glassbox exported, or the JSON body of a request to Anthropic or OpenAI."
+const wanted = "Use a session that Glassbox exported, or the JSON body of a request to Anthropic, OpenAI or Gemini."
 
-var errUnknown = unreadable(`This JSON has no "messages", "input" or "events". ` + wanted)
+var errUnknown = unreadable(`This JSON has no "messages", "input", "contents" or "events". ` + wanted)

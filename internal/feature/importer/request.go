@@ -1,9 +1,7 @@
 package importer
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -14,32 +12,21 @@ import (
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/base/providers"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/foreign"
 	"glassbox/internal/core/kit"
-	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
-	"glassbox/internal/core/wire"
 )
 
-// The formats. One reader takes all three, since their parts have different names and people mix them.
-const (
-	messagesFormat  = "Anthropic Messages"
-	chatFormat      = "OpenAI Chat Completions"
-	responsesFormat = "OpenAI Responses"
-)
+var formatNames = map[foreign.Format]string{
+	foreign.Messages: "Anthropic Messages", foreign.Chat: "OpenAI Chat Completions", foreign.Responses: "OpenAI Responses", foreign.Gemini: "Gemini",
+}
 
 const maxNotes = 30
 
-// request is another program's request, as far as it has been read.
+// request is another program's request on its way to being a session.
 type request struct {
-	kit.Start
-	format string
-	// asked is the model that it names.
-	asked string
+	*foreign.Request
 	notes []string
-	// names gives each tool's name here, by its name there.
-	names map[string]string
-	// files counts its pictures and documents together.
-	files, pictures int
 }
 
 // note tells the person of something that was changed or left out, once.
@@ -53,150 +40,142 @@ func (r *request) note(format string, args ...any) {
 	}
 }
 
-func (r *request) opening() kit.Start {
-	r.Origin = &session.Origin{Kind: session.FromRequest, Source: r.format, Notes: r.notes}
-	return r.Start
+// geminiAddress holds the model, which Gemini's bodies do not name.
+var geminiAddress = lazy.Regexp(`curl[^{]*/models/([\w.-]+):\w*[gG]enerateContent`)
+
+// importRequest makes a session whose requests are the body with only what the person changes. file is what the body came in.
+func importRequest(ctx context.Context, e *engine.Engine, owner string, file, body []byte, top fields) (sessionID string, err error) {
+	r, err := readRequest(body, top)
+	if err != nil {
+		return "", err
+	}
+	if r.Format == foreign.Gemini && r.Model == "" {
+		if found := geminiAddress().FindSubmatch(file); found != nil {
+			r.Model = string(found[1])
+		}
+	}
+	from := kit.Start{Model: r.chooseModel(engine.OnBehalfOf(ctx, owner), e.Models)}
+	if !slices.ContainsFunc(r.Parts, func(p foreign.Part) bool { return p.Card.Type == session.User }) {
+		from.Title = "A request in " + formatNames[r.Format] // otherwise the first message names it
+	}
+	if err := r.fitTools(); err != nil {
+		return "", err
+	}
+	r.readFiles(ctx)
+	r.noteSettings(top, from.Model)
+	from.Origin = &session.Origin{Kind: session.FromRequest, Source: formatNames[r.Format], Notes: r.notes}
+	return kit.BeginForeign(ctx, e, owner, r.Request, from)
 }
 
-func readRequest(ctx context.Context, top fields) (*request, error) {
-	r := &request{format: chatFormat, asked: top.text("model"), names: map[string]string{}}
-	list := "messages"
+func readRequest(body []byte, top fields) (*request, error) {
 	switch {
-	case top.has("choices") || top.text("object") == "response" || top.text("type") == "message" && top.has("content"):
-		return nil, unreadable(`This is a model's reply, not the request for it. Use the body that was sent, which has "messages" or "input".`)
-	case top.has("contents"):
-		return nil, unreadable("This is a request to Gemini, which cannot be opened. " + wanted)
+	case top.has("choices") || top.has("candidates") || top.text("object") == "response" || top.text("type") == "message" && top.has("content"):
+		return nil, unreadable(`This is a model's reply, not the request for it. Use the body that was sent, which has "messages", "input" or "contents".`)
 	case top.has("worksheet"):
 		return nil, unreadable("This is a research record, not a session. " + wanted)
-	case top.has("messages"):
-		if top.has("system") || top.has("anthropic_version") || strings.HasPrefix(r.asked, "claude") {
-			r.format = messagesFormat
-		}
-	case strings.Contains(r.asked, "embedding"):
+	case !top.has("messages") && strings.Contains(top.text("model"), "embedding"):
 		return nil, unreadable("This is a request for embeddings, which has no conversation. " + wanted)
-	case top.has("input"):
-		r.format, list = responsesFormat, "input"
-	default:
+	}
+	format, ok := foreign.Detect(body)
+	if !ok {
 		return nil, errUnknown
 	}
-
-	if err := r.readTools(top); err != nil {
-		return nil, err
+	r, err := foreign.Read(format, body)
+	if err == nil {
+		err = r.Flaw
 	}
-	for _, name := range []string{"system", "instructions"} {
-		if err := r.readContent(ctx, "system", top[name], name); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, unreadable("In this request, %v.", err)
+	} else if len(r.Parts)+len(r.Tools) == 0 && r.Instructions == "" {
+		return nil, unreadable("This request holds nothing that could become a card.")
 	}
-	if words := top.text(list); words != "" && list == "input" {
-		r.say("user", words)
-	} else if err := each(top[list], list, func(m fields, where string) error { return r.readMessage(ctx, m, where) }); err != nil {
-		return nil, err
-	}
-	if len(r.Cards)+len(r.CustomTools) == 0 && r.Instructions == "" {
-		return nil, unreadable("This request's %q holds nothing that could become a card.", list)
-	}
-	if !slices.ContainsFunc(r.Cards, func(c wire.KitCard) bool { return c.Type == session.User }) {
-		r.Title = "A request in " + r.format // otherwise the first message names it
-	}
-	r.readSettings(top)
-	return r, nil
-}
-
-// each reads a list of objects, and tells read where each one is.
-func each(list json.RawMessage, where string, read func(item fields, where string) error) error {
-	const most = 50_000
-	if absent(list) {
-		return nil
-	}
-	items := json.NewDecoder(strings.NewReader(string(list)))
-	if first, _ := items.Token(); first != json.Delim('[') {
-		return unreadable("In this request, %s must be a list.", where)
-	}
-	for i := 0; items.More(); i++ {
-		var item fields
-		if items.Decode(&item) != nil || item == nil {
-			return unreadable("In this request, %s[%d] must be an object.", where, i)
-		} else if i == most {
-			return unreadable("In this request, %s has more than %d entries.", where, most)
-		}
-		if err := read(item, fmt.Sprintf("%s[%d]", where, i)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// say adds a speaker's words. System text is the instructions until the conversation has begun.
-func (r *request) say(role, words string) {
-	switch {
-	case prompt.Blank(words):
-	case role == "user":
-		r.Cards = append(r.Cards, wire.KitCard{Type: session.User, Content: words})
-	case role == "assistant":
-		r.Cards = append(r.Cards, wire.KitCard{Type: session.Assistant, Content: words})
-	case len(r.Cards) > 0:
-		r.note("A system message in the middle of the conversation became a reminder card, which is sent as part of your turn.")
-		r.Cards = append(r.Cards, wire.KitCard{Type: session.Reminder, Name: role + " message", Content: words})
-	case r.Instructions == "":
-		r.Instructions = words
-	case len(r.Instructions) <= engine.MaxText: // past that, the engine refuses them
-		r.Instructions += "\n\n" + words
-	}
-}
-
-// used are the fields that become part of the session, or that have no bearing on the answer.
-var used = strings.Fields(`model messages input system instructions tools functions stream stream_options metadata user store
-	anthropic_version service_tier prompt_cache_key safety_identifier include cache_control`)
-
-var effortWord = lazy.Regexp(`^[a-z]{1,16}$`)
-
-func (r *request) readSettings(top fields) {
-	var left []string
-	for _, name := range slices.Sorted(maps.Keys(top)) {
-		var number float64
-		isNumber := json.Unmarshal(bytes.Trim(top[name], `"`), &number) == nil
-		effort := top.text(name) + top.object(name).text("effort")
-		switch {
-		case !top.has(name) || slices.Contains(used, name) || name == "tool_choice" && top.text(name)+top.object(name).text("type") == "auto":
-		case name == "temperature" && isNumber && number >= 0 && number <= 2:
-			r.Tuning.Temperature = &number
-		case slices.Contains([]string{"max_tokens", "max_completion_tokens", "max_output_tokens"}, name) && number >= 1 && number < 1e9:
-			r.Tuning.MaxOutput = int(number)
-		case slices.Contains([]string{"reasoning_effort", "reasoning", "output_config"}, name) && effortWord().MatchString(effort):
-			if r.Tuning.Effort = effort; top.object(name).has("format") {
-				left = append(left, name+".format")
-			}
-		case name == "previous_response_id" || name == "conversation" || name == "prompt":
-			r.note("The request builds on something that OpenAI keeps (%s). That part is not here.", name)
-		default:
-			left = append(left, fmt.Sprintf("%.40s", name))
-		}
-	}
-	if len(left) > 0 {
-		r.note("These settings are not carried over: %.400s.", strings.Join(left, ", "))
-	}
+	return &request{Request: r}, nil
 }
 
 // chooseModel keeps the request's model if it can be called here, so that the session is ready to step either way.
-func (r *request) chooseModel(ctx context.Context, models engine.Models) {
-	r.Model = models.Default(ctx)
-	if _, id, _ := strings.Cut(r.Model, "/"); r.asked == "" || r.asked == id {
-		return
+func (r *request) chooseModel(ctx context.Context, models engine.Models) string {
+	usual := models.Default(ctx)
+	if r.Format == foreign.Gemini && r.Model == "" {
+		r.note("A request to Gemini does not name its model. Choose the one that it was sent to.")
+	}
+	if _, id, _ := strings.Cut(usual, "/"); r.Model == "" || r.Model == id {
+		return usual
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	for _, p := range providers.All() {
-		if name := p.ID + "/" + r.asked; p.BareNames != "" && regexp.MustCompile(p.BareNames).MatchString(r.asked) && models.Check(name) == nil {
+		if name := p.ID + "/" + r.Model; p.BareNames != "" && regexp.MustCompile(p.BareNames).MatchString(r.Model) && models.Check(name) == nil {
 			if _, err := models.Resolve(ctx, name); err == nil {
-				r.Model = name
-				return
+				return name
 			}
 		}
 	}
 	instead := "Set one up to take a step."
-	if r.Model != "" {
-		instead = "The session uses " + r.Model + "."
+	if usual != "" {
+		instead = "The session uses " + usual + "."
 	}
-	r.notes = slices.Insert(r.notes, 0, fmt.Sprintf("The request names the model %.80q, which is not set up here. %s", r.asked, instead))
+	r.note("The request names the model %.80q, which is not set up here. %s", r.Model, instead)
+	return usual
+}
+
+var notInNames = lazy.Regexp(`[^a-zA-Z0-9_-]`)
+
+// fitTools gives each tool a name that every provider takes, and refuses tools that no session could have.
+func (r *request) fitTools() error {
+	const longest = 64
+	taken, renamed := map[string]bool{}, map[string]string{}
+	for _, def := range r.Tools {
+		taken[def.Name] = true
+	}
+	for i, def := range r.Tools {
+		name := notInNames().ReplaceAllString(def.Name, "_")
+		if strings.ContainsAny(name[:1], "0123456789-") {
+			name = "_" + name
+		}
+		if name = name[:min(len(name), longest)]; name == def.Name {
+			continue
+		} else if taken[name] {
+			name = fmt.Sprintf("%.58s_%d", name, i)
+		}
+		r.Tools[i].Name, renamed[def.Name], taken[name] = name, name, true
+		r.note("The tool %.100q is named %s here, since not every provider takes its name.", def.Name, name)
+	}
+	for i := range r.Parts {
+		if meta := &r.Parts[i].Card.Metadata; renamed[meta.ToolName] != "" {
+			meta.ToolName = renamed[meta.ToolName]
+		}
+	}
+	_, err := engine.Runtime{}.CleanTools(r.Tools, session.Setup{})
+	return err
+}
+
+// used are the fields that become part of the session, or that have no bearing on the answer.
+var used = strings.Fields(`model messages input contents system instructions systemInstruction system_instruction tools functions
+	temperature max_tokens max_completion_tokens max_output_tokens reasoning_effort stream stream_options metadata client_metadata user store
+	anthropic_version service_tier prompt_cache_key safety_identifier include cache_control request project user_prompt_id`)
+
+// nothingMore matches a setting that is the default, or that holds only the effort.
+var nothingMore = lazy.Regexp(`^("auto"|\{\s*("type"\s*:\s*"auto"|"effort"\s*:\s*"\w+")\s*\})$`)
+
+// noteSettings says what the session cannot show, and what its model cannot be sent.
+func (r *request) noteSettings(top fields, modelName string) {
+	const someLimit = 8192
+	if r.Format == foreign.Messages && r.Tuning.MaxOutput == 0 {
+		r.Tuning.MaxOutput = someLimit
+		r.note(`The request has no "max_tokens", which Anthropic insists on, so the output limit is %d.`, someLimit)
+	}
+	var left []string
+	for _, name := range slices.Sorted(maps.Keys(top)) {
+		switch {
+		case !top.has(name) || slices.Contains(used, name) || nothingMore().Match(top[name]):
+		case slices.Contains([]string{"previous_response_id", "conversation", "prompt", "cachedContent", "thread"}, name):
+			r.note("The request builds on something that its provider keeps (%s). That part is not shown here.", name)
+		default:
+			left = append(left, fmt.Sprintf("%.40s", name))
+		}
+	}
+	id, named, _ := strings.Cut(modelName, "/")
+	if p, _ := providers.Find(id); len(left) > 0 && modelName != "" && p.Format != string(r.Format) && (r.Format != foreign.Chat || p.Format != string(foreign.Responses) || named != r.Model) {
+		r.note("These settings are not carried over: %.400s. To send them, choose a model that takes requests in %s.", strings.Join(left, ", "), formatNames[r.Format])
+	}
 }

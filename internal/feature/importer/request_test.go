@@ -1,6 +1,7 @@
 package importer_test
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"strings"
@@ -27,30 +28,62 @@ func TestEachFormatBecomesTheSameSessionReadyToStep(t *testing.T) {
 		source, model string
 		notes         []string
 	}{
-		"messages":  {"Anthropic Messages", rig.Claude, []string{"web_search_20250305", "not carried over: top_k."}},
+		"messages":  {"Anthropic Messages", rig.Claude, nil},
 		"chat":      {"OpenAI Chat Completions", rig.Claude, []string{`"llama-3.1-8b", which is not set up`, "not carried over: response_format."}},
-		"responses": {"OpenAI Responses", rig.Models[1], []string{"previous_response_id", "fetches nothing"}},
+		"responses": {"OpenAI Responses", rig.Models[1], []string{"previous_response_id"}},
+		"gemini":    {"Gemini", rig.Claude, []string{"does not name its model", "not carried over: generationConfig, safetySettings."}},
 	} {
 		c := open(t, r, read(t, name+".json"))
 		rig.Equal(t, c.Context(), []string{
 			"document: Leave at nine.", "document: A picture, 2 × 1 pixels", "user: It's sunny in São Paulo, isn't it?",
-			`tool-call: {"city":"São Paulo"}`, "tool-result: Rain",
+			"reasoning: I should look.", `tool-call: {"city":"São Paulo"}`, "tool-result: Rain",
 		})
 		s := c.State
-		rig.Equal(t, []any{s.Instructions, s.EnabledTools, s.Tuning.MaxOutput, s.Messages[3].Content}, []any{"You plan trips.\n\nBe brief.", []string{"get_weather"}, 2000, "I should look."})
+		rig.Equal(t, []any{s.Instructions, s.EnabledTools[0], s.Tuning.MaxOutput, len(s.Origin.Notes)}, []any{"You plan trips.\n\nBe brief.", "get_weather", 2000, len(want.notes)})
 		rig.Equal(t, []string{s.Origin.Source, s.SelectedModel, s.Next.Action}, []string{want.source, want.model, "model"})
-		for _, note := range append(want.notes, "reasoning is offstage") {
+		for _, note := range want.notes {
 			rig.Holds(t, strings.Join(s.Origin.Notes, "\n"), note, true)
 		}
 
-		// The tool has a built-in one's name, and is still the person's to answer.
+		// A model of another format is sent the cards. The tool has a built-in one's name, and is still the person's to answer.
+		c.Do(engine.SettingsUpdate{SelectedModel: new("ollama/" + double.OllamaModel)})
 		r.Double.Queue(double.Reply{Calls: []double.Call{{Name: "get_weather", Args: `{"city":"Oslo"}`}}})
 		step := c.Step()
-		rig.Equal(t, []any{step.Status, len(step.Repairs)}, []any{"done", 0})
+		rig.Equal(t, step.Status, "done")
 		rig.Holds(t, r.Double.Last().Body, "The forecast.", true)
+		rig.Holds(t, r.Double.Last().Body, "Leave at nine.", true)
 		c.Do(engine.ToolAnswer{CallID: step.ToolCalls[0].CardID, Result: new(wire.Text("Snow"))})
 		rig.Equal(t, c.Step().ToolResults[0].Result, "Snow")
 		rig.Equal(t, open(t, r, encode(t, c.Session.Export())).Context(), c.Context())
+	}
+}
+
+func TestAnImportedRequestIsSentAsItCame(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, rig.Options{})
+	const gemini = `{"contents": [{"role": "user", "parts": [{"text": "Hi"}]}], "generationConfig": {"responseMimeType": "application/json"}}`
+	for name, c := range map[string]struct{ body, file string }{
+		"Codex": {body: `{"model": "gpt-6.2-sol", "instructions": "Be brief.", "input": [{"role": "user", "content": "Hi"}],
+			"tools": [{"type": "custom", "name": "apply_patch", "description": "Edits.", "format": {"type": "grammar", "syntax": "lark", "definition": "start: /.+/"}},
+				{"type": "web_search"}, {"type": "function", "name": "shell", "strict": false, "parameters": {"type": "object"}}],
+			"tool_choice": "required", "parallel_tool_calls": false, "reasoning": {"effort": "low", "summary": "auto"}, "text": {"verbosity": "low"},
+			"store": false, "stream": true, "include": ["reasoning.encrypted_content"], "prompt_cache_key": "k"}`},
+		"Claude, with no thinking or stream": {body: `{"model": "claude-sonnet-5-5", "max_tokens": 500, "stop_sequences": ["."], "messages": [{"role": "user", "content": "Hi"}]}`},
+		"Gemini":                             {gemini, "curl http://127.0.0.1/v1beta/models/" + double.GeminiModel + ":generateContent -d '" + gemini + "'"},
+	} {
+		t.Log(name)
+		session := open(t, r, []byte(cmp.Or(c.file, c.body)))
+		r.Double.Queue(double.Reply{Reasoning: "Hm.", Text: "Hello."})
+		step := session.Step()
+		rig.Equal(t, []any{step.Status, len(step.Repairs), len(session.State.Origin.Notes), string(r.Double.Last().Body)}, []any{"done", 0, 0, c.body})
+
+		// It stays the base as the conversation goes on.
+		session.Say("More")
+		rig.Equal(t, session.Step().Status, "done")
+		before, after, _ := strings.Cut(c.body, `"Hi"`)
+		for _, kept := range []string{before, "Hello.", "More", after[strings.LastIndex(after[:strings.Index(after+`"`, `"`)], "]"):]} {
+			rig.Holds(t, r.Double.Last().Body, kept, true)
+		}
 	}
 }
 
@@ -130,7 +163,8 @@ func TestAWrongRequestIsRefusedWithItsCause(t *testing.T) {
 		{"<!DOCTYPE html><p>{a: 1}", "a web page"},
 		{`{"name": "x"}`, `no "messages"`},
 		{`{"choices": [{"message": {}}]}`, "a model's reply"},
-		{`{"contents": []}`, "Gemini"},
+		{`{"candidates": []}`, "a model's reply"},
+		{`{"contents": []}`, "holds nothing"},
 		{`{"messages": []}`, "holds nothing"},
 		{`{"messages": "Hi"}`, "messages must be a list"},
 		{`{"messages": ["Hi"]}`, "messages[0] must be an object"},

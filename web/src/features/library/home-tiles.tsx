@@ -40,7 +40,7 @@ export function LibraryTiles({ example }: { example: boolean }) {
         Cards and tools that are set up for one experiment, or your own from the library.
       </Tile>
       <Tile title="Import" onClick={() => openDialog(<ImportDialog />)}>
-        Open a session file, or anyone’s agent from its Anthropic or OpenAI request.
+        Open a session file, or anyone’s agent from its request to a model.
       </Tile>
       {dialog}
     </section>
