@@ -61,8 +61,8 @@ func (a editArgs) rewrite(file *text) (string, error) {
 	if err := file.admits(replacement); err != nil {
 		return "", err
 	}
-	if first != last && splitsCharacter(plain, old) {
-		return "", errors.New("it is not in UTF-8, and a match may start in the middle of a character. Edit each place by itself")
+	if splitsCharacter(plain, old) {
+		return "", errors.New("it is not in UTF-8, and a match may start in the middle of a character, since it comes straight after a byte that is not ASCII. Edit one place at a time, and there start old_text a character later")
 	}
 	// Only the lines that hold a match are written anew.
 	start, end := strings.LastIndexByte(plain[:first], '\n')+1, len(plain)

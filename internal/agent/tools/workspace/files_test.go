@@ -73,6 +73,12 @@ func TestAFileInAnotherEncodingKeepsItsBytes(t *testing.T) {
 	f.refuses("write_file", args{"path": "a.md", "content": "# caf\ufffd\n"}, "would be lost")
 	f.holds("a.md", "# caf\xe9, thé vert\r\nx = 2\r\n")
 	f.refuses("edit_file", args{"path": "b.txt", "old_text": "A", "new_text": "B", "replace_all": true}, "middle of a character")
+	f.refuses("edit_file", args{"path": "b.txt", "old_text": "A'", "new_text": "B'"}, "middle of a character")
+	f.run("edit_file", args{"path": "b.txt", "old_text": "A =", "new_text": "B ="})
+	f.run("edit_file", args{"path": "b.txt", "old_text": "'\n", "new_text": "';\n"})
+	f.holds("b.txt", "B = '\x83A';\n")
+	f.refuses("edit_file", args{"path": "a.md", "old_text": "caf\ufffd, thé", "new_text": "tea"}, "\": \ufffd stands for bytes")
+	f.refuses("edit_file", args{"path": "a.md", "old_text": "# café, thé vert", "new_text": "tea"}, "before or after it:\n# caf\ufffd, thé vert")
 	f.refuses("write_file", args{"path": "wide", "content": "x"}, "UTF-16 with no byte-order mark")
 }
 

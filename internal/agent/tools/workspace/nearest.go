@@ -4,12 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"glassbox/internal/base/clip"
 )
 
 // notFound explains a failed edit, with the text that was most likely meant.
 func notFound(plain, old, replacement string) error {
+	const unmatchable = "\ufffd stands for bytes that are not UTF-8, which old_text cannot match. Use only the text before or after it"
+	if strings.ContainsRune(old, '\ufffd') && !utf8.ValidString(plain) {
+		return errors.New(unmatchable)
+	}
 	message := "old_text is not in the file."
 	if len(squeeze(replacement)) > 8 && strings.Count(plain, replacement) == 1 && !strings.Contains(old, replacement) {
 		message += fmt.Sprintf(" new_text is, at line %d, so the edit may have been made already.", lineAt(plain, strings.Index(plain, replacement)))
@@ -20,17 +25,17 @@ func notFound(plain, old, replacement string) error {
 		return errors.New(message + " Nothing like it is there either. Read the file again")
 	}
 	to := min(from+len(want), len(have))
-	match := readable(strings.Join(have[from:to], "\n"))
+	match, advice := strings.Join(have[from:to], "\n"), "Copy from it exactly"
 	if strings.Contains(squeeze(match), squeeze(old)) {
 		message += " Only spaces, tabs or line breaks differ."
 	}
-	if strings.ContainsRune(old, '\ufffd') {
-		message += " \ufffd stands for bytes that could not be read, and matches nothing: edit the text around it."
+	if !utf8.ValidString(match) {
+		match, advice = readable(match), unmatchable
 	}
 	if head := clip.Head(match, 4000); head != match {
 		match = fmt.Sprintf("%s\n[Cut. Use read_file with offset=%d.]", head, from+1)
 	}
-	return fmt.Errorf("%s The nearest match starts at line %d. Copy from it exactly:\n%s", message, from+1, match)
+	return fmt.Errorf("%s The nearest match starts at line %d. %s:\n%s", message, from+1, advice, match)
 }
 
 func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }
