@@ -133,6 +133,8 @@ func TestAFileBecomesADocumentCard(t *testing.T) {
 		{"", "text", "Name the file", 400},
 		{"a.csv", "a\ncaf\xe9", "not in UTF-8: line 2", 422},
 		{"a.csv&encoding=ansi", "caf\xe9", "no encoding", 400},
+		{"a.csv", "caf\xe9", "Or name its encoding.", 422},
+		{"a.csv&encoding=utf-8", "caf\xe9", "Or try another encoding.", 422},
 		{"a.bin", "\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00", "binary data", 422},
 		{"big.txt", strings.Repeat("x", engine.MaxDocument+1), "20 MiB", 413},
 		{"a.txt&branch=other", "text", "not the active branch", 409},

@@ -51,7 +51,9 @@ func readDocument(ctx context.Context, name string, data []byte, encoding string
 		return engine.Document{Name: name, Note: p.Note, Picture: p.Data, Image: &session.Image{MediaType: p.MediaType, Width: p.Width, Height: p.Height}}, err
 	}
 	text, err := extract.Read(ctx, name, data, encoding)
-	if errors.Is(err, textfile.ErrEncoding) {
+	if errors.Is(err, textfile.ErrEncoding) && encoding != "" {
+		err = fault.New(fault.UnreadableFile, "%v Or try another encoding.", err)
+	} else if errors.Is(err, textfile.ErrEncoding) {
 		// The lab offers a choice of encodings on these last words.
 		err = fault.New(fault.UnreadableFile, "%v Or name its encoding.", err)
 	}
