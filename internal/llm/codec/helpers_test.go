@@ -51,7 +51,7 @@ func hosted(provider, id string) maker {
 	}
 }
 
-// makers hold each format, and each row of the quirks table.
+// makers hold each format, and each hosted provider of the chat format. TestEveryProviderHasAMaker holds them to providers.toml.
 var makers = map[string]maker{
 	"anthropic": claude, "chat": chatter, "ollama": ollamer, "openai": gpt, "gemini": geminier,
 	"mistral":           hosted("mistral", "mistral-medium-2604"),

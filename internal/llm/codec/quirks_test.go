@@ -8,12 +8,25 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/providers"
 	"glassbox/internal/core/model"
 	"glassbox/internal/llm/codec/anthropic"
 	"glassbox/internal/llm/codec/chat"
 	"glassbox/internal/llm/codec/ollama"
 	"glassbox/internal/testkit/double"
 )
+
+func TestEveryProviderHasAMaker(t *testing.T) {
+	for _, p := range providers.All() {
+		name := p.Format
+		if p.Format == "chat" && !p.Own {
+			name = p.ID
+		}
+		if makers[name] == nil {
+			t.Errorf("no test here covers the provider %s: add %q to makers in helpers_test.go", p.ID, name)
+		}
+	}
+}
 
 func TestAnyProviderTakesOverFromAnyOther(t *testing.T) {
 	eachFormat(t, func(t *testing.T, first maker, s *double.Server) {
