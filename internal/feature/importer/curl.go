@@ -19,6 +19,10 @@ var (
 	// bodyFlag may have its value joined to it.
 	bodyFlag = lazy.Regexp(`^(?:-[sSvNLik]*d|--(?:data|data-raw|data-binary|data-ascii|json)(?:=|$))`)
 
+	// caretBreak is how Windows cmd goes on to the next line.
+	caretBreak = lazy.Regexp(`\s\^\r?\n`)
+
+	errCmd      = unreadable("This curl command is written for Windows cmd, with ^ at the ends of its lines. Copy it as a bash command, or paste only its JSON body.")
 	errComputed = unreadable("This curl command's body comes from a variable, a file or another program. Put the JSON itself there, or import that file.")
 )
 
@@ -28,6 +32,9 @@ func curlBody(script string) (string, error) {
 		return "", unreadable("A curl command may be at most %d MiB. Import its JSON body alone.", maxCommand>>20)
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil && caretBreak().MatchString(script) {
+		return "", errCmd
+	}
 	if err != nil {
 		return "", unreadable("This is neither JSON nor a curl command that bash can read (%.200v). Paste only the command, or only its JSON body.", err)
 	}
@@ -47,6 +54,9 @@ func curlBody(script string) (string, error) {
 				bodies = append(bodies, func() (string, error) { return flagValue(args[i:], stmt, feeds[stmt]) })
 			}
 		}
+	}
+	if len(bodies) == 0 && caretBreak().MatchString(script) {
+		return "", errCmd
 	}
 	if len(bodies) != 1 {
 		return "", unreadable("This needs one curl command with one body, after -d, --data or --json, and has %d.", len(bodies))

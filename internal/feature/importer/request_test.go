@@ -154,6 +154,8 @@ func TestAWrongRequestIsRefusedWithItsCause(t *testing.T) {
 		{"{\n\"input\": \"caf\xe9\"}", "not in UTF-8: line 2"},
 		{`curl -d '{"input": "'"$WORDS"'"}'`, "comes from a variable"},
 		{`curl -d "$(cat body.json)"`, "comes from a variable"},
+		{"curl localhost ^\r\n -d \"{}\"", "Windows cmd"},
+		{"curl ^\"localhost^\" ^\n -d ^\"(", "Windows cmd"},
 		{"curl -d @body.json", "import that file"},
 		{"curl -d '" + hello + "'\ncurl -d '" + hello + "'", "one body, after -d, --data or --json, and has 2"},
 		{"curl -d '" + hello, "that bash can read"},
