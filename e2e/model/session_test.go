@@ -22,8 +22,8 @@ import (
 	"glassbox/internal/testkit/rig"
 )
 
-// patience is how long a step may talk before it is stopped. A small model now and then fails to stop by itself.
-const patience = 150
+// maxChunks is how many chunks a step may send before it is stopped. A small model now and then fails to stop by itself.
+const maxChunks = 150
 
 // lab is one session, driven over the socket. Its state is as of the last acknowledgement.
 type lab struct {
@@ -75,10 +75,10 @@ func (l *lab) do(payload wire.Command) string {
 		case f.Type == "session:state":
 			l.state = f.State
 		case f.Type == "step:chunk" && f.Chunk.Type == wire.ChunkText:
-			if pieces = append(pieces, f.Chunk.TextDelta); len(pieces) == patience {
+			if pieces = append(pieces, f.Chunk.TextDelta); len(pieces) == maxChunks {
 				rig.Must(l.t, wsjson.Write(ctx, l.socket, wire.Enclose(engine.StepCancel{})))
 			}
-		case f.Type == "error" && f.ID == command.ID, f.Type == "step:error" && len(pieces) < patience:
+		case f.Type == "error" && f.ID == command.ID, f.Type == "step:error" && len(pieces) < maxChunks:
 			l.t.Fatalf("%s gave %s: %s%s", command.CommandType(), f.Code, f.Message, f.Error)
 		case f.Type == "ack" && f.ID == command.ID:
 			l.state = get[wire.State](l.t, l.g, "/api/sessions/"+l.state.SessionID)

@@ -78,7 +78,7 @@ func code(ctx context.Context, l coder.Launch) (err error) {
 	lines, restore := logTo.divert()
 	outcome, err := tui.Run(ctx, s, tui.Options{
 		Coder: a.Coder, Launch: l, Models: a.Providers.Models, Log: lines,
-		Lab: func(ctx context.Context, id string) (string, error) { return openLab(ctx, a, id) },
+		OpenInBrowser: func(ctx context.Context, id string) (string, error) { return openLab(ctx, a, id) },
 	})
 	restore()
 	if outcome.Unsaved != "" {

@@ -159,7 +159,7 @@ func (m *model) stepGist(step wire.Step) string {
 }
 
 func (m *model) openLab(string) {
-	open, id := m.Lab, m.state.SessionID
+	open, id := m.OpenInBrowser, m.state.SessionID
 	m.aside(func(ctx context.Context) change {
 		link, err := open(ctx, id)
 		return func(m *model) {

@@ -26,8 +26,8 @@ type Options struct {
 	Launch coder.Launch
 	// Models lists what /model offers.
 	Models func(context.Context) wire.ModelList
-	// Lab opens a session in the browser.
-	Lab func(ctx context.Context, sessionID string) (link string, err error)
+	// OpenInBrowser opens a session in the browser.
+	OpenInBrowser func(ctx context.Context, sessionID string) (link string, err error)
 	// Log brings lines that would otherwise be written over the screen.
 	Log <-chan string
 }

@@ -129,7 +129,7 @@ func (l Location) source() (database, error) {
 		if err != nil {
 			return database{}, err
 		}
-		return database{address.OpenPatient(), address.String(), goose.DialectPostgres, sql.LevelRepeatableRead, func(err error) error { return diagnosePostgres(address, err) }}, nil
+		return database{address.OpenWithoutTimeout(), address.String(), goose.DialectPostgres, sql.LevelRepeatableRead, func(err error) error { return diagnosePostgres(address, err) }}, nil
 	}
 	path, err := filepath.Abs(l.Path)
 	if err != nil {

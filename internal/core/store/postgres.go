@@ -26,9 +26,9 @@ func OpenPostgres(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	patient := address.OpenPatient()
-	defer patient.Close()
-	if err := migratePostgres(ctx, patient); err != nil {
+	untimed := address.OpenWithoutTimeout()
+	defer untimed.Close()
+	if err := migratePostgres(ctx, untimed); err != nil {
 		return nil, diagnosePostgres(address, err)
 	}
 	db := address.Open()

@@ -26,8 +26,8 @@ const (
 	DefaultText = "Hello from the double."
 )
 
-// patience bounds the wait methods, so that a broken test fails with a reason.
-const patience = 30 * time.Second
+// waitTimeout bounds the wait methods, so that a broken test fails with a reason.
+const waitTimeout = 30 * time.Second
 
 // Server is a provider. Its zero value is ready to serve, and every method is
 // safe for concurrent use.
@@ -240,7 +240,7 @@ func (s *Server) WaitDone(t testing.TB, n int) Seen {
 // wait calls ready, with the lock held, after every change.
 func (s *Server) wait(t testing.TB, what string, ready func() bool) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), waitTimeout)
 	defer cancel()
 	for {
 		s.mu.Lock()

@@ -13,8 +13,8 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-// patience only turns a hang into a failure. No test waits for it to pass.
-const patience = time.Minute
+// waitTimeout only turns a hang into a failure. No test waits for it to pass.
+const waitTimeout = time.Minute
 
 // Client follows a session from its JSON frames alone, as the contract tells a
 // program to. Its methods are for the test's own goroutine.
@@ -89,7 +89,7 @@ func (c *Client) TryNext() wire.Message {
 			c.merge(m.Partial)
 		}
 		return m
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		c.t.Fatalf("no message came after %v", c.Types(0))
 		return nil
 	}

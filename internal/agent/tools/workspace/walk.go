@@ -183,11 +183,11 @@ func (e Entry) inside(list func(*os.Root, string, int) ([]Entry, error), failed 
 // maxFolder is the most entries that a walk takes from a folder that it comes across.
 const maxFolder = 100_000
 
-// ErrCrowded means that a folder was too large to list.
-var ErrCrowded = errors.New("it has too many entries")
+// ErrTooManyEntries means that a folder was too large to list.
+var ErrTooManyEntries = errors.New("it has too many entries")
 
 // list returns a folder's entries by name, without .git and what is hidden.
-// It gives ErrCrowded if there are more than limit, unless that is negative.
+// It gives ErrTooManyEntries if there are more than limit, unless that is negative.
 func (w *Workspace) list(dir *os.Root, folder string, limit int) ([]Entry, error) {
 	entries, err := w.listAll(dir, folder, limit)
 	return slices.DeleteFunc(entries, Entry.IsGit), err
@@ -204,7 +204,7 @@ func (w *Workspace) listAll(dir *os.Root, folder string, limit int) ([]Entry, er
 		return nil, err
 	}
 	if limit >= 0 && len(infos) > limit {
-		return nil, ErrCrowded
+		return nil, ErrTooManyEntries
 	}
 	entries := make([]Entry, 0, len(infos))
 	prefix := strings.TrimPrefix(folder+"/", "./")

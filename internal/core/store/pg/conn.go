@@ -20,8 +20,8 @@ var errSilent = errors.New("it did not answer in time")
 // connector wraps pgx's connections for database/sql.
 type connector struct {
 	driver.Connector
-	// patience is 0 for no limit.
-	patience time.Duration
+	// timeout is 0 for no limit.
+	timeout time.Duration
 	// silentAt is when a call last timed out.
 	silentAt atomic.Pointer[time.Time]
 }
@@ -60,9 +60,9 @@ type watch struct {
 
 // watch allows a further second for each megabyte that is sent.
 func (p *connector) watch(ctx context.Context, size int) *watch {
-	w := &watch{limit: p.patience + time.Duration(size)*time.Microsecond}
+	w := &watch{limit: p.timeout + time.Duration(size)*time.Microsecond}
 	w.ctx, w.cancel = context.WithCancelCause(ctx)
-	if p.patience > 0 {
+	if p.timeout > 0 {
 		w.timer = time.AfterFunc(w.limit, func() {
 			p.silentAt.Store(new(time.Now()))
 			w.cancel(errSilent)

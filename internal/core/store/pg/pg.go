@@ -69,19 +69,19 @@ func (a *Address) Open() *sql.DB {
 	return db
 }
 
-// OpenPatient gives a pool for migrations and copies, which take as long as they take.
-func (a *Address) OpenPatient() *sql.DB { return a.open(0) }
+// OpenWithoutTimeout gives a pool for migrations and copies, which take as long as they take.
+func (a *Address) OpenWithoutTimeout() *sql.DB { return a.open(0) }
 
-func (a *Address) open(patience time.Duration) *sql.DB {
+func (a *Address) open(timeout time.Duration) *sql.DB {
 	// Whatever the server's defaults, a commit is synced and a statement sees the commits before it.
 	// A server that freezes in mid-transaction loses its locks before the others give up on them.
 	setup := fmt.Sprintf(`SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = %d;
-		SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`, (patience * 4 / 5).Milliseconds())
+		SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`, (timeout * 4 / 5).Milliseconds())
 	plain := stdlib.GetConnector(*a.config, stdlib.OptionAfterConnect(func(ctx context.Context, c *pgx.Conn) error {
 		_, err := c.Exec(ctx, setup)
 		return err
 	}))
-	return sql.OpenDB(&connector{Connector: plain, patience: patience})
+	return sql.OpenDB(&connector{Connector: plain, timeout: timeout})
 }
 
 // Reason is what PostgreSQL or the network said, on one line.

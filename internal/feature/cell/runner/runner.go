@@ -12,8 +12,8 @@ import (
 	"glassbox/internal/base/fault"
 )
 
-// patience is how long past its time limit a child has to say so itself, with a line, before it is killed.
-const patience = 1500 * time.Millisecond
+// killGrace is how long past its time limit a child has to say so itself, with a line, before it is killed.
+const killGrace = 1500 * time.Millisecond
 
 // Runner runs programs, as many at once as there are CPUs. The rest wait their turn.
 // It is safe for concurrent use.
@@ -59,7 +59,7 @@ func (r *Runner) run(ctx context.Context, req Request, c *collector) (Result, er
 	if err != nil {
 		return Result{}, fault.From(err)
 	}
-	child, end := context.WithTimeout(ctx, r.maxTime+patience)
+	child, end := context.WithTimeout(ctx, r.maxTime+killGrace)
 	defer end()
 	c.end = end
 	start := time.Now()

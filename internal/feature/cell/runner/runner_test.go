@@ -110,7 +110,7 @@ func TestEndlessProgramsRunOutOfTime(t *testing.T) {
 			t.Run(c.code, func(t *testing.T) {
 				result := runOn(t, r, c.language, c.code, true)
 				// On a very busy machine the kill can come before the child has said where it was.
-				if result.Error != nil && result.Error.Line == 0 && result.DurationMs >= float64((MaxTime+patience).Milliseconds()-100) {
+				if result.Error != nil && result.Error.Line == 0 && result.DurationMs >= float64((MaxTime+killGrace).Milliseconds()-100) {
 					c.line, c.explains = 0, "loop"
 				}
 				wantFailure(t, result, FailTime, c.line, c.explains)

@@ -81,7 +81,7 @@ func (w *walk) visit(found workspace.Entry) (err error) {
 	parent, name := w.trees[found.Path[:slash]], found.Info.Name()
 	if found.Err != nil {
 		delete(parent.folders, name)
-		if parent.entries[name] = (entry{kind: unreadable}); errors.Is(found.Err, workspace.ErrCrowded) {
+		if parent.entries[name] = (entry{kind: unreadable}); errors.Is(found.Err, workspace.ErrTooManyEntries) {
 			parent.entries[name], parent.blind = entry{kind: unseen}, true
 		}
 		return nil
