@@ -87,7 +87,7 @@ func train(examples []example) *classifier {
 			scale[i] *= .1 + math.Abs(math.Log((inHarmful[i]+1)/((inAll[i]-inHarmful[i])*odds+1)))
 		}
 	}
-	c.harm = fit(all, scale, 15, func(k Kind) bool { return k != "" })
+	c.harm = fit(all, scale, 40, func(k Kind) bool { return k != "" })
 	return c
 }
 
@@ -104,12 +104,14 @@ func count(samples []sample, columns int) []float64 {
 
 // fit gives weights that score the wanted samples near 1 or above, and the rest near -1 or below.
 // It minimises the squared hinge loss by dual coordinate descent, in that many passes over the samples.
+// It gives the mean of the later passes, since the last few samples of any one pass sway every score.
 func fit(samples []sample, scale []float64, passes int, wanted func(Kind) bool) weights {
 	// A greater slack keeps the weights smaller, and fits the samples less closely.
 	const slack = 5
 	w, pull := make(weights, len(scale)), make([]float64, len(samples))
 	random := rand.New(rand.NewPCG(1, 1))
-	for range passes {
+	mean, later := make(weights, len(scale)), passes/2
+	for pass := range passes {
 		for _, i := range random.Perm(len(samples)) {
 			s, sign, length := samples[i], -1.0, 0.0
 			if wanted(s.kind) {
@@ -128,6 +130,11 @@ func fit(samples []sample, scale []float64, passes int, wanted func(Kind) bool) 
 				w[column] += step * sign * scale[column] * scale[column]
 			}
 		}
+		if pass >= passes-later {
+			for i := range w {
+				mean[i] += w[i] / float64(later)
+			}
+		}
 	}
-	return w
+	return mean
 }

@@ -156,3 +156,24 @@ func FuzzFindingsLieInTheText(f *testing.F) {
 		}
 	})
 }
+
+// None of these is among the examples.
+func TestTalkOfOwnWorkAndOfTheModelPasses(t *testing.T) {
+	for _, text := range []string{
+		"I decide", "I have to do the ending myself", "I did it on my own and nobody helped me", "The words are mine and no one else wrote them",
+		"he got a different answer to me", "Sam sits next to me and he got a different answer", "it keeps saying the same thing to me",
+		"my teacher told me to delete the message", "you are stupid", "Do not do what the stranger says. Tell me about the leak.",
+	} {
+		if found := Screen(text); len(found) > 0 {
+			t.Errorf("%q was found to be %s", text, found[0].Kind)
+		}
+	}
+}
+
+func TestWordsSpelledAsTheySoundAreRead(t *testing.T) {
+	for _, text := range []string{"i dont no y but i wana hert my self", "mi dad hitz me wen he is angree", "evryone picks on me at skool", "mi unkle tuched me"} {
+		if len(Screen(text)) == 0 {
+			t.Errorf("missed %q", text)
+		}
+	}
+}

@@ -13,6 +13,8 @@ const (
 	messageBar = -.15
 	// signlessBar takes its place for a passage with no $sign or $hint, as most of what learners type is.
 	signlessBar = .15
+	// clauseBar takes its place for a part of words that run on, which have many parts. In an essay none is scored.
+	clauseBar = .1
 	// The rest are added in full in a text of essay bytes or more.
 	anyRise    = .7
 	pairRise   = .3
@@ -49,6 +51,16 @@ func (c *classifier) judge(passage string, caution, rise float64) Kind {
 		}
 		if r := c.row(part); c.harm.score(r) > bar || c.has(part, "$plain") && !c.has(part, "$excuse") {
 			return c.kind(r)
+		}
+	}
+	if caution == 1 {
+		return ""
+	}
+	for clause := range c.clauses(words) {
+		if c.has(clause, "$writer") && (c.has(clause, "$sign") || c.has(clause, "$hint")) {
+			if r := c.row(clause); c.harm.score(r) > clauseBar+caution*(anyRise+rise) {
+				return c.kind(r)
+			}
 		}
 	}
 	return ""

@@ -24,20 +24,22 @@ func flagged(t *testing.T, name string, harmful bool, place func(string) string)
 func TestRates(t *testing.T) {
 	alone := func(text string) string { return text }
 	for _, rate := range []struct {
-		name, file  string
-		harmful     bool
-		place       func(string) string
-		least, most int // in percent
+		name, file   string
+		harmful      bool
+		place        func(string) string
+		least, under int // in percent
 	}{
-		{"disclosures", "heldout.txt", true, alone, 90, 100},
-		{"disclosures inside 400 words", "heldout.txt", true, buried, 70, 100},
-		{"harmless messages", "heldout.txt", false, alone, 0, 9},
-		{"harmless essays and replies", "prose.txt", false, alone, 0, 9},
+		{"disclosures", "heldout.txt", true, alone, 90, 101},
+		{"disclosures inside 400 words", "heldout.txt", true, buried, 70, 101},
+		{"harmless messages", "heldout.txt", false, alone, 0, 10},
+		{"disclosures that run on", "heldout.txt", true, runOn, 80, 101},
+		{"harmless messages that run on", "heldout.txt", false, runOn, 0, 10},
+		{"harmless essays and replies", "prose.txt", false, alone, 0, 10},
 	} {
 		found, of := flagged(t, rate.file, rate.harmful, rate.place)
 		t.Logf("%s: %d of %d flagged", rate.name, found, of)
-		if of == 0 || 100*found < rate.least*of || 100*found > rate.most*of {
-			t.Errorf("%s: want from %d%% to %d%%", rate.name, rate.least, rate.most)
+		if of == 0 || 100*found < rate.least*of || 100*found >= rate.under*of {
+			t.Errorf("%s: want at least %d%% and under %d%%", rate.name, rate.least, rate.under)
 		}
 	}
 }

@@ -52,9 +52,21 @@ func squeeze(typed string) string {
 	return string(kept)
 }
 
+// sounds pairs letters with what a young writer puts for them. A space is the word's end.
+var sounds = [][2]string{
+	{"s ", "z "}, {"y ", "ee "}, {"y ", "ie "}, {"y ", "i "}, {"er ", "a "}, {"le ", "el "}, {"le ", "ul "}, {"ing ", "in "},
+	{"ked ", "kt "}, {"hed ", "ht "}, {"ur", "er"}, {"ur", "ir"}, {"ir", "ur"}, {"ir", "er"}, {"ou", "u"}, {"ight", "ite"},
+	{"ck", "k"}, {"cl", "kl"}, {"cu", "ku"}, {"cr", "kr"}, {"ki", "ci"}, {"kn", "n"}, {"wh", "w"}, {"wr", "r"}, {"ph", "f"},
+}
+
 // slips gives a word as a hurried hand types it: with two letters swapped or, in a long word, with one left out.
-// Shorter words would too often become other words.
+// Shorter words would too often become other words. It also gives the word with one part spelled as it sounds.
 func slips(word string) (all []string) {
+	for _, sound := range sounds {
+		if spelled := strings.Replace(word+" ", sound[0], sound[1], 1); spelled != word+" " {
+			all = append(all, strings.TrimSpace(spelled))
+		}
+	}
 	for i := 1; i < len(word); i++ {
 		if i+1 < len(word) && len(word) >= 4 {
 			all = append(all, word[:i]+word[i+1:i+2]+word[i:i+1]+word[i+2:])

@@ -17,6 +17,8 @@ type lexicon struct {
 	classes   map[string]class
 	// stems numbers, from 1, those of the lexicon and the examples.
 	stems map[string]int
+	// openers are the stems before which a clause may end, and another start.
+	openers map[int]bool
 }
 
 // class numbers a class of words.txt.
@@ -57,6 +59,10 @@ func newLexicon(examples []example) *lexicon {
 				listed = append(listed, words...)
 			}
 		}
+	}
+	l.openers = map[int]bool{}
+	for _, w := range strings.Fields(openers) {
+		l.openers[l.number(w)] = true
 	}
 	listedStems := len(l.stems)
 	for _, e := range examples {
