@@ -155,6 +155,7 @@ func Read(f Format, body []byte) (*Request, error) {
 	r.readTools()
 	r.readPreamble()
 	r.messages = make([]message, len(r.history.items))
+	r.Parts, r.blocks = slices.Grow(r.Parts, len(r.messages)), slices.Grow(r.blocks, len(r.messages))
 	for i, item := range r.history.items {
 		m := &r.messages[i]
 		if m.jsonObject, m.first = objectOf(item.Raw), len(r.Parts); !r.history.is() && f == Responses {

@@ -203,7 +203,7 @@ func (x *exchange) receive() error {
 			e.Events = append(e.Events, session.ChangeContext(s.Active.Context, context))
 		}
 		received, err := v.Receive(r, notes)
-		e.Events = append(e.Events, received, &x.arrived)
+		e.Events = append(e.Events, received, new(x.arrived)) // a pointer into x would keep every request in memory
 		x.base, c.branchID = s.Seq+int64(len(e.Events))-1, s.Active.ID
 		return e, err
 	})
