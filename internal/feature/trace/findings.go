@@ -15,6 +15,22 @@ const oversized = 5000
 type findings struct {
 	list  []Finding
 	index map[[2]string]int
+	// brought holds the cards that came with each of a recorded agent's calls, by its step.
+	brought map[int][]*session.Card
+}
+
+func brought(s *session.Session, b *session.Branch) map[int][]*session.Card {
+	all := map[int][]*session.Card{}
+	var waiting []*session.Card
+	for _, c := range s.Lookup(b.CardIDs) {
+		if step := c.Metadata.StepNumber; step > 0 {
+			all[step], waiting = append(all[step], waiting...), nil
+		} else if c.Metadata.EditOf == "" {
+			waiting = append(waiting, c)
+		}
+	}
+	all[len(b.Steps)] = append(all[len(b.Steps)], waiting...)
+	return all
 }
 
 // add counts one more occurrence at each of steps. key tells one trouble from another of its kind.
@@ -35,7 +51,11 @@ func (f *findings) add(kind, key, text string, steps ...int) {
 
 func analyse(s *session.Session, b *session.Branch) []Finding {
 	f := &findings{list: []Finding{}, index: map[[2]string]int{}}
-	for _, look := range []func(*findings, *session.Session, *session.Branch){repeatedCalls, repeatedEdits, cacheBreaks, results, failedSteps, unverifiedEndings} {
+	looks := []func(*findings, *session.Session, *session.Branch){repeatedCalls, repeatedEdits, cacheBreaks, results, failedSteps, unverifiedEndings}
+	if s.Kind == session.Recording { // nothing says which of another agent's commands are checks
+		looks, f.brought = []func(*findings, *session.Session, *session.Branch){repeatedCalls, cacheBreaks, results, failedSteps}, brought(s, b)
+	}
+	for _, look := range looks {
 		look(f, s, b)
 	}
 	slices.SortStableFunc(f.list, func(a, b Finding) int { return cmp.Compare(a.Steps[0], b.Steps[0]) })
@@ -66,19 +86,21 @@ func cacheBreaks(f *findings, _ *session.Session, b *session.Branch) {
 
 func results(f *findings, s *session.Session, b *session.Branch) {
 	for _, step := range b.Steps {
+		cards := slices.Clone(f.brought[step.Number])
 		for _, take := range step.Takes {
-			for _, c := range s.Lookup(take.CardIDs) {
-				if c.Type != session.ToolResult {
-					continue
-				}
-				name := excerpt(c.Metadata.ToolName)
-				if c.TokenEstimate >= oversized {
-					f.add("oversized_result", c.ID, fmt.Sprintf("%s returned ~%d tokens, which every later request carries while the card is in context.", name, c.TokenEstimate), step.Number)
-				}
-				if c.Metadata.IsError && c.Did().RefusedBy != loopRule {
-					text := fmt.Sprintf("%s failed: %s", name, excerpt(c.Content))
-					f.add("failed_call", text, text, step.Number)
-				}
+			cards = append(cards, s.Lookup(take.CardIDs)...)
+		}
+		for _, c := range cards {
+			if c.Type != session.ToolResult {
+				continue
+			}
+			name := excerpt(c.Metadata.ToolName)
+			if c.TokenEstimate >= oversized {
+				f.add("oversized_result", c.ID, fmt.Sprintf("%s returned ~%d tokens, which every later request carries while the card is in context.", name, c.TokenEstimate), step.Number)
+			}
+			if c.Metadata.IsError && c.Did().RefusedBy != loopRule {
+				text := fmt.Sprintf("%s failed: %s", name, excerpt(c.Content))
+				f.add("failed_call", text, text, step.Number)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package trace
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"glassbox/internal/agent/harness"
@@ -27,9 +28,10 @@ func repeatedCalls(f *findings, s *session.Session, b *session.Branch) {
 	}
 	streaks := map[string][]int{}
 	for _, step := range b.Steps {
-		for _, c := range s.Lookup(step.Take().CardIDs) {
+		for _, c := range slices.Concat(f.brought[step.Number], s.Lookup(step.Take().CardIDs)) {
 			call := cmp.Or(calls[c.ID], calls[c.Metadata.PairID])
-			if c.Type == session.User || len(c.Did().Changed) > 0 && (!harness.Failed(s, c) || made[call] < 2) {
+			changed := len(c.Did().Changed) > 0 || c.Did().MayHaveChanged && f.brought != nil
+			if c.Type == session.User || changed && (!harness.Failed(s, c) || made[call] < 2) {
 				clear(streaks)
 			}
 			if c.Type != session.ToolCall || polls(c) {
