@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -41,7 +42,7 @@ func (h Hold) reason(cards []session.Card, costUSD float64) string {
 	if h.Tool == "" && h.Words == "" && h.CostUSD == 0 {
 		return "Every call is held."
 	} else if h.CostUSD > 0 && costUSD > h.CostUSD {
-		return fmt.Sprintf("The recording has cost $%.4f, which is over $%g.", costUSD, h.CostUSD)
+		return fmt.Sprintf("The recording has cost $%.4f, which is over $%s.", costUSD, strconv.FormatFloat(h.CostUSD, 'f', -1, 64))
 	}
 	for _, c := range cards {
 		if h.Tool != "" && strings.EqualFold(c.Metadata.ToolName, h.Tool) {
