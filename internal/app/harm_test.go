@@ -281,6 +281,19 @@ func TestTheClassesInstructionsBeginEveryRequestAndAreOnShow(t *testing.T) {
 	rig.Holds(t, s.Double.Last().Body, "Be kind", false)
 }
 
+func TestALearnersImportedRequestIsSentUnderTheClassesRules(t *testing.T) {
+	s := newSite(t)
+	pupil := s.learner(s.labClass(`"instructions":"Be kind."`).Path)
+	body := `{"model":"` + double.ClaudeModel + `","max_tokens":64000,"metadata":{"user_id":"theirs"},"messages":[{"role":"user","content":"Hello"}]}`
+	id := ok[wire.SessionRef](pupil, "POST /api/sessions/import", body).SessionID
+	shown := ok[wire.RequestDetails](pupil, "GET /api/sessions/"+id+"/request/details", "").Body
+	pupil.enter(id).Step()
+	rig.Equal(t, string(s.Double.Last().Body), shown)
+	rig.Holds(t, shown, "Be kind.", true)
+	rig.Holds(t, shown, "theirs", false)
+	rig.Holds(t, shown, "64000", false)
+}
+
 func TestAClassStoredWithoutInstructionsOrHelpGetsTheUsualOnes(t *testing.T) {
 	s := newSite(t)
 	rig.Must(t, store.Table[json.RawMessage]("class").Put(t.Context(), s.Store, "old", []byte(`{"id":"old","name":"7B","surfaces":["lab"],"at_once":3,"reply_tokens":900,"seed":"x"}`)))
