@@ -206,7 +206,7 @@ func (s *Session) finishLocked(r *run, res result, then followUp) bool {
 		r.standIn = s.engine.standIn(r, step.Take(), res)
 	}
 	// A copy, so that the log does not keep the raw stream alive.
-	bodies := append(res.before, new(res.StepFinished))
+	bodies := slices.Concat(res.before, []session.Body{new(res.StepFinished)})
 	if res.lastCall != nil {
 		bodies = slices.Insert(bodies, 0, session.Body(res.lastCall))
 	}

@@ -105,9 +105,10 @@ func (c *conversation) isRewritten(s *session.Session, id string, part foreign.P
 // openCalls gives the calls that have no result among the cards.
 func openCalls(cards []*session.Card) (open []*session.Card) {
 	for _, c := range cards {
-		if c.Type == session.ToolCall {
+		switch c.Type {
+		case session.ToolCall:
 			open = append(open, c)
-		} else if c.Type == session.ToolResult {
+		case session.ToolResult:
 			open = slices.DeleteFunc(open, func(call *session.Card) bool { return call.Metadata.PairID == c.Metadata.PairID })
 		}
 	}
