@@ -285,6 +285,7 @@ func TestALearnersImportedRequestIsSentUnderTheClassesRules(t *testing.T) {
 	s := newSite(t)
 	pupil := s.learner(s.labClass(`"instructions":"Be kind."`).Path)
 	body := `{"model":"` + double.ClaudeModel + `","max_tokens":64000,"metadata":{"user_id":"theirs"},"messages":[{"role":"user","content":"Hello"}]}`
+	rig.Holds(t, pupil.do("POST /api/sessions/import", strings.Replace(body, "theirs", "kit.marlow@example.org", 1)).body, "personal detail", true)
 	id := ok[wire.SessionRef](pupil, "POST /api/sessions/import", body).SessionID
 	shown := ok[wire.RequestDetails](pupil, "GET /api/sessions/"+id+"/request/details", "").Body
 	pupil.enter(id).Step()

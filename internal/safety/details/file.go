@@ -9,7 +9,7 @@ import (
 	"glassbox/internal/safety/redact"
 )
 
-var wordsInFile = lazy.Regexp(`"(?:content|text|instructions|system|title)"\s*:\s*("(?:\\.|[^"\\])*")`)
+var wordsInFile = lazy.Regexp(`"(?:content|text|instructions|system|title|input|output|arguments|name|user|user_id|safety_identifier)"\s*:\s*("(?:\\.|[^"\\])*")`)
 
 // CheckImport refuses a file of a session that holds a detail. Its words cannot be changed,
 // since it records what was sent. No guess is made at its names, most of which a model wrote.
