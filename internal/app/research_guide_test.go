@@ -118,7 +118,8 @@ func TestChangesWhileTheGuideWritesAreRespected(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newSite(t).teacher()
-			p.save("r", allButLast+`,"reflection":{"reflect_next":"Ask Marzipan"}`)
+			p.save("r", allButLast+`,"reflection":{"reflect_next":"Taste the marzipan"}`)
+			rig.Equal(t, p.onDisk("Taste the marzipan"), true)
 			p.Double.Queue(double.Reply{Text: "Could Marzipan help?", Hold: true})
 			events := p.stream(t.Context(), `"pass":"second"`)
 			p.Double.WaitHeld(t)
