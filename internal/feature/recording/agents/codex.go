@@ -62,9 +62,9 @@ func planCodex(l *Launch) error {
 	case localPort != "":
 		key = "CODEX_OSS_BASE_URL"
 		base = cmp.Or(l.env.get(key), "http://localhost:"+cmp.Or(l.env.get("CODEX_OSS_PORT"), localPort)+"/v1")
-	case strings.HasPrefix(provider, "amazon-bedrock"):
-		l.bypass = append(l.bypass, "Its model_provider is Amazon Bedrock, which is not recorded.")
-		_, err := l.route(openAIURL, key)
+	case base == "" && !signsIn, strings.HasPrefix(provider, "amazon-bedrock"): // its key is not for OpenAI to see
+		l.bypass = append(l.bypass, fmt.Sprintf("Its model_provider, %s, is Amazon Bedrock or has no base_url in config.toml, and is not recorded.", provider))
+		_, err := l.route(openAIURL, key) // a proxy needs an upstream
 		return err
 	}
 	if base == "" && signsIn && l.usesChatGPT(home, config) {
