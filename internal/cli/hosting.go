@@ -5,8 +5,8 @@ import (
 	"runtime/debug"
 )
 
-// spareMemory collects garbage sooner than Go would. Running replies are kept
-// for whoever joins late, so a busy server has more processor to spare than memory.
+// spareMemory collects garbage sooner than Go would. A busy server, which keeps running replies for whoever
+// joins late, and a recorder, which reads a whole history at each call, have more processor to spare than memory.
 func spareMemory() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(50)

@@ -98,6 +98,7 @@ func recordCommand() *cobra.Command {
 }
 
 func record(interrupted context.Context, o recordOptions) (status int, err error) {
+	spareMemory()
 	ctx := context.WithoutCancel(interrupted)
 	a, err := openAgentApp(ctx, false)
 	if err != nil {

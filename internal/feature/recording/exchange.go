@@ -33,6 +33,9 @@ type exchange struct {
 	// summarises is set if its history holds a recent answer in another speaker's words.
 	summarises bool
 
+	// earlier is the turn before its own, which is joined.
+	earlier, joined chan struct{}
+
 	conversation   *conversation
 	first, repeats bool
 	// base is the Seq of its request, and added are the cards that came with that.
@@ -98,15 +101,19 @@ func (x *exchange) record() (err error) {
 	return x.step()
 }
 
-// join reads the call, and claims its conversation in its turn.
-func (x *exchange) join() (err error) {
+// queue comes before the call is forwarded, or the agent's next call could overtake it.
+func (x *exchange) queue() {
 	x.mu.Lock()
-	earlier, mine := x.turn, make(chan struct{})
-	x.turn = mine
-	x.mu.Unlock()
-	defer close(mine)
-	x.request, err = foreign.Read(x.Format, x.Body)
-	if <-earlier; err != nil {
+	defer x.mu.Unlock()
+	x.earlier, x.joined = x.turn, make(chan struct{})
+	x.turn = x.joined
+}
+
+// join reads the call and claims its conversation, in its turn: a request that has been read takes six times the memory.
+func (x *exchange) join() (err error) {
+	defer close(x.joined)
+	<-x.earlier
+	if x.request, err = foreign.Read(x.Format, x.Body); err != nil {
 		return fault.New(fault.UnreadableFile, "Its request could not be read: %v", err)
 	}
 	if x.Format == foreign.Gemini {
