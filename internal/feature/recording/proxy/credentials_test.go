@@ -87,6 +87,18 @@ func TestACredentialInTheConversationIsHiddenAndPutBack(t *testing.T) {
 	holds(t, filesIn(t, spool), key, false)
 }
 
+func TestACredentialSpelledAcrossEventsIsNotSpooled(t *testing.T) {
+	spool := t.TempDir()
+	events := strings.Replace(firstEvent, "Hello", key[:15], 1) + strings.Replace(firstEvent, "Hello", key[15:], 1) + lastEvents
+	p := start(t, func(w http.ResponseWriter, r *http.Request) {
+		says(events)(w, r)
+		<-r.Context().Done()
+	}, Options{Spool: spool})
+	expect(t, post(t, p.URL()+chatPath, "API_KEY="+key, "X-Api-Key", key).Body, events)
+	holds(t, filesIn(t, spool), key[:15], false)
+	holds(t, leftIn(asIfKilled(t, spool))[0], `"content":"[credential 1]"`, true)
+}
+
 func TestAWordUsedAsAKeyStaysInTheConversation(t *testing.T) {
 	handle, calls := watcher()
 	p := start(t, says("not-needed"), Options{Handle: handle})

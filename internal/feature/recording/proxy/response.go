@@ -146,6 +146,12 @@ func (r *Response) copyPlain(c *Call, source io.Reader) error {
 	if r.succeeded() {
 		secrets = secrets.inContent()
 	}
+	spool := func(piece []byte) { c.file.piece(r, piece) }
+	if r.succeeded() && len(c.client.quoted) > 0 {
+		joined := &joinedReply{call: c, response: r}
+		spool = joined.add
+		defer joined.spool()
+	}
 	var safe, kept []byte
 	buffer := make([]byte, 16<<10)
 	for size := 0; err == nil; {
@@ -162,7 +168,7 @@ func (r *Response) copyPlain(c *Call, source io.Reader) error {
 		if safe, kept = secrets.blankPiece(piece); errors.Is(err, io.EOF) {
 			safe = append(safe, kept...)
 		}
-		c.file.piece(r, safe)
+		spool(safe)
 		r.plain.add(safe)
 	}
 	if errors.Is(err, io.EOF) {
