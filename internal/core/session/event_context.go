@@ -82,6 +82,9 @@ func (e *CardAdded) Apply(s *Session, _ int64, change *Change) error {
 	card := e.Card
 	card.Picture = e.Picture
 	err := s.addCard(card, !e.Offstage, change)
+	if s.Kind == Recording && card.Type == ToolResult { // its agent ran the tool
+		s.Spend(s.Active, Totals{ToolCalls: 1})
+	}
 	if s.BeganCoding() && len(s.Branches) == 1 && len(s.Active.Steps) == 0 && card.Type == Reminder {
 		s.initial = s.point() // what a coding session is given at its start belongs to every fork
 	}

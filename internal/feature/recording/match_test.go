@@ -29,6 +29,7 @@ func TestResentHistoryIsMatchedToItsCards(t *testing.T) {
 		"assistant: It is 400.", "user: What is the budget?", "assistant: Still 400.",
 	})
 	rig.Equal(t, len(b.person.State.Messages), 6)
+	rig.Equal(t, []int{b.person.State.Totals.ModelCalls, b.person.State.Totals.ToolCalls}, []int{3, 1})
 	rig.Equal(t, b.person.State.Title, "agent: What is the budget?")
 	rig.Equal(t, len(b.describe().Linked), 0)
 	rig.Equal(t, b.changes(), nil)
