@@ -155,4 +155,3 @@ func (c *chain) fields() []*field {
 	slices.Reverse(all)
 	return all
 }
-
