@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -45,7 +46,7 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 		return err
 	}
 	defer s.Release()
-	write := sessionFile
+	write := func(s *engine.Session) ([]byte, int, error) { return sessionFile(cmd.Context(), s) }
 	if asPage {
 		write = export.Page
 	}
@@ -66,8 +67,8 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 	return err
 }
 
-func sessionFile(s *engine.Session) (file []byte, maskedKeys int, err error) {
-	export, err := s.MaskedExport()
+func sessionFile(ctx context.Context, s *engine.Session) (file []byte, maskedKeys int, err error) {
+	export, err := s.MaskedLinkedExport(ctx)
 	if err == nil {
 		file, err = plainjson.Marshal(export)
 	}
@@ -82,20 +83,24 @@ func importCommand() *cobra.Command {
 	}
 }
 
-func runImport(cmd *cobra.Command, file string) (err error) {
+func readImport(cmd *cobra.Command, file string) ([]byte, error) {
 	in := cmd.InOrStdin()
 	if file != "-" {
 		f, err := os.Open(file)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		defer f.Close()
 		if info, err := f.Stat(); err == nil && info.Size() > importer.MaxBytes {
-			return importer.ErrTooLarge
+			return nil, importer.ErrTooLarge
 		}
 		in = f
 	}
-	data, err := io.ReadAll(io.LimitReader(in, importer.MaxBytes+1))
+	return io.ReadAll(io.LimitReader(in, importer.MaxBytes+1))
+}
+
+func runImport(cmd *cobra.Command, file string) (err error) {
+	data, err := readImport(cmd, file)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -25,7 +26,12 @@ type Export struct {
 	// MaskedKeys counts the different keys that were blanked.
 	MaskedKeys int             `json:"maskedKeys,omitempty"`
 	Events     []session.Event `json:"events"`
+	// Linked are the logs of a recording's linked sessions, oldest first.
+	Linked [][]session.Event `json:"linked,omitempty"`
 }
+
+// Logs gives its own log and then the linked ones.
+func (x Export) Logs() [][]session.Event { return append([][]session.Event{x.Events}, x.Linked...) }
 
 // Export includes what a step produced and could not save, since that is when
 // people need it most. For the same reason it does not need the database. Its keys are as they were.
@@ -35,7 +41,7 @@ func (s *Session) Export() Export {
 	events := slices.Clone(s.log)
 	if created, ok := events[0].Body.(*session.Created); ok {
 		anyones := *created
-		anyones.Owner, anyones.Imported = "", 0
+		anyones.Owner, anyones.Parent, anyones.Imported = "", "", 0
 		events[0].Body = &anyones
 	}
 	if s.run != nil && s.run.unsaved != nil {
@@ -44,30 +50,69 @@ func (s *Session) Export() Export {
 	return Export{Format: ExportFormat, Version: ExportVersion, Events: events}
 }
 
-// MaskedExport is Export for handing to others: keys of known shapes are blanked, in requests too, and it still imports whole.
-func (s *Session) MaskedExport() (Export, error) {
+// LinkedExport is Export with a recording's linked sessions. Only for those does it need the database.
+func (s *Session) LinkedExport(ctx context.Context) (Export, error) {
 	x := s.Export()
-	m := exportMasker{types: s.engine.Events, requests: map[int64]requestPair{}, uses: map[int64]int{}, hashes: map[string]int{}}
-	texts := make([]string, len(x.Events))
-	for i, event := range x.Events {
-		if stored := session.RequestOf(event.Body); stored != nil {
-			m.uses[stored.Base]++
+	var owner string
+	var kind session.Kind
+	if s.Read(func(v View) { owner, kind = v.Session.Owner, v.Session.Kind }); kind != session.Recording {
+		return x, nil
+	}
+	all, err := s.engine.List(ctx, owner, "")
+	for _, row := range slices.Backward(all) {
+		if row.ParentID != s.id {
+			continue
 		}
+		linked, err := s.engine.Open(ctx, owner, row.SessionID)
+		if err != nil {
+			return x, err
+		}
+		x.Linked = append(x.Linked, linked.Export().Events)
+		linked.Release()
+	}
+	return x, err
+}
+
+// MaskedExport is Export for handing to others: keys of known shapes are blanked, in requests too, and it still imports whole.
+func (s *Session) MaskedExport() (Export, error) { return s.engine.mask(s.Export()) }
+
+// MaskedLinkedExport is MaskedExport with a recording's linked sessions.
+func (s *Session) MaskedLinkedExport(ctx context.Context) (Export, error) {
+	x, err := s.LinkedExport(ctx)
+	if err != nil {
+		return x, err
+	}
+	return s.engine.mask(x)
+}
+
+func (e *Engine) mask(x Export) (Export, error) {
+	m := exportMasker{types: e.Events, hashes: map[string]int{}}
+	var texts []string
+	for _, event := range slices.Concat(x.Logs()...) {
 		data, err := session.EncodeBody(withRequest(event.Body, nil))
 		if err != nil {
 			return x, err
 		}
 		// Every key is met once before any is blanked, since a piece of one may come first.
-		texts[i] = string(data)
-		m.censor.Text(texts[i])
-		m.hadSecrets = m.hadSecrets || secret.Placeholder(texts[i]) != ""
+		text := string(data)
+		m.censor.Text(text)
+		texts, m.hadSecrets = append(texts, text), m.hadSecrets || secret.Placeholder(text) != ""
 	}
-	for i, event := range x.Events {
-		body, err := m.body(event, texts[i])
-		if err != nil {
-			return x, fmt.Errorf("mask event %d: %w", event.Seq, err)
+	for _, log := range x.Logs() {
+		m.requests, m.uses = map[int64]requestPair{}, map[int64]int{}
+		for _, event := range log {
+			if stored := session.RequestOf(event.Body); stored != nil {
+				m.uses[stored.Base]++
+			}
 		}
-		x.Events[i].Body = body
+		for i, event := range log {
+			body, err := m.body(event, texts[i])
+			if err != nil {
+				return x, fmt.Errorf("mask event %d: %w", event.Seq, err)
+			}
+			log[i].Body = body
+		}
+		texts = texts[len(log):]
 	}
 	x.MaskedKeys = m.censor.Count()
 	return x, nil

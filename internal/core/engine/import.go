@@ -22,8 +22,41 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 			return id, err
 		}
 	}
+	state, log, err := e.admit(ctx, log, session.Created{Owner: owner})
+	if err != nil {
+		return "", err
+	}
+	return e.storeNew(ctx, state, log, receipt)
+}
+
+// ImportRecording is Import for the logs of a recording and then of its linked sessions, which stay one recording.
+func (e *Engine) ImportRecording(ctx context.Context, owner string, logs [][]session.Event) (sessionID string, err error) {
+	states, logs := make([]*session.Session, len(logs)), slices.Clone(logs)
+	as := session.Created{Owner: owner, Kind: session.Recording}
+	for i := range logs {
+		if states[i], logs[i], err = e.admit(ctx, logs[i], as); err != nil {
+			return "", err
+		}
+		as.Parent = states[0].ID
+	}
+	// The first session is stored last, so that no list shows half a recording. Their times keep the others in order.
+	for i := range logs {
+		at := (i + 1) % len(logs)
+		states[at].CreatedAt = states[0].CreatedAt - int64(len(logs)-1-i)
+		if sessionID, err = e.storeNew(ctx, states[at], logs[at], nil); err != nil {
+			for _, stored := range states[1 : i+1] {
+				_ = e.Store.Delete(context.WithoutCancel(ctx), stored.ID) // the first error says more
+			}
+			return "", err
+		}
+	}
+	return sessionID, nil
+}
+
+// admit checks a log, and gives it the owner, kind and parent of as, and an end to whatever was running.
+func (e *Engine) admit(ctx context.Context, log []session.Event, as session.Created) (*session.Session, []session.Event, error) {
 	if len(log) == 0 {
-		return "", fault.New(fault.UnreadableFile, "This export holds no events. Export the session again.")
+		return nil, nil, fault.New(fault.UnreadableFile, "This export holds no events. Export the session again.")
 	}
 	log = slices.Clone(log)
 	if created, ok := log[0].Body.(*session.Created); ok {
@@ -31,12 +64,12 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 		if ours.SessionKind() == session.Coding {
 			ours.Origin = &session.Origin{Kind: session.FromCoding}
 		}
-		ours.Owner, ours.Kind, ours.Parent, ours.Workspace, ours.Imported = owner, "", "", nil, int64(len(log))
+		ours.Owner, ours.Kind, ours.Parent, ours.Workspace, ours.Imported = as.Owner, as.Kind, as.Parent, nil, int64(len(log))
 		log[0].Body = &ours
 	}
 
-	if err := e.eventsFit(ctx, owner, "", bodiesOf(log)); err != nil {
-		return "", err
+	if err := e.eventsFit(ctx, as.Owner, "", bodiesOf(log)); err != nil {
+		return nil, nil, err
 	}
 
 	state, _ := session.Fold(NewID("s", 20), nil) // an empty log folds
@@ -44,19 +77,19 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 	a.extensions = e.extensions
 	for _, event := range log {
 		if err := a.admit(ctx, event); err != nil {
-			return "", err
+			return nil, nil, err
 		}
 	}
 	for _, event := range number(len(log), e.endings(state)) {
 		if err := a.admit(ctx, event); err != nil {
-			return "", err
+			return nil, nil, err
 		}
 		log = append(log, event)
 	}
 
 	// The log keeps its times, but in the list of sessions it is new.
 	state.CreatedAt = now()
-	return e.storeNew(ctx, state, log, receipt)
+	return state, log, nil
 }
 
 // importing names an import in its receipt.

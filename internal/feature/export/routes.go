@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
 )
@@ -23,7 +24,11 @@ func download(c *server.Call, extension string, maskedKeys int) {
 }
 
 func getLog(c *server.Call) (any, error) {
-	log, err := c.Session.MaskedExport()
+	write := c.Session.MaskedExport
+	if c.Visitor.Name == server.Owner { // a link opens one session, and not those that are linked to it
+		write = func() (engine.Export, error) { return c.Session.MaskedLinkedExport(c.Context()) }
+	}
+	log, err := write()
 	if err == nil {
 		download(c, "json", log.MaskedKeys)
 	}

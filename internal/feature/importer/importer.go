@@ -10,6 +10,8 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
+	"glassbox/internal/server"
 )
 
 // MaxBytes limits a file.
@@ -39,13 +41,24 @@ func Import(ctx context.Context, e *engine.Engine, owner string, data []byte) (s
 		return "", err
 	}
 	if top.has("events") || string(top["format"]) == `"`+engine.ExportFormat+`"` {
-		log, err := ReadExport(e.Events, body)
-		if err != nil {
+		logs, err := readLogs(e.Events, body)
+		switch {
+		case err != nil:
 			return "", err
+		case owner == server.Owner && isRecording(logs[0]):
+			return e.ImportRecording(ctx, owner, logs)
 		}
-		return e.Import(ctx, owner, "", log)
+		return e.Import(ctx, owner, "", logs[0]) // a learner has no recordings, and gets the main conversation as a lab session
 	}
 	return importRequest(ctx, e, owner, data, body, top)
+}
+
+func isRecording(log []session.Event) bool {
+	if len(log) == 0 {
+		return false
+	}
+	created, ok := log[0].Body.(*session.Created)
+	return ok && created.Kind == session.Recording
 }
 
 // fields is a JSON object whose values have not been read.
