@@ -66,8 +66,8 @@ type Tape struct {
 
 // Options say how a recording is played.
 type Options struct {
-	// GoesLive says that a provider will get the history afterwards. Claude refuses thinking that was made under other
-	// dates or paths, so once one differs replies come without it, and reasoning is not compared.
+	// GoesLive says that a provider will get the history afterwards. It would refuse reasoning that was sealed with other
+	// dates or paths, so once one differs replies may come without that, and reasoning is not compared.
 	GoesLive bool
 }
 
@@ -167,23 +167,28 @@ func (t *Tape) Play(r *foreign.Request) (Played, error) {
 		return Played{}, fmt.Errorf("the reply of %s cannot be read: %w", e, err)
 	}
 	e.played = true
+	renamed := reply
 	if len(t.renames) > 0 {
-		reply = reply.Replace(t.renames.apply)
+		renamed = reply.Replace(t.renames.apply)
 	}
-	if t.strayed && t.options.GoesLive && (e.Format == foreign.Messages || e.Format == foreign.Chat) {
-		reply, err = withoutThinking(reply)
+	if t.strayed && t.options.GoesLive {
+		renamed, err = unsealed(reply, renamed)
 	}
-	return Played{e.index, reply}, err
+	return Played{e.index, renamed}, err
 }
 
-func withoutThinking(r *foreign.Reply) (*foreign.Reply, error) {
+// unsealed gives the renamed reply as an edit of the recorded one, which loses the seals that no longer fit.
+// Claude's are bound to the request too, and so never fit.
+func unsealed(recorded, renamed *foreign.Reply) (*foreign.Reply, error) {
 	var items []foreign.Item
-	for i := range r.Parts {
-		if card := &r.Parts[i].Card; card.Type != session.Reasoning || card.Metadata.Seal == nil || card.Metadata.Seal.Signature == "" {
+	bound := recorded.Format == foreign.Messages || recorded.Format == foreign.Chat
+	for i := range renamed.Parts {
+		card := &renamed.Parts[i].Card
+		if signed := card.Type == session.Reasoning && card.Metadata.Seal != nil && card.Metadata.Seal.Signature != ""; !signed || !bound {
 			items = append(items, foreign.Item{Card: card, Part: i})
 		}
 	}
-	return r.Rewrite(items)
+	return recorded.Rewrite(items)
 }
 
 // match finds the unplayed call with the fewest unexplained values, since parallel calls may differ in nothing but an id.
