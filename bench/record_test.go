@@ -4,9 +4,11 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -168,23 +170,31 @@ func BenchmarkRecordDelay(b *testing.B) {
 }
 
 // BenchmarkRecordLong records one conversation that grows by a file of 1 KB a call, with no pause between calls.
+// One agent drops its history at about 100,000 tokens, and the other never does.
 func BenchmarkRecordLong(b *testing.B) {
+	b.Run("compacting", func(b *testing.B) { recordLong(b, 400_000) })
+	b.Run("growing", func(b *testing.B) { recordLong(b, math.MaxInt) })
+}
+
+func recordLong(b *testing.B, compactAt int) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprint(table, "\ncalls\tlast request, KB\tpeak memory, MB\tstored, KB\ttimes 200 calls'\tCPU a call, ms\n")
+	fmt.Fprint(table, "\ncalls\tlargest request, KB\tpeak memory, MB\tstored, KB\ttimes 200 calls'\tCPU a call, ms\n")
 	var short float64
 	for _, calls := range []int{200, 2000} {
 		r := startRelay(b, &provider{tool: "read", steps: -1}, recorder)
 		var h history
+		largest := 0
 		for range calls {
 			call(b, r.url, h.body())
+			if largest = max(largest, len(h.messages)); len(h.messages) > compactAt {
+				h.messages = nil
+			}
 			h.add(0, 1000)
 		}
 		r.recorded(b, calls)
 		stored := float64(sizeOf(b, r.home)) / 1000
-		if short == 0 {
-			short = stored
-		}
-		fmt.Fprintf(table, "%d\t%d\t%.0f\t%.0f\t%.1f\t%.1f\n", calls, len(h.messages)/1000, peakMiB(r.Cmd)*1.048576, stored, stored/short,
+		short = cmp.Or(short, stored)
+		fmt.Fprintf(table, "%d\t%d\t%.0f\t%.0f\t%.1f\t%.1f\n", calls, largest/1000, peakMiB(r.Cmd)*1.048576, stored, stored/short,
 			ms(r.ProcessState.UserTime()+r.ProcessState.SystemTime())/float64(calls))
 	}
 	_ = table.Flush()

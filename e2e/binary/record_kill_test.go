@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,7 +55,7 @@ func (h *home) startRecorder(upstream string) *listeningRecorder {
 
 // ask reports whether the agent got the whole answer. Like a real one, it acts on the last event and not on the body's end.
 func (r *listeningRecorder) ask(question string) bool {
-	asked := append(r.messages, fmt.Sprintf(`{"role":"user","content":%q}`, question))
+	asked := slices.Concat(r.messages, []string{fmt.Sprintf(`{"role":"user","content":%q}`, question)})
 	body := `{"model":"claude-sonnet-5-5","max_tokens":100,"stream":true,"messages":[` + strings.Join(asked, ",") + `]}`
 	request, err := http.NewRequest(http.MethodPost, r.url+"/v1/messages?key="+double.Key, strings.NewReader(body))
 	rig.Must(r.t, err)
@@ -72,7 +73,8 @@ func (r *listeningRecorder) ask(question string) bool {
 		}
 		_ = json.Unmarshal([]byte(strings.TrimPrefix(lines.Text(), "data: ")), &event) // other lines say nothing
 		if answer += event.Delta.Text; event.Type == "message_stop" {
-			r.messages, r.answers = append(asked, fmt.Sprintf(`{"role":"assistant","content":%q}`, answer)), append(r.answers, answer)
+			asked = append(asked, fmt.Sprintf(`{"role":"assistant","content":%q}`, answer))
+			r.messages, r.answers = asked, append(r.answers, answer)
 			return true
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 // spareMemory collects garbage sooner than Go would. A busy server, which keeps running replies for whoever
 // joins late, and a recorder, which reads a whole history at each call, have more processor to spare than memory.
-func spareMemory() {
+func spareMemory(percent int) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+		debug.SetGCPercent(percent)
 	}
 }

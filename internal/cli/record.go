@@ -98,7 +98,7 @@ func recordCommand() *cobra.Command {
 }
 
 func record(interrupted context.Context, o recordOptions) (status int, err error) {
-	spareMemory()
+	spareMemory(25)
 	ctx := context.WithoutCancel(interrupted)
 	a, err := openAgentApp(ctx, false)
 	if err != nil {

@@ -86,7 +86,7 @@ func serve(ctx context.Context, cfg *config.Config, addr *net.TCPAddr, open bool
 	if cfg.Auth != "none" {
 		a.AllowCoding(true)
 	}
-	spareMemory()
+	spareMemory(50)
 	terminated := watchSIGTERM()
 	site := a.Serve(ctx, listener, token, !logsToTerminal())
 	fmt.Fprintf(out, "Glassbox is running. Open %s\nPress Ctrl+C to stop it.\n", site.Link("/"))

@@ -61,7 +61,9 @@ func (r *Request) Rewrite(c Change) (model.Rendered, error) {
 		out = r.envelope.with(settings...)
 	}
 	before, _, _ := strings.Cut(r.source, "{")
-	out = concat(verbatim(before), out, verbatim(r.source[len(strings.TrimRight(r.source, " \t\r\n")):]))
+	if after := r.source[len(strings.TrimRight(r.source, " \t\r\n")):]; before != "" || after != "" {
+		out = concat(verbatim(before), out, verbatim(after))
+	}
 	rendered := model.Rendered{Body: r.Body, Spans: out.spans, Repairs: w.repairs, Binding: binding, Weighs: w.weighs}
 	if out.text != r.source {
 		rendered.Body = []byte(out.text)

@@ -24,12 +24,12 @@ func quoted(text string) fragment {
 
 func concat(all ...fragment) fragment {
 	var text strings.Builder
-	var spans []model.Span
-	size := 0
+	size, count := 0, 0
 	for _, f := range all {
-		size += len(f.text)
+		size, count = size+len(f.text), count+len(f.spans)
 	}
 	text.Grow(size)
+	spans := slices.Grow([]model.Span(nil), count)
 	for _, f := range all {
 		for _, s := range f.spans {
 			s.Start, s.End = s.Start+text.Len(), s.End+text.Len()

@@ -113,6 +113,12 @@ func (x *exchange) queue() {
 func (x *exchange) join() (err error) {
 	defer close(x.joined)
 	<-x.earlier
+	x.mu.Lock()
+	over := x.overLocked()
+	x.mu.Unlock()
+	if over != nil { // claim would wait for it too, but with both in memory
+		<-over.done
+	}
 	if x.request, err = foreign.Read(x.Format, x.Body); err != nil {
 		return fault.New(fault.UnreadableFile, "Its request could not be read: %v", err)
 	}

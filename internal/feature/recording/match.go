@@ -125,10 +125,8 @@ func (r *Recorder) claim(x *exchange) (err error) {
 func (r *Recorder) claimFree(x *exchange) (waitFor *exchange) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, c := range r.conversations {
-		if c.busy != nil && c.busy.isOver() {
-			return c.busy
-		}
+	if over := r.overLocked(); over != nil {
+		return over
 	}
 	x.summarises = slices.ContainsFunc(x.request.Parts, func(p foreign.Part) bool {
 		return p.Card.Type != session.Assistant && p.Card.Type != session.ToolResult && slices.ContainsFunc(r.recent, func(line string) bool { return strings.Contains(p.Card.Content, line) })
@@ -150,6 +148,16 @@ func (r *Recorder) claimFree(x *exchange) (waitFor *exchange) {
 	if best != nil {
 		x.repeats = most&^(1<<32-1) == repeats
 		r.takeLocked(best, x)
+	}
+	return nil
+}
+
+// overLocked gives an exchange that has ended for its client and is still being stored, or nil.
+func (r *Recorder) overLocked() *exchange {
+	for _, c := range r.conversations {
+		if c.busy != nil && c.busy.isOver() {
+			return c.busy
+		}
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ const (
 	// leaseName shows that a recorder listens.
 	leaseName = "recorder"
 	// maxBacklog is how many bytes of requests may wait to be stored before the agent is slowed, by at most backlogWait a call.
-	maxBacklog  = 8 << 20
+	maxBacklog  = 4 << 20
 	backlogWait = 2 * time.Second
 	// watched is how many of the latest conversations are looked at for the person's changes before a call goes.
 	watched     = 64
