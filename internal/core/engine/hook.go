@@ -47,6 +47,9 @@ type View struct {
 	decision *decision
 }
 
+// ModelInfo is what the catalogue knows of a model. It does not block.
+func (v View) ModelInfo(name string) model.Info { return v.live.engine.Models.Describe(name).Info() }
+
 // NextMeta is the metadata that the cards of a new step start from.
 func (v View) NextMeta() session.Metadata {
 	return session.Metadata{StepNumber: len(v.Session.Active.Steps) + 1, Take: 1}

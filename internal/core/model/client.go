@@ -221,6 +221,5 @@ func (t Target) price(u *session.Usage) {
 	if t.Options.LongPrice != nil && u.Prompt() > t.Options.LongPrompt {
 		p = t.Options.LongPrice
 	}
-	u.CostUSD = new((float64(u.InputTokens)*p.Input + float64(u.OutputTokens)*p.Output +
-		float64(u.CacheReadTokens)*p.CacheRead + float64(u.CacheWriteTokens)*p.CacheWrite) / 1e6)
+	u.CostUSD = new(p.Of(*u))
 }

@@ -95,6 +95,12 @@ type Price struct {
 	CacheUnknown bool `json:"cacheUnknown,omitempty"`
 }
 
+// Of is what a call with that usage costs, in US dollars.
+func (p Price) Of(u session.Usage) float64 {
+	return (float64(u.InputTokens)*p.Input + float64(u.OutputTokens)*p.Output +
+		float64(u.CacheReadTokens)*p.CacheRead + float64(u.CacheWriteTokens)*p.CacheWrite) / 1e6
+}
+
 // Endpoint is enough to repeat a call by hand.
 type Endpoint struct {
 	URL     string   `json:"url"`

@@ -28,6 +28,9 @@ type History struct {
 	EditOf func(cardID string) string
 }
 
+// OtherModel is why a change of model loses the cache.
+const OtherModel = "The cache starts cold: each model has its own, and the last step used another."
+
 // Forecast says how far the provider's cache should reach into the next
 // request. A cache matches from the start, so nothing after a change is reused.
 func Forecast(cache *model.Cache, m *Meter, next Call, h History) session.CacheForecast {
@@ -43,7 +46,7 @@ func Forecast(cache *model.Cache, m *Meter, next Call, h History) session.CacheF
 	}
 	switch {
 	case len(calls) == 0 && h.OtherModel:
-		return say("model_changed", "The cache starts cold: each model has its own, and the last step used another.")
+		return say("model_changed", OtherModel)
 	case next.Tokens < cache.MinTokens:
 		return say("too_short", "Too short to cache: this model caches only from %d tokens.", cache.MinTokens)
 	case len(h.Calls) == 0:
@@ -76,6 +79,14 @@ func Forecast(cache *model.Cache, m *Meter, next Call, h History) session.CacheF
 		return say("too_short", "Nothing is cached yet: earlier requests were under this model's minimum of %d tokens.", cache.MinTokens)
 	}
 	return f
+}
+
+// Cut names the first change between two requests, as Forecast does. The message is empty if next only adds to previous.
+func Cut(previous, next Call, editOf func(cardID string) string) (source, message string) {
+	if n := shared(previous, next); n < len(previous.Items) {
+		return cut(previous, next, n, editOf)
+	}
+	return "", ""
 }
 
 // head counts the tools and the instructions, which come first. They are

@@ -84,6 +84,9 @@ type Attempt struct {
 	Repairs []Repair `json:"repairs,omitempty"`
 }
 
+// CompactedNote begins the note of a call before which someone else's agent compacted its history.
+const CompactedNote = "The agent compacted"
+
 // Outcome is what is known when a take ends.
 type Outcome struct {
 	Status       Status     `json:"status"`

@@ -151,7 +151,7 @@ func describe(old, next []string, added int, summarised bool) string {
 	case gone == 0:
 		return "The agent put new cards among its earlier ones."
 	case summarised:
-		return "The agent compacted its history, with a summary in place of " + cards + "."
+		return session.CompactedNote + " its history, with a summary in place of " + cards + "."
 	case same > 0 && same+gone == len(old):
 		return "The agent went back, and dropped its last " + cards + "."
 	case added == 0:
