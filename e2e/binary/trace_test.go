@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -60,6 +61,12 @@ func TestATraceNamesEachTroubleOnceWithItsSteps(t *testing.T) {
 	t.Log(out)
 	rig.Holds(t, out, "loop (4 times, steps 8, 10, 12, 14)", true)
 	rig.Holds(t, out, "\x1b", false)
+	// The large result came in step 3, and all nine later calls carried it.
+	for _, line := range []string{`tool-result: read_file big.txt +3 +~\d+ +9 +~\d+`, `cache misses +\^ +step 20`, `- step 20, ~\d+ tokens, ~\$0\.\d+: The cache starts cold`} {
+		if !regexp.MustCompile(`(?m)^` + line).MatchString(out) {
+			t.Errorf("no line matches %s", line)
+		}
+	}
 
 	h.double.Queue(double.Reply{Text: "Name a check."})
 	out, _ = h.start("trace", id, "--analyse").finish(0)

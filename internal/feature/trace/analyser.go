@@ -89,18 +89,22 @@ func writeFindings(out *strings.Builder, t Timeline) {
 	out.WriteString("\n")
 }
 
-// Line puts a finding in one line of words.
-func Line(f Finding) string {
-	const mostSteps = 8
-	where := strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Steps[:min(len(f.Steps), mostSteps)]), "[]"), " ", ", ")
-	if len(f.Steps) > mostSteps {
+// Steps names the first few of some steps.
+func Steps(steps []int) string {
+	const most = 8
+	where := strings.ReplaceAll(strings.Trim(fmt.Sprint(steps[:min(len(steps), most)]), "[]"), " ", ", ")
+	if len(steps) > most {
 		where += ", …"
 	}
-	if len(f.Steps) > 1 {
-		where = "steps " + where
-	} else {
-		where = "step " + where
+	if len(steps) > 1 {
+		return "steps " + where
 	}
+	return "step " + where
+}
+
+// Line puts a finding in one line of words.
+func Line(f Finding) string {
+	where := Steps(f.Steps)
 	if f.Count > 1 {
 		where = fmt.Sprintf("%d times, %s", f.Count, where)
 	}

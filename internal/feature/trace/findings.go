@@ -49,39 +49,20 @@ func (f *findings) add(kind, key, text string, steps ...int) {
 	}
 }
 
-func analyse(s *session.Session, b *session.Branch) []Finding {
+func analyse(s *session.Session, b *session.Branch, misses []CacheMiss) []Finding {
 	f := &findings{list: []Finding{}, index: map[[2]string]int{}}
-	looks := []func(*findings, *session.Session, *session.Branch){repeatedCalls, repeatedEdits, cacheBreaks, results, failedSteps, unverifiedEndings}
+	for _, miss := range misses {
+		f.add("cache_break", miss.Message, miss.Message, miss.Step)
+	}
+	looks := []func(*findings, *session.Session, *session.Branch){repeatedCalls, repeatedEdits, results, failedSteps, unverifiedEndings}
 	if s.Kind == session.Recording { // nothing says which of another agent's commands are checks
-		looks, f.brought = []func(*findings, *session.Session, *session.Branch){repeatedCalls, cacheBreaks, results, failedSteps}, brought(s, b)
+		looks, f.brought = []func(*findings, *session.Session, *session.Branch){repeatedCalls, results, failedSteps}, brought(s, b)
 	}
 	for _, look := range looks {
 		look(f, s, b)
 	}
 	slices.SortStableFunc(f.list, func(a, b Finding) int { return cmp.Compare(a.Steps[0], b.Steps[0]) })
 	return f.list
-}
-
-// cacheBreaks sets what each call read from the cache against what the call before had put there.
-func cacheBreaks(f *findings, _ *session.Session, b *session.Branch) {
-	var before *session.Take
-	reports := false
-	for _, step := range b.Steps {
-		for _, take := range step.Takes {
-			if step.Kind != session.ModelStep || take.Usage == nil || take.Forecast == nil {
-				continue
-			}
-			read, forecast := take.Usage.CacheReadTokens, take.Forecast
-			switch {
-			case before == nil:
-			case slices.Contains([]string{"changed", "model_changed", "expired"}, forecast.Reason) && 10*read < 9*before.Usage.Prompt():
-				f.add("cache_break", forecast.Message, forecast.Message, step.Number)
-			case forecast.Reason == "extends" && reports && 2*read < forecast.Tokens:
-				f.add("cache_break", "", "The request only added to the one before, yet the provider read less than half of that from its cache.", step.Number)
-			}
-			before, reports = take, reports || read > 0
-		}
-	}
 }
 
 func results(f *findings, s *session.Session, b *session.Branch) {

@@ -44,7 +44,7 @@ func TestFindings(t *testing.T) {
 				move(l)
 			}
 			var got []string
-			for _, f := range analyse(l.Session, l.Active) {
+			for _, f := range traced(l).Findings {
 				got = append(got, fmt.Sprint(f.Kind, " ", f.Steps))
 			}
 			rig.Equal(t, strings.Join(got, "; "), c.want)

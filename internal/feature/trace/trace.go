@@ -11,6 +11,7 @@ import (
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 )
@@ -27,12 +28,32 @@ func Of(live *engine.Session, branchID string) (t Timeline, err error) {
 			err = fault.New(fault.NotFound, "This session has no branch %.80q.", branchID)
 			return
 		}
-		t = Timeline{SessionID: s.ID, BranchID: b.ID, Title: s.Title, Totals: wire.TotalsOf(s.Totals), Steps: []TimelineStep{}, Findings: analyse(s, b)}
-		for i := range b.Steps {
-			t.Steps = append(t.Steps, describe(s, &b.Steps[i]))
-		}
+		t = timeline(s, b, sources{tools: v.Runtime.Enabled, info: v.ModelInfo})
 	})
 	return t, err
+}
+
+// sources give what a log only names.
+type sources struct {
+	tools func(session.Setup) []session.ToolDef
+	info  func(name string) model.Info
+}
+
+func timeline(s *session.Session, b *session.Branch, from sources) Timeline {
+	t := Timeline{SessionID: s.ID, BranchID: b.ID, Title: s.Title, Totals: wire.TotalsOf(s.Totals), Steps: make([]TimelineStep, len(b.Steps))}
+	for i := range b.Steps {
+		t.Steps[i] = describe(s, &b.Steps[i])
+	}
+	calls := callsOf(b, from)
+	t.Cards, t.Compactions = followContext(s, b, calls, t.Steps), compactions(s, b, calls)
+	t.CacheMisses, t.Gaps = cacheMisses(s, calls, t.Compactions), gaps(calls)
+	for _, c := range calls {
+		if c.selected && !c.tellsCache() {
+			t.Steps[c.step-1].Cached = nil
+		}
+	}
+	t.Findings = analyse(s, b, t.CacheMisses)
+	return t
 }
 
 func describe(s *session.Session, step *session.Step) TimelineStep {
@@ -41,8 +62,9 @@ func describe(s *session.Session, step *session.Step) TimelineStep {
 		StepNumber: step.Number, Kind: string(step.Kind), Status: string(take.Status), Takes: len(step.Takes),
 		Timestamp: take.Timestamp, DurationMs: take.DurationMs, ModelID: take.Model, Usage: take.Usage,
 	}
-	if take.Usage != nil {
+	if row.Counted = counted(take); row.Counted {
 		row.ContextTokens = take.Usage.Prompt()
+		row.Cached = new(float64(take.Usage.CacheReadTokens) / float64(row.ContextTokens))
 	} else if take.Received != nil {
 		row.ContextTokens = take.Received.TokenEstimate
 	}
@@ -68,9 +90,12 @@ func describe(s *session.Session, step *session.Step) TimelineStep {
 
 // subject is what a call acts on, where its arguments say so.
 func subject(arguments string) string {
-	var a struct{ Command, Pattern, Path, Name, Role string }
+	var a struct {
+		Command, Pattern, Path, FilePath, Name, Role string
+		Snake                                        string `json:"file_path"`
+	}
 	_ = json.Unmarshal([]byte(arguments), &a) // other arguments name none
-	return cmp.Or(a.Command, a.Pattern, a.Path, a.Name, a.Role)
+	return cmp.Or(a.Command, a.Pattern, a.Path, a.FilePath, a.Snake, a.Name, a.Role)
 }
 
 // excerpt is the start of a text, on one line.

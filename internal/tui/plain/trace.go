@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -16,24 +17,26 @@ import (
 // chartWidth is how many columns a chart may have. A longer session puts several calls in each.
 const chartWidth = 48
 
-// Trace prints a timeline, charts over the model calls, the totals and the findings.
+// Trace prints a timeline, the findings, an overview and the totals. The last two are what stays on the screen after a long session.
 func Trace(out io.Writer, t trace.Timeline) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s  %s\n\n", t.SessionID, Line(t.Title, 55))
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "STEP\tKIND\tTIME\tCONTEXT\tCACHED\tCOST\tWHAT")
-	var sizes, hits, costs []float64
 	for _, s := range t.Steps {
 		var size, hit, cost string
-		if s.Usage != nil {
-			share := float64(100*s.Usage.CacheReadTokens/max(s.ContextTokens, 1)) / 100 // rounded down, as everywhere
-			size, hit, cost = fmt.Sprint(s.ContextTokens), fmt.Sprintf("%.0f%%", 100*share), "unknown"
-			sizes, hits = append(sizes, float64(s.ContextTokens)), append(hits, share)
-			if usd := s.Usage.CostUSD; usd != nil {
-				cost, costs = Cost(*usd), append(costs, *usd)
-			}
+		if s.Counted {
+			size = fmt.Sprint(s.ContextTokens)
 		} else if s.ContextTokens > 0 {
 			size = fmt.Sprint("~", s.ContextTokens)
+		}
+		if s.Cached != nil {
+			hit = percent(*s.Cached)
+		}
+		if s.Usage != nil {
+			if cost = "unknown"; s.Usage.CostUSD != nil {
+				cost = Cost(*s.Usage.CostUSD)
+			}
 		}
 		what := s.What
 		if s.Status != "done" {
@@ -43,29 +46,35 @@ func Trace(out io.Writer, t trace.Timeline) error {
 	}
 	_ = table.Flush() // a Builder takes everything
 
-	if len(sizes) > 1 {
-		fmt.Fprintf(&text, "\ncontext  %s  up to %.0f tokens\n", chart(sizes, slices.Max(sizes)), slices.Max(sizes))
-		fmt.Fprintf(&text, "cached   %s  up to %.0f%%\n", chart(hits, 1), 100*slices.Max(hits))
-		if len(costs) == len(sizes) {
-			fmt.Fprintf(&text, "cost     %s  up to %s\n", chart(costs, slices.Max(costs)), Cost(slices.Max(costs)))
-		}
-	}
-	fmt.Fprintf(&text, "\nIn all: %s\n\n", spent(t.Totals, wire.Totals{}))
+	text.WriteString("\n")
 	if len(t.Findings) == 0 {
 		text.WriteString("No loops, cache breaks, oversized results, failed calls or unverified endings were found.\n")
 	}
 	for _, f := range t.Findings {
 		fmt.Fprintf(&text, "- %s\n", Visible(trace.Line(f)))
 	}
+	overview(&text, t)
+	fmt.Fprintf(&text, "\nIn all: %s\n", spent(t.Totals, wire.Totals{}))
 	_, err := io.WriteString(out, text.String())
 	return err
 }
+
+// percent rounds down, as everywhere.
+func percent(share float64) string { return fmt.Sprintf("%d%%", int(100*share+1e-9)) }
+
+// unknown is a value that a chart leaves out.
+const unknown = -math.MaxFloat64
 
 // chart draws each column's mean, with top as the full height.
 func chart(values []float64, top float64) string {
 	bars := []rune("▁▂▃▄▅▆▇█")
 	var line []rune
 	for column := range slices.Chunk(values, (len(values)+chartWidth-1)/chartWidth) {
+		column = slices.DeleteFunc(slices.Clone(column), func(v float64) bool { return v == unknown })
+		if len(column) == 0 {
+			line = append(line, ' ')
+			continue
+		}
 		var sum float64
 		for _, v := range column {
 			sum += v

@@ -2891,6 +2891,12 @@ export interface Timeline {
   totals: Totals;
   steps: TimelineStep[];
   findings: Finding[];
+  /** Compactions and CacheMisses are in the order of their steps. */
+  compactions: Compaction[];
+  cacheMisses: CacheMiss[];
+  cards: CardRanks;
+  /** Gaps say in plain words what the record lacks, and so what the figures cannot show. */
+  gaps: string[];
 }
 /** TimelineStep describes the take in use of one step. */
 export interface TimelineStep {
@@ -2903,9 +2909,25 @@ export interface TimelineStep {
   /** What is the start of the message, answer or command, or the names of the tools. */
   what: string;
   modelId?: string;
-  /** ContextTokens is the size of the request, if one was sent. Without Usage it is an estimate. */
+  /** ContextTokens is the size of the request, if one was sent. It is an estimate unless the provider Counted it. */
   contextTokens?: number;
+  counted?: boolean;
+  /** Cached is the share of the request that was read from the cache, from 0 to 1, where that is known. */
+  cached?: number;
   usage?: Usage;
+  /** Context splits ContextTokens, in a step of kind model. */
+  context?: ContextParts;
+}
+/** ContextParts add up to a request's size in tokens. All but Rest are estimated from their own text. */
+export interface ContextParts {
+  instructions: number;
+  tools: number;
+  /** Cards are by their type. */
+  cards: {
+    [k: string]: number;
+  };
+  /** Rest is what the total holds beyond those: overhead, and whatever a transcript left out. It is negative where they overshoot. */
+  rest: number;
 }
 /** Finding is one trouble, however often it came up. */
 export interface Finding {
@@ -2914,6 +2936,48 @@ export interface Finding {
   /** Count is how often it happened, and Steps where. */
   count: number;
   steps: number[];
+}
+/** Compaction is a place where history was summarized or cut. */
+export interface Compaction {
+  /** Step is the compaction's own, or else the first call that followed it. */
+  step: number;
+  /** BeforeStep and AfterStep are the calls on either side, where there are any. */
+  beforeStep?: number;
+  afterStep?: number;
+}
+/** CacheMiss is a call that paid in full for tokens which the call before had left in the cache. */
+export interface CacheMiss {
+  step: number;
+  take: number;
+  /** Tokens leave out what was new in the request. They are an estimate if cards both came and went. */
+  tokens: number;
+  /** CostUSD is what they cost beyond reading them from the cache. It is absent when a price is unknown. */
+  costUsd?: number;
+  reason: "changed" | "compacted" | "model_changed" | "expired" | "unknown";
+  /** Message gives the reason in plain words, and Detail names the line, tool, card or pause. */
+  message: string;
+  detail?: string;
+  /** CardID is the first card that differed, if one did. */
+  cardId?: string;
+}
+/** CardRanks hold the first ten cards by three measures. */
+export interface CardRanks {
+  largest: CardUse[];
+  mostResent: CardUse[];
+  /** Heaviest have the most tokens over all the calls that sent them. */
+  heaviest: CardUse[];
+}
+/** CardUse is a card that was sent to the model. */
+export interface CardUse {
+  cardId: string;
+  type: "user" | "assistant" | "reasoning" | "tool-call" | "tool-result" | "document" | "summary" | "reminder" | "cell";
+  /** What is the start of its text, or for a result the call that it answers. */
+  what: string;
+  /** Step made it, or else first sent it. */
+  step: number;
+  /** Tokens is an estimate. Sent counts the answered calls that held it. */
+  tokens: number;
+  sent: number;
 }
 /** WhyAsk is the body of POST …/steps/{n}/why. */
 export interface WhyAsk {
