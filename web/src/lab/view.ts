@@ -15,6 +15,8 @@ export interface View {
   lesson?: { level: number; controls: string[]; typing?: string[] };
   /** Asks the lists to unfold a card and scroll to it. Each request is a new object. */
   reveal?: { cardId: string; focus: boolean };
+  /** Asks the steps to scroll to the one with this number. */
+  revealStep?: number;
   /** Something that stands among the steps, such as an open cell. Its element needs a key. */
   amongSteps?: { element: ReactNode; stepsAbove: (session: Session) => number };
   /** Notes to show on cards, by id, such as those of the open result of Why?. */

@@ -1,4 +1,4 @@
-import type { Session } from "@/lab/session/session";
+import { pickCards, type Session } from "@/lab/session/session";
 import type { Card } from "@/lib/wire.gen";
 
 /**
@@ -31,9 +31,24 @@ export function arrivedBefore({ cards, steps }: Session, stepNumber: number): Ca
   return last.byStep.get(stepNumber) ?? [];
 }
 
+type Board = Pick<Session, "cards" | "contextIds">;
+
+let standing: (Board & { byId: Map<string, { card: Card; place: number }[]> }) | undefined;
+
+/** The cards in context, under their own id and that of each version that they were edited from. */
+function versionsOf({ cards, contextIds }: Board) {
+  if (standing?.cards === cards && standing.contextIds === contextIds) return standing.byId;
+  standing = { cards, contextIds, byId: new Map() };
+  for (const [place, card] of pickCards(cards, contextIds).entries()) {
+    for (let version: Card | undefined = card; version; version = cards.get(version.metadata.editOf ?? "")) {
+      standing.byId.set(version.id, [...(standing.byId.get(version.id) ?? []), { card, place }]);
+    }
+  }
+  return standing.byId;
+}
+
 /** What stands in the context for each of these cards: itself, a later version, or nothing. */
-export function versionsInContext({ cards, contextIds }: Pick<Session, "cards" | "contextIds">, ids: string[]): Card[] {
-  const descends = (card?: Card): boolean =>
-    card !== undefined && (ids.includes(card.id) || descends(cards.get(card.metadata.editOf ?? "")));
-  return contextIds.flatMap((id) => cards.get(id) ?? []).filter(descends);
+export function versionsInContext(board: Board, ids: string[]): Card[] {
+  const found = ids.flatMap((id) => versionsOf(board).get(id) ?? []).sort((a, b) => a.place - b.place);
+  return [...new Set(found.map(({ card }) => card))];
 }

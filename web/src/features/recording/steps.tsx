@@ -80,7 +80,10 @@ export function Arrivals({ stepNumber }: Slots["aboveStep"]) {
 }
 
 function Arrival({ card }: { card: Card }) {
-  const current = useSession((s) => (s.contextIds.includes(card.id) ? card : versionsInContext(s, [card.id])[0]));
+  const current = useSession((s) => {
+    const versions = versionsInContext(s, [card.id]);
+    return versions.includes(card) ? card : versions[0];
+  });
   const text = `line-clamp-2 ${isData(card) ? "font-data text-xs leading-5" : "text-sm"}`;
   const read = useCommand("read");
   const onClick = () => {

@@ -1,4 +1,4 @@
-import { type ReactNode, use, useMemo, useState } from "react";
+import { type ReactNode, use, useMemo } from "react";
 import { MarkdownActions } from "@/components/markdown-actions";
 import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
@@ -7,14 +7,14 @@ import { Features, Slot } from "@/lab/feature";
 import { messageKey, noMessage, typeMessage } from "@/lab/session/message-draft";
 import { useLab, useSession } from "@/lab/session/store";
 import { StepView } from "@/lab/steps/step-view";
-import { followStream, stopFollowing, useFollow, useFollowing } from "@/lab/steps/use-follow";
+import { followStream, useFollow, useFollowing } from "@/lab/steps/use-follow";
 import { useView } from "@/lab/view";
 import { readDraft } from "@/lib/drafts";
 import { age, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
 import type { Step } from "@/lib/wire.gen";
+import { useSliding, useStepWindow } from "./use-window";
 
-const recent = 12;
 const unfoldBy = 30;
 
 export function StepStream() {
@@ -31,31 +31,28 @@ export function StepStream() {
 function BranchSteps() {
   const steps = useSession((s) => s.steps);
   const following = useFollowing();
-  const scroller = useFollow();
-  const usual = Math.max(0, steps.length - recent);
-  const [fold, setFold] = useState({ first: usual, atLength: steps.length });
-  // Steps fold only as new ones come, and never from under someone who has scrolled up to read.
-  if (fold.atLength !== steps.length) setFold({ first: following ? usual : fold.first, atLength: steps.length });
+  const inPage = useStepWindow(steps.length);
+  const { first, end } = inPage;
+  const later = steps.length - end;
+  const scroller = useFollow(later === 0);
+  const { slide, onScroll } = useSliding(scroller, inPage);
 
   const inserted = useView((view) => view.amongSteps);
   const above = useSession((s) => inserted?.stepsAbove(s) ?? 0);
   const entries: ReactNode[] = steps
-    .slice(fold.first)
+    .slice(first, end)
     .map((step) => <StepView key={step.stepNumber} step={step} last={step.stepNumber === steps.length} />);
   // In the same list as the steps, it keeps its editor and its focus as it moves among them.
-  if (inserted) entries.splice(Math.max(0, above - fold.first), 0, inserted.element);
-  const insertedLast = inserted && above === steps.length;
+  if (inserted) entries.splice(Math.max(0, above - first), 0, inserted.element);
+  const insertedLast = inserted && above === steps.length && later === 0;
 
-  const unfold = () => {
-    stopFollowing();
-    setFold({ ...fold, first: Math.max(0, fold.first - unfoldBy) });
-  };
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
       <section
         ref={scroller}
         tabIndex={0}
         aria-label="Steps"
+        onScroll={onScroll}
         className={`relative flex-1 overflow-y-auto -outline-offset-2 ${following ? "[overflow-anchor:none]" : ""}`}
       >
         <div className="flex min-h-full flex-col gap-3.5 p-3 sm:px-5 sm:py-4">
@@ -64,9 +61,15 @@ function BranchSteps() {
               <FirstStep />
             </Slot>
           )}
-          {fold.first > 0 && <History steps={steps.slice(0, fold.first)} onUnfold={unfold} />}
+          {first > 0 && <History steps={steps.slice(0, first)} onUnfold={() => inPage.moveTo(first - unfoldBy)} />}
           {entries}
-          <Slot name="aboveStep" stepNumber={steps.length + 1} />
+          {later > 0 ? (
+            <Fold steps={later} onUnfold={() => slide(Math.min(later, unfoldBy))}>
+              {plural(later, "later step")}
+            </Fold>
+          ) : (
+            <Slot name="aboveStep" stepNumber={steps.length + 1} />
+          )}
         </div>
       </section>
       {!following && !insertedLast && (
@@ -85,21 +88,24 @@ function History({ steps, onUnfold }: { steps: Step[]; onUnfold: () => void }) {
     0,
   );
   return (
-    <button
-      type="button"
-      className="flex min-h-8 flex-wrap items-center justify-between gap-x-4 rounded-lg border border-dashed px-3 py-1 text-left hover:border-edge"
-      onClick={onUnfold}
-    >
-      <span className="data">
-        started {age(steps[0]?.timestamp ?? now, now)} · {plural(steps.length, "earlier step")} ·{" "}
-        {plural(toolCalls, "tool call")}
-      </span>{" "}
-      <span className="font-medium text-accent text-sm">
-        Show {steps.length > unfoldBy ? `${unfoldBy} more` : "them"}
-      </span>
-    </button>
+    <Fold steps={steps.length} onUnfold={onUnfold}>
+      started {age(steps[0]?.timestamp ?? now, now)} · {plural(steps.length, "earlier step")} ·{" "}
+      {plural(toolCalls, "tool call")}
+    </Fold>
   );
 }
+
+const Fold = ({ steps, onUnfold, children }: { steps: number; onUnfold: () => void; children: ReactNode }) => (
+  <button
+    type="button"
+    data-fold
+    className="flex min-h-8 flex-wrap items-center justify-between gap-x-4 rounded-lg border border-dashed px-3 py-1 text-left hover:border-edge"
+    onClick={onUnfold}
+  >
+    <span className="data">{children}</span>{" "}
+    <span className="font-medium text-accent text-sm">Show {steps > unfoldBy ? `${unfoldBy} more` : "them"}</span>
+  </button>
+);
 
 const forAny = ["Two of my guests are vegetarian. What should I cook for a picnic?"];
 const withTools = [...forAny, "What is the weather in Lisbon?", "What is 1234 times 5678?"];

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "react";
+import { useEffectEvent, useLayoutEffect, useRef } from "react";
 import { create } from "zustand";
 
 /** Whether the step stream keeps its end in view. */
@@ -9,9 +9,13 @@ export const stopFollowing = () => useFollowing.setState(false, true);
 
 const nearEnd = 8;
 
-/** Keeps a scroller at its end as its one child grows. Any scroll upward stops that, and reaching the end resumes it. */
-export function useFollow() {
+/**
+ * Keeps a scroller at its end as its one child grows. Any scroll upward stops that, and reaching the end resumes it,
+ * if the latest step is there.
+ */
+export function useFollow(endsWithLatest: boolean) {
   const ref = useRef<HTMLElement>(null);
+  const resume = useEffectEvent(() => endsWithLatest && followStream());
   useLayoutEffect(() => {
     const scroller = ref.current;
     if (!scroller?.firstElementChild) return;
@@ -32,13 +36,13 @@ export function useFollow() {
       const up = scrollTop < lastTop && gap > 1;
       if (up && shrank && useFollowing.getState()) return jump();
       if (up) stopFollowing();
-      else if (scrollTop !== lastTop && gap < nearEnd) followStream();
+      else if (scrollTop !== lastTop && gap < nearEnd) resume();
       lastTop = scrollTop;
     };
     const keepUp = () => {
       // The reader may have scrolled in this same frame, before the event for it.
       onScroll();
-      if (scroller.scrollHeight <= scroller.clientHeight) followStream();
+      if (scroller.scrollHeight <= scroller.clientHeight) resume();
       if (useFollowing.getState()) jump();
     };
     const jump = () => {
