@@ -30,7 +30,7 @@ export class Agent {
 
   constructor(
     private readonly url: string,
-    private readonly setup: { system: string; tools?: object[] },
+    private readonly setup: { system: string; tools?: object[]; cache_control?: object },
   ) {}
 
   say = (text: string) => this.call({ type: "text", text });

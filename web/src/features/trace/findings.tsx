@@ -1,6 +1,7 @@
 import { LinkButton } from "@/components/ui/button";
 import { count } from "@/lib/format";
 import type { Finding } from "@/lib/wire.gen";
+import { usePages } from "./pages";
 import { showStep } from "./step-dialog";
 
 const names: Record<Finding["kind"], string> = {
@@ -13,6 +14,7 @@ const names: Record<Finding["kind"], string> = {
 const mostLinks = 12;
 
 export function Findings({ findings }: { findings: Finding[] }) {
+  const [shown, more] = usePages(findings, 12, "later findings");
   if (findings.length === 0) {
     return (
       <p className="text-muted">
@@ -21,24 +23,27 @@ export function Findings({ findings }: { findings: Finding[] }) {
     );
   }
   return (
-    <ul aria-label="Findings" className="flex flex-col gap-1.5">
-      {[...findings.entries()].map(([place, finding]) => (
-        <li key={place} className="rounded-lg bg-warn-soft px-3 py-1.5 text-sm">
-          <b className="font-semibold">
-            {names[finding.kind]}
-            {finding.count > 1 && `, ${count(finding.count)} times`}.
-          </b>{" "}
-          {finding.text}
-          <span className="flex flex-wrap items-center gap-x-3">
-            {finding.steps.slice(0, mostLinks).map((step) => (
-              <LinkButton key={step} onClick={() => showStep(step)}>
-                Step {step}
-              </LinkButton>
-            ))}
-            {finding.steps.length > mostLinks && `and ${count(finding.steps.length - mostLinks)} more`}
-          </span>
-        </li>
-      ))}
-    </ul>
+    <>
+      <ul aria-label="Findings" className="flex flex-col gap-1.5">
+        {[...shown.entries()].map(([place, finding]) => (
+          <li key={place} className="rounded-lg bg-warn-soft px-3 py-1.5 text-sm">
+            <b className="font-semibold">
+              {names[finding.kind]}
+              {finding.count > 1 && `, ${count(finding.count)} times`}.
+            </b>{" "}
+            {finding.text}
+            <span className="flex flex-wrap items-center gap-x-3">
+              {finding.steps.slice(0, mostLinks).map((step) => (
+                <LinkButton key={step} onClick={() => showStep(step)}>
+                  Step {step}
+                </LinkButton>
+              ))}
+              {finding.steps.length > mostLinks && `and ${count(finding.steps.length - mostLinks)} more`}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </>
   );
 }

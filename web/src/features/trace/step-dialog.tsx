@@ -2,7 +2,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { useSession } from "@/lab/session/store";
 import { StepView } from "@/lab/steps/step-view";
-import { openDialog } from "@/lab/view";
+import { openDialog, useView } from "@/lab/view";
 
 export const showStep = (stepNumber: number) => openDialog(<StepDialog stepNumber={stepNumber} />);
 
@@ -17,9 +17,12 @@ export function StepDialog({ stepNumber }: { stepNumber: number }) {
   );
   return (
     <Dialog width="wide" title={`Step ${stepNumber} of ${steps.length}`} description="As it stands on this branch.">
-      <div className="flex gap-2">
+      <div className="flex flex-wrap gap-2">
         {move(stepNumber - 1, "Step before")}
         {move(stepNumber + 1, "Step after")}
+        <Button onClick={() => useView.setState({ dialog: undefined, tab: "steps", revealStep: stepNumber })}>
+          Show among the steps
+        </Button>
       </div>
       {step && <StepView key={stepNumber} step={step} last={false} />}
     </Dialog>

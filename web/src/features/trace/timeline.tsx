@@ -1,7 +1,7 @@
-import { useState } from "react";
-import { Button, LinkButton } from "@/components/ui/button";
-import { cost, count, duration, figure } from "@/lib/format";
+import { LinkButton } from "@/components/ui/button";
+import { cost, duration, figure } from "@/lib/format";
 import type { TimelineStep } from "@/lib/wire.gen";
+import { usePages } from "./pages";
 import { showStep } from "./step-dialog";
 
 const colours: Record<string, string> = {
@@ -12,25 +12,24 @@ const colours: Record<string, string> = {
   compaction: "summary",
   check: "document",
 };
-const pageSize = 200;
-
-export const cacheShare = ({ usage, contextTokens }: TimelineStep) =>
-  usage && contextTokens ? usage.cacheReadTokens / contextTokens : undefined;
 
 export const percent = (share: number) => `${Math.floor(100 * share + 1e-9)}%`;
 
 /** Each bar begins where the one before ended, so the time between steps is left out. */
 export function Timeline({ steps }: { steps: TimelineStep[] }) {
-  const [limit, setLimit] = useState(pageSize);
   let total = 0;
   const rows = steps.map((step) => {
     total += step.durationMs;
     return { step, start: total - step.durationMs };
   });
+  const [shown, more] = usePages(rows, 100, "later steps");
   const share = (ms: number) => `${(100 * ms) / (total || 1)}%`;
   return (
     <>
-      <table className="w-full table-fixed text-left text-sm [&_:is(td,th)]:truncate [&_:is(td,th)]:px-1">
+      <table
+        aria-label="Timeline"
+        className="w-full table-fixed text-left text-sm [&_:is(td,th)]:truncate [&_:is(td,th)]:px-1"
+      >
         <thead className="data [&_th]:font-normal">
           <tr>
             <th className="w-12">step</th>
@@ -43,9 +42,9 @@ export function Timeline({ steps }: { steps: TimelineStep[] }) {
           </tr>
         </thead>
         <tbody>
-          {rows.slice(0, limit).map(({ step, start }) => {
+          {shown.map(({ step, start }) => {
             const colour = `var(--card-${colours[step.kind]})`;
-            const cached = cacheShare(step);
+            const { cached } = step;
             return (
               <tr key={step.stepNumber} className="border-t">
                 <td>
@@ -70,7 +69,7 @@ export function Timeline({ steps }: { steps: TimelineStep[] }) {
                 </td>
                 <td className="data text-right">{step.kind !== "message" && duration(step.durationMs)}</td>
                 <td className="data text-right">
-                  {step.contextTokens && figure(step.contextTokens, step.usage !== undefined)}
+                  {step.contextTokens && figure(step.contextTokens, step.counted === true)}
                 </td>
                 <td className="data text-right max-sm:hidden">{cached !== undefined && percent(cached)}</td>
                 <td className="data text-right max-sm:hidden">
@@ -81,11 +80,7 @@ export function Timeline({ steps }: { steps: TimelineStep[] }) {
           })}
         </tbody>
       </table>
-      {rows.length > limit && (
-        <Button className="self-center" onClick={() => setLimit(limit + pageSize)}>
-          Show later steps ({count(rows.length - limit)} more)
-        </Button>
-      )}
+      {more}
     </>
   );
 }

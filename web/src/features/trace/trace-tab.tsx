@@ -1,18 +1,22 @@
+import { memo, useMemo } from "react";
 import { LinkButton } from "@/components/ui/button";
 import { useDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { useLab, useSession } from "@/lab/session/store";
 import { get, query, session } from "@/lib/api";
 import { saveFile } from "@/lib/browser";
-import { cost, count } from "@/lib/format";
+import { cost } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import { lessonsOnly } from "@/lib/visitor";
 import type { Timeline as Trace } from "@/lib/wire.gen";
 import { AnalyseDialog } from "./analyse-dialog";
+import { CacheMisses } from "./cache-misses";
 import { Chart } from "./chart";
+import { ContextChart } from "./context-chart";
 import { Findings } from "./findings";
+import { HeavyCards } from "./heavy-cards";
 import { showStep } from "./step-dialog";
-import { cacheShare, percent, Timeline } from "./timeline";
+import { percent, Timeline } from "./timeline";
 
 export function TraceTab() {
   const id = useSession((s) => s.sessionId);
@@ -36,30 +40,25 @@ export function TraceTab() {
   );
 }
 
-function Report({ trace }: { trace: Trace }) {
+const Report = memo(function Report({ trace }: { trace: Trace }) {
   const shared = useLab((lab) => lab.shared);
   const [dialog, openDialog] = useDialog();
+  const sized = useMemo(() => trace.steps.filter((step) => step.context), [trace]);
   const calls = {
     steps: trace.steps.filter((step) => step.modelId),
     onPick: showStep,
-    whenNone: "nothing reported yet",
+    whenNone: "not reported",
   };
   const save = () => saveFile(`trace-${trace.sessionId}.json`, new Blob([JSON.stringify(trace, null, 2)]));
   return (
     <>
-      <div className="grid gap-2 sm:grid-cols-3">
-        <Chart
-          {...calls}
-          title="Context, in tokens"
-          colour="var(--card-user)"
-          value={(step) => step.usage && step.contextTokens}
-          format={count}
-        />
+      <ContextChart trace={trace} calls={sized} />
+      <div className="grid gap-2 sm:grid-cols-2">
         <Chart
           {...calls}
           title="Read from the cache"
           colour="var(--accent)"
-          value={cacheShare}
+          value={(step) => step.cached}
           format={percent}
           top={1}
         />
@@ -72,6 +71,13 @@ function Report({ trace }: { trace: Trace }) {
           whenNone="no price is known"
         />
       </div>
+      <CacheMisses misses={trace.cacheMisses} />
+      {trace.cards.mostResent.length > 0 && (
+        <>
+          <h2 className="-mb-3 font-semibold">Cards that weigh most</h2>
+          <HeavyCards ranks={trace.cards} />
+        </>
+      )}
       <div className="flex flex-wrap items-center gap-x-4">
         <h2 className="mr-auto font-semibold">Findings</h2>
         {!shared && !lessonsOnly && (
@@ -87,4 +93,4 @@ function Report({ trace }: { trace: Trace }) {
       {dialog}
     </>
   );
-}
+});
