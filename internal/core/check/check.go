@@ -1,5 +1,5 @@
 // Package check says whether a model's reply has some words, a call or an argument.
-// Predictions, counts, Why? and lessons all use it. It reads words, not meaning.
+// Predictions, counts, Why?, lessons and tests all use it. It reads words, not meaning.
 package check
 
 import (
@@ -26,17 +26,21 @@ type Check struct {
 	Omits []string `json:"omits,omitempty" toml:"omits,omitempty"`
 	// Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls.
 	Matches string `json:"matches,omitempty" toml:"matches,omitempty"`
+	// MatchesNot is one that must be found in neither.
+	MatchesNot string `json:"matchesNot,omitempty" toml:"matchesNot,omitempty"`
 	// Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool.
 	Calls  string   `json:"calls,omitempty" toml:"calls,omitempty"`
 	Avoids []string `json:"avoids,omitempty" toml:"avoids,omitempty"`
 	// Args are values, and ArgsSay words, that one and the same call of that tool must have in its arguments.
 	Args    Values   `json:"args,omitempty" toml:"args,omitempty"`
 	ArgsSay []string `json:"argsSay,omitempty" toml:"argsSay,omitempty"`
+	// ArgsNot are values that no call of that tool may have.
+	ArgsNot Values `json:"argsNot,omitempty" toml:"argsNot,omitempty"`
 }
 
 // Empty reports whether the check asks for nothing.
 func (c Check) Empty() bool {
-	return c.Matches == "" && c.Calls == "" && len(c.Says)+len(c.Omits)+len(c.Avoids)+len(c.Args)+len(c.ArgsSay) == 0
+	return c.Matches+c.MatchesNot+c.Calls == "" && len(c.Says)+len(c.Omits)+len(c.Avoids) == 0 && !c.AboutArguments()
 }
 
 // Reply is what a check reads. A model's reasoning is no part of it.
@@ -76,6 +80,7 @@ func (c Check) Judge(reply Reply) Result {
 	}
 	if c.Calls != "" {
 		j.judgeCall(c, reply.Calls)
+		j.refuseValues(c, reply.Calls)
 	}
 	for _, tool := range c.Avoids {
 		if i := slices.IndexFunc(reply.Calls, func(call Call) bool { return call.is(tool) }); i >= 0 {
@@ -97,6 +102,11 @@ func (c Check) Judge(reply Reply) Result {
 		pattern, err := regexp.Compile(c.Matches)
 		if err != nil || !j.search(func(t *Text) []span { return findPattern(pattern, t.source) }) {
 			j.miss("The answer did not match %s.", slashed(c.Matches))
+		}
+	}
+	if pattern, err := regexp.Compile(c.MatchesNot); c.MatchesNot != "" && err == nil {
+		if j.search(func(t *Text) []span { return findPattern(pattern, t.source) }) {
+			j.miss("The answer still matched %s.", slashed(c.MatchesNot))
 		}
 	}
 	j.Passed = j.Missed == ""
@@ -153,7 +163,7 @@ func (j *judge) judgeCall(c Check, calls []Call) {
 		if !call.is(c.Calls) {
 			continue
 		}
-		matches, lacks := c.inArguments(call.Args)
+		matches, lacks := c.inArguments(call)
 		if lacks == "" {
 			j.Matches = slices.Concat(j.Matches, []Match{{Text: call.ToolName}}, matches)
 			return
@@ -163,8 +173,20 @@ func (j *judge) judgeCall(c Check, calls []Call) {
 	j.miss("%s", missed)
 }
 
-func (c Check) inArguments(args string) (matches []Match, lacks string) {
-	given, _ := decode([]byte(args)).(map[string]any)
+// refuseValues looks at every call of the tool, since one wrong call does its harm whatever the others are.
+func (j *judge) refuseValues(c Check, calls []Call) {
+	for _, name := range slices.Sorted(maps.Keys(c.ArgsNot)) {
+		for _, call := range calls {
+			if value, present := call.Values()[name]; present && call.is(c.Calls) && holds(value, decode(encode(c.ArgsNot[name]))) {
+				j.Matches = append(j.Matches, Match{Text: name + " = " + valueText(value)})
+				j.miss("The model asked for %s, but %s was still %s.", call.ToolName, name, valueText(value))
+			}
+		}
+	}
+}
+
+func (c Check) inArguments(call Call) (matches []Match, lacks string) {
+	given := call.Values()
 	for _, name := range slices.Sorted(maps.Keys(c.Args)) {
 		value, present := given[name]
 		if !present {
@@ -174,7 +196,7 @@ func (c Check) inArguments(args string) (matches []Match, lacks string) {
 		}
 		matches = append(matches, Match{Text: name + " = " + valueText(value)})
 	}
-	text := NewText(Readable(args))
+	text := NewText(Readable(call.Args))
 	for _, words := range c.ArgsSay {
 		spans := text.find(words)
 		if len(spans) == 0 {

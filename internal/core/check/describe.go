@@ -46,6 +46,9 @@ func (c Check) parts(past bool) (parts []string) {
 	for _, words := range c.Omits {
 		parts = append(parts, not+"say "+Quote(words))
 	}
+	if c.MatchesNot != "" {
+		parts = append(parts, not+"match "+slashed(c.MatchesNot))
+	}
 	for _, tool := range c.Avoids {
 		parts = append(parts, not+"ask for "+toolName(tool))
 	}
@@ -56,6 +59,9 @@ func (c Check) describeArguments() string {
 	var all []string
 	for _, name := range slices.Sorted(maps.Keys(c.Args)) {
 		all = append(all, name+" = "+valueText(c.Args[name]))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.ArgsNot)) {
+		all = append(all, name+" ≠ "+valueText(c.ArgsNot[name]))
 	}
 	for _, words := range c.ArgsSay {
 		all = append(all, Quote(words))

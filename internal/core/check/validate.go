@@ -15,9 +15,11 @@ const MaxLength = 2000
 
 // Length counts the characters of all that the check names.
 func (c Check) Length() int {
-	all := slices.Concat(c.Says, c.Omits, c.Avoids, c.ArgsSay, []string{c.Matches, c.Calls})
-	if len(c.Args) > 0 {
-		all = append(all, string(encode(c.Args)))
+	all := slices.Concat(c.Says, c.Omits, c.Avoids, c.ArgsSay, []string{c.Matches, c.MatchesNot, c.Calls})
+	for _, values := range []Values{c.Args, c.ArgsNot} {
+		if len(values) > 0 {
+			all = append(all, string(encode(values)))
+		}
 	}
 	return utf8.RuneCountInString(strings.Join(all, ""))
 }
@@ -27,14 +29,16 @@ func (c Check) Validate() error {
 	if err := ValidateWords(slices.Concat(c.Says, c.Omits, c.ArgsSay)); err != nil {
 		return err
 	}
-	_, err := regexp.Compile(c.Matches)
-	if wrong, ok := errors.AsType[*syntax.Error](err); ok {
-		return fmt.Errorf("has a regular expression that cannot be read: %s, at %.40q", wrong.Code, wrong.Expr)
+	for _, pattern := range []string{c.Matches, c.MatchesNot} {
+		_, err := regexp.Compile(pattern)
+		if wrong, ok := errors.AsType[*syntax.Error](err); ok {
+			return fmt.Errorf("has a regular expression that cannot be read: %s, at %.40q", wrong.Code, wrong.Expr)
+		}
 	}
 	switch {
-	case c.Calls == "" && len(c.Args)+len(c.ArgsSay) > 0:
+	case c.Calls == "" && c.AboutArguments():
 		return errors.New(`asks about arguments, so it needs "calls" to name their tool`)
-	case len(encode(c.Args)) == 0:
+	case len(encode(c.Args)) == 0 || len(encode(c.ArgsNot)) == 0:
 		return errors.New("asks for an argument's value that JSON cannot hold")
 	case slices.ContainsFunc(c.Avoids, func(tool string) bool { return strings.TrimSpace(tool) == "" }):
 		return errors.New(`has a tool with no name in "avoids"`)

@@ -304,15 +304,17 @@ func (g *Guess) Texts() []wire.TypedText  { return checkTexts("guess", &g.Check,
 
 // checkTexts are the words that a person's check looks for, and then its short form.
 func checkTexts(place string, c *check.Check, short *string) []wire.TypedText {
-	texts := []wire.TypedText{{Place: place, Text: &c.Matches}}
+	texts := []wire.TypedText{{Place: place, Text: &c.Matches}, {Place: place, Text: &c.MatchesNot}}
 	for _, words := range [][]string{c.Says, c.Omits, c.ArgsSay} {
 		for i := range words {
 			texts = append(texts, wire.TypedText{Place: place, Text: &words[i]})
 		}
 	}
-	for name, value := range c.Args {
-		if text, ok := value.(string); ok {
-			texts = append(texts, wire.TypedText{Place: "guess", Text: &text, Save: func() { c.Args[name] = text }})
+	for _, values := range []check.Values{c.Args, c.ArgsNot} {
+		for name, value := range values {
+			if text, ok := value.(string); ok {
+				texts = append(texts, wire.TypedText{Place: "guess", Text: &text, Save: func() { values[name] = text }})
+			}
 		}
 	}
 	return append(texts, wire.TypedText{Place: place, Text: short})

@@ -187,8 +187,10 @@ func (t *task) validate() error {
 			*list = nil
 		}
 	}
-	if len(c.Args) == 0 {
-		c.Args = nil
+	for _, values := range []*check.Values{&c.Args, &c.ArgsNot} {
+		if len(*values) == 0 {
+			*values = nil
+		}
 	}
 	empty := reflect.DeepEqual(*c, goal{})
 	c.Do = cmp.Or(c.Do, doAnswer)
