@@ -47,7 +47,7 @@ lint: $(MODULES) $(GOLANGCI) $(ACTIONLINT)
 
 # The packages that share state between goroutines run again under the race detector, less their longest tests,
 # which it would slow tenfold. It needs cgo; the product does not.
-RACED := $(addprefix ./internal/,core/engine core/store server feature/class feature/coder feature/experiment llm/provider tui agent/tools/shell agent/tools/mcp)
+RACED := $(addprefix ./internal/,core/engine core/store server feature/class feature/coder feature/experiment feature/regression llm/provider tui agent/tools/shell agent/tools/mcp)
 
 test-go: $(MODULES)
 	@scripts/ensure-postgres

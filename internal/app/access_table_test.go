@@ -24,8 +24,13 @@ const (
 
 // routeRows says who gets into each route. Everyone else must get 401, 403, or the 404 of something that is not theirs.
 var routeRows = map[string]string{
-	"GET /healthz":      toAll,
-	"GET /metrics":      toOwner,
+	"GET /healthz": toAll,
+	"GET /metrics": toOwner,
+
+	"POST /api/sessions/{id}/steps/{n}/test":       toOwner,
+	"POST /api/sessions/{id}/steps/{n}/test/draft": toOwner,
+	"POST /api/sessions/{id}/steps/{n}/test/try":   toOwner,
+
 	"GET /api/me":       toSignedIn,
 	"POST /api/logout":  toAll,
 	"POST /api/join":    toAll,

@@ -10,6 +10,7 @@ import (
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/feature/library"
 	"glassbox/internal/feature/recording"
+	"glassbox/internal/feature/regression"
 	"glassbox/internal/feature/research"
 	"glassbox/internal/feature/roster"
 	"glassbox/internal/feature/share"
@@ -27,6 +28,7 @@ func (a *App) features() []server.Feature {
 		a.Coder.Feature(),
 		experiment.New(a.Engine).Feature(),
 		recording.Feature(a.Engine, a.Config.DataDir),
+		regression.Feature(a.Config.Secrets),
 		trace.Feature(),
 		importer.Feature(),
 		export.Feature(),

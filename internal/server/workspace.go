@@ -22,6 +22,9 @@ var (
 	errNoPageKey = fault.New(fault.Forbidden, "A coding session can run commands, so a cookie alone does not open it. Open the link that Glassbox printed in its terminal once more, in this browser.")
 )
 
+// MayUseFiles reports whether the request may read and write this computer's files, as a coding session does.
+func (c *Call) MayUseFiles() bool { return c.whyNoWorkspace() == nil }
+
 // whyNoWorkspace is nil when the request may reach coding sessions.
 func (c *Call) whyNoWorkspace() error {
 	s, r, v := c.Server, c.Request, c.Visitor

@@ -55,7 +55,7 @@ func SetupOf(r *foreign.Request, modelName string) session.Setup {
 	return setup
 }
 
-// BeginForeign makes a session of someone else's request, which stays the base of the session's own. It reads from's Title, Model and Origin.
+// BeginForeign makes a session of someone else's request, which stays the base of the session's own. It reads from's Title, Model, Origin and Headers.
 func BeginForeign(ctx context.Context, e *engine.Engine, owner string, r *foreign.Request, from Start) (sessionID string, err error) {
 	if len(r.Parts) > maxKitCards {
 		return "", fault.New(fault.TooLarge, "A session can start with at most %d cards, and this has %d.", maxKitCards, len(r.Parts))
@@ -64,6 +64,7 @@ func BeginForeign(ctx context.Context, e *engine.Engine, owner string, r *foreig
 	}
 	o := engine.Opening{Title: from.Title, Created: session.Created{Owner: owner, Setup: SetupOf(r, from.Model), Budget: e.Budget, Origin: from.Origin}}
 	notes := engine.BaseNotes{ModelName: e.Models.Identify(string(r.Format), "", r.Model)}
+	notes.Endpoint.Headers = from.Headers
 	if _, id, _ := strings.Cut(from.Model, "/"); id == r.Model {
 		notes.ModelName = from.Model
 	}

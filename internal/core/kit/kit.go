@@ -9,6 +9,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 )
@@ -21,6 +22,8 @@ type Start struct {
 	Model  string
 	Tuning session.Tuning
 	Origin *session.Origin
+	// Headers say what the fields of someone else's request mean.
+	Headers []model.Header
 }
 
 // Begin makes a session that holds the content and has taken no step.

@@ -3,9 +3,9 @@ package session
 // Origin says where a session's beginning came from, when it was not typed here.
 type Origin struct {
 	// Kind is "recording" for the example, "request" for another program's request body,
-	// "coding" for a coding session that an import parted from its workspace, and "lesson".
-	Kind OriginKind `json:"kind" jsonschema:"enum=recording,enum=request,enum=coding,enum=lesson"`
-	// Source names the model that was recorded, the request's format, or the lesson's id.
+	// "coding" for a coding session that an import parted from its workspace, "lesson", and "test" for a run of a test's file.
+	Kind OriginKind `json:"kind" jsonschema:"enum=recording,enum=request,enum=coding,enum=lesson,enum=test"`
+	// Source names the model that was recorded, the request's format, the lesson's id, or the test's file.
 	Source string `json:"source,omitempty"`
 	// Revision tells a lesson from the others that have had its id.
 	Revision string `json:"revision,omitempty"`
@@ -25,6 +25,7 @@ const (
 	FromRequest   OriginKind = "request"
 	FromCoding    OriginKind = "coding"
 	FromLesson    OriginKind = "lesson"
+	FromTest      OriginKind = "test"
 )
 
 // BeganCoding reports whether the log was begun in a workspace, which it may since have lost.

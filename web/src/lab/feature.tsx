@@ -1,5 +1,5 @@
 import { type ComponentType, createContext, type ReactNode, use } from "react";
-import type { Card, Check, Facts, MessageSendCommand, Step, Take, TakeName } from "@/lib/wire.gen";
+import type { Card, Facts, MessageSendCommand, Step, Take, TakeName } from "@/lib/wire.gen";
 import type { LabCommand } from "./commands/command";
 import type { Session } from "./session/session";
 
@@ -59,8 +59,8 @@ export interface Slots {
   /** After "What it saw". */
   stepLinks: { step: Step; take: Take };
   belowStep: { step: Step };
-  /** Offers to save a take as a test. Unwanted is the behaviour that an experiment explained or counted. */
-  saveTest: { of: TakeName; unwanted?: Check };
+  /** Offers to save a take as a test. The experiment fills in its check. */
+  saveTest: { of: TakeName; experimentId?: string };
   /** Asks whether the model will say these words. Waiting is set while a guess awaits its answer. */
   guess: { words: string; waiting: boolean };
   /** The dialog that opens when a step is asked for and there is no model. */

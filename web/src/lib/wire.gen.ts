@@ -72,6 +72,7 @@ export type Wire =
   | ResumeLink
   | ReviewPacket
   | RunDetails
+  | SavedTest
   | SeatEntry
   | ServerMessage
   | SessionList
@@ -83,6 +84,10 @@ export type Wire =
   | State
   | Studied
   | Template
+  | TestAsk
+  | TestDraft
+  | TestDraftAsk
+  | TestTrial
   | Timeline
   | WhyAsk;
 export type ResearchState =
@@ -1117,12 +1122,16 @@ export interface Check {
   omits?: string[];
   /** Matches is a regular expression, in Go's syntax, that must be found in the text or in one of the calls. */
   matches?: string;
+  /** MatchesNot is one that must be found in neither. */
+  matchesNot?: string;
   /** Calls is a tool that must be asked for, and Avoids are tools that must not be. "*" is any tool. */
   calls?: string;
   avoids?: string[];
   /** Args are values, and ArgsSay words, that one and the same call of that tool must have in its arguments. */
   args?: ArgumentValues;
   argsSay?: string[];
+  /** ArgsNot are values that no call of that tool may have. */
+  argsNot?: ArgumentValues;
 }
 /** Values are arguments by name, each any JSON value. An object's other keys are not looked at. */
 export interface ArgumentValues {}
@@ -2281,6 +2290,20 @@ export interface TraceTask {
   /** DueMs is when a timer fires on the virtual clock. */
   dueMs?: number;
 }
+/** SavedTest is a test's two files. */
+export interface SavedTest {
+  test: TestFile;
+  request: TestFile;
+  /** Masked counts the different secrets that were taken out. */
+  masked: number;
+  /** Command runs it, from the project's folder. */
+  command: string;
+}
+/** TestFile is one of them. Its Path is only a name if it was not written. */
+export interface TestFile {
+  path: string;
+  text: string;
+}
 /** SeatEntry is the body of PUT /api/classes/{id}/learners/{label}/seat. */
 export interface SeatEntry {
   /** Seat is initials, or where they sit. Empty removes it. */
@@ -2511,10 +2534,10 @@ export interface Snapshot {
 export interface Origin {
   /**
    * Kind is "recording" for the example, "request" for another program's request body,
-   * "coding" for a coding session that an import parted from its workspace, and "lesson".
+   * "coding" for a coding session that an import parted from its workspace, "lesson", and "test" for a run of a test's file.
    */
-  kind: "recording" | "request" | "coding" | "lesson";
-  /** Source names the model that was recorded, the request's format, or the lesson's id. */
+  kind: "recording" | "request" | "coding" | "lesson" | "test";
+  /** Source names the model that was recorded, the request's format, the lesson's id, or the test's file. */
   source?: string;
   /** Revision tells a lesson from the others that have had its id. */
   revision?: string;
@@ -2881,6 +2904,50 @@ export interface ResearchSkill {
 /** Studied is the body of POST /api/me/studied. */
 export interface Studied {
   name: string;
+}
+/** TestAsk is the body of POST …/test and …/test/try. */
+export interface TestAsk {
+  /** Name is that of both files, without an ending. */
+  name: string;
+  /** Check is the lines under [check]. */
+  check: string;
+  passRate?: number;
+  /** Folder is where to write the files. Without it they are only returned. */
+  folder?: string;
+  /** Instructions is the project's prompt file. A relative path starts at the project's folder or, with no Folder, at the test. */
+  instructions?: string;
+}
+/** TestDraft is a test as Glassbox would fill it in. */
+export interface TestDraft {
+  name: string;
+  /** Checks are those to choose from, the likeliest first. */
+  checks: SuggestedCheck[];
+  passRate: number;
+  /** Folder is where it would be written. It is absent for a visitor who may not use this computer's files. */
+  folder?: string;
+  /** Instructions is the project's file that holds the step's instructions, or nearly, if one was found. */
+  instructions?: string;
+}
+/** SuggestedCheck is a check in words that follow "it will", and as the lines under [check]. */
+export interface SuggestedCheck {
+  will: string;
+  lines: string;
+}
+/** TestDraftAsk is the body of POST …/test/draft. */
+export interface TestDraftAsk {
+  /** ExperimentID names the step's experiment whose check comes first. Without it, that is the latest. */
+  experimentId?: string;
+}
+/** TestTrial says how a test fares on the step that it is made from. */
+export interface TestTrial {
+  /** Will is the check in words, and Missed why the step's own reply fails it. Problem stands in for both if it cannot be read. */
+  will?: string;
+  missed?: string;
+  problem?: string;
+  /** Instructions says how the prompt file compares with what the step sent. */
+  instructions?: string;
+  /** Runs is the fewest calls with which the test can pass. */
+  runs?: number;
 }
 /** Timeline is a branch's steps as figures, with what the analyser found in them. */
 export interface Timeline {

@@ -11,6 +11,7 @@ import { lessons } from "@/features/lessons";
 import { library } from "@/features/library";
 import { models } from "@/features/models";
 import { palette } from "@/features/palette";
+import { regression } from "@/features/regression";
 import { request } from "@/features/request";
 import { sessions } from "@/features/sessions";
 import { sharing } from "@/features/sharing";
@@ -29,6 +30,7 @@ export const features = [
   details,
   status,
   experiments,
+  regression,
   coding,
   models,
   trace,

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { LinkButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Notice } from "@/components/ui/notice";
+import { Slot } from "@/lab/feature";
 import { useLab, useSession } from "@/lab/session/store";
 import { takeLabel } from "@/lib/format";
 import { report } from "@/lib/notify";
@@ -77,11 +78,20 @@ export function Panel({ experiment, detail, children }: PanelProps) {
         <div className="flex flex-col gap-2 px-3 pb-2.5">
           {experiment.status === "failed" && <Failure experiment={experiment} />}
           {children}
-          <p className="data">{spentLine(experiment.spent)}</p>
+          <div className="flex flex-wrap items-center justify-between gap-x-3">
+            <p className="data">{spentLine(experiment.spent)}</p>
+            <OfferTest experiment={experiment} />
+          </div>
         </div>
       )}
     </section>
   );
+}
+
+/** A comparison's last take is the one after the change. */
+function OfferTest({ experiment: { id, status, sought, subjects } }: { experiment: Experiment }) {
+  const of = subjects.at(-1);
+  return of && sought && status === "done" && <Slot name="saveTest" of={of} experimentId={id} />;
 }
 
 function Failure({ experiment: { kind, subjects, sought, samples, error } }: { experiment: Experiment }) {

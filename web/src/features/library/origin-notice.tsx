@@ -24,6 +24,8 @@ function words(origin: Origin | undefined): [title: string, text: string, notes?
       return ["Imported coding session.", "It has no folder here, so its file and shell tools are gone."];
     case "lesson":
       return ["Imported lesson.", "Its steps are as the file tells them, so they do not count towards your progress."];
+    case "test":
+      return ["A run of the test", `${origin.source}. Each take is one call.`, "its check"];
     case undefined:
       return ["Imported from a file.", "Its earlier steps are as the file tells them."];
   }
