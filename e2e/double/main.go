@@ -10,9 +10,10 @@
 // A test steers it with JSON:
 //
 //	POST /control/queue      [reply, ...]: the next answers, in order
+//	POST /control/rules      [{"ifHolds": [text, ...], "reply"}, ...]: once the queue is empty, the first whose texts are all in a request answers it
 //	POST /control/release    lets held replies go on
 //	POST /control/configure  {"window", "open", "llama", "noTools"}
-//	POST /control/reset      forgets the queue, the options and the requests
+//	POST /control/reset      forgets the queue, the rules, the options and the requests
 //	GET  /control/paths      {variable: path}: where each provider is served
 //	GET  /control/requests   [{"format", "body", "refused", "done", "hungUp"}]
 //
@@ -58,6 +59,7 @@ func routes(s *double.Server) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", s)
 	mux.Handle("POST /control/queue", withBody(func(replies []double.Reply) { s.Queue(replies...) }))
+	mux.Handle("POST /control/rules", withBody(func(rules []double.Rule) { s.Follow(rules...) }))
 	mux.Handle("POST /control/configure", withBody(s.Configure))
 	mux.HandleFunc("POST /control/release", func(http.ResponseWriter, *http.Request) { s.Release() })
 	mux.HandleFunc("POST /control/reset", func(http.ResponseWriter, *http.Request) { s.Reset() })

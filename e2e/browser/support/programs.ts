@@ -72,6 +72,8 @@ export class Double {
 
   stop = () => end(this.child);
   queue = (...replies: Reply[]) => this.control("queue", replies);
+  /** Once the queue is empty, the first rule whose texts are all in a request answers it. */
+  rules = (rules: { ifHolds?: string[]; reply: Reply }[]) => this.control("rules", rules);
   release = () => this.control("release", {});
   configure = (options: { window?: number; open?: boolean; llama?: boolean; noTools?: boolean; thinking?: boolean }) =>
     this.control("configure", options);
