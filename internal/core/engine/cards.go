@@ -107,9 +107,14 @@ func editCard(_ context.Context, v View, c CardEdit) (Effect, error) {
 	if old.Type == session.ToolCall && !prompt.IsObject(*c.Content) {
 		return Effect{}, fault.New(fault.BadRequest, `A tool call's arguments must be a JSON object, such as {"location": "Lisbon"}.`)
 	}
+	return Events(&session.CardEdited{Card: NewCard(old.Type, *c.Content, EditOf(old))})
+}
+
+// EditOf gives the metadata of a card that takes another's place.
+func EditOf(old *session.Card) session.Metadata {
 	meta := old.Metadata
 	meta.EditOf, meta.Seal, meta.Answer = old.ID, nil, nil
-	return Events(&session.CardEdited{Card: NewCard(old.Type, *c.Content, meta)})
+	return meta
 }
 
 // ContextUpdate sets the cards in context, in their order. The branch's others are offstage.

@@ -123,7 +123,7 @@ func Items(s *session.Session, parts []foreign.Part, partIDs []string, cards []*
 			first = s.Cards[first.Metadata.EditOf]
 		}
 		// An echo may be spaced otherwise than the card, which is no edit.
-		if items[i] = (foreign.Item{Card: c, Part: places[first.ID] - 1}); first == c && items[i].Part >= 0 && c.Content != parts[items[i].Part].Card.Content {
+		if items[i] = (foreign.Item{Card: c, Part: places[first.ID] - 1}); first == c && c.Metadata.EditOf != c.ID && items[i].Part >= 0 && c.Content != parts[items[i].Part].Card.Content {
 			items[i].Card = new(*c)
 			items[i].Card.Content = parts[items[i].Part].Card.Content
 		}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
@@ -11,13 +12,15 @@ import (
 // TrialCall is the Kind of a NextStep for a model call that belongs to an experiment, and to no step.
 const TrialCall session.StepKind = "trial"
 
-// Variant is a past model call's input, perhaps with parts left out.
+// Variant is a past model call's input, perhaps with parts left out or changed.
 type Variant struct {
 	// StartSeq names the take, and Model is the one to send it to.
 	StartSeq int64
 	Model    string
-	// Without holds card ids, and model.SourceInstructions.
+	// Without holds the sources that are left out, named as in a model.Span.
 	Without map[string]bool
+	// Texts gives sources other words, which for a tool are its description. Schemas gives tools other schemas.
+	Texts, Schemas map[string]string
 	// Alternatives is as in model.Request.
 	Alternatives int
 }
@@ -26,6 +29,9 @@ type Variant struct {
 type Trial struct {
 	Info  model.Info
 	Spans []model.Span
+	// Tools are those that it offers, and Repairs what it was forced to change.
+	Tools   []session.ToolDef
+	Repairs []session.Repair
 	// Tokens estimates its size.
 	Tokens int
 	// Weighs is set when it asks for the probabilities of tokens.
@@ -41,18 +47,9 @@ func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err err
 	o := &decision{standIn: v.Model}
 	err = s.attempt(ctx, o, func() error {
 		take := s.state.Call(v.StartSeq)
-		setup := take.Input.Setup
-		if v.Without[model.SourceInstructions] {
-			setup.Instructions = ""
-		}
-		var cards []*session.Card
-		for _, id := range take.Input.Context {
-			if !v.Without[id] {
-				cards = append(cards, s.state.Cards[id])
-			}
-		}
+		setup, tools, cards := v.of(s.state, take.Input, s.runtime.Enabled(take.Input.Setup))
 		o.alternatives = v.Alternatives
-		call, err := s.render(o, setup, s.runtime.Enabled(setup), cards)
+		call, err := s.render(o, setup, tools, cards)
 		if err != nil {
 			return err
 		}
@@ -62,7 +59,7 @@ func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err err
 		}
 		request, err := call.request()
 		trial = &Trial{
-			Info: call.model.Info(), Spans: call.Spans, Weighs: call.Weighs, call: call,
+			Info: call.model.Info(), Spans: call.Spans, Tools: tools, Repairs: call.Repairs, Weighs: call.Weighs, call: call,
 			Tokens: take.Received.TokenEstimate, Request: session.StoreRequest(take.Seq, base, &request),
 		}
 		if take.Usage != nil && take.Usage.Prompt() > 0 {
@@ -71,6 +68,37 @@ func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err err
 		return err
 	})
 	return trial, err
+}
+
+// of applies the variant to an input and its tools.
+func (v Variant) of(s *session.Session, input session.Point, offered []session.ToolDef) (setup session.Setup, tools []session.ToolDef, cards []*session.Card) {
+	setup = input.Setup
+	if text, changed := v.Texts[model.SourceInstructions]; changed || v.Without[model.SourceInstructions] {
+		setup.Instructions = text
+	}
+	for _, def := range offered {
+		source := model.SourceTool + def.Name
+		if text, changed := v.Texts[source]; changed {
+			def.Description = text
+		}
+		if schema, changed := v.Schemas[source]; changed {
+			def.Schema = json.RawMessage(schema)
+		}
+		if !v.Without[source] {
+			tools = append(tools, def)
+		}
+	}
+	for _, c := range s.Lookup(input.Context) {
+		if text, changed := v.Texts[c.ID]; changed {
+			// It keeps its id, so that the request's spans lead back to the card.
+			c = new(*c)
+			c.Content, c.Metadata = text, EditOf(c)
+		}
+		if !v.Without[c.ID] {
+			cards = append(cards, c)
+		}
+	}
+	return setup, tools, cards
 }
 
 // Allows asks the session's rules, the budget among them, whether a trial may be sent now.

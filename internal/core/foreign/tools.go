@@ -25,6 +25,8 @@ const (
 // capitalType is a type in a schema as Gemini's SDKs write it.
 var capitalType = lazy.Regexp(`"type":"[A-Z]+"`)
 
+var description = lazy.Regexp(`"description"\s*:\s*"(?:[^"\\]|\\.)*"`)
+
 // toolSlot is how one of Tools lies in the body.
 type toolSlot struct {
 	jsonObject
@@ -231,7 +233,7 @@ func (w *rewriter) toolEdits(t toolSlot, own, def session.ToolDef) (settings []s
 	if reshaped {
 		name := d.spelling(w.schemaName(), "parameters_json_schema")
 		settings = append(settings, unset(d.spelling(schemaNames...)), setting{name, verbatim(schema)})
-		if d.get("strict").Bool() {
+		if d.get("strict").Bool() && !sameJSON(undescribed(schema), undescribed(string(own.Schema))) {
 			settings = append(settings, setting{"strict", verbatim("false")})
 			w.repairs.Add(model.RepairToolSchema, fmt.Sprintf(`A strict tool's schema has rules of its own, so the edited one of %s was sent without "strict".`, own.Name))
 		}
@@ -240,6 +242,11 @@ func (w *rewriter) toolEdits(t toolSlot, own, def session.ToolDef) (settings []s
 		return []setting{{t.wrapper, d.with(settings...)}}
 	}
 	return settings
+}
+
+// undescribed empties a schema's descriptions, on which no rule of strictness depends.
+func undescribed(schema string) string {
+	return description().ReplaceAllLiteralString(schema, `"description":""`)
 }
 
 func (r *Request) schemaName() string {
