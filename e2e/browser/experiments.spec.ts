@@ -19,28 +19,25 @@ test("a guess is scored, Why? finds the card, and a comparison confirms it", asy
 
   await lab.step(4).getByRole("button", { name: "Why?" }).click();
   await expect(lab.dialog.getByRole("status", { name: "What it will take" })).toHaveText(
-    /^50 model calls · ~[\d,]+ tokens · ~\$[\d.]+ · ~\d+ seconds?$/,
+    /^At most \d+ model calls and \$[\d.]+\. One plain cause: ~\d+ model calls · ~[\d,]+ tokens · ~\$[\d.]+ · ~\d+ seconds?$/,
   );
   await region(page, "The answer").getByText("chickpea").click();
   await expect(lab.dialog.getByLabel("Words to explain")).toHaveValue("chickpea");
   await checkScreen(page, "experiments-why-ask");
-  // Unchanged, then without the instructions, and without each card in turn.
-  await double.queue(...times(20, salad), ...times(10, chicken), ...times(18, salad), ...times(2, chicken));
+  await double.rules([{ ifHolds: ["vegetarian"], reply: { text: salad } }, { reply: { text: chicken } }]);
   await lab.button("Find out why").click();
   const why = region(page, "Why “chickpea”?");
-  await expect(why).toContainText("One card matters.");
-  await expect(why.getByRole("listitem")).toHaveText([
-    /instructions.*within noise 10 of 10/,
-    /vegetarian.*causes it 0 of 10/,
-    /lake.*within noise 10 of 10/,
-    /cook.*within noise 8 of 10/,
+  await expect(why).toContainText("One cause found.");
+  await expect(why.getByRole("list", { name: "Causes" }).getByRole("listitem")).toHaveText([
+    /^Card 1 \(a message\).*vegetarian.*With it, 5 of 5 fresh runs said “chickpea”. Without it, 0 of 5 did./,
   ]);
+  await expect(why).toContainText("kept the question");
   await expect(lab.card("vegetarian")).toContainText("Causes “chickpea”");
-  await expect(lab.status).toContainText("51 model calls");
+  await expect(lab.status).toContainText(`${(await double.requests()).length} model calls`);
   await lab.holds(lab.context, ["vegetarian", "lake", "cook", "chickpea salad"]);
-  await why.getByText("causes it").click();
+  await why.getByText("The replies and the exact requests").click();
   await checkScreen(page, "experiments-why");
-  await why.getByRole("button", { name: "What it saw in these runs" }).click();
+  await why.getByRole("button", { name: "The request without it" }).click();
   await expect(lab.dialog).toContainText("lake");
   await expect(lab.dialog).not.toContainText("vegetarian");
   await page.keyboard.press("Escape");
@@ -70,7 +67,64 @@ test("a guess is scored, Why? finds the card, and a comparison confirms it", asy
   await checkScreen(page, "experiments-compare");
 
   await page.reload();
-  await expect(why).toContainText("One card matters.");
+  await expect(why).toContainText("One cause found.");
+});
+
+test("Why? marks two lines of which either is enough, and a fix changes both", async ({ page, lab, double }) => {
+  const sum = (expression: string) => ({ calls: [{ name: "calculator", args: JSON.stringify({ expression }) }] });
+  const instructions = page.getByRole("textbox", { name: "Instructions" });
+  await instructions.fill("You work in a shop.\nBe polite.\nGive every amount in cents.\nSign off as Sam.");
+  await lab.add("We open at nine. Our till counts in cents only. We close at five.", "It is raining.");
+  const rules = [{ ifHolds: ["in cents"], reply: sum("4999*2") }, { reply: sum("49.99*2") }];
+  await double.rules(rules);
+  await lab.ask("What do two at $49.99 cost?");
+  await lab.button("Why?").click();
+  await lab.button('expression = "4999*2"').click();
+  await checkScreen(page, "experiments-why-value");
+  // The first request that lacks only the later cards is held, to look at the search under way.
+  await double.rules([
+    { ifHolds: ["raining"], reply: sum("4999*2") },
+    { ifHolds: ["in cents"], reply: { ...sum("4999*2"), text: "One moment.", hold: true } },
+    ...rules,
+  ]);
+  await lab.button("Find out why").click();
+  const why = region(page, 'Why calculator with expression = "4999*2"?');
+  await expect(why).toContainText(/Searching….*Suspects: \d+ of \d+ passages/);
+  await expect.poll(double.lastBody).toMatch(/^(?!.*raining).*in cents/s);
+  await checkScreen(page, "experiments-why-searching");
+  await double.rules(rules);
+  await double.release();
+
+  await expect(why).toContainText("2 causes found, and any one is enough.");
+  await expect(why.getByRole("listitem").first()).toContainText("Line 3 of the instructions came first");
+  await expect(why.locator("blockquote mark")).toHaveText([
+    "Give every amount in cents.",
+    "Our till counts in cents only.",
+  ]);
+  await expect(lab.card("till").locator("mark")).toHaveText("Our till counts in cents only.");
+  await checkScreen(page, "experiments-why-either");
+  await region(page, "Instructions").getByRole("button", { name: "Give every amount in cents." }).click();
+  const selected = (box: HTMLTextAreaElement) => box.value.slice(box.selectionStart, box.selectionEnd);
+  expect(await instructions.evaluate(selected)).toBe("Give every amount in cents.");
+
+  await lab.button("Fix this").click();
+  await lab.dialog.getByLabel("New text").first().fill("Give every amount in dollars.");
+  await lab.dialog.getByRole("button", { name: "Leave it out" }).last().click();
+  await checkScreen(page, "experiments-fix-ask");
+  await lab.button("Try the fix").click();
+  const fix = region(page, "Before and after");
+  await expect(fix).toContainText("The fix works.");
+  await expect(fix).toContainText("-Give every amount in cents.+Give every amount in dollars.");
+  await expect(lab.button("Branch: fix")).toBeVisible();
+  await expect(instructions).toHaveValue(/in dollars/);
+  await lab.holds(lab.context, ["We open at nine. We close at five.", "raining", "two at"]);
+  await checkScreen(page, "experiments-fix");
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.emulateMedia({ colorScheme: "dark" });
+  await fix.scrollIntoViewIfNeeded();
+  await checkScreen(page, "experiments-fix-phone");
+  await lab.button("Back to the branch without it").click();
+  await expect(lab.button("Go to that branch")).toBeVisible();
 });
 
 test("runs are counted by whole words or an argument, and unlike answers stay apart", async ({ page, lab, double }) => {
@@ -102,7 +156,7 @@ test("runs are counted by whole words or an argument, and unlike answers stay ap
   await checkScreen(page, "experiments-argument");
   await lab.button("Find out why").click();
   const why = region(page, 'Why calculator with expression = "1+1"?');
-  await expect(why).toContainText("That never came back.");
+  await expect(why).toContainText("Not found: that never came back.");
   await expect(why).toContainText("10 model calls");
 });
 

@@ -13,7 +13,7 @@ import (
 func TestWhyOverHTTP(t *testing.T) {
 	s := newSite(t)
 	c, path := s.begin()
-	fact := c.Say("The code is 4471.")
+	fact := c.Say("Hello there. The code is 4471.")
 	c.Say("What is the code?")
 	s.Double.Respond(func(seen double.Seen) double.Reply {
 		if strings.Contains(string(seen.Body), "4471") {
@@ -54,11 +54,23 @@ func TestWhyOverHTTP(t *testing.T) {
 		Effect      float64 `json:"effect"`
 		Significant bool    `json:"significant"`
 	}
+	type part struct {
+		CardID  string `json:"cardId"`
+		Excerpt string `json:"excerpt"`
+	}
+	type cause struct {
+		Kind  string `json:"kind"`
+		Parts []part `json:"parts"`
+	}
 	answer := get[struct {
 		Baseline float64 `json:"baseline"`
 		Cards    []card  `json:"cards"`
+		Calls    int     `json:"calls"`
+		Causes   []cause `json:"causes"`
 	}](s, "POST "+path+"/steps/3/why", `{"contains":"4471"}`)
 	rig.Equal(t, answer.Baseline, 1)
 	rig.Equal(t, answer.Cards, []card{{ID: "instructions"}, {fact, 1, true}, {ID: c.State.ContextIDs[1]}})
-	c.WaitFor(func(state wire.State) bool { return state.Totals.ModelCalls == 41 })
+	rig.Equal(t, answer.Causes, []cause{{"alone", []part{{fact, "The code is 4471."}}}})
+	rig.Equal(t, len(s.Double.Requests()), 1+answer.Calls)
+	c.WaitFor(func(state wire.State) bool { return state.Totals.ModelCalls == 1+answer.Calls })
 }

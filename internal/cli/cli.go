@@ -81,7 +81,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(serveCommand("serve", "Serve the lab and open it in a browser"), versionCommand())
 	root.AddCommand(codeCommand(), runCommand(), sessionsCommand(), traceCommand(), modelsCommand())
 	root.AddCommand(undoCommand(), redoCommand())
-	root.AddCommand(recordCommand(), replayCommand(), testCommand())
+	root.AddCommand(recordCommand(), replayCommand(), whyCommand(), testCommand())
 	root.AddCommand(configCommand(), doctorCommand())
 	root.AddCommand(exportCommand(), importCommand())
 	root.AddCommand(databaseCommands()...)

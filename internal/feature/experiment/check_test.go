@@ -58,7 +58,7 @@ func TestWhyStopsWhenTheWordsNeverComeBack(t *testing.T) {
 		b.knows()
 		before := len(b.Double.Requests())
 		a := b.why()
-		rig.Holds(t, a.Warning, "The words never came back: with nothing changed, 0 of 10 runs said “zebra”.", true)
+		rig.Holds(t, a.Warning, "There is nothing to explain: with nothing changed, 0 of 10 runs said “zebra”.", true)
 		rig.Holds(t, a.Warning, row[1], true)
 		x := b.await(a.ExperimentID)
 		rig.Equal(t, []int{len(b.Double.Requests()) - before, x.Done, x.Planned}, []int{10, 10, 10})

@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/experiment/cause"
 )
 
 // alternatives is how many of the likeliest tokens are asked for. Some providers allow no more.
@@ -24,20 +25,20 @@ type terms struct{ subjects, least, most, usual, local int }
 var kinds = map[Kind]terms{
 	KindRepeat:  {subjects: 1, least: 2, most: MaxSamples, usual: 5, local: 3},
 	KindCompare: {subjects: 2, least: 1, most: MaxSamples, usual: 10, local: 5},
-	KindWhy:     {subjects: 1, least: 8, most: MaxSamples, usual: 10, local: 8},
+	KindWhy:     {subjects: 1, least: 8, most: MaxSamples, usual: 30, local: 30},
 	KindTokens:  {subjects: 1, least: 1, most: 1, usual: 1, local: 1},
 }
 
 // design is an experiment that has been checked and not started.
 type design struct {
 	ExperimentStarted
-	stopEarly bool
 	// trials are the subjects' unchanged requests, and calls what sending each once should take.
 	trials []*engine.Trial
 	calls  []forecast
-	// lastNeeded is set when Why will make no call without the last card, since nothing would be left to answer.
-	lastNeeded bool
-	estimate   Estimate
+	// layout is a Why's, and fixed the second side of a fix.
+	layout   *layout
+	fixed    engine.Variant
+	estimate Estimate
 }
 
 type forecast struct {
@@ -62,7 +63,7 @@ func (l *Service) Estimate(ctx context.Context, s *engine.Session, ask Experimen
 }
 
 func newDesign(ctx context.Context, s *engine.Session, ask ExperimentAsk) (d *design, err error) {
-	d = &design{ExperimentStarted: ExperimentStarted{Kind: Kind(ask.Kind), Check: ask.Check, Probe: ask.Short}, stopEarly: ask.StopEarly}
+	d = &design{ExperimentStarted: ExperimentStarted{Kind: Kind(ask.Kind), Check: ask.Check, Probe: ask.Short}}
 	t, known := kinds[d.Kind]
 	switch {
 	case !known:
@@ -78,7 +79,15 @@ func newDesign(ctx context.Context, s *engine.Session, ask ExperimentAsk) (d *de
 	if d.Kind == KindWhy && d.Sought().Empty() {
 		return nil, fault.New(fault.BadRequest, `Say what to explain: some words ("contains"), a tool that was called ("tool"), or any "check".`)
 	}
-	if d.Subjects, err = findSubjects(s, ask.Subjects, t.subjects); err != nil {
+	switch {
+	case ask.Fix == nil:
+		d.Subjects, err = findSubjects(s, ask.Subjects, t.subjects)
+	case d.Kind == KindCompare:
+		s.Read(func(v engine.View) { err = d.planFix(v, *ask.Fix) })
+	default:
+		err = fault.New(fault.BadRequest, `A "fix" is tried by an experiment of the kind "compare".`)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := d.prepare(ctx, s); err != nil {
@@ -137,37 +146,44 @@ func findSubject(v engine.View, name TakeName) (Subject, error) {
 
 // prepare renders each subject's unchanged request.
 func (d *design) prepare(ctx context.Context, s *engine.Session) error {
-	for _, subject := range d.Subjects {
-		v := engine.Variant{StartSeq: subject.StartSeq, Model: subject.Model}
+	for i, subject := range d.Subjects {
+		v := newVariant(subject)
 		if d.Kind == KindTokens {
 			v.Alternatives = alternatives
+		} else if d.Fix != nil && i == 1 {
+			v = d.fixed
 		}
 		trial, err := s.Prepare(ctx, v)
 		if err != nil {
 			return err
 		}
 		s.Read(func(v engine.View) {
-			take := v.Session.Call(subject.StartSeq)
-			d.calls = append(d.calls, forecastOf(v.Session, take, trial))
-			if d.Kind == KindWhy {
-				d.Units = unitsOf(v.Session, take.Input, trial.Spans)
-			}
+			d.calls = append(d.calls, forecastOf(v.Session, v.Session.Call(subject.StartSeq), trial))
 		})
 		d.trials, d.estimate.Local = append(d.trials, trial), d.estimate.Local || isLocal(trial.Info)
 	}
-	if n := len(d.Units); n > 0 && len(firstRound(n)) == n {
-		_, err := s.Prepare(ctx, d.without(stretch{n - 1, n}))
-		d.lastNeeded = fault.Is(err, fault.NothingToAnswer)
+	if d.Kind == KindWhy {
+		d.prepareSearch(s)
 	}
 	return nil
 }
 
-func (d *design) without(s stretch) engine.Variant {
-	v := engine.Variant{StartSeq: d.Subjects[0].StartSeq, Model: d.Subjects[0].Model, Without: map[string]bool{}}
-	for _, id := range slices.Concat(d.Units[s.from:s.to]...) {
-		v.Without[id] = true
+func (d *design) prepareSearch(s *engine.Session) {
+	var instructions string
+	var cards []*session.Card
+	var reply Trial
+	s.Read(func(v engine.View) {
+		take := v.Session.Call(d.Subjects[0].StartSeq)
+		instructions, cards, reply = take.Input.Setup.Instructions, v.Session.Lookup(take.Input.Context), AsTrial(v.Session, take)
+	})
+	d.layout = layOut(d.trials[0], instructions, cards, givenTools(d.Sought(), reply))
+	d.Search = &Search{Question: d.layout.question}
+	sent := sourcesOf(d.trials[0])
+	for _, c := range cards {
+		if !sent[c.ID] {
+			d.Search.Unsent = append(d.Search.Unsent, c.ID)
+		}
 	}
-	return v
 }
 
 func noProbabilities(info model.Info) error {
@@ -202,35 +218,41 @@ func forecastOf(s *session.Session, take *session.Take, trial *engine.Trial) for
 
 // samplesNeeded is the fewest with which the clearest result there can be is significant, or 0 when nothing is tested.
 func (d *design) samplesNeeded() int {
-	switch {
-	case d.Kind == KindWhy:
-		return samplesNeeded(1, 1, alpha/float64(max(1, len(d.Units))))
-	case d.Kind == KindCompare && !d.Sought().Empty():
-		return samplesNeeded(1, 1, alpha)
+	if d.Kind != KindCompare || d.Sought().Empty() {
+		return 0
 	}
-	return 0
+	n := 1
+	for fisher(n, n, 0, n) > alpha {
+		n++
+	}
+	return n
 }
 
 func (d *design) addUp() {
-	likely, most := requestsFor(firstRound(len(d.Units)))
-	if d.lastNeeded {
-		likely, most = likely-1, most-1
+	// A search mostly waits for one call at a time.
+	each, most, together := d.Samples, d.Samples, atOnce
+	if d.Kind == KindWhy {
+		each, most, together = cause.LikelyCalls(len(d.layout.pieces)), cause.MostCalls(len(d.layout.pieces), d.Samples), 1
+		d.Search.MostCalls = most
 	}
-	each, p := (1+likely)*d.Samples, &d.estimate
-	p.Samples, p.Calls, p.MostCalls = d.Samples, each*len(d.Subjects), (1+most)*d.Samples*len(d.Subjects)
+	p := &d.estimate
+	p.Samples, p.Calls, p.MostCalls = d.Samples, each*len(d.Subjects), most*len(d.Subjects)
 	p.CostUSD = new(0.0)
 	for i, call := range d.calls {
-		waves := d.Samples
+		waves := each
 		if !isLocal(d.trials[i].Info) {
-			waves = int(math.Ceil(float64(d.Samples) / atOnce))
+			waves = (each + together - 1) / together
 		}
 		p.Tokens += each * call.tokens
-		p.DurationMs += int64((1+likely)*waves) * call.ms
+		p.DurationMs += int64(waves) * call.ms
 		if call.cost == nil {
 			p.CostUSD = nil
 		} else if p.CostUSD != nil {
 			*p.CostUSD += float64(each) * *call.cost
 		}
+	}
+	if p.CostUSD != nil && d.Kind == KindWhy {
+		p.MostCostUSD = new(*p.CostUSD * float64(most) / float64(each))
 	}
 }
 

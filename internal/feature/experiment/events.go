@@ -38,7 +38,7 @@ const (
 	KindRepeat Kind = "repeat"
 	// KindCompare sends each of two requests several times.
 	KindCompare Kind = "compare"
-	// KindWhy sends a request as it was, and then with cards left out.
+	// KindWhy sends a request as it was, and then with parts left out.
 	KindWhy Kind = "why"
 	// KindTokens sends a request once, asking for each token's probability.
 	KindTokens Kind = "tokens"
@@ -65,6 +65,9 @@ type Stored struct {
 	// Seq is the last event that touched it.
 	Seq  int64
 	Arms []*Arm
+	// Claims and Searched are a Why's.
+	Claims   []Claim
+	Searched *SearchEnded
 	// End is nil until it has ended.
 	End *ExperimentEnded
 }
@@ -138,9 +141,11 @@ type ExperimentStarted struct {
 	// Check is what is looked for in each reply, unless that was asked for in short, as Probe.
 	Check check.Check `json:"check,omitzero"`
 	Probe check.Short `json:"probe,omitzero"`
-	// Samples is how often each request is sent.
-	Samples int `json:"samples"`
-	// Units are what Why leaves out, in order: the instructions, a card, or a call with its results.
+	// Samples is how often each request is sent, and in a Why the most.
+	Samples int     `json:"samples"`
+	Search  *Search `json:"search,omitempty"`
+	Fix     *Remedy `json:"fix,omitempty"`
+	// Units are what the first release's Why left out, in order: the instructions, a card, or a call with its results.
 	Units [][]string `json:"units,omitempty"`
 }
 
@@ -163,6 +168,8 @@ func (e *ExperimentStarted) Apply(s *session.Session, at int64, _ *session.Chang
 		return fmt.Errorf("unknown experiment %q, perhaps from a newer Glassbox", e.Kind)
 	case len(e.Subjects) != subjects || slices.ContainsFunc(e.Subjects, func(of Subject) bool { return s.Call(of.StartSeq) == nil }):
 		return errors.New("it does not name the model calls that it repeats")
+	case e.Fix != nil && (e.Kind != KindCompare || e.Sought().Empty()):
+		return errors.New("a fix is a comparison with a check")
 	case e.Samples < 1 || e.Samples > MaxSamples:
 		return fmt.Errorf("it has %d samples", e.Samples)
 	}
@@ -180,6 +187,9 @@ type ArmAdded struct {
 	To      int `json:"to,omitempty"`
 	// Request is absent when leaving those out leaves nothing to answer.
 	Request *session.StoredRequest `json:"request,omitempty"`
+	// Repairs leave out their cards, which the request's notes have.
+	Repairs   []session.Repair `json:"repairs,omitempty"`
+	Suspicion *Suspicion       `json:"suspicion,omitempty"`
 }
 
 func (*ArmAdded) EventType() string              { return "experiment.armAdded" }

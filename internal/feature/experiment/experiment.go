@@ -1,10 +1,10 @@
 // Package experiment tells cause from chance. It sends a step's input again,
-// as it was or with cards left out, and keeps a person's predictions.
+// as it was, with parts left out or with a fix, and keeps a person's predictions.
 //
 // Only what happened is stored, as events of the session: the question, each
 // request and each reply. Groups, effects, verdicts and scores are worked out
 // from them whenever they are read. An experiment touches no branch, so steps
-// may be taken while it runs.
+// may be taken while it runs. A fix only begins by making one.
 package experiment
 
 import (
@@ -50,9 +50,6 @@ func (l *Service) Start(ctx context.Context, s *engine.Session, ask ExperimentAs
 
 // Why runs a whole attribution and waits for it. It is cancelled if ctx ends first.
 func (l *Service) Why(ctx context.Context, s *engine.Session, of TakeName, ask WhyAsk) (*Attribution, error) {
-	if ask.Samples == nil {
-		ask.Samples = new(kinds[KindWhy].usual)
-	}
 	id, ended, err := l.start(ctx, s, ExperimentAsk{Kind: string(KindWhy), Subjects: []TakeName{of}, Check: ask.Check, Short: ask.Short, Samples: ask.Samples})
 	if err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ func (l *Service) Feature() server.Feature {
 		Extension: engine.Extension{
 			Events: []func() session.Body{
 				session.New[ExperimentStarted], session.New[ArmAdded], session.New[TrialsRan], session.New[ExperimentEnded],
+				session.New[CauseClaimed], session.New[SearchEnded],
 				session.New[PredictionMade], session.New[PredictionWithdrawn], session.New[PredictionJudged],
 			},
 			Status:     func(s *session.Session, status *wire.Status) { status.ExperimentSeq = StateOf(s).Seq },
@@ -30,7 +31,7 @@ func (l *Service) Feature() server.Feature {
 		},
 		Routes: []server.Route{
 			{Pattern: "POST " + in + "/steps/{n}/why", Who: wire.Partners, Handler: server.JSON(l.postWhy), Query: server.TakeQuery,
-				Doc: "Finds the cards behind a step's answer, and answers when it has ended. It takes 8 to 50 samples, by default 10. Hanging up cancels it."},
+				Doc: "Finds the cause of a step's answer, and answers when it has ended. It sends no request more than `samples` times: 8 to 50, by default 30. Hanging up cancels it."},
 			{Pattern: "POST " + in + "/experiments/plan", Who: wire.Partners, Handler: server.JSON(l.postEstimate),
 				Doc: "What an experiment would take. It calls no model."},
 			{Pattern: "POST " + in + "/experiments", Who: wire.Partners, Handler: server.JSON(l.postExperiment),

@@ -3,6 +3,7 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 
@@ -14,6 +15,9 @@ import (
 // atOnce is how many calls a hosted provider is sent together.
 const atOnce = 4
 
+// errMostSpent ends a Why whose calls are so much dearer than its step's that it would pass the cost it named.
+var errMostSpent = errors.New("the most has been spent")
+
 // run is one experiment in the process that makes its calls.
 type run struct {
 	*design
@@ -24,6 +28,8 @@ type run struct {
 	arms int
 	// dearest is the most that one call has taken so far, or is expected to.
 	dearest struct{ tokens, usd float64 }
+	// spent is what its calls have cost, as far as is known.
+	spent float64
 }
 
 // conduct tells began whether the start was stored, and returns why the experiment did not finish.
@@ -57,9 +63,11 @@ func (r *run) conduct(serving context.Context, began chan<- error) error {
 }
 
 func (r *run) begin(ctx context.Context) error {
-	return r.session.Record(ctx, duringStep, func(v engine.View) (engine.Effect, error) {
+	return r.session.Record(ctx, engine.When{DuringStep: r.Fix == nil}, func(v engine.View) (engine.Effect, error) {
 		if running(v.Session) != nil {
 			return engine.Effect{}, errOneAtATime
+		} else if r.Fix != nil {
+			return engine.Events(append(r.branchWithFix(v.Session), &r.ExperimentStarted)...)
 		}
 		return engine.Events(&r.ExperimentStarted)
 	})
@@ -67,69 +75,51 @@ func (r *run) begin(ctx context.Context) error {
 
 func (r *run) work(ctx context.Context) error {
 	for i, trial := range r.trials {
-		r.expect(r.calls[i].tokens, r.calls[i].cost)
-		if err := r.sample(ctx, &ArmAdded{Subject: i}, trial); err != nil {
+		if r.expect(r.calls[i].tokens, r.calls[i].cost); r.Kind == KindWhy {
+			return r.search(ctx)
+		}
+		arm, err := r.add(ctx, &ArmAdded{Subject: i}, trial)
+		if err == nil {
+			_, err = r.sample(ctx, arm, trial, r.Samples)
+		}
+		if err != nil {
 			return err
-		}
-	}
-	for r.Kind == KindWhy {
-		var round []stretch
-		r.session.Read(func(v engine.View) {
-			if q := newInquiry(v.Session, StateOf(v.Session).Experiment(r.ID)); !q.neverPassed() && (!r.stopEarly || q.warning() == "") {
-				round = q.open()
-			}
-		})
-		if len(round) == 0 {
-			break
-		}
-		for _, s := range round {
-			if err := r.leaveOut(ctx, s); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
-func (r *run) leaveOut(ctx context.Context, s stretch) error {
-	arm := &ArmAdded{From: s.from, To: s.to}
-	trial, err := r.session.Prepare(ctx, r.without(s))
-	if fault.Is(err, fault.NothingToAnswer) {
-		return r.add(ctx, arm)
-	} else if err != nil {
-		return err
+// add stores a request, and gives its number.
+func (r *run) add(ctx context.Context, arm *ArmAdded, trial *engine.Trial) (int, error) {
+	arm.ID, arm.Request = r.ID, trial.Request
+	for _, repair := range trial.Repairs {
+		arm.Repairs = append(arm.Repairs, session.Repair{Kind: repair.Kind, Message: repair.Message})
 	}
-	return r.sample(ctx, arm, trial)
-}
-
-func (r *run) add(ctx context.Context, arm *ArmAdded) error {
-	arm.ID = r.ID
 	r.arms++
-	return r.note(ctx, arm)
+	return r.arms - 1, r.note(ctx, arm)
 }
 
 func (r *run) note(ctx context.Context, event session.Body) error {
 	return r.session.Record(ctx, duringStep, func(engine.View) (engine.Effect, error) { return engine.Events(event) })
 }
 
-// sample stores a request and then sends it Samples times. A failed call ends
-// the experiment: drawing again in its place could favour one kind of reply.
-func (r *run) sample(ctx context.Context, arm *ArmAdded, trial *engine.Trial) error {
-	arm.Request = trial.Request
-	if err := r.add(ctx, arm); err != nil {
-		return err
-	}
-	for left := r.Samples; left > 0; {
+// sample sends a stored request several times. A failed call ends the
+// experiment: drawing again in its place could favour one kind of reply.
+func (r *run) sample(ctx context.Context, arm int, trial *engine.Trial, times int) (all []Trial, _ error) {
+	for len(all) < times {
+		n := min(times-len(all), r.width(trial))
 		if err := ctx.Err(); err != nil {
-			return err
+			return nil, err
+		} else if most := r.estimate.MostCostUSD; most != nil && r.spent+float64(n)*r.dearest.usd > *most {
+			return nil, errMostSpent
 		}
-		n := min(left, r.width(trial))
-		if err := r.wave(ctx, trial, n); err != nil {
-			return err
+		trials, err := r.wave(ctx, arm, trial, n)
+		if err != nil {
+			return nil, err
 		}
-		left -= n
+		all = append(all, trials...)
 	}
-	return nil
+	return all, nil
 }
 
 // width narrows to one call as the budget nears, so that an experiment overshoots it no further than a step would.
@@ -151,7 +141,7 @@ func (r *run) expect(tokens int, usd *float64) {
 }
 
 // wave makes n calls together and stores all that was sent, also after a stop.
-func (r *run) wave(ctx context.Context, trial *engine.Trial, n int) error {
+func (r *run) wave(ctx context.Context, arm int, trial *engine.Trial, n int) ([]Trial, error) {
 	results, failures := make([]*Trial, n), make([]error, n)
 	var calls sync.WaitGroup
 	for i := range n {
@@ -165,19 +155,20 @@ func (r *run) wave(ctx context.Context, trial *engine.Trial, n int) error {
 		})
 	}
 	calls.Wait()
-	ran := &TrialsRan{ID: r.ID, Arm: r.arms - 1}
+	ran := &TrialsRan{ID: r.ID, Arm: arm}
 	for _, t := range results {
 		if t == nil {
 			continue
 		}
 		if ran.Trials = append(ran.Trials, *t); t.Usage != nil {
 			r.expect(t.Usage.Total(), t.Usage.CostUSD)
+			r.spent += *cmp.Or(t.Usage.CostUSD, new(0.0))
 		}
 	}
 	if len(ran.Trials) > 0 {
 		if err := r.note(context.WithoutCancel(ctx), ran); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return cmp.Or(failures...)
+	return ran.Trials, cmp.Or(failures...)
 }

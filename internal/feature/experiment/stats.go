@@ -63,16 +63,3 @@ func contrast(a, b Proportion, complete bool) Contrast {
 	}
 	return c
 }
-
-// reaches reports whether hits in n runs could differ significantly from anything: from none in n.
-func reaches(hits, n int, threshold float64) bool { return fisher(hits, n, 0, n) <= threshold }
-
-// samplesNeeded is the fewest samples from which a share could reach the threshold, or 0 if none allowed could.
-func samplesNeeded(from int, share, threshold float64) int {
-	for n := from; n <= MaxSamples; n++ {
-		if reaches(int(share*float64(n)+1e-9), n, threshold) {
-			return n
-		}
-	}
-	return 0
-}

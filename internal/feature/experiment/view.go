@@ -76,24 +76,33 @@ func View(s *session.Session, x *Stored) Experiment {
 			view.Tokens = trials[0].Tokens
 		}
 	}
+	repaired := x.Arms
 	switch x.Kind {
 	case KindCompare:
 		if a, b := view.Sides[0].Share, view.Sides[1].Share; a != nil && b != nil {
 			view.Contrast = new(contrast(*a, *b, view.Done == view.Planned))
 		}
+		if x.Fix != nil {
+			view.Fix = fixOf(x, view)
+		}
 	case KindWhy:
-		q := newInquiry(s, x)
-		view.Why = q.attribution(s.Call(x.Subjects[0].StartSeq).Input)
-		for _, f := range q.findings(firstRound(len(x.Units))) {
-			if !f.needed && (f.without != nil || !q.neverPassed()) {
-				view.Planned += x.Samples
+		r := readWhy(s, x)
+		view.Why, view.Planned, repaired = r.attribution(), view.Done, r.repairedArms()
+		if x.Search != nil && x.Searched == nil {
+			view.Planned = x.Search.MostCalls
+		}
+	}
+	for _, arm := range repaired {
+		for _, repair := range arm.Repairs {
+			if !slices.ContainsFunc(view.Repairs, func(r session.Repair) bool { return r.Message == repair.Message }) {
+				view.Repairs = append(view.Repairs, repair)
 			}
 		}
 	}
 	return view
 }
 
-// unchanged indexes the arm that sends a subject's whole input, or is -1.
+// unchanged indexes the arm that sends a subject's whole input, which is its first, or is -1.
 func unchanged(x *Stored, subject int) int {
 	return slices.IndexFunc(x.Arms, func(a *Arm) bool { return a.Subject == subject && a.To == 0 })
 }

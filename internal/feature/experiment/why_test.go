@@ -2,110 +2,62 @@ package experiment
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"slices"
-	"sync"
+	"strings"
 	"testing"
 
-	"glassbox/internal/agent/harness"
+	"glassbox/internal/base/fault"
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/importer"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
-// fixture is a real engine with one session, and a Service on it.
-type fixture struct {
-	*rig.Rig
-	*rig.Direct
-	t       *testing.T
-	service *Service
+var zebra = double.Reply{Text: "It is a zebra."}
+
+func holding(reply double.Reply, texts ...string) double.Rule {
+	return double.Rule{IfHolds: texts, Reply: reply}
 }
 
-func extend(r *rig.Rig) *Service {
-	x := New(r.Engine)
-	r.Engine.Extend(x.Feature().Extension)
+func calling(tool, args string) double.Reply {
+	return double.Reply{Calls: []double.Call{{Name: tool, Args: args}}}
+}
+
+// found writes a result as its kind and its parts' texts.
+func found(a *Attribution) string {
+	if len(a.Causes) == 0 {
+		return a.Outcome
+	}
+	var texts []string
+	for _, part := range a.Causes[0].Parts {
+		texts = append(texts, part.Text)
+	}
+	return a.Causes[0].Kind + ": " + strings.Join(texts, " + ")
+}
+
+func (b *fixture) sent(id string, arm int) string {
+	b.t.Helper()
+	request, err := ArmRequest(b.Session, id, arm)
+	rig.Must(b.t, err)
+	return request.Body
+}
+
+func (b *fixture) whyOf(c check.Check) Experiment {
+	b.t.Helper()
+	ask := b.ask(KindWhy, 0, "")
+	ask.Check = c
+	x := b.run(ask)
+	rig.Equal(b.t, x.Error, "")
 	return x
 }
 
-func newFixture(t *testing.T, modelName string) *fixture {
-	t.Parallel()
-	r := rig.New(t, rig.Options{Hooks: []engine.Hook{harness.Budget{}}})
-	b := &fixture{Rig: r, t: t, service: extend(r)}
-	b.Direct = r.NewSession()
-	b.Do(engine.SettingsUpdate{SelectedModel: &modelName, EnabledTools: []string{}})
-	return b
-}
-
-// notes adds that many messages, and gives their ids.
-func (b *fixture) notes(n int) (ids []string) {
-	for i := range n {
-		ids = append(ids, b.Say(fmt.Sprintf("Note <%d>.", i)))
-	}
-	return ids
-}
-
-// knows makes the double say the word exactly when a request holds one of the clues.
-func (b *fixture) knows(clues ...string) {
-	b.Double.Respond(func(seen double.Seen) double.Reply {
-		if slices.ContainsFunc(clues, func(clue string) bool { return bytes.Contains(seen.Body, []byte(clue)) }) {
-			return double.Reply{Text: "It is a zebra."}
-		}
-		return double.Reply{Text: "I cannot tell."}
-	})
-}
-
-func (b *fixture) ask(kind Kind, samples int, contains string) ExperimentAsk {
-	ask := ExperimentAsk{Kind: string(kind), Subjects: []TakeName{{Step: b.Last().StepNumber}}, Short: check.Short{Contains: contains}}
-	if samples > 0 {
-		ask.Samples = &samples
-	}
-	return ask
-}
-
-func (b *fixture) start(ask ExperimentAsk) string {
-	b.t.Helper()
-	x, err := b.service.Start(b.t.Context(), b.Session, ask)
-	rig.Must(b.t, err)
-	return x.ID
-}
-
-func (b *fixture) await(id string) Experiment {
-	b.t.Helper()
-	rig.Must(b.t, b.Session.Await(b.t.Context(), func(v engine.View) bool { return StateOf(v.Session).Experiment(id).End != nil }))
-	x, err := b.service.Get(b.t.Context(), b.Session, id)
-	rig.Must(b.t, err)
-	return x
-}
-
-func (b *fixture) run(ask ExperimentAsk) Experiment {
-	b.t.Helper()
-	return b.await(b.start(ask))
-}
-
-func (b *fixture) plan(ask ExperimentAsk) Estimate {
-	b.t.Helper()
-	plan, err := b.service.Estimate(b.t.Context(), b.Session, ask)
-	rig.Must(b.t, err)
-	return plan
-}
-
-func (b *fixture) why() *Attribution {
-	b.t.Helper()
-	a, err := b.service.Why(b.t.Context(), b.Session, TakeName{Step: b.Last().StepNumber}, WhyAsk{Short: check.Short{Contains: "zebra"}})
-	rig.Must(b.t, err)
-	return a
-}
-
-func withVerdict(a *Attribution, verdict string) (ids []string) {
-	for _, c := range a.Cards {
-		if c.Verdict == verdict && c.Significant == (verdict == "matters") {
-			ids = append(ids, c.ID)
-		}
-	}
-	return ids
+func (b *fixture) fix(why string, texts ...string) ExperimentAsk {
+	return ExperimentAsk{Kind: string(KindCompare), Fix: &FixAsk{ExperimentID: why, Texts: texts}}
 }
 
 func TestWhyNamesOneCardOfTwelve(t *testing.T) {
@@ -117,125 +69,221 @@ func TestWhyNamesOneCardOfTwelve(t *testing.T) {
 	rig.Equal(t, len(b.Double.Requests()), 1)
 
 	a := b.why()
-	rig.Equal(t, withVerdict(a, "matters"), ids[6:7])
-	rig.Equal(t, withVerdict(a, "noise"), slices.Concat([]string{"instructions"}, ids[:6], ids[7:]))
-	rig.Equal(t, []float64{a.Baseline, a.Cards[7].Effect, a.Cards[8].Effect, a.Threshold}, []float64{1, 1, 0, alpha / 13})
-
-	seen := b.Double.Requests()
-	rig.Equal(t, []int{plan.Samples, plan.Calls, plan.MostCalls, len(seen) - 1}, []int{10, 140, 140, 140})
-	rig.Equal(t, string(seen[10].Body), string(seen[0].Body))
-	arm := a.Cards[7].Without.Arm
-	sent, err := ArmRequest(b.Session, a.ExperimentID, arm)
-	rig.Must(t, err)
-	rig.Equal(t, sent.Body, string(seen[1+10*arm].Body))
-	rig.Holds(t, sent.Body, "<6>", false)
+	rig.Equal(t, found(a), "alone: Note <6>.")
+	rig.Equal(t, []any{withVerdict(a, "matters"), withVerdict(a, "needed"), a.Question.CardID}, []any{ids[6:7], ids[11:], ids[11]})
+	rig.Equal(t, []float64{a.Baseline, a.Cards[7].Effect, a.Cards[8].Effect}, []float64{1, 1, 0})
+	part, seen := a.Causes[0].Parts[0], b.Double.Requests()
+	rig.Equal(t, []string{a.Summary, part.Excerpt, part.Evidence}, []string{"The cause is card 7 (a message).", "", "With it, 5 of 5 fresh runs said “zebra”. Without it, 0 of 5 did."})
+	rig.Equal(t, b.sent(a.ExperimentID, part.With.Arm), string(seen[0].Body))
+	rig.Equal(t, b.sent(a.ExperimentID, part.Without.Arm), string(seen[a.Calls].Body))
+	rig.Holds(t, string(seen[a.Calls].Body), "<6>", false)
+	for _, request := range seen {
+		rig.Holds(t, string(request.Body), "<11>", true)
+	}
 
 	after, err := b.Session.State("")
 	rig.Must(t, err)
 	rig.Equal(t, after.ContextIDs, before.ContextIDs)
-	rig.Equal(t, []int{len(after.Steps), len(after.Messages), after.Totals.ModelCalls}, []int{13, 13, 141})
-	if spent := *after.Totals.Usage.CostUSD - *step.Usage.CostUSD; spent < *plan.CostUSD*0.8 || spent > *plan.CostUSD*1.2 {
-		t.Errorf("it cost %g, and the plan said %g", spent, *plan.CostUSD)
+	rig.Equal(t, []int{len(after.Steps), len(after.Messages), after.Totals.ModelCalls}, []int{13, 13, 1 + a.Calls})
+	if spent := *after.Totals.Usage.CostUSD - *step.Usage.CostUSD; a.Calls > plan.Calls+5 || spent < *plan.CostUSD/2 || spent > *plan.MostCostUSD {
+		t.Errorf("%d calls cost %g, and the plan was %+v", a.Calls, spent, plan)
 	}
 }
 
-func TestWhyNamesNoCardOfARandomModel(t *testing.T) {
-	rig.Long(t)
+func TestWhyTellsCausesThatAreEachEnoughFromThoseThatActTogether(t *testing.T) {
 	b := newFixture(t, rig.Chat)
-	b.notes(12)
+	ids := b.notes(12)
 	b.Step()
-	b.Session.Unsubscribe(b.Direct)
-	clean := 0
-	for seed := range uint64(20) {
-		var mu sync.Mutex
-		random := rand.New(rand.NewPCG(seed, 0))
-		b.Double.Respond(func(double.Seen) double.Reply {
-			mu.Lock()
-			defer mu.Unlock()
-			return double.Reply{Text: []string{"zebra", "horse"}[random.IntN(2)]}
-		})
-		if a := b.why(); len(withVerdict(a, "noise")) == 13 {
-			clean++
-		}
-	}
-	if t.Logf("no card was named in %d of 20", clean); clean < 19 {
-		t.Fail()
-	}
-}
-
-func TestWhyNarrowsManyCardsThroughGroups(t *testing.T) {
-	rig.Long(t)
-	b := newFixture(t, rig.Claude)
-	ids := b.notes(38)
-	b.Double.Queue(double.Reply{Text: "Noted."})
-	b.Step()
-	question := b.Say("What is it?")
-	b.knows("<20>")
-	b.Step()
-	plan := b.plan(b.ask(KindWhy, 0, "zebra"))
+	b.knows("<8>", "<3>")
 	a := b.why()
-	rig.Equal(t, withVerdict(a, "matters"), ids[20:21])
-	rig.Equal(t, withVerdict(a, "needed"), []string{question})
-	rig.Equal(t, len(withVerdict(a, "noise")), 39)
-	if calls := len(b.Double.Requests()) - 2; calls > plan.Calls || plan.Calls > 200 || plan.MostCalls < 420 {
-		t.Errorf("%d calls, planned as %+v", calls, plan)
-	}
+	rig.Equal(t, []any{found(a), a.Together}, []any{"either: Note <3>. + Note <8>.", [][]string{{ids[3], ids[8]}}})
+	rig.Holds(t, a.Summary, "The first in the request is card 4", true)
 
-	// Two cards with one fact hide each other, and only their group shows.
-	b.knows("<20>", "<21>")
-	a = b.why()
-	rig.Equal(t, withVerdict(a, "matters"), nil)
-	if len(a.Together) != 1 || !slices.Contains(a.Together[0], ids[20]) || !slices.Contains(a.Together[0], ids[21]) {
-		t.Errorf("together: %v", a.Together)
-	}
+	b.Double.Follow(holding(zebra, "<8>", "<3>"))
+	rig.Equal(t, found(b.why()), "together: Note <8>. + Note <3>.")
 }
 
-func TestWhyLeavesOutACallWithItsResultAndRunsNoTool(t *testing.T) {
+func TestWhySaysWhyItFoundNothing(t *testing.T) {
 	b := newFixture(t, rig.Claude)
-	b.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
-	b.Say("Go.")
-	sum := func(expression string) double.Reply {
-		return double.Reply{Calls: []double.Call{{Name: "calculator", Args: `{"expression":"` + expression + `"}`}}}
-	}
-	b.Double.Queue(sum("600*7"))
-	pair := slices.Concat(b.Step().CardIDs, b.Step().CardIDs)
+	b.notes(3)
+	b.Say("I saw stripes. What is it? Be quick.")
+	b.Step()
+	b.knows("What is it?")
+	a := b.why()
+	rig.Equal(t, []any{found(a), a.Question.Excerpt, len(withVerdict(a, "matters"))}, []any{"anyway", "What is it?", 0})
+	rig.Holds(t, b.sent(a.ExperimentID, a.Bare.Arm), `"What is it?"`, true)
+
+	// What the question says besides is suspected only when nothing else explains it.
+	b.knows("stripes")
+	rig.Equal(t, found(b.why()), "alone: I saw stripes.")
+
+	// Replies far dearer than the step's cannot take it past the cost that it named.
+	b.Double.Follow(holding(double.Reply{Text: strings.Repeat("zebra ", 2000)}))
+	plan := b.plan(b.ask(KindWhy, 0, "zebra"))
+	x := b.run(b.ask(KindWhy, 0, "zebra"))
+	rig.Equal(t, []any{x.Status, found(x.Why), x.Done < 10, plan.MostCalls > 100}, []any{"done", "limit", true, true})
+}
+
+func TestSuspectsShowWhileItRunsAndNoneIsNamedIfItIsStopped(t *testing.T) {
+	b := newFixture(t, rig.Claude)
+	b.notes(6)
+	b.Step()
 	b.Double.Respond(func(seen double.Seen) double.Reply {
-		if bytes.Contains(seen.Body, []byte("600*7")) || bytes.Contains(seen.Body, []byte("4200")) {
-			return sum("1+1")
-		}
-		return double.Reply{Text: "No idea."}
+		has := func(text string) bool { return bytes.Contains(seen.Body, []byte(text)) }
+		return double.Reply{Text: map[bool]string{true: "A zebra.", false: "No idea."}[has("<2>")], Hold: !has("<2>") && has("<3>")}
 	})
-	b.Step()
-	ask := b.ask(KindWhy, 8, "")
-	ask.Tool = "calculator"
-	x := b.run(ask)
-	rig.Equal(t, withVerdict(x.Why, "matters"), pair)
-	b.WaitFor(func(s wire.State) bool { return s.Totals.ModelCalls == 2+32 })
-	rig.Equal(t, []int{x.Done, x.Planned, b.State.Totals.ToolCalls}, []int{32, 32, 1})
+	id := b.start(b.ask(KindWhy, 0, "zebra"))
+	b.Double.WaitHeld(t)
+	x, err := b.service.Get(t.Context(), b.Session, id)
+	rig.Must(t, err)
+	rig.Equal(t, []any{x.Why.Outcome, x.Why.Suspects.Leads[0].Text, x.Planned > 100}, []any{"searching", "Note <2>.", true})
+	rig.Must(t, b.service.Cancel(t.Context(), b.Session, id))
+	rig.Equal(t, found(b.await(id).Why), "stopped")
+	_, err = b.service.Estimate(t.Context(), b.Session, b.fix(id, ""))
+	refused(t, err, fault.BadRequest, "found no cause")
 }
 
-func TestWhySaysWhenItsSamplesCannotNameACard(t *testing.T) {
+func TestALineOfTheInstructionsIsFoundAndFixedOnABranch(t *testing.T) {
 	b := newFixture(t, rig.Claude)
-	b.notes(70)
-	b.knows("<1>")
+	var lines []string
+	for i := range 120 {
+		lines = append(lines, fmt.Sprintf("Rule <%d> holds.", i+1))
+	}
+	instructions := strings.Join(lines, "\n")
+	b.Do(engine.InstructionsUpdate{Instructions: &instructions})
+	b.Say("What is it?")
+	b.knows("<57>")
 	b.Step()
-	rig.Holds(t, b.plan(b.ask(KindWhy, 8, "zebra")).Warning, "at least 9 runs", true)
-	rig.Equal(t, b.plan(b.ask(KindWhy, 9, "zebra")).Warning, "")
+	why, main := b.why(), b.State.BranchID
+	part := why.Causes[0].Parts[0]
+	rig.Equal(t, []string{part.CardID, part.Excerpt, part.Name}, []string{"instructions", "Rule <57> holds.", "line 57 of the instructions"})
+	rig.Equal(t, b.sent(why.ExperimentID, part.Without.Arm), strings.Replace(b.sent(why.ExperimentID, part.With.Arm), `Rule <57> holds.\n`, "", 1))
 
-	b.Double.Queue(slices.Repeat([]double.Reply{{Text: "horse"}}, 5)...)
-	ask := b.ask(KindWhy, 10, "zebra")
-	ask.StopEarly = true
-	x := b.run(ask)
-	rig.Equal(t, []any{x.Status, x.Done, x.Why.Baseline, len(withVerdict(x.Why, "untested"))}, []any{"done", 10, 0.5, 71})
-	rig.Holds(t, x.Why.Warning, "came back in 5 of 10 runs", true)
-	rig.Holds(t, x.Why.Warning, "at least 24 runs", true)
+	// The fix starts from what the step saw, whatever has happened since.
+	b.Say("Something else.")
+	b.Do(engine.BranchCreate{Name: "fix"})
+	_, err := b.service.Start(t.Context(), b.Session, b.fix(why.ExperimentID, part.Text))
+	refused(t, err, fault.BadRequest, "Nothing is changed")
+	rig.Equal(t, b.run(b.fix(why.ExperimentID, "Rule <57> still holds.")).Fix.Verdict, "fails")
+	x := b.run(b.fix(why.ExperimentID, "Be kind."))
+	rig.Equal(t, []string{x.Fix.Verdict, x.Fix.Summary}, []string{"works", "Before, 10 of 10 runs said “zebra”. After, 0 of 10 did."})
+	rig.Holds(t, x.Fix.Diff, "@@ -54,7 +54,7 @@", true)
+	rig.Holds(t, x.Fix.Diff, "\n-Rule <57> holds.\n+Be kind.\n", true)
+
+	b.WaitFor(func(s wire.State) bool { return s.BranchID == x.Subjects[1].BranchID })
+	b.Retry()
+	seen := b.Double.Requests()
+	rig.Equal(t, string(seen[len(seen)-1].Body), b.sent(x.ID, 1))
+	untouched, err := b.Session.State(main)
+	rig.Must(t, err)
+	rig.Equal(t, untouched.Instructions, instructions)
 }
 
-func TestThePlanCountsNoCallsWithoutAnOnlyQuestion(t *testing.T) {
+func TestWhyLooksInsideCallsAndResultsAndRunsNoTool(t *testing.T) {
 	b := newFixture(t, rig.Claude)
-	b.knows("Note")
-	b.notes(1)
+	b.Do(engine.SettingsUpdate{EnabledTools: []string{"look"}, CustomTools: []session.ToolDef{{Name: "look", Description: "Looks."}}})
+	b.Say("Go.")
+	for _, turn := range [][2]string{{`{"at":"left"}`, `{"legs": 4, "coat": "stripes", "tail": true}`}, {`{"at":"right"}`, "Nothing there."}} {
+		reply := calling("look", turn[0])
+		reply.Reasoning, reply.Text = "Hm.", "Let me look."
+		b.Double.Queue(reply)
+		b.Do(engine.ToolAnswer{CallID: b.Step().ToolCalls[0].CardID, Result: new(wire.Text(turn[1]))})
+		b.Step()
+	}
 	b.Step()
-	ask := b.ask(KindWhy, 8, "zebra")
-	rig.Equal(t, []int{b.plan(ask).Calls, b.run(ask).Done}, []int{16, 16})
+	b.knows("stripes")
+	x := b.whyOf(check.Check{Says: []string{"zebra"}})
+	rig.Equal(t, found(x.Why), `alone: "coat": "stripes"`)
+	// The later reasoning is sealed to the result, so both sides must lack it, and the result says so.
+	part := x.Why.Causes[0].Parts[0]
+	rig.Equal(t, b.sent(x.ID, part.Without.Arm), strings.Replace(b.sent(x.ID, part.With.Arm), `\"coat\": \"stripes\", `, "", 1))
+	rig.Holds(t, x.Repairs[0].Message, "reasoning was left out", true)
+
+	b.knows("right")
+	why := b.why()
+	rig.Equal(t, []any{found(why), len(withVerdict(why, "matters"))}, []any{`alone: {"at":"right"}`, 4})
+	_, err := b.service.Start(t.Context(), b.Session, b.fix(why.ExperimentID, "up"))
+	refused(t, err, fault.BadRequest, "JSON object")
+	rig.Equal(t, b.run(b.fix(why.ExperimentID, "")).Fix.Verdict, "works")
+	rig.Equal(t, b.State.Totals.ToolCalls, 2)
+	rig.Equal(t, slices.ContainsFunc(b.Double.Requests(), func(seen double.Seen) bool { return seen.Refused != "" }), false)
+}
+
+const agentsRequest = `{"model":"gpt-5", "stream":true, "top_p": 0.90, "tool_choice":"auto", "tools":[{"type":"function","function":{"name":"refund","description":"Refunds an order.","strict":true,` +
+	`"parameters":{"type":"object","properties":{"amount":{"type":"number","description":"How much. Give it in cents."}},"required":["amount"],"additionalProperties":false}}}],` +
+	` "messages":[{"role":"system","content":"Be kind. Refund broken goods."},{"role":"user","content":"It cost $49.99. It is broken."},{"role":"assistant","content":"Sorry."},{"role":"user","content":"Can you help?"}]}`
+
+func TestAnArgumentIsExplainedGivenTheCallInTheAgentsOwnRequest(t *testing.T) {
+	b := newFixture(t, rig.Claude)
+	id, err := importer.Import(t.Context(), b.Engine, rig.Owner, []byte(agentsRequest))
+	rig.Must(t, err)
+	b.Direct = b.Join(id)
+	b.Do(engine.SettingsUpdate{SelectedModel: new(rig.Chat)})
+	wrong, right := calling("refund", `{"amount":4999}`), calling("refund", `{"amount":49.99}`)
+	b.Double.Follow(holding(wrong, "It is broken", "in cents"), holding(right, "It is broken"))
+	b.Step()
+	original, sought := string(b.Double.Requests()[0].Body), check.Check{Calls: "refund", Args: check.Values{"amount": json.Number("4999")}}
+	rig.Holds(t, original, `"top_p": 0.90`, true)
+
+	x := b.whyOf(sought)
+	part := x.Why.Causes[0].Parts[0]
+	rig.Equal(t, []any{found(x.Why), part.CardID, x.Why.Needs[0].Text, len(x.Repairs)}, []any{"alone: Give it in cents.", "tool:refund", "It is broken.", 0})
+	rig.Equal(t, []string{b.sent(x.ID, part.With.Arm), b.sent(x.ID, part.Without.Arm)}, []string{original, strings.Replace(original, " Give it in cents.", "", 1)})
+
+	fix := b.run(b.fix(x.ID, `In "dollars".`))
+	rig.Equal(t, []string{fix.Fix.Verdict, b.sent(fix.ID, 1)}, []string{"works", strings.Replace(original, "Give it in cents.", `In \"dollars\".`, 1)})
+	rig.Holds(t, fix.Fix.Diff, `+      "description": "How much. In \"dollars\"."`, true)
+	b.Do(engine.BranchSwitch{BranchID: x.Subjects[0].BranchID})
+
+	// A card is changed within the agent's bytes too.
+	b.Double.Follow(holding(wrong, "$49.99"), holding(right))
+	x = b.whyOf(sought)
+	rig.Equal(t, b.sent(x.ID, x.Why.Causes[0].Parts[0].Without.Arm), strings.Replace(original, "It cost $49.99. ", "", 1))
+
+	// What only stops the call is no cause of its value.
+	b.Double.Follow(holding(wrong, "It is broken"))
+	x = b.whyOf(sought)
+	rig.Equal(t, []any{found(x.Why), x.Why.Needs[0].Text}, []any{"call", "It is broken."})
+}
+
+func TestAnAnswerThatOnlyAReminderFollowsDoesNotMisleadTheSearch(t *testing.T) {
+	b := newFixture(t, rig.Claude)
+	b.notes(2)
+	b.Double.Queue(double.Reply{Text: "Done."})
+	b.Step()
+	rig.Must(t, b.Session.Record(t.Context(), engine.When{}, func(engine.View) (engine.Effect, error) {
+		return engine.Events(&session.CardAdded{Card: engine.NewCard(session.Reminder, "Look again.", session.Metadata{})})
+	}))
+	b.Step()
+	for _, clue := range []string{"Note <0>.", "Look again."} {
+		b.knows(clue)
+		rig.Equal(t, found(b.why()), "alone: "+clue)
+	}
+}
+
+// The first release left out the instructions, a range of two cards, and then each of those.
+func TestTheFirstReleasesWhyIsStillRead(t *testing.T) {
+	b := newFixture(t, rig.Claude)
+	ids := b.notes(3)
+	b.Step()
+	subjects, err := findSubjects(b.Session, []TakeName{{Step: 4}}, 1)
+	rig.Must(t, err)
+	trial, err := b.Session.Prepare(t.Context(), newVariant(subjects[0]))
+	rig.Must(t, err)
+	events := []session.Body{&ExperimentStarted{
+		ID: "x_1", Kind: KindWhy, Subjects: subjects, Probe: check.Short{Contains: "zebra"}, Samples: 10,
+		Units: [][]string{{"instructions"}, {ids[0]}, {ids[1]}, {ids[2]}},
+	}}
+	for i, arm := range []struct {
+		from, to int
+		says     string
+	}{{0, 0, "zebra"}, {0, 1, "horse"}, {1, 3, "horse"}, {1, 2, "zebra"}, {2, 3, "zebra"}} {
+		events = append(events, &ArmAdded{ID: "x_1", From: arm.from, To: arm.to, Request: trial.Request},
+			&TrialsRan{ID: "x_1", Arm: i, Trials: slices.Repeat([]Trial{{Text: arm.says}}, 10)})
+	}
+	events = append(events, &ArmAdded{ID: "x_1", From: 3, To: 4}, &ExperimentEnded{ID: "x_1", Status: session.Done})
+	rig.Must(t, b.Session.Record(t.Context(), duringStep, func(engine.View) (engine.Effect, error) { return engine.Events(events...) }))
+	a := b.await("x_1").Why
+	rig.Equal(t, [][]string{withVerdict(a, "matters"), withVerdict(a, "noise"), withVerdict(a, "needed")}, [][]string{{"instructions"}, ids[:2], ids[2:]})
+	rig.Equal(t, []any{a.Outcome, a.Calls, a.Together, a.Cards[0].Effect}, []any{"each_card", 50, [][]string{ids[:2]}, 1.0})
 }

@@ -28,10 +28,10 @@ type ExperimentAsk struct {
 	// Check is what is looked for in each reply. Contains and Tool say the same in short.
 	Check check.Check `json:"check,omitzero"`
 	check.Short
-	// Samples is how often each request is sent. The default is lower on a local model.
+	// Samples is how often each request is sent, and in a Why the most. Otherwise the default is lower on a local model.
 	Samples *int `json:"samples,omitempty"`
-	// StopEarly ends a Why after the unchanged runs, if they show that no card could be named.
-	StopEarly bool `json:"stopEarly,omitempty"`
+	// Fix, in a comparison, makes a change on a new branch and compares before with after. The subjects and the check are then its Why's.
+	Fix *FixAsk `json:"fix,omitempty"`
 }
 
 // WhyAsk is the body of POST …/steps/{n}/why.
@@ -44,14 +44,15 @@ type WhyAsk struct {
 // Estimate says what an experiment would take. Tokens, cost and time are estimates for Calls.
 type Estimate struct {
 	Samples int `json:"samples"`
-	// Calls is how many model calls it makes. When cards are tested in groups it
-	// assumes that one card matters, and MostCalls that all do.
+	// Calls is how many model calls it makes. For a Why that assumes one plain cause,
+	// and it never makes more than MostCalls, nor goes on past MostCostUSD.
 	Calls     int `json:"calls"`
 	MostCalls int `json:"mostCalls"`
 	Tokens    int `json:"tokens"`
 	// CostUSD is absent when the price is unknown.
-	CostUSD    *float64 `json:"costUsd,omitempty"`
-	DurationMs int64    `json:"durationMs"`
+	CostUSD     *float64 `json:"costUsd,omitempty"`
+	MostCostUSD *float64 `json:"mostCostUsd,omitempty"`
+	DurationMs  int64    `json:"durationMs"`
 	// Local is set when a model runs on this computer or the person's own server.
 	Local bool `json:"local"`
 	// Warning says that so few samples cannot reach significance, or that a class's rate will slow it.
@@ -82,7 +83,7 @@ type Experiment struct {
 	Status    string      `json:"status" jsonschema:"enum=running,enum=done,enum=failed,enum=cancelled"`
 	Error     string      `json:"error,omitempty"`
 	ErrorCode fault.Code  `json:"errorCode,omitempty"`
-	// Done counts finished calls, of the Planned that are known to be needed so far.
+	// Done counts finished calls, of those Planned. A running Why plans the most that it may make.
 	Done    int         `json:"done"`
 	Planned int         `json:"planned"`
 	Spent   wire.Totals `json:"spent"`
@@ -91,7 +92,10 @@ type Experiment struct {
 	// Contrast is present in a comparison with a check.
 	Contrast *Contrast       `json:"contrast,omitempty"`
 	Why      *Attribution    `json:"why,omitempty"`
+	Fix      *Fix            `json:"fix,omitempty"`
 	Tokens   []session.Token `json:"tokens,omitempty"`
+	// Repairs are what its requests were forced to change, or are known to lack.
+	Repairs []session.Repair `json:"repairs,omitempty"`
 }
 
 // Sought is a check, and words for it.
@@ -152,49 +156,6 @@ type Contrast struct {
 	// Low and High bound the first share less the second, by Newcombe's 95% interval.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
-}
-
-// Attribution is the result of Why, and the answer to POST …/steps/{n}/why.
-type Attribution struct {
-	ExperimentID string `json:"experimentId"`
-	// Baseline is the share of unchanged runs that pass the check.
-	Baseline float64 `json:"baseline"`
-	Samples  int     `json:"samples"`
-	// Cards are the instructions, with the id "instructions", and each card that the step saw.
-	Cards []CardEffect `json:"cards"`
-	// Together lists groups that matter although no part of them does alone.
-	Together [][]string `json:"together"`
-	// Test names the test, and Threshold is the p that a single card must reach.
-	Test      string  `json:"test"`
-	Threshold float64 `json:"threshold"`
-	// Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check.
-	Warning string `json:"warning,omitempty"`
-}
-
-// CardEffect is what leaving a card out did.
-type CardEffect struct {
-	ID string `json:"id"`
-	// Effect is the baseline less the share without the card, or 0 when that was not measured.
-	Effect      float64 `json:"effect"`
-	Significant bool    `json:"significant"`
-	// Verdict is "needed" when there is nothing to answer without the card, and "unsent" when a repair had left it out.
-	Verdict string `json:"verdict" jsonschema:"enum=matters,enum=noise,enum=needed,enum=unsent,enum=untested"`
-	// Unit is shared by cards that always leave together: a call and its result.
-	Unit int `json:"unit"`
-	// Without is present once it has been measured.
-	Without *Absence `json:"without,omitempty"`
-}
-
-// Absence is the runs that lacked a card.
-type Absence struct {
-	Proportion
-	P float64 `json:"p"`
-	// Among counts the units that were left out at once. Above 1, the effect is the whole group's.
-	Among int `json:"among"`
-	// Arm numbers the request, for GET …/experiments/{id}/arms/{arm}/request.
-	Arm int `json:"arm"`
-	// Example is the start of one of those runs' replies, of the commoner kind.
-	Example TrialReply `json:"example"`
 }
 
 // Comparison answers POST …/compare, whose body is an ExperimentAsk's subjects. It calls no model.
@@ -297,8 +258,15 @@ type ConfidenceLevel struct {
 }
 
 func (a *ExperimentAsk) Texts() []wire.TypedText {
-	return checkTexts("experiment", &a.Check, &a.Contains)
+	texts := checkTexts("experiment", &a.Check, &a.Contains)
+	if a.Fix != nil {
+		for i := range a.Fix.Texts {
+			texts = append(texts, wire.TypedText{Place: "card", Text: &a.Fix.Texts[i]})
+		}
+	}
+	return texts
 }
+
 func (a *WhyAsk) Texts() []wire.TypedText { return checkTexts("experiment", &a.Check, &a.Contains) }
 func (g *Guess) Texts() []wire.TypedText  { return checkTexts("guess", &g.Check, &g.Text) }
 

@@ -53,17 +53,22 @@ func found(s *session.Session, x experiment.Experiment) (f finding) {
 		if f.Title = "Why?"; x.Sought != nil {
 			f.Title = "Why " + x.Sought.Name + "?"
 		}
-		if share := x.Sides[0].Share; share != nil {
-			f.Lines = append(f.Lines, fmt.Sprintf("With every card: %d of %d", share.Hits, share.Runs))
+		f.Lines = append(f.Lines, x.Why.Headline+" "+x.Why.Summary)
+		for _, cause := range x.Why.Causes {
+			for _, part := range cause.Parts {
+				f.Lines = append(f.Lines, fmt.Sprintf("“%s”, %s. %s", preview(part.Text), part.Name, part.Evidence))
+			}
 		}
 		for _, c := range x.Why.Cards {
-			f.Lines = append(f.Lines, effectLine(s, c))
-		}
-		if x.Why.Warning != "" {
-			f.Lines = append(f.Lines, x.Why.Warning)
+			if x.Why.Outcome == "each_card" {
+				f.Lines = append(f.Lines, effectLine(s, c))
+			}
 		}
 	case experiment.KindCompare:
-		f.Title = fmt.Sprintf("Compare ×%d", x.Samples)
+		if f.Title = fmt.Sprintf("Compare ×%d", x.Samples); x.Fix != nil {
+			f.Title, f.Lines = "Before and after a fix", append(f.Lines, x.Fix.Diff, x.Fix.Headline+" "+x.Fix.Summary)
+			break
+		}
 		for i, side := range x.Sides {
 			of := x.Subjects[i]
 			name := fmt.Sprintf("Step %d, take %d, %s", of.Step, of.Take, of.Model)
@@ -84,6 +89,9 @@ func found(s *session.Session, x experiment.Experiment) (f finding) {
 			f.Lines = append(f.Lines, fmt.Sprintf("%d of %d %s", share.Hits, share.Runs, x.Sought.Did))
 		}
 		f.Title, f.Lines = fmt.Sprintf("Run ×%d", x.Samples), append(f.Lines, groupLines("", x.Sides[0])...)
+	}
+	for _, repair := range x.Repairs {
+		f.Lines = append(f.Lines, repair.Message)
 	}
 	return f
 }

@@ -160,7 +160,8 @@ func TestWhyFindsTheCardInTheAgentsOwnRequest(t *testing.T) {
 		}
 		return says(map[bool]string{true: "A zebra.", false: "A horse."}[strings.Contains(string(seen.Body), "stripes")])
 	})
-	why, err := experiment.New(b.Engine).Why(t.Context(), b.person.Session, experiment.TakeName{Step: 2}, experiment.WhyAsk{Short: check.Short{Contains: "zebra"}})
+	lab := experiment.New(b.Engine)
+	why, err := lab.Why(t.Context(), b.person.Session, experiment.TakeName{Step: 2}, experiment.WhyAsk{Short: check.Short{Contains: "zebra"}})
 	rig.Must(t, err)
 	var matter []string
 	for _, c := range why.Cards {
@@ -169,6 +170,16 @@ func TestWhyFindsTheCardInTheAgentsOwnRequest(t *testing.T) {
 		}
 	}
 	rig.Equal(t, matter, []string{b.card("stripes").ID})
+
+	// A fix stays on its branch, and the agent goes on as it was.
+	fix, err := lab.Start(t.Context(), b.person.Session, experiment.ExperimentAsk{Kind: "compare", Fix: &experiment.FixAsk{ExperimentID: why.ExperimentID, Texts: []string{"It has a mane."}}})
+	rig.Must(t, err)
+	rig.Must(t, b.person.Session.Await(t.Context(), func(v engine.View) bool { return experiment.StateOf(v.Session).Experiment(fix.ID).End != nil }))
+	after, err := experiment.ArmRequest(b.person.Session, fix.ID, 1)
+	rig.Must(t, err)
+	rig.Equal(t, after.Body, strings.Replace(string(b.Double.Requests()[1].Body), "The animal has stripes.", "It has a mane.", 1))
+	a.add("Sure?").call(says("Yes."))
+	rig.Holds(t, b.upstream(), "stripes", true)
 }
 
 func TestARecordingNeedsNoKeyOfOurs(t *testing.T) {

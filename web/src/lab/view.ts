@@ -19,8 +19,15 @@ export interface View {
   revealStep?: number;
   /** Something that stands among the steps, such as an open cell. Its element needs a key. */
   amongSteps?: { element: ReactNode; stepsAbove: (session: Session) => number };
-  /** Notes to show on cards, by id, such as those of the open result of Why?. */
-  marks?: Map<string, { text: string; strong: boolean }>;
+  /** Notes to show on cards, by id, and on the "instructions", such as those of the open result of Why?. */
+  marks?: Map<string, Mark>;
+}
+
+export interface Mark {
+  text: string;
+  strong: boolean;
+  /** The words that it is about, if not all. */
+  excerpts?: string[];
 }
 
 export const useView = create<View>(() => ({ tab: "steps", selection: [] }));

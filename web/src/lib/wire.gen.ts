@@ -160,44 +160,77 @@ export interface Analysis {
 /** Attribution is the result of Why, and the answer to POST …/steps/{n}/why. */
 export interface Attribution {
   experimentId: string;
+  /**
+   * Outcome is "found", how far a running search is, or why nothing was: it "never" came back, happens "anyway", only the
+   * "call" could be changed, the effect was "unclear", the "limit" was reached, or it was "stopped". "each_card" is an earlier release's result, which is all in Cards.
+   */
+  outcome:
+    "found" | "searching" | "confirming" | "never" | "anyway" | "call" | "unclear" | "limit" | "stopped" | "each_card";
+  /** Headline and Summary say the result in words. */
+  headline: string;
+  summary: string;
+  causes: Cause[];
+  /** Question is the precondition, which every request kept. */
+  question?: Passage;
+  /** Needs are what the call seems to depend on, when an argument is explained. They are not confirmed. */
+  needs?: Passage[];
+  /** Suspects is present while it runs. */
+  suspects?: Suspects;
+  /** Bare is the request without all that could be left out, when the model does it anyway. */
+  bare?: TestedRequest;
   /** Baseline is the share of unchanged runs that pass the check. */
   baseline: number;
+  /** Samples is the most runs of any one request, and Calls counts all that were made. */
   samples: number;
-  /** Cards are the instructions, with the id "instructions", and each card that the step saw. */
+  calls: number;
+  /** Cards are the instructions, with the id "instructions", each card that the step saw, and any tool that is part of a cause. */
   cards: CardEffect[];
-  /** Together lists groups that matter although no part of them does alone. */
+  /** Together lists groups that matter although leaving out one part alone changes nothing. */
   together: string[][];
-  /** Test names the test, and Threshold is the p that a single card must reach. */
+  /** Test names the test, and Threshold is the p that a card must reach. */
   test: string;
   threshold: number;
-  /** Warning says that these samples could not name a card, whatever happened without it, or that no unchanged run passed the check. */
+  /** Warning says that no unchanged run passed the check. */
   warning?: string;
 }
-/** CardEffect is what leaving a card out did. */
-export interface CardEffect {
-  id: string;
-  /** Effect is the baseline less the share without the card, or 0 when that was not measured. */
-  effect: number;
-  significant: boolean;
-  /** Verdict is "needed" when there is nothing to answer without the card, and "unsent" when a repair had left it out. */
-  verdict: "matters" | "noise" | "needed" | "unsent" | "untested";
-  /** Unit is shared by cards that always leave together: a call and its result. */
-  unit: number;
-  /** Without is present once it has been measured. */
-  without?: Absence;
+/** Cause is what makes the model do it: one part "alone", parts of which "either" is enough, or parts that act only "together". */
+export interface Cause {
+  kind: "alone" | "either" | "together";
+  /** Parts of one group are in the order of the request. */
+  parts: CausePart[];
+  /** Repeats says that later cards seem to be enough too, and Partial that a further suspect was not confirmed. */
+  repeats?: boolean;
+  partial?: boolean;
 }
-/** Absence is the runs that lacked a card. */
-export interface Absence {
+/** CausePart is a passage whose effect fresh runs have confirmed. */
+export interface CausePart {
+  /** CardID is a card's id, "instructions", or "tool:" and a tool's name. */
+  cardId: string;
+  /** Name says where it is, for the middle of a sentence. */
+  name: string;
+  /** Excerpt is present where it was narrowed. Line counts from 1, and Before and After are what stands around it. */
+  excerpt?: string;
+  line?: number;
+  before?: string;
+  after?: string;
+  /** Text is what a fix replaces. If it is not Editable, it can only be left out. */
+  text: string;
+  editable: boolean;
+  /** Group is shared by parts of which any one is enough. Every group is needed. */
+  group: number;
+  /** With and Without are two requests that differ only in this part, and Evidence says in words how they did. */
+  with: TestedRequest;
+  without: TestedRequest;
+  evidence: string;
+}
+/** TestedRequest is how one request did. */
+export interface TestedRequest {
   hits: number;
   runs: number;
   low: number;
   high: number;
-  p: number;
-  /** Among counts the units that were left out at once. Above 1, the effect is the whole group's. */
-  among: number;
   /** Arm numbers the request, for GET …/experiments/{id}/arms/{arm}/request. */
   arm: number;
-  /** Example is the start of one of those runs' replies, of the commoner kind. */
   example: TrialReply;
 }
 /** TrialReply is what a model said, and how many runs said exactly that. */
@@ -228,6 +261,58 @@ export interface CheckMatch {
   /** Start and End count characters (code points) in the reply's text. Both are 0 for words in a call. */
   start: number;
   end: number;
+}
+/** Passage is a card, the instructions or a tool, or some words in one. */
+export interface Passage {
+  /** CardID is a card's id, "instructions", or "tool:" and a tool's name. */
+  cardId: string;
+  /** Name says where it is, for the middle of a sentence. */
+  name: string;
+  /** Excerpt is present where it was narrowed. Line counts from 1, and Before and After are what stands around it. */
+  excerpt?: string;
+  line?: number;
+  before?: string;
+  after?: string;
+  /** Text is what a fix replaces. If it is not Editable, it can only be left out. */
+  text: string;
+  editable: boolean;
+}
+/** Suspects is where a search stands. Nothing in it is confirmed. */
+export interface Suspects {
+  /** Left counts the passages among which it is looking, of All. Among names them, or their cards, once they are few. */
+  left: number;
+  all: number;
+  among: Passage[];
+  /** Leads are those that it has settled on. */
+  leads: Passage[];
+}
+/** CardEffect is what leaving a card out did. */
+export interface CardEffect {
+  id: string;
+  /** Effect is the share with the card less the share without, or 0 when that was not measured. */
+  effect: number;
+  /** Significant is set for every card that is part of a cause. */
+  significant: boolean;
+  /** Verdict is "needed" for the question, and "unsent" when a repair had left the card out. */
+  verdict: "matters" | "noise" | "needed" | "unsent" | "untested";
+  /** Unit is shared by a call and its result. */
+  unit: number;
+  /** Without is present once it has been measured. */
+  without?: Absence;
+}
+/** Absence is the runs that lacked a card. */
+export interface Absence {
+  hits: number;
+  runs: number;
+  low: number;
+  high: number;
+  p: number;
+  /** Among counts the units that were left out at once. Above 1, the effect is the whole group's. */
+  among: number;
+  /** Arm numbers the request, for GET …/experiments/{id}/arms/{arm}/request. */
+  arm: number;
+  /** Example is the start of one of those runs' replies, of the commoner kind. */
+  example: TrialReply;
 }
 /** BranchTree answers GET …/branches. A branch comes after its parent. */
 export interface BranchTree {
@@ -1082,7 +1167,7 @@ export interface Experiment {
   status: "running" | "done" | "failed" | "cancelled";
   error?: string;
   errorCode?: string;
-  /** Done counts finished calls, of the Planned that are known to be needed so far. */
+  /** Done counts finished calls, of those Planned. A running Why plans the most that it may make. */
   done: number;
   planned: number;
   spent: Totals;
@@ -1091,7 +1176,10 @@ export interface Experiment {
   /** Contrast is present in a comparison with a check. */
   contrast?: Contrast;
   why?: Attribution;
+  fix?: Fix;
   tokens?: Token[];
+  /** Repairs are what its requests were forced to change, or are known to lack. */
+  repairs?: Repair[];
 }
 /** Subject is a take whose input an experiment sends again. */
 export interface Subject {
@@ -1172,6 +1260,16 @@ export interface Contrast {
   low: number;
   high: number;
 }
+/** Fix is how a change to a cause turned out. The comparison's first side is before it, and the second after. */
+export interface Fix {
+  /** Why is the experiment that found the cause. */
+  why: string;
+  /** Diff is the change, as a unified diff. */
+  diff: string;
+  verdict: "works" | "helps" | "stops_call" | "fails" | "unclear";
+  headline: string;
+  summary: string;
+}
 /** Token is one piece of an answer. */
 export interface Token {
   text: string;
@@ -1184,6 +1282,17 @@ export interface Alternative {
   text: string;
   probability: number;
 }
+/** Repair is a change that a provider's rules forced on an outgoing request. */
+export interface Repair {
+  /** Kind is a stable name, such as "missing_result". */
+  kind: string;
+  /**
+   * Message says in plain words what was changed and why. It is the same for
+   * every card with the same trouble, so that they are listed together.
+   */
+  message: string;
+  cardIds?: string[];
+}
 /** ExperimentAsk is the body of POST …/experiments and …/experiments/plan. */
 export interface ExperimentAsk {
   kind: "repeat" | "compare" | "why" | "tokens";
@@ -1193,10 +1302,10 @@ export interface ExperimentAsk {
   check?: Check;
   contains?: string;
   tool?: string;
-  /** Samples is how often each request is sent. The default is lower on a local model. */
+  /** Samples is how often each request is sent, and in a Why the most. Otherwise the default is lower on a local model. */
   samples?: number;
-  /** StopEarly ends a Why after the unchanged runs, if they show that no card could be named. */
-  stopEarly?: boolean;
+  /** Fix, in a comparison, makes a change on a new branch and compares before with after. The subjects and the check are then its Why's. */
+  fix?: FixAsk;
 }
 /** TakeName names a model take. Without a branch it is the active one, and without a take the selected one. */
 export interface TakeName {
@@ -1206,18 +1315,25 @@ export interface TakeName {
   /** Model, in a comparison, is another model to give the take's input to. */
   model?: string;
 }
+/** FixAsk changes the cause that a Why found. */
+export interface FixAsk {
+  experimentId: string;
+  /** Texts take the place of each part's text, in their order. An empty one leaves its part out. */
+  texts: string[];
+}
 /** Estimate says what an experiment would take. Tokens, cost and time are estimates for Calls. */
 export interface ExperimentEstimate {
   samples: number;
   /**
-   * Calls is how many model calls it makes. When cards are tested in groups it
-   * assumes that one card matters, and MostCalls that all do.
+   * Calls is how many model calls it makes. For a Why that assumes one plain cause,
+   * and it never makes more than MostCalls, nor goes on past MostCostUSD.
    */
   calls: number;
   mostCalls: number;
   tokens: number;
   /** CostUSD is absent when the price is unknown. */
   costUsd?: number;
+  mostCostUsd?: number;
   durationMs: number;
   /** Local is set when a model runs on this computer or the person's own server. */
   local: boolean;
@@ -1352,17 +1468,6 @@ export interface CacheForecast {
    */
   through?: string;
   cutAt?: string;
-}
-/** Repair is a change that a provider's rules forced on an outgoing request. */
-export interface Repair {
-  /** Kind is a stable name, such as "missing_result". */
-  kind: string;
-  /**
-   * Message says in plain words what was changed and why. It is the same for
-   * every card with the same trouble, so that they are listed together.
-   */
-  message: string;
-  cardIds?: string[];
 }
 /** ClassCard is a class's instructions in a request. Their size is part of its overhead. */
 export interface ClassCard {

@@ -4,13 +4,14 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog, FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
 import { directionOf } from "@/components/ui/growing-text";
+import { Highlighted } from "@/components/ui/highlighted";
 import { LongText } from "@/components/ui/long-text";
 import { Notice } from "@/components/ui/notice";
 import { sizesOf } from "@/lab/forecast/forecast";
 import { isPicture, Picture, unseenNote, useBlind } from "@/lab/picture";
 import { act } from "@/lab/session/actions";
 import { inSession, shown } from "@/lab/session/store";
-import { closeDialog, openDialog, reveal, select } from "@/lab/view";
+import { closeDialog, openDialog, reveal, select, useView } from "@/lab/view";
 import { cardDetail, cardText, isData, typeLabels } from "@/lib/card-text";
 import { useDraft } from "@/lib/drafts";
 import { estimate } from "@/lib/format";
@@ -55,15 +56,23 @@ export function ReadCardDialog({ cardId }: { cardId: string }) {
   );
 }
 
+const longest = 100_000;
+
+const showMark = (box: HTMLElement | null) => box?.querySelector("mark")?.scrollIntoView({ block: "center" });
+
 function FullText({ card }: { card: Card }) {
+  const excerpts = useView((view) => view.marks?.get(card.id)?.excerpts);
+  const font = isData(card) ? "font-data text-sm" : "";
   return (
     <>
       <div tabIndex={0} data-autofocus className="well overflow-y-auto py-2.5">
-        <LongText
-          text={card.content || cardText(card)}
-          limit={100_000}
-          className={isData(card) ? "font-data text-sm" : ""}
-        />
+        {excerpts?.length && card.content.length < longest ? (
+          <div dir="auto" ref={showMark} className={`whitespace-pre-wrap ${font}`}>
+            <Highlighted text={card.content} excerpts={excerpts} />
+          </div>
+        ) : (
+          <LongText text={card.content || cardText(card)} limit={longest} className={font} />
+        )}
       </div>
       <div className="flex justify-end gap-2">
         <CopyButton text={() => card.content}>Copy text</CopyButton>

@@ -1,5 +1,6 @@
 import { useDraggable } from "@dnd-kit/core";
 import { type ComponentProps, type MouseEvent, memo, useEffect, useRef } from "react";
+import { Highlighted } from "@/components/ui/highlighted";
 import { Icon } from "@/components/ui/icon";
 import { unlessIdle } from "@/lab/commands/command";
 import { CommandButton } from "@/lab/commands/command-button";
@@ -47,7 +48,7 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
           dir="auto"
           className={`line-clamp-2 ${isData(card) ? "font-data text-xs leading-[1.1875rem]" : "text-sm"} ${card.type === "reasoning" ? "text-muted italic" : ""}`}
         >
-          {preview(card)}
+          {mark?.excerpts?.length ? <Marked text={card.content} excerpts={mark.excerpts} /> : preview(card)}
         </span>
       )}
       <Slot name="cardNote" card={card} />
@@ -57,6 +58,14 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
     </>
   );
 });
+
+/** Starts shortly before the first marked passage, since only two lines show. */
+function Marked({ text, excerpts }: { text: string; excerpts: string[] }) {
+  const at = text.indexOf(excerpts[0] ?? "");
+  const from = at > 30 ? text.indexOf(" ", at - 20) : 0;
+  const start = from < 0 || from > at ? at : from;
+  return <Highlighted text={(start > 0 ? "…" : "") + text.slice(start, start + 1200)} excerpts={excerpts} />;
+}
 
 function Thumbnail({ card }: { card: Card }) {
   const blind = useBlind();

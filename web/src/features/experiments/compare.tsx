@@ -198,7 +198,7 @@ function Results({ nodes }: { nodes: BranchNode[] }) {
   const all = useFindings((f) => f.experiments);
   const branch = (id: string) => (nodes.length > 1 ? `${nodes.find((node) => node.id === id)?.name}, ` : "");
   return all
-    .filter((x) => x.kind === "compare")
+    .filter((x) => x.kind === "compare" && !x.fix)
     .reverse()
     .map((x) => (
       <Panel key={x.id} experiment={x}>

@@ -8,6 +8,7 @@ import { takeLabel } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { Experiment, Step } from "@/lib/wire.gen";
 import { experiments } from "./api";
+import { FixResult } from "./fix-result";
 import { Verdict, Waiting } from "./prediction";
 import { RepeatResult } from "./repeat";
 import { useFindings } from "./store";
@@ -15,7 +16,7 @@ import { TokensResult } from "./tokens";
 import { WhyResult } from "./why-result";
 import { headline, spentLine, title } from "./words";
 
-/** The predictions about a step's takes, and the experiments on them. Comparisons have their own tab. */
+/** The predictions about a step's takes, and the experiments on them. Comparisons have their own tab, unless they try a fix. */
 export function Findings({ step }: { step: Step }) {
   const found = useFindings();
   const here = (startSeq?: number) => step.takes.some((take) => take.startSeq === startSeq);
@@ -26,11 +27,13 @@ export function Findings({ step }: { step: Step }) {
         (p) => p.outcome && here(p.outcome.startSeq) && <Verdict key={p.id} prediction={p} retaken={retaken} />,
       )}
       {found.experiments
-        .filter((x) => x.kind !== "compare" && here(x.subjects[0]?.startSeq))
+        .filter((x) => (x.kind !== "compare" || x.fix) && here(x.subjects[0]?.startSeq))
         .map((x) => (
           <Panel key={x.id} experiment={x} detail={retaken && `take ${x.subjects[0]?.take}`}>
             {x.why ? (
               <WhyResult experiment={x} why={x.why} />
+            ) : x.fix ? (
+              <FixResult experiment={x} fix={x.fix} />
             ) : x.kind === "tokens" ? (
               <TokensResult experiment={x} />
             ) : (
@@ -78,6 +81,13 @@ export function Panel({ experiment, detail, children }: PanelProps) {
         <div className="flex flex-col gap-2 px-3 pb-2.5">
           {experiment.status === "failed" && <Failure experiment={experiment} />}
           {children}
+          {experiment.repairs && (
+            <ul aria-label="About its requests" className="rounded-lg bg-warn-soft px-3 py-1.5 text-sm">
+              {experiment.repairs.map(({ message }) => (
+                <li key={message}>{message}</li>
+              ))}
+            </ul>
+          )}
           <div className="flex flex-wrap items-center justify-between gap-x-3">
             <p className="data">{spentLine(experiment.spent)}</p>
             <OfferTest experiment={experiment} />
@@ -94,7 +104,7 @@ function OfferTest({ experiment: { id, status, sought, subjects } }: { experimen
   return of && sought && status === "done" && <Slot name="saveTest" of={of} experimentId={id} />;
 }
 
-function Failure({ experiment: { kind, subjects, sought, samples, error } }: { experiment: Experiment }) {
+function Failure({ experiment: { kind, subjects, sought, samples, error, fix } }: { experiment: Experiment }) {
   const watching = useLab((lab) => lab.shared === "watch");
   const running = useFindings((f) => f.experiments.some((x) => x.status === "running"));
   const takes = subjects.map(({ branchId, step, take, model }) => ({
@@ -105,11 +115,11 @@ function Failure({ experiment: { kind, subjects, sought, samples, error } }: { e
   }));
   const start = () =>
     experiments
-      .start({ kind, subjects: takes, check: sought?.check, samples, stopEarly: true })
+      .start({ kind, subjects: takes, check: sought?.check, samples })
       .then(({ id }) => useFindings.setState({ started: id }), report);
   const again = <LinkButton onClick={start}>Start it afresh</LinkButton>;
   return (
-    <Notice tone="warn" action={!watching && !running && again}>
+    <Notice tone="warn" action={!watching && !running && !fix && again}>
       {error}
     </Notice>
   );
@@ -130,17 +140,24 @@ export function Pending() {
 }
 
 function Progress({ experiment, watching }: { experiment: Experiment; watching: boolean }) {
-  const { id, done, planned, subjects } = experiment;
+  const { id, done, planned, subjects, why, fix } = experiment;
   const waiting = useFindings((f) => f.waiting);
   return (
     <div className="panel flex items-center gap-3 px-3 py-1.5 text-sm">
       <div className="flex min-w-0 flex-1 flex-col gap-1">
         <p className="flex justify-between gap-3">
           <span className="truncate">
-            {title(experiment)} <span className="text-muted">{subjects.map(takeLabel).join(" and ")}</span>
+            {title(experiment)}{" "}
+            <span className="text-muted">
+              {subjects
+                .slice(fix ? 1 : 0)
+                .map(takeLabel)
+                .join(" and ")}
+            </span>
           </span>
           <span className="data shrink-0">
-            {done} of {planned} calls
+            {done} of {why && "at most "}
+            {planned} calls
           </span>
         </p>
         <div

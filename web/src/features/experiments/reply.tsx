@@ -11,8 +11,11 @@ const quoted = (texts: string[]) => [...new Set(texts)].map((text) => `“${clip
 export const evidence = ({ matches, missed = "" }: CheckResult) =>
   missed || (matches.length > 0 ? `Found ${quoted(matches.map((match) => match.text))}.` : "");
 
-/** A reply as it was written. What the check found is marked, and what sets it apart from the other reply is underlined. */
-export function Reply({ reply, other }: { reply: TrialReply; other?: TrialReply }) {
+/**
+ * A reply as it was written. What the check found is marked, and what sets it apart from the other reply is underlined.
+ * A bare one has no verdict under it.
+ */
+export function Reply({ reply, other, bare }: { reply: TrialReply; other?: TrialReply; bare?: boolean }) {
   const [open, setOpen] = useState(false);
   const { result, truncated } = reply;
   const [text, otherText] = [replyText(reply), other && replyText(other)];
@@ -49,7 +52,7 @@ export function Reply({ reply, other }: { reply: TrialReply; other?: TrialReply 
       )}
       {lacks.length > 0 && <p className="text-muted text-xs">Leaves out {quoted(lacks.slice(0, 3))}</p>}
       {truncated && <p className="data">cut short by the output limit</p>}
-      {result && (
+      {result && !bare && (
         <p className="text-muted text-xs">
           <b className={`font-semibold ${result.passed ? "text-accent" : ""}`}>
             {result.passed ? "✓ Counts." : "Does not count."}

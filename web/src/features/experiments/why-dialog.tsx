@@ -1,20 +1,36 @@
 import { useState } from "react";
+import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { pickCards } from "@/lab/session/session";
 import { inSession, shown } from "@/lab/session/store";
 import { useDraft } from "@/lib/drafts";
 import { takeLabel } from "@/lib/format";
-import type { TakeName } from "@/lib/wire.gen";
+import type { Card, TakeName } from "@/lib/wire.gen";
 import { CheckFields } from "./check-fields";
 import { anyTool, blankForm, type CheckForm, literal, toCheck } from "./check-form";
 import { Launch } from "./launch";
 import { wholeWords, wordsOf } from "./marks";
+
+const mostValues = 12;
+
+/** A call's arguments, as the form would hold them. One too long to read at a glance would never come back the same. */
+function valuesOf({ content, metadata: { toolName: tool = anyTool } }: Card) {
+  try {
+    return Object.entries(JSON.parse(content) as object)
+      .filter(([, value]) => typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER)
+      .map(([argument, value]) => ({ tool, argument, value: JSON.stringify(value) }))
+      .filter(({ value }) => value.length <= 80);
+  } catch {
+    return [];
+  }
+}
 
 function outputOf({ step, take = 1 }: TakeName) {
   const { steps, cards } = shown();
   const output = pickCards(cards, steps[step - 1]?.takes[take - 1]?.cardIds ?? []);
   return {
     answer: output.flatMap((card) => (card.type === "assistant" ? card.content : [])).join("\n"),
+    values: output.flatMap((card) => (card.type === "tool-call" ? valuesOf(card) : [])),
     tools: [...new Set(output.flatMap((card) => (card.type === "tool-call" && card.metadata.toolName) || []))],
   };
 }
@@ -26,7 +42,7 @@ function selectedWords(): string {
 }
 
 export function WhyDialog({ of }: { of: TakeName }) {
-  const [{ answer, tools }] = useState(() => outputOf(of));
+  const [{ answer, tools, values }] = useState(() => outputOf(of));
   const [start] = useState((): CheckForm => {
     const text = answer && literal(wholeWords(answer, selectedWords()));
     return { ...blankForm, text, kind: text || !tools[0] ? "says" : "calls", tool: tools[0] ?? anyTool };
@@ -40,7 +56,7 @@ export function WhyDialog({ of }: { of: TakeName }) {
       holdsInput
       width="medium"
       title={`Why did it do that? (${takeLabel(of)})`}
-      description="Glassbox asks again and again, hiding one card at a time. If the words go away when a card is hidden, that card caused them."
+      description="Glassbox asks again with parts hidden, and closes in on the card, line or tool behind it. It names a cause only if fresh runs confirm it."
     >
       <Launch
         kind="why"
@@ -48,7 +64,7 @@ export function WhyDialog({ of }: { of: TakeName }) {
         check={check}
         onStart={draft.discard}
         missing={!check && "Pick the words to explain first."}
-        runs={{ label: "How many runs for each card? More runs find weaker effects.", choices: [8, 10, 20, 30, 50] }}
+        runs={{ label: "The most runs of any one request. More find weaker causes.", choices: [10, 30, 50] }}
         action="Find out why"
       >
         <CheckFields
@@ -65,6 +81,26 @@ export function WhyDialog({ of }: { of: TakeName }) {
               picked={form.text}
               onPick={(words) => draft.set({ ...form, text: literal(words) })}
             />
+          )}
+          {form.kind === "calls" && values.length > 0 && (
+            <fieldset className="flex min-w-0 flex-wrap gap-1.5">
+              <legend className="mb-1 font-medium text-sm">Is one of its values wrong? Pick it</legend>
+              {[...values.slice(0, mostValues).entries()].map(([place, one]) => {
+                const picked = one.tool === form.tool && one.argument === form.argument && one.value === form.value;
+                return (
+                  <Button
+                    key={place}
+                    aria-pressed={picked}
+                    className="max-w-full font-data aria-pressed:border-accent aria-pressed:bg-accent-soft"
+                    onClick={() => draft.set({ ...form, ...one, ...(picked && { argument: "", value: "" }) })}
+                  >
+                    <span className="truncate">
+                      {one.argument} = {one.value}
+                    </span>
+                  </Button>
+                );
+              })}
+            </fieldset>
           )}
         </CheckFields>
       </Launch>

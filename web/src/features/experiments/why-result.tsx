@@ -1,172 +1,159 @@
-import { useEffect, useState } from "react";
-import { LinkButton } from "@/components/ui/button";
-import { Dialog, useDialog } from "@/components/ui/dialog";
-import { Icon } from "@/components/ui/icon";
-import { LoadError, Notice } from "@/components/ui/notice";
-import { RequestView } from "@/lab/request/request-view";
-import { useSession } from "@/lab/session/store";
-import { useView } from "@/lab/view";
-import { colourOf, preview } from "@/lib/card-text";
-import { clip } from "@/lib/format";
-import { useResource } from "@/lib/hooks";
-import type { Attribution, CardEffect, Experiment } from "@/lib/wire.gen";
-import { experiments } from "./api";
+import { useEffect } from "react";
+import { Button } from "@/components/ui/button";
+import { Disclosure } from "@/components/ui/disclosure";
+import { useMayType } from "@/lab/level";
+import { useLab } from "@/lab/session/store";
+import { type Mark, openDialog, useView } from "@/lab/view";
+import { clip, count } from "@/lib/format";
+import type { Attribution, Cause, CausePart, Experiment, Passage, Suspects } from "@/lib/wire.gen";
+import { RequestLink } from "./arm-request";
+import { FixDialog } from "./fix-dialog";
+import { capital, InPlace, PassageLine } from "./passage";
 import { Reply } from "./reply";
 import { Dots } from "./runs";
-import { boardMark, cardName, mark, percent, pValue } from "./words";
-
-/** Past this many rows, those within noise are folded away. */
-const fewRows = 8;
+import { EachCard } from "./why-each-card";
 
 export function WhyResult({ experiment, why }: { experiment: Experiment; why: Attribution }) {
-  const [all, setAll] = useState(false);
   useMarks(experiment, why);
-  const baseline = experiment.sides[0]?.share;
-  const units = [...new Set(why.cards.map((card) => card.unit))].map((unit) =>
-    why.cards.filter((card) => card.unit === unit),
-  );
-  const rows = all || units.length <= fewRows ? units : units.filter(([card]) => card?.significant);
-  const untested = why.cards.every((card) => !card.without);
-  const quiet = units.filter(([card]) => card?.verdict === "noise").length;
-  const others = units.length - rows.length;
-  const named = why.cards.some((card) => card.significant);
-  if (!baseline) return null;
+  const [cause] = why.causes;
   return (
     <>
-      <div className="flex flex-wrap items-center justify-between gap-x-3 px-3 text-sm">
-        <p>With every card, runs that {experiment.sought?.did}:</p>
-        <Dots {...baseline} />
-      </div>
-      {why.warning && <Notice tone="warn">{why.warning}</Notice>}
-      {!untested && rows.length > 0 && (
-        <ul aria-label="With one card hidden" className="flex flex-col gap-1">
-          {rows.map((cards) => (
-            <Row key={cards[0]?.id} cards={cards} experiment={experiment} />
-          ))}
-        </ul>
+      <p className="text-sm">{why.summary}</p>
+      {why.suspects && <Narrowing suspects={why.suspects} confirming={why.outcome === "confirming"} />}
+      {why.outcome === "each_card" && <EachCard id={experiment.id} why={why} />}
+      {cause && <Found experiment={experiment} cause={cause} />}
+      {why.bare && <RequestLink id={experiment.id} arm={why.bare.arm} label="The request with the least in it" />}
+      {why.needs && (
+        <div className="text-sm">
+          <p className="text-muted">The call itself seems to need these. That was not put to the test:</p>
+          <Passages label="What the call needs" passages={why.needs} />
+        </div>
       )}
-      {!untested && others > 0 && (
-        <LinkButton className="self-start" onClick={() => setAll(true)}>
-          Show {rows.length > 0 ? "the other" : "all"} {others} ({quiet} within noise)
-        </LinkButton>
-      )}
-      {why.together.map((ids) => (
-        <Together key={ids[0]} ids={ids} />
-      ))}
-      {experiment.status === "done" && !untested && (
+      {why.question && !why.suspects && (
         <p className="text-muted text-sm">
-          “Within noise” means that luck could explain the change. It does not prove that a card is useless: two cards
-          with the same fact hide each other, because either one is enough.
-          {!named &&
-            !why.warning &&
-            2 * baseline.hits > baseline.runs &&
-            " The model may also do this whatever the cards say."}
+          Every request kept the question, since there is no answer without it: “{clip(why.question.text, 120)}”
         </p>
       )}
-      <details className="text-muted text-sm">
-        <summary className="cursor-pointer py-0.5 text-accent">How is this decided?</summary>
-        Each card's runs are set against the runs with every card. The test is {why.test}: a card is named only at{" "}
-        {pValue(why.threshold).replace("=", "≤")}. So in at most 1 experiment of 100 is any card named by luck. With
-        many cards, groups are hidden first, and only a group that matters is taken apart.
-      </details>
+      {why.outcome !== "each_card" && !why.suspects && (
+        <Disclosure title="How is this decided?">
+          <p className="text-muted text-sm">
+            The search only picks suspects, so luck in it proves nothing. Each is then tried on fresh runs of two
+            requests that differ in that part alone, until luck is a poor explanation. In at most 1 experiment of 100 is
+            anything named by luck. What is not named may still have a weak effect.
+          </p>
+        </Disclosure>
+      )}
     </>
   );
 }
 
-/** While a result is open, the cards on the board carry its marks. */
+/** While a result is open, the board and the instructions carry its marks. */
 function useMarks({ sought }: Experiment, why: Attribution): void {
   useEffect(() => {
-    if (!sought) return;
-    const measured = why.cards.filter((card) => card.without);
-    const marks = new Map(
-      measured.map((card) => [card.id, { text: boardMark(card, sought), strong: card.significant }]),
-    );
+    const marks = new Map<string, Mark>();
+    const add = (passages: Passage[] = [], text: string, strong = false) => {
+      for (const { cardId, excerpt } of passages) {
+        const earlier = marks.get(cardId)?.text === text ? marks.get(cardId)?.excerpts : undefined;
+        marks.set(cardId, { text, strong, excerpts: [...(earlier ?? []), ...(excerpt ? [excerpt] : [])] });
+      }
+    };
+    add(why.suspects?.among, "Still a suspect");
+    add(why.suspects?.leads, "A lead, not yet confirmed");
+    for (const { kind, parts } of why.causes) {
+      add(parts, `${kind === "together" ? "Helps cause" : "Causes"} ${sought?.name}`, true);
+    }
     useView.setState({ marks });
     return () => useView.setState((view) => (view.marks === marks ? { marks: undefined } : {}));
   }, [sought, why]);
 }
 
-function CardLine({ id }: { id: string }) {
-  const card = useSession((s) => s.cards.get(id));
-  return (
-    <span className="block truncate">
-      <span className="font-semibold" style={{ color: card && colourOf(card.type) }}>
-        {card ? `${cardName(card)}:` : "the instructions"}
-      </span>{" "}
-      {card && clip(preview(card), 120)}
-    </span>
-  );
-}
+const Passages = ({ label, passages }: { label: string; passages: Passage[] }) => (
+  <ul aria-label={label}>
+    {[...passages.entries()].map(([place, passage]) => (
+      <PassageLine key={place} passage={passage} />
+    ))}
+  </ul>
+);
 
-const reasons: Partial<Record<CardEffect["verdict"], string>> = {
-  needed: "Without it the model has nothing to answer, so it cannot be tested.",
-  unsent: "A repair had left it out of the request, so the model never saw it.",
-  untested: "Its runs have not all been made.",
-};
-
-function Row({ cards, experiment }: { cards: CardEffect[]; experiment: Experiment }) {
-  const [dialog, openDialog] = useDialog();
-  const [first] = cards;
-  if (!first) return null;
-  const { without, significant, effect, verdict } = first;
+function Narrowing({ suspects: { left, all, among, leads }, confirming }: { suspects: Suspects; confirming: boolean }) {
   return (
-    <li className={`rounded-lg text-sm ${significant ? "bg-accent-soft" : "bg-well"}`}>
-      <details className="group/row">
-        <summary className="flex cursor-pointer flex-wrap items-center justify-end gap-x-3 rounded-lg px-3 py-1.5">
-          <span className="flex min-w-0 flex-[1_1_14rem] gap-1.5">
-            <Icon name="right" className="mt-1 size-3 text-muted group-open/row:rotate-90" />
-            <span className="shrink-0 text-muted">Without</span>
-            <span className="min-w-0">
-              {cards.map(({ id }) => (
-                <CardLine key={id} id={id} />
-              ))}
-            </span>
-          </span>{" "}
-          <span className={significant ? "font-semibold text-accent" : "text-muted"}>{mark(first)}</span>{" "}
-          {without && <Dots {...without} />}
-        </summary>
-        <div className="flex flex-col items-start gap-1 px-3 pb-2">
-          {without ? (
-            <>
-              <p className="data">
-                effect {effect > 0 ? "+" : effect < 0 ? "−" : ""}
-                {percent(Math.abs(effect)).replace("%", " points")} · {pValue(without.p)}
-                {without.among > 1 && ` · hidden in a group of ${without.among}`}
-              </p>
-              <p className="text-muted">One of the answers without it:</p>
-              <Reply reply={without.example} />
-              <LinkButton onClick={() => openDialog(<ArmRequest id={experiment.id} arm={without.arm} />)}>
-                What it saw in these runs
-              </LinkButton>
-              {dialog}
-            </>
-          ) : (
-            <p className="text-muted">{reasons[verdict]}</p>
-          )}
+    <div className="well flex flex-col gap-1.5 text-sm">
+      {leads.length > 0 && (
+        <div>
+          <p className="text-muted">{confirming ? "Being tested:" : "Leads so far. It is checking for others:"}</p>
+          <Passages label="Leads" passages={leads} />
         </div>
-      </details>
+      )}
+      {left > 0 && (
+        <>
+          <p>
+            Suspects: <b className="font-semibold">{count(left)}</b> of {count(all)} passages
+          </p>
+          <div aria-hidden className="h-2 rounded-full bg-stone">
+            <div
+              className="h-full min-w-2 rounded-full bg-warn transition-[width]"
+              style={{ width: `${(100 * left) / all}%` }}
+            />
+          </div>
+          {among.length > 0 && <Passages label="Suspects" passages={among} />}
+        </>
+      )}
+      {left === 0 && leads.length === 0 && <p className="text-muted">First: does it do that again, unchanged?</p>}
+    </div>
+  );
+}
+
+function Found({ experiment, cause }: { experiment: Experiment; cause: Cause }) {
+  const watching = useLab((lab) => lab.shared === "watch");
+  const mayFix = useMayType("instructions") && !watching;
+  return (
+    <>
+      <ul aria-label="Causes" className="flex flex-col gap-1.5">
+        {[...cause.parts.entries()].map(([place, part]) => (
+          <Part
+            key={place}
+            id={experiment.id}
+            part={part}
+            joint={place > 0 && (cause.parts[place - 1]?.group === part.group ? "Or" : "Together with")}
+            first={cause.kind === "either" && place === 0}
+          />
+        ))}
+      </ul>
+      {mayFix && (
+        <Button
+          variant="primary"
+          className="self-start"
+          onClick={() => openDialog(<FixDialog why={experiment} cause={cause} />)}
+        >
+          Fix this
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Part({ id, part, joint, first }: { id: string; part: CausePart; joint: string | false; first: boolean }) {
+  return (
+    <li className="well flex flex-col gap-1.5 py-2 text-sm">
+      <p>
+        <b className="font-semibold">{joint ? `${joint} ${part.name}` : capital(part.name)}</b>{" "}
+        {first && <span className="data ml-1">came first</span>}
+      </p>
+      <InPlace passage={part} />
+      <p>{part.evidence}</p>
+      <Disclosure title="The replies and the exact requests">
+        <div className="grid gap-3 sm:grid-cols-2">
+          {(["with", "without"] as const).map((side) => (
+            <div key={side} className="flex min-w-0 flex-col gap-1">
+              <p className="flex items-center gap-2 font-medium">
+                {capital(side)} it <Dots {...part[side]} />
+              </p>
+              <Reply reply={part[side].example} bare />
+              <RequestLink id={id} arm={part[side].arm} label={`The request ${side} it`} />
+            </div>
+          ))}
+        </div>
+      </Disclosure>
     </li>
-  );
-}
-
-function Together({ ids }: { ids: string[] }) {
-  return (
-    <Notice tone="info">
-      <b className="font-semibold">These matter together, but none of them alone.</b> Two may hold the same fact. Move
-      one offstage, retry the step, and ask again.
-      {ids.map((id) => (
-        <CardLine key={id} id={id} />
-      ))}
-    </Notice>
-  );
-}
-
-function ArmRequest({ id, arm }: { id: string; arm: number }) {
-  const request = useResource(experiments.request, [id, arm]);
-  return (
-    <Dialog width="wide" title="What it saw in these runs" description="This is all that the model got, byte for byte.">
-      <LoadError resource={request} />
-      {request.data && <RequestView request={request.data} />}
-    </Dialog>
   );
 }

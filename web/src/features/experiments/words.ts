@@ -21,12 +21,13 @@ function roughly(ms: number): string {
   return seconds < 5400 ? plural(Math.round(seconds / 60), "minute") : `${(seconds / 3600).toFixed(1)} hours`;
 }
 
-export function estimateLine({ calls, mostCalls, tokens, costUsd, durationMs }: wire.ExperimentEstimate): string {
+export function estimateLine({ calls, tokens, costUsd, durationMs }: wire.ExperimentEstimate): string {
   const price = costUsd === 0 ? "free" : costUsd && costUsd >= 0.0001 ? `~${cost(costUsd)}` : cost(costUsd);
-  const number =
-    mostCalls > calls ? `~${count(calls)} model calls (${count(mostCalls)} at most)` : plural(calls, "model call");
-  return [number, `${estimate(tokens)} tokens`, price, `~${roughly(durationMs)}`].join(" · ");
+  return [plural(calls, "model call"), `${estimate(tokens)} tokens`, price, `~${roughly(durationMs)}`].join(" · ");
 }
+
+export const mostLine = ({ mostCalls, mostCostUsd }: wire.ExperimentEstimate) =>
+  `At most ${plural(mostCalls, "model call")}${mostCostUsd ? ` and ${cost(mostCostUsd)}` : ""}. `;
 
 export function spentLine({ modelCalls, usage, unpricedCalls }: wire.Totals): string {
   const tokens = promptTokens(usage) + usage.outputTokens;
@@ -34,7 +35,8 @@ export function spentLine({ modelCalls, usage, unpricedCalls }: wire.Totals): st
   return [plural(modelCalls, "model call"), ...(tokens > 0 ? [`${count(tokens)} tokens`, price] : [])].join(" · ");
 }
 
-export function title({ kind, samples, sought }: wire.Experiment): string {
+export function title({ kind, samples, sought, fix }: wire.Experiment): string {
+  if (fix) return "Before and after";
   if (kind === "why") return `Why ${sought?.name ?? "that"}?`;
   return { repeat: `Run ×${samples}`, compare: `Compare ×${samples}`, tokens: "Tokens" }[kind];
 }
@@ -47,30 +49,15 @@ const verdicts: Record<wire.Contrast["verdict"], string> = {
 
 /** The result in a few words. */
 export function headline(x: wire.Experiment): string {
-  if (x.status === "running") return "Running…";
-  if (x.status !== "done")
-    return `${x.status === "cancelled" ? "Cancelled" : "Stopped"} after ${x.done} of ${x.planned} calls.`;
-  if (x.why) {
-    const units = new Set(x.why.cards.filter((card) => card.significant).map((card) => card.unit)).size;
-    if (units > 0) return units === 1 ? "One card matters." : `${units} cards matter.`;
-    if (x.sides[0]?.share?.hits === 0) return "That never came back.";
-    return x.why.warning ? "Too few runs to tell." : "No single card stands out.";
-  }
+  if (x.status === "running") return x.why?.headline ?? "Running…";
+  if (x.status !== "done" && x.why?.outcome !== "found")
+    return `${x.status === "cancelled" ? "Cancelled" : "Stopped"} after ${x.done} of ${x.why ? "at most " : ""}${x.planned} calls.`;
+  const result = x.why ?? x.fix;
+  if (result) return result.headline;
   if (x.kind === "compare") return x.contrast ? verdicts[x.contrast.verdict] : "Here is what each side said.";
   if (x.kind === "tokens") return "How likely was each piece?";
   const groups = x.sides[0]?.groups.length ?? 0;
   return groups === 1 ? "Every run gave the same answer." : `The same question got ${groups} different answers.`;
-}
-
-export function mark({ verdict, effect }: wire.CardEffect): string {
-  if (verdict === "matters") return effect > 0 ? "causes it" : "holds it back";
-  return { noise: "within noise", needed: "cannot be hidden", unsent: "was not sent", untested: "not tested" }[verdict];
-}
-
-/** The mark on a card of the board, which has to name what was asked. */
-export function boardMark(card: wire.CardEffect, { name }: wire.Sought): string {
-  if (!card.significant) return `For ${name}: ${mark(card)}`;
-  return `${card.effect > 0 ? "Causes" : "Holds back"} ${name}`;
 }
 
 export function gapText({ low, high }: wire.Contrast): string {

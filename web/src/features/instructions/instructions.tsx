@@ -2,6 +2,7 @@ import { useEffect, useState } from "react";
 import { onDemand } from "@/components/on-demand";
 import { ClashNotice } from "@/components/ui/draft-notice";
 import { GrowingText } from "@/components/ui/growing-text";
+import { Highlight } from "@/components/ui/highlighted";
 import { Icon } from "@/components/ui/icon";
 import { unlessIdle } from "@/lab/commands/command";
 import { CommandButton } from "@/lab/commands/command-button";
@@ -12,7 +13,7 @@ import { useLevel, useMayType } from "@/lab/level";
 import { act, saveInstructions } from "@/lab/session/actions";
 import { useInstructionsDraft } from "@/lab/session/instructions-draft";
 import { isBusy, shown, useLab, useSession } from "@/lab/session/store";
-import { dialogOnDemand, openDialog } from "@/lab/view";
+import { dialogOnDemand, openDialog, useView } from "@/lab/view";
 import type { Draft } from "@/lib/drafts";
 import { estimate } from "@/lib/format";
 import { notify, report } from "@/lib/notify";
@@ -106,6 +107,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
         }}
         onBlur={() => savable && saveInstructions().catch(report)}
       />
+      <Marks text={draft.value} />
       <ClashNotice draft={draft} />
       <p role="status" className="pb-1 text-warn text-xs empty:hidden">
         {warning}
@@ -116,6 +118,38 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
         open && (unfolded || !foldTools) && <Tools total={foldTools ? undefined : toolTokens} />
       )}
     </section>
+  );
+}
+
+/** A text box cannot hold a mark, so the marked words stand under it, and a press selects them in it. */
+function Marks({ text }: { text: string }) {
+  const mark = useView((view) => view.marks?.get("instructions"));
+  if (!mark) return null;
+  const show = (button: HTMLElement, excerpt: string) => {
+    const box = button.closest("section")?.querySelector("textarea");
+    const at = text.indexOf(excerpt);
+    // Taking the focus scrolls to the caret, but not to a selection.
+    box?.setSelectionRange(at, at);
+    box?.focus();
+    box?.setSelectionRange(at, at + excerpt.length);
+  };
+  const present = mark.excerpts?.filter((excerpt) => text.includes(excerpt));
+  if (mark.excerpts?.length && !present?.length) return null;
+  return (
+    <p className="flex flex-wrap items-center gap-x-2 pb-1 text-xs">
+      <span className={mark.strong ? "font-semibold text-accent" : "text-muted"}>{mark.text}</span>
+      {present?.map((excerpt) => (
+        <button
+          key={excerpt}
+          type="button"
+          title="Select it in the instructions"
+          className="min-h-6 min-w-0 truncate rounded text-left text-sm"
+          onClick={(event) => show(event.currentTarget, excerpt)}
+        >
+          <Highlight>{excerpt}</Highlight>
+        </button>
+      ))}
+    </p>
   );
 }
 
