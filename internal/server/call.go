@@ -31,16 +31,31 @@ func (c *Call) Query(name string) string { return c.URL.Query().Get(name) }
 
 // ReadBody gives tooLarge as soon as the body is known to be over the limit.
 func (c *Call) ReadBody(limit int64, tooLarge error) ([]byte, error) {
-	if c.ContentLength > limit {
-		return nil, tooLarge
+	return io.ReadAll(c.Upload(limit, tooLarge))
+}
+
+// Upload is ReadBody as a stream.
+func (c *Call) Upload(limit int64, tooLarge error) io.Reader {
+	return &upload{http.MaxBytesReader(c.Writer, c.Body, limit), tooLarge, c.ContentLength > limit}
+}
+
+type upload struct {
+	body     io.Reader
+	tooLarge error
+	declared bool
+}
+
+func (u *upload) Read(p []byte) (int, error) {
+	if u.declared {
+		return 0, u.tooLarge
 	}
-	data, err := io.ReadAll(http.MaxBytesReader(c.Writer, c.Body, limit))
+	n, err := u.body.Read(p)
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, tooLarge
-	} else if err != nil {
-		return nil, fault.New(fault.BadRequest, "The upload was cut short. Send it again.").Because(err)
+		err = u.tooLarge
+	} else if err != nil && !errors.Is(err, io.EOF) {
+		err = fault.New(fault.BadRequest, "The upload was cut short. Send it again.").Because(err)
 	}
-	return data, nil
+	return n, err
 }
 
 // ReadJSON reads a body of up to MaxBody. An empty one stands for an empty object.

@@ -36,7 +36,22 @@ type BaseNotes struct {
 	// Remote are the cards that it continues from, which the provider holds.
 	Remote []string `json:"remote,omitempty"`
 	// CardIDs has a card for each of its parts.
-	CardIDs []string `json:"cards"`
+	CardIDs []string `json:"cards,omitempty"`
+	// Rebuilt is set if it is not what the agent sent, and Missing is then as in session.Attempt.
+	Rebuilt bool     `json:"rebuilt,omitempty"`
+	Missing []string `json:"missing,omitempty"`
+}
+
+// Repairs say how it falls short of what the agent sent. So does every request that is made from it.
+func (n BaseNotes) Repairs() (repairs model.Repairs) {
+	const advice = "To see exactly what it sends, run it under glassbox record."
+	if len(n.Missing) > 0 {
+		lacks := strings.ReplaceAll(strings.Join(n.Missing, " or "), session.SomeTools, "own tools")
+		repairs.Add("incomplete", "The transcript does not hold the agent's "+lacks+", so this request lacks them, and the model may answer otherwise. "+advice)
+	} else if n.Rebuilt {
+		repairs.Add("incomplete", "This request was rebuilt from a transcript, and may differ from what the agent sent. "+advice)
+	}
+	return repairs
 }
 
 // Receive gives the event that makes a request the active branch's base.
@@ -90,7 +105,7 @@ func (v View) Base(setup session.Setup) (*Base, error) {
 
 // Change says how to make a request for those cards and tools. With Base's own it changes nothing.
 func (b *Base) Change(s *session.Session, setup session.Setup, tools []session.ToolDef, cards []*session.Card) (c foreign.Change, repairs model.Repairs) {
-	c = foreign.Change{Instructions: setup.Instructions, Tools: slices.Clone(tools), Tuning: setup.Tuning}
+	c, repairs = foreign.Change{Instructions: setup.Instructions, Tools: slices.Clone(tools), Tuning: setup.Tuning, Rebuilt: b.Rebuilt}, b.Repairs()
 	for i, def := range tools {
 		// The log and the lab both write a schema anew.
 		if j := slices.IndexFunc(b.Tools, named(def.Name)); j >= 0 && SameTool(def, b.Tools[j]) {
@@ -168,6 +183,16 @@ func forwarded(m model.Model, f model.Forwarding) model.Model {
 	return nil
 }
 
+// Describe gives a model as it takes requests in a format, where it does. It can read and price a reply, but not be called.
+func (e *Engine) Describe(name string, f foreign.Format) (m model.Model, takes bool) {
+	provider, _, _ := strings.Cut(name, "/")
+	m = e.Models.Describe(name)
+	if inFormat := forwarded(m, model.Forwarding{Format: string(f), Provider: provider}); inFormat != nil {
+		return inFormat, true
+	}
+	return m, false
+}
+
 // renderFromBase gives nil if there is no base, or the model cannot be sent it.
 func (s *Session) renderFromBase(o *decision, setup session.Setup, tools []session.ToolDef, cards []*session.Card) (*rendered, error) {
 	b, err := s.viewLocked().Base(setup)
@@ -206,7 +231,7 @@ type Relay struct {
 	Model string
 	Retry bool
 	// Known and Notes are as in session.Attempt.
-	Known string
+	Known session.Known
 	Notes []string
 	// Run makes the call, without the lock. decode reads an event stream as the model's codec would, and shows it as it comes.
 	Run func(ctx context.Context, meta session.Metadata, decode func(io.Reader) (model.Reply, error)) (Relayed, error)

@@ -132,8 +132,10 @@ type audit struct {
 	extensions []Extension
 	// foreign is set if the log holds someone else's request, whose tools follow no rule of ours.
 	foreign bool
-	state   *session.Session
-	work    int
+	// own is set if Glassbox itself has just described the requests and read the pictures.
+	own   bool
+	state *session.Session
+	work  int
 	// bases are rebuilt requests that later ones still need, and uses counts those, by Seq.
 	bases     map[int64]session.Request
 	uses      map[int64]int
@@ -164,14 +166,14 @@ func (a *audit) admit(ctx context.Context, event session.Event) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	err := a.apply(event)
+	_, err := a.apply(event)
 	if err == nil || errors.Is(err, ErrTooIntricate) {
 		return err
 	}
 	return fault.New(fault.UnreadableFile, "This export is damaged or was changed, so nothing was imported. Export the session again. The fault is in %.400s", err)
 }
 
-func (a *audit) apply(event session.Event) (err error) {
+func (a *audit) apply(event session.Event) (change session.Change, err error) {
 	at := func(err error) error {
 		if err == nil {
 			return nil
@@ -186,35 +188,34 @@ func (a *audit) apply(event session.Event) (err error) {
 	}()
 	s := a.state
 	if event.At < 0 || event.At > maxNumber {
-		return at(errors.New("its time is impossible"))
+		return change, at(errors.New("its time is impossible"))
 	}
 	if err := a.checkParts(event.Body); err != nil {
-		return at(err)
+		return change, at(err)
 	}
 	var before []string
 	if s.Active != nil {
 		before = s.Active.Context
 		if err := a.checkEvent(event); err != nil {
-			return at(err)
+			return change, at(err)
 		}
 	}
 	for _, x := range a.extensions {
 		if x.CheckImport != nil {
 			if err := x.CheckImport(s, event.Body, a.spendOnJSON); err != nil {
-				return at(err)
+				return change, at(err)
 			}
 		}
 	}
 	if err := a.checkRequest(event.Seq, session.RequestOf(event.Body)); err != nil {
-		return at(err)
+		return change, at(err)
 	}
-	change, err := s.Apply(event)
-	if err != nil {
-		return err
+	if change, err = s.Apply(event); err != nil {
+		return change, err
 	}
 	for _, c := range s.Lookup(change.CardIDs) {
 		if err := a.checkCard(c, event.Body); err != nil {
-			return at(fmt.Errorf("card %s: %w", c.ID, err))
+			return change, at(fmt.Errorf("card %s: %w", c.ID, err))
 		}
 	}
 
@@ -231,5 +232,5 @@ func (a *audit) apply(event session.Event) (err error) {
 	if step := b.LastStep(); step != nil && len(step.Takes) > 1 && (change.LastStep || change.Everything) {
 		units += len(step.Takes) + len(b.Context)
 	}
-	return a.spend(units)
+	return change, a.spend(units)
 }

@@ -81,7 +81,7 @@ func (a *audit) checkPart(part any) error {
 			return fmt.Errorf("its check %w", err)
 		}
 	case session.Origin:
-		return unless(slices.Contains([]session.OriginKind{session.FromRecording, session.FromRequest, session.FromCoding, session.FromLesson}, p.Kind), "its origin %s is unknown", fault.Quote(string(p.Kind)))
+		return unless(slices.Contains([]session.OriginKind{session.FromRecording, session.FromRequest, session.FromTranscript, session.FromCoding, session.FromLesson}, p.Kind), "its origin %s is unknown", fault.Quote(string(p.Kind)))
 	case session.Card:
 		// An edit of a later card could make a circle.
 		old := a.state.Cards[p.Metadata.EditOf]
@@ -177,7 +177,7 @@ func (a *audit) checkCard(c *session.Card, by session.Body) error {
 		return errors.New("the call has no pairId")
 	case m.Run != nil && a.state.Runs[m.Run.RunID] == nil:
 		return errors.New("its run is missing")
-	case m.Image == nil && c.Picture == nil:
+	case m.Image == nil && c.Picture == nil, a.own:
 		return nil
 	case m.Image == nil || c.Type != session.Document:
 		return errors.New("only a document that says so can hold a picture")

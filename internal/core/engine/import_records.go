@@ -20,7 +20,7 @@ const (
 
 // checkRequest rebuilds a request, once, so that it is known to come back exactly.
 func (a *audit) checkRequest(seq int64, stored *session.StoredRequest) error {
-	if stored == nil {
+	if stored == nil || a.own {
 		return nil
 	}
 	base, found := a.bases[stored.Base]

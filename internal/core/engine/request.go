@@ -52,7 +52,8 @@ func (s *Session) render(o *decision, setup session.Setup, tools []session.ToolD
 	if err != nil {
 		return nil, err
 	}
-	if setup.Base != 0 {
+	if b, _ := s.viewLocked().Base(setup); b != nil { // renderFromBase has read it
+		repairs = append(b.Repairs(), repairs...)
 		repairs.Add("rebuilt", "This model cannot be sent the original request, so Glassbox wrote its own from the cards. The original's tool choice, output format, thinking and other settings are left out.")
 	}
 	request.Alternatives, request.Earlier = o.alternatives, o.earlier
@@ -107,15 +108,20 @@ func (call *rendered) request() (session.Request, error) {
 	// The spans are many, and reflection would take longer over them than rendering did.
 	var n model.Body
 	n.Grow(48 * len(call.Spans)).Raw(`{"endpoint":`).Raw(string(endpoint)).Raw(`,"spans":[`)
-	end := 0
-	for _, span := range call.Spans {
+	writeSpans(&n, call.Spans, 0)
+	return session.Request{Body: call.Body, Notes: n.Raw(`],"repairs":`).Raw(string(repairs)).Raw("}").Bytes()}, err
+}
+
+// writeSpans writes them as relativeSpan, after one that ended at end, and gives the last one's end.
+func writeSpans(n *model.Body, spans []model.Span, end int) int {
+	for _, span := range spans {
 		n.Comma().Raw(`{"s":`).Quote(span.Source).Raw(`,"g":`).Int(span.Start - end).Raw(`,"n":`).Int(span.End - span.Start)
 		if end = span.End; span.Marker > 0 {
 			n.Raw(`,"m":`).Int(span.Marker)
 		}
 		n.Raw("}")
 	}
-	return session.Request{Body: call.Body, Notes: n.Raw(`],"repairs":`).Raw(string(repairs)).Raw("}").Bytes()}, err
+	return end
 }
 
 // startCallLocked makes the event that starts a model call and holds its request.

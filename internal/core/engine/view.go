@@ -167,7 +167,7 @@ func takeView(t *session.Take) wire.Take {
 		ModelID: t.Model, DurationMs: t.DurationMs, Truncated: t.Truncated, Repairs: list(t.Repairs),
 		CardIDs: list(t.CardIDs), CallIDs: t.CallIDs, Received: t.Received, Error: t.Error, ErrorCode: t.ErrorCode,
 		Forecast: t.Forecast, FallbackFor: t.FallbackFor, Author: t.Author, Command: t.Command, Summarizes: t.Summarizes,
-		Known: t.Known, Notes: t.Notes,
+		Known: t.Known, Notes: t.Notes, Missing: t.Missing,
 	}
 	if t.Usage != nil {
 		view.Usage, view.UsageReported, view.TokenCount = *t.Usage, true, t.Usage.Total()

@@ -51,7 +51,7 @@ func (w *rewriter) placeResults(all []*entry) (out []*entry) {
 			case call.kind != callBlock || stays(call.mate):
 			case call.mate != nil:
 				results = append(results, call.mate)
-			case call.part < 0 || call.pair >= 0 || !w.keepsSequel(t.after[len(t.after)-1], all[next:]):
+			case call.part < 0 || call.pair >= 0 || w.change.Rebuilt || !w.keepsSequel(t.after[len(t.after)-1], all[next:]):
 				w.note(call, "missing_result", "A tool call has no result in context, and every call needs one. A note saying so was sent in its place.")
 				call.mate = supplied(userSide, missingResult)
 				call.mate.kind, call.mate.mate = resultBlock, call
@@ -205,7 +205,7 @@ func (w *rewriter) fitEnds(all []*entry) []*entry {
 		return append(all, supplied(userSide, missingEnd))
 	case first < 0 || w.Format == Responses:
 		return all
-	case all[first].side == agentSide && all[first].part != ownFirst && (w.Continues == "" || w.change.Detach):
+	case all[first].side == agentSide && (all[first].part != ownFirst || w.change.Rebuilt) && (w.Continues == "" || w.change.Detach):
 		w.note(all[first], "missing_opening", "The context starts with the agent speaking, but a conversation must start with you. A short note was sent first.")
 		all = slices.Insert(all, first, supplied(userSide, missingOpening))
 	}

@@ -74,7 +74,7 @@ func differs(card, part *session.Card, kind blockKind) bool {
 // entries gives each item the shape of its part where it can keep that, and otherwise one of its own.
 func (w *rewriter) entries() []*entry {
 	all, sent := make([]*entry, 0, len(w.change.Items)), make([]*entry, len(w.Parts))
-	w.asItCame = len(w.change.Items) == len(w.Parts) && !w.detaches()
+	w.asItCame = len(w.change.Items) == len(w.Parts) && !w.detaches() && !w.change.Rebuilt
 	for i, item := range w.change.Items {
 		e := &entry{card: item.Card, source: item.Card.ID, part: item.Part, text: item.Card.Content}
 		if p := item.Part; p >= 0 && p < len(sent) && sent[p] == nil && w.Parts[p].Card.Type == e.card.Type {
@@ -218,7 +218,7 @@ func (w *rewriter) fitCalls(all []*entry) (fitted []*entry) {
 		}
 	}
 	toolless := func(call *entry) bool {
-		return len(w.offered) == 0 && (w.Format == Messages || w.Format == Chat) && (len(w.Tools) > 0 || call.part < 0)
+		return len(w.offered) == 0 && (w.Format == Messages || w.Format == Chat) && (len(w.Tools) > 0 || call.part < 0 || w.change.Rebuilt)
 	}
 	const noTools = "No tools are switched on, and providers may refuse tool calls without them. Earlier tool calls and results were sent as ordinary text, with a label."
 	for _, e := range all {
@@ -231,7 +231,7 @@ func (w *rewriter) fitCalls(all []*entry) (fitted []*entry) {
 		case e.mate != nil && toolless(e.mate):
 			w.note(e, model.RepairToolsAsText, noTools)
 			e.becomeText(userSide, fmt.Sprintf("[The tool %s answered]\n%s", e.mate.name, e.text))
-		case e.mate == nil && (e.part < 0 || e.pair >= 0 || w.detaches()):
+		case e.mate == nil && (e.part < 0 || e.pair >= 0 || w.detaches() || w.change.Rebuilt):
 			w.note(e, "orphan_result", "A tool result has no call of its own in context, so it was sent as ordinary text with a label.")
 			e.becomeText(userSide, prompt.Text(e.card))
 		default:

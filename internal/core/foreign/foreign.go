@@ -59,6 +59,8 @@ type Change struct {
 	Stream bool
 	// Detach leaves out Continues, since Items hold the whole history.
 	Detach bool
+	// Rebuilt says that no provider has taken this request, so that it is repaired even where it is not changed.
+	Rebuilt bool
 	// Alternatives is as in model.Request.
 	Alternatives int
 }

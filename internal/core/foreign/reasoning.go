@@ -159,6 +159,9 @@ func (w *rewriter) admitReasoning(all []*entry) (out []*entry, binding session.S
 			case w.fromOtherModel(e):
 				w.note(e, model.RepairForeignReasoning, "Another model wrote this reasoning, and models take back only their own, so it was left out. Edit the card to send it as ordinary text.")
 				continue
+			case w.change.Rebuilt && e.part >= 0 && w.Format != Responses:
+				w.note(e, model.RepairStaleReasoning, "A model takes its reasoning back only in the request that it was made for. This one was rebuilt, so the reasoning was left out.")
+				continue
 			case w.binds(seal):
 				if !judged { // a turn's thinking goes back all or none
 					kind, why = w.judge(e, run, sent, own[e.part])
@@ -315,7 +318,7 @@ func (w *rewriter) standIn(all []*entry) {
 		}
 		e := run[i]
 		signed := w.seal(e).Signature != ""
-		if signed && e.sealed || !signed && e.part >= 0 && opens[e.part] && (e.part >= ownCurrent || start < current) {
+		if signed && e.sealed || !signed && e.part >= 0 && !w.change.Rebuilt && opens[e.part] && (e.part >= ownCurrent || start < current) {
 			continue
 		}
 		e.standIn = true

@@ -114,6 +114,9 @@ func ReadStream(m Model, body io.Reader, emit func(Delta)) (Reply, error) {
 	return reply, nil
 }
 
+// SetCost prices a usage as a model that New made would have.
+func SetCost(m Model, u *session.Usage) { m.(*client).target.price(u) }
+
 func (c *client) read(body io.Reader, r Rendered, draft *Draft) *failedAttempt {
 	failed := c.readEvents(body, c.format.Decoder(c.target, r, draft), draft.emit)
 	if draft.Refused() {

@@ -98,3 +98,30 @@ func patch(out, base []byte, pieces []Piece) (patched []byte, ok bool) {
 	}
 	return out, true
 }
+
+// Pieces describes a text as it is put together.
+type Pieces []Piece
+
+// Write adds new text.
+func (p *Pieces) Write(text string) {
+	if text != "" {
+		*p = append(*p, Piece{Text: text})
+	}
+}
+
+// Copy adds size bytes of the base.
+func (p *Pieces) Copy(from, size int) {
+	if n := len(*p); n > 0 && (*p)[n-1].Len > 0 && (*p)[n-1].From+(*p)[n-1].Len == from {
+		(*p)[n-1].Len += size
+	} else if size > 0 {
+		*p = append(*p, Piece{From: from, Len: size})
+	}
+}
+
+// Differ adds next, as its difference from the old text that stands at that place in the base.
+func (p *Pieces) Differ(at int, old, next []byte) {
+	for _, piece := range diff(old, next) {
+		p.Write(piece.Text)
+		p.Copy(at+piece.From, piece.Len)
+	}
+}

@@ -32,6 +32,8 @@ type (
 	}
 	// Settler stops or ends work that is under way, and so is never refused for lack of space.
 	Settler interface{ Settles() }
+	// Outliner can leave out the long text that it would put in the state, for a fold that only checks the log.
+	Outliner interface{ Outline() Body }
 	// HaltKeeper is bookkeeping, which does not explain away why a run halted.
 	HaltKeeper interface{ KeepsHalt() }
 )

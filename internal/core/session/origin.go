@@ -2,10 +2,10 @@ package session
 
 // Origin says where a session's beginning came from, when it was not typed here.
 type Origin struct {
-	// Kind is "recording" for the example, "request" for another program's request body,
+	// Kind is "recording" for the example, "request" for another program's request body, "transcript" for another agent's own file,
 	// "coding" for a coding session that an import parted from its workspace, "lesson", and "test" for a run of a test's file.
-	Kind OriginKind `json:"kind" jsonschema:"enum=recording,enum=request,enum=coding,enum=lesson,enum=test"`
-	// Source names the model that was recorded, the request's format, the lesson's id, or the test's file.
+	Kind OriginKind `json:"kind" jsonschema:"enum=recording,enum=request,enum=transcript,enum=coding,enum=lesson,enum=test"`
+	// Source names the model that was recorded, the request's format, the transcript's agent, the lesson's id, or the test's file.
 	Source string `json:"source,omitempty"`
 	// Revision tells a lesson from the others that have had its id.
 	Revision string `json:"revision,omitempty"`
@@ -21,11 +21,12 @@ type OriginKind string
 
 // The kinds of origin.
 const (
-	FromRecording OriginKind = "recording"
-	FromRequest   OriginKind = "request"
-	FromCoding    OriginKind = "coding"
-	FromLesson    OriginKind = "lesson"
-	FromTest      OriginKind = "test"
+	FromRecording  OriginKind = "recording"
+	FromRequest    OriginKind = "request"
+	FromTranscript OriginKind = "transcript"
+	FromCoding     OriginKind = "coding"
+	FromLesson     OriginKind = "lesson"
+	FromTest       OriginKind = "test"
 )
 
 // BeganCoding reports whether the log was begun in a workspace, which it may since have lost.

@@ -71,8 +71,10 @@ type Attempt struct {
 	// FallbackFor is the selected model, when Model stands in for it.
 	FallbackFor string `json:"fallbackFor,omitempty"`
 	// Known says how the request of someone else's call is known, and Notes what that agent did to its history first.
-	Known string   `json:"known,omitempty"`
+	Known Known    `json:"known,omitempty"`
 	Notes []string `json:"notes,omitempty"`
+	// Missing is what the model was sent and the request lacks: "instructions", "tools" or "some tools".
+	Missing []string `json:"missing,omitempty"`
 	// CallIDs are the tool-call cards that a tools step runs.
 	CallIDs []string `json:"callIds,omitempty"`
 	// Summarizes are the cards that a person asked to have summarized.

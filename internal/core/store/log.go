@@ -132,21 +132,38 @@ func (s *Store) Read(ctx context.Context, types session.Types, sessionID string,
 	if err := s.reader.QueryRowContext(ctx, `SELECT seq FROM sessions WHERE id = $1`, sessionID).Scan(&head); err != nil || head <= after {
 		return nil, notFound(err)
 	}
-	events, err := collect(ctx, s.reader, func(rows *sql.Rows) (e session.Event, err error) {
-		var eventType string
-		var data []byte
-		if err := rows.Scan(&e.Seq, &e.At, &eventType, &data); err != nil {
-			return e, err
-		}
-		if e.Body, err = types.Decode(eventType, data); err != nil {
-			return e, fmt.Errorf("event %d: %w", e.Seq, err)
-		}
-		return e, nil
-	}, `SELECT seq, at, type, data FROM events WHERE session_id = $1 AND seq > $2 ORDER BY seq`, sessionID, after)
+	var events []session.Event
+	err := s.Each(ctx, types, sessionID, after, func(e session.Event) error {
+		events = append(events, e)
+		return nil
+	})
 	if err == nil && len(events) == 0 {
 		return nil, ErrNotFound // deleted between the two queries
 	}
 	return events, err
+}
+
+// Each shows a session's events after seq one at a time, and keeps none.
+func (s *Store) Each(ctx context.Context, types session.Types, sessionID string, after int64, see func(session.Event) error) error {
+	_, err := collect(ctx, s.reader, func(rows *sql.Rows) (_ struct{}, err error) {
+		var e session.Event
+		var eventType string
+		var data []byte
+		if err := rows.Scan(&e.Seq, &e.At, &eventType, &data); err != nil {
+			return struct{}{}, err
+		}
+		if e.Body, err = types.Decode(eventType, data); err != nil {
+			return struct{}{}, fmt.Errorf("event %d: %w", e.Seq, err)
+		}
+		return struct{}{}, see(e)
+	}, `SELECT seq, at, type, data FROM events WHERE session_id = $1 AND seq > $2 ORDER BY seq`, sessionID, after)
+	return err
+}
+
+// LastReceipt gives the Seq of a session's latest receipt with that digest, or 0.
+func (s *Store) LastReceipt(ctx context.Context, sessionID, digest string) (seq int64, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT coalesce(max(seq), 0) FROM receipts WHERE session_id = $1 AND digest = $2`, sessionID, digest).Scan(&seq)
+	return seq, err
 }
 
 // Receipt finds a command's receipt in a session, or gives ErrNotFound.

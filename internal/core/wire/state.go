@@ -193,8 +193,11 @@ type Take struct {
 	// Author is the harness rule that took the step, and Command what its check ran.
 	Author  string `json:"author,omitempty"`
 	Command string `json:"command,omitempty"`
-	// Known says how the request of someone else's call is known: "relayed" when it was sent through Glassbox, and "replayed" when a recording answered it.
-	Known string `json:"known,omitempty" jsonschema:"enum=relayed,enum=replayed"`
+	// Known says how the request of someone else's call is known: it was "relayed" through Glassbox, put together from a
+	// transcript and "verified" by its checksum, "logged" whole in a file, or "rebuilt" from a transcript's conversation.
+	Known session.Known `json:"known,omitempty" jsonschema:"enum=relayed,enum=verified,enum=logged,enum=rebuilt"`
+	// Missing is what the model was sent and a rebuilt request lacks: "instructions", "tools" or "some tools".
+	Missing []string `json:"missing,omitempty"`
 	// Notes say in plain words what that agent did to its history first, such as compacting it.
 	Notes []string `json:"notes,omitempty"`
 	// Summarizes are the cards that card:summarize named.

@@ -3,12 +3,12 @@ package recording
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/tidwall/gjson"
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/foreign"
@@ -86,7 +86,7 @@ func (c *conversation) place(s *session.Session, old, remote []string, parts []f
 		card := s.Cards[id]
 		if card == nil || used[id] || !s.Active.Has(id) {
 			card = &kit.Cards([]foreign.Part{part}, session.Metadata{}, open)[0]
-			noteEdit(card, open)
+			NoteEdit(card, open)
 			added = append(added, *card)
 		}
 		c.learn(previous, []string{card.ID}, []foreign.Part{part})
@@ -118,27 +118,23 @@ func openCalls(cards []*session.Card) (open []*session.Card) {
 // editTools are those with which the known agents change a file.
 var editTools = []string{"edit", "multiedit", "write", "notebookedit", "write_file", "edit_file", "replace", "apply_patch", "patch"}
 
-// noteEdit gives a result the fact that its call changed a file, so that the trace does not take a later repeat for a loop.
-func noteEdit(result *session.Card, open []*session.Card) {
+// NoteEdit gives a result the fact that its call changed a file, so that the trace does not take a later repeat for a loop.
+func NoteEdit(result *session.Card, open []*session.Card) {
 	meta := &result.Metadata
 	i := slices.IndexFunc(open, func(call *session.Card) bool { return call.Metadata.PairID == meta.PairID })
 	if result.Type != session.ToolResult || i < 0 || meta.IsError || !slices.Contains(editTools, strings.ToLower(meta.ToolName)) {
 		return
 	}
-	var args struct {
-		Path, FilePath string
-		Snake          string `json:"file_path"`
-	}
-	_ = json.Unmarshal([]byte(open[i].Content), &args) // a patch is no JSON
-	if path := cmp.Or(args.Snake, args.FilePath, args.Path); path != "" {
+	args := gjson.GetMany(open[i].Content, "file_path", "filePath", "path")
+	if path := strings.Clone(cmp.Or(args[0].Str, args[1].Str, args[2].Str)); path != "" {
 		meta.Facts = &session.Facts{Changed: []string{path}}
 	} else {
 		meta.Facts = &session.Facts{MayHaveChanged: true}
 	}
 }
 
-// describe says what the agent did to its history, if it did more than add to it.
-func describe(old, next []string, added int, summarised bool) string {
+// HistoryNote says what the agent did to its history, if it did more than add to it.
+func HistoryNote(old, next []string, added int, summarised bool) string {
 	same, is := 0, setOf(next)
 	for same < min(len(old), len(next)) && old[same] == next[same] {
 		same++

@@ -63,6 +63,9 @@ type Replied struct {
 func (*Replied) EventType() string { return "recording.replied" }
 func (*Replied) Settles()          {}
 
+// Outline implements session.Outliner.
+func (e *Replied) Outline() session.Body { return &Replied{CardIDs: e.CardIDs} }
+
 func (e *Replied) Apply(s *session.Session, _ int64, _ *session.Change) error {
 	st, step := stateOf(s), s.Active.LastStep()
 	if step == nil || s.Active.Setup.Base == 0 {

@@ -236,7 +236,7 @@ func (x *exchange) remote(v engine.View) ([]string, error) {
 
 func (x *exchange) explain(old, next, remote []string) {
 	x.notes = nil
-	switch did := describe(old, next, len(x.added), x.summarises); {
+	switch did := HistoryNote(old, next, len(x.added), x.summarises); {
 	case x.repeats:
 		x.notes = append(x.notes, "The agent sent the same request again.")
 	case did != "":

@@ -21,12 +21,8 @@ import (
 	"glassbox/internal/feature/recording/proxy"
 )
 
-const (
-	// relayed is a recorded step's session.Attempt.Known.
-	relayed = "relayed"
-	// saveWait is how long a reply that may be held waits for the database, before it is let go.
-	saveWait = 5 * time.Second
-)
+// saveWait is how long a reply that may be held waits for the database, before it is let go.
+const saveWait = 5 * time.Second
 
 // step sends the call upstream, unless it has gone already, and records the answer.
 func (x *exchange) step() error {
@@ -110,7 +106,7 @@ func (x *exchange) render(v engine.View) (relay engine.Relay, err error) {
 	} else if setup.Base != x.base {
 		return relay, fault.New(fault.Conflict, "The session was moved to another branch just then.")
 	}
-	relay.Known, relay.Notes = relayed, x.notes
+	relay.Known, relay.Notes = session.Relayed, x.notes
 	change := foreign.Change{Instructions: b.Instructions, Tools: b.Tools, Tuning: b.Tuning, Items: make([]foreign.Item, len(b.Parts))}
 	for i, part := range b.Parts {
 		part.Card.ID = b.CardIDs[i]

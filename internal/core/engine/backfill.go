@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/store"
+)
+
+const (
+	backfillDigest = "backfill"
+	// backfillBatch is about how many bytes of text go into one commit.
+	backfillBatch = 4 << 20
+)
+
+// Backfill stores what has already happened, a batch at a time, so that a session need not fit in memory.
+// It holds events to what an import would, and every batch leaves a whole session.
+type Backfill struct {
+	// State is the fold in outline: cards and requests have no text, and setups are as Outline gives them. It has Seq 0 until a session is begun.
+	State *session.Session
+	// Changed says that someone has changed the session's cards, setup or steps since a Backfill last added to it.
+	Changed bool
+
+	engine     *Engine
+	owner, key string
+	audit      *audit
+	batch      []session.Event
+	batchBytes int
+}
+
+// Backfill goes on with the owner's session that was begun under key, if there is one. see is shown each of its events as State has just taken it.
+func (e *Engine) Backfill(ctx context.Context, owner, key string, see func(*session.Session, session.Body)) (*Backfill, error) {
+	id, err := e.Store.CreatedBy(ctx, owner, store.Receipt{ID: key, Digest: backfillDigest})
+	state, _ := session.Fold(id, nil) // an empty log folds
+	b := &Backfill{State: state, engine: e, owner: owner, key: key, audit: &audit{state: state, extensions: e.extensions, foreign: true, own: true}}
+	if errors.Is(err, store.ErrNotFound) {
+		state.ID = NewID("s", 20)
+		return b, nil
+	} else if err != nil {
+		return nil, err
+	}
+	last, err := e.Store.LastReceipt(ctx, id, backfillDigest)
+	if err != nil {
+		return nil, err
+	}
+	err = e.Store.Each(ctx, e.Events, id, 0, func(event session.Event) error {
+		event = outlined(event)
+		change, err := state.Apply(event)
+		if err == nil {
+			b.Changed = b.Changed || event.Seq > last && (change.Everything || change.Context || change.Setup || change.LastStep)
+			see(state, event.Body)
+			b.forget(event.Body, change.CardIDs)
+			forgetRequest(event)
+		}
+		return err
+	})
+	if err == nil && state.Running != nil {
+		err = fault.New(fault.Busy, "This file was imported before, and a step is running in its session. Let that end, then import it again.")
+	}
+	return b, err
+}
+
+// Add takes events that happened at that time. They are not to be used again.
+func (b *Backfill) Add(ctx context.Context, at int64, bodies ...session.Body) error {
+	modelName := ""
+	if b.State.Active != nil {
+		modelName = b.State.Active.Setup.SelectedModel
+	}
+	sizeNewCards(modelName, bodies)
+	for _, body := range bodies {
+		event := session.Event{Seq: b.State.Seq + 1, At: at, Body: body}
+		change, err := b.audit.apply(outlined(event))
+		if err == nil {
+			err = b.audit.spend(maxWork / maxImported)
+		}
+		if err != nil {
+			return err
+		}
+		b.batch = append(b.batch, event)
+		b.batchBytes += 200 + b.forget(body, change.CardIDs)
+	}
+	if b.batchBytes < backfillBatch || b.State.Running != nil {
+		return ctx.Err()
+	}
+	return b.Save(ctx)
+}
+
+// Save commits what has been added.
+func (b *Backfill) Save(ctx context.Context) error {
+	if len(b.batch) == 0 {
+		return nil
+	}
+	receipt, existing := &store.Receipt{ID: b.key, Digest: backfillDigest}, ""
+	if b.batch[0].Seq > 1 {
+		receipt.ID, existing = fmt.Sprint(b.key, "@", b.State.Seq), b.State.ID
+	}
+	if err := b.engine.eventsFit(ctx, b.owner, existing, bodiesOf(b.batch)); err != nil {
+		return err
+	}
+	b.State.CreatedAt = now() // the log keeps its times, but in the list of sessions it is new
+	if err := b.engine.Store.Append(ctx, store.Batch{Session: b.State, Events: b.batch, Receipt: receipt}); errors.Is(err, store.ErrConflict) {
+		return fault.New(fault.Conflict, "This file's session was changed, or imported again, just then. Import it once more.")
+	} else if err != nil {
+		return notSaved(err)
+	}
+	for _, event := range b.batch {
+		forgetRequest(event)
+	}
+	b.batch, b.batchBytes = nil, 0
+	return nil
+}
+
+// Outline gives a setup with digests in place of its instructions and tools.
+func Outline(setup session.Setup) session.Setup {
+	setup.Instructions, setup.CustomTools = outlineText(setup.Instructions), outlineTools(setup.CustomTools)
+	return setup
+}
+
+func outlineText(text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+}
+
+func outlineTools(tools []session.ToolDef) []session.ToolDef {
+	if len(tools) == 0 {
+		return nil
+	}
+	encoded, _ := json.Marshal(tools) // a broken schema is refused when it is added
+	return []session.ToolDef{{Name: outlineText(string(encoded))}}
+}
+
+func outlined(event session.Event) session.Event {
+	if outliner, ok := event.Body.(session.Outliner); ok {
+		event.Body = outliner.Outline()
+	}
+	return event
+}
+
+// forget takes out of State the text that an event has just brought, and counts it.
+func (b *Backfill) forget(body session.Body, cardIDs []string) (size int) {
+	for _, c := range b.State.Lookup(cardIDs) {
+		size += len(c.Content) + len(c.Picture)
+		c.Content, c.Picture, c.Metadata.Seal = "", nil, nil
+	}
+	switch setup := &b.State.Active.Setup; e := body.(type) {
+	case *session.InstructionsChanged:
+		size, setup.Instructions = len(e.Instructions), outlineText(e.Instructions)
+	case *session.SettingsChanged:
+		size, setup.CustomTools = len(setup.CustomTools)<<10, outlineTools(setup.CustomTools)
+	case *session.RequestReceived:
+		for _, piece := range e.Request.Body {
+			size += len(piece.Text)
+		}
+	}
+	return size
+}
+
+// forgetRequest empties the request that State shares with an event that is stored.
+func forgetRequest(event session.Event) {
+	if stored := session.RequestOf(event.Body); stored != nil {
+		*stored = session.StoredRequest{}
+	}
+}
