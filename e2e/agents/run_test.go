@@ -62,36 +62,55 @@ type run struct {
 
 var link = regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/(?:session/([^?\s]+))?\?`)
 
-// launch runs the agent under Glassbox, in a new home that holds only the agent's files and the project.
+// launch runs the agent under Glassbox, in a new home.
 func (m *machine) launch(program func(string) string, args ...string) *run {
+	home, files := m.newHome()
+	command := append(m.installed(m.command), task)
+	command[0] = program(command[0])
+	r := m.start(m.inHome(home, slices.Concat([]string{binary}, args, []string{"--"}, command)...))
+	r.home, r.files = home, files
+	return r
+}
+
+func (m *machine) fill(text string) string {
+	return strings.ReplaceAll(text, "GATEWAY", m.provider.gateway)
+}
+
+// newHome holds only the agent's files and the project.
+func (m *machine) newHome() (home string, files map[string]string) {
 	home, err := os.MkdirTemp("", "home")
 	rig.Must(m.t, err)
 	m.t.Cleanup(func() { _ = os.RemoveAll(home) })
-	fill := strings.NewReplacer("GATEWAY", m.provider.gateway).Replace
-	files := maps.Clone(project)
+	files = maps.Clone(project)
 	maps.Copy(files, m.files)
 	for name, text := range files {
-		files[name] = fill(text)
+		files[name] = m.fill(text)
 		rig.Must(m.t, os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o700))
 		rig.Must(m.t, os.WriteFile(filepath.Join(home, name), []byte(files[name]), 0o600))
 	}
-	command := append(strings.Fields(m.command), task)
+	return home, files
+}
+
+// installed splits a command, and finds its program.
+func (m *machine) installed(line string) []string {
+	command := strings.Fields(line)
 	found, _ := filepath.Glob(filepath.Join(installed, command[0]))
 	if len(found) == 0 {
 		m.t.Fatalf("%s is not installed", command[0])
 	}
-	command[0] = program(found[0])
-	cmd := exec.Command(binary, slices.Concat(args, []string{"--"}, command)...)
+	return append(found[:1], command[1:]...)
+}
+
+func (m *machine) inHome(home string, command ...string) *exec.Cmd {
+	cmd := exec.CommandContext(m.t.Context(), command[0], command[1:]...)
 	cmd.Dir, cmd.Env = filepath.Join(home, "project"), slices.Concat(m.provider.env, []string{
 		"HOME=" + home, "PATH=" + filepath.Join(installed, "node", "bin") + ":/usr/bin:/bin", "NODE_PATH=" + filepath.Join(installed, "node_modules"),
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "PI_OFFLINE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
 	})
 	for _, entry := range m.env {
-		cmd.Env = append(cmd.Env, fill(entry))
+		cmd.Env = append(cmd.Env, m.fill(entry))
 	}
-	r := m.start(cmd)
-	r.home, r.files = home, files
-	return r
+	return cmd
 }
 
 // start returns once Glassbox has given its link, or has ended.
