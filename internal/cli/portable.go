@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,7 +14,6 @@ import (
 	"glassbox/internal/base/plainjson"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/feature/export"
-	"glassbox/internal/feature/importer"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 )
@@ -73,61 +70,6 @@ func sessionFile(ctx context.Context, s *engine.Session) (file []byte, maskedKey
 		file, err = plainjson.Marshal(export)
 	}
 	return append(file, '\n'), export.MaskedKeys, err
-}
-
-func importCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "import FILE", Short: "Make a session from an export, or from the body of a request to a model", Args: oneArg,
-		Long: "Make a session from an export, or from the body of a request to Anthropic, OpenAI or Gemini, and print its id.\nA FILE of - is standard input.",
-		RunE: func(cmd *cobra.Command, args []string) error { return failed(cmd.Context(), runImport(cmd, args[0])) },
-	}
-}
-
-func readImport(cmd *cobra.Command, file string) ([]byte, error) {
-	in := cmd.InOrStdin()
-	if file != "-" {
-		f, err := os.Open(file)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		if info, err := f.Stat(); err == nil && info.Size() > importer.MaxBytes {
-			return nil, importer.ErrTooLarge
-		}
-		in = f
-	}
-	return io.ReadAll(io.LimitReader(in, importer.MaxBytes+1))
-}
-
-func runImport(cmd *cobra.Command, file string) (err error) {
-	data, err := readImport(cmd, file)
-	if err != nil {
-		return err
-	}
-	a, err := openRecords(cmd.Context())
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, a.Close()) }()
-	id, err := importer.Import(cmd.Context(), a.Engine, server.Owner, data)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintln(cmd.OutOrStdout(), id)
-
-	s, err := a.Engine.Open(cmd.Context(), server.Owner, id)
-	if err != nil {
-		return err
-	}
-	defer s.Release()
-	state, err := s.State("")
-	if state.Origin != nil && !state.Imported {
-		for _, note := range state.Origin.Notes {
-			fmt.Fprintln(cmd.ErrOrStderr(), "Note:", plain.Line(note, 500))
-		}
-	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "Imported %q. Run glassbox, and it is first in the list.\n", plain.Line(state.Title, 61))
-	return err
 }
 
 func oneArg(cmd *cobra.Command, args []string) error {

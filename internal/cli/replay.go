@@ -28,9 +28,9 @@ const leaveGrace = 3 * time.Second
 
 type replayOptions struct {
 	agentOptions
-	// source is a session's id, unless file holds an export.
+	// source is a session's id, unless file holds an export or a transcript.
 	source   string
-	file     []byte
+	file     importer.File
 	liveFrom int
 }
 
@@ -61,9 +61,11 @@ func replayCommand() *cobra.Command {
 		}
 		o.source = args[0]
 		if _, missing := os.Stat(o.source); missing == nil {
-			if o.file, err = readImport(cmd, o.source); err != nil {
+			var done func()
+			if o.file, done, err = openImport(cmd, o.source); err != nil {
 				return failure{err}
 			}
+			defer done()
 			o.source = ""
 		}
 		status, err := replay(cmd.Context(), o)
@@ -145,7 +147,8 @@ func (o replayOptions) readLogs(ctx context.Context, cfg *config.Config) (logs [
 // open gives a recording's logs, from any of its sessions. A file becomes a recording first.
 func (o replayOptions) open(ctx context.Context, a *app.App) (id string, logs [][]session.Event, err error) {
 	if id = o.source; id == "" {
-		if id, err = importer.Import(ctx, a.Engine, server.Owner, o.file); err != nil {
+		imported, err := importer.Import(ctx, a.Engine, server.Owner, o.file, nil)
+		if id = imported.SessionID; err != nil {
 			return "", nil, err
 		}
 	}

@@ -27,7 +27,8 @@ func TestExperimentsAndPredictionsSurviveExportAndImport(t *testing.T) {
 	copyOf := func() *rig.Direct {
 		file, err := json.Marshal(b.Session.Export())
 		rig.Must(t, err)
-		id, err := importer.Import(ctx, b.Engine, rig.Owner, file)
+		imported, err := importer.Import(ctx, b.Engine, rig.Owner, importer.Bytes(file), nil)
+		id := imported.SessionID
 		rig.Must(t, err)
 		return b.Join(id)
 	}

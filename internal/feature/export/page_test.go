@@ -21,7 +21,8 @@ func TestAPageHoldsEverythingAsTextAndLoadsNothing(t *testing.T) {
 	r.Engine.Extend(experiment.New(r.Engine).Feature().Extension)
 	file, err := os.ReadFile("../importer/testdata/exports/1.export")
 	rig.Must(t, err)
-	id, err := importer.Import(t.Context(), r.Engine, rig.Owner, file)
+	imported, err := importer.Import(t.Context(), r.Engine, rig.Owner, importer.Bytes(file), nil)
+	id := imported.SessionID
 	rig.Must(t, err)
 	c := r.Join(id)
 	const markup = `</title></pre><script>alert(1)</script> <img src=x> ![a](http://127.0.0.1/a) [b](javascript:b)`

@@ -10,10 +10,10 @@ import (
 	"glassbox/internal/core/session"
 )
 
-// recording is the one session that ships with Glassbox. A real model wrote its answers, when scripts/record-example was last run.
+// exampleFile is the one session that ships with Glassbox. A real model wrote its answers, when scripts/record-example was last run.
 //
 //go:embed example/session.json
-var recording []byte
+var exampleFile []byte
 
 // tour has a line for each thing to look at.
 //
@@ -23,7 +23,7 @@ var tour string
 // OpenExample gives the owner's copy, and makes it if they have none. The steps keep the
 // name of the model that was recorded, and any new step uses the owner's own.
 func OpenExample(ctx context.Context, e *engine.Engine, owner string) (sessionID string, err error) {
-	log, err := ReadExport(e.Events, recording)
+	log, err := ReadExport(e.Events, exampleFile)
 	if err != nil {
 		return "", fmt.Errorf("read the example: %w", err)
 	}

@@ -43,7 +43,8 @@ func encode(t testing.TB, v any) []byte {
 
 func open(t testing.TB, r *rig.Rig, file []byte) *rig.Direct {
 	t.Helper()
-	id, err := importer.Import(t.Context(), r.Engine, rig.Owner, file)
+	imported, err := importer.Import(t.Context(), r.Engine, rig.Owner, importer.Bytes(file), nil)
+	id := imported.SessionID
 	rig.Must(t, err)
 	return r.Join(id)
 }
@@ -52,7 +53,7 @@ func open(t testing.TB, r *rig.Rig, file []byte) *rig.Direct {
 func refuse(t *testing.T, r *rig.Rig, file []byte, words string) {
 	t.Helper()
 	before, _ := r.Engine.List(t.Context(), rig.Owner, "")
-	_, err := importer.Import(t.Context(), r.Engine, rig.Owner, file)
+	_, err := importer.Import(t.Context(), r.Engine, rig.Owner, importer.Bytes(file), nil)
 	after, _ := r.Engine.List(t.Context(), rig.Owner, "")
 	if err == nil || fault.From(err).Code == fault.Internal || !strings.Contains(err.Error(), words) || len(after) != len(before) {
 		t.Errorf("want a refusal with %q, got %v and %d new sessions", words, err, len(after)-len(before))

@@ -22,7 +22,8 @@ import (
 
 // survives imports a file. It must be refused in words for people, or else be a session in which everything works.
 func survives(t *testing.T, r *rig.Rig, file []byte, model string) {
-	id, err := importer.Import(t.Context(), r.Engine, rig.Owner, file)
+	imported, err := importer.Import(t.Context(), r.Engine, rig.Owner, importer.Bytes(file), nil)
+	id := imported.SessionID
 	if err != nil {
 		if code := fault.From(err).Code; code == fault.Internal || code == fault.NotSaved || strings.Contains(err.Error(), "cannot be replayed") {
 			t.Fatalf("%v (%v)", err, fault.From(err).Cause)

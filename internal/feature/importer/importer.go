@@ -1,41 +1,123 @@
-// Package importer turns a file that anyone may have made into a session: an
-// export, or the body of a request to a model. It fetches nothing
-// that a file points to. Its errors are for people, and after one there is no session.
+// Package importer turns a file that anyone may have made into a session: an export, another agent's
+// transcript, or the body of a request to a model. It fetches nothing that a file
+// points to. Its errors are for people, and after one there is no new session.
 package importer
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"io"
 	"slices"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
+	"glassbox/internal/feature/importer/transcript"
 	"glassbox/internal/server"
 )
 
-// MaxBytes limits a file.
+// MaxBytes limits an export or a request. A transcript may have transcript.MaxBytes.
 const MaxBytes = 200 << 20
 
-// ErrTooLarge refuses a file of more than MaxBytes.
-var ErrTooLarge = fault.New(fault.TooLarge, "An import may be at most %d MiB, so nothing was imported.", MaxBytes>>20)
+// ErrTooLarge refuses a file of more than that.
+var ErrTooLarge = fault.New(fault.TooLarge, "An import may be at most %d MiB, or %d MiB for an agent's transcript, so nothing was imported.", MaxBytes>>20, transcript.MaxBytes>>20)
 
-// turn lets one file at a time be unpacked, since that takes several times its size.
+// File is what is imported.
+type File = transcript.File
+
+// Bytes gives a file that is in memory.
+func Bytes(data []byte) File { return File{Data: bytes.NewReader(data), Size: int64(len(data))} }
+
+// Buffer copies an upload or a pipe to a temporary file, which done removes.
+func Buffer(r io.Reader) (f File, done func(), err error) {
+	file, done, err := transcript.TempFile()
+	if err != nil {
+		return f, nil, err
+	}
+	size, err := io.Copy(file, io.LimitReader(r, transcript.MaxBytes+1))
+	if err == nil && size > transcript.MaxBytes {
+		err = ErrTooLarge
+	}
+	if err != nil {
+		done()
+		return f, nil, err
+	}
+	return File{Data: file, Size: size}, done, nil
+}
+
+// Imported says what came of a file.
+type Imported struct {
+	SessionID string `json:"sessionId"`
+	Title     string `json:"title"`
+	// Source is the agent whose transcript it is. For any other file it is absent, and the counts are 0.
+	Source string `json:"source,omitempty"`
+	// Steps counts its model calls and Added those that are new, with those of its Linked sessions.
+	Steps  int `json:"steps"`
+	Added  int `json:"added"`
+	Linked int `json:"linked"`
+	// Again is set if it had been imported before, and the session is that one.
+	Again bool `json:"again"`
+	// Notes say in plain words what was changed or left out.
+	Notes []string `json:"notes"`
+}
+
+// turn lets one large file at a time be read.
 var turn = make(chan struct{}, 1)
 
-// Import makes a session of the owner's from a file.
-func Import(ctx context.Context, e *engine.Engine, owner string, data []byte) (sessionID string, err error) {
-	if len(data) > MaxBytes {
-		return "", ErrTooLarge
-	}
-	if len(data) > 1<<20 {
+// Import makes a session of the owner's from a file. progress, which may be nil, is told how much is done, from 0 to 1.
+func Import(ctx context.Context, e *engine.Engine, owner string, f File, progress func(share float64)) (Imported, error) {
+	if f.Size > 1<<20 {
 		select {
 		case turn <- struct{}{}:
 			defer func() { <-turn }()
 		case <-ctx.Done():
-			return "", ctx.Err()
+			return Imported{}, ctx.Err()
 		}
 	}
+	if progress == nil {
+		progress = func(float64) {}
+	}
+	if owner != server.Owner && transcript.Is(ctx, f) { // it would be a recording, and no screen for personal details reads it
+		return Imported{}, fault.New(fault.Forbidden, "This is an agent's transcript, which only the owner of this Glassbox can import. Import one of its requests instead.")
+	}
+	const reading = 0.4
+	t, err := transcript.Read(ctx, f, func(share float64) { progress(reading * share) })
+	if errors.Is(err, transcript.ErrOther) {
+		return importWhole(ctx, e, owner, f)
+	} else if err != nil {
+		return Imported{}, err
+	}
+	defer t.Close()
+	return storeTranscript(ctx, e, owner, t, func(share float64) { progress(reading + (1-reading)*share) })
+}
+
+func importWhole(ctx context.Context, e *engine.Engine, owner string, f File) (result Imported, err error) {
+	if f.Size > MaxBytes {
+		return result, ErrTooLarge
+	}
+	data := make([]byte, f.Size)
+	if _, err := io.ReadFull(io.NewSectionReader(f.Data, 0, f.Size), data); err != nil {
+		return result, err
+	}
+	if result.SessionID, err = importData(ctx, e, owner, data); err != nil {
+		return result, err
+	}
+	s, err := e.Open(ctx, owner, result.SessionID)
+	if err != nil {
+		return result, err
+	}
+	defer s.Release()
+	s.Read(func(v engine.View) {
+		if result.Title, result.Notes = v.Session.Title, []string{}; v.Session.Origin != nil && v.Session.Imported == 0 {
+			result.Notes = append(result.Notes, v.Session.Origin.Notes...)
+		}
+	})
+	return result, nil
+}
+
+func importData(ctx context.Context, e *engine.Engine, owner string, data []byte) (sessionID string, err error) {
 	body, top, err := unwrap(data)
 	if err != nil {
 		return "", err
@@ -74,9 +156,6 @@ func (f fields) text(name string) (s string) {
 	return s
 }
 
-// wrappers are where batch files and SDKs' logs keep a request's body.
-var wrappers = []string{"body", "params", "request", "json_data", "request_body"}
-
 // unwrap finds the object that matters, inside whatever it was saved with.
 func unwrap(data []byte) ([]byte, fields, error) {
 	const deepest = 5
@@ -112,7 +191,7 @@ func (f fields) wrapped() json.RawMessage {
 	if f.has("events") || f.has("messages") || f.has("input") || f.has("contents") {
 		return nil
 	}
-	for _, name := range wrappers {
+	for _, name := range transcript.Wrappers {
 		if f.has(name) {
 			return f[name]
 		}
@@ -120,10 +199,8 @@ func (f fields) wrapped() json.RawMessage {
 	return nil
 }
 
-func unreadable(format string, args ...any) error {
-	return fault.New(fault.UnreadableFile, format+" Nothing was imported.", args...)
-}
+var unreadable = transcript.Unreadable
 
-const wanted = "Use a session that Glassbox exported, or the JSON body of a request to Anthropic, OpenAI or Gemini."
+const wanted = "Use a session that Glassbox exported, an agent's transcript, or the JSON body of a request to Anthropic, OpenAI or Gemini."
 
 var errUnknown = unreadable(`This JSON has no "messages", "input", "contents" or "events". ` + wanted)

@@ -176,7 +176,7 @@ func TestAWrongRequestIsRefusedWithItsCause(t *testing.T) {
 		{`{"input": "Hi", "tools": [{"name": "a"}, {"name": "a"}]}`, "two tools are named a"},
 		{`{"input": "Hi", "tools": [{"name": "a", "parameters": {"type": "string"}}]}`, "schema of a"},
 		{`{"input": "Hi", "tools": [` + strings.Join(tools, ",") + `]}`, "at most 128 tools"},
-		{hello + "\n" + hello, "more than one JSON object"},
+		{"```\n" + hello + "\n" + hello + "\n```", "more than one JSON object"},
 		{hello + `, "a": 1}`, "more follows"},
 		{hello[:len(hello)-2], "cut short"},
 		{"Look:\n```\n{\n\"model\": \"m\"\n\"messages\": []}\n```", "broken on line 5"},

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/importer/transcript"
 	"glassbox/internal/server"
 )
 
@@ -9,21 +10,31 @@ import (
 func Feature() server.Feature {
 	return server.Feature{Name: "Import", Routes: []server.Route{
 		{Pattern: "POST /api/sessions/import", Who: wire.LabUsers, Handler: server.Answer(importFile).Takes(server.File{}),
-			Doc: "Makes a session from an export or a request's body, of up to 200 MiB. One that cannot be used gives `unreadable_file`, `bad_request` or `too_large`."},
+			Doc: "Makes a session from an export or a request's body, of up to 200 MiB, or for the owner from an agent's transcript, of up to 1 GiB. One that cannot be used gives `unreadable_file`, `bad_request` or `too_large`."},
 		{Pattern: "POST /api/sessions/example", Who: wire.LabUsers, Handler: server.Answer(getExample),
 			Doc: "Your copy of the recorded example, which is made if need be."},
 	}}
 }
 
-func importFile(c *server.Call) (ref wire.SessionRef, err error) {
+func importFile(c *server.Call) (Imported, error) {
+	f, done, err := receive(c)
+	if err != nil {
+		return Imported{}, err
+	}
+	defer done()
+	return Import(c.Context(), c.Server.Engine, c.Visitor.Name, f, nil)
+}
+
+// receive keeps the owner's file out of memory. Anyone else's is screened whole.
+func receive(c *server.Call) (f File, done func(), err error) {
+	if c.Visitor.Name == server.Owner {
+		return Buffer(c.Upload(transcript.MaxBytes, ErrTooLarge))
+	}
 	data, err := c.ReadBody(MaxBytes, ErrTooLarge)
 	if err == nil {
 		err = c.Server.Classes.CheckImport(c, data)
 	}
-	if err == nil {
-		ref.SessionID, err = Import(c.Context(), c.Server.Engine, c.Visitor.Name, data)
-	}
-	return ref, err
+	return Bytes(data), func() {}, err
 }
 
 func getExample(c *server.Call) (wire.SessionRef, error) {

@@ -33,6 +33,7 @@ export type Wire =
   | GuideEvent
   | GuideReply
   | GuideRequests
+  | Imported
   | Judgement
   | KeyEntry
   | KitContent
@@ -1684,6 +1685,21 @@ export interface Evidence {
 export interface GuideRequests {
   requests: GuideRequest[];
 }
+/** Imported says what came of a file. */
+export interface Imported {
+  sessionId: string;
+  title: string;
+  /** Source is the agent whose transcript it is. For any other file it is absent, and the counts are 0. */
+  source?: string;
+  /** Steps counts its model calls and Added those that are new, with those of its Linked sessions. */
+  steps: number;
+  added: number;
+  linked: number;
+  /** Again is set if it had been imported before, and the session is that one. */
+  again: boolean;
+  /** Notes say in plain words what was changed or left out. */
+  notes: string[];
+}
 /** Judgement is the body of PATCH …/predictions/{id}. */
 export interface Judgement {
   verdict: "right" | "partly" | "wrong";
@@ -2545,8 +2561,13 @@ export interface Step {
   /** Author is the harness rule that took the step, and Command what its check ran. */
   author?: string;
   command?: string;
-  /** Known says how the request of someone else's call is known: "relayed" when it was sent through Glassbox, and "replayed" when a recording answered it. */
-  known?: "relayed" | "replayed";
+  /**
+   * Known says how the request of someone else's call is known: it was "relayed" through Glassbox, put together from a
+   * transcript and "verified" by its checksum, "logged" whole in a file, or "rebuilt" from a transcript's conversation.
+   */
+  known?: "relayed" | "verified" | "logged" | "rebuilt";
+  /** Missing is what the model was sent and a rebuilt request lacks: "instructions", "tools" or "some tools". */
+  missing?: string[];
   /** Notes say in plain words what that agent did to its history first, such as compacting it. */
   notes?: string[];
   /** Summarizes are the cards that card:summarize named. */
@@ -2615,8 +2636,13 @@ export interface Take {
   /** Author is the harness rule that took the step, and Command what its check ran. */
   author?: string;
   command?: string;
-  /** Known says how the request of someone else's call is known: "relayed" when it was sent through Glassbox, and "replayed" when a recording answered it. */
-  known?: "relayed" | "replayed";
+  /**
+   * Known says how the request of someone else's call is known: it was "relayed" through Glassbox, put together from a
+   * transcript and "verified" by its checksum, "logged" whole in a file, or "rebuilt" from a transcript's conversation.
+   */
+  known?: "relayed" | "verified" | "logged" | "rebuilt";
+  /** Missing is what the model was sent and a rebuilt request lacks: "instructions", "tools" or "some tools". */
+  missing?: string[];
   /** Notes say in plain words what that agent did to its history first, such as compacting it. */
   notes?: string[];
   /** Summarizes are the cards that card:summarize named. */
@@ -2638,11 +2664,11 @@ export interface Snapshot {
 /** Origin says where a session's beginning came from, when it was not typed here. */
 export interface Origin {
   /**
-   * Kind is "recording" for the example, "request" for another program's request body,
+   * Kind is "recording" for the example, "request" for another program's request body, "transcript" for another agent's own file,
    * "coding" for a coding session that an import parted from its workspace, "lesson", and "test" for a run of a test's file.
    */
-  kind: "recording" | "request" | "coding" | "lesson" | "test";
-  /** Source names the model that was recorded, the request's format, the lesson's id, or the test's file. */
+  kind: "recording" | "request" | "transcript" | "coding" | "lesson" | "test";
+  /** Source names the model that was recorded, the request's format, the transcript's agent, the lesson's id, or the test's file. */
   source?: string;
   /** Revision tells a lesson from the others that have had its id. */
   revision?: string;
