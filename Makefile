@@ -62,6 +62,7 @@ test-web: $(MODULES)
 
 test-e2e: build
 	go build -trimpath -o bin/double ./e2e/double
+	go build -C sdkcheck -trimpath -o ../bin/refunds ./refunds
 	@scripts/ensure-chromium
 	npm run --silent e2e
 
@@ -83,6 +84,7 @@ bench: build
 	go test -run '^$$' -p 1 -bench . -benchmem ./internal/...
 	go test -run '^$$' -bench . -benchtime 1x -timeout 20m ./bench
 	go build -trimpath -o bin/double ./e2e/double
+	go build -C sdkcheck -trimpath -o ../bin/refunds ./refunds
 	npx playwright test -c bench
 
 # 200 kills at random moments, then ten busy minutes on one server.

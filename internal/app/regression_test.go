@@ -1,15 +1,23 @@
 package app_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/recording"
+	"glassbox/internal/feature/recording/proxy"
 	"glassbox/internal/feature/regression"
 	"glassbox/internal/server"
 	"glassbox/internal/testkit/apprig"
@@ -31,7 +39,7 @@ func (s *site) runTest(path string) regression.Result {
 }
 
 // importAndStep makes a session of a request's body, and gives the route of the step that sent it.
-func (s *site) importAndStep(body string) (session, step string) {
+func (s *site) importAndStep(body string) (path, step string) {
 	id := get[wire.SessionRef](s, "POST /api/sessions/import", body).SessionID
 	s.join(id).Step()
 	return "/api/sessions/" + id, "/api/sessions/" + id + "/steps/1"
@@ -143,7 +151,7 @@ func TestTheCheckIsWhatWhyExplainedTurnedRound(t *testing.T) {
 		amount := map[bool]string{true: "4999", false: "49.99"}[strings.Contains(string(seen.Body), "in cents")]
 		return double.Reply{Calls: []double.Call{{Name: "refund", Args: `{"order":7,"amount":` + amount + `}`}}}
 	})
-	session, step := s.importAndStep(`{"model":"claude-sonnet-5-5","max_tokens":99,"system":"Amounts are in cents.",
+	path, step := s.importAndStep(`{"model":"claude-sonnet-5-5","max_tokens":99,"system":"Amounts are in cents.",
 		"tools":[{"name":"refund","input_schema":{"type":"object"}}],"messages":[{"role":"user","content":"Refund $49.99."}]}`)
 	wills := func() (all []string) {
 		for _, c := range get[regression.TestDraft](s, "POST "+step+"/test/draft", "{}").Checks {
@@ -155,8 +163,49 @@ func TestTheCheckIsWhatWhyExplainedTurnedRound(t *testing.T) {
 	rig.Equal(t, s.owner("POST "+step+"/why", `{"check":{"calls":"refund","args":{"amount":4999}}}`).status, http.StatusOK)
 	rig.Equal(t, wills(), []string{"ask for refund with amount ≠ 4999", "ask for refund with amount = 49.99"})
 
-	c := s.join(strings.TrimPrefix(session, "/api/sessions/"))
+	c := s.join(strings.TrimPrefix(path, "/api/sessions/"))
 	c.Do(engine.InstructionsUpdate{Instructions: new("Amounts are in dollars.")})
 	c.Retry()
 	rig.Equal(t, wills(), []string{"ask for refund with amount = 49.99", "ask for refund with amount ≠ 4999"})
+}
+
+func TestARecordedCallIsSavedWithItsBetasAndTheHistoryThatItsProviderHeld(t *testing.T) {
+	s := newSite(t)
+	// The double stores nothing, so this stands before it as a provider that does.
+	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(regexp.MustCompile(`"previous_response_id":"[^"]*",`).ReplaceAll(body, nil)))
+		s.Double.ServeHTTP(w, r)
+	}))
+	t.Cleanup(provider.Close)
+	s.Double.Respond(func(double.Seen) double.Reply { return double.Reply{Text: "Noted."} })
+	record := func(path string, header http.Header, bodies ...string) regression.SavedTest {
+		recorder, err := recording.Start(t.Context(), s.Engine, recording.Options{Owner: server.Owner, Warn: func(text string) { t.Error(text) }})
+		rig.Must(t, err)
+		upstream, _ := url.Parse(provider.URL)
+		p, err := proxy.Listen("", proxy.Options{Handle: recorder.Handle, Upstreams: []proxy.Upstream{{URL: upstream}}})
+		rig.Must(t, err)
+		agent, person, reply := &site{t: t, url: p.URL()}, s.join(recorder.SessionID()), struct{ ID string }{}
+		for i, body := range bodies {
+			rig.Must(t, json.Unmarshal([]byte(agent.call("POST "+path, strings.Replace(body, "LAST", reply.ID, 1), header).body), &reply))
+			person.WaitFor(func(state wire.State) bool { return len(state.Steps) == i+1 && state.Steps[i].Status == "done" })
+		}
+		p.Close()
+		recorder.Close()
+		step := fmt.Sprintf("/api/sessions/%s/steps/%d", recorder.SessionID(), len(bodies))
+		saved, _ := s.saveTest(step, regression.TestAsk{Name: "a", Check: `says = ["noted"]`, PassRate: new(0.1), Folder: t.TempDir()})
+		got := s.runTest(saved.Test.Path)
+		rig.Equal(t, []any{got.Verdict, got.Reason}, []any{regression.Pass, ""})
+		return saved
+	}
+
+	saved := record("/v1/responses", http.Header{"Authorization": {"Bearer " + double.Key}, "Content-Type": {"application/json"}},
+		`{"model":"gpt-6.2-sol","store":false,"input":"The code is 1234."}`, `{"model":"gpt-6.2-sol","store":false,"previous_response_id":"LAST","input":"What is it?"}`)
+	rig.Holds(t, saved.Request.Text, "The code is 1234.", true)
+	rig.Holds(t, saved.Request.Text, "previous_response_id", false)
+
+	saved = record("/v1/messages", http.Header{
+		"X-Api-Key": {double.Key}, "Content-Type": {"application/json"}, "Anthropic-Version": {"2023-06-01"}, "Anthropic-Beta": {"oauth-2025-04-20, context-management-2025-06-27"},
+	}, `{"model":"claude-sonnet-5-5","max_tokens":99,"messages":[{"role":"user","content":"Hi"}]}`)
+	rig.Holds(t, saved.Test.Text, `betas = ["context-management-2025-06-27"]`, true)
 }

@@ -15,8 +15,9 @@ export function launch(
   args: string[],
   env: NodeJS.ProcessEnv,
   after = "",
+  cwd?: string,
 ): Promise<[ChildProcess, string]> {
-  const child = spawn(fileURLToPath(new URL(`../../../bin/${name}`, import.meta.url)), args, { env });
+  const child = spawn(fileURLToPath(new URL(`../../../bin/${name}`, import.meta.url)), args, { env, cwd });
   let output = "";
   return new Promise((resolve, reject) => {
     const read = (data: Buffer) => {
@@ -99,6 +100,8 @@ function providerAddresses({ url, paths }: Double): NodeJS.ProcessEnv {
 export class Glassbox {
   url = "";
   child?: ChildProcess;
+  /** The folder to start in. */
+  cwd?: string;
   readonly home = mkdtempSync(join(tmpdir(), "glassbox-browser-"));
   /** Nothing is inherited, so no key, proxy or program of the person who runs the tests is found. */
   readonly env: NodeJS.ProcessEnv;
@@ -122,7 +125,7 @@ export class Glassbox {
   /** A second start uses the first one's port. */
   async start(): Promise<void> {
     const addr = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    [this.child, this.url] = await launch("glassbox", ["serve", "--addr", addr, "--no-open"], this.env);
+    [this.child, this.url] = await launch("glassbox", ["serve", "--addr", addr, "--no-open"], this.env, "", this.cwd);
   }
 
   async kill(): Promise<void> {

@@ -36,6 +36,12 @@ export class Project {
   read = (name: string) => readFileSync(join(this.dir, name), "utf8");
   run = (...args: string[]) => promisify(execFile)(program, ["run", ...args], this.options);
 
+  /** Runs any command to its end, whatever its status. */
+  command = (...args: string[]) =>
+    new Promise<{ status: unknown; output: string }>((resolve) =>
+      execFile(program, args, this.options, (error, out, log) => resolve({ status: error?.code ?? 0, output: out + log })),
+    );
+
   /** Starts glassbox code in a pseudo-terminal. */
   code(...args: string[]) {
     const child = spawn("python3", [...inTerminal, program, "code", ...args], this.options);

@@ -83,7 +83,7 @@ func parse(source string) (f file, _ error) {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		return f, unknownField(&unknown.Errors[0])
 	} else if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
-		return f, unreadable(wrong)
+		return f, unreadable(wrong, source)
 	} else if err != nil {
 		return f, err
 	}
@@ -106,7 +106,10 @@ func (f file) plan() (sequence, error) {
 	if s.rate < 1 {
 		least = s.fewest()
 	}
-	if s.maxRuns = *cmp.Or(f.MaxRuns, new(min(max(usualRuns, 3*least), mostRuns))); s.maxRuns < least || s.maxRuns > mostRuns {
+	if s.rate > DefaultPassRate {
+		s.maxRuns = min(max(usualRuns, 3*least), mostRuns)
+	}
+	if s.maxRuns = *cmp.Or(f.MaxRuns, &s.maxRuns); s.maxRuns < least || s.maxRuns > mostRuns {
 		return s, at("max_runs", "max_runs must be from %d, the fewest runs that can show a pass rate of %g, to %d.", least, s.rate, mostRuns)
 	}
 	return s, nil

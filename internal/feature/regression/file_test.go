@@ -46,6 +46,7 @@ func TestAWrongFileNamesItsLine(t *testing.T) {
 		start + "pass_rate = 0\n" + check:            ":2: pass_rate is a share",
 		start + "pass_rate = \"90%\"\n" + check:      ":2: This is the wrong kind of value",
 		start + "pass_rate = 0,9\n" + check:          ":2: This is not TOML",
+		start + "pass_rate =\u00a00.9\n" + check:     ":2: This is not TOML: the line has a no-break space",
 		start + "max_runs = 10\n" + check:            ":2: max_runs must be from 34",
 		start + "betas = [\"a b\"]\n" + check:        `:2: "a b" is not the name`,
 		start + "passrate = 0.9\n" + check:           `:2: A test has no field "passrate"`,

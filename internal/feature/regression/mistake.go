@@ -76,10 +76,12 @@ func unknownField(e *toml.DecodeError) error {
 	return m
 }
 
-func unreadable(e *toml.DecodeError) error {
+func unreadable(e *toml.DecodeError, source string) error {
 	line, _ := e.Position()
 	why := strings.TrimPrefix(e.Error(), "toml: ")
-	if strings.HasPrefix(why, "cannot ") {
+	if lines := strings.Split(source, "\n"); line <= len(lines) && strings.Contains(lines[line-1], "\u00a0") {
+		why = "the line has a no-break space, as text copied from a web page may; type a plain one"
+	} else if strings.HasPrefix(why, "cannot ") {
 		return &mistake{line: line, text: `This is the wrong kind of value. says, omits, avoids and argsSay take a list, as ["sorry"]; pass_rate takes a number, as 0.9; ` +
 			`an argument is written as args.amount = 49.99; the rest take one text in quotes.`}
 	}

@@ -59,7 +59,7 @@ func (s *step) readRequest(v engine.View, models engine.Models, take *session.Ta
 	rebuilt := slices.ContainsFunc(take.Repairs, func(r session.Repair) bool { return r.Kind == "rebuilt" })
 	switch {
 	case base != nil && !rebuilt:
-		if format, s.betas = base.Format, betasOf(base); base.Continues != "" { // the provider will not hold that history for good
+		if format, s.betas = base.Format, betasOf(base); len(base.Remote) > 0 { // the provider will not hold that history for good
 			change, _ := base.Change(v.Session, setup, v.Runtime.Enabled(setup), cards)
 			change.Detach, change.Items = true, engine.Items(v.Session, base.Parts, base.CardIDs, cards)
 			whole, err := base.Rewrite(change)
