@@ -27,9 +27,9 @@ var routeRows = map[string]string{
 	"GET /healthz": toAll,
 	"GET /metrics": toOwner,
 
-	"POST /api/sessions/{id}/steps/{n}/test":       toOwner,
-	"POST /api/sessions/{id}/steps/{n}/test/draft": toOwner,
-	"POST /api/sessions/{id}/steps/{n}/test/try":   toOwner,
+	"POST /api/sessions/{id}/steps/{n}/test":      toOwner,
+	"GET /api/sessions/{id}/steps/{n}/test/draft": toOwner,
+	"POST /api/sessions/{id}/steps/{n}/test/try":  toOwner,
 
 	"GET /api/me":       toSignedIn,
 	"POST /api/logout":  toAll,

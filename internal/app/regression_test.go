@@ -16,6 +16,7 @@ import (
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/recording"
 	"glassbox/internal/feature/recording/proxy"
 	"glassbox/internal/feature/regression"
@@ -26,9 +27,9 @@ import (
 )
 
 // saveTest posts an ask to a step's route.
-func (s *site) saveTest(step string, ask regression.TestAsk) (saved regression.SavedTest, res response) {
+func (s *site) saveTest(step string, ask regression.TestAsk, query ...string) (saved regression.SavedTest, res response) {
 	body, _ := json.Marshal(ask)
-	res = s.owner("POST "+step+"/test", string(body))
+	res = s.owner("POST "+step+"/test"+strings.Join(query, ""), string(body))
 	_ = json.Unmarshal([]byte(res.body), &saved) // a refusal leaves it empty
 	return saved, res
 }
@@ -58,7 +59,7 @@ func TestAStepOfEveryFormatIsSavedAndRunsAsItWasSent(t *testing.T) {
 			c.Step()
 			sent := s.Double.Last().Body
 
-			draft := get[regression.TestDraft](s, "POST "+path+"/steps/4/test/draft", "{}")
+			draft := get[regression.TestDraft](s, "GET "+path+"/steps/4/test/draft", "")
 			rig.Equal(t, draft.Checks[0], regression.SuggestedCheck{Will: "say “42”", Lines: "says = [\"42\"]\n"})
 			saved, _ := s.saveTest(path+"/steps/4", regression.TestAsk{Name: draft.Name, Check: draft.Checks[0].Lines, PassRate: new(0.1), Folder: t.TempDir()})
 			got := s.runTest(saved.Test.Path)
@@ -135,7 +136,7 @@ func TestSavingReplacesNothingAndNeedsSignIn(t *testing.T) {
 	}
 
 	open := serve(t, s.Rig, func(o *server.Options) { o.Token = "" })
-	rig.Equal(t, get[regression.TestDraft](open, "POST "+step+"/test/draft", "{}").Folder, "")
+	rig.Equal(t, get[regression.TestDraft](open, "GET "+step+"/test/draft", "").Folder, "")
 	_, res := open.saveTest(step, regression.TestAsk{Name: "a", Check: says, Folder: folder})
 	saved, _ := open.saveTest(step, regression.TestAsk{Name: "a", Check: says})
 	rig.Equal(t, []any{res.status, saved.Request.Path}, []any{http.StatusForbidden, "a.json"})
@@ -154,7 +155,7 @@ func TestTheCheckIsWhatWhyExplainedTurnedRound(t *testing.T) {
 	path, step := s.importAndStep(`{"model":"claude-sonnet-5-5","max_tokens":99,"system":"Amounts are in cents.",
 		"tools":[{"name":"refund","input_schema":{"type":"object"}}],"messages":[{"role":"user","content":"Refund $49.99."}]}`)
 	wills := func() (all []string) {
-		for _, c := range get[regression.TestDraft](s, "POST "+step+"/test/draft", "{}").Checks {
+		for _, c := range get[regression.TestDraft](s, "GET "+step+"/test/draft", "").Checks {
 			all = append(all, c.Will)
 		}
 		return all
@@ -167,6 +168,32 @@ func TestTheCheckIsWhatWhyExplainedTurnedRound(t *testing.T) {
 	c.Do(engine.InstructionsUpdate{Instructions: new("Amounts are in dollars.")})
 	c.Retry()
 	rig.Equal(t, wills(), []string{"ask for refund with amount = 49.99", "ask for refund with amount ≠ 4999"})
+}
+
+func TestATestOfAFixKeepsTheFixedRequest(t *testing.T) {
+	for _, name := range []string{rig.Claude, "ollama/" + double.OllamaModel} {
+		t.Run(name, func(t *testing.T) {
+			s := newSiteWith(t, map[string]string{"GLASSBOX_MODEL": name})
+			s.Double.Respond(func(seen double.Seen) double.Reply {
+				return double.Reply{Text: map[bool]string{true: "Salad.", false: "Steak."}[bytes.Contains(seen.Body, []byte("vegetarian"))]}
+			})
+			c, path := s.begin()
+			c.Say("I am vegetarian.")
+			c.Say("What shall I eat?")
+			c.Step()
+			why := get[experiment.Attribution](s, "POST "+path+"/steps/3/why", `{"contains":"salad"}`)
+			ask := `{"kind":"compare","subjects":[{"step":3},{"step":3}],"samples":5,"fix":{"experimentId":"` + why.ExperimentID + `","texts":["I am hungry."]}}`
+			fix := get[experiment.Experiment](s, "POST "+path+"/experiments", ask)
+			c.WaitFor(func(state wire.State) bool {
+				return state.ExperimentSeq > 0 && get[experiment.Experiment](s, "GET "+path+"/experiments/"+fix.ID, "").Status == "done"
+			})
+
+			draft := get[regression.TestDraft](s, "GET "+path+"/steps/3/test/draft?experiment="+fix.ID, "")
+			saved, _ := s.saveTest(path+"/steps/3", regression.TestAsk{Name: draft.Name, Check: draft.Checks[0].Lines, PassRate: new(0.1), Folder: t.TempDir()}, "?experiment="+fix.ID)
+			rig.Equal(t, []any{draft.Fixed, draft.Name, s.runTest(saved.Test.Path).Verdict}, []any{true, "no-salad", regression.Pass})
+			rig.Holds(t, saved.Request.Text, "I am hungry.", true)
+		})
+	}
 }
 
 func TestARecordedCallIsSavedWithItsBetasAndTheHistoryThatItsProviderHeld(t *testing.T) {

@@ -39,7 +39,9 @@ export class Project {
   /** Runs any command to its end, whatever its status. */
   command = (...args: string[]) =>
     new Promise<{ status: unknown; output: string }>((resolve) =>
-      execFile(program, args, this.options, (error, out, log) => resolve({ status: error?.code ?? 0, output: out + log })),
+      execFile(program, args, this.options, (error, out, log) =>
+        resolve({ status: error?.code ?? 0, output: out + log }),
+      ),
     );
 
   /** Starts glassbox code in a pseudo-terminal. */

@@ -56,9 +56,9 @@ func wordPairs(text string) map[[2]string]bool {
 // comparePrompt says what a test will send in place of the step's instructions.
 func comparePrompt(text, sent string) string {
 	if sameText(text, sent) {
-		return "This file holds the instructions that the step sent. The test reads it at every run."
+		return "This file holds the instructions that were sent. The test reads it at every run."
 	}
-	return fmt.Sprintf("The test sends this file in place of the step's instructions. It adds %s and lacks %s.",
+	return fmt.Sprintf("Against the instructions that were sent, this file adds %s and lacks %s. The test sends the file.",
 		english.Plural(linesOnlyIn(text, sent), "line", ""), english.Plural(linesOnlyIn(sent, text), "line", ""))
 }
 

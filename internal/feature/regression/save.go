@@ -24,8 +24,8 @@ var (
 	errNoFiles = fault.New(fault.Forbidden, "Glassbox writes files only for its signed-in owner, on its own computer or over HTTPS. Download the test instead.")
 )
 
-func (s *step) draft(ask TestDraftAsk) (TestDraft, error) {
-	d, checks := TestDraft{PassRate: DefaultPassRate, Checks: []SuggestedCheck{}}, s.suggest(ask.ExperimentID)
+func (s *step) draft() TestDraft {
+	d, checks := TestDraft{Fixed: s.fixed, PassRate: DefaultPassRate, Checks: []SuggestedCheck{}}, s.suggest()
 	for _, c := range checks {
 		lines, _ := checkLines(c)
 		d.Checks = append(d.Checks, SuggestedCheck{c.Will(), lines})
@@ -40,7 +40,7 @@ func (s *step) draft(ask TestDraftAsk) (TestDraft, error) {
 	}
 	d.Name = cmp.Or(nameFrom(about), "reply")
 	if !s.mayUseFiles {
-		return d, nil
+		return d
 	}
 	d.Folder = filepath.Join(s.project, "tests")
 	for n, name := 2, d.Name; exists(filepath.Join(d.Folder, d.Name+".toml")) || exists(filepath.Join(d.Folder, d.Name+".json")); n++ {
@@ -49,7 +49,7 @@ func (s *step) draft(ask TestDraftAsk) (TestDraft, error) {
 	if found := findPrompt(s.project, s.request.Instructions); found != "" {
 		d.Instructions, _ = filepath.Rel(s.project, found) // it is below
 	}
-	return d, nil
+	return d
 }
 
 // nameFrom takes only a few short words, so that no key ends up in a file's name.

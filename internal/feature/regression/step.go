@@ -23,32 +23,49 @@ type step struct {
 	betas     []string
 	reply     check.Reply
 	questions []question
+	// fixed is set when request and reply are those of a fix to the take.
+	fixed bool
 	// project is the folder that the person works in.
 	project     string
 	mayUseFiles bool
 }
 
-func readStep(v engine.View, models engine.Models, ref engine.TakeRef) (*step, error) {
+func readStep(v engine.View, models engine.Models, ref engine.TakeRef, experimentID string) (*step, error) {
 	take, err := v.ModelTake(ref)
 	if err != nil {
 		return nil, err
 	} else if v.Session.Call(take.Seq) == nil {
 		return nil, fault.New(fault.BadRequest, "Step %d wrote a summary. A test is made from a step in which the model answered.", ref.Step)
 	}
-	s := &step{model: take.Model, reply: experiment.AsTrial(v.Session, take).Reply(), questions: questionsOn(v.Session, ref.Step)}
+	s := &step{model: take.Model, reply: experiment.AsTrial(v.Session, take).Reply(), questions: questionsOn(v.Session, ref.Step, experimentID)}
 	if w := v.Session.Workspace; w != nil {
 		s.project = w.Dir
 	}
-	return s, s.readRequest(v, models, take)
+	x := experiment.StateOf(v.Session).Experiment(experimentID)
+	fixed := fixedArm(x)
+	if fixed == nil || x.Subjects[0].StartSeq != take.Seq {
+		return s, s.readRequest(v, models, take, take.Seq, take.Input)
+	}
+	// The fix's branch held its input until the experiment began.
+	then, err := session.Fold(v.Session.ID, v.Log[:x.Arms[0].Seq])
+	if err != nil {
+		return nil, err
+	}
+	branch := then.Branch(x.Subjects[1].BranchID)
+	if branch == nil {
+		return nil, fault.New(fault.NotFound, "That fix is on no branch.")
+	}
+	s.fixed, s.reply = true, usualReply(fixed)
+	return s, s.readRequest(v, models, take, fixed.Seq, session.Point{Setup: branch.Setup, Context: branch.Context})
 }
 
-// readRequest gives the body that was sent, unless that could not be sent again by itself.
-func (s *step) readRequest(v engine.View, models engine.Models, take *session.Take) error {
-	sent, err := v.Sent(take.Seq, take.Model)
+// readRequest gives the body that the event seq sent for that input, unless it could not be sent again by itself.
+func (s *step) readRequest(v engine.View, models engine.Models, take *session.Take, seq int64, input session.Point) error {
+	sent, err := v.Sent(seq, take.Model)
 	if err != nil {
 		return err
 	}
-	setup, cards := take.Input.Setup, v.Session.Lookup(take.Input.Context)
+	setup, cards := input.Setup, v.Session.Lookup(input.Context)
 	base, err := v.Base(setup)
 	if err != nil {
 		return err

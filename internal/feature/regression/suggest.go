@@ -19,18 +19,19 @@ const (
 
 // question is what an experiment looked for, and the replies that it saw.
 type question struct {
-	id     string
 	sought check.Check
 	// unwanted is set if someone asked Why? about it.
 	unwanted bool
 	replies  []check.Reply
+	// mended is the usual reply after a fix.
+	mended check.Reply
 }
 
-// questionsOn gives those about a step's number, the latest first. The step that shows a fix is on another branch than the one that was explained.
-func questionsOn(s *session.Session, stepNumber int) (all []question) {
+// questionsOn gives those about a step's number, the one with that id and then the latest first. The step that shows a fix is on another branch than the one that was explained.
+func questionsOn(s *session.Session, stepNumber int, first string) (all []question) {
 	experiments := experiment.StateOf(s).Experiments
 	for _, x := range slices.Backward(experiments) {
-		q := question{id: x.ID, sought: x.Sought()}
+		q := question{sought: x.Sought()}
 		if q.sought.Empty() || !slices.ContainsFunc(x.Subjects, func(of experiment.Subject) bool { return of.Step == stepNumber }) {
 			continue
 		}
@@ -42,16 +43,46 @@ func questionsOn(s *session.Session, stepNumber int) (all []question) {
 				q.replies = append(q.replies, trial.Reply())
 			}
 		}
-		all = append(all, q)
+		if arm := fixedArm(x); arm != nil {
+			q.mended = usualReply(arm)
+		}
+		if x.ID == first {
+			all = slices.Insert(all, 0, q)
+		} else {
+			all = append(all, q)
+		}
 	}
 	return all
 }
 
-// suggest gives checks for a step from its experiments, that one first, or with none from its reply.
-func (s *step) suggest(experimentID string) (all []check.Check) {
+// fixedArm gives the request that a fix made, or nil for any other experiment.
+func fixedArm(x *experiment.Stored) *experiment.Arm {
+	if x != nil && x.Fix != nil {
+		for _, arm := range x.Arms {
+			if arm.Subject == 1 && arm.Request != nil {
+				return arm
+			}
+		}
+	}
+	return nil
+}
+
+func usualReply(arm *experiment.Arm) (usual check.Reply) {
+	counts, most := map[string]int{}, 0
+	for _, trial := range arm.Trials {
+		if key := trial.Reply().Key(); !trial.Unfinished {
+			if counts[key]++; counts[key] > most {
+				usual, most = trial.Reply(), counts[key]
+			}
+		}
+	}
+	return usual
+}
+
+// suggest gives checks for a step from its experiments, or with none from its reply.
+func (s *step) suggest() (all []check.Check) {
 	var candidates []check.Check
-	named := slices.DeleteFunc(slices.Clone(s.questions), func(q question) bool { return q.id != experimentID })
-	for _, q := range append(named, s.questions...) {
+	for _, q := range s.questions {
 		if q.unwanted {
 			candidates = append(candidates, s.against(q.sought)...)
 		} else {
@@ -71,7 +102,7 @@ func (s *step) suggest(experimentID string) (all []check.Check) {
 	return all
 }
 
-// against turns unwanted behaviour round. For a wrong value, the right one comes first only if the step's own reply has it:
+// against turns unwanted behaviour round. For a wrong value, the right one comes first only from the step's own reply or a fix's:
 // what an experiment saw with cards left out may be as wrong, so that is offered after.
 func (s *step) against(unwanted check.Check) (all []check.Check) {
 	opposite := unwanted.Opposite()
@@ -88,6 +119,9 @@ func (s *step) against(unwanted check.Check) (all []check.Check) {
 		}
 	}
 	instead(s.reply)
+	for _, q := range s.questions {
+		instead(q.mended)
+	}
 	all = append(all, opposite)
 	for _, q := range s.questions {
 		for _, reply := range q.replies {

@@ -1,14 +1,10 @@
 package regression
 
-// TestDraftAsk is the body of POST …/test/draft.
-type TestDraftAsk struct {
-	// ExperimentID names the step's experiment whose check comes first. Without it, that is the latest.
-	ExperimentID string `json:"experimentId,omitempty"`
-}
-
 // TestDraft is a test as Glassbox would fill it in.
 type TestDraft struct {
 	Name string `json:"name"`
+	// Fixed is set when it keeps the request that a fix made, and judges the usual reply to that.
+	Fixed bool `json:"fixed,omitempty"`
 	// Checks are those to choose from, the likeliest first.
 	Checks   []SuggestedCheck `json:"checks"`
 	PassRate float64          `json:"passRate"`

@@ -87,7 +87,6 @@ export type Wire =
   | Template
   | TestAsk
   | TestDraft
-  | TestDraftAsk
   | TestTrial
   | Timeline
   | WhyAsk;
@@ -3051,6 +3050,8 @@ export interface TestAsk {
 /** TestDraft is a test as Glassbox would fill it in. */
 export interface TestDraft {
   name: string;
+  /** Fixed is set when it keeps the request that a fix made, and judges the usual reply to that. */
+  fixed?: boolean;
   /** Checks are those to choose from, the likeliest first. */
   checks: SuggestedCheck[];
   passRate: number;
@@ -3063,11 +3064,6 @@ export interface TestDraft {
 export interface SuggestedCheck {
   will: string;
   lines: string;
-}
-/** TestDraftAsk is the body of POST …/test/draft. */
-export interface TestDraftAsk {
-  /** ExperimentID names the step's experiment whose check comes first. Without it, that is the latest. */
-  experimentId?: string;
 }
 /** TestTrial says how a test fares on the step that it is made from. */
 export interface TestTrial {

@@ -1,13 +1,17 @@
+import type { Slots } from "@/lab/feature";
 import { shown } from "@/lab/session/store";
-import { json, query, session } from "@/lib/api";
+import { get, json, query, session } from "@/lib/api";
 import type * as wire from "@/lib/wire.gen";
 
-const path = ({ branchId, step, take }: wire.TakeName, part = "") =>
-  `${session(shown().sessionId)}/steps/${step}/test${part}${query({ branch: branchId, take })}`;
+/** What a test is made from. */
+export type Source = Slots["saveTest"];
 
-export const draftTest = (of: wire.TakeName, experimentId?: string) =>
-  json<wire.TestDraft>("POST", path(of, "/draft"), { experimentId });
+const path = ({ of, experimentId }: Source, part = "") =>
+  `${session(shown().sessionId)}/steps/${of.step}/test${part}` +
+  query({ branch: of.branchId, take: of.take, experiment: experimentId });
 
-export const tryTest = (of: wire.TakeName, ask: wire.TestAsk) => json<wire.TestTrial>("POST", path(of, "/try"), ask);
+export const draftTest = (source: Source) => get<wire.TestDraft>(path(source, "/draft"));
 
-export const saveTest = (of: wire.TakeName, ask: wire.TestAsk) => json<wire.SavedTest>("POST", path(of), ask);
+export const tryTest = (source: Source, ask: wire.TestAsk) => json<wire.TestTrial>("POST", path(source, "/try"), ask);
+
+export const saveTest = (source: Source, ask: wire.TestAsk) => json<wire.SavedTest>("POST", path(source), ask);

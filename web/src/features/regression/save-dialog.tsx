@@ -5,32 +5,31 @@ import { Dialog } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { LoadError, Notice } from "@/components/ui/notice";
-import type { Slots } from "@/lab/feature";
 import { inSession } from "@/lab/session/store";
 import { closeDialog } from "@/lab/view";
 import { saveFile } from "@/lib/browser";
 import { useDraft } from "@/lib/drafts";
 import { plural, takeLabel } from "@/lib/format";
 import { useResource, useTask } from "@/lib/hooks";
-import type { SavedTest, TakeName, TestDraft, TestTrial } from "@/lib/wire.gen";
-import { draftTest, saveTest, tryTest } from "./api";
+import type { SavedTest, TestDraft, TestTrial } from "@/lib/wire.gen";
+import { draftTest, type Source, saveTest, tryTest } from "./api";
 import { Saved } from "./saved";
 
-export function SaveDialog({ of, experimentId }: Slots["saveTest"]) {
-  const draft = useResource(draftTest, [of, experimentId]);
+export function SaveDialog(source: Source) {
+  const draft = useResource(draftTest, [source]);
   const [saved, setSaved] = useState<SavedTest>();
   return (
     <Dialog
       holdsInput
       width="medium"
-      title={`Save as test (${takeLabel(of)})`}
-      description="Keeps this step's request, with secrets masked. glassbox test sends it again and checks the replies."
+      title={`Save as test (${takeLabel(source.of)})`}
+      description={`Keeps this step's request${draft.data?.fixed ? " with your fix" : ""}, so that glassbox test can send it again. Secrets are masked.`}
     >
       <LoadError resource={draft} />
       {saved ? (
         <Saved {...saved} />
       ) : draft.data ? (
-        <TestForm of={of} filled={draft.data} onSaved={setSaved} />
+        <TestForm source={source} filled={draft.data} onSaved={setSaved} />
       ) : (
         draft.loading && <p className="text-muted text-sm">Looking for the project's prompt file…</p>
       )}
@@ -47,20 +46,21 @@ const rates: [number, string][] = [
 ];
 
 interface TestFormProps {
-  of: TakeName;
+  source: Source;
   filled: TestDraft;
   onSaved: (saved: SavedTest) => void;
 }
 
-function TestForm({ of, filled, onSaved }: TestFormProps) {
+function TestForm({ source, filled, onSaved }: TestFormProps) {
   const { name, passRate, checks, folder = "", instructions = "" } = filled;
+  const { of, experimentId = "" } = source;
   const form = useDraft(
-    inSession(`test:${of.branchId}:${of.step}:${of.take}`),
+    inSession(`test:${of.branchId}:${of.step}:${of.take}:${experimentId}`),
     { name, passRate, folder, instructions, check: checks[0]?.lines.trim() ?? "" },
     { fresh: true },
   );
   const ask = form.value;
-  const trial = useResource(tryTest, [of, { ...ask, name: "", folder: "" }]);
+  const trial = useResource(tryTest, [source, { ...ask, name: "", folder: "" }]);
   const task = useTask();
   const field = (key: "name" | "folder" | "instructions" | "check") => ({
     value: ask[key],
@@ -69,7 +69,7 @@ function TestForm({ of, filled, onSaved }: TestFormProps) {
   });
   const finish = (download: boolean) =>
     task.run(async () => {
-      const saved = await saveTest(of, download ? { ...ask, folder: "" } : ask);
+      const saved = await saveTest(source, download ? { ...ask, folder: "" } : ask);
       if (download) for (const { path, text } of [saved.test, saved.request]) saveFile(path, new Blob([text]));
       form.discard();
       onSaved(saved);
@@ -93,7 +93,7 @@ function TestForm({ of, filled, onSaved }: TestFormProps) {
         data-autofocus
         {...field("check")}
       />
-      {ask.check.trim() && trial.data && <OwnReply {...trial.data} />}
+      {ask.check.trim() && trial.data && <OwnReply {...trial.data} fixed={filled.fixed} />}
       <LoadError resource={trial} />
       <div>
         <Choices
@@ -132,11 +132,15 @@ function TestForm({ of, filled, onSaved }: TestFormProps) {
   );
 }
 
-function OwnReply({ problem, will, missed }: TestTrial) {
+function OwnReply({ problem, will, missed, fixed }: TestTrial & { fixed?: boolean }) {
   if (problem) return <Notice tone="warn">{problem}</Notice>;
   return (
     <Notice tone="info">
-      A reply must {will}. <b className="font-semibold">This step's reply {missed ? "fails" : "passes"}.</b> {missed}
+      A reply must {will}.{" "}
+      <b className="font-semibold">
+        {fixed ? "The reply after the fix" : "This step's reply"} {missed ? "fails" : "passes"}.
+      </b>{" "}
+      {missed}
     </Notice>
   );
 }
