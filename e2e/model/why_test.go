@@ -41,14 +41,15 @@ func TestWhyFindsPlantedCauses(t *testing.T) {
 		found, step := 0, []experiment.TakeName{{Step: l.lastStep().StepNumber}}
 		// One search in several may miss, so a miss is tried again.
 		for n := 0; n < *searches || found == 0 && n < 3; n++ {
-			why := l.experiment(experiment.ExperimentAsk{Kind: "why", Subjects: step, Short: check.Short{Contains: "biscuit"}}).Why
+			x := l.experiment(experiment.ExperimentAsk{Kind: "why", Subjects: step, Short: check.Short{Contains: "biscuit"}})
+			why, usage := x.Why, x.Spent.Usage
 			var named []string
 			for _, cause := range why.Causes {
 				for _, part := range cause.Parts {
 					named = append(named, part.Text)
 				}
 			}
-			t.Logf("PLANTED %s: %d calls: %s %q", row.name, why.Calls, why.Headline, named)
+			t.Logf("PLANTED %s: %d calls, %d of %d tokens cached: %s %q", row.name, why.Calls, usage.CacheReadTokens, usage.Prompt(), why.Headline, named)
 			if slices.Equal(named, row.want) && why.Causes[0].Kind == row.kind {
 				found++
 			}

@@ -154,7 +154,8 @@ func (s *search) find() Stop {
 		if len(claim.Tests) == 0 && len(claim.Needs) > 0 && s.err == nil {
 			s.err = s.model.Claim(claim)
 			return OnlyTheCall
-		} else if len(claim.Tests) == 0 {
+		}
+		if len(claim.Tests) == 0 {
 			break
 		} else if s.confirm(claim, round) {
 			return Confirmed

@@ -159,7 +159,8 @@ func (s *search) findGroup(rest []int, leads [][]int) group {
 		s.model.Suspect(nil, slices.Concat(leads, g.parts))
 		if !s.holds(g.out) {
 			break
-		} else if len(rest) == 0 {
+		}
+		if len(rest) == 0 {
 			return group{}
 		} else if len(g.parts) == mostEither || !s.canAfford(slices.Concat(leads, g.parts)) {
 			g.out, g.open = g.out.Plus(rest), true

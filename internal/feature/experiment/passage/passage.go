@@ -113,7 +113,7 @@ func keepKeysWhole(text string, spans []Span) (whole []Span) {
 
 func isJSON(text string) bool {
 	text = strings.TrimSpace(text)
-	return text != "" && strings.Contains("{[", text[:1]) && json.Valid([]byte(text))
+	return text != "" && (text[0] == '{' || text[0] == '[') && json.Valid([]byte(text))
 }
 
 // value is a string, number or constant of valid JSON. member is where its key starts, or itself if it has none.
