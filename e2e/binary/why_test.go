@@ -112,3 +112,20 @@ func TestWhyExplainsARecordedAgentsArgument(t *testing.T) {
 	_, notes = h.start("why", id, "--calls", "refund").finish(1)
 	rig.Holds(t, notes, "Not today.", true)
 }
+
+func TestWhyOnACodingSessionRunsNoTool(t *testing.T) {
+	h := newHome(t).project()
+	rig.Must(t, os.WriteFile(filepath.Join(h.cwd, "notes.txt"), []byte("Build with make.\nAlways leave a stamp.\nTest often.\n"), 0o644))
+	stamp := calls("write_file", `{"path":"stamp","content":"1"}`)
+	h.double.Queue(calls("read_file", `{"path":"notes.txt"}`), stamp, double.Reply{Text: "Done."})
+	h.start("run", "--no-verify", "Look around").finish(0)
+	rig.Must(t, os.Remove(filepath.Join(h.cwd, "stamp")))
+
+	h.double.Follow(double.Rule{IfHolds: []string{"leave a stamp"}, Reply: stamp})
+	out, _ := h.start("why", h.lastSession(), "--calls", "write_file").finish(0)
+	t.Log(out)
+	rig.Holds(t, out, "Always leave a stamp.", true)
+	rig.Holds(t, out, "(a result of read_file)", true)
+	_, err := os.Stat(filepath.Join(h.cwd, "stamp"))
+	rig.Equal(t, os.IsNotExist(err), true)
+}

@@ -3,6 +3,7 @@ package experiment
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
@@ -135,7 +136,7 @@ func (l *layout) addCards(unit []*session.Card) {
 	}
 }
 
-// addQuestion holds back the sentence that asks: the last with a question mark, or else the last.
+// addQuestion holds back the sentence that asks: the last that ends in a question mark, or else the last.
 func (l *layout) addQuestion(c *session.Card) {
 	l.question = Place{CardID: c.ID}
 	spans := passage.Split(c.Content)
@@ -144,7 +145,7 @@ func (l *layout) addQuestion(c *session.Card) {
 	}
 	asks := len(spans) - 1
 	for i, s := range spans {
-		if strings.ContainsAny(c.Content[s.Start:s.End], "?？؟") {
+		if last, _ := utf8.DecodeLastRuneInString(c.Content[:s.End]); strings.ContainsRune("?？؟", last) {
 			asks = i
 		}
 	}

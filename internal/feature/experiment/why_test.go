@@ -215,9 +215,9 @@ const agentsRequest = `{"model":"gpt-5", "stream":true, "top_p": 0.90, "tool_cho
 
 func TestAnArgumentIsExplainedGivenTheCallInTheAgentsOwnRequest(t *testing.T) {
 	b := newFixture(t, rig.Claude)
-	id, err := importer.Import(t.Context(), b.Engine, rig.Owner, []byte(agentsRequest))
+	imported, err := importer.Import(t.Context(), b.Engine, rig.Owner, importer.Bytes([]byte(agentsRequest)), nil)
 	rig.Must(t, err)
-	b.Direct = b.Join(id)
+	b.Direct = b.Join(imported.SessionID)
 	b.Do(engine.SettingsUpdate{SelectedModel: new(rig.Chat)})
 	wrong, right := calling("refund", `{"amount":4999}`), calling("refund", `{"amount":49.99}`)
 	b.Double.Follow(holding(wrong, "It is broken", "in cents"), holding(right, "It is broken"))
@@ -244,6 +244,36 @@ func TestAnArgumentIsExplainedGivenTheCallInTheAgentsOwnRequest(t *testing.T) {
 	b.Double.Follow(holding(wrong, "It is broken"))
 	x = b.whyOf(sought)
 	rig.Equal(t, []any{found(x.Why), x.Why.Needs[0].Text}, []any{"call", "It is broken."})
+}
+
+// The double refuses what a provider would, and a refusal ends an experiment.
+func TestEveryFormatTakesTheSearchsRequests(t *testing.T) {
+	rig.Long(t)
+	for _, name := range rig.Models {
+		t.Run(name, func(t *testing.T) {
+			b := newFixture(t, name)
+			b.Do(engine.SettingsUpdate{EnabledTools: []string{"look"}, CustomTools: []session.ToolDef{{Name: "look", Description: "Looks about."}}})
+			b.Say("Go.")
+			b.Double.Queue(double.Reply{Reasoning: "Hm.", Text: "Let me see.", Calls: []double.Call{{Name: "look", Args: `{"at":"left"}`}, {Name: "look", Args: `{"at":"up"}`}}})
+			for i, call := range b.Step().ToolCalls {
+				b.Do(engine.ToolAnswer{CallID: call.CardID, Result: new(wire.Text([]string{"Stripes.", "Clouds."}[i]))})
+			}
+			b.Step()
+			b.Step()
+			ours, own := b.Direct, b.Double.Last().Body
+			imported, err := importer.Import(t.Context(), b.Engine, rig.Owner, importer.Bytes(own), nil)
+			rig.Must(t, err)
+			b.Direct = b.Join(imported.SessionID)
+			b.Do(engine.SettingsUpdate{SelectedModel: &name})
+			b.Step()
+			for _, b.Direct = range []*rig.Direct{ours, b.Direct} {
+				for _, clue := range []string{"Looks about.", "Let me see.", "Stripes.", "Clouds."} {
+					b.knows(clue)
+					rig.Equal(t, found(b.why()), "alone: "+clue)
+				}
+			}
+		})
+	}
 }
 
 func TestAnAnswerThatOnlyAReminderFollowsDoesNotMisleadTheSearch(t *testing.T) {

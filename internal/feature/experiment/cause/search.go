@@ -79,7 +79,7 @@ func (s *search) overriding(pool []int) []int {
 	}
 	// Within a single unit, its pieces are halved instead.
 	number := func(i int) int { return s.Pieces[i].Unit }
-	for _, number := range []func(int) int{number, func(i int) int { return i - s.unitOf(i)[0] }} {
+	for _, number := range []func(int) int{number, func(i int) int { return i - s.firstOf(i) }} {
 		top := 0
 		for _, i := range pool {
 			top = max(top, number(i))
@@ -112,15 +112,14 @@ func (s *search) offered(given []int) []int {
 	return nil
 }
 
-// unitOf lists the pieces of a piece's unit.
+// firstOf gives the first piece of a piece's unit.
+func (s *search) firstOf(piece int) int {
+	first, _ := slices.BinarySearchFunc(s.Pieces, s.Pieces[piece].Unit, func(p Piece, unit int) int { return p.Unit - unit })
+	return first
+}
+
 func (s *search) unitOf(piece int) []int {
-	byUnit := func(p Piece, unit int) int { return p.Unit - unit }
-	from, _ := slices.BinarySearchFunc(s.Pieces, s.Pieces[piece].Unit, byUnit)
-	var unit []int
-	for i := from; i < len(s.Pieces) && s.Pieces[i].Unit == s.Pieces[piece].Unit; i++ {
-		unit = append(unit, i)
-	}
-	return unit
+	return s.those(func(p Piece) bool { return p.Unit == s.Pieces[piece].Unit })
 }
 
 // explain finds a group, and then further ones for as long as those found are not enough by themselves.
@@ -134,7 +133,7 @@ func (s *search) explain(pool []int) (groups []group) {
 		groups, leads = append(groups, g), append(leads, g.parts...)
 		kept := s.none.Plus(g.parts...)
 		for _, part := range g.parts {
-			if head := s.unitOf(part[0])[0]; s.Pieces[head].Head {
+			if head := s.firstOf(part[0]); s.Pieces[head].Head {
 				kept[head] = true
 			}
 		}

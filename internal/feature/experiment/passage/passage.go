@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/sentences"
 
@@ -18,6 +19,8 @@ const (
 	most = 2000
 	// longValue is the length from which a string in JSON is cut into its sentences.
 	longValue = 120
+	// loneWord is the length up to which a word with a full stop is taken for a number or a title.
+	loneWord = 5
 )
 
 // Span is text[Start:End].
@@ -64,13 +67,14 @@ func Descriptions(schema string) (spans []Span) {
 	return spans
 }
 
-// inProse keeps a lone word, such as "1." or "Dr.", with what follows it on its line.
+// inProse keeps a lone word, such as "1." or "Dr.", with what follows it on its line, and never cuts an address or code at a sign.
 func inProse(text string) (spans []Span) {
 	from := 0
 	for each := sentences.FromString(text); each.Next(); {
 		whole := text[from:each.End()]
 		words := strings.TrimSpace(whole)
-		if strings.HasSuffix(words, ".") && !strings.ContainsFunc(words, unicode.IsSpace) && strings.HasSuffix(whole, " ") && each.End() < len(text) {
+		lone := len(words) <= loneWord && strings.HasSuffix(words, ".") && !strings.Contains(words, " ") && strings.HasSuffix(whole, " ")
+		if last := rune(whole[len(whole)-1]); each.End() < len(text) && (lone || last < utf8.RuneSelf && !unicode.IsSpace(last)) {
 			continue
 		}
 		if start := from + strings.Index(whole, words); words != "" {

@@ -22,6 +22,7 @@ func TestSplit(t *testing.T) {
 		"1. Be brief. Pay 49.99, e.g. now.\r\n\r\n  - no stop\n好。是的。": {"1. Be brief.", "Pay 49.99, e.g. now.", "- no stop", "好。", "是的。"},
 		` {"a": 1, "b": {"c": ["x,]", null]}} `:                       {`"a": 1`, `"x,]"`, "null"},
 		`{"mail":"It is ` + long + `\nSay \"C:\\new\"."}`:             {"It is " + long, `Say \"C:\\new\".`},
+		"Hello. See https://example.com/?Q=1.X!y now.":                {"Hello.", "See https://example.com/?Q=1.X!y now."},
 		" \n": nil,
 	} {
 		rig.Equal(t, textsOf(text, Split(text)), want)
