@@ -84,7 +84,6 @@ bench: build
 	go test -run '^$$' -p 1 -bench . -benchmem ./internal/...
 	go test -run '^$$' -bench . -benchtime 1x -timeout 20m ./bench
 	go build -trimpath -o bin/double ./e2e/double
-	go build -C sdkcheck -trimpath -o ../bin/refunds ./refunds
 	npx playwright test -c bench
 
 # 200 kills at random moments, then ten busy minutes on one server.

@@ -79,4 +79,10 @@ test("a wrong refund is traced to its line, mended, and kept as a test that guar
   await expect(lab.stream).toContainText("4999");
   await expect(lab.instructions).toHaveValue(prompt(wrongLine));
   await checkScreen(page, "failed-test");
+
+  const downloads: string[] = [];
+  page.on("download", (file) => downloads.push(file.suggestedFilename()));
+  await lab.button("Save as test").click();
+  await lab.button("Download").click();
+  await expect.poll(() => downloads.sort()).toEqual(["refund-2.json", "refund-2.toml"]);
 });

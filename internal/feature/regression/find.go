@@ -52,8 +52,7 @@ func Find(paths []string) (found []string, _ error) {
 func walk(root string, visit func(path string) bool) {
 	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil:
-		case entry.IsDir() && slices.Contains(passedOver, filepath.Base(name)):
+		case err != nil, entry.IsDir() && slices.Contains(passedOver, filepath.Base(name)):
 			return fs.SkipDir
 		case !entry.IsDir() && !visit(filepath.Join(root, name)):
 			return fs.SkipAll
