@@ -40,6 +40,8 @@ var audiences = [][2]string{
 	wire.LessonUsers: {"lessons", "Learners whose class has lessons or the lab"},
 	wire.Partners:    {"partners", "The same, and whoever holds a link to work in the session. Without the lab, only in a lesson"},
 	wire.Watchers:    {"watchers", "Learners whose class has lessons or the lab, and whoever holds a link to the session"},
+	wire.Teachers:    {"teachers", "Invited teachers, for the classes that they teach. They are in every audience below too"},
+	wire.FlagReaders: {"flags", "Teachers, and those invited to read every class's flags"},
 	wire.LabOrGuests: {"guests", "Learners whose class has lessons or the lab, and whoever holds a link to any session"},
 	wire.SignedIn:    {"signed in", "Anyone with a cookie"},
 	wire.Everyone:    {"everyone", "Anyone, with no token"},

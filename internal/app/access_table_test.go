@@ -19,6 +19,7 @@ const (
 	toPartners   = "learner partner"
 	toItsOwner   = "learner"
 	toItsReaders = "learner owner"
+	toTeachers   = "owner"
 	toOwner      = "owner"
 )
 

@@ -30,6 +30,9 @@ func (s *Server) guard(route Route) http.Handler {
 				c.Writer = withHiddenDetails{w, c}
 			}
 		}
+		if err == nil && strings.Contains(route.Pattern, " /api/classes/{id}") && !c.Visitor.reaches(r.PathValue("id"), route.Who) {
+			err = ErrNoClass
+		}
 		if err == nil && c.Visitor.Grant.Access != "" {
 			masked := &maskedResponse{ResponseWriter: c.Writer, status: http.StatusOK}
 			defer masked.finish()
@@ -92,6 +95,9 @@ func (v Visitor) refusal(who wire.Audience) error {
 	switch {
 	case v.IsOwner() || who == wire.SignedIn:
 	case who == wire.OwnerAlone:
+		return ErrOwnerOnly
+	case v.IsTeacher():
+	case who == wire.Teachers || who == wire.FlagReaders:
 		return ErrOwnerOnly
 	case who == wire.Researchers:
 		if v.InClass() && !v.Has(wire.SurfaceResearch) {

@@ -23,6 +23,8 @@ type Visitor struct {
 	Name string
 	// Learner is the zero value for the owner, and has no class for a guest.
 	Learner
+	// Staff is the zero value unless the owner has invited them.
+	Staff Staff
 	// Grant is set when a link lets them into the session that the request names.
 	Grant Grant
 	// loginID is set when they came with a cookie.
@@ -102,11 +104,11 @@ func (l Learner) InClass() bool { return l.ClassID != "" }
 // IsOwner reports whether they run Glassbox.
 func (v Visitor) IsOwner() bool { return v.Name == Owner }
 
-// IsLearnerOrGuest is false for the owner, and for someone who is not signed in.
-func (v Visitor) IsLearnerOrGuest() bool { return v.Name != "" && !v.IsOwner() }
+// IsLearnerOrGuest is false for the owner, for staff, and for someone who is not signed in.
+func (v Visitor) IsLearnerOrGuest() bool { return v.Name != "" && !v.IsOwner() && v.Staff.Role == "" }
 
 // Has reports whether they may use a surface.
-func (v Visitor) Has(surface string) bool { return v.IsOwner() || v.Learner.Has(surface) }
+func (v Visitor) Has(surface string) bool { return v.IsTeacher() || v.Learner.Has(surface) }
 
 // LessonsOnly reports whether they are in their own work, in a class that has lessons without free talk.
 func (v Visitor) LessonsOnly() bool {

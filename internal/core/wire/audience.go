@@ -9,6 +9,11 @@ type Audience int
 const (
 	// OwnerAlone is the zero value, so that whatever names no audience is closed.
 	OwnerAlone Audience = iota
+	// Teachers are those whom the owner has invited to teach. They are in every audience below too.
+	// Under /api/classes/{id} they must teach that class; elsewhere the handler asks Visitor.Teaches.
+	Teachers
+	// FlagReaders are Teachers, and those whom the owner has invited to read every class's flags.
+	FlagReaders
 	// Researchers are learners whose class has the research pages, and guests, who may hold a resume link.
 	Researchers
 	// LabUsers are learners whose class has the lab.

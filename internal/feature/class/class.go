@@ -15,14 +15,14 @@ import (
 	"sync"
 	"time"
 
-	"glassbox/internal/base/fault"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/server"
 )
 
 const classTable store.Table[Class] = "class"
 
-var errNoClass = fault.New(fault.NotFound, "There is no such class.")
+var errNoClass = server.ErrNoClass
 
 // Class is the stored record of one class link.
 type Class struct {
