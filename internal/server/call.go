@@ -23,7 +23,8 @@ type Call struct {
 	Session *engine.Session
 
 	// hidden is what the visitor has yet to be told was taken out of their text.
-	hidden []wire.HiddenText
+	hidden   []wire.HiddenText
+	sentLine bool
 }
 
 // Query gives a parameter of the query, or "".

@@ -1,10 +1,6 @@
 package research
 
 import (
-	"encoding/json"
-	"net/http"
-	"time"
-
 	"glassbox/internal/feature/research/api"
 	"glassbox/internal/feature/research/guide"
 	"glassbox/internal/server"
@@ -30,34 +26,20 @@ func (s *Service) runSkill(c *server.Call, ask api.SkillAsk) (any, error) {
 
 // relay starts a stream at the first progress, so that a refusal keeps its own status.
 func relay(c *server.Call, stream bool, run func(guide.Progress) (api.GuideReply, error)) (any, error) {
-	w := c.Writer
-	started, out := false, http.NewResponseController(w)
-	emit := func(event api.GuideEvent) {
-		if !started {
-			started = true
-			w.Header().Set("Content-Type", "application/x-ndjson")
-			w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold the lines back
-		}
-		// A failed write ends the request's context, and with it the model's call.
-		_ = out.SetWriteDeadline(time.Now().Add(server.WriteTime))
-		_ = json.NewEncoder(w).Encode(event)
-		_ = out.Flush()
-		_ = out.SetWriteDeadline(time.Time{})
-	}
 	reply, err := run(func(stage string, words int) {
 		if stream && stage == guide.Queued {
-			emit(api.GuideEvent{Type: "progress", Stage: stage, Place: words})
+			c.SendLine(api.GuideEvent{Type: "progress", Stage: stage, Place: words})
 		} else if stream {
-			emit(api.GuideEvent{Type: "progress", Stage: stage, Words: words})
+			c.SendLine(api.GuideEvent{Type: "progress", Stage: stage, Words: words})
 		}
 	})
 	switch {
-	case !started:
+	case !c.SentLine():
 		return reply, err
 	case err != nil:
-		emit(api.GuideEvent{Type: "error", Error: new(c.Explain(err))})
+		c.SendLine(api.GuideEvent{Type: "error", Error: new(c.Explain(err))})
 	default:
-		emit(api.GuideEvent{Type: "done", Result: &reply})
+		c.SendLine(api.GuideEvent{Type: "done", Result: &reply})
 	}
 	return server.Sent{}, nil
 }
