@@ -33,15 +33,13 @@ func (m *modelFacts) reportsCache() bool { return m.leastCached > 0 }
 func counted(t *session.Take) bool { return t.Usage != nil && t.Usage.Prompt() > 0 }
 
 // secondHand reports a call that Glassbox did not see go to a provider.
-func (c call) secondHand() bool { return c.Known != "" && c.Known != "relayed" }
+func (c call) secondHand() bool { return c.Known != "" && c.Known != session.Relayed }
 
 // tellsCache reports whether a zero among the call's cache figures means zero. Many files leave those figures out.
 func (c call) tellsCache() bool { return counted(c.Take) && (c.info.reportsCache() || !c.secondHand()) }
 
 // headless reports a call whose record leaves out the system prompt or the tools.
-func (c call) headless() bool {
-	return c.secondHand() && (c.Input.Setup.Instructions == "" || len(c.tools.defs) == 0)
-}
+func (c call) headless() bool { return len(c.Missing) > 0 }
 
 type toolSet struct {
 	defs  []session.ToolDef

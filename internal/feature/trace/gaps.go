@@ -10,7 +10,7 @@ import (
 
 // gaps says what the answered calls lack, so that the absence of a mark is not taken for good news.
 func gaps(calls []call) []string {
-	var answered, uncounted, noCache, headless int
+	var answered, uncounted, noCache, headless, toolless int
 	for _, c := range calls {
 		if c.Status != session.Done {
 			continue
@@ -22,6 +22,8 @@ func gaps(calls []call) []string {
 		}
 		if c.headless() {
 			headless++
+		} else if c.Received != nil && c.Received.Tools > len(c.tools.defs) { // a coding session whose workspace is not open
+			toolless++
 		}
 	}
 	list := []string{}
@@ -35,5 +37,6 @@ func gaps(calls []call) []string {
 	say(uncounted, "There is no token count for %s. Sizes there are estimates of what is on record, and cache misses cannot be seen.")
 	say(noCache, "There are no cache figures for %s, so cache misses cannot be seen there.")
 	say(headless, "The system prompt or the tools are not on record for %s. Where the provider counted them, they are under “in no card”.")
+	say(toolless, "The tools are not sized apart for %s, and are under “in no card”.")
 	return list
 }

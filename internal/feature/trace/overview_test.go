@@ -35,7 +35,7 @@ type agent struct {
 	at    time.Duration
 	notes []string
 	// known is empty for a call that went through Glassbox.
-	known string
+	known session.Known
 }
 
 func newAgent(t testing.TB, model string) *agent {
@@ -62,6 +62,9 @@ func (a *agent) calls(input, read, written int) {
 func (a *agent) reports(usage *session.Usage) {
 	a.at += time.Second
 	started := &session.StepStarted{Kind: session.ModelStep, Attempt: session.Attempt{Model: a.model, Notes: a.notes, Known: a.known}}
+	if a.known == session.Rebuilt {
+		started.Missing = []string{"instructions"}
+	}
 	_, err := a.Apply(session.Event{Seq: a.Seq + 1, At: a.at.Milliseconds(), Body: started})
 	rig.Must(a.t, err)
 	a.notes = nil
