@@ -7,6 +7,7 @@ import (
 	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/export"
 	"glassbox/internal/feature/importer"
+	"glassbox/internal/feature/importer/finder"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/feature/library"
 	"glassbox/internal/feature/recording"
@@ -31,6 +32,7 @@ func (a *App) features() []server.Feature {
 		regression.Feature(a.Config.Secrets),
 		trace.Feature(),
 		importer.Feature(),
+		finder.Finder(a.Config.AgentHomes).Feature(),
 		export.Feature(),
 		library.Service{Engine: a.Engine}.Feature(),
 		lessons.Feature(),

@@ -9,21 +9,55 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"glassbox/internal/base/config"
 	"glassbox/internal/feature/importer"
+	"glassbox/internal/feature/importer/finder"
 	"glassbox/internal/feature/importer/transcript"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 )
 
 func importCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "import FILE", Short: "Make a session from an agent's transcript, an export, or a request to a model", Args: oneArg,
+	var last bool
+	cmd := &cobra.Command{
+		Use: "import FILE|--last", Short: "Make a session from an agent's transcript, an export, or a request to a model",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if last {
+				args = append(args, "--last")
+			}
+			return oneArg(cmd, args)
+		},
 		Long: `Make a session from a file, and print its id. A FILE of - is standard input.
 
 It may be a transcript of Claude Code, Codex, pi, Gemini CLI or opencode, an ATIF trajectory, OTLP JSON, a Glassbox
 export, or one or more requests to Anthropic, OpenAI or Gemini. Importing a transcript again adds what is new.`,
-		RunE: func(cmd *cobra.Command, args []string) error { return failed(cmd.Context(), runImport(cmd, args[0])) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if last {
+				return failed(cmd.Context(), importLast(cmd))
+			}
+			return failed(cmd.Context(), runImport(cmd, args[0]))
+		},
 	}
+	cmd.Flags().BoolVar(&last, "last", false, "import the newest session that one of those agents ran in this folder")
+	return cmd
+}
+
+func importLast(cmd *cobra.Command) error {
+	folder, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	sessions := finder.Finder(config.AgentHomesOf(os.Getenv))
+	last, err := sessions.Last(cmd.Context(), folder)
+	if err != nil {
+		return err
+	}
+	f, done, err := sessions.Open(cmd.Context(), last.ID)
+	if err != nil {
+		return err
+	}
+	defer done()
+	return importFile(cmd, f)
 }
 
 // openImport copies what cannot be read twice, such as a pipe.

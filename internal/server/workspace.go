@@ -2,6 +2,7 @@ package server
 
 import (
 	"crypto/subtle"
+	"errors"
 	"net/http"
 	"net/netip"
 	"strings"
@@ -37,6 +38,21 @@ func (c *Call) whyNoWorkspace() error {
 		return errPlainHTTP
 	case v.loginID != "" && !s.hasPageKey(r, v):
 		return errNoPageKey
+	}
+	return nil
+}
+
+// NeedOwnComputer refuses all but the signed-in owner, sitting at this computer. Behind a proxy, several people may be the owner.
+func (c *Call) NeedOwnComputer() error {
+	switch err := c.whyNoWorkspace(); {
+	case errors.Is(err, ErrOwnerOnly):
+		return err
+	case !onLoopback(c.Request):
+		return fault.New(fault.Forbidden, "Glassbox shows its computer's files only in a browser on that computer. From here, import a file of your own.")
+	case errors.Is(err, ErrNoSignIn):
+		return fault.New(fault.Forbidden, "Glassbox was started with --auth none, so it shows none of this computer's files. Start it without that.")
+	case err != nil:
+		return fault.New(fault.Forbidden, "A cookie alone does not open this computer's files. Open the link that Glassbox printed in its terminal once more, in this browser.")
 	}
 	return nil
 }

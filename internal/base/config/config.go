@@ -42,11 +42,12 @@ type Config struct {
 	// Stall is how long a provider may stay silent. 0 leaves it to the provider's kind.
 	Stall time.Duration
 
-	Hosting Hosting
-	Weather Weather
-	Local   Local
-	Agent   Agent
-	Trace   Trace
+	Hosting    Hosting
+	Weather    Weather
+	Local      Local
+	Agent      Agent
+	Trace      Trace
+	AgentHomes AgentHomes
 	// Providers has an entry for each of providers.All.
 	Providers map[string]*Provider
 	// Models extend and override the catalogue.
@@ -126,6 +127,7 @@ func Load(getenv func(string) string) (*Config, error) {
 	if err := c.Trace.resolve(getenv); err != nil {
 		return nil, err
 	}
+	c.AgentHomes = AgentHomesOf(getenv)
 	c.token = strings.TrimSpace(getenv("GLASSBOX_TOKEN"))
 	return c, nil
 }

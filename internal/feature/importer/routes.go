@@ -8,21 +8,21 @@ import (
 
 // Feature makes sessions from files.
 func Feature() server.Feature {
-	return server.Feature{Name: "Import", Routes: []server.Route{
-		{Pattern: "POST /api/sessions/import", Who: wire.LabUsers, Handler: server.Answer(importFile).Takes(server.File{}),
+	return server.Feature{Name: "Import", Types: []any{ImportEvent{}}, Routes: []server.Route{
+		{Pattern: "POST /api/sessions/import", Who: wire.LabUsers, Handler: server.Raw(importFile).Takes(server.File{}).Gives(Imported{}), Query: ProgressQuery,
 			Doc: "Makes a session from an export or a request's body, of up to 200 MiB, or for the owner from an agent's transcript, of up to 1 GiB. One that cannot be used gives `unreadable_file`, `bad_request` or `too_large`."},
 		{Pattern: "POST /api/sessions/example", Who: wire.LabUsers, Handler: server.Answer(getExample),
 			Doc: "Your copy of the recorded example, which is made if need be."},
 	}}
 }
 
-func importFile(c *server.Call) (Imported, error) {
+func importFile(c *server.Call) error {
 	f, done, err := receive(c)
 	if err != nil {
-		return Imported{}, err
+		return err
 	}
 	defer done()
-	return Import(c.Context(), c.Server.Engine, c.Visitor.Name, f, nil)
+	return Serve(c, f)
 }
 
 // receive keeps the owner's file out of memory. Anyone else's is screened whole.

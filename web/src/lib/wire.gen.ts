@@ -33,6 +33,7 @@ export type Wire =
   | GuideEvent
   | GuideReply
   | GuideRequests
+  | ImportEvent
   | Imported
   | Judgement
   | KeyEntry
@@ -89,6 +90,7 @@ export type Wire =
   | TestDraft
   | TestTrial
   | Timeline
+  | Transcripts
   | WhyAsk;
 export type ResearchState =
   "intent" | "ai_first_pass" | "human_boundary" | "source_check" | "ai_second_pass" | "reflection" | "review";
@@ -1684,6 +1686,13 @@ export interface Evidence {
 export interface GuideRequests {
   requests: GuideRequest[];
 }
+/** ImportEvent is a line of an import's progress. The last has Result or Error. */
+export interface ImportEvent {
+  /** Share is how much is done, from 0 to 1. */
+  share: number;
+  result?: Imported;
+  error?: Failure;
+}
 /** Imported says what came of a file. */
 export interface Imported {
   sessionId: string;
@@ -3172,6 +3181,26 @@ export interface CardUse {
   /** Tokens is an estimate. Sent counts the answered calls that held it. */
   tokens: number;
   sent: number;
+}
+/** Transcripts are what a search of this computer found. */
+export interface Transcripts {
+  /** Transcripts come newest first. */
+  transcripts: Transcript[];
+  /** Places are the folders that were looked in. */
+  places: string[];
+  /** Problems name what could not be read, and why. */
+  problems: string[];
+}
+/** Transcript is a session of another agent's. */
+export interface Transcript {
+  /** ID stays the same as the session grows. */
+  id: string;
+  agent: string;
+  /** Project is the folder that the agent ran in, or empty if that is not known. */
+  project: string;
+  firstMessage: string;
+  updatedAt: number;
+  bytes: number;
 }
 /** WhyAsk is the body of POST …/steps/{n}/why. */
 export interface WhyAsk {

@@ -91,7 +91,11 @@ func Is(ctx context.Context, f File) bool {
 }
 
 // Summary is what the start of a transcript says.
-type Summary struct{ Agent, Folder, FirstMessage string }
+type Summary struct {
+	Agent, Folder, FirstMessage string
+	// Empty is set if the file ends with no conversation. SubAgent is set if another session started this one.
+	Empty, SubAgent bool
+}
 
 // Peek reads only the start of a file.
 func Peek(ctx context.Context, f File) (Summary, error) {
@@ -108,12 +112,13 @@ func Peek(ctx context.Context, f File) (Summary, error) {
 	defer stop()
 	f.Size, f.Path = min(f.Size, maxRecord), ""
 	records := 0
-	_ = kind.read(&reading{Transcript: t, ctx: ctx, file: f, first: kind.first, unknown: map[string]int{}, progress: func(float64) { // what came before an error is enough
+	err = kind.read(&reading{Transcript: t, ctx: ctx, file: f, first: kind.first, unknown: map[string]int{}, progress: func(float64) { // what came before an error is enough
 		if records++; records > 200 || len(t.Conversations) > 0 && t.Conversations[0].FirstMessage != "" {
 			stop()
 		}
 	}})
-	s := Summary{Agent: kind.name, Folder: t.Folder}
+	s := Summary{Agent: kind.name, Folder: t.Folder, SubAgent: kind.first.Get("payload.source.subagent").Exists()}
+	s.Empty = err == nil && !slices.ContainsFunc(t.Conversations, func(c *Conversation) bool { return len(c.Calls) > 0 || c.FirstMessage != "" })
 	if len(t.Conversations) > 0 {
 		s.FirstMessage = t.Conversations[0].FirstMessage
 	}
