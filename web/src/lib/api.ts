@@ -30,13 +30,26 @@ export interface RequestOptions extends Pick<RequestInit, "signal" | "keepalive"
   keepsPage?: boolean;
 }
 
+export const keyHeader = (): [string, string] => ["X-Glassbox-Key", browserKey()];
+
+export const noAnswer = () =>
+  new Fault("unreachable", "Glassbox did not answer. Check that it is still running, then try again.");
+
+export function refusal(status: number, failure: Partial<wire.Failure>, keepsPage = false): Fault {
+  if (status === 401 && !keepsPage) useAccess.setState({ signedOut: true });
+  return new Fault(
+    failure.code ?? "unreachable",
+    failure.error ?? `Glassbox could not be reached (HTTP ${status}). Try again in a moment.`,
+  );
+}
+
 export async function request(
   method: string,
   path: string,
   body?: object,
   { keepsPage, ...options }: RequestOptions = {},
 ): Promise<Response> {
-  const headers = new Headers({ "X-Glassbox-Key": browserKey() });
+  const headers = new Headers([keyHeader()]);
   const init: RequestInit = { method, headers, ...options };
   if (body instanceof Blob) {
     init.body = body;
@@ -44,16 +57,9 @@ export async function request(
     init.body = JSON.stringify(body);
     headers.set("Content-Type", "application/json");
   }
-  const response = await fetch(path, init).catch(() => {
-    throw new Fault("unreachable", "Glassbox did not answer. Check that it is still running, then try again.");
-  });
+  const response = await fetch(path, init).catch(() => Promise.reject(noAnswer()));
   if (response.ok) return response;
-  if (response.status === 401 && !keepsPage) useAccess.setState({ signedOut: true });
-  const failure: Partial<wire.Failure> = await response.json().catch(() => ({}));
-  throw new Fault(
-    failure.code ?? "unreachable",
-    failure.error ?? `Glassbox could not be reached (HTTP ${response.status}). Try again in a moment.`,
-  );
+  throw refusal(response.status, await response.json().catch(() => ({})), keepsPage);
 }
 
 export async function json<T>(method: string, path: string, body?: object): Promise<T> {

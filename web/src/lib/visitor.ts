@@ -15,5 +15,9 @@ export const lessonsOnly = may("lessons") && !may("lab");
 /** Whether this is one of the owner's pages, as opposed to one that anyone may open without signing in. */
 export const signedInOwner = role === "owner" && marks.signedOut === undefined;
 
+/** Whether the owner sits at the computer that Glassbox runs on. */
+export const atOwnComputer =
+  role === "owner" && /^((.+\.)?localhost|127\.[\d.]+|\[::1\])$/.test(globalThis.location?.hostname ?? "");
+
 /** A guest runs code if the session's owner may, which only the server knows. */
 export const mayRunCode = may("cells") || role === "guest";

@@ -1,5 +1,5 @@
 import { get, json, query, request, session } from "@/lib/api";
-import type { ContextKit, KitContent, KitRef, Library, SessionRef, Template } from "@/lib/wire.gen";
+import type { ContextKit, KitContent, KitRef, Library, SessionRef, Template, Transcripts } from "@/lib/wire.gen";
 
 export type EntryKind = "templates" | "kits";
 
@@ -15,6 +15,6 @@ export const library = {
   addKit: (id: string, branch: string, kitId: string) =>
     request("POST", `${session(id)}/kit${query({ branch })}`, { kitId } satisfies KitRef),
   asKit: (id: string, branch: string) => get<KitContent>(`${session(id)}/kit${query({ branch })}`),
-  importSession: (file: Blob) => json<SessionRef>("POST", "/api/sessions/import", file),
+  transcripts: () => get<Transcripts>("/api/transcripts"),
   example: () => json<SessionRef>("POST", "/api/sessions/example"),
 };

@@ -3,9 +3,11 @@ import { useDialog } from "@/components/ui/dialog";
 import { useGoToSession } from "@/lib/go-to-session";
 import { useTask } from "@/lib/hooks";
 import { report } from "@/lib/notify";
+import { atOwnComputer } from "@/lib/visitor";
 import { library } from "./api";
 
 const ImportDialog = onDemand(async () => (await import("./import-dialog")).ImportDialog);
+const FindDialog = onDemand(async () => (await import("./find-dialog")).FindDialog);
 const LibraryDialog = onDemand(async () => (await import("./library-dialog")).LibraryDialog);
 
 function Tile({ title, onClick, children }: { title: string; onClick: () => void; children: string }) {
@@ -30,11 +32,17 @@ export function ExampleTile() {
 /** The ways into a session other than a blank one. */
 export function LibraryTiles({ example }: { example: boolean }) {
   const [dialog, openDialog] = useDialog();
+  const three = example !== atOwnComputer;
   return (
     <section
       aria-label="Other ways to start"
-      className={`-mb-5 grid gap-3 ${example ? "md:grid-cols-3" : "sm:grid-cols-2"}`}
+      className={`-mb-5 grid gap-3 ${three ? "md:grid-cols-3" : "sm:grid-cols-2"}`}
     >
+      {atOwnComputer && (
+        <Tile title="Find other agents’ sessions" onClick={() => openDialog(<FindDialog />)}>
+          Look on this computer for those of Claude Code, Codex, pi, Gemini CLI and opencode. Nothing leaves it.
+        </Tile>
+      )}
       {example && <ExampleTile />}
       <Tile title="Start from a kit" onClick={() => openDialog(<LibraryDialog />)}>
         Cards and tools that are set up for one experiment, or your own from the library.

@@ -5,12 +5,12 @@ import { TextArea } from "@/components/ui/field";
 import { Fault } from "@/lib/api";
 import { useDraft } from "@/lib/drafts";
 import { size } from "@/lib/format";
-import { useGoToSession } from "@/lib/go-to-session";
 import { useWindowEvent } from "@/lib/hooks";
-import { library } from "./api";
+import { role } from "@/lib/visitor";
+import { useImport } from "./importing";
 
 /** The server's limit. A browser reports a refusal in mid-upload only as a lost connection. */
-const maxMiB = 200;
+const maxMiB = role === "owner" ? 1024 : 200;
 
 /** A text box lays out a longer paste so slowly that it is held as a file instead. */
 const longestShown = 200_000;
@@ -22,7 +22,7 @@ const sample = `{
 }`;
 
 export function ImportDialog() {
-  const open = useGoToSession();
+  const { start, bar } = useImport();
   const inputId = useId();
   const [file, setFile] = useState<File>();
   // A pasted curl command may hold a key.
@@ -44,7 +44,7 @@ export function ImportDialog() {
     if (file && file.size > maxMiB << 20) {
       throw new Fault("too_large", `An import may be at most ${maxMiB} MiB, so nothing was imported.`);
     }
-    await open(await library.importSession(file ?? new Blob([text])));
+    await start("/api/sessions/import", file ?? new Blob([text]));
   }
 
   return (
@@ -73,7 +73,7 @@ export function ImportDialog() {
               <b className="font-medium text-ink">{file.name}</b> {size(file.size)}
             </>
           ) : (
-            "Or drop one here: a session that Glassbox exported, or a saved request."
+            `Or drop one here: ${role === "owner" ? "another agent’s transcript or trace, " : ""}a session that Glassbox exported, or a saved request.`
           )}
         </p>
         {file && <LinkButton onClick={() => setFile(undefined)}>Remove</LinkButton>}
@@ -97,6 +97,7 @@ export function ImportDialog() {
           }}
         />
       )}
+      {bar}
     </FormDialog>
   );
 }

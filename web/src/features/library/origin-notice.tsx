@@ -20,6 +20,12 @@ function words(origin: Origin | undefined): [title: string, text: string, notes?
         `(${origin.source}). You play its tools.`,
         `${plural(origin.notes?.length ?? 0, "difference")} from the original`,
       ];
+    case "transcript":
+      return [
+        "Read from the agent’s own file.",
+        "Each step says how its request is known.",
+        plural(origin.notes?.length ?? 0, "note"),
+      ];
     case "coding":
       return ["Imported coding session.", "It has no folder here, so its file and shell tools are gone."];
     case "lesson":

@@ -44,6 +44,15 @@ export function RecordingBar() {
 }
 
 function Listening({ live }: { live: boolean }) {
+  const agent = useSession((s) => s.origin?.kind === "transcript" && s.origin.source);
+  if (agent) {
+    return (
+      <>
+        <span className={`${pill} border bg-paper`}>Transcript from {agent}</span>{" "}
+        <span className="truncate text-muted text-sm max-sm:hidden">Import it again to add any later steps.</span>
+      </>
+    );
+  }
   return (
     <>
       <span

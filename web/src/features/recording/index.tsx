@@ -4,7 +4,8 @@ import { cardText } from "@/lib/card-text";
 import { Problems, RecordingBar } from "./bar";
 import { adjusts, commands } from "./commands";
 import { AboveControls, FoldedComposer } from "./controls";
-import { Arrivals, CardNote, EditedReply, FirstCall, Known } from "./steps";
+import { Known } from "./known";
+import { Arrivals, CardNote, EditedReply, FirstCall } from "./steps";
 
 /** Another agent's calls, live or ended. It is not in shell/features.ts: shell/recording-lab.tsx adds it on demand. */
 export const recording: Feature = {

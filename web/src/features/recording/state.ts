@@ -4,7 +4,7 @@ import { act, inTurn } from "@/lab/session/actions";
 import { Connection } from "@/lab/session/connection";
 import { send, socketUrl } from "@/lab/session/follow";
 import { type LabState, shown, update, useLab, useSession } from "@/lab/session/store";
-import { Fault, get, session as route } from "@/lib/api";
+import { get, noAnswer, session as route } from "@/lib/api";
 import { type Resource, useResource } from "@/lib/hooks";
 import type { Command, Hold, Recording } from "@/lib/wire.gen";
 
@@ -43,7 +43,7 @@ function sendTo(sessionId: string, command: Command): Promise<void> {
       message: () => {},
       link: () => {},
       unreachable: () => {
-        reject(new Fault("unreachable", "Glassbox did not answer. Check that it is still running, then try again."));
+        reject(noAnswer());
         connection.close();
       },
       refused: reject,

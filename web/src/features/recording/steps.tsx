@@ -120,31 +120,6 @@ function Arrival({ card }: { card: Card }) {
   );
 }
 
-const known = {
-  relayed: [
-    "sent through Glassbox",
-    "The agent made this call. “What it saw” has the very bytes that went to the provider.",
-    "",
-  ],
-  replayed: [
-    "replayed from a recording",
-    "A recording answered this call, and no provider saw it.",
-    "bg-warn-soft text-warn",
-  ],
-  own: ["Glassbox’s own call", "You asked for this take, with Glassbox’s own key.", "bg-accent-soft text-accent"],
-} as const;
-
-/** Says how a take's request is known. */
-export function Known({ take }: Slots["stepFacts"]) {
-  if (!take.received) return null;
-  const [text, title, tone] = known[take.known ?? "own"];
-  return (
-    <span title={title} className={`data rounded-full border px-2 ${tone}`}>
-      {text}
-    </span>
-  );
-}
-
 /** A step shows what the model said. This shows what the person made of it. */
 export function EditedReply({ take, output }: Slots["belowOutput"]) {
   const versions = useSession(useShallow((s) => versionsInContext(s, take.cardIds)));

@@ -31,6 +31,7 @@ function showCard(id: string): void {
 /** A request's body, with each card tied to its bytes. */
 export function RequestView({ request }: { request: RequestDetails }) {
   const { body, spans, endpoint, repairs } = request;
+  const incomplete = repairs.find(({ kind }) => kind === "incomplete");
   const [exact, setExact] = useState(false);
   const segments = useMemo(() => segment(body, spans), [body, spans]);
   const blocks = useMemo(() => toBlocks(segments), [segments]);
@@ -59,7 +60,8 @@ export function RequestView({ request }: { request: RequestDetails }) {
           </Switch>
         </span>
       </div>
-      <Repairs repairs={repairs} cards={cards} />
+      {incomplete && <p className="rounded-lg bg-warn-soft px-3 py-2 text-sm">{incomplete.message}</p>}
+      <Repairs repairs={repairs.filter((repair) => repair !== incomplete)} cards={cards} />
       <div data-testid="request-body" className="font-data text-xs leading-5">
         {exact ? (
           <div className="whitespace-pre-wrap break-all">

@@ -37,6 +37,8 @@ export function StepFooter({ last, ...props }: Props & { last: boolean }) {
   const { step, take } = props;
   const level = useLevel();
   const usage = useLab((lab) => usageLine(take, lab.model));
+  // What a transcript lacks is said beside the headline.
+  const repairs = take.repairs.filter(({ kind }) => kind !== "incomplete");
   return (
     <footer className="flex flex-wrap items-center gap-x-3">
       {take.status !== "running" && level >= 4 && (
@@ -47,14 +49,14 @@ export function StepFooter({ last, ...props }: Props & { last: boolean }) {
           {usage}
         </p>
       )}
-      {take.repairs.length > 0 && (
+      {repairs.length > 0 && (
         <button
           type="button"
-          title={take.repairs.map((repair) => repair.message).join("\n")}
+          title={repairs.map((repair) => repair.message).join("\n")}
           className="data min-h-6 rounded-full bg-warn-soft px-2 text-warn"
           onClick={() => inspect("sent", step.stepNumber, take.take)}
         >
-          {plural(take.repairs.length, "repair")}
+          {plural(repairs.length, "repair")}
         </button>
       )}
       <div className={`flex flex-wrap items-center gap-x-3.5 ${level >= 5 ? "w-full" : "sm:ml-auto"}`}>

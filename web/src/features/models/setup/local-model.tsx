@@ -3,6 +3,7 @@ import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { ProgressBar } from "@/components/ui/progress-bar";
 import { api, toFault } from "@/lib/api";
 import { size } from "@/lib/format";
 import { useTask } from "@/lib/hooks";
@@ -92,17 +93,7 @@ function Progress({ label, local, onStop }: { label: string; local: LocalStatus;
       <p role="status" className="font-medium">
         {local.detail || label}
       </p>
-      <div
-        role="progressbar"
-        aria-label={label}
-        aria-valuenow={percent}
-        className="h-2 overflow-hidden rounded bg-stone"
-      >
-        <div
-          className={`h-full bg-accent transition-[width] duration-300 ${percent === undefined ? "opacity-40" : ""}`}
-          style={{ width: `${percent ?? 100}%` }}
-        />
-      </div>
+      <ProgressBar label={label} percent={percent} />
       <div className="flex items-center justify-between gap-3">
         <span className="data">
           {percent === undefined ? "working…" : `${size(local.done)} of ${size(local.total)}`}
