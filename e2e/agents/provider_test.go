@@ -35,8 +35,9 @@ var providerHosts = []string{"api.anthropic.com", "api.openai.com", "chatgpt.com
 type provider struct {
 	*double.Server
 	// gateway is its own address. env has a program use the HTTP proxy and trust its certificate.
-	gateway string
-	env     []string
+	gateway     string
+	env         []string
+	certificate string
 
 	mu    sync.Mutex
 	calls []call
@@ -72,7 +73,7 @@ func newProvider(t *testing.T) *provider {
 			server.Close()
 		}
 	})
-	p.gateway, p.env = plain.URL, []string{"HTTPS_PROXY=" + tunnel.URL, "HTTP_PROXY=" + tunnel.URL, "SSL_CERT_FILE=" + file}
+	p.gateway, p.certificate, p.env = plain.URL, file, []string{"HTTPS_PROXY=" + tunnel.URL, "HTTP_PROXY=" + tunnel.URL, "SSL_CERT_FILE=" + file}
 	return p
 }
 

@@ -14,7 +14,6 @@ import (
 )
 
 func TestASubAgentIsALinkedSession(t *testing.T) {
-	const errand, report = "Look into the first file.", "The first file is short."
 	for name, delegate := range map[string]double.Call{
 		"Claude Code": {Name: "Agent", Args: `{"description":"Look","prompt":"` + errand + `","run_in_background":false}`},
 		"opencode":    {Name: "task", Args: `{"description":"Look","prompt":"` + errand + `","subagent_type":"general"}`},

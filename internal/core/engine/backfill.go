@@ -23,8 +23,6 @@ const (
 type Backfill struct {
 	// State is the fold in outline: cards and requests have no text, and setups are as Outline gives them. It has Seq 0 until a session is begun.
 	State *session.Session
-	// Changed says that someone has changed the session's cards, setup or steps since a Backfill last added to it.
-	Changed bool
 
 	engine     *Engine
 	owner, key string
@@ -34,7 +32,7 @@ type Backfill struct {
 }
 
 // Backfill goes on with the owner's session that was begun under key, if there is one. see is shown each of its events as State has just taken it.
-func (e *Engine) Backfill(ctx context.Context, owner, key string, see func(*session.Session, session.Body)) (*Backfill, error) {
+func (e *Engine) Backfill(ctx context.Context, owner, key string, see func(*session.Session, session.Body, session.Change)) (*Backfill, error) {
 	id, err := e.Store.CreatedBy(ctx, owner, store.Receipt{ID: key, Digest: backfillDigest})
 	state, _ := session.Fold(id, nil) // an empty log folds
 	b := &Backfill{State: state, engine: e, owner: owner, key: key, audit: &audit{state: state, extensions: e.extensions, foreign: true, own: true}}
@@ -44,16 +42,11 @@ func (e *Engine) Backfill(ctx context.Context, owner, key string, see func(*sess
 	} else if err != nil {
 		return nil, err
 	}
-	last, err := e.Store.LastReceipt(ctx, id, backfillDigest)
-	if err != nil {
-		return nil, err
-	}
 	err = e.Store.Each(ctx, e.Events, id, 0, func(event session.Event) error {
 		event = outlined(event)
 		change, err := state.Apply(event)
 		if err == nil {
-			b.Changed = b.Changed || event.Seq > last && (change.Everything || change.Context || change.Setup || change.LastStep)
-			see(state, event.Body)
+			see(state, event.Body, change)
 			b.forget(event.Body, change.CardIDs)
 			forgetRequest(event)
 		}
@@ -97,7 +90,7 @@ func (b *Backfill) Save(ctx context.Context) error {
 	}
 	receipt, existing := &store.Receipt{ID: b.key, Digest: backfillDigest}, ""
 	if b.batch[0].Seq > 1 {
-		receipt.ID, existing = fmt.Sprint(b.key, "@", b.State.Seq), b.State.ID
+		receipt, existing = nil, b.State.ID
 	}
 	if err := b.engine.eventsFit(ctx, b.owner, existing, bodiesOf(b.batch)); err != nil {
 		return err

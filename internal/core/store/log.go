@@ -160,12 +160,6 @@ func (s *Store) Each(ctx context.Context, types session.Types, sessionID string,
 	return err
 }
 
-// LastReceipt gives the Seq of a session's latest receipt with that digest, or 0.
-func (s *Store) LastReceipt(ctx context.Context, sessionID, digest string) (seq int64, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT coalesce(max(seq), 0) FROM receipts WHERE session_id = $1 AND digest = $2`, sessionID, digest).Scan(&seq)
-	return seq, err
-}
-
 // Receipt finds a command's receipt in a session, or gives ErrNotFound.
 func (s *Store) Receipt(ctx context.Context, sessionID, id string) (Receipt, error) {
 	r := Receipt{SessionID: sessionID, ID: id}

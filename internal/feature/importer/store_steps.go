@@ -33,6 +33,8 @@ type writer struct {
 	arrived storedCall
 	passed  int
 	takes   map[*transcript.Call]takeAt
+	// changed holds the branches that have been changed since an import last wrote to them. No import writes to them again.
+	changed map[string]bool
 	// previous is the latest call, digest its request's, and base the event that holds that.
 	previous *transcript.Call
 	digest   string
@@ -50,10 +52,11 @@ type storedCall struct {
 type takeAt struct {
 	branchID   string
 	step, take int
+	seq        int64
 }
 
 func newWriter(j *job, c *transcript.Conversation) *writer {
-	return &writer{job: j, conversation: c, takes: map[*transcript.Call]takeAt{}, placing: placing{keys: map[string]cardKey{}}}
+	return &writer{job: j, conversation: c, takes: map[*transcript.Call]takeAt{}, changed: map[string]bool{}, placing: placing{keys: map[string]cardKey{}}}
 }
 
 func (w *writer) add(events ...session.Body) {
@@ -70,26 +73,45 @@ func (w *writer) save() error {
 }
 
 func lastTake(s *session.Session) takeAt {
-	return takeAt{s.Active.ID, len(s.Active.Steps), s.Active.LastStep().Selected}
+	at := takeAt{branchID: s.Active.ID}
+	if step := s.Active.LastStep(); step != nil {
+		at.step, at.take, at.seq = step.Number, step.Selected, step.Take().Seq
+	}
+	return at
 }
 
-// see learns what an earlier import stored.
-func (w *writer) see(s *session.Session, event session.Body) {
+// see learns what earlier imports stored. Whatever one wrote to a branch ended with a call's arrival, its reply or its step.
+func (w *writer) see(s *session.Session, event session.Body, change session.Change) {
+	imported := false
 	switch e := event.(type) {
+	case *session.Created, *session.BranchSwitched:
+		return
 	case *session.CardAdded:
 		w.keys[e.Card.ID] = keyOf(s.Cards[e.Card.ID])
+	case *recording.CallArrived:
+		w.arrived, imported = storedCall{digest: e.ID, base: s.Active.Setup.Base}, true
+	case *session.StepStarted:
+		if imported = e.Known != "" && e.Known != session.Relayed; imported {
+			w.arrived.takeAt = lastTake(s)
+			w.stored = append(w.stored, w.arrived)
+		}
+	case *recording.Replied:
+		imported = lastTake(s) == w.arrived.takeAt
 	case *session.StepFinished:
 		for _, c := range slices.Concat(e.Cards, e.Offstage) {
 			w.keys[c.ID] = keyOf(&c)
 		}
-	case *recording.CallArrived:
-		w.arrived = storedCall{digest: e.ID, base: s.Active.Setup.Base}
-	case *session.StepStarted:
-		if e.Known != "" {
-			w.arrived.takeAt = lastTake(s)
-			w.stored = append(w.stored, w.arrived)
-		}
+		imported = lastTake(s) == w.arrived.takeAt
 	}
+	if imported || change.Everything || change.Context || change.Setup || change.LastStep {
+		w.changed[s.Active.ID] = !imported
+	}
+}
+
+// endsWith reports whether the active branch ends with a call's take, and nobody has changed it.
+func (w *writer) endsWith(call *transcript.Call) bool {
+	now := lastTake(w.log.State)
+	return now.seq == w.takes[call].seq && !w.changed[now.branchID]
 }
 
 // passStored goes past the calls that the session has. It reports false if the file has others in their place.
@@ -117,7 +139,7 @@ func (w *writer) finish() error {
 	calls := w.conversation.Calls[w.passed:]
 	if w.done += w.passed; w.passed < len(w.stored) { // an older copy of the file
 		return nil
-	} else if w.passed > 0 && !w.log.Changed {
+	} else if w.passed > 0 && w.endsWith(w.previous) && w.previous.Error == "" {
 		w.completeReply()
 	}
 	for _, call := range calls {
@@ -127,7 +149,7 @@ func (w *writer) finish() error {
 		w.done, w.result.Added = w.done+1, w.result.Added+1
 		w.progress(float64(w.done) / float64(w.result.Steps))
 	}
-	if rest := w.conversation.Rest; rest != nil && !w.log.Changed {
+	if rest := w.conversation.Rest; rest != nil && !w.changed[w.log.State.Active.ID] {
 		seq := w.log.State.Seq
 		w.at = cmp.Or(rest.At, w.at)
 		w.goTo(rest)
@@ -140,55 +162,61 @@ func (w *writer) finish() error {
 
 // completeReply adds what the last stored reply has gained.
 func (w *writer) completeReply() {
-	at, s := w.takes[w.previous], w.log.State
-	if w.at = cmp.Or(w.previous.At+w.previous.Took, s.CreatedAt); at.branchID != s.Active.ID || w.previous.Error != "" {
+	s, reply := w.log.State, w.reply(w.previous)
+	take, has := s.Active.LastStep().Take(), map[cardKey]string{}
+	if s.Active.Setup.Base != take.Input.Setup.Base { // more came after it
 		return
 	}
-	has := map[cardKey]bool{}
-	for _, id := range s.Active.CardIDs[s.Active.LastStep().Take().Input.Cards:] {
-		has[w.keys[id]] = true
+	for _, id := range s.Active.CardIDs[take.Input.Cards:] {
+		has[w.keys[id]] = id
 	}
-	for _, c := range kit.Cards(w.reply(w.previous).Parts, session.Metadata{StepNumber: at.step, Take: at.take, Author: s.Active.Setup.SelectedModel}, nil) {
-		if !has[keyOf(&c)] {
+	w.at = cmp.Or(w.previous.At+w.previous.Took, take.Timestamp)
+	seq, replied := s.Seq, &recording.Replied{Reply: reply.Body}
+	for _, c := range kit.Cards(reply.Parts, session.Metadata{StepNumber: len(s.Active.Steps), Take: take.Number, Author: take.Model}, nil) {
+		if id := has[keyOf(&c)]; id != "" {
+			c.ID = id
+		} else {
 			w.addCard(c, w.at, false)
 		}
+		if w.previous.DropsThoughts && c.Type == session.Reasoning {
+			c.ID = ""
+		}
+		replied.CardIDs = append(replied.CardIDs, c.ID)
+	}
+	if s.Seq > seq {
+		w.add(replied)
 	}
 }
 
 // goTo makes a branch active that ends with the step from which a call went on. It gives a note if it had to make one.
 func (w *writer) goTo(call *transcript.Call) (note string) {
-	s := w.log.State
-	from, known := w.takes[call.After]
-	if !known {
-		from = takeAt{branchID: s.Active.ID}
+	if w.endsWith(call.After) {
+		return ""
 	}
-	if from.branchID != s.Active.ID {
+	s, from := w.log.State, w.takes[call.After]
+	if w.forgetPlaces(); from.branchID != "" && from.branchID != s.Active.ID {
 		w.add(&session.BranchSwitched{ID: from.branchID})
-		w.forgetPlaces()
 	}
-	if w.err != nil || len(s.Active.Steps) == from.step && !w.log.Changed {
+	if w.err != nil || w.endsWith(call.After) {
 		return ""
 	}
 	name, note := fmt.Sprint("From step ", from.step), fmt.Sprintf("The agent went back to step %d, so this branch begins there.", from.step)
-	if from.step == 0 {
+	if call.After == w.previous {
+		name, note = fmt.Sprint("Imported after step ", from.step), "This session had been changed here, so the transcript's new steps went on a branch."
+	} else if from.step == 0 {
 		name, note = "From the start", "The agent went back to the start, so this branch begins there."
 	}
-	if w.log.Changed && call.After == w.previous {
-		name, note = fmt.Sprint("Imported after step ", from.step), "This session had been changed here, so the transcript's new steps went on a branch."
-	}
 	w.add(&session.BranchCreated{ID: engine.NewID("b", 10), Name: name, FromStep: &from.step})
-	if w.err == nil && from.step > 0 && s.Active.LastStep().Selected != from.take {
+	if w.err == nil && lastTake(s).seq != from.seq {
 		w.add(&session.TakeSelected{Take: from.take})
 	}
-	w.log.Changed = false
-	w.forgetPlaces()
 	return note
 }
 
 func (w *writer) step(call *transcript.Call) {
 	w.at = cmp.Or(call.At, w.at)
 	started := &session.StepStarted{Kind: session.ModelStep}
-	started.Retry = w.previous != nil && !w.log.Changed && call.History == w.previous.History && call.Open == w.previous.Open && call.Close == w.previous.Close && call.Model == w.previous.Model
+	started.Retry = w.previous != nil && w.endsWith(w.previous) && call.History == w.previous.History && call.Open == w.previous.Open && call.Close == w.previous.Close && call.Model == w.previous.Model
 	forked := ""
 	if !started.Retry {
 		forked = w.goTo(call)

@@ -63,7 +63,7 @@ func (c *codex) record(line gjson.Result) {
 		var tools []string
 		for _, def := range payload.Get("dynamic_tools").Array() {
 			schema := cmp.Or(firstOf(def, "inputSchema", "input_schema").Raw, `{"type":"object"}`)
-			tools = append(tools, `{"type":"function","name":`+quote(def.Get("name").Str)+`,"description":`+quote(def.Get("description").Str)+`,"parameters":`+schema+`}`)
+			tools = append(tools, `{"type":"function","name":`+quote(def.Get("name").Str)+`,"description":`+quote(def.Get("description").Str)+`,"strict":false,"parameters":`+schema+`}`)
 		}
 		c.tools, c.requests = strings.Join(tools, ","), map[bool]*Text{}
 	case kind == "turn_context":
@@ -165,6 +165,12 @@ func (c *codex) closeReply() {
 
 func (c *codex) compact(payload gjson.Result, at int64) {
 	c.closeReply()
+	if call := c.last(); call != nil && call.Reply != nil && !c.unsent {
+		summary := gjson.Get(c.read(call.Reply), "output.@reverse.0.content.0.text").Str
+		if summary != "" && strings.HasSuffix(payload.Get("message").Str, summary) {
+			call.Notes = append(call.Notes, "Codex asked for a summary here, in a last message that the file does not hold.")
+		}
+	}
 	c.codexPlace, c.early, c.unsent = codexPlace{call: c.call, compacted: true}, nil, true
 	items := payload.Get("replacement_history").Array()
 	if len(items) == 0 { // older files keep only the summary, which follows what the person typed
