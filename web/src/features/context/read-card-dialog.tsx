@@ -1,24 +1,17 @@
-import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
-import { Dialog, FormDialog } from "@/components/ui/dialog";
-import { TextArea } from "@/components/ui/field";
-import { directionOf } from "@/components/ui/growing-text";
+import { Dialog } from "@/components/ui/dialog";
 import { Highlighted } from "@/components/ui/highlighted";
 import { LongText } from "@/components/ui/long-text";
 import { Notice } from "@/components/ui/notice";
 import { sizesOf } from "@/lab/forecast/forecast";
 import { isPicture, Picture, unseenNote, useBlind } from "@/lab/picture";
-import { act } from "@/lab/session/actions";
-import { inSession, shown } from "@/lab/session/store";
-import { closeDialog, openDialog, reveal, select, useView } from "@/lab/view";
+import { shown } from "@/lab/session/store";
+import { openDialog, useView } from "@/lab/view";
 import { cardDetail, cardText, isData, typeLabels } from "@/lib/card-text";
-import { useDraft } from "@/lib/drafts";
 import { estimate } from "@/lib/format";
 import type { Card } from "@/lib/wire.gen";
-
-/** Cards never change, so a dialog keeps its own even if the branch changes under it. */
-const useCard = (cardId: string) => useState(() => shown().cards.get(cardId))[0];
+import { EditCardDialog, useCard } from "./edit-card-dialog";
 
 export function ReadCardDialog({ cardId }: { cardId: string }) {
   const card = useCard(cardId);
@@ -79,41 +72,5 @@ function FullText({ card }: { card: Card }) {
         <Button onClick={() => openDialog(<EditCardDialog cardId={card.id} />)}>Edit</Button>
       </div>
     </>
-  );
-}
-
-export function EditCardDialog({ cardId }: { cardId: string }) {
-  const card = useCard(cardId);
-  const draft = useDraft(inSession(`card/${cardId}`), card?.content ?? "");
-  const content = draft.value;
-  if (!card) return null;
-  const save = async () => {
-    if (content === card.content) return;
-    await act({ type: "card:edit", cardId, content });
-    const edited = [...shown().cards.values()].findLast((other) => other.metadata.editOf === cardId);
-    closeDialog();
-    if (!edited) return;
-    select([edited.id]);
-    reveal(edited.id, true);
-  };
-  return (
-    <FormDialog
-      width="medium"
-      title={`Edit this card: ${typeLabels[card.type]}`}
-      description="Your version takes its place, and the model cannot tell the difference. The original is kept offstage."
-      action="Save as a new card"
-      draft={draft}
-      onSubmit={save}
-    >
-      <TextArea
-        label={card.type === "tool-call" ? `Arguments for ${card.metadata.toolName} (JSON)` : "Text"}
-        className={isData(card) ? "font-data text-sm" : ""}
-        dir={directionOf(content)}
-        rows={10}
-        data-autofocus
-        value={content}
-        onChange={draft.set}
-      />
-    </FormDialog>
   );
 }
