@@ -145,15 +145,23 @@ func (c *call) finish(ctx context.Context, reply string) (*record, error) {
 		}
 		switch c.ask.Pass {
 		case guide.First:
-			r.Passes.First = reply
+			r.replacePass(guide.First, &r.Passes.First, reply)
 		case guide.Second:
-			r.Passes.Second = reply
+			r.replacePass(guide.Second, &r.Passes.Second, reply)
 		default:
 			r.ChatTurns = append(r.ChatTurns, api.ChatTurn{Role: agent, Text: reply, CreatedAt: wire.Text(wire.Timestamp(r.SavedAt))})
 		}
 		// A save during the call drops a kept name that stood in the message alone.
 		r.Kept = foundIn(append(r.sharedFields(), r.noteField()), append(r.Kept, c.began.Kept...))
 	})
+}
+
+// replacePass keeps the plan that it replaces.
+func (w *work) replacePass(pass string, plan *string, reply string) {
+	if *plan != "" && *plan != reply {
+		w.EarlierPasses = append(w.EarlierPasses, api.EarlierPass{Pass: pass, Text: *plan, ReplacedAt: wire.Timestamp(time.Now())})
+	}
+	*plan = reply
 }
 
 // reply redacts what a model wrote.

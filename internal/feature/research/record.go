@@ -3,6 +3,7 @@ package research
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"glassbox/internal/base/plainjson"
@@ -22,6 +23,9 @@ type work struct {
 	Observer    api.Observer     `json:"observer"`
 	Passes      api.Passes       `json:"passes"`
 	ChatTurns   []api.ChatTurn   `json:"chat_turns"`
+
+	EarlierPasses []api.EarlierPass `json:"earlier_passes,omitempty"`
+	Feedback      api.Feedback      `json:"feedback,omitzero"`
 }
 
 // record is what is stored.
@@ -63,29 +67,34 @@ type field struct {
 
 func prose(path string, text *string) field { return field{path, text, redact.FreeText} }
 
-func (w *work) reflectionFields() []field {
-	r := &w.Reflection
+func reflectionFields(r *api.Reflection) []field {
 	return []field{
 		prose("reflection.reflect_help", &r.Help), prose("reflection.reflect_verify", &r.Verify),
 		prose("reflection.reflect_responsibility", &r.Responsibility), prose("reflection.reflect_next", &r.Next),
 	}
 }
 
-// studentFields are the texts of the worksheet, the cards and the reflection.
-func (w *work) studentFields() []field {
-	s := &w.Worksheet
+func cardFields(c *api.SourceCard, name string) []field {
+	at := "source_cards." + name + "."
+	return []field{
+		{at + "title", &c.Title, redact.SourceTitle}, {at + "url", &c.URL, redact.SourceURL}, {at + "author", &c.Author, redact.AuthorRole(c.Title)},
+		prose(at+"date", (*string)(&c.Date)), prose(at+"evidence", &c.Evidence), prose(at+"uncertainty", &c.Uncertainty), prose(at+"outside_check", &c.OutsideCheck),
+	}
+}
+
+func fieldsOf(s *api.Worksheet, cards []api.SourceCard, r *api.Reflection) []field {
 	all := []field{
 		prose("worksheet.intent", &s.Intent), prose("worksheet.prior_belief", &s.PriorBelief), prose("worksheet.ai_plan_notes", &s.AIPlanNotes),
 		prose("worksheet.boundary", &s.Boundary), prose("worksheet.source_notes", &s.SourceNotes), prose("worksheet.revised_plan", &s.RevisedPlan),
 	}
-	for i := range w.SourceCards {
-		c, at := &w.SourceCards[i], fmt.Sprintf("source_cards.%d.", i)
-		all = append(all,
-			field{at + "title", &c.Title, redact.SourceTitle}, field{at + "url", &c.URL, redact.SourceURL}, field{at + "author", &c.Author, redact.AuthorRole(c.Title)},
-			prose(at+"date", (*string)(&c.Date)), prose(at+"evidence", &c.Evidence), prose(at+"uncertainty", &c.Uncertainty), prose(at+"outside_check", &c.OutsideCheck))
+	for i := range cards {
+		all = append(all, cardFields(&cards[i], strconv.Itoa(i))...)
 	}
-	return append(all, w.reflectionFields()...)
+	return append(all, reflectionFields(r)...)
 }
+
+// studentFields are the texts of the worksheet, the cards and the reflection.
+func (w *work) studentFields() []field { return fieldsOf(&w.Worksheet, w.SourceCards, &w.Reflection) }
 
 func (w *work) turnFields(role string) (all []field) {
 	for i := range w.ChatTurns {
@@ -97,12 +106,16 @@ func (w *work) turnFields(role string) (all []field) {
 }
 
 func (w *work) guideFields() []field {
-	return append(w.turnFields(agent), prose("passes.first", &w.Passes.First), prose("passes.second", &w.Passes.Second))
+	all := append(w.turnFields(agent), prose("passes.first", &w.Passes.First), prose("passes.second", &w.Passes.Second))
+	for i := range w.EarlierPasses {
+		all = append(all, prose(fmt.Sprintf("earlier_passes.%d.text", i), &w.EarlierPasses[i].Text))
+	}
+	return all
 }
 
 // sharedFields are the texts that both the student and the owner see.
 func (w *work) sharedFields() []field {
-	return slices.Concat(w.studentFields(), w.turnFields(student), w.guideFields())
+	return slices.Concat(w.studentFields(), w.turnFields(student), w.guideFields(), w.feedbackFields())
 }
 
 func (w *work) noteField() field { return prose("observer.note", &w.Observer.Note) }
@@ -123,6 +136,7 @@ const (
 func (w *work) clone() work {
 	c := *w
 	c.SourceCards, c.ChatTurns = slices.Clone(w.SourceCards), slices.Clone(w.ChatTurns)
+	c.EarlierPasses, c.Feedback = slices.Clone(w.EarlierPasses), cloneFeedback(w.Feedback)
 	return c
 }
 
@@ -137,6 +151,7 @@ func (r *record) view(a Actor) api.ResearchRecord {
 		Version: r.Version, SessionID: r.row.ID, SavedAt: wire.Timestamp(r.SavedAt), Label: r.Label, Revision: r.Revision, State: r.State, Readiness: r.readiness(),
 		Worksheet: r.Worksheet, SourceCards: append([]api.SourceCard{}, r.SourceCards...), Reflection: r.Reflection,
 		Passes: r.Passes, ChatTurns: append([]api.ChatTurn{}, r.ChatTurns...), KeptNames: foundIn(r.sharedFields(), r.Kept),
+		EarlierPasses: append([]api.EarlierPass{}, r.EarlierPasses...), Feedback: cloneFeedback(r.Feedback), Returned: r.returned(),
 	}
 	v.Signals, v.Evidence = r.signals()
 	for _, state := range api.ResearchStates {
@@ -159,6 +174,7 @@ func (r *record) summary() api.ResearchSummary {
 	s := api.ResearchSummary{
 		SessionID: r.row.ID, SavedAt: wire.Timestamp(r.SavedAt), Question: r.Worksheet.Intent, Readiness: r.readiness(),
 		State: r.State, StateSince: wire.Timestamp(r.StateSince), Missing: r.missing(next), ClassID: r.row.Class, Label: r.Label,
+		Returned: r.returned(), Comments: len(r.Feedback.Comments),
 	}
 	s.Signals, _ = r.signals()
 	return s

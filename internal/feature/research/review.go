@@ -61,6 +61,13 @@ func (s *Service) List(ctx context.Context, a Actor, f Filter) (list api.Researc
 // Glance counts where the records stand, and what holds them there.
 func Glance(records []api.ResearchSummary) api.ClassGlance {
 	glance := api.ClassGlance{Total: len(records)}
+	for _, r := range records {
+		if r.Returned == api.SentBack {
+			glance.SentBack++
+		} else if r.State == api.StateReview {
+			glance.Waiting++
+		}
+	}
 	for _, state := range api.ResearchStates {
 		g, lacking := api.StateGlance{State: state, Needs: []api.NeedGlance{}}, map[string]int{}
 		for _, r := range records {

@@ -24,7 +24,9 @@ var ErrTooLarge = fault.New(fault.TooLarge, "A research record may hold at most 
 
 // checkSize refuses unless the work fits with room to spare.
 func (w *work) checkSize(room int) error {
-	if len(encode(w))+room > MaxRecord {
+	own := *w
+	own.Feedback = api.Feedback{}
+	if len(encode(&own))+room > MaxRecord {
 		return ErrTooLarge
 	}
 	return nil
@@ -67,6 +69,9 @@ func (s *Service) Save(ctx context.Context, a Actor, save api.ResearchSave) (api
 		}
 		if save.BaseObserver != nil && save.Observer != nil && *save.BaseObserver != before.Observer && r.Observer != before.Observer {
 			return fault.New(fault.Conflict, "The checklist or the note was changed somewhere else, perhaps in another tab. Load the newer version before you save.")
+		}
+		if err := s.dropDeleted(ctx, r); err != nil {
+			return err
 		}
 		if err := s.checkRoom(ctx, r, &before); err != nil {
 			return err

@@ -136,6 +136,7 @@ func (r *record) redact(a Actor, before *work, options redact.Options, extra []f
 		text, removed := found.Later(redact.Field{Text: *f.text, CuesOnly: true})
 		found.put(f, text, removed)
 	}
+	found.reachBack(r.feedbackFields())
 
 	// A learner's name leaves the note too. They are not told, and cannot hide its words.
 	note := r.noteField()
@@ -151,6 +152,21 @@ func (r *record) redact(a Actor, before *work, options redact.Options, extra []f
 	}
 	r.Kept = foundIn(slices.Concat(r.sharedFields(), extra, []field{note}), options.Keep)
 	return found
+}
+
+// reachBack redacts earlier versions and the teacher's words. Versions mostly repeat each other, so each text is read once.
+func (f *findings) reachBack(fields []field) {
+	done := map[redact.Field]string{}
+	for _, one := range fields {
+		was := redact.Field{Role: one.role, Text: *one.text, CuesOnly: true}
+		if text, known := done[was]; known {
+			*one.text = text
+			continue
+		}
+		text, removed := f.Later(was)
+		f.put(one, text, removed)
+		done[was] = text
+	}
 }
 
 // foundIn gives those of the names that stand in the fields, once each.

@@ -118,10 +118,6 @@ func (s *Service) exportClass(c *server.Call) (any, error) {
 	for _, one := range classes {
 		names[one.ID] = one.Name
 	}
-	var table bytes.Buffer
-	if err := packet.CSV(&table, list.Sessions, names); err != nil {
-		return nil, err
-	}
 	c.NameFile("attachment", "research-class.csv")
-	return server.Text("text/csv", table.Bytes()), nil
+	return server.Text("text/csv", packet.CSV(list.Sessions, names)), nil
 }

@@ -28,7 +28,7 @@ func (w *work) signals() (s api.ResearchSignals, evidence []api.Evidence) {
 	s.SourceCardsTotal = count("source_cards_total", "Source cards", cards(func(api.SourceCard) bool { return true }))
 	s.SourceCardsComplete = count("source_cards_complete", "Complete source cards", cards(func(c api.SourceCard) bool { return len(cardGaps(c)) == 0 }))
 	s.AcceptedSources = count("accepted_sources", "Accepted sources", cards(func(c api.SourceCard) bool { return c.Decision == "accepted" }))
-	s.ReflectionFieldsComplete = count("reflection_fields_complete", "Reflections written", paths(w.reflectionFields(), answered))
+	s.ReflectionFieldsComplete = count("reflection_fields_complete", "Reflections written", paths(reflectionFields(&w.Reflection), answered))
 	s.ChatTurnsTotal = count("chat_turns_total", "Chat messages", indexes("chat_turns", w.ChatTurns, func(api.ChatTurn) bool { return true }))
 	s.HasHumanBoundary = has("has_human_boundary", "Set a boundary", "worksheet.boundary", w.Worksheet.Boundary)
 	s.HasRevisedPlan = has("has_revised_plan", "Revised the plan", "worksheet.revised_plan", w.Worksheet.RevisedPlan)

@@ -49,6 +49,11 @@ type ResearchRecord struct {
 	Evidence []Evidence `json:"evidence"`
 	// KeptNames are wrong guesses that were corrected, and are no longer removed.
 	KeptNames []string `json:"kept_names"`
+	// EarlierPasses are oldest first.
+	EarlierPasses []EarlierPass `json:"earlier_passes"`
+	Feedback      Feedback      `json:"feedback"`
+	// Returned is absent unless it has been sent back.
+	Returned string `json:"returned,omitempty" jsonschema:"enum=sent_back,enum=resubmitted"`
 }
 
 // Worksheet is the student's own planning.

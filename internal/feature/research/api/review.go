@@ -23,11 +23,17 @@ type ResearchSummary struct {
 	ClassID string `json:"class_id"`
 	// Label is the anonymous one of the learner who began it.
 	Label string `json:"label,omitempty"`
+	// Returned is absent unless it has been sent back. Comments counts the teacher's.
+	Returned string `json:"returned,omitempty" jsonschema:"enum=sent_back,enum=resubmitted"`
+	Comments int    `json:"comments,omitempty"`
 }
 
 // ClassGlance answers GET …/glance.
 type ClassGlance struct {
 	Total int `json:"total"`
+	// Waiting counts those in review that are not sent back, and SentBack those in any state that are being revised.
+	Waiting  int `json:"waiting"`
+	SentBack int `json:"sent_back"`
 	// States has an entry for each state, in order.
 	States []StateGlance `json:"states"`
 }

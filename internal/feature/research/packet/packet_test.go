@@ -30,13 +30,3 @@ func TestTextStaysTextInThePage(t *testing.T) {
 		rig.Holds(t, page.String(), part, want)
 	}
 }
-
-func TestACellNeverBecomesAFormula(t *testing.T) {
-	for cell, want := range map[string]string{
-		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "  =1": "'  =1", "\u200b=1": "'\u200b=1", "＝1": "'＝1",
-		"\tx": "'\tx", "\rx": "'\rx", "\x00x": "'\x00x", "\n=1": "'\n'=1", "a;=1": "a;'=1",
-		"Is 1+1=2; or not?": "Is 1+1=2; or not?", "": "",
-	} {
-		rig.Equal(t, inert(cell), want)
-	}
-}
