@@ -93,9 +93,9 @@ var routeRows = map[string]string{
 	"POST /api/library/kits/{entry}/start":  toLab,
 
 	"GET /api/lessons":                 toLab,
-	"POST /api/lessons":                toOwner,
-	"DELETE /api/lessons/{lesson}":     toOwner,
-	"GET /api/lessons/{lesson}/file":   toOwner,
+	"POST /api/lessons":                toTeachers,
+	"DELETE /api/lessons/{lesson}":     toTeachers,
+	"GET /api/lessons/{lesson}/file":   toTeachers,
 	"POST /api/lessons/{lesson}/start": toLab,
 	"GET /api/sessions/{id}/lesson":    toWatchers,
 	"POST /api/sessions/{id}/lesson":   "", // only the owner may, and this session is not the owner's
@@ -116,7 +116,14 @@ var routeRows = map[string]string{
 	"GET " + recordsPath + "/skills":         toSignedIn,
 	"POST " + recordsPath + "/skill":         toItsReaders,
 	"POST " + recordsPath + "/prompt":        toItsReaders,
-	"GET " + recordsPath + "/glance":         toOwner,
+	"GET " + recordsPath + "/glance":         toTeachers,
+
+	"POST " + recordsPath + "/comments":             toTeachers,
+	"DELETE " + recordsPath + "/comments/{comment}": toTeachers,
+	"POST " + recordsPath + "/send-back":            toTeachers,
+	"DELETE " + recordsPath + "/send-back":          toTeachers,
+	"POST " + recordsPath + "/resubmit":             toItsReaders,
+	"DELETE " + recordsPath + "/earlier":            toItsReaders,
 
 	"GET /api/classes":               toOwner,
 	"POST /api/classes":              toOwner,

@@ -73,7 +73,7 @@ func (c *cast) try(role, pattern string) response {
 	}
 	route := strings.NewReplacer("{id}", id, "{label}", url.PathEscape(label), "{n}", "2", "{access}", "watch", "{lesson}", "first-visit").Replace(pattern)
 	return c.people[role].do(route+"?session_id=r&name="+rig.Claude, about("r", aQuestion+
-		`,"to":"ai_first_pass","pass":"first","skill":"student-session-review","path":"/nowhere","label":"`+label+`","sessionIds":["`+c.session+`"]`))
+		`,"to":"ai_first_pass","field":"worksheet.intent","text":"Why?","message":"Go on","pass":"first","skill":"student-session-review","path":"/nowhere","label":"`+label+`","sessionIds":["`+c.session+`"]`))
 }
 
 func TestEveryRouteLetsInWhomItsRowSays(t *testing.T) {

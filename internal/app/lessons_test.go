@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -14,6 +15,7 @@ func TestEachLearnerHasTheirOwnProgressAndAFileEarnsNone(t *testing.T) {
 	c := newCast(t)
 	learner, other := c.people["learner"], c.people["other"]
 	ok[lesson.Lesson](c.people["owner"], "POST /api/lessons", "id='hi'\ntitle='Hi'\nlevel=1\n[[cards]]\ntype='user'\ncontent='Hi'\n[[tasks]]\ntext='Go'\ncheck.says=['hello']")
+	ok[any](c.people["owner"], "PATCH /api/classes/"+ok[class.ClassList](c.people["owner"], "GET /api/classes", "").Classes[1].ID, `{"lesson":"hi"}`)
 	id := ok[wire.SessionRef](learner, "POST /api/lessons/hi/start", "").SessionID
 	socket := learner.dial()
 	socket.Do(wire.SessionJoin{SessionID: id})

@@ -57,6 +57,11 @@ func (route Route) serve(c *Call) (err error) {
 		if censor := c.Censor(); censor != nil {
 			LearnKeys(censor, c.Session)
 		}
+		if route.Who == wire.Partners && !strings.HasSuffix(route.Pattern, "/cancel") {
+			if err := c.Server.Classes.CheckWork(c); err != nil {
+				return err
+			}
+		}
 	}
 	return route.Handler.Serve(c)
 }

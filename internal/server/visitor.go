@@ -64,6 +64,8 @@ type Classes interface {
 	IsLesson(*engine.Session) bool
 	// CheckCommand is shown each command for a session, once its sender is let in.
 	CheckCommand(*Call, wire.Command) error
+	// CheckWork refuses a change to a session whose lesson is not open. It is asked before each route for Partners.
+	CheckWork(*Call) error
 	// CheckTyped may change the body's texts, and says what it took out.
 	CheckTyped(*Call, wire.Typed) ([]wire.HiddenText, error)
 	// CheckImport is shown a file that is about to become a session.

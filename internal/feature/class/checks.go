@@ -13,11 +13,14 @@ import (
 )
 
 // IsLesson implements server.Classes.
-func (s *School) IsLesson(session *engine.Session) bool { return lesson.Plays(session) }
+func (s *School) IsLesson(session *engine.Session) bool { return lesson.Played(session) != "" }
 
 // CheckCommand implements server.Classes.
 func (s *School) CheckCommand(c *server.Call, cmd wire.Command) error {
 	ctx, v := c.Context(), c.Visitor
+	if err := s.CheckWork(c); err != nil && !slices.Contains(lookingBack, cmd.CommandType()) {
+		return err
+	}
 	if settings, ok := cmd.(*engine.SettingsUpdate); ok {
 		if v.LessonsOnly() && len(settings.CustomTools) > 0 { // a model reads a tool's name and schema too
 			if err := s.lessons.AllowsTyping(ctx, c.Session, lesson.DefineTool, ""); err != nil {

@@ -39,6 +39,10 @@ type Class struct {
 	LessonEndedAt int64 `json:"lessonEndedAt,omitempty"`
 	// JudgeError says why its judge last failed, until the judge next answers.
 	JudgeError string `json:"judgeError,omitempty"`
+
+	Unit Unit `json:"unit,omitzero"`
+	// AssignedOnly is set on every new class. One that was stored without it also has the added lessons that are not private.
+	AssignedOnly bool `json:"assignedOnly,omitempty"`
 }
 
 // Has reports whether the class is open, and its learners may use a surface.
@@ -91,7 +95,7 @@ type Edit func(*ClassEntry) error
 func (s *Service) Create(ctx context.Context, edit Edit) (Class, error) {
 	id := strings.ToLower(rand.Text()[:12])
 	return classTable.Change(ctx, s.store, id, func(c *Class) error {
-		*c = Class{ID: id, CreatedAt: time.Now(), Seed: rand.Text()}.withRules()
+		*c = Class{ID: id, CreatedAt: time.Now(), Seed: rand.Text(), AssignedOnly: true}.withRules()
 		return c.edit(edit)
 	})
 }

@@ -62,6 +62,9 @@ func (s *School) Remove(ctx context.Context, l Learner) error {
 	if err == nil && l.Initials != "" {
 		err = s.SetInitials(ctx, l.Name, "") // before Forget, which clears the write-ahead log
 	}
+	for i := 0; i < len(seatedIn) && err == nil; i++ {
+		err = s.SetMark(ctx, seatedIn[i].ID, l.Name, "")
+	}
 	if err == nil {
 		err = errors.Join(s.codes.Forget(ctx, l), s.server.Forget(ctx, l.Name)) // their ways in go first
 	}

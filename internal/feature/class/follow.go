@@ -1,6 +1,7 @@
 package class
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -67,6 +68,7 @@ func (s *School) move(ctx context.Context, l Learner, from Class) error {
 			return store.ErrUnchanged
 		}
 		seat.Spent, seat.Brought = plus(seat.SpentIn(l.Class), old.Spent), append(seat.Brought, from.ID)
+		seat.Mark = cmp.Or(seat.Mark, old.Mark)
 		return nil
 	})
 	if err != nil {

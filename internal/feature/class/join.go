@@ -130,7 +130,7 @@ func (s *School) ownCode(c *server.Call, ask CodeAsk) (PrivateCode, error) {
 func (s *School) me(c *server.Call) (Me, error) {
 	v, l := c.Visitor, LearnerOf(c.Visitor.Learner)
 	me := Me{
-		Role: v.Role(), SignIn: s.server.Token != "", ClassName: l.Class.Name, CanStart: v.Has(wire.SurfaceResearch),
+		Role: v.Role(), SignIn: s.server.Token != "", ClassName: l.Class.Name, CanStart: v.Has(wire.SurfaceResearch) && l.Class.AllowsOwnQuestions(),
 		GuideModel: s.Gate.Default(c.Context()), Origin: c.LinkAddress(), Visitor: v.Mark(),
 	}
 	if !v.InClass() {

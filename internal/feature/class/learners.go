@@ -53,6 +53,8 @@ type Seat struct {
 	Calls []int64 `json:"calls,omitempty"`
 	// Brought lists the revoked classes whose spending has been added to this seat's.
 	Brought []string `json:"brought,omitempty"`
+	// Mark is the teacher's, and for teachers alone.
+	Mark string `json:"mark,omitempty"`
 }
 
 // roll is what a class's learners share.

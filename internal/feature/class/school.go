@@ -50,9 +50,11 @@ type Records interface {
 	Sweep(ctx context.Context, learner string) error
 }
 
-// NewSchool takes the Gate that is the engine's Models.
+// NewSchool takes the Gate that is the engine's Models. The School becomes the course's Classes.
 func NewSchool(e *engine.Engine, gate *Gate, lessons *lesson.Course) *School {
-	return &School{Service: New(e.Store), Gate: gate, lessons: lessons}
+	s := &School{Service: New(e.Store), Gate: gate, lessons: lessons}
+	lessons.Classes = s
+	return s
 }
 
 func (s *School) start(srv *server.Server) {
@@ -77,7 +79,7 @@ func (l Learner) forServer() server.Learner {
 func (c Class) firstPage() string {
 	if c.Question != "" || !slices.Contains(c.Surfaces, wire.SurfaceLab) && !slices.Contains(c.Surfaces, wire.SurfaceLessons) {
 		return ResearchPage
-	} else if c.Lesson != "" {
+	} else if c.Lesson != "" && !slices.Contains(c.Shelf().Locked, c.Lesson) {
 		return "/lessons/" + url.PathEscape(c.Lesson)
 	}
 	return "/"

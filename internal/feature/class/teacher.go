@@ -52,7 +52,7 @@ func (s *School) readEdit(c *server.Call) (Edit, error) {
 	data, err := c.ReadBody(server.MaxBody, fault.New(fault.TooLarge, "A class's rules may hold at most %d KiB.", server.MaxBody>>10))
 	var lessons []lesson.Lesson
 	if err == nil {
-		lessons, err = s.lessons.List(c.Context())
+		lessons, err = s.lessons.For(c.Context(), c.Visitor)
 	}
 	return func(entry *ClassEntry) error {
 		was := entry.Lesson

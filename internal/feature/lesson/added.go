@@ -29,6 +29,10 @@ type addedLesson struct {
 	Source string `json:"source"`
 	// Revision is the fingerprint that it had when its start or its checks were last set. It may be empty.
 	Revision string `json:"revision,omitempty"`
+	// Author is the invited teacher who added it, and empty for the owner.
+	Author string `json:"author,omitempty"`
+	// Private keeps it to the classes that are assigned it. Without it, it is also on each Public shelf.
+	Private bool `json:"private,omitempty"`
 }
 
 // replace takes a new file, and reports whether that makes it another challenge.
@@ -52,8 +56,8 @@ func notBuiltIn(id string) error {
 	return err
 }
 
-// Add offers a lesson file to everyone, in place of an added one with the same id.
-func (c *Course) Add(ctx context.Context, data []byte) (AddedLesson, error) {
+// Add takes a teacher's lesson file as a draft. One of theirs with the same id is replaced, and stays assigned as it was.
+func (c *Course) Add(ctx context.Context, by Shelf, data []byte) (AddedLesson, error) {
 	f, err := parse(data)
 	if err != nil {
 		return AddedLesson{}, err
@@ -77,13 +81,19 @@ func (c *Course) Add(ctx context.Context, data []byte) (AddedLesson, error) {
 	if err != nil {
 		return AddedLesson{}, err
 	}
-	result := AddedLesson{Lesson: f.describe()}
+	var result AddedLesson
 	_, err = addedTable.Change(ctx, c.engine.Store, addedID, func(added *[]addedLesson) (err error) {
-		if i := slices.IndexFunc(*added, func(a addedLesson) bool { return a.ID == f.ID }); i >= 0 {
+		i := slices.IndexFunc(*added, func(a addedLesson) bool { return a.ID == f.ID })
+		switch {
+		case i < 0:
+			i, *added = len(*added), append(*added, addedLesson{ID: f.ID, Source: f.source, Revision: fingerprint, Author: by.Author, Private: true})
+		case by.owns((*added)[i].Author):
 			result.Afresh, err = (*added)[i].replace(f.source, fingerprint)
-		} else {
-			*added = append(*added, addedLesson{f.ID, f.source, fingerprint})
+		default:
+			return errIDIsAnothers
 		}
+		f.author, f.private = (*added)[i].Author, (*added)[i].Private
+		result.Lesson = by.describe(f)
 		size := 0
 		for _, a := range *added {
 			size += len(a.Source)
@@ -120,7 +130,7 @@ func listed(words string) []string {
 }
 
 // AddFromSnapshot writes the file of a lesson that starts where the snapshot stands, and adds it.
-func (c *Course) AddFromSnapshot(ctx context.Context, s *engine.Session, d LessonDraft) (AddedLesson, error) {
+func (c *Course) AddFromSnapshot(ctx context.Context, by Shelf, s *engine.Session, d LessonDraft) (AddedLesson, error) {
 	content, err := kit.OfSnapshot(c.engine, s, d.SnapshotID)
 	if err != nil {
 		return AddedLesson{}, err
@@ -146,5 +156,5 @@ func (c *Course) AddFromSnapshot(ctx context.Context, s *engine.Session, d Lesso
 	if err != nil {
 		return AddedLesson{}, err
 	}
-	return c.Add(ctx, data)
+	return c.Add(ctx, by, data)
 }

@@ -10,7 +10,7 @@ import (
 
 func (d desk) add(source string) AddedLesson {
 	d.t.Helper()
-	added, err := d.Add(d.t.Context(), []byte(source))
+	added, err := d.Add(d.t.Context(), Shelf{All: true}, []byte(source))
 	rig.Must(d.t, err)
 	return added
 }

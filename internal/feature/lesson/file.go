@@ -53,6 +53,9 @@ type file struct {
 	// revision tells an added lesson from the others that have had its id.
 	revision string
 	builtIn  bool
+	// author and private are as in addedLesson.
+	author  string
+	private bool
 }
 
 type toolFile struct {
@@ -239,7 +242,7 @@ func (f *file) fingerprint() (string, error) {
 }
 
 func (f *file) describe() Lesson {
-	return Lesson{ID: f.ID, Title: f.Title, Level: f.Level, Summary: f.Summary, Needs: f.Needs, BuiltIn: f.builtIn}
+	return Lesson{ID: f.ID, Title: f.Title, Level: f.Level, Summary: f.Summary, Needs: f.Needs, BuiltIn: f.builtIn, TaskCount: len(f.Tasks)}
 }
 
 func (f *file) kit() wire.KitContent {

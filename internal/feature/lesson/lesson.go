@@ -52,6 +52,8 @@ var builtIn = sync.OnceValues(func() (all []*file, err error) {
 // Course serves every owner. It is safe for concurrent use.
 type Course struct {
 	engine *engine.Engine
+	// Classes must be set before the server starts.
+	Classes Classes
 
 	// mu guards tallies, which are by owner and then by session.
 	mu      sync.Mutex
@@ -79,7 +81,7 @@ func (c *Course) all(ctx context.Context) ([]*file, error) {
 		if err != nil {
 			return nil, fmt.Errorf("read the lesson %s: %w", a.ID, err)
 		}
-		f.revision, all = a.Revision, append(all, f)
+		f.revision, f.author, f.private, all = a.Revision, a.Author, a.Private, append(all, f)
 	}
 	slices.SortStableFunc(all, func(a, b *file) int { return cmp.Compare(a.Level, b.Level) })
 	return all, nil
@@ -98,23 +100,7 @@ func (c *Course) find(ctx context.Context, id string) (*file, error) {
 }
 
 // List gives every lesson, in the order of play.
-func (c *Course) List(ctx context.Context) ([]Lesson, error) {
-	all, err := c.all(ctx)
-	list := make([]Lesson, len(all))
-	for i, f := range all {
-		list[i] = f.describe()
-	}
-	return list, err
-}
-
-// Source gives a lesson's file as it was written.
-func (c *Course) Source(ctx context.Context, id string) (string, error) {
-	f, err := c.find(ctx, id)
-	if err != nil {
-		return "", err
-	}
-	return f.source, nil
-}
+func (c *Course) List(ctx context.Context) ([]Lesson, error) { return c.On(ctx, Shelf{All: true}) }
 
 // Start makes a new session of a lesson.
 func (c *Course) Start(ctx context.Context, owner, id string) (sessionID string, err error) {
@@ -151,7 +137,12 @@ func lessonOf(s *session.Session) string {
 }
 
 // Status checks a session against its lesson.
-func (c *Course) Status(ctx context.Context, s *engine.Session) (status LessonStatus, err error) {
+func (c *Course) Status(ctx context.Context, s *engine.Session) (LessonStatus, error) {
+	return c.statusOn(ctx, Shelf{}, s)
+}
+
+// statusOn takes the lesson that follows from a shelf.
+func (c *Course) statusOn(ctx context.Context, shelf Shelf, s *engine.Session) (status LessonStatus, err error) {
 	all, err := c.all(ctx)
 	stages, unread := levels()
 	if err = cmp.Or(err, unread); err != nil {
@@ -172,9 +163,7 @@ func (c *Course) Status(ctx context.Context, s *engine.Session) (status LessonSt
 	}
 	status.Stage = stages[status.Level]
 	rest := all[at+1:]
-	if len(rest) > 0 {
-		status.Next = new(rest[0].describe())
-	}
+	status.Next = shelf.after(all, at)
 	status.EndsLevel = status.BuiltIn && (len(rest) == 0 || !rest[0].builtIn || rest[0].Level != status.Level)
 	var done []string
 	if status.TasksDone == len(all[at].Tasks) {

@@ -223,12 +223,12 @@ func TestAWrongFileIsNamedAndAddsNothing(t *testing.T) {
 		{"'user'", "'person'", "Card 1"},
 		{"'mine'", "'clock'", "built in"},
 	} {
-		_, err := d.Add(t.Context(), []byte(strings.Replace(mine, c[0], c[1], 1)))
+		_, err := d.Add(t.Context(), Shelf{All: true}, []byte(strings.Replace(mine, c[0], c[1], 1)))
 		if err == nil || !strings.Contains(fault.From(err).Message, c[2]) {
 			t.Errorf("with %.30q: got %v, want %q", c[1], err, c[2])
 		}
 	}
-	_, err := d.Source(t.Context(), "mine")
+	_, err := d.find(t.Context(), "mine")
 	rig.Equal(t, fault.Is(err, fault.NotFound), true)
 }
 
@@ -246,7 +246,7 @@ func TestALessonReadsAlikeHoweverItIsSaved(t *testing.T) {
 func TestATeacherAddsReplacesAndRemovesLessons(t *testing.T) {
 	d := newDesk(t)
 	builtIn := len(d.progress(rig.Owner).Levels[2].Lessons)
-	_, err := d.Add(t.Context(), []byte("\uFEFF"+strings.ReplaceAll(mine, "\n", "\r\n")))
+	_, err := d.Add(t.Context(), Shelf{All: true}, []byte("\uFEFF"+strings.ReplaceAll(mine, "\n", "\r\n")))
 	rig.Must(t, err)
 	a := d.begin("mine")
 	a.answer("It is 18.")
@@ -260,7 +260,7 @@ func TestATeacherAddsReplacesAndRemovesLessons(t *testing.T) {
 	a.Do(engine.SnapshotCreate{Name: "Here"})
 	want := a.Context()
 	a.Say("Too late")
-	made, err := d.AddFromSnapshot(t.Context(), a.live, LessonDraft{SnapshotID: a.State.Snapshots[0].ID, Title: "Copy", Level: 3, Task: "Go", Omits: "no"})
+	made, err := d.AddFromSnapshot(t.Context(), Shelf{All: true}, a.live, LessonDraft{SnapshotID: a.State.Snapshots[0].ID, Title: "Copy", Level: 3, Task: "Go", Omits: "no"})
 	rig.Must(t, err)
 	b := d.begin(made.ID)
 	rig.Equal(t, []any{b.Context(), len(b.State.Messages), b.Card(b.id(2)).Content}, []any{want, 4, "Hi"})

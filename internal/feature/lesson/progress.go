@@ -134,7 +134,12 @@ func (c *Course) tally(ctx context.Context, row store.Summary, all []*file) (tal
 }
 
 // Progress works out how far an owner has come.
-func (c *Course) Progress(ctx context.Context, owner string) (p Progress, err error) {
+func (c *Course) Progress(ctx context.Context, owner string) (Progress, error) {
+	return c.progressOn(ctx, Shelf{All: true}, owner)
+}
+
+// progressOn lists only the lessons on a shelf.
+func (c *Course) progressOn(ctx context.Context, shelf Shelf, owner string) (p Progress, err error) {
 	all, err := c.all(ctx)
 	stages, unread := levels()
 	if err = cmp.Or(err, unread); err != nil {
@@ -166,8 +171,10 @@ func (c *Course) Progress(ctx context.Context, owner string) (p Progress, err er
 	begun := false
 	for _, f := range all {
 		t, level := latest[f.ID], &p.Levels[f.Level]
-		l := LessonProgress{Lesson: f.describe(), Done: slices.Contains(kept.Done, f.key()), SessionID: t.sessionID, TasksDone: t.tasksDone, Tasks: len(f.Tasks)}
-		level.Lessons, level.Done = append(level.Lessons, l), level.Done && (l.Done || !f.builtIn)
+		l := LessonProgress{Lesson: shelf.describe(f), Done: slices.Contains(kept.Done, f.key()), SessionID: t.sessionID, TasksDone: t.tasksDone, Tasks: len(f.Tasks)}
+		if level.Done = level.Done && (l.Done || !f.builtIn); shelf.holds(f) {
+			level.Lessons = append(level.Lessons, l)
+		}
 		begun = begun || l.Done || f.Level > 0 && l.SessionID != ""
 	}
 	if begun {
@@ -175,8 +182,6 @@ func (c *Course) Progress(ctx context.Context, owner string) (p Progress, err er
 			p.Level++
 		}
 	}
-	if i := slices.IndexFunc(all, func(f *file) bool { return f.Level >= min(p.Level, 1) && !slices.Contains(kept.Done, f.key()) }); i >= 0 {
-		p.Next = all[i].ID
-	}
+	p.Next = shelf.first(all, min(p.Level, 1), func(f *file) bool { return !slices.Contains(kept.Done, f.key()) })
 	return p, err
 }

@@ -10,32 +10,35 @@ import (
 func (c *Course) Feature() server.Feature {
 	return server.Feature{Name: "Lessons", Extension: engine.Extension{Hooks: []engine.Hook{Limit{}}}, Forget: c.Forget, Routes: []server.Route{
 		{Pattern: "GET /api/lessons", Who: wire.LessonUsers, Handler: server.Answer(c.listLessons),
-			Doc: "The lessons, in the order of play."},
+			Doc: "The lessons that you may open, in the order of play. A teacher's are those that they may assign."},
 		{Pattern: "POST /api/lessons/{lesson}/start", Who: wire.LessonUsers, Handler: server.Answer(c.startLesson), Query: server.Query{"resume": "go back to your latest session of it, if there is one"},
-			Doc: "Makes a session of the lesson. Its state's `origin` has the `kind` `lesson`, and the lesson's id as its `source`."},
+			Doc: "Makes a session of the lesson. Its state's `origin` has the `kind` `lesson`, and the lesson's id as its `source`. A lesson that is not open gives 403, and another class's 404."},
 		{Pattern: "GET /api/sessions/{id}/lesson", Who: wire.Watchers, Handler: server.Answer(c.getStatus),
 			Doc: "How far the session has come in its lesson, or 404 if it plays none."},
 		{Pattern: "GET /api/progress", Who: wire.LessonUsers, Handler: server.Answer(c.getProgress),
 			Doc: "Your progress through the levels."},
 		{Pattern: "PUT /api/progress", Who: wire.LessonUsers, Handler: server.JSON(c.putChoices),
 			Doc: "Sets your choices."},
-		{Pattern: "POST /api/lessons", Handler: server.Answer(c.addFile).Takes(server.File{}),
-			Doc: "Adds a lesson file."},
-		{Pattern: "POST /api/sessions/{id}/lesson", Handler: server.JSON(c.addDraft),
+		{Pattern: "POST /api/lessons", Who: wire.Teachers, Handler: server.Answer(c.addFile).Takes(server.File{}),
+			Doc: "Adds a lesson file, as a draft that no class sees until it is assigned."},
+		{Pattern: "POST /api/sessions/{id}/lesson", Who: wire.Teachers, Handler: server.JSON(c.addDraft),
 			Doc: "Adds a lesson that is made from a snapshot."},
-		{Pattern: "GET /api/lessons/{lesson}/file", Handler: server.Answer(c.getFile),
+		{Pattern: "GET /api/lessons/{lesson}/file", Who: wire.Teachers, Handler: server.Answer(c.getFile),
 			Doc: "The lesson's file."},
-		{Pattern: "DELETE /api/lessons/{lesson}", Handler: server.Done(c.removeLesson),
-			Doc: "Removes an added lesson."},
+		{Pattern: "DELETE /api/lessons/{lesson}", Who: wire.Teachers, Handler: server.Done(c.removeLesson),
+			Doc: "Removes a lesson that you added, and takes it out of every unit."},
 	}}
 }
 
 func (c *Course) listLessons(call *server.Call) (LessonList, error) {
-	all, err := c.List(call.Context())
+	all, err := c.For(call.Context(), call.Visitor)
 	return LessonList{Lessons: all}, err
 }
 
 func (c *Course) startLesson(call *server.Call) (wire.SessionRef, error) {
+	if _, _, err := c.reach(call); err != nil {
+		return wire.SessionRef{}, err
+	}
 	start := c.Start
 	if call.URL.Query().Has("resume") {
 		start = c.Resume
@@ -45,11 +48,19 @@ func (c *Course) startLesson(call *server.Call) (wire.SessionRef, error) {
 }
 
 func (c *Course) getStatus(call *server.Call) (LessonStatus, error) {
-	return c.Status(call.Context(), call.Session)
+	shelf, err := c.Classes.ShelfOf(call.Context(), call.Visitor)
+	if err != nil {
+		return LessonStatus{}, err
+	}
+	return c.statusOn(call.Context(), shelf, call.Session)
 }
 
 func (c *Course) getProgress(call *server.Call) (Progress, error) {
-	return c.Progress(call.Context(), call.Visitor.Name)
+	shelf, err := c.Classes.ShelfOf(call.Context(), call.Visitor)
+	if err != nil {
+		return Progress{}, err
+	}
+	return c.progressOn(call.Context(), shelf, call.Visitor.Name)
 }
 
 func (c *Course) putChoices(call *server.Call, choices LessonChoices) (server.None, error) {
@@ -61,18 +72,41 @@ func (c *Course) addFile(call *server.Call) (AddedLesson, error) {
 	if err != nil {
 		return AddedLesson{}, err
 	}
-	return c.Add(call.Context(), data)
+	shelf, err := c.Classes.ShelfOf(call.Context(), call.Visitor)
+	if err != nil {
+		return AddedLesson{}, err
+	}
+	return c.Add(call.Context(), shelf, data)
 }
 
 func (c *Course) addDraft(call *server.Call, draft LessonDraft) (AddedLesson, error) {
-	return c.AddFromSnapshot(call.Context(), call.Session, draft)
+	shelf, err := c.Classes.ShelfOf(call.Context(), call.Visitor)
+	if err != nil {
+		return AddedLesson{}, err
+	}
+	return c.AddFromSnapshot(call.Context(), shelf, call.Session, draft)
 }
 
 func (c *Course) getFile(call *server.Call) (server.File, error) {
-	source, err := c.Source(call.Context(), call.PathValue("lesson"))
-	return server.Text("application/toml", []byte(source)), err
+	f, _, err := c.reach(call)
+	if err != nil {
+		return server.File{}, err
+	}
+	return server.Text("application/toml", []byte(f.source)), nil
 }
 
 func (c *Course) removeLesson(call *server.Call) error {
-	return c.Remove(call.Context(), call.PathValue("lesson"))
+	f, shelf, err := c.reach(call)
+	switch {
+	case err != nil:
+		return err
+	case f.builtIn:
+		return notBuiltIn(f.ID)
+	case !shelf.owns(f.author):
+		return errNotTheirs
+	}
+	if err := c.Classes.Unassign(call.Context(), f.ID); err != nil {
+		return err
+	}
+	return c.Remove(call.Context(), f.ID)
 }

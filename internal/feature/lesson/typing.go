@@ -48,10 +48,10 @@ func (f *file) typing(s *session.Session, tasksDone int) []string {
 	})
 }
 
-// Plays reports whether a session was started from a lesson.
-func Plays(s *engine.Session) (plays bool) {
-	s.Read(func(v engine.View) { plays = lessonOf(v.Session) != "" })
-	return plays
+// Played gives the id of the lesson that a session was started from, or "".
+func Played(s *engine.Session) (id string) {
+	s.Read(func(v engine.View) { id = lessonOf(v.Session) })
+	return id
 }
 
 // AllowsTyping refuses a text, written in that way, that the session's lesson does not call for.

@@ -8,8 +8,12 @@ type Lesson struct {
 	Level   int    `json:"level"`
 	Summary string `json:"summary"`
 	// Needs says what kind of model it takes, when not every model will do.
-	Needs   string `json:"needs,omitempty"`
-	BuiltIn bool   `json:"builtIn,omitempty"`
+	Needs     string `json:"needs,omitempty"`
+	BuiltIn   bool   `json:"builtIn,omitempty"`
+	TaskCount int    `json:"taskCount"`
+	// Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it.
+	Own   bool `json:"own,omitempty"`
+	Draft bool `json:"draft,omitempty"`
 }
 
 // AddedLesson answers a request that adds a lesson.

@@ -37,7 +37,7 @@ func (s *Service) Ask(ctx context.Context, a Actor, ask api.GuideAsk, progress g
 	if err != nil {
 		return reply, err
 	}
-	for _, err := range []error{r.checkPass(ask.Pass, ask.Message), c.check(), r.checkSize(len(encode(ask.Message)) + replyRoom)} {
+	for _, err := range []error{s.checkOpen(ctx, a, r), r.checkPass(ask.Pass, ask.Message), c.check(), r.checkSize(len(encode(ask.Message)) + replyRoom)} {
 		if err != nil {
 			return reply, err
 		}

@@ -11,13 +11,12 @@ import (
 
 // Expire deletes a class's records that were last saved before a time. One that is saved meanwhile stays.
 func (s *Service) Expire(ctx context.Context, classID string, before time.Time) error {
-	owner := Actor{Owner: true}
-	list, err := s.List(ctx, owner, Filter{Class: classID})
+	list, err := s.List(ctx, everyone, Filter{Class: classID})
 	for _, row := range list.Sessions {
 		if row.ClassID != classID || row.SavedAt >= wire.Timestamp(before) {
 			continue
 		}
-		r, failed := s.load(ctx, owner, row.SessionID)
+		r, failed := s.load(ctx, everyone, row.SessionID)
 		if failed == nil && r.SavedAt.Before(before) {
 			failed = s.rows.delete(ctx, row.SessionID, r.row.Stamp)
 		}

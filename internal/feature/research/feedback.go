@@ -22,9 +22,9 @@ const (
 
 var errNoField = fault.New(fault.BadRequest, `This work has no such "field". Name one as worksheet.intent or source_cards.ID.title. Its source card may have been removed.`)
 
-// feedbackText checks what a teacher wrote for a student.
-func feedbackText(name, text string) (string, error) {
-	switch text = strings.TrimSpace(text); {
+// FeedbackText checks what a teacher wrote for a student.
+func FeedbackText(name, text string) (string, error) {
+	switch text = strings.TrimSpace(strings.ReplaceAll(text, "\x00", "")); {
 	case !filled(text):
 		return "", fault.New(fault.BadRequest, "Write the %s first.", name)
 	case utf8.RuneCountInString(text) > maxFeedbackText:
@@ -69,7 +69,7 @@ func (s *Service) changeFeedback(ctx context.Context, a Actor, id string, change
 
 // Comment adds a teacher's comment to a field.
 func (s *Service) Comment(ctx context.Context, a Actor, entry api.FieldCommentEntry) (api.ResearchRecord, error) {
-	text, err := feedbackText("comment", entry.Text)
+	text, err := FeedbackText("comment", entry.Text)
 	if err != nil {
 		return api.ResearchRecord{}, err
 	}
@@ -79,7 +79,7 @@ func (s *Service) Comment(ctx context.Context, a Actor, entry api.FieldCommentEn
 		} else if len(r.Feedback.Comments) >= maxComments {
 			return fault.New(fault.TooLarge, "A piece of work holds at most %d comments. Delete one first.", maxComments)
 		}
-		r.Feedback.Comments = append(r.Feedback.Comments, api.FieldComment{ID: newID(), Field: entry.Field, Text: text, CreatedAt: wire.Timestamp(time.Now())})
+		r.Feedback.Comments = append(r.Feedback.Comments, api.FieldComment{ID: newID(), Field: entry.Field, Text: text, By: a.Byline, CreatedAt: wire.Timestamp(time.Now())})
 		return nil
 	})
 }
@@ -95,7 +95,7 @@ func (s *Service) DeleteComment(ctx context.Context, a Actor, id, commentID stri
 
 // SendBack keeps the work as the teacher read it, and asks the student to revise it.
 func (s *Service) SendBack(ctx context.Context, a Actor, ask api.SendingBack) (api.ResearchRecord, error) {
-	message, err := feedbackText("message", ask.Message)
+	message, err := FeedbackText("message", ask.Message)
 	if err != nil {
 		return api.ResearchRecord{}, err
 	}
@@ -108,7 +108,7 @@ func (s *Service) SendBack(ctx context.Context, a Actor, ask api.SendingBack) (a
 		case len(r.Feedback.Rounds) >= maxRounds:
 			return fault.New(fault.TooLarge, "A piece of work can be sent back at most %d times. Comment on its fields instead.", maxRounds)
 		}
-		r.Feedback.Rounds = append(r.Feedback.Rounds, api.Round{Message: message, SentBackAt: wire.Timestamp(time.Now()), Reviewed: r.version()})
+		r.Feedback.Rounds = append(r.Feedback.Rounds, api.Round{Message: message, By: a.Byline, SentBackAt: wire.Timestamp(time.Now()), Reviewed: r.version()})
 		return nil
 	})
 }

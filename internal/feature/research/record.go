@@ -45,6 +45,8 @@ type record struct {
 	// Seed is the secret part of the resume link.
 	Seed  string `json:"seed"`
 	Label string `json:"label,omitempty"`
+	// Assignment is the id of the item of its class's unit that it was begun from.
+	Assignment string `json:"assignment,omitempty"`
 
 	row    row
 	extras rowExtras
@@ -151,21 +153,20 @@ func (r *record) view(a Actor) api.ResearchRecord {
 		Version: r.Version, SessionID: r.row.ID, SavedAt: wire.Timestamp(r.SavedAt), Label: r.Label, Revision: r.Revision, State: r.State, Readiness: r.readiness(),
 		Worksheet: r.Worksheet, SourceCards: append([]api.SourceCard{}, r.SourceCards...), Reflection: r.Reflection,
 		Passes: r.Passes, ChatTurns: append([]api.ChatTurn{}, r.ChatTurns...), KeptNames: foundIn(r.sharedFields(), r.Kept),
-		EarlierPasses: append([]api.EarlierPass{}, r.EarlierPasses...), Feedback: cloneFeedback(r.Feedback), Returned: r.returned(),
+		EarlierPasses: append([]api.EarlierPass{}, r.EarlierPasses...), Returned: r.returned(),
+		Feedback: api.Feedback{Comments: append([]api.FieldComment{}, r.Feedback.Comments...), Rounds: append([]api.Round{}, r.Feedback.Rounds...)},
 	}
 	v.Signals, v.Evidence = r.signals()
 	for _, state := range api.ResearchStates {
 		v.Gates = append(v.Gates, api.Gate{State: state, Missing: r.missing(state)})
 	}
-	if a.Owner {
+	if a.Teacher {
 		v.Observer = new(r.Observer)
 		return v
 	}
-	for i, e := range v.Evidence {
-		if e.Signal == "observer_check_count" {
-			v.Evidence[i].Fields = []string{} // they would tell the observer's answers
-		}
-	}
+	// Even a count can tell the observer's answers.
+	v.Signals.ObserverCheckCount = 0
+	v.Evidence = slices.DeleteFunc(v.Evidence, func(e api.Evidence) bool { return e.Signal == "observer_check_count" })
 	return v
 }
 
@@ -174,7 +175,7 @@ func (r *record) summary() api.ResearchSummary {
 	s := api.ResearchSummary{
 		SessionID: r.row.ID, SavedAt: wire.Timestamp(r.SavedAt), Question: r.Worksheet.Intent, Readiness: r.readiness(),
 		State: r.State, StateSince: wire.Timestamp(r.StateSince), Missing: r.missing(next), ClassID: r.row.Class, Label: r.Label,
-		Returned: r.returned(), Comments: len(r.Feedback.Comments),
+		Returned: r.returned(), Comments: len(r.Feedback.Comments), Assignment: r.Assignment,
 	}
 	s.Signals, _ = r.signals()
 	return s

@@ -12,7 +12,7 @@ var errUnchanged = errors.New("nothing to write")
 
 // amend changes where a record is kept or who opens it, which does not count as saving it. It passes over one that is gone.
 func (s *Service) amend(ctx context.Context, id string, change func(*record) error) error {
-	_, err := s.update(ctx, Actor{Owner: true}, id, s.load, change)
+	_, err := s.update(ctx, everyone, id, s.load, change)
 	if errors.Is(err, errUnchanged) || fault.Is(err, fault.NotFound) {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (s *Service) Refile(ctx context.Context, l class.Learner, from string) erro
 
 // HandOver gives each record of a class to the first of its guests who is in an open one.
 func (s *Service) HandOver(ctx context.Context, classID string) error {
-	list, err := s.List(ctx, Actor{Owner: true}, Filter{Class: classID})
+	list, err := s.List(ctx, everyone, Filter{Class: classID})
 	for _, row := range list.Sessions {
 		guests, unlisted := s.rows.guests(ctx, row.SessionID)
 		err = errors.Join(err, unlisted)

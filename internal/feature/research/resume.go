@@ -49,7 +49,7 @@ func (s *Service) getResumeLink(c *server.Call, ask api.ResumeAsk) (api.ResumeLi
 	return api.ResumeLink{Path: class.ResearchPage + "?resume=" + url.QueryEscape(c.Server.LinkCode(ask.SessionID, r.Seed))}, nil
 }
 
-// followLink never makes its visitor the owner.
+// followLink never makes its visitor a teacher, and gives a teacher nothing more.
 func (s *Service) followLink(c *server.Call) error {
 	if err := c.Recognize(); err != nil {
 		return err
@@ -67,13 +67,13 @@ func (s *Service) followLink(c *server.Call) error {
 // admitHolder lets the holder of a link open its record, unless the link is renewed meanwhile.
 func (s *Service) admitHolder(c *server.Call, code string) error {
 	for {
-		r, err := s.load(c.Context(), Actor{Owner: true}, server.LinkID(code))
+		r, err := s.load(c.Context(), everyone, server.LinkID(code))
 		switch {
 		case err != nil:
 			return err
 		case !c.Server.Opens(code, r.Seed):
 			return errBadLink
-		case c.Visitor.IsOwner():
+		case c.Visitor.IsTeacher():
 			return nil
 		}
 		if err := s.logInHolder(c, r.row); err != nil || c.Visitor.Name == r.row.Owner {

@@ -29,11 +29,11 @@ func readyLevel(r api.Readiness) int {
 	return slices.Index([]bool{r.FirstPass, r.SecondPass, r.Review, false}, false)
 }
 
-// List returns the actor's records, newest first. The owner's are everyone's.
+// List returns the actor's records, newest first. A teacher's include their classes', and the owner's are everyone's.
 func (s *Service) List(ctx context.Context, a Actor, f Filter) (list api.ResearchList, err error) {
 	where := rowFilter{Class: f.Class, State: string(f.State), Query: f.Query, Limit: f.Limit, Offset: f.Offset}
 	if !a.Owner {
-		where.Reader = a.Name
+		where.Reader, where.Taught = a.Name, a.Classes
 	}
 	if f.State != "" {
 		if err := checkState("state", f.State); err != nil {
@@ -55,6 +55,9 @@ func (s *Service) List(ctx context.Context, a Actor, f Filter) (list api.Researc
 	}
 	list.Total = total
 	list.Sessions, err = decodeAll[api.ResearchSummary](rows)
+	for i := 0; i < len(list.Sessions) && !a.Teacher; i++ {
+		list.Sessions[i].Signals.ObserverCheckCount = 0
+	}
 	return list, err
 }
 

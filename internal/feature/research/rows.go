@@ -134,8 +134,9 @@ func (s rows) delete(ctx context.Context, id, stamp string) error {
 
 // rowFilter chooses records. Each zero field lets all through.
 type rowFilter struct {
-	// Reader must be the owner or a guest.
+	// Reader must be the owner or a guest, unless the class is one that is Taught.
 	Reader       string
+	Taught       []string
 	Class, State string
 	// Ready must be at least ReadyFrom, and under ReadyBelow.
 	ReadyFrom, ReadyBelow int
@@ -152,7 +153,12 @@ func (s rows) summaries(ctx context.Context, f rowFilter) (page [][]byte, total 
 		where += " AND " + strings.ReplaceAll(condition, "?", fmt.Sprint("$", len(args)))
 	}
 	if f.Reader != "" {
-		and("(owner = ? OR id IN (SELECT record_id FROM record_guests WHERE name = ?))", f.Reader)
+		taught := ""
+		for _, class := range f.Taught {
+			args = append(args, class)
+			taught += fmt.Sprint(" OR class = $", len(args))
+		}
+		and("(owner = ? OR id IN (SELECT record_id FROM record_guests WHERE name = ?)"+taught+")", f.Reader)
 	}
 	if f.Class != "" {
 		and("class = ?", f.Class)

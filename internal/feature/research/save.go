@@ -62,6 +62,9 @@ func (s *Service) Save(ctx context.Context, a Actor, save api.ResearchSave) (api
 		if found, err = s.scrub(ctx, a, r, &before, c); err != nil {
 			return err
 		}
+		if err := s.checkChange(ctx, a, r, &before, c); err != nil {
+			return err
+		}
 		// A repeat of a save whose answer was lost overwrites nothing, so it is no conflict.
 		writes := save.Worksheet != nil || save.SourceCards != nil || save.Reflection != nil
 		if writes && save.BaseRevision != nil && *save.BaseRevision != r.Revision && !r.sameAs(&before) {
@@ -137,7 +140,7 @@ func sentParts(save api.ResearchSave) (parts []string) {
 // admit checks a save, and completes it. Afterwards each field that is not
 // redacted holds one of a few fixed words, an id or a time.
 func admit(a Actor, save *api.ResearchSave) error {
-	if !a.Owner {
+	if !a.Teacher {
 		if save.Observer != nil && *save.Observer != (api.Observer{}) {
 			return fault.New(fault.Forbidden, `Only the teacher can write the "observer" part. Save without it.`)
 		}

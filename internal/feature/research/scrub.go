@@ -88,10 +88,10 @@ func (s *Service) redact(ctx context.Context, a Actor, r *record, before *work, 
 		return nil, err
 	}
 	for _, name := range c.keep {
-		memory.Keep(name, a.Owner)
+		memory.Keep(name, a.Teacher)
 	}
 	for _, phrase := range c.hide {
-		memory.Hide(phrase, a.Owner)
+		memory.Hide(phrase, a.Teacher)
 	}
 	options := redact.Options{Hide: c.hide, Keep: slices.Concat(r.Kept, c.keep), Memory: memory}
 	if r.row.Class != "" {
@@ -99,7 +99,8 @@ func (s *Service) redact(ctx context.Context, a Actor, r *record, before *work, 
 		if err != nil && !fault.Is(err, fault.NotFound) {
 			return nil, err
 		}
-		options.Given = []string{in.Question}
+		assigned, _ := in.Unit.Item(r.Assignment)
+		options.Given = []string{in.Question, assigned.Question}
 	}
 	found := r.redact(a, before, options, extra)
 	if c.preview {
@@ -140,11 +141,11 @@ func (r *record) redact(a Actor, before *work, options redact.Options, extra []f
 
 	// A learner's name leaves the note too. They are not told, and cannot hide its words.
 	note := r.noteField()
-	if *note.text != "" && (a.Owner || len(found.Findings) > 0) {
-		if options.Memory = options.Memory.ForTeacher(); !a.Owner {
+	if *note.text != "" && (a.Teacher || len(found.Findings) > 0) {
+		if options.Memory = options.Memory.ForTeacher(); !a.Teacher {
 			options.Hide = nil
 		}
-		if text, removed := redact.Record(texts, options).Later(forRedaction(note)); a.Owner {
+		if text, removed := redact.Record(texts, options).Later(forRedaction(note)); a.Teacher {
 			found.put(note, text, removed)
 		} else {
 			*note.text = text

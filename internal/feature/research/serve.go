@@ -103,7 +103,7 @@ func (s *Service) glance(c *server.Call) (api.ClassGlance, error) {
 }
 
 func (s *Service) exportClass(c *server.Call) (any, error) {
-	if !c.Visitor.IsOwner() {
+	if !c.Visitor.IsTeacher() {
 		return nil, server.ErrOwnerOnly
 	}
 	list, err := s.List(c.Context(), ActorOf(c.Visitor), filterOf(c))

@@ -21,27 +21,7 @@ import (
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/research/api"
 	"glassbox/internal/safety/details"
-	"glassbox/internal/server"
 )
-
-// Actor is who is asking.
-type Actor struct {
-	// Name is random for a learner, and owns the records that they begin.
-	Name  string
-	Owner bool
-	// Class is where a learner's new records go.
-	Class string
-	// Label is their anonymous one, which those records carry.
-	Label string
-}
-
-// ActorOf is a visitor as research sees them.
-func ActorOf(v server.Visitor) Actor {
-	return Actor{Name: v.Name, Owner: v.IsOwner(), Class: v.ClassID, Label: class.LearnerOf(v.Learner).Label}
-}
-
-// CanStart is false for a learner in no class, whom a resume link let in for one record.
-func (a Actor) CanStart() bool { return a.Owner || a.Class != "" }
 
 // Service is safe for concurrent use, also beside others on the same database.
 type Service struct {
@@ -80,7 +60,9 @@ func (s *Service) load(ctx context.Context, a Actor, id string) (*record, error)
 	} else if err != nil {
 		return nil, err
 	}
-	if !a.Owner && row.Owner != a.Name {
+	if a.Teacher && !a.teaches(row) {
+		return nil, errNoRecord
+	} else if !a.Teacher && row.Owner != a.Name {
 		if guest, err := s.rows.isGuest(ctx, id, a.Name); err != nil {
 			return nil, err
 		} else if !guest {
@@ -97,14 +79,18 @@ func (s *Service) loadOrBegin(ctx context.Context, a Actor, id string) (*record,
 	if !errors.Is(err, store.ErrNotFound) {
 		return r, err
 	}
-	if !a.CanStart() {
-		return nil, fault.New(fault.Forbidden, "Your link opens one piece of research. To start another, ask your teacher for the class link.")
+	if err := a.mayStart(); err != nil {
+		return nil, err
 	}
+	return begin(a, id), nil
+}
+
+func begin(a Actor, id string) *record {
 	now := time.Now()
 	return &record{
 		Version: formatVersion, State: api.StateIntent, StateSince: now, CreatedAt: now, Seed: rand.Text(), Label: a.Label,
 		row: row{ID: id, Owner: a.Name, Class: a.Class},
-	}, nil
+	}
 }
 
 type loader func(ctx context.Context, a Actor, id string) (*record, error)

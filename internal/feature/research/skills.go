@@ -18,7 +18,7 @@ const summarized = 40
 func Skills(a Actor) api.SkillList {
 	var list api.SkillList
 	for _, skill := range guide.Skills() {
-		if a.Owner || skill.Reads == guide.ReadsRecord {
+		if a.Teacher || skill.Reads == guide.ReadsRecord {
 			list.Skills = append(list.Skills, skill.ResearchSkill)
 		}
 	}
@@ -53,7 +53,7 @@ func (s *Service) skillTask(ctx context.Context, a Actor, ask api.SkillAsk) (tas
 		return task, nil, err
 	}
 	if skill.Reads == guide.ReadsClass {
-		if !a.Owner {
+		if !a.Teacher {
 			return task, nil, server.ErrOwnerOnly
 		}
 		list, err := s.List(ctx, a, Filter{Class: ask.ClassID, Limit: summarized})
@@ -67,7 +67,7 @@ func (s *Service) skillTask(ctx context.Context, a Actor, ask api.SkillAsk) (tas
 	if err != nil {
 		return task, nil, err
 	}
-	if err := r.gate(api.StateFirstPass); err != nil {
+	if err := cmp.Or(s.checkOpen(ctx, a, r), r.gate(api.StateFirstPass)); err != nil {
 		return task, nil, err
 	}
 	if found, err = s.redact(ctx, a, r, new(r.clone()), corrections{}, prose("draft", &ask.Draft)); err != nil {

@@ -28,7 +28,7 @@ func (s *Service) sweep(ctx context.Context, learner, except string) error {
 
 // sweepRecord also erases each request to the guide that quotes something remembered, which the record may have lost since.
 func (s *Service) sweepRecord(ctx context.Context, r *record) error {
-	found, err := s.redact(ctx, Actor{Owner: true}, r, new(r.clone()), corrections{preview: true})
+	found, err := s.redact(ctx, everyone, r, new(r.clone()), corrections{preview: true})
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func (w *work) feedbackFields() (all []field) {
 }
 
 func cloneFeedback(f api.Feedback) api.Feedback {
-	f = api.Feedback{Comments: append([]api.FieldComment{}, f.Comments...), Rounds: append([]api.Round{}, f.Rounds...)}
+	f = api.Feedback{Comments: slices.Clone(f.Comments), Rounds: slices.Clone(f.Rounds)}
 	for i := range f.Rounds {
 		f.Rounds[i].Reviewed.SourceCards = slices.Clone(f.Rounds[i].Reviewed.SourceCards)
 	}

@@ -25,6 +25,7 @@ export type Wire =
   | ExperimentEstimate
   | ExperimentList
   | Failure
+  | FieldCommentEntry
   | FlagClosing
   | FlagList
   | Forecast
@@ -70,12 +71,14 @@ export type Wire =
   | ResearchRecord
   | ResearchSave
   | ResearchSaved
+  | Resubmission
   | ResumeAsk
   | ResumeLink
   | ReviewPacket
   | RunDetails
   | SavedTest
   | SeatEntry
+  | SendingBack
   | ServerMessage
   | SessionList
   | SessionRef
@@ -152,6 +155,10 @@ export interface AddedLesson {
   /** Needs says what kind of model it takes, when not every model will do. */
   needs?: string;
   builtIn?: boolean;
+  taskCount: number;
+  /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
+  own?: boolean;
+  draft?: boolean;
   /** Afresh is set when it replaced one with another start or other checks, so that nobody has done it yet. */
   afresh?: boolean;
 }
@@ -666,6 +673,9 @@ export interface Cap {
 /** ClassGlance answers GET …/glance. */
 export interface ClassGlance {
   total: number;
+  /** Waiting counts those in review that are not sent back, and SentBack those in any state that are being revised. */
+  waiting: number;
+  sent_back: number;
   /** States has an entry for each state, in order. */
   states: StateGlance[];
 }
@@ -1381,6 +1391,12 @@ export interface Prediction {
   /** Result is what the check found in that take. */
   result?: CheckResult;
 }
+/** FieldCommentEntry is the body of POST …/comments. */
+export interface FieldCommentEntry {
+  session_id: string;
+  field: string;
+  text: string;
+}
 /** FlagClosing is the body of POST /api/classes/{id}/flags/{flag}/close. */
 export interface FlagClosing {
   /** Note says what was done. */
@@ -1584,10 +1600,15 @@ export interface ResearchRecord {
   research_signals: ResearchSignals;
   /** Gates has an entry for each state, in order. */
   gates: Gate[];
-  /** Evidence has an entry for each signal. */
+  /** Evidence has an entry for each signal, except the observer's for a learner. */
   evidence: Evidence[];
   /** KeptNames are wrong guesses that were corrected, and are no longer removed. */
   kept_names: string[];
+  /** EarlierPasses are oldest first. */
+  earlier_passes: EarlierPass[];
+  feedback: Feedback;
+  /** Returned is absent unless it has been sent back. */
+  returned?: "sent_back" | "resubmitted";
 }
 /** Readiness is true when the gate of ai_first_pass, ai_second_pass or review lacks nothing. */
 export interface Readiness {
@@ -1624,7 +1645,7 @@ export interface Reflection {
   reflect_responsibility: string;
   reflect_next: string;
 }
-/** Observer is a checklist and a note, which only the owner reads or writes. */
+/** Observer is a checklist and a note, which only a teacher reads or writes. */
 export interface Observer {
   student_explained_question: "yes" | "no" | "";
   named_source_issue: "yes" | "no" | "";
@@ -1643,7 +1664,10 @@ export interface ChatTurn {
   text: string;
   created_at: string;
 }
-/** ResearchSignals are counted from the record. There are four reflection fields, and an observer's check counts if it is "yes". */
+/**
+ * ResearchSignals are counted from the record. There are four reflection fields, and an observer's check counts if it is "yes".
+ * A learner is always given 0 for those checks.
+ */
 export interface ResearchSignals {
   source_cards_total: number;
   source_cards_complete: number;
@@ -1681,6 +1705,44 @@ export interface Evidence {
   label: string;
   value: string;
   fields: string[];
+}
+/** EarlierPass is a plan of the guide's that a later one replaced. */
+export interface EarlierPass {
+  pass: "first" | "second";
+  text: string;
+  replaced_at: string;
+}
+/** Feedback is what a teacher has written to the student, oldest first. Unlike the Observer, the student reads all of it. */
+export interface Feedback {
+  comments: FieldComment[];
+  rounds: Round[];
+}
+/** FieldComment is a teacher's comment on one field. */
+export interface FieldComment {
+  id: string;
+  /** Field is a path such as worksheet.intent. A card is named by its id, as in source_cards.ID.title, so that it may move. */
+  field: string;
+  text: string;
+  /** By is what the teacher is called. */
+  by: string;
+  created_at: string;
+}
+/** Round is one time that the work was sent back. */
+export interface Round {
+  message: string;
+  by: string;
+  sent_back_at: string;
+  /** ResubmittedAt is absent while the student revises. */
+  resubmitted_at?: string;
+  /** Reviewed is the work as the teacher read it, less any words that were hidden or deleted since. */
+  reviewed: ResearchVersion;
+}
+/** ResearchVersion is a student's own writing at one time. */
+export interface ResearchVersion {
+  state: ResearchState;
+  worksheet: Worksheet;
+  source_cards: SourceCard[];
+  reflection: Reflection;
 }
 /** GuideRequests answers GET …/guide/requests, oldest first. */
 export interface GuideRequests {
@@ -1766,6 +1828,10 @@ export interface LessonProgress {
   /** Needs says what kind of model it takes, when not every model will do. */
   needs?: string;
   builtIn?: boolean;
+  taskCount: number;
+  /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
+  own?: boolean;
+  draft?: boolean;
   done: boolean;
   /** SessionID is their latest session of it, in which TasksDone of its Tasks are done. */
   sessionId?: string;
@@ -1788,6 +1854,11 @@ export interface ResearchSummary {
   class_id: string;
   /** Label is the anonymous one of the learner who began it. */
   label?: string;
+  /** Returned is absent unless it has been sent back. Comments counts the teacher's. */
+  returned?: "sent_back" | "resubmitted";
+  comments?: number;
+  /** Assignment is the id of the item of the class's unit that it was begun from. */
+  assignment?: string;
 }
 /** LessonChoices is the body of PUT /api/progress. */
 export interface LessonChoices {
@@ -1819,6 +1890,10 @@ export interface Lesson {
   /** Needs says what kind of model it takes, when not every model will do. */
   needs?: string;
   builtIn?: boolean;
+  taskCount: number;
+  /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
+  own?: boolean;
+  draft?: boolean;
 }
 /** LessonStatus answers GET /api/sessions/{id}/lesson. */
 export interface LessonStatus {
@@ -1830,6 +1905,10 @@ export interface LessonStatus {
   /** Needs says what kind of model it takes, when not every model will do. */
   needs?: string;
   builtIn?: boolean;
+  taskCount: number;
+  /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
+  own?: boolean;
+  draft?: boolean;
   /** Seq is the last event that was checked. */
   seq: number;
   story: string;
@@ -2279,6 +2358,10 @@ export interface ResearchSaved {
   /** Help is the class's help message, when words of this save were flagged. Removed lists them, with the kind "flagged". */
   help?: string;
 }
+/** Resubmission is the body of POST …/resubmit. */
+export interface Resubmission {
+  session_id: string;
+}
 /** ResumeAsk is the body of POST …/resume. */
 export interface ResumeAsk {
   session_id: string;
@@ -2437,6 +2520,13 @@ export interface TestFile {
 export interface SeatEntry {
   /** Seat is initials, or where they sit. Empty removes it. */
   seat: string;
+}
+/** SendingBack is the body of POST …/send-back. */
+export interface SendingBack {
+  session_id: string;
+  message: string;
+  /** BaseRevision is the one that was read. Any other gives 409. */
+  base_revision?: number;
 }
 /**
  * Ack says that a command's effect is on disk. It follows the events that the command caused.

@@ -10,14 +10,17 @@ type Feedback struct {
 type FieldComment struct {
 	ID string `json:"id"`
 	// Field is a path such as worksheet.intent. A card is named by its id, as in source_cards.ID.title, so that it may move.
-	Field     string `json:"field"`
-	Text      string `json:"text"`
+	Field string `json:"field"`
+	Text  string `json:"text"`
+	// By is what the teacher is called.
+	By        string `json:"by"`
 	CreatedAt string `json:"created_at"`
 }
 
 // Round is one time that the work was sent back.
 type Round struct {
 	Message    string `json:"message"`
+	By         string `json:"by"`
 	SentBackAt string `json:"sent_back_at"`
 	// ResubmittedAt is absent while the student revises.
 	ResubmittedAt string `json:"resubmitted_at,omitempty"`

@@ -45,7 +45,7 @@ type ResearchRecord struct {
 	Signals   ResearchSignals `json:"research_signals"`
 	// Gates has an entry for each state, in order.
 	Gates []Gate `json:"gates"`
-	// Evidence has an entry for each signal.
+	// Evidence has an entry for each signal, except the observer's for a learner.
 	Evidence []Evidence `json:"evidence"`
 	// KeptNames are wrong guesses that were corrected, and are no longer removed.
 	KeptNames []string `json:"kept_names"`
@@ -88,7 +88,7 @@ type Reflection struct {
 	Next           string `json:"reflect_next"`
 }
 
-// Observer is a checklist and a note, which only the owner reads or writes.
+// Observer is a checklist and a note, which only a teacher reads or writes.
 type Observer struct {
 	ExplainedQuestion  string `json:"student_explained_question" jsonschema:"enum=yes,enum=no,enum="`
 	NamedSourceIssue   string `json:"named_source_issue" jsonschema:"enum=yes,enum=no,enum="`
@@ -111,6 +111,7 @@ type ChatTurn struct {
 }
 
 // ResearchSignals are counted from the record. There are four reflection fields, and an observer's check counts if it is "yes".
+// A learner is always given 0 for those checks.
 type ResearchSignals struct {
 	SourceCardsTotal         int  `json:"source_cards_total"`
 	SourceCardsComplete      int  `json:"source_cards_complete"`

@@ -26,6 +26,8 @@ type ResearchSummary struct {
 	// Returned is absent unless it has been sent back. Comments counts the teacher's.
 	Returned string `json:"returned,omitempty" jsonschema:"enum=sent_back,enum=resubmitted"`
 	Comments int    `json:"comments,omitempty"`
+	// Assignment is the id of the item of the class's unit that it was begun from.
+	Assignment string `json:"assignment,omitempty"`
 }
 
 // ClassGlance answers GET …/glance.

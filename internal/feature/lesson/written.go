@@ -1,0 +1,49 @@
+package lesson
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"glassbox/internal/core/session"
+	"glassbox/internal/core/store"
+	"glassbox/internal/feature/experiment"
+)
+
+// Written gives what was put in a learner's own words in a session, oldest first: their messages and their free guesses.
+func (c *Course) Written(ctx context.Context, sessionID string) ([]string, error) {
+	events, err := c.engine.Store.Read(ctx, c.engine.Events, sessionID, 0)
+	if errors.Is(err, store.ErrNotFound) || err == nil && len(events) == 0 {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	s, err := session.Fold(sessionID, events)
+	if err != nil {
+		return nil, err
+	}
+	bySeq := map[int64]string{}
+	for _, b := range s.Branches {
+		for _, step := range b.Steps {
+			for _, take := range step.Takes {
+				for _, card := range s.Lookup(take.CardIDs) {
+					if step.Kind == session.MessageStep && card.Type == session.User {
+						bySeq[take.Seq] = cmp.Or(bySeq[take.Seq], card.Content)
+					}
+				}
+			}
+		}
+	}
+	for _, p := range experiment.StateOf(s).Predictions {
+		if p.Kind == experiment.GuessFree {
+			bySeq[p.Seq] = "Guess: " + p.Text
+		}
+	}
+	var texts []string
+	for _, seq := range slices.Sorted(maps.Keys(bySeq)) {
+		texts = append(texts, bySeq[seq])
+	}
+	return texts, nil
+}
