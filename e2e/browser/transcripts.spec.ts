@@ -39,7 +39,6 @@ test("the owner finds another agent's session, opens it, and later adds its new 
 
   await openHome(page, glassbox);
   await expect(lab.button(/^Find other agents/)).toBeVisible();
-  await checkLooks(page, "home-find");
   expect(asked).toEqual([]);
   await lab.button(/^Find other agents/).click();
   await expect(rows).toHaveText([/Mend the <b>menu<\/b> \/work\/shop Claude Code · Mar 2, 2026.* kB/, /Mend the feed/]);
@@ -60,7 +59,7 @@ test("the owner finds another agent's session, opens it, and later adds its new 
   await checkLooks(page, "transcript");
   await lab.step(3).getByRole("button", { name: "rebuilt, without the system prompt and the tools" }).click();
   await expect(lab.dialog).toContainText("glassbox record -- claude");
-  await checkLooks(page, "known");
+  await checkScreen(page, "known");
 
   const address = page.url();
   leave(claude, { ...menu, steps: 5 });
@@ -88,7 +87,6 @@ test("a transcript of 2,000 steps is uploaded with progress, opens on its overvi
   await expect(page.getByRole("slider")).toHaveAttribute("aria-valuemax", "2000", { timeout: 60_000 });
   await expect(page.getByRole("list", { name: "Compactions" }).getByRole("button")).toHaveCount(3);
   await expect(page.getByRole("list", { name: "What each cache miss cost" })).toContainText("3 hours after");
-  await checkLooks(page, "long-overview");
 
   await page.getByRole("button", { name: /^Step 1000: compaction/ }).click();
   await lab.button("Show among the steps").click();

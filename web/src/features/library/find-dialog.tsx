@@ -111,7 +111,7 @@ function List({ transcripts }: { transcripts: Transcript[] }) {
               </span>{" "}
               <span className="data flex flex-wrap justify-between gap-x-4">
                 <span className="wrap-anywhere">{project || "project unknown"}</span>{" "}
-                <span>{[agent, dateAndTime(updatedAt), size(bytes)].join(" · ")}</span>
+                <span>{[agent, dateAndTime(updatedAt), size(bytes).replace(" ", "\u00a0")].join(" · ")}</span>
               </span>
             </button>
             {id === chosen && (bar || task.error) && (

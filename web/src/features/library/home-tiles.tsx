@@ -3,7 +3,7 @@ import { useDialog } from "@/components/ui/dialog";
 import { useGoToSession } from "@/lib/go-to-session";
 import { useTask } from "@/lib/hooks";
 import { report } from "@/lib/notify";
-import { atOwnComputer } from "@/lib/visitor";
+import { atOwnComputer, role } from "@/lib/visitor";
 import { library } from "./api";
 
 const ImportDialog = onDemand(async () => (await import("./import-dialog")).ImportDialog);
@@ -48,7 +48,7 @@ export function LibraryTiles({ example }: { example: boolean }) {
         Cards and tools that are set up for one experiment, or your own from the library.
       </Tile>
       <Tile title="Import" onClick={() => openDialog(<ImportDialog />)}>
-        Open a session file, or anyone’s agent from its request to a model.
+        {`Open a session file, ${role === "owner" ? "a transcript, " : ""}or anyone’s agent from its request to a model.`}
       </Tile>
       {dialog}
     </section>

@@ -11,8 +11,11 @@ const FindDialog = dialogOnDemand(async () => (await import("./find-dialog")).Fi
 const LabLibrary = dialogOnDemand(async () => (await import("./lab-library")).LabLibrary);
 const OriginNotice = onDemand(async () => (await import("./origin-notice")).OriginNotice);
 
+/** A transcript has a bar of its own, and needs this only for its notes. */
 const FromElsewhere = () =>
-  useSession((s) => s.imported || (s.origin !== undefined && s.origin.kind !== "lesson")) && <OriginNotice />;
+  useSession(({ imported, origin }) =>
+    origin?.kind === "transcript" ? Boolean(origin.notes?.length) : imported || (origin && origin.kind !== "lesson"),
+  ) && <OriginNotice />;
 
 export const library = {
   commands: {

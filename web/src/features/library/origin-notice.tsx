@@ -22,8 +22,8 @@ function words(origin: Origin | undefined): [title: string, text: string, notes?
       ];
     case "transcript":
       return [
-        "Read from the agent’s own file.",
-        "Each step says how its request is known.",
+        "Imported from a transcript.",
+        "Not all of it was taken as it stood.",
         plural(origin.notes?.length ?? 0, "note"),
       ];
     case "coding":

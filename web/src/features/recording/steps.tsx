@@ -1,6 +1,7 @@
-import { useState } from "react";
+import { Link } from "@tanstack/react-router";
+import { Fragment, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { LinkButton } from "@/components/ui/button";
+import { buttonClass, LinkButton } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/notice";
 import { useCommand } from "@/lab/commands/command-button";
 import type { Slots } from "@/lab/feature";
@@ -68,7 +69,18 @@ export function Arrivals({ stepNumber }: Slots["aboveStep"]) {
         </LinkButton>
       )}
       {cards.slice(hidden).map((card) => (
-        <Arrival key={card.id} card={card} />
+        <Fragment key={card.id}>
+          <Arrival card={card} />
+          {card.metadata.facts?.sessionId && (
+            <Link
+              to="/session/$sessionId"
+              params={{ sessionId: card.metadata.facts.sessionId }}
+              className={`${buttonClass("link")} self-start`}
+            >
+              Open the sub-agent’s session
+            </Link>
+          )}
+        </Fragment>
       ))}
       {waits && (
         <p className="rounded-lg border border-warn border-dashed bg-warn-soft px-3 py-1 text-sm">
