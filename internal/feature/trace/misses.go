@@ -165,7 +165,9 @@ func (p pair) change() (m CacheMiss, kept int) {
 		m.Message = "The effort changed, so the cards were not read from the cache."
 		m.Detail = fmt.Sprintf("From %s to %s.", excerpt(cmp.Or(previous.Effort, "the default")), excerpt(cmp.Or(next.Effort, "the default")))
 	case message != "" && p.compacted:
-		m.Reason, m.Message = "compacted", "A compaction changed the start of the history, so the cards that it kept were not read from the cache."
+		m.Reason, m.Message = "compacted", "A compaction changed the start of the history, so what it kept was not read from the cache."
+		instructions, tools := p.headTokens()
+		kept = instructions + tools
 	case message != "":
 		m.Message, kept = strings.Replace(message, "is cut here", "was cut", 1), p.before.Usage.Prompt()
 		for _, c := range p.s.Lookup(was) {

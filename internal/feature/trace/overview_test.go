@@ -119,6 +119,11 @@ func TestACacheMissHasItsCauseAndItsCost(t *testing.T) {
 		{"another model", "model_changed 11000 $0.0198 The cache starts cold", func(a *agent) { a.model = "automatic"; a.calls(11000, 0, 0) }},
 		{"no price", "model_changed 11000 unknown The cache starts cold", func(a *agent) { a.model = "unpriced"; a.calls(11000, 0, 0) }},
 		{"a summary of everything", "", func(a *agent) { a.keeps(a.brings(session.Summary, 900)); a.calls(0, 1000, 1100) }},
+		{"a pause, and a summary", "expired 7000 $0.0161 The cache had probably expired.", func(a *agent) {
+			a.at += 9 * time.Minute
+			a.keeps(a.brings(session.Summary, 900), "c2")
+			a.calls(0, 0, 7900)
+		}},
 		{"a summary ahead of kept cards", "compacted 6000 $0.0138 A compaction", func(a *agent) { a.keeps(a.brings(session.Summary, 900), "c2"); a.calls(0, 1000, 6900) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {

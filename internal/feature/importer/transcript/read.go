@@ -99,7 +99,10 @@ type Summary struct {
 
 // Peek reads only the start of a file.
 func Peek(ctx context.Context, f File) (Summary, error) {
-	kind, err := recognise(ctx, f)
+	kind, err := recognise(ctx, File{Data: f.Data, Size: min(f.Size, 32<<10)}) // nearly always enough, and there may be thousands of files
+	if err != nil {
+		kind, err = recognise(ctx, f)
+	}
 	if err != nil {
 		return Summary{}, err
 	}
