@@ -41,7 +41,7 @@ test("the owner finds another agent's session, opens it, and later adds its new 
   await expect(lab.button(/^Find other agents/)).toBeVisible();
   expect(asked).toEqual([]);
   await lab.button(/^Find other agents/).click();
-  await expect(rows).toHaveText([/Mend the <b>menu<\/b> \/work\/shop Claude Code · Mar 2, 2026.* kB/, /Mend the feed/]);
+  await expect(rows).toHaveText([/Mend the <b>menu<\/b> \/work\/shop Claude Code · Mar 2, 2026.*kB/, /Mend the feed/]);
   await checkLooks(page, "find");
   await page.getByLabel("Order").selectOption("Largest first");
   await expect(rows).toHaveText([/feed/, /menu/]);

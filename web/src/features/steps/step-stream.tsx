@@ -61,7 +61,7 @@ function BranchSteps() {
               <FirstStep />
             </Slot>
           )}
-          {first > 0 && <History steps={steps.slice(0, first)} onUnfold={() => inPage.moveTo(first - unfoldBy)} />}
+          {first > 0 && <History steps={steps.slice(0, first)} onUnfold={() => inPage.extend(-unfoldBy)} />}
           {entries}
           {later > 0 ? (
             <Fold steps={later} onUnfold={() => slide(Math.min(later, unfoldBy))}>

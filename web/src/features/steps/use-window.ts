@@ -7,30 +7,42 @@ const recent = 12;
 /** The most steps that are in the page at once. */
 const most = 60;
 /** How many come in as the reader nears an end, and how near that is in pixels. */
-const slideBy = 4;
+const slideBy = 2;
 const near = 600;
 
 /** The steps in the page, from the index first up to end. */
 export function useStepWindow(length: number) {
   const following = useFollowing();
   const usual = Math.max(0, length - recent);
-  const [fold, setFold] = useState({ first: usual, atLength: length });
-  const end = Math.min(length, fold.first + most);
+  const [fold, setFold] = useState({ first: usual, size: most, atLength: length });
+  const { first } = fold;
+  const end = Math.min(length, first + fold.size);
   // Steps fold only as new ones come, and never from under someone who has scrolled up to read.
   if (fold.atLength !== length || (following && end < length)) {
-    setFold({ first: following ? usual : Math.min(fold.first, usual), atLength: length });
+    const kept = following ? { first: usual, size: most } : { first: Math.min(first, usual), size: fold.size };
+    setFold({ ...kept, atLength: length });
   }
-  const moveTo = (first: number) => {
+  const show = (from: number, to: number) => {
     stopFollowing();
-    setFold({ first: Math.max(0, Math.min(first, usual)), atLength: length });
+    const first = Math.max(0, Math.min(from, usual));
+    setFold({ first, size: to >= length ? most : Math.min(most, to - first), atLength: length });
   };
-  return { first: fold.first, end, length, moveTo };
+  return {
+    first,
+    end,
+    length,
+    /** Brings in that many later steps, or earlier ones if it is negative. The other end gives way only when it must. */
+    extend: (by: number) =>
+      by < 0 ? show(first + by, end) : show(Math.max(first, Math.min(length, end + by) - most), end + by),
+    /** Drawing a whole window at once would stall the page, so it begins small. */
+    jumpTo: (step: number) => show(step - recent / 2, length <= most ? length : step + recent / 2),
+  };
 }
 
 /** Moves the window as a long session is scrolled, and to a step that is asked for. */
 export function useSliding(
   scroller: RefObject<HTMLElement | null>,
-  { first, end, length, moveTo }: ReturnType<typeof useStepWindow>,
+  { first, end, length, extend, jumpTo }: ReturnType<typeof useStepWindow>,
 ) {
   const lastTop = useRef(0);
   const stepAt = (number: number) => scroller.current?.querySelector<HTMLElement>(`[aria-label="Step ${number}"]`);
@@ -40,7 +52,7 @@ export function useSliding(
     const anchor = stepAt(by < 0 ? first + 1 : end);
     const top = () => anchor?.getBoundingClientRect().top ?? 0;
     const before = top();
-    flushSync(() => moveTo(first + by));
+    flushSync(() => extend(by));
     scroller.current?.scrollBy(0, top() - before);
     lastTop.current = scroller.current?.scrollTop ?? 0;
   };
@@ -61,7 +73,7 @@ export function useSliding(
   useEffect(() => {
     if (!wanted) return;
     const step = stepAt(wanted);
-    if (!step && wanted <= length) return moveTo(wanted - 1 - recent);
+    if (!step && wanted <= length) return jumpTo(wanted);
     stopFollowing();
     step?.scrollIntoView({ block: "center" });
     step?.setAttribute("tabindex", "-1");
