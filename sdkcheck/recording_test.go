@@ -146,7 +146,11 @@ func edit(t *testing.T, c *rig.Direct, kind session.CardType, old, text string) 
 func replay(t *testing.T, r *rig.Rig, c *rig.Direct, j *job, liveFrom int) (answer string, sdkErr, result error) {
 	export, err := c.Session.MaskedLinkedExport(t.Context())
 	rig.Must(t, err)
-	id, err := r.Engine.ImportRecording(t.Context(), rig.Owner, export.Logs())
+	var logs []session.Log
+	for _, events := range export.Logs() {
+		logs = append(logs, session.LogOf(events))
+	}
+	id, err := r.Engine.ImportRecording(t.Context(), rig.Owner, logs)
 	rig.Must(t, err)
 	export, err = r.Join(id).Session.LinkedExport(t.Context())
 	rig.Must(t, err)

@@ -43,12 +43,11 @@ func (e *Engine) Backfill(ctx context.Context, owner, key string, see func(*sess
 		return nil, err
 	}
 	err = e.Store.Each(ctx, e.Events, id, 0, func(event session.Event) error {
-		event = outlined(event)
-		change, err := state.Apply(event)
+		change, err := state.Apply(outlined(event))
 		if err == nil {
 			see(state, event.Body, change)
-			b.forget(event.Body, change.CardIDs)
-			forgetRequest(event)
+			outlineCards(state, change.CardIDs)
+			b.outlineSetup(event.Body)
 		}
 		return err
 	})
@@ -58,7 +57,7 @@ func (e *Engine) Backfill(ctx context.Context, owner, key string, see func(*sess
 	return b, err
 }
 
-// Add takes events that happened at that time. They are not to be used again.
+// Add takes events that happened at that time.
 func (b *Backfill) Add(ctx context.Context, at int64, bodies ...session.Body) error {
 	modelName := ""
 	if b.State.Active != nil {
@@ -67,15 +66,15 @@ func (b *Backfill) Add(ctx context.Context, at int64, bodies ...session.Body) er
 	sizeNewCards(modelName, bodies)
 	for _, body := range bodies {
 		event := session.Event{Seq: b.State.Seq + 1, At: at, Body: body}
-		change, err := b.audit.apply(outlined(event))
+		_, err := b.audit.apply(event)
 		if err == nil {
 			err = b.audit.spend(maxWork / maxImported)
 		}
 		if err != nil {
 			return err
 		}
-		b.batch = append(b.batch, event)
-		b.batchBytes += 200 + b.forget(body, change.CardIDs)
+		b.outlineSetup(body)
+		b.batch, b.batchBytes = append(b.batch, event), b.batchBytes+textIn(body)
 	}
 	if b.batchBytes < backfillBatch || b.State.Running != nil {
 		return ctx.Err()
@@ -100,9 +99,6 @@ func (b *Backfill) Save(ctx context.Context) error {
 		return fault.New(fault.Conflict, "This file's session was changed, or imported again, just then. Import it once more.")
 	} else if err != nil {
 		return notSaved(err)
-	}
-	for _, event := range b.batch {
-		forgetRequest(event)
 	}
 	b.batch, b.batchBytes = nil, 0
 	return nil
@@ -129,35 +125,29 @@ func outlineTools(tools []session.ToolDef) []session.ToolDef {
 	return []session.ToolDef{{Name: outlineText(string(encoded))}}
 }
 
-func outlined(event session.Event) session.Event {
-	if outliner, ok := event.Body.(session.Outliner); ok {
-		event.Body = outliner.Outline()
+func (b *Backfill) outlineSetup(body session.Body) {
+	switch setup := &b.State.Active.Setup; body.(type) {
+	case *session.InstructionsChanged:
+		setup.Instructions = outlineText(setup.Instructions)
+	case *session.SettingsChanged:
+		setup.CustomTools = outlineTools(setup.CustomTools)
 	}
-	return event
 }
 
-// forget takes out of State the text that an event has just brought, and counts it.
-func (b *Backfill) forget(body session.Body, cardIDs []string) (size int) {
-	for _, c := range b.State.Lookup(cardIDs) {
-		size += len(c.Content) + len(c.Picture)
-		c.Content, c.Picture, c.Metadata.Seal = "", nil, nil
-	}
-	switch setup := &b.State.Active.Setup; e := body.(type) {
+// textIn is roughly an event's size. A reply is counted where the next request repeats it.
+func textIn(body session.Body) int {
+	size := 200
+	switch e := body.(type) {
+	case *session.CardAdded:
+		size += len(e.Card.Content) + len(e.Picture)
 	case *session.InstructionsChanged:
-		size, setup.Instructions = len(e.Instructions), outlineText(e.Instructions)
+		size += len(e.Instructions)
 	case *session.SettingsChanged:
-		size, setup.CustomTools = len(setup.CustomTools)<<10, outlineTools(setup.CustomTools)
+		size += len(e.Settings.CustomTools) << 10
 	case *session.RequestReceived:
 		for _, piece := range e.Request.Body {
 			size += len(piece.Text)
 		}
 	}
 	return size
-}
-
-// forgetRequest empties the request that State shares with an event that is stored.
-func forgetRequest(event session.Event) {
-	if stored := session.RequestOf(event.Body); stored != nil {
-		*stored = session.StoredRequest{}
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"glassbox/internal/base/fault"
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/store"
@@ -63,7 +64,7 @@ func (e *Engine) Create(ctx context.Context, o Opening) (sessionID string, err e
 	if err != nil {
 		return "", err
 	}
-	return e.storeNew(ctx, state, events, receiptFor(wire.Envelope{ID: o.CommandID, Command: wire.SessionCreate{}}))
+	return e.storeNew(ctx, state, session.LogOf(events), receiptFor(wire.Envelope{ID: o.CommandID, Command: wire.SessionCreate{}}))
 }
 
 // CreateOpen is Create and then Open.
@@ -75,8 +76,11 @@ func (e *Engine) CreateOpen(ctx context.Context, o Opening) (*Session, error) {
 	return e.Open(ctx, o.Owner, id)
 }
 
-func (e *Engine) storeNew(ctx context.Context, state *session.Session, log []session.Event, receipt *store.Receipt) (sessionID string, err error) {
-	if err := e.Store.Append(ctx, store.Batch{Session: state, Events: log, Receipt: receipt}); errors.Is(err, store.ErrConflict) {
+func (e *Engine) storeNew(ctx context.Context, state *session.Session, log session.Log, receipt *store.Receipt) (sessionID string, err error) {
+	err = e.Store.Insert(ctx, state, log, receipt)
+	if _, ofLog := errors.AsType[*fault.Error](err); ofLog {
+		return "", err
+	} else if errors.Is(err, store.ErrConflict) {
 		return e.Store.CreatedBy(ctx, state.Owner, *receipt)
 	} else if err != nil {
 		return "", notSaved(err)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 // Import makes a session of a log that anyone may have written. The session is
 // the owner's, has no workspace and runs no step, whatever the log says. After
 // an error there is no session. A repeat of a key gives the session that it made before.
-func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Event) (sessionID string, err error) {
+func (e *Engine) Import(ctx context.Context, owner, key string, log session.Log) (sessionID string, err error) {
 	receipt := receiptFor(wire.Envelope{ID: key, Command: importing{}})
 	if receipt != nil {
 		if id, err := e.Store.CreatedBy(ctx, owner, *receipt); !errors.Is(err, store.ErrNotFound) {
@@ -30,7 +31,7 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log []session.Ev
 }
 
 // ImportRecording is Import for the logs of a recording and then of its linked sessions, which stay one recording.
-func (e *Engine) ImportRecording(ctx context.Context, owner string, logs [][]session.Event) (sessionID string, err error) {
+func (e *Engine) ImportRecording(ctx context.Context, owner string, logs []session.Log) (sessionID string, err error) {
 	states, logs := make([]*session.Session, len(logs)), slices.Clone(logs)
 	as := session.Created{Owner: owner, Kind: session.Recording}
 	for i := range logs {
@@ -53,43 +54,49 @@ func (e *Engine) ImportRecording(ctx context.Context, owner string, logs [][]ses
 	return sessionID, nil
 }
 
-// admit checks a log, and gives it the owner, kind and parent of as, and an end to whatever was running.
-func (e *Engine) admit(ctx context.Context, log []session.Event, as session.Created) (*session.Session, []session.Event, error) {
-	if len(log) == 0 {
+// admit checks a log, and gives it the owner, kind and parent of as, and an end to whatever was running. The state is in outline.
+func (e *Engine) admit(ctx context.Context, log session.Log, as session.Created) (*session.Session, session.Log, error) {
+	state, _ := session.Fold(NewID("s", 20), nil) // an empty log folds
+	a, err := newAudit(state, log)
+	if a.extensions = e.extensions; err != nil {
+		return nil, nil, err
+	} else if as.Imported = a.events; a.events == 0 {
 		return nil, nil, fault.New(fault.UnreadableFile, "This export holds no events. Export the session again.")
 	}
-	log = slices.Clone(log)
-	if created, ok := log[0].Body.(*session.Created); ok {
-		ours := *created
-		if ours.SessionKind() == session.Coding {
-			ours.Origin = &session.Origin{Kind: session.FromCoding}
+	var endings []session.Event
+	admitted := func(yield func(session.Event, error) bool) {
+		for event, err := range log {
+			if created, ok := event.Body.(*session.Created); ok {
+				ours := *created
+				if ours.SessionKind() == session.Coding {
+					ours.Origin = &session.Origin{Kind: session.FromCoding}
+				}
+				ours.Owner, ours.Kind, ours.Parent, ours.Workspace, ours.Imported = as.Owner, as.Kind, as.Parent, nil, as.Imported
+				event.Body = &ours
+			}
+			if !yield(event, err) {
+				return
+			}
 		}
-		ours.Owner, ours.Kind, ours.Parent, ours.Workspace, ours.Imported = as.Owner, as.Kind, as.Parent, nil, int64(len(log))
-		log[0].Body = &ours
+		session.LogOf(endings)(yield)
 	}
-
-	if err := e.eventsFit(ctx, as.Owner, "", bodiesOf(log)); err != nil {
-		return nil, nil, err
-	}
-
-	state, _ := session.Fold(NewID("s", 20), nil) // an empty log folds
-	a := newAudit(state, log)
-	a.extensions = e.extensions
-	for _, event := range log {
-		if err := a.admit(ctx, event); err != nil {
-			return nil, nil, err
+	err = e.Fits(ctx, as.Owner, "", func() (size int) {
+		for event, err := range admitted {
+			if err == nil { // else the audit reports it
+				size += sizeOf(event.Body)
+			}
 		}
+		return size
+	})
+	if err == nil {
+		err = a.admit(ctx, admitted)
 	}
-	for _, event := range number(len(log), e.endings(state)) {
-		if err := a.admit(ctx, event); err != nil {
-			return nil, nil, err
-		}
-		log = append(log, event)
+	if err == nil {
+		endings = number(int(a.events), e.endings(state))
+		err = a.admit(ctx, session.LogOf(endings))
 	}
-
-	// The log keeps its times, but in the list of sessions it is new.
-	state.CreatedAt = now()
-	return state, log, nil
+	state.CreatedAt = now() // the log keeps its times, but in the list of sessions it is new
+	return state, admitted, err
 }
 
 // importing names an import in its receipt.
@@ -133,24 +140,31 @@ type audit struct {
 	// foreign is set if the log holds someone else's request, whose tools follow no rule of ours.
 	foreign bool
 	// own is set if Glassbox itself has just described the requests and read the pictures.
-	own   bool
-	state *session.Session
-	work  int
+	own bool
+	// state is in outline: its cards and requests have no text.
+	state  *session.Session
+	events int64
+	work   int
 	// bases are rebuilt requests that later ones still need, and uses counts those, by Seq.
 	bases     map[int64]session.Request
 	uses      map[int64]int
 	baseBytes int
 }
 
-func newAudit(state *session.Session, log []session.Event) *audit {
-	a := &audit{state: state, work: len(log) * (maxWork / maxImported), bases: map[int64]session.Request{}, uses: map[int64]int{}}
-	for _, event := range log {
-		if stored := session.RequestOf(event.Body); stored != nil {
+func newAudit(state *session.Session, log session.Log) (*audit, error) {
+	a := &audit{state: state, bases: map[int64]session.Request{}, uses: map[int64]int{}}
+	for event, err := range log {
+		if a.events++; err == nil {
+			err = a.spend(maxWork / maxImported)
+		}
+		if err != nil {
+			return a, err
+		} else if stored := session.RequestOf(event.Body); stored != nil {
 			_, received := event.Body.(*session.RequestReceived)
 			a.uses[stored.Base], a.foreign = a.uses[stored.Base]+1, a.foreign || received
 		}
 	}
-	return a
+	return a, nil
 }
 
 func (a *audit) spend(units int) error {
@@ -162,15 +176,35 @@ func (a *audit) spend(units int) error {
 
 func (a *audit) spendOnJSON(bytes int) error { return a.spend(bytes * jsonCost / bytesAUnit) }
 
-func (a *audit) admit(ctx context.Context, event session.Event) error {
-	if err := ctx.Err(); err != nil {
-		return err
+func (a *audit) admit(ctx context.Context, log session.Log) error {
+	for event, err := range log {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if _, err := a.apply(event); errors.Is(err, ErrTooIntricate) {
+			return err
+		} else if err != nil {
+			return fault.New(fault.UnreadableFile, "This export is damaged or was changed, so nothing was imported. Export the session again. The fault is in %.400s", err)
+		}
 	}
-	_, err := a.apply(event)
-	if err == nil || errors.Is(err, ErrTooIntricate) {
-		return err
+	return nil
+}
+
+// outlined leaves out of an event the long text that it would put in the state, but for its cards'.
+func outlined(event session.Event) session.Event {
+	if outliner, ok := event.Body.(session.Outliner); ok {
+		event.Body = outliner.Outline()
+	} else if sender, ok := event.Body.(session.Sender); ok && sender.Sent() != nil {
+		event.Body = sender.WithSent(&session.StoredRequest{})
 	}
-	return fault.New(fault.UnreadableFile, "This export is damaged or was changed, so nothing was imported. Export the session again. The fault is in %.400s", err)
+	return event
+}
+
+// outlineCards takes the text out of the state's own copies of some cards.
+func outlineCards(s *session.Session, ids []string) {
+	for _, c := range s.Lookup(ids) {
+		c.Content, c.Picture, c.Metadata.Seal = "", nil, nil
+	}
 }
 
 func (a *audit) apply(event session.Event) (change session.Change, err error) {
@@ -210,7 +244,7 @@ func (a *audit) apply(event session.Event) (change session.Change, err error) {
 	if err := a.checkRequest(event.Seq, session.RequestOf(event.Body)); err != nil {
 		return change, at(err)
 	}
-	if change, err = s.Apply(event); err != nil {
+	if change, err = s.Apply(outlined(event)); err != nil {
 		return change, err
 	}
 	for _, c := range s.Lookup(change.CardIDs) {
@@ -218,6 +252,7 @@ func (a *audit) apply(event session.Event) (change session.Change, err error) {
 			return change, at(fmt.Errorf("card %s: %w", c.ID, err))
 		}
 	}
+	outlineCards(s, change.CardIDs)
 
 	b, units := s.Active, 0
 	if len(before) > 0 && len(b.Context) > 0 && &before[0] != &b.Context[0] {

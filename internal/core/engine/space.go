@@ -29,11 +29,15 @@ func (e *Engine) eventsFit(ctx context.Context, owner, sessionID string, bodies 
 	}
 	return e.Fits(ctx, owner, sessionID, func() (size int) {
 		for _, body := range bodies {
-			data, _ := session.EncodeBody(body) // the commit reports an event that cannot be encoded
-			size += len(data)
+			size += sizeOf(body)
 		}
 		return size
 	})
+}
+
+func sizeOf(body session.Body) int {
+	data, _ := session.EncodeBody(body) // the commit reports an event that cannot be encoded
+	return len(data)
 }
 
 func addsWork(body session.Body) bool {

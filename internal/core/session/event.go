@@ -3,6 +3,7 @@ package session
 import (
 	"encoding/json"
 	"fmt"
+	"iter"
 
 	"glassbox/internal/base/plainjson"
 )
@@ -13,6 +14,20 @@ type Event struct {
 	Seq  int64
 	At   int64
 	Body Body
+}
+
+// Log gives a session's events in order, as often as it is asked, so that they need not all be in memory.
+type Log = iter.Seq2[Event, error]
+
+// LogOf is the Log of events that are.
+func LogOf(events []Event) Log {
+	return func(yield func(Event, error) bool) {
+		for _, e := range events {
+			if !yield(e, nil) {
+				return
+			}
+		}
+	}
 }
 
 // Body is what happened: a pointer to one of this package's event types, or a feature's.

@@ -69,16 +69,40 @@ func (s *Store) Append(ctx context.Context, b Batch) error {
 		if err := s.moveLease(ctx, tx, b); err != nil {
 			return err
 		}
-		if r := b.Receipt; r != nil {
-			if _, err := s.exec(ctx, tx, `INSERT INTO receipts VALUES ($1, $2, $3, $4)`, id, r.ID, r.Digest, b.Session.Seq); err != nil {
-				return err
-			}
+		if err := s.insertReceipt(ctx, tx, b.Session, b.Receipt); err != nil {
+			return err
 		}
 		if raw != nil {
 			_, err = s.exec(ctx, tx, `INSERT INTO raw_events VALUES ($1, $2, $3)`, id, b.RawSeq, raw)
 		}
 		return err
 	})
+}
+
+// Insert stores a whole session, of which state is the fold, in one commit. It conflicts as a first Batch does.
+func (s *Store) Insert(ctx context.Context, state *session.Session, log session.Log, r *Receipt) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		if err := s.insertSession(ctx, tx, state, r); err != nil {
+			return err
+		}
+		var at int64
+		for e, err := range log {
+			if at = e.At; err == nil {
+				err = s.insertEvent(ctx, tx, state.ID, e)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return cmp.Or(s.summarise(ctx, tx, state, 0, sql.NullInt64{Int64: max(at, state.CreatedAt), Valid: true}), s.insertReceipt(ctx, tx, state, r))
+	})
+}
+
+func (s *Store) insertReceipt(ctx context.Context, tx *sql.Tx, state *session.Session, r *Receipt) (err error) {
+	if r != nil {
+		_, err = s.exec(ctx, tx, `INSERT INTO receipts VALUES ($1, $2, $3, $4)`, state.ID, r.ID, r.Digest, state.Seq)
+	}
+	return err
 }
 
 // advance compares and swaps the session's sequence number.
@@ -93,6 +117,10 @@ func (s *Store) advance(ctx context.Context, tx *sql.Tx, b Batch) error {
 	if n := len(b.Events); n > 0 {
 		at = sql.NullInt64{Int64: max(b.Events[n-1].At, state.CreatedAt), Valid: true}
 	}
+	return s.summarise(ctx, tx, state, expected, at)
+}
+
+func (s *Store) summarise(ctx context.Context, tx *sql.Tx, state *session.Session, expected int64, at sql.NullInt64) error {
 	result, err := s.exec(ctx, tx,
 		`UPDATE sessions SET seq = $1, updated_at = coalesce($2, updated_at), title = $3, steps = $4, model = $5 WHERE id = $6 AND seq = $7`,
 		state.Seq, at, state.Title, len(state.Active.Steps), state.Active.Setup.SelectedModel, state.ID, expected)

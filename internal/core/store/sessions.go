@@ -77,6 +77,12 @@ func Fold(text string) string {
 	return cases.Fold().String(norm.NFKC.String(strings.ReplaceAll(text, "\x00", " ")))
 }
 
+// Title gives a session's, without reading its log.
+func (s *Store) Title(ctx context.Context, sessionID string) (title string, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT title FROM sessions WHERE id = $1`, sessionID).Scan(&title)
+	return title, notFound(err)
+}
+
 // Delete removes a session for good, or gives ErrNotFound.
 func (s *Store) Delete(ctx context.Context, sessionID string) error {
 	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {

@@ -37,5 +37,5 @@ func OpenExample(ctx context.Context, e *engine.Engine, owner string) (sessionID
 			body.Settings.SelectedModel = ours
 		}
 	}
-	return e.Import(ctx, owner, "glassbox:example", log)
+	return e.Import(ctx, owner, "glassbox:example", session.LogOf(log))
 }

@@ -13,16 +13,15 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
-	"glassbox/internal/core/session"
 	"glassbox/internal/feature/importer/transcript"
 	"glassbox/internal/server"
 )
 
-// MaxBytes limits an export or a request. A transcript may have transcript.MaxBytes.
+// MaxBytes limits a file that is read whole. The owner's transcript or export is read as a stream, and may have transcript.MaxBytes.
 const MaxBytes = 200 << 20
 
 // ErrTooLarge refuses a file of more than that.
-var ErrTooLarge = fault.New(fault.TooLarge, "An import may be at most %d MiB, or %d MiB for an agent's transcript, so nothing was imported.", MaxBytes>>20, transcript.MaxBytes>>20)
+var ErrTooLarge = fault.New(fault.TooLarge, "An import may be at most %d MiB, or %d MiB for the owner's transcript or export, so nothing was imported.", MaxBytes>>20, transcript.MaxBytes>>20)
 
 // File is what is imported.
 type File = transcript.File
@@ -85,7 +84,7 @@ func Import(ctx context.Context, e *engine.Engine, owner string, f File, progres
 	const reading = 0.4
 	t, err := transcript.Read(ctx, f, func(share float64) { progress(reading * share) })
 	if errors.Is(err, transcript.ErrOther) {
-		return importWhole(ctx, e, owner, f)
+		return importOther(ctx, e, owner, f, progress)
 	} else if err != nil {
 		return Imported{}, err
 	}
@@ -93,54 +92,39 @@ func Import(ctx context.Context, e *engine.Engine, owner string, f File, progres
 	return storeTranscript(ctx, e, owner, t, func(share float64) { progress(reading + (1-reading)*share) })
 }
 
-func importWhole(ctx context.Context, e *engine.Engine, owner string, f File) (result Imported, err error) {
-	if f.Size > MaxBytes {
+// importOther takes an export or one request.
+func importOther(ctx context.Context, e *engine.Engine, owner string, f File, progress func(share float64)) (result Imported, err error) {
+	if f.Size > transcript.MaxBytes {
 		return result, ErrTooLarge
+	}
+	result.Notes = []string{}
+	if result.SessionID, err = importExport(ctx, e, owner, f, progress); errors.Is(err, errNoExport) {
+		result.SessionID, result.Notes, err = importPasted(ctx, e, owner, f, progress)
+	}
+	if err != nil {
+		return result, err
+	}
+	result.Title, err = e.Store.Title(ctx, result.SessionID)
+	return result, err
+}
+
+// importPasted reads all of a file, to find what matters inside whatever it was saved with.
+func importPasted(ctx context.Context, e *engine.Engine, owner string, f File, progress func(share float64)) (sessionID string, notes []string, err error) {
+	if f.Size > MaxBytes {
+		return "", nil, ErrTooLarge
 	}
 	data := make([]byte, f.Size)
 	if _, err := io.ReadFull(io.NewSectionReader(f.Data, 0, f.Size), data); err != nil {
-		return result, err
+		return "", nil, err
 	}
-	if result.SessionID, err = importData(ctx, e, owner, data); err != nil {
-		return result, err
-	}
-	s, err := e.Open(ctx, owner, result.SessionID)
-	if err != nil {
-		return result, err
-	}
-	defer s.Release()
-	s.Read(func(v engine.View) {
-		if result.Title, result.Notes = v.Session.Title, []string{}; v.Session.Origin != nil && v.Session.Imported == 0 {
-			result.Notes = append(result.Notes, v.Session.Origin.Notes...)
-		}
-	})
-	return result, nil
-}
-
-func importData(ctx context.Context, e *engine.Engine, owner string, data []byte) (sessionID string, err error) {
 	body, top, err := unwrap(data)
 	if err != nil {
-		return "", err
-	}
-	if top.has("events") || string(top["format"]) == `"`+engine.ExportFormat+`"` {
-		logs, err := readLogs(e.Events, body)
-		switch {
-		case err != nil:
-			return "", err
-		case owner == server.Owner && isRecording(logs[0]):
-			return e.ImportRecording(ctx, owner, logs)
-		}
-		return e.Import(ctx, owner, "", logs[0]) // a learner has no recordings, and gets the main conversation as a lab session
+		return "", nil, err
+	} else if top.has("events") || string(top["format"]) == `"`+engine.ExportFormat+`"` {
+		sessionID, err = importExport(ctx, e, owner, Bytes(body), progress)
+		return sessionID, []string{}, err
 	}
 	return importRequest(ctx, e, owner, data, body, top)
-}
-
-func isRecording(log []session.Event) bool {
-	if len(log) == 0 {
-		return false
-	}
-	created, ok := log[0].Body.(*session.Created)
-	return ok && created.Kind == session.Recording
 }
 
 // fields is a JSON object whose values have not been read.

@@ -44,10 +44,10 @@ func (r *request) note(format string, args ...any) {
 var geminiAddress = lazy.Regexp(`curl[^{]*/models/([\w.-]+):\w*[gG]enerateContent`)
 
 // importRequest makes a session whose requests are the body with only what the person changes. file is what the body came in.
-func importRequest(ctx context.Context, e *engine.Engine, owner string, file, body []byte, top fields) (sessionID string, err error) {
+func importRequest(ctx context.Context, e *engine.Engine, owner string, file, body []byte, top fields) (sessionID string, notes []string, err error) {
 	r, err := readRequest(body, top)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if r.Format == foreign.Gemini && r.Model == "" {
 		if found := geminiAddress().FindSubmatch(file); found != nil {
@@ -59,12 +59,13 @@ func importRequest(ctx context.Context, e *engine.Engine, owner string, file, bo
 		from.Title = "A request in " + formatNames[r.Format] // otherwise the first message names it
 	}
 	if err := r.fitTools(); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	r.readFiles(ctx)
 	r.noteSettings(top, from.Model)
 	from.Origin = &session.Origin{Kind: session.FromRequest, Source: formatNames[r.Format], Notes: r.notes}
-	return kit.BeginForeign(ctx, e, owner, r.Request, from)
+	sessionID, err = kit.BeginForeign(ctx, e, owner, r.Request, from)
+	return sessionID, append([]string{}, r.notes...), err
 }
 
 func readRequest(body []byte, top fields) (*request, error) {

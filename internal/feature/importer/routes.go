@@ -10,7 +10,7 @@ import (
 func Feature() server.Feature {
 	return server.Feature{Name: "Import", Types: []any{ImportEvent{}}, Routes: []server.Route{
 		{Pattern: "POST /api/sessions/import", Who: wire.LabUsers, Handler: server.Raw(importFile).Takes(server.File{}).Gives(Imported{}), Query: ProgressQuery,
-			Doc: "Makes a session from an export or a request's body, of up to 200 MiB, or for the owner from an agent's transcript, of up to 1 GiB. One that cannot be used gives `unreadable_file`, `bad_request` or `too_large`."},
+			Doc: "Makes a session from an export or a request's body, of up to 200 MiB. The owner may also send an agent's transcript, and that or an export may have 1 GiB. One that cannot be used gives `unreadable_file`, `bad_request` or `too_large`."},
 		{Pattern: "POST /api/sessions/example", Who: wire.LabUsers, Handler: server.Answer(getExample),
 			Doc: "Your copy of the recorded example, which is made if need be."},
 	}}
