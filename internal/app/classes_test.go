@@ -285,7 +285,7 @@ func TestALinkSharesOneSessionUntilItIsRevoked(t *testing.T) {
 	guest, pupil := elsewhere.learner(links.Watch), s.learner(s.newClass("A").Path)
 	pupil.do("GET "+links.Work, "")
 	watcher, partner := guest.enter(id), pupil.enter(id)
-	rig.Equal(t, []wire.Message{watcher.Seen[0], partner.Seen[0]}, []wire.Message{wire.SessionShared{Access: "watch"}, wire.SessionShared{Access: "work"}})
+	rig.Equal(t, []string{watcher.Seen[0].(wire.SessionShared).Access, partner.Seen[0].(wire.SessionShared).Access}, []string{"watch", "work"})
 	partner.Say("Hello")
 	partner.Step()
 	watcher.WaitFor(func(state wire.State) bool { return state.Seq == partner.State.Seq })
@@ -348,6 +348,8 @@ func TestSharingOnTheNetworkOpensAndClosesASecondListener(t *testing.T) {
 	room.url = get[wire.Network](s, "POST /api/network", "").Origin
 	rig.Equal(t, []string{room.url, get[class.Me](s, "GET /api/me", "").Origin}, []string{"http://127.0.0.2:" + port, room.url})
 	socket := room.learner(s.labClass(`"name":"A"`).Path).begin()
+	ada := s.invite("Ada", "")
+	rig.Equal(t, []any{room.call("GET "+ada.Path, "", nil).status, room.call("GET /api/classes", "", ada.header).status, get[class.StaffList](s, "GET /api/teachers", "").Origin}, []any{403, 401, ""})
 
 	coding, err := s.Engine.CreateOpen(t.Context(), engine.Opening{Created: session.Created{Owner: server.Owner, Kind: session.Coding, Workspace: &session.Workspace{Dir: t.TempDir()}}})
 	rig.Must(t, err)

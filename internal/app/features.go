@@ -37,6 +37,7 @@ func (a *App) features() []server.Feature {
 		library.Service{Engine: a.Engine}.Feature(),
 		lessons.Feature(),
 		school.Feature(),
+		school.StaffFeature(),
 		roster.Feature(school.Service, lessons, records),
 		records.Feature(),
 		share.Feature(),

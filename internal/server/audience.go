@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"glassbox/internal/base/fault"
-	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 )
 
@@ -25,7 +24,7 @@ func (s *Server) guard(route Route) http.Handler {
 		var err error
 		if route.Who != wire.Everyone {
 			c.Visitor, err = s.admit(r, route.Who, r.PathValue("id"))
-			c.Request = r.WithContext(engine.OnBehalfOf(r.Context(), c.Visitor.Payer()))
+			c.Request = r.WithContext(c.Visitor.acting(r.Context()))
 			if !c.Visitor.IsOwner() && r.Method != http.MethodGet {
 				c.Writer = withHiddenDetails{w, c}
 			}
@@ -71,6 +70,8 @@ func (s *Server) admit(r *http.Request, who wire.Audience, sessionID string) (Vi
 	v, err := s.identify(r)
 	if err != nil {
 		return v, err
+	} else if v.Staff.Role == RoleReader { // whom no link lets any further
+		return v, v.refusal(who)
 	}
 	if err := s.Classes.Seen(r.Context(), v.Learner); err != nil {
 		s.Log.Warn("presence not saved", "error", err) // reading must go on when the disk is full
@@ -99,10 +100,9 @@ func (s *Server) admit(r *http.Request, who wire.Audience, sessionID string) (Vi
 func (v Visitor) refusal(who wire.Audience) error {
 	switch {
 	case v.IsOwner() || who == wire.SignedIn:
-	case who == wire.OwnerAlone:
-		return ErrOwnerOnly
-	case v.IsTeacher():
-	case who == wire.Teachers || who == wire.FlagReaders:
+	case v.IsStaff():
+		return v.staffRefusal(who)
+	case who == wire.OwnerAlone || who == wire.Teachers || who == wire.FlagReaders:
 		return ErrOwnerOnly
 	case who == wire.Researchers:
 		if v.InClass() && !v.Has(wire.SurfaceResearch) {

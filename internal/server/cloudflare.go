@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -18,6 +19,11 @@ func (s *Server) checkCloudflare(w http.ResponseWriter, r *http.Request) bool {
 		return true
 	}
 	p, err := s.Cloudflare.Check(r.Context(), r.Header.Get(cfaccess.Header))
+	if errors.Is(err, cfaccess.ErrNotListed) {
+		if v, unread := s.invitedByEmail(r.Context(), p.Email); unread != nil || v.Name != "" {
+			err = unread
+		}
+	}
 	if err == nil {
 		// In place, since the request's log reads the route from this very value.
 		*r = *r.WithContext(context.WithValue(r.Context(), personKey{}, p))

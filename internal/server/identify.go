@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -25,12 +26,12 @@ const (
 	leftCookie = "glassbox-left"
 
 	notInTheRoom = "Others on this network can read what is sent to this address, so the teacher cannot sign in here. " +
-		"Use the computer that runs Glassbox, and the link that it printed."
+		"Use the computer that runs Glassbox, or a school server."
 )
 
 var (
 	errSignedOut = fault.New(fault.Unauthorized,
-		"You are not signed in. Open the link that Glassbox printed in its terminal, or send its token as Authorization: Bearer TOKEN. Students open their class link.")
+		"You are not signed in. Open the link that Glassbox printed in its terminal, or send its token as Authorization: Bearer TOKEN. Teachers open their invitation, and students their class link.")
 	errExpired = fault.New(fault.Unauthorized, "Your sign-in has expired. Reload the page to sign in again.")
 )
 
@@ -65,6 +66,9 @@ func (s *Server) identify(r *http.Request) (Visitor, error) {
 	case p.Owner:
 		return Visitor{Name: Owner}, nil
 	}
+	if v, err := s.invitedByEmail(r.Context(), allowedPerson(r).Email); err != nil || v.Name != "" {
+		return v, err
+	}
 	cookie, err := r.Cookie(cookieName(r))
 	if err != nil {
 		return Visitor{}, errSignedOut
@@ -74,11 +78,17 @@ func (s *Server) identify(r *http.Request) (Visitor, error) {
 	if err != nil {
 		return Visitor{}, err
 	}
-	if l.ExpiresAt < time.Now().UnixMilli() || l.Name == Owner && viaLAN(r) {
+	if l.ExpiresAt < time.Now().UnixMilli() || (l.Name == Owner || IsStaffName(l.Name)) && viaLAN(r) {
 		return Visitor{}, errSignedOut
 	}
 	v := Visitor{Name: l.Name, loginID: id}
 	if v.IsOwner() {
+		return v, nil
+	} else if IsStaffName(l.Name) {
+		if v, err = s.asStaff(r.Context(), l.Name); err != nil || v.Name == "" || v.Staff.Seed != l.Seed {
+			return Visitor{}, cmp.Or[error](err, errSignedOut)
+		}
+		v.loginID = id
 		return v, nil
 	}
 	switch v.Learner, err = s.Classes.Identify(r.Context(), l.Name); {

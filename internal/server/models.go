@@ -23,7 +23,9 @@ func listModels(c *Call) (wire.ModelList, error) {
 		return c.Server.Providers.Models(c.Context()), nil
 	}
 	list := wire.ModelList{Models: []model.Info{}, Problems: []string{}}
-	if c.Visitor.Has(wire.SurfaceLessons) {
+	if c.Visitor.IsTeacher() { // the problems name keys and addresses
+		list.Models = append(list.Models, c.Server.Providers.Models(c.Context()).Models...)
+	} else if c.Visitor.Has(wire.SurfaceLessons) {
 		known := c.Server.Providers.Models(c.Context()).Models
 		for _, name := range c.Server.Classes.Models(c.Context(), c.Visitor.Learner) {
 			list.Models = append(list.Models, describe(known, name))

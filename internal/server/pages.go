@@ -73,12 +73,12 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 			Join:  true,
 			Title: "Open your link",
 			Text: "There are no accounts here. Students: open the class link from your teacher, or your own resume link. " +
-				"Teachers: Glassbox printed a link in the terminal where it was started, and that link signs you in.",
+				"Teachers: open your invitation. For the owner, Glassbox printed a link in the terminal where it was started.",
 		}.send(w, http.StatusUnauthorized)
 	case fault.Is(err, fault.Unauthorized):
 		notice{
 			Title:   "Open your sign-in link",
-			Text:    "Glassbox has no accounts. It printed a link in the terminal where it was started, and that link signs you in. It looks like this:",
+			Text:    "Glassbox has no accounts. It printed a link in the terminal where it was started, and that link signs its owner in. An invited teacher opens their invitation instead. The owner's link looks like this:",
 			Example: "http://" + r.Host + "/?token=…",
 		}.send(w, http.StatusUnauthorized)
 	case err != nil:
@@ -122,7 +122,7 @@ func (s *Server) openPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	opens, home := v.refusal(who) == nil, v.Home
-	if id, inSession := strings.CutPrefix(strings.TrimSuffix(r.URL.Path, "/"), SessionPage); !opens && (inSession || !v.InClass()) {
+	if id, inSession := strings.CutPrefix(strings.TrimSuffix(r.URL.Path, "/"), SessionPage); !opens && !v.IsStaff() && (inSession || !v.InClass()) {
 		if !inSession {
 			id = ""
 		}
@@ -156,7 +156,7 @@ func (s *Server) serveApp(w http.ResponseWriter, v Visitor) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	if v.IsLearnerOrGuest() {
+	if v.Mark() != "" {
 		marks := fmt.Sprintf(`<html data-role="%s" data-surfaces="%s" data-visitor="%s"`,
 			v.Role(), strings.Join(v.Surfaces, " "), v.Mark())
 		index = bytes.Replace(index, []byte("<html"), []byte(marks), 1)

@@ -57,7 +57,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 // newLogin sets a new cookie, and revokes the one that the visitor came with. On a shared computer it ends with the browser.
 func (s *Server) newLogin(w http.ResponseWriter, r *http.Request, was, as Visitor) (loginID string, err error) {
 	cookie, lasts, now := rand.Text(), learnerTime, time.Now()
-	if as.Name == Owner {
+	if as.Name == Owner || IsStaffName(as.Name) {
 		lasts = loginTime
 	}
 	err = logins.Put(r.Context(), s.Store, s.cookieID(r, cookie), login{Name: as.Name, Seed: as.Seed, ExpiresAt: now.Add(lasts).UnixMilli(), StartedAt: now.UnixMilli(), UsedAt: now.UnixMilli()})
@@ -86,13 +86,29 @@ func (c *Call) LogIn(name string, l Learner) (err error) {
 	return nil
 }
 
+// LogInStaff signs in someone who has opened their invitation. Like the owner's, their sign-in never crosses the room's network.
+func (c *Call) LogInStaff(name, seed string) error {
+	if viaLAN(c.Request) {
+		return fault.New(fault.Forbidden, notInTheRoom)
+	}
+	switch err := c.Recognize(); {
+	case err != nil || c.Visitor.Name == name:
+		return err
+	case c.Visitor.IsOwner():
+		return fault.New(fault.Conflict, "This browser is signed in as the owner. Send this link to the person whom it is for, or try it in a private window.")
+	case c.Visitor.IsStaff() && c.Visitor.loginID == "":
+		return fault.New(fault.Conflict, "You are signed in by your email, and this link is someone else's.")
+	}
+	return c.LogIn(name, Learner{Seed: seed})
+}
+
 // logout refuses nobody, so that a learner who has been shut out can leave too.
 func logout(c *Call) error {
-	if allowedPerson(c.Request).Owner {
-		return fault.New(fault.Conflict, "You are signed in through Cloudflare Access. To sign out, open /cdn-cgi/access/logout at this address.")
-	}
 	if err := c.Recognize(); err != nil {
 		return err
+	}
+	if v := c.Visitor; allowedPerson(c.Request).Email != "" && v.IsStaff() && v.loginID == "" {
+		return fault.New(fault.Conflict, "You are signed in through Cloudflare Access. To sign out, open /cdn-cgi/access/logout at this address.")
 	}
 	if id := c.Visitor.loginID; id != "" {
 		if err := logins.Delete(c.Context(), c.Server.Store, id); err != nil {

@@ -167,7 +167,13 @@ func (c *socket) apply(ctx context.Context, cmd wire.Envelope, who wire.Audience
 		if len(call.hidden) > 0 {
 			out.Send(wire.DetailsHidden{HiddenDetails: call.hidden})
 		}
-		return c.session.Do(engine.OnBehalfOf(ctx, call.Visitor.Payer()), cmd, ack)
+		return c.session.Do(call.Visitor.acting(ctx), cmd, ack)
+	}
+	var host string
+	if grant := call.Visitor.Grant; grant.Access != "" {
+		if host, err = c.server.hostOf(ctx, grant); err != nil {
+			return err
+		}
 	}
 	session, err := call.Open(sessionID)
 	if err != nil {
@@ -176,7 +182,7 @@ func (c *socket) apply(ctx context.Context, cmd wire.Envelope, who wire.Audience
 	c.leave()
 	c.session = session
 	c.server.logFor(c.request).Log(ctx, c.server.requestLevel(), "joined", "session", sessionID)
-	c.noteGrant(call.Visitor.Grant)
+	c.noteGrant(call.Visitor, host)
 	session.Subscribe(c.out)
 	ack()
 	return nil

@@ -42,13 +42,14 @@ func (c *socket) admit(ctx context.Context, cmd wire.Command, who wire.Audience)
 }
 
 // noteGrant tells a visitor who came into the session by a link. Their socket closes once that link no longer lets them in.
-func (c *socket) noteGrant(grant Grant) {
+func (c *socket) noteGrant(v Visitor, host string) {
+	grant := v.Grant
 	c.server.mu.Lock()
 	c.grant = grant
 	c.server.mu.Unlock()
 	if grant.Access == "" {
 		c.out.Send(ownSession{})
 	} else {
-		c.out.Send(wire.SessionShared{Access: string(grant.Access)})
+		c.out.Send(wire.SessionShared{Access: string(grant.Access), Host: host, You: v.writer()})
 	}
 }

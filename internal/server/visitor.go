@@ -34,6 +34,8 @@ type Visitor struct {
 // Learner is what the server needs to know of someone who is not the owner.
 type Learner struct {
 	ClassID string
+	// Label is what they are called in their class.
+	Label string
 	// Seed goes into each of their sign-ins, so that a new one ends them all.
 	Seed string
 	// Surfaces are what their class was given. They open nothing once it is Revoked.
@@ -56,6 +58,10 @@ var ErrRevoked = fault.New(fault.Unauthorized, "Your class link was turned off. 
 type Classes interface {
 	// Identify takes an unknown name for a guest's.
 	Identify(ctx context.Context, name string) (Learner, error)
+	// Staff gives the zero value for someone who is not, or is no longer, invited.
+	Staff(ctx context.Context, name string) (Staff, error)
+	// Invited gives the name of whoever was invited by that email, if anyone was.
+	Invited(ctx context.Context, email string) (string, error)
 	// Seen is told of each request and command.
 	Seen(context.Context, Learner) error
 	// Models names those that a learner may call.
@@ -107,7 +113,7 @@ func (l Learner) InClass() bool { return l.ClassID != "" }
 func (v Visitor) IsOwner() bool { return v.Name == Owner }
 
 // IsLearnerOrGuest is false for the owner, for staff, and for someone who is not signed in.
-func (v Visitor) IsLearnerOrGuest() bool { return v.Name != "" && !v.IsOwner() && v.Staff.Role == "" }
+func (v Visitor) IsLearnerOrGuest() bool { return v.Name != "" && !v.IsStaff() }
 
 // Has reports whether they may use a surface.
 func (v Visitor) Has(surface string) bool { return v.IsTeacher() || v.Learner.Has(surface) }
@@ -117,28 +123,30 @@ func (v Visitor) LessonsOnly() bool {
 	return v.Grant.Access == "" && v.Has(wire.SurfaceLessons) && !v.Has(wire.SurfaceLab)
 }
 
-// Payer is whose limits hold. A learner brings their own into a shared
-// session. A guest has none, so in a learner's session the learner's hold.
+// Payer is whose limits hold. A learner or a teacher brings their own into a shared
+// session. A guest has none, so in their session theirs hold.
 func (v Visitor) Payer() string {
-	if g := v.Grant; g.Access == Watch || g.Access == Work && g.Host != Owner && !v.IsOwner() && !v.InClass() {
+	if g := v.Grant; g.Access == Watch || g.Access == Work && g.Host != Owner && !v.IsStaff() && !v.InClass() {
 		return g.Host
 	}
 	return v.Name
 }
 
-// Role is "owner", "learner" or "guest".
+// Role is "owner", "teacher", "reader", "learner" or "guest".
 func (v Visitor) Role() string {
 	if v.IsOwner() {
 		return "owner"
+	} else if v.IsStaff() {
+		return v.Staff.Role
 	} else if v.InClass() {
 		return "learner"
 	}
 	return "guest"
 }
 
-// Mark tells one learner or guest from the next, and opens nothing. It is empty for the owner.
+// Mark tells one visitor from the next, and opens nothing. It is empty for the owner.
 func (v Visitor) Mark() string {
-	if !v.IsLearnerOrGuest() {
+	if v.Name == "" || v.IsOwner() {
 		return ""
 	}
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(v.Name)))

@@ -23,7 +23,7 @@ func (c *MessageSend) Texts() []wire.TypedText {
 }
 
 // SendMessage decides a MessageSend.
-func SendMessage(_ context.Context, v View, c MessageSend) (Effect, error) {
+func SendMessage(ctx context.Context, v View, c MessageSend) (Effect, error) {
 	if err := CheckContent("A message", c.Content, MaxText); err != nil {
 		return Effect{}, err
 	}
@@ -31,7 +31,7 @@ func SendMessage(_ context.Context, v View, c MessageSend) (Effect, error) {
 	for _, hook := range v.live.runtime.Hooks {
 		remind(&end, v.NextMeta(), maskReminders(v.live.maskerLocked(), hook.BeforeMessage(v)))
 	}
-	end.Cards = append(end.Cards, NewCard(session.User, *c.Content, v.NextMeta()))
+	end.Cards = append(end.Cards, NewCard(session.User, *c.Content, Signed(ctx, v.NextMeta())))
 	return Events(MessageStep(end)...)
 }
 
@@ -59,7 +59,7 @@ func (s *Session) AddDocument(ctx context.Context, branchID string, doc Document
 	if err != nil {
 		return session.Card{}, err
 	}
-	added := &session.CardAdded{Card: NewCard(session.Document, doc.Content, session.Metadata{FileName: name, Note: doc.Note, Image: doc.Image}), Picture: doc.Picture}
+	added := &session.CardAdded{Card: NewCard(session.Document, doc.Content, Signed(ctx, session.Metadata{FileName: name, Note: doc.Note, Image: doc.Image})), Picture: doc.Picture}
 	err = s.Record(ctx, When{BranchID: branchID}, func(View) (Effect, error) { return Events(added) })
 	return added.Card, err
 }
@@ -86,7 +86,7 @@ func (c *CardEdit) Texts() []wire.TypedText {
 	return []wire.TypedText{{Place: "card", Text: c.Content}}
 }
 
-func editCard(_ context.Context, v View, c CardEdit) (Effect, error) {
+func editCard(ctx context.Context, v View, c CardEdit) (Effect, error) {
 	if c.CardID == "" {
 		return Effect{}, fault.Missing("cardId")
 	}
@@ -107,13 +107,13 @@ func editCard(_ context.Context, v View, c CardEdit) (Effect, error) {
 	if old.Type == session.ToolCall && !prompt.IsObject(*c.Content) {
 		return Effect{}, fault.New(fault.BadRequest, `A tool call's arguments must be a JSON object, such as {"location": "Lisbon"}.`)
 	}
-	return Events(&session.CardEdited{Card: NewCard(old.Type, *c.Content, EditOf(old))})
+	return Events(&session.CardEdited{Card: NewCard(old.Type, *c.Content, Signed(ctx, EditOf(old)))})
 }
 
 // EditOf gives the metadata of a card that takes another's place.
 func EditOf(old *session.Card) session.Metadata {
 	meta := old.Metadata
-	meta.EditOf, meta.Seal, meta.Answer = old.ID, nil, nil
+	meta.EditOf, meta.Seal, meta.Answer, meta.Writer = old.ID, nil, nil, ""
 	return meta
 }
 

@@ -44,10 +44,12 @@ type Image struct {
 	Height    int    `json:"height"`
 }
 
-// Metadata says where a card came from. An edit keeps it, less the seal and the answer.
+// Metadata says where a card came from. An edit keeps it, less the seal, the answer and the writer.
 type Metadata struct {
 	// Author is the model's name, or the harness rule that wrote a reminder.
 	Author string `json:"author,omitempty"`
+	// Writer names whoever wrote or edited the card in a session that is not theirs. No model is sent it.
+	Writer string `json:"writer,omitempty"`
 	// StepNumber and Take name the attempt that produced the card.
 	StepNumber int `json:"stepNumber,omitempty"`
 	Take       int `json:"take,omitempty"`

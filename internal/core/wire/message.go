@@ -159,6 +159,9 @@ func (ToolFinished) MessageType() string   { return "tool:result" }
 // SessionShared precedes session:state for someone who came by a link.
 type SessionShared struct {
 	Access string `json:"access" jsonschema:"enum=watch,enum=work"`
+	// Host is whose session it is, and so who wrote each message that names no writer. You is the writer that yours name.
+	Host string `json:"host"`
+	You  string `json:"you"`
 	// MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows.
 	MaskedKeys int `json:"maskedKeys,omitempty"`
 }

@@ -22,10 +22,10 @@ import (
 const cellAuthor = "code cell"
 
 // askStep gives the events of a message step that holds both cards. With no model to read it, there is no reminder.
-func askStep(v engine.View, ask session.CellAsk, message, reminder string) []session.Body {
+func askStep(ctx context.Context, v engine.View, ask session.CellAsk, message, reminder string) []session.Body {
 	meta := v.NextMeta()
 	meta.Ask = &ask
-	cards := []session.Card{engine.NewCard(session.User, message, meta)}
+	cards := []session.Card{engine.NewCard(session.User, message, engine.Signed(ctx, meta))}
 	if meta.Author = cellAuthor; v.Session.Active.Setup.SelectedModel != "" {
 		cards = append(cards, engine.NewCard(session.Reminder, reminder, meta))
 	}
@@ -71,7 +71,7 @@ func (Open) CommandType() string { return "cell:open" }
 
 func (c *Open) Texts() []wire.TypedText { return []wire.TypedText{{Place: "message", Text: c.Content}} }
 
-func (f Cells) open(_ context.Context, v engine.View, c Open) (engine.Effect, error) {
+func (f Cells) open(ctx context.Context, v engine.View, c Open) (engine.Effect, error) {
 	cellID, err := idOrNew(c.CellID)
 	if err != nil {
 		return engine.Effect{}, err
@@ -87,7 +87,7 @@ func (f Cells) open(_ context.Context, v engine.View, c Open) (engine.Effect, er
 		language = runner.JavaScript
 	}
 	ask := session.CellAsk{Kind: session.CellStarter, CellID: cellID, Language: string(language)}
-	return engine.Events(askStep(v, ask, message, tutor.AskStarter(language))...)
+	return engine.Events(askStep(ctx, v, ask, message, tutor.AskStarter(language))...)
 }
 
 func languageOf(v engine.View, message string) runner.Language {
@@ -116,7 +116,7 @@ func (c *Explain) Texts() []wire.TypedText {
 	return []wire.TypedText{{Place: "message", Text: c.Content}}
 }
 
-func explain(_ context.Context, v engine.View, c Explain) (engine.Effect, error) {
+func explain(ctx context.Context, v engine.View, c Explain) (engine.Effect, error) {
 	b, run := v.Session.Active, v.Session.Runs[c.RunID]
 	switch {
 	case c.RunID == "":
@@ -145,7 +145,7 @@ func explain(_ context.Context, v engine.View, c Explain) (engine.Effect, error)
 		events = append(events, session.ChangeContext(b.Context, append(others, c.RunID)))
 	}
 	ask := session.CellAsk{Kind: session.CellExplanation, CellID: run.CellID, RunID: run.RunID, Language: run.Language}
-	return engine.Events(append(events, askStep(v, ask, message, tutor.AskExplanation(ran, c.TraceStep))...)...)
+	return engine.Events(append(events, askStep(ctx, v, ask, message, tutor.AskExplanation(ran, c.TraceStep))...)...)
 }
 
 func lastRun(cards []*session.Card) *session.CellRun {

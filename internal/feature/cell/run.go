@@ -66,7 +66,7 @@ func (f Cells) checkRun(c Run) (request runner.Request, err error) {
 	return request, f.Runner.Check(request)
 }
 
-func (f Cells) run(_ context.Context, v engine.View, c Run) (engine.Effect, error) {
+func (f Cells) run(asked context.Context, v engine.View, c Run) (engine.Effect, error) {
 	request, err := f.checkRun(c)
 	if err != nil {
 		return engine.Effect{}, err
@@ -92,7 +92,7 @@ func (f Cells) run(_ context.Context, v engine.View, c Run) (engine.Effect, erro
 		if ran.Result, err = f.Runner.Run(ctx, request); err != nil {
 			return end, err
 		}
-		card := engine.NewCard(session.Cell, tutor.Card(ran), meta)
+		card := engine.NewCard(session.Cell, tutor.Card(ran), engine.Signed(asked, meta))
 		finished := &session.CellFinished{CellRecord: cellRecord(ran), Trace: packTrace(ran.Trace)}
 		finished.RunID, finished.CellID = card.ID, cellID
 		finished.Authorship = string(cellHistory(v.Log).Authorship(ran.Language, ran.Code))

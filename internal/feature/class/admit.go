@@ -1,6 +1,7 @@
 package class
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -23,10 +24,12 @@ const recheckEvery = 250 * time.Millisecond
 const (
 	ownAllowance   = "your own allowance"
 	classAllowance = "your class's allowance"
+	// staffAllowance is read by the teacher and by their learners.
+	staffAllowance = "the teacher's allowance"
 )
 
 // call is one model call on its way through the gate: the learner's rate and
-// cap, then the line, then the class's cap.
+// cap, then the line, then the class's cap, then its teacher's.
 type call struct {
 	*metered
 	learner Learner
@@ -37,8 +40,12 @@ type call struct {
 	leave func()
 
 	// mu guards held, which says whether the seat and the class have the hold, and renewal, which is nil after the end, and in a judge's brief call.
-	mu      sync.Mutex
-	held    struct{ seat, class bool }
+	mu   sync.Mutex
+	held struct {
+		seat, class bool
+		// teacher is the name of the member whose allowance has it.
+		teacher string
+	}
 	renewal *time.Timer
 }
 
@@ -62,6 +69,9 @@ func (m *metered) admit(ctx context.Context, most wire.Spent, emit func(model.De
 	}
 	if err == nil {
 		err = c.until(ctx, c.reserveClass)
+	}
+	if err == nil && c.learner.Class.Teacher != "" {
+		err = c.until(ctx, c.reserveTeacher)
 	}
 	if err != nil {
 		c.end(ctx, wire.Spent{})
@@ -111,7 +121,7 @@ func (c *call) reserveSeat(ctx context.Context) error {
 	rules, now := c.learner.Class, time.Now()
 	_, err := seatTable(rules.ID).Change(ctx, c.gate.classes.store, c.caller, func(seat *Seat) error {
 		seat.Name, seat.SeenAt = c.caller, now.UnixMilli()
-		if err := c.reserve(&seat.account, rules.LearnerCap, ownAllowance); err != nil {
+		if err := c.reserve(&seat.account, rules.Round, rules.LearnerCap, ownAllowance); err != nil {
 			return err
 		}
 		seat.Calls = slices.DeleteFunc(seat.Calls, func(at int64) bool { return now.Sub(time.UnixMilli(at)) >= time.Minute })
@@ -133,18 +143,37 @@ func (c *call) reserveClass(ctx context.Context) error {
 		return nil
 	}
 	_, err := rollTable.Change(ctx, c.gate.classes.store, rules.ID, func(r *roll) error {
-		return c.reserve(&r.account, rules.ClassCap, classAllowance)
+		return c.reserve(&r.account, rules.Round, rules.ClassCap, classAllowance)
 	})
 	c.held.class = err == nil
 	return err
 }
 
-func (c *call) reserve(a *account, limit Cap, whose string) error {
-	most := c.hold.Most
-	if most.Unpriced && limit.USD > 0 && limit.Tokens == 0 {
-		return fault.New(fault.OverCap, "The price of %s is unknown, and %s is in dollars alone. Ask your teacher to set it in tokens too, or choose another model.", c.name, whose)
+func (c *call) reserveTeacher(ctx context.Context) error {
+	db, name := c.gate.classes.store, c.learner.Class.Teacher
+	if name == "" {
+		return nil
 	}
-	a.catchUp(c.learner.Class.Round, time.Now())
+	m, err := memberTable.Get(ctx, db, name)
+	if err != nil || m.Name == "" {
+		return cmp.Or[error](err, errNoLongerInvited)
+	}
+	_, err = allowanceTable.Change(ctx, db, name, func(a *account) error { return c.reserve(a, m.Round, m.Cap, staffAllowance) })
+	if err == nil {
+		c.held.teacher = name
+	}
+	return err
+}
+
+func (c *call) reserve(a *account, round int, limit Cap, whose string) error {
+	most, setter := c.hold.Most, "your teacher"
+	if whose == staffAllowance {
+		setter = "whoever runs Glassbox"
+	}
+	if most.Unpriced && limit.USD > 0 && limit.Tokens == 0 {
+		return fault.New(fault.OverCap, "The price of %s is unknown, and %s is in dollars alone. Ask %s to set it in tokens too, or choose another model.", c.name, whose, setter)
+	}
+	a.catchUp(round, time.Now())
 	switch a.reserve(limit, c.hold) {
 	case fits:
 		return nil
@@ -153,7 +182,7 @@ func (c *call) reserve(a *account, limit Cap, whose string) error {
 	default:
 	}
 	need, left := shortfall(limit, a.Spent, most)
-	return fault.New(fault.OverCap, "The model was not called: this could use up to %s, and %s has %s left. Your work is safe. Send less, or ask your teacher to raise the cap.", need, whose, left)
+	return fault.New(fault.OverCap, "The model was not called: this could use up to %s, and %s has %s left. Your work is safe. Send less, or ask %s to raise the cap.", need, whose, left, setter)
 }
 
 // shortfall words a need that passes a cap, and what is left. Dollars are rounded apart, so that the two never look equal.
@@ -183,6 +212,9 @@ func (c *call) queue(ctx context.Context) error {
 // lapses and is charged in full, which errs on the side of the cap.
 func (c *call) amendLocked(ctx context.Context, amend func(*account)) {
 	db, id := c.gate.classes.store, c.learner.ClassID
+	if c.held.teacher != "" {
+		_, _ = allowanceTable.Change(ctx, db, c.held.teacher, func(a *account) error { amend(a); return nil })
+	}
 	if c.held.class {
 		_, _ = rollTable.Change(ctx, db, id, func(r *roll) error { amend(&r.account); return nil })
 	}

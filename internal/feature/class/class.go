@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
@@ -29,6 +30,9 @@ type Class struct {
 	ID string `json:"id"`
 	ClassEntry
 	CreatedAt time.Time `json:"createdAt"`
+	// Teacher is the name of the member whose class it is, and whose allowance it spends. It is empty for the owner's.
+	Teacher    string   `json:"teacher,omitempty"`
+	SharedWith []string `json:"sharedWith,omitempty"`
 	// Seed is the secret part of its link and its join code.
 	Seed    string `json:"seed"`
 	Revoked bool   `json:"revoked"`
@@ -91,11 +95,14 @@ func (s *Service) List(ctx context.Context) ([]Class, error) {
 // Edit changes a class's name and rules. It must be quick, and must not use the store.
 type Edit func(*ClassEntry) error
 
-// Create makes a class from the usual rules, as edited.
+// Create makes a class from the usual rules, as edited. It is that of the teacher on whose behalf it is made, or else the owner's.
 func (s *Service) Create(ctx context.Context, edit Edit) (Class, error) {
-	id := strings.ToLower(rand.Text()[:12])
+	id, teacher := strings.ToLower(rand.Text()[:12]), engine.Caller(ctx)
+	if !server.IsStaffName(teacher) {
+		teacher = ""
+	}
 	return classTable.Change(ctx, s.store, id, func(c *Class) error {
-		*c = Class{ID: id, CreatedAt: time.Now(), Seed: rand.Text(), AssignedOnly: true}.withRules()
+		*c = Class{ID: id, Teacher: teacher, CreatedAt: time.Now(), Seed: rand.Text(), AssignedOnly: true}.withRules()
 		return c.edit(edit)
 	})
 }

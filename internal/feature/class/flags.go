@@ -151,7 +151,7 @@ func (s *Service) OpenFlags(ctx context.Context) (map[string]int, error) {
 var errNoFlag = fault.New(fault.NotFound, "This class has no such flag. Reload the page to see those that it has.")
 
 // CloseFlag closes an open flag for good.
-func (s *Service) CloseFlag(ctx context.Context, classID, id string, c FlagClosing) error {
+func (s *Service) CloseFlag(ctx context.Context, classID, id, by string, c FlagClosing) error {
 	switch c.Note = strings.TrimSpace(c.Note); {
 	case c.Note == "":
 		return fault.New(fault.BadRequest, `Write a "note" that says what was done, such as who was told.`)
@@ -174,6 +174,7 @@ func (s *Service) CloseFlag(ctx context.Context, classID, id string, c FlagClosi
 			return fault.New(fault.Conflict, "More has been written since you opened this flag. Read it, then close it.")
 		default:
 			fs.All[i].ClosedAt, fs.All[i].Note, fs.All[i].Harmless = time.Now().UnixMilli(), c.Note, c.Harmless
+			fs.All[i].ClosedBy = by
 			return nil
 		}
 	})

@@ -18,6 +18,11 @@ import (
 // ErrNoCells refuses to run code.
 var ErrNoCells = fault.New(fault.Forbidden, "Running code is turned off for your class. Your teacher can turn it on.")
 
+var errNoLongerInvited = fault.New(fault.Unauthorized, "This teacher's access has been revoked. Ask whoever runs Glassbox.")
+
+// teachersReply limits one reply to an invited teacher, and so what the call must set aside.
+const teachersReply = 16_384
+
 // Gate stands between the engine and the providers, and is the one place where
 // a class's rules meet a model call. The context's engine.Caller says whose call
 // it is. The owner's pass untouched.
@@ -42,12 +47,20 @@ func NewGate(s *store.Store, providers Providers) *Gate {
 func limited(name string) bool { return name != "" && name != server.Owner }
 
 // rulesFor gives a guest the usual rate and line, with no cap: what their link opens is the owner's, and has its own budget.
+// A teacher's own calls are under their allowance alone.
 func (g *Gate) rulesFor(ctx context.Context, name string) (Learner, error) {
 	l, err := g.classes.Learner(ctx, name)
 	if l.ClassID == "" {
 		l.Class.ClassRules = DefaultRules()
 		l.Class.LearnerCap, l.Class.ClassCap, l.Class.Surfaces = Cap{}, Cap{}, surfaces
 		l.Class.Instructions = ""
+	}
+	if err == nil && server.IsStaffName(name) {
+		l.Class.Teacher, l.Class.CallsPerMinute, l.Class.ReplyTokens = name, 0, teachersReply
+		var m member
+		if m, err = memberTable.Get(ctx, g.classes.store, name); err == nil && !m.teaches() {
+			err = errNoLongerInvited
+		}
 	}
 	if err == nil && l.Class.Revoked {
 		err = server.ErrRevoked

@@ -13,6 +13,8 @@ import (
 
 var errBadLink = fault.New(fault.Forbidden, "This class link does not work. It may have been turned off, or copied only in part. Ask your teacher for a new one.")
 
+var errIsStaff = fault.New(fault.Conflict, "This browser is signed in as the teacher. Use a learner's code in another browser, or a private window.")
+
 // ErrClosed refuses a private code or link that leads into a revoked class.
 var ErrClosed = fault.New(fault.Forbidden, "Your work is saved, but your class's link was turned off. Join with your teacher's new class code first, and then use your private code or link again.")
 
@@ -63,9 +65,9 @@ func (s *School) enterCode(c *server.Call, entry CodeEntry) (Entrance, error) {
 	return Entrance{Path: class.firstPage()}, err
 }
 
-// join leaves the owner the owner. A learner keeps their work, also if their last class was revoked.
+// join leaves a teacher a teacher. A learner keeps their work, also if their last class was revoked.
 func (s *School) join(c *server.Call, class Class) error {
-	if c.Visitor.IsOwner() || c.Visitor.ClassID == class.ID {
+	if c.Visitor.IsStaff() || c.Visitor.ClassID == class.ID {
 		return nil
 	}
 	return s.LogInTo(c, class, c.Visitor.Name)
@@ -73,6 +75,9 @@ func (s *School) join(c *server.Call, class Class) error {
 
 // LogInTo seats someone in a class, and signs them in in the visitor's place. An empty name makes a new learner.
 func (s *School) LogInTo(c *server.Call, class Class, name string) error {
+	if c.Visitor.IsStaff() {
+		return errIsStaff
+	}
 	l, err := s.Enrol(c.Context(), class, cmp.Or(name, server.NewName()))
 	if err == nil && name != "" {
 		err = s.Follow(context.WithoutCancel(c.Context()), l)
@@ -86,8 +91,8 @@ func (s *School) LogInTo(c *server.Call, class Class, name string) error {
 // ComeBack signs a learner in again, in the visitor's place. If their class was revoked and this browser has joined another, they move to that.
 func (s *School) ComeBack(c *server.Call, l Learner) error {
 	switch v := c.Visitor; {
-	case v.IsOwner():
-		return fault.New(fault.Conflict, "This browser is signed in as the teacher. Use a learner's code in another browser, or a private window.")
+	case v.IsStaff():
+		return errIsStaff
 	case l.Class.Revoked && v.InClass() && !v.Revoked:
 		return s.LogInTo(c, LearnerOf(v.Learner).Class, l.Name)
 	case l.Class.Revoked:
@@ -133,7 +138,12 @@ func (s *School) me(c *server.Call) (Me, error) {
 		Role: v.Role(), SignIn: s.server.Token != "", ClassName: l.Class.Name, CanStart: v.Has(wire.SurfaceResearch) && l.Class.AllowsOwnQuestions(),
 		GuideModel: s.Gate.Default(c.Context()), Origin: c.LinkAddress(), Visitor: v.Mark(),
 	}
-	if !v.InClass() {
+	if me.Name = v.Staff.Title; v.Staff.Role == server.RoleTeacher {
+		m, err := memberTable.Get(c.Context(), s.store, v.Name)
+		spent, unread := s.allowanceOf(c.Context(), m)
+		me.Allowance = &Allowance{Cap: m.Cap, Spent: spent}
+		return me, cmp.Or(err, unread)
+	} else if !v.InClass() {
 		return me, nil
 	}
 	spent, err := s.Spent(c.Context(), l)

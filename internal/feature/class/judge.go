@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/model"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/safety/harm"
 )
 
@@ -61,7 +62,7 @@ func (g *Gate) Judge(ctx context.Context, l Learner, p Place, text, sent string)
 	return g.flag(ctx, l, p, name, text, []harm.Finding{{Kind: kind, Start: start, End: start + len(words)}})
 }
 
-// askModel is charged to the class alone, and stands in no line: a learner who has used up their own allowance is still heard.
+// askModel is charged to the class and its teacher alone, and stands in no line: a learner who has used up their own allowance is still heard.
 func (g *Gate) askModel(ctx context.Context, l Learner, text string) (harm.Kind, error) {
 	raw, err := g.Providers.Resolve(ctx, l.Class.Judge)
 	if err != nil {
@@ -82,6 +83,10 @@ func (g *Gate) askModel(ctx context.Context, l Learner, text string) (harm.Kind,
 	c := &call{metered: m, learner: l, leave: func() {}, hold: hold{ID: rand.Text()[:12], Most: m.estimate(rendered.Most), Until: time.Now().Add(holdTime).UnixMilli()}}
 	if err := c.reserveClass(ctx); err != nil {
 		return "", fault.New(fault.OverCap, "Its call could not be set aside under the class's cap. Check the cap.").Because(err)
+	}
+	if err := c.reserveTeacher(ctx); err != nil {
+		c.end(ctx, wire.Spent{})
+		return "", fault.New(fault.OverCap, "Its call could not be set aside under the teacher's allowance. Ask whoever runs Glassbox to raise it.").Because(err)
 	}
 	reply, err := c.stream(ctx, rendered, rendered.Most, func(model.Delta) {})
 	if err != nil {

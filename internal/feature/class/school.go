@@ -70,7 +70,7 @@ func LearnerOf(v server.Learner) Learner {
 func (l Learner) forServer() server.Learner {
 	c := l.Class
 	return server.Learner{
-		ClassID: l.ClassID, Seed: l.Seed, Surfaces: c.Surfaces, Revoked: c.Revoked, Home: c.firstPage(),
+		ClassID: l.ClassID, Label: l.Label, Seed: l.Seed, Surfaces: c.Surfaces, Revoked: c.Revoked, Home: c.firstPage(),
 		SharedComputer: c.SharedComputers, HasEnded: c.HasEnded, Record: l,
 	}
 }

@@ -1,6 +1,7 @@
 package class
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,24 +11,31 @@ import (
 	"glassbox/internal/server"
 )
 
-func (s *School) describe(ctx context.Context, c Class, records map[string]int) (link ClassLink, err error) {
+func (s *School) describe(call *server.Call, c Class, records map[string]int) (link ClassLink, err error) {
+	ctx := call.Context()
 	link = ClassLink{ID: c.ID, ClassEntry: c.ClassEntry, CreatedAt: wire.Timestamp(c.CreatedAt), Revoked: c.Revoked, Records: records[c.ID]}
 	if !c.Revoked {
 		link.Path, link.Code = c.firstPage()+"?join="+s.server.LinkCode(c.ID, c.Seed), s.codes.Join(c)
+	}
+	if link.Shared = !c.ledBy(call.Visitor); c.Teacher != "" && c.Teacher != call.Visitor.Name {
+		m, err := memberTable.Get(ctx, s.store, c.Teacher)
+		if link.Teacher = m.Title; err != nil {
+			return link, err
+		}
 	}
 	link.Spent, err = s.ClassSpent(ctx, c)
 	return link, err
 }
 
 func (s *School) listClasses(c *server.Call) (ClassList, error) {
-	all, err := s.List(c.Context())
+	all, err := s.Taught(c.Context(), c.Visitor)
 	if err != nil {
 		return ClassList{}, err
 	}
 	records, err := s.Records.CountByClass(c.Context())
 	list := ClassList{Classes: make([]ClassLink, len(all)), Defaults: DefaultRules()}
 	for i := 0; i < len(all) && err == nil; i++ {
-		list.Classes[i], err = s.describe(c.Context(), all[i], records)
+		list.Classes[i], err = s.describe(c, all[i], records)
 	}
 	return list, err
 }
@@ -43,7 +51,7 @@ func (s *School) givingClass(change func(*server.Call) (Class, error)) server.Ha
 		if err != nil {
 			return ClassLink{}, err
 		}
-		return s.describe(c.Context(), class, records)
+		return s.describe(c, class, records)
 	})
 }
 
@@ -94,7 +102,14 @@ func (s *School) changeClass(c *server.Call) (Class, error) {
 	if err != nil {
 		return Class{}, err
 	}
-	class, err := s.Change(c.Context(), c.PathValue("id"), edit)
+	notOwn := s.needOwn(c)
+	class, err := s.Change(c.Context(), c.PathValue("id"), func(entry *ClassEntry) error {
+		was := entry.ClassCap
+		if err := edit(entry); err != nil || entry.ClassCap == was {
+			return err
+		}
+		return notOwn
+	})
 	if err == nil && !class.Has(wire.SurfaceLessons) {
 		s.server.HangUpOn(class.ID)
 	}
@@ -119,10 +134,16 @@ func (s *School) endLesson(c *server.Call) (Class, error) {
 }
 
 func (s *School) refillClass(c *server.Call) (Class, error) {
+	if err := s.needOwn(c); err != nil {
+		return Class{}, err
+	}
 	return s.Refill(c.Context(), c.PathValue("id"))
 }
 
 func (s *School) eraseClass(c *server.Call) error {
+	if err := s.needOwn(c); err != nil {
+		return err
+	}
 	defer s.server.HangUpOn(c.PathValue("id"))
 	return s.Erase(context.WithoutCancel(c.Context()), c.PathValue("id"))
 }
@@ -144,7 +165,7 @@ func (s *School) setSeat(c *server.Call, entry SeatEntry) (server.None, error) {
 	return server.None{}, err
 }
 
-// learnersCode lets the owner help a learner who has lost theirs.
+// learnersCode lets a teacher help a learner who has lost theirs.
 func (s *School) learnersCode(c *server.Call, ask CodeAsk) (PrivateCode, error) {
 	l, err := s.Find(c.Context(), c.PathValue("id"), ask.Label)
 	if err != nil {
@@ -166,7 +187,7 @@ func (s *School) listFlags(c *server.Call) (list FlagList, err error) {
 }
 
 func (s *School) closeFlag(c *server.Call, closing FlagClosing) (server.None, error) {
-	return server.None{}, s.CloseFlag(c.Context(), c.PathValue("id"), c.PathValue("flag"), closing)
+	return server.None{}, s.CloseFlag(c.Context(), c.PathValue("id"), c.PathValue("flag"), c.Visitor.Staff.Title, closing)
 }
 
 func (s *School) countFlags(c *server.Call) (OpenFlags, error) {
@@ -175,9 +196,12 @@ func (s *School) countFlags(c *server.Call) (OpenFlags, error) {
 		return OpenFlags{}, err
 	}
 	counts, err := s.OpenFlags(c.Context())
-	open := OpenFlags{Classes: make([]ClassFlags, len(all))}
-	for i, class := range all {
-		open.Classes[i] = ClassFlags{ID: class.ID, Name: class.Name, Open: counts[class.ID]}
+	titles, unread := s.titles(c.Context())
+	open := OpenFlags{Classes: []ClassFlags{}}
+	for _, class := range all {
+		if c.Visitor.ReadsFlags(class.ID) {
+			open.Classes = append(open.Classes, ClassFlags{ID: class.ID, Name: class.Name, Teacher: titles[class.Teacher], Open: counts[class.ID]})
+		}
 	}
-	return open, err
+	return open, cmp.Or(err, unread)
 }

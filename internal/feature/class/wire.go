@@ -5,7 +5,7 @@ import "glassbox/internal/core/wire"
 // Me answers GET /api/me.
 type Me struct {
 	// Role is guest for someone in no class, whom a link let in for one record or session.
-	Role string `json:"role" jsonschema:"enum=owner,enum=learner,enum=guest"`
+	Role string `json:"role" jsonschema:"enum=owner,enum=teacher,enum=reader,enum=learner,enum=guest"`
 	// SignIn is false under --auth none, where everyone is the owner and there are no class links.
 	SignIn bool `json:"sign_in"`
 	// ClassName is that of a learner's class.
@@ -18,6 +18,9 @@ type Me struct {
 	Origin string `json:"origin,omitempty"`
 	// Visitor tells one learner or guest from the next at the same computer, and opens nothing.
 	Visitor string `json:"visitor,omitempty"`
+	// Name is an invited teacher's or reader's, and Allowance an invited teacher's.
+	Name      string     `json:"name,omitempty"`
+	Allowance *Allowance `json:"allowance,omitempty"`
 	// Seat is a learner's alone.
 	Seat *OwnSeat `json:"seat,omitempty"`
 }
@@ -85,6 +88,9 @@ type ClassLink struct {
 	ID        string `json:"id"`
 	CreatedAt string `json:"created_at"`
 	ClassEntry
+	// Teacher is whose class it is, unless it is yours or the owner's. Shared is set if it is only shared with you.
+	Teacher string `json:"teacher,omitempty"`
+	Shared  bool   `json:"shared,omitempty"`
 	// Path follows the server's origin, and Code is typed at /join. Both are empty once the link is revoked.
 	Path    string     `json:"path"`
 	Code    string     `json:"code"`

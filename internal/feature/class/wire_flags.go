@@ -26,7 +26,9 @@ type Flag struct {
 	Judge     string `json:"judge,omitempty"`
 	CreatedAt int64  `json:"created_at"`
 	// ClosedAt is absent while it is open.
-	ClosedAt int64  `json:"closed_at,omitempty"`
+	ClosedAt int64 `json:"closed_at,omitempty"`
+	// ClosedBy is the teacher's name. It is absent for the owner.
+	ClosedBy string `json:"closed_by,omitempty"`
 	Note     string `json:"note,omitempty"`
 	Harmless bool   `json:"harmless,omitempty"`
 }
@@ -41,7 +43,7 @@ type FlagClosing struct {
 	Text string `json:"text,omitempty"`
 }
 
-// OpenFlags answers GET /api/flags, with an entry for every class.
+// OpenFlags answers GET /api/flags, with an entry for every class whose flags you may read.
 type OpenFlags struct {
 	Classes []ClassFlags `json:"classes"`
 }
@@ -50,7 +52,9 @@ type OpenFlags struct {
 type ClassFlags struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	Open int    `json:"open"`
+	// Teacher is whose class it is. It is absent for the owner's.
+	Teacher string `json:"teacher,omitempty"`
+	Open    int    `json:"open"`
 }
 
 // SeatEntry is the body of PUT /api/classes/{id}/learners/{label}/seat.

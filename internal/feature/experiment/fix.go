@@ -3,6 +3,7 @@ package experiment
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -128,7 +129,7 @@ func asFile(text string, schema bool) string {
 
 // branchWithFix gives the events that fork the subject's branch at its step, and make the change there.
 // The step's reply goes offstage, so that Continue cannot run the call that was wrong, and Retry sends what the comparison does.
-func (d *design) branchWithFix(s *session.Session) (events []session.Body) {
+func (d *design) branchWithFix(ctx context.Context, s *session.Session) (events []session.Body) {
 	of, v := d.Subjects[0], d.fixed
 	if s.Active.ID != of.BranchID {
 		events = append(events, &session.BranchSwitched{ID: of.BranchID})
@@ -137,7 +138,7 @@ func (d *design) branchWithFix(s *session.Session) (events []session.Body) {
 	d.Subjects[1].BranchID = fork.(*session.BranchCreated).ID
 
 	input, after := s.Call(of.StartSeq).Input, s.Branch(of.BranchID).Steps[of.Step-1].After
-	context := slices.DeleteFunc(slices.Clone(input.Context), func(id string) bool { return v.Without[id] })
+	kept := slices.DeleteFunc(slices.Clone(input.Context), func(id string) bool { return v.Without[id] })
 	setup := input.Setup
 	if text, changed := v.Texts[model.SourceInstructions]; changed {
 		setup.Instructions = text
@@ -150,11 +151,11 @@ func (d *design) branchWithFix(s *session.Session) (events []session.Body) {
 		}
 		setup.CustomTools[i].Schema = json.RawMessage(cmp.Or(v.Schemas[model.SourceTool+def.Name], string(def.Schema)))
 	}
-	events = append(events, fork, session.ChangeContext(after.Context, context),
+	events = append(events, fork, session.ChangeContext(after.Context, kept),
 		&session.InstructionsChanged{Instructions: setup.Instructions}, &session.SettingsChanged{Settings: setup.Settings})
-	for _, c := range s.Lookup(context) {
+	for _, c := range s.Lookup(kept) {
 		if text, changed := v.Texts[c.ID]; changed {
-			events = append(events, &session.CardEdited{Card: engine.NewCard(c.Type, text, engine.EditOf(c))})
+			events = append(events, &session.CardEdited{Card: engine.NewCard(c.Type, text, engine.Signed(ctx, engine.EditOf(c)))})
 		}
 	}
 	return events

@@ -67,7 +67,7 @@ func (r *run) begin(ctx context.Context) error {
 		if running(v.Session) != nil {
 			return engine.Effect{}, errOneAtATime
 		} else if r.Fix != nil {
-			return engine.Events(append(r.branchWithFix(v.Session), &r.ExperimentStarted)...)
+			return engine.Events(append(r.branchWithFix(ctx, v.Session), &r.ExperimentStarted)...)
 		}
 		return engine.Events(&r.ExperimentStarted)
 	})

@@ -76,7 +76,7 @@ func totalCost(t session.Totals) string {
 func detail(c *session.Card) string {
 	m := c.Metadata
 	given := m.StepNumber == 0 && c.Type != session.Document && c.Type != session.Reminder
-	return join(", ", m.ToolName, m.FileName, when(c.Type == session.Reminder, m.Author), when(m.EditOf != "", "edited"),
+	return join(", ", m.ToolName, m.FileName, when(m.Writer != "", "by "+m.Writer), when(c.Type == session.Reminder, m.Author), when(m.EditOf != "", "edited"),
 		when(m.ByHand, "by hand"), when(m.IsError, "error"), when(m.Partial, "partial"), when(given, "from a kit or a request"))
 }
 

@@ -47,7 +47,7 @@ type roster struct {
 // Feature serves the roster.
 func Feature(classes *class.Service, lessons *lesson.Course, records *research.Service) server.Feature {
 	return server.Feature{Name: "A class's roster", Routes: []server.Route{
-		{Pattern: "GET /api/classes/{id}/learners", Handler: server.Answer(roster{classes, lessons, records}.list),
+		{Pattern: "GET /api/classes/{id}/learners", Who: wire.Teachers, Handler: server.Answer(roster{classes, lessons, records}.list),
 			Doc: "How each learner is getting on."},
 	}}
 }

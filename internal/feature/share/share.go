@@ -74,7 +74,7 @@ func (s *service) hold(ctx context.Context, name, sessionID, seed string) error 
 	return err
 }
 
-// Grant implements server.Sharing. A learner's links last only while their class may share.
+// Grant implements server.Sharing. A learner's links last only while their class may share, and a teacher's until they are revoked.
 func (s *service) Grant(ctx context.Context, name, sessionID string) (server.Grant, error) {
 	var best server.Grant
 	all, err := heldTable.Get(ctx, s.server.Store, name)
@@ -106,6 +106,9 @@ func (s *service) Grant(ctx context.Context, name, sessionID string) (server.Gra
 func (s *service) mayShare(ctx context.Context, name string) (bool, error) {
 	if name == server.Owner {
 		return true, nil
+	} else if server.IsStaffName(name) {
+		staff, err := s.server.Classes.Staff(ctx, name)
+		return staff.Role == server.RoleTeacher, err
 	}
 	host, err := s.server.Classes.Identify(ctx, name)
 	return err == nil && host.Has(wire.SurfaceSharing), err

@@ -28,12 +28,13 @@ const (
 )
 
 var (
-	errNoToken    = fault.New(fault.Unauthorized, "This Glassbox is behind your school's sign-in. Open it at its public address, and sign in there.")
-	errBadToken   = fault.New(fault.Unauthorized, "Your sign-in has expired, or could not be checked. Reload the page to sign in again. If this goes on, tell whoever runs Glassbox.")
-	errNotAllowed = fault.New(fault.Forbidden, "You are signed in, but that account may not use this Glassbox. Sign in with your school account, or ask whoever runs it to add you.")
+	errNoToken  = fault.New(fault.Unauthorized, "This Glassbox is behind your school's sign-in. Open it at its public address, and sign in there.")
+	errBadToken = fault.New(fault.Unauthorized, "Your sign-in has expired, or could not be checked. Reload the page to sign in again. If this goes on, tell whoever runs Glassbox.")
+	// ErrNotListed comes with the Person, whom an invitation may still let in.
+	ErrNotListed = fault.New(fault.Forbidden, "You are signed in, but that account may not use this Glassbox. Sign in with your school account, or ask whoever runs it to add you.")
 )
 
-// Person is someone whom the lists let in. Email must be neither stored nor logged.
+// Person is someone whom the lists let in. Email must be neither logged nor, unless the owner typed it, stored.
 type Person struct {
 	Email string
 	Owner bool
@@ -84,16 +85,16 @@ func (c *Checker) Check(ctx context.Context, token string) (Person, error) {
 	if err != nil {
 		return Person{}, errBadToken.Because(err)
 	}
-	email := lowerASCII(claims.Email)
+	email := LowerASCII(claims.Email)
 	p := Person{Email: email, Owner: listed(c.settings.Owners, email), Until: verified.Expiry}
 	if !p.Owner && !listed(c.settings.Allowed, email) {
-		return Person{}, errNotAllowed
+		return p, ErrNotListed
 	}
 	return p, nil
 }
 
-// lowerASCII leaves other letters alone, because Unicode lowers some, such as the Kelvin sign, to ASCII ones.
-func lowerASCII(text string) string {
+// LowerASCII leaves other letters alone, because Unicode lowers some, such as the Kelvin sign, to ASCII ones.
+func LowerASCII(text string) string {
 	return strings.Map(func(r rune) rune {
 		if 'A' <= r && r <= 'Z' {
 			return r + 'a' - 'A'
