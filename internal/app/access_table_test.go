@@ -4,23 +4,24 @@ import (
 	"testing"
 
 	"glassbox/internal/app"
-	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
 )
 
-// Who is let in. Each request is about something of the learner's, so the
-// other learner, and the owner too, stand for someone whose it is not.
+// Who is let in. Each request is about something of the learner's, so the other learner, and the owner too, stand for
+// someone whose it is not. The teacher has the learner's class and the stranger another. The revoked one had it too.
 const (
-	toAll        = "nobody learner other researcher watcher partner owner"
-	toSignedIn   = "learner other researcher watcher partner owner"
-	toLabGuests  = "learner other watcher partner owner"
-	toLab        = "learner other owner"
-	toWatchers   = "learner watcher partner"
-	toPartners   = "learner partner"
-	toItsOwner   = "learner"
-	toItsReaders = "learner owner"
-	toTeachers   = "owner"
-	toOwner      = "owner"
+	toAll         = "nobody revoked reader learner other researcher watcher partner stranger teacher owner"
+	toSignedIn    = "reader learner other researcher watcher partner stranger teacher owner"
+	toResearchers = "learner other researcher watcher partner stranger teacher owner"
+	toLabGuests   = "learner other watcher partner stranger teacher owner"
+	toLab         = "learner other stranger teacher owner"
+	toWatchers    = "learner watcher partner"
+	toPartners    = "learner partner"
+	toItsOwner    = "learner"
+	toItsReaders  = "learner teacher owner"
+	toAnyTeacher  = "stranger teacher owner"
+	toTeachers    = "teacher owner"
+	toOwner       = "owner"
 )
 
 // routeRows says who gets into each route. Everyone else must get 401, 403, or the 404 of something that is not theirs.
@@ -28,9 +29,10 @@ var routeRows = map[string]string{
 	"GET /healthz": toAll,
 	"GET /metrics": toOwner,
 
-	"POST /api/sessions/{id}/steps/{n}/test":      toOwner,
-	"GET /api/sessions/{id}/steps/{n}/test/draft": toOwner,
-	"POST /api/sessions/{id}/steps/{n}/test/try":  toOwner,
+	// Only the owner may, and this session is not the owner's.
+	"POST /api/sessions/{id}/steps/{n}/test":      "",
+	"GET /api/sessions/{id}/steps/{n}/test/draft": "",
+	"POST /api/sessions/{id}/steps/{n}/test/try":  "",
 
 	"GET /api/me":       toSignedIn,
 	"POST /api/logout":  toAll,
@@ -93,9 +95,9 @@ var routeRows = map[string]string{
 	"POST /api/library/kits/{entry}/start":  toLab,
 
 	"GET /api/lessons":                 toLab,
-	"POST /api/lessons":                toTeachers,
-	"DELETE /api/lessons/{lesson}":     toTeachers,
-	"GET /api/lessons/{lesson}/file":   toTeachers,
+	"POST /api/lessons":                toAnyTeacher,
+	"DELETE /api/lessons/{lesson}":     toAnyTeacher,
+	"GET /api/lessons/{lesson}/file":   toAnyTeacher,
 	"POST /api/lessons/{lesson}/start": toLab,
 	"GET /api/sessions/{id}/lesson":    toWatchers,
 	"POST /api/sessions/{id}/lesson":   "", // only the owner may, and this session is not the owner's
@@ -113,10 +115,10 @@ var routeRows = map[string]string{
 	"POST " + recordsPath + "/resume":        toItsReaders,
 	"POST " + recordsPath + "/guide":         toItsReaders,
 	"GET " + recordsPath + "/guide/requests": toItsReaders,
-	"GET " + recordsPath + "/skills":         toSignedIn,
+	"GET " + recordsPath + "/skills":         toResearchers,
 	"POST " + recordsPath + "/skill":         toItsReaders,
 	"POST " + recordsPath + "/prompt":        toItsReaders,
-	"GET " + recordsPath + "/glance":         toTeachers,
+	"GET " + recordsPath + "/glance":         toAnyTeacher,
 
 	"POST " + recordsPath + "/comments":             toTeachers,
 	"DELETE " + recordsPath + "/comments/{comment}": toTeachers,
@@ -125,22 +127,39 @@ var routeRows = map[string]string{
 	"POST " + recordsPath + "/resubmit":             toItsReaders,
 	"DELETE " + recordsPath + "/earlier":            toItsReaders,
 
-	"GET /api/classes":               toOwner,
-	"POST /api/classes":              toOwner,
-	"DELETE /api/classes/{id}":       toOwner,
-	"PATCH /api/classes/{id}":        toOwner,
-	"POST /api/classes/{id}/refill":  toOwner,
-	"POST /api/classes/{id}/erase":   toOwner,
-	"GET /api/classes/{id}/learners": toOwner,
-	"POST /api/classes/{id}/code":    toOwner,
+	"GET /api/classes":               toAnyTeacher,
+	"POST /api/classes":              toAnyTeacher,
+	"DELETE /api/classes/{id}":       toTeachers,
+	"PATCH /api/classes/{id}":        toTeachers,
+	"POST /api/classes/{id}/refill":  toTeachers,
+	"POST /api/classes/{id}/erase":   toTeachers,
+	"GET /api/classes/{id}/learners": toTeachers,
+	"POST /api/classes/{id}/code":    toTeachers,
 
-	"POST /api/classes/{id}/end-lesson":         toOwner,
-	"DELETE /api/classes/{id}/learners/{label}": toOwner,
+	"POST /api/classes/{id}/end-lesson":         toTeachers,
+	"DELETE /api/classes/{id}/learners/{label}": toTeachers,
 
-	"GET /api/flags":                              toOwner,
-	"GET /api/classes/{id}/flags":                 toOwner,
-	"POST /api/classes/{id}/flags/{flag}/close":   toOwner,
-	"PUT /api/classes/{id}/learners/{label}/seat": toOwner,
+	"GET /api/flags":                              "reader " + toAnyTeacher,
+	"GET /api/classes/{id}/flags":                 "reader " + toTeachers,
+	"POST /api/classes/{id}/flags/{flag}/close":   toTeachers,
+	"PUT /api/classes/{id}/learners/{label}/seat": toTeachers,
+
+	"GET /api/teachers":                   toOwner,
+	"POST /api/teachers":                  toOwner,
+	"PATCH /api/teachers/{teacher}":       toOwner,
+	"DELETE /api/teachers/{teacher}":      toOwner,
+	"POST /api/teachers/{teacher}/renew":  toOwner,
+	"POST /api/teachers/{teacher}/refill": toOwner,
+	"POST /api/teachers/{teacher}/erase":  toOwner,
+
+	"GET /api/classes/{id}/teachers":              toTeachers,
+	"PUT /api/classes/{id}/teachers/{teacher}":    toTeachers,
+	"DELETE /api/classes/{id}/teachers/{teacher}": toTeachers,
+	"PUT /api/classes/{id}/teacher":               toOwner,
+
+	"GET /api/transcripts":                      toOwner,
+	"POST /api/transcripts/{transcript}/import": "", // only the owner may, and there is no such transcript
+	"GET /api/sessions/{id}/recording":          "",
 
 	"GET /api/network":    toOwner,
 	"POST /api/network":   toOwner,
@@ -190,13 +209,14 @@ var commandRows = map[string]string{
 	"agent:undo":      "",
 	"agent:redo":      "",
 	"context:compact": "",
+	"record:hold":     "",
+	"record:withdraw": "",
 }
 
-// What is the owner's alone needs none.
 func TestEveryRouteAndCommandHasItsRow(t *testing.T) {
 	routes := allRoutes()
-	for pattern, route := range routes {
-		if _, ok := routeRows[pattern]; !ok && route.Who != wire.OwnerAlone {
+	for pattern := range routes {
+		if _, ok := routeRows[pattern]; !ok {
 			t.Errorf("add %q to routeRows, saying who may call it", pattern)
 		}
 	}
@@ -205,8 +225,8 @@ func TestEveryRouteAndCommandHasItsRow(t *testing.T) {
 			t.Errorf("routeRows has %q, which is no route", pattern)
 		}
 	}
-	for command, handler := range server.Commands(app.Describe()) {
-		if _, ok := commandRows[command]; !ok && handler.Who != wire.OwnerAlone {
+	for command := range server.Commands(app.Describe()) {
+		if _, ok := commandRows[command]; !ok {
 			t.Errorf("add %q to commandRows, saying who may send it", command)
 		}
 	}

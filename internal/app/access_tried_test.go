@@ -19,7 +19,7 @@ import (
 )
 
 // roles are tried in this order. The learner comes last, since what they do may take the thing away.
-var roles = []string{"nobody", "other", "researcher", "watcher", "partner", "owner", "learner"}
+var roles = []string{"nobody", "revoked", "reader", "other", "researcher", "watcher", "partner", "stranger", "teacher", "owner", "learner"}
 
 // cast is one of each role. The watcher and the partner are guests.
 type cast struct {
@@ -36,9 +36,14 @@ func onTheLAN(o *server.Options) {
 func newCast(t *testing.T) *cast {
 	s := newSite(t, onTheLAN)
 	t.Cleanup(func() { s.server.CloseSockets(t.Context()) })
-	link := s.labClass(`"calls_per_minute":0`).Path
+	teacher, stranger, revoked := s.invite("Teacher", "").person, s.invite("Stranger", "").person, s.invite("Revoked", "")
+	group := teacher.ownClass("Lab", `,"calls_per_minute":0`)
+	teacher.gets(http.StatusNoContent, "PUT /api/classes/"+group.ID+"/teachers/"+revoked.ID, "")
+	s.teacher().gets(http.StatusOK, "DELETE /api/teachers/"+revoked.ID, "")
+	link := group.Path
 	c := &cast{site: s, people: map[string]person{
-		"nobody": {s, http.Header{}}, "owner": s.teacher(), "learner": s.learner(link), "other": s.learner(link), "researcher": s.learner(s.newClass("R").Path),
+		"nobody": {s, http.Header{}}, "owner": s.teacher(), "learner": s.learner(link), "other": s.learner(link), "researcher": s.learner(stranger.ownClass("R", `,"surfaces":["research"]`).Path),
+		"teacher": teacher, "stranger": stranger, "revoked": revoked.person, "reader": s.invite("Reader", `,"role":"reader"`).person,
 	}}
 	c.prepare()
 	return c
@@ -61,6 +66,7 @@ func (c *cast) prepare() {
 			c.people[role] = c.learner(link)
 		}
 	}
+	c.people["reader"].do("GET "+links.Work, "") // which must give them nothing
 	learner.save("r", aQuestion)
 }
 
@@ -68,12 +74,15 @@ func (c *cast) prepare() {
 func (c *cast) try(role, pattern string) response {
 	id, label := c.session, ""
 	if strings.Contains(pattern, "/api/classes/") {
-		group := c.newClass("Scratch")
+		group := c.people["teacher"].ownClass("Scratch", "")
 		id, label = group.ID, ok[class.Me](c.learner(group.Path), "GET /api/me", "").Seat.Label
+	}
+	if strings.Contains(pattern, "{teacher}") {
+		pattern = strings.Replace(pattern, "{teacher}", get[class.StaffMember](c.site, "POST /api/teachers", `{"name":"Scratch"}`).ID, 1)
 	}
 	route := strings.NewReplacer("{id}", id, "{label}", url.PathEscape(label), "{n}", "2", "{access}", "watch", "{lesson}", "first-visit").Replace(pattern)
 	return c.people[role].do(route+"?session_id=r&name="+rig.Claude, about("r", aQuestion+
-		`,"to":"ai_first_pass","field":"worksheet.intent","text":"Why?","message":"Go on","pass":"first","skill":"student-session-review","path":"/nowhere","label":"`+label+`","sessionIds":["`+c.session+`"]`))
+		`,"to":"ai_first_pass","field":"worksheet.intent","text":"Why?","message":"Go on","pass":"first","skill":"student-session-review","path":"/nowhere","teacher":"owner","label":"`+label+`","sessionIds":["`+c.session+`"]`))
 }
 
 func TestEveryRouteLetsInWhomItsRowSays(t *testing.T) {

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/server"
@@ -70,6 +72,52 @@ func TestATeacherHasTheirOwnClassesAndThoseSharedWithThem(t *testing.T) {
 	ben.gets(404, "GET "+route+"/learners", "")
 	s.teacher().gets(204, "PUT "+route+"/teacher", `{"teacher":"`+ben.ID+`"}`)
 	rig.Equal(t, [][]string{ada.classNames(), ben.classNames()}, [][]string{nil, {"7A science"}})
+}
+
+func TestALearnerOfTwoTeachersIsNoWayIntoTheOthersClass(t *testing.T) {
+	s := newSite(t)
+	ada, ben := s.invite("Ada", ""), s.invite("Ben", "")
+	hers, his := ada.ownClass("Maths", ""), ben.ownClass("Science", "")
+	pupil := s.learner(hers.Path)
+	pupil.save("r", aQuestion)
+	route, label := "/api/classes/"+hers.ID, pupil.seat().Label
+	body := `{"session_id":"r","label":"` + label + `"}`
+	ada.gets(200, "POST "+route+"/code", body)
+	pupil.gets(200, "POST /api/join", `{"as":"same","code":"`+his.Code+`"}`)
+	ways := []string{"POST " + route + "/code", "POST …/resume", "DELETE " + route + "/learners/" + url.PathEscape(label)}
+	for _, way := range ways {
+		rig.Equal(t, []any{way, ada.do(way, body).status >= 403}, []any{way, true})
+	}
+	ben.gets(204, "PUT /api/classes/"+his.ID+"/teachers/"+ada.ID, "")
+	ada.gets(200, ways[0], body)
+	ada.gets(204, ways[2], body)
+}
+
+// The access table tries these on a learner's session, where a teacher would be refused for that reason alone.
+func TestATeacherNeverReachesWhatIsTheOwnersEvenFromTheirOwnSession(t *testing.T) {
+	s := newSite(t)
+	ada := s.invite("Ada", "")
+	own := ada.begin()
+	own.Say("Hello")
+	own.Step()
+	for _, route := range []string{"GET /recording", "GET /undo", "GET /changes", "GET /steps/2/test/draft", "POST /steps/2/test/try", "POST /steps/2/test"} {
+		ada.gets(403, strings.Replace(route, " ", " /api/sessions/"+own.State.SessionID, 1), "")
+	}
+	for _, command := range []string{"record:hold", "agent:plan", "agent:undo", "agent:reveal"} {
+		own.Refuse(fault.Forbidden, bare{name: command})
+	}
+	for _, kind := range []session.Kind{session.Lab, session.Recording, session.Coding} {
+		owners, err := s.Engine.CreateOpen(t.Context(), engine.Opening{Created: session.Created{Owner: server.Owner, Kind: kind, Workspace: &session.Workspace{Dir: t.TempDir()}}})
+		rig.Must(t, err)
+		defer owners.Release()
+		ada.gets(404, "GET /api/sessions/"+owners.ID(), "")
+		own.Refuse(fault.NotFound, wire.SessionJoin{SessionID: owners.ID()})
+	}
+	transcript := `{"type":"user","uuid":"a","parentUuid":null,"sessionId":"s","message":{"role":"user","content":"Hello"}}` + "\n" +
+		`{"type":"assistant","uuid":"b","parentUuid":"a","sessionId":"s","message":{"id":"m","role":"assistant","model":"claude-haiku-4-5","content":[{"type":"text","text":"Hi"}]}}` + "\n"
+	ada.gets(403, "POST /api/transcripts/any/import", "")
+	ada.gets(403, "POST /api/sessions/import", transcript)
+	rig.Equal(t, len(ok[wire.SessionList](ada.person, "GET /api/sessions", "").Sessions), 1)
 }
 
 func TestAnInvitationIsCheckedAndNeverChangesWhoSomeoneIs(t *testing.T) {
@@ -214,7 +262,7 @@ func TestInASharedSessionEachMessageSaysWhoWroteIt(t *testing.T) {
 	pupil.do("GET "+link, "")
 	s.owner("GET "+link, "")
 	first := host.Say("One")
-	rig.Equal(t, first.Metadata.Writer, "")
+	rig.Equal(t, host.Card(first).Metadata.Writer, "")
 	for _, c := range []struct {
 		person
 		name string
@@ -222,7 +270,7 @@ func TestInASharedSessionEachMessageSaysWhoWroteIt(t *testing.T) {
 		socket := c.enter(id)
 		shared := socket.Seen[0].(wire.SessionShared)
 		rig.Equal(t, []any{shared.Host, strings.HasPrefix(shared.You, c.name)}, []any{"Ms Adair", true})
-		card := socket.Say("Two")
+		card := socket.Card(socket.Say("Two"))
 		rig.Equal(t, card.Metadata.Writer, shared.You)
 		socket.Step()
 		rig.Holds(t, string(s.Double.Last().Body), shared.You, false)
@@ -230,7 +278,7 @@ func TestInASharedSessionEachMessageSaysWhoWroteIt(t *testing.T) {
 		// An edit is signed by whoever made it, and not by whoever wrote what it replaces.
 		host = ada.enter(id)
 		host.Do(engine.CardEdit{CardID: card.ID, Content: new("Three")})
-		edited := host.State.Cards[len(host.State.Cards)-1]
+		edited := host.Card(host.State.ContextIDs[len(host.State.ContextIDs)-2])
 		rig.Equal(t, []string{edited.Content, edited.Metadata.Writer}, []string{"Three", ""})
 	}
 }

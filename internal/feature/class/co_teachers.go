@@ -24,6 +24,18 @@ func (s *School) needOwn(c *server.Call) error {
 	return err
 }
 
+// NeedWhole refuses a teacher the ways to all of a learner's work, such as their private code, if some of it is in another's class.
+func (s *Service) NeedWhole(ctx context.Context, v server.Visitor, learner string) error {
+	if v.IsOwner() || !v.IsStaff() {
+		return nil
+	}
+	seatedIn, err := s.classesOf(ctx, learner)
+	if slices.ContainsFunc(seatedIn, func(c Class) bool { return !v.Teaches(c.ID) }) {
+		return fault.New(fault.Forbidden, "This learner is in another teacher's class too, and this would reach their work there. Ask whoever runs Glassbox to do it.")
+	}
+	return err
+}
+
 // Taught returns the classes that a visitor teaches, newest first.
 func (s *Service) Taught(ctx context.Context, v server.Visitor) ([]Class, error) {
 	all, err := s.List(ctx)

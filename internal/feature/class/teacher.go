@@ -150,6 +150,9 @@ func (s *School) eraseClass(c *server.Call) error {
 
 func (s *School) removeLearner(c *server.Call) error {
 	l, err := s.Find(c.Context(), c.PathValue("id"), c.PathValue("label"))
+	if err == nil {
+		err = s.NeedWhole(c.Context(), c.Visitor, l.Name)
+	}
 	if err != nil {
 		return err
 	}
@@ -168,6 +171,9 @@ func (s *School) setSeat(c *server.Call, entry SeatEntry) (server.None, error) {
 // learnersCode lets a teacher help a learner who has lost theirs.
 func (s *School) learnersCode(c *server.Call, ask CodeAsk) (PrivateCode, error) {
 	l, err := s.Find(c.Context(), c.PathValue("id"), ask.Label)
+	if err == nil {
+		err = s.NeedWhole(c.Context(), c.Visitor, l.Name)
+	}
 	if err != nil {
 		return PrivateCode{}, err
 	}

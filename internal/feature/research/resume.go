@@ -32,6 +32,9 @@ func (s *Service) RenewLinks(ctx context.Context, name, except string) error {
 func (s *Service) getResumeLink(c *server.Call, ask api.ResumeAsk) (api.ResumeLink, error) {
 	ctx, a := c.Context(), ActorOf(c.Visitor)
 	r, err := s.load(ctx, a, ask.SessionID)
+	if err == nil {
+		err = s.school.NeedWhole(ctx, c.Visitor, r.row.Owner)
+	}
 	var l class.Learner
 	if err == nil && ask.Renew {
 		if r, err = s.update(ctx, a, ask.SessionID, s.load, renewLink(a.Name)); err == nil {

@@ -1,6 +1,9 @@
 package research
 
 import (
+	"context"
+
+	"glassbox/internal/core/engine"
 	"glassbox/internal/feature/research/api"
 	"glassbox/internal/feature/research/guide"
 	"glassbox/internal/server"
@@ -11,7 +14,7 @@ func (s *Service) askGuide(c *server.Call, ask api.GuideAsk) (any, error) {
 		return nil, err
 	}
 	return relay(c, ask.Stream, func(progress guide.Progress) (api.GuideReply, error) {
-		return s.Ask(c.Context(), ActorOf(c.Visitor), ask, progress)
+		return s.Ask(s.paidFor(c, ask.SessionID), ActorOf(c.Visitor), ask, progress)
 	})
 }
 
@@ -20,8 +23,19 @@ func (s *Service) runSkill(c *server.Call, ask api.SkillAsk) (any, error) {
 		return nil, err
 	}
 	return relay(c, ask.Stream, func(progress guide.Progress) (api.GuideReply, error) {
-		return s.RunSkill(c.Context(), ActorOf(c.Visitor), ask, progress)
+		return s.RunSkill(s.paidFor(c, ask.SessionID), ActorOf(c.Visitor), ask, progress)
 	})
+}
+
+// paidFor puts a guest's call under the limits of the invited teacher whose record it is, since a guest has none.
+func (s *Service) paidFor(c *server.Call, id string) context.Context {
+	if v := c.Visitor; v.IsLearnerOrGuest() && !v.InClass() {
+		// If the record cannot be read, the call fails when it loads it.
+		if opened, err := s.rows.get(c.Context(), id); err == nil && server.IsStaffName(opened.Owner) {
+			return engine.OnBehalfOf(c.Context(), opened.Owner)
+		}
+	}
+	return c.Context()
 }
 
 // relay starts a stream at the first progress, so that a refusal keeps its own status.

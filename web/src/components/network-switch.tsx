@@ -1,16 +1,29 @@
 import { Select } from "@/components/ui/select";
 import { get, json } from "@/lib/api";
 import { type Resource, useResource, useTask } from "@/lib/hooks";
-import type { Network, NetworkAsk } from "@/lib/wire.gen";
+import { role } from "@/lib/visitor";
+import type { Me, Network, NetworkAsk } from "@/lib/wire.gen";
 import { Button, LinkButton } from "./ui/button";
 import { LoadError, Notice } from "./ui/notice";
 
-const fetchNetwork = () => get<Network>("/api/network");
+/** The network is the owner's to see and change. A teacher is told only where links point. */
+async function fetchNetwork(): Promise<Network> {
+  if (role === "owner") return get("/api/network");
+  const { origin } = await get<Me>("/api/me");
+  if (origin || !isLocal(location.origin)) return { state: "public", origin, addresses: [] };
+  return {
+    state: "closed",
+    reason: "So far, links open only on this computer. Ask whoever runs Glassbox to share it on the network.",
+    addresses: [],
+  };
+}
+
 const startSharing = (ip?: string) => json<Network>("POST", "/api/network", { ip } satisfies NetworkAsk);
 const stopSharing = () => json<Network>("DELETE", "/api/network");
 
 /** Whether an address opens on this computer alone. */
-const isLocal = (baseUrl: string) => /^(localhost|.+\.localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname);
+export const isLocal = (baseUrl: string) =>
+  /^(localhost|.+\.localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname);
 
 export function useNetwork() {
   const network = useResource(fetchNetwork);

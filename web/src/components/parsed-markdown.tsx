@@ -10,7 +10,7 @@ import {
   use,
 } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
-import { role } from "@/lib/visitor";
+import { isTeacher } from "@/lib/visitor";
 import { MarkdownActions } from "./markdown-actions";
 import { keepLiterals } from "./markdown-literals";
 import { joinDisplays, texSyntax, texTree } from "./markdown-tex";
@@ -38,7 +38,7 @@ function Link({ href = "", children }: ComponentProps<"a">) {
   const follow = use(MarkdownActions).follow?.(href);
   if (!follow && !/^(https?|mailto):/i.test(href)) return children;
   // Nobody has checked an address that a model gives a child, so it is shown and cannot be followed.
-  if (!follow && role !== "owner")
+  if (!follow && !isTeacher)
     return (
       <>
         {children}

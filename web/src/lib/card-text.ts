@@ -59,6 +59,7 @@ export function cardSource({ type, metadata: m }: Card, retaken = false): string
     m.fileName,
     type === "tool-result" && m.toolName,
     type === "reminder" && m.author,
+    type !== "user" && m.writer && `by ${m.writer}`,
     fromModel && m.stepNumber && `step ${m.stepNumber}`,
     (retaken || (m.take ?? 1) > 1) && `take ${m.take}`,
     m.summarized && "summary",

@@ -13,6 +13,7 @@ export type Wire =
   | ClassGlance
   | ClassLink
   | ClassList
+  | ClassTeachers
   | CodeAsk
   | CodeEntry
   | Command
@@ -34,6 +35,7 @@ export type Wire =
   | GuideEvent
   | GuideReply
   | GuideRequests
+  | HandOver
   | ImportEvent
   | Imported
   | Judgement
@@ -86,6 +88,10 @@ export type Wire =
   | ShareLinks
   | SkillAsk
   | SkillList
+  | StaffChange
+  | StaffEntry
+  | StaffList
+  | StaffMember
   | State
   | Studied
   | Template
@@ -388,10 +394,12 @@ export interface Card {
   tokenEstimate: number;
   metadata: Metadata;
 }
-/** Metadata says where a card came from. An edit keeps it, less the seal and the answer. */
+/** Metadata says where a card came from. An edit keeps it, less the seal, the answer and the writer. */
 export interface Metadata {
   /** Author is the model's name, or the harness rule that wrote a reminder. */
   author?: string;
+  /** Writer names whoever wrote or edited the card in a session that is not theirs. No model is sent it. */
+  writer?: string;
   /** StepNumber and Take name the attempt that produced the card. */
   stepNumber?: number;
   take?: number;
@@ -735,6 +743,9 @@ export interface ClassLink {
    * no request, so that a learner's private code alone brings their work back.
    */
   shared_computers: boolean;
+  /** Teacher is whose class it is, unless it is yours or the owner's. Shared is set if it is only shared with you. */
+  teacher?: string;
+  shared?: boolean;
   /** Path follows the server's origin, and Code is typed at /join. Both are empty once the link is revoked. */
   path: string;
   code: string;
@@ -796,6 +807,19 @@ export interface ClassRules {
    * no request, so that a learner's private code alone brings their work back.
    */
   shared_computers: boolean;
+}
+/** ClassTeachers answers GET /api/classes/{id}/teachers. */
+export interface ClassTeachers {
+  /** Teacher is whose class it is, and whose allowance it spends. It is absent for the owner's. */
+  teacher?: Colleague;
+  shared_with: Colleague[];
+  /** Others are the teachers with whom it could be shared. */
+  others: Colleague[];
+}
+/** Colleague names a teacher. */
+export interface Colleague {
+  id: string;
+  name: string;
 }
 /** CodeAsk asks for a learner's private code. */
 export interface CodeAsk {
@@ -1432,6 +1456,8 @@ export interface Flag {
   created_at: number;
   /** ClosedAt is absent while it is open. */
   closed_at?: number;
+  /** ClosedBy is the teacher's name. It is absent for the owner. */
+  closed_by?: string;
   note?: string;
   harmless?: boolean;
 }
@@ -1748,6 +1774,11 @@ export interface ResearchVersion {
 export interface GuideRequests {
   requests: GuideRequest[];
 }
+/** HandOver is the body of PUT /api/classes/{id}/teacher. */
+export interface HandOver {
+  /** Teacher is an id, or "owner". */
+  teacher: string;
+}
 /** ImportEvent is a line of an import's progress. The last has Result or Error. */
 export interface ImportEvent {
   /** Share is how much is done, from 0 to 1. */
@@ -1987,7 +2018,7 @@ export interface LocalStart {
 /** Me answers GET /api/me. */
 export interface Me {
   /** Role is guest for someone in no class, whom a link let in for one record or session. */
-  role: "owner" | "learner" | "guest";
+  role: "owner" | "teacher" | "reader" | "learner" | "guest";
   /** SignIn is false under --auth none, where everyone is the owner and there are no class links. */
   sign_in: boolean;
   /** ClassName is that of a learner's class. */
@@ -2000,8 +2031,16 @@ export interface Me {
   origin?: string;
   /** Visitor tells one learner or guest from the next at the same computer, and opens nothing. */
   visitor?: string;
+  /** Name is an invited teacher's or reader's, and Allowance an invited teacher's. */
+  name?: string;
+  allowance?: Allowance;
   /** Seat is a learner's alone. */
   seat?: Seat;
+}
+/** Allowance is what a teacher and their own classes have used of the cap that the owner set. */
+export interface Allowance {
+  cap: Cap;
+  spent: Spent;
 }
 /** OwnSeat is what a learner knows of their place in a class. */
 export interface Seat {
@@ -2096,7 +2135,7 @@ export interface NotReady {
   code: string;
   missing: Missing[];
 }
-/** OpenFlags answers GET /api/flags, with an entry for every class. */
+/** OpenFlags answers GET /api/flags, with an entry for every class whose flags you may read. */
 export interface OpenFlags {
   classes: ClassFlags[];
 }
@@ -2104,6 +2143,8 @@ export interface OpenFlags {
 export interface ClassFlags {
   id: string;
   name: string;
+  /** Teacher is whose class it is. It is absent for the owner's. */
+  teacher?: string;
   open: number;
 }
 /** PredictionRecord answers GET /api/predictions: one person's guesses in all their sessions. */
@@ -2853,6 +2894,9 @@ export interface SessionDeleted {
 /** SessionShared precedes session:state for someone who came by a link. */
 export interface SessionShared {
   access: "watch" | "work";
+  /** Host is whose session it is, and so who wrote each message that names no writer. You is the writer that yours name. */
+  host: string;
+  you: string;
   /** MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows. */
   maskedKeys?: number;
   type: "session:shared";
@@ -3129,6 +3173,43 @@ export interface ResearchSkill {
   reads: "record" | "class";
   /** Playbook is the text that the model is given. */
   playbook: string;
+}
+/** StaffChange is the body of PATCH /api/teachers/{teacher}. What is left out stays. */
+export interface StaffChange {
+  name?: string;
+  cap?: Cap;
+}
+/** StaffEntry is the body of POST /api/teachers. */
+export interface StaffEntry {
+  /** Name is what learners and colleagues see, of up to 60 characters. */
+  name: string;
+  /** Role is by default teacher. A reader reads every class's flags, and nothing else. */
+  role?: "teacher" | "reader";
+  /** Email needs --auth access, and takes the place of a link. */
+  email?: string;
+  /** Cap holds their own calls and those of their own classes together. It is by default $50 or 50,000,000 tokens. */
+  cap?: Cap;
+}
+/** StaffList answers GET /api/teachers, in the order of their names. */
+export interface StaffList {
+  teachers: StaffMember[];
+  /** ByEmail is set under --auth access. */
+  by_email: boolean;
+  default_cap: Cap;
+  /** Origin is where links should point. Empty means at the page's own. */
+  origin?: string;
+}
+/** StaffMember is someone whom the owner has invited. */
+export interface StaffMember {
+  id: string;
+  name: string;
+  role: "teacher" | "reader";
+  email?: string;
+  /** Path follows the server's origin, and signs them in. It is absent with an email, and once they are revoked. */
+  path?: string;
+  revoked: boolean;
+  cap: Cap;
+  spent: Spent;
 }
 /** Studied is the body of POST /api/me/studied. */
 export interface Studied {

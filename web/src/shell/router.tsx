@@ -14,17 +14,29 @@ import { Button } from "@/components/ui/button";
 import { Toasts } from "@/components/ui/toasts";
 import { FlagBanner } from "@/features/class/flag-banner";
 import { useAccess } from "@/lib/api";
-import { role, signedInOwner } from "@/lib/visitor";
+import { isTeacher, role, signedInTeacher } from "@/lib/visitor";
 
 const FirstScreen = onDemand(async () => (await import("@/features/class/first-screen")).FirstScreen);
 const HelpMessage = onDemand(async () => (await import("@/components/help-message")).HelpMessage);
 const SeatButton = onDemand(async () => (await import("@/features/class/seat")).SeatButton);
 
-const extras = { banner: signedInOwner ? <FlagBanner /> : <HelpMessage />, button: role !== "owner" && <SeatButton /> };
+const isStaff = isTeacher || role === "reader";
+
+const extras = {
+  banner: signedInTeacher ? <FlagBanner /> : role !== "reader" && <HelpMessage />,
+  button: !isStaff && <SeatButton />,
+};
 
 function Shell() {
   const signedOut = useAccess((s) => s.signedOut);
   const forAnyone = useLocation({ select: ({ pathname }) => ["/join", "/safeguarding"].includes(pathname) });
+  if (signedOut && isStaff && role !== "owner") {
+    return (
+      <MessagePage title="You are signed out">
+        <p>Your work is saved. Open your invitation again. If it no longer works, ask whoever runs Glassbox.</p>
+      </MessagePage>
+    );
+  }
   if (signedOut && role !== "owner") {
     return (
       <MessagePage title="You are signed out">
@@ -82,9 +94,14 @@ const page = <Path extends string, Name extends string = never>(
 
 const router = createRouter({
   routeTree: root.addChildren([
-    page("/", [], async () =>
-      role === "owner" ? (await import("./pages/home")).HomePage : (await import("./pages/learner-home")).LearnerHome,
-    ),
+    page("/", [], async () => {
+      if (role === "teacher") return (await import("./pages/teacher-home")).TeacherHome;
+      return role === "owner"
+        ? (await import("./pages/home")).HomePage
+        : (await import("./pages/learner-home")).LearnerHome;
+    }),
+    page("/flags", [], async () => (await import("@/features/class/flags-page")).FlagsPage),
+    page("/teachers", [], async () => (await import("@/features/class/staff-page")).StaffPage),
     page("/join", [], async () => (await import("@/features/class/join-page")).JoinPage),
     page("/classes", ["class"], async () => (await import("./pages/classes")).ClassesPage),
     page("/safeguarding", ["class"], async () => (await import("@/features/class/safeguarding-page")).SafeguardingPage),

@@ -1,14 +1,26 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { AppMenu, Page } from "@/components/page";
-import { Button } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
 import { useDialog } from "@/components/ui/dialog";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { useResource } from "@/lib/hooks";
+import { role } from "@/lib/visitor";
 import type { ClassEntry } from "@/lib/wire.gen";
 import { classes } from "./api";
 import { liveMs } from "./learners";
 import { OneClass } from "./one-class";
 import { RulesDialog } from "./rules-dialog";
+
+const bar = (
+  <>
+    {role === "owner" && (
+      <Link to="/teachers" className={buttonClass("plain")}>
+        Teachers
+      </Link>
+    )}
+    <AppMenu canSignOut={role !== "owner"} />
+  </>
+);
 
 export function Classes() {
   const search = useSearch({ from: "/classes" });
@@ -33,7 +45,7 @@ export function Classes() {
     </Button>
   );
   return (
-    <Page title="Classes" bar={<AppMenu />}>
+    <Page title="Classes" bar={bar}>
       <div className="flex flex-col gap-5 sm:-mt-6">
         <div className="flex items-center justify-between gap-3">
           <h1 dir="auto" className="font-semibold text-[1.625rem] leading-tight tracking-tight">
@@ -43,7 +55,7 @@ export function Classes() {
         </div>
         {all.length > 1 && (
           <nav aria-label="Classes" className="-mt-2 flex flex-wrap gap-1.5">
-            {all.map(({ id, name, revoked }) => (
+            {all.map(({ id, name, teacher, revoked }) => (
               <Link
                 key={id}
                 to="/classes"
@@ -52,6 +64,7 @@ export function Classes() {
                 className={`max-w-full truncate rounded-full border px-3 py-1 text-sm ${id === shown?.id ? "border-accent/35 bg-accent-soft text-accent" : "bg-paper hover:border-edge"}`}
               >
                 {name}
+                {teacher && ` · ${teacher}`}
                 {revoked && " (revoked)"}
               </Link>
             ))}

@@ -22,7 +22,7 @@ const watchMs = 5000;
 /** Someone with no class is asked about only in case they make one in another window. */
 const idleMs = 60_000;
 
-/** Stays at the top of each of the owner's pages while a flag is open. It names no learner, since the screen may be on a wall. */
+/** Stays at the top of each of a teacher's pages while a flag is open. It names no learner, since the screen may be on a wall. */
 export function FlagBanner() {
   const all = useOpenFlags();
   const everyMs = all.length > 0 ? watchMs : idleMs;

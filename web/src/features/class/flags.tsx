@@ -1,12 +1,13 @@
 import { useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { CloseDialog, FormDialog } from "@/components/ui/dialog";
+import { CloseDialog, Dialog, FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { TextArea } from "@/components/ui/field";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { useDraft } from "@/lib/drafts";
 import { dateAndTime } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
+import { role } from "@/lib/visitor";
 import type { ClassLink, Flag } from "@/lib/wire.gen";
 import { flags } from "./api";
 import { Check } from "./check";
@@ -52,8 +53,25 @@ function FlagDialog({ classId, flag, onClosed }: { classId: string; flag: Flag; 
   );
 }
 
+const ReadOnlyDialog = ({ flag }: { flag: Flag }) => (
+  <Dialog
+    width="medium"
+    title={`Flag for ${who(flag)}`}
+    description="The class’s teacher knows who this is, and closes the flag with a note of what was done."
+  >
+    <Facts flag={flag} />
+    <Words flag={flag} />
+  </Dialog>
+);
+
+interface FlagsProps {
+  link: Pick<ClassLink, "id"> & Partial<Pick<ClassLink, "judge">>;
+  /** Leaves out the heading, where the page has its own. */
+  bare?: boolean;
+}
+
 /** A class's flags. Whose one is, its kind and its words show only on a press, since the screen may be on a wall. */
-export function Flags({ link }: { link: ClassLink }) {
+export function Flags({ link, bare }: FlagsProps) {
   const list = useResource(flags.list, [link.id], { everyMs: liveMs });
   const [reading, setReading] = useState<string>();
   const all = list.data?.flags ?? [];
@@ -67,15 +85,14 @@ export function Flags({ link }: { link: ClassLink }) {
       <LoadError resource={list} />
       {list.data?.judge_error && (
         <Notice tone="warn">
-          The second opinion from {link.judge} is failing, so only the built-in screen is at work.{" "}
+          The second opinion {link.judge && `from ${link.judge} `}is failing, so only the built-in screen is at work.{" "}
           {list.data.judge_error}
         </Notice>
       )}
+      {bare && list.data && all.length === 0 && <p className="text-muted">This class has none.</p>}
       {all.length > 0 && (
-        <section aria-labelledby="flags" className="flex flex-col gap-2">
-          <h2 id="flags" className="font-semibold text-[1rem]">
-            Flags
-          </h2>
+        <section aria-label={bare ? undefined : "Flags"} className="flex flex-col gap-2">
+          {!bare && <h2 className="font-semibold text-[1rem]">Flags</h2>}
           <ul className="panel divide-y border-danger empty:hidden">
             {open.map((flag) => (
               <li key={flag.id} className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 px-4 py-2.5">
@@ -94,7 +111,8 @@ export function Flags({ link }: { link: ClassLink }) {
                   <Facts flag={flag} />
                   <Words flag={flag} />
                   <p dir="auto" className="whitespace-pre-wrap break-words">
-                    Closed {flag.harmless && "as harmless "}on {dateAndTime(flag.closed_at ?? 0)}: {flag.note}
+                    Closed {flag.harmless && "as harmless "}
+                    {flag.closed_by && `by ${flag.closed_by} `}on {dateAndTime(flag.closed_at ?? 0)}: {flag.note}
                   </p>
                 </article>
               ))}
@@ -103,7 +121,12 @@ export function Flags({ link }: { link: ClassLink }) {
         </section>
       )}
       <CloseDialog value={() => setReading(undefined)}>
-        {read && <FlagDialog classId={link.id} flag={read} onClosed={list.reload} />}
+        {read &&
+          (role === "reader" ? (
+            <ReadOnlyDialog flag={read} />
+          ) : (
+            <FlagDialog classId={link.id} flag={read} onClosed={list.reload} />
+          ))}
       </CloseDialog>
     </>
   );

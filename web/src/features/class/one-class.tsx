@@ -5,11 +5,14 @@ import { CloseDialog, FormDialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { keptText, plural } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
+import { role } from "@/lib/visitor";
 import type { ClassLink } from "@/lib/wire.gen";
 import { classes } from "./api";
+import { ClassTeachers } from "./class-teachers";
 import { Flags } from "./flags";
 import { Invitation } from "./invitation";
 import { Learners } from "./learners";
+import { OwnAllowance } from "./own-allowance";
 import { RulesDialog } from "./rules-dialog";
 import { SetupWarning } from "./setup-warning";
 import { nearlyUsed, Spending } from "./spending";
@@ -44,7 +47,7 @@ function Rules({ link, onOpen }: { link: ClassLink; onOpen: (dialog: DialogName)
     ["Can use", link.surfaces.map((surface) => surfaceWords[surface].name).join(" · ")],
     ["Lesson", link.lesson && (lessons?.find(({ id }) => id === link.lesson)?.title ?? link.lesson)],
     ["Question", link.question],
-    ["Models", link.models.join(", ") || "Your default model"],
+    ["Models", link.models.join(", ") || "The default model"],
     ["Screened by", `The built-in screen${link.judge && `, then ${link.judge}`}`],
     ["Each learner", capText(link.learner_cap) + rate],
     ["Computers", link.shared_computers ? "Shared, so a seat ends with the lesson" : ""],
@@ -72,7 +75,7 @@ function Rules({ link, onOpen }: { link: ClassLink; onOpen: (dialog: DialogName)
       <div className="mt-auto flex flex-col gap-1.5 border-t pt-3">
         <div className="flex items-baseline justify-between">
           <h3 className="font-semibold">The class’s spending</h3>
-          <LinkButton onClick={() => onOpen("refill")}>Count from zero</LinkButton>
+          {!link.shared && <LinkButton onClick={() => onOpen("refill")}>Count from zero</LinkButton>}
         </div>
         <Spending spent={link.spent} cap={link.class_cap} />
         {shareUsed(link.spent, link.class_cap) >= nearlyUsed && (
@@ -106,6 +109,8 @@ export function OneClass({ link, onChanged }: { link: ClassLink; onChanged: () =
         <Rules link={link} onOpen={setDialog} />
       </div>
       <Learners link={link} />
+      <ClassTeachers link={link} onChanged={onChanged} />
+      {role === "teacher" && !link.shared && <OwnAllowance />}
       <div className="flex flex-wrap items-center gap-2">
         {link.records > 0 && (
           <Link to="/research/review" search={{ class: link.id }} className={buttonClass("plain")}>
@@ -115,9 +120,11 @@ export function OneClass({ link, onChanged }: { link: ClassLink; onChanged: () =
         <Link to="/safeguarding" search={{ class: link.id }} className={buttonClass("plain")}>
           Page for parents and safeguarding
         </Link>
-        <Button variant="danger" className="sm:ml-auto" onClick={() => setDialog(link.revoked ? "erase" : "revoke")}>
-          {link.revoked ? "Delete the class and its work" : "Revoke the link"}
-        </Button>
+        {!(link.shared && link.revoked) && (
+          <Button variant="danger" className="sm:ml-auto" onClick={() => setDialog(link.revoked ? "erase" : "revoke")}>
+            {link.revoked ? "Delete the class and its work" : "Revoke the link"}
+          </Button>
+        )}
       </div>
       <CloseDialog value={() => setDialog(undefined)}>
         {dialog === "rules" && (

@@ -7,7 +7,8 @@ import { api } from "@/lib/api";
 import { useDraft } from "@/lib/drafts";
 import { keptText } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
-import type { Cap, ClassEntry, ModelInfo } from "@/lib/wire.gen";
+import type { ClassEntry, ModelInfo } from "@/lib/wire.gen";
+import { Amount, CapFields } from "./amounts";
 import { classes } from "./api";
 import { Check } from "./check";
 import { SafetyRules } from "./safety-rules";
@@ -116,7 +117,7 @@ function Models({ entry, change }: PartProps) {
       ))}
       <SelectField
         label="Allow a model"
-        hint={entry.models.length === 0 && "With none chosen, they get your default model alone."}
+        hint={entry.models.length === 0 && "With none chosen, they get the default model alone."}
         value=""
         options={[["", list.loading ? "Asking for the list…" : "Choose…"], ...others.map(({ name }) => name)]}
         onChange={(name) => change({ models: [...entry.models, name] })}
@@ -126,61 +127,18 @@ function Models({ entry, change }: PartProps) {
   );
 }
 
-interface AmountProps {
-  label: string;
-  value: number;
-  onChange: (value: number) => void;
-  hint?: string;
-  /** What an empty box, which is sent as 0, means. Without it one is refused. */
-  empty?: string;
-  step?: string;
-}
-
-function Amount({ value, empty, onChange, ...field }: AmountProps) {
-  const [text, setText] = useState(value ? String(value) : "");
-  return (
-    <TextField
-      type="number"
-      // A typed 0 would read as "nothing allowed", and mean the opposite.
-      min={field.step ?? 1}
-      required={!empty}
-      placeholder={empty}
-      value={text}
-      onChange={(next) => {
-        setText(next);
-        onChange(Number(next));
-      }}
-      {...field}
-    />
-  );
-}
-
-function CapFields({ whose, cap, onChange }: { whose: string; cap: Cap; onChange: (cap: Cap) => void }) {
-  return (
-    <>
-      <Amount
-        label={`${whose}, in dollars`}
-        empty="No cap"
-        step="0.01"
-        value={cap.usd}
-        onChange={(usd) => onChange({ ...cap, usd })}
-      />
-      <Amount
-        label={`${whose}, in tokens`}
-        empty="No cap"
-        value={cap.tokens}
-        onChange={(tokens) => onChange({ ...cap, tokens })}
-      />
-    </>
-  );
-}
-
-function Limits({ entry, change }: PartProps) {
+function Limits({ entry, change, shared }: PartProps & { shared?: boolean }) {
   return (
     <Group legend="Limits">
       <div className="grid grid-cols-2 gap-x-3 gap-y-2">
         <CapFields whose="Each learner" cap={entry.learner_cap} onChange={(learner_cap) => change({ learner_cap })} />
-        <CapFields whose="The class" cap={entry.class_cap} onChange={(class_cap) => change({ class_cap })} />
+        {shared ? (
+          <p className="col-span-2 text-muted text-sm">
+            The class: {capText(entry.class_cap)}. Only the teacher whose class it is can change that.
+          </p>
+        ) : (
+          <CapFields whose="The class" cap={entry.class_cap} onChange={(class_cap) => change({ class_cap })} />
+        )}
         <Amount
           label="Calls a minute"
           hint="For each learner. More wait."
@@ -208,7 +166,7 @@ function Limits({ entry, change }: PartProps) {
           onChange={(keep_days) => change({ keep_days })}
         />
       </div>
-      {!entry.class_cap.usd && !entry.class_cap.tokens && (
+      {!shared && !entry.class_cap.usd && !entry.class_cap.tokens && (
         <Notice tone="warn">
           Give the class a cap too. Someone who clears their cookies comes back as a new learner, with a new allowance.
         </Notice>
@@ -219,7 +177,7 @@ function Limits({ entry, change }: PartProps) {
 
 interface RulesDialogProps {
   /** A new class has no name yet. */
-  initial: ClassEntry & { id?: string };
+  initial: ClassEntry & { id?: string; shared?: boolean };
   onSubmit: (entry: ClassEntry) => Promise<unknown>;
 }
 
@@ -280,7 +238,7 @@ export function RulesDialog({ initial, onSubmit }: RulesDialogProps) {
       </Disclosure>
       <Disclosure title="Models and limits" open={!isNew}>
         <Models entry={entry} change={change} />
-        <Limits entry={entry} change={change} />
+        <Limits entry={entry} change={change} shared={initial.shared} />
       </Disclosure>
       {sooner && <Notice tone="warn">Work that is already older than that will be deleted within the hour.</Notice>}
     </FormDialog>

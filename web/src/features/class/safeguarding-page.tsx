@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
 import { keptText } from "@/lib/format";
 import { useResource, useTitle } from "@/lib/hooks";
-import { signedInOwner } from "@/lib/visitor";
+import { signedInTeacher } from "@/lib/visitor";
 import { classes } from "./api";
 import { FlagBanner } from "./flag-banner";
 import { surfaceWords } from "./words";
@@ -65,7 +65,7 @@ export function SafeguardingPage() {
   useTitle("Safeguarding and privacy");
   return (
     <>
-      {signedInOwner && <FlagBanner />}
+      {signedInTeacher && <FlagBanner />}
       <main className="printable mx-auto flex max-w-3xl flex-col gap-4 px-4 py-8 print:max-w-none print:gap-2 print:p-0 print:text-[9pt] print:leading-snug">
         <div className="flex flex-wrap items-center justify-between gap-2">
           <h1 className="font-semibold text-[1.5em] leading-tight">Glassbox: for safeguarding leads and parents</h1>
@@ -76,7 +76,7 @@ export function SafeguardingPage() {
           gets a label such as Cedar Otter, to which a teacher may add a seat or initials that only teachers see.
           Teachers can read the children’s work, and a screen tells each child so before they start.
         </p>
-        {search.class && signedInOwner && <ThisClass id={search.class} />}
+        {search.class && signedInTeacher && <ThisClass id={search.class} />}
         <Part title="What is stored and sent">
           <table className="w-full text-left align-top [&_:is(td,th)]:border-t [&_:is(td,th)]:py-1 [&_:is(td,th)]:pr-2 [&_:is(td,th)]:align-top [&_th:first-child]:whitespace-nowrap">
             <thead>

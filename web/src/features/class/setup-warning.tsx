@@ -4,6 +4,7 @@ import { Notice } from "@/components/ui/notice";
 import { api } from "@/lib/api";
 import { count } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
+import { role } from "@/lib/visitor";
 import type { ClassLink } from "@/lib/wire.gen";
 import { classes } from "./api";
 import { dollars } from "./words";
@@ -18,15 +19,19 @@ export function SetupWarning({ link }: { link: ClassLink }) {
     return (
       <Notice tone="warn">
         No model is set up, so nothing will answer your learners.{" "}
-        <Link to="/setup" className={buttonClass("link")}>
-          Set up a model
-        </Link>
+        {role === "owner" ? (
+          <Link to="/setup" className={buttonClass("link")}>
+            Set up a model
+          </Link>
+        ) : (
+          "Tell whoever runs Glassbox."
+        )}
       </Notice>
     );
   const model = known?.find((m) => m.name === name);
   const tokens = Math.min(link.reply_tokens, model?.maxOutput || Infinity);
   const usd = (tokens * (model?.price?.output ?? 0)) / 1e6;
-  const caps = [link.learner_cap, link.class_cap];
+  const caps = [link.learner_cap, link.class_cap, ...(me.allowance && !link.shared ? [me.allowance.cap] : [])];
   if (!caps.some((cap) => (cap.usd > 0 && cap.usd < usd) || (cap.tokens > 0 && cap.tokens < tokens))) return null;
   return (
     <Notice tone="warn">

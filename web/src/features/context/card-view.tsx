@@ -11,8 +11,9 @@ import { useTokens } from "@/lab/forecast/forecast";
 import { revealed } from "@/lab/level";
 import { isPicture, Picture, unseenNote, useBlind } from "@/lab/picture";
 import { useSession } from "@/lab/session/store";
+import { useCardLabel } from "@/lab/session/writers";
 import { openDialog, select, useView } from "@/lab/view";
-import { cardMarks, cardSource, colourOf, isData, preview, typeLabels } from "@/lib/card-text";
+import { cardMarks, cardSource, colourOf, isData, preview } from "@/lib/card-text";
 import { clip, estimate } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
 import type { Card } from "@/lib/wire.gen";
@@ -23,13 +24,14 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
   const waiting = useSession((s) => s.next.waitingIds.includes(card.id));
   const retaken = useSession((s) => (s.steps[(card.metadata.stepNumber ?? 0) - 1]?.takes.length ?? 0) > 1);
   const tokens = useTokens([card]);
+  const label = useCardLabel(card);
   const marks = cardMarks(card);
   const mark = useView((view) => view.marks?.get(card.id));
   return (
     <>
       <span className="flex flex-wrap items-baseline gap-x-2 pl-4.5">
-        <span className="shrink-0 font-semibold text-xs" style={{ color: colourOf(card.type) }}>
-          {typeLabels[card.type]}
+        <span className="max-w-full shrink-0 truncate font-semibold text-xs" style={{ color: colourOf(card.type) }}>
+          {label}
         </span>{" "}
         {marks && <span className="data text-warn">{marks} </span>}
         <span className="data min-w-0 flex-1 truncate">{waiting ? "waiting to run" : cardSource(card, retaken)}</span>{" "}
@@ -161,6 +163,7 @@ interface CardViewProps {
 
 export const CardView = memo(function CardView({ card, zone, tabbable, onSelectUpTo }: CardViewProps) {
   const { id } = card;
+  const label = useCardLabel(card);
   const selected = useView((view) => view.selection.includes(id));
   const alone = useView((view) => selected && view.selection.length === 1);
   const inHand = useDrag((drag) => drag.ids.includes(id));
@@ -200,7 +203,7 @@ export const CardView = memo(function CardView({ card, zone, tabbable, onSelectU
         <CardFace card={card} />
       </Handle>
       <Tick
-        label={`Select ${typeLabels[card.type]}: ${clip(preview(card), 60)}`}
+        label={`Select ${label}: ${clip(preview(card), 60)}`}
         colour={colourOf(card.type)}
         checked={selected}
         onToggle={toggle}

@@ -7,8 +7,9 @@ import { Notice } from "@/components/ui/notice";
 import { sizesOf } from "@/lab/forecast/forecast";
 import { isPicture, Picture, unseenNote, useBlind } from "@/lab/picture";
 import { shown } from "@/lab/session/store";
+import { useCardLabel } from "@/lab/session/writers";
 import { openDialog, useView } from "@/lab/view";
-import { cardDetail, cardText, isData, typeLabels } from "@/lib/card-text";
+import { cardDetail, cardText, isData } from "@/lib/card-text";
 import { estimate } from "@/lib/format";
 import type { Card } from "@/lib/wire.gen";
 import { EditCardDialog, useCard } from "./edit-card-dialog";
@@ -16,6 +17,7 @@ import { EditCardDialog, useCard } from "./edit-card-dialog";
 export function ReadCardDialog({ cardId }: { cardId: string }) {
   const card = useCard(cardId);
   const blind = useBlind();
+  const label = useCardLabel(card);
   if (!card) return null;
   const { toolName, author, note } = card.metadata;
   const facts = [
@@ -29,7 +31,7 @@ export function ReadCardDialog({ cardId }: { cardId: string }) {
   return (
     <Dialog
       width={isPicture(card) ? "wide" : "medium"}
-      title={`${typeLabels[card.type]} card`}
+      title={`${label} card`}
       description={facts.filter(Boolean).join(" · ")}
     >
       {note && <Notice tone="warn">{note}</Notice>}

@@ -1,9 +1,9 @@
 import { onDemand } from "@/components/on-demand";
 import type { Feature } from "@/lab/feature";
-import { role } from "@/lib/visitor";
+import { isTeacher } from "@/lib/visitor";
 
 const HiddenInSession = onDemand(async () => (await import("./in-session")).HiddenInSession);
 
 export const details = {
-  slots: role === "owner" ? {} : { aboveControls: HiddenInSession },
+  slots: isTeacher ? {} : { aboveControls: HiddenInSession },
 } satisfies Feature;

@@ -17,7 +17,7 @@ import { dialogOnDemand, openDialog, useView } from "@/lab/view";
 import type { Draft } from "@/lib/drafts";
 import { estimate } from "@/lib/format";
 import { notify, report } from "@/lib/notify";
-import { mayRunCode, role } from "@/lib/visitor";
+import { isTeacher, mayRunCode } from "@/lib/visitor";
 import type { Tool } from "@/lib/wire.gen";
 
 export const ToolDialog = dialogOnDemand(async () => (await import("./tool-dialog")).ToolDialog);
@@ -32,7 +32,7 @@ const pauseMs = 800;
 /** Half of a well-known name would be hidden under a learner's fingers, so their save waits for the rest. */
 function midName(): boolean {
   const box = document.activeElement;
-  if (role === "owner" || !(box instanceof HTMLTextAreaElement) || box.ariaLabel !== "Instructions") return false;
+  if (isTeacher || !(box instanceof HTMLTextAreaElement) || box.ariaLabel !== "Instructions") return false;
   return /\p{Lu}\p{L}* ?$/u.test(box.value.slice(0, box.selectionStart).slice(-40));
 }
 

@@ -8,7 +8,7 @@ import { useSession } from "@/lab/session/store";
 import { get, json, session } from "@/lib/api";
 import { useResource, useTask } from "@/lib/hooks";
 import { keysMasked } from "@/lib/masked";
-import { role } from "@/lib/visitor";
+import { isTeacher, role } from "@/lib/visitor";
 import type { ShareLinks } from "@/lib/wire.gen";
 
 type Access = keyof ShareLinks;
@@ -65,7 +65,7 @@ function Links({ baseUrl }: { baseUrl: string }) {
   );
 }
 
-function OwnersLinks() {
+function TeachersLinks() {
   const { network, baseUrl } = useNetwork();
   return (
     <>
@@ -84,7 +84,7 @@ export function ShareDialog() {
       title="Share this session"
       description="Anyone with a link sees all of it: every branch, offstage card and attachment. Switch a link off to shut its holders out at once."
     >
-      {role === "owner" ? <OwnersLinks /> : <Links baseUrl={location.origin} />}
+      {isTeacher ? <TeachersLinks /> : <Links baseUrl={location.origin} />}
     </Dialog>
   );
 }

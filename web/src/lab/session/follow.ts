@@ -108,7 +108,11 @@ function receive(sessionId: string, message: ServerMessage): void {
       patchState(message.partial);
       break;
     case "session:shared":
-      update({ shared: message.access, maskedKeys: message.maskedKeys });
+      update({
+        shared: message.access,
+        people: { host: message.host, you: message.you },
+        maskedKeys: message.maskedKeys,
+      });
       break;
     case "session:deleted":
       connection?.close();

@@ -9,6 +9,8 @@ export interface LabState {
   link: Link;
   /** Set in someone else’s session, to what the link allows. */
   shared?: "watch" | "work";
+  /** Set with it, to whose session it is and how this visitor’s own cards are signed. */
+  people?: { host: string; you: string };
   /** How many keys are blanked for someone who came by a link. */
   maskedKeys?: number;
   /** Why the session cannot be shown any more. */

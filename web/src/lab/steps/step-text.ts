@@ -13,13 +13,13 @@ const failures: Record<string, string> = {
   stream_broken: "The reply broke off",
 };
 
-export function headline(kind: Step["kind"], take: Take, output: Card[]): string {
+export function headline(kind: Step["kind"], take: Take, output: Card[], writer = "You"): string {
   if (take.status === "cancelled") return "The step was stopped";
   if (take.status === "failed") return failures[take.errorCode ?? ""] ?? "The step failed";
   const running = take.status === "running";
   switch (kind) {
     case "message":
-      return "You wrote";
+      return `${writer} wrote`;
     case "cell":
       return running ? "The cell is running" : "The cell ran";
     case "check":

@@ -6,6 +6,7 @@ import { Slot } from "@/lab/feature";
 import { act } from "@/lab/session/actions";
 import { pickCards } from "@/lab/session/session";
 import { shown, useSession } from "@/lab/session/store";
+import { useCardLabel } from "@/lab/session/writers";
 import { duration, estimate, plural } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { Step, Take } from "@/lib/wire.gen";
@@ -28,6 +29,7 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
   const running = take.status === "running";
   const asking = useSession((s) => running && s.questions.length > 0);
   const other = step.takes[take.take === 1 ? 1 : take.take - 2];
+  const writer = useCardLabel(output.find(({ type }) => type === "user"));
   const comparable = !running && other !== undefined && other.cardIds.length > 0 && output.length > 0;
   const later = other && other.take > take.take ? other : take;
 
@@ -58,7 +60,7 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
         >
           <header className="flex min-h-6 flex-wrap items-center gap-x-2 gap-y-1">
             <h3 className="font-semibold text-sm">
-              {asking ? "The step is waiting for you" : headline(step.kind, take, output)}
+              {asking ? "The step is waiting for you" : headline(step.kind, take, output, writer)}
             </h3>
             {step.undone && <span className="data rounded-full border px-2">undone by a restore</span>}
             {step.takes.length > 1 && <TakeFlipper take={take.take} of={step.takes.length} onFlip={flip} />}
