@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/testkit/pgtest"
 	"glassbox/internal/testkit/rig"
@@ -48,5 +49,33 @@ func TestAStoredClassesResearchOutlivesItInTheNextClass(t *testing.T) {
 				p.keeps(promise{Path: "/api/classes/" + next.ID + "/learners", Holds: []string{"Why is the sky blue?"}})
 			}
 		})
+	}
+}
+
+func TestAStoredLearnersLabStaysPrivateFromTheirTeacher(t *testing.T) {
+	t.Parallel()
+	const stored, cookie = "s_axv43iyfhy6yn3lh5gj5", "M245KENNQWA6QAJ5MQ2THNY6JT"
+	dump, err := os.ReadFile("testdata/v1.sql")
+	rig.Must(t, err)
+	h := newHome(t).with(dumpSettings...)
+	_, err = h.sqlite().Exec(string(dump))
+	rig.Must(t, err)
+	onPostgres := h.with("GLASSBOX_DATABASE_URL=" + pgtest.Database(t))
+	onPostgres.run("copy-to-postgres", "", 0)
+	for _, p := range []*process{h.serve(), onPostgres.serve()} {
+		learner, teacher := p.as(cookie), p.as("")
+		p.ask("PATCH /api/sessions/"+stored, `{"title":"Changed since"}`, learner, http.StatusNoContent)
+		for _, part := range []string{"", "/export", "/learner"} {
+			p.ask("GET /api/sessions/"+stored+part, "", teacher, http.StatusNotFound)
+		}
+		grid, _ := p.ask("GET /api/classes/po3mnrtrxhgp/grid", "", teacher, http.StatusOK)
+		rig.Holds(t, grid, stored, false)
+
+		var made wire.SessionRef
+		answer, _ := p.ask("POST /api/sessions", "", learner, http.StatusOK)
+		rig.Must(t, json.Unmarshal([]byte(answer), &made))
+		theirs, _ := p.ask("GET /api/sessions/"+made.SessionID+"/learner", "", teacher, http.StatusOK)
+		rig.Holds(t, theirs, made.SessionID, true)
+		rig.Holds(t, theirs, stored, false)
 	}
 }

@@ -15,7 +15,7 @@ const (
 	toResearchers = "learner other researcher watcher partner stranger teacher owner"
 	toLabGuests   = "learner other watcher partner stranger teacher owner"
 	toLab         = "learner other stranger teacher owner"
-	toWatchers    = "learner watcher partner"
+	toWatchers    = "learner watcher partner teacher owner"
 	toPartners    = "learner partner"
 	toItsOwner    = "learner"
 	toItsReaders  = "learner teacher owner"
@@ -160,6 +160,14 @@ var routeRows = map[string]string{
 	"GET /api/transcripts":                      toOwner,
 	"POST /api/transcripts/{transcript}/import": "", // only the owner may, and there is no such transcript
 	"GET /api/sessions/{id}/recording":          "",
+
+	"GET /api/classes/{id}/grid":                     toTeachers,
+	"POST /api/classes/{id}/send":                    toTeachers,
+	"DELETE /api/classes/{id}/learners/{label}/hand": toTeachers,
+	"GET /api/sessions/{id}/learner":                 toTeachers,
+	"POST /api/sessions/{id}/lesson/hints":           toPartners,
+	"GET /api/me/room":                               "learner other researcher",
+	"PUT /api/me/hand":                               "learner other researcher",
 
 	"GET /api/network":    toOwner,
 	"POST /api/network":   toOwner,

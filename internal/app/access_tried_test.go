@@ -82,7 +82,7 @@ func (c *cast) try(role, pattern string) response {
 	}
 	route := strings.NewReplacer("{id}", id, "{label}", url.PathEscape(label), "{n}", "2", "{access}", "watch", "{lesson}", "first-visit").Replace(pattern)
 	return c.people[role].do(route+"?session_id=r&name="+rig.Claude, about("r", aQuestion+
-		`,"to":"ai_first_pass","field":"worksheet.intent","text":"Why?","message":"Go on","pass":"first","skill":"student-session-review","path":"/nowhere","teacher":"owner","label":"`+label+`","sessionIds":["`+c.session+`"]`))
+		`,"to":"ai_first_pass","field":"worksheet.intent","text":"Why?","message":"Go on","pass":"first","skill":"student-session-review","path":"/nowhere","lesson":"first-visit","teacher":"owner","label":"`+label+`","sessionIds":["`+c.session+`"]`))
 }
 
 func TestEveryRouteLetsInWhomItsRowSays(t *testing.T) {

@@ -69,6 +69,7 @@ func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers f
 	a.Engine = engine.New(engine.Options{
 		Store:    a.Store,
 		Models:   a.gate,
+		ClassOf:  a.gate.ClassOf,
 		Tools:    tool.NewRegistry(builtin.Tools(builtin.WeatherConfig(cfg.Weather))...),
 		Hooks:    []engine.Hook{harness.Budget{}, harness.RunLimit{Steps: labRunSteps}},
 		Fallback: cfg.FallbackModel,

@@ -4,6 +4,7 @@ import (
 	"glassbox/internal/base/config"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/desk"
 	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/export"
 	"glassbox/internal/feature/importer"
@@ -39,6 +40,7 @@ func (a *App) features() []server.Feature {
 		school.Feature(),
 		school.StaffFeature(),
 		roster.Feature(school.Service, lessons, records),
+		desk.Feature(school, lessons, records),
 		records.Feature(),
 		share.Feature(),
 	}

@@ -78,7 +78,7 @@ func (s *Server) admit(r *http.Request, who wire.Audience, sessionID string) (Vi
 	}
 	var grant Grant
 	if who == wire.Partners || who == wire.Watchers {
-		grant, err = s.sharing.Grant(r.Context(), v.Name, sessionID)
+		grant, err = s.grantIn(r.Context(), v, sessionID)
 		v.Grant = grant
 	} else if who == wire.LabOrGuests && !v.Has(wire.SurfaceLessons) {
 		grant, err = s.sharing.Grant(r.Context(), v.Name, "")

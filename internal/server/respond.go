@@ -38,6 +38,7 @@ var statuses = map[fault.Code]int{
 	fault.NotReady:        http.StatusConflict,
 	fault.NoModel:         http.StatusConflict,
 	fault.ModelNotReady:   http.StatusConflict,
+	fault.Paused:          http.StatusConflict,
 	fault.OverCap:         http.StatusTooManyRequests,
 	fault.LimitReached:    http.StatusTooManyRequests,
 	fault.TooLarge:        http.StatusRequestEntityTooLarge,

@@ -50,6 +50,6 @@ func (c *socket) noteGrant(v Visitor, host string) {
 	if grant.Access == "" {
 		c.out.Send(ownSession{})
 	} else {
-		c.out.Send(wire.SessionShared{Access: string(grant.Access), Host: host, You: v.writer()})
+		c.out.Send(wire.SessionShared{Access: string(grant.Access), Host: host, You: v.writer(), AsTeacher: grant.Class != ""})
 	}
 }

@@ -93,6 +93,8 @@ const (
 type Grant struct {
 	SessionID, Host string
 	Access          Access
+	// Class is the session's, if the visitor is a teacher of it.
+	Class string
 }
 
 // Sharing says what the links that a visitor has opened allow.

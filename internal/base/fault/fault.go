@@ -43,6 +43,8 @@ const (
 	Internal        Code = "internal"
 	// Flagged words went to the teacher alone. The message is the class's help message.
 	Flagged Code = "flagged"
+	// Paused refuses a learner while their teacher has paused the class.
+	Paused Code = "paused"
 )
 
 // Codes for a step that started and did not finish.

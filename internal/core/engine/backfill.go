@@ -95,7 +95,11 @@ func (b *Backfill) Save(ctx context.Context) error {
 		return err
 	}
 	b.State.CreatedAt = now() // the log keeps its times, but in the list of sessions it is new
-	if err := b.engine.Store.Append(ctx, store.Batch{Session: b.State, Events: b.batch, Receipt: receipt}); errors.Is(err, store.ErrConflict) {
+	class, err := b.engine.classOf(ctx, b.State.Owner)
+	if err != nil {
+		return notSaved(err)
+	}
+	if err := b.engine.Store.Append(ctx, store.Batch{Session: b.State, Events: b.batch, Receipt: receipt, Class: class}); errors.Is(err, store.ErrConflict) {
 		return fault.New(fault.Conflict, "This file's session was changed, or imported again, just then. Import it once more.")
 	} else if err != nil {
 		return notSaved(err)

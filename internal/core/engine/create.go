@@ -77,7 +77,11 @@ func (e *Engine) CreateOpen(ctx context.Context, o Opening) (*Session, error) {
 }
 
 func (e *Engine) storeNew(ctx context.Context, state *session.Session, log session.Log, receipt *store.Receipt) (sessionID string, err error) {
-	err = e.Store.Insert(ctx, state, log, receipt)
+	class, err := e.classOf(ctx, state.Owner)
+	if err != nil {
+		return "", notSaved(err)
+	}
+	err = e.Store.Insert(ctx, state, class, log, receipt)
 	if _, ofLog := errors.AsType[*fault.Error](err); ofLog {
 		return "", err
 	} else if errors.Is(err, store.ErrConflict) {
@@ -86,4 +90,11 @@ func (e *Engine) storeNew(ctx context.Context, state *session.Session, log sessi
 		return "", notSaved(err)
 	}
 	return state.ID, nil
+}
+
+func (e *Engine) classOf(ctx context.Context, owner string) (string, error) {
+	if e.ClassOf == nil {
+		return "", nil
+	}
+	return e.ClassOf(ctx, owner)
 }

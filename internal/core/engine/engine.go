@@ -49,6 +49,8 @@ type Options struct {
 	Hooks  []Hook
 	// Space is nil where there is no limit on what is stored.
 	Space Space
+	// ClassOf gives the class under which an owner's new session is filed. Where it is nil, every session is private.
+	ClassOf func(ctx context.Context, owner string) (string, error)
 	// Fallback names a model that takes a step again when the selected one could not be had. Empty means none.
 	Fallback string
 	// Budget is what a new session starts with.

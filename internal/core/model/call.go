@@ -28,6 +28,6 @@ func Call(ctx context.Context, m Model, r Rendered, see func(Delta)) (o Outcome,
 	if o.Took = time.Since(began) - o.Waited; queued {
 		o.Waited, o.Took = o.Waited+o.Took, 0
 	}
-	o.Unsent = err != nil && (queued || fault.Is(err, fault.OverCap))
+	o.Unsent = err != nil && (queued || fault.Is(err, fault.OverCap) || fault.Is(err, fault.Paused))
 	return o, err
 }

@@ -18,6 +18,8 @@ type Batch struct {
 	// Events may be empty, to store only a receipt.
 	Events  []session.Event
 	Receipt *Receipt
+	// Class is that of a new session, as in Summary. No later batch can change it.
+	Class string
 	// Moved is the session.Change's.
 	Moved bool
 	// Raw is the provider's stream for the take that started at RawSeq.
@@ -80,9 +82,9 @@ func (s *Store) Append(ctx context.Context, b Batch) error {
 }
 
 // Insert stores a whole session, of which state is the fold, in one commit. It conflicts as a first Batch does.
-func (s *Store) Insert(ctx context.Context, state *session.Session, log session.Log, r *Receipt) error {
+func (s *Store) Insert(ctx context.Context, state *session.Session, class string, log session.Log, r *Receipt) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if err := s.insertSession(ctx, tx, state, r); err != nil {
+		if err := s.insertSession(ctx, tx, Batch{Session: state, Receipt: r, Class: class}); err != nil {
 			return err
 		}
 		var at int64
@@ -109,7 +111,7 @@ func (s *Store) insertReceipt(ctx context.Context, tx *sql.Tx, state *session.Se
 func (s *Store) advance(ctx context.Context, tx *sql.Tx, b Batch) error {
 	state, expected := b.Session, b.Session.Seq-int64(len(b.Events))
 	if expected == 0 {
-		if err := s.insertSession(ctx, tx, state, b.Receipt); err != nil {
+		if err := s.insertSession(ctx, tx, b); err != nil {
 			return err
 		}
 	}
@@ -127,7 +129,8 @@ func (s *Store) summarise(ctx context.Context, tx *sql.Tx, state *session.Sessio
 	return affected(result, err, ErrConflict)
 }
 
-func (s *Store) insertSession(ctx context.Context, tx *sql.Tx, state *session.Session, r *Receipt) error {
+func (s *Store) insertSession(ctx context.Context, tx *sql.Tx, b Batch) error {
+	state, r := b.Session, b.Receipt
 	if r != nil {
 		if err := s.lock(ctx, tx, state.Owner+" creates "+r.ID); err != nil {
 			return err
@@ -136,8 +139,8 @@ func (s *Store) insertSession(ctx context.Context, tx *sql.Tx, state *session.Se
 			return cmp.Or(err, ErrConflict)
 		}
 	}
-	_, err := s.exec(ctx, tx, `INSERT INTO sessions (id, owner, seq, created_at, updated_at, title, steps, model, kind, parent) VALUES ($1, $2, 0, $3, $3, '', 0, '', $4, $5)`,
-		state.ID, state.Owner, state.CreatedAt, string(state.Kind), state.ParentID)
+	_, err := s.exec(ctx, tx, `INSERT INTO sessions (id, owner, seq, created_at, updated_at, title, steps, model, kind, parent, class) VALUES ($1, $2, 0, $3, $3, '', 0, '', $4, $5, $6)`,
+		state.ID, state.Owner, state.CreatedAt, string(state.Kind), state.ParentID, b.Class)
 	if w := state.Workspace; w != nil && err == nil {
 		_, err = s.exec(ctx, tx, `INSERT INTO workspaces VALUES ($1, $2)`, state.ID, w.Dir)
 	}

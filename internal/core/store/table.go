@@ -48,6 +48,21 @@ func (t Table[T]) List(ctx context.Context, s *Store) ([]T, error) {
 	return all, err
 }
 
+// Many gives those of these ids that exist, in one query.
+func (t Table[T]) Many(ctx context.Context, s *Store, ids []string) (map[string]T, error) {
+	values := make(map[string]T, len(ids))
+	_, err := collect(ctx, s.reader, func(rows *sql.Rows) (id string, err error) {
+		var data []byte
+		var value T
+		if err = rows.Scan(&id, &data); err == nil {
+			err = json.Unmarshal(data, &value)
+		}
+		values[id] = value
+		return id, err
+	}, `SELECT id, data FROM documents WHERE id IN (`+s.listed+`) AND kind = $2`, jsonList(ids), string(t))
+	return values, err
+}
+
 // Change edits one value, which is zero if there is none, while every other change to it, in any process, waits.
 // edit is called once, must be quick, and must not use the Store. Its error is returned as it is, with
 // nothing written. Any other error is for people.

@@ -162,6 +162,8 @@ type SessionShared struct {
 	// Host is whose session it is, and so who wrote each message that names no writer. You is the writer that yours name.
 	Host string `json:"host"`
 	You  string `json:"you"`
+	// AsTeacher is set when they teach the class in which it was begun.
+	AsTeacher bool `json:"asTeacher,omitempty"`
 	// MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows.
 	MaskedKeys int `json:"maskedKeys,omitempty"`
 }

@@ -75,6 +75,7 @@ func (m *metered) admit(ctx context.Context, most wire.Spent, emit func(model.De
 	}
 	if err != nil {
 		c.end(ctx, wire.Spent{})
+		c.noteRefusal(ctx, err)
 		return nil, err
 	}
 	c.say("", 0, 0)
@@ -92,7 +93,9 @@ func (c *call) say(reason string, place int, wait time.Duration) {
 func (c *call) until(ctx context.Context, try func(context.Context) error) error {
 	for {
 		l, err := c.gate.authorize(ctx, c.caller, c.name)
-		if err == nil {
+		if err == nil && l.Class.Paused {
+			err = errPaused
+		} else if err == nil {
 			c.mu.Lock()
 			if c.held.seat && l.ClassID != c.learner.ClassID {
 				err = fault.New(fault.Conflict, "You moved to another class while this waited. Try again.")
@@ -120,7 +123,7 @@ func (c *call) until(ctx context.Context, try func(context.Context) error) error
 func (c *call) reserveSeat(ctx context.Context) error {
 	rules, now := c.learner.Class, time.Now()
 	_, err := seatTable(rules.ID).Change(ctx, c.gate.classes.store, c.caller, func(seat *Seat) error {
-		seat.Name, seat.SeenAt = c.caller, now.UnixMilli()
+		seat.Name, seat.SeenAt, seat.RefusedUnder = c.caller, now.UnixMilli(), nil
 		if err := c.reserve(&seat.account, rules.Round, rules.LearnerCap, ownAllowance); err != nil {
 			return err
 		}

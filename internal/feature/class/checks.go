@@ -21,6 +21,9 @@ func (s *School) CheckCommand(c *server.Call, cmd wire.Command) error {
 	if err := s.CheckWork(c); err != nil && !slices.Contains(lookingBack, cmd.CommandType()) {
 		return err
 	}
+	if err := s.refuseIfPaused(ctx, v.Payer(), cmd); err != nil {
+		return err
+	}
 	if settings, ok := cmd.(*engine.SettingsUpdate); ok {
 		if v.LessonsOnly() && len(settings.CustomTools) > 0 { // a model reads a tool's name and schema too
 			if err := s.lessons.AllowsTyping(ctx, c.Session, lesson.DefineTool, ""); err != nil {

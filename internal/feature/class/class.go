@@ -41,6 +41,9 @@ type Class struct {
 	// SharedSince is when its computers became shared, and LessonEndedAt when the owner last ended a lesson, in Unix milliseconds.
 	SharedSince   int64 `json:"sharedSince,omitempty"`
 	LessonEndedAt int64 `json:"lessonEndedAt,omitempty"`
+	// WentOnAt is when a pause last ended, likewise.
+	WentOnAt int64   `json:"wentOnAt,omitempty"`
+	Sent     Sending `json:"sent,omitzero"`
 	// JudgeError says why its judge last failed, until the judge next answers.
 	JudgeError string `json:"judgeError,omitempty"`
 
@@ -132,12 +135,15 @@ func (s *Service) update(ctx context.Context, id string, do func(*Class) error) 
 }
 
 func (c *Class) edit(edit Edit) error {
-	shared := c.SharedComputers
+	shared, paused := c.SharedComputers, c.Paused
 	if err := edit(&c.ClassEntry); err != nil {
 		return err
 	}
 	if c.SharedComputers && !shared {
 		c.SharedSince = time.Now().UnixMilli()
+	}
+	if paused && !c.Paused {
+		c.WentOnAt = time.Now().UnixMilli()
 	}
 	return tidy(&c.ClassEntry)
 }

@@ -55,6 +55,9 @@ type Seat struct {
 	Brought []string `json:"brought,omitempty"`
 	// Mark is the teacher's, and for teachers alone.
 	Mark string `json:"mark,omitempty"`
+	// HandAt is when they raised their hand. RefusedUnder is set if a cap refused their last call.
+	HandAt       int64 `json:"handAt,omitempty"`
+	RefusedUnder *caps `json:"refusedUnder,omitempty"`
 }
 
 // roll is what a class's learners share.

@@ -65,6 +65,8 @@ func tidy(e *ClassEntry) error {
 		return fault.New(fault.TooLarge, "A class's question may hold at most %d characters.", maxQuestion)
 	case max(utf8.RuneCountInString(e.Instructions), utf8.RuneCountInString(e.HelpMessage)) > maxText:
 		return fault.New(fault.TooLarge, "A class's instructions and its help message may each hold at most %d characters.", maxText)
+	case utf8.RuneCountInString(e.PauseMessage) > maxPauseMessage:
+		return fault.New(fault.TooLarge, "The message of a pause may hold at most %d characters.", maxPauseMessage)
 	case len(e.Models) > maxModels:
 		return fault.New(fault.TooLarge, "A class may have at most %d models.", maxModels)
 	case slices.ContainsFunc(e.Surfaces, func(s string) bool { return !slices.Contains(surfaces, s) }):

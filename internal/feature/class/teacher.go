@@ -189,6 +189,12 @@ func (s *School) listFlags(c *server.Call) (list FlagList, err error) {
 		list.JudgeError = class.JudgeError
 	}
 	list.Flags, err = s.Flags(c.Context(), class.ID)
+	for i, f := range list.Flags {
+		if err == nil && f.SessionID != "" && f.ClosedAt == 0 {
+			filed, unread := s.store.Filing(c.Context(), f.SessionID)
+			list.Flags[i].SessionOpens, err = c.Visitor.Oversees(filed.Class), unread
+		}
+	}
 	return list, err
 }
 

@@ -68,6 +68,9 @@ type ClassRules struct {
 	// SharedComputers ends a sign-in with the lesson, the browser, or 30 minutes with
 	// no request, so that a learner's private code alone brings their work back.
 	SharedComputers bool `json:"shared_computers"`
+	// Paused lets no learner's step or model call start. Their pages show PauseMessage, of up to 300 characters.
+	Paused       bool   `json:"paused,omitempty"`
+	PauseMessage string `json:"pause_message,omitempty"`
 }
 
 // ClassEntry is the body of POST /api/classes and PATCH /api/classes/{id}. What is left out keeps its default, or its value.

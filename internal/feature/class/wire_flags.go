@@ -22,6 +22,8 @@ type Flag struct {
 	Place     string `json:"place"`
 	SessionID string `json:"session_id,omitempty"`
 	RecordID  string `json:"record_id,omitempty"`
+	// SessionOpens is set while the flag is open, if you may read that session.
+	SessionOpens bool `json:"session_opens,omitempty"`
 	// Judge is set when the class's judge raised it, and not the built-in screen.
 	Judge     string `json:"judge,omitempty"`
 	CreatedAt int64  `json:"created_at"`

@@ -21,10 +21,14 @@ type judge struct {
 	texts   map[string]*check.Text
 }
 
+func (f *file) judge(s *session.Session) judge {
+	return judge{s, f, slices.DeleteFunc(slices.Clone(s.Calls), func(t *session.Take) bool { return t.Status != session.Done }), map[string]*check.Text{}}
+}
+
 // status does the tasks in order: each is met by the earliest event after the one that met the last.
 // So nothing that happens later can undo a task.
 func (f *file) status(s *session.Session) LessonStatus {
-	j := judge{s, f, slices.DeleteFunc(slices.Clone(s.Calls), func(t *session.Take) bool { return t.Status != session.Done }), map[string]*check.Text{}}
+	j := f.judge(s)
 	status := LessonStatus{Lesson: f.describe(), Seq: s.Seq, Story: f.Story, Controls: f.controls()}
 	var after int64
 	for i, t := range f.Tasks {
@@ -182,7 +186,7 @@ func (j judge) guessLacks(c goal, take *session.Take) string {
 		return ""
 	}
 	for _, p := range experiment.Predictions(j.Session) {
-		if p.Outcome == nil || p.Outcome.StartSeq != take.Seq || !j.says(strings.Join(slices.Concat([]string{p.Text}, p.Check.Says, p.Check.Omits), "\n"), c.Guess) {
+		if p.Outcome == nil || p.Outcome.StartSeq != take.Seq || !j.isAbout(p, c.Guess) {
 			continue
 		}
 		if c.GuessRight && (p.Verdict != experiment.Right || p.Kind == experiment.GuessFree) {
@@ -193,12 +197,20 @@ func (j judge) guessLacks(c goal, take *session.Take) string {
 	return fmt.Sprintf("That try had no guess about %s. Make your guess first, then press Retry step.", check.Quote(c.Guess))
 }
 
+func (j judge) isAbout(p experiment.Prediction, words string) bool {
+	return j.says(strings.Join(slices.Concat([]string{p.Text}, p.Check.Says, p.Check.Omits), "\n"), words)
+}
+
+const (
+	again       = " Models vary, so press Retry step, or open a hint."
+	stillAsking = "The model asked for a tool, and has not answered yet."
+)
+
 func (j judge) replyLacks(c goal, take *session.Take, earlier []*session.Take) string {
-	const again = " Models vary, so press Retry step, or open a hint."
 	reply := experiment.AsTrial(j.Session, take).Reply()
 	aboutWords := len(c.Says)+len(c.Omits) > 0 || c.Matches != "" || c.Echoes
 	if aboutWords && c.Calls == "" && prompt.Blank(reply.Text) && len(reply.Calls) > 0 {
-		return "The model asked for a tool, and has not answered yet."
+		return stillAsking
 	}
 	if result := c.Judge(reply); !result.Passed {
 		return result.Missed + again

@@ -55,12 +55,13 @@ func (c *Course) Forget(ctx context.Context, owner string) error {
 
 // tally is what one log comes to. It saves reading a log again that has not changed.
 type tally struct {
-	sessionID string
-	updatedAt int64
+	sessionID, class string
+	updatedAt        int64
 	// source is the lesson's revision and file when it was checked, and current says that the session began with that revision.
 	lesson, source               string
 	current                      bool
 	tasksDone, retries, branches int
+	tasks                        []TaskWork
 }
 
 func sourceOf(all []*file, id string) string {
@@ -71,13 +72,18 @@ func sourceOf(all []*file, id string) string {
 }
 
 // tallyAll gives the owner's lab sessions, newest first.
-func (c *Course) tallyAll(ctx context.Context, owner string, all []*file) (tallies []tally, err error) {
-	// A log that changed in this very millisecond could change again within it.
-	settled := time.Now().UnixMilli() - 1
+func (c *Course) tallyAll(ctx context.Context, owner string, all []*file) ([]tally, error) {
+	listedAt := time.Now()
 	sessions, err := c.engine.Store.List(ctx, owner, "")
 	if err != nil {
 		return nil, fmt.Errorf("list sessions: %w", err)
 	}
+	return c.tallyListed(ctx, owner, sessions, listedAt, all)
+}
+
+func (c *Course) tallyListed(ctx context.Context, owner string, sessions []store.Summary, listedAt time.Time, all []*file) (tallies []tally, err error) {
+	// A log that changed in that very millisecond could change again within it.
+	settled := listedAt.UnixMilli() - 1
 	c.mu.Lock()
 	known := c.tallies[owner]
 	c.mu.Unlock()
@@ -103,7 +109,7 @@ func (c *Course) tallyAll(ctx context.Context, owner string, all []*file) (talli
 }
 
 func (c *Course) tally(ctx context.Context, row store.Summary, all []*file) (tally, error) {
-	t := tally{sessionID: row.ID, updatedAt: row.UpdatedAt}
+	t := tally{sessionID: row.ID, class: row.Class, updatedAt: row.UpdatedAt}
 	events, err := c.engine.Store.Read(ctx, c.engine.Events, row.ID, 0)
 	if errors.Is(err, store.ErrNotFound) || err == nil && len(events) == 0 {
 		return t, nil
@@ -127,7 +133,7 @@ func (c *Course) tally(ctx context.Context, row store.Summary, all []*file) (tal
 	t.lesson = lessonOf(s)
 	if i := place(all, t.lesson); i >= 0 {
 		if t.source, t.current = sourceOf(all, t.lesson), all[i].revision == s.Origin.Revision; t.current {
-			t.tasksDone = all[i].status(s).TasksDone
+			t.tasks, t.tasksDone = all[i].work(s, events)
 		}
 	}
 	return t, nil

@@ -2,19 +2,23 @@ package lesson
 
 import (
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
 )
 
 // Feature serves the lessons, and holds their sessions to their limits.
 func (c *Course) Feature() server.Feature {
-	return server.Feature{Name: "Lessons", Extension: engine.Extension{Hooks: []engine.Hook{Limit{}}}, Forget: c.Forget, Routes: []server.Route{
+	extension := engine.Extension{Hooks: []engine.Hook{Limit{}}, Events: []func() session.Body{session.New[HintOpened]}}
+	return server.Feature{Name: "Lessons", Extension: extension, Forget: c.Forget, Routes: []server.Route{
 		{Pattern: "GET /api/lessons", Who: wire.LessonUsers, Handler: server.Answer(c.listLessons),
 			Doc: "The lessons that you may open, in the order of play. A teacher's are those that they may assign."},
 		{Pattern: "POST /api/lessons/{lesson}/start", Who: wire.LessonUsers, Handler: server.Answer(c.startLesson), Query: server.Query{"resume": "go back to your latest session of it, if there is one"},
 			Doc: "Makes a session of the lesson. Its state's `origin` has the `kind` `lesson`, and the lesson's id as its `source`. A lesson that is not open gives 403, and another class's 404."},
 		{Pattern: "GET /api/sessions/{id}/lesson", Who: wire.Watchers, Handler: server.Answer(c.getStatus),
 			Doc: "How far the session has come in its lesson, or 404 if it plays none."},
+		{Pattern: "POST /api/sessions/{id}/lesson/hints", Who: wire.Partners, Handler: server.JSON(c.noteHint),
+			Doc: "Notes that a hint was opened, which a class's teacher sees."},
 		{Pattern: "GET /api/progress", Who: wire.LessonUsers, Handler: server.Answer(c.getProgress),
 			Doc: "Your progress through the levels."},
 		{Pattern: "PUT /api/progress", Who: wire.LessonUsers, Handler: server.JSON(c.putChoices),

@@ -190,7 +190,7 @@ func forLearner(a Actor, err error) error {
 	switch f := fault.From(err); f.Code {
 	case fault.NotReady, fault.NotFound, fault.Conflict, fault.NotSaved, fault.TooLarge, fault.Internal:
 		return err
-	case fault.OverCap, fault.ReplyWithheld, fault.Forbidden, fault.Unauthorized:
+	case fault.OverCap, fault.Paused, fault.ReplyWithheld, fault.Forbidden, fault.Unauthorized:
 		return err // a class's own rules, which are worded for learners
 	case fault.ReplyRefused:
 		return fault.New(f.Code, "The model declined to answer this. Your work is safe. Put it another way, use the prompt card, or ask your teacher.").Because(err)

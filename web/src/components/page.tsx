@@ -74,14 +74,26 @@ export function AppMenu({ canSignOut, children }: { canSignOut?: boolean; childr
   );
 }
 
-export function Page({ title, bar, children }: { title: string; bar?: ReactNode; children: ReactNode }) {
+interface PageProps {
+  title: string;
+  bar?: ReactNode;
+  /** Gives a laptop's whole screen to the page. */
+  wide?: boolean;
+  children: ReactNode;
+}
+
+export function Page({ title, bar, wide, children }: PageProps) {
   useTitle(title);
   return (
     <div className="flex min-h-dvh flex-col">
       <TopBar>
         <div className="ml-auto flex min-w-0 items-center gap-3">{bar}</div>
       </TopBar>
-      <main className="mx-auto flex w-full max-w-4xl flex-1 flex-col gap-8 px-4 py-8 sm:py-14">{children}</main>
+      <main
+        className={`mx-auto flex w-full flex-1 flex-col gap-8 px-4 ${wide ? "max-w-[100rem] py-3" : "max-w-4xl py-8 sm:py-14"}`}
+      >
+        {children}
+      </main>
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { classes } from "@/features/class";
 import { coding } from "@/features/coding";
 import { composer } from "@/features/composer";
 import { context } from "@/features/context";
+import { desk } from "@/features/desk";
 import { details } from "@/features/details";
 import { experiments } from "@/features/experiments";
 import { instructions } from "@/features/instructions";
@@ -41,6 +42,7 @@ export const features = [
   library,
   lessons,
   classes,
+  desk,
 ];
 
 declare module "@/lab/feature" {

@@ -19,12 +19,25 @@ import { isTeacher, role, signedInTeacher } from "@/lib/visitor";
 const FirstScreen = onDemand(async () => (await import("@/features/class/first-screen")).FirstScreen);
 const HelpMessage = onDemand(async () => (await import("@/components/help-message")).HelpMessage);
 const SeatButton = onDemand(async () => (await import("@/features/class/seat")).SeatButton);
+const FollowRoom = onDemand(async () => (await import("@/features/desk/room")).FollowRoom);
+const HandButton = onDemand(async () => (await import("@/features/desk/room")).HandButton);
+const PauseBanner = onDemand(async () => (await import("@/features/desk/room")).PauseBanner);
 
 const isStaff = isTeacher || role === "reader";
 
 const extras = {
-  banner: signedInTeacher ? <FlagBanner /> : role !== "reader" && <HelpMessage />,
-  button: !isStaff && <SeatButton />,
+  banner: (
+    <>
+      {signedInTeacher ? <FlagBanner /> : role !== "reader" && <HelpMessage />}
+      {role === "learner" && <PauseBanner />}
+    </>
+  ),
+  button: !isStaff && (
+    <>
+      {role === "learner" && <HandButton />}
+      <SeatButton />
+    </>
+  ),
 };
 
 function Shell() {
@@ -65,6 +78,7 @@ function Shell() {
       {role === "learner" && !forAnyone ? (
         <FirstScreen>
           <Outlet />
+          <FollowRoom />
         </FirstScreen>
       ) : (
         <Outlet />
@@ -103,7 +117,7 @@ const router = createRouter({
     page("/flags", [], async () => (await import("@/features/class/flags-page")).FlagsPage),
     page("/teachers", [], async () => (await import("@/features/class/staff-page")).StaffPage),
     page("/join", [], async () => (await import("@/features/class/join-page")).JoinPage),
-    page("/classes", ["class"], async () => (await import("./pages/classes")).ClassesPage),
+    page("/classes", ["class", "view", "lesson"], async () => (await import("./pages/classes")).ClassesPage),
     page("/safeguarding", ["class"], async () => (await import("@/features/class/safeguarding-page")).SafeguardingPage),
     page("/lessons", [], async () => (await import("./pages/lessons")).LessonsPage),
     page("/lessons/$lesson", [], async () => (await import("@/features/lessons/play-page")).PlayPage),

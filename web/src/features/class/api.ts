@@ -18,7 +18,9 @@ export const classes = {
 
   list: () => get<wire.ClassList>("/api/classes"),
   create: (entry: wire.ClassEntry) => json<wire.ClassLink>("POST", "/api/classes", entry),
-  change: (id: string, entry: wire.ClassEntry) => json<wire.ClassLink>("PATCH", one(id), entry),
+  /** Leaves a pause as it is, since it may have begun or ended while the rules were open. */
+  change: (id: string, { paused: _, pause_message: __, ...entry }: wire.ClassEntry) =>
+    json<wire.ClassLink>("PATCH", one(id), entry),
   revoke: (id: string) => request("DELETE", one(id)),
   refill: (id: string) => request("POST", `${one(id)}/refill`),
   erase: (id: string) => request("POST", `${one(id)}/erase`),

@@ -21,8 +21,9 @@ export function FirstScreen({ children }: { children: ReactNode }) {
           school, your address, phone numbers and passwords. Do not add photos of people.
         </p>
         <p>
-          <b className="font-semibold">Your teacher can read your work.</b> What you send to the AI also goes to whoever
-          runs that AI. It is a program, not a person, and it can be wrong.
+          <b className="font-semibold">Your teacher can read your work.</b> They can watch it as you go, and show it to
+          the class without your label. What you send to the AI also goes to whoever runs that AI. It is a program, not
+          a person, and it can be wrong.
         </p>
         <p>
           <b className="font-semibold">If something is worrying you, tell an adult you trust.</b> If you type that you

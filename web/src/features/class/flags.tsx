@@ -1,5 +1,6 @@
+import { Link } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
 import { CloseDialog, Dialog, FormDialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { TextArea } from "@/components/ui/field";
@@ -31,6 +32,16 @@ function Facts({ flag }: { flag: Flag }) {
   );
 }
 
+function SessionLink({ flag: { session_id: sessionId, session_opens: opens } }: { flag: Flag }) {
+  if (!sessionId) return null;
+  if (!opens) return <p className="text-muted text-sm">That session has been deleted, or is private.</p>;
+  return (
+    <Link to="/session/$sessionId" params={{ sessionId }} className={`${buttonClass("link")} self-start`}>
+      Open that session
+    </Link>
+  );
+}
+
 function FlagDialog({ classId, flag, onClosed }: { classId: string; flag: Flag; onClosed: () => void }) {
   const note = useDraft(`flag/${flag.id}`, "");
   const [harmless, setHarmless] = useState(false);
@@ -45,6 +56,7 @@ function FlagDialog({ classId, flag, onClosed }: { classId: string; flag: Flag; 
     >
       <Facts flag={flag} />
       <Words flag={flag} />
+      <SessionLink flag={flag} />
       <TextArea label="What was done" hint="Such as who was told." required value={note.value} onChange={note.set} />
       <Check checked={harmless} onChange={setHarmless} hint="These same sentences will pass for this learner.">
         The words were harmless

@@ -30,6 +30,7 @@ function SeatDialog({ me, seat, withCode, onLeave }: SeatDialogProps) {
       title={`You are ${seat.label}`}
       description={`In ${me.class_name}, your teacher sees this label in place of a name. There is no account and no grade.`}
     >
+      <p>Your teacher can read your work, watch it as you go, and show it to the class without your label.</p>
       <section className="flex flex-col gap-1.5">
         <h3 className="font-semibold">Your allowance for AI</h3>
         <Spending spent={seat.spent} cap={seat.rules.learner_cap} />

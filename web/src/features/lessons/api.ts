@@ -10,6 +10,7 @@ export const lessons = {
   progress: () => get<wire.Progress>("/api/progress"),
   choose: (choices: wire.LessonChoices) => request("PUT", "/api/progress", choices),
   status: (sessionId: string) => get<wire.LessonStatus>(`${session(sessionId)}/lesson`),
+  noteHint: (sessionId: string, hint: wire.HintOpened) => request("POST", `${session(sessionId)}/lesson/hints`, hint),
   add: (file: File) => json<wire.AddedLesson>("POST", "/api/lessons", file),
   start: (id: string, how: "resume" | "afresh") =>
     json<wire.SessionRef>("POST", `${one(id)}/start${how === "resume" ? "?resume" : ""}`),

@@ -137,6 +137,13 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
   const note = !helped && (status.unready || (!busy && !status.guessed && status.missed));
   const answered = useSession((s) => s.steps.at(-1)?.kind === "model" && s.canRetry);
   const more = hints < task.hints.length;
+  const sessionId = useSession((s) => s.sessionId);
+  const watching = useLab((lab) => lab.shared === "watch");
+  const nextHint = () => {
+    setHints(more ? hints + 1 : 0);
+    // The hint shows whether or not it can be counted.
+    if (more && !watching) lessons.noteHint(sessionId, { task: status.tasksDone, hint: hints }).catch(() => {});
+  };
   return (
     <>
       {limit && <Limit limit={limit} />}
@@ -146,9 +153,7 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
           {note && status.missed ? `Not yet. ${note}` : note}
         </p>
         {task.hints.length > 0 && (
-          <LinkButton onClick={() => setHints(more ? hints + 1 : 0)}>
-            {!more ? "Hide hints" : hints > 0 ? "Another hint" : "Hint"}
-          </LinkButton>
+          <LinkButton onClick={nextHint}>{!more ? "Hide hints" : hints > 0 ? "Another hint" : "Hint"}</LinkButton>
         )}
       </div>
       {task.guess && !status.unready && answered && !busy && (

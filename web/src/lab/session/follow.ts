@@ -110,6 +110,7 @@ function receive(sessionId: string, message: ServerMessage): void {
     case "session:shared":
       update({
         shared: message.access,
+        asTeacher: message.asTeacher,
         people: { host: message.host, you: message.you },
         maskedKeys: message.maskedKeys,
       });

@@ -11,6 +11,8 @@ export interface LabState {
   shared?: "watch" | "work";
   /** Set with it, to whose session it is and how this visitor’s own cards are signed. */
   people?: { host: string; you: string };
+  /** Set when it is a learner's session, and they teach its class. */
+  asTeacher?: boolean;
   /** How many keys are blanked for someone who came by a link. */
   maskedKeys?: number;
   /** Why the session cannot be shown any more. */

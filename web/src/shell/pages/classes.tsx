@@ -1,9 +1,16 @@
-import { Classes } from "@/features/class/classes-page";
+import { onDemand } from "@/components/on-demand";
+import { Classes, type ClassTab } from "@/features/class/classes-page";
 import { ResearchProgress } from "@/features/class/learners";
 import { LearnerProgress } from "@/features/research/review/learner-progress";
 
+const LiveTab = onDemand(async () => (await import("@/features/desk/live-tab")).LiveTab);
+
+const tabs: ClassTab[] = [
+  { id: "live", label: "Live lesson", wide: true, offered: (link) => !link.revoked, View: LiveTab },
+];
+
 export const ClassesPage = () => (
   <ResearchProgress value={LearnerProgress}>
-    <Classes />
+    <Classes tabs={tabs} />
   </ResearchProgress>
 );
