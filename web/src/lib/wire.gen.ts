@@ -30,12 +30,15 @@ export type Wire =
   | FlagClosing
   | FlagList
   | Forecast
+  | Grid
   | Guess
   | GuideAsk
   | GuideEvent
   | GuideReply
   | GuideRequests
+  | Hand
   | HandOver
+  | HintOpened
   | ImportEvent
   | Imported
   | Judgement
@@ -43,6 +46,7 @@ export type Wire =
   | KitContent
   | KitRef
   | LearnerList
+  | LessonChoice
   | LessonChoices
   | LessonDraft
   | LessonList
@@ -77,6 +81,7 @@ export type Wire =
   | ResumeAsk
   | ResumeLink
   | ReviewPacket
+  | Room
   | RunDetails
   | SavedTest
   | SeatEntry
@@ -100,6 +105,7 @@ export type Wire =
   | TestTrial
   | Timeline
   | Transcripts
+  | Watched
   | WhyAsk;
 export type ResearchState =
   "intent" | "ai_first_pass" | "human_boundary" | "source_check" | "ai_second_pass" | "reflection" | "review";
@@ -672,6 +678,9 @@ export interface ClassEntry {
    * no request, so that a learner's private code alone brings their work back.
    */
   shared_computers: boolean;
+  /** Paused lets no learner's step or model call start. Their pages show PauseMessage, of up to 300 characters. */
+  paused?: boolean;
+  pause_message?: string;
 }
 /** Cap limits spending. Zero means no limit of that kind. */
 export interface Cap {
@@ -743,6 +752,9 @@ export interface ClassLink {
    * no request, so that a learner's private code alone brings their work back.
    */
   shared_computers: boolean;
+  /** Paused lets no learner's step or model call start. Their pages show PauseMessage, of up to 300 characters. */
+  paused?: boolean;
+  pause_message?: string;
   /** Teacher is whose class it is, unless it is yours or the owner's. Shared is set if it is only shared with you. */
   teacher?: string;
   shared?: boolean;
@@ -807,6 +819,9 @@ export interface ClassRules {
    * no request, so that a learner's private code alone brings their work back.
    */
   shared_computers: boolean;
+  /** Paused lets no learner's step or model call start. Their pages show PauseMessage, of up to 300 characters. */
+  paused?: boolean;
+  pause_message?: string;
 }
 /** ClassTeachers answers GET /api/classes/{id}/teachers. */
 export interface ClassTeachers {
@@ -1451,6 +1466,8 @@ export interface Flag {
   place: string;
   session_id?: string;
   record_id?: string;
+  /** SessionOpens is set while the flag is open, if you may read that session. */
+  session_opens?: boolean;
   /** Judge is set when the class's judge raised it, and not the built-in screen. */
   judge?: string;
   created_at: number;
@@ -1519,6 +1536,78 @@ export interface ClassCard {
   tokens: number;
   /** Rest is the size of the request without them, which is what a lesson's limit counts. */
   rest: number;
+}
+/** Grid answers GET /api/classes/{id}/grid. */
+export interface Grid {
+  /** Lesson is the one whose tasks are shown. A class without lessons has none. */
+  lesson?: Lesson;
+  tasks: GridTask[];
+  /** Learners begin with those who need help, and are otherwise in the order of their labels. */
+  learners: GridRow[];
+  /** Stuck begins with the largest group. */
+  stuck: StuckGroup[];
+}
+/** Lesson describes a challenge. */
+export interface Lesson {
+  id: string;
+  title: string;
+  /** Level is from 1 to 5, or 0 for the first visit. */
+  level: number;
+  summary: string;
+  /** Needs says what kind of model it takes, when not every model will do. */
+  needs?: string;
+  builtIn?: boolean;
+  taskCount: number;
+  /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
+  own?: boolean;
+  draft?: boolean;
+}
+/** GridTask is one column. */
+export interface GridTask {
+  text: string;
+  /** Done counts the learners who have done it. */
+  done: number;
+  /** Guesses are the learners' first at this task, the commonest first. */
+  guesses: GuessGroup[];
+}
+/** GuessGroup counts the learners who made one guess. Those who are neither right nor wrong wait for the model. */
+export interface GuessGroup {
+  claim: string;
+  learners: number;
+  right: number;
+  wrong: number;
+}
+/** GridRow is one learner. */
+export interface GridRow {
+  label: string;
+  /** Seat is what the teacher wrote beside the label. */
+  seat?: string;
+  state: "done" | "working" | "stuck" | "away" | "free_talk" | "other_lesson" | "research" | "not_started";
+  /** Flagged is set while a flag of theirs is open, and Capped when a cap refused their last call. */
+  flagged?: boolean;
+  capped?: boolean;
+  /** HandAt is when they raised their hand, in Unix milliseconds. */
+  hand_at?: number;
+  /** SessionID is the one to open: what they worked on last or, once they are done or away, this lesson's. It is absent if that is private. */
+  session_id?: string;
+  /** Private is set when their session of this lesson cannot be read, and so has no Tasks. */
+  private?: boolean;
+  tasks_done: number;
+  /** Tasks are those done in their latest session of the lesson, and then the present one. */
+  tasks: GridCell[];
+}
+/** GridCell is one learner's work on one task. */
+export interface GridCell {
+  tries: number;
+  hints: number;
+  seconds: number;
+}
+/** StuckGroup is the learners who are stuck at one task for one reason. */
+export interface StuckGroup {
+  /** Task counts from 0. */
+  task: number;
+  reason: string;
+  labels: string[];
 }
 /** Guess is what a person expects of the next model call. */
 export interface Guess {
@@ -1774,10 +1863,19 @@ export interface ResearchVersion {
 export interface GuideRequests {
   requests: GuideRequest[];
 }
+/** Hand is the body of PUT /api/me/hand. */
+export interface Hand {
+  up: boolean;
+}
 /** HandOver is the body of PUT /api/classes/{id}/teacher. */
 export interface HandOver {
   /** Teacher is an id, or "owner". */
   teacher: string;
+}
+/** HintOpened is the body of POST /api/sessions/{id}/lesson/hints, and the event that it stores. Both numbers count from 0. */
+export interface HintOpened {
+  task: number;
+  hint: number;
 }
 /** ImportEvent is a line of an import's progress. The last has Result or Error. */
 export interface ImportEvent {
@@ -1891,6 +1989,10 @@ export interface ResearchSummary {
   /** Assignment is the id of the item of the class's unit that it was begun from. */
   assignment?: string;
 }
+/** LessonChoice is the body of POST /api/classes/{id}/send. */
+export interface LessonChoice {
+  lesson: string;
+}
 /** LessonChoices is the body of PUT /api/progress. */
 export interface LessonChoices {
   showEverything: boolean;
@@ -1910,21 +2012,6 @@ export interface LessonDraft {
 /** LessonList answers GET /api/lessons, in the order of play. */
 export interface LessonList {
   lessons: Lesson[];
-}
-/** Lesson describes a challenge. */
-export interface Lesson {
-  id: string;
-  title: string;
-  /** Level is from 1 to 5, or 0 for the first visit. */
-  level: number;
-  summary: string;
-  /** Needs says what kind of model it takes, when not every model will do. */
-  needs?: string;
-  builtIn?: boolean;
-  taskCount: number;
-  /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
-  own?: boolean;
-  draft?: boolean;
 }
 /** LessonStatus answers GET /api/sessions/{id}/lesson. */
 export interface LessonStatus {
@@ -2434,6 +2521,22 @@ export interface ReviewPacket {
   /** Observer is absent for a learner. */
   observer?: Observer;
 }
+/** Room answers GET /api/me/room with what a learner's page must follow. */
+export interface Room {
+  paused: boolean;
+  message?: string;
+  /** Sent is present for an hour after the teacher sent everyone to a lesson. */
+  sent?: Sending;
+  hand_up: boolean;
+  /** AskAgainMs is longer in a very large class. */
+  ask_again_ms: number;
+}
+/** Sending is a teacher's call for everyone to open a lesson. */
+export interface Sending {
+  lesson: string;
+  /** At tells it from the next, in Unix milliseconds. */
+  at: number;
+}
 /** RunDetails is all of a run. */
 export interface RunDetails {
   runId: string;
@@ -2897,6 +3000,8 @@ export interface SessionShared {
   /** Host is whose session it is, and so who wrote each message that names no writer. You is the writer that yours name. */
   host: string;
   you: string;
+  /** AsTeacher is set when they teach the class in which it was begun. */
+  asTeacher?: boolean;
   /** MaskedKeys counts the keys that have been blanked for them. The message comes again when that grows. */
   maskedKeys?: number;
   type: "session:shared";
@@ -3372,6 +3477,20 @@ export interface Transcript {
   firstMessage: string;
   updatedAt: number;
   bytes: number;
+}
+/** Watched answers GET /api/sessions/{id}/learner. */
+export interface Watched {
+  class_id: string;
+  label: string;
+  seat?: string;
+  /** Sessions are all of theirs that you may read, newest first. */
+  sessions: WatchedSession[];
+}
+/** WatchedSession names one session of a learner's. */
+export interface WatchedSession {
+  id: string;
+  title: string;
+  updated_at: number;
 }
 /** WhyAsk is the body of POST …/steps/{n}/why. */
 export interface WhyAsk {
