@@ -78,7 +78,7 @@ test("anyone's agent is pasted, stepped, exported and imported", async ({ page, 
   await checkScreen(page, "import-refused");
   await lab.dialog.getByRole("textbox").fill(`My request:\n\`\`\`json\n${body}\`\`\``);
   await page.keyboard.press("Control+Enter");
-  await lab.holds(lab.context, ["Leave at nine.", "picture", "São Paulo", "get_weather(", "Rain"]);
+  await lab.holds(lab.context, ["Leave at nine.", "picture", "São Paulo", "I should look.", "get_weather(", "Rain"]);
   await expect(page.getByRole("list", { name: "Notes" })).toContainText("not carried over: response_format");
   await checkScreen(page, "imported-request");
   await double.queue({ text: "Take a **coat**." });

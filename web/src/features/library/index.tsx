@@ -4,10 +4,9 @@ import { useSession } from "@/lab/session/store";
 import { dialogOnDemand, openDialog } from "@/lab/view";
 import { request, session as route } from "@/lib/api";
 import { saveMasked } from "@/lib/masked";
-import { atOwnComputer, lessonsOnly, may } from "@/lib/visitor";
+import { lessonsOnly, may } from "@/lib/visitor";
 
 const ImportDialog = dialogOnDemand(async () => (await import("./import-dialog")).ImportDialog);
-const FindDialog = dialogOnDemand(async () => (await import("./find-dialog")).FindDialog);
 const LabLibrary = dialogOnDemand(async () => (await import("./lab-library")).LabLibrary);
 const OriginNotice = onDemand(async () => (await import("./origin-notice")).OriginNotice);
 
@@ -40,11 +39,6 @@ export const library = {
       slash: "import",
       offered: () => may("lab"),
       run: () => openDialog(<ImportDialog />),
-    },
-    findSessions: {
-      label: "Find other agents’ sessions on this computer",
-      offered: () => atOwnComputer,
-      run: () => openDialog(<FindDialog />),
     },
   },
   slots: { banner: FromElsewhere },

@@ -1,5 +1,6 @@
 import { type ReactNode, use, useMemo } from "react";
 import { MarkdownActions } from "@/components/markdown-actions";
+import { onDemand } from "@/components/on-demand";
 import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { EmptyState } from "@/components/ui/notice";
@@ -13,9 +14,10 @@ import { readDraft } from "@/lib/drafts";
 import { age, plural } from "@/lib/format";
 import { useNow } from "@/lib/hooks";
 import type { Step } from "@/lib/wire.gen";
-import { useSliding, useStepWindow } from "./use-window";
+import { Fold, unfoldBy } from "./fold";
+import { most, useStepWindow } from "./use-window";
 
-const unfoldBy = 30;
+const LaterSteps = onDemand(async () => (await import("./later-steps")).LaterSteps);
 
 export function StepStream() {
   const branchId = useSession((s) => s.branchId);
@@ -35,7 +37,7 @@ function BranchSteps() {
   const { first, end } = inPage;
   const later = steps.length - end;
   const scroller = useFollow(later === 0);
-  const { slide, onScroll } = useSliding(scroller, inPage);
+  const revealing = useView((view) => view.revealStep !== undefined);
 
   const inserted = useView((view) => view.amongSteps);
   const above = useSession((s) => inserted?.stepsAbove(s) ?? 0);
@@ -52,7 +54,6 @@ function BranchSteps() {
         ref={scroller}
         tabIndex={0}
         aria-label="Steps"
-        onScroll={onScroll}
         className={`relative flex-1 overflow-y-auto -outline-offset-2 ${following ? "[overflow-anchor:none]" : ""}`}
       >
         <div className="flex min-h-full flex-col gap-3.5 p-3 sm:px-5 sm:py-4">
@@ -63,13 +64,8 @@ function BranchSteps() {
           )}
           {first > 0 && <History steps={steps.slice(0, first)} onUnfold={() => inPage.extend(-unfoldBy)} />}
           {entries}
-          {later > 0 ? (
-            <Fold steps={later} onUnfold={() => slide(Math.min(later, unfoldBy))}>
-              {plural(later, "later step")}
-            </Fold>
-          ) : (
-            <Slot name="aboveStep" stepNumber={steps.length + 1} />
-          )}
+          {(steps.length > most || later > 0 || revealing) && <LaterSteps {...inPage} scroller={scroller} />}
+          {later === 0 && <Slot name="aboveStep" stepNumber={steps.length + 1} />}
         </div>
       </section>
       {!following && !insertedLast && (
@@ -94,18 +90,6 @@ function History({ steps, onUnfold }: { steps: Step[]; onUnfold: () => void }) {
     </Fold>
   );
 }
-
-const Fold = ({ steps, onUnfold, children }: { steps: number; onUnfold: () => void; children: ReactNode }) => (
-  <button
-    type="button"
-    data-fold
-    className="flex min-h-8 flex-wrap items-center justify-between gap-x-4 rounded-lg border border-dashed px-3 py-1 text-left hover:border-edge"
-    onClick={onUnfold}
-  >
-    <span className="data">{children}</span>{" "}
-    <span className="font-medium text-accent text-sm">Show {steps > unfoldBy ? `${unfoldBy} more` : "them"}</span>
-  </button>
-);
 
 const forAny = ["Two of my guests are vegetarian. What should I cook for a picnic?"];
 const withTools = [...forAny, "What is the weather in Lisbon?", "What is 1234 times 5678?"];
