@@ -13,7 +13,12 @@ export default defineConfig({
   resolve: { alias: { "@": src, "@ungap/structured-clone": `${src}/lib/structured-clone.ts` } },
   // The content security policy allows no data: fonts. A build empties dist, and public/.keep puts back
   // the file that lets Go embed the folder in a fresh clone.
-  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  build: {
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    // The first load lists every part that can be fetched on demand, so their names are short.
+    rolldownOptions: { output: { chunkFileNames: "assets/[hash].js" } },
+  },
   server: {
     host: "127.0.0.1",
     proxy: { "/api": server, "/ws": { ...server, ws: true }, "^/\\?(token|launch)=": server },
