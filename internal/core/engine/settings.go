@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/session"
@@ -154,6 +156,19 @@ func (r Runtime) CleanTools(defs []session.ToolDef, current session.Setup) ([]se
 		clean = append(clean, def)
 	}
 	return clean, nil
+}
+
+// CheckForeignTools refuses only what no session could hold. Their names and sizes are the other agent's affair.
+func CheckForeignTools(defs []session.ToolDef) error {
+	if len(defs) > maxForeignTools {
+		return fault.New(fault.TooLarge, "A request may have at most %d tools, and this has %d.", maxForeignTools, len(defs))
+	}
+	for _, def := range defs {
+		if kind := gjson.GetBytes(def.Schema, "type"); kind.Type == gjson.String && kind.Str != "object" {
+			return fault.New(fault.BadRequest, `The schema of %.100s must describe an object, with "type": "object".`, def.Name)
+		}
+	}
+	return nil
 }
 
 func cleanSchema(def session.ToolDef) (json.RawMessage, error) {

@@ -61,6 +61,8 @@ func BeginForeign(ctx context.Context, e *engine.Engine, owner string, r *foreig
 		return "", fault.New(fault.TooLarge, "A session can start with at most %d cards, and this has %d.", maxKitCards, len(r.Parts))
 	} else if err := engine.CheckSize("The instructions", r.Instructions, engine.MaxText); err != nil {
 		return "", err
+	} else if err := engine.CheckForeignTools(r.Tools); err != nil {
+		return "", err
 	}
 	o := engine.Opening{Title: from.Title, Created: session.Created{Owner: owner, Setup: SetupOf(r, from.Model), Budget: e.Budget, Origin: from.Origin}}
 	notes := engine.BaseNotes{ModelName: e.Models.Identify(string(r.Format), "", r.Model)}

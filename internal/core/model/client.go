@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"slices"
 	"time"
 
 	"glassbox/internal/base/fault"
@@ -36,7 +37,12 @@ func (c *client) Info() Info { return c.target.Info }
 
 func (c *client) Endpoint() Endpoint { return c.forwarding.endpoint(c.format.Endpoint(c.target)) }
 
-func (c *client) Render(r Request) (Rendered, error) { return c.format.Render(c.target, r) }
+func (c *client) Render(r Request) (Rendered, error) {
+	if !c.target.Info.NoTools && slices.ContainsFunc(r.Tools, needsAlias) {
+		return c.renderAliased(r)
+	}
+	return c.format.Render(c.target, r)
+}
 
 func (c *client) Count(ctx context.Context, r Rendered) (int, error) {
 	counter, ok := c.format.(Counter)
@@ -52,6 +58,7 @@ func (c *client) Stream(ctx context.Context, r Rendered, emit func(Delta)) (Repl
 		draft.weighs = r.Weighs
 		failed := c.attempt(ctx, r, draft)
 		reply := draft.Reply(failed == nil)
+		rename(reply.Parts, r.toolNames)
 		c.target.price(reply.Usage)
 		switch {
 		case failed == nil:

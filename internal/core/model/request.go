@@ -95,6 +95,9 @@ type Rendered struct {
 	// Weighs is set when Alternatives were wanted and this model has a way to be asked.
 	Weighs bool
 	Memo   *Memo
+
+	// toolNames gives the real name of each tool that went by an alias.
+	toolNames map[string]string
 }
 
 // Span ties the bytes Body[Start:End] to their source.

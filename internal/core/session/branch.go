@@ -136,7 +136,7 @@ func (s *Session) addCard(c Card, inContext bool, change *Change) error {
 		change.Context = true
 	}
 	if s.Title == "" && c.Type == User {
-		s.Title = titleFrom(c.Content)
+		s.Title = TitleFrom(c.Content)
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func TestTitleFrom(t *testing.T) {
 		strings.Repeat("word ", 30): strings.Repeat("word ", 11) + "word…",
 		strings.Repeat("日", 70):     strings.Repeat("日", 60) + "…",
 	} {
-		if got := titleFrom(message); got != want {
+		if got := TitleFrom(message); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

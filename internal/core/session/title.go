@@ -7,8 +7,8 @@ import (
 
 const titleRunes = 60
 
-// titleFrom names a session after the start of its first message.
-func titleFrom(message string) string {
+// TitleFrom names a session after the start of its first message.
+func TitleFrom(message string) string {
 	var title []rune
 	for word := range strings.FieldsFuncSeq(message, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
 		runes := []rune(word)

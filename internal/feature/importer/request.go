@@ -54,13 +54,7 @@ func importRequest(ctx context.Context, e *engine.Engine, owner string, file, bo
 			r.Model = string(found[1])
 		}
 	}
-	from := kit.Start{Model: r.chooseModel(engine.OnBehalfOf(ctx, owner), e.Models)}
-	if !slices.ContainsFunc(r.Parts, func(p foreign.Part) bool { return p.Card.Type == session.User }) {
-		from.Title = "A request in " + formatNames[r.Format] // otherwise the first message names it
-	}
-	if err := r.fitTools(); err != nil {
-		return "", nil, err
-	}
+	from := kit.Start{Title: r.title(), Model: r.chooseModel(engine.OnBehalfOf(ctx, owner), e.Models)}
 	r.readFiles(ctx)
 	r.noteSettings(top, from.Model)
 	from.Origin = &session.Origin{Kind: session.FromRequest, Source: formatNames[r.Format], Notes: r.notes}
@@ -119,35 +113,17 @@ func (r *request) chooseModel(ctx context.Context, models engine.Models) string 
 	return usual
 }
 
-var notInNames = lazy.Regexp(`[^a-zA-Z0-9_-]`)
-
-// fitTools gives each tool a name that every provider takes, and refuses tools that no session could have.
-func (r *request) fitTools() error {
-	const longest = 64
-	taken, renamed := map[string]bool{}, map[string]string{}
-	for _, def := range r.Tools {
-		taken[def.Name] = true
-	}
-	for i, def := range r.Tools {
-		name := notInNames().ReplaceAllString(def.Name, "_")
-		if strings.ContainsAny(name[:1], "0123456789-") {
-			name = "_" + name
-		}
-		if name = name[:min(len(name), longest)]; name == def.Name {
-			continue
-		} else if taken[name] {
-			name = fmt.Sprintf("%.58s_%d", name, i)
-		}
-		r.Tools[i].Name, renamed[def.Name], taken[name] = name, name, true
-		r.note("The tool %.100q is named %s here, since not every provider takes its name.", def.Name, name)
-	}
-	for i := range r.Parts {
-		if meta := &r.Parts[i].Card.Metadata; renamed[meta.ToolName] != "" {
-			meta.ToolName = renamed[meta.ToolName]
+// title names the session after the first thing that the person wrote. With none, the first message on their side names it.
+func (r *request) title() string {
+	for _, p := range r.Parts {
+		if title, err := engine.CleanName("session", session.TitleFrom(p.Typed())); err == nil {
+			return title
 		}
 	}
-	_, err := engine.Runtime{}.CleanTools(r.Tools, session.Setup{})
-	return err
+	if slices.ContainsFunc(r.Parts, func(p foreign.Part) bool { return p.Card.Type == session.User }) {
+		return ""
+	}
+	return "A request in " + formatNames[r.Format]
 }
 
 // used are the fields that become part of the session, or that have no bearing on the answer.

@@ -87,6 +87,53 @@ func TestAnImportedRequestIsSentAsItCame(t *testing.T) {
 	}
 }
 
+func TestAnImportedRequestKeepsItsTools(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, rig.Options{})
+	tools := `{"name": "files.read", "parameters": {"type": "object", "properties": {"any": true}}}, {"name": "files_read"}`
+	for i := range 200 {
+		tools += fmt.Sprintf(`, {"name": "t%d"}`, i)
+	}
+	body := `{"contents": [{"role": "user", "parts": [{"text": "Hi"}]}], "tools": [{"functionDeclarations": [` + tools + `]}]}`
+	c := open(t, r, []byte("curl http://127.0.0.1/v1beta/models/"+double.GeminiModel+":generateContent -d '"+body+"'"))
+	rig.Equal(t, []any{len(c.State.EnabledTools), len(c.State.Origin.Notes)}, []any{202, 0})
+	c.Step()
+	rig.Equal(t, string(r.Double.Last().Body), body)
+	rig.Equal(t, open(t, r, encode(t, c.Session.Export())).State.EnabledTools, c.State.EnabledTools)
+
+	// A model of another format knows the tool by a plain name, and the session by its own.
+	c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Claude)})
+	c.Say("Read it")
+	r.Double.Queue(double.Reply{Calls: []double.Call{{Name: "files_read_2", Args: `{}`}}})
+	step := c.Step()
+	rig.Equal(t, []string{step.Status, step.ToolCalls[0].ToolName}, []string{"done", "files.read"})
+	rig.Holds(t, encode(t, step.Repairs), "sent as files_read_2", true)
+	c.Do(engine.ToolAnswer{CallID: step.ToolCalls[0].CardID, Result: new(wire.Text("Done"))})
+	c.Step()
+	rig.Equal(t, c.Step().Status, "done")
+	rig.Equal(t, strings.Count(string(r.Double.Last().Body), `"name":"files_read_2"`), 2)
+}
+
+func TestAnImportedRequestIsNamedAfterWhatThePersonTyped(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, rig.Options{})
+	for _, c := range [][]string{
+		{"Fix it", "<system-reminder>\nBe good.\n</system-reminder>\n", "Fix it", "And then?"},
+		{"Fix it", "<system-reminder>One</system-reminder>\n<system-reminder>Two</system-reminder>\nFix it"},
+		{"Fix it", "# AGENTS.md instructions for /a\n\n<INSTRUCTIONS>\nUse tabs.\n</INSTRUCTIONS>", "<environment_context>\n<cwd>/a</cwd>\n</environment_context>", "Fix it"},
+		{"Fix it", "<session_context>\nThis is the Gemini CLI.\n</session_context>", "Fix it"},
+		{"<b>Why</b> bold?", "<b>Why</b> bold?"},
+		{"<my-tag> is not closed", "<my-tag> is not closed", "Why?"},
+		{"<user_query>Hi</user_query>", "<user_query>Hi</user_query>"},
+	} {
+		var messages []string
+		for _, text := range c[1:] {
+			messages = append(messages, `{"role": "user", "content": `+string(encode(t, text))+`}`)
+		}
+		rig.Equal(t, open(t, r, []byte(`{"messages": [`+strings.Join(messages, ",")+`]}`)).State.Title, c[0])
+	}
+}
+
 func TestARequestOpensAsPeopleHaveIt(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t, rig.Options{})
@@ -128,7 +175,7 @@ func TestOddConversations(t *testing.T) {
 		{"role": "assistant", "content": "", "tool_calls": [{"id": "open", "function": {"name": "files.read", "arguments": {"n": 12345678901234567890}}}]}
 	]}`))
 	rig.Equal(t, c.Context(), []string{"user: Go", "tool-call: {broken", "tool-result: [1,2]", "tool-call: {}", "reminder: Hurry.", "user: Well?", `tool-call: {"n":12345678901234567890}`})
-	rig.Equal(t, []any{c.State.EnabledTools, *c.State.Tuning.Temperature, c.State.Tuning.Effort}, []any{[]string{"files_read"}, 0.0, "low"})
+	rig.Equal(t, []any{c.State.EnabledTools, *c.State.Tuning.Temperature, c.State.Tuning.Effort}, []any{[]string{"files.read"}, 0.0, "low"})
 	// Only the call that nobody has answered or spoken after waits, on a fork too.
 	c.Do(engine.BranchCreate{Name: "fork"})
 	rig.Equal(t, c.State.Next.WaitingIDs, c.State.ContextIDs[6:])
@@ -143,7 +190,7 @@ func TestAWrongRequestIsRefusedWithItsCause(t *testing.T) {
 	r := rig.New(t, rig.Options{})
 	const hello = `{"messages": [{"role": "user", "content": "Hi"}]}`
 	var tools []string
-	for i := range 200 {
+	for i := range 2049 {
 		tools = append(tools, fmt.Sprintf(`{"name": "t%d"}`, i))
 	}
 	for _, c := range [][2]string{
@@ -175,8 +222,8 @@ func TestAWrongRequestIsRefusedWithItsCause(t *testing.T) {
 		{`{"messages": [{"role": "assistant", "tool_calls": [{}]}]}`, "tool_calls[0] has no name"},
 		{`{"input": "Hi", "tools": [{"name": "a"}, {"name": "a"}]}`, "two tools are named a"},
 		{`{"input": "Hi", "tools": [{"name": "a", "parameters": {"type": "string"}}]}`, "schema of a"},
-		{`{"input": "Hi", "tools": [` + strings.Join(tools, ",") + `]}`, "at most 128 tools"},
 		{"```\n" + hello + "\n" + hello + "\n```", "more than one JSON object"},
+		{`{"input": "Hi", "tools": [` + strings.Join(tools, ",") + `]}`, "at most 2048 tools"},
 		{hello + `, "a": 1}`, "more follows"},
 		{hello[:len(hello)-2], "cut short"},
 		{"Look:\n```\n{\n\"model\": \"m\"\n\"messages\": []}\n```", "broken on line 5"},
