@@ -64,6 +64,9 @@ func (p *Proxy) serveCall(w http.ResponseWriter, r *http.Request, format foreign
 		return
 	}
 
+	if inBody := mcpSecrets(body); len(inBody) > 0 {
+		secrets = credentialsOf(r.Header, target, inBody...)
+	}
 	ctx, end := context.WithCancelCause(context.Background())
 	quoted := secrets.inContent().where(func(secret []byte) bool { return contains(body, secret) })
 	c := &Call{

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // A credential is blanked from an error if it has shortInErrors bytes, and from a conversation if it has
@@ -25,8 +27,8 @@ type credential struct{ secret, blank []byte }
 // credentials are those of one request, longest first, so that none is cut by blanking a part of it.
 type credentials []credential
 
-func credentialsOf(header http.Header, target *url.URL) credentials {
-	var values []string
+func credentialsOf(header http.Header, target *url.URL, inBody ...string) credentials {
+	values := inBody // first, so that their numbers do not depend on the key that a replay is given
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		if namesSecret(name) {
 			for _, value := range header[name] {
@@ -55,6 +57,27 @@ func credentialsOf(header http.Header, target *url.URL) credentials {
 	}
 	slices.SortStableFunc(all, func(a, b credential) int { return len(b.secret) - len(a.secret) })
 	return all
+}
+
+// mcpSecrets are those that a request gives its provider, with which to call MCP servers for the agent.
+func mcpSecrets(body []byte) (secrets []string) {
+	if !contains(body, []byte(`"authorization_token"`)) && !contains(body, []byte(`"server_label"`)) {
+		return nil
+	}
+	for _, list := range gjson.GetManyBytes(body, "mcp_servers", `tools.#(type=="mcp")#`) {
+		for _, server := range list.Array() {
+			for _, token := range []string{"authorization_token", "authorization"} {
+				secrets = append(secrets, secretsIn(token, server.Get(token).Str)...)
+			}
+			server.Get("headers").ForEach(func(name, value gjson.Result) bool {
+				if namesSecret(name.Str) {
+					secrets = append(secrets, secretsIn(http.CanonicalHeaderKey(name.Str), value.Str)...)
+				}
+				return true
+			})
+		}
+	}
+	return secrets
 }
 
 func namesSecret(name string) bool {

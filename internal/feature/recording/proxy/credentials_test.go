@@ -87,6 +87,29 @@ func TestACredentialInTheConversationIsHiddenAndPutBack(t *testing.T) {
 	holds(t, filesIn(t, spool), key, false)
 }
 
+func TestAnMCPServersTokenReachesOnlyTheUpstream(t *testing.T) {
+	sent, spool := make(chan string, 1), t.TempDir()
+	p := start(t, func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		sent <- string(body)
+	}, Options{Spool: spool, Handle: func(c *Call) {
+		if bytes.Contains(c.Body, []byte(key)) {
+			t.Errorf("Handle saw the token in %s", c.Body)
+		}
+		read(c, c.Forward(append([]byte(" "), c.Body...), true))
+	}})
+	for _, body := range []string{
+		`{"mcp_servers":[{"name":"a"},{"name":"b","authorization_token":"` + key + `"}]}`,
+		`{"tools":[{"type":"mcp","server_label":"a","authorization":"` + key + `"}]}`,
+		`{"tools":[{"type":"web_search"},{"type":"mcp","server_label":"a","headers":{"authorization":"Bearer ` + key + `"}}]}`,
+	} {
+		post(t, p.URL()+chatPath, body).text(t)
+		equal(t, <-sent, " "+body)
+	}
+	holds(t, filesIn(t, spool), "[credential 1]", true)
+	holds(t, filesIn(t, spool), key, false)
+}
+
 func TestACredentialSpelledAcrossEventsIsNotSpooled(t *testing.T) {
 	spool := t.TempDir()
 	events := strings.Replace(firstEvent, "Hello", key[:15], 1) + strings.Replace(firstEvent, "Hello", key[15:], 1) + lastEvents
