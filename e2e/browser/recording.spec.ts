@@ -79,7 +79,9 @@ test("an agent's calls are held, changed and let go, and a change stands until i
   await lab.button("Edit").click();
   await save("Never refund over $80.");
   await expect(lab.card("Never refund over $80.")).toContainText("Standing change: edited");
-  await lab.button(/^150 tools/).click();
+  // The instructions grow while they have the focus, and the click that takes it away still lands.
+  await page.getByRole("textbox", { name: "Instructions" }).click();
+  await lab.button(/^150 tools/).click({ delay: 50 });
   const tools = page.getByRole("list", { name: "Tools, largest first" });
   await expect(tools.getByRole("listitem").first()).toHaveText(/^search_stock~[\d,]+ \d+%/);
   await tools.getByRole("checkbox", { name: "search_stock" }).click();

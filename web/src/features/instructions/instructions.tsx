@@ -71,6 +71,17 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
   const writable = useMayType("instructions");
   const listed = useSession((s) => s.kind === "recording" || s.customTools.length > mostChips);
   const open = useLevel("instructions", "defineTool") >= 3;
+  const [staysTall, setStaysTall] = useState(false);
+  const resting = `max-h-12.5 focus:max-h-[30dvh] ${listed ? "sm:not-focus:max-h-17" : "sm:max-h-28"}`;
+
+  function leave() {
+    // Shrinking in the middle of a click would move what is clicked from under the pointer.
+    if (document.body.matches(":active")) {
+      setStaysTall(true);
+      addEventListener("mouseup", () => setStaysTall(false), { once: true });
+    }
+    if (savable) saveInstructions().catch(report);
+  }
 
   return (
     <section aria-labelledby="instructions" className="panel px-3 pt-2 pb-1.5 sm:py-2.5">
@@ -98,14 +109,14 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
       <GrowingText
         aria-label="Instructions"
         placeholder="Tell the agent who it is and how to behave."
-        className={`-mx-1.5 mt-0.5 max-h-12.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 py-1 -outline-offset-2 hover:bg-well focus:max-h-[30dvh] ${listed ? "sm:not-focus:max-h-17" : "sm:max-h-28"}`}
+        className={`-mx-1.5 mt-0.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 py-1 -outline-offset-2 hover:bg-well ${staysTall ? "max-h-[30dvh]" : resting}`}
         readOnly={watching || !open || !writable}
         value={draft.value}
         onChange={(event) => {
           draft.set(event.target.value);
           setEditedDuring(running);
         }}
-        onBlur={() => savable && saveInstructions().catch(report)}
+        onBlur={leave}
       />
       <Marks text={draft.value} />
       <ClashNotice draft={draft} />

@@ -192,7 +192,7 @@ export function Problems() {
   if (problems.length === 0) return null;
   return (
     <Notice tone="warn">
-      <b className="font-semibold">Not everything was recorded.</b> The agent got its replies all the same.
+      <b className="font-semibold">Not every call went as usual.</b>
       <ul tabIndex={0} aria-label="Problems" className="max-h-[12dvh] list-disc overflow-y-auto pl-5">
         {[...new Set(problems)].map((problem) => (
           <li key={problem}>{problem}</li>

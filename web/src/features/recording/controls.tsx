@@ -86,7 +86,7 @@ function StandingChanges() {
         <b className="font-semibold">{plural(changes.length, "standing change")}</b>{" "}
         <span className="ml-1 text-muted max-sm:hidden">
           {live
-            ? "Made to each later call, although the agent resends its own version"
+            ? "Made to each later call of this conversation, whatever the agent resends"
             : "How this differs from what the agent held"}
         </span>
       </h2>
