@@ -90,13 +90,15 @@ func TestReplay(t *testing.T) {
 	c.ask("left the recording at step 2", today, "Count.", "One.", "Go back.")
 	c.ends(3, `recorded: "Go on."`)
 
-	c = h.caller(t, "replay", id, "--live-from", "2", "--listen", "0", "--upstream", h.double.URL)
+	c = h.with("GLASSBOX_LOG_LEVEL=").caller(t, "replay", id, "--live-from", "2", "--listen", "0", "--upstream", h.double.URL)
 	c.ask("One.", today, "Count.")
 	c.ask("A title.", titler, title)
 	c.ask("Three.", today, "Count.", "One.", "Go back.")
 	c.answer("", "\x03")
 	c.ends(0, "Recorded 1 live call as a new branch")
 	rig.Equal(t, len(h.double.Requests()), 4)
+	rig.Holds(t, c.printed, "INFO", false)
+	h.run("replay "+id+" -- "+agent, "", 3, `Replaying the branch "live from step 2"`)
 
 	h.run("replay "+id+" -- "+agent, "", 3, "No model call came through")
 	h.run("replay "+id+" --live-from 9 -- "+agent, "", 1, "has 2 steps")

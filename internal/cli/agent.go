@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"math"
 	"os"
 	"slices"
@@ -94,10 +93,7 @@ func openAgentApp(ctx context.Context, attended bool) (*app.App, error) {
 	if err := withPassphrase(ctx, cfg, cfg.OpenKeys); errors.Is(err, errInterrupted) {
 		return nil, err
 	}
-	if cfg.Source("log_level") == "" {
-		cfg.LogLevel = slog.LevelWarn
-	}
-	a, err := app.Open(ctx, cfg, newLogger(cfg.LogLevel))
+	a, err := app.Open(ctx, cfg, quietLogger(cfg))
 	if err == nil {
 		a.AllowCoding(attended)
 	}

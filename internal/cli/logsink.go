@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"sync/atomic"
+
+	"glassbox/internal/base/config"
 )
 
 // logSink is standard error, except while the terminal interface has the screen.
@@ -40,6 +42,14 @@ func newLogger(level slog.Leveler) *slog.Logger {
 		return slog.New(slog.NewTextHandler(&logTo, options))
 	}
 	return slog.New(slog.NewJSONHandler(&logTo, options))
+}
+
+// quietLogger is for a command whose terminal is not a log. It writes only warnings, unless the person has chosen a level.
+func quietLogger(cfg *config.Config) *slog.Logger {
+	if cfg.Source("log_level") == "" {
+		cfg.LogLevel = slog.LevelWarn
+	}
+	return newLogger(cfg.LogLevel)
 }
 
 func logsToTerminal() bool {

@@ -95,7 +95,7 @@ func replay(interrupted context.Context, o replayOptions) (status int, err error
 		return play(interrupted, o, r, proxy.Options{Offline: true})
 	}
 
-	a, err := app.OpenIdle(ctx, cfg, newLogger(cfg.LogLevel))
+	a, err := app.OpenIdle(ctx, cfg, quietLogger(cfg))
 	if err != nil {
 		return 0, err
 	}
@@ -136,7 +136,7 @@ func (o replayOptions) readLogs(ctx context.Context, cfg *config.Config) (logs [
 		defer os.RemoveAll(cfg.DataDir)
 		cfg.DatabaseURL = ""
 	}
-	a, err := app.OpenIdle(ctx, cfg, newLogger(cfg.LogLevel))
+	a, err := app.OpenIdle(ctx, cfg, quietLogger(cfg))
 	if err != nil {
 		return nil, err
 	}
@@ -174,6 +174,9 @@ func play(ctx context.Context, o replayOptions, r *recording.Replay, options pro
 	p, err := proxy.Listen(o.listen, options)
 	if err != nil {
 		return 0, err
+	}
+	if r.Branch != "" {
+		tell("Replaying the branch %q. To replay another, switch to it in the lab.", r.Branch)
 	}
 	switch {
 	case ctx.Err() != nil:

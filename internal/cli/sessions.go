@@ -56,5 +56,5 @@ func openRecords(ctx context.Context) (*app.App, error) {
 	if err != nil {
 		return nil, err
 	}
-	return app.OpenIdle(ctx, cfg, newLogger(cfg.LogLevel))
+	return app.OpenIdle(ctx, cfg, quietLogger(cfg))
 }

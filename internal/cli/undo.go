@@ -89,7 +89,7 @@ func inCodingSession(ctx context.Context, args []string, undone bool, do func(*a
 	if err != nil {
 		return err
 	}
-	a, err := app.OpenIdle(ctx, cfg, newLogger(cfg.LogLevel))
+	a, err := app.OpenIdle(ctx, cfg, quietLogger(cfg))
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,8 @@ type BaseNotes struct {
 	Endpoint model.Endpoint `json:"endpoint"`
 	// Remote are the cards that it continues from, which the provider holds.
 	Remote []string `json:"remote,omitempty"`
+	// RemoteDiffers says that the provider holds another version of them, since an earlier request or reply was changed.
+	RemoteDiffers bool `json:"remoteDiffers,omitempty"`
 	// CardIDs has a card for each of its parts.
 	CardIDs []string `json:"cards,omitempty"`
 	// Rebuilt is set if it is not what the agent sent, and Missing is then as in session.Attempt.
@@ -115,7 +117,7 @@ func (b *Base) Change(s *session.Session, setup session.Setup, tools []session.T
 	if _, id, _ := strings.Cut(setup.SelectedModel, "/"); setup.SelectedModel != b.ModelName {
 		c.Model = id
 	}
-	if n := len(b.Remote); n <= len(cards) && slices.Equal(idsOf(cards[:n]), b.Remote) {
+	if n := len(b.Remote); !b.RemoteDiffers && n <= len(cards) && slices.Equal(idsOf(cards[:n]), b.Remote) {
 		cards = cards[n:]
 	} else {
 		c.Detach = true

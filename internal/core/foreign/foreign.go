@@ -15,6 +15,11 @@ const (
 	Gemini    Format = "gemini"
 )
 
+// Name is what people call the format.
+func (f Format) Name() string {
+	return map[Format]string{Messages: "Anthropic Messages", Chat: "OpenAI Chat Completions", Responses: "OpenAI Responses", Gemini: "Gemini"}[f]
+}
+
 // Request is a request's body, read as a setup and cards.
 type Request struct {
 	Format Format

@@ -63,7 +63,7 @@ func (f *field) fits(live *field) bool {
 
 // passagesOf lists what a request says: its setup, and then its cards.
 func passagesOf(r *foreign.Request, o Options) (setup, cards []passage) {
-	setup = []passage{{name: "the wire format", text: string(r.Format)}, {name: "the model", text: r.Model}}
+	setup = []passage{{name: "the wire format", text: r.Format.Name()}, {name: "the model", text: r.Model}}
 	if r.Instructions != "" {
 		setup = append(setup, passage{name: "the instructions", text: r.Instructions})
 	}

@@ -17,10 +17,6 @@ import (
 	"glassbox/internal/core/session"
 )
 
-var formatNames = map[foreign.Format]string{
-	foreign.Messages: "Anthropic Messages", foreign.Chat: "OpenAI Chat Completions", foreign.Responses: "OpenAI Responses", foreign.Gemini: "Gemini",
-}
-
 const maxNotes = 30
 
 // request is another program's request on its way to being a session.
@@ -57,7 +53,7 @@ func importRequest(ctx context.Context, e *engine.Engine, owner string, file, bo
 	from := kit.Start{Title: r.title(), Model: r.chooseModel(engine.OnBehalfOf(ctx, owner), e.Models)}
 	r.readFiles(ctx)
 	r.noteSettings(top, from.Model)
-	from.Origin = &session.Origin{Kind: session.FromRequest, Source: formatNames[r.Format], Notes: r.notes}
+	from.Origin = &session.Origin{Kind: session.FromRequest, Source: r.Format.Name(), Notes: r.notes}
 	sessionID, err = kit.BeginForeign(ctx, e, owner, r.Request, from)
 	return sessionID, append([]string{}, r.notes...), err
 }
@@ -123,7 +119,7 @@ func (r *request) title() string {
 	if slices.ContainsFunc(r.Parts, func(p foreign.Part) bool { return p.Card.Type == session.User }) {
 		return ""
 	}
-	return "A request in " + formatNames[r.Format]
+	return "A request in " + r.Format.Name()
 }
 
 // used are the fields that become part of the session, or that have no bearing on the answer.
@@ -153,6 +149,6 @@ func (r *request) noteSettings(top fields, modelName string) {
 	}
 	id, named, _ := strings.Cut(modelName, "/")
 	if p, _ := providers.Find(id); len(left) > 0 && modelName != "" && p.Format != string(r.Format) && (r.Format != foreign.Chat || p.Format != string(foreign.Responses) || named != r.Model) {
-		r.note("These settings are not carried over: %.400s. To send them, choose a model that takes requests in %s.", strings.Join(left, ", "), formatNames[r.Format])
+		r.note("These settings are not carried over: %.400s. To send them, choose a model that takes requests in %s.", strings.Join(left, ", "), r.Format.Name())
 	}
 }

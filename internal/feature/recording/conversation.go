@@ -44,6 +44,8 @@ type conversation struct {
 	after map[link]string
 	// changed is set once the upstream has been sent anything but the agent's own bytes.
 	changed bool
+	// diverged is set once the provider has seen or written other cards than the agent holds.
+	diverged bool
 }
 
 type link struct {

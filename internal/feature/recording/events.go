@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 
@@ -16,6 +17,8 @@ type state struct {
 	// arrived is the latest call, and branchID where it was recorded.
 	arrived  CallArrived
 	branchID string
+	// calledOn holds the branches on which the agent has called. The others are the person's trials.
+	calledOn map[string]bool
 	// replies are what the agent got, by the Seq of its request, and answered the ids of those calls.
 	replies  map[int64]*Replied
 	answered map[string]bool
@@ -25,7 +28,7 @@ type state struct {
 func stateOf(s *session.Session) *state {
 	const name = "recording"
 	if s.Parts[name] == nil {
-		s.Parts[name] = &state{replies: map[int64]*Replied{}, answered: map[string]bool{}}
+		s.Parts[name] = &state{replies: map[int64]*Replied{}, answered: map[string]bool{}, calledOn: map[string]bool{}}
 	}
 	return s.Parts[name].(*state)
 }
@@ -47,6 +50,7 @@ func (*CallArrived) EventType() string { return "recording.arrived" }
 func (e *CallArrived) Apply(s *session.Session, _ int64, _ *session.Change) error {
 	st := stateOf(s)
 	st.arrived, st.branchID, st.held = *e, s.Active.ID, nil
+	st.calledOn[s.Active.ID] = true
 	return nil
 }
 
@@ -72,6 +76,7 @@ func (e *Replied) Apply(s *session.Session, _ int64, _ *session.Change) error {
 		return errors.New("it answers no call")
 	}
 	st.replies[s.Active.Setup.Base], st.answered[st.arrived.ID] = &Replied{e.Reply, e.CardIDs, step.Number, step.Selected}, true
+	st.calledOn[s.Active.ID] = true // the person may have branched while the call was held
 	return nil
 }
 
@@ -140,7 +145,15 @@ type Recorded struct {
 	Reply []byte
 }
 
-// Calls lists the agent's calls that the active branch holds, in order.
+// agentsBranch is the active branch, unless that is a trial of the person's. Then it is where the agent last called.
+func agentsBranch(s *session.Session) *session.Branch {
+	if st := stateOf(s); !st.calledOn[s.Active.ID] {
+		return cmp.Or(s.Branch(st.branchID), s.Active)
+	}
+	return s.Active
+}
+
+// Calls lists the calls on the agent's branch, in order.
 func Calls(s *session.Session, log []session.Event) (calls []Recorded) {
 	var last session.Request
 	var lastSeq int64
@@ -155,7 +168,7 @@ func Calls(s *session.Session, log []session.Event) (calls []Recorded) {
 		}
 		return last, err
 	}
-	for _, step := range s.Active.Steps {
+	for _, step := range agentsBranch(s).Steps {
 		for _, take := range step.Takes {
 			seq := take.Input.Setup.Base
 			if take.Known == "" || seq == 0 || seq >= int64(len(log)) {

@@ -201,7 +201,7 @@ func (x *exchange) receive() error {
 		} else if x.first && c.sessionID == x.SessionID() && s.Title == x.agent() {
 			e.Events = append(e.Events, &session.Renamed{Title: titleOf(x.agent(), r)})
 		}
-		notes.Remote = remote
+		notes.Remote, notes.RemoteDiffers = remote, len(remote) > 0 && c.diverged
 		notes.CardIDs, x.added = c.place(s, old, remote, r.Parts)
 		next := slices.Concat(remote, notes.CardIDs)
 		x.explain(old, next, remote)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"glassbox/internal/base/fault"
@@ -104,7 +105,7 @@ func (x *exchange) holdIfAsked(before string, cards []session.Card) (held bool, 
 		return true, err
 	}
 	if x.Context.Err() != nil {
-		x.Problem("The agent stopped waiting for a call that was held.")
+		x.Problem("The agent stopped waiting for a held call of " + x.Arrived.Format(time.TimeOnly) + ", and got no reply to it.")
 	}
 	return true, x.Recorder.write(c, c.open, engine.When{DuringStep: true}, func(engine.View) (engine.Effect, error) { return engine.Events(&CallReleased{}) })
 }
@@ -148,7 +149,7 @@ func (x *exchange) holdReply(reply *foreign.Reply, cards []session.Card) error {
 		}
 	}
 	delivered := x.deliver(changed, ids)
-	c.changed = true
+	c.changed, c.diverged = true, true
 	err = x.write(func(engine.View) (engine.Effect, error) { return engine.Events(delivered) })
 	x.relayed.Store(x.response)
 	x.Answer(changed, x.request.Stream)

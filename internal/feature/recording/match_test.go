@@ -8,9 +8,13 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/foreign"
+	"glassbox/internal/core/session"
+	"glassbox/internal/feature/recording"
 	"glassbox/internal/feature/trace"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -103,8 +107,8 @@ func TestOtherConversationsBecomeLinkedSessions(t *testing.T) {
 	rig.Equal(t, linked, []string{"Another conversation: Write the docs 2", "Side call: Name this chat 1", "Sub-agent: Look around 2"})
 }
 
-func TestACallThatContinuesAtTheProviderIsJoined(t *testing.T) {
-	b := newBench(t, rig.Options{})
+// continuing is an agent that leaves its history at the provider. upstream gives the last body that arrived there.
+func continuing(t *testing.T, b *bench) (ask func(text, answer string), upstream func() string) {
 	// The double stores nothing, so this stands before it as a provider that does.
 	previous, sent := "", ""
 	b.provider = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -120,7 +124,7 @@ func TestACallThatContinuesAtTheProviderIsJoined(t *testing.T) {
 		r.Body = io.NopCloser(bytes.NewReader(raw))
 		b.Double.ServeHTTP(w, r)
 	})
-	ask := func(text, answer string) {
+	return func(text, answer string) {
 		b.Double.Queue(says(answer))
 		body := object{"model": double.GPTModel, "stream": true, "input": text}
 		if previous != "" {
@@ -130,18 +134,58 @@ func TestACallThatContinuesAtTheProviderIsJoined(t *testing.T) {
 		reply, err := foreign.ReadReply(foreign.Responses, raw)
 		rig.Must(t, err)
 		previous = reply.ID
-		b.answered(answer)
-	}
+	}, func() string { return sent }
+}
+
+func TestACallThatContinuesAtTheProviderIsJoined(t *testing.T) {
+	b := newBench(t, rig.Options{})
+	ask, sent := continuing(t, b)
 	ask("The code is 1234.", "Noted.")
 	ask("What is it?", "1234.")
+	b.answered("1234.")
 	rig.Equal(t, b.person.Context(), []string{"user: The code is 1234.", "assistant: Noted.", "user: What is it?", "assistant: 1234."})
 	rig.Holds(t, b.notes(), "The provider holds the earlier cards", true)
-	rig.Holds(t, sent, "previous_response_id", true)
+	rig.Holds(t, sent(), "previous_response_id", true)
 
 	b.edit("The code is", "The code is 9876.")
 	ask("And again?", "9876.")
-	rig.Holds(t, sent, "The code is 9876.", true)
-	rig.Holds(t, sent, "previous_response_id", false)
+	rig.Holds(t, sent(), "The code is 9876.", true)
+	rig.Holds(t, sent(), "previous_response_id", false)
+
+	// The provider now holds the edit, so withdrawing it also takes the whole history.
+	b.answered("9876.")
+	b.person.Do(recording.Withdraw{ChangeID: b.describe().Changes[0].ID})
+	ask("And now?", "1234 again.")
+	rig.Holds(t, sent(), "The code is 1234.", true)
+	rig.Holds(t, sent(), "previous_response_id", false)
+}
+
+func TestAnEditedReplyReplacesTheOneThatTheProviderHolds(t *testing.T) {
+	b := newBench(t, rig.Options{})
+	ask, sent := continuing(t, b)
+	b.person.Do(hold(recording.Hold{Before: "reply"}))
+	var asking sync.WaitGroup
+	asking.Go(func() { ask("Pick a number.", "Four.") })
+	b.held()
+	b.edit("Four.", "Nine.")
+	b.person.Do(recording.HoldCalls{})
+	asking.Wait()
+	ask("Which was it?", "It was nine.")
+	rig.Holds(t, sent(), "Nine.", true)
+	rig.Holds(t, sent(), "previous_response_id", false)
+}
+
+func TestABranchOfThePersonsOwnIsNotReplayed(t *testing.T) {
+	b := newBench(t, rig.Options{})
+	a := b.agent()
+	a.add("Count.").call(says("One."))
+	a.add("Go on.").call(says("Two."))
+	b.answered("Two.")
+	b.person.Do(engine.BranchCreate{Name: "trial", FromStep: new(1)})
+	log := b.person.Session.Export().Logs()[0]
+	s, err := session.Fold("replay", log)
+	rig.Must(t, err)
+	rig.Equal(t, []int{len(s.Active.Steps), len(recording.Calls(s, log))}, []int{1, 2})
 }
 
 func TestFindingsWorkOnARecording(t *testing.T) {

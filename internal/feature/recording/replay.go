@@ -30,6 +30,8 @@ type Live struct {
 type Replay struct {
 	// Ended is done once the replay can answer no more calls, and the agent has been told.
 	Ended context.Context
+	// Branch names the one that is replayed, if the agent has called on several.
+	Branch string
 
 	tape *tape.Tape
 	// calls are the tape's. liveAt is when step Live.From was recorded, or 0 if it never was.
@@ -61,6 +63,9 @@ func NewReplay(logs [][]session.Event, live *Live) (*Replay, error) {
 		calls := Calls(s, log)
 		if i == 0 && len(calls) == 0 {
 			return nil, errors.New("this session holds no recorded call; glassbox record makes one that does")
+		}
+		if i == 0 && len(stateOf(s).calledOn) > 1 {
+			r.Branch = agentsBranch(s).Name
 		}
 		if i == 0 && live != nil {
 			if last := calls[len(calls)-1].Step; live.From < 1 || live.From > last+1 {

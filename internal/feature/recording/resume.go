@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/foreign"
+	"glassbox/internal/core/session"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/recording/proxy"
@@ -26,6 +27,14 @@ func (r *Recorder) resume() (err error) {
 	}
 	r.touched.Store(true)
 	if o.From > 0 {
+		err = r.main.Record(r.ctx, engine.When{}, func(v engine.View) (engine.Effect, error) {
+			if replayed := agentsBranch(v.Session); replayed != v.Session.Active {
+				return engine.Events(&session.BranchSwitched{ID: replayed.ID})
+			}
+			return engine.Effect{}, nil
+		})
+	}
+	if o.From > 0 && err == nil {
 		err = r.main.Record(r.ctx, engine.When{}, func(v engine.View) (engine.Effect, error) {
 			if steps := len(v.Session.Active.Steps); o.From > steps+1 {
 				return engine.Effect{}, fault.New(fault.NotFound, "The recording has %d steps, so it cannot go live from step %d.", steps, o.From)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -119,6 +120,9 @@ func (x *exchange) render(v engine.View) (relay engine.Relay, err error) {
 			return relay, err
 		} else if len(changes) > 0 || x.conversation.changed {
 			change, repairs = b.Change(s, setup, v.Runtime.Enabled(setup), s.Context(s.Active))
+			if !slices.Equal(s.Active.Context, slices.Concat(b.Remote, b.CardIDs)) {
+				x.conversation.diverged = true
+			}
 		}
 	}
 	if provider, _, _ := strings.Cut(b.ModelName, "/"); change.Model != "" && (b.Format == foreign.Gemini || !strings.HasPrefix(setup.SelectedModel, provider+"/")) {
