@@ -39,7 +39,7 @@ func ActorOf(v server.Visitor) Actor {
 
 // teaches is true also of the records that a teacher began themselves.
 func (a Actor) teaches(r row) bool {
-	return a.Teacher || r.Owner == a.Name || slices.Contains(a.Classes, r.Class)
+	return a.Owner || r.Owner == a.Name || slices.Contains(a.Classes, r.Class)
 }
 
 // mayStart refuses a question of one's own to a learner in no class, whom a resume link let in for one record.
