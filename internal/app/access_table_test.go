@@ -169,6 +169,17 @@ var routeRows = map[string]string{
 	"GET /api/me/room":                               "learner other researcher",
 	"PUT /api/me/hand":                               "learner other researcher",
 
+	"GET /api/classes/{id}/unit":                   toTeachers,
+	"PUT /api/classes/{id}/unit":                   toTeachers,
+	"GET /api/unit":                                toSignedIn,
+	"POST /api/unit/{item}/start":                  toResearchers,
+	"GET /api/sessions/{id}/comments":              toWatchers,
+	"POST /api/sessions/{id}/comments":             toTeachers,
+	"DELETE /api/sessions/{id}/comments/{comment}": toTeachers,
+	"GET /api/classes/{id}/results":                toTeachers,
+	"GET /api/classes/{id}/results.csv":            toTeachers,
+	"PUT /api/classes/{id}/learners/{label}/mark":  toTeachers,
+
 	"GET /api/network":    toOwner,
 	"POST /api/network":   toOwner,
 	"DELETE /api/network": toOwner,

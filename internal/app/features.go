@@ -17,6 +17,7 @@ import (
 	"glassbox/internal/feature/roster"
 	"glassbox/internal/feature/share"
 	"glassbox/internal/feature/trace"
+	"glassbox/internal/feature/unit"
 	"glassbox/internal/server"
 )
 
@@ -42,6 +43,7 @@ func (a *App) features() []server.Feature {
 		roster.Feature(school.Service, lessons, records),
 		desk.Feature(school, lessons, records),
 		records.Feature(),
+		unit.Feature(a.Engine.Store, school, lessons, records),
 		share.Feature(),
 	}
 }
