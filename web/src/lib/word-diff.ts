@@ -5,6 +5,9 @@ export interface Piece {
   changed: boolean;
 }
 
+/** Longer texts are not compared, since aligning them would hold up the page. */
+export const longestDiff = 20_000;
+
 /** Past this many edits the texts have little in common, and finding it would hold up the page. */
 const maxEditLength = 1200;
 

@@ -19,6 +19,7 @@ import { sharing } from "@/features/sharing";
 import { status } from "@/features/status";
 import { steps } from "@/features/steps";
 import { trace } from "@/features/trace";
+import { unit } from "@/features/unit";
 
 /** Everything that the lab is made of, in the order in which commands, tabs and the parts in a slot are shown. */
 export const features = [
@@ -43,6 +44,7 @@ export const features = [
   lessons,
   classes,
   desk,
+  unit,
 ];
 
 declare module "@/lab/feature" {

@@ -123,7 +123,7 @@ const router = createRouter({
     page("/lessons/$lesson", [], async () => (await import("@/features/lessons/play-page")).PlayPage),
     page("/setup", [], async () => (await import("./pages/setup")).SetupPage),
     page("/session/$sessionId", ["branch"], async () => (await import("./pages/session")).SessionPage),
-    page("/research", ["record", "view"], async () => (await import("@/features/research/student/page")).ResearchPage),
+    page("/research", ["record", "view"], async () => (await import("./pages/research")).ResearchPage),
     page(
       "/research/review",
       ["record", "class", "state", "ready", "q", "page"],

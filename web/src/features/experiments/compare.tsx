@@ -1,3 +1,4 @@
+import { Marked } from "@/components/marked";
 import { SelectField } from "@/components/ui/field";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { inSession, useSession } from "@/lab/session/store";
@@ -10,7 +11,7 @@ import type { BranchNode, ComparedTake, Experiment, TakeName, TakeSummary } from
 import { experiments } from "./api";
 import { CheckFields } from "./check-fields";
 import { blankForm, toCheck } from "./check-form";
-import { Differences, Marked } from "./differences";
+import { Differences } from "./differences";
 import { Panel } from "./findings";
 import { Launch } from "./launch";
 import { Outcomes, Rate } from "./runs";

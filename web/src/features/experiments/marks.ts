@@ -1,14 +1,11 @@
 import type { CheckMatch } from "@/lib/wire.gen";
-import { wordDiff } from "@/lib/word-diff";
+import { longestDiff, wordDiff } from "@/lib/word-diff";
 
 export interface Stretch {
   text: string;
   /** "match" is what the check found, and "change" what the other answer lacks. */
   mark?: "match" | "change";
 }
-
-/** Longer texts are not compared, since aligning them would hold up the page. */
-export const longestDiff = 20_000;
 
 /** A text in stretches, with its matches, and its changes from another text that it is mostly like. Also what it leaves out of that one. */
 export function markUp(text: string, matches: CheckMatch[], other?: string): { stretches: Stretch[]; lacks: string[] } {

@@ -45,7 +45,7 @@ export function LessonsPanel({ progress }: { progress: Resource<Progress> }) {
       <p className="min-w-0 flex-[1_1_16rem]">
         <b className="font-semibold">Lessons.</b>{" "}
         <span className="text-muted">
-          {level ? `${levelName(level)}. ${level.idea}` : "You have finished them all."}
+          {level ? `${levelName(level)}. ${level.idea}` : "You have finished all that are open."}
         </span>
       </p>
       {next && (

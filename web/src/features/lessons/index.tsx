@@ -3,7 +3,7 @@ import type { Feature } from "@/lab/feature";
 import { inLesson } from "@/lab/level";
 import { useSession } from "@/lab/session/store";
 import { dialogOnDemand, openDialog } from "@/lab/view";
-import { may, role } from "@/lib/visitor";
+import { isTeacher, may } from "@/lib/visitor";
 
 const MakeLessonDialog = dialogOnDemand(async () => (await import("./make-dialog")).MakeLessonDialog);
 const Coach = onDemand(async () => (await import("./coach")).Coach);
@@ -20,7 +20,7 @@ export const lessons = {
     },
     makeLesson: {
       label: "Make a lesson from a snapshot",
-      offered: ({ lab, session }) => role === "owner" && !lab.shared && session.kind === "lab",
+      offered: ({ lab, session }) => isTeacher && !lab.shared && session.kind === "lab",
       blocked: ({ session }) => session.snapshots.length === 0 && "Save a snapshot first. The lesson starts from it.",
       run: () => openDialog(<MakeLessonDialog />),
     },

@@ -4,7 +4,7 @@ import { FormDialog } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
 import { saveFile } from "@/lib/browser";
 import { report } from "@/lib/notify";
-import { role } from "@/lib/visitor";
+import { isTeacher } from "@/lib/visitor";
 import type { LessonProgress, LevelProgress } from "@/lib/wire.gen";
 import { lessons, levelName, usePlay } from "./api";
 
@@ -55,7 +55,12 @@ function Row({ lesson, next, onChange }: Props & { lesson: LessonProgress }) {
       </span>
       <div className="min-w-0 flex-[1_1_15rem]">
         <h3 className="font-semibold">
-          {title} {!lesson.builtIn && <span className="data font-normal">added by the teacher </span>}
+          {title}{" "}
+          {!lesson.builtIn && (
+            <span className="data font-normal">
+              {lesson.draft ? "a draft, which no class sees" : "added by the teacher"}{" "}
+            </span>
+          )}
           {sessionId && tasksDone < tasks && (
             <span className="data font-normal">
               {tasksDone} of {tasks} done
@@ -66,12 +71,12 @@ function Row({ lesson, next, onChange }: Props & { lesson: LessonProgress }) {
         {lesson.needs && <p className="text-sm text-warn">Needs {lesson.needs}</p>}
       </div>
       <div className="ml-auto flex flex-wrap items-center gap-x-3.5">
-        {role === "owner" && (
+        {isTeacher && (
           <LinkButton aria-label={`Download ${title}`} onClick={download}>
             Download
           </LinkButton>
         )}
-        {role === "owner" && !lesson.builtIn && (
+        {lesson.own && (
           <LinkButton aria-label={`Remove ${title}`} onClick={() => setRemoving(true)}>
             Remove
           </LinkButton>
@@ -94,7 +99,7 @@ function Row({ lesson, next, onChange }: Props & { lesson: LessonProgress }) {
         <FormDialog
           destructive
           title={`Remove “${title}”?`}
-          description="Nobody can start it again. Its sessions keep their cards. Download it first to keep a copy."
+          description="It leaves every unit, and nobody can start it again. Its sessions keep their cards. Download it first to keep a copy."
           action="Remove"
           onSubmit={() => lessons.remove(id).then(onChange)}
           onClose={() => setRemoving(false)}

@@ -24,13 +24,13 @@ export function MakeLessonDialog() {
   });
   const make = async () => {
     const { title } = await lessons.make(shown().sessionId, draft);
-    notify(`“${title}” is now on the Lessons page.`);
+    notify(`“${title}” is now on the Lessons page. It is a draft until you assign it to a class.`);
   };
   return (
     <FormDialog
       width="medium"
       title="Make a lesson from a snapshot"
-      description="Every learner gets a copy of the snapshot’s instructions, tools and cards, the offstage ones too."
+      description="Each learner who is assigned it gets a copy of the snapshot’s instructions, tools and cards, the offstage ones too."
       action="Add the lesson"
       draft={form}
       onSubmit={make}

@@ -44,7 +44,7 @@ async function follow(path: string, body: object, { signal, onProgress }: Follow
   }
 }
 
-/** How often the teacher's pages look again. */
+/** How often the teacher's pages look again, and a student's for feedback. */
 export const polling = { everyMs: 10_000 };
 
 export type Filters = { q?: string; state?: string; ready?: string; class_id?: string };
@@ -59,6 +59,15 @@ export const research = {
   remove: (id: string) => call("DELETE", recordUrl(id)),
   advance: (id: string, to: wire.ResearchState) =>
     call<wire.ResearchRecord>("POST", `${base}/advance`, { session_id: id, to } satisfies wire.ResearchAdvance),
+  comment: (entry: wire.FieldCommentEntry) => call("POST", `${base}/comments`, entry),
+  deleteComment: (id: string, comment: string) =>
+    call("DELETE", `${base}/comments/${comment}${query({ session_id: id })}`),
+  sendBack: (ask: wire.SendingBack) => call("POST", `${base}/send-back`, ask),
+  takeBack: (id: string) => call("DELETE", `${base}/send-back${query({ session_id: id })}`),
+  resubmit: (id: string) =>
+    call<wire.ResearchRecord>("POST", `${base}/resubmit`, { session_id: id } satisfies wire.Resubmission),
+  deleteEarlier: (id: string, field: string) =>
+    call<wire.ResearchRecord>("DELETE", `${base}/earlier${query({ session_id: id, field })}`),
   resumeLink: (ask: wire.ResumeAsk) => call<wire.ResumeLink>("POST", `${base}/resume`, ask),
   list: (filters: Filters, limit: number, offset = 0) =>
     call<wire.ResearchList>("GET", base + query({ list: 1, ...filters, limit, offset })),

@@ -6,13 +6,11 @@ import { AppMenu, TopBar } from "@/components/page";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState, LoadError } from "@/components/ui/notice";
 import { type Resource, useResource, useTitle } from "@/lib/hooks";
-import { may, role } from "@/lib/visitor";
+import { isTeacher, may } from "@/lib/visitor";
 import type { Me } from "@/lib/wire.gen";
 import { research } from "./api";
 
 export const Visitor = createContext<Me | undefined>(undefined);
-
-export const useIsOwner = () => use(Visitor)?.role === "owner";
 
 /** The guide's model. Empty means that prompt cards stand in for it. */
 export const useGuideModel = () => use(Visitor)?.guide_model ?? "";
@@ -29,7 +27,7 @@ interface FrameProps {
 /** The page around every research screen. For a learner with no lessons, home is the research page. */
 export function Frame({ title, bar, menu, width = "max-w-3xl", children }: FrameProps) {
   useTitle(title);
-  const barIsFull = role !== "owner" && bar && menu;
+  const barIsFull = !isTeacher && bar && menu;
   return (
     <div className="printable flex min-h-dvh flex-col print:block">
       <TopBar home={may("lessons") ? "/" : "/research"}>

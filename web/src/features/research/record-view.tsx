@@ -1,8 +1,11 @@
 import type { ReactNode } from "react";
 import type { ResearchRecord, SourceCard } from "@/lib/wire.gen";
+import { EarlierPasses } from "./feedback/earlier-passes";
+import { FieldComments, RemovedCardComments } from "./feedback/field-comments";
 import { Badge } from "./marks";
 import { Address, GuideText, Written } from "./text";
 import { cardWords, decisions, type FieldWords, filled, keysOf, reflectionWords, worksheetWords } from "./words";
+import { cardKey } from "./work/draft";
 
 /** The id of the element that shows a field of the saved record. */
 export const evidenceId = (path: string) => `saved-${path}`;
@@ -20,7 +23,8 @@ function Entry({ path, label, children }: { path: string; label: string; childre
   );
 }
 
-function Answer({ path, words, text }: { path: string; words: FieldWords; text: string }) {
+/** A card's field has a name that differs from its path. */
+function Answer({ path, name = path, words, text }: { path: string; name?: string; words: FieldWords; text: string }) {
   return (
     <Entry path={path} label={words.label}>
       {!filled(text) ? (
@@ -32,6 +36,7 @@ function Answer({ path, words, text }: { path: string; words: FieldWords; text: 
       ) : (
         <Written text={text} />
       )}
+      <FieldComments name={name} />
     </Entry>
   );
 }
@@ -53,7 +58,15 @@ export function Part({ title, path, children }: { title: string; path: string; c
 function Source({ card, place }: { card: SourceCard; place: number }) {
   const path = `source_cards.${place}`;
   const answers = (...names: (keyof typeof cardWords)[]) =>
-    names.map((name) => <Answer key={name} path={`${path}.${name}`} words={cardWords[name]} text={card[name]} />);
+    names.map((name) => (
+      <Answer
+        key={name}
+        path={`${path}.${name}`}
+        name={cardKey(card.id, name)}
+        words={cardWords[name]}
+        text={card[name]}
+      />
+    ));
   return (
     <article id={evidenceId(path)} tabIndex={-1} className={`break-inside-avoid border p-3 ${evidenceClass}`}>
       <div className="mb-2 flex items-center justify-between gap-2">
@@ -76,6 +89,7 @@ export function RecordView({ record }: { record: ResearchRecord }) {
   const pass = (name: keyof typeof passes, label: string) => (
     <Entry path={`passes.${name}`} label={label}>
       {passes[name] ? <GuideText text={passes[name]} /> : <p className="text-muted italic">The guide was not asked</p>}
+      <EarlierPasses all={record.earlier_passes} pass={name} />
     </Entry>
   );
   return (
@@ -110,6 +124,7 @@ export function RecordView({ record }: { record: ResearchRecord }) {
         {source_cards.map((card, place) => (
           <Source key={card.id} card={card} place={place} />
         ))}
+        <RemovedCardComments />
         <dl>{sheet("source_notes")}</dl>
       </Part>
       <Part title="Looking back" path="reflection">

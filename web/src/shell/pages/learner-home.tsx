@@ -8,6 +8,7 @@ import { lessons } from "@/features/lessons/api";
 import { isFirstVisit, LessonsPanel } from "@/features/lessons/home-panel";
 import { LibraryTiles } from "@/features/library/home-tiles";
 import { SessionList } from "@/features/sessions/session-list";
+import { OwnUnitPanel, useOwnUnit } from "@/features/unit/own-unit";
 import { keptText } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import { may } from "@/lib/visitor";
@@ -16,6 +17,8 @@ import { LinkTile, StartButton } from "./home-parts";
 export function LearnerHome() {
   const me = useResource(classes.me);
   const progress = useResource(lessons.progress);
+  const unit = useOwnUnit();
+  const assignedLessons = unit.data?.items.some(({ kind }) => kind === "lesson");
   const seat = me.data?.seat;
   const today = progress.data?.levels
     .flatMap(({ lessons }) => lessons)
@@ -32,6 +35,7 @@ export function LearnerHome() {
           {!me.data.guide_model && (
             <Notice tone="warn">Your class has no model yet, so nothing can answer. Tell your teacher.</Notice>
           )}
+          <OwnUnitPanel unit={unit} />
           {today ? (
             <LinkTile
               to="/lessons/$lesson"
@@ -40,10 +44,15 @@ export function LearnerHome() {
               text={today.summary}
             />
           ) : (
-            <LessonsPanel progress={progress} />
+            !assignedLessons && <LessonsPanel progress={progress} />
           )}
           <div className="-mt-3 flex flex-wrap items-center gap-3">
             {may("lab") && <StartButton quiet={isFirstVisit(progress.data)} />}
+            {assignedLessons && (
+              <Link to="/lessons" className={`${buttonClass("plain")} min-h-10! px-4 text-base!`}>
+                Lessons and progress
+              </Link>
+            )}
             {may("research") && (
               <Link to="/research" className={`${buttonClass("plain")} min-h-10! px-4 text-base!`}>
                 Research a question

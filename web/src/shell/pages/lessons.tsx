@@ -6,10 +6,11 @@ import { predictionRecord } from "@/features/experiments/api";
 import { RecordView } from "@/features/experiments/record";
 import { lessons } from "@/features/lessons/api";
 import { LevelView } from "@/features/lessons/level";
+import { OwnUnitSection } from "@/features/unit/own-unit";
 import { chooseFiles } from "@/lib/browser";
 import { useResource, useTask } from "@/lib/hooks";
 import { notify, report } from "@/lib/notify";
-import { role } from "@/lib/visitor";
+import { isTeacher, role } from "@/lib/visitor";
 import type { PredictionRecord, Progress } from "@/lib/wire.gen";
 
 export function LessonsPage() {
@@ -37,9 +38,12 @@ export function LessonsPage() {
       {data && (
         <>
           <Figures progress={data} record={record.data} />
-          {data.levels.map((level) => (
-            <LevelView key={level.number} level={level} next={data.next} onChange={reload} />
-          ))}
+          <OwnUnitSection />
+          {data.levels
+            .filter((level) => level.lessons.length > 0)
+            .map((level) => (
+              <LevelView key={level.number} level={level} next={data.next} onChange={reload} />
+            ))}
           <section aria-label="My predictions" className="flex flex-col gap-2">
             <h2 className="font-semibold text-[1.125rem]">My predictions</h2>
             <LoadError resource={record} />
@@ -47,7 +51,7 @@ export function LessonsPage() {
               {record.data && <RecordView record={record.data} />}
             </div>
           </section>
-          {role === "owner" && <ForTeachers onChange={reload} />}
+          {isTeacher && <ForTeachers onChange={reload} />}
         </>
       )}
     </Page>
@@ -78,11 +82,11 @@ function ForTeachers({ onChange }: { onChange: () => void }) {
   const task = useTask();
   const add = async (files: File[]) => {
     for (const file of files) {
-      const { title, level, afresh } = await lessons.add(file).catch((error: Error) => {
+      const { title, level, afresh, draft } = await lessons.add(file).catch((error: Error) => {
         throw Object.assign(error, { message: `${file.name} was not added. ${error.message}` });
       });
       notify(
-        `“${title}” is in level ${level}.${afresh ? " Its start or its checks changed, so everyone begins it afresh." : ""}`,
+        `“${title}” is in level ${level}.${draft ? " It is a draft until you assign it to a class." : ""}${afresh ? " Its start or its checks changed, so everyone begins it afresh." : ""}`,
       );
       onChange();
     }
@@ -91,9 +95,10 @@ function ForTeachers({ onChange }: { onChange: () => void }) {
     <section aria-label="For teachers" className="flex flex-col items-start gap-2">
       <h2 className="font-semibold text-[1.125rem]">For teachers</h2>
       <p className="text-muted">
-        A lesson is a text file. Download one above, give it a new id, change it and add it here. Adding the same id
-        again replaces it, and unless only its wording changed, everyone begins it afresh. Or save a snapshot in any
-        session, and choose “Make a lesson from a snapshot” in its menu.
+        A lesson is a text file. Download one above, give it a new id, change it and add it here. It is a draft until
+        you assign it, under a class’s Unit. Adding the same id again replaces it, and unless only its wording changed,
+        everyone begins it afresh. Or save a snapshot in any session, and choose “Make a lesson from a snapshot” in its
+        menu.
       </p>
       <Button onClick={() => chooseFiles((files) => task.run(() => add(files)))}>Add a lesson file</Button>
       {task.error && <Notice tone="danger">{task.error.message}</Notice>}

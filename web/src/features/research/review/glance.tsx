@@ -25,7 +25,11 @@ function Chip({ row, now }: { row: ResearchSummary; now: number }) {
         search={(search: ReviewSearch) => ({ ...search, record: row.session_id })}
         title={`${questionOf(row.question)}\n${standing(row)}`}
         className={`flex min-h-6 items-center gap-1.5 whitespace-nowrap rounded-md px-1.5 font-data text-xs hover:underline ${
-          quiet ? "bg-warn-soft text-warn" : row.state === "review" ? "bg-accent-soft text-accent" : "bg-well"
+          quiet
+            ? "bg-warn-soft text-warn"
+            : row.state === "review" && row.returned !== "sent_back"
+              ? "bg-accent-soft text-accent"
+              : "bg-well"
         }`}
       >
         {workCode(row.session_id)}
@@ -44,7 +48,7 @@ function Chip({ row, now }: { row: ResearchSummary; now: number }) {
 export function Glance({ glance, rows, now, chosen, onChoose }: GlanceProps) {
   const most = Math.max(1, ...glance.states.map((state) => state.count));
   const quiet = rows.filter((row) => isQuiet(row, now)).length;
-  const finished = glance.states.at(-1)?.count ?? 0;
+  const { total, waiting, sent_back } = glance;
   return (
     <section aria-labelledby="glance" className="flex flex-col gap-2">
       <div className="flex flex-wrap items-baseline justify-between gap-x-4">
@@ -52,7 +56,8 @@ export function Glance({ glance, rows, now, chosen, onChoose }: GlanceProps) {
           At a glance
         </h2>
         <p className="text-muted">
-          {count(glance.total - finished)} in progress · {count(finished)} waiting for review ·{" "}
+          {count(total - waiting - sent_back)} in progress · {count(waiting)} waiting for review ·{" "}
+          {sent_back > 0 && `${count(sent_back)} sent back · `}
           <span className={quiet > 0 ? "font-medium text-warn" : ""}>
             {count(quiet)} quiet for {quietMinutes} minutes or more
             {rows.length < glance.total && `, of the latest ${count(rows.length)}`}

@@ -5,11 +5,14 @@ import { FormDialog, useDialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
+import { download } from "@/lib/download";
 import { age, clip } from "@/lib/format";
 import { type Resource, useNow, useResource } from "@/lib/hooks";
 import type { ResearchRecord } from "@/lib/wire.gen";
 import { polling, research } from "../api";
 import { DeleteDialog } from "../delete-dialog";
+import { Changes } from "../feedback/changes";
+import { Commenting } from "../feedback/field-comments";
 import { Frame, Message, Waiting } from "../frame";
 import { Skill } from "../guide/skill";
 import { Turns } from "../guide/turns";
@@ -19,9 +22,9 @@ import { Part, RecordView } from "../record-view";
 import { ResumeDialog } from "../resume-dialog";
 import { SaveTrouble, useSaveOnLeaving } from "../saving";
 import { missingFor, questionOf, stepLabel, workCode } from "../words";
-import { download } from "./download";
 import { ObserverForm } from "./observer-form";
 import { Observing } from "./observing";
+import { SendBack } from "./send-back";
 import { Signals } from "./signals";
 import { needOf } from "./standing";
 
@@ -116,6 +119,11 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
       <Signals evidence={record.evidence} />
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem] print:block">
         <div className="flex min-w-0 flex-col gap-4 print:block print:space-y-4">
+          {record.returned && (
+            <Part title="What changed since your review" path="feedback">
+              <Changes record={record} />
+            </Part>
+          )}
           <Skill
             ask={{ skill: "student-session-review", session_id: id }}
             action="Sum up this work"
@@ -128,7 +136,9 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
               gives="Risks, and better questions to ask the student."
             />
           )}
-          <RecordView record={record} />
+          <Commenting value={{ record, onChanged: live.reload }}>
+            <RecordView record={record} />
+          </Commenting>
           <div className="print:hidden">
             <Part title="Chat with the guide" path="chat_turns">
               {record.chat_turns.length > 0 ? (
@@ -143,6 +153,7 @@ function Shown({ record, live }: { record: ResearchRecord; live: Resource<Resear
           </div>
         </div>
         <div className="flex flex-col gap-4 lg:sticky lg:top-4 lg:-m-1 lg:max-h-[calc(100dvh-2rem)] lg:overflow-y-auto lg:p-1 print:mt-4">
+          <SendBack record={record} onChanged={live.reload} />
           <ObserverForm observing={observing} />
           <Export id={id} prepare={observing.autosave.tryFlush} />
           <div className="flex flex-wrap gap-x-4 px-1">

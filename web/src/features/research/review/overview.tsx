@@ -62,7 +62,7 @@ export function Overview() {
         </Link>
       </div>
       {!me?.guide_model && (
-        <Notice tone="info" action={setup}>
+        <Notice tone="info" action={me?.role === "owner" && setup}>
           No model is set up, so students get prompt cards to copy in place of the guide. Every step still works.
         </Notice>
       )}

@@ -3,13 +3,13 @@ import { useState } from "react";
 import { Button, LinkButton } from "@/components/ui/button";
 import { LoadError } from "@/components/ui/notice";
 import { Select } from "@/components/ui/select";
+import { download } from "@/lib/download";
 import { age, count } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { ClassLink, ResearchSummary } from "@/lib/wire.gen";
 import { polling, research } from "../api";
 import { ReadinessBadges, Track } from "../marks";
 import { questionOf, stepLabel, stepNames, workCode } from "../words";
-import { download } from "./download";
 import { type ReviewSearch, useReviewSearch } from "./search";
 import { isQuiet, standing } from "./standing";
 

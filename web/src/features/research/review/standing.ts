@@ -28,7 +28,8 @@ const needs: Record<string, string> = {
 export const needOf = (code: string) => needs[code] ?? code;
 
 /** What stands between a record and its next step, for a teacher. */
-export function standing({ state, missing, research_signals }: ResearchSummary): string {
+export function standing({ state, missing, research_signals, returned }: ResearchSummary): string {
+  if (returned) return returned === "sent_back" ? "Sent back" : "Resubmitted";
   if (state === "review") return "Waiting for review";
   if (missing.length === 0) return "Can go on";
   const has = missing.some(({ code }) => code === "source_cards")

@@ -4,6 +4,7 @@ import { LinkButton } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { GrowingText } from "@/components/ui/growing-text";
 import { distinct } from "@/lib/hidden";
+import { FieldComments } from "../feedback/field-comments";
 import { Written } from "../text";
 import { type FieldWords, reflectionWords, worksheetWords } from "../words";
 import { midWord } from "../work/autosave";
@@ -98,7 +99,7 @@ export function AnswerField({ name, words, size = "short" }: AnswerFieldProps) {
       )}
       <GrowingText
         id={id}
-        aria-describedby={words.hint && `${id}-hint`}
+        aria-describedby={`${words.hint ? `${id}-hint ` : ""}${id}-comments`}
         aria-required={!words.optional}
         // Browsers would otherwise keep the unredacted text on disk, to restore the form.
         autoComplete="off"
@@ -108,6 +109,9 @@ export function AnswerField({ name, words, size = "short" }: AnswerFieldProps) {
         onChange={write}
         onBlur={() => work.autosave.settle()}
       />
+      <div id={`${id}-comments`} className="empty:hidden">
+        <FieldComments name={name} />
+      </div>
       <Redaction name={name} />
       <Clash name={name} />
     </div>

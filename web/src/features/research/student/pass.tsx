@@ -2,6 +2,7 @@ import { useStore } from "zustand";
 import { Button, LinkButton } from "@/components/ui/button";
 import { useDialog } from "@/components/ui/dialog";
 import { research } from "../api";
+import { EarlierPasses } from "../feedback/earlier-passes";
 import { useGuideModel } from "../frame";
 import { AskProgress, ReplyNotes } from "../guide/asked";
 import { PromptCardDialog, PromptCardView } from "../guide/prompt-card";
@@ -19,6 +20,7 @@ export function Pass({ pass }: { pass: keyof typeof words }) {
   const work = useWork();
   const model = useGuideModel();
   const text = useWorkState((state) => state.record.passes[pass]);
+  const earlier = useWorkState((state) => state.record.earlier_passes);
   const asking = work.asking[pass];
   const { progress, reply } = useStore(asking.store);
   const [dialog, openDialog] = useDialog();
@@ -32,6 +34,7 @@ export function Pass({ pass }: { pass: keyof typeof words }) {
       </h2>
       {text && <GuideText text={text} />}
       {text && <ReplyNotes reply={reply} />}
+      <EarlierPasses all={earlier} pass={pass} />
       {model ? (
         <>
           {!text && <p className="text-muted">The guide is an AI. It will read your saved work only when you ask.</p>}

@@ -5,10 +5,12 @@ import { buttonClass, LinkButton } from "@/components/ui/button";
 import { useDialog } from "@/components/ui/dialog";
 import { MenuItem } from "@/components/ui/menu";
 import { useResource, useWindowEvent } from "@/lib/hooks";
+import { isTeacher } from "@/lib/visitor";
 import type { ResearchRecord } from "@/lib/wire.gen";
-import { research } from "../api";
+import { polling, research } from "../api";
 import { DeleteDialog } from "../delete-dialog";
-import { BackToResearch, Frame, Message, useIsOwner, Waiting } from "../frame";
+import { Commenting } from "../feedback/field-comments";
+import { BackToResearch, Frame, Message, Waiting } from "../frame";
 import { ResumeDialog } from "../resume-dialog";
 import { SaveStatus, SaveTrouble, useSaveOnLeaving } from "../saving";
 import { steps, workCode } from "../words";
@@ -56,12 +58,15 @@ function OpenRecord({ printing }: { printing: boolean }) {
   const work = useWork();
   const record = useWorkState((state) => state.record);
   const step = useWorkState((state) => state.step);
-  const owner = useIsOwner();
   const navigate = useNavigate();
   const [dialog, openDialog] = useDialog();
   useSaveOnLeaving(work.autosave, () => work.state.message.trim() !== "");
   // If this fails, the next save meets the same fault and shows it.
   useWindowEvent("focus", () => work.refresh().catch(() => {}));
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || work.hear().catch(() => {}), polling.everyMs);
+    return () => clearInterval(timer);
+  }, [work]);
   useEffect(() => {
     const typing = {
       save: () => work.autosave.flush(),
@@ -108,7 +113,7 @@ function OpenRecord({ printing }: { printing: boolean }) {
         Print my work
       </MenuItem>
       <MenuItem onSelect={() => openDialog(deleting)}>Delete this work</MenuItem>
-      {owner ? (
+      {isTeacher ? (
         <MenuItem onSelect={() => navigate({ to: "/research/review", search: { record: work.id } })}>
           Open it as the teacher
         </MenuItem>
@@ -124,7 +129,9 @@ function OpenRecord({ printing }: { printing: boolean }) {
       bar={bar}
       menu={menu}
     >
-      {printing ? <PrintView record={record} /> : <Sheet onLink={showLink} onPrivacy={showPrivacy} />}
+      <Commenting value={{ record }}>
+        {printing ? <PrintView record={record} /> : <Sheet onLink={showLink} onPrivacy={showPrivacy} />}
+      </Commenting>
       <SaveTrouble autosave={work.autosave} text={() => asText(work.state.draft)} />
       {dialog}
     </Frame>

@@ -1,5 +1,5 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { use, useState } from "react";
+import { type ReactNode, use, useState } from "react";
 import { LeaveDialog } from "@/components/leave";
 import { Intro } from "@/components/page";
 import { Button, buttonClass } from "@/components/ui/button";
@@ -8,21 +8,21 @@ import { MenuItem } from "@/components/ui/menu";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { age, keptText } from "@/lib/format";
 import { useNow, useResource, useTask } from "@/lib/hooks";
+import { isTeacher } from "@/lib/visitor";
 import { research } from "../api";
-import { Frame, useIsOwner, Visitor } from "../frame";
-import { Track } from "../marks";
+import { Frame, Visitor } from "../frame";
+import { Badge, Track } from "../marks";
 import { questionOf, stepNames, stepNumber, steps, workCode } from "../words";
 import { toParts } from "../work/draft";
 
 const pageSize = 20;
 
 function Begun() {
-  const owner = useIsOwner();
   const [limit, setLimit] = useState(pageSize);
   const list = useResource(research.list, [{}, limit]);
   const now = useNow(60_000);
-  // The owner may list everyone's work, but here it would invite them to write in it.
-  const own = list.data?.sessions.filter((row) => !owner || !row.class_id) ?? [];
+  // A teacher may list their learners' work, but here it would invite them to write in it.
+  const own = list.data?.sessions.filter((row) => !isTeacher || !row.class_id) ?? [];
   const more = (list.data?.total ?? 0) > limit;
   if (own.length === 0) return <LoadError resource={list} />;
   return (
@@ -45,6 +45,11 @@ function Begun() {
                 <span className="data block">
                   {workCode(row.session_id)} · step {stepNumber(row.state)} · {age(Date.parse(row.saved_at), now)}
                 </span>
+                {(row.returned === "sent_back" || row.comments) && (
+                  <Badge tone="warn">
+                    {row.returned === "sent_back" ? "Sent back to you" : "Your teacher has commented"}
+                  </Badge>
+                )}
               </span>
               <Track step={row.state} />
             </Link>
@@ -61,9 +66,8 @@ function Begun() {
 }
 
 /** Where a class link leads. */
-export function Start() {
+export function Start({ assigned }: { assigned: ReactNode }) {
   const me = use(Visitor);
-  const owner = useIsOwner();
   const navigate = useNavigate();
   const starting = useTask();
   const [dialog, openDialog] = useDialog();
@@ -72,12 +76,12 @@ export function Start() {
     const { session_id } = await research.save(toParts({ texts: { "worksheet.intent": question }, cards: [] }));
     await navigate({ to: "/research", search: { record: session_id } });
   };
-  const bar = owner ? (
+  const bar = isTeacher ? (
     <Link to="/research/review" className={buttonClass("plain")}>
       Teacher’s page
     </Link>
   ) : undefined;
-  const menu = owner ? undefined : (
+  const menu = isTeacher ? undefined : (
     <MenuItem onSelect={() => openDialog(<LeaveDialog />)}>Leave this computer</MenuItem>
   );
   return (
@@ -90,6 +94,7 @@ export function Start() {
       <Intro title="Find something out for yourself">
         Take a question through seven steps. AI can give you hints on the way, but you do the thinking.
       </Intro>
+      {assigned}
       {question && (
         <section className="panel px-4 py-3">
           <h2 className="text-muted text-sm">Your class’s question</h2>

@@ -148,7 +148,7 @@ function Review() {
   );
   return (
     <>
-      {record.readiness.ready_for_review && (
+      {record.readiness.ready_for_review && record.returned !== "sent_back" && (
         <Notice tone="info" action={print}>
           <strong className="font-semibold">Your work is ready for review.</strong> Your teacher can find it by its
           code, <span className="font-data">{workCode(id)}</span>.

@@ -10,6 +10,7 @@ import { missingFor, type StepName, stepAfter, stepBefore, stepNames, stepNumber
 import { keyOfPath } from "../work/draft";
 import { useWork, useWorkState } from "../work/use-work";
 import { focusField } from "./answer-field";
+import { FromTeacher } from "./from-teacher";
 import { stepBodies } from "./step-bodies";
 
 /** Moves between steps, and shows why when it does not. */
@@ -105,6 +106,7 @@ export function Step({ moving }: { moving: Moving }) {
   const Body = stepBodies[step];
   return (
     <div className="flex min-w-0 flex-col gap-5 text-[0.9375rem] leading-normal">
+      <FromTeacher moving={moving} />
       <div>
         <p className="data">
           Step {stepNumber(step)} of {stepNames.length} · {steps[step].short}

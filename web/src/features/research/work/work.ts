@@ -149,6 +149,21 @@ export class Work {
   /** Takes in what was saved from elsewhere. */
   refresh = () => this.inTurn(async () => this.adopt(await research.record(this.id)));
 
+  resubmit = async () => {
+    await this.autosave.flush();
+    await this.inTurn(async () => this.adopt(await research.resubmit(this.id)));
+  };
+
+  /** Deletes what a field used to say from the versions that were reviewed. */
+  deleteEarlier = (key: string) => this.inTurn(async () => this.adopt(await research.deleteEarlier(this.id, key)));
+
+  /** Takes in the teacher's feedback alone, so that it can arrive in the middle of typing. */
+  async hear(): Promise<void> {
+    const asked = this.state.record;
+    const { feedback, returned } = await research.record(this.id);
+    if (this.state.record === asked) this.store.setState({ record: { ...asked, feedback, returned } });
+  }
+
   /** Saves, then moves. It stays put if that save took something out, which the student would otherwise never see. */
   async go(to: StepName): Promise<Move> {
     const seen = this.taken;

@@ -1,6 +1,6 @@
-import { request } from "@/lib/api";
-import { saveFile } from "@/lib/browser";
-import { report } from "@/lib/notify";
+import { request } from "./api";
+import { saveFile } from "./browser";
+import { report } from "./notify";
 
 /** Fetches first, so that a refusal is shown as one and not saved as the file. */
 export const download = (url: string, name: string) =>
