@@ -4,6 +4,7 @@ export type Wire =
   | AddedLesson
   | Analysis
   | Attribution
+  | BegunResearch
   | BranchTree
   | Card
   | CellLanguages
@@ -13,6 +14,7 @@ export type Wire =
   | ClassGlance
   | ClassLink
   | ClassList
+  | ClassResults
   | ClassTeachers
   | CodeAsk
   | CodeEntry
@@ -53,6 +55,7 @@ export type Wire =
   | LessonStatus
   | Library
   | LocalStart
+  | MarkEntry
   | Me
   | ModelInfo
   | ModelList
@@ -60,6 +63,7 @@ export type Wire =
   | NetworkAsk
   | NotReady
   | OpenFlags
+  | OwnUnit
   | Prediction
   | PredictionRecord
   | PrivateCode
@@ -98,6 +102,8 @@ export type Wire =
   | StaffList
   | StaffMember
   | State
+  | StepCommentEntry
+  | StepComments
   | Studied
   | Template
   | TestAsk
@@ -105,6 +111,7 @@ export type Wire =
   | TestTrial
   | Timeline
   | Transcripts
+  | Unit
   | Watched
   | WhyAsk;
 export type ResearchState =
@@ -334,6 +341,10 @@ export interface Absence {
   arm: number;
   /** Example is the start of one of those runs' replies, of the commoner kind. */
   example: TrialReply;
+}
+/** BegunResearch answers POST /api/unit/{item}/start. */
+export interface BegunResearch {
+  record_id: string;
 }
 /** BranchTree answers GET …/branches. A branch comes after its parent. */
 export interface BranchTree {
@@ -822,6 +833,41 @@ export interface ClassRules {
   /** Paused lets no learner's step or model call start. Their pages show PauseMessage, of up to 300 characters. */
   paused?: boolean;
   pause_message?: string;
+}
+/** ClassResults answers GET /api/classes/{id}/results, in the order of the labels. */
+export interface ClassResults {
+  /** Columns are the unit's items, then each other lesson that was begun, and then research on a question of their own. */
+  columns: ResultColumn[];
+  learners: LearnerResults[];
+}
+/** ResultColumn is a lesson, by its id, or a question, by its item's. That of their own research has no id. */
+export interface ResultColumn {
+  id: string;
+  kind: "lesson" | "question";
+  title: string;
+}
+/** LearnerResults is one row, with a cell for each column. */
+export interface LearnerResults {
+  label: string;
+  seat: string;
+  cells: ResultCell[];
+  /** Guesses counts the first guess in each task that asks for one. */
+  guesses: number;
+  guesses_right: number;
+  mark: string;
+}
+/** ResultCell has tries and hints for a lesson, over all their sessions of it. */
+export interface ResultCell {
+  /** State is done for research that has come to review and is not being revised. */
+  state: "not_started" | "started" | "done" | "sent_back" | "resubmitted";
+  /** Step counts from 1, and is the task or the step of research that they are on. There are Steps of them. */
+  step?: number;
+  steps?: number;
+  /** SessionID or RecordID names the work, if you may open it. */
+  session_id?: string;
+  record_id?: string;
+  tries: number;
+  hints: number;
 }
 /** ClassTeachers answers GET /api/classes/{id}/teachers. */
 export interface ClassTeachers {
@@ -2102,6 +2148,10 @@ export interface LocalStart {
   /** Path is a GGUF file of the person's own. Empty means the default model. */
   path?: string;
 }
+/** MarkEntry is the body of PUT /api/classes/{id}/learners/{label}/mark. */
+export interface MarkEntry {
+  mark: string;
+}
 /** Me answers GET /api/me. */
 export interface Me {
   /** Role is guest for someone in no class, whom a link let in for one record or session. */
@@ -2233,6 +2283,35 @@ export interface ClassFlags {
   /** Teacher is whose class it is. It is absent for the owner's. */
   teacher?: string;
   open: number;
+}
+/** OwnUnit answers GET /api/unit. It is empty for anyone in no class. */
+export interface OwnUnit {
+  items: OwnItem[];
+  /** Commented are the learner's sessions in which a teacher has commented, the latest comment first. */
+  commented: CommentedSession[];
+}
+/** OwnItem is one item of a unit, as a learner sees it. */
+export interface OwnItem {
+  id: string;
+  kind: "lesson" | "question";
+  /** Title is a lesson's, or the question itself, which is empty until it is opened or begun. */
+  title: string;
+  lesson?: string;
+  open: boolean;
+  /** State is done for research that has come to review and is not being revised. */
+  state: "not_started" | "started" | "done" | "sent_back" | "resubmitted";
+  /** Step counts from 1, and is the task or the step of research that they are on. There are Steps of them. */
+  step?: number;
+  steps?: number;
+  /** SessionID or RecordID names the work, if you may open it. */
+  session_id?: string;
+  record_id?: string;
+}
+/** CommentedSession counts the comments in one session. */
+export interface CommentedSession {
+  session_id: string;
+  title: string;
+  comments: number;
 }
 /** PredictionRecord answers GET /api/predictions: one person's guesses in all their sessions. */
 export interface PredictionRecord {
@@ -3316,6 +3395,29 @@ export interface StaffMember {
   cap: Cap;
   spent: Spent;
 }
+/** StepCommentEntry is the body of POST /api/sessions/{id}/comments. */
+export interface StepCommentEntry {
+  /** StartSeq is that of the take which was read. */
+  startSeq: number;
+  text: string;
+}
+/** StepComments are a session's, oldest first. */
+export interface StepComments {
+  comments: StepComment[];
+  /** CanWrite is set for a teacher of the session's class. */
+  canWrite: boolean;
+}
+/** StepComment is a teacher's comment on a step. */
+export interface StepComment {
+  id: string;
+  /** StartSeq is that of the take which was read. */
+  startSeq: number;
+  text: string;
+  /** By is what the teacher is called. */
+  by: string;
+  /** CreatedAt is in Unix milliseconds. */
+  createdAt: number;
+}
 /** Studied is the body of POST /api/me/studied. */
 export interface Studied {
   name: string;
@@ -3477,6 +3579,22 @@ export interface Transcript {
   firstMessage: string;
   updatedAt: number;
   bytes: number;
+}
+/** Unit is what a class has been assigned, in order. */
+export interface Unit {
+  /** Revision grows with each change. A change that names another gives 409. */
+  revision: number;
+  items: UnitItem[];
+  /** Only shuts every lesson that is not assigned, and keeps learners from starting questions of their own. */
+  only: boolean;
+}
+/** UnitItem is a lesson's id or a research question, of up to 2,000 characters. */
+export interface UnitItem {
+  /** ID is made by the server for an item that has none. */
+  id: string;
+  lesson?: string;
+  question?: string;
+  open: boolean;
 }
 /** Watched answers GET /api/sessions/{id}/learner. */
 export interface Watched {
