@@ -8,6 +8,9 @@ import (
 	"slices"
 )
 
+// maxSize is past any request that can be stored.
+const maxSize = 1<<31 - 1
+
 // Request is a request as it was sent, with the engine's notes on reading it.
 type Request struct {
 	Body  []byte
@@ -78,22 +81,44 @@ func (s *Session) Notes(seq int64) ([]byte, error) {
 	return s.rebuild(seq, func(stored *StoredRequest) []Piece { return stored.Notes })
 }
 
-func (s *Session) rebuild(seq int64, part func(*StoredRequest) []Piece) ([]byte, error) {
-	var chain []*StoredRequest
-	for at := seq; at != 0 || chain == nil; at = chain[len(chain)-1].Base {
+// gap is a stretch of the text being rebuilt, which is size bytes from a place in some earlier request.
+type gap struct{ at, from, size int }
+
+// rebuild works back along the bases and writes each byte once, so a long chain costs its pieces and not its requests.
+func (s *Session) rebuild(seq int64, part func(*StoredRequest) []Piece) (text []byte, _ error) {
+	var gaps, earlier []gap
+	var ends []int
+	for at := seq; at == seq || len(gaps) > 0; at = s.requests[at].Base {
 		stored := s.requests[at]
 		if stored == nil || stored.Base >= at {
 			return nil, fmt.Errorf("request %d: its base %d is missing", seq, at)
 		}
-		chain = append(chain, stored)
-	}
-	var text, spare []byte
-	for _, stored := range slices.Backward(chain) {
-		next, ok := patch(spare[:0], text, part(stored))
-		if !ok {
-			return nil, fmt.Errorf("request %d: a piece lies outside its base", seq)
+		pieces, size := part(stored), 0
+		ends = ends[:0]
+		for _, p := range pieces {
+			if size += len(p.Text) + p.Len; p.From < 0 || p.Len < 0 || size > maxSize {
+				return nil, fmt.Errorf("request %d: a piece lies outside its base", seq)
+			}
+			ends = append(ends, size)
 		}
-		text, spare = next, text
+		if at == seq {
+			text, gaps = make([]byte, size), []gap{{size: size}}
+		}
+		for _, g := range gaps {
+			if g.from > size-g.size {
+				return nil, fmt.Errorf("request %d: a piece lies outside its base", seq)
+			}
+			for i, _ := slices.BinarySearch(ends, g.from+1); g.size > 0; i++ {
+				p := pieces[i]
+				into, n := g.from-(ends[i]-p.Len-len(p.Text)), min(g.size, ends[i]-g.from)
+				written := copy(text[g.at:g.at+n], p.Text[min(into, len(p.Text)):])
+				if written < n {
+					earlier = append(earlier, gap{g.at + written, p.From + max(into-len(p.Text), 0), n - written})
+				}
+				g = gap{g.at + n, g.from + n, g.size - n}
+			}
+		}
+		gaps, earlier = earlier, gaps[:0]
 	}
 	return text, nil
 }

@@ -35,9 +35,10 @@ func readATIF(r *reading) error {
 		return err
 	}
 	err = r.each(lists, func(path string, value gjson.Result) {
-		if path == ".steps[]" {
+		switch path {
+		case ".steps[]":
 			a.step(value)
-		} else if path == ".subagent_trajectories[]" {
+		case ".subagent_trajectories[]":
 			a.subagent(value, 1)
 		}
 	})

@@ -46,9 +46,10 @@ func readGemini(r *reading) error {
 			return r.records(g.record)
 		}
 		return r.each([]string{".messages[]"}, func(path string, value gjson.Result) {
-			if path == ".messages[]" {
+			switch path {
+			case ".messages[]":
 				g.message(value)
-			} else if path == ".sessionId" {
+			case ".sessionId":
 				g.ID = kept(value)
 			}
 		})
