@@ -222,7 +222,9 @@ func (g *gemini) ask(modelName string) *Call {
 	}
 	for ; g.settled < len(g.messages); g.settled++ {
 		m, next := g.messages[g.settled], g.settled+1
-		if m.content != nil {
+		if h := call.History; m.content != nil && !m.isUser && h != nil && strings.HasPrefix(g.read(h.Item), `{"role":"model"`) {
+			call.History = g.add(h.Earlier, g.text(g.read(h.Item)+","+g.read(m.content)), m.at) // as foreign.Split would keep them
+		} else if m.content != nil {
 			call.History = g.add(call.History, m.content, m.at)
 		}
 		if m.results != nil && (next == len(g.messages) || !g.messages[next].answers) {
