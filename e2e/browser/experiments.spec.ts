@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { checkScreen, expect, test } from "./support/fixtures";
 
@@ -125,6 +126,16 @@ test("Why? marks two lines of which either is enough, and a fix changes both", a
   await checkScreen(page, "experiments-fix-phone");
   await lab.button("Back to the branch without it").click();
   await expect(lab.button("Go to that branch")).toBeVisible();
+});
+
+test("a Why? that the first release stored still opens", async ({ page, lab, glassbox }) => {
+  const file = readFileSync("internal/feature/importer/testdata/exports/1.export", "utf8");
+  const { sessionId } = await glassbox.api("POST", "/api/sessions/import", file);
+  await lab.open(`${glassbox.url}/session/${sessionId}`);
+  const rows = region(page, "Why “Eggs”?").getByRole("listitem");
+  await expect(rows).toHaveText(Array(4).fill(/^Without .* within noise 8 of 8/));
+  await rows.last().scrollIntoViewIfNeeded();
+  await checkScreen(page, "experiments-why-earlier");
 });
 
 test("runs are counted by whole words or an argument, and unlike answers stay apart", async ({ page, lab, double }) => {

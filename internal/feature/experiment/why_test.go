@@ -103,6 +103,23 @@ func TestWhyTellsCausesThatAreEachEnoughFromThoseThatActTogether(t *testing.T) {
 	rig.Equal(t, found(b.why()), "together: Note <8>. + Note <3>.")
 }
 
+func TestAFixCanKeepOrSwitchOffOneOfGlassboxsOwnTools(t *testing.T) {
+	b := newFixture(t, rig.Claude)
+	b.Do(engine.SettingsUpdate{EnabledTools: []string{"calculator"}})
+	b.notes(2)
+	b.Step()
+	b.Double.Follow(holding(zebra, "<0>", `"name":"calculator"`))
+	why := b.why()
+	rig.Equal(t, found(why), "together: Note <0>. + calculator")
+	_, err := b.service.Start(t.Context(), b.Session, b.fix(why.ExperimentID, "Note <0>.", "Adds."))
+	refused(t, err, fault.BadRequest, "no way to edit")
+	kept, off := b.run(b.fix(why.ExperimentID, "", "calculator")), b.run(b.fix(why.ExperimentID, "Note <0>.", ""))
+	rig.Equal(t, []string{kept.Fix.Verdict, off.Fix.Verdict}, []string{"works", "works"})
+	rig.Holds(t, b.sent(kept.ID, 1), "calculator", true)
+	b.WaitFor(func(s wire.State) bool { return s.BranchID == off.Subjects[1].BranchID })
+	rig.Equal(t, len(b.State.EnabledTools), 0)
+}
+
 func TestWhySaysWhyItFoundNothing(t *testing.T) {
 	b := newFixture(t, rig.Claude)
 	b.notes(3)

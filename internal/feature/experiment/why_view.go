@@ -252,8 +252,10 @@ func (r reading) glimpse(place Place) Passage {
 func (r reading) passage(place Place) Passage {
 	words, editable := place.words(r.session, r.take.Input)
 	p := Passage{CardID: place.CardID, Excerpt: place.Excerpt, Text: cmp.Or(place.Excerpt, words), Editable: editable}
-	if place.Quoted {
+	if tool, is := strings.CutPrefix(place.CardID, model.SourceTool); place.Quoted {
 		p.Text = passage.Unquote(p.Text)
+	} else if is {
+		p.Text = cmp.Or(p.Text, tool)
 	}
 	if s, found := place.in(words); found && place.Excerpt != "" {
 		if p.Before, p.After = lastBytes(words[:s.Start], around), clip.Bytes(words[s.End:], around); strings.Contains(strings.TrimSpace(words), "\n") {

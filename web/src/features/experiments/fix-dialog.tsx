@@ -3,15 +3,12 @@ import { Dialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
 import { inSession } from "@/lab/session/store";
 import { useDraft } from "@/lib/drafts";
-import type { Cause, CausePart, Experiment } from "@/lib/wire.gen";
+import type { Cause, Experiment } from "@/lib/wire.gen";
 import { Launch } from "./launch";
 import { capital, InPlace } from "./passage";
 
-/** A part with no text to edit is left out, as one whose text is emptied is. */
-const startOf = (part: CausePart) => (part.editable ? part.text : "");
-
 export function FixDialog({ why, cause: { kind, parts } }: { why: Experiment; cause: Cause }) {
-  const draft = useDraft(inSession(`fix/${why.id}`), { texts: parts.map(startOf) }, { fresh: true });
+  const draft = useDraft(inSession(`fix/${why.id}`), { texts: parts.map((part) => part.text) }, { fresh: true });
   const { texts } = draft.value;
   const unchanged = parts.filter((part, place) => texts[place] && texts[place] === part.text).length;
   const subjects = why.subjects.map(({ branchId, step, take }) => ({ branchId, step, take }));
@@ -48,9 +45,13 @@ export function FixDialog({ why, cause: { kind, parts } }: { why: Experiment; ca
                   onChange={set}
                 />
               ) : (
-                <p className="text-muted text-sm">This cannot be edited, so the fix goes without all of it.</p>
+                <p className="text-muted text-sm">
+                  {texts[place]
+                    ? "This cannot be edited, but all of it can be left out."
+                    : "All of it will be left out."}
+                </p>
               )}
-              {part.editable && part.text && (
+              {part.text && (
                 <LinkButton className="self-start" onClick={() => set(texts[place] ? "" : part.text)}>
                   {texts[place] ? "Leave it out" : "Put it back"}
                 </LinkButton>
