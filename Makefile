@@ -7,7 +7,7 @@ MODULES := node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-agents test-live test-repos bench soak fuzz gen fmt clean toolchain
+.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-agents test-live test-repos bench simulate soak fuzz gen fmt clean toolchain
 .NOTPARALLEL:
 
 run: build
@@ -85,6 +85,10 @@ bench: build
 	go test -run '^$$' -bench . -benchtime 1x -timeout 20m ./bench
 	go build -trimpath -o bin/double ./e2e/double
 	npx playwright test -c bench
+
+# Why? on 2,000 simulated experiments for each figure.
+simulate: toolchain
+	go test ./internal/feature/experiment/cause -v -count=1 -run Simulated -experiments 2000
 
 # 200 kills at random moments, then ten busy minutes on one server.
 soak: toolchain

@@ -133,7 +133,7 @@ test("a Why? that the first release stored still opens", async ({ page, lab, gla
   const { sessionId } = await glassbox.api("POST", "/api/sessions/import", file);
   await lab.open(`${glassbox.url}/session/${sessionId}`);
   const rows = region(page, "Why “Eggs”?").getByRole("listitem");
-  await expect(rows).toHaveText(Array(4).fill(/^Without .* within noise 8 of 8/));
+  await expect(rows).toHaveText(Array(4).fill(/^Without .* within noise 8 of 8/s));
   await rows.last().scrollIntoViewIfNeeded();
   await checkScreen(page, "experiments-why-earlier");
 });
