@@ -1415,7 +1415,7 @@ export interface TakeName {
 /** FixAsk changes the cause that a Why found. */
 export interface FixAsk {
   experimentId: string;
-  /** Texts take the place of each part's text, in their order. An empty one leaves its part out. */
+  /** Texts take the place of each part's text, in their order. An empty one leaves its part out, and its own text keeps it. */
   texts: string[];
 }
 /** Estimate says what an experiment would take. Tokens, cost and time are estimates for Calls. */
