@@ -7,17 +7,22 @@ interface Entry {
   tid: number;
   ts: number;
   dur?: number;
+  /** Of that, how long its thread had a processor. */
+  tdur?: number;
 }
 
 const mark = "measuring";
 /** Tasks that are closer than this are one stretch, unless a frame was drawn between them. */
 const rest = 1000;
 
-/** Gives the milliseconds of every stretch over one, shortest first. */
-function stretchesIn(trace: Entry[]): number[] {
+function ofThePage(trace: Entry[]): Entry[] {
   const page = trace.find((entry) => entry.name === mark);
   if (!page) throw new Error("The trace does not hold the page's thread.");
-  const own = trace.filter(({ pid, tid, ts }) => pid === page.pid && tid === page.tid && ts >= page.ts);
+  return trace.filter(({ pid, tid, ts }) => pid === page.pid && tid === page.tid && ts >= page.ts);
+}
+
+/** Gives the milliseconds of every stretch. */
+function stretchesIn(own: Entry[]): number[] {
   const stretches: { start: number; end: number; drawn?: boolean }[] = [];
   for (const { name, ts, dur = 0 } of own.sort((a, b) => a.ts - b.ts)) {
     const last = stretches.at(-1);
@@ -26,10 +31,13 @@ function stretchesIn(trace: Entry[]): number[] {
     if (last && !last.drawn && ts - last.end < rest) last.end = ts + dur;
     else stretches.push({ start: ts, end: ts + dur });
   }
-  return stretches
-    .map(({ start, end }) => (end - start) / 1000)
-    .filter((ms) => ms > 1)
-    .sort((a, b) => a - b);
+  return stretches.map(({ start, end }) => (end - start) / 1000);
+}
+
+function summary(times: number[]): string {
+  const all = times.filter((ms) => ms > 1).sort((a, b) => a - b);
+  const at = (share: number) => all[Math.floor(share * (all.length - 1))]?.toFixed(1);
+  return `median ${at(0.5)} ms, longest ${at(1)} ms, ${all.filter((ms) => ms > 16).length} of ${all.length} over 16 ms`;
 }
 
 /**
@@ -44,8 +52,9 @@ export async function held(page: Page, name: string, action: () => Promise<unkno
   await page.evaluate((mark) => void performance.mark(mark), mark);
   await action();
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  const all = stretchesIn(JSON.parse(String(await browser.stopTracing())).traceEvents);
-  const at = (share: number) => all[Math.floor(share * (all.length - 1))]?.toFixed(1);
-  const over = all.filter((ms) => ms > 16).length;
-  console.log(`${name}: median ${at(0.5)} ms, longest ${at(1)} ms, ${over} of ${all.length} over 16 ms`);
+  const own = ofThePage(JSON.parse(String(await browser.stopTracing())).traceEvents);
+  console.log(`${name}: ${summary(stretchesIn(own))}`);
+  // A busy computer changes this far less.
+  const tasks = own.filter((entry) => entry.name === "RunTask");
+  console.log(`  processor time of its tasks: ${summary(tasks.map(({ tdur = 0 }) => tdur / 1000))}`);
 }

@@ -7,22 +7,19 @@ import { held } from "./held";
 test("a long transcript", async ({ page, glassbox }) => {
   const file = transcript({ id: "long", task: "Read every file", steps: 2000 });
   const began = performance.now();
-  const { sessionId } = await glassbox.api("POST", "/api/sessions/import", file);
+  await glassbox.api("POST", "/api/sessions/import", file);
   console.log(`import: ${Math.round(performance.now() - began)} ms`);
 
-  await page.addInitScript(() => {
-    new MutationObserver((_, observer) => {
-      if (!document.querySelector('[role="slider"]')) return;
-      observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => performance.mark("open")));
-    }).observe(document, { childList: true, subtree: true });
-  });
   // The server reads the session from its database again.
   await glassbox.restartWith({});
   await openHome(page, glassbox);
-  await page.goto(`${glassbox.url}/session/${sessionId}`);
-  const opened = await page.waitForFunction(() => performance.getEntriesByName("open")[0]?.startTime);
-  console.log(`open to the overview: ${Math.round(Number(await opened.jsonValue()))} ms`);
+  await page.getByRole("link", { name: /Read every file/ }).focus();
+  await held(page, "opening", async () => {
+    const pressed = performance.now();
+    await page.keyboard.press("Enter");
+    await page.waitForFunction(() => document.querySelector('[role="slider"]'));
+    console.log(`open to the overview: ${Math.round(performance.now() - pressed)} ms`);
+  });
 
   const chart = await page.getByRole("slider").boundingBox();
   if (!chart) throw new Error("The chart is not on the screen.");
@@ -37,13 +34,13 @@ test("a long transcript", async ({ page, glassbox }) => {
     await page.keyboard.press("Enter");
     await page.waitForFunction(() => document.activeElement?.ariaLabel === "Step 1000");
   });
-  const scroll = (name: string, pixels: number) =>
-    page.getByRole("region", { name, exact: true }).evaluate(async (scroller, by) => {
+  await held(page, "scrolling the steps, 100 pixels a frame", () =>
+    lab.stream.evaluate(async (scroller) => {
       for (let frame = 0; frame < 300; frame++) {
-        scroller.scrollBy(0, by);
+        scroller.scrollBy(0, 100);
         await new Promise(requestAnimationFrame);
       }
-    }, pixels);
-  await held(page, "scrolling the steps, 100 pixels a frame", () => scroll("Steps", 100));
+    }),
+  );
   await expect(lab.step(1000)).toHaveCount(0);
 });
