@@ -7,8 +7,8 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"sync"
 	"slices"
+	"sync"
 	"time"
 
 	"glassbox/internal/base/fault"

@@ -119,7 +119,7 @@ func (r *Replay) Handle(call *proxy.Call) {
 			return
 		}
 		r.mu.Lock()
-		r.failLocked(err)
+		_ = r.failLocked(err) // the call is refused with it below
 		r.mu.Unlock()
 	}
 	if call.Saved(); err != nil {
