@@ -23,9 +23,13 @@ func answerOf[T any](p *process, request, body, cookie string) (answer T) {
 	return answer
 }
 
+func awaitEnd(socket *rig.Socket) {
+	for socket.TryNext() != nil { //nolint:revive // it only drains
+	}
+}
+
 // The database is a released one's, moved to PostgreSQL. The owner is on one server, and the teacher on the other.
 func TestATeacherIsHeldAndRevokedAcrossServersAndStoredClassesStayTheOwners(t *testing.T) {
-	t.Parallel()
 	const stored = "/api/classes/po3mnrtrxhgp"
 	dump, err := os.ReadFile("testdata/v1.sql")
 	rig.Must(t, err)
@@ -48,6 +52,16 @@ func TestATeacherIsHeldAndRevokedAcrossServersAndStoredClassesStayTheOwners(t *t
 	other.ask("GET "+stored+"/learners", "", other.as(cookie), http.StatusNotFound)
 	rig.Equal(t, one.fetch("/api/classes", http.StatusOK), before)
 
+	group := answerOf[class.ClassLink](one, "POST /api/classes", `{"name":"7A","surfaces":["lab"]}`, "")
+	sharing := " /api/classes/" + group.ID + "/teachers/" + ada.ID
+	work := answerOf[wire.SessionRef](one, "POST /api/sessions", "", one.follow(group.Path))
+	one.ask("PUT"+sharing, "", one.as(""), http.StatusNoContent)
+	watching := rig.Dial(t, other.url, other.as(cookie))
+	watching.Do(wire.SessionJoin{SessionID: work.SessionID})
+	one.ask("DELETE"+sharing, "", one.as(""), http.StatusNoContent)
+	other.ask("GET /api/sessions/"+work.SessionID, "", other.as(cookie), http.StatusNotFound)
+	awaitEnd(watching)
+
 	idle, busy := rig.Dial(t, other.url, other.as(cookie)), rig.Dial(t, other.url, other.as(cookie))
 	idle.Do(wire.SessionCreate{})
 	busy.Do(wire.SessionCreate{})
@@ -61,9 +75,7 @@ func TestATeacherIsHeldAndRevokedAcrossServersAndStoredClassesStayTheOwners(t *t
 	other.ask("GET /api/classes", "", other.as(cookie), http.StatusUnauthorized)
 	seq := busy.State.Seq
 	busy.Start(engine.MessageSend{Content: new("Too late")})
-	for _, socket := range []*rig.Socket{busy, idle} {
-		for socket.TryNext() != nil { //nolint:revive // it only waits for the end
-		}
-	}
+	awaitEnd(busy)
+	awaitEnd(idle)
 	rig.Equal(t, busy.State.Seq, seq)
 }

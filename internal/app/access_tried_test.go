@@ -26,6 +26,8 @@ type cast struct {
 	*site
 	people  map[string]person
 	session string
+	// classID is the learner's.
+	classID string
 }
 
 // onTheLAN lets 127.0.0.2 stand for the room's network.
@@ -41,7 +43,7 @@ func newCast(t *testing.T) *cast {
 	teacher.gets(http.StatusNoContent, "PUT /api/classes/"+group.ID+"/teachers/"+revoked.ID, "")
 	s.teacher().gets(http.StatusOK, "DELETE /api/teachers/"+revoked.ID, "")
 	link := group.Path
-	c := &cast{site: s, people: map[string]person{
+	c := &cast{site: s, classID: group.ID, people: map[string]person{
 		"nobody": {s, http.Header{}}, "owner": s.teacher(), "learner": s.learner(link), "other": s.learner(link), "researcher": s.learner(stranger.ownClass("R", `,"surfaces":["research"]`).Path),
 		"teacher": teacher, "stranger": stranger, "revoked": revoked.person, "reader": s.invite("Reader", `,"role":"reader"`).person,
 	}}
@@ -99,6 +101,11 @@ func TestEveryRouteLetsInWhomItsRowSays(t *testing.T) {
 			}
 			if strings.HasPrefix(pattern, "DELETE") && answers[role].status < 300 {
 				c.prepare()
+			}
+		}
+		for _, private := range []string{"caffeine", c.classID} {
+			if strings.Contains(answers["stranger"].body, private) {
+				t.Errorf("%s shows another class's teacher %q", pattern, private)
 			}
 		}
 		var in []string

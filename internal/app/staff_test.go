@@ -13,6 +13,8 @@ import (
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
+	"glassbox/internal/feature/research/api"
+	"glassbox/internal/feature/research/guide"
 	"glassbox/internal/server"
 	"glassbox/internal/server/cfaccess"
 	"glassbox/internal/testkit/double"
@@ -72,6 +74,29 @@ func TestATeacherHasTheirOwnClassesAndThoseSharedWithThem(t *testing.T) {
 	ben.gets(404, "GET "+route+"/learners", "")
 	s.teacher().gets(204, "PUT "+route+"/teacher", `{"teacher":"`+ben.ID+`"}`)
 	rig.Equal(t, [][]string{ada.classNames(), ben.classNames()}, [][]string{nil, {"7A science"}})
+}
+
+// Any teacher may call these, so the access table cannot tell what they hold.
+func TestListsHoldNothingOfAnothersClass(t *testing.T) {
+	s := newSite(t)
+	ada, ben := s.invite("Ada", ""), s.invite("Ben", "")
+	hers := ada.ownClass("7A", "")
+	s.learner(hers.Path).save("r", aQuestion)
+	s.teacher().save("the-owners", aQuestion)
+	ben.ownClass("7B", "")
+	for _, filter := range []string{"", "&class_id=" + hers.ID, "&q=caffeine"} {
+		for _, list := range []string{"GET …?list=1", "GET …?list=1&format=csv"} {
+			rig.Holds(t, ada.do(list+filter, "").body, "caffeine", true)
+			rig.Holds(t, ben.do(list+filter, "").body, "caffeine", false)
+		}
+		rig.Equal(t, []int{ok[api.ClassGlance](ada.person, "GET …/glance?"+filter, "").Total, ok[api.ClassGlance](ben.person, "GET …/glance?"+filter, "").Total}, []int{1, 0})
+	}
+	for _, skill := range guide.Skills() {
+		if skill.Reads == guide.ReadsClass {
+			ben.gets(409, "POST …/skill", `{"skill":"`+skill.Name+`","class_id":"`+hers.ID+`"}`)
+		}
+	}
+	rig.Equal(t, len(s.Double.Requests()), 0)
 }
 
 func TestALearnerOfTwoTeachersIsNoWayIntoTheOthersClass(t *testing.T) {

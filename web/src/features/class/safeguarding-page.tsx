@@ -113,8 +113,8 @@ export function SafeguardingPage() {
           <p>
             <b className="font-semibold">The screen is a backstop to an adult, and never a replacement for one.</b> It
             misses some disclosures, above all hints, and flags some schoolwork. It reads English only, and not pictures
-            or imported session files. A flag shows only on the teacher’s Glassbox pages: nobody is emailed or called,
-            so nobody sees one out of hours.
+            or imported session files. A flag shows only in Glassbox, to the class’s teachers, to whoever runs it and to
+            any safeguarding lead whom they invite: nobody is emailed or called, so nobody sees one out of hours.
           </p>
         </Part>
         <Part title="How long it is kept">

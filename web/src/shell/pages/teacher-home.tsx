@@ -28,7 +28,9 @@ export function TeacherHome() {
           <div className="-mt-3">
             <StartButton quiet={isFirstVisit(progress.data)} />
           </div>
-          <LibraryTiles example />
+          <div className="pb-5">
+            <LibraryTiles example />
+          </div>
           <SessionList />
         </>
       )}
