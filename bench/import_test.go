@@ -74,14 +74,13 @@ func BenchmarkImport(b *testing.B) {
 		rig.Must(b, err)
 		return cmd, strings.TrimSpace(string(out))
 	}
-	measure := func(name, file string, steps int) (home, id string) {
+	measure := func(name, file string, steps int) {
 		home, began := b.TempDir(), time.Now()
-		cmd, id := glassbox(home, "import", file)
+		cmd, _ := glassbox(home, "import", file)
 		took := time.Since(began)
 		_, list := glassbox(home, "sessions", "--json")
 		rig.Holds(b, strings.ReplaceAll(list, " ", ""), fmt.Sprintf(`"steps":%d,`, steps), true)
 		fmt.Fprintf(table, "%s\t%d\t%d\t%.0f\t%.1f\t%.1f\n", name, sizeOf(b, file)>>20, steps, peakMiB(cmd)*1.048576, took.Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds())
-		return home, id
 	}
 	file := filepath.Join(b.TempDir(), "file.jsonl")
 	for _, size := range []int{20 << 20, 200 << 20} {

@@ -181,7 +181,7 @@ func (a *audit) admit(ctx context.Context, log session.Log) error {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if _, err := a.apply(event); errors.Is(err, ErrTooIntricate) {
+		if err := a.apply(event); errors.Is(err, ErrTooIntricate) {
 			return err
 		} else if err != nil {
 			return fault.New(fault.UnreadableFile, "This export is damaged or was changed, so nothing was imported. Export the session again. The fault is in %.400s", err)
@@ -207,7 +207,7 @@ func outlineCards(s *session.Session, ids []string) {
 	}
 }
 
-func (a *audit) apply(event session.Event) (change session.Change, err error) {
+func (a *audit) apply(event session.Event) (err error) {
 	at := func(err error) error {
 		if err == nil {
 			return nil
@@ -222,34 +222,35 @@ func (a *audit) apply(event session.Event) (change session.Change, err error) {
 	}()
 	s := a.state
 	if event.At < 0 || event.At > maxNumber {
-		return change, at(errors.New("its time is impossible"))
+		return at(errors.New("its time is impossible"))
 	}
 	if err := a.checkParts(event.Body); err != nil {
-		return change, at(err)
+		return at(err)
 	}
 	var before []string
 	if s.Active != nil {
 		before = s.Active.Context
 		if err := a.checkEvent(event); err != nil {
-			return change, at(err)
+			return at(err)
 		}
 	}
 	for _, x := range a.extensions {
 		if x.CheckImport != nil {
 			if err := x.CheckImport(s, event.Body, a.spendOnJSON); err != nil {
-				return change, at(err)
+				return at(err)
 			}
 		}
 	}
 	if err := a.checkRequest(event.Seq, session.RequestOf(event.Body)); err != nil {
-		return change, at(err)
+		return at(err)
 	}
-	if change, err = s.Apply(outlined(event)); err != nil {
-		return change, err
+	change, err := s.Apply(outlined(event))
+	if err != nil {
+		return err
 	}
 	for _, c := range s.Lookup(change.CardIDs) {
 		if err := a.checkCard(c, event.Body); err != nil {
-			return change, at(fmt.Errorf("card %s: %w", c.ID, err))
+			return at(fmt.Errorf("card %s: %w", c.ID, err))
 		}
 	}
 	outlineCards(s, change.CardIDs)
@@ -267,5 +268,5 @@ func (a *audit) apply(event session.Event) (change session.Change, err error) {
 	if step := b.LastStep(); step != nil && len(step.Takes) > 1 && (change.LastStep || change.Everything) {
 		units += len(step.Takes) + len(b.Context)
 	}
-	return change, a.spend(units)
+	return a.spend(units)
 }

@@ -46,8 +46,8 @@ func importExport(ctx context.Context, e *engine.Engine, owner string, f File, p
 	if err != nil {
 		return "", err
 	}
-	for event := range logs[0] {
-		if created, ok := event.Body.(*session.Created); ok && created.Kind == session.Recording && owner == server.Owner {
+	for event, err := range logs[0] {
+		if created, ok := event.Body.(*session.Created); err == nil && ok && created.Kind == session.Recording && owner == server.Owner {
 			return e.ImportRecording(ctx, owner, logs)
 		}
 		break
