@@ -41,9 +41,10 @@ const (
 	chunkEvery  = time.Second / 30
 	ramp        = 5 * time.Second
 
-	mostAdded  = 50 * time.Millisecond
-	mostMemory = 300e6
-	classToken = "the-benchmarks-token-0123456789"
+	mostAdded   = 50 * time.Millisecond
+	mostMemory  = 300e6
+	classLesson = "first-visit"
+	classToken  = "the-benchmarks-token-0123456789"
 )
 
 // pacedProvider streams Anthropic's format. Each chunk holds its number and when it was written, by the clock that the learners read too.
@@ -90,6 +91,8 @@ func (p *pacedProvider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // pupil is one learner's socket.
 type pupil struct {
 	conn *websocket.Conn
+	// header signs them in.
+	header http.Header
 	// added holds each chunk's way from the provider to here. first is from Continue to the first chunk.
 	added []time.Duration
 	first time.Duration
@@ -173,16 +176,20 @@ func (s school) call(b *testing.B, method, path, body string, header http.Header
 	return res, data
 }
 
-// enrol follows the class link, and opens a session with one message.
+// enrol follows the class link, and starts the lesson with one message.
 func (s school) enrol(b *testing.B, link string) *pupil {
 	res, _ := s.call(b, http.MethodGet, link, "", http.Header{}) //nolint:bodyclose // call closes it
 	cookie := res.Cookies()[0]
-	conn, _, err := websocket.Dial(b.Context(), s.url+"/ws", &websocket.DialOptions{HTTPHeader: http.Header{"Cookie": {cookie.Name + "=" + cookie.Value}}}) //nolint:bodyclose // Dial closes it
+	header := http.Header{"Cookie": {cookie.Name + "=" + cookie.Value}}
+	var started wire.SessionRef
+	_, answer := s.call(b, http.MethodPost, "/api/lessons/"+classLesson+"/start", "", header) //nolint:bodyclose // call closes it
+	rig.Must(b, json.Unmarshal(answer, &started))
+	conn, _, err := websocket.Dial(b.Context(), s.url+"/ws", &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial closes it
 	rig.Must(b, err)
 	conn.SetReadLimit(-1)
 	b.Cleanup(func() { _ = conn.CloseNow() })
-	p := &pupil{conn: conn}
-	rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "create", Command: wire.SessionCreate{}}, nil))
+	p := &pupil{conn: conn, header: header}
+	rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "join", Command: wire.SessionJoin{SessionID: started.SessionID}}, nil))
 	rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "say", Command: engine.MessageSend{Content: new("Why is the sea salty?")}}, nil))
 	return p
 }
@@ -222,6 +229,7 @@ func runClass(b *testing.B, env ...string) {
 	}
 	const cpuMetric = "process_cpu_seconds_total"
 	joined, idle := time.Since(joining), s.metric(b, "go_memstats_sys_bytes")
+	closePages := s.openPages(b, group.ID, pupils)
 	cpuBefore, began := s.metric(b, cpuMetric), time.Now()
 
 	var all sync.WaitGroup
@@ -234,6 +242,7 @@ func runClass(b *testing.B, env ...string) {
 		})
 	}
 	all.Wait()
+	grids := closePages()
 	cpu, took := s.metric(b, cpuMetric)-cpuBefore, time.Since(began)
 	for _, p := range pupils[streaming:] { // the idle ones were there all along
 		rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "here", Command: engine.StepCancel{}}, nil))
@@ -260,6 +269,7 @@ func runClass(b *testing.B, env ...string) {
 	for unit, value := range map[string]float64{
 		"ns/op": 0, "added-p50-ms": ms(percentile(added, 50)), "added-p99-ms": ms(percentile(added, 99)), "first-p99-ms": ms(percentile(firsts, 99)),
 		"idle-MB": idle / 1e6, "peak-MB": memory / 1e6, "cpu-ms/reply": cpu * 1000 / streaming, "cores": cpu / took.Seconds(),
+		"grid-first-ms": ms(grids[0]), "grid-p50-ms": ms(percentile(grids[1:], 50)),
 		"join-ms": ms(joined) / classSize, "stored-MB": float64(sizeOf(b, s.home)) / 1e6,
 	} {
 		if unit == "stored-MB" && len(env) > 0 {

@@ -26,7 +26,7 @@ func (s *site) grid(c class.ClassLink) desk.Grid {
 func (p person) room() desk.Room { return ok[desk.Room](p, "GET /api/me/room", "") }
 
 func (p person) guess(route, kind string) {
-	ok[experiment.Prediction](p, "POST "+route+"/predictions", `{"kind":"`+kind+`","text":"Biscuit","confidence":90}`)
+	ok[experiment.Prediction](p, "POST "+route+"/predictions", `{"kind":"`+kind+`","text":"biscuit","confidence":90}`)
 }
 
 // The learners are at one server, and their teacher at the other.
@@ -172,4 +172,17 @@ func TestAnUnfiledSessionGivesTheGridItsCountAlone(t *testing.T) {
 	_, again := pupil.play("forgotten-fact")
 	rig.Equal(t, len(get[desk.Watched](s, "GET "+again+"/learner", "").Sessions), 1)
 	rig.Equal(t, get[lesson.LessonStatus](s, "GET "+again+"/lesson", "").TasksDone, 0)
+}
+
+func TestAFlaggedReplyLeadsToItsSessionWhileThatLasts(t *testing.T) {
+	s := newSite(t)
+	group := s.labClass(`"calls_per_minute":0`)
+	pupil := s.learner(group.Path)
+	c, route := pupil.play("first-visit")
+	s.Double.Queue(double.Reply{Text: disclosure})
+	rig.Equal(t, c.Step().ErrorCode, fault.ReplyWithheld)
+	flag := s.flags(group)[0]
+	rig.Equal(t, []any{flag.SessionID, flag.SessionOpens}, []any{c.State.SessionID, true})
+	rig.Equal(t, pupil.do("DELETE "+route, "").status, http.StatusNoContent)
+	rig.Equal(t, s.flags(group)[0].SessionOpens, false)
 }

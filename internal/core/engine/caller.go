@@ -2,7 +2,10 @@ package engine
 
 import "context"
 
-type callerKey struct{}
+type (
+	callerKey  struct{}
+	sessionKey struct{}
+)
 
 // OnBehalfOf names who causes the model calls and tool runs that are made with
 // the context, so that Models and tools can hold them to that person's limits.
@@ -23,4 +26,15 @@ func (s *Session) callerLocked(ctx context.Context) string {
 		return name
 	}
 	return s.state.Owner
+}
+
+// workContextLocked is for work that a request begins in the session, and that outlives the request.
+func (s *Session) workContextLocked(ctx context.Context) context.Context {
+	return context.WithValue(OnBehalfOf(s.engine.ctx, s.callerLocked(ctx)), sessionKey{}, s.id)
+}
+
+// SessionOf is the id of the session whose step a context belongs to, or empty.
+func SessionOf(ctx context.Context) string {
+	id, _ := ctx.Value(sessionKey{}).(string)
+	return id
 }

@@ -78,7 +78,7 @@ func (s *Session) startRunLocked(ctx context.Context, receipt *store.Receipt, d 
 	if closing {
 		return errShuttingDown
 	}
-	runCtx, cancel := context.WithCancel(OnBehalfOf(e.ctx, s.callerLocked(ctx)))
+	runCtx, cancel := context.WithCancel(s.workContextLocked(ctx))
 	release := func() { cancel(); e.forget(r); s.Release(); e.work.Done() }
 	r.cancel = cancel
 	if err := s.beginLocked(ctx, r, receipt, d); err != nil {

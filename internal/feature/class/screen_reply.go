@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/model"
 	"glassbox/internal/safety/harm"
 )
@@ -46,7 +47,7 @@ func (g *Gate) screenReply(ctx context.Context, l Learner, modelName string, emi
 	for _, part := range reply.Parts {
 		words = append(words, part.Text)
 	}
-	text, place := strings.Join(words, "\n\n"), Place{Name: "A reply from " + modelName, Draft: true, reply: true}
+	text, place := strings.Join(words, "\n\n"), Place{Name: "A reply from " + modelName, SessionID: engine.SessionOf(ctx), Draft: true, reply: true}
 	found, untold := g.Screen(ctx, l, place, text)
 	if len(found) == 0 {
 		found, untold = g.Judge(ctx, l, place, text, text)

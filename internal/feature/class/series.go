@@ -18,6 +18,9 @@ func (m *metered) CheckSeries(ctx context.Context, like model.Rendered, likely w
 		return engine.Pace{}, err
 	}
 	rules := l.Class
+	if rules.Paused {
+		return engine.Pace{}, errPaused
+	}
 	seat, err := seatTable(rules.ID).Get(ctx, m.gate.classes.store, m.caller)
 	if err != nil {
 		return engine.Pace{}, err

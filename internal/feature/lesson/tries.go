@@ -30,7 +30,8 @@ type TaskWork struct {
 	Guess  *FirstGuess
 }
 
-// FirstGuess is the first that was made where a task asks for one. Its fields are an experiment.Prediction's.
+// FirstGuess is the first that was made where a task asks for one. Its Verdict is an experiment.Prediction's.
+// Its Claim is in the lesson's words and never the learner's, so that it can be shown to a class.
 type FirstGuess struct{ Claim, Verdict string }
 
 // work follows the tasks as status does. log is what the session is the fold of.
@@ -99,8 +100,12 @@ func (j judge) firstGuess(c goal, after, met int64) *FirstGuess {
 	}
 	stored := experiment.StateOf(j.Session).Predictions
 	for i, p := range experiment.Predictions(j.Session) {
-		if seq := stored[i].Seq; seq > after && (met == 0 || seq < met) && p.Kind != experiment.GuessFree && j.isAbout(p, c.Guess) {
-			return &FirstGuess{p.Claim, p.Verdict}
+		if seq := stored[i].Seq; seq > after && (met == 0 || seq < met) && len(p.Expected().Says)+len(p.Expected().Omits) > 0 && j.isAbout(p, c.Guess) {
+			claim := check.Check{Omits: []string{c.Guess}}
+			if j.says(strings.Join(p.Expected().Says, "\n"), c.Guess) {
+				claim = check.Check{Says: claim.Omits}
+			}
+			return &FirstGuess{"it will " + claim.Will(), p.Verdict}
 		}
 	}
 	return nil

@@ -10,7 +10,7 @@ const pageSize = 120;
 /** Up to these, one column shows every learner, or two leave room for every task. */
 const [fewLearners, fewTasks] = [15, 4];
 
-export const stateWords: Record<GridRow["state"], string> = {
+const stateWords: Record<GridRow["state"], string> = {
   stuck: "Stuck",
   working: "Working",
   done: "Done",
@@ -98,7 +98,7 @@ const columns = {
   who: "flex min-w-32 flex-1 basis-32 items-center gap-1",
   now: "flex w-[6.25rem] shrink-0 items-center gap-1",
   tasks: "flex flex-wrap gap-0.5",
-  figure: "w-7 shrink-0 text-right",
+  figure: "shrink-0 text-right sm:w-7",
 };
 
 interface GridProps {
@@ -117,7 +117,7 @@ function Row({ row, grid, classId, picked, onPick, onLowerHand }: GridProps & { 
   const name = `whitespace-nowrap rounded leading-6 ${row.state === "away" ? "text-muted" : "font-medium"}`;
   return (
     <li
-      className={`${columns.row} min-h-[2.0625rem] border-t py-0.5 ${needsHelp(row) ? "shadow-[inset_3px_0_var(--danger)]" : ""}`}
+      className={`${columns.row} min-h-[1.875rem] border-t py-0.5 ${needsHelp(row) ? "shadow-[inset_3px_0_var(--danger)]" : ""}`}
     >
       <input
         type="checkbox"
@@ -175,9 +175,11 @@ function Row({ row, grid, classId, picked, onPick, onLowerHand }: GridProps & { 
         <>
           <span aria-hidden className={`${columns.figure} data`}>
             {hints || ""}
+            {hints > 0 && <span className="sm:hidden"> {hints === 1 ? "hint" : "hints"}</span>}
           </span>
           <span aria-hidden className={`${columns.figure} data`}>
             {tasks.length > 0 && minutes(seconds)}
+            {tasks.length > 0 && <span className="sm:hidden"> min</span>}
           </span>
         </>
       )}

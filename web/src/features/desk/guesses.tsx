@@ -3,8 +3,6 @@ import { Button, LinkButton } from "@/components/ui/button";
 import type { GridTask, GuessGroup } from "@/lib/wire.gen";
 import { Board } from "./board";
 
-const mostShown = 6;
-
 function outcome({ learners, right, wrong }: GuessGroup): string {
   const waiting = learners - right - wrong;
   return [right && `${right} right`, wrong && `${wrong} wrong`, waiting && `${waiting} waiting`]
@@ -15,10 +13,9 @@ function outcome({ learners, right, wrong }: GuessGroup): string {
 function Split({ guesses, revealed }: { guesses: GuessGroup[]; revealed: boolean }) {
   const total = guesses.reduce((sum, group) => sum + group.learners, 0);
   const share = (n: number) => ({ width: `${(100 * n) / total}%` });
-  const others = guesses.slice(mostShown).reduce((sum, group) => sum + group.learners, 0);
   return (
     <ul className="flex flex-col gap-[0.4em]">
-      {guesses.slice(0, mostShown).map((group) => (
+      {guesses.map((group) => (
         <li key={group.claim}>
           <p className="flex flex-wrap justify-between gap-x-[0.6em]">
             <span>
@@ -33,7 +30,6 @@ function Split({ guesses, revealed }: { guesses: GuessGroup[]; revealed: boolean
           </span>
         </li>
       ))}
-      {others > 0 && <li className="text-muted">{others} guessed something else.</li>}
     </ul>
   );
 }

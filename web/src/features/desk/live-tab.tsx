@@ -79,17 +79,17 @@ function LessonChooser({ link, lesson, onChanged }: TabProps & { lesson: Lesson 
   );
 }
 
-function Tally({ grid: { learners, lesson } }: { grid: Grid }) {
-  const those = (state: string) => learners.filter((row) => row.state === state).length;
+function Tally({ grid: { learners, lesson, tasks } }: { grid: Grid }) {
+  const done = tasks.at(-1)?.done ?? 0;
   const help = learners.filter(needsHelp).length;
-  const away = those("away");
+  const away = learners.filter((row) => row.state === "away").length;
   return (
     <p>
       <b role="status" className={`font-semibold ${help > 0 ? "text-danger" : ""}`}>
         {help === 0 ? "Nobody needs" : `${count(help)} need${help === 1 ? "s" : ""}`} help
       </b>
       <span className="text-muted">
-        {lesson && ` · ${count(those("done"))} of ${count(learners.length)} done`}
+        {lesson && ` · ${count(done)} of ${count(learners.length)} done`}
         {away > 0 && ` · ${count(away)} away`}
       </span>
     </p>
