@@ -15,8 +15,12 @@ export default defineConfig({
   // the file that lets Go embed the folder in a fresh clone.
   build: {
     assetsInlineLimit: 0,
-    modulePreload: { polyfill: false },
-    // The first load lists every part that can be fetched on demand, so their names are short.
+    modulePreload: {
+      polyfill: false,
+      // A page's imports are fetched beside it. A dialog's are mostly there already, and listing them costs every load.
+      resolveDependencies: (_, imports, { hostId }) => (hostId.includes("index") ? imports : []),
+    },
+    // The first load names every part that can be fetched on demand, so their names are short.
     rolldownOptions: { output: { chunkFileNames: "assets/[hash].js" } },
   },
   server: {
