@@ -80,7 +80,7 @@ func contextCharts(table *tabwriter.Writer, t trace.Timeline, calls []trace.Time
 	for _, kind := range session.CardTypes {
 		row(string(kind), "~", func(s trace.TimelineStep) int { return s.Context.Cards[kind] })
 	}
-	row("in no card", "~", func(s trace.TimelineStep) int { return s.Context.Rest })
+	row("in no card", "~", func(s trace.TimelineStep) int { return max(s.Context.Rest, 0) })
 	about := ""
 	if !peak.Counted {
 		about = "~"
