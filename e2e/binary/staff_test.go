@@ -57,7 +57,7 @@ func TestATeacherIsHeldAndRevokedAcrossServersAndStoredClassesStayTheOwners(t *t
 	work := answerOf[wire.SessionRef](one, "POST /api/sessions", "", one.follow(group.Path))
 	one.ask("PUT"+sharing, "", one.as(""), http.StatusNoContent)
 	watching := rig.Dial(t, other.url, other.as(cookie))
-	watching.Do(wire.SessionJoin{SessionID: work.SessionID})
+	watching.Do(wire.SessionJoin(work))
 	one.ask("DELETE"+sharing, "", one.as(""), http.StatusNoContent)
 	other.ask("GET /api/sessions/"+work.SessionID, "", other.as(cookie), http.StatusNotFound)
 	awaitEnd(watching)

@@ -1,6 +1,6 @@
 // The owner invites colleagues, and each reaches only what is theirs.
 import type { Page } from "@playwright/test";
-import { checkScreen, expect, openHome, refusedWith, serverDown, test } from "./support/fixtures";
+import { checkScreen, expect, openHome, test } from "./support/fixtures";
 import { LabPage } from "./support/lab-page";
 
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).press("Enter");
@@ -9,13 +9,13 @@ test("an invited teacher runs and shares a class, a reader sees its flag, and re
   page,
   browser,
   glassbox,
-  expectError,
 }) => {
   test.slow();
   await glassbox.api("POST", "/api/classes", JSON.stringify({ name: "The owner’s class" }));
   await openHome(page, glassbox);
   await page.getByRole("link", { name: "Teach a class" }).click();
   await page.getByRole("link", { name: "Teachers", exact: true }).click();
+  const refused: string[] = [];
   const invite = async (name: string, role: string) => {
     await press(page, "Invite a colleague");
     await page.getByLabel("Name", { exact: true }).fill(name);
@@ -23,6 +23,7 @@ test("an invited teacher runs and shares a class, a reader sees its flag, and re
     if (name === "Ms Okafor") await checkScreen(page, "teachers-invite");
     await press(page, "Make their link");
     const theirs = await browser.newPage();
+    theirs.on("response", (response) => response.status() >= 400 && refused.push(response.url()));
     await theirs.goto(await page.getByRole("textbox", { name: `Link for ${name}` }).inputValue());
     return theirs;
   };
@@ -51,7 +52,18 @@ test("an invited teacher runs and shares a class, a reader sees its flag, and re
   const child = new LabPage(await browser.newPage());
   await child.page.goto(classLink);
   const label = (await child.page.getByRole("heading", { name: /^Hello/ }).innerText()).replace("Hello, ", "");
-  await okafor.getByRole("link", { name: "Glassbox" }).click();
+  // None of a teacher's pages may ask for what is the owner's.
+  for (const path of [
+    "/classes?view=live",
+    "/classes?view=unit",
+    "/classes?view=results",
+    "/research/review",
+    "/lessons",
+  ]) {
+    await okafor.goto(glassbox.url + path, { waitUntil: "networkidle" });
+    await expect(okafor).toHaveURL(glassbox.url + path);
+  }
+  await okafor.goto(glassbox.url);
   await expect(okafor.getByRole("region", { name: /^Your allowance/ })).toContainText("of $50.00");
   await checkScreen(okafor, "teachers-home");
   await press(okafor, "Start a session");
@@ -84,8 +96,7 @@ test("an invited teacher runs and shares a class, a reader sees its flag, and re
   await lead.close();
   await child.page.close();
 
-  expectError(refusedWith(401));
-  expectError(serverDown);
+  expect(refused).toEqual([]);
   await page.getByRole("article", { name: "Ms Okafor" }).getByRole("button", { name: "Revoke access" }).press("Enter");
   await press(page, "Revoke it");
   await expect(okafor.getByText("Open your invitation again")).toBeVisible();

@@ -79,8 +79,8 @@ func (c *cast) try(role, pattern string) response {
 		group := c.people["teacher"].ownClass("Scratch", "")
 		id, label = group.ID, ok[class.Me](c.learner(group.Path), "GET /api/me", "").Seat.Label
 	}
-	if strings.Contains(pattern, "{teacher}") {
-		pattern = strings.Replace(pattern, "{teacher}", get[class.StaffMember](c.site, "POST /api/teachers", `{"name":"Scratch"}`).ID, 1)
+	if before, after, names := strings.Cut(pattern, "{teacher}"); names {
+		pattern = before + get[class.StaffMember](c.site, "POST /api/teachers", `{"name":"Scratch"}`).ID + after
 	}
 	route := strings.NewReplacer("{id}", id, "{label}", url.PathEscape(label), "{n}", "2", "{access}", "watch", "{lesson}", "first-visit").Replace(pattern)
 	return c.people[role].do(route+"?session_id=r&name="+rig.Claude, about("r", aQuestion+

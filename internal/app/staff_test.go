@@ -173,7 +173,7 @@ func TestAnInvitationIsCheckedAndNeverChangesWhoSomeoneIs(t *testing.T) {
 func TestOneCapHoldsATeacherTheirClassesAndTheirGuests(t *testing.T) {
 	s := newSite(t)
 	ada := s.invite("Ada", "")
-	group := ada.ownClass("7A", `,"class_cap":{"usd":0,"tokens":0},"learner_cap":{"usd":0,"tokens":0}`)
+	group := ada.ownClass("7A", `,"class_cap":{"usd":0,"tokens":0},"learner_cap":{"usd":0,"tokens":0},"judge":"`+rig.Claude+`"`)
 	own := ada.begin()
 	guest := s.learner(ada.share(own.State.SessionID, "work").Work).enter(own.State.SessionID)
 	callers := []*rig.Socket{guest, s.learner(group.Path).begin(), ada.begin()}
@@ -191,6 +191,7 @@ func TestOneCapHoldsATeacherTheirClassesAndTheirGuests(t *testing.T) {
 	s.teacher().gets(200, "PATCH /api/teachers/"+ada.ID, `{"cap":{"tokens":100}}`)
 	ada.gets(200, "POST /api/classes/"+group.ID+"/refill", "")
 	for _, c := range callers {
+		c.Say("For the second opinion to read")
 		rig.Equal(t, c.Step().ErrorCode, fault.OverCap)
 	}
 	reader.gets(429, "POST …/guide", about("r", `"pass":"first"`))

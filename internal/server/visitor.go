@@ -136,11 +136,12 @@ func (v Visitor) Payer() string {
 
 // Role is "owner", "teacher", "reader", "learner" or "guest".
 func (v Visitor) Role() string {
-	if v.IsOwner() {
+	switch {
+	case v.IsOwner():
 		return "owner"
-	} else if v.IsStaff() {
+	case v.IsStaff():
 		return v.Staff.Role
-	} else if v.InClass() {
+	case v.InClass():
 		return "learner"
 	}
 	return "guest"
