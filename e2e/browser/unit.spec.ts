@@ -37,7 +37,7 @@ async function write(opener: Locator, text: string): Promise<void> {
   await expect(page.getByRole("dialog")).toBeHidden();
 }
 
-const question = "Why do some towns flood <b>more</b> than others?";
+const question = "Why do some towns flood more than others?";
 const lesson = `id = "greet"\ntitle = "Get a greeting"\nlevel = 1\n[[cards]]\ntype = "user"\ncontent = "Hi"
 [[tasks]]\ntext = "Make it say hello."\ncheck.says = ["hello"]`;
 
@@ -75,13 +75,17 @@ test("by keyboard, a teacher assigns a unit, comments, sends research back and m
     await expect(button(page, `Move up: ${title}`)).toBeFocused();
   }
   await checkScreen(page, "unit");
+  await press(button(page, "Take out: Should school start later?"));
+  await expect(page.getByRole("main").getByRole("listitem")).toHaveCount(3);
+  await press(button(page, "Undo"));
+  await expect(page.getByRole("main").getByRole("listitem")).toHaveCount(4);
 
   const pupil = await (await browser.newContext(laptop)).newPage();
   await pupil.goto(glassbox.url + group.path);
   const home = pupil.url();
   await expect(pupil.getByRole("region", { name: "Your class’s unit" }).getByRole("listitem")).toHaveText([
     /Get a greeting.*Not started/,
-    /<b>more<\/b>.*Not started/,
+    /towns flood.*Not started/,
     /Not open yet$/,
     /A research question.*Not open yet$/,
   ]);
@@ -94,11 +98,12 @@ test("by keyboard, a teacher assigns a unit, comments, sends research back and m
 
   await page.goto(tab("results"));
   await press(link(page, "Task 1 of 1"));
-  await write(button(page, "Comment on step 1"), "Which word does the task ask for?");
+  await write(button(page, "Comment on step 1"), "Which <b>word</b> does the task ask for?");
+  await expect(page.getByText("so you cannot change it"), "Ctrl+Enter also reached the lab").toBeHidden();
   await checkScreen(page, "unit-step-teacher");
   await pupil.goto(home);
   await press(pupil.getByRole("region", { name: "Your teacher’s comments" }).getByRole("link"));
-  await expect(lab.step(1)).toContainText("Which word does the task ask for?");
+  await expect(lab.step(1)).toContainText("Which <b>word</b> does the task ask for?");
   await expect(button(pupil, "Comment on step 1")).toBeHidden();
   await checkScreen(pupil, "unit-step-learner");
 

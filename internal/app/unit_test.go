@@ -122,6 +122,11 @@ func TestTheServerHoldsAClassToItsUnit(t *testing.T) {
 	pupil.save(id, changed)
 	rig.Equal(t, ok[unit.OwnUnit](pupil, "GET /api/unit", "").Items[2].State, api.SentBack)
 
+	all := teacher.assign(group, func(*class.Unit) {}).Items
+	teacher.assign(group, holding())
+	teacher.assign(group, holding(all...))
+	rig.Equal(t, ok[unit.OwnUnit](pupil, "GET /api/unit", "").Items[2].RecordID, id)
+
 	other, _ := pupil.play("forgotten-fact")
 	pupil.save("own", aQuestion)
 	teacher.assign(group, func(u *class.Unit) { u.Only, u.Items[1].Open = true, true })
@@ -136,7 +141,7 @@ func TestAUnitThatMakesNoSenseIsRefused(t *testing.T) {
 	for body, why := range map[string]string{
 		`{"items":[{}]}`: "Item 1 of the unit needs either", `{"items":[{"lesson":"clock","question":"Why?"}]}`: "needs either", `{"items":[{"question":" "}]}`: "needs either",
 		`{"items":[{"lesson":"none"}]}`: "no lesson that you have", `{"items":[{"lesson":"clock"},{"lesson":"clock"}]}`: "Item 2 of the unit is a lesson that the unit has",
-		`{"only":true}`: "needs something in it", `{"revision":3}`: "changed somewhere else",
+		`{"revision":3}`: "changed somewhere else",
 		`{"items":[{"question":"` + strings.Repeat("é", 2001) + `"}]}`:                "at most 2000",
 		`{"items":[` + strings.Repeat(`{"question":"a"},`, 50) + `{"question":"a"}]}`: "at most 50",
 	} {
@@ -219,9 +224,9 @@ func TestTheResultsSheetHasARowForEachLearnerAndNoFormula(t *testing.T) {
 	rig.Equal(t, []any{len(rows), blank["'=Greet: state"], blank["first-guess accuracy (%)"]}, []any{2, "not started", ""})
 	rig.Holds(t, pupil.do("GET /api/me", "").body+pupil.do("GET /api/unit", "").body, "quokka", false)
 
-	// The words of a session that is filed under no class were promised to be private.
+	// A session that is filed under no class was promised to be private, but for how far it has come.
 	s.SQL("UPDATE sessions SET class = '' RETURNING 1")
-	rig.Holds(t, serve(t, s.Another()).teacher().do("GET "+route+"/results.csv", "").body, "please", false)
+	rig.Holds(t, serve(t, s.Another()).teacher().do("GET "+route+"/results.csv", "").body, "task 2 of 2,0,0,,", true)
 
 	s.expireIn(31)
 	rig.Equal(t, []any{len(teacher.sheet("GET " + route + "/results.csv")), s.onDisk("quokka"), s.onDisk("Go on.")}, []any{0, false, false})

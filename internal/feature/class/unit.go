@@ -9,12 +9,15 @@ import (
 	"unicode/utf8"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/server"
 )
 
 const maxUnitItems = 50
+
+var itemID = lazy.Regexp(`^[a-z2-7]{12}$`)
 
 // Unit is what a class has been assigned, in order.
 type Unit struct {
@@ -27,7 +30,7 @@ type Unit struct {
 
 // UnitItem is a lesson's id or a research question, of up to 2,000 characters.
 type UnitItem struct {
-	// ID is made by the server for an item that has none.
+	// ID is made by the server for an item that has none. A question that is put back with its id gets its research back.
 	ID       string `json:"id"`
 	Lesson   string `json:"lesson,omitempty"`
 	Question string `json:"question,omitempty"`
@@ -161,7 +164,7 @@ func (c *Class) assign(unit Unit, lessons []lesson.Lesson) error {
 		bad := func(why string) error { return fault.New(fault.BadRequest, "Item %d of the unit %s", i+1, why) }
 		item.Question = strings.TrimSpace(item.Question)
 		old, known := c.Unit.Item(item.ID)
-		if _, taken := next.Item(item.ID); taken || !known || old.Lesson != item.Lesson {
+		if _, taken := next.Item(item.ID); taken || !itemID().MatchString(item.ID) || known && old.Lesson != item.Lesson {
 			item.ID, known = strings.ToLower(rand.Text()[:12]), false
 		}
 		switch {
@@ -178,9 +181,6 @@ func (c *Class) assign(unit Unit, lessons []lesson.Lesson) error {
 			return bad("needs " + item.surface() + ", which this class cannot use. Change the class's rules first.")
 		}
 		next.Items = append(next.Items, item)
-	}
-	if next.Only && len(next.Items) == 0 {
-		return fault.New(fault.BadRequest, "A class that is kept to its unit needs something in it. Add a lesson or a question, or let them open others too.")
 	}
 	c.Unit = next
 	return nil

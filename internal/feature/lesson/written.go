@@ -29,7 +29,7 @@ func (c *Course) Written(ctx context.Context, sessionID string) ([]string, error
 		for _, step := range b.Steps {
 			for _, take := range step.Takes {
 				for _, card := range s.Lookup(take.CardIDs) {
-					if step.Kind == session.MessageStep && card.Type == session.User {
+					if step.Kind == session.MessageStep && card.Type == session.User && card.Metadata.Writer == "" {
 						bySeq[take.Seq] = cmp.Or(bySeq[take.Seq], card.Content)
 					}
 				}

@@ -99,6 +99,8 @@ func (w classWork) columns() []ResultColumn {
 
 func (w classWork) row(seat class.Seat, columns []ResultColumn) LearnerResults {
 	row, work := LearnerResults{Label: seat.Label, Mark: seat.Mark, Cells: make([]ResultCell, len(columns))}, w.work[seat.Name]
+	// Of a session that is filed under no class, or another, this teacher may know only how far it has come.
+	readable := lesson.OwnersWork{Sessions: slices.DeleteFunc(slices.Clone(work.Sessions), func(s lesson.SessionWork) bool { return s.Class != w.ID })}
 	for i, column := range columns {
 		cell := &row.Cells[i]
 		if column.Kind == kindQuestion {
@@ -110,11 +112,11 @@ func (w classWork) row(seat class.Seat, columns []ResultColumn) LearnerResults {
 		}
 		totals := work.In(column.ID)
 		cell.Standing = lessonStanding(totals.Begun, totals.Done, totals.TasksDone, w.lesson(column.ID).TaskCount)
+		totals = readable.In(column.ID)
 		cell.Tries, cell.Hints = totals.Tries, totals.Hints
 		row.Guesses, row.GuessesRight = row.Guesses+totals.Guesses, row.GuessesRight+totals.GuessesRight
-		for _, session := range slices.Backward(work.Sessions) {
-			// The words of a session that is filed under no class, or another, are not this teacher's to read.
-			if session.Lesson == column.ID && session.Class == w.ID {
+		for _, session := range slices.Backward(readable.Sessions) {
+			if session.Lesson == column.ID {
 				cell.SessionID, cell.sessions = session.ID, append(cell.sessions, session.ID)
 			}
 		}

@@ -2,10 +2,9 @@ package unit
 
 import (
 	"fmt"
-	"slices"
+	"strings"
 
 	"glassbox/internal/feature/research"
-	"glassbox/internal/feature/research/api"
 )
 
 func lessonStanding(begun, finished bool, tasksDone, tasks int) Standing {
@@ -19,10 +18,11 @@ func lessonStanding(begun, finished bool, tasksDone, tasks int) Standing {
 }
 
 func researchStanding(r research.Summary) Standing {
-	s := Standing{State: started, Step: slices.Index(api.ResearchStates, r.State) + 1, Steps: len(api.ResearchStates), RecordID: r.SessionID}
+	s := Standing{State: started, RecordID: r.SessionID}
+	s.Step, s.Steps = r.Step()
 	if r.Returned != "" {
 		s.State = r.Returned
-	} else if r.State == api.StateReview {
+	} else if s.Step == s.Steps {
 		s.State = done
 	}
 	return s
@@ -37,6 +37,8 @@ func (s Standing) words(kind string) string {
 		return "done"
 	case kind == kindLesson:
 		return fmt.Sprintf("task %d of %d", s.Step, s.Steps)
+	case s.State == started || s.State == done:
+		return fmt.Sprintf("step %d of %d", s.Step, s.Steps)
 	}
-	return fmt.Sprintf("step %d of %d%s", s.Step, s.Steps, map[string]string{api.SentBack: ", sent back", api.Resubmitted: ", resubmitted"}[s.State])
+	return fmt.Sprintf("step %d of %d, %s", s.Step, s.Steps, strings.ReplaceAll(s.State, "_", " "))
 }

@@ -104,7 +104,7 @@ type LearnerResults struct {
 	Mark         string `json:"mark"`
 }
 
-// ResultCell has tries and hints for a lesson, over all their sessions of it.
+// ResultCell has tries and hints for a lesson, over their sessions of it in this class.
 type ResultCell struct {
 	Standing
 	Tries int `json:"tries"`

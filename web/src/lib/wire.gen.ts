@@ -856,7 +856,7 @@ export interface LearnerResults {
   guesses_right: number;
   mark: string;
 }
-/** ResultCell has tries and hints for a lesson, over all their sessions of it. */
+/** ResultCell has tries and hints for a lesson, over their sessions of it in this class. */
 export interface ResultCell {
   /** State is done for research that has come to review and is not being revised. */
   state: "not_started" | "started" | "done" | "sent_back" | "resubmitted";
@@ -3590,7 +3590,7 @@ export interface Unit {
 }
 /** UnitItem is a lesson's id or a research question, of up to 2,000 characters. */
 export interface UnitItem {
-  /** ID is made by the server for an item that has none. */
+  /** ID is made by the server for an item that has none. A question that is put back with its id gets its research back. */
   id: string;
   lesson?: string;
   question?: string;

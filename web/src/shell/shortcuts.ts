@@ -6,6 +6,8 @@ import { isTextField, matches } from "@/lib/keys";
 function onKeyDown(event: KeyboardEvent, commands: ListedCommand[]): void {
   const { dialog, selection } = useView.getState();
   if (event.defaultPrevented || dialog || !(event.target instanceof HTMLElement)) return;
+  // A dialog that a feature holds by itself.
+  if (event.target.closest("[data-overlay]")) return;
   const { cardFace } = event.target.dataset;
   const inScope = { card: cardFace !== undefined, "outside-text": !isTextField(event.target) };
   const command = commands.find(({ keys, scope }) => keys && matches(keys, event) && (!scope || inScope[scope]));

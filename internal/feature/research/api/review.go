@@ -1,5 +1,7 @@
 package api
 
+import "slices"
+
 // ResearchList answers GET …?list=1, newest first.
 type ResearchList struct {
 	Sessions []ResearchSummary `json:"sessions"`
@@ -28,6 +30,11 @@ type ResearchSummary struct {
 	Comments int    `json:"comments,omitempty"`
 	// Assignment is the id of the item of the class's unit that it was begun from.
 	Assignment string `json:"assignment,omitempty"`
+}
+
+// Step numbers its state from 1, and says how many there are.
+func (s ResearchSummary) Step() (step, of int) {
+	return slices.Index(ResearchStates, s.State) + 1, len(ResearchStates)
 }
 
 // ClassGlance answers GET …/glance.

@@ -122,7 +122,7 @@ export function GuidePage() {
             facts={[
               [
                 "Stored",
-                "The question, notes, source cards and reflections, the chat, the guide’s replies and what it was sent, the teacher’s checklist and note, the class, and when things were saved. They are in Glassbox’s database, which whoever runs Glassbox looks after.",
+                "The question, notes, source cards and reflections, the chat, the guide’s replies and what it was sent, the teacher’s checklist, note and comments, each version that the teacher sent back, the class, and when things were saved. They are in Glassbox’s database, which whoever runs Glassbox looks after.",
               ],
               [
                 "Not stored",

@@ -66,7 +66,7 @@ function Cell({ cell, column }: { cell: ResultCell; column: ResultColumn }) {
       ) : (
         <span className={className}>{text}</span>
       )}{" "}
-      <span className="text-muted text-xs">
+      <span className="ml-1 text-muted text-xs">
         {[tries > 0 && `${count(tries)} ${tries === 1 ? "try" : "tries"}`, hints > 0 && plural(hints, "hint")]
           .filter(Boolean)
           .join(", ")}
@@ -110,9 +110,13 @@ export function ResultsTab({ link }: { link: ClassLink }) {
           </EmptyState>
         </div>
       ) : (
-        <section aria-label="Results by learner" tabIndex={0} className="panel overflow-x-auto">
+        <section
+          aria-label="Results by learner"
+          tabIndex={0}
+          className="panel max-h-[max(20rem,100dvh-12.5rem)] scroll-pt-16 scroll-pl-44 overflow-auto"
+        >
           <table className="w-full text-left text-sm">
-            <thead>
+            <thead className="sticky top-0 z-1 bg-paper shadow-sm">
               <tr className="align-bottom [&>th]:px-3 [&>th]:py-2 [&>th]:font-medium">
                 <th className="sticky left-0 bg-paper">Learner</th>
                 <th>Mark</th>

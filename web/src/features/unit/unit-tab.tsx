@@ -22,8 +22,7 @@ function useUnit(classId: string) {
   const edit = (change: Edit) => {
     const done = queue.current.then(async () => {
       const now = await units.get(classId);
-      const next = { ...now, ...change(now) };
-      setSaved(await units.put(classId, { ...next, only: next.only && next.items.length > 0 }));
+      setSaved(await units.put(classId, { ...now, ...change(now) }));
     });
     queue.current = done.catch(loaded.reload);
     return done;
@@ -166,32 +165,32 @@ export function UnitTab({ link }: { link: ClassLink }) {
           </EmptyState>
         </div>
       ) : (
-        <>
-          <ol className="panel divide-y">
-            {unit.items.map((item, place) => (
-              <Row
-                key={item.id}
-                item={item}
-                lesson={lessons.find(({ id }) => id === item.lesson)}
-                place={place}
-                last={place === unit.items.length - 1}
-                edit={edit}
-                onReword={() => writeQuestion(item)}
-                onRemove={(name) => remove(item, place, name)}
-              />
-            ))}
-          </ol>
-          <div>
-            <Switch on={unit.only} onClick={() => edit(() => ({ only: !unit.only })).catch(report)}>
-              <span className="text-ink">Keep the class to this unit</span>
-            </Switch>
-            <p className="text-muted text-sm">
-              {unit.only
-                ? "Learners can open no other lesson, and cannot start research on a question of their own."
-                : "Learners can also open the other built-in lessons, and research a question of their own, if the rules allow."}
-            </p>
-          </div>
-        </>
+        <ol className="panel divide-y">
+          {unit.items.map((item, place) => (
+            <Row
+              key={item.id}
+              item={item}
+              lesson={lessons.find(({ id }) => id === item.lesson)}
+              place={place}
+              last={place === unit.items.length - 1}
+              edit={edit}
+              onReword={() => writeQuestion(item)}
+              onRemove={(name) => remove(item, place, name)}
+            />
+          ))}
+        </ol>
+      )}
+      {(unit.only || unit.items.length > 0) && (
+        <div>
+          <Switch on={unit.only} onClick={() => edit(() => ({ only: !unit.only })).catch(report)}>
+            <span className="text-ink">Keep the class to this unit</span>
+          </Switch>
+          <p className="text-muted text-sm">
+            {unit.only
+              ? "Learners can open no other lesson, and cannot start research on a question of their own."
+              : "Learners can also open the other built-in lessons, and research a question of their own, if the rules allow."}
+          </p>
+        </div>
       )}
       {!(hasLessons && hasResearch) && (
         <p className="text-muted text-sm">

@@ -97,6 +97,9 @@ export function AnswerField({ name, words, size = "short" }: AnswerFieldProps) {
           {words.hint}
         </p>
       )}
+      <div id={`${id}-comments`} className="empty:hidden">
+        <FieldComments name={name} />
+      </div>
       <GrowingText
         id={id}
         aria-describedby={`${words.hint ? `${id}-hint ` : ""}${id}-comments`}
@@ -109,9 +112,6 @@ export function AnswerField({ name, words, size = "short" }: AnswerFieldProps) {
         onChange={write}
         onBlur={() => work.autosave.settle()}
       />
-      <div id={`${id}-comments`} className="empty:hidden">
-        <FieldComments name={name} />
-      </div>
       <Redaction name={name} />
       <Clash name={name} />
     </div>
