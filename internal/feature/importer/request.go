@@ -71,6 +71,7 @@ func readRequest(body []byte, top fields) (*request, error) {
 	if !ok {
 		return nil, errUnknown
 	}
+	body, hadAccess := foreign.WithoutMCPAccess(body)
 	r, err := foreign.Read(format, body)
 	if err == nil {
 		err = r.Flaw
@@ -80,7 +81,11 @@ func readRequest(body []byte, top fields) (*request, error) {
 	} else if len(r.Parts)+len(r.Tools) == 0 && r.Instructions == "" {
 		return nil, unreadable("This request holds nothing that could become a card.")
 	}
-	return &request{Request: r}, nil
+	read := &request{Request: r}
+	if hadAccess {
+		read.note("The request's tokens and headers for MCP servers were removed, so its provider cannot call those servers.")
+	}
+	return read, nil
 }
 
 // chooseModel keeps the request's model if it can be called here, so that the session is ready to step either way.

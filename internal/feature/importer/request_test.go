@@ -10,6 +10,7 @@ import (
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -233,4 +234,11 @@ func TestAWrongRequestIsRefusedWithItsCause(t *testing.T) {
 	} {
 		refuse(t, r, []byte(c[0]), c[1])
 	}
+}
+
+func TestAnImportKeepsNoTokenOfAnMCPServer(t *testing.T) {
+	r := apprig.New(t, rig.Options{})
+	got := importOK(t, r, []byte(`{"model":"gpt-6.2-sol","input":"Hi.","tools":[{"type":"mcp","server_label":"files","authorization":"secret-one","headers":{"X-Key":"secret-two"}}]}`))
+	rig.Holds(t, strings.Join(got.Notes, ""), "MCP servers were removed", true)
+	rig.Equal(t, r.SQL(`SELECT count(*) FROM events WHERE data LIKE '%secret-%'`), 0)
 }

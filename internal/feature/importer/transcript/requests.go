@@ -114,10 +114,11 @@ func (l *callLog) request(body string) *logged {
 	if !ok {
 		return nil
 	}
-	top := gjson.Parse(compact.String())
+	blanked, hadAccess := foreign.WithoutMCPAccess(compact.Bytes())
+	top := gjson.ParseBytes(blanked)
 	call := &logged{Call: &Call{Format: format, Model: kept(top.Get("model")), Known: session.Logged}}
 	var dropped []string
-	if firstOf(top, accountFields...).Exists() {
+	if hadAccess || firstOf(top, accountFields...).Exists() {
 		l.accounts, dropped = l.accounts+1, accountFields
 	}
 	if earlier := l.answered[top.Get("previous_response_id").Str]; earlier != nil && earlier.Format == foreign.Responses {

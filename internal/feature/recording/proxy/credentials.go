@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"glassbox/internal/core/foreign"
 )
 
 // A credential is blanked from an error if it has shortInErrors bytes, and from a conversation if it has
@@ -61,22 +63,11 @@ func credentialsOf(header http.Header, target *url.URL, inBody ...string) creden
 
 // mcpSecrets are those that a request gives its provider, with which to call MCP servers for the agent.
 func mcpSecrets(body []byte) (secrets []string) {
-	if !contains(body, []byte(`"authorization_token"`)) && !contains(body, []byte(`"server_label"`)) {
-		return nil
-	}
-	for _, list := range gjson.GetManyBytes(body, "mcp_servers", `tools.#(type=="mcp")#`) {
-		for _, server := range list.Array() {
-			for _, token := range []string{"authorization_token", "authorization"} {
-				secrets = append(secrets, secretsIn(token, server.Get(token).Str)...)
-			}
-			server.Get("headers").ForEach(func(name, value gjson.Result) bool {
-				if namesSecret(name.Str) {
-					secrets = append(secrets, secretsIn(http.CanonicalHeaderKey(name.Str), value.Str)...)
-				}
-				return true
-			})
+	foreign.MCPAccess(body, func(name string, value gjson.Result) {
+		if namesSecret(name) {
+			secrets = append(secrets, secretsIn(http.CanonicalHeaderKey(name), value.Str)...)
 		}
-	}
+	})
 	return secrets
 }
 
