@@ -127,6 +127,19 @@ func (b *Base) Change(s *session.Session, setup session.Setup, tools []session.T
 	return c, repairs
 }
 
+// withRemote gives each card that the provider holds an empty span, unless they are sent, since the model reads them all the same.
+func (b *Base) withRemote(spans []model.Span) []model.Span {
+	at := slices.IndexFunc(spans, func(s model.Span) bool { return len(b.CardIDs) > 0 && s.Source == b.CardIDs[0] })
+	if len(b.Remote) == 0 || at < 0 || at > 0 && slices.Contains(b.Remote, spans[at-1].Source) {
+		return spans
+	}
+	held := make([]model.Span, len(b.Remote))
+	for i, id := range b.Remote {
+		held[i] = model.Span{Source: id, Start: spans[at].Start, End: spans[at].Start}
+	}
+	return slices.Concat(spans[:at], held, spans[at:])
+}
+
 // Items finds, for each card, the part that it or an earlier version of it was read from.
 func Items(s *session.Session, parts []foreign.Part, partIDs []string, cards []*session.Card) []foreign.Item {
 	places := make(map[string]int, len(partIDs))
@@ -221,7 +234,9 @@ func (s *Session) renderFromBase(o *decision, setup session.Setup, tools []sessi
 	change.Alternatives = o.alternatives
 	out, err := b.Rewrite(change)
 	out.Repairs = append(repairs, out.Repairs...)
-	out.Spans = slices.DeleteFunc(out.Spans, func(span model.Span) bool { return span.Source == "" })
+	if out.Spans = slices.DeleteFunc(out.Spans, func(span model.Span) bool { return span.Source == "" }); !change.Detach {
+		out.Spans = b.withRemote(out.Spans)
+	}
 	return &rendered{Rendered: out, model: m, modelName: o.modelName, cards: len(cards), forwarding: &f}, err
 }
 
@@ -260,6 +275,9 @@ func (v View) Relay(relay Relay) (Effect, error) {
 		return Effect{}, fmt.Errorf("%s does not take the format %s", name, b.Format)
 	}
 	call := &rendered{Rendered: relay.Request, model: m, modelName: name, cards: len(branch.Context), endpoint: &b.Endpoint}
+	if n := len(b.Remote); n <= len(branch.Context) && slices.Equal(branch.Context[:n], b.Remote) {
+		call.Spans = b.withRemote(call.Spans)
+	}
 	size, err := s.estimateLocked(branch, call)
 	if err != nil {
 		return Effect{}, err

@@ -106,10 +106,15 @@ func shared(a, b Call) int {
 	if !slices.Equal(a.Items[:n], b.Items[:head(b.Items)]) {
 		return 0
 	}
-	for a.Effort == b.Effort && n < min(len(a.Items), len(b.Items)) && a.Items[n] == b.Items[n] {
+	for a.Effort == b.Effort && n < min(len(a.Items), len(b.Items)) && a.Items[n].same(b.Items[n]) {
 		n++
 	}
 	return n
+}
+
+// same looks past the bytes of an item that has none, since the provider holds it.
+func (item Item) same(other Item) bool {
+	return item == other || item.Source == other.Source && min(item.Bytes, other.Bytes) == 0
 }
 
 // cut names the change at which next leaves previous, after n shared items.

@@ -184,6 +184,10 @@ func (x *exchange) onAgentsBranch(decide func(engine.View) (engine.Effect, error
 // receive brings the session up to the request.
 func (x *exchange) receive() error {
 	c, r := x.conversation, x.request
+	var inherited *session.Setup
+	if x.first && x.response == nil && !x.arrived.Side && c.sessionID != x.SessionID() {
+		inherited = new(x.inherited(kit.SetupOf(r, x.modelName)))
+	}
 	return x.onAgentsBranch(func(v engine.View) (e engine.Effect, _ error) {
 		s, now := v.Session, v.Session.Active.Setup
 		notes := engine.BaseNotes{ModelName: x.modelName, Endpoint: x.endpoint()}
@@ -208,7 +212,11 @@ func (x *exchange) receive() error {
 
 		context := merge(s, old, next)
 		appends := len(context) == len(s.Active.Context)+len(x.added) && slices.Equal(context[:len(s.Active.Context)], s.Active.Context)
-		e.Events = append(e.Events, setupEvents(now, mergeSetup(now, before, kit.SetupOf(r, x.modelName)))...)
+		setup := mergeSetup(now, before, kit.SetupOf(r, x.modelName))
+		if b == nil && inherited != nil && len(setupChanges(*inherited, setup)) > 0 {
+			setup, x.notes = *inherited, append(x.notes, "This conversation began with the changes that you made to the agent in an earlier one.")
+		}
+		e.Events = append(e.Events, setupEvents(now, setup)...)
 		for _, card := range x.added {
 			e.Events = append(e.Events, kit.Added(card, !appends))
 		}
@@ -238,7 +246,7 @@ func (x *exchange) explain(old, next, remote []string) {
 	x.notes = nil
 	switch did := HistoryNote(old, next, len(x.added), x.summarises); {
 	case x.repeats:
-		x.notes = append(x.notes, "The agent sent the same request again.")
+		x.notes = append(x.notes, "The agent sent the same cards again.")
 	case did != "":
 		x.notes = append(x.notes, did)
 	}

@@ -49,7 +49,7 @@ func TestWhatAnAgentDoesToItsHistoryShowsAsThat(t *testing.T) {
 	}{
 		"a retry after a failure": {func(a *agent) {
 			a.add("Three").call(double.Reply{Status: 529, Error: "Overloaded"})
-		}, 3, 2, "same request again", []string{"One", "First", "Two", "Second", "Three", "Last"}},
+		}, 3, 2, "same cards again", []string{"One", "First", "Two", "Second", "Three", "Last"}},
 		"a rewind": {func(a *agent) {
 			a.messages = a.messages[:2]
 			a.add("Other")
@@ -146,6 +146,9 @@ func TestACallThatContinuesAtTheProviderIsJoined(t *testing.T) {
 	rig.Equal(t, b.person.Context(), []string{"user: The code is 1234.", "assistant: Noted.", "user: What is it?", "assistant: 1234."})
 	rig.Holds(t, b.notes(), "The provider holds the earlier cards", true)
 	rig.Holds(t, sent(), "previous_response_id", true)
+	forecast, err := b.person.Session.Forecast(t.Context(), "", false)
+	rig.Must(t, err)
+	rig.Equal(t, forecast.Sizes[b.card("The code is").ID] > 0, true)
 
 	b.edit("The code is", "The code is 9876.")
 	ask("And again?", "9876.")
@@ -208,4 +211,31 @@ func TestFindingsWorkOnARecording(t *testing.T) {
 		found = append(found, fmt.Sprint(f.Kind, f.Steps))
 	}
 	rig.Equal(t, found, []string{"oversized_result[2]", "loop[3 4 5]", "failed_call[6]"})
+}
+
+func TestAFreshStartKeepsTheChangesToItsAgent(t *testing.T) {
+	b := newBench(t, rig.Options{})
+	const rules = "You are the agent that reads and writes.\nBe brief.\n"
+	start := func(system, task string) string {
+		a := b.agent()
+		a.system = system
+		a.add(task).call(says("Done: " + task))
+		return b.upstream()
+	}
+	start(rules+"It is noon.\n", "One.")
+	b.answered("Done: One.")
+	b.person.Do(engine.InstructionsUpdate{Instructions: new(strings.Replace(b.person.State.Instructions, "brief", "kind", 1))})
+	b.person.Do(engine.SettingsUpdate{EnabledTools: []string{"read"}})
+
+	fresh, other := start(rules+"It is night.\n", "Two."), start("You explore.", "Three.")
+	for words, want := range map[string]bool{"Be kind.": true, "It is night.": true, "It can read.": true, "It can write.": false} {
+		rig.Holds(t, fresh, words, want)
+	}
+	for words, want := range map[string]bool{"You explore.": true, "Be kind.": false, "It can read.": true, "It can write.": false} {
+		rig.Holds(t, other, words, want)
+	}
+	for _, change := range b.describe().Changes {
+		b.person.Do(recording.Withdraw{ChangeID: change.ID})
+	}
+	rig.Holds(t, start(rules, "Four."), "It can write.", true)
 }

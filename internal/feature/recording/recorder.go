@@ -150,6 +150,14 @@ func (r *Recorder) isUntouched() bool {
 	if r.touched.Load() {
 		return false
 	}
+	if len(r.workedIn()) > 0 {
+		r.touched.Store(true)
+	}
+	return !r.touched.Load()
+}
+
+// workedIn lists the watched conversations that someone else has written to, oldest first.
+func (r *Recorder) workedIn() []*conversation {
 	r.mu.Lock()
 	latest := append([]*conversation{r.conversations[0]}, r.conversations[max(1, len(r.conversations)-watched):]...)
 	r.mu.Unlock()
@@ -158,10 +166,7 @@ func (r *Recorder) isUntouched() bool {
 		ids[i] = c.sessionID
 	}
 	heads, _ := r.engine.Store.Heads(r.ctx, ids) // with no database, nobody has changed anything
-	if slices.ContainsFunc(latest, func(c *conversation) bool { return heads[c.sessionID] > c.written.Load() }) {
-		r.touched.Store(true)
-	}
-	return !r.touched.Load()
+	return slices.DeleteFunc(latest, func(c *conversation) bool { return heads[c.sessionID] <= c.written.Load() })
 }
 
 // write is the one way in which the recorder adds to a log.

@@ -6,6 +6,7 @@ import { useLab } from "./store";
 export const useCardLabel = (card: Card | undefined): string =>
   useLab(({ people }) => {
     if (card?.type !== "user") return typeLabels[card?.type ?? "user"];
+    if (card.content.startsWith("<system-reminder>")) return typeLabels.reminder;
     const { writer } = card.metadata;
     return (writer ? writer !== people?.you && writer : people?.host) || typeLabels.user;
   });
