@@ -53,7 +53,6 @@ func TestAStoredClassesResearchOutlivesItInTheNextClass(t *testing.T) {
 }
 
 func TestAStoredLearnersLabStaysPrivateFromTheirTeacher(t *testing.T) {
-	t.Parallel()
 	const stored, cookie = "s_axv43iyfhy6yn3lh5gj5", "M245KENNQWA6QAJ5MQ2THNY6JT"
 	dump, err := os.ReadFile("testdata/v1.sql")
 	rig.Must(t, err)
