@@ -63,8 +63,9 @@ type messagesTool struct {
 }
 
 type marker struct {
-	Type string `json:"type"`
-	TTL  string `json:"ttl"`
+	Type  string `json:"type"`
+	TTL   string `json:"ttl"`
+	Scope string `json:"scope"`
 }
 
 type block struct {
@@ -236,6 +237,9 @@ func (c *messagesCall) checkPreamble() *refusal {
 		c.read(t, mark, true)
 	}
 	for i, b := range c.request.System {
+		if i == 0 && strings.HasPrefix(b.Text, "x-anthropic-billing-header:") && !strings.Contains(strings.TrimSpace(b.Text), "\n") {
+			continue // Anthropic takes Claude Code's billing line off, so no reasoning is bound to it
+		}
 		if no := c.checkBlock(fmt.Sprintf("system.%d", i), "system", b); no != nil {
 			return no
 		}
@@ -272,6 +276,8 @@ func (c *messagesCall) checkBlock(at, role string, b block) *refusal {
 		return invalid("%s.cache_control: cannot be set on a thinking block", at)
 	case b.Marker != nil && b.Marker.Type != "ephemeral":
 		return invalid("%s.cache_control.type: Input should be 'ephemeral'", at)
+	case b.Marker != nil && b.Marker.Scope != "" && !strings.Contains(c.betas, "prompt-caching-scope-"):
+		return invalid("%s.cache_control.ephemeral.scope: Extra inputs are not permitted", at)
 	case b.Type == "thinking" && b.Thinking == nil:
 		return invalid("%s.thinking: Field required", at)
 	case b.Type == "tool_use" && !identifier.MatchString(b.ID):
