@@ -371,6 +371,15 @@ func TestAFileThatCannotBeReadNamesItsLineOrItsKind(t *testing.T) {
 	rig.Equal(t, fault.From(err).Code, fault.Forbidden)
 }
 
+func TestALastLineThatIsPassedOverIsNamed(t *testing.T) {
+	r := apprig.New(t, rig.Options{})
+	whole := read(t, "transcripts/pi.jsonl")
+	want := fmt.Sprintf("Passed over line %d, the last of the file, which is half written or broken.", bytes.Count(whole, []byte("\n"))+1)
+	for _, last := range []string{`{"type":"mess`, `{"type":"message",}` + "\n"} {
+		rig.Equal(t, importOK(t, r, append(slices.Clone(whole), last...)).Notes, []string{want})
+	}
+}
+
 func TestAFailedImportLeavesNoSession(t *testing.T) {
 	r := apprig.New(t, rig.Options{})
 	huge := `{"source":"system","message":"` + strings.Repeat("x", engine.MaxText) + `"},{"source":"user"`

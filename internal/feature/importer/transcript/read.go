@@ -161,10 +161,19 @@ func recognise(ctx context.Context, f File) (format, error) {
 
 // each is File.each, which stops at the first limit that is passed.
 func (r *reading) each(lists []string, visit func(path string, value gjson.Result)) error {
-	return r.file.each(r.ctx, lists, r.progress, func(path string, value gjson.Result) error {
+	err := r.file.each(r.ctx, lists, r.progress, func(path string, value gjson.Result) error {
 		visit(path, value)
 		return r.err
 	})
+	if line, is := errors.AsType[halfLine](err); is {
+		name := "the file"
+		if r.file.Path != "" {
+			name = filepath.Base(r.file.Path)
+		}
+		r.note(fmt.Sprintf("Passed over line %d, the last of %s, which is half written or broken.", int(line), name))
+		return nil
+	}
+	return err
 }
 
 // records reads a file that has one on each line.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -50,6 +51,11 @@ var (
 	// errEnough ends a walk early.
 	errEnough = errors.New("enough")
 )
+
+// halfLine ends a walk whose last line, of that number, cannot be read. The agent may still be writing it.
+type halfLine int
+
+func (n halfLine) Error() string { return fmt.Sprintf("line %d is not whole", int(n)) }
 
 // stream is a file's text from its start.
 type stream struct {
@@ -110,8 +116,8 @@ func (f File) each(ctx context.Context, lists []string, progress func(share floa
 	if _, isFault := errors.AsType[*fault.Error](err); err == nil || isFault || errors.Is(err, errEnough) || ctx.Err() != nil {
 		return err
 	}
-	if _, isLast := f.lineAt(w.outer); isLast && w.complete > 0 && !errors.Is(err, errLongRecord) && !errors.Is(err, errNotUTF8) {
-		return nil // the agent is still writing it
+	if line, isLast := f.lineAt(w.outer); isLast && w.complete > 0 && !errors.Is(err, errLongRecord) && !errors.Is(err, errNotUTF8) {
+		return halfLine(line)
 	}
 	line, _ := f.lineAt(w.began)
 	switch {
