@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/importer"
 	"glassbox/internal/feature/importer/finder"
+	"glassbox/internal/feature/regression"
 	"glassbox/internal/server"
 	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/rig"
@@ -54,4 +56,24 @@ func TestAnImportsProgressEndsWithItsResultOrItsError(t *testing.T) {
 	failure := last(claudeFile + "{broken\n" + claudeFile).Error
 	rig.Equal(t, failure.Code, fault.UnreadableFile)
 	rig.Holds(t, strings.ToLower(failure.Error), "line 3", true)
+}
+
+func TestWhatIsMadeFromATranscriptSaysWhatItLacks(t *testing.T) {
+	s := newSite(t)
+	stepOf := func(file string) string {
+		return "/api/sessions/" + get[importer.Imported](s, "POST /api/sessions/import", file).SessionID + "/steps/1"
+	}
+	step := stepOf(strings.Replace(claudeFile, `"Done."}`, `"Done."},{"type":"tool_use","id":"t","name":"Edit","input":{}}`, 1))
+	rig.Holds(t, s.owner("POST "+step+"/why", `{"tool":"Edit"}`).body, "does not hold that tool's definition", true)
+	rig.Equal(t, len(s.Double.Requests()), 0)
+	rig.Holds(t, get[experiment.Attribution](s, "POST "+step+"/why", `{"contains":"Done"}`).Summary, "parts that the transcript lacks", true)
+
+	const lacks = "The transcript does not hold the agent's instructions or tools"
+	rig.Holds(t, get[regression.TestDraft](s, "GET "+step+"/test/draft", "").Caveat, lacks, true)
+	saved, _ := s.saveTest(step, regression.TestAsk{Name: "menu", Check: `omits = ["sorry"]`, PassRate: new(0.1), Folder: t.TempDir()})
+	rig.Holds(t, saved.Test.Text, "# "+lacks, true)
+	rig.Equal(t, s.runTest(saved.Test.Path).Verdict, regression.Pass)
+
+	retired := stepOf(strings.NewReplacer("claude-sonnet-5-5", "claude-3-opus-20240229", "menu", "door").Replace(claudeFile))
+	rig.Holds(t, s.owner("POST "+retired+"/why", `{"contains":"Done"}`).body, "retry the step on a branch", true)
 }

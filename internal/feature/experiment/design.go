@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
@@ -154,7 +155,9 @@ func (d *design) prepare(ctx context.Context, s *engine.Session) error {
 			v = d.fixed
 		}
 		trial, err := s.Prepare(ctx, v)
-		if err != nil {
+		if fault.Is(err, fault.UnknownModel) && len(d.Subjects) == 1 {
+			return fault.New(fault.UnknownModel, "%v An experiment uses its step's own model, so first choose another in the lab, and retry the step on a branch.", err)
+		} else if err != nil {
 			return err
 		}
 		s.Read(func(v engine.View) {
@@ -162,10 +165,25 @@ func (d *design) prepare(ctx context.Context, s *engine.Session) error {
 		})
 		d.trials, d.estimate.Local = append(d.trials, trial), d.estimate.Local || isLocal(trial.Info)
 	}
-	if d.Kind == KindWhy {
-		d.prepareSearch(s)
+	if d.Kind != KindWhy {
+		return nil
 	}
-	return nil
+	d.prepareSearch(s)
+	return d.refuseMissingTool(s)
+}
+
+// refuseMissingTool spares a search for a call that cannot come back, since the transcript left its tool out.
+func (d *design) refuseMissingTool(s *engine.Session) (err error) {
+	name := d.Sought().Calls
+	if name == "" || slices.ContainsFunc(d.trials[0].Tools, func(t session.ToolDef) bool { return t.Name == name || name == check.AnyTool }) {
+		return nil
+	}
+	var base *engine.Base
+	s.Read(func(v engine.View) { base, err = v.Base(v.Session.Call(d.Subjects[0].StartSeq).Input.Setup) })
+	if base != nil && (slices.Contains(base.Missing, session.NoTools) || slices.Contains(base.Missing, session.SomeTools)) {
+		return fault.New(fault.BadRequest, "The transcript does not hold that tool's definition, so the model could not ask for it again. Run the agent under glassbox record, and ask there.")
+	}
+	return err
 }
 
 func (d *design) prepareSearch(s *engine.Session) {

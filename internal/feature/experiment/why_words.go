@@ -55,9 +55,14 @@ func (r reading) inWords(a *Attribution) (headline, summary string) {
 	case outcomeStopped:
 		return "Not found: it was stopped.", "It ended before any suspect was confirmed, so none is named."
 	case string(cause.Never):
-		advice := "The step itself did not either. Pick something that it did, or ask why it did not."
-		if sought.Judge(AsTrial(r.session, r.take).Reply()).Passed {
-			advice = "The step itself did, so that was rare. Try one key word in place of a phrase."
+		advice := "The step itself did, so that was rare."
+		switch {
+		case !sought.Judge(AsTrial(r.session, r.take).Reply()).Passed:
+			advice = "The step itself did not either. Pick something that it did, or ask why it did not."
+		case len(r.take.Missing) > 0:
+			advice = "The step itself did, but its request had parts that the transcript lacks, and the cause may be among them."
+		case len(sought.Says) > 0:
+			advice += " Try one key word in place of a phrase."
 		}
 		return "Not found: that never came back.", "There is nothing to explain: " + seen + ". " + advice
 	case string(cause.Anyway):

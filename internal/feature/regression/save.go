@@ -25,7 +25,7 @@ var (
 )
 
 func (s *step) draft() TestDraft {
-	d, checks := TestDraft{Fixed: s.fixed, PassRate: DefaultPassRate, Checks: []SuggestedCheck{}}, s.suggest()
+	d, checks := TestDraft{Fixed: s.fixed, Caveat: s.caveat, PassRate: DefaultPassRate, Checks: []SuggestedCheck{}}, s.suggest()
 	for _, c := range checks {
 		lines, _ := checkLines(c)
 		d.Checks = append(d.Checks, SuggestedCheck{c.Will(), lines})
@@ -136,6 +136,9 @@ func (s *step) save(ask TestAsk, own func() map[string]string) (saved SavedTest,
 	}
 	m := newMask(searched, own)
 	saved.Test = TestFile{filepath.Join(folder, name+".toml"), f.text(m.text(heading().ReplaceAllString(ask.Check, "")))}
+	if s.caveat != "" {
+		saved.Test.Text = "# " + strings.ReplaceAll(s.caveat, ". ", ".\n# ") + "\n" + saved.Test.Text
+	}
 	saved.Request.Path = filepath.Join(folder, f.Request)
 	if saved.Request.Text, err = m.request(s.request); err != nil {
 		return saved, err

@@ -18,9 +18,11 @@ const betaHeader = "anthropic-beta"
 
 // step is all that a test needs of the take that it is made from.
 type step struct {
-	model     string
-	request   *foreign.Request
-	betas     []string
+	model   string
+	request *foreign.Request
+	betas   []string
+	// caveat says how a transcript's request falls short of what the agent sent.
+	caveat    string
 	reply     check.Reply
 	questions []question
 	// fixed is set when request and reply are those of a fix to the take.
@@ -69,6 +71,11 @@ func (s *step) readRequest(v engine.View, models engine.Models, take *session.Ta
 	base, err := v.Base(setup)
 	if err != nil {
 		return err
+	}
+	if base != nil {
+		for _, repair := range base.Repairs() {
+			s.caveat += repair.Message
+		}
 	}
 	providerID, id, _ := strings.Cut(take.Model, "/")
 	p, _ := providers.Find(providerID)

@@ -5,6 +5,8 @@ type TestDraft struct {
 	Name string `json:"name"`
 	// Fixed is set when it keeps the request that a fix made, and judges the usual reply to that.
 	Fixed bool `json:"fixed,omitempty"`
+	// Caveat is set for a step from a transcript, if its request is not all that the agent sent.
+	Caveat string `json:"caveat,omitempty"`
 	// Checks are those to choose from, the likeliest first.
 	Checks   []SuggestedCheck `json:"checks"`
 	PassRate float64          `json:"passRate"`

@@ -3439,6 +3439,8 @@ export interface TestDraft {
   name: string;
   /** Fixed is set when it keeps the request that a fix made, and judges the usual reply to that. */
   fixed?: boolean;
+  /** Caveat is set for a step from a transcript, if its request is not all that the agent sent. */
+  caveat?: string;
   /** Checks are those to choose from, the likeliest first. */
   checks: SuggestedCheck[];
   passRate: number;

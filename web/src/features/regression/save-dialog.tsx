@@ -76,6 +76,7 @@ function TestForm({ source, filled, onSaved }: TestFormProps) {
     });
   return (
     <Form className="flex flex-col gap-3" onSubmit={() => finish(!folder)}>
+      {filled.caveat && <Notice tone="warn">{filled.caveat}</Notice>}
       {checks.length > 0 && (
         <Choices
           legend="The model must…"
