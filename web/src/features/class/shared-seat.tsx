@@ -57,7 +57,7 @@ export function SharedSeat({ onShowCode }: { onShowCode: () => void }) {
   return (
     <Button
       aria-haspopup="dialog"
-      className="border-warn! bg-warn-soft! max-sm:fixed max-sm:top-28 max-sm:right-2 max-sm:z-10 print:hidden"
+      className="border-warn! bg-warn-soft! max-sm:fixed max-sm:top-36 max-sm:right-2 max-sm:z-10 print:hidden"
       onClick={show}
     >
       Get my private code
