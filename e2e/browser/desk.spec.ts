@@ -1,6 +1,7 @@
 import type { Browser, Locator, Page } from "@playwright/test";
 import type { ClassLink, Command, State } from "../../web/src/lib/wire.gen";
 import { checkScreen, expect, test } from "./support/fixtures";
+import { press, tabTo } from "./support/keyboard";
 import { LabPage } from "./support/lab-page";
 import { type Double, type Glassbox, token } from "./support/programs";
 import { seed } from "./support/socket";
@@ -16,26 +17,6 @@ async function device(browser: Browser, url: string): Promise<Page> {
   devices.push(page);
   await page.goto(url);
   return page;
-}
-
-/** Reaches a control with Tab alone, going whichever way it lies. */
-async function tabTo(target: Locator): Promise<void> {
-  await target.waitFor();
-  for (let presses = 0; presses < 80; presses++) {
-    const key = await target.evaluate((element) => {
-      const focused = document.activeElement ?? document.body;
-      if (focused === element) return "";
-      return focused.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING ? "Tab" : "Shift+Tab";
-    });
-    if (!key) return;
-    await target.page().keyboard.press(key);
-  }
-  throw new Error(`Tab never reaches ${target}`);
-}
-
-async function press(target: Locator, key = "Enter"): Promise<void> {
-  await tabTo(target);
-  await target.page().keyboard.press(key);
 }
 
 async function openClass(page: Page, glassbox: Glassbox, double: Double, name: string): Promise<ClassLink> {

@@ -1,28 +1,13 @@
 import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 import { checkScreen, expect, test } from "./support/fixtures";
+import { press } from "./support/keyboard";
 import { LabPage } from "./support/lab-page";
 import { token } from "./support/programs";
 import { ResearchPage, records, sources } from "./support/research-page";
 
 const laptop = { viewport: { width: 1366, height: 768 } };
 test.use(laptop);
-
-/** Gets there with the Tab key alone, and presses a key. */
-async function press(target: Locator, key = "Enter"): Promise<void> {
-  const { keyboard } = target.page();
-  await target.waitFor();
-  for (let tabs = 0; ; tabs++) {
-    const way = await target.evaluate((element) => {
-      const from = document.activeElement ?? document.body;
-      if (element === from) return "";
-      return element.compareDocumentPosition(from) === Node.DOCUMENT_POSITION_FOLLOWING ? "Shift+Tab" : "Tab";
-    });
-    if (!way) return keyboard.press(key);
-    expect(tabs, `Tab does not reach ${target}`).toBeLessThan(80);
-    await keyboard.press(way);
-  }
-}
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
