@@ -7,7 +7,7 @@ export interface DiffLine {
 export function diffLines(diff: string): DiffLine[] {
   let left = 0;
   return diff
-    .replace(/\n$/, "")
+    .replace(/\r?\n$/, "")
     .split(/\r?\n/)
     .map((text): DiffLine => {
       const hunk = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(text);
