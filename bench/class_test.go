@@ -189,7 +189,7 @@ func (s school) enrol(b *testing.B, link string) *pupil {
 	conn.SetReadLimit(-1)
 	b.Cleanup(func() { _ = conn.CloseNow() })
 	p := &pupil{conn: conn, header: header}
-	rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "join", Command: wire.SessionJoin{SessionID: started.SessionID}}, nil))
+	rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "join", Command: wire.SessionJoin(started)}, nil))
 	rig.Must(b, p.do(b.Context(), wire.Envelope{ID: "say", Command: engine.MessageSend{Content: new("Why is the sea salty?")}}, nil))
 	return p
 }
