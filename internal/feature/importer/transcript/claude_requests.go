@@ -181,7 +181,7 @@ func (c *claude) request(t *thread, line gjson.Result) *Call {
 	}
 
 	r := c.history(line, at)
-	r.call, c.requests[kept(line.Get("id"))] = call, claudeRequest{call, r.unmarked, r.whole}
+	c.requests[kept(line.Get("id"))] = claudeRequest{call, r.unmarked, r.whole}
 	if !r.whole {
 		call.History, call.Notes = c.historyAt(t.tip), []string{"The file lacks a part of this request, so it was rebuilt from the conversation."}
 		return call

@@ -29,12 +29,13 @@ type codex struct {
 	open   *Call
 	output []string
 	// early is a usage that came before its reply. total is the session's count at the last one.
-	early    *session.Usage
-	total    int64
-	lastAt   int64
-	inTask   bool
-	unsent   bool
-	requests map[bool]*Text
+	early  *session.Usage
+	total  int64
+	lastAt int64
+	inTask bool
+	unsent bool
+	// opens holds Call.Open, by whether the history holds the instructions.
+	opens map[bool]*Text
 }
 
 type codexPlace struct {
@@ -45,7 +46,7 @@ type codexPlace struct {
 }
 
 func readCodex(r *reading) error {
-	c := &codex{reading: r, Conversation: r.addConversation(""), requests: map[bool]*Text{}}
+	c := &codex{reading: r, Conversation: r.addConversation(""), opens: map[bool]*Text{}}
 	err := r.records(c.record)
 	if c.open != nil && c.inTask { // the rest of its reply, and its usage, are left for a later import
 		c.Calls, c.Rest = c.Calls[:len(c.Calls)-1], c.open
@@ -65,7 +66,7 @@ func (c *codex) record(line gjson.Result) {
 			schema := cmp.Or(firstOf(def, "inputSchema", "input_schema").Raw, `{"type":"object"}`)
 			tools = append(tools, `{"type":"function","name":`+quote(def.Get("name").Str)+`,"description":`+quote(def.Get("description").Str)+`,"strict":false,"parameters":`+schema+`}`)
 		}
-		c.tools, c.requests = strings.Join(tools, ","), map[bool]*Text{}
+		c.tools, c.opens = strings.Join(tools, ","), map[bool]*Text{}
 	case kind == "turn_context":
 		c.model, c.effort = kept(payload.Get("model")), kept(payload.Get("effort"))
 	case kind == "response_item":
@@ -186,7 +187,7 @@ func (c *codex) compact(payload gjson.Result, at int64) {
 
 func (c *codex) ask() *Call {
 	call := &Call{After: c.call, At: c.lastAt, Compacted: c.compacted, Format: foreign.Responses, Model: c.model, History: c.history, Known: session.Rebuilt}
-	if c.requests[c.holdsInstructions] == nil {
+	if c.opens[c.holdsInstructions] == nil {
 		open := "{"
 		if c.instructions != "" && !c.holdsInstructions {
 			open += `"instructions":` + quote(c.instructions) + ","
@@ -194,13 +195,13 @@ func (c *codex) ask() *Call {
 		if c.tools != "" {
 			open += `"tools":[` + c.tools + "],"
 		}
-		c.requests[c.holdsInstructions] = c.text(open + `"input":[`)
+		c.opens[c.holdsInstructions] = c.text(open + `"input":[`)
 	}
 	closing := `],"model":` + quote(c.model)
 	if c.effort != "" {
 		closing += `,"reasoning":{"effort":` + quote(c.effort) + `}`
 	}
-	call.Open, call.Close = c.requests[c.holdsInstructions], c.text(closing+`,"stream":true,"store":false,"include":["reasoning.encrypted_content"]}`)
+	call.Open, call.Close = c.opens[c.holdsInstructions], c.text(closing+`,"stream":true,"store":false,"include":["reasoning.encrypted_content"]}`)
 	if c.instructions == "" {
 		call.Missing = append(call.Missing, session.NoInstructions)
 	}

@@ -20,15 +20,15 @@ func (l *callLog) says(call *Call, item *Text) (key [16]byte) {
 	return [16]byte(h.Sum(nil))
 }
 
-// opening gives a call's first item that holds no instructions, or nil.
-func (l *callLog) opening(call *Call) *Text {
+// opening identifies a call's first item that holds no instructions.
+func (l *callLog) opening(call *Call) (key [16]byte) {
 	_, items := call.History.cut(0)
 	for _, item := range items {
 		if !foreign.MayLead(call.Format, l.read(item.Item)) {
-			return item.Item
+			return l.says(call, item.Item)
 		}
 	}
-	return nil
+	return key
 }
 
 // group makes a conversation of the calls that open alike. One that begins after another of the same
@@ -41,9 +41,7 @@ func (l *callLog) group() []*Conversation {
 	}
 	keys, lastOf := make([]key, len(l.calls)), map[key]int{}
 	for i, call := range l.calls {
-		if keys[i].thread = call.thread; l.opening(call.Call) != nil {
-			keys[i].opening = l.says(call.Call, l.opening(call.Call))
-		}
+		keys[i] = key{thread: call.thread, opening: l.opening(call.Call)}
 		lastOf[keys[i]] = i
 	}
 	found, ends := map[key]*Conversation{}, map[*Conversation]int{}

@@ -78,7 +78,7 @@ func (o *opencode) user(info gjson.Result, parts []gjson.Result) {
 // assistant reads a message, which in older files holds several calls.
 func (o *opencode) assistant(info gjson.Result, parts []gjson.Result) {
 	o.model = cmp.Or(kept(info.Get("modelID")), o.model)
-	if !has(info, "time.completed") && !has(info, "error") && !slices.ContainsFunc(parts, isStepFinish) && has(info, "time.created") && !has(info, "finish") && info.Get("tokens.output").Int() == 0 {
+	if has(info, "time.created") && !firstOf(info, "time.completed", "error", "finish").Exists() && !slices.ContainsFunc(parts, isStepFinish) {
 		return // it is still being written
 	}
 	began := timeOf(info.Get("time.created"))
