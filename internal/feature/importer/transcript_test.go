@@ -271,6 +271,12 @@ func TestRewindsBranchesAndCompactionsAppearAsSuch(t *testing.T) {
 	}
 }
 
+func TestATimeIsReadWithItsZone(t *testing.T) {
+	r := apprig.New(t, rig.Options{})
+	first := r.Join(importOK(t, r, read(t, "written/claude-code.jsonl")).SessionID).State.Steps[0]
+	rig.Equal(t, []int64{first.Timestamp, first.DurationMs}, []int64{1777629600000, 4000})
+}
+
 func TestAFileThatHasGrownAddsOnlyWhatIsNew(t *testing.T) {
 	for _, name := range []string{"transcripts/claude-code.jsonl", "transcripts/codex.jsonl", "transcripts/pi.jsonl", "transcripts/gemini-cli.jsonl", "written/claude-code.jsonl", "written/pi.jsonl"} {
 		t.Run(name, func(t *testing.T) {

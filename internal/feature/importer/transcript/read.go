@@ -258,8 +258,8 @@ func timeOf(value gjson.Result) int64 {
 			ms /= 1000
 		}
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime} {
-		if t, err := time.Parse(layout, value.Str); err == nil {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
+		if t, err := time.Parse(layout, strings.Replace(value.Str, " ", "T", 1)); err == nil {
 			ms = float64(t.UnixMilli())
 			break
 		}
