@@ -201,7 +201,7 @@ func TestAnyBytesAreStoredAndLookedUpAsText(t *testing.T) {
 		must(t, err)
 		must(t, s.Append(ctx, Batch{Session: state, Events: events, Receipt: &Receipt{ID: awkward, Digest: "d"}, Raw: frames(0, 2), RawSeq: 2}))
 		for _, query := range []string{"", "STRASSE école", awkward} {
-			is(t, []Summary{{ID: "s", Kind: session.Coding, Title: awkward, CreatedAt: 1, UpdatedAt: 3, Steps: len(state.Active.Steps), Workspace: awkward}})(s.List(ctx, awkward, query))
+			is(t, []Summary{{ID: "s", Kind: session.Coding, Title: awkward, CreatedAt: 1, UpdatedAt: 3, Steps: len(state.Active.Steps), Workspace: awkward, Filing: Filing{Owner: awkward}}})(s.List(ctx, awkward, query))
 		}
 		is(t, []Summary{})(s.List(ctx, awkward, "\xfe"))
 		is(t, Receipt{SessionID: "s", ID: awkward, Digest: "d", Seq: 3})(s.Receipt(ctx, "s", awkward))

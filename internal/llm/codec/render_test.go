@@ -194,7 +194,9 @@ func TestToolDefinitions(t *testing.T) {
 			r, _ := with("mine", schema).step(t, connect(s.URL))
 			wantRepairs(t, r, "tool_schema[]")
 		}
-		for _, c := range []*talk{with("my tool", "{}"), with("mine", "null"), with("mine", "{"), with("mine", `{"type":"string"}`)} {
+		aliased, _ := with("my tool", `{"type":"object","properties":{}}`).step(t, connect(s.URL))
+		wantIn(t, aliased.Body, `"my_tool"`)
+		for _, c := range []*talk{with("mine", "null"), with("mine", "{"), with("mine", `{"type":"string"}`)} {
 			_, err := connect(s.URL).Render(c.Request)
 			wantFault(t, err, fault.BadRequest, c.Tools[0].Name)
 		}
