@@ -118,6 +118,46 @@ func TestALearnerOfTwoTeachersIsNoWayIntoTheOthersClass(t *testing.T) {
 	ada.gets(204, ways[2], body)
 }
 
+func TestARevokedClassesMarksAndNotesGoOnlyToATeacherOfIt(t *testing.T) {
+	s := newSite(t)
+	ada, ben := s.invite("Ada", ""), s.invite("Ben", "")
+	hers, his := ada.ownClass("Maths", ""), ben.ownClass("Science", "")
+	route := "/api/classes/" + hers.ID
+	pupil := s.learner(hers.Path)
+	pupil.save("r", aQuestion)
+	ada.save("r", `"observer":{"note":"Rushed the plan."}`)
+	ada.gets(204, "PUT "+route+"/learners/"+url.PathEscape(pupil.seat().Label)+"/mark", `{"mark":"D minus"}`)
+	pupil = pupil.alsoJoin(his)
+	holds := func(teacher colleague, group class.ClassLink, want bool) {
+		t.Helper()
+		sheet := teacher.do("GET /api/classes/"+group.ID+"/results.csv", "").body
+		rig.Holds(t, sheet, "D minus", want)
+		rig.Holds(t, sheet, "caffeine", want)
+		rig.Holds(t, teacher.do("GET …?session_id=r", "").body, "Rushed", want)
+	}
+
+	ada.gets(200, "DELETE "+route, "")
+	pupil.save("r", aQuestion)
+	holds(ada, hers, true)
+	holds(ben, his, false)
+
+	// Whoever shares a class may be the one who makes the next.
+	cy := s.invite("Cy", "")
+	ada.gets(204, "PUT "+route+"/teachers/"+cy.ID, "")
+	next := cy.ownClass("Maths again", "")
+	pupil = pupil.alsoJoin(next)
+	holds(cy, next, true)
+	holds(ben, his, false)
+
+	// A class that is deleted leaves the learner their work, and their next teacher no mark or note.
+	pupil.alsoJoin(his)
+	cy.gets(204, "POST /api/classes/"+next.ID+"/erase", "")
+	both := ben.do("GET /api/classes/"+his.ID+"/results.csv", "").body + ben.do("GET …?session_id=r", "").body
+	for text, want := range map[string]bool{"caffeine": true, "D minus": false, "Rushed": false} {
+		rig.Holds(t, both, text, want)
+	}
+}
+
 // The access table tries these on a learner's session, where a teacher would be refused for that reason alone.
 func TestATeacherNeverReachesWhatIsTheOwnersEvenFromTheirOwnSession(t *testing.T) {
 	s := newSite(t)

@@ -36,7 +36,7 @@ func (s *School) Erase(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(s.Release(ctx, c), s.Records.HandOver(ctx, id)); err != nil {
+	if err := errors.Join(s.moveAll(ctx, c, func(Class) bool { return true }), s.Records.HandOver(ctx, c)); err != nil {
 		return err
 	}
 	// The hour covers another server's clock.

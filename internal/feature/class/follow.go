@@ -22,11 +22,16 @@ func (s *Service) classesOf(ctx context.Context, name string) (seatedIn []Class,
 	return seatedIn, err
 }
 
-// Follow brings a learner's work and spending from each revoked class that they were in to the class that they are in.
+// Succeeds reports whether the class's own teacher taught the old one too, and so may have its marks and notes.
+func (c Class) Succeeds(old Class) bool {
+	return c.Teacher == old.Teacher || slices.Contains(old.SharedWith, c.Teacher)
+}
+
+// Follow brings a learner's work and spending to the class that they are in, from each revoked one that it succeeds.
 func (s *School) Follow(ctx context.Context, l Learner) error {
 	seatedIn, err := s.classesOf(ctx, l.Name)
 	for _, c := range seatedIn {
-		if c.Revoked {
+		if c.Revoked && l.Class.Succeeds(c) {
 			err = errors.Join(err, s.move(ctx, l, c))
 		}
 	}
@@ -38,10 +43,14 @@ func (s *School) Release(ctx context.Context, c Class) error {
 	if !c.Revoked {
 		return nil
 	}
+	return s.moveAll(ctx, c, func(to Class) bool { return to.Succeeds(c) })
+}
+
+func (s *School) moveAll(ctx context.Context, c Class, mayGo func(to Class) bool) error {
 	seats, err := s.Seats(ctx, c.ID)
 	for _, seat := range seats {
 		l, failed := s.Learner(ctx, seat.Name)
-		if failed == nil {
+		if failed == nil && mayGo(l.Class) {
 			failed = s.move(ctx, l, c)
 		}
 		err = errors.Join(err, failed)
@@ -58,7 +67,7 @@ func (s *School) move(ctx context.Context, l Learner, from Class) error {
 	if err != nil || old.Name == "" {
 		return err
 	}
-	if err := s.Records.Refile(ctx, l, from.ID); err != nil {
+	if err := s.Records.Refile(ctx, l, from); err != nil {
 		return err
 	}
 	// A call that still runs will find no seat to settle with, so its hold is charged as one that has lapsed.
@@ -68,7 +77,9 @@ func (s *School) move(ctx context.Context, l Learner, from Class) error {
 			return store.ErrUnchanged
 		}
 		seat.Spent, seat.Brought = plus(seat.SpentIn(l.Class), old.Spent), append(seat.Brought, from.ID)
-		seat.Mark = cmp.Or(seat.Mark, old.Mark)
+		if l.Class.Succeeds(from) {
+			seat.Mark = cmp.Or(seat.Mark, old.Mark)
+		}
 		return nil
 	})
 	if err != nil {

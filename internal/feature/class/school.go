@@ -41,9 +41,9 @@ type Records interface {
 	// Expire deletes a class's that were last changed before a time.
 	Expire(ctx context.Context, classID string, before time.Time) error
 	// Refile moves a learner's from a class to the one that they are in.
-	Refile(ctx context.Context, l Learner, from string) error
+	Refile(ctx context.Context, l Learner, from Class) error
 	// HandOver gives each of a class's that is also held by a learner of an open one to that learner.
-	HandOver(ctx context.Context, classID string) error
+	HandOver(ctx context.Context, from Class) error
 	// RenewLinks ends every link to a learner's. The guest named except keeps their place.
 	RenewLinks(ctx context.Context, name, except string) error
 	// Sweep takes what has been caught in a learner's text out of their records.
