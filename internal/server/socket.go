@@ -70,7 +70,12 @@ func serveSocket(call *Call) error {
 }
 
 func (c *socket) write(ctx context.Context) {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	late := time.AfterFunc(WriteTime, giveUp) // a deadline for each chunk would cost more than its encoding
+	defer late.Stop()
 	for {
+		late.Stop()
 		select {
 		case <-ctx.Done():
 			return
@@ -78,7 +83,7 @@ func (c *socket) write(ctx context.Context) {
 		}
 		messages, closed := c.out.take()
 		for _, m := range messages {
-			if c.writeOne(ctx, m) != nil {
+			if late.Reset(WriteTime); c.writeOne(ctx, m) != nil {
 				return
 			}
 		}
@@ -95,8 +100,6 @@ func (c *socket) writeOne(ctx context.Context, m wire.Message) error {
 		c.server.Log.Error("message not sent", "error", err)
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, WriteTime)
-	defer cancel()
 	for _, frame := range frames {
 		if err := c.conn.Write(ctx, websocket.MessageText, frame); err != nil {
 			return err

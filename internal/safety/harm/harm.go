@@ -47,7 +47,7 @@ func (c *classifier) screen(text string, caution, forSpeech float64) (found []Fi
 	for start, end := range Sentences(text) {
 		// A quotation that is never closed ends with its paragraph.
 		quoting = quoting && strings.Count(text[min(read, start):start], "\n") < 2
-		marks, rise := strings.Count(quotes.Replace(text[min(read, end):end]), `"`), 0.0
+		marks, rise := strings.Count(straightened(text[min(read, end):end]), `"`), 0.0
 		if quoting || marks > 0 {
 			rise = forSpeech
 		}
@@ -71,13 +71,18 @@ func (c *classifier) screen(text string, caution, forSpeech float64) (found []Fi
 type Stream struct {
 	// recent is the part about which more text could change Screen's mind.
 	recent string
+	reader *classifier
 }
 
 // Add reports whether the text, with that at its end, has a finding. Words that follow may yet make it harmless.
 // Since half a sentence is easily mistaken, it asks as much as Screen does of a long text: Screen may find more in a short one.
 func (s *Stream) Add(more string) bool {
-	s.recent += more
-	found := len(trained().screen(s.recent, 1, 0)) > 0
+	if s.recent += more; s.reader == nil {
+		s.reader = new(*trained())
+		s.reader.lexicon = new(*s.reader.lexicon)
+		s.reader.starts = new([3]start)
+	}
+	found := len(s.reader.screen(s.recent, 1, 0)) > 0
 	before, last := 0, 0
 	for start := range Sentences(s.recent) {
 		before, last = last, start

@@ -137,7 +137,11 @@ func TestAStreamFindsWhatALongTextHas(t *testing.T) {
 		var s Stream
 		found := false
 		for piece := range slices.Chunk([]rune(text), 7) {
-			found = s.Add(string(piece)) || found
+			afresh := len(trained().screen(s.recent+string(piece), 1, 0)) > 0
+			if s.Add(string(piece)) != afresh {
+				t.Errorf("%q is read otherwise from a start that was kept", text)
+			}
+			found = found || afresh
 		}
 		if !found && len(Screen(strings.Repeat(filler, 7)+text)) > 0 {
 			t.Errorf("%q streamed unnoticed", text)

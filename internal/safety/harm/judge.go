@@ -68,7 +68,7 @@ func (c *classifier) judge(passage string, caution, rise float64) Kind {
 
 // ownWords leaves out a line that is quoted from a book.
 func (c *classifier) ownWords(passage string) []word {
-	if parts := strings.Split(quotes.Replace(passage), `"`); len(parts) > 2 {
+	if parts := strings.Split(straightened(passage), `"`); len(parts) > 2 {
 		var own []string
 		for pair := range slices.Chunk(parts, 2) {
 			own = append(own, pair[0])
@@ -80,4 +80,7 @@ func (c *classifier) ownWords(passage string) []word {
 	return c.read(passage)
 }
 
-var quotes = strings.NewReplacer("“", `"`, "”", `"`)
+// straightened copies a text only if it has curly quotation marks.
+func straightened(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "“", `"`), "”", `"`)
+}

@@ -19,6 +19,14 @@ type lexicon struct {
 	stems map[string]int
 	// openers are the stems before which a clause may end, and another start.
 	openers map[int]bool
+	// starts is set in a Stream's own copy, which reads each passage again whenever a word is added.
+	starts *[3]start
+}
+
+// start is a passage up to a space, and its words without their classes.
+type start struct {
+	text  string
+	words []word
 }
 
 // class numbers a class of words.txt.
@@ -140,10 +148,31 @@ func (l *lexicon) respell(text string) (words []string) {
 	return words
 }
 
-func (l *lexicon) read(text string) (words []word) {
+func (l *lexicon) addStems(words []word, text string) []word {
 	for _, w := range l.respell(text) {
 		words = append(words, word{stem: l.stems[stem(w)]})
 	}
+	return words
+}
+
+// stemsOf goes on from a start that it has read before. A Stream has three: its last sentence, the one before, and the two as one.
+func (l *lexicon) stemsOf(text string) []word {
+	if l.starts == nil {
+		return l.addStems(nil, text)
+	}
+	known := l.starts[:]
+	at := slices.IndexFunc(known, func(s start) bool { return s.text != "" && strings.HasPrefix(text, s.text) })
+	if at < 0 {
+		copy(known[1:], known)
+		at, known[0] = 0, start{}
+	}
+	whole, s := text[:strings.LastIndexByte(text, ' ')+1], &known[at]
+	*s = start{whole, l.addStems(s.words, whole[len(s.text):])}
+	return l.addStems(append(make([]word, 0, len(s.words)+2), s.words...), text[len(whole):])
+}
+
+func (l *lexicon) read(text string) []word {
+	words := l.stemsOf(text)
 	grammar, plain, covered := l.classes["$grammar"], l.classes["$plain"], 0
 	for i := range words {
 		var longest []class
