@@ -9,7 +9,7 @@ import (
 
 // MCPAccess shows see each token and header that a request gives its provider, with which to call MCP servers for the agent.
 func MCPAccess(body []byte, see func(name string, value gjson.Result)) {
-	if !bytes.Contains(body, []byte(`"authorization_token"`)) && !bytes.Contains(body, []byte(`"server_label"`)) {
+	if !bytes.Contains(body, []byte(`zation_token"`)) && !bytes.Contains(body, []byte(`_label"`)) { // a rare first byte is quickest
 		return
 	}
 	for _, list := range gjson.GetManyBytes(body, "mcp_servers", `tools.#(type=="mcp")#`) {

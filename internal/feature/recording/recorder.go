@@ -25,6 +25,8 @@ const (
 	// maxBacklog is how many bytes of requests may wait to be stored before the agent is slowed, by at most backlogWait a call.
 	maxBacklog  = 4 << 20
 	backlogWait = 2 * time.Second
+	// sendTime is enough for a large request to leave. Reading it any sooner would slow that.
+	sendTime = 5 * time.Millisecond
 	// watched is how many of the latest conversations are looked at for the person's changes before a call goes.
 	watched     = 64
 	maxProblems = 50
@@ -133,6 +135,7 @@ func (r *Recorder) handle(call *proxy.Call, untouched bool) {
 	}
 	if x.queue(); untouched {
 		x.forward(nil, true)
+		call.GiveWay(sendTime)
 	}
 	err := x.record()
 	if err != nil {

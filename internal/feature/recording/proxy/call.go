@@ -37,6 +37,8 @@ type Call struct {
 
 	client *client // nil in a leftover
 	file   *spoolFile
+	// answered is closed when the client has all of its answer, or has gone.
+	answered chan struct{}
 
 	mu   sync.Mutex
 	last *Response // guarded by mu
@@ -85,14 +87,14 @@ func (p *Proxy) serveCall(w http.ResponseWriter, r *http.Request, format foreign
 	}
 	c.file = p.spool.file(c)
 
-	answered := make(chan struct{})
+	c.answered = make(chan struct{})
 	p.working.Go(func() {
 		p.handle(c)
-		<-answered
+		<-c.answered
 		end(nil)
 		c.file.close()
 	})
-	defer close(answered)
+	defer close(c.answered)
 	defer context.AfterFunc(r.Context(), func() { end(ErrHungUp) })()
 	if err := (&exchange{call: c, w: w}).run(); err != nil {
 		if errors.Is(err, ErrHungUp) {
@@ -157,6 +159,16 @@ func (c *Call) Wait() (until time.Time) {
 		return c.Arrived.Add(limit)
 	}
 	return time.Time{}
+}
+
+// GiveWay waits while the call is relayed, but for no longer than that, so that other work does not take the processor from it.
+func (c *Call) GiveWay(most time.Duration) {
+	if c.client != nil {
+		select {
+		case <-c.answered:
+		case <-time.After(most):
+		}
+	}
 }
 
 // Release relays, as it came, what the last Forward got. If there was none, it forwards the call as it came.
