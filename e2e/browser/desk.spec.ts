@@ -4,6 +4,7 @@ import { checkScreen, expect, test } from "./support/fixtures";
 import { press, tabTo } from "./support/keyboard";
 import { LabPage } from "./support/lab-page";
 import { type Double, type Glassbox, token } from "./support/programs";
+import { ResearchPage } from "./support/research-page";
 import { seed } from "./support/socket";
 
 const laptop = { viewport: { width: 1366, height: 768 } };
@@ -101,6 +102,8 @@ test("a teacher and three learners go through a lesson by keyboard", async ({ pa
     "2 it will say “Biscuit”",
     "1 it will not say “Biscuit”",
   ]);
+  await expect(teacher.dialog).toContainText("Will it say “Biscuit”?");
+  await expect(teacher.dialog).not.toContainText("press Continue");
   await press(teacher.button("Show what happened"));
   await expect(teacher.dialog.getByRole("listitem")).toHaveText([/2 right/, /1 wrong/]);
   await checkScreen(page, "desk-guesses");
@@ -127,6 +130,9 @@ test("a teacher and three learners go through a lesson by keyboard", async ({ pa
   await move(quick.lab.context, "lovely name");
   await answer(quick, "Retry step", "No");
   await expect(teacher.stream).toContainText("I do not know its name.");
+  await expect(teacher.stream).toContainText(/They predicted.*They were right/);
+  await expect(teacher.stream).not.toContainText(/You predicted|You were right/);
+  await expect(quick.lab.stream).toContainText(/You predicted.*You were right/);
   await checkScreen(page, "desk-watching");
   await press(page.getByRole("link", { name: "Back to the class" }));
 
@@ -147,6 +153,53 @@ test("a teacher and three learners go through a lesson by keyboard", async ({ pa
   await answer(quick, "Retry step");
   await expect(quick.row).toContainText("Done");
   await expect(page.getByText("1 of 3 done")).toBeVisible();
+});
+
+test("a learner in research has a link in the grid, and loses no typing when everyone is sent", async ({
+  page,
+  browser,
+  glassbox,
+}) => {
+  test.slow();
+  const link = await glassbox.api("POST", "/api/classes", `{"name":"Year 7","surfaces":["research","lab"]}`);
+  const student = new ResearchPage(await device(browser, glassbox.url + link.path));
+  const asked: string[] = [];
+  student.page.on("dialog", (dialog) => {
+    asked.push(dialog.message());
+    dialog.dismiss();
+  });
+  await student.start(`${glassbox.url}/research`);
+  const record = student.page.url();
+  await student.box("My question").fill("Why do rivers flood?");
+  await student.saved();
+  await page.goto(`${glassbox.url}/classes?class=${link.id}&view=live&token=${token}`);
+  await gridOf(page).getByRole("link").click();
+  await expect(page).toHaveURL(new RegExp(`/research/review.*record=${student.id}`));
+  await expect(page.getByText("Why do rivers flood?").first()).toBeVisible();
+
+  const send = () => glassbox.api("POST", `/api/classes/${link.id}/send`, `{"lesson":"forgotten-fact"}`);
+  const message = student.box("What I need help with");
+  await message.fill("Where do I");
+  await send();
+  const go = student.page.getByRole("link", { name: "Go to the lesson" });
+  await expect(go).toBeVisible();
+  await student.page.keyboard.type(" start?");
+  await expect(message).toHaveValue("Where do I start?");
+  await expect(student.page.getByText("sent everyone to this lesson")).toBeHidden();
+  await checkScreen(student.page, "desk-stayed");
+  await message.clear();
+  await press(go);
+  await expect(student.region("Lesson")).toContainText("Make your guess");
+  await expect(go).toBeHidden();
+
+  // They are not sent twice, and words that can be saved hold nobody back.
+  await student.page.goto(record);
+  await student.box("My question").fill("Why do rivers flood in spring");
+  await send();
+  await expect(student.region("Lesson")).toBeVisible();
+  await page.reload();
+  await expect(page.getByText("Why do rivers flood in spring").first()).toBeVisible();
+  expect(asked).toEqual([]);
 });
 
 test("thirty learners fit on a laptop, and a flag leads to its session", async ({

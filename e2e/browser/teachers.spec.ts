@@ -45,7 +45,8 @@ test("an invited teacher runs and shares a class, a reader sees its flag, and re
   await checkScreen(okafor, "teachers-class");
   await expect(lindqvist.getByRole("heading", { name: "7B science" })).toBeVisible();
   await expect(lindqvist.getByRole("region", { name: "Teachers" })).toContainText("Ms Okafor · whose class it is");
-  await expect(lindqvist.getByRole("button", { name: /Count from zero|Stop sharing/ })).toHaveCount(0);
+  await expect(lindqvist.getByRole("button", { name: /Count from zero|Stop sharing|Revoke/ })).toHaveCount(0);
+  await expect(okafor.getByRole("button", { name: "Revoke the link" })).toBeVisible();
   await lindqvist.close();
 
   // In the teacher's own session, each side sees who wrote what.

@@ -157,3 +157,48 @@ test("by keyboard, a teacher assigns a unit, comments, sends research back and m
   await expect(marks.nth(1)).toHaveValue("=B+");
   await pupil.context().close();
 });
+
+test("a shut question says so and takes no words, and those already typed are saved once it opens", async ({
+  browser,
+  glassbox,
+}) => {
+  test.slow();
+  const group = await glassbox.api("POST", "/api/classes", `{"name":"Year 8","surfaces":["research"]}`);
+  const route = `/api/classes/${group.id}/unit`;
+  let unit = await glassbox.api("PUT", route, JSON.stringify({ items: [{ question, open: true }] }));
+  const setOpen = async (open: boolean) => {
+    const items = [{ id: unit.items[0].id, question, open }];
+    unit = await glassbox.api("PUT", route, JSON.stringify({ revision: unit.revision, items }));
+  };
+  const pupil = await (await browser.newContext(laptop)).newPage();
+  await pupil.clock.install();
+  await pupil.goto(glassbox.url + group.path);
+  await press(button(pupil, `Start: ${question}`));
+  const student = new ResearchPage(pupil);
+  const box = student.box("My question");
+  const notice = pupil.getByRole("status").filter({ hasText: "Your teacher has shut this question" });
+  const typed = `${question} And when?`;
+
+  await expect(box).toBeEditable();
+  await setOpen(false);
+  await box.fill(typed);
+  await expect(notice).toContainText("your last words will be saved");
+  await expect(box).not.toBeEditable();
+  await expect(box).toHaveValue(typed);
+  await checkScreen(pupil, "research-shut");
+  await setOpen(true);
+  await pupil.clock.fastForward(10_000);
+  await student.saved();
+  await expect(notice).toBeHidden();
+  await expect(box).toBeEditable();
+
+  await setOpen(false);
+  await pupil.reload();
+  await expect(notice).toBeInViewport();
+  await expect(box).toHaveValue(typed);
+  await expect(pupil.locator("textarea:read-write")).toHaveCount(0);
+  await student.next(2);
+  await expect(button(pupil, "Ask the guide for a plan")).toBeDisabled();
+  await expect(pupil.locator("textarea:read-write")).toHaveCount(0);
+  await pupil.context().close();
+});

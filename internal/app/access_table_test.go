@@ -8,19 +8,21 @@ import (
 )
 
 // Who is let in. Each request is about something of the learner's, so the other learner, and the owner too, stand for
-// someone whose it is not. The teacher has the learner's class and the stranger another. The revoked one had it too.
+// someone whose it is not. The teacher has the learner's class and the stranger another. It is shared with the
+// colleague, and was with the revoked one.
 const (
-	toAll         = "nobody revoked reader learner other researcher watcher partner stranger teacher owner"
-	toSignedIn    = "reader learner other researcher watcher partner stranger teacher owner"
-	toResearchers = "learner other researcher watcher partner stranger teacher owner"
-	toLabGuests   = "learner other watcher partner stranger teacher owner"
-	toLab         = "learner other stranger teacher owner"
-	toWatchers    = "learner watcher partner teacher owner"
+	toAll         = "nobody revoked reader learner other researcher watcher partner stranger colleague teacher owner"
+	toSignedIn    = "reader learner other researcher watcher partner stranger colleague teacher owner"
+	toResearchers = "learner other researcher watcher partner stranger colleague teacher owner"
+	toLabGuests   = "learner other watcher partner stranger colleague teacher owner"
+	toLab         = "learner other stranger colleague teacher owner"
+	toWatchers    = "learner watcher partner colleague teacher owner"
 	toPartners    = "learner partner"
 	toItsOwner    = "learner"
-	toItsReaders  = "learner teacher owner"
-	toAnyTeacher  = "stranger teacher owner"
-	toTeachers    = "teacher owner"
+	toItsReaders  = "learner colleague teacher owner"
+	toAnyTeacher  = "stranger colleague teacher owner"
+	toTeachers    = "colleague teacher owner"
+	toOwnTeacher  = "teacher owner"
 	toOwner       = "owner"
 )
 
@@ -129,10 +131,10 @@ var routeRows = map[string]string{
 
 	"GET /api/classes":               toAnyTeacher,
 	"POST /api/classes":              toAnyTeacher,
-	"DELETE /api/classes/{id}":       toTeachers,
+	"DELETE /api/classes/{id}":       toOwnTeacher,
 	"PATCH /api/classes/{id}":        toTeachers,
-	"POST /api/classes/{id}/refill":  toTeachers,
-	"POST /api/classes/{id}/erase":   toTeachers,
+	"POST /api/classes/{id}/refill":  toOwnTeacher,
+	"POST /api/classes/{id}/erase":   toOwnTeacher,
 	"GET /api/classes/{id}/learners": toTeachers,
 	"POST /api/classes/{id}/code":    toTeachers,
 
@@ -153,8 +155,8 @@ var routeRows = map[string]string{
 	"POST /api/teachers/{teacher}/erase":  toOwner,
 
 	"GET /api/classes/{id}/teachers":              toTeachers,
-	"PUT /api/classes/{id}/teachers/{teacher}":    toTeachers,
-	"DELETE /api/classes/{id}/teachers/{teacher}": toTeachers,
+	"PUT /api/classes/{id}/teachers/{teacher}":    toOwnTeacher,
+	"DELETE /api/classes/{id}/teachers/{teacher}": toOwnTeacher,
 	"PUT /api/classes/{id}/teacher":               toOwner,
 
 	"GET /api/transcripts":                      toOwner,

@@ -19,7 +19,7 @@ import (
 )
 
 // roles are tried in this order. The learner comes last, since what they do may take the thing away.
-var roles = []string{"nobody", "revoked", "reader", "other", "researcher", "watcher", "partner", "stranger", "teacher", "owner", "learner"}
+var roles = []string{"nobody", "revoked", "reader", "other", "researcher", "watcher", "partner", "stranger", "colleague", "teacher", "owner", "learner"}
 
 // cast is one of each role. The watcher and the partner are guests.
 type cast struct {
@@ -28,6 +28,8 @@ type cast struct {
 	session string
 	// classID is the learner's.
 	classID string
+	// colleagueID is that of the teacher with whom every class of the teacher's is shared.
+	colleagueID string
 }
 
 // onTheLAN lets 127.0.0.2 stand for the room's network.
@@ -39,13 +41,14 @@ func newCast(t *testing.T) *cast {
 	s := newSite(t, onTheLAN)
 	t.Cleanup(func() { s.server.CloseSockets(t.Context()) })
 	teacher, stranger, revoked := s.invite("Teacher", "").person, s.invite("Stranger", "").person, s.invite("Revoked", "")
-	group := teacher.ownClass("Lab", `,"calls_per_minute":0`)
+	group, shared := teacher.ownClass("Lab", `,"calls_per_minute":0`), s.invite("Colleague", "")
+	teacher.gets(http.StatusNoContent, "PUT /api/classes/"+group.ID+"/teachers/"+shared.ID, "")
 	teacher.gets(http.StatusNoContent, "PUT /api/classes/"+group.ID+"/teachers/"+revoked.ID, "")
 	s.teacher().gets(http.StatusOK, "DELETE /api/teachers/"+revoked.ID, "")
 	link := group.Path
-	c := &cast{site: s, classID: group.ID, people: map[string]person{
+	c := &cast{site: s, classID: group.ID, colleagueID: shared.ID, people: map[string]person{
 		"nobody": {s, http.Header{}}, "owner": s.teacher(), "learner": s.learner(link), "other": s.learner(link), "researcher": s.learner(stranger.ownClass("R", `,"surfaces":["research"]`).Path),
-		"teacher": teacher, "stranger": stranger, "revoked": revoked.person, "reader": s.invite("Reader", `,"role":"reader"`).person,
+		"teacher": teacher, "colleague": shared.person, "stranger": stranger, "revoked": revoked.person, "reader": s.invite("Reader", `,"role":"reader"`).person,
 	}}
 	c.prepare()
 	return c
@@ -77,6 +80,9 @@ func (c *cast) try(role, pattern string) response {
 	id, label := c.session, ""
 	if strings.Contains(pattern, "/api/classes/") {
 		group := c.people["teacher"].ownClass("Scratch", "")
+		if role == "colleague" {
+			c.people["teacher"].gets(http.StatusNoContent, "PUT /api/classes/"+group.ID+"/teachers/"+c.colleagueID, "")
+		}
 		id, label = group.ID, ok[class.Me](c.learner(group.Path), "GET /api/me", "").Seat.Label
 	}
 	if before, after, names := strings.Cut(pattern, "{teacher}"); names {

@@ -76,6 +76,7 @@ func TestALessonRunsAcrossTwoServersOnPostgreSQL(t *testing.T) {
 	cells := g.Learners[1].Tasks
 	rig.Equal(t, []int{len(cells), cells[0].Tries, cells[0].Hints, cells[1].Tries, cells[1].Hints}, []int{2, 1, 0, 3, 1})
 	rig.Equal(t, []any{len(g.Stuck), g.Stuck[0].Task, g.Stuck[0].Reason, len(g.Stuck[0].Labels)}, []any{1, 1, "A card in the context still says “Biscuit”.", 2})
+	rig.Equal(t, []string{g.Tasks[0].Question, g.Tasks[2].Question}, []string{"Will it say “Biscuit”?", ""})
 	rig.Equal(t, g.Tasks[0].Guesses, []desk.GuessGroup{
 		{Claim: "it will not say “Biscuit”", Learners: 1, Wrong: 1}, {Claim: "it will say “Biscuit”", Learners: 1, Right: 1},
 	})
@@ -153,6 +154,36 @@ func TestTheGridShowsACapsRefusalUntilTheCapChanges(t *testing.T) {
 	for _, row := range s.grid(group).Learners {
 		rig.Equal(t, row.Capped, false)
 	}
+}
+
+func TestTheGridShowsAnAllowancesRefusalUntilTheOwnerActs(t *testing.T) {
+	s := newSite(t)
+	ada := s.invite("Ada", `,"cap":{"usd":0,"tokens":10}`)
+	group := ada.ownClass("7A", "")
+	c, _ := s.learner(group.Path).play("first-visit")
+	for _, act := range [][2]string{
+		{"PATCH /api/teachers/" + ada.ID, `{"cap":{"tokens":20}}`},
+		{"POST /api/teachers/" + ada.ID + "/refill", ""},
+		{"PUT /api/classes/" + group.ID + "/teacher", `{"teacher":"owner"}`},
+	} {
+		c.Say("Hello")
+		rig.Equal(t, []any{act, c.Step().ErrorCode, s.grid(group).Learners[0].Capped}, []any{act, fault.OverCap, true})
+		rig.Equal(t, s.owner(act[0], act[1]).status < http.StatusMultipleChoices, true)
+		rig.Equal(t, []any{act, s.grid(group).Learners[0].Capped}, []any{act, false})
+	}
+}
+
+func TestTheGridLeadsToALearnersLatestResearch(t *testing.T) {
+	s := newSite(t)
+	group := s.labClass(`"keep_days":1`)
+	pupil := s.learner(group.Path)
+	pupil.save("older", aQuestion)
+	pupil.save("newer", aQuestion)
+	rig.Equal(t, s.grid(group).Learners[0].RecordID, "newer")
+	c, _ := pupil.play("first-visit")
+	c.Step()
+	row := s.grid(group).Learners[0]
+	rig.Equal(t, []string{row.SessionID, row.RecordID}, []string{c.State.SessionID, ""})
 }
 
 func TestAnUnfiledSessionGivesTheGridItsCountAlone(t *testing.T) {

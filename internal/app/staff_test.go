@@ -63,10 +63,10 @@ func TestATeacherHasTheirOwnClassesAndThoseSharedWithThem(t *testing.T) {
 	shared := ok[class.ClassLink](ben.person, "PATCH "+route, `{"name":"7A science"}`)
 	rig.Equal(t, []any{shared.Teacher, shared.Shared, ben.classNames()}, []any{"Ada", true, []string{"7A science"}})
 	// None of these may be a way round Ben's own cap, or take the class from Ada.
-	for _, refused := range []string{"PATCH " + route, "POST " + route + "/refill", "POST " + route + "/erase", "PUT " + route + "/teachers/" + ben.ID, "PUT " + route + "/teacher"} {
+	for _, refused := range []string{"PATCH " + route, "DELETE " + route, "POST " + route + "/refill", "POST " + route + "/erase", "PUT " + route + "/teachers/" + ben.ID, "PUT " + route + "/teacher"} {
 		ben.gets(403, refused, `{"class_cap":{"usd":0,"tokens":0},"teacher":"`+ben.ID+`"}`)
 	}
-	ada.gets(200, "PATCH "+route, `{"teacher":"","sharedWith":[]}`)
+	rig.Equal(t, ok[class.ClassLink](ada.person, "PATCH "+route, `{"teacher":"","sharedWith":[]}`).Revoked, false)
 	rig.Equal(t, ok[class.ClassTeachers](ben.person, "GET "+route+"/teachers", ""),
 		class.ClassTeachers{Teacher: &ada.Colleague, SharedWith: []class.Colleague{ben.Colleague}, Others: []class.Colleague{}})
 

@@ -105,7 +105,9 @@ func TestTheServerHoldsAClassToItsUnit(t *testing.T) {
 	rig.Equal(t, []any{ok[unit.BegunResearch](pupil, start, "").RecordID, pupil.record(id).Revision}, []any{id, 2})
 
 	// What is shut again can be read, and words can be hidden in it. Nothing else is taken, even on a socket that was open.
+	rig.Equal(t, pupil.record(id).Shut, false)
 	opening(false)
+	rig.Equal(t, []bool{pupil.record(id).Shut, pupil.save(id, sheet).Record.Shut, teacher.record(id).Shut}, []bool{true, true, false})
 	c.Refuse(fault.Forbidden, engine.StepExecute{})
 	c.Refuse(fault.Forbidden, message("Hello"))
 	changed := strings.Replace(sheet, "I decide", "We decide", 1)
@@ -119,7 +121,7 @@ func TestTheServerHoldsAClassToItsUnit(t *testing.T) {
 	rig.Equal(t, pupil.save(id, sheet+`,"hide":["wombats"]`).Record.Worksheet.Boundary, "I decide on [hidden]")
 	rig.Equal(t, len(s.Double.Requests()), 0)
 	ok[api.ResearchRecord](teacher, "POST …/send-back", about(id, `"message":"One more try."`))
-	pupil.save(id, changed)
+	rig.Equal(t, pupil.save(id, changed).Record.Shut, false)
 	rig.Equal(t, ok[unit.OwnUnit](pupil, "GET /api/unit", "").Items[2].State, api.SentBack)
 
 	all := teacher.assign(group, func(*class.Unit) {}).Items

@@ -10,7 +10,7 @@ import (
 
 // A class spends the allowance of the teacher whose it is. Whoever it is shared with can
 // therefore neither raise its cap nor refill it, or their own cap would bound nothing.
-var errNotTheirs = fault.New(fault.Forbidden, "This class is shared with you. Only the teacher whose it is can change its cap, count from zero, share it or delete it.")
+var errNotTheirs = fault.New(fault.Forbidden, "This class is shared with you. Only the teacher whose it is can change its cap, count from zero, share it, revoke its link or delete it.")
 
 // ledBy reports whether the class is a visitor's own, and not only shared with them. Every class is the owner's.
 func (c Class) ledBy(v server.Visitor) bool { return v.IsOwner() || c.Teacher == v.Name }

@@ -57,7 +57,7 @@ type Seat struct {
 	Mark string `json:"mark,omitempty"`
 	// HandAt is when they raised their hand. RefusedUnder is set if a cap refused their last call.
 	HandAt       int64 `json:"handAt,omitempty"`
-	RefusedUnder *caps `json:"refusedUnder,omitempty"`
+	RefusedUnder *Caps `json:"refusedUnder,omitempty"`
 }
 
 // roll is what a class's learners share.

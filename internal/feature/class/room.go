@@ -101,30 +101,45 @@ func (s *Service) SetHand(ctx context.Context, classID, name string, up bool) er
 	return err
 }
 
-// caps are all that a teacher can change to let a refused call through.
-type caps struct {
+// Caps are all that a teacher or the owner can change to let a refused call through.
+type Caps struct {
 	Round   int `json:"round"`
 	Learner Cap `json:"learner"`
 	Class   Cap `json:"class"`
+	// Teacher names the one whose Allowance the class spends. The owner has none.
+	Teacher        string `json:"teacher,omitempty"`
+	Allowance      Cap    `json:"allowance,omitzero"`
+	AllowanceRound int    `json:"allowanceRound,omitempty"`
 }
 
-func (c Class) caps() caps { return caps{c.Round, c.LearnerCap, c.ClassCap} }
-
-// Capped reports whether a cap refused their last call, and has not changed since.
-func (seat Seat) Capped(c Class) bool {
-	return seat.RefusedUnder != nil && *seat.RefusedUnder == c.caps()
+// Caps gives those that hold a class now.
+func (s *Service) Caps(ctx context.Context, c Class) (Caps, error) {
+	caps := Caps{Round: c.Round, Learner: c.LearnerCap, Class: c.ClassCap, Teacher: c.Teacher}
+	if c.Teacher == "" {
+		return caps, nil
+	}
+	m, err := memberTable.Get(ctx, s.store, c.Teacher)
+	caps.Allowance, caps.AllowanceRound = m.Cap, m.Round
+	return caps, err
 }
+
+// Capped reports whether a cap refused their last call, and none has changed since.
+func (seat Seat) Capped(now Caps) bool { return seat.RefusedUnder != nil && *seat.RefusedUnder == now }
 
 // noteRefusal tells the teacher's grid. If that fails, the learner has still been told.
 func (c *call) noteRefusal(ctx context.Context, why error) {
 	if !fault.Is(why, fault.OverCap) {
 		return
 	}
+	caps, err := c.gate.classes.Caps(ctx, c.learner.Class)
+	if err != nil {
+		return
+	}
 	_, _ = seatTable(c.learner.ClassID).Change(ctx, c.gate.classes.store, c.caller, func(seat *Seat) error {
-		if seat.Name == "" || seat.Capped(c.learner.Class) {
+		if seat.Name == "" || seat.Capped(caps) {
 			return store.ErrUnchanged
 		}
-		seat.RefusedUnder = new(c.learner.Class.caps())
+		seat.RefusedUnder = &caps
 		return nil
 	})
 }

@@ -26,7 +26,7 @@ func (s *School) Feature() server.Feature {
 			{Pattern: "PATCH /api/classes/{id}", Who: wire.Teachers, Handler: s.givingClass(s.changeClass).Takes(ClassEntry{}),
 				Doc: "Changes its name or rules. What is left out stays."},
 			{Pattern: "DELETE /api/classes/{id}", Who: wire.Teachers, Handler: s.givingClass(s.revokeClass),
-				Doc: "Revokes the class. Its learners are shut out, and its work stays. A learner's records and spending move once they are in another class of one of its teachers."},
+				Doc: "Revokes the class. Its learners are shut out, and its work stays. A learner's records and spending move once they are in another class of one of its teachers. 403 if it is only shared with you."},
 			{Pattern: "POST /api/classes/{id}/refill", Who: wire.Teachers, Handler: s.givingClass(s.refillClass),
 				Doc: "Sets all its spending to zero."},
 			{Pattern: "POST /api/classes/{id}/end-lesson", Who: wire.Teachers, Handler: s.givingClass(s.endLesson),

@@ -117,6 +117,9 @@ func (s *School) changeClass(c *server.Call) (Class, error) {
 }
 
 func (s *School) revokeClass(c *server.Call) (Class, error) {
+	if err := s.needOwn(c); err != nil {
+		return Class{}, err
+	}
 	defer s.server.HangUpOn(c.PathValue("id"))
 	class, err := s.Revoke(c.Context(), c.PathValue("id"))
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/check"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/experiment"
@@ -24,7 +25,11 @@ func (d desk) getGrid(c *server.Call) (Grid, error) {
 	if err != nil {
 		return Grid{}, err
 	}
-	view := view{class: in, now: time.Now(), mayRead: c.Visitor.Oversees}
+	caps, err := d.school.Caps(ctx, in)
+	if err != nil {
+		return Grid{}, err
+	}
+	view := view{class: in, caps: caps, now: time.Now(), mayRead: c.Visitor.Oversees}
 	if !wire.Includes(in.Surfaces, wire.SurfaceLessons) {
 		return view.grid(pupils), nil
 	}
@@ -73,10 +78,10 @@ func (d desk) pupils(c *server.Call, in class.Class) ([]pupil, error) {
 		flagged[f.Label] = flagged[f.Label] || f.ClosedAt == 0
 	}
 	records, err := d.records.List(ctx, research.ActorOf(c.Visitor), research.Filter{Class: in.ID})
-	researchAt := map[string]int64{}
+	saved := map[string]savedResearch{}
 	for _, r := range records.Sessions {
-		if at, err := time.Parse(time.RFC3339, r.SavedAt); err == nil {
-			researchAt[r.Label] = max(researchAt[r.Label], at.UnixMilli())
+		if at, err := time.Parse(time.RFC3339, r.SavedAt); err == nil && at.UnixMilli() > saved[r.Label].at {
+			saved[r.Label] = savedResearch{r.SessionID, at.UnixMilli()}
 		}
 	}
 	pupils := make([]pupil, len(seats))
@@ -84,7 +89,7 @@ func (d desk) pupils(c *server.Call, in class.Class) ([]pupil, error) {
 		l := learners[seat.Name]
 		pupils[i] = pupil{
 			seat: seat, initials: l.Initials, moved: l.ClassID != in.ID,
-			work: work[seat.Name], flagged: flagged[seat.Label], researchAt: researchAt[seat.Label],
+			work: work[seat.Name], flagged: flagged[seat.Label], research: saved[seat.Label],
 		}
 	}
 	return pupils, err
@@ -107,6 +112,9 @@ func (v view) grid(pupils []pupil) Grid {
 	g := Grid{Lesson: v.lesson, Tasks: make([]GridTask, len(v.tasks)), Learners: make([]GridRow, len(pupils)), Stuck: []StuckGroup{}}
 	for i, t := range v.tasks {
 		g.Tasks[i] = GridTask{Text: t.Text, Guesses: []GuessGroup{}}
+		if t.Guess != "" {
+			g.Tasks[i].Question = "Will it say " + check.Quote(t.Guess) + "?"
+		}
 	}
 	for i, p := range pupils {
 		row, reason := v.row(p)

@@ -25,8 +25,13 @@ type pupil struct {
 	// moved is set while they are in another class.
 	moved, flagged bool
 	work           lesson.OwnersWork
-	// researchAt is when they last saved research.
-	researchAt int64
+	research       savedResearch
+}
+
+// savedResearch is the record that a learner saved last, or zero.
+type savedResearch struct {
+	id string
+	at int64
 }
 
 // latest is the session that they changed last, or zero.
@@ -46,6 +51,7 @@ func (p pupil) latestOf(counts func(lesson.SessionWork) bool) (latest lesson.Ses
 // view is one teacher's look at a class and a lesson, at one moment.
 type view struct {
 	class   class.Class
+	caps    class.Caps
 	lesson  *lesson.Lesson
 	tasks   []lesson.LessonTask
 	now     time.Time
@@ -65,7 +71,7 @@ func (v view) since(at int64) time.Duration { return v.now.Sub(time.UnixMilli(at
 func (v view) row(p pupil) (row GridRow, reason string) {
 	row = GridRow{Label: p.seat.Label, Seat: p.initials, Flagged: p.flagged, Tasks: []GridCell{}}
 	here := !p.moved && (p.seat.Calling() || v.since(p.seat.SeenAt) < awayAfter)
-	if row.Capped = here && p.seat.Capped(v.class); here && p.seat.HandUp() {
+	if row.Capped = here && p.seat.Capped(v.caps); here && p.seat.HandUp() {
 		row.HandAt = p.seat.HandAt
 	}
 	latest := p.latest()
@@ -82,12 +88,12 @@ func (v view) row(p pupil) (row GridRow, reason string) {
 	}
 
 	// What they did before the class was sent to this lesson says nothing of where they are now.
-	lastAt := max(latest.UpdatedAt, p.researchAt)
+	lastAt := max(latest.UpdatedAt, p.research.at)
 	sent := v.class.Sending()
 	busyElsewhere := lastAt > played.UpdatedAt && v.since(lastAt) < lesson.Break && (sent == nil || sent.Lesson != v.lessonID() || lastAt > sent.At)
 	open := played
 	switch done := v.lesson != nil && row.TasksDone == len(v.tasks); {
-	case here && busyElsewhere && p.researchAt == lastAt:
+	case here && busyElsewhere && p.research.at == lastAt:
 		row.State = Research
 	case here && busyElsewhere && latest.Lesson == "":
 		row.State, open = FreeTalk, latest
@@ -116,6 +122,9 @@ func (v view) row(p pupil) (row GridRow, reason string) {
 	}
 	if v.mayRead(open.Class) {
 		row.SessionID = open.ID
+	}
+	if row.State == Research || row.SessionID == "" {
+		row.RecordID = p.research.id
 	}
 	return row, reason
 }

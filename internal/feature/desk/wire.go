@@ -19,6 +19,8 @@ type Grid struct {
 // GridTask is one column.
 type GridTask struct {
 	Text string `json:"text"`
+	// Question is what the learners are asked to guess, if the task asks.
+	Question string `json:"question,omitempty"`
 	// Done counts the learners who have done it.
 	Done int `json:"done"`
 	// Guesses are the learners' first at this task, the commonest first.
@@ -58,6 +60,8 @@ type GridRow struct {
 	HandAt int64 `json:"hand_at,omitempty"`
 	// SessionID is the one to open: what they worked on last or, once they are done or away, this lesson's. It is absent if that is private.
 	SessionID string `json:"session_id,omitempty"`
+	// RecordID is their latest research, to open instead. It is present while they are in research, or have no session to open.
+	RecordID string `json:"record_id,omitempty"`
 	// Private is set when their session of this lesson cannot be read, and so has no Tasks.
 	Private   bool `json:"private,omitempty"`
 	TasksDone int  `json:"tasks_done"`

@@ -63,7 +63,7 @@ func (s *Service) Ask(ctx context.Context, a Actor, ask api.GuideAsk, progress g
 	if r, err = c.finish(ctx, reply.Reply); err != nil {
 		return api.GuideReply{}, err
 	}
-	reply.Removed, reply.Record = c.found.in("message"), new(r.view(a))
+	reply.Removed, reply.Record = c.found.in("message"), new(s.show(ctx, a, r))
 	return reply, nil
 }
 

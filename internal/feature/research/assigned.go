@@ -52,6 +52,13 @@ func (s *Service) checkOpen(ctx context.Context, a Actor, r *record) error {
 	return err
 }
 
+// show is the record as an answer gives it. If the unit cannot be read it shows as open, and the next change is checked anyway.
+func (s *Service) show(ctx context.Context, a Actor, r *record) api.ResearchRecord {
+	v := r.view(a)
+	v.Shut = errors.Is(s.checkOpen(ctx, a, r), ErrNotOpen)
+	return v
+}
+
 // checkChange lets a save that only hides words pass, even then.
 func (s *Service) checkChange(ctx context.Context, a Actor, r *record, before *work, c corrections) error {
 	if r.sameAs(before) {

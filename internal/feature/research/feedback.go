@@ -64,7 +64,7 @@ func (s *Service) changeFeedback(ctx context.Context, a Actor, id string, change
 	if err != nil {
 		return api.ResearchRecord{}, err
 	}
-	return r.view(a), nil
+	return s.show(ctx, a, r), nil
 }
 
 // Comment adds a teacher's comment to a field.

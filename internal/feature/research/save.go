@@ -96,7 +96,7 @@ func (s *Service) Save(ctx context.Context, a Actor, save api.ResearchSave) (api
 	if err != nil {
 		return api.ResearchSaved{}, err
 	}
-	out.Record = r.view(a)
+	out.Record = s.show(ctx, a, r)
 	out.SavedAt = out.Record.SavedAt
 	return out, nil
 }

@@ -163,7 +163,7 @@ func (s *Service) Get(ctx context.Context, a Actor, id string) (api.ResearchReco
 	if err != nil {
 		return api.ResearchRecord{}, err
 	}
-	return r.view(a), nil
+	return s.show(ctx, a, r), nil
 }
 
 // Advance moves a record to another state, or gives a *GateError.
@@ -178,7 +178,7 @@ func (s *Service) Advance(ctx context.Context, a Actor, ask api.ResearchAdvance)
 	if err != nil {
 		return api.ResearchRecord{}, err
 	}
-	return r.view(a), nil
+	return s.show(ctx, a, r), nil
 }
 
 // Delete removes a record and the guide's requests from the database's files.

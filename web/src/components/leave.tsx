@@ -5,8 +5,8 @@ import { role } from "@/lib/visitor";
 import { CodeBox } from "./private-code";
 import { FormDialog } from "./ui/dialog";
 
-/** Whatever has typing to save puts itself here while it is on screen. */
-export const beforeLeaving = new Set<{ save(): Promise<unknown>; discard(): void }>();
+/** Whatever has typing to save puts itself here while it is on screen. atRisk says whether leaving now would lose some. */
+export const beforeLeaving = new Set<{ save(): Promise<unknown>; discard(): void; atRisk(): boolean }>();
 
 /** Work that was deleted, or whose learner is shut out, has nowhere to be saved. */
 const nowhereToSave = ["not_found", "unauthorized", "forbidden"];

@@ -1611,6 +1611,8 @@ export interface Lesson {
 /** GridTask is one column. */
 export interface GridTask {
   text: string;
+  /** Question is what the learners are asked to guess, if the task asks. */
+  question?: string;
   /** Done counts the learners who have done it. */
   done: number;
   /** Guesses are the learners' first at this task, the commonest first. */
@@ -1636,6 +1638,8 @@ export interface GridRow {
   hand_at?: number;
   /** SessionID is the one to open: what they worked on last or, once they are done or away, this lesson's. It is absent if that is private. */
   session_id?: string;
+  /** RecordID is their latest research, to open instead. It is present while they are in research, or have no session to open. */
+  record_id?: string;
   /** Private is set when their session of this lesson cannot be read, and so has no Tasks. */
   private?: boolean;
   tasks_done: number;
@@ -1768,6 +1772,8 @@ export interface ResearchRecord {
   /** EarlierPasses are oldest first. */
   earlier_passes: EarlierPass[];
   feedback: Feedback;
+  /** Shut is set for a learner while its question is not open in the unit. They can then only read it and hide words. */
+  shut?: boolean;
   /** Returned is absent unless it has been sent back. */
   returned?: "sent_back" | "resubmitted";
 }

@@ -21,7 +21,7 @@ const HelpMessage = onDemand(async () => (await import("@/components/help-messag
 const SeatButton = onDemand(async () => (await import("@/features/class/seat")).SeatButton);
 const FollowRoom = onDemand(async () => (await import("@/features/desk/room")).FollowRoom);
 const HandButton = onDemand(async () => (await import("@/features/desk/room")).HandButton);
-const PauseBanner = onDemand(async () => (await import("@/features/desk/room")).PauseBanner);
+const RoomBanner = onDemand(async () => (await import("@/features/desk/room")).RoomBanner);
 
 const isStaff = isTeacher || role === "reader";
 
@@ -29,7 +29,7 @@ const extras = {
   banner: (
     <>
       {signedInTeacher ? <FlagBanner /> : role !== "reader" && <HelpMessage />}
-      {role === "learner" && <PauseBanner />}
+      {role === "learner" && <RoomBanner />}
     </>
   ),
   button: !isStaff && (

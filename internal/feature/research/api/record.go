@@ -52,6 +52,8 @@ type ResearchRecord struct {
 	// EarlierPasses are oldest first.
 	EarlierPasses []EarlierPass `json:"earlier_passes"`
 	Feedback      Feedback      `json:"feedback"`
+	// Shut is set for a learner while its question is not open in the unit. They can then only read it and hide words.
+	Shut bool `json:"shut,omitempty"`
 	// Returned is absent unless it has been sent back.
 	Returned string `json:"returned,omitempty" jsonschema:"enum=sent_back,enum=resubmitted"`
 }

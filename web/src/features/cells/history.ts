@@ -30,8 +30,9 @@ export const explanationOf = (session: Session, runId: string | undefined) =>
 export const outcomeOf = ({ success, stopped, errorLine }: CellRun) =>
   success ? "finished" : stopped ? "stopped" : errorLine ? `failed on line ${errorLine}` : "failed";
 
-export const authorText: Record<CellRun["origin"], string> = {
-  given: "the model's code, unchanged",
-  adapted: "the model's code, changed by you",
-  own: "your own code",
-};
+export const authorText = ({ origin }: CellRun, watching: boolean) =>
+  ({
+    given: "the model's code, unchanged",
+    adapted: `the model's code, changed by ${watching ? "them" : "you"}`,
+    own: `${watching ? "their" : "your"} own code`,
+  })[origin];

@@ -1,5 +1,6 @@
 import { LinkButton } from "@/components/ui/button";
 import { LongText } from "@/components/ui/long-text";
+import { useLab } from "@/lab/session/store";
 import { duration } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { RunDetails } from "@/lib/wire.gen";
@@ -9,12 +10,13 @@ import { authorText, outcomeOf } from "./history";
 /** What a run printed, and how it ended. Stale is set when the editor holds other code by now. */
 export function Result({ run, stale }: { run: RunDetails; stale: boolean }) {
   const { output, error, errorLine, explanation, prediction, predictedRight } = run;
+  const watching = useLab((lab) => lab.shared === "watch");
   return (
     <>
       <div className="flex min-h-6 flex-wrap items-center gap-x-3">
         <p className="data">
           Run {run.number} {outcomeOf(run)} · {run.durationMs < 1 ? "<1 ms" : duration(run.durationMs)} ·{" "}
-          {authorText[run.origin]}
+          {authorText(run, watching)}
         </p>
         {stale && (
           <LinkButton className="ml-auto" onClick={() => restoreCode(run.runId).catch(report)}>
@@ -25,7 +27,10 @@ export function Result({ run, stale }: { run: RunDetails; stale: boolean }) {
       <div className="flex flex-wrap gap-2 empty:hidden">
         {(output || run.success) && <Printed title="Output" text={output} />}
         {prediction && predictedRight !== undefined && (
-          <Printed title={predictedRight ? "You predicted this" : "You predicted something else"} text={prediction} />
+          <Printed
+            title={`${watching ? "They" : "You"} predicted ${predictedRight ? "this" : "something else"}`}
+            text={prediction}
+          />
         )}
       </div>
       {!run.success && (

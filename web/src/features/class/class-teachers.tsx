@@ -49,7 +49,7 @@ export function ClassTeachers({ link, onChanged }: { link: ClassLink; onChanged:
   const share = (
     <ChooseTeacher
       title="Share this class"
-      description="They can teach it as you do, and read its work and its flags. They cannot raise its cap, share it or delete it."
+      description="They can teach it as you do, and read its work and its flags. They cannot raise its cap, share it, revoke its link or delete it."
       action="Share it"
       among={others}
       onSubmit={(id) => staff.share(link.id, id).then(changed)}

@@ -120,7 +120,7 @@ export function OneClass({ link, onChanged }: { link: ClassLink; onChanged: () =
         <Link to="/safeguarding" search={{ class: link.id }} className={buttonClass("plain")}>
           Page for parents and safeguarding
         </Link>
-        {!(link.shared && link.revoked) && (
+        {!link.shared && (
           <Button variant="danger" className="sm:ml-auto" onClick={() => setDialog(link.revoked ? "erase" : "revoke")}>
             {link.revoked ? "Delete the class and its work" : "Revoke the link"}
           </Button>

@@ -111,10 +111,11 @@ interface GridProps {
 }
 
 function Row({ row, grid, classId, picked, onPick, onLowerHand }: GridProps & { row: GridRow }) {
-  const { label, seat, session_id: sessionId, tasks } = row;
+  const { label, seat, session_id: sessionId, record_id: record, tasks } = row;
   const hints = tasks.reduce((sum, cell) => sum + cell.hints, 0);
   const seconds = tasks.reduce((sum, cell) => sum + cell.seconds, 0);
   const name = `whitespace-nowrap rounded leading-6 ${row.state === "away" ? "text-muted" : "font-medium"}`;
+  const link = `${name} underline decoration-stone underline-offset-4 hover:decoration-accent`;
   return (
     <li
       className={`${columns.row} min-h-[1.875rem] border-t py-0.5 ${needsHelp(row) ? "shadow-[inset_3px_0_var(--danger)]" : ""}`}
@@ -127,12 +128,12 @@ function Row({ row, grid, classId, picked, onPick, onLowerHand }: GridProps & { 
         onChange={() => onPick(label)}
       />
       <span className={columns.who}>
-        {sessionId ? (
-          <Link
-            to="/session/$sessionId"
-            params={{ sessionId }}
-            className={`${name} underline decoration-stone underline-offset-4 hover:decoration-accent`}
-          >
+        {record ? (
+          <Link to="/research/review" search={{ class: classId, record }} className={link}>
+            {label}
+          </Link>
+        ) : sessionId ? (
+          <Link to="/session/$sessionId" params={{ sessionId }} className={link}>
             {label}
           </Link>
         ) : (

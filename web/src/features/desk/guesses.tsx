@@ -40,7 +40,7 @@ function GuessBoard({ task, onClose }: { task: GridTask; onClose: () => void }) 
   return (
     <Board title={revealed ? "What happened" : "What we guessed"} onClose={onClose}>
       <div className="m-auto flex w-full max-w-[30em] flex-col gap-[1em] text-[1.5em]">
-        <p className="text-muted">{task.text}</p>
+        <p className="text-muted">{task.question ?? "What will the model do?"}</p>
         <div aria-live="polite">
           <Split guesses={task.guesses} revealed={revealed} />
         </div>

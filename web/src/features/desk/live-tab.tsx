@@ -59,7 +59,7 @@ function LessonChooser({ link, lesson, onChanged }: TabProps & { lesson: Lesson 
     openDialog(
       <FormDialog
         title={`Send everyone to “${title}”?`}
-        description="Each learner’s page opens it where they left off, and so does that of anyone who comes in within the hour. Their other work is kept."
+        description="Each learner’s page opens it where they left off, and so does that of anyone who comes in within the hour. Their other work is kept, and anyone who would lose some typing gets a link instead."
         action="Send everyone"
         onSubmit={send}
       />,

@@ -15,13 +15,14 @@ const Said = ({ prediction }: { prediction: Prediction }) => (
 );
 
 export function Waiting({ prediction }: { prediction: Prediction }) {
-  const busy = useLab((lab) => isBusy(lab) || lab.shared === "watch");
+  const watching = useLab((lab) => lab.shared === "watch");
+  const busy = useLab(isBusy) || watching;
   const withdraw = (
     <LinkButton onClick={() => experiments.withdraw(prediction.id).catch(report)}>Take it back</LinkButton>
   );
   return (
     <Notice tone="info" action={!busy && withdraw}>
-      Your guess: <Said prediction={prediction} /> {!busy && "Now let the model answer."}
+      {watching ? "Their" : "Your"} guess: <Said prediction={prediction} /> {!busy && "Now let the model answer."}
     </Notice>
   );
 }
@@ -32,10 +33,19 @@ const answers = [
   ["wrong", "No"],
 ] as const;
 
+/** What a watcher reads in place of those buttons. */
+const ownVerdicts: Partial<Record<Prediction["verdict"], string>> = {
+  unjudged: "They have not judged it yet.",
+  right: "They judged it right.",
+  partly: "They judged it partly right.",
+  wrong: "They judged it wrong.",
+};
+
 export function Verdict({ prediction, retaken }: { prediction: Prediction; retaken: boolean }) {
   const { id, kind, verdict, outcome, result } = prediction;
   const watching = useLab((lab) => lab.shared === "watch");
   const level = useLevel();
+  const who = watching ? "They" : "You";
   const actions = (
     <span className="flex items-center gap-x-2">
       {kind === "free" &&
@@ -54,14 +64,22 @@ export function Verdict({ prediction, retaken }: { prediction: Prediction; retak
   );
   return (
     <Notice tone={verdict === "wrong" ? "warn" : "info"} action={!watching && actions}>
-      You predicted{retaken && ` for take ${outcome?.take}`}: <Said prediction={prediction} />{" "}
+      {who} predicted{retaken && ` for take ${outcome?.take}`}: <Said prediction={prediction} />{" "}
       {kind === "free" ? (
-        "Was that right?"
+        watching ? (
+          ownVerdicts[verdict]
+        ) : (
+          "Was that right?"
+        )
       ) : (
-        <b className="font-semibold">{verdict === "right" ? "You were right." : "Not this time."}</b>
+        <b className="font-semibold">{verdict === "right" ? `${who} were right.` : "Not this time."}</b>
       )}
       {result && ` ${evidence(result)}`}
-      {kind !== "free" && verdict === "wrong" && level >= 5 && " Was it luck, or a card? Run ×N and Why? can tell you."}
+      {kind !== "free" &&
+        verdict === "wrong" &&
+        level >= 5 &&
+        !watching &&
+        " Was it luck, or a card? Run ×N and Why? can tell you."}
     </Notice>
   );
 }

@@ -10,6 +10,7 @@ import { type FieldWords, reflectionWords, worksheetWords } from "../words";
 import { midWord } from "../work/autosave";
 import { asSaved, whyLeftOut } from "../work/removals";
 import { useWork, useWorkState } from "../work/use-work";
+import { useShut } from "./shut";
 
 const fieldId = (key: string) => `field-${key}`;
 
@@ -81,6 +82,7 @@ const heights = { line: "", address: "", short: "min-h-16", long: "min-h-24" };
 export function AnswerField({ name, words, size = "short" }: AnswerFieldProps) {
   const work = useWork();
   const value = useWorkState((state) => state.draft.texts[name] ?? "");
+  const shut = useShut();
   const id = fieldId(name);
   const write = ({ target, nativeEvent }: ChangeEvent<HTMLTextAreaElement>) => {
     const composing = nativeEvent instanceof InputEvent && nativeEvent.isComposing;
@@ -107,7 +109,8 @@ export function AnswerField({ name, words, size = "short" }: AnswerFieldProps) {
         // Browsers would otherwise keep the unredacted text on disk, to restore the form.
         autoComplete="off"
         {...(size === "address" && { inputMode: "url", autoCapitalize: "none", spellCheck: false })}
-        className={`field scroll-my-24 py-2 ${heights[size]}`}
+        className={`field scroll-my-24 py-2 read-only:border-dashed read-only:bg-well ${heights[size]}`}
+        readOnly={shut}
         value={value}
         onChange={write}
         onBlur={() => work.autosave.settle()}

@@ -18,6 +18,7 @@ import { Written } from "../text";
 import { filled, steps } from "../words";
 import { asSaved, type Redacted, redacted } from "../work/removals";
 import { useWork, useWorkState } from "../work/use-work";
+import { useShut } from "./shut";
 
 /** A message that redaction would change, held until the student has seen how. */
 interface Held extends Redacted {
@@ -50,6 +51,7 @@ export function Chat() {
   const started = useWorkState((state) => filled(state.draft.texts["worksheet.intent"]));
   const talked = useWorkState((state) => state.record.chat_turns.length > 0);
   const { progress, reply } = useStore(work.asking.chat.store);
+  const shut = useShut();
   const [held, setHeld] = useState<Held>();
   const [dialog, openDialog] = useDialog();
   const checking = useTask();
@@ -76,7 +78,7 @@ export function Chat() {
     else send(outgoing);
   };
   const busy = Boolean(progress) || checking.working;
-  const canAsk = filled(message) && !busy;
+  const canAsk = filled(message) && !busy && !shut;
   const ask = () => canAsk && (held ? send(held) : checking.run(check));
 
   return (
@@ -93,7 +95,7 @@ export function Chat() {
       </div>
       <History />
       <ReplyNotes reply={reply} />
-      {ready || started ? (
+      {(shut ? message : ready || started) ? (
         <div ref={box} className="flex flex-col gap-2">
           {!message &&
             step.starters.map((starter) => (
@@ -113,7 +115,8 @@ export function Chat() {
             aria-label="What I need help with"
             placeholder="What do you need help with?"
             autoComplete="off"
-            className="field max-h-48 min-h-14"
+            className="field max-h-48 min-h-14 read-only:border-dashed read-only:bg-well"
+            readOnly={shut}
             value={message}
             onChange={(event) => type(event.target.value)}
             onKeyDown={(event) => matches("Mod+Enter", event.nativeEvent) && ask()}
@@ -146,7 +149,11 @@ export function Chat() {
           <AskProgress asking={work.asking.chat} />
         </div>
       ) : (
-        <p className="well text-muted text-sm">Write your question first. Then you can ask for help here.</p>
+        <p className="well text-muted text-sm">
+          {shut
+            ? "You can ask for help when this question is open again."
+            : "Write your question first. Then you can ask for help here."}
+        </p>
       )}
       {dialog}
     </section>

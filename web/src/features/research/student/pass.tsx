@@ -9,6 +9,7 @@ import { PromptCardDialog, PromptCardView } from "../guide/prompt-card";
 import { requestsOf, WhatItSaw } from "../guide/what-it-saw";
 import { GuideText } from "../text";
 import { useWork, useWorkState } from "../work/use-work";
+import { useShut } from "./shut";
 
 const words = {
   first: { title: "First pass", what: "A plan from the guide", action: "Ask the guide for a plan" },
@@ -21,6 +22,7 @@ export function Pass({ pass }: { pass: keyof typeof words }) {
   const model = useGuideModel();
   const text = useWorkState((state) => state.record.passes[pass]);
   const earlier = useWorkState((state) => state.record.earlier_passes);
+  const shut = useShut();
   const asking = work.asking[pass];
   const { progress, reply } = useStore(asking.store);
   const [dialog, openDialog] = useDialog();
@@ -41,8 +43,8 @@ export function Pass({ pass }: { pass: keyof typeof words }) {
           <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
             <Button
               variant={text ? "plain" : "primary"}
-              aria-disabled={Boolean(progress)}
-              onClick={() => work.ask(pass)}
+              aria-disabled={shut || Boolean(progress)}
+              onClick={() => shut || work.ask(pass)}
             >
               {text ? "Ask again" : action}
             </Button>

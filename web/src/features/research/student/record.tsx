@@ -21,6 +21,7 @@ import { Chat } from "./chat";
 import { PrivacyDialog } from "./dialogs";
 import { PrintView } from "./print-view";
 import { Checkpoints, Stepper } from "./progress";
+import { ShutNotice } from "./shut";
 import { Step, useMoving } from "./step";
 
 function Sheet({ onLink, onPrivacy }: { onLink: () => void; onPrivacy: () => void }) {
@@ -60,7 +61,7 @@ function OpenRecord({ printing }: { printing: boolean }) {
   const step = useWorkState((state) => state.step);
   const navigate = useNavigate();
   const [dialog, openDialog] = useDialog();
-  useSaveOnLeaving(work.autosave, () => work.state.message.trim() !== "");
+  useSaveOnLeaving(work.autosave, () => work.unsent);
   // If this fails, the next save meets the same fault and shows it.
   useWindowEvent("focus", () => work.refresh().catch(() => {}));
   useEffect(() => {
@@ -70,6 +71,7 @@ function OpenRecord({ printing }: { printing: boolean }) {
   useEffect(() => {
     const typing = {
       save: () => work.autosave.flush(),
+      atRisk: () => work.unsent || work.autosave.store.getState().unsaved,
       discard: () => {
         work.autosave.discard();
         work.store.setState({ message: "" });
@@ -129,6 +131,7 @@ function OpenRecord({ printing }: { printing: boolean }) {
       bar={bar}
       menu={menu}
     >
+      {!printing && <ShutNotice />}
       <Commenting value={{ record }}>
         {printing ? <PrintView record={record} /> : <Sheet onLink={showLink} onPrivacy={showPrivacy} />}
       </Commenting>

@@ -14,6 +14,7 @@ import { cardKey } from "../work/draft";
 import { answered } from "../work/removals";
 import { useWork, useWorkState } from "../work/use-work";
 import { AnswerField, focusField, SheetField } from "./answer-field";
+import { useShut, WhileOpen } from "./shut";
 
 /** The server's limit. A card past it would make every save fail. */
 const mostCards = 50;
@@ -34,6 +35,7 @@ function Card({ id, number }: { id: string; number: number }) {
   const lacking = keysOf(cardWords).filter(
     (name) => !cardWords[name].optional && !answered(text(name), redactions[cardKey(id, name)]),
   );
+  const shut = useShut();
   const [startsOpen] = useState(lacking.length > 0);
   const [removing, setRemoving] = useState(false);
   const field = (name: CardText, size?: "line" | "address") => (
@@ -64,19 +66,23 @@ function Card({ id, number }: { id: string; number: number }) {
         {field("evidence")}
         {field("uncertainty")}
         {field("outside_check")}
-        <Choices
-          legend="Will I use this source? Saying no still counts."
-          radios
-          options={keysOf(decisions).map((value) => [value, decisions[value]])}
-          value={text("decision") as SourceCard["decision"]}
-          onChange={(value) => work.write(cardKey(id, "decision"), value)}
-        />
+        <fieldset disabled={shut} className="min-w-0">
+          <Choices
+            legend="Will I use this source? Saying no still counts."
+            radios
+            options={keysOf(decisions).map((value) => [value, decisions[value]])}
+            value={text("decision") as SourceCard["decision"]}
+            onChange={(value) => work.write(cardKey(id, "decision"), value)}
+          />
+        </fieldset>
         <div className="flex flex-wrap items-center justify-between gap-x-4 text-muted text-sm">
           <p>{lacking.length > 0 && `Still to fill in: ${lacking.map((name) => cardWords[name].noun).join(", ")}.`}</p>
-          <LinkButton onClick={blank ? remove : () => setRemoving(true)}>Remove this source</LinkButton>
+          <WhileOpen>
+            <LinkButton onClick={blank ? remove : () => setRemoving(true)}>Remove this source</LinkButton>
+          </WhileOpen>
         </div>
       </div>
-      {removing && (
+      {removing && !shut && (
         <FormDialog
           destructive
           title={`Remove source ${number}?`}
@@ -120,29 +126,33 @@ export function Sources() {
         {cards.map((id, place) => (
           <Card key={id} id={id} number={place + 1} />
         ))}
-        <button
-          type="button"
-          id="add-source"
-          aria-disabled={full}
-          className="min-h-12 rounded-[10px] border border-edge border-dashed px-4 font-medium text-accent not-aria-disabled:hover:bg-accent-soft aria-disabled:cursor-default aria-disabled:text-muted"
-          onClick={add}
-        >
-          {full
-            ? `${mostCards} sources is the most that fit`
-            : cards.length === 0
-              ? "Add a source"
-              : "Add another source"}
-        </button>
+        <WhileOpen>
+          <button
+            type="button"
+            id="add-source"
+            aria-disabled={full}
+            className="min-h-12 rounded-[10px] border border-edge border-dashed px-4 font-medium text-accent not-aria-disabled:hover:bg-accent-soft aria-disabled:cursor-default aria-disabled:text-muted"
+            onClick={add}
+          >
+            {full
+              ? `${mostCards} sources is the most that fit`
+              : cards.length === 0
+                ? "Add a source"
+                : "Add another source"}
+          </button>
+        </WhileOpen>
       </div>
       {cards.length > 0 && (
         <>
           <SheetField name="source_notes" />
-          <Skill
-            ask={{ skill: "source-quality-review", session_id: work.id }}
-            action="Look for weak spots"
-            gives="Get better questions to ask about your sources."
-            prepare={() => work.autosave.flush()}
-          />
+          <WhileOpen>
+            <Skill
+              ask={{ skill: "source-quality-review", session_id: work.id }}
+              action="Look for weak spots"
+              gives="Get better questions to ask about your sources."
+              prepare={() => work.autosave.flush()}
+            />
+          </WhileOpen>
         </>
       )}
     </>

@@ -11,6 +11,7 @@ import { filled, keysOf, reflectionWords, type StepName, workCode, worksheetWord
 import { useWork, useWorkState } from "../work/use-work";
 import { focusField, ReflectionField, SheetField } from "./answer-field";
 import { Pass } from "./pass";
+import { WhileOpen } from "./shut";
 import { Sources } from "./sources";
 
 /** Earlier work, within reach while the student writes. */
@@ -81,33 +82,37 @@ function Boundary() {
   return (
     <>
       <SheetField name="boundary" size="long" />
-      <section aria-labelledby="examples" className="flex flex-col gap-1.5">
-        <h2 id="examples" className="text-muted text-sm">
-          Need an idea? Choose one to add it, then put it in your own words.
-        </h2>
-        <div className="grid gap-1.5 sm:grid-cols-2">
-          {boundaries.map((example) => (
-            <button
-              key={example}
-              type="button"
-              className="flex gap-2 rounded-lg border bg-paper px-3 py-2 text-left text-base hover:border-edge"
-              onClick={() => add(example)}
-            >
-              <span aria-hidden className="font-data text-accent">
-                +
-              </span>
-              {example}
-            </button>
-          ))}
-        </div>
-      </section>
+      <WhileOpen>
+        <section aria-labelledby="examples" className="flex flex-col gap-1.5">
+          <h2 id="examples" className="text-muted text-sm">
+            Need an idea? Choose one to add it, then put it in your own words.
+          </h2>
+          <div className="grid gap-1.5 sm:grid-cols-2">
+            {boundaries.map((example) => (
+              <button
+                key={example}
+                type="button"
+                className="flex gap-2 rounded-lg border bg-paper px-3 py-2 text-left text-base hover:border-edge"
+                onClick={() => add(example)}
+              >
+                <span aria-hidden className="font-data text-accent">
+                  +
+                </span>
+                {example}
+              </button>
+            ))}
+          </div>
+        </section>
+      </WhileOpen>
       {filled(text) && (
-        <Skill
-          ask={{ skill: "human-ai-boundary-coach", session_id: work.id }}
-          action="Help me say it more clearly"
-          gives="Get ideas for stronger wording. You choose what to keep."
-          prepare={() => work.autosave.flush()}
-        />
+        <WhileOpen>
+          <Skill
+            ask={{ skill: "human-ai-boundary-coach", session_id: work.id }}
+            action="Help me say it more clearly"
+            gives="Get ideas for stronger wording. You choose what to keep."
+            prepare={() => work.autosave.flush()}
+          />
+        </WhileOpen>
       )}
       <Earlier fields={["ai_plan_notes"]} passes={["first"]} />
     </>
@@ -154,11 +159,13 @@ function Review() {
           code, <span className="font-data">{workCode(id)}</span>.
         </Notice>
       )}
-      <Skill
-        ask={{ skill: "student-session-review", session_id: id }}
-        action="Sum up how I worked"
-        gives="Get a short summary and one thing to try next time."
-      />
+      <WhileOpen>
+        <Skill
+          ask={{ skill: "student-session-review", session_id: id }}
+          action="Sum up how I worked"
+          gives="Get a short summary and one thing to try next time."
+        />
+      </WhileOpen>
       <RecordView record={record} />
     </>
   );

@@ -92,6 +92,11 @@ export class Work {
     return `research/${this.id}/hidden`;
   }
 
+  /** Whether a message to the guide is being typed. No save takes it. */
+  get unsent(): boolean {
+    return this.state.message.trim() !== "";
+  }
+
   get taken(): Taken[] {
     return distinct(Object.values(this.state.redactions).flatMap((field) => field.taken));
   }
@@ -147,7 +152,7 @@ export class Work {
   }
 
   /** Takes in what was saved from elsewhere. */
-  refresh = () => this.inTurn(async () => this.adopt(await research.record(this.id)));
+  refresh = () => this.inTurn(async () => this.adopt(await research.record(this.id))).then(() => this.saveIfReopened());
 
   resubmit = async () => {
     await this.autosave.flush();
@@ -157,17 +162,23 @@ export class Work {
   /** Deletes what a field used to say from the versions that were reviewed. */
   deleteEarlier = (key: string) => this.inTurn(async () => this.adopt(await research.deleteEarlier(this.id, key)));
 
-  /** Takes in the teacher's feedback alone, so that it can arrive in the middle of typing. */
+  /** Takes in only what the teacher has done, so that it can arrive in the middle of typing. */
   async hear(): Promise<void> {
     const asked = this.state.record;
-    const { feedback, returned } = await research.record(this.id);
-    if (this.state.record === asked) this.store.setState({ record: { ...asked, feedback, returned } });
+    const { feedback, returned, shut } = await research.record(this.id);
+    if (this.state.record === asked) this.store.setState({ record: { ...asked, feedback, returned, shut } });
+    this.saveIfReopened();
+  }
+
+  /** Saves the words that were refused while the question was shut. */
+  private saveIfReopened(): void {
+    if (!this.state.record.shut && this.autosave.store.getState().error?.code === "forbidden") this.autosave.tryFlush();
   }
 
   /** Saves, then moves. It stays put if that save took something out, which the student would otherwise never see. */
   async go(to: StepName): Promise<Move> {
     const seen = this.taken;
-    await this.autosave.flush();
+    if (!this.state.record.shut) await this.autosave.flush();
     if (this.taken.some((one) => !seen.some((other) => sameWords(one.text, other.text)))) return "redacted";
     return this.inTurn(async () => {
       if (missingFor(this.state.record, to).length > 0) return "missing";
@@ -228,6 +239,7 @@ export class Work {
       } catch (error) {
         const code = error instanceof Fault ? error.code : "";
         if (code === "unreachable" && !this.unanswered.includes(draft)) this.unanswered.push(draft);
+        if (code === "forbidden") await this.hear().catch(() => {});
         if (code !== "conflict" || attempt === mergeAttempts) throw error;
       }
       this.adopt(await research.record(this.id));
