@@ -28,7 +28,7 @@ const (
 	// MaxFile limits one lesson's file, in bytes.
 	MaxFile   = 1 << 20
 	maxTasks  = 20
-	lastLevel = 5
+	lastLevel = 8
 )
 
 // ErrTooLarge refuses a file over MaxFile.

@@ -4,7 +4,7 @@ package lesson
 type Lesson struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
-	// Level is from 1 to 5, or 0 for the first visit.
+	// Level is from 1 to 8, or 0 for the first visit.
 	Level   int    `json:"level"`
 	Summary string `json:"summary"`
 	// Needs says what kind of model it takes, when not every model will do.

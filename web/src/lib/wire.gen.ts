@@ -168,7 +168,7 @@ export type ServerMessage =
 export interface AddedLesson {
   id: string;
   title: string;
-  /** Level is from 1 to 5, or 0 for the first visit. */
+  /** Level is from 1 to 8, or 0 for the first visit. */
   level: number;
   summary: string;
   /** Needs says what kind of model it takes, when not every model will do. */
@@ -1597,7 +1597,7 @@ export interface Grid {
 export interface Lesson {
   id: string;
   title: string;
-  /** Level is from 1 to 5, or 0 for the first visit. */
+  /** Level is from 1 to 8, or 0 for the first visit. */
   level: number;
   summary: string;
   /** Needs says what kind of model it takes, when not every model will do. */
@@ -2003,7 +2003,7 @@ export interface LearnerRow {
 export interface LessonProgress {
   id: string;
   title: string;
-  /** Level is from 1 to 5, or 0 for the first visit. */
+  /** Level is from 1 to 8, or 0 for the first visit. */
   level: number;
   summary: string;
   /** Needs says what kind of model it takes, when not every model will do. */
@@ -2069,7 +2069,7 @@ export interface LessonList {
 export interface LessonStatus {
   id: string;
   title: string;
-  /** Level is from 1 to 5, or 0 for the first visit. */
+  /** Level is from 1 to 8, or 0 for the first visit. */
   level: number;
   summary: string;
   /** Needs says what kind of model it takes, when not every model will do. */

@@ -16,7 +16,8 @@ import { report } from "@/lib/notify";
 import type { LessonStatus, LessonTask } from "@/lib/wire.gen";
 import { lessons, levelName, usePlay } from "./api";
 
-const lastLevel = 5;
+/** From this level on, every control shows. */
+const fullLevel = 5;
 const showEverything = (on: boolean) => useView.setState({ showEverything: on });
 
 /** A lesson's band above the lab: what just happened, and what to do now. The server decides what is done. */
@@ -98,7 +99,7 @@ function Band({ status }: { status: LessonStatus }) {
             <Link to="/lessons" className={`${buttonClass("link")} max-sm:hidden`}>
               All lessons
             </Link>
-            {stage.number < lastLevel && (
+            {stage.number < fullLevel && (
               <Switch on={all} onClick={toggle}>
                 <span className="text-ink">Show everything</span>
               </Switch>
