@@ -167,6 +167,7 @@ var routeRows = map[string]string{
 	"POST /api/classes/{id}/send":                    toTeachers,
 	"DELETE /api/classes/{id}/learners/{label}/hand": toTeachers,
 	"GET /api/sessions/{id}/learner":                 toTeachers,
+	"POST /api/sessions/{id}/lesson/answers":         toPartners,
 	"POST /api/sessions/{id}/lesson/hints":           toPartners,
 	"GET /api/me/room":                               "learner other researcher",
 	"PUT /api/me/hand":                               "learner other researcher",

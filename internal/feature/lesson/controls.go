@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"glassbox/internal/core/check"
-	"glassbox/internal/feature/experiment"
 )
 
 // namedBy holds the words by which a task or a hint asks for a control. The web app knows the controls by these names.
@@ -48,7 +47,7 @@ func (f *file) controls() []string {
 		for control, words := range namedBy {
 			need(told.Says(words), control)
 		}
-		need(slices.Contains([]string{doBranch, doSnapshot, string(experiment.KindRepeat), string(experiment.KindWhy)}, c.Do), c.Do)
+		need(slices.Contains([]string{doBranch, doSnapshot, doRepeat, doWhy}, c.Do), c.Do)
 		need(c.Do == doSummarize || c.HasSummary, "summarize", "move")
 		need(len(c.Hides) > 0 || c.Start == startChanged, "move", "edit")
 		need(c.NewInstructions || slices.ContainsFunc(c.Hides, instructions.Says), "instructions")

@@ -1,13 +1,10 @@
 package lesson
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,7 +16,6 @@ import (
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
-	"glassbox/internal/feature/experiment"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -77,7 +73,13 @@ type task struct {
 	Text    string   `toml:"text"`
 	Hints   []string `toml:"hints,omitempty"`
 	Learned string   `toml:"learned,omitempty"`
+	// Choices make it a multiple choice, and Right is the one that is.
+	Choices []string `toml:"choices,omitempty"`
+	Right   string   `toml:"right,omitempty"`
 	Check   goal     `toml:"check"`
+
+	// at is its place in the lesson, from 0.
+	at int
 }
 
 // goal is met by one event in which all that it names holds.
@@ -97,18 +99,6 @@ type goal struct {
 	Differs bool `toml:"differs,omitempty"`
 	Echoes  bool `toml:"echoes,omitempty"`
 }
-
-// What a goal can wait for.
-const (
-	doAnswer    = "answer"
-	doMessage   = "message"
-	doTools     = "tools"
-	doSummarize = "summarize"
-	doBranch    = "branch"
-	doSnapshot  = "snapshot"
-)
-
-var doings = []string{doAnswer, doMessage, doTools, doSummarize, doBranch, doSnapshot, string(experiment.KindRepeat), string(experiment.KindWhy)}
 
 // The values of goal.Start.
 const (
@@ -172,6 +162,7 @@ func (f *file) validate() error {
 		return bad("A lesson needs from 1 to %d [[tasks]].", maxTasks)
 	}
 	for i := range f.Tasks {
+		f.Tasks[i].at = i
 		if err := f.Tasks[i].validate(); err != nil {
 			return bad("Task %d %v.", i+1, err)
 		}
@@ -183,8 +174,8 @@ var errID = bad(`A lesson needs an id of at most 60 small letters, digits and hy
 
 var errLevel = bad("Give the lesson a level from 1 to %d. It decides which controls show.", lastLevel)
 
-func (t *task) validate() error {
-	c := &t.Check
+// dropEmpty makes an empty list the same as none.
+func (c *goal) dropEmpty() {
 	for _, list := range []*[]string{&c.Sees, &c.Hides, &c.Says, &c.Omits, &c.Avoids, &c.ArgsSay} {
 		if len(*list) == 0 {
 			*list = nil
@@ -195,25 +186,6 @@ func (t *task) validate() error {
 			*values = nil
 		}
 	}
-	empty := reflect.DeepEqual(*c, goal{})
-	c.Do = cmp.Or(c.Do, doAnswer)
-	switch {
-	case prompt.Blank(t.Text):
-		return errors.New("needs a text that says what to do")
-	case empty:
-		return errors.New(`needs a check, such as check.says = ["yes"]`)
-	case !slices.Contains(doings, c.Do):
-		return fmt.Errorf("waits for %.40q, but check.do is one of: %s", c.Do, strings.Join(doings, ", "))
-	case c.Do != doAnswer && !reflect.DeepEqual(*c, goal{Do: c.Do}):
-		return fmt.Errorf("waits for %q, which takes no other check", c.Do)
-	case c.Start != "" && c.Start != startKept && c.Start != startChanged:
-		return fmt.Errorf("needs check.start to be %q or %q", startKept, startChanged)
-	case strings.Contains(c.Guess, "|") || c.Guess != "" && check.ValidateWords([]string{c.Guess}) != nil:
-		return errors.New("needs check.guess to be plain words, with no alternatives")
-	case c.GuessRight && c.Guess == "":
-		return errors.New("needs check.guess, the words to guess about")
-	}
-	return cmp.Or(check.ValidateWords(slices.Concat(c.Sees, c.Hides)), c.Validate())
 }
 
 // key names the lesson in a learner's record.
@@ -234,7 +206,11 @@ func (f *file) fingerprint() (string, error) {
 			*list = strings.Split(strings.ReplaceAll(strings.Join(*list, "\n"), "*", ""), "\n")
 		}
 		c.Guess = strings.TrimSuffix(c.Guess, "*")
-		bare.Tasks = append(bare.Tasks, task{Check: c})
+		kept := task{Check: c}
+		if c.Do == doChoose {
+			kept.Right = fmt.Sprint(t.right(), " of ", len(t.Choices))
+		}
+		bare.Tasks = append(bare.Tasks, kept)
 	}
 	data, err := toml.Marshal(bare)
 	sum := sha256.Sum256(data)

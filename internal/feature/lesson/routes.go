@@ -9,7 +9,7 @@ import (
 
 // Feature serves the lessons, and holds their sessions to their limits.
 func (c *Course) Feature() server.Feature {
-	extension := engine.Extension{Hooks: []engine.Hook{Limit{}}, Events: []func() session.Body{session.New[HintOpened]}}
+	extension := engine.Extension{Hooks: []engine.Hook{Limit{}}, Events: []func() session.Body{session.New[HintOpened], session.New[TaskAnswered]}}
 	return server.Feature{Name: "Lessons", Extension: extension, Forget: c.Forget, Routes: []server.Route{
 		{Pattern: "GET /api/lessons", Who: wire.LessonUsers, Handler: server.Answer(c.listLessons),
 			Doc: "The lessons that you may open, in the order of play. A teacher's are those that they may assign."},
@@ -19,6 +19,8 @@ func (c *Course) Feature() server.Feature {
 			Doc: "How far the session has come in its lesson, or 404 if it plays none."},
 		{Pattern: "POST /api/sessions/{id}/lesson/hints", Who: wire.Partners, Handler: server.JSON(c.noteHint),
 			Doc: "Notes that a hint was opened, which a class's teacher sees."},
+		{Pattern: "POST /api/sessions/{id}/lesson/answers", Who: wire.Partners, Handler: server.JSON(c.postAnswer),
+			Doc: "Answers a multiple choice, or a task that asks for up to 2,000 characters of the learner's own."},
 		{Pattern: "GET /api/progress", Who: wire.LessonUsers, Handler: server.Answer(c.getProgress),
 			Doc: "Your progress through the levels."},
 		{Pattern: "PUT /api/progress", Who: wire.LessonUsers, Handler: server.JSON(c.putChoices),

@@ -38,10 +38,10 @@ type FirstGuess struct{ Claim, Verdict string }
 func (f *file) work(s *session.Session, log []session.Event) (tasks []TaskWork, done int) {
 	j := f.judge(s)
 	var after int64
-	for i, t := range f.Tasks {
-		met, _ := j.meets(t.Check, after)
-		w := j.tried(t.Check, after, met)
-		w.Guess = j.firstGuess(t.Check, after, met)
+	for i := range f.Tasks {
+		t := &f.Tasks[i]
+		met, _ := t.kind().meets(j, t, after)
+		w := t.kind().tried(j, t, after, met)
 		from, to := max(after, 1)-1, cmp.Or(met, s.Seq)
 		w.Since = log[from].At
 		for n := from + 1; n < to; n++ {
@@ -65,9 +65,6 @@ func (f *file) work(s *session.Session, log []session.Event) (tasks []TaskWork, 
 
 // tried counts the answers after one event, up to that which met the goal if any did.
 func (j judge) tried(c goal, after, met int64) (w TaskWork) {
-	if c.Do != doAnswer {
-		return w
-	}
 	for i, take := range j.answers {
 		if take.Seq <= after || met > 0 && take.Seq > met {
 			continue

@@ -105,10 +105,17 @@ type LessonStatus struct {
 
 // LessonTask is one thing to do.
 type LessonTask struct {
+	// Kind is the task's check.do: "answer" waits for the model, "choose" and "write" for the learner's answer, and others for an action.
+	Kind  string   `json:"kind"`
 	Text  string   `json:"text"`
 	Hints []string `json:"hints"`
 	// Guess holds words about which a prediction must be made first.
 	Guess string `json:"guess,omitempty"`
+	// Choices are those of a multiple choice that has been reached, and Picked the places of those tried, in order.
+	Choices []string `json:"choices,omitempty"`
+	Picked  []int    `json:"picked,omitempty"`
+	// Written is the latest written answer.
+	Written string `json:"written,omitempty"`
 	// Learned explains what happened. It is absent until the task is done.
 	Learned string `json:"learned,omitempty"`
 }

@@ -124,7 +124,7 @@ func (c *Course) Tasks(ctx context.Context, id string) ([]LessonTask, error) {
 	}
 	tasks := make([]LessonTask, len(f.Tasks))
 	for i, t := range f.Tasks {
-		tasks[i] = LessonTask{Text: t.Text, Hints: []string{}, Guess: t.Check.Guess}
+		tasks[i] = LessonTask{Kind: t.Check.Do, Text: t.Text, Hints: []string{}, Guess: t.Check.Guess}
 	}
 	return tasks, nil
 }

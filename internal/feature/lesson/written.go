@@ -12,7 +12,7 @@ import (
 	"glassbox/internal/feature/experiment"
 )
 
-// Written gives what was put in a learner's own words in a session, oldest first: their messages and their free guesses.
+// Written gives what was put in a learner's own words in a session, oldest first: their messages, free guesses and written answers.
 func (c *Course) Written(ctx context.Context, sessionID string) ([]string, error) {
 	events, err := c.engine.Store.Read(ctx, c.engine.Events, sessionID, 0)
 	if errors.Is(err, store.ErrNotFound) || err == nil && len(events) == 0 {
@@ -24,7 +24,7 @@ func (c *Course) Written(ctx context.Context, sessionID string) ([]string, error
 	if err != nil {
 		return nil, err
 	}
-	bySeq := map[int64]string{}
+	bySeq := writtenAnswers(s)
 	for _, b := range s.Branches {
 		for _, step := range b.Steps {
 			for _, take := range step.Takes {

@@ -105,6 +105,7 @@ export type Wire =
   | StepCommentEntry
   | StepComments
   | Studied
+  | TaskAnswered
   | Template
   | TestAsk
   | TestDraft
@@ -2104,10 +2105,17 @@ export interface LessonStatus {
 }
 /** LessonTask is one thing to do. */
 export interface LessonTask {
+  /** Kind is the task's check.do: "answer" waits for the model, "choose" and "write" for the learner's answer, and others for an action. */
+  kind: string;
   text: string;
   hints: string[];
   /** Guess holds words about which a prediction must be made first. */
   guess?: string;
+  /** Choices are those of a multiple choice that has been reached, and Picked the places of those tried, in order. */
+  choices?: string[];
+  picked?: number[];
+  /** Written is the latest written answer. */
+  written?: string;
   /** Learned explains what happened. It is absent until the task is done. */
   learned?: string;
 }
@@ -3427,6 +3435,13 @@ export interface StepComment {
 /** Studied is the body of POST /api/me/studied. */
 export interface Studied {
   name: string;
+}
+/** TaskAnswered is the body of POST /api/sessions/{id}/lesson/answers, and the event that it stores. */
+export interface TaskAnswered {
+  /** Task counts from 0. So does Choice, which answers a multiple choice. Text is a written answer. */
+  task: number;
+  choice?: number;
+  text?: string;
 }
 /** TestAsk is the body of POST …/test and …/test/try. */
 export interface TestAsk {
