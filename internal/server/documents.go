@@ -35,7 +35,7 @@ func addDocument(c *Call) (card session.Card, err error) {
 	if err != nil {
 		return card, err
 	}
-	doc, err := readDocument(c.Context(), name, data, c.Query("encoding"))
+	doc, err := ReadDocument(c.Context(), name, data, c.Query("encoding"))
 	if err != nil {
 		return card, err
 	}
@@ -45,7 +45,8 @@ func addDocument(c *Call) (card session.Card, err error) {
 	return c.Session.AddDocument(c.Context(), c.Query("branch"), doc)
 }
 
-func readDocument(ctx context.Context, name string, data []byte, encoding string) (engine.Document, error) {
+// ReadDocument reads an attached file: a picture, or whatever holds text.
+func ReadDocument(ctx context.Context, name string, data []byte, encoding string) (engine.Document, error) {
 	if imagefile.Is(data) {
 		p, err := imagefile.Prepare(data)
 		return engine.Document{Name: name, Note: p.Note, Picture: p.Data, Image: &session.Image{MediaType: p.MediaType, Width: p.Width, Height: p.Height}}, err

@@ -42,7 +42,9 @@ func (m *model) help(string) {
 	m.print(m.look.Facts("Keys", keys...))
 }
 
-func (m *model) describe(string) {
+func (m *model) describe(string) { m.print(m.look.Facts("Status", m.statusRows()...)) }
+
+func (m *model) statusRows() [][2]string {
 	s, terms := m.state, m.terms()
 	either := func(is bool, yes, no string) string { return map[bool]string{true: yes, false: no}[is] }
 	budget := "none"
@@ -51,7 +53,7 @@ func (m *model) describe(string) {
 	} else if s.Budget.Tokens > 0 {
 		budget = look.Tokens(s.Budget.Tokens) + " tokens"
 	}
-	m.print(m.look.Facts("Status", [][2]string{
+	return [][2]string{
 		{"Session", s.SessionID},
 		{"Folder", s.Workspace.Dir},
 		{"Branch", m.branchName() + ", with " + english.Plural(len(s.Steps), "step", "")},
@@ -62,7 +64,7 @@ func (m *model) describe(string) {
 		{"Check", either(terms.NoCheck, "off", cmp.Or(terms.Check, "none found; name one with --verify"))},
 		{"Spent", look.Spent(s.Totals)},
 		{"Budget", budget},
-	}...))
+	}
 }
 
 func (m *model) tokens(string) {
@@ -75,16 +77,21 @@ func (m *model) tokens(string) {
 			} else {
 				m.print(m.look.Facts("The next request", m.requestRows(f)...))
 			}
-			t := m.state.Totals
-			m.print(m.look.Facts("So far, in "+english.Plural(t.ModelCalls, "model call", ""), [][2]string{
-				{"Input, not cached", fmt.Sprint(t.Usage.InputTokens)},
-				{"Read from cache", fmt.Sprint(t.Usage.CacheReadTokens)},
-				{"Written to cache", fmt.Sprint(t.Usage.CacheWriteTokens)},
-				{"Output", fmt.Sprint(t.Usage.OutputTokens)},
-				{"Cost", look.Spent(t)},
-			}...))
+			title, rows := m.spentRows()
+			m.print(m.look.Facts(title, rows...))
 		}
 	})
+}
+
+func (m *model) spentRows() (title string, rows [][2]string) {
+	t := m.state.Totals
+	return "So far, in " + english.Plural(t.ModelCalls, "model call", ""), [][2]string{
+		{"Input, not cached", fmt.Sprint(t.Usage.InputTokens)},
+		{"Read from cache", fmt.Sprint(t.Usage.CacheReadTokens)},
+		{"Written to cache", fmt.Sprint(t.Usage.CacheWriteTokens)},
+		{"Output", fmt.Sprint(t.Usage.OutputTokens)},
+		{"Cost", look.Spent(t)},
+	}
 }
 
 func (m *model) requestRows(f wire.Forecast) [][2]string {

@@ -46,16 +46,25 @@ func (m *model) diff(string) {
 	})
 }
 
-// undo first lists the files, unless there are none or the person insists.
-func (m *model) undo(args string) {
-	cmd, branchID := coder.Undo{}, m.state.BranchID
+// ParseUndo reads what follows /undo.
+func ParseUndo(args string) (cmd coder.Undo, _ error) {
 	for word := range strings.FieldsSeq(args) {
 		if n, err := strconv.Atoi(word); err == nil && cmd.FromStep == nil {
 			cmd.FromStep = &n
 		} else if cmd.Force = word == "force"; !cmd.Force {
-			m.problem("/undo takes the last step to keep, as /history numbers them, and the word force. Both may be left out.")
-			return
+			return cmd, fault.New(fault.BadRequest, "/undo takes the last step to keep, as /history numbers them, and the word force. Both may be left out.")
 		}
+	}
+	return cmd, nil
+}
+
+// undo first lists the files, unless there are none or the person insists.
+func (m *model) undo(args string) {
+	branchID := m.state.BranchID
+	cmd, err := ParseUndo(args)
+	if err != nil {
+		m.problem(err.Error())
+		return
 	}
 	c := m.Coder
 	m.act(func(ctx context.Context, s *coder.Opened) (change, error) {

@@ -9,9 +9,7 @@ package tui
 import (
 	"context"
 	"os"
-	"slices"
 
-	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder"
 
@@ -64,16 +62,8 @@ func Run(ctx context.Context, opened *coder.Opened, o Options) (Outcome, error) 
 	return outcome, err
 }
 
-// close lets go of a session, and reports whether it still exists. One that was
-// never used is deleted, or --continue would find it in place of the last real one.
+// close lets go of a session, and reports whether it still exists.
 func (m *model) close(s *coder.Opened) (kept bool) {
-	defer s.Release()
 	s.Unsubscribe(m.inbox)
-	state, err := s.State("")
-	used := err != nil || s.Resumed || len(state.Steps) > 0 || len(state.Branches) > 1 ||
-		slices.ContainsFunc(state.Messages, func(c session.Card) bool { return c.Type != session.Reminder || c.Metadata.EditOf != "" })
-	if used {
-		return !m.deleted
-	}
-	return s.Delete(m.ctx) != nil
+	return s.Leave(m.ctx) && !m.deleted
 }

@@ -25,6 +25,8 @@ type MCPServer struct {
 	Env []string
 	// Token goes to URL as a bearer token.
 	URL, Token string
+	// Headers holds Name=value pairs for URL, secrets among them.
+	Headers []string
 	// Timeout bounds one call.
 	Timeout time.Duration
 	// Unset names the variables that it should be given, and that the environment lacks.
@@ -33,10 +35,14 @@ type MCPServer struct {
 
 const mcpKey = "mcp"
 
+// MCPTimeout is the usual bound on one call.
+const MCPTimeout = 2 * time.Minute
+
 var (
 	serverName   = lazy.Regexp(`^[\w-]{1,40}$`)
 	variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 	secretName   = lazy.Regexp(`(?i)(^|_)(api_?key|key|token|secret|password)$`)
+	secretHeader = lazy.Regexp(`(?i)auth|key|token|secret|password|cookie`)
 )
 
 // readMCP takes the [mcp.NAME] tables out of a decoded config.toml.
@@ -60,7 +66,7 @@ func readMCP(path, source string, tree map[string]any, getenv func(string) strin
 		if !ok || !serverName().MatchString(name) {
 			return nil, mistake(heading, errHeading)
 		}
-		s := MCPServer{Name: name, Timeout: 2 * time.Minute}
+		s := MCPServer{Name: name, Timeout: MCPTimeout}
 		for _, key := range slices.Sorted(maps.Keys(table)) {
 			if err := s.set(key, table[key], getenv); err != nil {
 				return nil, mistake(heading+"."+key, err)

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -26,18 +27,29 @@ func (c *Config) Secrets() map[string]string {
 		all[KeyVariable(id)] = p.Key
 	}
 	for _, server := range c.MCP {
-		all[server.Name+"-token"] = server.Token
-		for _, pair := range server.Env {
-			if name, value, _ := strings.Cut(pair, "="); secretName().MatchString(name) {
-				all[server.Name+"-"+name] = value
-			}
-		}
+		maps.Copy(all, server.Secrets())
 	}
 	c.vault.mu.Lock()
 	defer c.vault.mu.Unlock()
 	for _, k := range c.StoredKeys() {
 		r, _ := readStored[record](c.credentialPath(k.Provider)) // a damaged record holds no key
 		all[k.Provider+"-key"] = cmp.Or(r.Key, c.vault.opened[r.revision()].Key)
+	}
+	return all
+}
+
+// Secrets returns the server's keys and passwords by name, some of them empty.
+func (s MCPServer) Secrets() map[string]string {
+	all := map[string]string{s.Name + "-token": s.Token}
+	for _, pair := range s.Env {
+		if name, value, _ := strings.Cut(pair, "="); secretName().MatchString(name) {
+			all[s.Name+"-"+name] = value
+		}
+	}
+	for _, pair := range s.Headers {
+		if name, value, _ := strings.Cut(pair, "="); secretHeader().MatchString(name) {
+			all[s.Name+"-"+name] = value[strings.LastIndexByte(value, ' ')+1:] // less a scheme, such as Bearer
+		}
 	}
 	return all
 }

@@ -27,6 +27,7 @@ type agent struct {
 	watch      watch
 	budget     sharedBudget
 	baselines  baselines
+	lent       lentServers
 }
 
 func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtime {
@@ -73,6 +74,7 @@ func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtim
 func (a *agent) close() {
 	a.subagents.stopAndWait()
 	a.stopJobs()
+	a.lend(nil)
 	a.Coder.mu.Lock()
 	if a.agents[a.session.ID()] == a {
 		delete(a.agents, a.session.ID())

@@ -36,6 +36,8 @@ type Coder struct {
 	mu         sync.Mutex
 	workspaces map[string]*sharedWorkspace
 	agents     map[string]*agent
+	// lentSecrets holds those of editors' MCP servers, by name.
+	lentSecrets sync.Map
 }
 
 // Launch is what the person asks of a new or resumed session. What is empty
@@ -205,10 +207,12 @@ func (c *Coder) Sessions(ctx context.Context, owner, dir string) ([]wire.Session
 	return slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return !slices.Contains(paths, s.Workspace) }), err
 }
 
-// lastUsedFirst lists the coding sessions that are no sub-agent's.
+// lastUsedFirst lists the coding sessions that are no sub-agent's. It leaves out those that were only opened, as an editor does unasked.
 func (c *Coder) lastUsedFirst(ctx context.Context, owner string) ([]wire.SessionSummary, error) {
 	all, err := c.Engine.List(ctx, owner, "")
-	all = slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return s.Kind != session.Coding || s.ParentID != "" })
+	all = slices.DeleteFunc(all, func(s wire.SessionSummary) bool {
+		return s.Kind != session.Coding || s.ParentID != "" || s.Steps == 0 && s.Title == ""
+	})
 	slices.SortStableFunc(all, func(a, b wire.SessionSummary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return all, err
 }

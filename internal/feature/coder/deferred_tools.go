@@ -51,7 +51,7 @@ func (a *agent) ownDeferred() tool.Registry {
 		all = append(all, a.inShell(func(sh *shell.Shell) tool.Tool { return sh.Extras()[i] }))
 	}
 	if !a.isSubagent {
-		all = append(append(all, a.git, a.web), a.servers.Extras()...)
+		all = append(append(all, a.git, a.web), a.allServers().Extras()...)
 	}
 	return tool.NewRegistry(all...)
 }
@@ -67,7 +67,7 @@ func noSuchTool(name string) error {
 func (a *agent) checkDeferred(call deferredCall) error {
 	t, served := a.ownDeferred().Find(call.Name), false
 	if t == nil && !a.isSubagent {
-		t, served = a.servers.Known(call.Name)
+		t, served = a.allServers().Known(call.Name)
 	}
 	switch {
 	case t == nil && served:
@@ -86,7 +86,7 @@ func (a *agent) callDeferred(ctx context.Context, deferred deferredCall, call to
 	if t == nil && a.isSubagent {
 		return "", noSuchTool(deferred.Name)
 	} else if t == nil {
-		if t, err = a.servers.Find(ctx, deferred.Name); err != nil {
+		if t, err = a.allServers().Find(ctx, deferred.Name); err != nil {
 			return "", err
 		}
 	}
@@ -103,7 +103,7 @@ func (a *agent) search(ctx context.Context, q searchArgs, _ tool.Call) (string, 
 	var problems []string
 	if !a.isSubagent {
 		var served []tool.Tool
-		served, problems = a.servers.Tools(ctx)
+		served, problems = a.allServers().Tools(ctx)
 		all = append(all, served...)
 	}
 	words := strings.FieldsFunc(strings.ToLower(q.Query), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })

@@ -26,7 +26,7 @@ func (c *Coder) secretsOf(files *workspace.Workspace, key string, hidden []strin
 	}
 	firstPath := append(c.knownPaths(files.Dir()), files.Dir())[0] // so that a rename forgets nothing
 	history := filepath.Join(c.Config.DataDir, "masked", fmt.Sprintf("%.8x", sha256.Sum256([]byte(firstPath))))
-	return secret.NewSet(secret.Options{Folders: folders, Hidden: hidden, Key: []byte(key), History: history, Own: c.Config.Secrets})
+	return secret.NewSet(secret.Options{Folders: folders, Hidden: hidden, Key: []byte(key), History: history, Own: c.ownSecrets})
 }
 
 // isSecretFile takes a file that cannot be read for an ordinary one, since nothing can be taken from it.

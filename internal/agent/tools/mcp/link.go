@@ -18,6 +18,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"glassbox/internal/base/child"
+	"glassbox/internal/base/config"
 )
 
 // farewell is how long a program may take to end by itself once its input is closed.
@@ -67,7 +68,7 @@ func (s *server) greet(ctx context.Context, version string) (_ *link, err error)
 	var transport sdk.Transport
 	stop := func() {}
 	if s.URL != "" {
-		client := &http.Client{Transport: bearer(s.Token), CheckRedirect: sameSite}
+		client := &http.Client{Transport: credentials(s.MCPServer), CheckRedirect: sameSite}
 		transport = &sdk.StreamableClientTransport{Endpoint: s.URL, HTTPClient: client, DisableStandaloneSSE: true}
 	} else if transport, l.program, stop, err = s.start(); err != nil {
 		return nil, err
@@ -187,12 +188,16 @@ func (m *messages) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-type bearer string
+type credentials config.MCPServer
 
-func (token bearer) RoundTrip(r *http.Request) (*http.Response, error) {
-	if token != "" {
-		r = r.Clone(r.Context())
-		r.Header.Set("Authorization", "Bearer "+string(token))
+func (c credentials) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	for _, pair := range c.Headers {
+		name, value, _ := strings.Cut(pair, "=")
+		r.Header.Set(name, value)
+	}
+	if c.Token != "" {
+		r.Header.Set("Authorization", "Bearer "+c.Token)
 	}
 	return http.DefaultTransport.RoundTrip(r)
 }

@@ -20,16 +20,18 @@ import (
 type Servers struct {
 	all     []*server
 	end     context.CancelFunc
-	results results
+	results *results
+	// shared is set by With.
+	shared *Servers
 }
 
 // New starts nothing. Programs run in a folder of their own under dir, not in the
 // workspace, where npx or python -m would find code that the agent wrote.
 func New(settings []config.MCPServer, files *workspace.Workspace, dir string) *Servers {
 	life, end := context.WithCancel(context.Background())
-	s := &Servers{end: end}
+	s := &Servers{end: end, results: &results{}}
 	for _, each := range settings {
-		s.all = append(s.all, &server{MCPServer: each, files: files, dir: dir, life: life, results: &s.results, turn: make(chan struct{}, 1)})
+		s.all = append(s.all, &server{MCPServer: each, files: files, dir: dir, life: life, results: s.results, turn: make(chan struct{}, 1)})
 	}
 	return s
 }
@@ -46,9 +48,10 @@ func (s *Servers) Close() {
 
 // Tools asks every server what it offers now. Each that fails adds a sentence to problems.
 func (s *Servers) Tools(ctx context.Context) (tools []tool.Tool, problems []string) {
-	lists, errs := make([]tool.Registry, len(s.all)), make([]error, len(s.all))
+	all := s.every()
+	lists, errs := make([]tool.Registry, len(all)), make([]error, len(all))
 	var wg sync.WaitGroup
-	for i, each := range s.all {
+	for i, each := range all {
 		wg.Go(func() { lists[i], errs[i] = each.list(ctx) })
 	}
 	wg.Wait()
@@ -61,7 +64,7 @@ func (s *Servers) Tools(ctx context.Context) (tools []tool.Tool, problems []stri
 }
 
 func (s *Servers) serverOf(name string) *server {
-	for _, each := range s.all {
+	for _, each := range s.every() {
 		if strings.HasPrefix(name, each.Name+".") {
 			return each
 		}

@@ -82,7 +82,7 @@ type readArgs struct {
 
 // Extras holds the tool ReadResult, if there are servers.
 func (s *Servers) Extras() []tool.Tool {
-	if len(s.all) == 0 {
+	if len(s.every()) == 0 {
 		return nil
 	}
 	return []tool.Tool{tool.Typed(tool.Describe(ReadResult, description), s.results.read)}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -102,7 +103,7 @@ func (s *server) ask(ctx context.Context, request func(context.Context, *sdk.Cli
 func (s *server) withoutSecrets(text string) string {
 	const shortest = 8
 	_, query, _ := strings.Cut(s.URL, "?")
-	for _, pair := range append([]string{"=" + s.Token, "=" + query}, s.Env...) {
+	for _, pair := range slices.Concat([]string{"=" + s.Token, "=" + query}, s.Env, s.Headers) {
 		if _, value, _ := strings.Cut(pair, "="); len(value) >= shortest {
 			text = strings.ReplaceAll(text, value, "[hidden]")
 		}

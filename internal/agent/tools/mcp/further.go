@@ -1,0 +1,27 @@
+package mcp
+
+import (
+	"slices"
+
+	"glassbox/internal/agent/tools/workspace"
+	"glassbox/internal/base/config"
+)
+
+// With gives these servers and further ones, for one session. A name that is taken is passed over.
+// Closing the result ends only the further ones.
+func (s *Servers) With(further []config.MCPServer, files *workspace.Workspace, dir string) *Servers {
+	both := New(slices.DeleteFunc(slices.Clone(further), func(f config.MCPServer) bool { return s.serverOf(f.Name+".") != nil }), files, dir)
+	for _, each := range both.all {
+		each.results = s.results
+	}
+	both.shared, both.results = s, s.results
+	return both
+}
+
+// every lists the servers, the shared ones first.
+func (s *Servers) every() []*server {
+	if s.shared == nil {
+		return s.all
+	}
+	return slices.Concat(s.shared.every(), s.all)
+}
