@@ -76,8 +76,8 @@ func TestTheFirstRequestIsSmall(t *testing.T) {
 		h.start("run", "--model", model, "Hello").finish(0)
 		// In an empty folder even the session facts fit.
 		size := len(h.double.Last().Body)
-		if t.Logf("%s: %d bytes", model, size); size > 8000 {
-			t.Errorf("%s: want at most 8,000 bytes", model)
+		if t.Logf("%s: %d bytes", model, size); size > 7000 {
+			t.Errorf("%s: want at most 7,000 bytes", model)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"glassbox/internal/base/fault"
@@ -50,7 +49,7 @@ type Document struct {
 // the last answer can still be retried with it. A branchID must be the active one.
 func (s *Session) AddDocument(ctx context.Context, branchID string, doc Document) (session.Card, error) {
 	if doc.Image != nil {
-		doc.Content = fmt.Sprintf("A picture, %d × %d pixels", doc.Image.Width, doc.Image.Height)
+		doc.Content = doc.Image.String()
 	}
 	name, err := CleanName("file", doc.Name)
 	if err == nil {

@@ -59,6 +59,9 @@ func sizeNewCards(modelName string, bodies []session.Body) {
 			if resize(&e.Result); e.Whole != nil {
 				resize(e.Whole)
 			}
+			for i := range e.Pictures {
+				resize(&e.Pictures[i].Card)
+			}
 		case *session.StepFinished:
 			for _, cards := range [][]session.Card{e.Cards, e.Offstage} {
 				for i := range cards {

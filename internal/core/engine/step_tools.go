@@ -27,6 +27,7 @@ const badCall = "bad call"
 
 // toolCall is a call and how it will be answered. With no tool, a person answers it.
 type toolCall struct {
+	// card has the arguments at their plain meaning, so that the rules judge just what the tool is given.
 	card *session.Card
 	tool tool.Tool
 }
@@ -36,8 +37,9 @@ type answer struct {
 	text           string
 	failed, byHand bool
 	// stopped is set when the step was stopped first.
-	stopped bool
-	facts   session.Facts
+	stopped  bool
+	facts    session.Facts
+	pictures []tool.Picture
 }
 
 var notRun = answer{text: "Not run: the step was stopped first.", failed: true, stopped: true}
@@ -52,6 +54,11 @@ func (s *Session) toolsStep(calls []*session.Card, retry bool) (Effect, error) {
 	for i, c := range calls {
 		if planned[i].card = c; !ByHand(b.Setup, c.Metadata.ToolName) {
 			planned[i].tool = s.runtime.Tools.Find(c.Metadata.ToolName)
+		}
+		if t := planned[i].tool; t != nil {
+			meant := *c
+			meant.Content = string(tool.PlainMeaning(t.Def(), json.RawMessage(c.Content)))
+			planned[i].card = &meant
 		}
 	}
 	documents := s.state.Documents(b)
@@ -142,7 +149,7 @@ func (s *Session) runCall(ctx context.Context, r *run, call toolCall, documents 
 		return answer{text: *reply.Result, byHand: !reply.Unanswered}
 	}
 	var err error
-	a.text, err = s.invoke(ctx, call.tool, tool.Call{Args: json.RawMessage(call.card.Content), Documents: documents, SessionID: s.id, Facts: &a.facts, Ask: ask})
+	a.text, err = s.invoke(ctx, call.tool, tool.Call{Args: json.RawMessage(call.card.Content), Documents: documents, SessionID: s.id, Facts: &a.facts, Pictures: &a.pictures, Ask: ask})
 	switch a.failed = err != nil; {
 	case a.failed && ctx.Err() != nil:
 		a.text, a.stopped, a.facts.Interrupted = interruptedResult, true, true
@@ -195,6 +202,11 @@ func finishCall(base session.Metadata, call *session.Card, a answer) *session.To
 		event.Whole = new(NewCard(session.Document, a.text, whole))
 		a.text = fmt.Sprintf("%s\n[Cut after %d of %d bytes. The whole result is the document %s, which search_documents reads in parts.]",
 			strings.ToValidUTF8(a.text[:maxResult], ""), maxResult, len(a.text), whole.FileName)
+	}
+	for _, p := range a.pictures {
+		meta := base
+		meta.FileName, meta.Note, meta.Image = p.Name, p.Note, &session.Image{MediaType: p.MediaType, Width: p.Width, Height: p.Height}
+		event.Pictures = append(event.Pictures, session.ShownPicture{Card: NewCard(session.Document, meta.Image.String(), meta), File: p.Data})
 	}
 	meta := base
 	meta.ToolName, meta.CallID, meta.PairID = call.Metadata.ToolName, call.Metadata.CallID, call.Metadata.PairID

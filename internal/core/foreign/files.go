@@ -85,7 +85,7 @@ func (r *reader) addFile(b block) {
 			p := imagefile.Describe(data)
 			meta.FileName += "." + strings.TrimPrefix(p.MediaType, "image/")
 			meta.Image = &session.Image{MediaType: p.MediaType, Width: p.Width, Height: p.Height}
-			card.Picture, card.Content = data, fmt.Sprintf("A picture, %d × %d pixels", p.Width, p.Height)
+			card.Picture, card.Content = data, meta.Image.String()
 		}
 	}
 	switch {

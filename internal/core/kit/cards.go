@@ -2,7 +2,6 @@ package kit
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"glassbox/internal/base/fault"
@@ -71,7 +70,7 @@ func cardEvents(cards []wire.KitCard) []session.Body {
 			if meta.FileName = c.Name; c.Picture != nil {
 				p := imagefile.Describe(c.Picture)
 				meta.Image = &session.Image{MediaType: p.MediaType, Width: p.Width, Height: p.Height}
-				c.Content = fmt.Sprintf("A picture, %d × %d pixels", p.Width, p.Height)
+				c.Content = meta.Image.String()
 			}
 		case session.Reminder:
 			meta.Author = c.Name

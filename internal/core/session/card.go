@@ -1,6 +1,10 @@
 package session
 
-import "glassbox/internal/base/fault"
+import (
+	"fmt"
+
+	"glassbox/internal/base/fault"
+)
 
 // CardType says who or what a card came from.
 type CardType string
@@ -43,6 +47,9 @@ type Image struct {
 	Width     int    `json:"width"`
 	Height    int    `json:"height"`
 }
+
+// String is the content of a picture's card.
+func (i Image) String() string { return fmt.Sprintf("A picture, %d × %d pixels", i.Width, i.Height) }
 
 // Metadata says where a card came from. An edit keeps it, less the seal, the answer and the writer.
 type Metadata struct {

@@ -132,6 +132,14 @@ type ToolFinished struct {
 	Result Card   `json:"result"`
 	// Whole is an offstage document with all of a result that was cut.
 	Whole *Card `json:"whole,omitempty"`
+	// Pictures join the context after all of the step's results, since providers want those together.
+	Pictures []ShownPicture `json:"pictures,omitempty"`
+}
+
+// ShownPicture is a document that a tool showed to the model, with its file.
+type ShownPicture struct {
+	Card Card   `json:"card"`
+	File []byte `json:"file"`
 }
 
 func (*ToolFinished) EventType() string { return "tool.finished" }
@@ -206,18 +214,22 @@ func (e *StepFinished) Apply(s *Session, _ int64, change *Change) error {
 		return errIdle
 	}
 	take := s.Running.Take
-	var staged, offstage []Card
+	var staged, pictures, offstage []Card
 	for _, id := range take.CallIDs {
 		finished, ok := s.Running.Results[id]
 		if !ok {
 			return fmt.Errorf("call %q has no result", id)
 		}
 		staged = append(staged, finished.Result)
+		for _, p := range finished.Pictures {
+			p.Card.Picture = p.File
+			pictures = append(pictures, p.Card)
+		}
 		if finished.Whole != nil {
 			offstage = append(offstage, *finished.Whole)
 		}
 	}
-	staged = append(staged, e.Cards...)
+	staged = slices.Concat(staged, pictures, e.Cards)
 	for i, c := range slices.Concat(staged, offstage, e.Offstage) {
 		if err := s.addCard(c, i < len(staged), change); err != nil {
 			return err

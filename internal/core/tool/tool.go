@@ -30,6 +30,8 @@ type Call struct {
 	SessionID string
 	// Facts is for the tool to fill in, also when it fails. It is never nil.
 	Facts *session.Facts
+	// Pictures is what Show adds to. It is never nil.
+	Pictures *[]Picture
 	// Ask puts a question to the person and waits for the answer. It fails when the step is stopped.
 	Ask func(session.Question) (session.Answered, error)
 }

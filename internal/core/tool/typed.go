@@ -33,12 +33,17 @@ func Describe(name string, description []byte) session.ToolDef {
 
 // Typed makes a tool of a function, which is given checked arguments.
 func Typed[Args any](def session.ToolDef, run func(context.Context, Args, *session.Facts) (string, error)) Tool {
+	return TypedCall(def, func(ctx context.Context, args Args, call Call) (string, error) { return run(ctx, args, call.Facts) })
+}
+
+// TypedCall is Typed for a function that needs more of the call than its facts.
+func TypedCall[Args any](def session.ToolDef, run func(context.Context, Args, Call) (string, error)) Tool {
 	return typed[Args]{def, run}
 }
 
 type typed[Args any] struct {
 	def session.ToolDef
-	run func(context.Context, Args, *session.Facts) (string, error)
+	run func(context.Context, Args, Call) (string, error)
 }
 
 func (t typed[Args]) Def() session.ToolDef { return t.def }
@@ -51,7 +56,7 @@ func (t typed[Args]) Run(ctx context.Context, call Call) (string, error) {
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
-	return t.run(ctx, args, call.Facts)
+	return t.run(ctx, args, call)
 }
 
 // Parse checks arguments as Check does, and decodes them.

@@ -75,10 +75,10 @@ func (a *agent) checkDeferred(call deferredCall) error {
 	case t == nil:
 		return noSuchTool(call.Name)
 	case call.Name == gitTool:
-		_, err := a.git.Preview(call.args())
+		_, err := a.git.Preview(tool.PlainMeaning(t.Def(), call.args()))
 		return err
 	}
-	return tool.Check(t.Def(), call.args())
+	return tool.Check(t.Def(), tool.PlainMeaning(t.Def(), call.args()))
 }
 
 func (a *agent) callDeferred(ctx context.Context, deferred deferredCall, call tool.Call) (_ string, err error) {
@@ -90,7 +90,7 @@ func (a *agent) callDeferred(ctx context.Context, deferred deferredCall, call to
 			return "", err
 		}
 	}
-	call.Args = deferred.args()
+	call.Args = tool.PlainMeaning(t.Def(), deferred.args())
 	return t.Run(ctx, call)
 }
 

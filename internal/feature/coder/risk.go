@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/agent/tools/shell"
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/session"
+	"glassbox/internal/core/tool"
 )
 
 func unconfined(t session.Terms) bool { return sandbox.Kind(t.Sandbox) == sandbox.None }
@@ -94,7 +95,7 @@ func (a *agent) describeDeferred(t session.Terms, call deferredCall) harness.Act
 	case slices.Contains(harmless, call.Name):
 		return harness.Action{}
 	case call.Name == gitTool:
-		if command, err := a.git.Preview(call.args()); err == nil {
+		if command, err := a.git.Preview(tool.PlainMeaning(a.git.Def(), call.args())); err == nil {
 			action.Detail = func() string { return command }
 		}
 		action.Why = "It runs git outside the sandbox."

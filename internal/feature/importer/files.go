@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"glassbox/internal/base/extract"
@@ -44,7 +43,7 @@ func (r *request) readFile(ctx context.Context, card *session.Card, data []byte)
 		}
 		meta.FileName, meta.Note = meta.FileName+"."+strings.TrimPrefix(p.MediaType, "image/"), p.Note
 		meta.Image = &session.Image{MediaType: p.MediaType, Width: p.Width, Height: p.Height}
-		card.Picture, card.Content = p.Data, fmt.Sprintf("A picture, %d × %d pixels", p.Width, p.Height)
+		card.Picture, card.Content = p.Data, meta.Image.String()
 		return
 	}
 	text, err := extract.Read(ctx, meta.FileName, data, "")

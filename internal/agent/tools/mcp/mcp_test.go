@@ -91,7 +91,7 @@ func (f fixture) call(ctx context.Context, name, args string) (text string) {
 		t, err = f.Extras()[0], nil
 	}
 	if err == nil {
-		text, err = t.Run(ctx, tool.Call{Args: json.RawMessage(args)})
+		text, err = t.Run(ctx, tool.Call{Args: json.RawMessage(args), Pictures: new([]tool.Picture)})
 	}
 	if err != nil {
 		return "error: " + err.Error()

@@ -22,8 +22,8 @@ const ReadResult = "read_result"
 //go:embed read_result.json
 var description []byte
 
-// textOf gives what a model can read of a result, and names the rest.
-func textOf(result *sdk.CallToolResult) string {
+// textOf gives what a model can read or see of a result, and names the rest.
+func textOf(result *sdk.CallToolResult, show func(file []byte) (string, error)) string {
 	var parts []string
 	hasText := false
 	omit := func(kind string, data []byte) {
@@ -34,7 +34,11 @@ func textOf(result *sdk.CallToolResult) string {
 		case *sdk.TextContent:
 			parts, hasText = append(parts, c.Text), true
 		case *sdk.ImageContent:
-			omit(c.MIMEType, c.Data)
+			if told, err := show(c.Data); err == nil {
+				parts = append(parts, told)
+			} else {
+				omit(c.MIMEType, c.Data)
+			}
 		case *sdk.AudioContent:
 			omit(c.MIMEType, c.Data)
 		case *sdk.ResourceLink:

@@ -157,13 +157,14 @@ func (t served) Run(ctx context.Context, call tool.Call) (string, error) {
 		result, err = cs.CallTool(ctx, &sdk.CallToolParams{Name: t.name, Arguments: withoutNulls(t.def, call.Args)})
 		return err
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case result.IsError:
-		return "", errors.New(t.server.results.fit(ctx, t.server.withoutSecrets(textOf(result))))
 	}
-	return t.server.results.fit(ctx, textOf(result)), nil
+	text := textOf(result, func(file []byte) (string, error) { return call.Show(t.def.Name, file) })
+	if result.IsError {
+		return "", errors.New(t.server.results.fit(ctx, t.server.withoutSecrets(text)))
+	}
+	return t.server.results.fit(ctx, text), nil
 }
 
 // withoutNulls drops a null that stands for an argument left out, as tool.Check

@@ -130,7 +130,7 @@ func TestAFailedEditSaysWhatWasMeant(t *testing.T) {
 	const source = "def total(items):\n\treturn sum(items)\n\ndef mean(items):\n\treturn total(items) / len(items)\n"
 	f := open(t, map[string]string{"a.py": source})
 	for old, reason := range map[string]string{
-		"def mean(items):\n    return total(items) / len(items)": "Only spaces, tabs or line breaks differ. The nearest match starts at line 4",
+		"def mean(items):\n    return total(items) / len(items)": "Only spaces, tabs or line breaks differ. The file has U+0009 TAB where old_text has U+0020 SPACE, and lacks the U+0020 SPACE in old_text. The nearest match starts at line 4",
 		"return sum(item_list)":                                  "exactly:\n\treturn sum(items)", "return": "at lines 2, 5", "zzzzzz": "Nothing like it", "": "empty",
 	} {
 		f.refuses("edit_file", args{"path": "a.py", "old_text": old, "new_text": "x"}, reason)

@@ -41,6 +41,8 @@ type search struct {
 	unread []string
 	// notUTF8 names the files whose other encoding shows in a row, or may have hidden a match.
 	notUTF8 []string
+	// lookalike tells of the first line that only looks as if it matched.
+	lookalike string
 }
 
 func (w *Workspace) grep(parent context.Context, args grepArgs, _ *session.Facts) (string, error) {
@@ -77,7 +79,7 @@ func (w *Workspace) grep(parent context.Context, args grepArgs, _ *session.Facts
 			return ctx.Err()
 		})
 	})
-	result := s.found.result("[No match. Ignored and binary files are not searched.]")
+	result := s.found.result("[No match. Ignored and binary files are not searched.]" + s.lookalike)
 	if errors.Is(err, context.DeadlineExceeded) && parent.Err() == nil {
 		return fmt.Sprintf("%s[The search stopped after %v. Give a narrower path.]", s.found.String(), searchTime), nil
 	}
@@ -114,6 +116,7 @@ func (s *search) file(ctx context.Context, e Entry) error {
 			valid = valid && (!found && !mayMiss || utf8.ValidString(line))
 			return found
 		}
+		s.noteLookalike(e, text)
 		mayPass := text.stream == nil && !secret.IsFile(e.Path, func() []byte { return []byte(text.whole) })
 		if prefix, _ := s.pattern.LiteralPrefix(); mayPass && (!strings.Contains(text.whole, prefix) || !anyLine(text.whole, text.wanted)) {
 			return nil
@@ -125,6 +128,28 @@ func (s *search) file(ctx context.Context, e Entry) error {
 		})
 		return err
 	})
+}
+
+// noteLookalike reads a small file for plain words that differ from the pattern's by a character that is not ASCII.
+func (s *search) noteLookalike(e Entry, text source) {
+	words, plain := s.pattern.LiteralPrefix()
+	if !plain || s.lookalike != "" || isASCII(words) && isASCII(text.whole) || strings.Contains(text.whole, words) {
+		return
+	}
+	wanted, number := looks(words), 0
+	alike := func(line string) bool { return !isASCII(line+words) && strings.Contains(looks(line), wanted) }
+	if !anyLine(text.whole, alike) {
+		return
+	}
+	for line := range strings.Lines(text.masked().whole) {
+		if number++; !alike(line) {
+			continue
+		}
+		if difference := unseenDifference(line, words, "the pattern", false); difference != "" {
+			s.lookalike = fmt.Sprintf("\n[%s:%d looks the same, but %s.]", s.name(e), number, difference)
+			return
+		}
+	}
 }
 
 func anyLine(text string, wanted func(string) bool) bool {

@@ -16,7 +16,7 @@ func notFound(plain, old, replacement string) error {
 		return errors.New(unmatchable)
 	}
 	message := "old_text is not in the file."
-	if len(squeeze(replacement)) > 8 && strings.Count(plain, replacement) == 1 && !strings.Contains(old, replacement) {
+	if len(looks(replacement)) > 8 && strings.Count(plain, replacement) == 1 && !strings.Contains(old, replacement) {
 		message += fmt.Sprintf(" new_text is, at line %d, so the edit may have been made already.", lineAt(plain, strings.Index(plain, replacement)))
 	}
 	have, want := strings.Split(strings.TrimSuffix(plain, "\n"), "\n"), strings.Split(strings.Trim(old, "\n"), "\n")
@@ -26,8 +26,10 @@ func notFound(plain, old, replacement string) error {
 	}
 	to := min(from+len(want), len(have))
 	match, advice := strings.Join(have[from:to], "\n"), "Copy from it exactly"
-	if strings.Contains(squeeze(match), squeeze(old)) {
-		message += " Only spaces, tabs or line breaks differ."
+	if difference := unseenDifference(match, old, "old_text", false); difference != "" {
+		message += fmt.Sprintf(" It only looks the same: the file %s. In JSON, such a character is written like \\u00a0.", difference)
+	} else if difference = unseenDifference(match, old, "old_text", true); difference != "" {
+		message += fmt.Sprintf(" Only spaces, tabs or line breaks differ. The file %s.", difference)
 	}
 	if !utf8.ValidString(match) {
 		match, advice = readable(match), unmatchable
@@ -38,28 +40,26 @@ func notFound(plain, old, replacement string) error {
 	return fmt.Errorf("%s The nearest match starts at line %d. %s:\n%s", message, from+1, advice, match)
 }
 
-func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }
-
 // nearest returns where in have the lines of want fit best. Each line that is
-// in both, white space aside, votes for a start by its length. The longest
+// in both, as far as it looks, votes for a start by its length. The longest
 // wanted line also votes for the lines that resemble it.
 func nearest(have, want []string) (int, bool) {
 	places, longest, total := map[string][]int{}, 0, 0
 	for i, line := range want[:min(len(want), 200)] {
-		key := squeeze(line)
+		key := looks(line)
 		places[key] = append(places[key], i)
-		if total += len(key); len(key) > len(squeeze(want[longest])) {
+		if total += len(key); len(key) > len(looks(want[longest])) {
 			longest = i
 		}
 	}
-	anchor := squeeze(want[longest])
+	anchor := looks(want[longest])
 	pairs := map[string]bool{}
 	for i := range len(anchor) - 1 {
 		pairs[anchor[i:i+2]] = true
 	}
 	votes := make([]float64, len(have))
 	for i, line := range have {
-		key := squeeze(line)
+		key := looks(line)
 		for _, place := range places[key] {
 			if i >= place {
 				votes[i-place] += float64(len(key))

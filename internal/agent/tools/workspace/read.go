@@ -3,13 +3,13 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"glassbox/internal/base/clip"
-	"glassbox/internal/core/session"
 	"glassbox/internal/core/tool"
 )
 
@@ -21,13 +21,18 @@ type readArgs struct {
 }
 
 // readFile adds no line numbers, so what it gives can be copied into old_text.
-func (w *Workspace) readFile(ctx context.Context, args readArgs, facts *session.Facts) (result string, err error) {
+func (w *Workspace) readFile(ctx context.Context, args readArgs, call tool.Call) (result string, err error) {
 	err = w.withText(ctx, args.Path, func(rel string, s source) error {
 		if result, err = s.part(ctx, max(args.Offset, 1), args.Limit, max(args.Column, 1)-1); err == nil {
-			facts.Read = []string{rel}
+			call.Facts.Read = []string{rel}
 		}
 		return err
 	})
+	if errors.Is(err, errBinary) {
+		if told, err := w.showPicture(ctx, args.Path, call); told != "" || err != nil {
+			return told, err
+		}
+	}
 	return result, err
 }
 

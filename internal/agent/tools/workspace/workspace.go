@@ -116,16 +116,18 @@ func (w *Workspace) Dir() string { return w.dir }
 // Writes never overlap, but it is for the caller to start them in order.
 func (w *Workspace) Tools() []tool.Tool {
 	return []tool.Tool{
-		tool.Typed(describe("read_file"), w.readFile),
+		pathTool{tool.TypedCall(describe("read_file"), w.readFile), w},
 		tool.Typed(describe("write_file"), w.writeFile),
-		tool.Typed(describe("edit_file"), w.editFile),
-		tool.Typed(describe("list_dir"), w.listDir),
-		tool.Typed(describe("grep_search"), w.grep),
+		pathTool{tool.Typed(describe("edit_file"), w.editFile), w},
+		pathTool{tool.Typed(describe("list_dir"), w.listDir), w},
+		pathTool{tool.Typed(describe("grep_search"), w.grep), w},
 	}
 }
 
 // Outline returns the deferred tool that lists a file's definitions.
-func (w *Workspace) Outline() tool.Tool { return tool.Typed(describe("outline"), w.outline) }
+func (w *Workspace) Outline() tool.Tool {
+	return pathTool{tool.Typed(describe("outline"), w.outline), w}
+}
 
 // realPath follows the links in as much of an absolute path as exists.
 func realPath(name string) string {

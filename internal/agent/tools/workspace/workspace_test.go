@@ -64,7 +64,7 @@ func (f *fixture) call(name string, a args) (string, error) {
 	f.t.Helper()
 	raw, _ := json.Marshal(a)
 	f.facts = session.Facts{}
-	result, err := f.tools.Find(name).Run(f.t.Context(), tool.Call{Args: raw, Facts: &f.facts})
+	result, err := f.tools.Find(name).Run(f.t.Context(), tool.Call{Args: raw, Facts: &f.facts, Pictures: new([]tool.Picture)})
 	seen := result
 	if err != nil {
 		seen = err.Error()
