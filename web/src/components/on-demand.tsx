@@ -1,6 +1,9 @@
 import { type ComponentType, useEffect, useState } from "react";
 import { notify } from "@/lib/notify";
 
+export const notFetched = () =>
+  notify("That part of the page could not be fetched. Check that Glassbox is running, then reload.", "danger");
+
 /** A component whose code is fetched when it is first shown. If that fails, it says so and the page goes on working. */
 export function onDemand<P extends object>(load: () => Promise<ComponentType<P>>, onFailure?: () => void) {
   let loaded: ComponentType<P> | undefined;
@@ -14,7 +17,7 @@ export function onDemand<P extends object>(load: () => Promise<ComponentType<P>>
           setLoaded(() => component);
         },
         () => {
-          notify("That part of the page could not be fetched. Check that Glassbox is running, then reload.", "danger");
+          notFetched();
           onFailure?.();
         },
       );

@@ -1,34 +1,25 @@
-import * as Radix from "@radix-ui/react-dropdown-menu";
-import { createContext, type ReactNode, use, useRef } from "react";
+import { cloneElement, type ReactNode, use, useState } from "react";
+import { notFetched } from "../on-demand";
 import { Icon } from "./icon";
+import { MenuParts, type MenuProps } from "./menu-parts";
 
-const Choose = createContext<(action: () => void) => void>(() => {});
+const load = () => import("./opened-menu");
 
-/** A chosen item runs once the menu has closed, so a dialog that it opens can return the focus to the trigger. */
-export function Menu({ trigger, children }: { trigger: ReactNode; children: ReactNode }) {
-  const chosen = useRef<() => void>(undefined);
-  const choose = (action: () => void) => {
-    chosen.current = action;
-  };
-  return (
-    <Radix.Root modal={false}>
-      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
-      <Radix.Portal>
-        <Radix.Content
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-          className="panel z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-52 max-w-[min(26rem,calc(100vw-1rem))] overflow-y-auto p-1 text-sm shadow-float outline-none"
-          onCloseAutoFocus={() => {
-            if (chosen.current) queueMicrotask(chosen.current);
-            chosen.current = undefined;
-          }}
-        >
-          <Choose value={choose}>{children}</Choose>
-        </Radix.Content>
-      </Radix.Portal>
-    </Radix.Root>
-  );
+/** Only the trigger comes with the page. The code that places and works the menu is fetched when it is first opened. */
+export function Menu(props: MenuProps) {
+  const [opened, setOpened] = useState<Awaited<ReturnType<typeof load>> & { byKey: boolean }>();
+  if (opened) return <opened.OpenedMenu {...props} byKey={opened.byKey} />;
+  const open = (byKey: boolean) => load().then(({ OpenedMenu }) => setOpened({ OpenedMenu, byKey }), notFetched);
+  return cloneElement(props.trigger, {
+    "aria-haspopup": "menu",
+    "aria-expanded": false,
+    onClick: (event) => open(event.detail === 0),
+    onKeyDown: (event) => {
+      if (event.key !== "ArrowDown") return;
+      event.preventDefault();
+      open(true);
+    },
+  });
 }
 
 interface MenuItemProps {
@@ -40,9 +31,9 @@ interface MenuItemProps {
 }
 
 export function MenuItem({ onSelect, checked, detail, children }: MenuItemProps) {
-  const choose = use(Choose);
+  const { Item, choose } = use(MenuParts);
   return (
-    <Radix.Item
+    <Item
       {...(checked !== undefined && { role: "menuitemradio", "aria-checked": checked })}
       className="flex min-h-8 cursor-pointer items-center gap-2 rounded-md px-2 py-1 -outline-offset-2 pointer-coarse:min-h-10 data-highlighted:bg-accent-soft"
       onSelect={() => choose(onSelect)}
@@ -50,12 +41,13 @@ export function MenuItem({ onSelect, checked, detail, children }: MenuItemProps)
       <Icon name="check" className={`size-3.5 text-accent ${checked ? "" : "invisible"}`} />
       <span className="min-w-0 flex-1">{children}</span>
       {detail && <span className="data max-w-[50%] pl-3 text-right">{detail}</span>}
-    </Radix.Item>
+    </Item>
   );
 }
 
-export const MenuNote = ({ children }: { children: ReactNode }) => (
-  <Radix.Label className="py-1 pr-2 pl-7.5 text-muted text-xs">{children}</Radix.Label>
-);
+export function MenuNote({ children }: { children: ReactNode }) {
+  const { Label } = use(MenuParts);
+  return <Label className="py-1 pr-2 pl-7.5 text-muted text-xs">{children}</Label>;
+}
 
-export const MenuSeparator = () => <Radix.Separator className="my-1 border-t" />;
+export const MenuSeparator = () => <hr className="my-1" />;
