@@ -1,85 +1,28 @@
-import {
-  type CollisionDetection,
-  DndContext,
-  type DragMoveEvent,
-  DragOverlay,
-  type DragStartEvent,
-  MouseSensor,
-  pointerWithin,
-  TouchSensor,
-  useSensor,
-  useSensors,
-} from "@dnd-kit/core";
 import { memo, useDeferredValue, useMemo } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { CommandButton } from "@/lab/commands/command-button";
-import { scene, useScene } from "@/lab/commands/run";
-import { useDrag, type Zone } from "@/lab/drag";
+import { useScene } from "@/lab/commands/run";
+import { useDrag } from "@/lab/drag";
 import { lastForecast, useTokens } from "@/lab/forecast/forecast";
 import { useLevel } from "@/lab/level";
 import { pickCards, type Session } from "@/lab/session/session";
 import { shown, useLab, useSession } from "@/lab/session/store";
-import { useView } from "@/lab/view";
 import { estimate, plural } from "@/lib/format";
-import { arrange } from "./arrange";
 import { cacheMarks } from "./cache-text";
 import { CardActions, CardFace } from "./card-view";
 import { Column } from "./column";
-import { contextList, endDrag, hover, scrollAtEdges } from "./drag";
-
-/** Finds the column under the pointer, and passes on how far down the pointer is. */
-const underPointer: CollisionDetection = (args) =>
-  pointerWithin(args).map(({ id }) => ({ id, data: { y: args.pointerCoordinates?.y } }));
-
-function onDragStart({ active }: DragStartEvent): void {
-  const id = String(active.id);
-  const together = useView.getState().selection.includes(id);
-  useDrag.setState({ ids: together ? scene().selected.all.map((card) => card.id) : [id] });
-  scrollAtEdges(() => shown().contextIds);
-}
-
-function onDragMove({ collisions }: DragMoveEvent): void {
-  const [column] = collisions ?? [];
-  hover(shown().contextIds, column?.id as Zone | undefined, column?.data?.y);
-}
-
-function onDragEnd(event: DragMoveEvent): void {
-  onDragMove(event);
-  const move = useDrag.getState().landing?.move;
-  endDrag();
-  if (move) arrange(move, false);
-}
-
-const mouse = { activationConstraint: { distance: 5 } };
-const touch = { activationConstraint: { delay: 250, tolerance: 8 } };
-// A finished move is announced in the lab's own words, and the keyboard has commands instead of a drag.
-const silent = () => undefined;
-const accessibility = {
-  announcements: { onDragStart: silent, onDragOver: silent, onDragEnd: silent, onDragCancel: silent },
-};
+import { contextList, useHand } from "./drag";
 
 export function Board() {
-  const sensors = useSensors(useSensor(MouseSensor, mouse), useSensor(TouchSensor, touch));
   return (
-    <DndContext
-      sensors={sensors}
-      autoScroll={false}
-      collisionDetection={underPointer}
-      accessibility={accessibility}
-      onDragStart={onDragStart}
-      onDragMove={onDragMove}
-      onDragEnd={onDragEnd}
-      onDragCancel={endDrag}
-    >
+    <>
       <LatestColumns />
       <Selection />
       <p id="card-keys" hidden>
         Space selects, M moves it in or out of context, Alt with an arrow reorders, and Enter reads it.
       </p>
-      <DragOverlay dropAnimation={null}>
-        <InHand />
-      </DragOverlay>
-    </DndContext>
+      <InHand />
+    </>
   );
 }
 
@@ -130,12 +73,14 @@ function InHand() {
     shown().cards,
     useDrag((drag) => drag.ids),
   );
+  const place = useHand();
   if (!first) return null;
   return (
     <div
       aria-hidden
+      style={place}
       onWheel={(event) => contextList()?.scrollBy(0, event.deltaY)}
-      className="relative cursor-grabbing rounded-lg border border-accent bg-paper px-2.5 py-1.5 opacity-80 shadow-float"
+      className="fixed z-40 touch-none cursor-grabbing rounded-lg border border-accent bg-paper px-2.5 py-1.5 opacity-80 shadow-float"
     >
       <CardFace card={first} />
       {others.length > 0 && (

@@ -1,4 +1,3 @@
-import { useDraggable } from "@dnd-kit/core";
 import { type ComponentProps, type MouseEvent, memo, useEffect, useRef } from "react";
 import { Highlighted } from "@/components/ui/highlighted";
 import { Icon } from "@/components/ui/icon";
@@ -19,6 +18,7 @@ import { useMedia } from "@/lib/hooks";
 import type { Card } from "@/lib/wire.gen";
 import { moveLevel } from "./arrange";
 import { ReadCardDialog } from "./card-dialogs";
+import { pressCard } from "./drag";
 
 export const CardFace = memo(function CardFace({ card }: { card: Card }) {
   const waiting = useSession((s) => s.next.waitingIds.includes(card.id));
@@ -134,21 +134,19 @@ export function CardActions({ inContext, single }: { inContext: boolean; single?
   );
 }
 
-/** Every drag and every step draws this again for each card, so it holds no more than it must. */
+/** Every step draws this again for each card, so it holds no more than it must. */
 function Handle({ cardId, ...props }: ComponentProps<"button"> & { cardId: string }) {
   const locked = useScene(
     (scene) => Boolean(unlessIdle(scene)) || !revealed({ id: "move", level: moveLevel }, scene.lab),
   );
-  const { setNodeRef, listeners } = useDraggable({ id: cardId, disabled: locked });
   return (
     <button
-      ref={setNodeRef}
       type="button"
       data-card-face={cardId}
       aria-describedby="card-keys"
       className={`block w-full touch-manipulation select-none rounded-lg px-2.5 py-1.5 text-left ${locked ? "" : "cursor-grab"}`}
       {...props}
-      {...listeners}
+      onPointerDown={(event) => locked || pressCard(cardId, event)}
     />
   );
 }

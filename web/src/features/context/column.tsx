@@ -1,4 +1,3 @@
-import { useDroppable } from "@dnd-kit/core";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Icon } from "@/components/ui/icon";
@@ -138,11 +137,9 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
 
 /** A drag draws this again, and not the column inside it. */
 function DropZone({ zone, title, children }: { zone: Zone; title: string; children: ReactNode }) {
-  const { setNodeRef } = useDroppable({ id: zone });
   const over = useDrag((drag) => drag.landing?.zone === zone);
   return (
     <section
-      ref={setNodeRef}
       aria-label={title}
       data-zone={zone}
       className={`flex min-w-0 flex-col rounded-[10px] border ${zone === "context" ? "bg-ground-mid" : "border-dashed"} ${
