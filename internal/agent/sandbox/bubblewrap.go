@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -167,7 +168,7 @@ func (b *bubblewrap) mounts(p runSpec) []string {
 		case isDir(path):
 			at[path], readOnlyLast = []string{"--tmpfs", path}, append(readOnlyLast, path)
 		default:
-			at[path] = []string{"--ro-bind", os.DevNull, path}
+			at[path] = []string{"--ro-bind", cmp.Or(p.blank, os.DevNull), path}
 		}
 	}
 	if p.StandIn != nil {

@@ -28,8 +28,8 @@ func gitFolders(dir string) (folders []string) {
 
 // protectGit makes the workspace's repositories read-only, because git on the
 // host runs what their hooks and settings say.
-func protectGit(p *runSpec) {
-	found, _ := repositories(p.dir, p.view)
+func protectGit(p *runSpec, workspace string) {
+	found, _ := repositories(workspace, p.view)
 	for _, dir := range found {
 		paths := []string{filepath.Join(dir, ".git")}
 		for _, data := range gitFolders(dir) {
@@ -43,7 +43,7 @@ func protectGit(p *runSpec) {
 			}
 		}
 		for _, path := range eachPath(paths, realPath) {
-			if path != p.dir && within(path, p.dir) && p.view.at(path) == writable && exists(path) {
+			if path != workspace && within(path, workspace) && p.view.at(path) == writable && exists(path) {
 				p.view[path] = readable
 				p.fixed = append(p.fixed, path)
 			}

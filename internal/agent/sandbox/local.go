@@ -39,6 +39,8 @@ type runSpec struct {
 	// owner is whom the command runs as.
 	owner  *owner.Owner
 	fileMB int
+	// blank, if set, is an empty file to stand for each hidden one.
+	blank string
 }
 
 // local runs commands on this machine. Its fields, but for git, do not change once it is open.
@@ -189,6 +191,13 @@ func (l *local) chooseView() {
 			l.allow(dir)
 		}
 	}
+	for _, dir := range l.policy.Further {
+		maps.DeleteFunc(l.view, func(path string, a access) bool { return a == readable && within(path, dir) && !withinAny(path, l.policy.ReadOnly) })
+		for _, path := range gitFolders(dir) {
+			l.allow(path)
+		}
+		l.view[dir] = writable
+	}
 	for _, path := range append(secrets, l.own) {
 		l.view[path] = hidden
 	}
@@ -247,7 +256,15 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 	p := l.runSpec(c, filepath.Join(l.own, "tmp"))
 	if l.jail.describe().Name != None {
 		l.prepare()
-		protectGit(&p)
+		protectGit(&p, workspace)
+		for _, dir := range l.policy.Further {
+			protectGit(&p, dir)
+			p.fixed = append(p.fixed, filepath.Join(workspace, ".git")) // so that the workspace cannot be moved within one
+			defer watchGit(dir, l.view)(c.Stderr)
+		}
+		if err := l.withhold(&p); err != nil {
+			return 0, err
+		}
 		if l.jail.describe().Name == Landlock {
 			defer l.git.begin(workspace, l.view, l.owner)(c.Stderr)
 		}

@@ -54,6 +54,10 @@ type Policy struct {
 	Workspace string
 	// Repository, if set, is a readable folder that holds the workspace.
 	Repository string
+	// Further are folders beside the workspace that are as writable as it is, free of links. A remote sandbox has none.
+	Further []string
+	// Withheld, if set, is asked before each command for the paths that it may not read, and those that it may not change.
+	Withheld func() (unread, unwritten []string)
 	// ReadOnly are further folders to read. Missing ones are skipped.
 	ReadOnly []string
 	// Hidden are out of reach, also inside the workspace or a toolchain.

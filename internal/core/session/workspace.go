@@ -7,6 +7,7 @@ type Workspace struct {
 	ParentID string `json:"parentId,omitempty"`
 	Role     string `json:"role,omitempty"`
 	Terms
+	Bounds
 }
 
 // Terms are what the person allows an agent. They belong to no branch, so
@@ -38,3 +39,25 @@ const (
 	AskDangerous PermissionMode = "ask_dangerous"
 	AskAll       PermissionMode = "ask_all"
 )
+
+// Bounds are where an agent may work beyond its folder, what it is denied, and what it must deliver. Like Terms, they belong to no branch.
+type Bounds struct {
+	// Folders are further ones that it can change, absolute and free of links.
+	Folders []string `json:"folders,omitempty"`
+	// Rules are kept here so that no edit of their files loosens them.
+	Rules []RuleSet `json:"rules,omitempty"`
+	// Tools, unless empty, are the only ones that it may call.
+	Tools []string `json:"tools,omitempty"`
+	// Schema is a JSON schema that its final answer must fit.
+	Schema string `json:"schema,omitempty"`
+}
+
+// RuleSet is the permission rules of one source, as they are written in .claude/settings.json.
+type RuleSet struct {
+	// Source is a flag, or a file by its path from the workspace or the home folder.
+	Source string `json:"source"`
+	// Base is the folder from which a path with one leading slash starts, written as Source is.
+	Base string   `json:"base"`
+	Deny []string `json:"deny,omitempty"`
+	Ask  []string `json:"ask,omitempty"`
+}

@@ -156,6 +156,21 @@ func (t *Tool) Run(ctx context.Context, call tool.Call) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// Once staged or stashed, a file could be read from git's own folder.
+	if r.Action == "add" || r.Action == "stash" {
+		taken := []string{"ls-files", "-z", "--modified", "--exclude-standard"}
+		if r.Action == "add" {
+			taken = append(append(taken, "--others"), words[1:]...)
+		} else if r.Untracked {
+			taken = append(taken, "--others")
+		}
+		out, _ := repo.run(ctx, taken...)
+		for _, name := range fields(out) {
+			if err := t.files.Denied(name); err != nil {
+				return "", fmt.Errorf("this would take in %s, and %w", name, err)
+			}
+		}
+	}
 	head, stash := repo.commitOf(ctx, "HEAD"), repo.commitOf(ctx, "refs/stash")
 	said, err := repo.run(ctx, words...)
 	switch {

@@ -9,12 +9,12 @@ import (
 	"strings"
 )
 
-// Holds reports whether an absolute path is in the workspace, as written or with its links followed.
+// Holds reports whether an absolute path is in the workspace or a further folder, as written or with its links followed.
 func (w *Workspace) Holds(name string) bool {
 	_, written := under(w.alias, name)
 	_, plain := under(w.dir, name)
 	_, followed := under(w.dir, realPath(name))
-	return written || plain || followed
+	return written || plain || followed || slices.ContainsFunc(w.further, func(f *Workspace) bool { return f.Holds(name) })
 }
 
 // Hidden returns those of the hidden folders that lie inside.

@@ -66,21 +66,31 @@ func (w *Workspace) Repository() string {
 	return w.repository.dir
 }
 
-// locate resolves a name that is only to be read, and so may lead into the rest of the repository. rel is a path in holder.
+// locate resolves a name that is only to be read, and so may lead into the rest of the repository too. rel is a path in holder.
 func (w *Workspace) locate(name string) (holder *Workspace, rel string, err error) {
-	if rel, err = w.resolveInside(name); !errors.Is(err, errOutside) || w.repository == nil || strings.HasPrefix(name, "~/") {
+	if rel, err = w.resolveInside(name); !errors.Is(err, errOutside) || strings.HasPrefix(name, "~/") {
 		return w, rel, err
 	}
 	if name = filepath.ToSlash(name); !filepath.IsAbs(name) && !path.IsAbs(name) {
 		name = filepath.ToSlash(w.dir) + "/" + name
 	}
-	if rel, err = w.repository.resolveInside(name); err != nil {
-		return w, "", err
+	for _, holder := range append(slices.Clip(w.further), w.repository) {
+		if holder == nil {
+			continue
+		}
+		if rel, err = holder.resolveInside(name); errors.Is(err, errOutside) {
+			continue
+		} else if err != nil {
+			break
+		}
+		if rel := w.pathTo(holder, rel); !Leaves(rel) {
+			return w, rel, nil
+		} else if f, inner := w.holderOf(rel); f != nil {
+			return f, inner, nil
+		}
+		return holder, rel, nil
 	}
-	if inside, ok := under(w.dir, filepath.Join(w.repository.dir, rel)); ok {
-		return w, inside, nil
-	}
-	return w.repository, rel, nil
+	return w, "", err
 }
 
 // pathTo turns a path in holder into one from the workspace.

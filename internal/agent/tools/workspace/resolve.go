@@ -35,13 +35,13 @@ func (w *Workspace) Resolve(name string) (string, error) {
 	return rel, failure("use", name, err)
 }
 
-// resolve is for a name that must lead into the workspace itself.
+// resolve is for a name that must lead into the workspace itself, or a further folder.
 func (w *Workspace) resolve(name string) (string, error) {
 	holder, rel, err := w.locate(name)
-	if holder != w {
+	if holder == w.repository {
 		return "", errReadOnly
 	}
-	return rel, err
+	return w.pathTo(holder, rel), err
 }
 
 // resolveInside follows links itself, as os.Root neither says where they led nor
@@ -61,8 +61,8 @@ func (w *Workspace) resolveInside(name string) (string, error) {
 		if !filepath.IsLocal(next) {
 			return "", errOutside
 		}
-		if w.isHidden(next) {
-			return "", errHidden
+		if err := w.refusal(next); err != nil {
+			return "", err
 		}
 		target, notLink := w.root.Readlink(next)
 		if notLink != nil {
@@ -139,11 +139,17 @@ func (w *Workspace) isGitFolder(rel string) bool {
 
 // mayChange judges a path that has no links.
 func (w *Workspace) mayChange(rel string) error {
+	if f, inner := w.holderOf(rel); f != nil {
+		return f.mayChange(inner)
+	}
 	if !filepath.IsLocal(rel) {
 		return errOutside
 	}
 	if w.isHidden(rel) {
 		return errHidden
+	}
+	if err := w.guarded(rel, true); err != nil {
+		return err
 	}
 	for rel != "." {
 		if isGitName(path.Base(rel)) || w.isGitFolder(path.Dir(rel)) {
@@ -157,6 +163,9 @@ func (w *Workspace) mayChange(rel string) error {
 // enter opens a folder one name at a time and follows no link, so that a
 // command running meanwhile cannot swap one in after a path was judged.
 func (w *Workspace) enter(rel string, create bool) (*os.Root, error) {
+	if f, inner := w.holderOf(rel); f != nil {
+		return f.enter(inner, create)
+	}
 	dir, err := w.root.OpenRoot(".")
 	if rel == "." || err != nil {
 		return dir, err

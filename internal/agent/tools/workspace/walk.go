@@ -57,8 +57,11 @@ func (e Entry) Target() (string, error) { return e.dir.Readlink(path.Base(e.Path
 
 // Visit calls visit with the entry at a path, ignored or not. It follows no link.
 func (w *Workspace) Visit(rel string, visit func(Entry) error) error {
-	if w.isHidden(rel) {
-		return errHidden
+	if Leaves(rel) {
+		return w.visitFurther(rel, visit)
+	}
+	if err := w.refusal(rel); err != nil {
+		return err
 	}
 	dir := w.root
 	if parent := path.Dir(rel); parent != "." {
@@ -84,11 +87,14 @@ func (w *Workspace) Walk(ctx context.Context, folder string, visit func(Entry) e
 	return walker{w, true, visit}.start(ctx, folder)
 }
 
-// WalkAll is Walk of the whole workspace, with what is ignored too. It also visits each .git, but not what is in it.
+// WalkAll is Walk of the whole workspace and its further folders, with what is ignored too. It also visits each .git, but not what is in it.
 func (w *Workspace) WalkAll(ctx context.Context, visit func(Entry) error) error {
 	entries, err := w.listAll(w.root, ".", -1)
 	if err == nil {
 		err = w.walkAll(ctx, entries, w.outer, false, visit)
+	}
+	if err == nil {
+		err = w.walkFurther(ctx, visit)
 	}
 	if errors.Is(err, fs.SkipAll) {
 		return nil
@@ -210,7 +216,7 @@ func (w *Workspace) listAll(dir *os.Root, folder string, limit int) ([]Entry, er
 	prefix := strings.TrimPrefix(folder+"/", "./")
 	for _, info := range infos {
 		rel := prefix + info.Name()
-		if !w.isHidden(rel) {
+		if w.refusal(rel) == nil {
 			entries = append(entries, Entry{Path: rel, Info: info, dir: dir})
 		}
 	}

@@ -41,7 +41,10 @@ type Workspace struct {
 	// owner is set when root works in another user's folder.
 	owner *owner.Owner
 	// writing is held from reading a file to replacing it.
-	writing sync.Mutex
+	writing *sync.Mutex
+	// These are set by With.
+	guard   Guard
+	further []*Workspace
 }
 
 // Open opens a workspace. The hidden folders and files, which need not exist yet, stay
@@ -60,7 +63,7 @@ func Open(dir string, hidden ...string) (*Workspace, error) {
 
 func openFolder(dir string, hidden []string) (*Workspace, error) {
 	alias, err := filepath.Abs(dir)
-	w := &Workspace{alias: alias, dir: realPath(alias)}
+	w := &Workspace{alias: alias, dir: realPath(alias), writing: new(sync.Mutex)}
 	if err == nil {
 		w.root, err = os.OpenRoot(w.dir)
 	}

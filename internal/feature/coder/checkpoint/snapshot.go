@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"glassbox/internal/agent/tools/workspace"
 	"glassbox/internal/agent/tools/workspace/ignore"
 )
 
@@ -88,7 +89,7 @@ func (s *snapshot) at(rel string, isFolder bool) entry {
 		switch {
 		case s.top[here].kind == unreadable, e.kind == unseen, e.kind == unreadable && here != rel:
 			return entry{kind: unknown}
-		case e.kind == absent && s.cutAt != "" && walkOrder(here, s.cutAt) >= 0:
+		case e.kind == absent && s.cutAt != "" && (workspace.Leaves(here) || walkOrder(here, s.cutAt) >= 0): // further folders are walked last
 			return entry{kind: unknown}
 		// A file of rules is kept even when it is ignored, but only for its rules.
 		case e.kind == absent && rules.Match(here, isFolder || here != rel), name == ignore.File && rules.Match(here, false):
