@@ -28,6 +28,8 @@ type Extension struct {
 	Status func(*session.Session, *wire.Status)
 	// Unfinished gives the events that end its work in a session that was exported while that ran.
 	Unfinished func(s *session.Session, why string) []session.Body
+	// Deleting is shown a session that is about to be deleted, without its lock.
+	Deleting func(context.Context, *Session)
 	// CheckImport holds an imported event against the state before it. spend counts what that costs, in bytes of JSON read.
 	CheckImport func(s *session.Session, event session.Body, spend func(bytes int) error) error
 }

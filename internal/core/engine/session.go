@@ -197,6 +197,11 @@ func (s *Session) busyLocked() bool {
 
 // Delete removes the session for good, with those of its sub-agents, and stops their steps.
 func (s *Session) Delete(ctx context.Context) error {
+	for _, x := range s.engine.extensions {
+		if x.Deleting != nil {
+			x.Deleting(ctx, s)
+		}
+	}
 	var owner string
 	var worked bool
 	var deleted func(context.Context, []string)

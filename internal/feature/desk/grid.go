@@ -114,6 +114,8 @@ func (v view) grid(pupils []pupil) Grid {
 		g.Tasks[i] = GridTask{Text: t.Text, Guesses: []GuessGroup{}}
 		if t.Guess != "" {
 			g.Tasks[i].Question = "Will it say " + check.Quote(t.Guess) + "?"
+		} else if t.Kind != "answer" {
+			g.Tasks[i].Question = t.Text
 		}
 	}
 	for i, p := range pupils {
@@ -125,8 +127,7 @@ func (v view) grid(pupils []pupil) Grid {
 		for task := range min(row.TasksDone, len(g.Tasks)) {
 			g.Tasks[task].Done++
 		}
-		readable := lesson.OwnersWork{Sessions: slices.DeleteFunc(slices.Clone(p.work.Sessions), func(s lesson.SessionWork) bool { return !v.mayRead(s.Class) })}
-		for task, guess := range readable.FirstGuesses(v.lessonID()) {
+		for task, guess := range p.work.Readable(v.mayRead).FirstGuesses(v.lessonID()) {
 			if task < len(g.Tasks) {
 				g.Tasks[task].addGuess(guess)
 			}

@@ -30,8 +30,8 @@ func (a *TaskAnswered) Texts() []wire.TypedText {
 
 func (*TaskAnswered) EventType() string { return "lesson.task_answered" }
 
-func (a *TaskAnswered) Apply(s *session.Session, at int64, _ *session.Change) error {
-	s.Parts[answersPart] = append(answersIn(s), answer{*a, s.Seq, at})
+func (a *TaskAnswered) Apply(s *session.Session, _ int64, _ *session.Change) error {
+	s.Parts[answersPart] = append(answersIn(s), answer{*a, s.Seq})
 	return nil
 }
 
@@ -40,7 +40,7 @@ const answersPart = "lesson answers"
 // answer belongs to the whole session, so no branch or snapshot takes it back.
 type answer struct {
 	TaskAnswered
-	seq, at int64
+	seq int64
 }
 
 // answerList is a session.Part.

@@ -44,6 +44,8 @@ type file struct {
 	CustomTools  []toolFile `toml:"customTools,omitempty"`
 	Cards        []cardFile `toml:"cards,omitempty"`
 	Tasks        []task     `toml:"tasks"`
+	// Earned is said at the end to a learner whose first guesses were all right.
+	Earned string `toml:"earned,omitempty"`
 
 	source string
 	// revision tells an added lesson from the others that have had its id.

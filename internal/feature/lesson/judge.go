@@ -15,10 +15,12 @@ type judge struct {
 	// answers are the model's finished takes on every branch, oldest first.
 	answers []*session.Take
 	texts   map[string]*check.Text
+	// digests are by a card's id.
+	digests map[string][]byte
 }
 
 func (f *file) judge(s *session.Session) judge {
-	return judge{s, f, slices.DeleteFunc(slices.Clone(s.Calls), func(t *session.Take) bool { return t.Status != session.Done }), map[string]*check.Text{}}
+	return judge{s, f, slices.DeleteFunc(slices.Clone(s.Calls), func(t *session.Take) bool { return t.Status != session.Done }), map[string]*check.Text{}, map[string][]byte{}}
 }
 
 // status does the tasks in order: each is met by the earliest event after the one that met the last.
@@ -33,6 +35,7 @@ func (f *file) status(s *session.Session) LessonStatus {
 		if status.TasksDone == i {
 			t.kind().show(j, t, &view)
 			if seq, missed := t.kind().meets(j, t, after); seq > 0 {
+				status.hadGuess = status.hadGuess || t.kind().tried(j, t, after, seq).Guess != nil
 				after, view.Learned = seq, t.Learned
 				status.TasksDone++
 			} else {

@@ -161,7 +161,7 @@ func (c *Course) statusOn(ctx context.Context, shelf Shelf, s *engine.Session) (
 	if at < 0 {
 		return status, fault.New(fault.NotFound, "This session belongs to no lesson, or its lesson has been removed.")
 	}
-	status.Stage = stages[status.Level]
+	status.Stage, status.Lesson = stages[status.Level], shelf.describe(all[at])
 	rest := all[at+1:]
 	status.Next = shelf.after(all, at)
 	status.EndsLevel = status.BuiltIn && (len(rest) == 0 || !rest[0].builtIn || rest[0].Level != status.Level)
@@ -170,6 +170,8 @@ func (c *Course) statusOn(ctx context.Context, shelf Shelf, s *engine.Session) (
 		done = []string{all[at].key()}
 	}
 	kept, err := c.keep(ctx, owner, done)
-	status.LessonChoices = kept.LessonChoices
+	if status.LessonChoices = kept.LessonChoices; err == nil {
+		err = c.addFirstGuesses(ctx, &status, owner, kept, all)
+	}
 	return status, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
 	"glassbox/internal/feature/experiment"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -23,7 +24,9 @@ type desk struct {
 func newDesk(t *testing.T) desk {
 	r := rig.New(t, rig.Options{Hooks: []engine.Hook{Limit{}}})
 	r.Engine.Extend(experiment.New(r.Engine).Feature().Extension)
-	return desk{r, New(r.Engine), t}
+	c := New(r.Engine)
+	r.Engine.Extend(engine.Extension{Deleting: c.keepGuesses, Events: []func() session.Body{session.New[TaskAnswered]}})
+	return desk{r, c, t}
 }
 
 type attempt struct {

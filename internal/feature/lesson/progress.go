@@ -18,6 +18,8 @@ const recordTable store.Table[record] = "lesson-progress"
 type record struct {
 	// Done holds the key of each lesson that was finished.
 	Done []string `json:"done"`
+	// Deleted is what their deleted sessions had shown them, by a lesson's id and revision. It holds none of their words.
+	Deleted map[string]guessing `json:"deleted,omitempty"`
 	LessonChoices
 }
 
@@ -62,6 +64,7 @@ type tally struct {
 	current                      bool
 	tasksDone, retries, branches int
 	tasks                        []TaskWork
+	looks                        map[string]int64
 }
 
 func sourceOf(all []*file, id string) string {
@@ -134,6 +137,7 @@ func (c *Course) tally(ctx context.Context, row store.Summary, all []*file) (tal
 	if i := place(all, t.lesson); i >= 0 {
 		if t.source, t.current = sourceOf(all, t.lesson), all[i].revision == s.Origin.Revision; t.current {
 			t.tasks, t.tasksDone = all[i].work(s, events)
+			t.looks = all[i].looks(s)
 		}
 	}
 	return t, nil
@@ -181,6 +185,8 @@ func (c *Course) progressOn(ctx context.Context, shelf Shelf, owner string) (p P
 		if level.Done = level.Done && (l.Done || !f.builtIn); shelf.holds(f) {
 			level.Lessons = append(level.Lessons, l)
 		}
+		guesses, right := score(kept.firstGuesses(f, tallies))
+		p.Guesses, p.GuessesRight = p.Guesses+guesses, p.GuessesRight+right
 		begun = begun || l.Done || f.Level > 0 && l.SessionID != ""
 	}
 	if begun {

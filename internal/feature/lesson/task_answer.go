@@ -50,7 +50,7 @@ func (answerTask) unready(j judge, t *task) string {
 
 func (answerTask) tried(j judge, t *task, after, met int64) TaskWork {
 	w := j.tried(t.Check, after, met)
-	w.Guess = j.firstGuess(t.Check, after, met)
+	w.Guess = j.firstGuess(t.Check, after)
 	return w
 }
 

@@ -65,7 +65,7 @@ func (choiceTask) tried(j judge, t *task, _, _ int64) (w TaskWork) {
 			w.Reason, verdict = fmt.Sprintf("Picked “%s”.", picked), experiment.Wrong
 		}
 		if w.Guess == nil {
-			w.Guess = &FirstGuess{Claim: picked, Verdict: verdict}
+			w.Guess = &FirstGuess{Claim: picked, Verdict: verdict, seq: a.seq}
 		}
 	}
 	return w

@@ -9,7 +9,6 @@ import (
 
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/session"
-	"glassbox/internal/feature/experiment"
 )
 
 const (
@@ -30,10 +29,6 @@ type TaskWork struct {
 	Guess  *FirstGuess
 }
 
-// FirstGuess is the first that was made where a task asks for one. Its Verdict is an experiment.Prediction's.
-// Its Claim is in the lesson's words and never the learner's, so that it can be shown to a class.
-type FirstGuess struct{ Claim, Verdict string }
-
 // work follows the tasks as status does. log is what the session is the fold of.
 func (f *file) work(s *session.Session, log []session.Event) (tasks []TaskWork, done int) {
 	j := f.judge(s)
@@ -42,6 +37,9 @@ func (f *file) work(s *session.Session, log []session.Event) (tasks []TaskWork, 
 		t := &f.Tasks[i]
 		met, _ := t.kind().meets(j, t, after)
 		w := t.kind().tried(j, t, after, met)
+		if w.Guess != nil && w.Guess.seq > 0 {
+			w.Guess.At = log[w.Guess.seq-1].At
+		}
 		from, to := max(after, 1)-1, cmp.Or(met, s.Seq)
 		w.Since = log[from].At
 		for n := from + 1; n < to; n++ {
@@ -89,21 +87,4 @@ func (j judge) inputReason(c goal, in session.Point, earlier []*session.Take) st
 		}
 	}
 	return j.inputLacks(c, in, earlier)
-}
-
-func (j judge) firstGuess(c goal, after, met int64) *FirstGuess {
-	if c.Guess == "" {
-		return nil
-	}
-	stored := experiment.StateOf(j.Session).Predictions
-	for i, p := range experiment.Predictions(j.Session) {
-		if seq := stored[i].Seq; seq > after && (met == 0 || seq < met) && len(p.Expected().Says)+len(p.Expected().Omits) > 0 && j.isAbout(p, c.Guess) {
-			claim := check.Check{Omits: []string{c.Guess}}
-			if j.says(strings.Join(p.Expected().Says, "\n"), c.Guess) {
-				claim = check.Check{Says: claim.Omits}
-			}
-			return &FirstGuess{"it will " + claim.Will(), p.Verdict}
-		}
-	}
-	return nil
 }

@@ -68,6 +68,9 @@ type Progress struct {
 	Sessions int `json:"sessions"`
 	Retries  int `json:"retries"`
 	Branches int `json:"branches"`
+	// Guesses counts their first guesses at something new, in lessons.
+	Guesses      int `json:"guesses"`
+	GuessesRight int `json:"guessesRight"`
 	LessonChoices
 }
 
@@ -97,10 +100,15 @@ type LessonStatus struct {
 	// Guessed is set while a prediction waits for the model.
 	Guessed bool  `json:"guessed,omitempty"`
 	Stage   Level `json:"stage"`
+	// Earned is what the lesson says of a learner who has finished it with every first guess right.
+	Earned string `json:"earned,omitempty"`
 	// Next follows this lesson. EndsLevel is set when it is the last built-in one of its level.
 	Next      *Lesson `json:"next,omitempty"`
 	EndsLevel bool    `json:"endsLevel,omitempty"`
 	LessonChoices
+
+	// hadGuess is set once a task that asks for a guess is done. Only then are the learner's other sessions read.
+	hadGuess bool
 }
 
 // LessonTask is one thing to do.
@@ -116,6 +124,8 @@ type LessonTask struct {
 	Picked  []int    `json:"picked,omitempty"`
 	// Written is the latest written answer.
 	Written string `json:"written,omitempty"`
+	// First is how their very first guess at a task that is done turned out, in any session. "seen" means that they had seen the answer by then.
+	First string `json:"first,omitempty" jsonschema:"enum=right,enum=wrong,enum=seen"`
 	// Learned explains what happened. It is absent until the task is done.
 	Learned string `json:"learned,omitempty"`
 }

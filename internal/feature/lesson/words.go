@@ -20,7 +20,7 @@ func (c *Course) Words(ctx context.Context, s *engine.Session) ([]string, error)
 		return nil, err
 	}
 	f := all[at]
-	words := []string{f.Title, f.Summary, f.Story, f.Instructions}
+	words := []string{f.Title, f.Summary, f.Story, f.Earned, f.Instructions}
 	for _, card := range f.Cards {
 		words = append(words, card.Name, card.Content)
 	}

@@ -3,6 +3,7 @@ package lesson
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -15,6 +16,8 @@ type OwnersWork struct {
 	Sessions []SessionWork
 	// finished holds the id of each lesson that they have finished, perhaps in a session that has gone.
 	finished []string
+	// firsts are by a lesson's id, and then by a task's place.
+	firsts map[string]map[int]FirstGuess
 }
 
 // SessionWork is what one session comes to.
@@ -35,7 +38,7 @@ type Totals struct {
 	Begun, Done bool
 	// TasksDone is the furthest that they have come.
 	TasksDone, Tries, Hints int
-	// Guesses counts the tasks whose very first guess has been answered.
+	// Guesses counts the tasks whose very first guess was at something new, and has been answered.
 	Guesses, GuessesRight int
 }
 
@@ -60,8 +63,9 @@ func (c *Course) Work(ctx context.Context, owners []string) (map[string]OwnersWo
 		if err != nil {
 			return nil, err
 		}
-		var work OwnersWork
+		work := OwnersWork{firsts: map[string]map[int]FirstGuess{}}
 		for _, f := range all {
+			work.firsts[f.ID] = records[owner].firstGuesses(f, tallies)
 			finishes := func(t tally) bool { return t.current && t.lesson == f.ID && t.tasksDone == len(f.Tasks) }
 			if done := records[owner].Done; len(done) > 0 && slices.Contains(done, f.key()) || slices.ContainsFunc(tallies, finishes) {
 				work.finished = append(work.finished, f.ID)
@@ -82,7 +86,7 @@ func (c *Course) Work(ctx context.Context, owners []string) (map[string]OwnersWo
 // In sums up a lesson.
 func (w OwnersWork) In(lessonID string) Totals {
 	done := slices.Contains(w.finished, lessonID)
-	sum := Totals{Begun: done, Done: done}
+	sum := Totals{Begun: done || len(w.firsts[lessonID]) > 0, Done: done}
 	for _, s := range w.Sessions {
 		if s.Lesson != lessonID {
 			continue
@@ -92,28 +96,38 @@ func (w OwnersWork) In(lessonID string) Totals {
 			sum.Tries, sum.Hints = sum.Tries+t.Tries, sum.Hints+t.Hints
 		}
 	}
-	for _, guess := range w.FirstGuesses(lessonID) {
-		if guess.Verdict == experiment.Right {
-			sum.GuessesRight++
-		}
-		if guess.Verdict == experiment.Right || guess.Verdict == experiment.Wrong {
-			sum.Guesses++
-		}
-	}
+	sum.Guesses, sum.GuessesRight = score(w.firsts[lessonID])
 	return sum
 }
 
-// FirstGuesses gives the very first guess at each task of a lesson, by the task's place. Starting again does not undo one.
-func (w OwnersWork) FirstGuesses(lessonID string) map[int]FirstGuess {
-	first := map[int]FirstGuess{}
-	for _, s := range w.Sessions {
-		for i, t := range s.Tasks {
-			if s.Lesson == lessonID && t.Guess != nil {
-				first[i] = *t.Guess
-			}
+func score(firsts map[int]FirstGuess) (guesses, right int) {
+	for _, first := range firsts {
+		if first.Verdict == experiment.Right {
+			right++
+		}
+		if first.Verdict == experiment.Right || first.Verdict == experiment.Wrong {
+			guesses++
 		}
 	}
-	return first
+	return guesses, right
+}
+
+// Readable keeps only the sessions and first guesses of the classes that a teacher may read.
+func (w OwnersWork) Readable(mayRead func(classID string) bool) OwnersWork {
+	readable := OwnersWork{firsts: map[string]map[int]FirstGuess{}}
+	readable.Sessions = slices.DeleteFunc(slices.Clone(w.Sessions), func(s SessionWork) bool { return !mayRead(s.Class) })
+	for id, firsts := range w.firsts {
+		readable.firsts[id] = maps.Clone(firsts)
+		maps.DeleteFunc(readable.firsts[id], func(_ int, first FirstGuess) bool { return !mayRead(first.Class) })
+	}
+	return readable
+}
+
+// FirstGuesses gives a lesson's first guesses at something new, by the task's place.
+func (w OwnersWork) FirstGuesses(lessonID string) map[int]FirstGuess {
+	firsts := maps.Clone(w.firsts[lessonID])
+	maps.DeleteFunc(firsts, func(_ int, first FirstGuess) bool { return first.Verdict == seen })
+	return firsts
 }
 
 // Tasks gives a lesson's, without their hints.

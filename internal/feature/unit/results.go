@@ -100,7 +100,7 @@ func (w classWork) columns() []ResultColumn {
 func (w classWork) row(seat class.Seat, columns []ResultColumn) LearnerResults {
 	row, work := LearnerResults{Label: seat.Label, Mark: seat.Mark, Cells: make([]ResultCell, len(columns))}, w.work[seat.Name]
 	// Of a session that is filed under no class, or another, this teacher may know only how far it has come.
-	readable := lesson.OwnersWork{Sessions: slices.DeleteFunc(slices.Clone(work.Sessions), func(s lesson.SessionWork) bool { return s.Class != w.ID })}
+	readable := work.Readable(func(classID string) bool { return classID == w.ID })
 	for i, column := range columns {
 		cell := &row.Cells[i]
 		if column.Kind == kindQuestion {

@@ -2098,6 +2098,8 @@ export interface LessonStatus {
   /** Guessed is set while a prediction waits for the model. */
   guessed?: boolean;
   stage: Level;
+  /** Earned is what the lesson says of a learner who has finished it with every first guess right. */
+  earned?: string;
   /** Next follows this lesson. EndsLevel is set when it is the last built-in one of its level. */
   next?: Lesson;
   endsLevel?: boolean;
@@ -2116,6 +2118,8 @@ export interface LessonTask {
   picked?: number[];
   /** Written is the latest written answer. */
   written?: string;
+  /** First is how their very first guess at a task that is done turned out, in any session. "seen" means that they had seen the answer by then. */
+  first?: "right" | "wrong" | "seen";
   /** Learned explains what happened. It is absent until the task is done. */
   learned?: string;
 }
@@ -2375,6 +2379,9 @@ export interface Progress {
   sessions: number;
   retries: number;
   branches: number;
+  /** Guesses counts their first guesses at something new, in lessons. */
+  guesses: number;
+  guessesRight: number;
   showEverything: boolean;
 }
 /** LevelProgress is Done once all its built-in challenges are. */

@@ -1,0 +1,131 @@
+package lesson
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"glassbox/internal/core/check"
+	"glassbox/internal/core/session"
+	"glassbox/internal/feature/experiment"
+)
+
+// The verdicts of a first guess, besides right and wrong.
+const (
+	// waiting is a guess that the model has not answered.
+	waiting = "waiting"
+	// seen is a task whose answer the learner had seen before they guessed, if they did.
+	seen = "seen"
+)
+
+// FirstGuess is how a learner first met a task that asks for one.
+type FirstGuess struct {
+	// Claim is in the lesson's words and never the learner's, so that it can be shown to a class.
+	Claim   string `json:"claim,omitempty"`
+	Verdict string `json:"verdict"`
+	// At is when they could first see the answer, and 0 until then. A kind of task gives seq, that event, and work fills this in.
+	At  int64 `json:"at"`
+	seq int64
+	// Arrangement is that of the request that was guessed about, if any.
+	Arrangement string `json:"arrangement,omitempty"`
+	// Class is that whose teachers may know of it.
+	Class string `json:"class,omitempty"`
+}
+
+// shows reports whether a take let anything be read, as one that was stopped halfway does.
+func shows(take *session.Take) bool {
+	return take.Status == session.Done || take.Status == session.InFlight || len(take.CardIDs) > 0
+}
+
+// arrangement names what a model was given, alike on any branch and in any session.
+func (j judge) arrangement(in session.Point) string {
+	hash := sha256.New()
+	_, _ = fmt.Fprintf(hash, "%q%q", strings.TrimSpace(in.Setup.Instructions), in.Setup.EnabledTools)
+	for _, card := range j.Lookup(in.Context) {
+		if j.digests[card.ID] == nil {
+			sum := sha256.Sum256([]byte(string(card.Type) + "\n" + strings.TrimSpace(card.Content)))
+			j.digests[card.ID] = sum[:]
+		}
+		hash.Write(j.digests[card.ID])
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8])
+}
+
+// looks gives when the model's answer to each arrangement was first on show, for a lesson that asks for guesses about any.
+func (f *file) looks(s *session.Session) map[string]int64 {
+	if !slices.ContainsFunc(f.Tasks, func(t task) bool { return t.Check.Guess != "" }) {
+		return nil
+	}
+	j, looks := f.judge(s), map[string]int64{}
+	for _, take := range slices.Backward(s.Calls) {
+		if shows(take) {
+			looks[j.arrangement(take.Input)] = take.Timestamp
+		}
+	}
+	return looks
+}
+
+// firstGuess finds the first answer to what the task asks for, on any branch, and the guess that stood when it began.
+// The verdict is on the lesson's own question, so a guess that is worded to hold either way gains nothing.
+func (j judge) firstGuess(c goal, after int64) *FirstGuess {
+	if c.Guess == "" {
+		return nil
+	}
+	look := j.firstLook(c, after)
+	for _, p := range experiment.StateOf(j.Session).Predictions {
+		claim, about := j.claimOf(p.Expected(), c.Guess)
+		if !about {
+			continue
+		}
+		_, outcome := p.Outcome(j.Session)
+		first := &FirstGuess{Claim: "it will " + claim.Will(), Verdict: waiting}
+		switch {
+		case look == nil && outcome == nil:
+			return first
+		case look == nil || p.Seq > look.Seq || !j.took(p.BranchID, look) || outcome != nil && outcome.Seq < look.Seq:
+			continue
+		}
+		first.seq, first.Arrangement = look.Seq, j.arrangement(look.Input)
+		if outcome != nil && j.arrangement(outcome.Input) == first.Arrangement {
+			if first.Verdict = experiment.Wrong; claim.Judge(experiment.AsTrial(j.Session, outcome).Reply()).Passed {
+				first.Verdict = experiment.Right
+			}
+		}
+		return first
+	}
+	if look == nil {
+		return nil
+	}
+	return &FirstGuess{Verdict: seen, seq: look.Seq}
+}
+
+func (j judge) firstLook(c goal, after int64) *session.Take {
+	earlier := 0
+	for _, take := range j.Calls {
+		if take.Seq > after && shows(take) && j.inputLacks(c, take.Input, j.answers[:earlier]) == "" {
+			return take
+		} else if take.Status == session.Done {
+			earlier++
+		}
+	}
+	return nil
+}
+
+func (j judge) took(branchID string, take *session.Take) bool {
+	for _, step := range j.Branch(branchID).Steps {
+		if slices.Contains(step.Takes, take) {
+			return true
+		}
+	}
+	return false
+}
+
+// claimOf reads a guess as a yes or a no about the words.
+func (j judge) claimOf(expected check.Check, words string) (claim check.Check, about bool) {
+	if j.says(strings.Join(expected.Says, "\n"), words) {
+		return check.Check{Says: []string{words}}, true
+	}
+	return check.Check{Omits: []string{words}}, j.says(strings.Join(expected.Omits, "\n"), words)
+}

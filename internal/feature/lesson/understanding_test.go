@@ -1,0 +1,150 @@
+package lesson
+
+import (
+	"strings"
+	"testing"
+
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/check"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/feature/experiment"
+	"glassbox/internal/testkit/rig"
+)
+
+func (a attempt) guess(c check.Check) {
+	_, err := experiment.Predict(a.t.Context(), a.live, "", experiment.Guess{Check: c, Confidence: 90})
+	rig.Must(a.t, err)
+}
+
+func (a attempt) status() LessonStatus {
+	s, err := a.Status(a.t.Context(), a.live)
+	rig.Must(a.t, err)
+	return s
+}
+
+// firsts gives how each task was first met, and what was earned.
+func (a attempt) firsts() (all []string) {
+	s := a.status()
+	for _, t := range s.Tasks {
+		all = append(all, t.First)
+	}
+	return append(all, s.Earned)
+}
+
+func (d desk) totals(id string) Totals {
+	work, err := d.Work(d.t.Context(), []string{rig.Owner})
+	rig.Must(d.t, err)
+	return work[rig.Owner].In(id)
+}
+
+func TestOnlyAFirstGuessAtSomethingNewEarnsTheClaim(t *testing.T) {
+	yes, no := check.Check{Says: []string{"marmalade"}}, check.Check{Omits: []string{"marmalade"}}
+	wrong := func(a attempt) {
+		a.guess(no)
+		a.answer("Marmalade.")
+	}
+	again := func(a attempt) attempt {
+		a = a.begin("mind-reader")
+		a.Offstage(a.id(0))
+		return a
+	}
+	deleted := func(a attempt) attempt {
+		rig.Must(a.t, a.live.Delete(a.t.Context()))
+		return again(a)
+	}
+	peek := func(a attempt) {
+		start := a.State.ContextIDs
+		a.Arrange(a.id(2))
+		a.answer("I cannot tell.")
+		a.Arrange(start...)
+	}
+	for name, c := range map[string]struct {
+		// before is done with the lunch card offstage. Then both guesses are made right.
+		before         func(attempt) attempt
+		want           string
+		guesses, right int
+	}{
+		"nothing":                  {func(a attempt) attempt { return a }, "right right You can now predict an agent.", 2, 2},
+		"a guess that was changed": {func(a attempt) attempt { a.guess(no); return a }, "right right You can now predict an agent.", 2, 2},
+		"a guess that never ran":   {func(a attempt) attempt { a.guess(no); return deleted(a) }, "right right You can now predict an agent.", 2, 2},
+		"a flip":                   {func(a attempt) attempt { wrong(a); return a }, "wrong right ", 2, 1},
+		"a restart":                {func(a attempt) attempt { wrong(a); return again(a) }, "wrong right ", 2, 1},
+		"a deletion":               {func(a attempt) attempt { wrong(a); return deleted(deleted(a)) }, "wrong right ", 2, 1},
+		"a second session":         {func(a attempt) attempt { wrong(again(a)); return a }, "wrong right ", 2, 1},
+		"a branch": {func(a attempt) attempt {
+			main := a.State.BranchID
+			a.guess(yes)
+			a.Do(engine.BranchCreate{Name: "other"})
+			wrong(a)
+			a.Do(engine.BranchSwitch{BranchID: main})
+			return a
+		}, "wrong right ", 2, 1},
+		"a look with no guess":      {func(a attempt) attempt { a.answer("Marmalade."); return a }, "seen right ", 1, 1},
+		"a look at the next task":   {func(a attempt) attempt { peek(a); return a }, "right seen ", 1, 1},
+		"such a look, then deleted": {func(a attempt) attempt { peek(a); return deleted(a) }, "right seen ", 1, 1},
+		"a guess that cannot fail": {func(a attempt) attempt {
+			a.guess(check.Check{Omits: []string{"marmalade on Mars"}})
+			a.answer("Marmalade.")
+			return deleted(a)
+		}, "wrong right ", 2, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := c.before(again(attempt{desk: newDesk(t)}))
+			a.guess(yes)
+			a.answer("Marmalade.")
+			a.Offstage(a.id(1))
+			a.guess(no)
+			a.answer("I cannot tell.")
+			a.stands(2, "")
+			rig.Equal(t, strings.Join(a.firsts(), " "), c.want)
+			rig.Must(t, a.live.Delete(t.Context()))
+			sum, p := a.totals("mind-reader"), a.progress(rig.Owner)
+			rig.Equal(t, []int{sum.Guesses, sum.GuessesRight, p.Guesses, p.GuessesRight}, []int{c.guesses, c.right, c.guesses, c.right})
+		})
+	}
+}
+
+const asking = "id = 'mine'\ntitle = 'Mine'\nlevel = 2\nearned = 'Well read.'\n" +
+	"[[tasks]]\ntext = 'Which?'\nchoices = ['Red', 'Green', 'Blue']\nright = 'Green'\n[[tasks]]\ntext = 'Why?'\ncheck.do = 'write'\n"
+
+func TestAChoiceCountsItsFirstPickAndWordsReachTheTeacher(t *testing.T) {
+	d := newDesk(t)
+	d.add(asking)
+	a := d.begin("mine")
+	give := func(answer TaskAnswered) error { return a.Answer(t.Context(), a.live, answer) }
+	for _, refused := range []TaskAnswered{{}, {Choice: new(3)}, {Choice: new(-1)}, {Text: "Green"}, {Task: 1, Text: "Too soon"}, {Task: -1}} {
+		rig.Equal(t, fault.Is(give(refused), fault.BadRequest), true)
+	}
+	rig.Must(t, give(TaskAnswered{Choice: new(2)}))
+	rig.Must(t, give(TaskAnswered{Choice: new(2)}))
+	a.stands(0, "not the one")
+	a.Do(engine.BranchCreate{Name: "other"})
+	rig.Must(t, give(TaskAnswered{Choice: new(1)}))
+	a.stands(1, "")
+	rig.Equal(t, []any{a.status().Tasks[0].Picked, fault.Is(give(TaskAnswered{Task: 1, Text: " \n"}), fault.BadRequest)}, []any{[]int{2, 1}, true})
+	rig.Must(t, give(TaskAnswered{Task: 1, Text: "Because"}))
+	rig.Must(t, give(TaskAnswered{Task: 1, Text: "Because of the leaves. "}))
+	written, err := d.Written(t.Context(), a.State.SessionID)
+	rig.Must(t, err)
+	rig.Equal(t, []any{written, a.firsts(), a.status().TasksDone}, []any{[]string{"Task 2: Because of the leaves."}, []string{"wrong", "", ""}, 2})
+
+	rig.Equal(t, d.add(strings.Replace(asking, "Red", "Crimson", 1)).Afresh, false)
+	rig.Equal(t, d.add(strings.Replace(asking, "right = 'Green'", "right = 'Blue'", 1)).Afresh, true)
+	rig.Equal(t, fault.Is(give(TaskAnswered{Task: 1, Text: "Late"}), fault.Conflict), true)
+	a = d.begin("mine")
+	rig.Must(t, give(TaskAnswered{Choice: new(2)}))
+	rig.Must(t, give(TaskAnswered{Task: 1, Text: "Sky"}))
+	rig.Equal(t, a.firsts(), []string{"right", "", "Well read."})
+
+	for _, c := range [][3]string{
+		{"right = 'Green'", "", "needs its right answer"},
+		{"'Red', 'Green', 'Blue'", "'Green'", "from 2 to 8"},
+		{"'Red'", "' Blue'", "same choice twice"},
+		{"'Red'", "''", "empty choice"},
+		{"right = 'Green'", "right = 'Green'\ncheck.do = 'write'", "cannot also wait"},
+		{"right = 'Green'", "right = 'Green'\ncheck.says = ['x']", "takes no other check"},
+	} {
+		_, err := parse([]byte(strings.Replace(asking, c[0], c[1], 1)))
+		rig.Holds(t, fault.From(err).Message, c[2], true)
+	}
+}
