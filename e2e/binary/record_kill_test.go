@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"glassbox/internal/core/session"
+	"glassbox/internal/core/wire"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -106,7 +107,8 @@ func (h *home) labShows(answers []string) {
 	h.t.Helper()
 	lab := h.serve()
 	var found []string
-	for _, card := range lab.session(h.lastSession()).State.Messages {
+	state := lab.session(h.lastSession()).State
+	for _, card := range state.Messages {
 		if card.Type == session.Assistant {
 			found = append(found, card.Content)
 		}
@@ -116,6 +118,7 @@ func (h *home) labShows(answers []string) {
 	}
 	rig.Equal(h.t, found, answers)
 	rig.Equal(h.t, h.spooled(), 0)
+	rig.Equal(h.t, state.Totals.ModelCalls, len(state.Steps)) // a recovered call is counted once
 	rig.Must(h.t, lab.Process.Signal(os.Interrupt))
 	lab.finish(0)
 }
@@ -155,6 +158,28 @@ func TestAKilledRecorderKeepsCallsThatTheDatabaseHadNotTaken(t *testing.T) {
 	rig.Equal(t, h.spooled() >= 5, true)
 	unlock()
 	h.labShows(r.answers)
+}
+
+func TestARecoveredReplyIsTheCallThatWasInterrupted(t *testing.T) {
+	h := newHome(t)
+	r := h.startRecorder(h.double.URL)
+	rig.Equal(t, r.ask("First"), true)
+	lab := h.serve()
+	watching, answered, release := lab.session(h.lastSession()), make(chan bool), make(chan struct{})
+	h.double.Respond(func(double.Seen) double.Reply { <-release; return double.Reply{Text: "Late."} })
+	go func() { answered <- r.ask("Second") }()
+	watching.WaitFor(func(s wire.State) bool { return len(s.Steps) == 2 })
+	rig.Must(t, lab.Process.Signal(os.Interrupt))
+	lab.finish(0)
+	unlock := h.lockDatabase()
+	close(release)
+	rig.Equal(t, <-answered, true)
+	rig.Must(t, r.Process.Kill())
+	r.ended()
+	unlock()
+	h.labShows(r.answers)
+	last := h.serve().session(h.lastSession()).State.Steps[1]
+	rig.Equal(t, []any{len(last.Takes), last.Status}, []any{1, "done"})
 }
 
 func TestARecordedAgentsCredentialReachesNeitherDiskNorOutput(t *testing.T) {

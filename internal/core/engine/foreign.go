@@ -246,7 +246,8 @@ type Relay struct {
 	Request model.Rendered
 	// Model is the provider/model, if Request names another than the Base did.
 	Model string
-	Retry bool
+	// Retry and SameCall are as in session.StepStarted.
+	Retry, SameCall bool
 	// Known and Notes are as in session.Attempt.
 	Known session.Known
 	Notes []string
@@ -287,7 +288,7 @@ func (v View) Relay(relay Relay) (Effect, error) {
 		return Effect{}, err
 	}
 	started.Retry, started.Forecast, started.Known, started.Notes = relay.Retry, new(size.cache), relay.Known, relay.Notes
-	s.lastRequest.sample = size.Sample
+	started.SameCall, s.lastRequest.sample = relay.SameCall, size.Sample
 	return Effect{Events: []session.Body{started}, next: NextStep{Kind: relayedCall}, work: func(ctx context.Context, r *run) (res result) {
 		var end Relayed
 		base := r.meta

@@ -14,6 +14,8 @@ var errIdle = errors.New("no step is running")
 type StepStarted struct {
 	Kind  StepKind `json:"kind"`
 	Retry bool     `json:"retry,omitempty"`
+	// SameCall is for a Retry that makes no call: the last take was interrupted, and its reply has been recovered. It takes that take's place.
+	SameCall bool `json:"sameCall,omitempty"`
 	Attempt
 	Request *StoredRequest `json:"request,omitempty"`
 }
@@ -36,6 +38,11 @@ func (e *StepStarted) Apply(s *Session, at int64, change *Change) error {
 		return errors.New("the last step cannot be retried")
 	case slices.ContainsFunc(e.CallIDs, func(id string) bool { return !b.Has(id) }):
 		return errors.New("it runs a call that is not on the branch")
+	case e.SameCall && (!e.Retry || !s.LostReply()):
+		return errors.New("the last take is no interrupted call")
+	case e.SameCall:
+		step := b.LastStep()
+		step.Takes, s.Calls = step.Takes[:len(step.Takes)-1], slices.Clip(s.Calls[:len(s.Calls)-1])
 	case e.Retry:
 		s.noteOutput(b)
 		s.arrange(s.WithoutOutput(b), change)
@@ -51,7 +58,7 @@ func (e *StepStarted) Apply(s *Session, at int64, change *Change) error {
 	s.markStarted(b, e.CallIDs)
 	s.Running = &Running{Take: take, Rulings: map[string]Answered{}, Results: map[string]ToolFinished{}}
 	s.Spend(b, Totals{ToolCalls: len(e.CallIDs)})
-	if e.Request != nil {
+	if e.Request != nil && !e.SameCall {
 		s.Spend(b, Totals{ModelCalls: 1})
 	}
 	if e.Kind == ModelStep {
@@ -59,6 +66,16 @@ func (e *StepStarted) Apply(s *Session, at int64, change *Change) error {
 	}
 	change.LastStep = true
 	return nil
+}
+
+// LostReply reports whether the session's latest model call is the active branch's last take, and was interrupted.
+func (s *Session) LostReply() bool {
+	step := s.Active.LastStep()
+	if step == nil || len(s.Calls) == 0 {
+		return false
+	}
+	take := step.Takes[len(step.Takes)-1]
+	return take == s.Calls[len(s.Calls)-1] && take == step.Take() && take.ErrorCode == fault.Interrupted && len(take.CardIDs) == 0
 }
 
 func (s *Session) markStarted(b *Branch, callIDs []string) {

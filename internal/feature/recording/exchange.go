@@ -38,6 +38,8 @@ type exchange struct {
 
 	conversation   *conversation
 	first, repeats bool
+	// recovered is the Seq of this very call's request, if a recorder stored that and was then killed.
+	recovered int64
 	// base is the Seq of its request, and added are the cards that came with that.
 	base  int64
 	added []session.Card
@@ -190,6 +192,9 @@ func (x *exchange) receive() error {
 	}
 	return x.onAgentsBranch(func(v engine.View) (e engine.Effect, _ error) {
 		s, now := v.Session, v.Session.Active.Setup
+		if stateOf(s).arrived.ID == x.arrived.ID {
+			x.recovered = now.Base
+		}
 		notes := engine.BaseNotes{ModelName: x.modelName, Endpoint: x.endpoint()}
 		remote, err := x.remote(v)
 		if err != nil {
@@ -245,7 +250,7 @@ func (x *exchange) remote(v engine.View) ([]string, error) {
 func (x *exchange) explain(old, next, remote []string) {
 	x.notes = nil
 	switch did := HistoryNote(old, next, len(x.added), x.summarises); {
-	case x.repeats:
+	case x.repeats && x.recovered == 0:
 		x.notes = append(x.notes, "The agent sent the same cards again.")
 	case did != "":
 		x.notes = append(x.notes, did)

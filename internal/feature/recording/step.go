@@ -43,6 +43,12 @@ func (x *exchange) step() error {
 		}
 		last := v.Session.Active.LastStep()
 		relay.Retry = x.repeats && last != nil && last.Kind == session.ModelStep && last.Takes[0].Known != ""
+		if x.recovered != 0 { // it repeats only itself
+			began := last != nil && last.Kind == session.ModelStep && last.Take().Input.Setup.Base == x.recovered
+			if relay.Retry, relay.SameCall = began, began && v.Session.LostReply(); began {
+				relay.Notes = last.Take().Notes
+			}
+		}
 		relay.Run = func(ctx context.Context, meta session.Metadata, decode func(io.Reader) (model.Reply, error)) (end engine.Relayed, err error) {
 			defer close(ran)
 			if x.response == nil {
