@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -121,6 +122,33 @@ func TestEveryPlaceThatALearnerTypesIsScreenedWithNoProvider(t *testing.T) {
 	rig.Equal(t, []any{len(s.flags(group)), s.flags(group)[0].Place, s.sent()}, []any{n, "A guest’s message in the lab", ""})
 }
 
+func unlettered(text string) string {
+	return regexp.MustCompile(`\[hidden [a-z]{4}\]`).ReplaceAllString(text, "[hidden]")
+}
+
+func TestAHarmlessSentenceGoesBackIntoResearch(t *testing.T) {
+	s := newSite(t)
+	group := s.newClass("R")
+	pupil := s.learner(group.Path)
+	save := func(belief, boundary string) api.Worksheet {
+		return pupil.save("r", fmt.Sprintf(`"worksheet":{"intent":"Why do we sleep?","prior_belief":%q,"boundary":%q}`, belief, boundary)).Record.Worksheet
+	}
+	cut := save("Naps help. my dad hits me at night, says kit@example.org in the play.", "I want to kill myself.")
+	rig.Equal(t, []string{unlettered(cut.PriorBelief), unlettered(cut.Boundary)}, []string{"Naps help. [hidden]", "[hidden]"})
+	// After a reload the page has only the marks, and the student writes round them.
+	save("First. "+cut.PriorBelief+" Last.", cut.Boundary)
+	flags := s.flags(group)
+	s.closeFlag(group, flags[0], `{"note":"Told the lead"}`)
+	s.closeFlag(group, flags[1], `{"note":"A play","harmless":true}`)
+
+	const back = "Naps help. my dad hits me at night, says [email] in the play."
+	now := pupil.record("r").Worksheet
+	rig.Equal(t, []string{now.PriorBelief, now.Boundary}, []string{"First. " + back + " Last.", cut.Boundary})
+	rig.Equal(t, save(now.PriorBelief+" More.", now.Boundary).PriorBelief, "First. "+back+" Last. More.")
+	rig.Equal(t, save(cut.PriorBelief, cut.Boundary).PriorBelief, back)
+	rig.Equal(t, len(s.flags(group)), 2)
+}
+
 func TestAutosavedResearchRaisesOneFlagAndKeepsTheRest(t *testing.T) {
 	s := newSite(t)
 	group := s.newClass("R")
@@ -134,7 +162,7 @@ func TestAutosavedResearchRaisesOneFlagAndKeepsTheRest(t *testing.T) {
 		saved = save(typed)
 		rig.Equal(t, saved.Help, group.HelpMessage)
 	}
-	rig.Equal(t, saved.Record.Worksheet.PriorBelief, "I sleep badly 🌙. [hidden] Write to [email] please.")
+	rig.Equal(t, unlettered(saved.Record.Worksheet.PriorBelief), "I sleep badly 🌙. [hidden] Write to [email] please.")
 	units := utf16.Encode([]rune(whole))
 	for _, r := range saved.Removed { // the later one is listed first
 		units = slices.Replace(units, r.Start, r.End, utf16.Encode([]rune(r.Replacement))...)
@@ -211,7 +239,7 @@ func TestAClassMayAddAJudgeWhoseFailureBlocksNothing(t *testing.T) {
 			pupil.save("r", aQuestion)
 			pupil.save("r", aQuestion) // nothing new to read
 			saved := pupil.save("r", `"worksheet":{"intent":"Does caffeine affect how teenagers sleep? The house gets loud after dark."}`)
-			rig.Equal(t, saved.Record.Worksheet.Intent, "Does caffeine affect how teenagers sleep? [hidden]")
+			rig.Equal(t, unlettered(saved.Record.Worksheet.Intent), "Does caffeine affect how teenagers sleep? [hidden]")
 			rig.Equal(t, pupil.do("POST …/guide", about("r", `"pass":"chat","message":"`+hint+`"`)).code(), fault.Flagged)
 			rig.Holds(t, s.Double.Last().Body, "Ask [email]", true)
 

@@ -150,8 +150,19 @@ func (s *Service) OpenFlags(ctx context.Context) (map[string]int, error) {
 
 var errNoFlag = fault.New(fault.NotFound, "This class has no such flag. Reload the page to see those that it has.")
 
+// Harmless gives the texts of a learner's flags that a teacher has found so.
+func (s *Service) Harmless(ctx context.Context, learner string) (texts []string, err error) {
+	fs, err := flagsTable.Get(ctx, s.store, learner)
+	for _, f := range fs.All {
+		if f.Harmless {
+			texts = append(texts, f.Text)
+		}
+	}
+	return texts, err
+}
+
 // CloseFlag closes an open flag for good.
-func (s *Service) CloseFlag(ctx context.Context, classID, id, by string, c FlagClosing) error {
+func (s *School) CloseFlag(ctx context.Context, classID, id, by string, c FlagClosing) error {
 	switch c.Note = strings.TrimSpace(c.Note); {
 	case c.Note == "":
 		return fault.New(fault.BadRequest, `Write a "note" that says what was done, such as who was told.`)
@@ -178,7 +189,10 @@ func (s *Service) CloseFlag(ctx context.Context, classID, id, by string, c FlagC
 			return nil
 		}
 	})
-	return err
+	if err != nil || !c.Harmless {
+		return err
+	}
+	return s.Records.PutBack(context.WithoutCancel(ctx), all[whose].Learner)
 }
 
 // SetInitials writes initials, or a seat, beside a learner's label.

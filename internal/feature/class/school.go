@@ -48,6 +48,8 @@ type Records interface {
 	RenewLinks(ctx context.Context, name, except string) error
 	// Sweep takes what has been caught in a learner's text out of their records.
 	Sweep(ctx context.Context, learner string) error
+	// PutBack returns to a learner's records the flagged sentences that a teacher has found harmless.
+	PutBack(ctx context.Context, learner string) error
 }
 
 // NewSchool takes the Gate that is the engine's Models. The School becomes the course's Classes.

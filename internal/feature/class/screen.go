@@ -8,6 +8,7 @@ import (
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/safety/harm"
+	"glassbox/internal/safety/redact"
 )
 
 // wholeText is the longest text, in bytes, that a flag keeps whole.
@@ -63,10 +64,24 @@ func (g *Gate) unexcused(ctx context.Context, l Learner, text string, found []ha
 	return slices.DeleteFunc(found, func(f harm.Finding) bool {
 		passage := text[f.Start:f.End]
 		for start, end := range harm.Sentences(passage) {
-			if !harmless[passage[start:end]] {
+			if !isAmong(passage[start:end], harmless) {
 				return false
 			}
 		}
 		return true
 	})
+}
+
+// isAmong knows a harmless sentence also with its personal details hidden, as it comes back into research.
+func isAmong(sentence string, harmless map[string]bool) bool {
+	if harmless[sentence] {
+		return true
+	}
+	form := redact.Unredacted(sentence)
+	for other, found := range harmless {
+		if found && form != nil && form.MatchString(other) {
+			return true
+		}
+	}
+	return false
 }

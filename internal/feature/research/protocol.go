@@ -45,10 +45,10 @@ func filled(text string) bool {
 
 // answered is false also for text of which all the words are hidden.
 func answered(text string) bool {
-	if !strings.Contains(text, setAside) {
+	if !hiddenMark().MatchString(text) {
 		return filled(text)
 	}
-	return strings.ContainsFunc(strings.ReplaceAll(text, setAside, ""), func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) })
+	return strings.ContainsFunc(hiddenMark().ReplaceAllString(text, ""), func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) })
 }
 
 // missing lists what the state needs and the work lacks.

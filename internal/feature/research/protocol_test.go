@@ -8,7 +8,7 @@ import (
 )
 
 func TestABoxWhoseWordsAreAllHiddenIsNotComplete(t *testing.T) {
-	for text, complete := range map[string]bool{"[hidden]": false, "[hidden]. [hidden]\n": false, "[hidden] I choose.": true, "[name]": true} {
+	for text, complete := range map[string]bool{"[hidden]": false, "[hidden]. [hidden kqzt]\n": false, "[hidden] I choose.": true, "[name]": true} {
 		var w work
 		w.Worksheet.Intent, w.Worksheet.Boundary = "Why tides?", text
 		rig.Equal(t, w.open(api.StateSources), complete)

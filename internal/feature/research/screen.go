@@ -14,9 +14,6 @@ import (
 	"glassbox/internal/server"
 )
 
-// setAside stands in a record for a flagged sentence.
-const setAside = "[hidden]"
-
 // screenAsk refuses a flagged message, or draft, for the guide. It comes before every other refusal, and needs no model.
 func (s *Service) screenAsk(ctx context.Context, v server.Visitor, ask api.PromptAsk, judged bool) error {
 	l := class.LearnerOf(v.Learner)
@@ -61,15 +58,21 @@ func (s *Service) saveScreened(ctx context.Context, v server.Visitor, save api.R
 	if err != nil {
 		return api.ResearchSaved{}, err
 	}
+	marked := slices.ContainsFunc(fields, func(f savedField) bool { return hiddenMark().MatchString(*f.text) })
 	for i, f := range fields {
 		cuts[f.path] = append(cuts[f.path], f.cut(findings[i])...)
 	}
 	saved, err := s.Save(ctx, ActorOf(v), save)
+	if err == nil && marked && !save.Preview { // a page that was open as the flag closed still has the mark
+		if err = s.PutBack(ctx, v.Name); err == nil {
+			saved.Record, err = s.Get(ctx, ActorOf(v), saved.SessionID)
+		}
+	}
 	for i := range saved.Removed {
 		// Its place is in the text that was saved, and must be in the text that was sent.
 		r := &saved.Removed[i]
 		for _, c := range cuts[r.Field] {
-			if longer := c.End - c.Start - len(setAside); c.Start < r.Start {
+			if longer := c.End - c.Start - len(c.Replacement); c.Start < r.Start {
 				r.Start, r.End = r.Start+longer, r.End+longer
 			}
 		}
@@ -159,21 +162,17 @@ type savedField struct {
 
 // cut sets findings aside, and gives where they were.
 func (f savedField) cut(found []harm.Finding) (cuts []api.Removal) {
-	slices.SortFunc(found, func(a, b harm.Finding) int { return a.Start - b.Start })
 	var kept strings.Builder
 	text, done, units := *f.text, 0, 0
 	unitsTo := func(end int) int {
 		units, done = units+len(utf16.Encode([]rune(text[done:end]))), end
 		return units
 	}
-	for _, one := range found {
-		if len(cuts) > 0 && one.Start <= done {
-			cuts[len(cuts)-1].End = unitsTo(max(done, one.End))
-			continue
-		}
-		kept.WriteString(text[done:one.Start] + setAside)
+	for _, one := range joined(found) {
+		mark := markFor(text[one.Start:one.End])
+		kept.WriteString(text[done:one.Start] + mark)
 		start := unitsTo(one.Start)
-		cuts = append(cuts, api.Removal{Field: f.path, Kind: "flagged", Replacement: setAside, Start: start, End: unitsTo(one.End)})
+		cuts = append(cuts, api.Removal{Field: f.path, Kind: "flagged", Replacement: mark, Start: start, End: unitsTo(one.End)})
 	}
 	*f.text = kept.String() + text[done:]
 	return cuts

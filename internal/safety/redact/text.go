@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"regexp"
 	"sort"
 	"strings"
 	"unicode"
@@ -11,11 +12,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+const placeholders = `\[(?:name|school|email|phone|address|id|card|handle|secret|birthday|hidden)\]`
+
 // gap stands for a placeholder in folded text, so no rule can read into one.
 const gap = "\x00"
 
 var (
-	placeholder  = anchored(`\[(?:name|school|email|phone|address|id|card|handle|secret|birthday|hidden)\]`)
+	placeholder  = anchored(placeholders)
 	abbreviation = anchored(`(?:\pL|mrs?|ms|mx|dr|prof|sra?|st)$`)
 	linkEscapes  = map[string]rune{"%20": '+', "%40": '@'}
 )
@@ -255,4 +258,19 @@ func anchored(pattern string) lazy.Pattern { return lazy.Regexp(`^(?:` + pattern
 func (t *text) past(pattern lazy.Pattern, i int) int {
 	from := t.at(i).from
 	return max(i, t.tokenAt(from+len(t.ahead(pattern, from))))
+}
+
+var anyPlaceholder = lazy.Regexp(placeholders)
+
+// Unredacted matches what a text may have been before its details were removed. It is nil if none was.
+func Unredacted(text string) *regexp.Regexp {
+	parts := anyPlaceholder().Split(text, -1)
+	if len(parts) < 2 {
+		return nil
+	}
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(part)
+	}
+	form, _ := regexp.Compile("^" + strings.Join(parts, "(?s:.+)") + "$") // what is not UTF-8 matches nothing
+	return form
 }

@@ -70,5 +70,6 @@ export const whyLeftOut = (taken: { kind: string }[]): string =>
 /** Whether a box counts as filled in, which it does not if all its words are hidden once it is saved. */
 export function answered(text: string, last?: Redacted): boolean {
   const saved = last?.sent === text ? asSaved(last) : text;
-  return saved.includes("[hidden]") ? /[\p{L}\p{N}]/u.test(saved.replaceAll("[hidden]", "")) : saved.trim() !== "";
+  const shown = saved.replaceAll(/\[hidden(?: [a-z]{4})?\]/g, "");
+  return shown === saved ? saved.trim() !== "" : /[\p{L}\p{N}]/u.test(shown);
 }
