@@ -113,7 +113,7 @@ test("a student goes through with the guide, and the teacher reviews and exports
   const ask = async (on: Page, button: string, text: string) => {
     await double.queue({ text });
     await on.getByRole("button", { name: button }).click();
-    await expect(on.getByText(text.slice(-25))).toBeVisible();
+    await expect(on.getByRole("main").getByText(text.slice(-25))).toBeVisible();
     asked++;
   };
   await student.start(link);

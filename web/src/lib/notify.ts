@@ -9,7 +9,7 @@ export interface Toast {
   undo?: () => Promise<unknown>;
 }
 
-export const useNotices = create(() => ({ toasts: [] as Toast[], spoken: { id: 0, text: "" } }));
+export const useNotices = create(() => ({ toasts: [] as Toast[], spoken: [] as Pick<Toast, "id" | "text">[] }));
 
 const shownMs = 6000;
 const undoableMs = 30_000;
@@ -40,5 +40,9 @@ export function report(error: unknown): void {
   if (fault.code !== "left" && fault.code !== "flagged") notify(fault.message, "danger");
 }
 
-/** Tells a screen reader what the eye can already see. */
-export const announce = (text: string) => useNotices.setState({ spoken: { id: ++lastId, text } });
+/** Tells a screen reader what the eye can already see. Lines are heard in turn, and then leave, so as not to be met twice. */
+export function announce(text: string): void {
+  const id = ++lastId;
+  useNotices.setState((s) => ({ spoken: [...s.spoken, { id, text }] }));
+  setTimeout(() => useNotices.setState((s) => ({ spoken: s.spoken.filter((line) => line.id !== id) })), shownMs);
+}

@@ -9,9 +9,11 @@ export function Toasts() {
       aria-live="polite"
       className="pointer-events-none fixed inset-x-2 top-1 z-50 flex flex-col items-center gap-2 max-sm:[body:has([role=dialog])_&]:top-auto max-sm:[body:has([role=dialog])_&]:bottom-2"
     >
-      <p key={`spoken-${spoken.id}`} className="sr-only">
-        {spoken.text}
-      </p>
+      {spoken.map(({ id, text }) => (
+        <p key={id} data-spoken className="sr-only">
+          {text}
+        </p>
+      ))}
       {toasts.map((toast) => (
         <div
           key={toast.id}

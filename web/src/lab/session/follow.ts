@@ -1,4 +1,6 @@
 // Keeps the store in step with one session on the server.
+import { spokenNews } from "@/lab/steps/spoken";
+import { useView } from "@/lab/view";
 import { api, Fault, query } from "@/lib/api";
 import { browserKey } from "@/lib/browser-key";
 import { forgetDrafts, sessionKey } from "@/lib/drafts";
@@ -79,6 +81,7 @@ function replaceState(state: State): void {
   const session = toSession(state);
   clearLive();
   update({ active: session, viewing: elsewhere, overBudget: undefined });
+  speakOf(active);
   if (elsewhere) fetchViewed(state.sessionId, elsewhere.branchId);
   else if (active && saving === 0 && active.branchId !== state.branchId) {
     notify(`Another tab switched this session to the branch “${branchName(session, state.branchId)}”.`);
@@ -88,6 +91,7 @@ function replaceState(state: State): void {
 const spendingTerms = ({ budget, selectedModel }: Session) => [budget.usd, budget.tokens, selectedModel].join();
 
 function patchState(patch: StatePatch): void {
+  const before = useLab.getState().active;
   update(({ active, saveError, overBudget }) => {
     if (!active) return {};
     const next = applyPatch(active, patch);
@@ -97,6 +101,13 @@ function patchState(patch: StatePatch): void {
       overBudget: next.running || spendingTerms(next) !== spendingTerms(active) ? undefined : overBudget,
     };
   });
+  speakOf(before);
+}
+
+function speakOf(before: Session | undefined): void {
+  const { active, viewing } = useLab.getState();
+  if (!active || viewing || active.branchId !== before?.branchId) return;
+  for (const line of spokenNews(before, active, useView.getState().tab === "steps")) announce(line);
 }
 
 function receive(sessionId: string, message: ServerMessage): void {
@@ -131,9 +142,6 @@ function receive(sessionId: string, message: ServerMessage): void {
       break;
     case "step:waiting":
       setWaiting(message);
-      break;
-    case "step:complete":
-      announce(`Step ${message.step.stepNumber} finished.`);
       break;
     case "error":
       if (message.code === "over_budget") update({ overBudget: message.message });

@@ -1,6 +1,7 @@
 import { createStore } from "zustand";
 import { type Fault, toFault } from "@/lib/api";
 import { announce } from "@/lib/notify";
+import { forSpeech } from "@/lib/speech";
 import type { GuideEvent, GuideReply } from "@/lib/wire.gen";
 import type { Following } from "../api";
 
@@ -25,7 +26,7 @@ export class Asking {
     try {
       const reply = await ask({ signal, onProgress: (progress) => this.store.setState({ progress }) });
       this.store.setState({ reply });
-      announce("The guide has replied.");
+      announce(`The guide has replied. ${forSpeech(reply.reply, "The rest is on the page.")}`);
       return true;
     } catch (error) {
       const fault = signal.aborted ? undefined : toFault(error);
