@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { rerouteReact } from "./scripts/reroute-react.ts";
 
 // The Host header is passed on unchanged, so that the server sees it agree with the Origin.
 const server = { target: "http://127.0.0.1:7667", changeOrigin: false };
@@ -9,7 +10,7 @@ const server = { target: "http://127.0.0.1:7667", changeOrigin: false };
 const src = fileURLToPath(new URL("src", import.meta.url));
 
 export default defineConfig({
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), rerouteReact()],
   resolve: { alias: { "@": src, "@ungap/structured-clone": `${src}/lib/structured-clone.ts` } },
   // The content security policy allows no data: fonts. A build empties dist, and public/.keep puts back
   // the file that lets Go embed the folder in a fresh clone.

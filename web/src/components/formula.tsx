@@ -15,5 +15,7 @@ export default function Formula({ source }: { source: string }) {
       ref.current.textContent = source;
     }
   }, [source, displayMode]);
-  return <span ref={ref} title={source} className={displayMode ? "block overflow-x-auto py-1" : undefined} />;
+  return (
+    <span ref={ref} translate="no" title={source} className={displayMode ? "block overflow-x-auto py-1" : undefined} />
+  );
 }

@@ -1,7 +1,7 @@
 import { type ComponentType, lazy, memo, Suspense } from "react";
 import { LongText } from "./ui/long-text";
 
-const Plain = ({ text }: { text: string }) => <LongText text={text} limit={20_000} />;
+const Plain = ({ text }: { text: string }) => <LongText prose text={text} limit={20_000} />;
 
 /** The parser is a fifth of the lab's code, so it loads with the first answer. Until then, or if it cannot, text is plain. */
 const Parsed = lazy<ComponentType<{ text: string }>>(() =>

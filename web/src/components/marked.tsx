@@ -9,7 +9,7 @@ export function Marked({ texts: [before, after], side }: { texts: [string, strin
     [before, after],
   );
   const pieces = diff?.[side];
-  if (!pieces) return <LongText text={side === 0 ? before : after} limit={600} />;
+  if (!pieces) return <LongText prose text={side === 0 ? before : after} limit={600} />;
   const Mark = side === 0 ? "del" : "ins";
   return (
     <p dir="auto" className="whitespace-pre-wrap">

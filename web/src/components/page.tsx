@@ -20,6 +20,7 @@ export function TopBar({ home = "/", children }: { home?: LinkProps["to"]; child
       <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b bg-paper px-3 py-1.5 sm:px-4">
         <Link
           to={home}
+          translate="no"
           reloadDocument={home === "/" && !may("lessons")}
           className="rounded py-1 font-semibold text-[1rem]"
         >

@@ -42,7 +42,9 @@ export function Header() {
             className="min-w-0 max-w-72"
             onClick={chooseModel.props.onClick}
           >
-            <span className="truncate">{model || "Model: none yet"}</span>
+            <span translate={model ? "no" : undefined} className="truncate">
+              {model || "Model: none yet"}
+            </span>
             <Icon name="down" />
           </Button>
         </div>

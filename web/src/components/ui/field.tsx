@@ -52,6 +52,7 @@ export function TextArea({ label, hint, onChange, className = "", ...props }: Te
     <Field label={label} hint={hint}>
       {(control) => (
         <textarea
+          translate={props.value ? "no" : undefined}
           className={`field ${className}`}
           onChange={(event) => onChange(event.target.value)}
           {...control}

@@ -22,6 +22,7 @@ export function GrowingText({ className = "", value, ...props }: ComponentProps<
       ref={ref}
       rows={1}
       dir={directionOf(value)}
+      translate={value ? "no" : undefined}
       value={value}
       className={`block w-full resize-none ${long ? "h-dvh overflow-y-scroll contain-strict" : "field-sizing-content"} ${className}`}
       {...props}

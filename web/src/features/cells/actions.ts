@@ -29,7 +29,7 @@ function open(cellId: string, change: Partial<Draft>, focus?: "editor" | "trace"
 
 export function closeCell(): void {
   usePlace.setState({ cellId: undefined });
-  document.querySelector<HTMLElement>("section[aria-label=Steps]")?.focus({ preventScroll: true });
+  document.querySelector<HTMLElement>("[data-steps]")?.focus({ preventScroll: true });
 }
 
 const whyNot = () => unlessIdle(scene());

@@ -59,7 +59,9 @@ function LessonChoice({ entry, change }: PartProps) {
         onChange={(lesson) => change({ lesson, question: "" })}
       >
         <option value="">None</option>
-        {entry.lesson && !all.some(({ id }) => id === entry.lesson) && <option>{entry.lesson}</option>}
+        {entry.lesson && !all.some(({ id }) => id === entry.lesson) && (
+          <option value={entry.lesson}>{entry.lesson}</option>
+        )}
       </SelectField>
       <LoadError resource={list} />
     </>

@@ -82,7 +82,7 @@ export function SeatButton() {
           className="rounded-full! border-accent/35 bg-accent-soft! text-accent! print:hidden"
           onClick={() => setDialog(me?.seat ? "seat" : "leave")}
         >
-          {me?.seat?.label ?? "Guest"}
+          {me?.seat ? <span translate="no">{me.seat.label}</span> : "Guest"}
         </Button>
       )}
       <CloseDialog value={() => setDialog(undefined)}>

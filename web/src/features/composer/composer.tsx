@@ -93,6 +93,7 @@ export function Composer() {
       )}
       <GrowingText
         aria-label="Message"
+        data-message
         placeholder="Write a message, or / for commands"
         className="max-h-[25dvh] px-3 pt-2.5 pb-1 outline-none sm:min-h-11"
         value={text}

@@ -48,6 +48,7 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
       ) : (
         <span
           dir="auto"
+          translate="no"
           className={`line-clamp-2 ${isData(card) ? "font-data text-xs leading-[1.1875rem]" : "text-sm"} ${card.type === "reasoning" ? "text-muted italic" : ""}`}
         >
           {mark?.excerpts?.length ? <Marked text={card.content} excerpts={mark.excerpts} /> : preview(card)}

@@ -33,7 +33,7 @@ export function Meter() {
   return (
     <section aria-label="Token meter" className="panel px-3 pt-2 pb-2.5 sm:pt-2.5 sm:pb-3">
       <div className="flex flex-wrap items-baseline gap-x-2">
-        <p className="font-data" title="A token is a piece of a word. ~ marks an estimate.">
+        <p translate="yes" className="font-data" title="A token is a piece of a word. ~ marks an estimate.">
           <span data-testid="meter-total">{figure(total, exact)}</span> tokens
         </p>
         <p className="flex-1 whitespace-nowrap text-muted">

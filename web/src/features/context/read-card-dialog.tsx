@@ -62,7 +62,7 @@ function FullText({ card }: { card: Card }) {
     <>
       <div tabIndex={0} data-autofocus className="well overflow-y-auto py-2.5">
         {excerpts?.length && card.content.length < longest ? (
-          <div dir="auto" ref={showMark} className={`whitespace-pre-wrap ${font}`}>
+          <div dir="auto" translate="no" ref={showMark} className={`whitespace-pre-wrap ${font}`}>
             <Highlighted text={card.content} excerpts={excerpts} />
           </div>
         ) : (

@@ -55,7 +55,10 @@ function Face({ type, text, offstage }: FaceProps) {
       <b className="mr-[0.6em] font-semibold text-[0.75em]" style={type === "setup" ? {} : { color: colourOf(type) }}>
         {name}
       </b>
-      <bdi className={`whitespace-pre-wrap ${type !== "setup" && isData({ type }) ? "font-data text-[0.85em]" : ""}`}>
+      <bdi
+        translate="no"
+        className={`whitespace-pre-wrap ${type !== "setup" && isData({ type }) ? "font-data text-[0.85em]" : ""}`}
+      >
         {text}
       </bdi>
     </li>

@@ -97,7 +97,14 @@ function Chooser({ nodes }: { nodes: BranchNode[] }) {
             ))}
             {side === 1 && (
               <optgroup label="Give A's cards to another model">
-                {models.map(({ name }) => name !== a.model && <option key={name}>{name}</option>)}
+                {models.map(
+                  ({ name }) =>
+                    name !== a.model && (
+                      <option key={name} value={name} translate="no">
+                        {name}
+                      </option>
+                    ),
+                )}
               </optgroup>
             )}
           </SelectField>

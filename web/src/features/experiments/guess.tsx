@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
+import { Quoting } from "@/components/ui/quoting";
 import { unlessIdle } from "@/lab/commands/command";
 import { useScene } from "@/lab/commands/run";
 import { inTurn } from "@/lab/session/actions";
@@ -26,7 +27,7 @@ export function Guess({ words, waiting }: { words: string; waiting: boolean }) {
   return (
     <fieldset aria-label={question} className="flex min-w-0 flex-wrap items-center gap-1.5">
       <span aria-hidden className="mr-1.5 font-semibold max-sm:w-full">
-        {question}
+        <Quoting text={question} />
       </span>
       {answers.map((answer) => (
         <Button

@@ -75,7 +75,7 @@ function LaunchForm({ kind, subjects, check, fix, onStart, missing, runs, action
       {data?.refusal?.code !== "bad_request" && (
         <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 border-t pt-3">
           <div className="min-w-0 flex-[1_1_14rem]">
-            <p role="status" aria-label="What it will take" className="font-data text-xs">
+            <p role="status" aria-label="What it will take" translate="yes" className="font-data text-xs">
               {data && kind === "why" && <b className="block font-semibold">{mostLine(data)}</b>}
               {data
                 ? (kind === "why" ? "One plain cause: ~" : "") + estimateLine(data)

@@ -1,5 +1,6 @@
 import { LinkButton } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { Quoting } from "@/components/ui/quoting";
 import { CommandButton } from "@/lab/commands/command-button";
 import { useLevel } from "@/lab/level";
 import { isBusy, useLab } from "@/lab/session/store";
@@ -10,7 +11,10 @@ import { evidence } from "./reply";
 
 const Said = ({ prediction }: { prediction: Prediction }) => (
   <>
-    <i>{prediction.claim}</i> ({prediction.confidence}% sure).
+    <i>
+      <Quoting text={prediction.claim} />
+    </i>{" "}
+    ({prediction.confidence}% sure).
   </>
 );
 
@@ -74,7 +78,7 @@ export function Verdict({ prediction, retaken }: { prediction: Prediction; retak
       ) : (
         <b className="font-semibold">{verdict === "right" ? `${who} were right.` : "Not this time."}</b>
       )}
-      {result && ` ${evidence(result)}`}
+      {result && <Quoting text={` ${evidence(result)}`} />}
       {kind !== "free" &&
         verdict === "wrong" &&
         level >= 5 &&

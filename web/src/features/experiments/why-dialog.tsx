@@ -35,16 +35,19 @@ function outputOf({ step, take = 1 }: TakeName) {
   };
 }
 
-/** The words that were selected in a step when the dialog was asked for. */
-function selectedWords(): string {
+const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
+
+/** The words that were selected in a step when the dialog was asked for, unless they are a translator's. */
+function selectedWords(answer: string): string {
   const selection = getSelection();
-  return selection?.anchorNode?.parentElement?.closest("article") ? selection.toString().trim() : "";
+  const words = selection?.anchorNode?.parentElement?.closest("article") ? selection.toString().trim() : "";
+  return letters(answer).includes(letters(words)) ? words : "";
 }
 
 export function WhyDialog({ of }: { of: TakeName }) {
   const [{ answer, tools, values }] = useState(() => outputOf(of));
   const [start] = useState((): CheckForm => {
-    const text = answer && literal(wholeWords(answer, selectedWords()));
+    const text = answer && literal(wholeWords(answer, selectedWords(answer)));
     return { ...blankForm, text, kind: text || !tools[0] ? "says" : "calls", tool: tools[0] ?? anyTool };
   });
   // Words that were selected for this question take the place of those typed for an earlier one.
@@ -121,6 +124,7 @@ function WordPicker({ text, picked, onPick }: { text: string; picked: string; on
         aria-label="The answer"
         tabIndex={0}
         dir="auto"
+        translate="no"
         className="well max-h-44 overflow-y-auto whitespace-pre-wrap leading-7"
         onPointerUp={pick}
       >

@@ -32,7 +32,7 @@ const pauseMs = 800;
 /** Half of a well-known name would be hidden under a learner's fingers, so their save waits for the rest. */
 function midName(): boolean {
   const box = document.activeElement;
-  if (isTeacher || !(box instanceof HTMLTextAreaElement) || box.ariaLabel !== "Instructions") return false;
+  if (isTeacher || !(box instanceof HTMLTextAreaElement) || !box.matches("[data-instructions]")) return false;
   return /\p{Lu}\p{L}* ?$/u.test(box.value.slice(0, box.selectionStart).slice(-40));
 }
 
@@ -108,6 +108,7 @@ export function Instructions({ foldTools }: { foldTools: boolean }) {
       </div>
       <GrowingText
         aria-label="Instructions"
+        data-instructions
         placeholder="Tell the agent who it is and how to behave."
         className={`-mx-1.5 mt-0.5 w-[calc(100%+0.75rem)]! rounded-md px-1.5 py-1 -outline-offset-2 hover:bg-well ${staysTall ? "max-h-[30dvh]" : resting}`}
         readOnly={watching || !open || !writable}
@@ -157,7 +158,9 @@ function Marks({ text }: { text: string }) {
           className="min-h-6 min-w-0 truncate rounded text-left text-sm"
           onClick={(event) => show(event.currentTarget, excerpt)}
         >
-          <Highlight>{excerpt}</Highlight>
+          <span translate="no">
+            <Highlight>{excerpt}</Highlight>
+          </span>
         </button>
       ))}
     </p>

@@ -81,7 +81,9 @@ function BySize({ share, onToggle, onEdit }: Props & { share: (tokens: number) =
             <li key={tool.name} className="data flex min-h-6.5 items-center gap-2">
               <label title={clip(tool.description, 400)} className="flex min-h-6 min-w-0 flex-1 items-center gap-2">
                 <input type="checkbox" className="accent-accent" checked={on} onChange={() => onToggle(tool.name)} />
-                <span className={`truncate ${on ? "text-ink" : ""}`}>{tool.name}</span>
+                <span translate="no" className={`truncate ${on ? "text-ink" : ""}`}>
+                  {tool.name}
+                </span>
               </label>
               <span aria-hidden className="h-1.5 w-1/5 max-sm:hidden">
                 <span

@@ -15,7 +15,7 @@ type Props = ReturnType<typeof useStepWindow> & { scroller: RefObject<HTMLElemen
 /** Stands for the steps below the window, which it moves as a long session is scrolled, and to a step that is asked for. */
 export function LaterSteps({ scroller, first, end, length, extend, jumpTo }: Props) {
   const lastTop = useRef(0);
-  const stepAt = (number: number) => scroller.current?.querySelector<HTMLElement>(`[aria-label="Step ${number}"]`);
+  const stepAt = (number: number) => scroller.current?.querySelector<HTMLElement>(`[data-step="${number}"]`);
 
   /** A step that stays in the page stays where it is on the screen. Safari does not see to that itself. */
   const slide = (by: number) => {

@@ -54,6 +54,7 @@ function BranchSteps() {
         ref={scroller}
         tabIndex={0}
         aria-label="Steps"
+        data-steps
         className={`relative flex-1 overflow-y-auto -outline-offset-2 ${following ? "[overflow-anchor:none]" : ""}`}
       >
         <div className="flex min-h-full flex-col gap-3.5 p-3 sm:px-5 sm:py-4">
@@ -102,7 +103,7 @@ function FirstStep() {
   const fill = (text: string) => {
     const typed = readDraft(messageKey(), noMessage).value.text;
     typeMessage(typed && !openers.includes(typed) ? `${typed}\n${text}` : text);
-    document.querySelector<HTMLElement>("textarea[aria-label=Message]")?.focus();
+    document.querySelector<HTMLElement>("[data-message]")?.focus();
   };
   if (given > 0 && asked) {
     return (
@@ -124,6 +125,7 @@ function FirstStep() {
         {openers.map((text) => (
           <button
             key={text}
+            translate="no"
             type="button"
             className="rounded-lg border px-3 py-1.5 text-left text-ink text-sm hover:border-edge"
             onClick={() => fill(text)}

@@ -17,7 +17,7 @@ function Reasoning({ text, summarized, live }: { text: string; summarized?: bool
   return (
     <div className="well text-muted">
       <p className="data">{summarized ? "a summary of its reasoning" : "reasoning"}</p>
-      <LongText text={text.trim()} limit={live ? Number.POSITIVE_INFINITY : 480} className="italic" />
+      <LongText prose text={text.trim()} limit={live ? Number.POSITIVE_INFINITY : 480} className="italic" />
     </div>
   );
 }
@@ -58,7 +58,7 @@ function CardOutput({ card }: { card: Card }) {
       return (
         <div className={`well font-data text-xs leading-5 ${isError ? "bg-danger-soft" : ""}`}>
           <p style={{ color: isError ? "var(--danger)" : colourOf("tool-result") }}>
-            {toolName} {isError ? "failed" : byHand ? "(answered by hand)" : "returned"}
+            {toolName} <span translate="yes">{isError ? "failed" : byHand ? "(answered by hand)" : "returned"}</span>
           </p>
           <LongText text={card.content} limit={600} />
           {facts && !editOf && <Slot name="cardFacts" facts={facts} />}

@@ -21,8 +21,11 @@ export function Permission({ question, reason, onAnswer }: PermissionProps) {
   const { toolName, detail, grant } = question;
   return (
     <>
-      <p role="status">
-        <b className="font-semibold">May {toolName} run?</b> {question.reason}
+      <p>
+        <b className="font-semibold">
+          May <span translate="no">{toolName}</span> run?
+        </b>{" "}
+        {question.reason}
       </p>
       {detail &&
         (editTools.includes(toolName) ? (
@@ -41,7 +44,10 @@ export function Permission({ question, reason, onAnswer }: PermissionProps) {
             <Button onClick={() => onAnswer({ approve: true, scope: "session" })}>Allow for this session</Button>
             <Button onClick={() => onAnswer({ approve: true, scope: "project" })}>Always in this project</Button>
             <span className="text-muted text-sm">
-              A lasting approval covers only <span className="data text-ink">{spelledOut(clip(grant, 80))}</span>
+              A lasting approval covers only{" "}
+              <span translate="no" className="data text-ink">
+                {spelledOut(clip(grant, 80))}
+              </span>
             </span>
           </>
         )}

@@ -44,6 +44,7 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
       <Slot name="aboveStep" stepNumber={step.stepNumber} />
       <article
         aria-label={`Step ${step.stepNumber}`}
+        data-step={step.stepNumber}
         aria-busy={running}
         className="group/step isolate flex gap-2.5 sm:gap-3"
       >
@@ -122,7 +123,7 @@ function TakeFlipper({ take, of, onFlip }: { take: number; of: number; onFlip: (
       >
         <Icon name="left" className="size-3" />
       </button>
-      <span aria-live="polite">
+      <span aria-live="polite" translate="yes">
         take {take} of {of}
       </span>
       <button

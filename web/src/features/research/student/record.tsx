@@ -103,7 +103,9 @@ function OpenRecord({ printing }: { printing: boolean }) {
       <SaveStatus autosave={work.autosave} />
       <span className="data whitespace-nowrap" title="Your teacher finds this piece of work by this code">
         <span className="max-sm:sr-only">Code </span>
-        <span className="text-ink">{workCode(work.id)}</span>
+        <span translate="no" className="text-ink">
+          {workCode(work.id)}
+        </span>
       </span>
     </>
   );
