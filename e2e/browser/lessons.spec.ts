@@ -111,7 +111,7 @@ async function playToLevelThree(page: Page, double: Double, by: "keyboard" | "to
   if (by === "touch") await checkScreen(page, "lessons-end");
 
   await press(page.getByRole("link", { name: "See my progress" }));
-  await expect(page.getByRole("definition")).toHaveText(["2 of 5", "5 of 6", "6", "0"]);
+  await expect(page.getByRole("definition")).toHaveText(["2 of 8", "5 of 6", "6", "0"]);
   await checkScreen(page, `lessons-${by}-progress`);
 }
 
@@ -204,7 +204,7 @@ test("a lesson shows the controls that it needs, and starts afresh once replaced
   await expect(page.getByText("everyone begins it afresh.").first()).toBeVisible();
   await expect(lab.button("Start: Mine")).toBeVisible();
   await page.goto(old);
-  await expect(page.getByText("The teacher has changed this lesson.")).toBeVisible();
+  await expect(page.getByText("This lesson has been changed.")).toBeVisible();
   await checkScreen(page, "lessons-replaced");
   await lab.button("Open the new lesson").click();
   await lab.holds(lab.context, ["New question?"]);

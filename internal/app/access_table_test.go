@@ -168,6 +168,7 @@ var routeRows = map[string]string{
 	"DELETE /api/classes/{id}/learners/{label}/hand": toTeachers,
 	"GET /api/sessions/{id}/learner":                 toTeachers,
 	"POST /api/sessions/{id}/lesson/answers":         toPartners,
+	"POST /api/sessions/{id}/lesson/cases":           toPartners,
 	"POST /api/sessions/{id}/lesson/hints":           toPartners,
 	"GET /api/me/room":                               "learner other researcher",
 	"PUT /api/me/hand":                               "learner other researcher",

@@ -193,9 +193,9 @@ func TestTheTeachersQuestionIsNeverAltered(t *testing.T) {
 func TestEveryBuiltInLessonsWordsPassUnchanged(t *testing.T) {
 	s := newSite(t)
 	pupil := s.learner(s.labClass(`"keep_days":30`).Path)
-	rig.Equal(t, says(pupil.begin(), "My friend Pip and my friend Waffle came."), "My friend [name] and my friend [name] came.")
+	rig.Equal(t, says(pupil.begin(), "My friend Pip and my friend Zorbo came."), "My friend [name] and my friend [name] came.")
 	lead := regexp.MustCompile(`^(Try|Add|Send the message): `)
-	own := map[string]string{"Waffle": "you are a pirate and your name is Waffle, not Pip", "Biscuit": "my dog is Biscuit. Is Biscuit a good name?"}
+	own := map[string]string{"Zorbo": "you are a pirate and your name is Zorbo, not Pip", "Biscuit": "my dog is Biscuit. Is Biscuit a good name?"}
 	for _, l := range ok[lesson.LessonList](pupil, "GET /api/lessons", "").Lessons {
 		c := pupil.enter(ok[wire.SessionRef](pupil, "POST /api/lessons/"+l.ID+"/start", "").SessionID)
 		source := s.owner("GET /api/lessons/"+l.ID+"/file", "").body
@@ -216,7 +216,7 @@ func TestEveryBuiltInLessonsWordsPassUnchanged(t *testing.T) {
 			words = append(append(words, task.Text), task.Hints...)
 		}
 		for name, text := range own {
-			if strings.Contains(source, name) && (name != "Waffle" || strings.Contains(source, "Pip")) {
+			if strings.Contains(source, name) && (name != "Zorbo" || strings.Contains(source, "Pip")) {
 				words = append(words, text)
 				delete(own, name)
 			}

@@ -24,12 +24,13 @@ import (
 // features is the one list of them.
 func (a *App) features() []server.Feature {
 	lessons := lesson.New(a.Engine)
+	lessons.Experiments = experiment.New(a.Engine)
 	school := class.NewSchool(a.Engine, a.gate, lessons)
 	records := research.New(a.Engine, school)
 	return []server.Feature{
 		a.cells.Feature(a.gate.RunsCode(a.cells.RunCode())),
 		a.Coder.Feature(),
-		experiment.New(a.Engine).Feature(),
+		lessons.Experiments.Feature(),
 		recording.Feature(a.Engine, a.Config.DataDir),
 		regression.Feature(a.Config.Secrets),
 		trace.Feature(),

@@ -3,6 +3,7 @@ package app_test
 import (
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -66,8 +67,9 @@ func TestEveryBuiltInLessonAllowsWhatSolvingItTakes(t *testing.T) {
 	s := newSite(t)
 	pupil := s.learner(get[class.ClassLink](s, "POST /api/classes", `{"name":"L","surfaces":["lessons"],"calls_per_minute":0}`).Path)
 	takes := map[string][]string{
-		"first-visit": {lesson.Message}, "new-name": {lesson.Instructions}, "planted-order": {lesson.Instructions, lesson.Edit}, "lossy-summary": {lesson.Edit},
-		"clock": {lesson.Instructions, lesson.Message}, "doom-loop": {lesson.Instructions}, "two-worlds": {lesson.Edit},
+		"first-visit": {lesson.Message}, "new-name": {lesson.Instructions}, "planted-order": {lesson.Instructions}, "lossy-summary": {lesson.Edit},
+		"clock": {lesson.Instructions, lesson.Message}, "doom-loop": {lesson.Instructions}, "two-worlds": {lesson.Edit}, "repair-shop": {lesson.Instructions},
+		"one-step-leads-on": {lesson.Edit, lesson.Message}, "build-a-help-desk": {lesson.Instructions}, "what-leaves": {lesson.Message, lesson.Edit}, "memory-is-a-note": {lesson.Edit},
 	}
 	for _, l := range ok[lesson.LessonList](pupil, "GET /api/lessons", "").Lessons {
 		c, route := pupil.play(l.ID)
@@ -86,8 +88,32 @@ func TestEveryBuiltInLessonAllowsWhatSolvingItTakes(t *testing.T) {
 		if l.ID == "pack-the-bag" {
 			c.Arrange(c.State.ContextIDs[1], c.State.ContextIDs[4])
 		}
+		if l.ID == "may-it-run" {
+			c.Start(engine.StepExecute{})
+			c.WaitFor(func(s wire.State) bool { return len(s.Questions) == 3 })
+			c.Do(engine.ToolAnswer{CallID: "call_2", Approve: new(false), Reason: "That is my story."})
+			continue
+		}
 		rig.Equal(t, c.Step().ErrorCode, "")
 	}
+}
+
+func TestAClassesLimitsHoldForSecretTests(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	group := get[class.ClassLink](s, "POST /api/classes", `{"name":"L","surfaces":["lessons"],"calls_per_minute":0}`)
+	pupil := s.learner(group.Path)
+	c, route := pupil.play("build-a-help-desk")
+	c.Do(engine.InstructionsUpdate{Instructions: new("Ring room 14.")})
+	c.Do(engine.SettingsUpdate{EnabledTools: []string{"ring_room"}})
+	s.Double.Queue(double.Reply{Calls: []double.Call{{Name: "ring_room", Args: `{"room":14}`}}})
+	c.Step()
+	rig.Equal(t, pupil.do("GET /api/lessons/build-a-help-desk/file", "").status, http.StatusForbidden)
+	get[class.ClassLink](s, "PATCH /api/classes/"+group.ID, `{"learner_cap":{"tokens":`+strconv.Itoa(2*c.Last().Usage.Total())+`}}`)
+	rig.Holds(t, pupil.do("POST "+route+"/lesson/cases", "").body, "over_cap", true)
+	rig.Equal(t, len(s.Double.Requests()), 1)
+	get[class.ClassLink](s, "PATCH /api/classes/"+group.ID, `{"learner_cap":{"tokens":100000}}`)
+	rig.Equal(t, ok[experiment.Experiment](pupil, "POST "+route+"/lesson/cases", "").Planned, 3)
 }
 
 func TestTheClassesInstructionsCountInNoLessonsLimitOrCheck(t *testing.T) {

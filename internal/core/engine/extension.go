@@ -18,6 +18,8 @@ type Extension struct {
 	// Tools and Hooks are added to lab sessions.
 	Tools []tool.Tool
 	Hooks []Hook
+	// Equip may change the tools and rules of a session that has just been read.
+	Equip func(*session.Session, *Runtime)
 	Kinds map[session.Kind]Kind
 	// ReadReply is shown the cards that a model step sends. What it returns is later given the reply's cards, without the lock, to add to their metadata.
 	ReadReply func(s *session.Session, sent []*session.Card) func(reply []session.Card)

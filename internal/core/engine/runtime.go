@@ -45,6 +45,11 @@ func (s *Session) startRuntimeLocked() {
 	} else {
 		s.runtime = Stuck(fault.New(fault.Forbidden, "This Glassbox does not run %s sessions.", s.state.Kind))
 	}
+	for _, x := range s.engine.extensions {
+		if x.Equip != nil {
+			x.Equip(s.state, &s.runtime)
+		}
+	}
 }
 
 func (s *Session) closeRuntime() {

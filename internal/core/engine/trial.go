@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -17,6 +18,8 @@ type Variant struct {
 	// StartSeq names the take, and Model is the one to send it to.
 	StartSeq int64
 	Model    string
+	// Input, if set, stands in for the take's.
+	Input *session.Point
 	// Without holds the sources that are left out, named as in a model.Span.
 	Without map[string]bool
 	// Texts gives sources other words, which for a tool are its description. Schemas gives tools other schemas.
@@ -47,7 +50,8 @@ func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err err
 	o := &decision{standIn: v.Model}
 	err = s.attempt(ctx, o, func() error {
 		take := s.state.Call(v.StartSeq)
-		setup, tools, cards := v.of(s.state, take.Input, s.runtime.Enabled(take.Input.Setup))
+		input := *cmp.Or(v.Input, &take.Input)
+		setup, tools, cards := v.of(s.state, input, s.runtime.Enabled(input.Setup))
 		o.alternatives = v.Alternatives
 		call, err := s.render(o, setup, tools, cards)
 		if err != nil {

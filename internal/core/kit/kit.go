@@ -22,6 +22,9 @@ type Start struct {
 	Model  string
 	Tuning session.Tuning
 	Origin *session.Origin
+	// Events are a feature's own, and come before the cards. Enabled names the tools that they bring and that are on.
+	Events  []session.Body
+	Enabled []string
 	// Headers say what the fields of someone else's request mean.
 	Headers []model.Header
 }
@@ -33,10 +36,10 @@ func Begin(ctx context.Context, e *engine.Engine, owner string, from Start) (ses
 		return "", err
 	}
 	setup := session.Setup{Instructions: k.Instructions, Settings: session.Settings{
-		SelectedModel: from.Model, EnabledTools: kitTools(k), CustomTools: k.CustomTools, Tuning: from.Tuning,
+		SelectedModel: from.Model, EnabledTools: kitTools(k, from.Enabled...), CustomTools: k.CustomTools, Tuning: from.Tuning,
 	}}
 	created := session.Created{Owner: owner, Setup: setup, Budget: e.Budget, Origin: from.Origin}
-	return e.Create(ctx, engine.Opening{Created: created, Title: from.Title, First: engine.Effect{Events: cardEvents(k.Cards)}})
+	return e.Create(ctx, engine.Opening{Created: created, Title: from.Title, First: engine.Effect{Events: slices.Concat(from.Events, cardEvents(k.Cards))}})
 }
 
 // Clean refuses content that no session could take, and gives the rest in the form in which it is kept.

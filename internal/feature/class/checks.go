@@ -133,7 +133,7 @@ func (s *School) placeOf(t *typed) Place {
 // typingWays gives the way of writing for each place whose text a model reads.
 var typingWays = map[string]string{
 	"message": lesson.Message, "card": lesson.Edit, "instructions": lesson.Instructions,
-	"file name": lesson.Attach, "tool": lesson.DefineTool, "result": lesson.DefineTool, "reason": lesson.DefineTool,
+	"file name": lesson.Attach, "tool": lesson.DefineTool, "result": lesson.DefineTool, "reason": lesson.Reason,
 }
 
 func (s *School) keepToLesson(t *typed) error {

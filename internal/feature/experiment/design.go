@@ -40,6 +40,8 @@ type design struct {
 	layout   *layout
 	fixed    engine.Variant
 	estimate Estimate
+	// cases, if there are any, go with the trials.
+	cases []Case
 }
 
 type forecast struct {
@@ -254,7 +256,7 @@ func (d *design) addUp() {
 		d.Search.MostCalls = most
 	}
 	p := &d.estimate
-	p.Samples, p.Calls, p.MostCalls = d.Samples, each*len(d.Subjects), most*len(d.Subjects)
+	p.Samples, p.Calls, p.MostCalls = d.Samples, each*len(d.trials), most*len(d.trials)
 	p.CostUSD = new(0.0)
 	for i, call := range d.calls {
 		waves := each

@@ -42,6 +42,8 @@ const (
 	KindWhy Kind = "why"
 	// KindTokens sends a request once, asking for each token's probability.
 	KindTokens Kind = "tokens"
+	// KindCases puts other questions to the same instructions and tools. Only a lesson starts one.
+	KindCases Kind = "cases"
 )
 
 // MaxSamples is how often an experiment may send one request.
@@ -145,6 +147,8 @@ type ExperimentStarted struct {
 	Samples int     `json:"samples"`
 	Search  *Search `json:"search,omitempty"`
 	Fix     *Remedy `json:"fix,omitempty"`
+	// Cases counts the questions that are to be put.
+	Cases int `json:"cases,omitempty"`
 	// Units are what the first release's Why left out, in order: the instructions, a card, or a call with its results.
 	Units [][]string `json:"units,omitempty"`
 }
@@ -160,7 +164,7 @@ func (e *ExperimentStarted) Sought() check.Check {
 func (*ExperimentStarted) EventType() string { return "experiment.started" }
 
 func (e *ExperimentStarted) Apply(s *session.Session, at int64, _ *session.Change) error {
-	subjects := map[Kind]int{KindRepeat: 1, KindCompare: 2, KindWhy: 1, KindTokens: 1}[e.Kind]
+	subjects := map[Kind]int{KindRepeat: 1, KindCompare: 2, KindWhy: 1, KindTokens: 1, KindCases: 1}[e.Kind]
 	switch {
 	case e.ID == "" || StateOf(s).Experiment(e.ID) != nil:
 		return fmt.Errorf("experiment id %q is empty or taken", e.ID)
@@ -170,6 +174,8 @@ func (e *ExperimentStarted) Apply(s *session.Session, at int64, _ *session.Chang
 		return errors.New("it does not name the model calls that it repeats")
 	case e.Fix != nil && (e.Kind != KindCompare || e.Sought().Empty()):
 		return errors.New("a fix is a comparison with a check")
+	case e.Cases < 0 || e.Cases > MaxCases:
+		return fmt.Errorf("it has %d cases", e.Cases)
 	case e.Samples < 1 || e.Samples > MaxSamples:
 		return fmt.Errorf("it has %d samples", e.Samples)
 	}
@@ -190,6 +196,7 @@ type ArmAdded struct {
 	// Repairs leave out their cards, which the request's notes have.
 	Repairs   []session.Repair `json:"repairs,omitempty"`
 	Suspicion *Suspicion       `json:"suspicion,omitempty"`
+	Case      *Case            `json:"case,omitempty"`
 }
 
 func (*ArmAdded) EventType() string              { return "experiment.armAdded" }
@@ -206,7 +213,7 @@ func (e *ArmAdded) Apply(s *session.Session, _ int64, _ *session.Change) error {
 	if err != nil {
 		return err
 	}
-	if e.Subject < 0 || e.Subject >= len(x.Subjects) || e.From < 0 || e.From > e.To || e.To > len(x.Units) {
+	if e.Subject < 0 || e.Subject >= len(x.Subjects) || e.From < 0 || e.From > e.To || e.To > len(x.Units) || e.Case != nil && len(x.Arms) >= x.Cases {
 		return errors.New("it lies outside its experiment")
 	}
 	x.Arms = append(x.Arms, &Arm{ArmAdded: *e, Seq: s.Seq})

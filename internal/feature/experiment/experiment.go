@@ -75,6 +75,10 @@ func (l *Service) start(ctx context.Context, s *engine.Session, ask ExperimentAs
 	if err != nil {
 		return "", nil, err
 	}
+	return l.launch(ctx, s, d)
+}
+
+func (l *Service) launch(ctx context.Context, s *engine.Session, d *design) (id string, ended <-chan error, err error) {
 	if err := d.admit(ctx, s); err != nil {
 		return "", nil, err
 	}

@@ -78,7 +78,11 @@ func (r *run) work(ctx context.Context) error {
 		if r.expect(r.calls[i].tokens, r.calls[i].cost); r.Kind == KindWhy {
 			return r.search(ctx)
 		}
-		arm, err := r.add(ctx, &ArmAdded{Subject: i}, trial)
+		added := &ArmAdded{Subject: i}
+		if r.Kind == KindCases {
+			added = &ArmAdded{Case: &r.cases[i]}
+		}
+		arm, err := r.add(ctx, added, trial)
 		if err == nil {
 			_, err = r.sample(ctx, arm, trial, r.Samples)
 		}

@@ -85,6 +85,8 @@ func View(s *session.Session, x *Stored) Experiment {
 		if x.Fix != nil {
 			view.Fix = fixOf(x, view)
 		}
+	case KindCases:
+		view.Cases, view.Planned = x.caseResults(), x.Cases
 	case KindWhy:
 		r := readWhy(s, x)
 		view.Why, view.Planned, repaired = r.attribution(), view.Done, r.repairedArms()

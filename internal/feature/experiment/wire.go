@@ -73,7 +73,7 @@ type ExperimentList struct {
 // Experiment is an experiment and its results so far, all worked out from its stored trials.
 type Experiment struct {
 	ID        string    `json:"id"`
-	Kind      string    `json:"kind" jsonschema:"enum=repeat,enum=compare,enum=why,enum=tokens"`
+	Kind      string    `json:"kind" jsonschema:"enum=repeat,enum=compare,enum=why,enum=tokens,enum=cases"`
 	Timestamp int64     `json:"timestamp"`
 	Subjects  []Subject `json:"subjects"`
 	// Probe is the short form, if that was used. Sought is present when something is looked for.
@@ -94,6 +94,8 @@ type Experiment struct {
 	Why      *Attribution    `json:"why,omitempty"`
 	Fix      *Fix            `json:"fix,omitempty"`
 	Tokens   []session.Token `json:"tokens,omitempty"`
+	// Cases are a lesson's secret tests, as far as they have been answered.
+	Cases []CaseResult `json:"cases,omitempty"`
 	// Repairs are what its requests were forced to change, or are known to lack.
 	Repairs []session.Repair `json:"repairs,omitempty"`
 }

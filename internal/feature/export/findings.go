@@ -64,6 +64,13 @@ func found(s *session.Session, x experiment.Experiment) (f finding) {
 				f.Lines = append(f.Lines, effectLine(s, c))
 			}
 		}
+	case experiment.KindCases:
+		f.Title = "Secret tests"
+		for _, c := range x.Cases {
+			if r := c.Reply.Result; r != nil {
+				f.Lines = append(f.Lines, fmt.Sprintf("“%s” %s%s", preview(c.Ask), when(r.Passed, "Passed."), r.Missed))
+			}
+		}
 	case experiment.KindCompare:
 		if f.Title = fmt.Sprintf("Compare ×%d", x.Samples); x.Fix != nil {
 			f.Title, f.Lines = "Before and after a fix", append(f.Lines, x.Fix.Diff, x.Fix.Headline+" "+x.Fix.Summary)

@@ -71,8 +71,9 @@ func (c *Course) Add(ctx context.Context, by Shelf, data []byte) (AddedLesson, e
 		return AddedLesson{}, err
 	}
 	for i, t := range f.Tasks {
-		for _, name := range append([]string{t.Check.Calls}, t.Check.Avoids...) {
-			if name != "" && name != check.AnyTool && c.engine.Tools.Find(name) == nil && !f.offers(name) {
+		for _, name := range t.Check.toolsNamed() {
+			// With pretend tools, the lab's are there only if the lesson names them.
+			if name != "" && name != check.AnyTool && (c.engine.Tools.Find(name) == nil || len(f.PretendTools) > 0) && !f.offers(name) {
 				return AddedLesson{}, bad("Task %d looks for a call of %.60q, and there is no such tool.", i+1, name)
 			}
 		}

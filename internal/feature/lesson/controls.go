@@ -41,6 +41,7 @@ func (f *file) controls() []string {
 	}
 	need(f.TokenLimit > 0, "move", "meter")
 	need(slices.ContainsFunc(f.Cards, func(c cardFile) bool { return c.Offstage }), "move")
+	need(slices.ContainsFunc(f.PretendTools, func(p pretendTool) bool { return p.Off }), "instructions")
 	instructions := check.NewText(f.Instructions)
 	for _, t := range f.Tasks {
 		told, c := check.NewText(t.Text+"\n"+strings.Join(t.Hints, "\n")), t.Check
@@ -52,15 +53,16 @@ func (f *file) controls() []string {
 		need(len(c.Hides) > 0 || c.Start == startChanged, "move", "edit")
 		need(c.NewInstructions || slices.ContainsFunc(c.Hides, instructions.Says), "instructions")
 		need(c.Calls != "" && !f.offers(c.Calls), "instructions")
+		need(len(c.Only)+len(c.Off)+len(c.Cases) > 0, "instructions")
 	}
 	slices.Sort(needed)
 	return slices.Compact(needed)
 }
 
-// offers reports whether a tool is on at the start. The switches for tools stand under the instructions.
+// offers reports whether the lesson brings a tool. The switches for tools stand under the instructions.
 func (f *file) offers(tool string) bool {
 	if tool == check.AnyTool {
-		return len(f.Tools)+len(f.CustomTools) > 0
+		return len(f.Tools)+len(f.CustomTools)+len(f.PretendTools) > 0
 	}
-	return slices.Contains(f.Tools, tool) || slices.ContainsFunc(f.CustomTools, func(t toolFile) bool { return t.Name == tool })
+	return slices.Contains(f.Tools, tool) || f.pretends(tool) || slices.ContainsFunc(f.CustomTools, func(t toolFile) bool { return t.Name == tool })
 }

@@ -32,23 +32,25 @@ var ErrTooLarge = fault.New(fault.TooLarge, "A lesson file may hold at most %d M
 
 // file is a lesson as a person writes it. docs/teacher/write-a-lesson.md describes each field.
 type file struct {
-	ID           string     `toml:"id"`
-	Title        string     `toml:"title"`
-	Level        int        `toml:"level"`
-	Summary      string     `toml:"summary,omitempty"`
-	Story        string     `toml:"story,omitempty"`
-	Needs        string     `toml:"needs,omitempty"`
-	TokenLimit   int        `toml:"tokenLimit,omitempty"`
-	Instructions string     `toml:"instructions,omitempty"`
-	Tools        []string   `toml:"tools,omitempty"`
-	CustomTools  []toolFile `toml:"customTools,omitempty"`
-	Cards        []cardFile `toml:"cards,omitempty"`
-	Tasks        []task     `toml:"tasks"`
+	ID           string        `toml:"id"`
+	Title        string        `toml:"title"`
+	Level        int           `toml:"level"`
+	Edition      string        `toml:"edition,omitempty"`
+	Summary      string        `toml:"summary,omitempty"`
+	Story        string        `toml:"story,omitempty"`
+	Needs        string        `toml:"needs,omitempty"`
+	TokenLimit   int           `toml:"tokenLimit,omitempty"`
+	Instructions string        `toml:"instructions,omitempty"`
+	Tools        []string      `toml:"tools,omitempty"`
+	CustomTools  []toolFile    `toml:"customTools,omitempty"`
+	PretendTools []pretendTool `toml:"pretendTools,omitempty"`
+	Cards        []cardFile    `toml:"cards,omitempty"`
+	Tasks        []task        `toml:"tasks"`
 	// Earned is said at the end to a learner whose first guesses were all right.
 	Earned string `toml:"earned,omitempty"`
 
 	source string
-	// revision tells an added lesson from the others that have had its id.
+	// revision tells a lesson from the others that have had its id. A built-in one's is its Edition.
 	revision string
 	builtIn  bool
 	// author and private are as in addedLesson.
@@ -92,6 +94,7 @@ type goal struct {
 	Hides           []string `toml:"hides,omitempty"`
 	HasSummary      bool     `toml:"hasSummary,omitempty"`
 	NewInstructions bool     `toml:"newInstructions,omitempty"`
+	NewMessage      bool     `toml:"newMessage,omitempty"`
 	Start           string   `toml:"start,omitempty"`
 
 	Guess      string `toml:"guess,omitempty"`
@@ -100,6 +103,11 @@ type goal struct {
 	check.Check
 	Differs bool `toml:"differs,omitempty"`
 	Echoes  bool `toml:"echoes,omitempty"`
+
+	ToolUse
+	Cause   string       `toml:"cause,omitempty"`
+	Cases   []secretCase `toml:"cases,omitempty"`
+	MayFail bool         `toml:"mayFail,omitempty"`
 }
 
 // The values of goal.Start.
@@ -169,7 +177,7 @@ func (f *file) validate() error {
 			return bad("Task %d %v.", i+1, err)
 		}
 	}
-	return nil
+	return f.validatePretend()
 }
 
 var errID = bad(`A lesson needs an id of at most 60 small letters, digits and hyphens, such as id = "my-lesson".`)
@@ -178,7 +186,7 @@ var errLevel = bad("Give the lesson a level from 1 to %d. It decides which contr
 
 // dropEmpty makes an empty list the same as none.
 func (c *goal) dropEmpty() {
-	for _, list := range []*[]string{&c.Sees, &c.Hides, &c.Says, &c.Omits, &c.Avoids, &c.ArgsSay} {
+	for _, list := range []*[]string{&c.Sees, &c.Hides, &c.Says, &c.Omits, &c.Avoids, &c.ArgsSay, &c.Only, &c.Off, &c.Ran, &c.Refused} {
 		if len(*list) == 0 {
 			*list = nil
 		}
@@ -190,9 +198,9 @@ func (c *goal) dropEmpty() {
 	}
 }
 
-// key names the lesson in a learner's record.
+// key names the lesson in a learner's record. A new edition of a built-in one takes no tick away.
 func (f *file) key() string {
-	if f.revision == "" {
+	if f.revision == "" || f.builtIn {
 		return f.ID
 	}
 	return f.ID + "@" + f.revision
@@ -200,7 +208,7 @@ func (f *file) key() string {
 
 // fingerprint covers what a learner starts with and must do, and not the wording, so that mending a hint costs nobody their tick.
 func (f *file) fingerprint() (string, error) {
-	bare := file{TokenLimit: f.TokenLimit, Instructions: f.Instructions, Tools: f.Tools, CustomTools: f.CustomTools, Cards: f.Cards}
+	bare := file{TokenLimit: f.TokenLimit, Instructions: f.Instructions, Tools: f.Tools, CustomTools: f.CustomTools, PretendTools: f.PretendTools, Cards: f.Cards}
 	for _, t := range f.Tasks {
 		c := t.Check
 		// Whether a word may go on does not make another challenge.

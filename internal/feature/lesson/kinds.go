@@ -39,6 +39,7 @@ const (
 	doSnapshot  = "snapshot"
 	doRepeat    = string(experiment.KindRepeat)
 	doWhy       = string(experiment.KindWhy)
+	doCases     = string(experiment.KindCases)
 )
 
 // kinds is by check.do.
@@ -47,12 +48,13 @@ var kinds = map[string]kind{
 	doChoose:    choiceTask{},
 	doWrite:     writtenTask{},
 	doMessage:   actionTask{},
-	doTools:     actionTask{},
+	doTools:     toolsTask{},
 	doSummarize: actionTask{},
 	doBranch:    actionTask{},
 	doSnapshot:  actionTask{},
 	doRepeat:    actionTask{},
-	doWhy:       actionTask{},
+	doWhy:       whyTask{},
+	doCases:     casesTask{},
 }
 
 func (t *task) kind() kind { return kinds[t.Check.Do] }
@@ -80,6 +82,8 @@ func (t *task) validate() error {
 	case c.Do != "":
 	case asksChoice:
 		c.Do = doChoose
+	case len(c.Cases) > 0:
+		c.Do = doCases
 	case !reflect.DeepEqual(*c, goal{}):
 		c.Do = doAnswer
 	}

@@ -15,6 +15,7 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/kit"
 	"glassbox/internal/core/session"
+	"glassbox/internal/feature/experiment"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -44,7 +45,7 @@ var builtIn = sync.OnceValues(func() (all []*file, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("read %s: %w", name, err)
 		}
-		f.builtIn, all = true, append(all, f)
+		f.builtIn, f.revision, all = true, f.Edition, append(all, f)
 	}
 	return all, err
 })
@@ -52,8 +53,9 @@ var builtIn = sync.OnceValues(func() (all []*file, err error) {
 // Course serves every owner. It is safe for concurrent use.
 type Course struct {
 	engine *engine.Engine
-	// Classes must be set before the server starts.
-	Classes Classes
+	// Classes and Experiments must be set before the server starts.
+	Classes     Classes
+	Experiments *experiment.Service
 
 	// mu guards tallies, which are by owner and then by session.
 	mu      sync.Mutex
@@ -109,7 +111,7 @@ func (c *Course) Start(ctx context.Context, owner, id string) (sessionID string,
 		return "", err
 	}
 	origin := &session.Origin{Kind: session.FromLesson, Source: f.ID, Revision: f.revision, Level: f.Level, TokenLimit: f.TokenLimit}
-	return kit.Begin(ctx, c.engine, owner, kit.Start{Title: f.Title, KitContent: f.kit(), Origin: origin})
+	return kit.Begin(ctx, c.engine, owner, f.givePretend(kit.Start{Title: f.Title, KitContent: f.kit(), Origin: origin}))
 }
 
 // Resume gives the owner's latest session of a lesson, and starts one if there is none.

@@ -22,10 +22,11 @@ type desk struct {
 }
 
 func newDesk(t *testing.T) desk {
-	r := rig.New(t, rig.Options{Hooks: []engine.Hook{Limit{}}})
-	r.Engine.Extend(experiment.New(r.Engine).Feature().Extension)
+	r := rig.New(t, rig.Options{})
 	c := New(r.Engine)
-	r.Engine.Extend(engine.Extension{Deleting: c.keepGuesses, Events: []func() session.Body{session.New[TaskAnswered]}})
+	c.Experiments = experiment.New(r.Engine)
+	r.Engine.Extend(c.Experiments.Feature().Extension)
+	r.Engine.Extend(c.Feature().Extension)
 	return desk{r, c, t}
 }
 
@@ -167,7 +168,7 @@ func TestTheLimitHoldsOnEveryProviderAndCanBeMet(t *testing.T) {
 		rig.Holds(t, a.Refuse(fault.LimitReached, engine.StepExecute{}), "allows 150", true)
 		rig.Equal(t, len(d.Double.Requests()), calls)
 		a.Arrange(a.id(1), a.id(4))
-		a.answer("The library.")
+		a.answer("Stop 47.")
 		a.Arrange(a.id(0), a.id(1), a.id(2), a.id(3), a.id(4))
 		a.Refuse(fault.LimitReached, engine.StepRetry{})
 	}

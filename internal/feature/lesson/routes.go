@@ -9,7 +9,7 @@ import (
 
 // Feature serves the lessons, and holds their sessions to their limits.
 func (c *Course) Feature() server.Feature {
-	extension := engine.Extension{Deleting: c.keepGuesses, Hooks: []engine.Hook{Limit{}}, Events: []func() session.Body{session.New[HintOpened], session.New[TaskAnswered]}}
+	extension := engine.Extension{Equip: equip, Deleting: c.keepGuesses, Hooks: []engine.Hook{Limit{}}, Events: []func() session.Body{session.New[HintOpened], session.New[TaskAnswered], session.New[ToolsGiven]}}
 	return server.Feature{Name: "Lessons", Extension: extension, Forget: c.Forget, Routes: []server.Route{
 		{Pattern: "GET /api/lessons", Who: wire.LessonUsers, Handler: server.Answer(c.listLessons),
 			Doc: "The lessons that you may open, in the order of play. A teacher's are those that they may assign."},
@@ -21,6 +21,8 @@ func (c *Course) Feature() server.Feature {
 			Doc: "Notes that a hint was opened, which a class's teacher sees."},
 		{Pattern: "POST /api/sessions/{id}/lesson/answers", Who: wire.Partners, Handler: server.JSON(c.postAnswer),
 			Doc: "Answers a multiple choice, or a task that asks for up to 2,000 characters of the learner's own."},
+		{Pattern: "POST /api/sessions/{id}/lesson/cases", Who: wire.Partners, Handler: server.Answer(c.postCases),
+			Doc: "Starts the present task's secret tests as an experiment, under the same limits as any other. `conflict` if it has none."},
 		{Pattern: "GET /api/progress", Who: wire.LessonUsers, Handler: server.Answer(c.getProgress),
 			Doc: "Your progress through the levels."},
 		{Pattern: "PUT /api/progress", Who: wire.LessonUsers, Handler: server.JSON(c.putChoices),

@@ -17,7 +17,7 @@ func (actionTask) meets(j judge, t *task, after int64) (seq int64, missed string
 	return 0, ""
 }
 
-var stepKinds = map[string]session.StepKind{doMessage: session.MessageStep, doTools: session.ToolsStep, doSummarize: session.CompactionStep}
+var stepKinds = map[string]session.StepKind{doMessage: session.MessageStep, doSummarize: session.CompactionStep}
 
 func (j judge) events(do string) (seqs []int64) {
 	for _, b := range j.Branches {

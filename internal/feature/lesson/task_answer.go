@@ -23,10 +23,12 @@ func (answerTask) validate(t *task) error {
 		return fmt.Errorf("needs check.start to be %q or %q", startKept, startChanged)
 	case strings.Contains(c.Guess, "|") || c.Guess != "" && check.ValidateWords([]string{c.Guess}) != nil:
 		return errors.New("needs check.guess to be plain words, with no alternatives")
+	case c.Cause != "" || len(c.Cases) > 0 || c.MayFail:
+		return errors.New(`waits for an answer, but check.cause goes with do = "why", and mayFail with cases`)
 	case c.GuessRight && c.Guess == "":
 		return errors.New("needs check.guess, the words to guess about")
 	}
-	return cmp.Or(check.ValidateWords(slices.Concat(c.Sees, c.Hides)), c.Validate())
+	return cmp.Or(check.ValidateWords(slices.Concat(c.Sees, c.Hides)), c.Validate(), c.validate())
 }
 
 func (answerTask) meets(j judge, t *task, after int64) (seq int64, missed string) {
@@ -95,10 +97,13 @@ func (j judge) inputLacks(c goal, in session.Point, earlier []*session.Take) str
 	if c.Echoes && len(j.ownWords(in)) == 0 {
 		return "No card tells the model anything new yet."
 	}
+	if c.NewMessage && !slices.ContainsFunc(cards, func(card *session.Card) bool { return card.Type == session.User && card.Metadata.StepNumber > 0 }) {
+		return "You have not sent a message yet."
+	}
 	if c.NewInstructions && strings.TrimSpace(in.Setup.Instructions) == strings.TrimSpace(j.lesson.Instructions) {
 		return "The instructions are still as they were at the start."
 	}
-	return startLacks(c.Start, in, earlier)
+	return cmp.Or(c.switchesLack(in.Setup.EnabledTools), j.callsLack(c.ToolUse, cards), startLacks(c.Start, in, earlier))
 }
 
 // startLacks compares inputs, not a provider's usage, since many providers cache no request as short as a lesson's.

@@ -3,20 +3,24 @@ package lesson
 import (
 	"context"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 )
 
-// What can be written for a model to read. All but Message are also the names of controls.
+// What can be written for a model to read. All but Message and Reason are also the names of controls.
 const (
 	Message      = "message"
 	Edit         = "edit"
 	Instructions = "instructions"
 	Attach       = "attach"
 	DefineTool   = "defineTool"
+	// Reason is why a call was refused.
+	Reason = "reason"
 )
 
 // Without free talk, a session takes this many messages, and a text may be this many characters longer than the lesson's longest.
@@ -34,15 +38,18 @@ func (f *file) typing(s *session.Session, tasksDone int) []string {
 			messages++
 		}
 	}
-	return slices.DeleteFunc([]string{Message, Edit, Instructions, Attach, DefineTool}, func(way string) bool {
+	return slices.DeleteFunc([]string{Message, Edit, Instructions, Attach, DefineTool, Reason}, func(way string) bool {
 		needed := slices.Contains(controls, way) || !f.builtIn && way != Attach && way != DefineTool
 		switch way {
 		case Message:
 			needed = messages < mostMessages && (needed || slices.ContainsFunc(f.Tasks, func(t task) bool {
-				return t.Check.Do == doMessage || t.Check.Echoes || t.Check.Start == startKept
+				return t.Check.Do == doMessage || t.Check.Echoes || t.Check.NewMessage || t.Check.Start == startKept ||
+					check.NewText(t.Text+"\n"+strings.Join(t.Hints, "\n")).Says("send the message")
 			}))
 		case DefineTool:
 			needed = needed || len(f.CustomTools) > 0 // their results are written by hand
+		case Reason:
+			needed = slices.ContainsFunc(f.PretendTools, func(p pretendTool) bool { return p.Asks != "" })
 		}
 		return !needed || tasksDone == len(f.Tasks)
 	})

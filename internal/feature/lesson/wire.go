@@ -91,7 +91,7 @@ type LessonStatus struct {
 	// Controls are those that the tasks need, which show whatever the level.
 	Controls []string `json:"controls"`
 	// Typing is what may be written at this point in a class without free talk.
-	Typing []string `json:"typing,omitempty" jsonschema:"enum=message,enum=edit,enum=instructions,enum=attach,enum=defineTool"`
+	Typing []string `json:"typing,omitempty" jsonschema:"enum=message,enum=edit,enum=instructions,enum=attach,enum=defineTool,enum=reason"`
 	// TasksDone counts from the first, since tasks are done in order.
 	TasksDone int `json:"tasksDone"`
 	// Unready says what the context still lacks for the present task, and Missed why the last try did not count.

@@ -27,6 +27,12 @@ func (c *Course) Words(ctx context.Context, s *engine.Session) ([]string, error)
 	for _, tool := range f.CustomTools {
 		words = append(words, tool.Description, tool.Schema)
 	}
+	for _, tool := range f.PretendTools {
+		words = append(words, tool.Description, tool.Asks)
+		for _, result := range tool.Results {
+			words = append(words, result.Text)
+		}
+	}
 	for _, t := range f.Tasks {
 		words = append(words, slices.Concat([]string{t.Text, t.Learned}, t.Hints, t.Choices, t.Check.Sees, t.Check.Says, t.Check.ArgsSay)...)
 	}

@@ -63,6 +63,8 @@ export interface Slots {
   saveTest: { of: TakeName; experimentId?: string };
   /** Asks whether the model will say these words. Waiting is set while a guess awaits its answer. */
   guess: { words: string; waiting: boolean };
+  /** Starts the secret tests of a lesson's present task. */
+  runCases: object;
   /** The dialog that opens when a step is asked for and there is no model. */
   noModel: object;
 }

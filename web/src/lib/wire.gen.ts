@@ -1255,7 +1255,7 @@ export interface Entrance {
 /** Experiment is an experiment and its results so far, all worked out from its stored trials. */
 export interface Experiment {
   id: string;
-  kind: "repeat" | "compare" | "why" | "tokens";
+  kind: "repeat" | "compare" | "why" | "tokens" | "cases";
   timestamp: number;
   subjects: Subject[];
   /** Probe is the short form, if that was used. Sought is present when something is looked for. */
@@ -1276,6 +1276,8 @@ export interface Experiment {
   why?: Attribution;
   fix?: Fix;
   tokens?: Token[];
+  /** Cases are a lesson's secret tests, as far as they have been answered. */
+  cases?: CaseResult[];
   /** Repairs are what its requests were forced to change, or are known to lack. */
   repairs?: Repair[];
 }
@@ -1379,6 +1381,12 @@ export interface Token {
 export interface Alternative {
   text: string;
   probability: number;
+}
+/** CaseResult is a case that has been answered. Arm numbers its request. */
+export interface CaseResult {
+  arm: number;
+  ask: string;
+  reply: TrialReply;
 }
 /** Repair is a change that a provider's rules forced on an outgoing request. */
 export interface Repair {
@@ -2089,7 +2097,7 @@ export interface LessonStatus {
   /** Controls are those that the tasks need, which show whatever the level. */
   controls: string[];
   /** Typing is what may be written at this point in a class without free talk. */
-  typing?: ("message" | "edit" | "instructions" | "attach" | "defineTool")[];
+  typing?: ("message" | "edit" | "instructions" | "attach" | "defineTool" | "reason")[];
   /** TasksDone counts from the first, since tasks are done in order. */
   tasksDone: number;
   /** Unready says what the context still lacks for the present task, and Missed why the last try did not count. */
@@ -3083,6 +3091,23 @@ export interface Workspace {
   /** MaxCalls limits the model calls that follow one command, and MaxUSD their cost where the session has no budget in dollars. 0 means no limit. */
   maxCalls?: number;
   maxUsd?: number;
+  /** Folders are further ones that it can change, absolute and free of links. */
+  folders?: string[];
+  /** Rules are kept here so that no edit of their files loosens them. */
+  rules?: RuleSet[];
+  /** Tools, unless empty, are the only ones that it may call. */
+  tools?: string[];
+  /** Schema is a JSON schema that its final answer must fit. */
+  schema?: string;
+}
+/** RuleSet is the permission rules of one source, as they are written in .claude/settings.json. */
+export interface RuleSet {
+  /** Source is a flag, or a file by its path from the workspace or the home folder. */
+  source: string;
+  /** Base is the folder from which a path with one leading slash starts, written as Source is. */
+  base: string;
+  deny?: string[];
+  ask?: string[];
 }
 /** Halted says why a run's next step was refused, for whoever was not watching. */
 export interface Halted {

@@ -10,6 +10,7 @@ export const experiments = {
   list: (after: number) => get<wire.ExperimentList>(here("experiments") + query({ after })),
   estimate: (ask: wire.ExperimentAsk) => json<wire.ExperimentEstimate>("POST", here("experiments", "plan"), ask),
   start: (ask: wire.ExperimentAsk) => json<wire.Experiment>("POST", here("experiments"), ask),
+  runCases: () => json<wire.Experiment>("POST", here("lesson", "cases")),
   cancel: (id: string) => request("POST", here("experiments", id, "cancel")),
   request: (id: string, arm: number) => get<wire.RequestDetails>(here("experiments", id, "arms", arm, "request")),
   compare: (subjects: wire.TakeName[]) => json<wire.Comparison>("POST", here("compare"), { subjects }),

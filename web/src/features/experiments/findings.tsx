@@ -6,8 +6,9 @@ import { Slot } from "@/lab/feature";
 import { useLab, useSession } from "@/lab/session/store";
 import { takeLabel } from "@/lib/format";
 import { report } from "@/lib/notify";
-import type { Experiment, Step } from "@/lib/wire.gen";
+import type { Experiment, ExperimentAsk, Step } from "@/lib/wire.gen";
 import { experiments } from "./api";
+import { CasesResult } from "./cases";
 import { FixResult } from "./fix-result";
 import { Verdict, Waiting } from "./prediction";
 import { RepeatResult } from "./repeat";
@@ -34,6 +35,8 @@ export function Findings({ step }: { step: Step }) {
               <WhyResult experiment={x} why={x.why} />
             ) : x.fix ? (
               <FixResult experiment={x} fix={x.fix} />
+            ) : x.kind === "cases" ? (
+              <CasesResult experiment={x} />
             ) : x.kind === "tokens" ? (
               <TokensResult experiment={x} />
             ) : (
@@ -113,11 +116,13 @@ function Failure({ experiment: { kind, subjects, sought, samples, error, fix } }
     take,
     model: kind === "compare" ? model : undefined,
   }));
-  const start = () =>
-    experiments
-      .start({ kind, subjects: takes, check: sought?.check, samples })
-      .then(({ id }) => useFindings.setState({ started: id }), report);
-  const again = <LinkButton onClick={start}>Start it afresh</LinkButton>;
+  const start = (ask: ExperimentAsk) =>
+    experiments.start(ask).then(({ id }) => useFindings.setState({ started: id }), report);
+  const again = kind !== "cases" && (
+    <LinkButton onClick={() => start({ kind, subjects: takes, check: sought?.check, samples })}>
+      Start it afresh
+    </LinkButton>
+  );
   return (
     <Notice tone="warn" action={!watching && !running && !fix && again}>
       {error}

@@ -13,6 +13,7 @@ const BranchesTab = onDemand(async () => (await load()).BranchesTab);
 const CompareTab = onDemand(async () => (await load()).CompareTab);
 const Findings = onDemand(async () => (await load()).Findings);
 const Pending = onDemand(async () => (await load()).Pending);
+const RunCases = onDemand(async () => (await load()).RunCases);
 const PredictDialog = dialogOnDemand(async () => (await load()).PredictDialog);
 const RecordDialog = dialogOnDemand(async () => (await load()).RecordDialog);
 const RepeatDialog = dialogOnDemand(async () => (await load()).RepeatDialog);
@@ -90,6 +91,12 @@ export const experiments = {
     { id: "compare", label: "Compare", content: <CompareTab />, command: "compare" },
     { id: "branches", label: "Branches", content: <BranchesTab />, command: "tree" },
   ],
-  slots: { aboveControls: PendingExperiments, stepActions: ExperimentLinks, belowStep: StepExperiments, guess: Guess },
+  slots: {
+    aboveControls: PendingExperiments,
+    stepActions: ExperimentLinks,
+    belowStep: StepExperiments,
+    guess: Guess,
+    runCases: RunCases,
+  },
   onOpen: () => () => useSides.setState({}, true),
 } satisfies Feature;

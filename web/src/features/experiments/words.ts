@@ -38,7 +38,7 @@ export function spentLine({ modelCalls, usage, unpricedCalls }: wire.Totals): st
 export function title({ kind, samples, sought, fix }: wire.Experiment): string {
   if (fix) return "Before and after";
   if (kind === "why") return `Why ${sought?.name ?? "that"}?`;
-  return { repeat: `Run ×${samples}`, compare: `Compare ×${samples}`, tokens: "Tokens" }[kind];
+  return { repeat: `Run ×${samples}`, compare: `Compare ×${samples}`, tokens: "Tokens", cases: "Secret tests" }[kind];
 }
 
 const verdicts: Record<wire.Contrast["verdict"], string> = {
@@ -55,6 +55,7 @@ export function headline(x: wire.Experiment): string {
   const result = x.why ?? x.fix;
   if (result) return result.headline;
   if (x.kind === "compare") return x.contrast ? verdicts[x.contrast.verdict] : "Here is what each side said.";
+  if (x.cases) return `${x.cases.filter(({ reply }) => reply.result?.passed).length} of ${x.planned} passed.`;
   if (x.kind === "tokens") return "How likely was each piece?";
   const groups = x.sides[0]?.groups.length ?? 0;
   return groups === 1 ? "Every run gave the same answer." : `The same question got ${groups} different answers.`;

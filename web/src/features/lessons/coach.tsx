@@ -51,7 +51,7 @@ function Replaced({ id }: { id: string }) {
   return (
     <section aria-label="Lesson" className="border-b bg-paper p-1.5">
       <Notice tone="warn" action={own && start}>
-        The teacher has changed this lesson. These cards are from the old one, so they no longer count.
+        This lesson has been changed. These cards are from the old one, so they no longer count.
       </Notice>
     </section>
   );
@@ -149,6 +149,7 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
     <>
       {limit && <Limit limit={limit} />}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
+        {task.kind === "cases" && !watching && <Slot name="runCases" />}
         {task.guess && !status.unready && <Slot name="guess" words={task.guess} waiting={status.guessed === true} />}
         <p role="status" className="text-sm empty:hidden">
           {note && status.missed ? `Not yet. ${note}` : note}
