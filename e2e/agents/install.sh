@@ -10,6 +10,7 @@ node_packages=(
   @earendil-works/pi-coding-agent@1.10.0
   opencode-ai@1.19.5
   @google/gemini-cli@0.72.0
+  acpx@0.19.1
   @anthropic-ai/sdk@1.25.0
   openai@7.79.0
   @google/genai@3.12.0
