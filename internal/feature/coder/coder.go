@@ -203,12 +203,12 @@ func (c *Coder) Sessions(ctx context.Context, owner, dir string) ([]wire.Session
 		return nil, err
 	}
 	paths := append(slices.DeleteFunc(c.knownPaths(dir), func(old string) bool { return !vacated(old, dir) }), dir)
-	all, err := c.lastUsedFirst(ctx, owner)
+	all, err := c.LastUsedFirst(ctx, owner)
 	return slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return !slices.Contains(paths, s.Workspace) }), err
 }
 
-// lastUsedFirst lists the coding sessions that are no sub-agent's. It leaves out those that were only opened, as an editor does unasked.
-func (c *Coder) lastUsedFirst(ctx context.Context, owner string) ([]wire.SessionSummary, error) {
+// LastUsedFirst lists the coding sessions that are no sub-agent's. It leaves out those that were only opened, as an editor does unasked.
+func (c *Coder) LastUsedFirst(ctx context.Context, owner string) ([]wire.SessionSummary, error) {
 	all, err := c.Engine.List(ctx, owner, "")
 	all = slices.DeleteFunc(all, func(s wire.SessionSummary) bool {
 		return s.Kind != session.Coding || s.ParentID != "" || s.Steps == 0 && s.Title == ""

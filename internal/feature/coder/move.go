@@ -84,7 +84,7 @@ func (c *Coder) mayMove(v engine.View, ws *sharedWorkspace) error {
 // lastMoved finds the session to continue in a folder that has none, as after a move to another
 // disk: the last of a folder of the same name that is gone, if every file that it knew is here, unchanged.
 func (c *Coder) lastMoved(ctx context.Context, owner string, ws *sharedWorkspace) (string, error) {
-	all, err := c.lastUsedFirst(ctx, owner)
+	all, err := c.LastUsedFirst(ctx, owner)
 	if err != nil {
 		return "", err
 	}

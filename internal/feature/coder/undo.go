@@ -27,7 +27,7 @@ func (c *Coder) OpenForUndo(ctx context.Context, l Launch) (*engine.Session, err
 		return nil, err
 	}
 	defer c.releaseWorkspace(ws)
-	all, err := c.lastUsedFirst(ctx, l.Owner)
+	all, err := c.LastUsedFirst(ctx, l.Owner)
 	if err != nil {
 		return nil, err
 	}
