@@ -96,6 +96,10 @@ var routeRows = map[string]string{
 	"DELETE /api/library/kits/{entry}":      toLab,
 	"POST /api/library/kits/{entry}/start":  toLab,
 
+	"GET /api/check":                   toLab,
+	"POST /api/check/start":            toLab,
+	"POST /api/check/answers":          toLab,
+	"GET /api/check/answers.csv":       toLab,
 	"GET /api/lessons":                 toLab,
 	"POST /api/lessons":                toAnyTeacher,
 	"DELETE /api/lessons/{lesson}":     toAnyTeacher,

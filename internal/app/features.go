@@ -3,6 +3,7 @@ package app
 import (
 	"glassbox/internal/base/config"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/feature/assessment"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/desk"
 	"glassbox/internal/feature/experiment"
@@ -26,6 +27,7 @@ func (a *App) features() []server.Feature {
 	lessons := lesson.New(a.Engine)
 	lessons.Experiments = experiment.New(a.Engine)
 	school := class.NewSchool(a.Engine, a.gate, lessons)
+	checks := assessment.Service{Store: a.Engine.Store, Lessons: lessons}
 	records := research.New(a.Engine, school)
 	return []server.Feature{
 		a.cells.Feature(a.gate.RunsCode(a.cells.RunCode())),
@@ -39,12 +41,13 @@ func (a *App) features() []server.Feature {
 		export.Feature(),
 		library.Service{Engine: a.Engine}.Feature(),
 		lessons.Feature(),
+		checks.Feature(),
 		school.Feature(),
 		school.StaffFeature(),
 		roster.Feature(school.Service, lessons, records),
 		desk.Feature(school, lessons, records),
 		records.Feature(),
-		unit.Feature(a.Engine.Store, school, lessons, records),
+		unit.Feature(a.Engine.Store, school, lessons, checks, records),
 		share.Feature(),
 	}
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"time"
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/store"
@@ -29,6 +30,8 @@ type Feature struct {
 	Run func(ctx context.Context)
 	// Sizes measure what it keeps under a learner's name, which counts towards their space.
 	Sizes []store.Size
+	// Expire deletes such work of a learner's as was last changed before a time, and reports whether any is left.
+	Expire func(ctx context.Context, name string, before time.Time) (left bool, err error)
 	// Forget deletes what the feature keeps under the name of a learner who is removed. Their sessions have gone by then.
 	Forget func(ctx context.Context, name string) error
 

@@ -116,9 +116,15 @@ func (s *School) WorkDeleted(ctx context.Context, name string) error {
 	return s.details.Forget(ctx, name)
 }
 
-// expireWork deletes a learner's sessions that were last changed before a time, and reports whether any work of theirs is left.
+// expireWork deletes a learner's sessions and other work that were last changed before a time, and reports whether any work of theirs is left.
 func (s *School) expireWork(ctx context.Context, name string, before time.Time) (left bool, err error) {
 	left, err = s.server.ExpireSessions(ctx, name, before)
+	for _, f := range s.server.Features {
+		if f.Expire != nil {
+			kept, failed := f.Expire(ctx, name, before)
+			left, err = left || kept, errors.Join(err, failed)
+		}
+	}
 	has, unlisted := s.Records.HasWork(ctx, name)
 	return left || has, errors.Join(err, unlisted)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/assessment"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/feature/research"
@@ -15,9 +16,10 @@ import (
 // classWork is all that a class's results are made from.
 type classWork struct {
 	class.Class
-	// lessons are those that its teacher may see, and work is by a learner's name.
+	// lessons are those that its teacher may see, and work and scores are by a learner's name.
 	lessons []lesson.Lesson
 	work    map[string]lesson.OwnersWork
+	scores  map[string]assessment.CheckScores
 	// records are by label and then by column, each the one that was saved last.
 	records map[string]map[string]research.Summary
 }
@@ -49,8 +51,16 @@ func (s service) read(ctx context.Context, teacher server.Visitor, w *classWork,
 	}
 	lessons, unlisted := s.lessons.For(ctx, teacher)
 	work, unread := s.lessons.Work(ctx, names)
+	// A class that has taken over from a revoked one keeps its scores, as it does its marks.
+	scores, unscored := s.checks.Scores(ctx, names, func(classID string) bool {
+		if classID == w.ID || classID == "" {
+			return classID == w.ID
+		}
+		old, err := s.school.Get(ctx, classID)
+		return err == nil && old.Revoked && w.Succeeds(old)
+	})
 	records, err := s.records.List(ctx, research.ActorOf(teacher), research.Filter{Class: w.ID})
-	w.lessons, w.work, w.records = lessons, work, map[string]map[string]research.Summary{}
+	w.lessons, w.work, w.scores, w.records = lessons, work, scores, map[string]map[string]research.Summary{}
 	for _, r := range slices.Backward(records.Sessions) {
 		if w.records[r.Label] == nil {
 			w.records[r.Label] = map[string]research.Summary{}
@@ -58,7 +68,7 @@ func (s service) read(ctx context.Context, teacher server.Visitor, w *classWork,
 		item, _ := w.Unit.Item(r.Assignment)
 		w.records[r.Label][item.ID] = r
 	}
-	return cmp.Or(unlisted, unread, err)
+	return cmp.Or(unlisted, unread, unscored, err)
 }
 
 func (w classWork) lesson(id string) lesson.Lesson {
@@ -98,7 +108,7 @@ func (w classWork) columns() []ResultColumn {
 }
 
 func (w classWork) row(seat class.Seat, columns []ResultColumn) LearnerResults {
-	row, work := LearnerResults{Label: seat.Label, Mark: seat.Mark, Cells: make([]ResultCell, len(columns))}, w.work[seat.Name]
+	row, work := LearnerResults{Label: seat.Label, Mark: seat.Mark, Check: w.scores[seat.Name], Cells: make([]ResultCell, len(columns))}, w.work[seat.Name]
 	// Of a session that is filed under no class, or another, this teacher may know only how far it has come.
 	readable := work.Readable(func(classID string) bool { return classID == w.ID })
 	for i, column := range columns {

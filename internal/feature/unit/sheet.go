@@ -9,6 +9,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/sheet"
+	"glassbox/internal/feature/assessment"
 	"glassbox/internal/feature/research"
 	"glassbox/internal/server"
 )
@@ -39,7 +40,7 @@ func (s service) getSheet(c *server.Call) (server.File, error) {
 		if l.Guesses > 0 {
 			accuracy = fmt.Sprint(math.Round(100 * float64(l.GuessesRight) / float64(l.Guesses)))
 		}
-		rows = append(rows, append(row, strconv.Itoa(l.Guesses), accuracy, l.Mark))
+		rows = append(rows, slices.Concat(row, []string{strconv.Itoa(l.Guesses), accuracy, l.Mark}, checkCells(l.Check)))
 	}
 	c.NameFile("attachment", "results.csv")
 	return server.Text("text/csv", sheet.CSV(rows)), nil
@@ -60,7 +61,18 @@ func headings(columns []ResultColumn) []string {
 			row = append(row, name+": step", name+": written answers")
 		}
 	}
-	return append(row, "first guesses", "first-guess accuracy (%)", "mark")
+	return append(row, "first guesses", "first-guess accuracy (%)", "mark",
+		"check before", "check after", "check out of", "lessons done at check before", "lessons done at check after")
+}
+
+func checkCells(scores assessment.CheckScores) []string {
+	cells := make([]string, 5)
+	for i, score := range []*assessment.CheckScore{scores.Before, scores.After} {
+		if score != nil {
+			cells[i], cells[2], cells[3+i] = strconv.Itoa(score.Right), strconv.Itoa(score.Of), strconv.Itoa(score.LessonsDone)
+		}
+	}
+	return cells
 }
 
 func (s service) written(c *server.Call, cell ResultCell) (all []string, _ error) {

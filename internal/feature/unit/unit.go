@@ -8,6 +8,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/assessment"
 	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/feature/research"
@@ -18,12 +19,13 @@ type service struct {
 	store   *store.Store
 	school  *class.School
 	lessons *lesson.Course
+	checks  assessment.Service
 	records *research.Service
 }
 
 // Feature serves units, comments on steps, and results.
-func Feature(db *store.Store, school *class.School, lessons *lesson.Course, records *research.Service) server.Feature {
-	s := service{db, school, lessons, records}
+func Feature(db *store.Store, school *class.School, lessons *lesson.Course, checks assessment.Service, records *research.Service) server.Feature {
+	s := service{db, school, lessons, checks, records}
 	return server.Feature{Name: "Units, comments and results", Routes: []server.Route{
 		{Pattern: "GET /api/classes/{id}/unit", Who: wire.Teachers, Handler: server.Answer(s.getUnit),
 			Doc: "What the class has been assigned."},

@@ -1,5 +1,7 @@
 package unit
 
+import "glassbox/internal/feature/assessment"
+
 // OwnUnit answers GET /api/unit. It is empty for anyone in no class.
 type OwnUnit struct {
 	Items []OwnItem `json:"items"`
@@ -98,10 +100,11 @@ type LearnerResults struct {
 	Label string       `json:"label"`
 	Seat  string       `json:"seat"`
 	Cells []ResultCell `json:"cells"`
-	// Guesses counts the first guess in each task that asks for one.
-	Guesses      int    `json:"guesses"`
-	GuessesRight int    `json:"guesses_right"`
-	Mark         string `json:"mark"`
+	// Guesses counts the first guess in each task that asks for one, if it was at something new.
+	Guesses      int                    `json:"guesses"`
+	GuessesRight int                    `json:"guesses_right"`
+	Check        assessment.CheckScores `json:"check"`
+	Mark         string                 `json:"mark"`
 }
 
 // ResultCell has tries and hints for a lesson, over their sessions of it in this class.

@@ -10,6 +10,8 @@ export type Wire =
   | CellLanguages
   | CellSignals
   | Changes
+  | CheckAnswer
+  | CheckStart
   | ClassEntry
   | ClassGlance
   | ClassLink
@@ -21,6 +23,7 @@ export type Wire =
   | Command
   | Comparison
   | ContextKit
+  | CourseCheck
   | Encrypted
   | Entrance
   | Experiment
@@ -651,6 +654,16 @@ export interface FileChange {
   /** Stays says why undo cannot take it back, as the end of a sentence that starts with the path. */
   stays?: string;
 }
+/** CheckAnswer is the body of POST /api/check/answers. Question and Choice count from 0. */
+export interface CheckAnswer {
+  when: "before" | "after";
+  question: number;
+  choice: number;
+}
+/** CheckStart is the body of POST /api/check/start. */
+export interface CheckStart {
+  when: "before" | "after";
+}
 /** ClassEntry is the body of POST /api/classes and PATCH /api/classes/{id}. What is left out keeps its default, or its value. */
 export interface ClassEntry {
   name: string;
@@ -852,9 +865,10 @@ export interface LearnerResults {
   label: string;
   seat: string;
   cells: ResultCell[];
-  /** Guesses counts the first guess in each task that asks for one. */
+  /** Guesses counts the first guess in each task that asks for one, if it was at something new. */
   guesses: number;
   guesses_right: number;
+  check: CheckScores;
   mark: string;
 }
 /** ResultCell has tries and hints for a lesson, over their sessions of it in this class. */
@@ -869,6 +883,17 @@ export interface ResultCell {
   record_id?: string;
   tries: number;
   hints: number;
+}
+/** CheckScores are one learner's. Each is absent until its sitting is finished. */
+export interface CheckScores {
+  before?: CheckScore;
+  after?: CheckScore;
+}
+/** CheckScore is that of a finished sitting. LessonsDone had been finished when it began. */
+export interface CheckScore {
+  right: number;
+  of: number;
+  lessonsDone: number;
 }
 /** ClassTeachers answers GET /api/classes/{id}/teachers. */
 export interface ClassTeachers {
@@ -1240,6 +1265,58 @@ export interface KitCard {
   isError?: boolean;
   /** Picture is the file of a document that is a picture. */
   picture?: string;
+}
+/** CourseCheck answers GET /api/check. */
+export interface CourseCheck {
+  before: CheckSitting;
+  after: CheckSitting;
+  /** LessonsDone counts the lessons that are finished by now. */
+  lessonsDone: number;
+  /** Review is empty until the check after is done, since the two ask about the same ideas. */
+  review: CheckReview[];
+}
+/** CheckSitting is the check before the course, or the one after. */
+export interface CheckSitting {
+  /** State is "early" for the one after until a lesson is finished, and "missed" for the one before once the one after has begun. */
+  state: "early" | "open" | "begun" | "done" | "missed";
+  questions: number;
+  /** Next is the question to answer, and Score is set once there is none. */
+  next?: CheckQuestion;
+  score?: CheckScore;
+}
+/** CheckQuestion has its choices in an order that was drawn for this learner. Number counts from 0. */
+export interface CheckQuestion {
+  number: number;
+  instructions?: string;
+  tools?: string[];
+  cards?: CheckCard[];
+  text: string;
+  choices: string[];
+}
+/** CheckCard is a card of an Arrangement. Name is a document's or a tool's. */
+export interface CheckCard {
+  type: string;
+  name?: string;
+  content: string;
+  offstage?: boolean;
+}
+/** CheckReview is how one idea went. Before is absent if that question was never answered. */
+export interface CheckReview {
+  idea: string;
+  why: string;
+  before?: CheckMarked;
+  after: CheckMarked;
+}
+/** CheckMarked is a question with the places of the learner's choice and of the right one. */
+export interface CheckMarked {
+  number: number;
+  instructions?: string;
+  tools?: string[];
+  cards?: CheckCard[];
+  text: string;
+  choices: string[];
+  picked: number;
+  right: number;
 }
 /** Encrypted is the body and the answer of POST /api/me/encrypted, which turns either field into the other. */
 export interface Encrypted {
