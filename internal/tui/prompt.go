@@ -52,24 +52,29 @@ func newPrompt(q wire.Question) *prompt {
 		return p
 	}
 	p.field.Placeholder = "Choose and press Enter, or write why not"
-	allow := func(scope session.Scope) engine.ToolAnswer {
-		return engine.ToolAnswer{Approve: new(true), Scope: scope}
+	allow := func(scope session.Scope, grant string) engine.ToolAnswer {
+		return engine.ToolAnswer{Approve: new(true), Scope: scope, Grant: grant}
 	}
-	p.choices = []choice{{[]string{"y", "yes"}, "Allow once", allow(session.Once)}}
+	p.choices = []choice{{[]string{"y", "yes"}, "Allow once", allow(session.Once, q.Grant)}}
 	if q.Grant != "" {
 		p.choices = append(p.choices,
-			choice{[]string{"s"}, "Allow for this session (" + plain.Line(q.Grant, 200) + ")", allow(session.ForSession)},
-			choice{[]string{"a"}, "Always allow that in this project", allow(session.ForProject)})
+			choice{[]string{"s"}, "Allow for this session (" + plain.Line(q.Grant, 200) + ")", allow(session.ForSession, q.Grant)},
+			choice{[]string{"a"}, "Always allow that in this project", allow(session.ForProject, q.Grant)})
+	}
+	if q.Wider != "" {
+		p.choices = append(p.choices,
+			choice{[]string{"w"}, "Allow more widely for this session (" + plain.Line(q.Wider, 200) + ")", allow(session.ForSession, q.Wider)},
+			choice{[]string{"p"}, "Always allow those in this project", allow(session.ForProject, q.Wider)})
 	}
 	p.choices = append(p.choices, choice{[]string{"n", "no"}, "Deny", engine.ToolAnswer{Approve: new(false)}})
 	return p
 }
 
 // dismiss takes away a question that is no longer open. It follows every change
-// of state, because a sub-agent's requests come one after another through one card.
+// of state, because a sub-agent's requests, and a command's, come one after another through one card.
 func (m *model) dismiss() {
 	p := m.prompt
-	if p == nil || slices.ContainsFunc(m.state.Questions, func(q wire.Question) bool { return q.CardID == p.CardID }) {
+	if p == nil || slices.ContainsFunc(m.state.Questions, func(q wire.Question) bool { return q.CardID == p.CardID && q.Reason == p.Reason }) {
 		return
 	}
 	if m.prompt = nil; !p.sent {

@@ -27,8 +27,10 @@ type Action struct {
 	Risk Risk
 	// Why is the reason to ask, as a sentence.
 	Why string
-	// Grant names all that an approval for the session or the project allows.
-	Grant string
+	// Grant names all that an approval for the session or the project allows, and Wider one that covers more, if there is one.
+	Grant, Wider string
+	// ReadOnly says that the sandbox keeps it from changing anything.
+	ReadOnly bool
 	// Detail gives the whole command or diff.
 	Detail func() string
 }
@@ -52,8 +54,11 @@ func (p Permission) BeforeTool(v engine.View, call *session.Card) engine.Verdict
 		asksFrom = Confined
 	}
 	a := p.Describe(terms, call)
-	if a.Risk < asksFrom || a.Grant != "" && (slices.Contains(v.Session.Grants, a.Grant) || p.Granted(a.Grant)) {
+	granted := func(grant string) bool {
+		return grant != "" && (slices.Contains(v.Session.Grants, grant) || p.Granted(grant))
+	}
+	if a.Risk < asksFrom || granted(a.Grant) || granted(a.Wider) {
 		return engine.Verdict{}
 	}
-	return engine.Verdict{Ruling: engine.Ask, Rule: "permission", Reason: a.Why, Grant: a.Grant, Detail: a.Detail}
+	return engine.Verdict{Ruling: engine.Ask, Rule: "permission", Reason: a.Why, Grant: a.Grant, Wider: a.Wider, Detail: a.Detail}
 }

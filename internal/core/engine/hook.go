@@ -82,9 +82,9 @@ type Verdict struct {
 	Reason string
 	// Rule names the rule, in the facts of a call that it kept from running.
 	Rule string
-	// Grant is as in session.Question. Detail gives the question's, and is called without the lock.
-	Grant  string
-	Detail func() string
+	// Grant and Wider are as in session.Question. Detail gives the question's, and is called without the lock.
+	Grant, Wider string
+	Detail       func() string
 }
 
 // Reminder is a card that a rule adds to the context.

@@ -67,6 +67,8 @@ type ToolAnswer struct {
 	// Scope extends an approval to the question's grant, and Reason explains a refusal to the model.
 	Scope  session.Scope `json:"scope,omitempty" jsonschema:"enum=session,enum=project"`
 	Reason string        `json:"reason,omitempty"`
+	// Grant says which of the question's two the scope is for: its grant, which is the default, or its wider one.
+	Grant string `json:"grant,omitempty"`
 }
 
 func (ToolAnswer) CommandType() string { return "tool:answer" }
@@ -105,7 +107,10 @@ func answerCall(_ context.Context, v View, c ToolAnswer) (Effect, error) {
 }
 
 func (c ToolAnswer) rule(q session.Question, remember func(grant string) error) (Effect, error) {
+	wider := c.Grant != "" && c.Grant == q.Wider
 	switch {
+	case c.Grant != "" && c.Grant != q.Granted(wider):
+		return Effect{}, fault.New(fault.BadRequest, "The open question does not offer %s.", fault.Quote(c.Grant))
 	case len(c.Reason) > maxResult:
 		return Effect{}, fault.New(fault.TooLarge, "A reason may hold at most %d bytes.", maxResult)
 	case c.Scope != session.Once && c.Scope != session.ForSession && c.Scope != session.ForProject:
@@ -113,11 +118,11 @@ func (c ToolAnswer) rule(q session.Question, remember func(grant string) error) 
 	case c.Scope != session.Once && (q.Grant == "" || !*c.Approve):
 		return Effect{}, fault.New(fault.BadRequest, "This answer can only be for this one call. Leave the scope out.")
 	case c.Scope == session.ForProject && remember != nil:
-		if err := remember(q.Grant); err != nil {
+		if err := remember(q.Granted(wider)); err != nil {
 			return Effect{}, err
 		}
 	}
-	return Events(&session.Answered{CardID: q.CardID, Approve: c.Approve, Scope: c.Scope, Reason: strings.ToValidUTF8(c.Reason, "\uFFFD")})
+	return Events(&session.Answered{CardID: q.CardID, Approve: c.Approve, Scope: c.Scope, Wider: wider, Reason: strings.ToValidUTF8(c.Reason, "\uFFFD")})
 }
 
 func (s *Session) answerableLocked() []session.Question {

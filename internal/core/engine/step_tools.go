@@ -160,7 +160,7 @@ func (s *Session) runCall(ctx context.Context, r *run, call toolCall, documents 
 }
 
 func permit(v Verdict, ask func(session.Question) (session.Answered, error)) (refusal answer, allowed bool) {
-	q := session.Question{Kind: session.AskPermission, Reason: v.Reason, Grant: v.Grant}
+	q := session.Question{Kind: session.AskPermission, Reason: v.Reason, Grant: v.Grant, Wider: v.Wider}
 	if v.Detail != nil {
 		q.Detail = v.Detail()
 	}

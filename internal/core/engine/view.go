@@ -65,7 +65,7 @@ func (s *Session) statusLocked(b *session.Branch) wire.Status {
 		Seq: s.state.Seq, Title: s.state.Title, CurrentStepIndex: len(b.Steps) - 1,
 		Running: s.state.Running != nil || s.run != nil && !s.run.ending,
 		Next:    s.nextLocked(b), CanRetry: b.LastStep().Retryable(), Questions: []wire.Question{}, Budget: s.state.Budget,
-		Workspace: s.state.Workspace, Pausing: s.state.Running != nil && s.state.Running.Pausing,
+		Workspace: s.state.Workspace, Grants: slices.Clip(s.state.Grants), Pausing: s.state.Running != nil && s.state.Running.Pausing,
 		Totals: wire.TotalsOf(s.state.Totals),
 	}
 	for _, x := range s.engine.extensions {
@@ -84,7 +84,7 @@ func (s *Session) statusLocked(b *session.Branch) wire.Status {
 			call := callView(s.state.Cards[q.CardID])
 			status.Questions = append(status.Questions, wire.Question{
 				Kind: string(q.Kind), CallID: call.CallID, CardID: call.CardID, ToolName: call.ToolName, Args: call.Args, Reason: q.Reason,
-				Detail: q.Detail, Grant: q.Grant, Choices: q.Choices,
+				Detail: q.Detail, Grant: q.Grant, Wider: q.Wider, Choices: q.Choices,
 			})
 		}
 	}

@@ -109,6 +109,8 @@ type Answered struct {
 	Approve *bool   `json:"approve,omitempty"`
 	// Scope extends an approval to later calls with the question's Grant.
 	Scope Scope `json:"scope,omitempty"`
+	// Wider extends it to the question's Wider instead.
+	Wider bool `json:"wider,omitempty"`
 	// Reason is the person's reason for a refusal.
 	Reason string `json:"reason,omitempty"`
 	// Unanswered closes a question to which nobody replied.
@@ -127,7 +129,7 @@ func (e *Answered) Apply(s *Session, _ int64, _ *Change) error {
 	if r := s.Running; r != nil {
 		for _, q := range r.Questions {
 			if q.CardID == e.CardID && q.Grant != "" && e.Scope != Once && e.Approve != nil && *e.Approve {
-				s.Grants = append(s.Grants, q.Grant)
+				s.Grants = append(s.Grants, q.Granted(e.Wider))
 			}
 		}
 		r.settle(e.CardID)

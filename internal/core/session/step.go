@@ -133,8 +133,18 @@ type Question struct {
 	Detail string `json:"detail,omitempty"`
 	// Grant names what an approval with a wider Scope would allow. Without one, only Once is on offer.
 	Grant string `json:"grant,omitempty"`
+	// Wider names a grant that covers more, which the person may give in Grant's place.
+	Wider string `json:"wider,omitempty"`
 	// Choices are suggested answers.
 	Choices []string `json:"choices,omitempty"`
+}
+
+// Granted is what a lasting approval allows.
+func (q Question) Granted(wider bool) string {
+	if wider {
+		return q.Wider
+	}
+	return q.Grant
 }
 
 // Scope is how long an approval lasts.

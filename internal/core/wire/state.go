@@ -74,6 +74,8 @@ type Status struct {
 	Unsaved string `json:"unsaved"`
 	// Workspace is present in a coding session.
 	Workspace *session.Workspace `json:"workspace,omitempty"`
+	// Grants are what the person has allowed for the rest of the session.
+	Grants []string `json:"grants,omitempty"`
 	// Held is set in a recording while a call of the agent's waits for step:execute.
 	Held bool `json:"held"`
 	// Pausing is set when no step will follow the running one.
@@ -107,7 +109,9 @@ type Question struct {
 	// Detail is the whole command or diff.
 	Detail string `json:"detail,omitempty"`
 	// Grant names what an approval with a scope would allow from then on. Without it, there is no scope.
-	Grant   string   `json:"grant,omitempty"`
+	Grant string `json:"grant,omitempty"`
+	// Wider names a grant that covers more, such as a command's prefix, which the answer may choose instead.
+	Wider   string   `json:"wider,omitempty"`
 	Choices []string `json:"choices,omitempty"`
 }
 

@@ -43,7 +43,7 @@ func (a *agent) describe(t session.Terms, call *session.Card) harness.Action {
 	return harness.Action{}
 }
 
-// describeCommand grants one exact command, never a prefix, which more words could turn into anything.
+// describeCommand offers a prefix only for a command that is not dangerous in itself, so no prefix covers one that is.
 func (a *agent) describeCommand(t session.Terms, c shell.Request) harness.Action {
 	action := harness.Action{Risk: harness.Confined, Grant: "command: " + c.Command, Detail: func() string { return c.Command }}
 	var why []string
@@ -51,12 +51,18 @@ func (a *agent) describeCommand(t session.Terms, c shell.Request) harness.Action
 		action.Risk, why = harness.Dangerous, append(why, danger)
 	} else if loss := a.unrestorable(t, c.Command); loss != "" {
 		action.Risk, why = harness.Dangerous, append(why, loss+", so what the command may delete or overwrite could not be restored.")
+	} else if prefix := shell.Prefix(c.Command); prefix != "" {
+		action.Wider = "commands: " + prefix + " …"
 	}
 	switch {
 	case unconfined(t):
 		action.Risk, action.Grant, why = harness.Dangerous, "unconfined "+action.Grant, append(why, "It runs with no sandbox.")
+		if action.Wider != "" {
+			action.Wider = "unconfined " + action.Wider
+		}
 	case c.Network && !t.AllowNetwork && !isRemote(t): // a remote sandbox refuses, whatever the person says
 		action.Risk, action.Grant, why = harness.Networked, "networked "+action.Grant, append(why, "It asks for the network.")
+		action.Wider = ""
 	case len(why) == 0:
 		why = []string{"It runs a command."}
 	}

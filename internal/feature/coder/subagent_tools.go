@@ -100,10 +100,10 @@ func (a *agent) supervise(ctx context.Context, m *subagent, task string) {
 	m.ending = Drive(ctx, m.session, task, func(message wire.Message) {
 		update, _ := message.(wire.StateUpdated)
 		for _, q := range update.Partial.Questions {
-			if asked[q.CardID] {
+			if asked[q.CardID+q.Reason] { // a command asks once for each host
 				continue
 			}
-			asked[q.CardID] = true
+			asked[q.CardID+q.Reason] = true
 			a.subagents.work.Go(func() {
 				select {
 				case a.subagents.questions <- relayed{m, q}:

@@ -96,13 +96,13 @@ func (q relayed) relay(ctx context.Context, call tool.Call) {
 	open := false
 	q.from.session.Read(func(v engine.View) {
 		running := v.Session.Running
-		open = running != nil && slices.ContainsFunc(running.Questions, func(asked session.Question) bool { return asked.CardID == q.CardID })
+		open = running != nil && slices.ContainsFunc(running.Questions, func(asked session.Question) bool { return asked.CardID == q.CardID && asked.Reason == q.Reason })
 	})
 	if !open {
 		return
 	}
 	reply, err := call.Ask(session.Question{
-		Kind: session.AskPermission, Grant: q.Grant, Detail: q.Detail,
+		Kind: session.AskPermission, Grant: q.Grant, Wider: q.Wider, Detail: q.Detail,
 		Reason: fmt.Sprintf("The sub-agent %s (%s) wants to call %s. %s", q.from.id, q.from.role, q.ToolName, q.Reason),
 	})
 	if err == nil && !reply.Unanswered {

@@ -51,7 +51,7 @@ func (a *Asker) See(message wire.Message) {
 	defer a.mu.Unlock()
 	before := a.waiting
 	a.waiting = update.Partial.Questions
-	if len(a.waiting) > 0 && (len(before) == 0 || before[0].CardID != a.waiting[0].CardID) {
+	if len(a.waiting) > 0 && (len(before) == 0 || before[0].CardID != a.waiting[0].CardID || before[0].Reason != a.waiting[0].Reason) {
 		a.showLocked()
 	}
 }
@@ -74,7 +74,10 @@ func (a *Asker) showLocked() {
 		fmt.Fprintf(a.out, "\n%s needs your permission. %s\n\n%s\n\n", Visible(q.ToolName), Visible(q.Reason), indent(Visible(strings.TrimRight(q.Detail, "\n"))))
 		fmt.Fprintln(a.out, "  y  allow it once")
 		if q.Grant != "" {
-			fmt.Fprintf(a.out, "  s  allow for this session (%s)\n  a  always allow that for this project\n", Line(q.Grant, 60))
+			fmt.Fprintf(a.out, "  s  allow for this session (%s)\n  a  always allow that for this project\n", Line(q.Grant, 300))
+		}
+		if q.Wider != "" {
+			fmt.Fprintf(a.out, "  w  allow more widely for this session (%s)\n  p  always allow those for this project\n", Line(q.Wider, 200))
 		}
 		fmt.Fprint(a.out, "  n  deny it; add a reason after the n\nYour choice: ")
 	}
@@ -119,6 +122,10 @@ func reply(q wire.Question, line string) (cmd engine.ToolAnswer, understood bool
 		cmd.Scope = session.ForSession
 	case is("a") && q.Grant != "":
 		cmd.Scope = session.ForProject
+	case is("w") && q.Wider != "":
+		cmd.Scope, cmd.Grant = session.ForSession, q.Wider
+	case is("p") && q.Wider != "":
+		cmd.Scope, cmd.Grant = session.ForProject, q.Wider
 	default:
 		return cmd, is("y", "yes")
 	}

@@ -1217,6 +1217,8 @@ export interface ToolAnswerCommand {
   /** Scope extends an approval to the question's grant, and Reason explains a refusal to the model. */
   scope?: "session" | "project";
   reason?: string;
+  /** Grant says which of the question's two the scope is for: its grant, which is the default, or its wider one. */
+  grant?: string;
   type: "tool:answer";
   id?: string;
   branchId?: string;
@@ -2934,6 +2936,8 @@ export interface State {
   unsaved: string;
   /** Workspace is present in a coding session. */
   workspace?: Workspace;
+  /** Grants are what the person has allowed for the rest of the session. */
+  grants?: string[];
   /** Held is set in a recording while a call of the agent's waits for step:execute. */
   held: boolean;
   /** Pausing is set when no step will follow the running one. */
@@ -3143,6 +3147,8 @@ export interface Question {
   detail?: string;
   /** Grant names what an approval with a scope would allow from then on. Without it, there is no scope. */
   grant?: string;
+  /** Wider names a grant that covers more, such as a command's prefix, which the answer may choose instead. */
+  wider?: string;
   choices?: string[];
 }
 /** Workspace is the folder that a coding session works in, and its terms. */
@@ -3256,6 +3262,8 @@ export interface StatePatch {
   unsaved: string;
   /** Workspace is present in a coding session. */
   workspace?: Workspace;
+  /** Grants are what the person has allowed for the rest of the session. */
+  grants?: string[];
   /** Held is set in a recording while a call of the agent's waits for step:execute. */
   held: boolean;
   /** Pausing is set when no step will follow the running one. */
