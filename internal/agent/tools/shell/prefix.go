@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	// runners run or delete whatever they are given, as do the shells, wrappers and finders.
-	runners = strings.Fields("su flock script watch chroot unshare nsenter strace ssh rm grm unlink sed")
+	// openEnded run or delete whatever they are given, as do the shells, wrappers and finders.
+	openEnded = strings.Fields("su flock script watch chroot unshare nsenter strace ssh rm grm unlink sed")
 	// suites do quite different things by their subcommand, so their name alone is no prefix.
 	suites = strings.Fields("git gh go npm pnpm yarn bun deno cargo pip pip3 uv poetry pipenv bundle gem composer dotnet docker podman kubectl apt apt-get brew")
 	// launches are the programs and subcommands whose next word names what runs.
@@ -39,7 +39,7 @@ func Prefix(command string) string {
 	name, n := word{text: words[0]}.program(), 1
 	next := func(is func(string) bool) bool { return n < len(words) && is(words[n]) }
 	switch suite := slices.Contains(suites, name); {
-	case slices.Contains(builtins, name) || slices.Contains(runners, name) || slices.Contains(finders, name):
+	case slices.Contains(builtins, name) || slices.Contains(openEnded, name) || slices.Contains(finders, name):
 		return ""
 	case suite && !next(verb().MatchString):
 		return ""

@@ -20,6 +20,7 @@ import (
 	"syscall"
 	"time"
 
+	"glassbox/internal/agent/sandbox/gate"
 	"glassbox/internal/base/extract"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/textfile"
@@ -39,7 +40,7 @@ var errPrivate = errors.New("it leads to a private address, and only public ones
 
 // New returns web_fetch.
 func New() tool.Tool {
-	return newTool(func(to netip.AddrPort) bool { return isPublic(to.Addr()) && !isOwn(to.Addr()) })
+	return newTool(func(to netip.AddrPort) bool { return gate.Public(to.Addr()) })
 }
 
 // newTool asks allowed about each address as it is dialled, so neither a

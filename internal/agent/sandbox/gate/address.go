@@ -1,4 +1,4 @@
-package web
+package gate
 
 import (
 	"net"
@@ -24,6 +24,9 @@ func prefixes(texts ...string) (all []netip.Prefix) {
 	}
 	return all
 }
+
+// Public reports whether an address leads to the internet, and not to this computer or its network.
+func Public(ip netip.Addr) bool { return isPublic(ip) && !isOwn(ip) }
 
 // isPublic judges an IPv4 address that is wrapped in an IPv6 one as itself.
 func isPublic(ip netip.Addr) bool {
