@@ -17,7 +17,7 @@ export const PageExtras = createContext<{ banner?: ReactNode; button?: ReactNode
 export function TopBar({ home = "/", children }: { home?: LinkProps["to"]; children?: ReactNode }) {
   return (
     <>
-      <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b bg-paper px-3 py-1.5 sm:px-4">
+      <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b bg-paper px-3 py-1.5 typing:hidden sm:px-4">
         <Link
           to={home}
           translate="no"

@@ -21,6 +21,7 @@ import { useMedia, useTitle } from "@/lib/hooks";
 import { keysMasked } from "@/lib/masked";
 import { Header } from "./header";
 import { useShortcuts } from "./shortcuts";
+import { useKeyboard } from "./use-keyboard";
 
 function Cards() {
   const level = useLevel("meter", "budget");
@@ -76,18 +77,27 @@ export function Lab() {
   const coding = useSession((s) => s.kind === "coding");
   const offered = useTabs(wide);
   const tab = useView((view) => (offered.some((panel) => panel.id === view.tab) ? view.tab : "steps"));
+  const mustWrite = useSession((s) => s.steps.length === 0 && s.next.action === "none") && lesson && tab === "cards";
+  const keyboard = useKeyboard();
   useTitle(useSession((s) => (s.held ? "Held: " : "") + titleOf(s)));
   useShortcuts();
   useFileDrop();
   useModelInfo();
   useForecast();
   return (
-    <div className={`flex h-dvh flex-col ${lesson ? "min-h-[40rem]" : "min-h-[34rem]"}`}>
+    <div
+      data-typing={keyboard?.part}
+      style={keyboard && { height: keyboard.height, minHeight: 0 }}
+      className={`flex h-dvh min-h-[34rem] flex-col ${lesson ? "min-[60rem]:min-h-[40rem]" : ""}`}
+    >
       <Header />
       <Slot name="belowHeader" />
       <Banners />
       <Slot name="aboveColumns" />
-      <main className={`min-h-0 flex-1 ${wide ? "grid grid-cols-[46fr_54fr] grid-rows-1" : "flex flex-col"}`}>
+      <main
+        data-part="work"
+        className={`min-h-0 flex-1 in-data-[typing=lesson]:hidden ${wide ? "grid grid-cols-[46fr_54fr] grid-rows-1" : "flex flex-col"}`}
+      >
         {wide && (
           <div className="flex min-w-0 flex-col gap-3 border-r px-4 py-3.5">
             <Slot name="aboveInstructions" />
@@ -98,13 +108,13 @@ export function Lab() {
         <Tabs.Root value={tab} onValueChange={showTab} className="flex min-h-0 min-w-0 flex-1 flex-col bg-paper">
           <Tabs.List
             aria-label="Views"
-            className="flex shrink-0 flex-wrap border-b px-1 max-sm:text-sm sm:gap-x-2 sm:px-3"
+            className="flex shrink-0 flex-wrap border-b px-1 typing:hidden max-sm:text-sm sm:gap-x-2 sm:px-3"
           >
             {offered.map((panel) => (
               <Tabs.Trigger
                 key={panel.id}
                 value={panel.id}
-                className="relative h-10 rounded-lg px-1.5 sm:px-2 text-muted -outline-offset-4 after:absolute after:inset-x-2 after:-bottom-px after:h-0.5 hover:text-ink aria-selected:font-semibold aria-selected:text-ink aria-selected:after:bg-accent"
+                className="relative h-10 max-sm:grow rounded-lg px-1.5 sm:px-2 text-muted -outline-offset-4 after:absolute after:inset-x-2 after:-bottom-px after:h-0.5 hover:text-ink aria-selected:font-semibold aria-selected:text-ink aria-selected:after:bg-accent"
               >
                 {panel.label}
               </Tabs.Trigger>
@@ -122,7 +132,8 @@ export function Lab() {
           ))}
           <section
             aria-label="Take a step"
-            className="flex flex-col gap-2 border-t bg-ground p-2 sm:gap-2.5 sm:px-5 sm:py-3.5"
+            data-part="message"
+            className="flex flex-col gap-2 border-t bg-ground p-2 in-data-[typing=work]:hidden sm:gap-2.5 sm:px-5 sm:py-3.5"
           >
             {shared && (
               <p className="text-muted text-sm">
@@ -133,9 +144,9 @@ export function Lab() {
               <>
                 <Slot name="aboveControls" />
                 <Controls brief={!wide} />
-                {(wide || tab === "steps") && mayWrite && (
+                {(wide || tab === "steps" || mustWrite) && mayWrite && (
                   <Slot name="composer">
-                    <Composer />
+                    <Composer brief={!wide} />
                   </Slot>
                 )}
               </>

@@ -8,6 +8,7 @@ import { CommandButton } from "@/lab/commands/command-button";
 import { CommandOptions } from "@/lab/commands/command-options";
 import { isOffered, type ListedCommand, runCommand, useCommands, useScene } from "@/lab/commands/run";
 import { Features } from "@/lab/feature";
+import { useLevel } from "@/lab/level";
 import { messageKey, noMessage, typeMessage } from "@/lab/session/message-draft";
 import { useLab, useSession } from "@/lab/session/store";
 import { useDraft } from "@/lib/drafts";
@@ -41,7 +42,8 @@ function AskEncoding() {
   return next && <EncodingDialog key={next.id} {...next} />;
 }
 
-export function Composer() {
+/** Brief gives a small screen the row of buttons only when one of them can do something. */
+export function Composer({ brief }: { brief?: boolean }) {
   const { text } = useDraft(messageKey(), noMessage).value;
   const sending = useSending();
   const running = useScene(whileRunning);
@@ -56,6 +58,7 @@ export function Composer() {
   const options = useOptions(suggestions, (command) => runSlash(command));
   const slash = parseSlash(text, offered);
   const empty = text.trim() === "";
+  const bare = useLevel("attach", "code") < 3 && brief && empty;
   const reason = (empty && "Write a message first.") || (sending && "That message is still on its way.") || running;
 
   useEffect(() => {
@@ -95,7 +98,7 @@ export function Composer() {
         aria-label="Message"
         data-message
         placeholder="Write a message, or / for commands"
-        className="max-h-[25dvh] px-3 pt-2.5 pb-1 outline-none sm:min-h-11"
+        className={`max-h-[25dvh] px-3 outline-none typing:max-h-20 sm:min-h-11 ${bare ? "py-2" : "pt-2.5 pb-1"}`}
         value={text}
         onChange={(event) => typeMessage(event.target.value)}
         onKeyDown={onKeyDown}
@@ -105,7 +108,7 @@ export function Composer() {
       />
       <Progress hasText={!empty && !slash} />
       <AskEncoding />
-      <div className="flex items-center gap-2 px-3 pt-1 pb-2 sm:gap-3 sm:pb-2.5">
+      <div hidden={bare} className="flex items-center gap-2 px-3 pt-1 pb-2 sm:gap-3 sm:pb-2.5">
         {links}
         <Button
           className="ml-auto"

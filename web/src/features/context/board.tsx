@@ -8,6 +8,7 @@ import { useLevel } from "@/lab/level";
 import { pickCards, type Session } from "@/lab/session/session";
 import { shown, useLab, useSession } from "@/lab/session/store";
 import { estimate, plural } from "@/lib/format";
+import { useMedia } from "@/lib/hooks";
 import { cacheMarks } from "./cache-text";
 import { CardActions, CardFace } from "./card-view";
 import { Column } from "./column";
@@ -36,6 +37,7 @@ function LatestColumns() {
 const Columns = memo(function Columns({ cards, contextIds }: Pick<Session, "cards" | "contextIds">) {
   const level = useLevel();
   const hasOffstage = useLevel("move") >= 2;
+  const touch = useMedia("(pointer: coarse)");
   const canUndo = useLab((lab) => lab.undoable.length > 0);
   const cache = useLab((lab) => lastForecast(lab)?.cache);
   const [context, offstage] = useMemo(() => {
@@ -60,7 +62,7 @@ const Columns = memo(function Columns({ cards, contextIds }: Pick<Session, "card
           zone="offstage"
           title="Offstage"
           caption="Kept, not sent"
-          empty="Drag a card here and the model no longer sees it. You can always bring it back."
+          empty={`${touch ? "Tap a card and move it here, and" : "Drag a card here and"} the model no longer sees it. You can always bring it back.`}
           cards={offstage}
         />
       )}

@@ -113,14 +113,18 @@ export function Tick({ label, colour, checked, tabbable, onToggle }: TickProps) 
 }
 
 export function CardActions({ inContext, single }: { inContext: boolean; single?: boolean }) {
+  const touch = useMedia("(pointer: coarse)");
   const picture = useScene((scene) => isPicture(scene.selected.all[0]));
   return (
     <>
-      <CommandButton id="move" variant="link" />
+      <CommandButton
+        id="move"
+        variant={touch ? "primary" : "link"}
+        className={touch && single ? "w-full whitespace-normal! px-1!" : ""}
+      />
       {single && <CommandButton id="read" variant="link" />}
       {single && !picture && <CommandButton id="edit" variant="link" />}
       <CommandButton id="summarize" variant="link" />
-      <Slot name="cardActions" inContext={inContext} single={single} />
       {inContext && (
         <span className="flex gap-1 pointer-coarse:gap-3">
           <CommandButton id="up" variant="link">
@@ -131,6 +135,7 @@ export function CardActions({ inContext, single }: { inContext: boolean; single?
           </CommandButton>
         </span>
       )}
+      <Slot name="cardActions" inContext={inContext} single={single} />
     </>
   );
 }
@@ -208,7 +213,7 @@ export const CardView = memo(function CardView({ card, zone, tabbable, onSelectU
         onToggle={toggle}
       />
       {alone && (
-        <div className="-mt-1 flex flex-wrap items-center gap-x-3.5 px-2.5 pb-1">
+        <div className="-mt-1 flex flex-wrap items-center gap-x-3.5 px-2.5 pb-1 pointer-coarse:mt-0">
           <CardActions single inContext={zone === "context"} />
         </div>
       )}

@@ -25,7 +25,14 @@ export function Findings({ step }: { step: Step }) {
   return (
     <>
       {found.predictions.map(
-        (p) => p.outcome && here(p.outcome.startSeq) && <Verdict key={p.id} prediction={p} retaken={retaken} />,
+        (p) =>
+          p.outcome &&
+          here(p.outcome.startSeq) && (
+            // On a phone, the verdicts on other takes would push this one's answer out of view.
+            <div key={p.id} className={p.outcome.startSeq === step.startSeq ? "" : "max-sm:hidden"}>
+              <Verdict prediction={p} retaken={retaken} />
+            </div>
+          ),
       )}
       {found.experiments
         .filter((x) => (x.kind !== "compare" || x.fix) && here(x.subjects[0]?.startSeq))
@@ -139,7 +146,12 @@ export function Pending() {
   return (
     <>
       {running && <Progress experiment={running} watching={watching} />}
-      {guess && <Waiting prediction={guess} />}
+      {/* A lesson's pressed button says as much, and a phone needs the room for the cards. */}
+      {guess && (
+        <div className="max-sm:[body:has([data-guess]_[aria-pressed=true])_&]:hidden">
+          <Waiting prediction={guess} />
+        </div>
+      )}
     </>
   );
 }

@@ -25,7 +25,11 @@ export function Guess({ words, waiting }: { words: string; waiting: boolean }) {
     );
   const question = `Will it say “${words.replace(/\*$/, "…")}”?`;
   return (
-    <fieldset aria-label={question} className="flex min-w-0 flex-wrap items-center gap-1.5">
+    <fieldset
+      aria-label={question}
+      data-guess
+      className="flex min-w-0 flex-wrap items-center gap-x-1.5 gap-y-1 max-sm:flex-[1_1_17rem]"
+    >
       <span aria-hidden className="mr-1.5 font-semibold max-sm:w-full">
         <Quoting text={question} />
       </span>

@@ -3,10 +3,12 @@ import { useEffect, useRef, useState } from "react";
 import { Button, buttonClass, LinkButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { LoadError, Notice } from "@/components/ui/notice";
+import { Quoting } from "@/components/ui/quoting";
 import { Switch } from "@/components/ui/switch";
 import { Slot } from "@/lab/feature";
 import { lastForecast } from "@/lab/forecast/forecast";
 import { useMeasure } from "@/lab/forecast/use-measure";
+import { useLevel } from "@/lab/level";
 import { isBusy, shown, useLab, useSession } from "@/lab/session/store";
 import { showTab, useView } from "@/lab/view";
 import { count, figure } from "@/lib/format";
@@ -66,6 +68,18 @@ function Band({ status }: { status: LessonStatus }) {
   const body = useRef<HTMLDivElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new task is read from its start
   useEffect(() => void body.current?.scrollTo(0, 0), [tasksDone]);
+  useEffect(() => readFirst(body.current), []);
+  const [passedAt, setPassedAt] = useState<number>();
+  // Once the learner has turned from a step to the cards, a narrow screen keeps one line of what the step taught.
+  useEffect(
+    () =>
+      useView.subscribe(
+        ({ tab }, before) =>
+          before.tab === "steps" && tab === "cards" && shown().steps.length > 0 && setPassedAt(tasksDone),
+      ),
+    [tasksDone],
+  );
+  const passed = passedAt === tasksDone && tasksDone < tasks.length;
   const open = foldedAt !== tasksDone;
   const task = tasks[tasksDone];
   const past = tasksDone > 0 ? tasks[tasksDone - 1]?.learned : status.story;
@@ -74,8 +88,12 @@ function Band({ status }: { status: LessonStatus }) {
     lessons.choose({ showEverything: !all }).catch(report);
   };
   return (
-    <section aria-label="Lesson" className="shrink-0 border-b bg-accent-soft px-3 py-1 sm:px-4">
-      <div className="flex flex-wrap items-center gap-x-2 sm:gap-x-4">
+    <section
+      aria-label="Lesson"
+      data-part="lesson"
+      className="flex shrink-0 flex-col border-b bg-accent-soft px-3 py-1 in-data-[typing=lesson]:min-h-0 in-data-[typing=lesson]:flex-1 sm:px-4"
+    >
+      <div className="flex flex-wrap items-center gap-x-2 typing:hidden sm:gap-x-4">
         <h2 className="mr-auto min-w-0">
           <button
             type="button"
@@ -109,21 +127,38 @@ function Band({ status }: { status: LessonStatus }) {
       </div>
       <div
         ref={body}
-        hidden={!open}
         tabIndex={0}
-        className="grid max-h-[36dvh] gap-x-8 gap-y-1.5 overflow-y-auto pb-2 max-sm:text-sm min-[60rem]:min-h-20 min-[60rem]:grid-cols-[46fr_54fr]"
+        aria-describedby="lesson-past lesson-task"
+        className={`scroll-shadows relative grid max-h-[max(10rem,100dvh-21rem)] min-h-0 content-start gap-x-8 gap-y-1.5 overflow-y-auto pb-1.5 in-data-[typing=lesson]:max-h-none max-sm:text-sm min-[60rem]:max-h-[36dvh] ${open ? "min-[60rem]:min-h-20 min-[60rem]:grid-cols-[46fr_54fr]" : ""}`}
       >
-        <div role="status">
-          {tasksDone > 0 && <b className="font-semibold text-accent">✓ Task {tasksDone} done. </b>}
-          {past}
-          {tasksDone === 0 && status.needs && <p className="font-medium">This challenge needs {status.needs}</p>}
+        <div className={open ? "flex items-start gap-2 typing:sr-only" : "sr-only"}>
+          <div id="lesson-past" role="status" className={passed ? "max-[60rem]:line-clamp-1" : ""}>
+            {tasksDone > 0 && <b className="font-semibold text-accent">✓ Task {tasksDone} done. </b>}
+            <Quoting text={past} />
+            {tasksDone === 0 && status.needs && <p className="font-medium">This challenge needs {status.needs}</p>}
+          </div>
+          {open && passed && (
+            <LinkButton className="-my-1.5 shrink-0 typing:hidden min-[60rem]:hidden" onClick={() => setPassedAt(undefined)}>
+              More
+            </LinkButton>
+          )}
         </div>
         <div className="flex min-w-0 flex-col gap-1.5">
-          <p role="status" className="font-semibold">
-            {task?.text ??
-              (status.endsLevel && stage.tip ? `That was the end of level ${stage.number}.` : "Challenge done.")}
+          <p id="lesson-task" role="status" className={`font-semibold ${open ? "" : "line-clamp-2"}`}>
+            {task ? (
+              <Quoting text={task.text} />
+            ) : status.endsLevel && stage.tip ? (
+              `That was the end of level ${stage.number}.`
+            ) : (
+              "Challenge done."
+            )}
           </p>
-          {task ? <Doing key={tasksDone} task={task} status={status} /> : <Ending status={status} own={own} />}
+          <div
+            hidden={!open}
+            className="flex flex-col gap-1.5 in-data-[typing=message]:hidden in-data-[typing=work]:hidden"
+          >
+            {task ? <Doing key={tasksDone} task={task} status={status} /> : <Ending status={status} own={own} />}
+          </div>
         </div>
       </div>
     </section>
@@ -148,12 +183,13 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
   return (
     <>
       {limit && <Limit limit={limit} />}
-      <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
         {task.kind === "cases" && !watching && <Slot name="runCases" />}
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-1 max-sm:items-end max-sm:gap-x-3">
         {task.guess && !status.unready && <Slot name="guess" words={task.guess} waiting={status.guessed === true} />}
-        <p role="status" className="text-sm empty:hidden">
-          {note && status.missed ? `Not yet. ${note}` : note}
+        <p role="status" className="self-center text-sm empty:absolute">
+          {note && <Quoting text={status.missed ? `Not yet. ${note}` : note} />}
         </p>
+        {status.unready && <ToCards />}
         {task.hints.length > 0 && (
           <LinkButton onClick={nextHint}>{!more ? "Hide hints" : hints > 0 ? "Another hint" : "Hint"}</LinkButton>
         )}
@@ -164,11 +200,30 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
       <div aria-live="polite" className="text-sm empty:-mt-1.5">
         {task.hints.slice(0, hints).map((hint) => (
           <p key={hint} ref={inView} className="border-accent border-l-2 pl-2">
-            {hint}
+            <Quoting text={hint} />
           </p>
         ))}
       </div>
     </>
+  );
+}
+
+/** A lesson that has just begun takes the focus, so that a screen reader starts with its story and its task. */
+function readFirst(band: HTMLElement | null): void {
+  const at = document.activeElement;
+  const idle = at === document.body || (at instanceof HTMLTextAreaElement && at.value === "");
+  if (idle && shown().steps.length === 0) band?.focus({ preventScroll: true, focusVisible: false });
+}
+
+/** A narrow screen shows the cards or the steps. This is the way to the cards when they must change first. */
+function ToCards() {
+  const away = useView((view) => view.tab !== "cards");
+  const movable = useLevel("move") >= 2;
+  if (!away || !movable) return null;
+  return (
+    <Button variant="primary" className="min-[60rem]:hidden" onClick={() => showTab("cards")}>
+      Go to the cards
+    </Button>
   );
 }
 
