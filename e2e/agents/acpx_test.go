@@ -26,7 +26,7 @@ func TestAcpxEditsIsAskedCancelsAndResumes(t *testing.T) {
 	}
 	home, _ := m.newHome()
 	acpx := func(args ...string) *exec.Cmd {
-		return m.inHome(home, slices.Concat(m.installed("node_modules/.bin/acpx --ttl 20"), []string{"--agent", binary + " acp --permission-mode ask_all"}, args)...)
+		return m.inHome(home, slices.Concat(m.installed("node_modules/.bin/acpx --ttl 60"), []string{"--agent", binary + " acp --permission-mode ask_all"}, args)...)
 	}
 	run := func(status int, args ...string) string {
 		t.Helper()
@@ -45,7 +45,7 @@ func TestAcpxEditsIsAskedCancelsAndResumes(t *testing.T) {
 	}
 	edit := double.Reply{Reasoning: "A small change.", Text: "I will edit it.", Calls: []double.Call{{Name: "write_file", Args: `{"path":"a.txt","content":"Changed.\n"}`}}}
 
-	run(0, "sessions", "new")
+	id := sessionID.FindString(run(0, "sessions", "new"))
 	m.provider.Queue(edit, double.Reply{Text: "I may not."})
 	const permissionDenied = 5
 	rig.Holds(t, run(permissionDenied, "--deny-all", "Change a.txt"), "did not allow it", true)
@@ -57,7 +57,6 @@ func TestAcpxEditsIsAskedCancelsAndResumes(t *testing.T) {
 		rig.Holds(t, said, part, true)
 	}
 	holds("Changed.\n")
-	id := sessionID.FindString(said)
 
 	m.provider.Queue(double.Reply{Text: "Never finished", Hold: true})
 	var out strings.Builder

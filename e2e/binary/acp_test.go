@@ -80,23 +80,26 @@ func TestAnEditorEditsIsAskedUndoesAndLoadsTheSessionAgain(t *testing.T) {
 	e.says(id, "/plan Think it over", `"currentModeId":"plan"`, "Plan mode is on", double.DefaultText)
 	rig.Equal(t, h.has("plan.txt"), false)
 
-	// A session that was opened and never used is not the folder's last, and is not kept.
+	// A session that was opened and never used is in no list, but its id still holds.
 	unused := e.open(h.cwd)
-	h.start("run", "--continue", "From the terminal").finish(0)
+	rig.Holds(t, h.run("sessions", "", 0, string(id)), string(unused), false)
+	h.start("run", "--continue", "--plan", "--permission-mode", "auto", "--model", haiku, "From the terminal").finish(0)
 	h.sent("Mend the list", true)
+	e.sees("user: From the terminal", double.DefaultText)
 	e.hangUp()
 
 	e = h.editor(acp.ClientCapabilities{})
 	all, err := e.conn.ListSessions(t.Context(), acp.ListSessionsRequest{Cwd: &h.cwd})
 	rig.Must(t, err)
 	rig.Equal(t, []any{len(all.Sessions), all.Sessions[0].SessionId, *all.Sessions[0].Title}, []any{1, id, "Mend the list"})
-	rig.Holds(t, fmt.Sprint(e.load(unused, h.cwd)), `-32002`, true)
+	rig.Must(t, e.load(unused, h.cwd))
 	rig.Holds(t, fmt.Sprint(e.load(id, t.TempDir())), "That session works in", true)
 	rig.Must(t, e.load(id, h.cwd))
 	e.sees("user: Mend the list", "(Hmm.)", "First the list.", "completed "+change, "All done.", "execute: check", "completed", "user: From the terminal", double.DefaultText)
+	e.says(id, "/status", haiku, `ask_dangerous, in plan mode`)
 	_, err = e.conn.DeleteSession(t.Context(), acp.DeleteSessionRequest{SessionId: id})
 	rig.Must(t, err)
-	rig.Holds(t, fmt.Sprint(e.load(id, h.cwd)), "There is no session", true)
+	rig.Holds(t, fmt.Sprint(e.load(id, h.cwd)), `-32002,"message":"There is no session`, true)
 }
 
 // holder gives a command that runs until it is ended, and functions that wait for its start and for its end.
@@ -126,6 +129,11 @@ func TestAnEditorCancelsAtAnyMomentAndHearsWhyATurnEnded(t *testing.T) {
 	h.sent("Stream", false)
 	_, err := e.conn.SetSessionMode(t.Context(), acp.SetSessionModeRequest{SessionId: id, ModeId: "plan"})
 	rig.Holds(t, fmt.Sprint(err), "while the agent works", true)
+	for _, mode := range []acp.SessionModeId{"auto", "ask_dangerous"} {
+		_, err = e.conn.SetSessionMode(t.Context(), acp.SetSessionModeRequest{SessionId: id, ModeId: mode})
+		rig.Must(t, err)
+		e.sees(`"currentModeId":"` + string(mode))
+	}
 	e.cancel(id, ended)
 	rig.Equal(t, h.double.WaitDone(t, 1).HungUp, true)
 
@@ -237,6 +245,7 @@ func TestAnEditorsConnectionEndsClearly(t *testing.T) {
 			rig.Equal(t, e.exitStatus(), 1)
 			rig.Holds(t, e.log.String(), "the editor has stopped listening", true)
 		},
+		"kill": func(e *editor, _ acp.SessionId, _ func() string) { _, _ = e.Process.Kill(), e.Wait() },
 		"signal": func(e *editor, _ acp.SessionId, ended func() string) {
 			rig.Must(t, e.Process.Signal(syscall.SIGTERM))
 			rig.Equal(t, e.exitStatus(), 130)
@@ -267,7 +276,7 @@ func TestAnEditorsConnectionEndsClearly(t *testing.T) {
 
 func TestAnEditorIsToldToSetUpAModel(t *testing.T) {
 	h := newcomer(t).project()
-	h = h.with("OLLAMA_BASE_URL=" + h.double.URL + "/nothing")
+	h = h.with("OLLAMA_BASE_URL="+h.double.URL+"/nothing", "LLAMACPP_BASE_URL="+h.double.URL+"/nothing")
 	_, err := h.editor(acp.ClientCapabilities{}).conn.NewSession(t.Context(), acp.NewSessionRequest{Cwd: h.cwd, McpServers: []acp.McpServer{}})
 	rig.Holds(t, fmt.Sprint(err), "Run glassbox config in a terminal", true)
 }

@@ -29,6 +29,7 @@ func sessionsCommand() *cobra.Command {
 		}
 		defer a.Close()
 		sessions, err := a.Engine.List(cmd.Context(), server.Owner, strings.Join(args, " "))
+		sessions = slices.DeleteFunc(sessions, wire.SessionSummary.Unused)
 		if err != nil {
 			return failed(cmd.Context(), err)
 		}

@@ -16,6 +16,7 @@ func listSessions(c *Call) (list wire.SessionList, err error) {
 		return list, fault.New(fault.TooLarge, "A search may have at most %d characters.", maxQuery)
 	}
 	list.Sessions, err = c.Server.Engine.List(c.Context(), c.Visitor.Name, query)
+	list.Sessions = slices.DeleteFunc(list.Sessions, wire.SessionSummary.Unused)
 	if c.whyNoWorkspace() != nil {
 		list.Sessions = slices.DeleteFunc(list.Sessions, func(row wire.SessionSummary) bool { return !c.Server.Engine.Kind(row.Kind).Harmless })
 	}

@@ -34,6 +34,11 @@ type SessionSummary struct {
 	ParentID  string `json:"parentId,omitempty"`
 }
 
+// Unused reports a coding session that was only opened, as an editor does unasked. People's lists leave it out.
+func (s SessionSummary) Unused() bool {
+	return s.Kind == session.Coding && s.Steps == 0 && s.Title == ""
+}
+
 // SessionRef answers POST /api/sessions.
 type SessionRef struct {
 	SessionID string `json:"sessionId"`

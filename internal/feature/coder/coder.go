@@ -207,11 +207,11 @@ func (c *Coder) Sessions(ctx context.Context, owner, dir string) ([]wire.Session
 	return slices.DeleteFunc(all, func(s wire.SessionSummary) bool { return !slices.Contains(paths, s.Workspace) }), err
 }
 
-// LastUsedFirst lists the coding sessions that are no sub-agent's. It leaves out those that were only opened, as an editor does unasked.
+// LastUsedFirst lists the coding sessions that have been used, and are no sub-agent's.
 func (c *Coder) LastUsedFirst(ctx context.Context, owner string) ([]wire.SessionSummary, error) {
 	all, err := c.Engine.List(ctx, owner, "")
 	all = slices.DeleteFunc(all, func(s wire.SessionSummary) bool {
-		return s.Kind != session.Coding || s.ParentID != "" || s.Steps == 0 && s.Title == ""
+		return s.Kind != session.Coding || s.ParentID != "" || s.Unused()
 	})
 	slices.SortStableFunc(all, func(a, b wire.SessionSummary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return all, err

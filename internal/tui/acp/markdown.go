@@ -10,11 +10,13 @@ import (
 // Editors draw all text as Markdown, so that of a file, a command or a provider must be kept from becoming a link or a picture.
 
 var (
-	markup    = lazy.Regexp("[\\\\`*<\\[|~&#]|\\b_|_\\b")
+	markup    = lazy.Regexp("[\\\\`*<\\[|~&#]|\\b_+|_+\\b")
 	backticks = lazy.Regexp("`{3,}")
 )
 
-func escaped(text string) string { return markup().ReplaceAllString(plain.Visible(text), `\$0`) }
+func escaped(text string) string {
+	return markup().ReplaceAllStringFunc(plain.Visible(text), func(run string) string { return strings.Repeat(`\`+run[:1], len(run)) })
+}
 
 // quoted sets Glassbox's words apart from the model's.
 func quoted(text string) string {

@@ -46,13 +46,13 @@ func (a *agent) Prompt(request context.Context, r sdk.PromptRequest) (sdk.Prompt
 	p.forms = a.forms
 	a.mu.Unlock()
 
-	t.inOrder(func() { t.prompt = p })
+	t.inOrder(func() { t.prompt, t.midText = p, false })
 	for _, warning := range t.warnings {
 		t.tell(quoted("Warning: " + warning))
 	}
 	t.warnings = nil
 	err = t.answer(p, r.Prompt)
-	t.inOrder(func() { t.prompt, t.midText = nil, false })
+	t.inOrder(func() { t.prompt = nil })
 	if p.ctx.Err() != nil {
 		return sdk.PromptResponse{StopReason: sdk.StopReasonCancelled}, nil
 	}

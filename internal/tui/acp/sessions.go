@@ -1,9 +1,11 @@
 package acp
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -11,6 +13,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
+	"glassbox/internal/feature/coder"
 )
 
 // opening is what the three ways to open a session have in common.
@@ -76,9 +79,8 @@ func (a *agent) open(request context.Context, o opening) (*thread, error) {
 	}
 	l := a.Launch
 	l.Dir, l.SessionID = o.dir, string(o.id)
-	if open, err := a.thread(o.id); err == nil { // showing it again changes nothing
-		terms, model := open.settings()
-		l.Permission, l.Plan, l.Reveal, l.Model = terms.Permission, terms.Plan, terms.Reveal, model
+	if o.id != "" {
+		a.keepChoices(ctx, &l)
 	}
 	s, err := a.Coder.Open(ctx, l)
 	if fault.Is(err, fault.NoModel) {
@@ -99,13 +101,39 @@ func (a *agent) open(request context.Context, o opening) (*thread, error) {
 	a.threads[t.id] = t
 	a.mu.Unlock()
 	if earlier != nil {
-		earlier.unfollow()
-		earlier.Release()
+		earlier.leave()
 	}
 	t.follow(o.replays)
 	// An editor drops what it hears of a new session before it has the id.
 	afterAnswer(request, func() { t.inOrder(t.offerCommands) })
 	return t, nil
+}
+
+// keepChoices has a session go on with its own model and mode, since an editor loads one with no flags of its own.
+// It asks no less than the settings say, unless it is open already.
+func (a *agent) keepChoices(ctx context.Context, l *coder.Launch) {
+	s, err := a.Coder.Engine.Open(ctx, l.Owner, l.SessionID)
+	if err != nil {
+		return // opening it says why
+	}
+	defer s.Release()
+	var terms session.Terms
+	var model string
+	s.Read(func(v engine.View) {
+		if v.Session.Kind == session.Coding {
+			terms, model = v.Session.Workspace.Terms, v.Session.Active.Setup.SelectedModel
+		}
+	})
+	if _, err := a.Coder.LookUp(ctx, model); err == nil {
+		l.Model = model
+	}
+	asksMore := []session.PermissionMode{session.AskNothing, session.AskDangerous, session.AskAll}
+	usual := cmp.Or(l.Permission, session.PermissionMode(a.Coder.Config.Agent.Permission))
+	if _, err := a.thread(sdk.SessionId(l.SessionID)); err == nil {
+		l.Permission, l.Plan, l.Reveal = terms.Permission, terms.Plan, terms.Reveal
+	} else if l.Plan = l.Plan || terms.Plan; slices.Index(asksMore, terms.Permission) > slices.Index(asksMore, usual) {
+		l.Permission = terms.Permission
+	}
 }
 
 func (a *agent) thread(id sdk.SessionId) (*thread, error) {

@@ -135,10 +135,10 @@ func (t *thread) setModel(ctx context.Context, name string) error {
 
 // window is 0 where it is not known.
 func (t *thread) window(name string) int {
-	if i := slices.IndexFunc(t.models, func(info model.Info) bool { return info.Name == name }); i >= 0 && name != t.Model.Name {
-		return t.models[i].Window
-	} else if name == t.Model.Name {
-		return t.Model.Window
+	for _, info := range append([]model.Info{t.Model}, t.models...) {
+		if info.Name == name {
+			return info.Window
+		}
 	}
 	return 0
 }

@@ -81,15 +81,12 @@ func (t *thread) inOrder(do func()) {
 	}
 }
 
-func (t *thread) unfollow() {
+// leave keeps even a session that was never used, since the editor may come back with its id.
+func (t *thread) leave() {
 	t.end()
 	t.Unsubscribe(t.inbox)
 	t.stop()
-}
-
-func (t *thread) leave() {
-	t.unfollow()
-	t.Leave(context.WithoutCancel(t.life))
+	t.Release()
 }
 
 func (t *thread) send(update sdk.SessionUpdate) {
