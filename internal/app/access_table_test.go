@@ -232,6 +232,7 @@ var commandRows = map[string]string{
 	// Only the owner has coding sessions, and this session is not the owner's.
 	"agent:plan":      "",
 	"agent:waive":     "",
+	"agent:send":      "",
 	"agent:reveal":    "",
 	"agent:undo":      "",
 	"agent:redo":      "",

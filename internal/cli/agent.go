@@ -28,7 +28,7 @@ var (
 // function that it returns checks them, and its errors are wrong usage.
 func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 	l, mode := coder.Launch{Owner: server.Owner}, ""
-	f := cmd.Flags()
+	f, bound := cmd.Flags(), boundsFlags(cmd)
 	f.BoolVar(&l.Latest, "continue", false, "go on with this folder's last session")
 	f.StringVar(&l.SessionID, "resume", "", "go on with the session that has this `ID`")
 	f.StringVar(&l.Model, "model", "", "the `provider/model` to use")
@@ -79,7 +79,8 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 		if l.Dir, err = os.Getwd(); err != nil {
 			return l, failure{fmt.Errorf("the current folder cannot be found: %w", err)}
 		}
-		return l, nil
+		err = bound(&l)
+		return l, err
 	}
 }
 

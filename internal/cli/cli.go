@@ -79,7 +79,7 @@ func rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Args = nil // so that a mistyped command gets suggestions
 	root.AddCommand(serveCommand("serve", "Serve the lab and open it in a browser"), versionCommand())
-	root.AddCommand(codeCommand(), runCommand(), acpCommand(), sessionsCommand(), traceCommand(), modelsCommand())
+	root.AddCommand(codeCommand(), runCommand(), acpCommand(), sessionsCommand(), traceCommand(), modelsCommand(), mcpCommand())
 	root.AddCommand(undoCommand(), redoCommand())
 	root.AddCommand(recordCommand(), replayCommand(), whyCommand(), testCommand())
 	root.AddCommand(configCommand(), doctorCommand())

@@ -24,8 +24,8 @@ const pickSession = "pick"
 
 func codeCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "code", Short: "Work with the coding agent in this folder",
-		Example:           "  glassbox code\n  glassbox code --continue\n  glassbox code --resume",
+		Use: "code [TASK]", Short: "Work with the coding agent in this folder",
+		Example:           "  glassbox code\n  glassbox code \"Make the failing test pass\"\n  glassbox code --continue\n  glassbox code --resume",
 		ValidArgsFunction: completeResumed,
 	}
 	launch := agentFlags(cmd)
@@ -34,18 +34,16 @@ func codeCommand() *cobra.Command {
 	resume.NoOptDefVal, resume.Usage = pickSession, "go on with the session that has this `ID`, or pick one"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		l, err := launch()
-		if l.SessionID == pickSession && len(args) == 1 && args[0] != "" {
-			l.SessionID, args = args[0], nil
+		if l.SessionID == pickSession && len(args) > 0 && len(strings.Fields(args[0])) == 1 {
+			l.SessionID, args = args[0], args[1:]
 		}
 		switch {
 		case err != nil:
 			return err
-		case len(args) > 0:
-			return errors.New(`code takes no arguments; type the task once it has started, or use glassbox run "TASK"`)
 		case !canAsk() || !term.IsTerminal(int(os.Stdout.Fd())):
 			return errors.New(`code needs a terminal; in a script or a pipe, use glassbox run "TASK"`)
 		}
-		err = code(cmd.Context(), l)
+		err = code(cmd.Context(), l, strings.TrimSpace(strings.Join(args, " ")))
 		if errors.Is(err, errInterrupted) {
 			return errLeft
 		}
@@ -54,7 +52,7 @@ func codeCommand() *cobra.Command {
 	return cmd
 }
 
-func code(ctx context.Context, l coder.Launch) (err error) {
+func code(ctx context.Context, l coder.Launch, task string) (err error) {
 	a, err := openAgentApp(ctx, true)
 	if err != nil {
 		return err
@@ -64,6 +62,9 @@ func code(ctx context.Context, l coder.Launch) (err error) {
 		if l.SessionID, err = askSession(ctx, a.Coder, l); err != nil {
 			return err
 		}
+	}
+	if err = askOffers(ctx, a.Coder, l.Dir, os.Stdout); err != nil {
+		return err
 	}
 	s, err := openWithNotice(ctx, a.Coder, l)
 	if fault.Is(err, fault.NoModel) {
@@ -77,7 +78,7 @@ func code(ctx context.Context, l coder.Launch) (err error) {
 	}
 	lines, restore := logTo.divert()
 	outcome, err := tui.Run(ctx, s, tui.Options{
-		Coder: a.Coder, Launch: l, Models: a.Providers.Models, Log: lines,
+		Coder: a.Coder, Launch: l, Task: task, Models: a.Providers.Models, Log: lines,
 		OpenInBrowser: func(ctx context.Context, id string) (string, error) { return openLab(ctx, a, id) },
 	})
 	restore()

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"glassbox/internal/agent/harness"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
@@ -31,6 +33,8 @@ type runEnd struct {
 	Answer    string     `json:"answer"`
 	Code      fault.Code `json:"code,omitempty"`
 	Error     string     `json:"error,omitempty"`
+	// Output is the answer as JSON, in a run with a schema.
+	Output json.RawMessage `json:"output,omitempty"`
 	coder.Report
 }
 
@@ -45,7 +49,7 @@ type limited struct{ error }
 
 func runCommand() *cobra.Command {
 	var asJSON bool
-	var timeout string
+	var timeout, schema string
 	cmd := &cobra.Command{
 		Use: "run TASK", Short: "Have the coding agent do a task in this folder, and print its answer",
 		Example: "  glassbox run \"Make the failing test pass\"\n  git diff | glassbox run --plan \"Review this\"\n  glassbox run --continue \"Now add a test\"",
@@ -53,8 +57,12 @@ func runCommand() *cobra.Command {
 	launch := agentFlags(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON event a line, in place of the answer")
 	cmd.Flags().StringVar(&timeout, "timeout", "", "stop after this `TIME`, such as 90s or 30m")
+	cmd.Flags().StringVar(&schema, "json-schema", "", "print only JSON that fits this `SCHEMA`, or the schema in this file")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		l, err := launch()
+		if err == nil && cmd.Flags().Changed("json-schema") {
+			l.Schema, err = readSchema(schema)
+		}
 		if err != nil {
 			return err
 		}
@@ -76,9 +84,23 @@ func runCommand() *cobra.Command {
 			return err
 		}
 		r.rest, r.typed = rest, strings.Join(args, " ")
-		return r.report(r.run(l, task, canAsk() && !slices.Contains(args, "-")))
+		return r.report(fitted(r.run(l, task, canAsk() && !slices.Contains(args, "-")), l.Schema))
 	}
 	return cmd
+}
+
+// fitted leaves a run that has a schema with an answer that fits it, or with none.
+func fitted(end runEnd, schema json.RawMessage) runEnd {
+	if schema == nil {
+		return end
+	}
+	answer, err := harness.Fit(string(schema), end.Answer)
+	if end.Answer = ""; end.Code == "" && err != nil {
+		end.Code, end.Error = harness.Misfit, fmt.Sprintf("The answer does not fit the schema: %v.", err)
+	} else if end.Code == "" {
+		end.Answer, end.Output = answer, json.RawMessage(answer)
+	}
+	return end
 }
 
 // parseTimeout takes a bare number as seconds, as timeout(1) does.
@@ -131,6 +153,11 @@ func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
 			end = r.failed(end, err)
 		}
 	}()
+	if attended {
+		if err := askOffers(r.ctx, a.Coder, l.Dir, r.log); err != nil {
+			return r.failed(end, err)
+		}
+	}
 	s, err := a.Coder.Open(r.ctx, l)
 	if err != nil {
 		return r.failed(end, err)
@@ -217,7 +244,7 @@ func (r *runner) report(end runEnd) (err error) {
 	case r.ctx.Err() != nil && !r.timedOut():
 		end.ExitCode, err = exitInterrupted, errInterrupted
 		fmt.Fprintln(r.log, plain.Visible(message))
-	case slices.Contains([]fault.Code{fault.LimitReached, fault.OverBudget, fault.Looping, fault.Unverified, fault.Unanswered}, end.Code):
+	case slices.Contains([]fault.Code{fault.LimitReached, fault.OverBudget, fault.Looping, fault.Unverified, fault.Unanswered, harness.Misfit}, end.Code):
 		end.ExitCode, err = exitLimited, limited{errors.New(message)}
 	default:
 		end.ExitCode, err = exitFailed, failure{errors.New(message)}

@@ -14,6 +14,7 @@ import (
 )
 
 func (m *model) chooseCards(string) {
+	m.listSources()
 	// Rows keep their places while cards are switched, and gists are made once.
 	var cards []session.Card
 	var gists []string

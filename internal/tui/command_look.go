@@ -39,6 +39,9 @@ func Help() (slashes, keys [][2]string) {
 func (m *model) help(string) {
 	slashes, keys := Help()
 	m.print(m.look.Facts("Commands", slashes...))
+	if rows := m.promptRows(); len(rows) > 0 {
+		m.print(m.look.Facts("Prompt files and skills", rows...))
+	}
 	m.print(m.look.Facts("Keys", keys...))
 }
 

@@ -27,6 +27,8 @@ type menu struct {
 	// files are listed anew for each @. listed is set while that list is fresh or on its way.
 	files  []string
 	listed bool
+	// prompts are read anew for each /.
+	prompts [][2]string
 }
 
 // suggest follows a change to the input.
@@ -49,6 +51,16 @@ func (m *model) suggest() {
 				u.rows = append(u.rows, look.Row{Label: c.name, About: c.about})
 			}
 		}
+		if u.word == "/" || u.prompts == nil {
+			u.prompts = append([][2]string{}, m.promptRows()...)
+		}
+		for _, p := range u.prompts {
+			if name, typed := strings.ToLower(p[0]), strings.ToLower(u.word); strings.HasPrefix(name, typed) || strings.Contains(name, ":"+typed[1:]) {
+				u.rows = append(u.rows, look.Row{Label: p[0], About: p[1]})
+			}
+		}
+		// A whole name comes first, or Enter would complete a longer one in its place.
+		u.chosen = max(0, slices.IndexFunc(u.rows, func(row look.Row) bool { return strings.EqualFold(row.Label, u.word) }))
 	}
 	u.listed = false
 }

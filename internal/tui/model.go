@@ -91,6 +91,10 @@ func (m *model) begin() {
 	m.session.Subscribe(m.inbox)
 	m.listen()
 	m.recall()
+	if m.Task != "" {
+		m.submit(m.Task)
+		m.work.urgent = true
+	}
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {

@@ -123,7 +123,7 @@ func (p *prompt) press(k tea.KeyPressMsg) {
 // A near miss may be a real answer, such as the route /models, but is no reason to deny a call.
 func (m *model) commandAtQuestion() bool {
 	text, before := m.prompt.field.text(), m.picker
-	c, _, typo := parse(text)
+	c, _, typo := m.parse(text)
 	if c == nil && (typo == "" || m.prompt.Kind != string(session.AskPermission)) {
 		return false
 	}

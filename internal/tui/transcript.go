@@ -87,6 +87,9 @@ func (m *model) show(c session.Card) {
 		m.problem(meta.Author + ": " + firstLine(c.Content))
 	case meta.Author == coder.UndoAuthor, meta.Author == coder.RedoAuthor:
 		m.note(plain.Visible(c.Content))
+	case meta.Author == coder.PromptAuthor:
+		name, _, _ := strings.Cut(firstLine(c.Content), ". The person")
+		m.note(meta.Author + ": " + plain.Line(strings.TrimSuffix(name, ":"), 400))
 	case c.Type == session.Reminder:
 		m.note(meta.Author + ": " + plain.Line(c.Content, 400))
 	default:

@@ -22,6 +22,8 @@ type Options struct {
 	Coder *coder.Coder
 	// Launch is how the session was opened, and how /clear opens the next.
 	Launch coder.Launch
+	// Task, if set, is taken as if it had been typed first.
+	Task string
 	// Models lists what /model offers.
 	Models func(context.Context) wire.ModelList
 	// OpenInBrowser opens a session in the browser.

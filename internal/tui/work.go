@@ -71,7 +71,7 @@ func (m *model) alongside(cmd wire.Command, refused change) {
 func (m *model) say(text string) {
 	goOn := m.state.ThroughTools
 	m.act(func(ctx context.Context, s *coder.Opened) (change, error) {
-		if err := s.Do(context.WithoutCancel(ctx), engine.MessageSend{Content: &text}, func() {}); err != nil {
+		if err := s.Do(context.WithoutCancel(ctx), coder.Send{Content: &text}, func() {}); err != nil {
 			return func(m *model) { m.editor.restore(text) }, err
 		} else if !goOn {
 			return nil, nil
@@ -82,7 +82,7 @@ func (m *model) say(text string) {
 
 // submit takes what was typed. A command that only looks is run at once, and all else takes its turn.
 func (m *model) submit(text string) {
-	switch c, args, typo := parse(text); {
+	switch c, args, typo := m.parse(text); {
 	case typo != "":
 		m.note(typo)
 	case c != nil && c.looks && m.state.SessionID != "": // keys can come before the session has

@@ -25,6 +25,8 @@ const (
 	compactionAuthor = "compaction"
 	// CutAuthor writes the notice of an emergency cut.
 	CutAuthor = "emergency cut"
+	// PromptAuthor writes the cards that a message called for by name, which stay for as long as it does.
+	PromptAuthor = "prompt file"
 
 	// Shares of the window: when to summarize, when to cut, and how much of the latest work each keeps.
 	summarizeAt, cutAt     = 0.80, 0.95
@@ -164,7 +166,12 @@ func unseenCuts(v engine.View) (n int) {
 // older gives the cards that may go: all but the pinned, those named to stay, and the last exchanges that fit in keep tokens.
 func (r Compaction) older(cards []*session.Card, keep int, stay ...*session.Card) []*session.Card {
 	plan := lastOf(cards, func(c *session.Card) bool { return c.Type == session.Reminder && c.Metadata.Author == PlanAuthor })
-	movable := slices.DeleteFunc(slices.Clone(cards), func(c *session.Card) bool { return c == plan || r.Pinned(c) || slices.Contains(stay, c) })
+	movable := slices.DeleteFunc(slices.Clone(cards), func(c *session.Card) bool {
+		called := c.Metadata.Author == PromptAuthor && slices.ContainsFunc(stay, func(kept *session.Card) bool {
+			return kept != nil && kept.Metadata.StepNumber == c.Metadata.StepNumber
+		})
+		return c == plan || called || r.Pinned(c) || slices.Contains(stay, c)
+	})
 	end, size, exchanges := len(movable), 0, 0
 	for i, c := range slices.Backward(movable) {
 		if size += c.TokenEstimate; size > keep || exchanges == keptExchanges || c.Type == session.Summary {

@@ -55,6 +55,14 @@ type Project struct {
 	Verify string `json:"verify,omitempty"`
 	// Allow lists the permissions that were given for good.
 	Allow []string `json:"allow,omitempty"`
+	// Servers holds the answers about the servers of its .mcp.json, by name.
+	Servers map[string]ServerChoice `json:"servers,omitempty"`
+}
+
+// ServerChoice is an answer about a server. It holds only for as long as the server has that fingerprint.
+type ServerChoice struct {
+	Fingerprint string `json:"fingerprint"`
+	Approved    bool   `json:"approved"`
 }
 
 type projectFile struct {

@@ -5,12 +5,14 @@ import (
 	"path/filepath"
 )
 
-// AgentHomes are the folders under which other agents keep their sessions, by those agents' own variables. One that cannot be told is empty.
-type AgentHomes struct{ Claude, Codex, Pi, Gemini, Opencode string }
+// AgentHomes are the folders under which other agents keep their sessions and settings, by those agents' own variables. One that cannot be told is empty.
+type AgentHomes struct{ Claude, Codex, Pi, Gemini, Opencode, OpencodeSettings string }
+
+func homeOf(getenv func(string) string) string { return cmp.Or(getenv("HOME"), getenv("USERPROFILE")) }
 
 // AgentHomesOf reads no file.
 func AgentHomesOf(getenv func(string) string) AgentHomes {
-	home := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
+	home := homeOf(getenv)
 	under := func(variable, usual, within string) string {
 		root := getenv(variable)
 		if root == "" && home != "" {
@@ -27,5 +29,7 @@ func AgentHomesOf(getenv func(string) string) AgentHomes {
 		Pi:       under("PI_CODING_AGENT_DIR", ".pi/agent", ""),
 		Gemini:   under("GEMINI_CLI_HOME", "", ".gemini"),
 		Opencode: under("XDG_DATA_HOME", ".local/share", "opencode"),
+
+		OpencodeSettings: under("XDG_CONFIG_HOME", ".config", "opencode"),
 	}
 }

@@ -20,6 +20,8 @@ import (
 type Config struct {
 	// ConfigDir holds config.toml, and DataDir everything that Glassbox writes. Both exist.
 	ConfigDir, DataDir string
+	// Home is the person's home folder, or empty.
+	Home string
 
 	Addr string
 	// Auth is "token", "none" or "access".
@@ -127,7 +129,7 @@ func Load(getenv func(string) string) (*Config, error) {
 	if err := c.Trace.resolve(getenv); err != nil {
 		return nil, err
 	}
-	c.AgentHomes = AgentHomesOf(getenv)
+	c.Home, c.AgentHomes = homeOf(getenv), AgentHomesOf(getenv)
 	c.token = strings.TrimSpace(getenv("GLASSBOX_TOKEN"))
 	return c, nil
 }

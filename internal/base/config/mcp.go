@@ -31,6 +31,9 @@ type MCPServer struct {
 	Timeout time.Duration
 	// Unset names the variables that it should be given, and that the environment lacks.
 	Unset []string
+	// Dir, if set, is where Command runs. MayStart, if set, is asked each time before the server is started or contacted.
+	Dir      string
+	MayStart func() error
 }
 
 const mcpKey = "mcp"

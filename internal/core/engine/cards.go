@@ -23,6 +23,11 @@ func (c *MessageSend) Texts() []wire.TypedText {
 
 // SendMessage decides a MessageSend.
 func SendMessage(ctx context.Context, v View, c MessageSend) (Effect, error) {
+	return SendMessageAfter(ctx, v, c, nil)
+}
+
+// SendMessageAfter is SendMessage with reminders just ahead of the message, in the same step.
+func SendMessageAfter(ctx context.Context, v View, c MessageSend, reminders []Reminder) (Effect, error) {
 	if err := CheckContent("A message", c.Content, MaxText); err != nil {
 		return Effect{}, err
 	}
@@ -30,6 +35,7 @@ func SendMessage(ctx context.Context, v View, c MessageSend) (Effect, error) {
 	for _, hook := range v.live.runtime.Hooks {
 		remind(&end, v.NextMeta(), maskReminders(v.live.maskerLocked(), hook.BeforeMessage(v)))
 	}
+	remind(&end, v.NextMeta(), maskReminders(v.live.maskerLocked(), reminders))
 	end.Cards = append(end.Cards, NewCard(session.User, *c.Content, Signed(ctx, v.NextMeta())))
 	return Events(MessageStep(end)...)
 }

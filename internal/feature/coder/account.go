@@ -125,15 +125,16 @@ func (c *Coder) PreviewUndo(ctx context.Context, s *engine.Session, fromStep *in
 func (c *Coder) changesAfter(ctx context.Context, s *engine.Session, withDiff bool, step func(engine.View) (int, error)) (Changes, error) {
 	out := Changes{Files: []FileChange{}, Notes: []string{}}
 	var dir string
+	var bounds session.Bounds
 	s.Read(func(v engine.View) {
 		if w := v.Session.Workspace; w != nil {
-			dir = w.Dir
+			dir, bounds = w.Dir, w.Bounds
 		}
 	})
 	if dir == "" {
 		return out, nil
 	}
-	ws, err := c.acquireWorkspace(dir)
+	ws, err := c.acquireWorkspace(dir, bounds)
 	if err != nil {
 		return out, err
 	}

@@ -35,7 +35,7 @@ func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtim
 		return engine.Stuck(fault.New(fault.Forbidden, "This Glassbox does not run coding sessions. Go on with it in a terminal, in its own folder."))
 	}
 	w := state.Workspace
-	ws, err := c.acquireWorkspace(w.Dir)
+	ws, err := c.acquireWorkspace(w.Dir, w.Bounds)
 	if err != nil {
 		return engine.Stuck(err)
 	}
@@ -54,7 +54,7 @@ func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtim
 		runtime.AnswerTimeout = -1
 	}
 	runtime.Hooks = []engine.Hook{
-		harness.Budget{}, harness.CallLimit{}, harness.BadCalls{Check: a.argumentCheck(runtime.Tools)},
+		harness.Budget{}, harness.CallLimit{}, denying{agent: a}, harness.BadCalls{Check: a.argumentCheck(runtime.Tools)},
 		harness.PlanMode{Describe: a.describe}, harness.Loops{Polls: polls}, harness.Permission{Describe: a.describe, Granted: a.granted},
 		harness.Compaction{Pinned: pinned}, harness.Resume{Stamp: ws.stamp, Since: time.Now().UnixMilli()},
 	}
@@ -62,7 +62,7 @@ func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtim
 		a.budget.parent, runtime.Hooks[0] = a.parent, &a.budget
 		return runtime
 	}
-	runtime.Hooks = append(runtime.Hooks, nestedNotes{ws: ws}, harness.Subagents{Unheard: a.subagents.unheard}, betweenTurns{agent: a},
+	runtime.Hooks = append(runtime.Hooks, nestedNotes{ws: ws}, serverNews{agent: a}, harness.Schema{}, harness.Subagents{Unheard: a.subagents.unheard}, betweenTurns{agent: a},
 		checking{harness.Verification{Find: a.findCheck, Run: a.runCheck, Before: a.checkBefore, Late: a.lateChanges}, a})
 	if c.Config.Agent.Effort == "staged" {
 		runtime.Hooks = append(runtime.Hooks, harness.Effort{})
@@ -120,7 +120,7 @@ func (a *agent) rememberCheck() {
 // A command that only the project's files suggested runs unasked just where the agent's own would.
 func (a *agent) findCheck(t session.Terms) (command string, unasked bool) {
 	if command = t.Check; command == "" {
-		command = detectCheck(context.Background(), a.files, hasProgram)
+		command = a.guessCheck(context.Background())
 	}
 	asks := t.Permission == session.AskAll || t.Permission == session.AskDangerous && unconfined(t)
 	return command, !t.CheckDetected || !asks

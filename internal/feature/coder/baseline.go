@@ -34,7 +34,7 @@ func (a *agent) checkBefore(ctx context.Context, command string, step int) harne
 			return c.Metadata.StepNumber > step && slices.ContainsFunc(c.Did().Changed, checkpoint.InDependencies)
 		})
 	})
-	if err != nil || since.unrecorded || len(since.activities) == 0 || isRemote(a.terms()) {
+	if err != nil || since.unrecorded || len(since.activities) == 0 || isRemote(a.terms()) || len(a.further) > 0 {
 		return harness.CheckRun{}
 	}
 	first := since.activities[0]

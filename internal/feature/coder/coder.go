@@ -5,8 +5,10 @@ package coder
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -60,6 +62,15 @@ type Launch struct {
 	NoVerify  bool
 	MaxCalls  int
 	BudgetUSD float64
+
+	// Instructions follow Glassbox's own. A resumed session keeps its earlier ones unless there are new.
+	Instructions string
+	// Tools, unless empty, names the only ones to be used, and Denied holds rules. Both are written as in .claude/settings.json.
+	Tools, Denied []string
+	// Folders are further ones to work in. A resumed session keeps those that it had.
+	Folders []string
+	// Schema is a JSON schema for the final answer.
+	Schema json.RawMessage
 }
 
 // Opened is a session that is ready for a task. The caller releases it.
@@ -77,14 +88,22 @@ type Opened struct {
 
 // Open starts or resumes a session. It leaves nothing behind when there is no model or no sandbox.
 func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
-	ws, err := c.acquireWorkspace(l.Dir)
+	bounds, passed, err := c.bounds(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	ws, err := c.acquireWorkspace(l.Dir, bounds)
 	if err != nil {
 		return nil, err
 	}
 	defer c.releaseWorkspace(ws)
-	o = &Opened{Warnings: append(ws.warnings(), ws.unknownSecrets(l.Reveal)...)}
+	passed = append(passed, offerSources(ws.unguarded.offers(c.Environ))...)
+	o = &Opened{Warnings: slices.Concat(warningsOf(passed), ws.warnings(), ws.unknownSecrets(l.Reveal))}
 	if o.Terms, err = c.terms(ctx, ws, l); err != nil {
 		return nil, err
+	}
+	if isRemote(o.Terms) && len(bounds.Folders) > 0 {
+		return nil, fault.New(fault.BadRequest, "A remote sandbox gets only the workspace, so no folder can be added. Start in a folder that holds both.")
 	}
 	box, err := ws.sandbox(o.Terms) // it is tried out while the model is looked up
 	if err != nil {
@@ -110,15 +129,15 @@ func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
 	if o.Sandbox, err = box.Ready(ctx); err != nil {
 		return nil, err
 	}
-	o.Warnings = append(o.Warnings, o.Sandbox.Warnings...)
+	o.Warnings = slices.Concat(o.Warnings, o.Sandbox.Warnings, unenforced(ws.rules, o.Sandbox.Name))
 	c.rememberPath(ws.dir())
 	if o.Resumed {
 		if err = c.move(ctx, ws, l, o); err != nil {
 			return nil, err
 		}
-		return o, c.resume(ctx, l, o, earlier)
+		return o, c.resume(ctx, ws, l, o, bounds, earlier)
 	}
-	return o, c.start(ctx, ws, l, o)
+	return o, c.start(ctx, ws, l, o, bounds)
 }
 
 // LookUp describes a model, and refuses one that the agent cannot use.
@@ -149,7 +168,7 @@ func (c *Coder) terms(ctx context.Context, ws *sharedWorkspace, l Launch) (sessi
 		MaxCalls: cmp.Or(l.MaxCalls, c.Config.Agent.MaxSteps), MaxUSD: c.Config.Agent.MaxUSD,
 	}
 	if t.Check == "" {
-		t.Check, t.CheckDetected = detectCheck(ctx, ws.files, hasProgram), true
+		t.Check, t.CheckDetected = ws.guessCheck(ctx), true
 	}
 	return t, err
 }
@@ -217,13 +236,13 @@ func (c *Coder) LastUsedFirst(ctx context.Context, owner string) ([]wire.Session
 	return all, err
 }
 
-func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Opened) (err error) {
+func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Opened, bounds session.Bounds) (err error) {
 	opening := engine.Opening{Created: session.Created{
-		Owner: l.Owner, Kind: session.Coding, Workspace: &session.Workspace{Dir: ws.dir(), Terms: o.Terms}, Budget: c.Engine.Budget,
+		Owner: l.Owner, Kind: session.Coding, Workspace: &session.Workspace{Dir: ws.dir(), Terms: o.Terms, Bounds: bounds}, Budget: c.Engine.Budget,
 	}}
 	opening.Budget.USD = cmp.Or(l.BudgetUSD, opening.Budget.USD)
-	opening.Setup.Instructions = instructions()
-	opening.Setup.Settings = session.Settings{SelectedModel: o.Model.Name, EnabledTools: toolNames, ThroughTools: true}
+	opening.Setup.Instructions = instructions(l.Instructions)
+	opening.Setup.Settings = session.Settings{SelectedModel: o.Model.Name, EnabledTools: ws.offered(bounds, toolNames), ThroughTools: true}
 	if c.Config.Agent.Effort == "staged" {
 		if why := harness.WhyNotStaged(o.Model); why != "" {
 			o.Warnings = append(o.Warnings, fmt.Sprintf("Effort stays fixed for %s, because %s.", o.Model.Name, why))
@@ -232,9 +251,10 @@ func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Ope
 		}
 	}
 	ctx = secret.With(ctx, ws.secrets.Masker(l.Reveal))
-	notes, problems := projectNotes(ctx, ws)
-	o.Warnings = append(o.Warnings, problems...)
+	notes, passed := firstNotes(ctx, ws)
+	o.Warnings = append(o.Warnings, warningsOf(passed)...)
 	opening.First.Reminders = append(slices.Clip(notes), sessionFacts(ws, o.Terms, o.Sandbox))
+	opening.First.Reminders = append(opening.First.Reminders, boundsNotices(session.Bounds{}, bounds)...)
 	if o.Terms.Plan {
 		opening.First.Reminders = append(opening.First.Reminders, harness.PlanNotice(true))
 	}
@@ -242,7 +262,7 @@ func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Ope
 	return err
 }
 
-func (c *Coder) resume(ctx context.Context, l Launch, o *Opened, earlier session.Setup) error {
+func (c *Coder) resume(ctx context.Context, ws *sharedWorkspace, l Launch, o *Opened, today session.Bounds, earlier session.Setup) error {
 	if earlier.SelectedModel != o.Model.Name {
 		o.Warnings = append(o.Warnings, fmt.Sprintf("This session used %s, and now goes on with a different model, %s. Its cache starts cold.", earlier.SelectedModel, o.Model.Name))
 	}
@@ -251,7 +271,16 @@ func (c *Coder) resume(ctx context.Context, l Launch, o *Opened, earlier session
 			o.Paused = EndingOf(v.Session).Message
 		}
 		settings := v.Session.Active.Setup.Settings
-		if settings.SelectedModel != o.Model.Name || !settings.ThroughTools {
+		had := v.Session.Workspace.Bounds
+		bounds, warnings := resumed(had, today)
+		if o.Warnings = append(o.Warnings, warnings...); !reflect.DeepEqual(had, bounds) {
+			e.Events, e.Reminders = append(e.Events, &BoundsChanged{Bounds: bounds}), boundsNotices(had, bounds)
+			settings.EnabledTools = ws.offered(bounds, toolNames)
+		}
+		if text := instructions(l.Instructions); l.Instructions != "" && text != earlier.Instructions {
+			e.Events = append(e.Events, &session.InstructionsChanged{Instructions: text})
+		}
+		if settings.SelectedModel != o.Model.Name || !settings.ThroughTools || !slices.Equal(settings.EnabledTools, earlier.EnabledTools) {
 			settings.SelectedModel, settings.ThroughTools = o.Model.Name, true
 			e.Events = append(e.Events, &session.SettingsChanged{Settings: settings})
 		}

@@ -13,6 +13,8 @@ import (
 	"glassbox/internal/agent/tools/shell"
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
 	"glassbox/internal/core/tool"
 )
 
@@ -106,6 +108,9 @@ func (a *agent) search(ctx context.Context, q searchArgs, _ tool.Call) (string, 
 		served, problems = a.allServers().Tools(ctx)
 		all = append(all, served...)
 	}
+	var bounds session.Bounds
+	a.session.Read(func(v engine.View) { bounds = v.Session.Workspace.Bounds })
+	all = slices.DeleteFunc(all, func(t tool.Tool) bool { return len(a.offered(bounds, []string{t.Def().Name})) == 0 })
 	words := strings.FieldsFunc(strings.ToLower(q.Query), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	slices.SortStableFunc(all, func(x, y tool.Tool) int { return cmp.Compare(relevance(y, words), relevance(x, words)) })
 

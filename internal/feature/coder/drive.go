@@ -74,7 +74,7 @@ func drive(ctx context.Context, s *engine.Session, task *string, see func(wire.M
 	defer s.Unsubscribe(inbox)
 	var err error
 	if task != nil {
-		err = s.Do(ctx, engine.MessageSend{Content: task}, func() {})
+		err = s.Do(ctx, Send{Content: task}, func() {})
 	}
 	if err == nil {
 		err = s.Do(ctx, engine.StepExecute{}, func() { inbox.Send(wire.Ack{}) })

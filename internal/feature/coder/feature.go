@@ -20,8 +20,9 @@ func (c *Coder) Feature() server.Feature {
 				Start: c.runtime, FixedTools: true, Followed: true,
 				Deleted: func(ctx context.Context, ids []string) { Sweep(ctx, c.Config, c.Engine, server.Owner, ids...) },
 			}},
-			Events: []func() session.Body{session.New[TermsChanged], session.New[WorkspaceMoved]},
+			Events: []func() session.Body{session.New[TermsChanged], session.New[BoundsChanged], session.New[WorkspaceMoved]},
 			Commands: []engine.Handler{
+				engine.Handle(wire.OwnerAlone, send),
 				handle((*agent).plan), handle((*agent).waive), handle((*agent).reveal), handle((*agent).undo), handle((*agent).redo), handle((*agent).compact),
 			},
 		},

@@ -57,7 +57,9 @@ func (a *agent) lend(servers []config.MCPServer) {
 	}
 }
 
-func (a *agent) allServers() *mcp.Servers { return cmp.Or(a.lent.Load(), a.servers) }
+func (a *agent) allServers() *mcp.Servers {
+	return cmp.Or(a.lent.Load(), a.servers).Beside(a.approved.list()...)
+}
 
 func (c *Coder) ownSecrets() map[string]string {
 	all := c.Config.Secrets()

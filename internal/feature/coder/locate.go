@@ -32,7 +32,7 @@ func (ws *sharedWorkspace) locate(targets []shell.Target) (paths []string) {
 				name, last = path.Dir(name), path.Base(name)
 			}
 			if rel, err := ws.files.Resolve(name); err == nil {
-				if rel = path.Join(rel, last); rel != "." && filepath.IsLocal(rel) {
+				if rel = path.Join(rel, last); rel != "." && (filepath.IsLocal(rel) || ws.files.Holds(filepath.Join(ws.dir(), rel))) {
 					paths = append(paths, rel)
 				}
 			}

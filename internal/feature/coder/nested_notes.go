@@ -35,7 +35,7 @@ func (r nestedNotes) AfterStep(v engine.View, produced []session.Card) []engine.
 	if folders = slices.DeleteFunc(folders, func(dir string) bool { return !r.hasNotes(dir) }); len(folders) == 0 {
 		return nil
 	}
-	n := &notes{ws: r.ws, room: maxSessionNotes}
+	n := newNotes(r.ws, maxSessionNotes)
 	var told []string
 	for _, c := range v.Session.Lookup(v.Session.Active.CardIDs) {
 		if seen := c.Did().Seen; c.Type == session.Reminder && c.Metadata.Author == notesAuthor && len(seen) > 0 {
@@ -53,8 +53,8 @@ func (r nestedNotes) AfterStep(v engine.View, produced []session.Card) []engine.
 
 func (r nestedNotes) hasNotes(dir string) bool {
 	there := func(name string) bool {
-		return r.ws.files.Follow(path.Join(dir, name), func(workspace.Entry) error { return nil }) == nil
+		return r.ws.project.Follow(path.Join(dir, name), func(workspace.Entry) error { return nil }) == nil
 	}
 	isOthers := func(name string) bool { return slices.Contains(othersCode, name) }
-	return !slices.ContainsFunc(strings.Split(dir, "/"), isOthers) && slices.ContainsFunc(notesNames, there) && !r.ws.files.Ignores(dir)
+	return !slices.ContainsFunc(strings.Split(dir, "/"), isOthers) && slices.ContainsFunc(slices.Concat(notesNames, furtherNotes), there) && !r.ws.project.Ignores(dir)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,14 +15,17 @@ import (
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
+	"glassbox/internal/feature/coder/skill"
 )
 
 const (
-	notesAuthor = "project notes"
+	notesAuthor, ownNotesAuthor = "project notes", "personal notes"
+	notesKind                   = "notes"
 	// maxNotes is in bytes, and maxNoteFiles counts the files that @ names. Both are for all the notes that arrive together.
 	maxNotes     = 32_000
 	maxNoteFiles = 50
-	// maxSessionNotes bounds what compaction must keep.
+	// maxOwnNotes is for the person's, and maxSessionNotes bounds what compaction must keep of a project's.
+	maxOwnNotes     = 16_000
 	maxSessionNotes = 2 * maxNotes
 )
 
@@ -31,134 +35,241 @@ var (
 )
 
 var (
-	errSecret = errors.New("it leads to a hidden file, which may hold secrets")
-	errTold   = errors.New("it has a card already")
+	// Of a folder's notesNames only the first is read, and all of its furtherNotes.
+	notesNames   = []string{"AGENTS.override.md", "AGENTS.md", "CLAUDE.md"}
+	furtherNotes = []string{".claude/CLAUDE.md", "CLAUDE.local.md"}
 )
 
-// notesNames are tried in order.
-var notesNames = []string{"AGENTS.md", "CLAUDE.md"}
-
-// notes gathers the cards of a project's notes, and what the person should know about them.
+// notes gathers the cards of notes, and what the person should know about them.
 type notes struct {
-	ws       *sharedWorkspace
-	cards    []engine.Reminder
-	problems []string
-	sought   []string
-	// told are the files, with links followed, that have a card already.
-	told []string
+	ws    *sharedWorkspace
+	cards []engine.Reminder
+	// passed are the files that got no card, or not a whole one.
+	passed []Source
+	sought []string
+	// told are the files, with links followed, that have a card already. texts gives the file that each text came from.
+	told  []string
+	texts map[string]string
 	// room is how many more bytes fit.
 	room int
+	// author, if set, writes every card, which then is of a file that a prompt names.
+	author string
 }
 
-// projectNotes gives the notes of each folder from the top of the repository down to the workspace.
-// The nearest have the first claim to the room.
-func projectNotes(ctx context.Context, ws *sharedWorkspace) (cards []engine.Reminder, problems []string) {
-	n := &notes{ws: ws, room: maxNotes}
-	for dir := "."; ; dir = path.Join(dir, "..") {
-		if _, err := ws.files.Locate(dir); err != nil {
-			return cards, n.problems
-		}
+func newNotes(ws *sharedWorkspace, room int) *notes {
+	return &notes{ws: ws, room: room, texts: map[string]string{}}
+}
+
+// firstNotes gives the person's own notes, and then those of each folder from the top
+// of the repository down to the workspace. The nearest have the first claim to the room.
+func firstNotes(ctx context.Context, ws *sharedWorkspace) (cards []engine.Reminder, passed []Source) {
+	n := newNotes(ws, maxNotes)
+	for _, dir := range ws.folders() {
 		n.addFolder(ctx, dir)
+		n.addRules(ctx, place{name: path.Join(dir, ".claude/rules")})
 		cards, n.cards = append(n.cards, cards...), nil
+	}
+	n.room, n.sought = maxOwnNotes, nil
+	homes := ws.config.AgentHomes
+	for _, folder := range [][]string{
+		{ws.config.ConfigDir, "AGENTS.md"}, {homes.Claude, "CLAUDE.md"}, {homes.Codex, "AGENTS.override.md", "AGENTS.md"},
+		{homes.OpencodeSettings, "AGENTS.md"}, {homes.Pi, "AGENTS.md"}, {homes.Gemini, "GEMINI.md"},
+	} {
+		var files []place
+		for _, base := range folder[1:] {
+			if file := filepath.Join(folder[0], base); folder[0] != "" && isThere(file) {
+				files = append(files, ws.placeOf(file))
+			}
+		}
+		n.addFirst(ctx, files...)
+	}
+	if rules := filepath.Join(homes.Claude, "rules"); homes.Claude != "" && isThere(rules) {
+		n.addRules(ctx, ws.placeOf(rules))
+	}
+	return append(n.cards, cards...), n.passed
+}
+
+func (n *notes) addFolder(ctx context.Context, dir string) {
+	var files []place
+	for _, base := range notesNames {
+		files = append(files, place{name: path.Join(dir, base)})
+	}
+	n.addFirst(ctx, files...)
+	for _, base := range furtherNotes {
+		n.addFirst(ctx, place{name: path.Join(dir, base)})
 	}
 }
 
-// addFolder reads AGENTS.md, else CLAUDE.md and the files that it names.
-func (n *notes) addFolder(ctx context.Context, dir string) {
-	for _, base := range notesNames {
-		name := path.Join(dir, base)
-		text, err := n.add(ctx, name)
+// addFirst reads the first of the files that holds anything, and the files that it names. Other agents take no @ in a project's AGENTS.md for a file.
+func (n *notes) addFirst(ctx context.Context, files ...place) {
+	taken := ""
+	for _, file := range files {
+		if !isThere(n.ws.absolute(file.name)) {
+			continue
+		} else if taken != "" {
+			if !slices.Contains(n.told, n.realPath(file)) {
+				n.pass(file.name, false, "%s is read in its place", taken)
+			}
+			continue
+		}
+		text, err := n.add(ctx, file)
 		if errors.Is(err, errTold) {
 			return
 		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			n.warn("The project notes in %s were not loaded: %s.", name, reason(err))
+			n.warn(file.name, reason(err), "The %s in %s were not loaded: %s.", authorOf(file), file.name, reason(err))
 		}
-		if base == "CLAUDE.md" || n.realName(name) == "CLAUDE.md" {
-			n.follow(ctx, name, text)
+		if file.own || !strings.HasPrefix(path.Base(file.name), "AGENTS") || path.Base(n.realPath(file)) == "CLAUDE.md" {
+			n.follow(ctx, file, text)
 		}
 		if text != "" {
-			return
+			taken = file.name
 		}
 	}
 }
 
-func (n *notes) warn(format string, args ...any) {
-	n.problems = append(n.problems, fmt.Sprintf(format, args...))
+// addRules reads a folder of notes. Those that are only for some paths are named, for the agent to read when it works there.
+func (n *notes) addRules(ctx context.Context, folder place) {
+	names, err := n.ws.markdownIn(folder)
+	if err != nil {
+		n.warn(folder.name, reason(err), "The notes in %s were not loaded: %s.", folder.name, reason(err))
+	}
+	var later []string
+	for _, name := range names {
+		file := n.ws.inFolder(folder, name)
+		text, _ := n.ws.read(ctx, file) // addFirst reports a failure
+		switch paths := skill.PathsOf(text); {
+		case paths == "":
+			n.addFirst(ctx, file)
+		case file.own:
+			n.pass(file.name, false, "it is only for %s, and the agent cannot reach your home folder", paths)
+		default:
+			n.pass(file.name, false, "it is only for %s, so the agent is told to read it when it works there", paths)
+			later = append(later, "- "+file.name+": "+paths)
+		}
+	}
+	if len(later) > 0 {
+		text := "Before you change a file that fits one of these patterns, read the project's notes on it:\n\n" + clip.Head(strings.Join(later, "\n"), maxSkills)
+		n.cards = append(n.cards, engine.Reminder{Author: notesAuthor, Text: text})
+	}
+}
+
+func (s setup) inFolder(folder place, name string) place {
+	if folder.own {
+		return s.placeOf(filepath.Join(s.absolute(folder.name), name))
+	}
+	return place{name: path.Join(folder.name, name)}
+}
+
+func (n *notes) pass(name string, warns bool, format string, args ...any) {
+	n.passed = append(n.passed, Source{Kind: notesKind, Name: name, Note: fmt.Sprintf(format, args...), warns: warns})
+}
+
+// warn passes a file over, with a sentence of its own for the start of the session.
+func (n *notes) warn(name, why, format string, args ...any) {
+	n.passed = append(n.passed, Source{Kind: notesKind, Name: name, Note: why, warns: true, warning: fmt.Sprintf(format, args...)})
 }
 
 // realPath is the path that a name's links lead to.
-func (n *notes) realPath(name string) string {
-	if resolved, err := n.ws.files.Locate(name); err == nil {
+func (n *notes) realPath(file place) string {
+	if file.own {
+		return n.ws.shortName(followLinks(n.ws.absolute(file.name)))
+	} else if resolved, err := n.ws.project.Locate(file.name); err == nil {
 		return resolved
 	}
-	return name
+	return file.name
 }
 
-func (n *notes) realName(name string) string { return path.Base(n.realPath(name)) }
-
-// reason is why a file could not be read, without the advice that is meant for a model.
-func reason(err error) string {
-	text := err.Error()
-	if cause := errors.Unwrap(err); cause != nil {
-		text = cause.Error()
+func authorOf(file place) string {
+	if file.own {
+		return ownNotesAuthor
 	}
-	text, _, _ = strings.Cut(text, ". ")
-	return text
+	return notesAuthor
 }
 
-// add makes a file a card unless it is empty, and gives the text that fitted.
-func (n *notes) add(ctx context.Context, name string) (string, error) {
-	resolved := n.realPath(name)
+var errTold = errors.New("it has a card already")
+
+// add makes a file a card unless it is empty or another has the same words, and gives the text that fitted.
+func (n *notes) add(ctx context.Context, file place) (string, error) {
+	name, resolved := file.name, n.realPath(file)
 	if strings.HasPrefix(path.Base(resolved), ".env") {
 		return "", errSecret
 	} else if slices.Contains(n.told, resolved) {
 		return "", errTold
 	}
-	text, err := n.ws.files.ReadText(ctx, name)
+	text, err := n.ws.read(ctx, file)
 	if text = strings.TrimSpace(text); err != nil || text == "" {
 		return "", err
 	}
-	if strings.ContainsRune(text, utf8.RuneError) {
-		n.warn("Some letters in %s could not be read. Save it as UTF-8.", name)
+	if twin := n.texts[text]; twin != "" {
+		n.pass(name, false, "it has the same text as %s", twin)
+		n.told = append(n.told, resolved)
+		return text, nil
+	}
+	if n.texts[text] = name; strings.ContainsRune(text, utf8.RuneError) {
+		n.warn("some letters in "+name, "it is not in UTF-8", "Some letters in %s could not be read. Save it as UTF-8.", name)
 	}
 	if room := max(0, n.room); len(text) > room {
-		n.warn("%s has %d bytes. The agent gets the first %d, and can read the rest.", name, len(text), room)
-		text = clip.Head(text, room) + "\n[Cut here. read_file gives the rest.]"
+		rest, mark := ", and can read the rest", " read_file gives the rest."
+		if file.own {
+			rest, mark = "", ""
+		}
+		n.warn("the end of "+name, fmt.Sprintf("only %d of its %d bytes fit", room, len(text)), "%s has %d bytes. The agent gets the first %d%s.", name, len(text), room, rest)
+		text = clip.Head(text, room) + "\n[Cut here." + mark + "]"
 	}
 	n.room, n.told = n.room-len(text), append(n.told, resolved)
-	n.cards = append(n.cards, engine.Reminder{
-		Author: notesAuthor, Facts: &session.Facts{Seen: []session.Stamp{n.ws.stamp(resolved)}},
-		Text: "The project's notes, from " + name + ":\n\n" + text,
-	})
+	card := engine.Reminder{Author: authorOf(file), Facts: &session.Facts{Seen: []session.Stamp{n.ws.stamp(resolved)}}, Text: "The project's notes, from "}
+	if n.author != "" {
+		card.Author, card.Text = n.author, "A file that the prompt names, from "
+	} else if file.own {
+		card.Text = "The person's notes for every project, from "
+	}
+	card.Text += name + ":\n\n" + text
+	n.cards = append(n.cards, card)
 	return text, nil
 }
 
 // follow adds the files that a text names with @. Such a word may also be a person or
 // a package, so one that leads nowhere is worth a warning only if it ends as notes do.
-func (n *notes) follow(ctx context.Context, from, text string) {
+func (n *notes) follow(ctx context.Context, from place, text string) {
 	for _, match := range mention().FindAllStringSubmatch(codeOrComment().ReplaceAllString(text, ""), -1) {
 		written := strings.ReplaceAll(strings.TrimRight(match[1], ".,;:!?)_'"), `\ `, " ")
-		name := path.Join(path.Dir(from), written)
-		if written == "" || slices.Contains(n.sought, name) {
+		file, outside := n.named(from, written)
+		if written == "" || slices.Contains(n.sought, file.name) {
 			continue
 		} else if len(n.sought) >= maxNoteFiles {
-			n.warn("The notes name more than %d files. From @%s in %s on, they were not loaded.", maxNoteFiles, written, from)
+			n.warn("@"+written+" in "+from.name+", and those after it", "too many files are named",
+				"The notes name more than %d files. From @%s in %s on, they were not loaded.", maxNoteFiles, written, from.name)
 			return
 		}
-		n.sought = append(n.sought, name)
+		n.sought = append(n.sought, file.name)
 		var inner string
 		var err error
 		switch {
-		case strings.HasPrefix(written, "~") || path.IsAbs(written):
+		case outside:
 			err = errors.New("it is outside the project")
-		case strings.HasPrefix(n.realName(name), "."):
+		case strings.HasPrefix(path.Base(n.realPath(file)), "."):
 			err = errSecret
 		default:
-			inner, err = n.add(ctx, name)
+			inner, err = n.add(ctx, file)
 		}
-		if err != nil && !errors.Is(err, errTold) && (!errors.Is(err, fs.ErrNotExist) || path.Ext(name) == ".md") {
-			n.warn("@%s in %s was not loaded: %s.", written, from, reason(err))
+		if err != nil && !errors.Is(err, errTold) && (!errors.Is(err, fs.ErrNotExist) || path.Ext(file.name) == ".md") {
+			n.warn("@"+written+" in "+from.name, reason(err), "@%s in %s was not loaded: %s.", written, from.name, reason(err))
 		}
-		n.follow(ctx, name, inner)
+		n.follow(ctx, file, inner)
 	}
+}
+
+// named gives the file that an @ stands for. Only the person's own files can name one outside the project.
+// In a prompt, a path starts from the workspace unless nothing is there.
+func (n *notes) named(from place, written string) (file place, outside bool) {
+	full := strings.HasPrefix(written, "~") || path.IsAbs(written)
+	switch {
+	case full && from.own:
+		return n.ws.placeOf(n.ws.absolute(written)), false
+	case full:
+		return place{name: written}, true
+	case n.author != "" && isThere(n.ws.absolute(written)):
+		return place{name: path.Clean(written)}, false
+	}
+	return n.ws.inFolder(place{path.Dir(from.name), from.own}, written), false
 }

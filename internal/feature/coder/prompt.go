@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
+	"glassbox/internal/agent/harness"
 	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
@@ -16,7 +18,10 @@ import (
 //go:embed text/instructions.txt
 var instructionsText string
 
-func instructions() string { return strings.TrimSpace(instructionsText) }
+// instructions are Glassbox's, and then any that the person adds.
+func instructions(extra string) string {
+	return strings.TrimSpace(strings.TrimSpace(instructionsText) + "\n\n" + extra)
+}
 
 const (
 	factsAuthor = "session facts"
@@ -93,7 +98,7 @@ func termsText(t session.Terms, box sandbox.Info) string {
 // pinned reports the cards that compaction leaves: what the session began with, and what the agent looked up in order to work.
 func pinned(c *session.Card) bool {
 	if c.Type == session.Reminder {
-		return c.Metadata.Author == notesAuthor || c.Metadata.Author == factsAuthor
+		return slices.Contains([]string{notesAuthor, ownNotesAuthor, factsAuthor, mcpAuthor, harness.SchemaAuthor}, c.Metadata.Author)
 	}
 	return c.Metadata.ToolName == searchTools
 }

@@ -11,6 +11,7 @@ import (
 
 	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/agent/tools/shell"
+	"glassbox/internal/agent/tools/workspace"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
@@ -177,7 +178,13 @@ func (ws *sharedWorkspace) finish(ctx context.Context, journal string, activity 
 	end()
 	for _, c := range account.Changes {
 		if c.NewRepository && sandboxed {
-			note += "\nglassbox: " + sandbox.SetAsideGit(ws.dir(), filepath.Join(ws.dir(), c.Path))
+			folder, file := ws.dir(), filepath.Join(ws.dir(), c.Path)
+			for _, further := range ws.further {
+				if workspace.Leaves(c.Path) && holds(further.Dir(), file) {
+					folder = further.Dir()
+				}
+			}
+			note += "\nglassbox: " + sandbox.SetAsideGit(folder, file)
 		}
 	}
 	if note != "" {

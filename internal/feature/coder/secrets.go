@@ -18,9 +18,9 @@ import (
 
 const secretsAuthor = "secrets"
 
-// secretsOf covers the workspace, and the rest of its repository, which can be read too.
-func (c *Coder) secretsOf(files *workspace.Workspace, key string, hidden []string) *secret.Set {
-	folders := []string{files.Dir()}
+// secretsOf covers the workspace, its further folders and the rest of its repository, which can be read too.
+func (c *Coder) secretsOf(files *workspace.Workspace, key string, hidden, further []string) *secret.Set {
+	folders := append([]string{files.Dir()}, further...)
 	if repository := files.Repository(); repository != "" {
 		folders = append(folders, repository)
 	}

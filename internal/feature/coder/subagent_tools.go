@@ -76,7 +76,8 @@ func (a *agent) recruit(ctx context.Context, args spawnArgs) (*engine.Session, e
 	w := opening.Workspace
 	w.ParentID, w.Role, w.MaxCalls = a.session.ID(), args.Role, min(cmp.Or(w.MaxCalls, subagentCalls), subagentCalls)
 	opening.Setup.Instructions = strings.TrimSpace(subagentText) + "\n\n" + r.brief
-	opening.Setup.EnabledTools, opening.Setup.ThroughTools = r.tools, true
+	opening.Setup.EnabledTools, opening.Setup.ThroughTools = a.offered(w.Bounds, r.tools), true
+	w.Schema = ""
 
 	box, err := a.sandbox(w.Terms)
 	if err != nil {
@@ -90,6 +91,7 @@ func (a *agent) recruit(ctx context.Context, args spawnArgs) (*engine.Session, e
 		return nil, err
 	}
 	opening.First.Reminders = []engine.Reminder{{Author: factsAuthor, Text: a.placeText() + "\n" + termsText(w.Terms, info)}}
+	opening.First.Reminders = append(opening.First.Reminders, boundsNotices(session.Bounds{}, w.Bounds)...)
 	return a.Engine.CreateOpen(ctx, opening)
 }
 

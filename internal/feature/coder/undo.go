@@ -22,7 +22,7 @@ const (
 // OpenForUndo opens an earlier session on its own terms, with no model or sandbox. One that is named may be
 // of any folder, and one whose folder has moved to the Launch's follows it. The caller releases it.
 func (c *Coder) OpenForUndo(ctx context.Context, l Launch) (*engine.Session, error) {
-	ws, err := c.acquireWorkspace(l.Dir)
+	ws, err := c.acquireWorkspace(l.Dir, session.Bounds{})
 	if err != nil {
 		return nil, err
 	}

@@ -21,11 +21,20 @@ import (
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/tool"
 	"glassbox/internal/feature/coder/checkpoint"
+	"glassbox/internal/feature/coder/deny"
 	"glassbox/internal/feature/coder/skill"
 )
 
-// sharedWorkspace is what the sessions of one folder share in this process.
+// sharedWorkspace is what the sessions of one folder share in this process, if their folders and rules are the same.
 type sharedWorkspace struct {
+	// setup and files keep the rules. unguarded is for the files that the model never sees.
+	setup
+	unguarded setup
+	key       string
+	rules     *deny.Rules
+	further   []*workspace.Workspace
+	approved  approvedServers
+
 	files       *workspace.Workspace
 	skills      *skill.Set
 	secrets     *secret.Set
@@ -48,44 +57,74 @@ type boxKey struct {
 	network bool
 }
 
-func (c *Coder) acquireWorkspace(dir string) (*sharedWorkspace, error) {
+func realFolder(dir string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(dir)
 	if err != nil {
-		return nil, fault.New(fault.NotFound, "The workspace %s cannot be opened. If it has moved, resume the session from its new place.", dir).Because(err)
+		return "", fault.New(fault.NotFound, "The workspace %s cannot be opened. If it has moved, resume the session from its new place.", dir).Because(err)
+	}
+	return resolved, nil
+}
+
+func (c *Coder) acquireWorkspace(dir string, b session.Bounds) (*sharedWorkspace, error) {
+	resolved, err := realFolder(dir)
+	if err != nil {
+		return nil, err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	ws := c.workspaces[resolved]
+	key := resolved + "\x00" + reachOf(b)
+	ws := c.workspaces[key]
 	if ws == nil {
-		if ws, err = c.openWorkspace(resolved); err != nil {
+		if ws, err = c.openWorkspace(resolved, b); err != nil {
 			return nil, err
 		}
 		if c.workspaces == nil {
 			c.workspaces = map[string]*sharedWorkspace{}
 		}
-		c.workspaces[resolved] = ws
+		c.workspaces[key], ws.key = ws, key
 	}
 	ws.users++
 	return ws, nil
 }
 
-func (c *Coder) openWorkspace(dir string) (*sharedWorkspace, error) {
+func (c *Coder) openWorkspace(dir string, b session.Bounds) (*sharedWorkspace, error) {
 	hidden := []string{c.Config.ConfigDir, c.Config.DataDir}
-	unseen := slices.Concat(hidden, sandbox.Credentials(c.Environ, dir))
 	key, err := c.Config.MaskingKey()
 	if err != nil {
 		return nil, err
 	}
-	files, err := workspace.Open(dir, unseen...)
-	if err != nil {
+	ws := &sharedWorkspace{boxes: map[boxKey]*sandbox.Sandbox{}}
+	if ws.unguarded, err = c.openSetup(dir); err != nil {
 		return nil, err
 	}
+	whole, unseen := ws.unguarded.project, ws.unguarded.unseen
+	var further []string
+	for _, folder := range outermost(dir, b.Folders) {
+		// One that is gone, or has become a link, is out of reach.
+		if opened, err := workspace.Open(folder, unseen...); err == nil && opened.Dir() == folder {
+			ws.further, further = append(ws.further, opened), append(further, folder)
+		} else if err == nil {
+			_ = opened.Close() // it was not used
+		}
+	}
+	places := deny.Places{Workspace: dir, Home: c.Config.Home, Others: further}
+	if top := whole.Repository(); top != "" {
+		places.Others = append(slices.Clip(further), top)
+	}
+	ws.rules = deny.Compile(b.Rules, places)
+	var guard workspace.Guard
+	var withheld func() (unread, unwritten []string)
+	if ws.rules.GuardsFiles() {
+		guard, withheld = ws.rules.Guard, ws.rules.Withheld
+	}
+	files := whole.With(guard, ws.further...)
+	ws.files, ws.setup = files, setup{config: c.Config, project: whole.With(guard), writable: files, unseen: unseen}
 	home, _ := os.UserHomeDir() // with no home there are no skills of the person's
-	ws := &sharedWorkspace{files: files, secrets: c.secretsOf(files, key, unseen), skills: skill.Find(context.Background(), files, home, hidden...), boxes: map[boxKey]*sandbox.Sandbox{}}
-	ws.checkpoints = checkpoint.Open(checkpointsIn(c.Config), files)
+	ws.secrets, ws.skills = c.secretsOf(files, key, unseen, further), skill.Find(context.Background(), ws.project, home, hidden...)
+	ws.checkpoints = checkpoint.Open(checkpointsIn(c.Config), whole.With(nil, ws.further...))
 	ws.policy = sandbox.Policy{
 		Workspace: dir, Repository: files.Repository(), ReadOnly: ws.skills.Folders(), Hidden: hidden, Cache: filepath.Join(c.Config.DataDir, "sandbox"), Environ: c.Environ,
-		Files: ws.walk, E2BKey: c.Config.Agent.E2BKey, OpenSandboxKey: c.Config.Agent.OpenSandboxKey,
+		Further: further, Withheld: withheld, Files: ws.walk, E2BKey: c.Config.Agent.E2BKey, OpenSandboxKey: c.Config.Agent.OpenSandboxKey,
 		Limits: sandbox.Limits{MemoryMB: c.Config.Agent.MaxMemoryMB, Processes: c.Config.Agent.MaxProcesses, FileMB: c.Config.Agent.MaxFileMB},
 	}
 	ws.git, ws.web, ws.servers = git.New(files), web.New(), mcp.New(c.Config.MCP, files, filepath.Join(c.Config.DataDir, "mcp"))
@@ -97,19 +136,22 @@ func (c *Coder) releaseWorkspace(ws *sharedWorkspace) {
 	ws.users--
 	last := ws.users == 0
 	if last {
-		delete(c.workspaces, ws.dir())
+		delete(c.workspaces, ws.key)
 	}
 	c.mu.Unlock()
 	if !last {
 		return
 	}
+	ws.approved.close()
 	ws.servers.Close()
 	for _, box := range ws.boxes {
 		if err := box.Close(); err != nil {
 			c.Engine.Log.Warn("a sandbox was not closed", "kind", box.Kind(), "error", err)
 		}
 	}
-	_ = ws.files.Close() // it was only read
+	for _, folder := range append(ws.further, ws.unguarded.project) {
+		_ = folder.Close() // it was only read
+	}
 }
 
 func (ws *sharedWorkspace) dir() string { return ws.files.Dir() }
@@ -118,7 +160,7 @@ func (ws *sharedWorkspace) warnings() (all []string) {
 	for _, p := range ws.skills.Problems {
 		all = append(all, p.String())
 	}
-	return all
+	return append(all, warningsOf(ws.ruleProblems())...)
 }
 
 func (ws *sharedWorkspace) sandbox(t session.Terms) (box *sandbox.Sandbox, err error) {

@@ -124,6 +124,7 @@ export type Command =
   | AgentPlanCommand
   | AgentRedoCommand
   | AgentRevealCommand
+  | AgentSendCommand
   | AgentUndoCommand
   | AgentWaiveCommand
   | BranchCreateCommand
@@ -938,6 +939,13 @@ export interface AgentRedoCommand {
 export interface AgentRevealCommand {
   name: string;
   type: "agent:reveal";
+  id?: string;
+  branchId?: string;
+}
+/** Send is message:send for a coding session. A message that starts with /NAME of a prompt file or a skill brings that along as a card. */
+export interface AgentSendCommand {
+  content: string;
+  type: "agent:send";
   id?: string;
   branchId?: string;
 }

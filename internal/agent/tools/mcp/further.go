@@ -18,6 +18,15 @@ func (s *Servers) With(further []config.MCPServer, files *workspace.Workspace, d
 	return both
 }
 
+// Beside gives these servers and the further ones of others, whose names are not taken. It is not to be closed.
+func (s *Servers) Beside(others ...*Servers) *Servers {
+	both := &Servers{shared: s, results: s.results}
+	for _, other := range others {
+		both.all = append(both.all, slices.DeleteFunc(slices.Clone(other.all), func(f *server) bool { return s.serverOf(f.Name+".") != nil })...)
+	}
+	return both
+}
+
 // every lists the servers, the shared ones first.
 func (s *Servers) every() []*server {
 	if s.shared == nil {

@@ -64,6 +64,11 @@ func (s *server) greet(ctx context.Context, version string) (_ *link, err error)
 	if len(s.Unset) > 0 {
 		return nil, fmt.Errorf("it needs %s in Glassbox's environment", strings.Join(s.Unset, " and "))
 	}
+	if s.MayStart != nil {
+		if err := s.MayStart(); err != nil {
+			return nil, err
+		}
+	}
 	l := &link{closed: make(chan struct{})}
 	var transport sdk.Transport
 	stop := func() {}
@@ -133,9 +138,11 @@ func (s *server) start() (_ sdk.Transport, _ *child.Process, stop func(), err er
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	cmd.Dir = filepath.Join(s.dir, s.Name)
-	if err := os.MkdirAll(cmd.Dir, 0o700); err != nil {
-		return nil, nil, nil, err
+	if cmd.Dir = s.Dir; s.Dir == "" {
+		cmd.Dir = filepath.Join(s.dir, s.Name)
+		if err := os.MkdirAll(cmd.Dir, 0o700); err != nil {
+			return nil, nil, nil, err
+		}
 	}
 	for range 2 {
 		r, w, err := os.Pipe()
@@ -205,7 +212,7 @@ func (c credentials) RoundTrip(r *http.Request) (*http.Response, error) {
 // sameSite keeps the token, and the calls, at the address that the person gave.
 func sameSite(next *http.Request, via []*http.Request) error {
 	if first := via[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host || len(via) > 3 {
-		return errors.New("it redirects elsewhere; put its final address in config.toml")
+		return errors.New("it redirects elsewhere; give its final address")
 	}
 	return nil
 }

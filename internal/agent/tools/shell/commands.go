@@ -90,7 +90,7 @@ func (r *callReader) command(args []*syntax.Word, input *word, depth int) {
 		return
 	}
 	// Until a plain word has been met, one that is computed may be the program.
-	leading := true
+	leading := from == 1 || slices.Contains(finders, name) || !strings.HasPrefix(words[from-1].text, "-")
 	for i := from; i < len(words); i++ {
 		if len(r.calls) > maxCalls {
 			r.unknown()

@@ -28,14 +28,17 @@ func (w *Workspace) With(guard Guard, further ...*Workspace) *Workspace {
 	return &with
 }
 
-// Denied gives the guard's reason against reading a path, or nil.
+// Denied gives the guard's reason against reading a path, which may be absolute, or nil.
 func (w *Workspace) Denied(rel string) error { return w.guarded(rel, false) }
 
 func (w *Workspace) guarded(rel string, write bool) error {
 	if w.guard == nil {
 		return nil
 	}
-	return w.guard(filepath.Join(w.dir, rel), write)
+	if !filepath.IsAbs(rel) {
+		rel = filepath.Join(w.dir, rel)
+	}
+	return w.guard(rel, write)
 }
 
 // refusal says why a path is out of all tools' reach, if it is.
@@ -65,7 +68,9 @@ func (w *Workspace) holderOf(rel string) (*Workspace, string) {
 func (w *Workspace) visitFurther(rel string, visit func(Entry) error) error {
 	if f, inner := w.holderOf(rel); f != nil && inner != "." {
 		return f.Visit(inner, func(e Entry) error {
-			e.Path, e.Info = rel, renamed{e.Info, path.Base(rel)}
+			if e.Path = rel; path.Base(rel) == ".." {
+				e.Info = renamed{e.Info, ".."}
+			}
 			return visit(e)
 		})
 	}

@@ -52,6 +52,9 @@ type Rules struct {
 	tools, arguments []textRule
 }
 
+// NoTools is a name that stands for none.
+const NoTools = "none"
+
 // toolsOf gives Glassbox's tools for the names that other agents use.
 var toolsOf = map[string][]string{
 	"bash": {"bash"}, "read": {"read_file", "grep_search", "list_dir", "outline"}, "grep": {"grep_search"}, "glob": {"list_dir"}, "ls": {"list_dir"},
@@ -60,7 +63,8 @@ var toolsOf = map[string][]string{
 }
 
 var (
-	ownTools = strings.Fields(`ask_user_question bash call_tool check_agent edit_file grep_search list_dir load_skill read_file search_tools
+	// OwnTools are all of the agent's, but for those of servers.
+	OwnTools = strings.Fields(`ask_user_question bash call_tool check_agent edit_file grep_search list_dir load_skill read_file search_tools
 		spawn_agent write_file outline read_job stop_job read_output read_result web_fetch git`)
 	// absentTools are other agents', with nothing like them here.
 	absentTools = strings.Fields("websearch notebookedit notebookread todowrite todoread powershell slashcommand enterplanmode exitplanmode")
@@ -75,7 +79,7 @@ func Tools(name string) ([]string, error) {
 	switch server, tool, named := strings.Cut(served, "__"); {
 	case toolsOf[lower] != nil:
 		return toolsOf[lower], nil
-	case slices.Contains(ownTools, lower), name == "*":
+	case slices.Contains(OwnTools, lower), name == "*", lower == NoTools:
 		return []string{lower}, nil
 	case slices.Contains(absentTools, lower):
 		return nil, errIdle
@@ -83,7 +87,7 @@ func Tools(name string) ([]string, error) {
 		return []string{server + "." + tool}, nil
 	case isServed:
 		return []string{server + ".*"}, nil
-	case strings.Contains(name, "."):
+	case strings.Index(name, ".") > 0:
 		return []string{name}, nil
 	}
 	return nil, fmt.Errorf("there is no tool %.40q", name)

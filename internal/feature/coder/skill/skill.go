@@ -36,7 +36,10 @@ type Skill struct {
 	// InProject is true if Dir is in the workspace.
 	InProject bool
 	// Manual skills are for the person to ask for by name, and are not listed to the model.
-	Manual bool
+	// Background ones are only for the model.
+	Manual, Background bool
+	// Takes hints at its arguments.
+	Takes string
 }
 
 // Problem says why a file or folder gave no skill.
@@ -51,6 +54,8 @@ type Set struct {
 	// Skills has the project's first.
 	Skills   []Skill
 	Problems []Problem
+	// Shadowed are those whose name an earlier one has.
+	Shadowed []Problem
 
 	project *workspace.Workspace
 	hidden  []string
@@ -153,7 +158,11 @@ func (f *finder) add(ctx context.Context, dir, name string, depth int) error {
 	if !validName().MatchString(s.Name) {
 		return fmt.Errorf("its name, %.70q, must be at most 64 letters, digits and hyphens", s.Name)
 	}
-	if _, taken := f.find(s.Name); !taken {
+	prompt, _ := ParsePrompt(text) // parse has read the same
+	s.Takes, s.Background = prompt.Takes, prompt.background
+	if _, taken := f.find(s.Name); taken {
+		f.Shadowed = append(f.Shadowed, Problem{s.Dir, "an earlier skill has the name " + s.Name})
+	} else {
 		f.Skills = append(f.Skills, s)
 	}
 	return nil
@@ -188,6 +197,7 @@ func (s *Set) inside(skill Skill, use func(files *workspace.Workspace, dir strin
 			return errors.New("its folder cannot be opened, or is in Glassbox's own")
 		}
 		defer files.Close()
+		files = files.With(func(name string, _ bool) error { return s.project.Denied(name) })
 	}
 	dir, err := files.Resolve(skill.Dir)
 	if err != nil {
