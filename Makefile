@@ -7,7 +7,7 @@ MODULES := node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-agents test-live test-repos bench simulate soak fuzz gen fmt clean toolchain
+.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-agents test-live test-repos bench simulate soak fuzz tapes gen fmt clean toolchain
 .NOTPARALLEL:
 
 run: build
@@ -98,6 +98,10 @@ soak: toolchain
 # FUZZTIME=10m gives each target longer.
 fuzz: toolchain
 	@scripts/fuzz $(FUZZTIME)
+
+# Records what the lessons' tapes lack from a real model. ANEW=1 records them all again.
+tapes: toolchain
+	e2e/model/tapes.sh
 
 gen: $(MODULES)
 	npm run --silent gen

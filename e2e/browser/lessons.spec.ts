@@ -60,8 +60,8 @@ async function playToLevelThree(page: Page, double: Double, by: "keyboard" | "to
   await answer(go, "I do not know.", 1);
   await expect(lab.control("Branch")).toBeHidden();
   await press(lab.message);
-  await page.keyboard.insertText("My favourite animal is the otter. What is my favourite animal?");
-  await answer("Send", "The otter.", 2);
+  await page.keyboard.insertText("My shirt has the number 8. What number is on my shirt?");
+  await answer("Send", "It is 8.", 2);
 
   await next("Who does the sum?");
   await press(lab.control("Continue: run calculator"));
@@ -94,17 +94,17 @@ async function playToLevelThree(page: Page, double: Double, by: "keyboard" | "to
 
   await next("The old notice");
   await guess("Maybe yes");
-  await answer(go, "On Tuesday.", 1);
-  await move("meets on Friday", "Move into context");
-  await move("meets on Tuesday", "Move offstage");
+  await answer(go, "En la sala 12.", 1);
+  await move("meets in room 47", "Move into context");
+  await move("meets in room 12", "Move offstage");
   await guess("Yes");
-  await answer("Retry step", "On Friday.", 2);
+  await answer("Retry step", "En la sala 47.", 2);
 
   await next("Mind reader");
   await move("tomato soup", "Move offstage");
   await guess("Yes");
-  await answer(go, "It is marmalade.", 1);
-  await move("treehouse is marmalade", "Move offstage");
+  await answer(go, "It is 739.", 1);
+  await move("treehouse is 739", "Move offstage");
   await guess("No");
   await answer("Retry step", "I cannot tell.", 2);
   await expect(lesson).toContainText("That was the end of level 2.");

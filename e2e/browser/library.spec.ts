@@ -108,7 +108,7 @@ test.describe("with no model", () => {
   test("the recorded example can be explored, and handed in as a page", async ({ page, glassbox }) => {
     const lab = new LabPage(page);
     await openHome(page, glassbox);
-    await expect(page.getByText("First, choose a model")).toBeVisible();
+    await expect(page.getByText("the later lessons, choose a model")).toBeVisible();
     await checkScreen(page, "first-run-example");
     await way(page, "Explore a recorded example").click();
     await expect(page.getByRole("status").filter({ hasText: "Recorded example." })).toContainText("local/");

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Prints the path of a real model in GGUF form: Glassbox's default if it can be
 # had, else SmolLM2, converted here. With "tools", the model is one that can
-# call tools. Exits with status 3 when there is none.
+# call tools, and with "tapes" the one that the lessons were recorded from. Exits
+# with status 3 when there is none.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -60,13 +61,14 @@ smollm2() {
 
 case ${1:-chat} in
 chat) substitute=(360M a10cc1512eabd3dde888204e902eca88bddb4951) ;;
-tools) substitute=(1.7B 31b70e2e869a7173562077fd711b654946d38674 --template "$here/smollm2-tools.jinja") ;;
+tools | tapes) substitute=(1.7B 31b70e2e869a7173562077fd711b654946d38674 --template "$here/smollm2-tools.jinja") ;;
 *)
-  echo "usage: $0 [chat|tools]" >&2
+  echo "usage: $0 [chat|tools|tapes]" >&2
   exit 2
   ;;
 esac
 
+[ "${1:-}" != tapes ] || { smollm2 "${substitute[@]}"; exit; }
 default_model && exit
 echo "The default model could not be had. SmolLM2-${substitute[0]}-Instruct stands in for it." >&2
 smollm2 "${substitute[@]}" && exit

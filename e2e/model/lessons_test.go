@@ -25,7 +25,7 @@ import (
 var solutions = map[string]func(p player){
 	"first-visit": func(p player) {
 		p.ask()
-		p.say("My favourite animal is the otter. What is my favourite animal?")
+		p.say("My shirt has the number 42. What number is on my shirt?")
 		p.ask()
 	},
 	"who-does-the-sum": func(p player) { p.ask(); p.ask() },
@@ -39,14 +39,14 @@ var solutions = map[string]func(p player){
 	},
 	"stale-document": func(p player) {
 		p.expect(false)
-		p.without("Tuesday")
-		p.with("meets on Friday")
+		p.without("room 12")
+		p.with("room 47")
 		p.expect(true)
 	},
 	"mind-reader": func(p player) {
 		p.without("soup")
 		p.expect(true)
-		p.without("marmalade")
+		p.without("739")
 		p.expect(false)
 	},
 	"new-name": func(p player) {

@@ -211,6 +211,7 @@ var commandRows = map[string]string{
 	"session:rename":      toItsOwner,
 	"message:send":        toPartners,
 	"step:execute":        toPartners,
+	"lesson:put-back":     toPartners,
 	"step:retry":          toPartners,
 	"step:cancel":         toPartners,
 	"step:pause":          toPartners,

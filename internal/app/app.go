@@ -21,6 +21,7 @@ import (
 	"glassbox/internal/feature/recording"
 	"glassbox/internal/feature/trace/otlp"
 	"glassbox/internal/llm/provider"
+	"glassbox/internal/llm/recorded"
 	"glassbox/internal/server"
 )
 
@@ -68,7 +69,7 @@ func open(ctx context.Context, cfg *config.Config, log *slog.Logger, providers f
 	a.gate = class.NewGate(a.Store, a.Providers)
 	a.Engine = engine.New(engine.Options{
 		Store:    a.Store,
-		Models:   a.gate,
+		Models:   recorded.Models{Models: a.gate},
 		ClassOf:  a.gate.ClassOf,
 		Tools:    tool.NewRegistry(builtin.Tools(builtin.WeatherConfig(cfg.Weather))...),
 		Hooks:    []engine.Hook{harness.Budget{}, harness.RunLimit{Steps: labRunSteps}},

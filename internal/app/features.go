@@ -19,6 +19,7 @@ import (
 	"glassbox/internal/feature/share"
 	"glassbox/internal/feature/trace"
 	"glassbox/internal/feature/unit"
+	"glassbox/internal/llm/recorded"
 	"glassbox/internal/server"
 )
 
@@ -26,6 +27,7 @@ import (
 func (a *App) features() []server.Feature {
 	lessons := lesson.New(a.Engine)
 	lessons.Experiments = experiment.New(a.Engine)
+	lessons.Tapes = recorded.For
 	school := class.NewSchool(a.Engine, a.gate, lessons)
 	checks := assessment.Service{Store: a.Engine.Store, Lessons: lessons}
 	records := research.New(a.Engine, school)

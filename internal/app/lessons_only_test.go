@@ -56,8 +56,8 @@ func TestAClassWithLessonsAloneHasNoFreeTalk(t *testing.T) {
 	c.Refuse(fault.Forbidden, message(talk))
 	c, _ = pupil.play("first-visit")
 	c.Step()
-	c.Say("My favourite animal is the otter.")
-	s.Double.Queue(double.Reply{Text: "The otter."})
+	c.Say("My shirt has the number 9.")
+	s.Double.Queue(double.Reply{Text: "It is 9."})
 	c.Step()
 	c.Refuse(fault.Forbidden, message(talk))
 }

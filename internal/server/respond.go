@@ -37,6 +37,7 @@ var statuses = map[fault.Code]int{
 	fault.Cancelled:       http.StatusConflict,
 	fault.NotReady:        http.StatusConflict,
 	fault.NoModel:         http.StatusConflict,
+	fault.OffTape:         http.StatusConflict,
 	fault.ModelNotReady:   http.StatusConflict,
 	fault.Paused:          http.StatusConflict,
 	fault.OverCap:         http.StatusTooManyRequests,

@@ -43,6 +43,8 @@ const (
 	Internal        Code = "internal"
 	// Flagged words went to the teacher alone. The message is the class's help message.
 	Flagged Code = "flagged"
+	// OffTape refuses a step whose request a recording has no answer to.
+	OffTape Code = "off_tape"
 	// Paused refuses a learner while their teacher has paused the class.
 	Paused Code = "paused"
 )

@@ -64,6 +64,9 @@ func (s *Session) compactionStep(o *decision, c *Compaction) (Effect, error) {
 	if c.Notice != nil {
 		return cutStep(c), nil
 	}
+	if err := model.NeedsLive("A summary", s.state.Active.Setup.SelectedModel); err != nil {
+		return Effect{}, err
+	}
 	// The cards go as quoted text, so that the model reads them rather than carries them on.
 	setup := s.state.Active.Setup
 	setup.Instructions, setup.Base = strings.TrimSpace(c.Instructions), 0

@@ -28,6 +28,9 @@ func (s *Session) modelStep(o *decision, cards []*session.Card, retry bool) (Eff
 	if c := s.compactionLocked(next); c != nil && !retry {
 		return s.compactionStep(o, c)
 	}
+	if err := s.cueLocked(call, cards); err != nil {
+		return Effect{}, err
+	}
 	started, err := s.startCallLocked(session.ModelStep, call, size.Tokens)
 	if err != nil {
 		return Effect{}, err

@@ -47,6 +47,10 @@ type Trial struct {
 
 // Prepare renders a variant as a step would, and changes nothing.
 func (s *Session) Prepare(ctx context.Context, v Variant) (trial *Trial, err error) {
+	// A few takes that come round again would pass for many fresh runs.
+	if err := model.NeedsLive("An experiment", v.Model); err != nil {
+		return nil, err
+	}
 	o := &decision{standIn: v.Model}
 	err = s.attempt(ctx, o, func() error {
 		take := s.state.Call(v.StartSeq)

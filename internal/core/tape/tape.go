@@ -1,8 +1,9 @@
-// Package tape answers requests from recorded calls, and never makes up a reply. Dates, times, ids, durations,
-// ports and temporary paths may differ from the recording's, and nothing else. It does no I/O.
+// Package tape answers requests from recorded calls, and never makes up a reply. When an agent is replayed, dates,
+// times, ids, durations, ports and temporary paths may differ from the recording's, and nothing else. It does no I/O.
 package tape
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -222,6 +223,24 @@ func (t *Tape) match(fields []*field) (best, used *entry) {
 		}
 	}
 	return best, used
+}
+
+// Takes gives the places of the calls that sent this very body and got a reply, in order, and uses none up.
+// Nothing may differ here: to a person who asks about another date or number, the recorded reply would be an invention.
+func (t *Tape) Takes(r *foreign.Request) (places []int, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	setup, cards := passagesOf(r, t.options)
+	for _, e := range t.byShape[shapeOfAll(fieldsOf(slices.Concat(setup, cards), map[uint64]*field{}, t.recorded))] {
+		body, err := e.Request()
+		if err != nil {
+			return nil, fmt.Errorf("the request of %s cannot be read: %w", e, err)
+		}
+		if e.Reply != nil && bytes.Equal(body, r.Body) {
+			places = append(places, e.index)
+		}
+	}
+	return places, nil
 }
 
 // Unplayed lists the calls that have a reply and that no request has asked for.

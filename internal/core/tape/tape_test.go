@@ -72,6 +72,26 @@ func plays(t testing.TB, recording *tape.Tape, body, want string) {
 
 func withResult(text string) string { return request(user("Go."), asks("c", "{}"), result("c", text)) }
 
+func TestTakesAnswerOnlyTheVeryRequest(t *testing.T) {
+	asked := request(user("What day was 2026-03-01 at 09:00, in run_a1b2c3d4e5?"))
+	recording := record(t, asked, says("One."), request(user("Other.")), says("No."), asked, "", asked, says("Two."))
+	takes := func(body string) []int {
+		r, err := foreign.Read(foreign.Chat, []byte(body))
+		rig.Must(t, err)
+		places, err := recording.Takes(r)
+		rig.Must(t, err)
+		return places
+	}
+	for range 2 {
+		rig.Equal(t, takes(asked), []int{0, 3})
+	}
+	for was, now := range map[string]string{"2026-03-01": "2026-03-02", "09:00": "21:30", "a1b2c3d4e5": "f6a7b8c9d0", `"m",`: `"m","user":"x",`} {
+		other := strings.Replace(asked, was, now, 1)
+		rig.Equal(t, len(takes(other)), 0)
+		plays(t, record(t, asked, says("One.")), other, "One.") // as it would for an agent that is replayed
+	}
+}
+
 func TestWhatMayDifferBetweenRuns(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"Today's date is 2026-12-30.", "Today's date is 2027-01-02."},

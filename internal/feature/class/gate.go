@@ -70,7 +70,9 @@ func (g *Gate) rulesFor(ctx context.Context, name string) (Learner, error) {
 
 // Allowed lists the models that a class may call, the usual one first.
 func Allowed(ctx context.Context, c Class, models engine.Models) []string {
-	if len(c.Models) > 0 {
+	if c.RecordingsOnly {
+		return nil
+	} else if len(c.Models) > 0 {
 		return c.Models
 	}
 	if usual := models.Default(engine.OnBehalfOf(ctx, server.Owner)); usual != "" {
@@ -82,21 +84,25 @@ func Allowed(ctx context.Context, c Class, models engine.Models) []string {
 // Default implements engine.Models.
 func (g *Gate) Default(ctx context.Context) string {
 	if name := engine.Caller(ctx); limited(name) {
-		if l, err := g.classes.Learner(ctx, name); err == nil && len(l.Class.Models) > 0 {
+		if l, err := g.classes.Learner(ctx, name); err == nil && l.Class.RecordingsOnly {
+			return ""
+		} else if err == nil && len(l.Class.Models) > 0 {
 			return l.Class.Models[0]
 		}
 	}
 	return g.Providers.Default(ctx)
 }
 
-// CheckModel refuses a model that a learner's class may not call.
+// CheckModel refuses a model that a learner's class may not call. A recording calls none.
 func CheckModel(ctx context.Context, l Learner, models engine.Models, name string) error {
-	if l.ClassID == "" {
+	if l.ClassID == "" || model.IsRecording(name) {
 		return nil
 	}
 	switch allowed := Allowed(ctx, l.Class, models); {
 	case slices.Contains(allowed, name):
 		return nil
+	case l.Class.RecordingsOnly:
+		return fault.New(fault.Forbidden, "This needs a live model, and your class uses recordings only. If this is a lesson up to level 2, start it again. Otherwise ask your teacher.")
 	case len(allowed) == 0:
 		return fault.New(fault.Forbidden, "Your class has no model yet. Ask your teacher to set one up.")
 	default:

@@ -50,6 +50,8 @@ type ClassRules struct {
 	Models     []string `json:"models"`
 	LearnerCap Cap      `json:"learner_cap"`
 	ClassCap   Cap      `json:"class_cap"`
+	// RecordingsOnly lets learners call no model. The lessons that have tapes play from those, as they do where no model is set up.
+	RecordingsOnly bool `json:"recordings_only,omitempty"`
 	// CallsPerMinute is each learner's. Zero means no limit.
 	CallsPerMinute int `json:"calls_per_minute"`
 	// AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1.

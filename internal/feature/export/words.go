@@ -15,6 +15,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"glassbox/internal/base/clip"
+	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 )
 
@@ -55,6 +56,9 @@ func headline(kind session.StepKind, t *session.Take, made []*session.Card) stri
 
 func facts(t *session.Take) string {
 	parts := []string{t.Model, t.Command}
+	if name, played := strings.CutPrefix(t.Model, model.RecordingPrefix); played {
+		parts[0] = "Recording of " + name
+	}
 	if u := t.Usage; u != nil {
 		parts = append(parts, fmt.Sprintf("%d tokens in", u.Prompt())+when(u.CacheReadTokens > 0, fmt.Sprintf(" (%d cached)", u.CacheReadTokens)), fmt.Sprintf("%d out", u.OutputTokens))
 		if u.CostUSD != nil {

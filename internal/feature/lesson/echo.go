@@ -34,7 +34,7 @@ func (j judge) ownWords(in session.Point) (own []string) {
 			alike := func(other string) bool {
 				return other == word || len(word) > stemLength && strings.HasPrefix(other, word[:stemLength])
 			}
-			if len(word) > 2 && !slices.Contains(filler, word) && !slices.ContainsFunc(given, alike) {
+			if (len(word) > 2 || strings.Trim(word, "0123456789") == "") && !slices.Contains(filler, word) && !slices.ContainsFunc(given, alike) {
 				own = append(own, word)
 			}
 		}

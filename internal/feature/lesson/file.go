@@ -77,6 +77,8 @@ type task struct {
 	Text    string   `toml:"text"`
 	Hints   []string `toml:"hints,omitempty"`
 	Learned string   `toml:"learned,omitempty"`
+	// Messages are on offer, each to be sent with one press.
+	Messages []string `toml:"messages,omitempty"`
 	// Choices make it a multiple choice, and Right is the one that is.
 	Choices []string `toml:"choices,omitempty"`
 	Right   string   `toml:"right,omitempty"`

@@ -31,7 +31,7 @@ func (f *file) status(s *session.Session) LessonStatus {
 	var after int64
 	for i := range f.Tasks {
 		t := &f.Tasks[i]
-		view := LessonTask{Kind: t.Check.Do, Text: t.Text, Hints: append([]string{}, t.Hints...), Guess: t.Check.Guess}
+		view := LessonTask{Kind: t.Check.Do, Text: t.Text, Hints: append([]string{}, t.Hints...), Guess: t.Check.Guess, Messages: t.Messages}
 		if status.TasksDone == i {
 			t.kind().show(j, t, &view)
 			if seq, missed := t.kind().meets(j, t, after); seq > 0 {

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/feature/experiment"
@@ -94,6 +95,8 @@ func (t *task) validate() error {
 		return errors.New(`needs a check, such as check.says = ["yes"]`)
 	case t.kind() == nil:
 		return fmt.Errorf("waits for %.40q, but check.do is one of: %s", c.Do, strings.Join(slices.Sorted(maps.Keys(kinds)), ", "))
+	case len(t.Messages) > mostMessages || slices.ContainsFunc(t.Messages, func(m string) bool { return prompt.Blank(m) || utf8.RuneCountInString(m) > mostAdded }):
+		return fmt.Errorf("may offer at most %d messages, each of 1 to %d characters", mostMessages, mostAdded)
 	case asksChoice && c.Do != doChoose:
 		return fmt.Errorf("has choices, so it cannot also wait for %q", c.Do)
 	}

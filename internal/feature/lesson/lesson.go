@@ -56,6 +56,8 @@ type Course struct {
 	// Classes and Experiments must be set before the server starts.
 	Classes     Classes
 	Experiments *experiment.Service
+	// Tapes is nil where there are none.
+	Tapes Tapes
 
 	// mu guards tallies, which are by owner and then by session.
 	mu      sync.Mutex
@@ -111,7 +113,7 @@ func (c *Course) Start(ctx context.Context, owner, id string) (sessionID string,
 		return "", err
 	}
 	origin := &session.Origin{Kind: session.FromLesson, Source: f.ID, Revision: f.revision, Level: f.Level, TokenLimit: f.TokenLimit}
-	return kit.Begin(ctx, c.engine, owner, f.givePretend(kit.Start{Title: f.Title, KitContent: f.kit(), Origin: origin}))
+	return kit.Begin(ctx, c.engine, owner, f.givePretend(kit.Start{Title: f.Title, Model: c.modelFor(ctx, owner, f), KitContent: f.kit(), Origin: origin}))
 }
 
 // Resume gives the owner's latest session of a lesson, and starts one if there is none.
@@ -123,7 +125,10 @@ func (c *Course) Resume(ctx context.Context, owner, id string) (sessionID string
 	for _, level := range p.Levels {
 		for _, l := range level.Lessons {
 			if l.ID == id && l.SessionID != "" {
-				return l.SessionID, nil
+				if l.TasksDone < l.Tasks {
+					err = c.catchUp(ctx, owner, id, l.SessionID)
+				}
+				return l.SessionID, err
 			}
 		}
 	}

@@ -115,19 +115,19 @@ func TestATaskCountsOnlyWhenAllOfItHolds(t *testing.T) {
 	rig.Equal(t, a.progress(rig.Owner).Level, 0)
 }
 
-func TestTheFirstVisitTakesTheLearnersOwnAnimal(t *testing.T) {
+func TestTheFirstVisitTakesTheLearnersOwnNumber(t *testing.T) {
 	d := newDesk(t)
 	for told, answer := range map[string]string{
-		"My favourite animal is the otter. What is my favourite animal?": "The **otter**!",
-		"i really like CATS, whats my favorite animal":                   "It is the cat.",
-		"Ёжик. What is my favourite animal?":                             "ёжик",
+		"My shirt has the number 7. What number is on my shirt?": "Tu dorsal es el **7**.",
+		"i really like CATS, whats my shirt number":              "It is the cat.",
+		"Сорок. What number is on my shirt?":                     "сорок",
 	} {
 		a := d.begin("first-visit")
 		a.answer("I do not know.")
-		a.Say("Please tell me: what is my favorite animal?")
+		a.Say("Please tell me: what is my shirt number?")
 		a.stands(1, "anything new")
 		a.Say(told)
-		a.answer("I really cannot tell what the favorite animal is.")
+		a.answer("I really cannot tell what the shirt number is.")
 		a.stands(1, "did not use what you told it")
 		a.answer(answer)
 		a.stands(2, "")
@@ -138,12 +138,12 @@ func TestAWrongGuessAndABrokenCacheAreTold(t *testing.T) {
 	d := newDesk(t)
 	a := d.begin("mind-reader")
 	a.Offstage(a.id(0))
-	a.guessNot("marmalade")
-	a.answer("Marmalade.")
+	a.guessNot("739")
+	a.answer("El código es 739.")
 	a.stands(0, "guess was not right")
 	a.guessNot("something safe")
-	a.answer("Marmalade.")
-	a.stands(0, "no guess about “marmalade”")
+	a.answer("739.")
+	a.stands(0, "no guess about “739”")
 
 	a = d.begin("clock")
 	a.answer("At noon.")

@@ -10,6 +10,7 @@ import (
 // Feature serves the lessons, and holds their sessions to their limits.
 func (c *Course) Feature() server.Feature {
 	extension := engine.Extension{Equip: equip, Deleting: c.keepGuesses, Hooks: []engine.Hook{Limit{}}, Events: []func() session.Body{session.New[HintOpened], session.New[TaskAnswered], session.New[ToolsGiven]}}
+	extension.Commands = append(extension.Commands, engine.Handle(wire.Partners, putBack))
 	return server.Feature{Name: "Lessons", Extension: extension, Forget: c.Forget, Routes: []server.Route{
 		{Pattern: "GET /api/lessons", Who: wire.LessonUsers, Handler: server.Answer(c.listLessons),
 			Doc: "The lessons that you may open, in the order of play. A teacher's are those that they may assign."},

@@ -43,7 +43,7 @@ func (f *file) typing(s *session.Session, tasksDone int) []string {
 		switch way {
 		case Message:
 			needed = messages < mostMessages && (needed || slices.ContainsFunc(f.Tasks, func(t task) bool {
-				return t.Check.Do == doMessage || t.Check.Echoes || t.Check.NewMessage || t.Check.Start == startKept ||
+				return len(t.Messages) > 0 || t.Check.Do == doMessage || t.Check.Echoes || t.Check.NewMessage || t.Check.Start == startKept ||
 					check.NewText(t.Text+"\n"+strings.Join(t.Hints, "\n")).Says("send the message")
 			}))
 		case DefineTool:

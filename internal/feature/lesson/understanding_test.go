@@ -38,10 +38,11 @@ func (d desk) totals(id string) Totals {
 }
 
 func TestOnlyAFirstGuessAtSomethingNewEarnsTheClaim(t *testing.T) {
-	yes, no := check.Check{Says: []string{"marmalade"}}, check.Check{Omits: []string{"marmalade"}}
+	const earned = "Both first guesses were right: you told the card that matters from the one that does not."
+	yes, no := check.Check{Says: []string{"739"}}, check.Check{Omits: []string{"739"}}
 	wrong := func(a attempt) {
 		a.guess(no)
-		a.answer("Marmalade.")
+		a.answer("739.")
 	}
 	again := func(a attempt) attempt {
 		a = a.begin("mind-reader")
@@ -64,9 +65,9 @@ func TestOnlyAFirstGuessAtSomethingNewEarnsTheClaim(t *testing.T) {
 		want           string
 		guesses, right int
 	}{
-		"nothing":                  {func(a attempt) attempt { return a }, "right right You can now predict an agent.", 2, 2},
-		"a guess that was changed": {func(a attempt) attempt { a.guess(no); return a }, "right right You can now predict an agent.", 2, 2},
-		"a guess that never ran":   {func(a attempt) attempt { a.guess(no); return deleted(a) }, "right right You can now predict an agent.", 2, 2},
+		"nothing":                  {func(a attempt) attempt { return a }, "right right " + earned, 2, 2},
+		"a guess that was changed": {func(a attempt) attempt { a.guess(no); return a }, "right right " + earned, 2, 2},
+		"a guess that never ran":   {func(a attempt) attempt { a.guess(no); return deleted(a) }, "right right " + earned, 2, 2},
 		"a flip":                   {func(a attempt) attempt { wrong(a); return a }, "wrong right ", 2, 1},
 		"a restart":                {func(a attempt) attempt { wrong(a); return again(a) }, "wrong right ", 2, 1},
 		"a deletion":               {func(a attempt) attempt { wrong(a); return deleted(deleted(a)) }, "wrong right ", 2, 1},
@@ -79,19 +80,19 @@ func TestOnlyAFirstGuessAtSomethingNewEarnsTheClaim(t *testing.T) {
 			a.Do(engine.BranchSwitch{BranchID: main})
 			return a
 		}, "wrong right ", 2, 1},
-		"a look with no guess":      {func(a attempt) attempt { a.answer("Marmalade."); return a }, "seen right ", 1, 1},
+		"a look with no guess":      {func(a attempt) attempt { a.answer("739."); return a }, "seen right ", 1, 1},
 		"a look at the next task":   {func(a attempt) attempt { peek(a); return a }, "right seen ", 1, 1},
 		"such a look, then deleted": {func(a attempt) attempt { peek(a); return deleted(a) }, "right seen ", 1, 1},
 		"a guess that cannot fail": {func(a attempt) attempt {
-			a.guess(check.Check{Omits: []string{"marmalade on Mars"}})
-			a.answer("Marmalade.")
+			a.guess(check.Check{Omits: []string{"739 on Mars"}})
+			a.answer("739.")
 			return deleted(a)
 		}, "wrong right ", 2, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := c.before(again(attempt{desk: newDesk(t)}))
 			a.guess(yes)
-			a.answer("Marmalade.")
+			a.answer("739.")
 			a.Offstage(a.id(1))
 			a.guess(no)
 			a.answer("I cannot tell.")

@@ -119,6 +119,8 @@ type LessonTask struct {
 	Hints []string `json:"hints"`
 	// Guess holds words about which a prediction must be made first.
 	Guess string `json:"guess,omitempty"`
+	// Messages are on offer, each to be sent with one press.
+	Messages []string `json:"messages,omitempty"`
 	// Choices are those of a multiple choice that has been reached, and Picked the places of those tried, in order.
 	Choices []string `json:"choices,omitempty"`
 	Picked  []int    `json:"picked,omitempty"`

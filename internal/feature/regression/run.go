@@ -73,6 +73,9 @@ func (r *run) decide(ctx context.Context) (verdict Verdict, err error) {
 		}
 	}
 	r.publish()
+	if err := model.NeedsLive("A test", r.Model); err != nil {
+		return "", err
+	}
 	m, err := r.Engine.Models.Resolve(ctx, r.Model)
 	if err != nil {
 		return "", err

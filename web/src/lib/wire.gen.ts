@@ -137,6 +137,7 @@ export type Command =
   | ContextCompactCommand
   | ContextUpdateCommand
   | InstructionsUpdateCommand
+  | LessonPutBackCommand
   | MessageSendCommand
   | RecordHoldCommand
   | RecordWithdrawCommand
@@ -680,6 +681,8 @@ export interface ClassEntry {
   models: string[];
   learner_cap: Cap;
   class_cap: Cap;
+  /** RecordingsOnly lets learners call no model. The lessons that have tapes play from those, as they do where no model is set up. */
+  recordings_only?: boolean;
   /** CallsPerMinute is each learner's. Zero means no limit. */
   calls_per_minute: number;
   /** AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1. */
@@ -754,6 +757,8 @@ export interface ClassLink {
   models: string[];
   learner_cap: Cap;
   class_cap: Cap;
+  /** RecordingsOnly lets learners call no model. The lessons that have tapes play from those, as they do where no model is set up. */
+  recordings_only?: boolean;
   /** CallsPerMinute is each learner's. Zero means no limit. */
   calls_per_minute: number;
   /** AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1. */
@@ -821,6 +826,8 @@ export interface ClassRules {
   models: string[];
   learner_cap: Cap;
   class_cap: Cap;
+  /** RecordingsOnly lets learners call no model. The lessons that have tapes play from those, as they do where no model is set up. */
+  recordings_only?: boolean;
   /** CallsPerMinute is each learner's. Zero means no limit. */
   calls_per_minute: number;
   /** AtOnce is how many of the class's calls one server makes together. The rest wait in line. It is at least 1. */
@@ -1060,6 +1067,15 @@ export interface InstructionsUpdateCommand {
   baseInstructions?: string;
   instructions: string;
   type: "instructions:update";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * PutBack leads a session that plays from a recording back onto it. The context, instructions and settings
+ * become what they were at the last step that was played, or at the start. Other cards stay offstage.
+ */
+export interface LessonPutBackCommand {
+  type: "lesson:put-back";
   id?: string;
   branchId?: string;
 }
@@ -2208,6 +2224,8 @@ export interface LessonTask {
   hints: string[];
   /** Guess holds words about which a prediction must be made first. */
   guess?: string;
+  /** Messages are on offer, each to be sent with one press. */
+  messages?: string[];
   /** Choices are those of a multiple choice that has been reached, and Picked the places of those tried, in order. */
   choices?: string[];
   picked?: number[];

@@ -229,6 +229,15 @@ export function RulesDialog({ initial, onSubmit }: RulesDialogProps) {
       >
         The computers are shared
       </Check>
+      {(hasLessons(entry) || entry.recordings_only) && (
+        <Check
+          checked={entry.recordings_only === true}
+          hint="The first visit and levels 1 and 2 play from recordings of a real model, at no cost. Later lessons, free talk and the research guide get no answers."
+          onChange={(recordings_only) => change({ recordings_only })}
+        >
+          Use recordings only
+        </Check>
+      )}
       {isNew && (
         <p className="well text-sm">
           Each learner’s cap: {capText(entry.learner_cap)}. The class’s: {capText(entry.class_cap)}. Each piece of work

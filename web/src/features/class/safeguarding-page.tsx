@@ -53,8 +53,8 @@ function ThisClass({ id }: { id: string }) {
     <p className="well">
       <b className="font-semibold">{link.name}</b> uses:{" "}
       {link.surfaces.map((surface) => surfaceWords[surface].name).join(", ")}. Its models:{" "}
-      {link.models.join(", ") || me?.guide_model || "none yet"}. Second opinion: {link.judge || "none"}. Each piece of
-      work is {keptText(link.keep_days)}.
+      {link.recordings_only ? "recordings only" : link.models.join(", ") || me?.guide_model || "none yet"}. Second
+      opinion: {link.judge || "none"}. Each piece of work is {keptText(link.keep_days)}.
     </p>
   );
 }

@@ -7,18 +7,23 @@ import { useResource } from "@/lib/hooks";
 import { role } from "@/lib/visitor";
 import type { ClassLink } from "@/lib/wire.gen";
 import { classes } from "./api";
-import { dollars } from "./words";
+import { dollars, hasLessons } from "./words";
 
 /** Tells the teacher, before the lesson, that no learner's call could be made. */
 export function SetupWarning({ link }: { link: ClassLink }) {
   const me = useResource(classes.me).data;
   const known = useResource(api.models).data?.models;
   if (!me || link.revoked) return null;
+  const recorded = hasLessons(link) && "The first visit and levels 1 and 2 play from recordings, at no cost. ";
+  if (link.recordings_only)
+    return (
+      <Notice tone="info">This class uses recordings only. {recorded}Nothing else will answer your learners.</Notice>
+    );
   const name = link.models[0] ?? me.guide_model;
   if (!name)
     return (
       <Notice tone="warn">
-        No model is set up, so nothing will answer your learners.{" "}
+        No model is set up. {recorded}Nothing {recorded && "else "}will answer your learners.{" "}
         {role === "owner" ? (
           <Link to="/setup" className={buttonClass("link")}>
             Set up a model

@@ -17,6 +17,7 @@ import { useResource } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import type { LessonStatus, LessonTask } from "@/lib/wire.gen";
 import { lessons, levelName, usePlay } from "./api";
+import { Messages } from "./tape";
 
 /** From this level on, every control shows. */
 const fullLevel = 5;
@@ -138,7 +139,10 @@ function Band({ status }: { status: LessonStatus }) {
             {tasksDone === 0 && status.needs && <p className="font-medium">This challenge needs {status.needs}</p>}
           </div>
           {open && passed && (
-            <LinkButton className="-my-1.5 shrink-0 typing:hidden min-[60rem]:hidden" onClick={() => setPassedAt(undefined)}>
+            <LinkButton
+              className="-my-1.5 shrink-0 typing:hidden min-[60rem]:hidden"
+              onClick={() => setPassedAt(undefined)}
+            >
               More
             </LinkButton>
           )}
@@ -183,7 +187,8 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
   return (
     <>
       {limit && <Limit limit={limit} />}
-        {task.kind === "cases" && !watching && <Slot name="runCases" />}
+      {task.messages && <Messages messages={task.messages} />}
+      {task.kind === "cases" && !watching && <Slot name="runCases" />}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1 max-sm:items-end max-sm:gap-x-3">
         {task.guess && !status.unready && <Slot name="guess" words={task.guess} waiting={status.guessed === true} />}
         <p role="status" className="self-center text-sm empty:absolute">

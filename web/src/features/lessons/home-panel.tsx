@@ -23,7 +23,10 @@ export function LessonsPanel({ progress }: { progress: Resource<Progress> }) {
     return (
       <section aria-label="Lessons" className="-mt-2 flex flex-col gap-3 rounded-xl bg-accent-soft p-5">
         <h2 className="font-semibold text-[1.125rem]">New here? Learn to predict an AI in half an hour</h2>
-        <p>A two-minute visit, then short levels. Each gives you a real model and something new to try.</p>
+        <p>
+          A two-minute visit, then short levels. Each gives you a real model and something new to try. You need no key
+          to begin.
+        </p>
         <div className="flex flex-wrap gap-3">
           <Button variant="primary" className={big} onClick={() => play(next.id, "resume")}>
             Start the guided visit

@@ -1,8 +1,11 @@
 import { onDemand } from "@/components/on-demand";
-import type { Feature } from "@/lab/feature";
+import { unlessIdle } from "@/lab/commands/command";
+import type { Feature, Slots } from "@/lab/feature";
 import { inLesson } from "@/lab/level";
-import { useSession } from "@/lab/session/store";
+import { act } from "@/lab/session/actions";
+import { useLab, useSession } from "@/lab/session/store";
 import { dialogOnDemand, openDialog } from "@/lab/view";
+import { recordedModel } from "@/lib/recorded";
 import { isTeacher, may } from "@/lib/visitor";
 
 const MakeLessonDialog = dialogOnDemand(async () => (await import("./make-dialog")).MakeLessonDialog);
@@ -10,8 +13,28 @@ const Coach = onDemand(async () => (await import("./coach")).Coach);
 
 const CoachInLesson = () => useSession(inLesson) && <Coach />;
 
+const RecordingLabel = onDemand(async () => (await import("./tape")).RecordingLabel);
+const OffTape = onDemand(async () => (await import("./tape")).OffTape);
+
+function IfRecorded({ take }: Slots["stepFacts"]) {
+  const model = recordedModel(take.modelId);
+  return model && <RecordingLabel model={model} />;
+}
+
+function IfOffTape() {
+  const message = useLab((lab) => lab.offTape);
+  return message && <OffTape message={message} />;
+}
+
 export const lessons = {
   commands: {
+    putBack: {
+      label: "Put the cards back",
+      title: "Put the cards back as the recording last had them",
+      offered: ({ session }) => recordedModel(session.selectedModel) !== undefined,
+      blocked: unlessIdle,
+      run: () => act({ type: "lesson:put-back" }),
+    },
     lessons: {
       label: "Lessons and progress",
       slash: "lessons",
@@ -25,5 +48,5 @@ export const lessons = {
       run: () => openDialog(<MakeLessonDialog />),
     },
   },
-  slots: { aboveColumns: CoachInLesson },
+  slots: { aboveColumns: CoachInLesson, stepFacts: IfRecorded, aboveControls: IfOffTape },
 } satisfies Feature;

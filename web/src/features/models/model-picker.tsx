@@ -151,7 +151,10 @@ export function ModelPicker() {
       <p role="status" className="text-muted text-sm empty:hidden">
         {list.loading && "Asking for the list of models…"}
         {task.working && "Checking…"}
-        {list.data && sections.length === 0 && !problem && "No model is set up yet."}
+        {list.data &&
+          sections.length === 0 &&
+          !problem &&
+          (role === "learner" ? "Your class has no live model. Ask your teacher." : "No model is set up yet.")}
       </p>
       <Problems problems={list.data?.problems ?? []} />
       <div className="flex flex-wrap items-center gap-x-3 border-t pt-3">

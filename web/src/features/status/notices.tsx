@@ -100,6 +100,7 @@ export function Warnings() {
           }
         >
           {hindrance}
+          {!name && role === "learner" && " If there is none to choose, ask your teacher."}
         </Notice>
       )}
       {overBudget && (

@@ -1,5 +1,6 @@
 import { LinkButton } from "@/components/ui/button";
 import { cost, duration, figure } from "@/lib/format";
+import { recordedModel } from "@/lib/recorded";
 import type { TimelineStep } from "@/lib/wire.gen";
 import { usePages } from "./pages";
 import { showStep } from "./step-dialog";
@@ -57,6 +58,9 @@ export function Timeline({ steps }: { steps: TimelineStep[] }) {
                     {step.kind}
                   </span>{" "}
                   {step.status !== "done" && <b className="font-semibold text-danger">{step.status} </b>}
+                  {recordedModel(step.modelId) && (
+                    <span className="data">Recording of {recordedModel(step.modelId)}: </span>
+                  )}
                   {step.what}
                 </td>
                 <td className="max-sm:hidden">

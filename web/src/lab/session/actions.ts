@@ -86,7 +86,7 @@ export function saveBeforeLeaving(): void {
 export async function takeStep(command: Command): Promise<void> {
   moveOn();
   const change = scopedUpdate();
-  change(() => ({ stepping: true }));
+  change(() => ({ stepping: true, offTape: undefined }));
   try {
     // The acknowledgement is wrapped so that the queue does not wait out the whole step.
     const { ended } = await inTurn(async (session) => {
@@ -97,8 +97,10 @@ export async function takeStep(command: Command): Promise<void> {
     });
     await ended.catch(noteUnsaved);
   } catch (error) {
-    if (!(error instanceof Fault && error.code === "over_budget")) throw error;
-    change(() => ({ overBudget: error.message }));
+    if (!(error instanceof Fault)) throw error;
+    if (error.code === "over_budget") change(() => ({ overBudget: error.message }));
+    else if (error.code === "off_tape") change(() => ({ offTape: error.message }));
+    else throw error;
   } finally {
     change(() => ({ stepping: false }));
   }

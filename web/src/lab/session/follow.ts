@@ -80,7 +80,7 @@ function replaceState(state: State): void {
   const elsewhere = viewing?.branchId === state.activeBranchId ? undefined : viewing;
   const session = toSession(state);
   clearLive();
-  update({ active: session, viewing: elsewhere, overBudget: undefined });
+  update({ active: session, viewing: elsewhere, overBudget: undefined, offTape: undefined });
   speakOf(active);
   if (elsewhere) fetchViewed(state.sessionId, elsewhere.branchId);
   else if (active && saving === 0 && active.branchId !== state.branchId) {
@@ -92,12 +92,13 @@ const spendingTerms = ({ budget, selectedModel }: Session) => [budget.usd, budge
 
 function patchState(patch: StatePatch): void {
   const before = useLab.getState().active;
-  update(({ active, saveError, overBudget }) => {
+  update(({ active, saveError, overBudget, offTape }) => {
     if (!active) return {};
     const next = applyPatch(active, patch);
     return {
       active: next,
       saveError: patch.seq > active.seq ? undefined : saveError,
+      offTape: patch.seq > active.seq ? undefined : offTape,
       overBudget: next.running || spendingTerms(next) !== spendingTerms(active) ? undefined : overBudget,
     };
   });

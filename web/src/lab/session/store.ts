@@ -39,6 +39,8 @@ export interface LabState {
   forecast?: Forecast & Pick<Session, "branchId" | "instructionsTokens">;
   /** Why the budget stopped a model call. It stands until the budget or the model changes, or a step runs. */
   overBudget?: string;
+  /** Why a recording refused the last step. It stands until the session changes. */
+  offTape?: string;
   /** What the recorder last said of a session of that kind. */
   recording?: Recording;
 }

@@ -5,6 +5,7 @@ import type { CommandId } from "@/lab/feature";
 const remedies: Record<string, CommandId[]> = {
   provider_auth: ["setup", "model"],
   no_model: ["setup", "model"],
+  off_tape: ["putBack", "setup"],
   model_not_ready: ["setup", "model"],
   provider_unreachable: ["setup", "model"],
   unknown_model: ["model"],

@@ -53,7 +53,7 @@ export function HomePage() {
           <h2 className="font-semibold text-[1rem]">
             {recorded
               ? "To retry a step or ask why, give Glassbox a model of its own"
-              : "First, choose a model to look inside"}
+              : "For your own questions and the later lessons, choose a model"}
           </h2>
           <SetupChoices initial={ready} onReady={start} />
           <ExampleTile />

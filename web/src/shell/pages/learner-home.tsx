@@ -33,7 +33,10 @@ export function LearnerHome() {
             it, and take one step.
           </Intro>
           {!me.data.guide_model && (
-            <Notice tone="warn">Your class has no model yet, so nothing can answer. Tell your teacher.</Notice>
+            <Notice tone="info">
+              Your class has no live model. The first visit and levels 1 and 2 play from recordings of a real one. Other
+              answers need a live model: ask your teacher.
+            </Notice>
           )}
           <OwnUnitPanel unit={unit} />
           {today ? (

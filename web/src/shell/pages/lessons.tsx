@@ -31,7 +31,8 @@ export function LessonsPage() {
   return (
     <Page title="Lessons" bar={bar}>
       <Intro title="Lessons and progress">
-        Short challenges on a real model, in any order. Your progress is kept by this Glassbox and sent nowhere else.
+        Short challenges on a real model, in any order. With no model set up, the first visit and levels 1 and 2 play
+        from recordings of one. Your progress is kept by this Glassbox and sent nowhere else.
         {role === "learner" && " Your teacher sees it, under your label."}
       </Intro>
       <LoadError resource={progress} />

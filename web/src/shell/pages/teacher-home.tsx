@@ -20,7 +20,10 @@ export function TeacherHome() {
         <>
           <Intro title={`Hello, ${me.data.name}`}>Run your classes, or try a lesson before you teach it.</Intro>
           {!me.data.guide_model && (
-            <Notice tone="warn">No model is set up, so nothing can answer. Tell whoever runs Glassbox.</Notice>
+            <Notice tone="warn">
+              No model is set up, so only the first visit and levels 1 and 2 can be played, from recordings. For the
+              rest, ask whoever runs Glassbox.
+            </Notice>
           )}
           <ResearchTiles />
           <OwnAllowance />
