@@ -11,7 +11,10 @@ type CellRun struct {
 	Success  bool   `json:"success"`
 	// Stopped marks a run that the person ended.
 	Stopped bool `json:"stopped,omitempty"`
-	// Summary is the start of the error, or else of the output.
+	// Waiting marks a run that has ended at a question. The run that answers it has the same Number, and Continues it.
+	Waiting   bool   `json:"waiting,omitempty"`
+	Continues string `json:"continues,omitempty"`
+	// Summary is the start of the question or the error, or else of the output.
 	Summary    string  `json:"summary"`
 	ErrorLine  int     `json:"errorLine,omitempty"`
 	DurationMs float64 `json:"durationMs"`
@@ -27,7 +30,11 @@ type CellRecord struct {
 	CellRun
 	Code       string `json:"code"`
 	Prediction string `json:"prediction,omitempty"`
-	Output     string `json:"output"`
+	// Input is the lines that it was given. Output holds its questions, and not these.
+	Input  []string `json:"input,omitempty"`
+	Output string   `json:"output"`
+	// Strayed is set if, on its way back to a question, it did not print what it had before.
+	Strayed bool `json:"strayed,omitempty"`
 	// Error is the language's own words, and Explanation is for a beginner.
 	Error       string `json:"error,omitempty"`
 	ErrorKind   string `json:"errorKind,omitempty"`
@@ -42,8 +49,26 @@ const MaxTrace = 64 << 20
 // CellFinished is what a cell step adds to its end.
 type CellFinished struct {
 	CellRecord
-	// Trace is gzipped JSON, since a trace repeats itself and a log is held in memory.
+	// Trace is gzipped JSON, since a trace repeats itself and a log is held in memory. It also holds what was read and drawn.
 	Trace []byte `json:"trace,omitempty"`
+	// Exercise is present if a lesson set the cell.
+	Exercise *CellExercise `json:"exercise,omitempty"`
+}
+
+// CellExercise is what a lesson judges a run by.
+type CellExercise struct {
+	// Starter is the lesson's code.
+	Starter string `json:"starter"`
+	// Said is the start of the output, without the program's questions.
+	Said   string      `json:"said"`
+	Trials []CellTrial `json:"trials,omitempty"`
+}
+
+// CellTrial is a run of the same code on one of the lesson's inputs.
+type CellTrial struct {
+	Input []string `json:"input"`
+	Said  string   `json:"said"`
+	Error string   `json:"error,omitempty"`
 }
 
 // What a cell may ask a model for.

@@ -132,7 +132,10 @@ func explain(ctx context.Context, v engine.View, c Explain) (engine.Effect, erro
 	if err != nil {
 		return engine.Effect{}, err
 	}
-	if ran.Result = (runner.Result{Success: run.Success, Output: run.Output, Trace: details.Trace}); c.TraceStep > 0 {
+	if ran.Result = (runner.Result{Success: run.Success, Output: run.Output, Trace: details.Trace, Drawing: details.Drawing}); run.Waiting {
+		ran.Error = &runner.Failure{Kind: runner.FailInput}
+	}
+	if c.TraceStep > 0 {
 		words = fmt.Sprintf("Explain step %d of run %d.", c.TraceStep, run.Number)
 	}
 	message, err := messageOr(c.Content, words)

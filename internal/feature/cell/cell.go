@@ -10,7 +10,11 @@ import (
 )
 
 // Cells serves the cells of one engine.
-type Cells struct{ Runner *runner.Runner }
+type Cells struct {
+	Runner *runner.Runner
+	// Exercises is nil where there are no lessons.
+	Exercises Exercises
+}
 
 // New starts no process until a cell is run. Close its Runner.
 func New() Cells { return Cells{Runner: runner.NewRunner()} }

@@ -223,7 +223,7 @@ func TestTheAgentRunsCodeWhichIsThenNotTheLearners(t *testing.T) {
 	c := r.NewSession()
 	c.Say("Work it out.")
 	var calls []double.Call
-	for _, args := range []string{`{"code":"console.log(6 * 7)"}`, `{"code":"console.log(1)\nnope()","language":"JS"}`, `{"code":"1"}`, `{"code":5}`, `{"code":"1","language":"cobol"}`} {
+	for _, args := range []string{`{"code":"console.log(6 * 7)"}`, `{"code":"console.log(1)\nnope()","language":"JS"}`, `{"code":"1"}`, `{"code":" "}`, `{"code":"1","language":"cobol"}`} {
 		calls = append(calls, double.Call{Name: "run_code", Args: args})
 	}
 	r.Double.Queue(double.Reply{Calls: calls})

@@ -41,6 +41,8 @@ func checkImport(s *session.Session, event session.Body, spend func(bytes int) e
 	details, err := runDetails(run)
 	if t := cmp.Or(details.Trace, &runner.Trace{}); err != nil || len(t.Steps) != run.TraceSteps || !hangsTogether(t) {
 		return errors.New("the trace of its run is damaged")
+	} else if details.Drawing != nil && !details.Drawing.Sound() {
+		return errors.New("the drawing of its run is damaged")
 	}
 	return nil
 }

@@ -1,13 +1,9 @@
 package cell
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
-	"encoding/json"
-	"fmt"
-	"io"
+	"slices"
 	"strings"
 
 	"glassbox/internal/base/clip"
@@ -43,13 +39,34 @@ type Run struct {
 	Code     *string `json:"code,omitempty" jsonschema:"required"`
 	// Prediction is what the learner expects it to print.
 	Prediction string `json:"prediction,omitempty"`
+	// Input is the lines that input() and prompt() read, as a list or one string: at most 1,000 and 64 KiB. A program that
+	// asks for more ends as waiting. To answer, send the same code with those lines and the next: it goes on as one run.
+	Input Lines `json:"input,omitempty"`
+	// EndInput says that no more lines will come, so input() raises EOFError and prompt() gives null.
+	EndInput bool `json:"endInput,omitempty"`
+
+	// private is set by KeepFromModel.
+	private bool
+	// sent is the command before a class's checks changed it.
+	sent *Run
 }
 
 func (Run) CommandType() string { return "cell:run" }
 
 func (c *Run) Texts() []wire.TypedText {
-	return []wire.TypedText{{Place: "code", Text: c.Code, Form: wire.Program, Language: c.Language}, {Place: "guess", Text: &c.Prediction, Form: wire.ProgramData}}
+	if c.sent == nil && c.Code != nil {
+		c.sent = &Run{Code: new(*c.Code), Input: c.Input}
+	}
+	// The lines are checked as one text, so that a screen reads them together.
+	lines := strings.Join(c.Input, "\n")
+	return []wire.TypedText{
+		{Place: "code", Text: c.Code, Form: wire.Program, Language: c.Language}, {Place: "guess", Text: &c.Prediction, Form: wire.ProgramData},
+		{Place: "input", Text: &lines, Form: wire.ProgramData, Save: func() { c.Input = strings.Split(lines, "\n") }},
+	}
 }
+
+// KeepFromModel leaves all that the learner wrote out of the run's card, for a class without free talk.
+func (c *Run) KeepFromModel() { c.private = true }
 
 func (f Cells) checkRun(c Run) (request runner.Request, err error) {
 	switch {
@@ -62,7 +79,7 @@ func (f Cells) checkRun(c Run) (request runner.Request, err error) {
 	case len(c.Prediction) > runner.MaxOutput:
 		return request, fault.New(fault.TooLarge, "A prediction may hold at most %d KiB, as the output may.", runner.MaxOutput>>10)
 	}
-	request = runner.Request{Language: runner.Language(c.Language), Code: strings.ToValidUTF8(*c.Code, "\uFFFD"), Trace: true}
+	request = runner.Request{Language: runner.Language(c.Language), Code: strings.ToValidUTF8(*c.Code, "\uFFFD"), Trace: true, Input: c.Input, EndInput: c.EndInput}
 	return request, f.Runner.Check(request)
 }
 
@@ -78,9 +95,21 @@ func (f Cells) run(asked context.Context, v engine.View, c Run) (engine.Effect, 
 	ran := tutor.Run{Number: 1, Language: request.Language, Code: request.Code, Prediction: strings.TrimSpace(strings.ToValidUTF8(c.Prediction, "\uFFFD"))}
 	for _, earlier := range v.Session.Runs {
 		if earlier.CellID == cellID {
-			ran.Number++
+			ran.Number = max(ran.Number, earlier.Number+1)
 		}
 	}
+	before := answered(v.Session, c)
+	if before != nil {
+		stored, err := unpack(before)
+		if err != nil {
+			return engine.Effect{}, err
+		}
+		cellID, ran.Number, ran.Prediction, request.From = before.CellID, before.Number, before.Prediction, stored.Paused
+		// A check may hide more than it did a question ago, but the program must find what it found then.
+		ran.Code, request.Code = before.Code, before.Code
+		request.Input = slices.Concat(before.Input, c.Input[min(len(before.Input), len(c.Input)):])
+	}
+	origin := v.Session.Origin
 	// A run that nobody has spoken about gives way to the next, so that trying things does not fill the window.
 	var replaced []string
 	if ids := v.Session.Active.Context; len(ids) > 0 {
@@ -92,10 +121,28 @@ func (f Cells) run(asked context.Context, v engine.View, c Run) (engine.Effect, 
 		if ran.Result, err = f.Runner.Run(ctx, request); err != nil {
 			return end, err
 		}
-		card := engine.NewCard(session.Cell, tutor.Card(ran), engine.Signed(asked, meta))
-		finished := &session.CellFinished{CellRecord: cellRecord(ran), Trace: packTrace(ran.Trace)}
+		finished := &session.CellFinished{CellRecord: cellRecord(ran), Trace: pack(ran.Result)}
+		if finished.Input = request.Input; before != nil {
+			finished.Continues, finished.Strayed = before.RunID, !finished.Stopped && (before.Strayed || !ran.GoesOn(before.Output))
+		}
+		history := cellHistory(v.Log)
+		if origin != nil && origin.Kind == session.FromLesson && f.Exercises != nil {
+			exercise, err := f.Exercises(context.WithoutCancel(ctx), *origin, cellID)
+			if exercise != nil {
+				history.Offer(exercise.Starter)
+				finished.Exercise, err = f.tryOut(ctx, exercise, request, ran.Result)
+			}
+			if err != nil {
+				return end, err
+			}
+		}
+		words := tutor.Card(ran)
+		if c.private {
+			words = tutor.BareCard(ran)
+		}
+		card := engine.NewCard(session.Cell, words, engine.Signed(asked, meta))
 		finished.RunID, finished.CellID = card.ID, cellID
-		finished.Authorship = string(cellHistory(v.Log).Authorship(ran.Language, ran.Code))
+		finished.Authorship = string(history.Authorship(ran.Language, ran.Code))
 		card.Metadata.Run = new(finished.CellRun)
 		if finished.Stopped {
 			return session.StepFinished{Cell: finished, Offstage: []session.Card{card}}, context.Canceled
@@ -109,11 +156,14 @@ func cellRecord(ran tutor.Run) session.CellRecord {
 	rec.Number, rec.Language, rec.Success, rec.DurationMs, rec.TraceSteps = ran.Number, string(ran.Language), ran.Success, ran.DurationMs, ran.Steps()
 	if e := ran.Error; e != nil {
 		rec.Error, rec.ErrorKind, rec.ErrorLine, rec.Explanation = strings.ToValidUTF8(e.Message, "\uFFFD"), string(e.Kind), e.Line, e.Explanation
-		rec.Stopped = e.Kind == runner.FailStopped
+		rec.Stopped, rec.Waiting = e.Kind == runner.FailStopped, e.Kind == runner.FailInput
 	}
-	rec.Summary = clip.Bytes(strings.TrimSpace(cmp.Or(rec.Error, rec.Output)), summaryBytes)
-	if ran.Prediction != "" && !rec.Stopped {
-		rec.PredictedRight = new(signal.Foretold(ran.Prediction, ran.Result))
+	rec.Summary = clip.Bytes(strings.TrimSpace(cmp.Or(ran.Question, rec.Error, ran.Transcript())), summaryBytes)
+	if ran.Prediction != "" && !rec.Stopped && !rec.Waiting {
+		// A learner may or may not count the questions, and what they type, as printed.
+		rec.PredictedRight = new(slices.ContainsFunc([]string{ran.Output, ran.Said, ran.Transcript()}, func(output string) bool {
+			return signal.Foretold(ran.Prediction, runner.Result{Output: output, Error: ran.Error})
+		}))
 	}
 	return rec
 }
@@ -126,46 +176,10 @@ func announce(event session.Body) wire.Message {
 	rec := end.Cell.CellRecord
 	m := CellResult{
 		CellID: rec.CellID, RunID: rec.RunID, Success: rec.Success, Output: rec.Output,
-		ErrorLine: rec.ErrorLine, Explanation: rec.Explanation, DurationMs: rec.DurationMs,
+		ErrorLine: rec.ErrorLine, Explanation: rec.Explanation, DurationMs: rec.DurationMs, Waiting: rec.Waiting,
 	}
 	if !rec.Success {
 		m.Error = &rec.Error
 	}
 	return m
-}
-
-func packTrace(trace *runner.Trace) []byte {
-	if trace == nil {
-		return nil
-	}
-	// Plain data, written to memory, cannot fail.
-	var packed bytes.Buffer
-	w, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	_ = json.NewEncoder(w).Encode(trace)
-	_ = w.Close()
-	return packed.Bytes()
-}
-
-func runDetails(run *session.CellFinished) (RunDetails, error) {
-	details := RunDetails{CellRecord: run.CellRecord}
-	if len(run.Trace) == 0 {
-		return details, nil
-	}
-	r, err := gzip.NewReader(bytes.NewReader(run.Trace))
-	if err == nil {
-		err = json.NewDecoder(io.LimitReader(r, session.MaxTrace)).Decode(&details.Trace)
-	}
-	if err != nil {
-		return details, fmt.Errorf("read the trace of run %s: %w", run.RunID, err)
-	}
-	return details, nil
-}
-
-// Details returns all of a run, on whichever branch it was made.
-func Details(s *engine.Session, runID string) (RunDetails, error) {
-	var run *session.CellFinished
-	if s.Read(func(v engine.View) { run = v.Session.Runs[runID] }); run == nil {
-		return RunDetails{}, fault.New(fault.NotFound, "This session has no run %s.", fault.Quote(runID))
-	}
-	return runDetails(run)
 }

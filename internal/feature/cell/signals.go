@@ -22,7 +22,10 @@ func cellHistory(log []session.Event) *signal.History {
 		for _, c := range slices.Concat(finished.Cards, finished.Offstage) {
 			noteOffers(h, c)
 		}
-		if run := finished.Cell; run != nil && !run.Stopped {
+		if run := finished.Cell; run != nil && !run.Stopped && !run.Waiting {
+			if run.Exercise != nil {
+				h.Offer(run.Exercise.Starter)
+			}
 			h.Add(signal.Run{
 				ID: run.RunID, CellID: run.CellID, Language: runner.Language(run.Language), Code: run.Code, Success: run.Success,
 				Predicted: run.PredictedRight != nil, PredictedRight: run.PredictedRight != nil && *run.PredictedRight,

@@ -3,6 +3,7 @@ package cell
 import (
 	"glassbox/internal/core/session"
 	"glassbox/internal/feature/cell/runner"
+	"glassbox/internal/feature/cell/turtle"
 )
 
 // CellResult follows the state:updated that holds a run's card. A program that
@@ -17,6 +18,8 @@ type CellResult struct {
 	ErrorLine   int     `json:"errorLine,omitempty"`
 	Explanation string  `json:"explanation,omitempty"`
 	DurationMs  float64 `json:"durationMs"`
+	// Waiting is set, and Success is not, if it has asked for a line that it was not given.
+	Waiting bool `json:"waiting,omitempty"`
 }
 
 // MessageType implements Message.
@@ -25,7 +28,9 @@ func (CellResult) MessageType() string { return "cell:result" }
 // RunDetails is all of a run.
 type RunDetails struct {
 	session.CellRecord
-	Trace *runner.Trace `json:"trace,omitempty"`
+	Trace   *runner.Trace      `json:"trace,omitempty"`
+	Reads   []runner.InputRead `json:"reads,omitempty"`
+	Drawing *turtle.Drawing    `json:"drawing,omitempty"`
 }
 
 // CellLanguages says what cells can run on this machine.

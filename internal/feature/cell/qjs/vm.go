@@ -83,6 +83,12 @@ func New(heap int, hooks Hooks) *VM {
 	return vm
 }
 
+// Seed makes Math.random give the same numbers as it does for that seed in any other VM.
+func (vm *VM) Seed(seed uint32) {
+	// The multiplier is odd, so the state is never 0, and it spreads a small seed over all the bits.
+	at[lib.TJSContext](vm.ctx).Frandom_state = (uint64(seed) + 1) * 0x9e3779b97f4a7c15
+}
+
 // at views the engine's memory, which the Go collector neither moves nor frees.
 func at[T any](address uintptr) *T { return *(**T)(unsafe.Pointer(&address)) }
 

@@ -25,7 +25,7 @@ func tracedRun(b *testing.B, language Language, code string) func() {
 		b.Fatal(err)
 	}
 	return func() {
-		if result, err := r.Run(b.Context(), Request{language, code, true}); err != nil || !result.Success || result.Trace == nil {
+		if result, err := r.Run(b.Context(), Request{Language: language, Code: code, Trace: true}); err != nil || !result.Success || result.Trace == nil {
 			b.Errorf("%+v, %v", result.Error, err)
 		}
 	}

@@ -26,7 +26,7 @@ func init() {
 }
 
 // launchSelf runs this program again, as a child.
-func launchSelf(ctx context.Context, input []byte, stdout, stderr io.Writer) error {
+func launchSelf(ctx context.Context, c *collector) error {
 	// On Linux this name still works after the program's file has been upgraded.
 	self := "/proc/self/exe"
 	if runtime.GOOS != "linux" {
@@ -39,7 +39,7 @@ func launchSelf(ctx context.Context, input []byte, stdout, stderr io.Writer) err
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	// The second thread notices the parent's death while the first is busy.
 	cmd.Env = []string{"GOMAXPROCS=2", "TZ=UTC"}
-	cmd.Stdout, cmd.Stderr = stdout, stderr
+	cmd.Stdout, cmd.Stderr = c, &c.stderr
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return err
@@ -47,8 +47,7 @@ func launchSelf(ctx context.Context, input []byte, stdout, stderr io.Writer) err
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	// Whatever goes wrong from here on shows as a missing last report.
-	_, _ = stdin.Write(input)
+	go pump(ctx, stdin, c.feed)
 	_ = cmd.Wait()
 	return nil
 }
@@ -67,11 +66,17 @@ func serve() {
 	if err != nil || json.Unmarshal(line, &j) != nil {
 		os.Exit(2)
 	}
+	replies := make(chan []byte, 1)
 	go func() {
-		_, _ = io.Copy(io.Discard, in)
-		os.Exit(2)
+		for {
+			reply, err := in.ReadBytes('\n')
+			if err != nil {
+				os.Exit(2)
+			}
+			replies <- reply
+		}
 	}()
-	runJavaScript(j, out)
+	runJavaScript(j, out, replies)
 }
 
 type reporter struct{ w io.Writer }

@@ -10,6 +10,7 @@ import (
 
 	"glassbox/internal/base/clip"
 	"glassbox/internal/feature/cell/inspect"
+	"glassbox/internal/feature/cell/turtle"
 )
 
 const (
@@ -26,6 +27,15 @@ type collector struct {
 	// printed, if set, is called after each piece of output.
 	printed func()
 	stderr  head
+	// feed takes a line for the child, which reads each before it asks for another.
+	feed chan []byte
+
+	input    []string
+	from     Paused
+	reads    []InputRead
+	question string
+	said     strings.Builder
+	canvas   turtle.Canvas
 
 	partial    []byte
 	output     strings.Builder
@@ -76,7 +86,16 @@ func (c *collector) take(r report, size int) bool {
 		c.untraced = clip.Bytes(r.Untraced, maxMessage)
 	}
 	if r.Output != "" {
-		c.print(r.Output)
+		c.said.WriteString(c.print(r.Output))
+	}
+	if r.Question != "" {
+		c.question = c.print(r.Question)
+	}
+	if r.Read {
+		c.read()
+	}
+	if r.Turtle != nil && !c.draw(*r.Turtle) || r.Done && r.Error != nil && r.Error.Kind == FailInput && !c.pause(r.Clock) {
+		return false
 	}
 	if c.refusal = clip.Bytes(r.Refusal, maxMessage); r.Done && !c.over {
 		if r.Error != nil {
@@ -87,8 +106,8 @@ func (c *collector) take(r report, size int) bool {
 	return true
 }
 
-func (c *collector) print(text string) {
-	kept := clip.Head(text, MaxOutput-c.output.Len())
+func (c *collector) print(text string) (kept string) {
+	kept = clip.Head(text, MaxOutput-c.output.Len())
 	c.output.WriteString(kept)
 	c.units += inspect.Units(kept)
 	if len(kept) < len(text) {
@@ -97,6 +116,7 @@ func (c *collector) print(text string) {
 	if c.printed != nil {
 		c.printed()
 	}
+	return kept
 }
 
 func (c *collector) step(r report) bool {
@@ -125,6 +145,10 @@ func (c *collector) finish(failure *Failure) {
 
 func (c *collector) result() Result {
 	result := Result{Success: c.failure == nil, Output: c.output.String(), Error: c.failure, Untraced: c.untraced}
+	result.Said, result.Reads, result.Drawing = c.said.String(), c.reads, c.canvas.Drawing()
+	if c.failure != nil && c.failure.Kind == FailInput {
+		result.Paused, result.Question = &c.from, c.question
+	}
 	t := c.trace
 	if len(t.Steps) == 0 {
 		return result

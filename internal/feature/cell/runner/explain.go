@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"glassbox/internal/base/clip"
+	"glassbox/internal/feature/cell/turtle"
 )
 
 // activity is a reason, other than a loop, to run out of time. The Python child spells them too.
@@ -56,6 +57,11 @@ func (r *Runner) explained(language Language, f Failure) *Failure {
 	case FailTimers:
 		message = fmt.Sprintf("The program used more than the limit of %d timers.", MaxTimers)
 		explanation = "Timers here fire without waiting, so one that repeats for ever never lets the program end. Stop an interval with clearInterval, and give a timeout that sets itself again a way to finish."
+	case FailDrawing:
+		message = fmt.Sprintf("The drawing passed the limit of %d marks, %d points or %d turtles.", turtle.MaxMarks, turtle.MaxPoints, turtle.MaxTurtles)
+		explanation = "It was stopped there, and what it had drawn is kept. Look for a loop that never ends, or draw less."
+	case FailInput:
+		message, explanation = "The program is waiting for a line of input.", "It goes on from here once it is given one."
 	case FailStuck:
 		message = "The program is waiting for a promise that can never settle."
 		explanation = "It reached an await, and no timer or microtask is left that could resolve or reject that promise. Check that resolve is really called."

@@ -34,15 +34,18 @@ type script struct {
 }
 
 // runJavaScript ends the process.
-func runJavaScript(j job, out *reporter) {
+func runJavaScript(j job, out *reporter, replies <-chan []byte) {
 	// An editor starts a line at a lone carriage return, and the engine does not.
 	source := strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(j.Code)
-	s := &script{out: out, source: source, unhandled: map[qjs.Value]int{}, clock: clock{start: time.Now()}}
+	s := &script{out: out, source: source, unhandled: map[qjs.Value]int{}}
+	s.clock = clock{start: time.Now(), epoch: j.StartMs, tape: tape{readings: j.Clock}, taped: j.MayAsk}
 	s.deadline = s.clock.start.Add(time.Duration(j.TimeMs) * time.Millisecond)
 	s.vm = qjs.New(MaxHeap, qjs.Hooks{Poll: s.poll, OutOfMemory: s.outOfMemory, Rejection: s.rejection, Reword: s.reword})
 	s.installConsole()
 	s.installTimers()
 	s.installGlobals()
+	s.installWorld(j, replies)
+	s.vm.Seed(j.Seed)
 
 	program := s.vm.Compile(source, programFile)
 	if program.Thrown() {

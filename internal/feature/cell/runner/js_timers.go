@@ -16,11 +16,16 @@ const MaxTimers = 10000
 // clock is virtual: it jumps to each timer, so that waiting takes no time and every run is alike.
 type clock struct {
 	start time.Time
-	ms    int64
+	// epoch is the date at which the program first began, in Unix milliseconds.
+	epoch, ms int64
 	// reads counts the looks at the date since the clock last jumped.
 	reads int
 	// recording is the real time that has gone into the trace.
 	recording time.Duration
+	// tape holds the readings of real work, if they are taped. ahead is how far those are ahead of this process's.
+	tape  tape
+	taped bool
+	ahead int64
 }
 
 // now is Date.now. A program that keeps asking is waiting for time to pass, so then it does.
@@ -29,12 +34,24 @@ func (c *clock) now() int64 {
 	if c.reads++; c.reads > patientReads {
 		c.ms++
 	}
-	return c.start.UnixMilli() + c.ms
+	return c.epoch + c.ms
 }
 
 // elapsed is performance.now. It includes real work, since timing code is what it is for.
 func (c *clock) elapsed() float64 {
-	return float64(c.ms) + float64((time.Since(c.start)-c.recording).Microseconds())/1000
+	work := c.work()
+	if c.taped {
+		work = c.tape.read(work)
+	}
+	return float64(c.ms) + float64(work)/1000
+}
+
+func (c *clock) work() int64 { return (time.Since(c.start) - c.recording).Microseconds() + c.ahead }
+
+// settle is called at a question. It has the work go on from where it stood when that was first asked.
+func (c *clock) settle() {
+	work := c.work()
+	c.ahead += c.tape.read(work) - work
 }
 
 type timer struct {

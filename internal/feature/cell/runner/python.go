@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"sync"
@@ -19,6 +18,10 @@ var (
 	pythonGuard string
 	//go:embed python_values.py
 	pythonValues string
+	//go:embed python_input.py
+	pythonInput string
+	//go:embed python_turtle.py
+	pythonTurtle string
 	//go:embed python.py
 	pythonChild string
 )
@@ -32,9 +35,13 @@ type python struct {
 	environ []string
 }
 
-// isolated ignores the environment and every installed package, and writes no bytecode.
-func isolated(program string) []string {
-	return []string{"python3", "-I", "-S", "-B", "-X", "utf8", "-c", program}
+// isolated ignores every installed package, and writes no bytecode. With -I it would also ignore
+// the seed, which keeps a set in one order each time that a program is brought back to its question.
+func isolated(program string, seed uint32) sandbox.Command {
+	return sandbox.Command{
+		Argv: []string{"python3", "-s", "-S", "-B", "-X", "utf8", "-c", program},
+		Env:  []string{"PYTHONPATH=", "PYTHONSAFEPATH=1", fmt.Sprint("PYTHONHASHSEED=", seed)},
+	}
 }
 
 // unavailable says why Python cannot run, and is empty if it can.
@@ -52,7 +59,9 @@ func (p *python) open() (reason string) {
 	box, err := sandbox.Open(sandbox.Auto, sandbox.Policy{Environ: p.environ})
 	if err == nil {
 		p.box = box
-		code, err = box.Run(ctx, sandbox.Command{Argv: isolated(fmt.Sprintf("import sys; sys.exit(%d * (sys.version_info < (3, 9)))", tooOld)), Stderr: &said})
+		probe := isolated(fmt.Sprintf("import sys; sys.exit(%d * (sys.version_info < (3, 9)))", tooOld), 0)
+		probe.Stderr = &said
+		code, err = box.Run(ctx, probe)
 	}
 	switch {
 	case err != nil:
@@ -69,16 +78,18 @@ func (p *python) open() (reason string) {
 	return ""
 }
 
-func (p *python) launch(ctx context.Context, input []byte, stdout, stderr io.Writer) error {
+func (p *python) launch(ctx context.Context, c *collector) error {
 	stdin, feed, err := os.Pipe()
 	if err != nil {
 		return err
 	}
 	defer stdin.Close()
-	defer feed.Close()
 	// Closing the pipe ends a write that the child never read.
-	go func() { _, _ = feed.Write(input) }()
-	_, err = p.box.Run(ctx, sandbox.Command{Argv: isolated(pythonGuard + pythonValues + pythonChild), Stdin: stdin, Stdout: stdout, Stderr: stderr})
+	defer feed.Close()
+	go pump(ctx, feed, c.feed)
+	child := isolated(pythonGuard+pythonValues+pythonInput+pythonTurtle+pythonChild, c.from.Seed)
+	child.Stdin, child.Stdout, child.Stderr = stdin, c, &c.stderr
+	_, err = p.box.Run(ctx, child)
 	return err
 }
 

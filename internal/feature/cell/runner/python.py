@@ -1,6 +1,6 @@
 """The Python child. It reads a job and writes reports, as protocol.go describes them.
 
-It runs as one module with python_guard.py and python_values.py, which come before it.
+It runs as one module with the other Python files here, which come before it.
 """
 
 import io
@@ -14,7 +14,8 @@ import types
 
 GENERATOR, COROUTINE = 0x20, 0x80 | 0x200
 
-job = json.loads(sys.stdin.buffer.readline())
+parent, decode = open(0, "rb", closefd=False), json.JSONDecoder().decode
+job = json.loads(parent.readline())
 reports = os.fdopen(os.dup(1), "wb")
 os.dup2(2, 1)
 # The program shares these modules, and may replace what is in them.
@@ -31,9 +32,9 @@ def send(**report):
     return len(line)
 
 
-def finish(kind=None, message="", line=0, doing=""):
+def finish(kind=None, message="", line=0, doing="", **more):
     signal.setitimer(signal.ITIMER_REAL, 0)
-    send(done=True, error=kind and {"kind": kind, "message": message[:2000], "line": line or 0}, doing=doing)
+    send(done=True, error=kind and {"kind": kind, "message": message[:2000], "line": line or 0}, doing=doing, **more)
     leave(0)
 
 
@@ -100,7 +101,7 @@ class Tracer:
             step["line"] = frame.f_lineno or 0
             outer = getattr(frame.f_code, "co_qualname", "").rpartition(".<locals>")[0].rpartition(".")[2]
             scopes = [("local", name_of(frame), self.own(frame)), ("closure", outer, self.own(frame, closure=True))]
-        scopes.append(("global", "", self.variables(self.top.items(), self.top_names)))
+        scopes.append(("global", "", self.variables(without_turtle_names(self.top.items()), self.top_names)))
         shown = calls[: job["frames"]]
         step["stack"] = [self.index("frames", name=name_of(f), line=f.f_lineno or 0, variables=self.own(f)) for f in shown]
         step["moreFrames"] = len(calls) - len(shown)
@@ -112,18 +113,26 @@ class Tracer:
     def __call__(self, frame, event, arg):
         if self.cut or frame.f_code.co_filename != FILE:
             return None
+        self.carefully(self.observe, frame, event, arg)
+        return self
+
+    def aside(self, event, frame, note=""):
+        """Records a step from inside a built-in that the program has called."""
+        if self.steps:
+            self.carefully(self.record, event, frame, note)
+
+    def carefully(self, record, *args):
         # Recording takes frames and must not be what overflows the stack.
         limit, began = sys.getrecursionlimit(), clock()
         sys.setrecursionlimit(limit + 200)
         try:
-            self.observe(frame, event, arg)
+            record(*args)
         finally:
             self.values, self.seconds = Values(), self.seconds + clock() - began
             try:
                 sys.setrecursionlimit(limit)
             except RecursionError:
                 pass
-        return self
 
     def observe(self, frame, event, arg):
         name, code, brief = name_of(frame), frame.f_code, self.values.brief
@@ -164,6 +173,8 @@ class Sleep:
     __name__, seconds, since = "sleep", 0, None
 
     def __call__(self, seconds):
+        if tape.replaying():
+            seconds = min(seconds, 0)
         self.since = clock()
         try:
             sleep(seconds)
@@ -177,6 +188,7 @@ class Sleep:
         return self.seconds + (clock() - self.since if self.since else 0)
 
 
+tape = Tape(job["clock"])
 counted_sleep, cpu_time = Sleep(), time.process_time
 cpu_at_start = cpu_time()
 
@@ -259,7 +271,9 @@ def failure(error):
 
 def main():
     confine()
-    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Output(), Output()
+    keyboard = Keyboard(tape)
+    sys.stdin, sys.stdout, sys.stderr = keyboard, Output(), Output()
+    sys.path[:] = filter(None, sys.path)
     sys.argv = [FILE]
     try:
         program = compile(job["code"], FILE, "exec")
@@ -269,9 +283,15 @@ def main():
     # Python's site module, which is not loaded, would have added these two.
     __builtins__.exit = __builtins__.quit = sys.exit
     time.sleep, os._exit = counted_sleep, exit_at_once
+    builtins.input, sys.__stdin__ = Builtin(input, keyboard.input), keyboard
+    sys.meta_path.insert(0, TurtleFinder())
+    if job["mayAsk"]:
+        seed_chance()
+        record_clocks(tape)
     sys.modules["__cell__"], sys.modules["__main__"] = sys.modules["__main__"], types.ModuleType("__main__")
     top = vars(sys.modules["__main__"])
     tracer, outcome, spare = Tracer(top, program), (), bytearray(2 << 20)
+    keyboard.tracer = tracer
     try:
         sys.settrace(tracer if job["trace"] else None)
         exec(program, top)

@@ -27,7 +27,7 @@ func TestPythonFailuresAreExplainedWithTheirOutput(t *testing.T) {
 		explains string
 	}{
 		{"print(totl)", FailException, 2, "totl"},
-		{"input()", FailException, 2, "input"},
+		{"input()", FailInput, 2, "goes on"},
 		{"def f(): f()\nf()", FailRecursion, 2, "call stack"},
 		{"all = []\nwhile True: all.append(bytes(1 << 20))", FailMemory, 3, "kept growing"},
 		{"while True: print('é' * 999)", FailOutput, 0, "printing"},

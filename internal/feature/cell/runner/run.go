@@ -2,7 +2,11 @@
 // records what it did, step by step.
 package runner
 
-import "time"
+import (
+	"time"
+
+	"glassbox/internal/feature/cell/turtle"
+)
 
 // Language names what a program is written in.
 type Language string
@@ -28,6 +32,11 @@ type Request struct {
 	Language Language `json:"language"`
 	Code     string   `json:"code"`
 	Trace    bool     `json:"trace"`
+	// Input is the lines that it reads. If it asks for another it ends with FailInput, unless EndInput says that none will come.
+	Input    []string `json:"input,omitempty"`
+	EndInput bool     `json:"endInput,omitempty"`
+	// From makes it go on from a Result's question. Input then starts with the lines that it had been given.
+	From *Paused `json:"from,omitempty"`
 }
 
 // LanguageStatus says whether a language can run on this machine.
@@ -52,6 +61,14 @@ type Result struct {
 	Trace *Trace `json:"trace,omitempty"`
 	// Untraced says why a program ran without the trace that was asked for.
 	Untraced string `json:"untraced,omitempty"`
+	// Said is Output without the questions that input() and prompt() printed.
+	Said  string      `json:"said,omitempty"`
+	Reads []InputRead `json:"reads,omitempty"`
+	// Paused comes with FailInput, and Question too unless it asked without words.
+	Paused   *Paused `json:"paused,omitempty"`
+	Question string  `json:"question,omitempty"`
+	// Drawing is absent if it used no turtle.
+	Drawing *turtle.Drawing `json:"drawing,omitempty"`
 }
 
 // FailureKind says what ended a program.
@@ -69,6 +86,9 @@ const (
 	FailMemory    FailureKind = "memory"
 	FailOutput    FailureKind = "output"
 	FailTimers    FailureKind = "timers"
+	FailDrawing   FailureKind = "drawing"
+	// FailInput is a program that has asked for a line, and can go on once it has one.
+	FailInput FailureKind = "input"
 	// FailStuck is a top-level await that nothing is left to settle.
 	FailStuck FailureKind = "stuck"
 	// FailStopped is the person's Stop.

@@ -37,13 +37,27 @@ func (r *Runner) Run(ctx context.Context, req Request) (Result, error) {
 	return r.run(ctx, req, &collector{})
 }
 
-// launcher runs a child to its end, or until ctx ends. input stays open for as long as the child is wanted.
-type launcher func(ctx context.Context, input []byte, stdout, stderr io.Writer) error
+// launcher runs a child to its end, or until ctx ends. Its input stays open for as long as the child is wanted.
+type launcher func(ctx context.Context, c *collector) error
+
+// pump writes a child's lines to it. The collector could not, since a child that reads nothing would hold it up for ever.
+func pump(ctx context.Context, child io.Writer, lines <-chan []byte) {
+	for {
+		select {
+		case line := <-lines:
+			// Whatever goes wrong shows as a missing last report.
+			_, _ = child.Write(line)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
 
 func (r *Runner) run(ctx context.Context, req Request, c *collector) (Result, error) {
 	if err := r.Check(req); err != nil {
 		return Result{}, err
 	}
+	c.input, c.from, c.feed = req.Input, resumed(req), make(chan []byte, 1)
 	select {
 	case r.turns <- struct{}{}:
 		defer func() { <-r.turns }()
@@ -55,7 +69,7 @@ func (r *Runner) run(ctx context.Context, req Request, c *collector) (Result, er
 	if req.Language == Python {
 		launch = r.python.launch
 	}
-	input, err := json.Marshal(newJob(req, r.maxTime))
+	input, err := json.Marshal(newJob(req, c.from, r.maxTime))
 	if err != nil {
 		return Result{}, fault.From(err)
 	}
@@ -63,7 +77,8 @@ func (r *Runner) run(ctx context.Context, req Request, c *collector) (Result, er
 	defer end()
 	c.end = end
 	start := time.Now()
-	err = launch(child, append(input, '\n'), c, &c.stderr)
+	c.feed <- append(input, '\n')
+	err = launch(child, c)
 
 	switch {
 	case c.refusal != "":
@@ -89,15 +104,21 @@ func (r *Runner) run(ctx context.Context, req Request, c *collector) (Result, er
 
 // Check returns the error with which Run would refuse req, without running it.
 func (r *Runner) Check(req Request) error {
+	if req.Language == Python && r.python.unavailable() != "" {
+		return fault.New(fault.BadRequest, "%s", r.python.unavailable())
+	}
+	return req.Check()
+}
+
+// Check refuses what no machine would run.
+func (req Request) Check() error {
 	switch {
 	case req.Language != JavaScript && req.Language != Python:
 		return fault.New(fault.BadRequest, "Cells cannot run %.40q. Choose %s or %s.", req.Language, JavaScript, Python)
 	case len(req.Code) > MaxCode:
 		return fault.New(fault.TooLarge, "A cell holds at most %d KiB of code, and this has %d KiB.", MaxCode>>10, (len(req.Code)+1023)>>10)
-	case req.Language == Python && r.python.unavailable() != "":
-		return fault.New(fault.BadRequest, "%s", r.python.unavailable())
 	}
-	return nil
+	return checkInput(req.Input)
 }
 
 // Languages lists every language, available or not, JavaScript first.

@@ -22,7 +22,7 @@ func patient(t testing.TB) *Runner {
 
 func runOn(t testing.TB, r *Runner, language Language, code string, trace bool) Result {
 	t.Helper()
-	result, err := r.Run(t.Context(), Request{language, code, trace})
+	result, err := r.Run(t.Context(), Request{Language: language, Code: code, Trace: trace})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,7 +128,7 @@ func spin(t *testing.T, r *Runner, language Language, code string) (stop func() 
 	ctx, cancel := context.WithCancel(t.Context())
 	printed, done := make(chan struct{}), make(chan Result, 1)
 	go func() {
-		result, err := r.run(ctx, Request{language, code, true}, &collector{printed: sync.OnceFunc(func() { close(printed) })})
+		result, err := r.run(ctx, Request{Language: language, Code: code, Trace: true}, &collector{printed: sync.OnceFunc(func() { close(printed) })})
 		if err != nil {
 			t.Error(err)
 		}

@@ -36,6 +36,8 @@ const (
 	EventMicrotask TraceEvent = "microtask"
 	// EventTimer: the event loop has taken a timer from its queue.
 	EventTimer TraceEvent = "timer"
+	// EventInput: a line of input has been read.
+	EventInput TraceEvent = "input"
 	// EventEnd: the program is over.
 	EventEnd TraceEvent = "end"
 )

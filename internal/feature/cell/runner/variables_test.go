@@ -37,7 +37,7 @@ func history(t *testing.T, result Result, name string) (values []string) {
 
 func plainPython(t *testing.T, code string) string {
 	t.Helper()
-	argv := isolated(code)
+	argv := isolated(code, 0).Argv
 	out, err := exec.CommandContext(t.Context(), argv[0], argv[1:]...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, out)

@@ -48,6 +48,8 @@ func AskExplanation(r Run, atStep int) string {
 	advice := fill("failed")
 	if r.Success {
 		advice = fill("worked", "{fence}", string(r.Language))
+	} else if r.waiting() {
+		advice = fill("waiting")
 	}
 	ask := fill("explain", "{run}", strconv.Itoa(r.Number), "{example}", r.exampleStep(), "{advice}", advice, "{concepts}", strings.Join(signal.Concepts(), ", "))
 	if atStep == 0 {

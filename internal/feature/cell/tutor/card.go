@@ -37,11 +37,20 @@ const (
 	valueRoom  = 60
 )
 
+func (r Run) waiting() bool { return r.Error != nil && r.Error.Kind == runner.FailInput }
+
+// BareCard is a run's card with none of the learner's words in it.
+func BareCard(r Run) string {
+	return fmt.Sprintf("Run %d of a %s cell in a lesson. Its code and output are not sent to the model.", r.Number, label(r.Language))
+}
+
 // Card is a run as a model reads it. Whatever is left out is marked.
 func Card(r Run) string {
 	var card strings.Builder
 	outcome := "It finished."
-	if e := r.Error; e != nil && e.Line > 0 {
+	if e := r.Error; r.waiting() {
+		outcome = fmt.Sprintf("It is waiting on line %d for the learner to type a line.", e.Line)
+	} else if e != nil && e.Line > 0 {
 		outcome = fmt.Sprintf("It failed on line %d: %s", e.Line, clip.Bytes(e.Message, lineRoom))
 	} else if e != nil {
 		outcome = "It failed: " + clip.Bytes(e.Message, lineRoom)
@@ -50,7 +59,14 @@ func Card(r Run) string {
 	if r.Prediction != "" {
 		fmt.Fprintf(&card, "\nThe learner predicted:\n%s\n", ends(r.Prediction, lineRoom))
 	}
-	fmt.Fprintf(&card, "\nOutput:\n%s\n", cmp.Or(ends(strings.TrimSuffix(r.Output, "\n"), outputRoom), "(none)"))
+	heading := "Output"
+	if len(r.Reads) > 0 {
+		heading = "Output, with what the learner typed after each question"
+	}
+	fmt.Fprintf(&card, "\n%s:\n%s\n", heading, cmp.Or(ends(strings.TrimSuffix(r.Transcript(), "\n"), outputRoom), "(none)"))
+	if r.Drawing != nil {
+		fmt.Fprintf(&card, "\nTurtle:\n%s\n", clip.Bytes(r.Drawing.Description, outputRoom))
+	}
 	if r.Steps() == 0 {
 		return card.String() + "\nThere is no trace. " + cmp.Or(r.Untraced, "No line ran.")
 	}

@@ -24,6 +24,7 @@ func (r Run) traceLines() []line {
 	lines := make([]line, len(t.Steps))
 	values := map[string]string{}
 	var before runner.TraceStep
+	moves := r.turtleMoves()
 	for i, step := range t.Steps {
 		var parts []string
 		rank := routine
@@ -39,6 +40,7 @@ func (r Run) traceLines() []line {
 		if len(parts) > 0 || !slices.Contains([]runner.TraceEvent{runner.EventLine, runner.EventCall, runner.EventReturn}, step.Event) {
 			rank = notable
 		}
+		parts = append(parts, moves[i+1]...)
 		if i < 6 || i >= len(t.Steps)-3 {
 			rank = atAnEnd
 		}
@@ -47,6 +49,17 @@ func (r Run) traceLines() []line {
 		before = step
 	}
 	return lines
+}
+
+// turtleMoves says where each turtle has got to, by step.
+func (r Run) turtleMoves() map[int][]string {
+	moves := map[int][]string{}
+	if r.Drawing != nil {
+		for _, p := range r.Drawing.Poses {
+			moves[p.Step] = append(moves[p.Step], fmt.Sprintf("turtle %d is at (%g, %g) heading %g", p.Turtle, p.X, p.Y, p.Heading))
+		}
+	}
+	return moves
 }
 
 // changes lists the variables whose values differ from those last seen, and updates those.
