@@ -28,6 +28,7 @@ func (a *App) features() []server.Feature {
 	lessons := lesson.New(a.Engine)
 	lessons.Experiments = experiment.New(a.Engine)
 	lessons.Tapes = recorded.For
+	a.cells.Exercises = lessons.Exercise
 	school := class.NewSchool(a.Engine, a.gate, lessons)
 	checks := assessment.Service{Store: a.Engine.Store, Lessons: lessons}
 	records := research.New(a.Engine, school)

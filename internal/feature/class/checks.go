@@ -1,12 +1,14 @@
 package class
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/cell"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/safety/harm"
 	"glassbox/internal/server"
@@ -39,9 +41,24 @@ func (s *School) CheckCommand(c *server.Call, cmd wire.Command) error {
 	}
 	payer, err := s.Learner(ctx, v.Payer())
 	if err == nil && payer.ClassID != "" && !payer.Class.Has(wire.SurfaceCells) {
-		return ErrNoCells
+		return s.onlyLessonCells(c, payer.Class, cmd)
 	}
 	return err
+}
+
+// onlyLessonCells lets a class without code cells run those that a lesson sets.
+func (s *School) onlyLessonCells(c *server.Call, class Class, cmd wire.Command) error {
+	run, ok := cmd.(*cell.Run)
+	if !ok {
+		return ErrNoCells
+	}
+	if set, err := s.lessons.SetsCell(c.Context(), c.Session, run); !set {
+		return cmp.Or[error](err, ErrNoCells)
+	}
+	if !class.Has(wire.SurfaceLab) {
+		run.KeepFromModel()
+	}
+	return nil
 }
 
 // typed is what one command or request of the lab brings from a class's learner, or from a guest in a learner's session.

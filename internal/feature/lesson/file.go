@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -80,9 +81,10 @@ type task struct {
 	// Messages are on offer, each to be sent with one press.
 	Messages []string `toml:"messages,omitempty"`
 	// Choices make it a multiple choice, and Right is the one that is.
-	Choices []string `toml:"choices,omitempty"`
-	Right   string   `toml:"right,omitempty"`
-	Check   goal     `toml:"check"`
+	Choices []string  `toml:"choices,omitempty"`
+	Right   string    `toml:"right,omitempty"`
+	Cell    *CellGoal `toml:"cell,omitempty"`
+	Check   goal      `toml:"check"`
 
 	// at is its place in the lesson, from 0.
 	at int
@@ -179,7 +181,7 @@ func (f *file) validate() error {
 			return bad("Task %d %v.", i+1, err)
 		}
 	}
-	return f.validatePretend()
+	return cmp.Or(f.validatePretend(), f.validateCells())
 }
 
 var errID = bad(`A lesson needs an id of at most 60 small letters, digits and hyphens, such as id = "my-lesson".`)
@@ -218,7 +220,7 @@ func (f *file) fingerprint() (string, error) {
 			*list = strings.Split(strings.ReplaceAll(strings.Join(*list, "\n"), "*", ""), "\n")
 		}
 		c.Guess = strings.TrimSuffix(c.Guess, "*")
-		kept := task{Check: c}
+		kept := task{Check: c, Cell: t.Cell}
 		if c.Do == doChoose {
 			kept.Right = fmt.Sprint(t.right(), " of ", len(t.Choices))
 		}

@@ -44,6 +44,7 @@ func (f *file) status(s *session.Session) LessonStatus {
 		}
 		status.Tasks = append(status.Tasks, view)
 	}
+	status.Cells = f.cells(status.TasksDone)
 	status.Typing = f.typing(s, status.TasksDone)
 	status.Guessed = slices.ContainsFunc(experiment.StateOf(s).Predictions, func(p *experiment.StoredPrediction) bool {
 		_, take := p.Outcome(s)

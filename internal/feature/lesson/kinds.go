@@ -33,6 +33,7 @@ const (
 	doAnswer    = "answer"
 	doChoose    = "choose"
 	doWrite     = "write"
+	doCell      = "cell"
 	doMessage   = "message"
 	doTools     = "tools"
 	doSummarize = "summarize"
@@ -48,6 +49,7 @@ var kinds = map[string]kind{
 	doAnswer:    answerTask{},
 	doChoose:    choiceTask{},
 	doWrite:     writtenTask{},
+	doCell:      cellTask{},
 	doMessage:   actionTask{},
 	doTools:     toolsTask{},
 	doSummarize: actionTask{},
@@ -85,6 +87,8 @@ func (t *task) validate() error {
 		c.Do = doChoose
 	case len(c.Cases) > 0:
 		c.Do = doCases
+	case t.Cell != nil:
+		c.Do = doCell
 	case !reflect.DeepEqual(*c, goal{}):
 		c.Do = doAnswer
 	}
@@ -97,6 +101,8 @@ func (t *task) validate() error {
 		return fmt.Errorf("waits for %.40q, but check.do is one of: %s", c.Do, strings.Join(slices.Sorted(maps.Keys(kinds)), ", "))
 	case len(t.Messages) > mostMessages || slices.ContainsFunc(t.Messages, func(m string) bool { return prompt.Blank(m) || utf8.RuneCountInString(m) > mostAdded }):
 		return fmt.Errorf("may offer at most %d messages, each of 1 to %d characters", mostMessages, mostAdded)
+	case t.Cell != nil && c.Do != doCell:
+		return fmt.Errorf("has a cell, so it cannot also wait for %q", c.Do)
 	case asksChoice && c.Do != doChoose:
 		return fmt.Errorf("has choices, so it cannot also wait for %q", c.Do)
 	}

@@ -188,7 +188,7 @@ func TestEveryBuiltInLessonStartsUndone(t *testing.T) {
 			a := d.begin(l.ID)
 			s, err := d.Status(t.Context(), a.live)
 			rig.Must(t, err)
-			rig.Equal(t, []any{l.ID, s.TasksDone, s.EndsLevel, a.State.Next.Action != "none"}, []any{l.ID, 0, i == len(level.Lessons)-1, true})
+			rig.Equal(t, []any{l.ID, s.TasksDone, s.EndsLevel, a.State.Next.Action != "none" || len(s.Cells) > 0}, []any{l.ID, 0, i == len(level.Lessons)-1, true})
 			if level.Number < 2 && len(s.Controls) > 0 {
 				t.Errorf("%s would show %v too early", l.ID, s.Controls)
 			}

@@ -90,6 +90,8 @@ type LessonStatus struct {
 	Replaced bool `json:"replaced,omitempty"`
 	// Controls are those that the tasks need, which show whatever the level.
 	Controls []string `json:"controls"`
+	// Cells are those of the tasks that have been reached.
+	Cells []LessonCell `json:"cells,omitempty"`
 	// Typing is what may be written at this point in a class without free talk.
 	Typing []string `json:"typing,omitempty" jsonschema:"enum=message,enum=edit,enum=instructions,enum=attach,enum=defineTool,enum=reason"`
 	// TasksDone counts from the first, since tasks are done in order.

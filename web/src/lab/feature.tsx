@@ -65,6 +65,8 @@ export interface Slots {
   guess: { words: string; waiting: boolean };
   /** Starts the secret tests of a lesson's present task. */
   runCases: object;
+  /** The way to the cell of a lesson's present task. AfterRun is set if the task before was met by a run. */
+  taskCell: { afterRun: boolean };
   /** The dialog that opens when a step is asked for and there is no model. */
   noModel: object;
 }

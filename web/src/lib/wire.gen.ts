@@ -153,6 +153,8 @@ export type Command =
   | StepRetryCommand
   | TakeSelectCommand
   | ToolAnswerCommand;
+/** Lines are what a program reads: a list of strings, or one string that holds them all. */
+export type Lines = string[];
 export type ServerMessage =
   | Ack
   | CommandError
@@ -538,7 +540,10 @@ export interface CellRun {
   success: boolean;
   /** Stopped marks a run that the person ended. */
   stopped?: boolean;
-  /** Summary is the start of the error, or else of the output. */
+  /** Waiting marks a run that has ended at a question. The run that answers it has the same Number, and Continues it. */
+  waiting?: boolean;
+  continues?: string;
+  /** Summary is the start of the question or the error, or else of the output. */
   summary: string;
   errorLine?: number;
   durationMs: number;
@@ -1042,6 +1047,13 @@ export interface CellRunCommand {
   code: string;
   /** Prediction is what the learner expects it to print. */
   prediction?: string;
+  /**
+   * Input is the lines that input() and prompt() read, as a list or one string: at most 1,000 and 64 KiB. A program that
+   * asks for more ends as waiting. To answer, send the same code with those lines and the next: it goes on as one run.
+   */
+  input?: Lines;
+  /** EndInput says that no more lines will come, so input() raises EOFError and prompt() gives null. */
+  endInput?: boolean;
   type: "cell:run";
   id?: string;
   branchId?: string;
@@ -2199,6 +2211,8 @@ export interface LessonStatus {
   replaced?: boolean;
   /** Controls are those that the tasks need, which show whatever the level. */
   controls: string[];
+  /** Cells are those of the tasks that have been reached. */
+  cells?: LessonCell[];
   /** Typing is what may be written at this point in a class without free talk. */
   typing?: ("message" | "edit" | "instructions" | "attach" | "defineTool" | "reason")[];
   /** TasksDone counts from the first, since tasks are done in order. */
@@ -2235,6 +2249,18 @@ export interface LessonTask {
   first?: "right" | "wrong" | "seen";
   /** Learned explains what happened. It is absent until the task is done. */
   learned?: string;
+}
+/** LessonCell is a code cell that a lesson holds. */
+export interface LessonCell {
+  /** ID is the cellId to run it under. */
+  id: string;
+  language: string;
+  /** Code is what it starts with. */
+  code: string;
+  /** Present is set if the present task is done in it. That may want the code run AsGiven, and may want them to Predict. */
+  present?: boolean;
+  asGiven?: boolean;
+  predict?: boolean;
 }
 /** Level is a group of challenges. */
 export interface Level {
@@ -2760,7 +2786,10 @@ export interface RunDetails {
   success: boolean;
   /** Stopped marks a run that the person ended. */
   stopped?: boolean;
-  /** Summary is the start of the error, or else of the output. */
+  /** Waiting marks a run that has ended at a question. The run that answers it has the same Number, and Continues it. */
+  waiting?: boolean;
+  continues?: string;
+  /** Summary is the start of the question or the error, or else of the output. */
   summary: string;
   errorLine?: number;
   durationMs: number;
@@ -2771,7 +2800,11 @@ export interface RunDetails {
   predictedRight?: boolean;
   code: string;
   prediction?: string;
+  /** Input is the lines that it was given. Output holds its questions, and not these. */
+  input?: string[];
   output: string;
+  /** Strayed is set if, on its way back to a question, it did not print what it had before. */
+  strayed?: boolean;
   /** Error is the language's own words, and Explanation is for a beginner. */
   error?: string;
   errorKind?: string;
@@ -2779,6 +2812,8 @@ export interface RunDetails {
   /** Untraced says why a program that ran has no trace. */
   untraced?: string;
   trace?: Trace;
+  reads?: InputRead[];
+  drawing?: Drawing;
 }
 /**
  * Trace is the record of a run. Most of a step is the same as in the step
@@ -2858,6 +2893,67 @@ export interface TraceTask {
   line?: number;
   /** DueMs is when a timer fires on the virtual clock. */
   dueMs?: number;
+}
+/** InputRead is a line that a program read. */
+export interface InputRead {
+  /** Text is the line, unless the input had Ended. */
+  text: string;
+  ended?: boolean;
+  /** Output is how much had been printed, its question included, as in TraceStep. */
+  output: number;
+  /** Step is the step of the trace that read it, and is absent if none was recorded. */
+  step?: number;
+}
+/**
+ * Drawing is what a program's turtles drew. As in school, y points up and angles go anticlockwise from the right.
+ * Steps are the trace's. What came after its last has a higher number.
+ */
+export interface Drawing {
+  /** Marks are in the order of painting. */
+  marks: DrawingMark[];
+  /** Poses are in the order of their steps. Each holds until its turtle's next. */
+  poses: TurtlePose[];
+  /** Outlines are the shapes that Poses name: x and y by turns, facing right. */
+  outlines: {
+    [k: string]: number[];
+  };
+  /** View holds all that shows at any step: left, bottom, right and top. */
+  view: number[];
+  /** Description says in words what the finished picture holds. */
+  description: string;
+}
+/** DrawingMark is one thing on the paper, or the paper's own colour. */
+export interface DrawingMark {
+  kind: "line" | "fill" | "dot" | "text" | "paper";
+  /** Points are x and y by turns. */
+  points?: number[];
+  /** Color is always #rrggbb. */
+  color: string;
+  /** Size is a line's width, a dot's diameter or a text's height. */
+  size?: number;
+  text?: string;
+  align?: "left" | "center" | "right";
+  bold?: boolean;
+  italic?: boolean;
+  /** From is the first step that shows it. Until, if set, is the first that no longer does. */
+  from: number;
+  until?: number;
+}
+/** TurtlePose is where a turtle is from one step on, and how it looks. */
+export interface TurtlePose {
+  step: number;
+  turtle: number;
+  x: number;
+  y: number;
+  heading: number;
+  penUp?: boolean;
+  hidden?: boolean;
+  shape: string;
+  /** Length and Width stretch the shape. */
+  length: number;
+  width: number;
+  pen: string;
+  fill: string;
 }
 /** SavedTest is a test's two files. */
 export interface SavedTest {
@@ -3405,6 +3501,8 @@ export interface CellResult {
   errorLine?: number;
   explanation?: string;
   durationMs: number;
+  /** Waiting is set, and Success is not, if it has asked for a line that it was not given. */
+  waiting?: boolean;
   type: "cell:result";
 }
 /** SessionList answers GET /api/sessions?q=WORDS, newest first. */

@@ -5,12 +5,12 @@ import { pickCards } from "@/lab/session/session";
 import { shown } from "@/lab/session/store";
 import { askForModel } from "@/lab/steps/take-step";
 import { followStream } from "@/lab/steps/use-follow";
-import { showTab } from "@/lab/view";
+import { showTab, useView } from "@/lab/view";
 import { newId } from "@/lib/browser";
 import { chordLabel } from "@/lib/keys";
 import { announce, notify } from "@/lib/notify";
-import type { CellAnswer, CellAsk } from "@/lib/wire.gen";
-import { changeDraft, type Draft, draftOf, editedCells, useFocusRequest } from "./drafts";
+import type { CellAnswer, CellAsk, CellRun, CellRunCommand, LessonCell, RunDetails } from "@/lib/wire.gen";
+import { changeDraft, type Draft, draftOf, editedCells, useFocusRequest, useJustRan } from "./drafts";
 import { outcomeOf, runsIn, runsOf } from "./history";
 import { askOf, usePlace } from "./place";
 import { fetchRun } from "./runs";
@@ -76,15 +76,44 @@ export function openSignals(): void {
 export async function runCell(cellId: string): Promise<void> {
   const { language, code = "", prediction } = draftOf(cellId) ?? {};
   if (!language || !code.trim()) return notify("The cell is empty. Write some code first.");
-  if (blocked()) return;
-  const before = runsOf(shown(), cellId).length;
-  bringDown(cellId);
-  await takeStep({ type: "cell:run", cellId, language, code, prediction });
-  const run = runsOf(shown(), cellId)[before];
+  if (useView.getState().lesson?.cells?.some(({ id, predict }) => id === cellId && predict) && !prediction?.trim()) {
+    return notify("First write what you think it will print. A wrong guess is fine.");
+  }
+  const run = await takeRun({ cellId, language, code, prediction });
   if (!run) return;
   const edited = draftOf(cellId)?.code !== code;
   changeDraft(cellId, { edited, runId: undefined, at: 1, prediction: run.stopped ? prediction : undefined });
+}
+
+/** Gives a waiting run its next line, or with none ends its input. Calls onRead once it has gone on. */
+export async function answerRun(run: RunDetails, line: string | undefined, onRead: () => void): Promise<void> {
+  const { cellId, language, code, input = [] } = run;
+  // Until the next question has been fetched, the box still belongs to the last.
+  if (runsOf(shown(), cellId).at(-1)?.runId !== run.runId) return;
+  const more = line === undefined ? { input, endInput: true } : { input: [...input, line] };
+  if (!(await takeRun({ cellId, language, code, ...more }))) return;
+  onRead();
+  changeDraft(cellId, { runId: undefined });
+}
+
+async function takeRun(fields: Omit<CellRunCommand, "type"> & { cellId: string }): Promise<CellRun | undefined> {
+  if (blocked()) return;
+  const latest = () => runsOf(shown(), fields.cellId).at(-1);
+  const before = latest()?.runId;
+  bringDown(fields.cellId);
+  await takeStep({ type: "cell:run", ...fields });
+  const run = latest();
+  if (!run || run.runId === before) return;
+  useJustRan.setState(run.runId, true);
   announce(`Run ${run.number} ${outcomeOf(run)}. ${run.summary}`);
+  return run;
+}
+
+/** Opens a lesson's cell with what the learner last had in it, which on another computer is its latest run. */
+export async function openLessonCell({ id, language, code, asGiven }: LessonCell): Promise<void> {
+  const last = runsOf(shown(), id).at(-1);
+  const kept = asGiven ? code : (draftOf(id)?.code ?? (last ? (await fetchRun(last.runId)).code : code));
+  open(id, { language, code: kept, tab: "code" });
 }
 
 export async function runThis(language: string, code: string, cellId = newCellId()): Promise<void> {

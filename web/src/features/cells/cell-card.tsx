@@ -30,10 +30,12 @@ function RunRow({ run }: { run: CellRun }) {
   const name = useSession((s) => `${cellName(s, run.cellId)}, run ${run.number}`);
   return (
     <div className="well flex flex-wrap items-center gap-x-3 py-0.5 text-sm">
-      <span className={run.success || run.stopped ? "" : "text-danger"}>
+      <span className={run.success || run.stopped || run.waiting ? "" : "text-danger"}>
         {name} {outcomeOf(run)}
       </span>
-      <span className="data min-w-0 flex-1 basis-0 truncate">{run.summary.replaceAll("\n", " ⏎ ")}</span>
+      <span translate="no" className="data min-w-0 flex-1 basis-0 truncate">
+        {run.summary.replaceAll("\n", " ⏎ ")}
+      </span>
       <LinkButton aria-label={`Open ${name}`} onClick={() => showRun(run.runId).catch(report)}>
         Open
       </LinkButton>

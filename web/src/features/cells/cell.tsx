@@ -9,12 +9,14 @@ import { stopFollowing } from "@/lab/steps/use-follow";
 import { useMedia, useResource, useTimeout } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import { report } from "@/lib/notify";
+import { mayRunCode } from "@/lib/visitor";
 import type { RunDetails } from "@/lib/wire.gen";
 import { closeCell, runCell, showRun } from "./actions";
 import { Asking, useInView } from "./asking";
 import { CodeTab } from "./code-tab";
 import { type CellTab, changeDraft, useCellDraft, useFocusRequest } from "./drafts";
 import { cellName, outcomeOf, runsOf } from "./history";
+import { OpenTaskCell, useLessonCell } from "./lesson-cell";
 import { Result } from "./result";
 import { fetchSignals, useRun } from "./runs";
 import { Signals, SignalText } from "./signals";
@@ -50,6 +52,9 @@ function useFocusOnRequest(opening: boolean, ready: boolean) {
 
 export function Cell({ cellId }: { cellId: string }) {
   const draft = useCellDraft(cellId);
+  const set = useLessonCell(cellId);
+  // A lesson's cell needs no model, and runs in a class that may ask none about code.
+  const tutored = useSession((s) => !set || (mayRunCode && s.selectedModel !== ""));
   const cards = useSession((s) => s.cards);
   const name = cellName(shown(), cellId);
   const runs = runsOf(shown(), cellId);
@@ -57,7 +62,7 @@ export function Cell({ cellId }: { cellId: string }) {
   const details = useRun(runId);
   const run = details.data;
   const signals = useResource(fetchSignals, [], { version: cards.size });
-  const earned = signals.data?.signals.filter((signal) => signal.runs.at(-1)?.runId === run?.runId) ?? [];
+  const earned = signals.data?.signals.filter((signal) => !set && signal.runs.at(-1)?.runId === run?.runId) ?? [];
   const result = useInView(`${run?.runId} ${earned.length}`);
 
   // Moving the cell down the stream would play its animation again.
@@ -76,7 +81,8 @@ export function Cell({ cellId }: { cellId: string }) {
     changeDraft(cellId, { tab: tab as CellTab });
     if (tab === "trace") useFocusRequest.setState({}, true);
   };
-  const tabs = { code: "Code", trace: "Step through", signals: "Signals" };
+  const tabs = { code: "Code", trace: "Step through", ...(!set && { signals: "Signals" }) };
+  const other = run && run.runId === runId && !runs.some((one) => one.runId === runId) ? run : undefined;
   const stale = run !== undefined && run.code !== draft.code;
   return (
     <section
@@ -101,12 +107,12 @@ export function Cell({ cellId }: { cellId: string }) {
               </Tabs.Trigger>
             ))}
           </Tabs.List>
-          {(runs.length > 1 || (run && !cards.has(run.runId))) && (
+          {(runs.length > 1 || other) && (
             <Select
               aria-label="Earlier runs"
               className="min-h-7 min-w-0 rounded-lg border bg-paper px-2 text-sm max-sm:order-last max-sm:my-1.5 max-sm:w-full"
               value={runId}
-              options={[...runs, ...(run && !cards.has(run.runId) ? [run] : [])].map((one) => [
+              options={[...runs, ...(other ? [other] : [])].map((one) => [
                 one.runId,
                 `Run ${one.number} ${outcomeOf(one)}${cards.has(one.runId) ? "" : ", on another branch"}`,
               ])}
@@ -120,7 +126,7 @@ export function Cell({ cellId }: { cellId: string }) {
         <div className="flex flex-col gap-2 p-2 sm:p-3">
           {/* The editor stays mounted, to keep its undo history. */}
           <Tabs.Content forceMount value="code" tabIndex={-1} className={`${panel} data-[state=inactive]:hidden`}>
-            <CodeTab cellId={cellId} draft={draft} errorLine={stale ? undefined : run?.errorLine} />
+            <CodeTab cellId={cellId} draft={draft} errorLine={stale || run?.waiting ? undefined : run?.errorLine} />
             <div ref={result} className="flex scroll-my-14 flex-col gap-1.5 empty:hidden">
               {run && <Result run={run} stale={stale} />}
               {earned.map((signal) => (
@@ -138,7 +144,8 @@ export function Cell({ cellId }: { cellId: string }) {
             <Signals resource={signals} />
           </Tabs.Content>
           <LoadError resource={details} />
-          {run && draft.tab !== "signals" && (
+          {set && <OpenTaskCell />}
+          {run && tutored && draft.tab !== "signals" && (
             <Asking
               run={run}
               at={draft.tab === "trace" ? Math.min(draft.at, run.traceSteps) || undefined : undefined}

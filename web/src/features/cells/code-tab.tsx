@@ -10,11 +10,13 @@ import { isBusy, useLab, useSession } from "@/lab/session/store";
 import { useResource } from "@/lib/hooks";
 import { ariaChord, chordLabel } from "@/lib/keys";
 import { report } from "@/lib/notify";
+import { mayRunCode } from "@/lib/visitor";
 import { runCell } from "./actions";
 import { Progress, pendingAsk } from "./asking";
 import { changeDraft, type Draft, draftOf } from "./drafts";
 import { Editor } from "./editor";
 import { latestAnswer, runsOf, starterOf } from "./history";
+import { useLessonCell } from "./lesson-cell";
 import { fetchLanguages } from "./runs";
 
 /** Puts starter code in the editor, unless that would replace the learner's work. */
@@ -49,23 +51,25 @@ function StarterNews({ cellId }: { cellId: string }) {
 
 /** The editor, with what is needed to run it. */
 export function CodeTab({ cellId, draft, errorLine }: { cellId: string; draft: Draft; errorLine?: number }) {
-  const languages = useResource(fetchLanguages);
+  const set = useLessonCell(cellId);
+  const languages = useResource(async () => (mayRunCode ? fetchLanguages() : undefined));
   const chosen = languages.data?.languages.find(({ language }) => language === draft.language);
   const blocked = useScene((scene) => unlessIdle(scene) || undefined);
   const busy = useLab(isBusy);
   const hint = useId();
-  const predicting = draft.prediction !== undefined;
+  const predicting = draft.prediction !== undefined || set?.predict;
   useStarter(cellId);
   return (
     <>
       {!draft.code.trim() && <StarterNews cellId={cellId} />}
       <Editor
+        key={String(set?.asGiven)}
         label="Code"
         describedBy={hint}
         language={draft.language}
         code={draft.code}
         marks={{ error: errorLine }}
-        onChange={(code) => changeDraft(cellId, { code, edited: true })}
+        onChange={set?.asGiven ? undefined : (code) => changeDraft(cellId, { code, edited: true })}
         className="max-h-[min(20rem,40dvh)] min-h-24"
       />
       {predicting && (
@@ -75,7 +79,10 @@ export function CodeTab({ cellId, draft, errorLine }: { cellId: string; draft: D
           rows={2}
           autoFocus={draft.prediction === ""}
           className="font-data text-sm"
-          value={draft.prediction}
+          autoCapitalize="off"
+          spellCheck={false}
+          translate="no"
+          value={draft.prediction ?? ""}
           onChange={(prediction) => changeDraft(cellId, { prediction })}
         />
       )}
@@ -93,19 +100,28 @@ export function CodeTab({ cellId, draft, errorLine }: { cellId: string; draft: D
           </kbd>
         </Button>
         {busy && <CommandButton id="stop" variant="danger" />}
-        <LinkButton onClick={() => changeDraft(cellId, { prediction: predicting ? undefined : "" })}>
-          {predicting ? "No prediction" : "Predict first"}
-        </LinkButton>
+        {!set && (
+          <LinkButton onClick={() => changeDraft(cellId, { prediction: predicting ? undefined : "" })}>
+            {predicting ? "No prediction" : "Predict first"}
+          </LinkButton>
+        )}
+        {set && draft.code !== set.code && (
+          <LinkButton onClick={() => changeDraft(cellId, { code: set.code, edited: false })}>
+            Start this program again
+          </LinkButton>
+        )}
         <span id={hint} className="ml-auto text-muted text-xs pointer-coarse:sr-only max-sm:sr-only">
-          Tab indents. Esc, then Tab, leaves.
+          {set?.asGiven ? "For this task, the code stays as it is." : "Tab indents. Esc, then Tab, leaves."}
         </span>
-        <Select
-          aria-label="Language"
-          className="min-h-8 rounded-lg border bg-paper px-1.5 text-sm pointer-coarse:ml-auto max-sm:ml-auto"
-          value={draft.language}
-          options={languages.data?.languages.map(({ language, label }) => [language, label])}
-          onChange={(language) => changeDraft(cellId, { language })}
-        />
+        {!set && (
+          <Select
+            aria-label="Language"
+            className="min-h-8 rounded-lg border bg-paper px-1.5 text-sm pointer-coarse:ml-auto max-sm:ml-auto"
+            value={draft.language}
+            options={languages.data?.languages.map(({ language, label }) => [language, label])}
+            onChange={(language) => changeDraft(cellId, { language })}
+          />
+        )}
       </div>
       {chosen?.available === false && <Notice tone="warn">{chosen.reason}</Notice>}
       <LoadError resource={languages} />

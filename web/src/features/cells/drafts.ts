@@ -42,3 +42,6 @@ export function editedCells(): string[] {
 
 /** Asks the open cell to come into view. Each request is a new object. */
 export const useFocusRequest = create<{ focus?: "editor" | "trace" } | undefined>(() => undefined);
+
+/** The run that has just come of what the learner did here, whose question may take the focus. */
+export const useJustRan = create<string | undefined>(() => undefined);

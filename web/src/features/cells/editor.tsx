@@ -69,6 +69,7 @@ export function Editor({ label, language, code, marks, onChange, onLineClick, de
   return (
     <div
       ref={box}
+      translate="no"
       className={`overflow-hidden rounded-lg border bg-paper focus-within:border-accent focus-within:shadow-[0_0_0_1px_var(--accent)] ${className}`}
     />
   );

@@ -12,6 +12,7 @@ const offered = () => mayRunCode;
 const cellActions = () => import("./actions");
 const Cell = onDemand(async () => (await import("./cell")).Cell);
 const CellCard = onDemand(async () => (await import("./cell-card")).CellCard);
+const TaskCell = onDemand(async () => (await import("./lesson-cell")).TaskCell);
 
 /** Keeps the open cell among the steps, and across reloads of this tab. */
 function keepPlace(sessionId: string): () => void {
@@ -52,6 +53,7 @@ export const cells = {
     },
   },
   onOpen: keepPlace,
+  slots: { taskCell: TaskCell },
   drawCard: (card) => {
     const { run, answer, ask } = card.metadata;
     return (run || answer || (ask && card.type === "reminder")) && <CellCard card={card} />;

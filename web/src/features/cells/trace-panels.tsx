@@ -1,6 +1,9 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { count } from "@/lib/format";
+import type { InputRead } from "@/lib/wire.gen";
 import { excerpt, type Moment } from "./moment";
+import { piecesOf } from "./printed";
+import { Transcript } from "./transcript";
 
 interface PanelProps {
   title: string;
@@ -57,15 +60,20 @@ export function Variables({ moment, className }: { moment: Moment; className: st
                 title={excerpt(value) === value ? undefined : value}
                 className={`px-1.5 py-px ${freshLook}`}
               >
-                {name}{" "}
-                {unset ? <span className="font-sans text-muted italic">not set yet</span> : `= ${excerpt(value, was)}`}
+                <span translate="no">{unset ? `${name} ` : `${name} = ${excerpt(value, was)}`}</span>
+                {unset && <span className="font-sans text-muted italic">not set yet</span>}
                 {was !== undefined ? (
-                  <span className="text-muted"> was {excerpt(was, value)}</span>
+                  <span className="text-muted">
+                    {" "}
+                    was <span translate="no">{excerpt(was, value)}</span>
+                  </span>
                 ) : (
                   changed && <New />
                 )}
                 {sameAs.length > 0 && (
-                  <span className="block font-sans text-muted">the same object as {sameAs.join(", ")}</span>
+                  <span className="block font-sans text-muted">
+                    the same object as <span translate="no">{sameAs.join(", ")}</span>
+                  </span>
                 )}
               </li>
             ))}
@@ -86,9 +94,9 @@ export function Stack({ moment: { stack, step } }: { moment: Moment }) {
           const waiting = place > 0 && name !== "(program)" ? variables.filter((v) => !v.unset) : [];
           return (
             <li key={place} data-fresh={fresh} className={entry}>
-              {name} <span className="whitespace-nowrap text-muted">line {line}</span>
+              <span translate="no">{name}</span> <span className="whitespace-nowrap text-muted">line {line}</span>
               {fresh && <New />}
-              <span className="block truncate text-muted">
+              <span translate="no" className="block truncate text-muted">
                 {waiting.map((v) => `${v.name} = ${v.value}`).join(", ")}
               </span>
             </li>
@@ -112,7 +120,7 @@ export function Queue({ moment, of }: { moment: Moment; of: "microtasks" | "time
       <ol>
         {moment[of].map(({ id, label, line, dueMs = 0, fresh }) => (
           <li key={id} data-fresh={fresh} className={entry}>
-            {label}{" "}
+            <span translate="no">{label}</span>{" "}
             <span className="text-muted">
               {[
                 line && !label.endsWith(`line ${line}`) && `line\u00a0${line}`,
@@ -130,13 +138,27 @@ export function Queue({ moment, of }: { moment: Moment; of: "microtasks" | "time
   );
 }
 
-export function OutputSoFar({ moment: { output } }: { moment: Moment }) {
-  const fresh = output.fresh !== "";
+export function OutputSoFar({ moment: { output }, reads, at }: { moment: Moment; reads: InputRead[]; at: number }) {
+  const [all, split] = [output.before + output.fresh, output.before.length];
+  const before = piecesOf(
+    all,
+    reads.filter(({ step }) => step && step < at),
+    0,
+    split,
+  );
+  const added = piecesOf(
+    all,
+    reads.filter(({ step }) => step === at),
+    split,
+  );
+  const fresh = added.length > 0;
   return (
-    <Panel title="Output so far" empty={!output.before && !fresh && "Nothing yet."}>
-      <div className="whitespace-pre-wrap px-2">{output.before}</div>
+    <Panel title="Output so far" empty={before.length === 0 && !fresh && "Nothing yet."}>
+      <div className="whitespace-pre-wrap px-2">
+        <Transcript pieces={before} />
+      </div>
       <div data-fresh className={fresh ? `whitespace-pre-wrap px-1.5 ${freshLook}` : ""}>
-        {output.fresh}
+        <Transcript pieces={added} />
       </div>
     </Panel>
   );

@@ -46,7 +46,7 @@ export function TryIt({ experiment }: { experiment: Experiment }) {
       extraActions={<Button onClick={() => load(true)}>Open in a new cell</Button>}
       onSubmit={async () => load(false)}
     >
-      <section aria-label="The change">
+      <section aria-label="The change" translate={change ? "no" : undefined}>
         {change ? <Diff text={change} lines={200} /> : <p>Your code has this change already.</p>}
       </section>
     </FormDialog>

@@ -191,6 +191,9 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
       {task.kind === "cases" && !watching && <Slot name="runCases" />}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1 max-sm:items-end max-sm:gap-x-3">
         {task.guess && !status.unready && <Slot name="guess" words={task.guess} waiting={status.guessed === true} />}
+        {task.kind === "cell" && (
+          <Slot name="taskCell" afterRun={status.tasks[status.tasksDone - 1]?.kind === "cell"} />
+        )}
         <p role="status" className="self-center text-sm empty:absolute">
           {note && <Quoting text={status.missed ? `Not yet. ${note}` : note} />}
         </p>
