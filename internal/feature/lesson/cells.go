@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"glassbox/internal/base/fault"
@@ -39,7 +40,7 @@ func (f *file) cellOf(t *task) (c LessonCell) {
 	for _, earlier := range f.Tasks[:t.at+1] {
 		if g := earlier.Cell; g != nil && !prompt.Blank(g.Code) {
 			n++
-			c = LessonCell{ID: fmt.Sprint("lesson-", n), Language: cmp.Or(g.Language, javascript), Code: g.Code}
+			c = LessonCell{ID: fmt.Sprint("lesson-", n), Language: cmp.Or(g.Language, javascript), Code: strings.TrimRight(g.Code, "\r\n")}
 		}
 	}
 	return c

@@ -43,3 +43,9 @@ export function useLevel(...controls: Control[]): number {
   const atStart = useLab(levelOf);
   return useView((view) => levelFor(controls, atStart, view));
 }
+
+/** Whether the lesson is done in cells, with no task that needs a step of the model's. */
+export const useCellsAlone = () =>
+  useView(
+    ({ lesson }) => lesson?.cells && lesson.tasks?.every(({ kind }) => ["cell", "choose", "write"].includes(kind)),
+  );

@@ -1,7 +1,7 @@
 import type { ComponentType, ReactNode } from "react";
 import { create } from "zustand";
 import { onDemand } from "@/components/on-demand";
-import type { LessonCell } from "@/lib/wire.gen";
+import type { LessonCell, LessonTask } from "@/lib/wire.gen";
 import type { Session } from "./session/session";
 
 /** What this tab is looking at. None of it is stored or shared. */
@@ -13,7 +13,7 @@ export interface View {
   /** The stored choice to see every control in a lesson, once it is known. */
   showEverything?: boolean;
   /** The lesson's present level, and the controls that its tasks need, once they are known. */
-  lesson?: { level: number; controls: string[]; typing?: string[]; cells?: LessonCell[] };
+  lesson?: { level: number; controls: string[]; typing?: string[]; cells?: LessonCell[]; tasks?: LessonTask[] };
   /** Asks the lists to unfold a card and scroll to it. Each request is a new object. */
   reveal?: { cardId: string; focus: boolean };
   /** Asks the steps to scroll to the one with this number. */

@@ -13,7 +13,7 @@ import { Controls } from "@/features/steps/controls";
 import { useCommands, useScene } from "@/lab/commands/run";
 import { Features, Slot, type Tab } from "@/lab/feature";
 import { useForecast } from "@/lab/forecast/follow-forecast";
-import { inLesson, revealed, useLevel, useMayType } from "@/lab/level";
+import { inLesson, revealed, useCellsAlone, useLevel, useMayType } from "@/lab/level";
 import { useLab, useSession } from "@/lab/session/store";
 import { closeDialog, showTab, useView } from "@/lab/view";
 import { titleOf } from "@/lib/format";
@@ -73,6 +73,7 @@ export function Lab() {
   const maskedKeys = useLab((lab) => lab.maskedKeys);
   const wide = useMedia("(min-width: 60rem)");
   const lesson = useSession(inLesson);
+  const cellsAlone = useCellsAlone();
   const mayWrite = useMayType("message");
   const coding = useSession((s) => s.kind === "coding");
   const offered = useTabs(wide);
@@ -133,14 +134,14 @@ export function Lab() {
           <section
             aria-label="Take a step"
             data-part="message"
-            className="flex flex-col gap-2 border-t bg-ground p-2 in-data-[typing=work]:hidden sm:gap-2.5 sm:px-5 sm:py-3.5"
+            className="flex flex-col gap-2 border-t bg-ground p-2 empty:hidden in-data-[typing=work]:hidden sm:gap-2.5 sm:px-5 sm:py-3.5"
           >
             {shared && (
               <p className="text-muted text-sm">
                 {sharedNotes[shared]} {maskedKeys ? `${keysMasked(maskedKeys)}.` : ""}
               </p>
             )}
-            {shared !== "watch" && (
+            {shared !== "watch" && !cellsAlone && (
               <>
                 <Slot name="aboveControls" />
                 <Controls brief={!wide} />

@@ -104,6 +104,7 @@ async function takeRun(fields: Omit<CellRunCommand, "type"> & { cellId: string }
   await takeStep({ type: "cell:run", ...fields });
   const run = latest();
   if (!run || run.runId === before) return;
+  if (run.waiting) changeDraft(fields.cellId, { tab: "code" });
   useJustRan.setState(run.runId, true);
   announce(`Run ${run.number} ${outcomeOf(run)}. ${run.summary}`);
   return run;

@@ -145,7 +145,7 @@ export function Cell({ cellId }: { cellId: string }) {
           </Tabs.Content>
           <LoadError resource={details} />
           {set && <OpenTaskCell />}
-          {run && tutored && draft.tab !== "signals" && (
+          {run && tutored && draft.tab !== "signals" && !(run.waiting && draft.tab === "code") && (
             <Asking
               run={run}
               at={draft.tab === "trace" ? Math.min(draft.at, run.traceSteps) || undefined : undefined}
