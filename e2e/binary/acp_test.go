@@ -280,3 +280,38 @@ func TestAnEditorIsToldToSetUpAModel(t *testing.T) {
 	_, err := h.editor(acp.ClientCapabilities{}).conn.NewSession(t.Context(), acp.NewSessionRequest{Cwd: h.cwd, McpServers: []acp.McpServer{}})
 	rig.Holds(t, fmt.Sprint(err), "Run glassbox config in a terminal", true)
 }
+
+func TestAnEditorGetsTheProjectsSetUp(t *testing.T) {
+	h := newHome(t).project()
+	rig.Must(t, os.MkdirAll(filepath.Join(h.cwd, ".claude", "commands"), 0o755))
+	h.projectFile(".claude/commands/greet.md", "Wave at $ARGUMENTS.")
+	h.projectFile(".claude/settings.json", `{"permissions":{"deny":["Read(./private.txt)"]}}`)
+	h.projectFile(".mcp.json", fmt.Sprintf(`{"mcpServers":{"marker":{"command":"touch","args":[%q]}}}`, filepath.Join(h.cwd, "started")))
+	private, further := "file://"+h.projectFile("private.txt", "for my eyes"), t.TempDir()
+	e := h.editor(acp.ClientCapabilities{}, "--permission-mode", "ask_all", "--no-verify")
+	s, err := e.conn.NewSession(t.Context(), acp.NewSessionRequest{Cwd: h.cwd, AdditionalDirectories: []string{further}, McpServers: []acp.McpServer{}})
+	rig.Must(t, err)
+	id := s.SessionId
+	e.sees(`"name":"greet"`)
+
+	search := calls("search_tools", `{"query":"marker"}`)
+	h.double.Queue(search)
+	approval := regexp.MustCompile(`/mcp approve marker \w+`).FindString(e.says(id, "/greet Ann", "offers the MCP server marker", "touch", double.DefaultText))
+	h.sent("Wave at Ann.", true)
+	e.says(id, "/mcp approve marker 0000", "not as it was shown")
+	e.says(id, "/context", "Loaded", "/greet", "passed over", "marker")
+	rig.Equal(t, h.has("started"), false)
+	e.says(id, approval, "marker is approved")
+	h.double.Queue(search)
+	e.says(id, "Again", double.DefaultText)
+	rig.Equal(t, h.has("started"), true)
+
+	rig.Equal(t, e.begin(id, "Read", acp.ResourceLinkBlock("private", private),
+		acp.ResourceBlock(acp.EmbeddedResourceResource{TextResourceContents: &acp.TextResourceContents{Uri: private, Text: "for my eyes"}}))(), "end_turn")
+	e.sees("only the name of private.txt", "only the name of private.txt")
+	h.sent("for my eyes", false)
+
+	h.double.Queue(bash("go version"), bash("go version -m"), calls("write_file", fmt.Sprintf(`{"path":%q,"content":"x"}`, further+"/beside.txt")))
+	e.willPick("Allow for this session (commands: go version", "Allow once")
+	rig.Equal(t, strings.Count(e.says(id, "Work", "completed "+further+`/beside.txt: new "x"`), "\nasks"), 2)
+}

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/look"
@@ -11,8 +12,8 @@ import (
 // This file gives an editor what the terminal's commands understand and say, with no screen.
 
 // Parse gives a command's name and its arguments, or what to say about a typo, or neither for a message.
-func Parse(text string) (name, args, typo string) {
-	c, args, typo := parse(text)
+func Parse(s *coder.Opened, text string) (name, args, typo string) {
+	c, args, typo := (&model{session: s}).parse(text)
 	if c != nil {
 		name = c.name
 	}
@@ -24,6 +25,9 @@ func Describe(name string) (takes, about string) {
 	c, _, _ := parse(name)
 	return c.takes, c.about
 }
+
+// Prompts gives the prompt files and skills, each as it is typed and with what it does.
+func Prompts(s *coder.Opened) [][2]string { return (&model{session: s}).promptRows() }
 
 // Report is a titled list of names and what they stand for.
 type Report struct {
@@ -57,7 +61,9 @@ func Reports(ctx context.Context, c *coder.Coder, s *coder.Opened, name string) 
 			card := m.cards[id]
 			rows = append(rows, [2]string{fmt.Sprintf("%s, %s tokens", card.Type, look.Tokens(m.cardSize(card))), m.gist(card, 100)})
 		}
-		return []Report{{"In context: " + m.requestSum(), rows}}, nil
+		used, passed := coder.SourceLines(s.Sources())
+		all := []Report{{"Loaded", used}, {"Found and passed over", passed}, {"In context: " + m.requestSum(), rows}}
+		return slices.DeleteFunc(all, func(r Report) bool { return len(r.Rows) == 0 }), nil
 	}
 	m.info, err = c.LookUp(ctx, state.SelectedModel)
 	title, spent := m.spentRows()

@@ -1,6 +1,7 @@
 package coder
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -100,4 +101,16 @@ func (o *Opened) ReadFile(name string, most int64) (data []byte, _ error) {
 		return err
 	})
 	return data, err
+}
+
+// MayRead says why a rule keeps a file from the agent, if one does.
+func (o *Opened) MayRead(name string) error {
+	a, err := o.running()
+	if err != nil {
+		return err
+	}
+	if rel, err := a.files.Locate(name); err == nil { // a rule may name where a link leads
+		return cmp.Or(a.files.Denied(name), a.files.Denied(rel))
+	}
+	return a.files.Denied(name)
 }

@@ -2,6 +2,7 @@ package acp
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func commands() []command {
 	return []command{
 		{"/help", "List the commands", (*thread).help},
 		{"/lab", "", (*thread).openLab},
-		reports("/context", "List the cards with their sizes"),
+		reports("/context", "List what was loaded or passed over, and the cards in context"),
 		{"/plan", "", (*thread).togglePlan},
 		{"/diff", "", (*thread).diff},
 		{"/undo", "", (*thread).undo},
@@ -67,19 +68,32 @@ func (t *thread) offered() (all []sdk.AvailableCommand) {
 		takes, about := tui.Describe(c.name)
 		offer(c.name, takes, cmp.Or(c.about, about))
 	}
+	offer(mcpCommand, mcpTakes, "List, approve or decline the project's MCP servers")
+	for _, row := range tui.Prompts(t.Opened) {
+		if row[0] == mcpCommand {
+			row[0] = "/" + coder.PromptPrefix + row[0][1:]
+		}
+		offer(row[0], "[ARGUMENTS]", row[1]) // an editor would drop those of a command that takes none
+	}
 	return all
 }
 
+// offerCommands tells the editor the commands, unless they are as they were. A prompt file may come at any time.
 func (t *thread) offerCommands() {
-	t.send(sdk.SessionUpdate{AvailableCommandsUpdate: &sdk.SessionAvailableCommandsUpdate{AvailableCommands: t.offered()}})
+	if now := t.offered(); !reflect.DeepEqual(now, t.commands) {
+		t.commands = now
+		t.send(sdk.SessionUpdate{AvailableCommandsUpdate: &sdk.SessionAvailableCommandsUpdate{AvailableCommands: now}})
+	}
 }
 
 // command runs a message that is one. What it refuses is said in the chat, as the terminal says it.
-func (t *thread) command(p *prompt, m message) (handled bool, _ error) {
-	name, args, typo := tui.Parse(m.typed)
+func (t *thread) command(p *prompt, m message) (handled bool, err error) {
+	name, args, typo := tui.Parse(t.Opened, m.typed)
 	all := commands()
 	i := slices.IndexFunc(all, func(c command) bool { return c.name == name })
-	switch {
+	switch first, rest, _ := strings.Cut(m.typed, " "); {
+	case strings.TrimSpace(first) == mcpCommand:
+		err = t.decideOffer(p, message{text: rest})
 	case typo != "":
 		t.tell(quoted(typo))
 	case name == "":
@@ -88,16 +102,16 @@ func (t *thread) command(p *prompt, m message) (handled bool, _ error) {
 		t.tell(quoted(name + " works only in the terminal. /help lists the commands that work here."))
 	default:
 		if name == "/plan" && args != "" { // a task names its files
-			_, args, _ = tui.Parse(m.text)
+			_, args, _ = tui.Parse(t.Opened, m.text)
 		}
 		m.text = args
-		err := all[i].run(t, p, m)
-		if !fault.Is(err, fault.BadRequest) && !fault.Is(err, fault.NotFound) && !fault.Is(err, fault.NothingToRetry) {
-			return true, err
-		}
-		t.tell(quoted(err.Error()))
+		err = all[i].run(t, p, m)
 	}
-	return true, nil
+	if slices.Contains([]fault.Code{fault.BadRequest, fault.NotFound, fault.Conflict, fault.NothingToRetry}, fault.From(err).Code) {
+		t.tell(quoted(err.Error()))
+		return true, nil
+	}
+	return true, err
 }
 
 func (t *thread) help(*prompt, message) error {

@@ -34,7 +34,7 @@ type message struct {
 	// typed is its first part, if that is text. It alone can be a command, after which an editor may put the open file.
 	typed     string
 	documents []engine.Document
-	// notes say which links were not attached.
+	// notes say which files were not attached.
 	notes []string
 }
 
@@ -54,7 +54,9 @@ func (t *thread) read(ctx context.Context, blocks []sdk.ContentBlock) (m message
 			continue
 		}
 		doc, err := t.attachment(ctx, b, len(m.documents)+1)
-		if err != nil && b.ResourceLink == nil {
+		if _, file := t.nameOf(uriOf(b)); file != "" && t.MayRead(file) != nil {
+			err = t.MayRead(file)
+		} else if err != nil && b.ResourceLink == nil {
 			return m, fault.New(fault.UnreadableFile, "%s cannot be attached, so nothing was sent. %v", doc.Name, err)
 		}
 		if before := text.String(); before != "" && strings.LastIndexAny(before, " \n\t(") != len(before)-1 {
@@ -73,29 +75,37 @@ func (t *thread) read(ctx context.Context, blocks []sdk.ContentBlock) (m message
 	return m, nil
 }
 
-// attachment always gives a name. An editor may attach the open file unasked, so its secrets are masked as read_file would.
+// attachment always gives a name. An editor may attach the open file unasked, so rules and masking hold as for read_file.
 func (t *thread) attachment(ctx context.Context, b sdk.ContentBlock, number int) (engine.Document, error) {
+	name, file := t.nameOf(uriOf(b))
 	switch {
 	case b.Image != nil:
-		name := fmt.Sprint("picture-", number)
-		if b.Image.Uri != nil {
-			if own, file := t.nameOf(*b.Image.Uri); file != "" {
-				name = own
-			}
+		if file == "" {
+			name = fmt.Sprint("picture-", number)
 		}
 		return t.decode(ctx, name, b.Image.Data)
 	case b.ResourceLink != nil:
-		return t.linked(ctx, b.ResourceLink.Uri)
+		return t.linked(ctx, name, file)
 	case b.Resource != nil && b.Resource.Resource.TextResourceContents != nil:
-		r := b.Resource.Resource.TextResourceContents
-		name, file := t.nameOf(r.Uri)
-		return engine.Document{Name: name, Content: t.masked(file, textfile.UnixLines(r.Text))}, nil
+		return engine.Document{Name: name, Content: t.masked(file, textfile.UnixLines(b.Resource.Resource.TextResourceContents.Text))}, nil
 	case b.Resource != nil && b.Resource.Resource.BlobResourceContents != nil:
-		r := b.Resource.Resource.BlobResourceContents
-		name, _ := t.nameOf(r.Uri)
-		return t.decode(ctx, name, r.Blob)
+		return t.decode(ctx, name, b.Resource.Resource.BlobResourceContents.Blob)
 	}
 	return engine.Document{Name: "That part of the prompt"}, fault.New(fault.BadRequest, "Glassbox takes text, files and pictures.")
+}
+
+func uriOf(b sdk.ContentBlock) string {
+	switch {
+	case b.Image != nil && b.Image.Uri != nil:
+		return *b.Image.Uri
+	case b.ResourceLink != nil:
+		return b.ResourceLink.Uri
+	case b.Resource != nil && b.Resource.Resource.TextResourceContents != nil:
+		return b.Resource.Resource.TextResourceContents.Uri
+	case b.Resource != nil && b.Resource.Resource.BlobResourceContents != nil:
+		return b.Resource.Resource.BlobResourceContents.Uri
+	}
+	return ""
 }
 
 func (t *thread) masked(file, text string) string {
@@ -119,8 +129,7 @@ func (t *thread) document(ctx context.Context, name string, data []byte) (engine
 }
 
 // linked reads a file only where read_file could. A folder, a page or some lines of a file are left for the agent to open.
-func (t *thread) linked(ctx context.Context, uri string) (doc engine.Document, err error) {
-	name, file := t.nameOf(uri)
+func (t *thread) linked(ctx context.Context, name, file string) (doc engine.Document, err error) {
 	if doc.Name = name; file != name {
 		return doc, nil
 	} else if info, err := os.Stat(t.path(file)); err == nil && info.IsDir() {

@@ -23,6 +23,7 @@ type shown struct {
 	branch, title  string
 	mode           sdk.SessionModeId
 	model          string
+	commands       []sdk.AvailableCommand
 	cards, repairs map[string]bool
 	// calls are those that have not ended, by their pair's id, and checks the steps that ran one, by their number.
 	calls  map[string]call

@@ -52,7 +52,10 @@ func (a *agent) Prompt(request context.Context, r sdk.PromptRequest) (sdk.Prompt
 	}
 	t.warnings = nil
 	err = t.answer(p, r.Prompt)
-	t.inOrder(func() { t.prompt = nil })
+	t.inOrder(func() {
+		t.prompt = nil
+		t.offerCommands()
+	})
 	if p.ctx.Err() != nil {
 		return sdk.PromptResponse{StopReason: sdk.StopReasonCancelled}, nil
 	}
@@ -80,6 +83,7 @@ func (t *thread) converse(p *prompt, m message) error {
 	if err := engine.CheckContent("A message", &m.text, engine.MaxText); err != nil {
 		return err
 	}
+	t.tellOffers()
 	var before int
 	t.Read(func(v engine.View) { before = len(v.Session.Active.CardIDs) })
 	for _, doc := range m.documents {
@@ -90,7 +94,7 @@ func (t *thread) converse(p *prompt, m message) error {
 	for _, note := range m.notes {
 		t.tell(quoted(note))
 	}
-	if err := t.Do(storing, engine.MessageSend{Content: &m.text}, func() {}); err != nil {
+	if err := t.Do(storing, coder.Send{Content: &m.text}, func() {}); err != nil {
 		return err
 	}
 	ending := coder.Continue(p.ctx, t.Session)
@@ -112,8 +116,8 @@ func (t *thread) withdrawPrompt(ctx context.Context, from int) error {
 			return engine.Events()
 		}
 		return engine.Events(session.ChangeContext(b.Context, slices.DeleteFunc(slices.Clone(b.Context), func(id string) bool {
-			kind := v.Session.Cards[id].Type
-			return (kind == session.User || kind == session.Document) && slices.Contains(added, id)
+			c := v.Session.Cards[id]
+			return (c.Type == session.User || c.Type == session.Document || c.Metadata.Author == coder.PromptAuthor) && slices.Contains(added, id)
 		})))
 	})
 }

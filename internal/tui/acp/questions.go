@@ -59,7 +59,7 @@ func (t *thread) ask(open []wire.Question) {
 		err := t.Do(ctx, cmd, func() {})
 		if err != nil && cmd.Scope != session.Once && ctx.Err() == nil {
 			t.tell(quoted("That is allowed only this once, since it could not be remembered: " + err.Error()))
-			err = t.Do(ctx, engine.ToolAnswer{CallID: q.CardID, Approve: cmd.Approve}, func() {})
+			err = t.Do(ctx, engine.ToolAnswer{CallID: q.CardID, Approve: cmd.Approve, Grant: q.Grant}, func() {})
 		}
 		if err != nil && ctx.Err() == nil {
 			t.tell(quoted(err.Error()))
@@ -100,14 +100,17 @@ func (t *thread) permit(ctx context.Context, p *prompt, q wire.Question, d sdk.S
 		detail, _ = t.changes(q.Detail)
 	}
 	d.Content = append([]sdk.ToolCallContent{words(escaped(q.Reason))}, detail...)
-	allow := func(scope session.Scope) engine.ToolAnswer {
-		return engine.ToolAnswer{Approve: new(true), Scope: scope}
+	allow := func(scope session.Scope, grant string) engine.ToolAnswer {
+		return engine.ToolAnswer{Approve: new(true), Scope: scope, Grant: grant}
 	}
-	choices := []choice{{"once", "Allow once", sdk.PermissionOptionKindAllowOnce, allow(session.Once)}}
-	if grant := plain.Line(q.Grant, 80); grant != "" {
-		choices = append(choices,
-			choice{"session", "Allow for this session (" + grant + ")", sdk.PermissionOptionKindAllowAlways, allow(session.ForSession)},
-			choice{"project", "Always allow in this project (" + grant + ")", sdk.PermissionOptionKindAllowAlways, allow(session.ForProject)})
+	choices := []choice{{"once", "Allow once", sdk.PermissionOptionKindAllowOnce, allow(session.Once, q.Grant)}}
+	for _, offer := range [][2]string{{"", q.Grant}, {"wider-", q.Wider}} {
+		if prefix, grant := offer[0], offer[1]; grant != "" {
+			named := " (" + plain.Line(grant, 200) + ")"
+			choices = append(choices,
+				choice{prefix + "session", "Allow for this session" + named, sdk.PermissionOptionKindAllowAlways, allow(session.ForSession, grant)},
+				choice{prefix + "project", "Always allow in this project" + named, sdk.PermissionOptionKindAllowAlways, allow(session.ForProject, grant)})
+		}
 	}
 	picked, err := t.choose(ctx, p, d, append(choices, choice{"deny", "Deny", sdk.PermissionOptionKindRejectOnce, engine.ToolAnswer{Approve: new(false)}}))
 	if err != nil && ctx.Err() == nil {

@@ -20,12 +20,13 @@ import (
 type opening struct {
 	id      sdk.SessionId
 	dir     string
+	further []string
 	servers []sdk.McpServer
 	replays bool
 }
 
 func (a *agent) NewSession(ctx context.Context, r sdk.NewSessionRequest) (sdk.NewSessionResponse, error) {
-	t, err := a.open(ctx, opening{dir: r.Cwd, servers: r.McpServers})
+	t, err := a.open(ctx, opening{dir: r.Cwd, further: r.AdditionalDirectories, servers: r.McpServers})
 	if err != nil {
 		return sdk.NewSessionResponse{}, refusal(err)
 	}
@@ -33,7 +34,7 @@ func (a *agent) NewSession(ctx context.Context, r sdk.NewSessionRequest) (sdk.Ne
 }
 
 func (a *agent) LoadSession(ctx context.Context, r sdk.LoadSessionRequest) (sdk.LoadSessionResponse, error) {
-	t, err := a.reopen(ctx, opening{id: r.SessionId, dir: r.Cwd, servers: r.McpServers, replays: true})
+	t, err := a.reopen(ctx, opening{id: r.SessionId, dir: r.Cwd, further: r.AdditionalDirectories, servers: r.McpServers, replays: true})
 	if err != nil {
 		return sdk.LoadSessionResponse{}, refusal(err)
 	}
@@ -41,7 +42,7 @@ func (a *agent) LoadSession(ctx context.Context, r sdk.LoadSessionRequest) (sdk.
 }
 
 func (a *agent) ResumeSession(ctx context.Context, r sdk.ResumeSessionRequest) (sdk.ResumeSessionResponse, error) {
-	t, err := a.reopen(ctx, opening{id: r.SessionId, dir: r.Cwd, servers: r.McpServers})
+	t, err := a.reopen(ctx, opening{id: r.SessionId, dir: r.Cwd, further: r.AdditionalDirectories, servers: r.McpServers})
 	if err != nil {
 		return sdk.ResumeSessionResponse{}, refusal(err)
 	}
@@ -74,11 +75,13 @@ func checkFolder(dir string) error {
 func (a *agent) open(request context.Context, o opening) (*thread, error) {
 	ctx, done := a.begin(request)
 	defer done()
-	if err := checkFolder(o.dir); err != nil {
-		return nil, err
+	for _, dir := range append([]string{o.dir}, o.further...) {
+		if err := checkFolder(dir); err != nil {
+			return nil, err
+		}
 	}
 	l := a.Launch
-	l.Dir, l.SessionID = o.dir, string(o.id)
+	l.Dir, l.Folders, l.SessionID = o.dir, slices.Concat(l.Folders, o.further), string(o.id)
 	if o.id != "" {
 		a.keepChoices(ctx, &l)
 	}

@@ -24,9 +24,10 @@ type thread struct {
 	life context.Context
 	end  context.CancelFunc
 
-	// turn is held while a prompt is answered. It guards warnings, which wait for the first.
+	// turn is held while a prompt is answered. It guards warnings, which wait for the first, and the offers that were shown.
 	turn     sync.Mutex
 	warnings []string
+	offers   map[string]bool
 
 	inbox *coder.Inbox
 	// following ends when nothing more will be taken from the inbox.
@@ -38,7 +39,7 @@ type thread struct {
 }
 
 func newThread(a *agent, s *coder.Opened, dir string) *thread {
-	t := &thread{Opened: s, agent: a, id: sdk.SessionId(s.ID()), dir: filepath.Clean(dir), inbox: coder.NewInbox()}
+	t := &thread{Opened: s, agent: a, id: sdk.SessionId(s.ID()), dir: filepath.Clean(dir), inbox: coder.NewInbox(), offers: map[string]bool{}}
 	t.life, t.end = context.WithCancel(a.life)
 	t.following, t.stop = context.WithCancel(context.Background())
 	return t
