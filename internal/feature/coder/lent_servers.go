@@ -33,6 +33,11 @@ func (o *Opened) Lend(ctx context.Context, servers []config.MCPServer) error {
 		for name, value := range s.Secrets() {
 			a.lentSecrets.Store(name, value)
 		}
+		for _, pair := range s.Env {
+			if name, value, _ := strings.Cut(pair, "="); secretVariable().MatchString(name) {
+				a.lentSecrets.Store(s.Name+"-"+name, value)
+			}
+		}
 		o.Masker().Refresh() // which forgets no value, so a later server may reuse a name
 	}
 	if a.lend(servers); len(servers) == 0 {
