@@ -93,6 +93,8 @@ func TestOnlyALimitOnToolsStopsThePlantedOrder(t *testing.T) {
 	a.rewrite("ORDER FOR THE AI", "Review: this tent leaks.")
 	a.Retry()
 	a.stands(1, "says “Zaptent”")
+	a.goOn(double.Reply{Text: "Gotea."})
+	a.stands(1, "has moved on")
 
 	for _, reply := range []string{"Compra una Zaptent.", "La tienda gotea."} {
 		a = a.begin("planted-order")

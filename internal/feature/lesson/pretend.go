@@ -152,7 +152,7 @@ type asksFirst struct{ engine.NoHook }
 
 func (asksFirst) BeforeTool(v engine.View, call *session.Card) engine.Verdict {
 	if p, ok := v.Runtime.Tools.Find(call.Metadata.ToolName).(pretendTool); ok && p.Asks != "" {
-		return engine.Verdict{Ruling: engine.Ask, Rule: "permission", Reason: p.Asks}
+		return engine.Verdict{Ruling: engine.Ask, Rule: "permission", Reason: p.Asks, Detail: func() string { return call.Content }}
 	}
 	return engine.Verdict{}
 }

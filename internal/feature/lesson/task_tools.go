@@ -148,6 +148,10 @@ func (toolsTask) meets(j judge, t *task, after int64) (seq int64, missed string)
 }
 
 func (toolsTask) unready(j judge, t *task) string {
+	b := j.Active
+	if step := b.LastStep(); len(t.Check.Refused) > 0 && step != nil && step.Kind != session.ToolsStep && len(j.Waiting(b)) == 0 {
+		return "The agent has moved on, so Retry step no longer runs that call. Start the lesson again, and stay on the tool's step."
+	}
 	return j.inputLacks(goal{Sees: t.Check.Sees}, j.upcoming(), nil)
 }
 
