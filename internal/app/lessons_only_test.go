@@ -102,7 +102,6 @@ func TestEveryBuiltInLessonAllowsWhatSolvingItTakes(t *testing.T) {
 }
 
 func TestAClassesLimitsHoldForSecretTests(t *testing.T) {
-	t.Parallel()
 	s := newSite(t)
 	group := get[class.ClassLink](s, "POST /api/classes", `{"name":"L","surfaces":["lessons"],"calls_per_minute":0}`)
 	pupil := s.learner(group.Path)
