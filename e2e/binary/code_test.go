@@ -115,6 +115,24 @@ func TestCodeThroughATaskAPromptASlipAnInterruptAndAResume(t *testing.T) {
 	rig.Equal(t, regexp.MustCompile(`\x1b\[(\d+;)*[39]\d(;\d+)*m`).Find(s.raw), nil)
 }
 
+func TestCodeAsksAboutAServerAndStartsWithItsTask(t *testing.T) {
+	h := newHome(t).project()
+	rig.Must(t, os.MkdirAll(filepath.Join(filepath.Dir(h.projectFile("CLAUDE.local.md", "Mine.")), ".claude/commands"), 0o755))
+	h.projectFile(".claude/commands/plan.md", "Plan $1.")
+	h.projectFile(".mcp.json", `{"mcpServers": {"db": {"command": "false"}, "web": {"command": "true"}}}`)
+	s := h.screen("code", "/prompt:plan lunch")
+	s.sees("Program false")
+	s.press("y" + enter)
+	s.sees("Program true")
+	s.press(enter)
+	s.sees("Hello from the double.")
+	h.sent("Plan lunch.", true)
+	s.idle()
+	s.enter("/context", "server db (.mcp.json)")
+	s.sees("notes CLAUDE.local.md")
+	s.sees("web in .mcp.json: not approved")
+}
+
 func TestCodeQueuesStepsAndMovesCards(t *testing.T) {
 	h := newHome(t).project()
 	h.double.Queue(double.Reply{Text: "Slow answer", Hold: true})

@@ -54,9 +54,9 @@ func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtim
 		runtime.AnswerTimeout = -1
 	}
 	runtime.Hooks = []engine.Hook{
-		harness.Budget{}, harness.CallLimit{}, denying{agent: a}, harness.BadCalls{Check: a.argumentCheck(runtime.Tools)},
+		harness.Budget{}, harness.CallLimit{}, harness.BadCalls{Check: a.argumentCheck(runtime.Tools)},
 		harness.PlanMode{Describe: a.describe}, harness.Loops{Polls: polls}, harness.Permission{Describe: a.describe, Granted: a.granted},
-		harness.Compaction{Pinned: pinned}, harness.Resume{Stamp: ws.stamp, Since: time.Now().UnixMilli()},
+		denying{agent: a}, harness.Compaction{Pinned: pinned}, harness.Resume{Stamp: ws.stamp, Since: time.Now().UnixMilli()},
 	}
 	if a.isSubagent {
 		a.budget.parent, runtime.Hooks[0] = a.parent, &a.budget
@@ -122,6 +122,6 @@ func (a *agent) findCheck(t session.Terms) (command string, unasked bool) {
 	if command = t.Check; command == "" {
 		command = a.guessCheck(context.Background())
 	}
-	asks := t.Permission == session.AskAll || t.Permission == session.AskDangerous && unconfined(t)
+	asks := t.Permission == session.AskAll || t.Permission == session.AskDangerous && unconfined(t) || a.ruleOn(command) != nil
 	return command, !t.CheckDetected || !asks
 }

@@ -23,6 +23,9 @@ const deniedFlag = "--disallowed-tools"
 
 // bounds gives what today's flags and files ask for, and what was passed over in those files.
 func (c *Coder) bounds(ctx context.Context, l Launch) (b session.Bounds, passed []Source, _ error) {
+	if b.Schema = string(l.Schema); len(l.Tools)+len(l.Denied)+len(l.Folders) == 0 && !isThere(c.Config.AgentHomes.Claude) && !isAbove(l.Dir, ".claude") {
+		return b, nil, nil
+	}
 	s, err := c.openSetup(l.Dir)
 	if err != nil {
 		return b, nil, err
@@ -49,7 +52,7 @@ func (c *Coder) bounds(ctx context.Context, l Launch) (b session.Bounds, passed 
 		}
 		b.Folders = append(b.Folders, dir)
 	}
-	b.Folders, b.Schema = outermost(s.project.Dir(), b.Folders), string(l.Schema)
+	b.Folders = outermost(s.project.Dir(), b.Folders)
 	return b, passed, nil
 }
 
@@ -62,6 +65,17 @@ func (c *Coder) openSetup(dir string) (s setup, err error) {
 	s.project, err = workspace.Open(dir, s.unseen...)
 	s.writable = s.project
 	return s, err
+}
+
+// isAbove reports whether a folder, or any above it, has an entry. It spares most sessions the opening of a setup.
+func isAbove(dir, name string) bool {
+	dir, _ = filepath.Abs(dir) // what cannot be found has no entry
+	for dir = followLinks(dir); !isThere(filepath.Join(dir, name)); dir = filepath.Dir(dir) {
+		if dir == filepath.Dir(dir) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *Coder) unseen(dir string) []string {

@@ -79,10 +79,15 @@ func subjectOf(args json.RawMessage) string {
 // guessCheck gives no command that a rule keeps from the agent.
 func (ws *sharedWorkspace) guessCheck(ctx context.Context) string {
 	command := detectCheck(ctx, ws.project, hasProgram)
-	if rule, _ := ws.rules.Command(command); rule != nil || ws.rules.Tool(bash, "") != nil {
+	if rule := ws.ruleOn(command); rule != nil && !rule.Asks {
 		return ""
 	}
 	return command
+}
+
+func (ws *sharedWorkspace) ruleOn(command string) *deny.Rule {
+	rule, _ := ws.rules.Command(command)
+	return cmp.Or(rule, ws.rules.Tool(bash, ""))
 }
 
 // unenforced says what a sandbox cannot do for the rules about files.

@@ -60,6 +60,9 @@ const (
 
 // Offers lists the servers of a folder's .mcp.json, and of those above it in its repository. It starts none.
 func (c *Coder) Offers(dir string) ([]Offer, error) {
+	if !isAbove(dir, offersFile) {
+		return nil, nil
+	}
 	s, err := c.openSetup(dir)
 	if err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ func fields(text string) (head map[string]any, body string, _ error) {
 	if m == nil {
 		return nil, strings.TrimSpace(text), nil
 	}
-	if err := yaml.Unmarshal([]byte("\n"+bare().ReplaceAllStringFunc(m[1], asMeant)), &head); err != nil {
+	if err := yaml.Unmarshal([]byte("\n"+bare().ReplaceAllStringFunc(strings.ReplaceAll(m[1], "\u00a0", " "), asMeant)), &head); err != nil {
 		return nil, "", fmt.Errorf("its front matter is not valid (%.200s)", oneLine(err.Error()))
 	}
 	return head, strings.TrimSpace(text[len(m[0]):]), nil
