@@ -155,15 +155,16 @@ test("the limit holds, Show everything is remembered, and a teacher adds lessons
   await lab.control("Snapshot").click();
   await lab.name("Full bag");
   await lab.button("Menu").click();
-  await page.getByRole("menuitem", { name: "Make a lesson from a snapshot" }).click();
-  await lab.dialog.getByLabel("Title").fill("Goats <b>first</b>");
-  await lab.dialog.getByLabel("What should the learner do?").fill("Ask about the animals.");
-  await lab.dialog.getByLabel("Done when the answer says").fill("goats");
-  await checkScreen(page, "lessons-make");
-  await lab.button("Add the lesson").click();
-  await expect(lab.dialog).toBeHidden();
+  await page.getByRole("menuitem", { name: "Make a lesson from this session" }).click();
+  await lab.dialog.getByLabel("Full bag").check();
+  await lab.button("Write the tasks").click();
+  await expect(page.getByRole("region", { name: "Card 5" })).toContainText("Where does the bus leave from?");
+  await page.getByLabel("Title").fill("Goats <b>first</b>");
+  await lab.button("The model’s answer").click();
+  await page.getByLabel("What should the learner do?").fill("Ask about the animals.");
+  await page.getByLabel("Done when the answer says").fill("goats");
+  await lab.button("Save and close").click();
 
-  await page.getByRole("link", { name: "All lessons" }).click();
   expectError(refusedWith(400));
   const chooser = page.waitForEvent("filechooser");
   await lab.button("Add a lesson file").click();

@@ -116,11 +116,13 @@ func OfBranch(e *engine.Engine, s *engine.Session, branchID string) (k wire.KitC
 	return k, err
 }
 
-// OfSnapshot gives the same of a snapshot, and then the cards that were offstage.
+// OfSnapshot gives the same of a snapshot, and then the cards that were offstage. With no id it takes the active branch as it stands.
 func OfSnapshot(e *engine.Engine, s *engine.Session, id string) (k wire.KitContent, err error) {
 	s.Read(func(v engine.View) {
 		n := v.Session.Snapshot(id)
-		if n == nil {
+		if b := v.Session.Active; id == "" {
+			n = &session.Snapshot{BranchID: b.ID, Point: session.Point{Cards: len(b.CardIDs), Context: b.Context, Setup: b.Setup}}
+		} else if n == nil {
 			err = fault.New(fault.NotFound, "This session has no such snapshot. Save one first.")
 			return
 		}

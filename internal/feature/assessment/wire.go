@@ -50,7 +50,7 @@ type Arrangement struct {
 
 // CheckCard is a card of an Arrangement. Name is a document's or a tool's.
 type CheckCard struct {
-	Type     session.CardType `json:"type"`
+	Type     session.CardType `json:"type" jsonschema:"enum=user,enum=assistant,enum=reasoning,enum=tool-call,enum=tool-result,enum=document,enum=summary,enum=reminder,enum=cell"`
 	Name     string           `json:"name,omitempty"`
 	Content  string           `json:"content"`
 	Offstage bool             `json:"offstage,omitempty"`

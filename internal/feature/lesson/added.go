@@ -2,18 +2,12 @@ package lesson
 
 import (
 	"context"
-	"crypto/rand"
 	"slices"
-	"strings"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/check"
-	"glassbox/internal/core/engine"
 	"glassbox/internal/core/kit"
-	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/store"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 // The teacher's lessons are one value, so that a change and its limits are one atomic write.
@@ -58,6 +52,11 @@ func notBuiltIn(id string) error {
 
 // Add takes a teacher's lesson file as a draft. One of theirs with the same id is replaced, and stays assigned as it was.
 func (c *Course) Add(ctx context.Context, by Shelf, data []byte) (AddedLesson, error) {
+	return c.add(ctx, by, data, func(addedLesson, AddedLesson) error { return nil })
+}
+
+// add asks mayReplace, within the write, before it replaces a lesson.
+func (c *Course) add(ctx context.Context, by Shelf, data []byte, mayReplace func(old addedLesson, next AddedLesson) error) (AddedLesson, error) {
 	f, err := parse(data)
 	if err != nil {
 		return AddedLesson{}, err
@@ -85,16 +84,21 @@ func (c *Course) Add(ctx context.Context, by Shelf, data []byte) (AddedLesson, e
 	var result AddedLesson
 	_, err = addedTable.Change(ctx, c.engine.Store, addedID, func(added *[]addedLesson) (err error) {
 		i := slices.IndexFunc(*added, func(a addedLesson) bool { return a.ID == f.ID })
+		var old addedLesson
 		switch {
 		case i < 0:
 			i, *added = len(*added), append(*added, addedLesson{ID: f.ID, Source: f.source, Revision: fingerprint, Author: by.Author, Private: true})
 		case by.owns((*added)[i].Author):
+			old = (*added)[i]
 			result.Afresh, err = (*added)[i].replace(f.source, fingerprint)
 		default:
 			return errIDIsAnothers
 		}
 		f.author, f.private = (*added)[i].Author, (*added)[i].Private
 		result.Lesson = by.describe(f)
+		if err == nil && old.ID != "" {
+			err = mayReplace(old, result)
+		}
 		size := 0
 		for _, a := range *added {
 			size += len(a.Source)
@@ -121,41 +125,4 @@ func (c *Course) Remove(ctx context.Context, id string) error {
 		return nil
 	})
 	return err
-}
-
-func listed(words string) []string {
-	if prompt.Blank(words) {
-		return nil
-	}
-	return []string{strings.TrimSpace(words)}
-}
-
-// AddFromSnapshot writes the file of a lesson that starts where the snapshot stands, and adds it.
-func (c *Course) AddFromSnapshot(ctx context.Context, by Shelf, s *engine.Session, d LessonDraft) (AddedLesson, error) {
-	content, err := kit.OfSnapshot(c.engine, s, d.SnapshotID)
-	if err != nil {
-		return AddedLesson{}, err
-	}
-	words := check.Check{Says: listed(d.Says), Omits: listed(d.Omits)}
-	if words.Empty() {
-		return AddedLesson{}, bad("Give words that the answer must say, or must not say. Glassbox checks the task by them.")
-	}
-	f := file{
-		ID: "lesson-" + strings.ToLower(rand.Text()[:8]), Title: strings.TrimSpace(d.Title), Level: d.Level, TokenLimit: d.TokenLimit,
-		Instructions: content.Instructions, Tools: content.Tools, Tasks: []task{{Text: strings.TrimSpace(d.Task), Hints: listed(d.Hint), Check: goal{Check: words}}},
-	}
-	for _, t := range content.CustomTools {
-		f.CustomTools = append(f.CustomTools, toolFile{t.Name, t.Description, string(t.Schema)})
-	}
-	for _, k := range content.Cards {
-		if k.Picture != nil {
-			return AddedLesson{}, bad("A lesson file is text, and this snapshot has the picture %q. Use a snapshot from before it was attached.", k.Name)
-		}
-		f.Cards = append(f.Cards, cardFile{k.Type, k.Name, k.CallID, k.IsError, k.Offstage, k.Content})
-	}
-	data, err := toml.Marshal(f)
-	if err != nil {
-		return AddedLesson{}, err
-	}
-	return c.Add(ctx, by, data)
 }

@@ -40,7 +40,7 @@ func (f *file) controls() []string {
 		}
 	}
 	need(f.TokenLimit > 0, "move", "meter")
-	need(slices.ContainsFunc(f.Cards, func(c cardFile) bool { return c.Offstage }), "move")
+	need(slices.ContainsFunc(f.Cards, func(c LessonCard) bool { return c.Offstage }), "move")
 	need(slices.ContainsFunc(f.PretendTools, func(p pretendTool) bool { return p.Off }), "instructions")
 	instructions := check.NewText(f.Instructions)
 	for _, t := range f.Tasks {

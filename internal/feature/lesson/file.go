@@ -45,7 +45,7 @@ type file struct {
 	Tools        []string      `toml:"tools,omitempty"`
 	CustomTools  []toolFile    `toml:"customTools,omitempty"`
 	PretendTools []pretendTool `toml:"pretendTools,omitempty"`
-	Cards        []cardFile    `toml:"cards,omitempty"`
+	Cards        []LessonCard  `toml:"cards,omitempty"`
 	Tasks        []task        `toml:"tasks"`
 	// Earned is said at the end to a learner whose first guesses were all right.
 	Earned string `toml:"earned,omitempty"`
@@ -65,13 +65,14 @@ type toolFile struct {
 	Schema      string `toml:"schema"`
 }
 
-type cardFile struct {
-	Type     session.CardType `toml:"type"`
-	Name     string           `toml:"name,omitempty"`
-	CallID   string           `toml:"callId,omitempty"`
-	IsError  bool             `toml:"isError,omitempty"`
-	Offstage bool             `toml:"offstage,omitempty"`
-	Content  string           `toml:"content"`
+// LessonCard is a card that a lesson starts with.
+type LessonCard struct {
+	Type     session.CardType `toml:"type" json:"type" jsonschema:"enum=user,enum=assistant,enum=reasoning,enum=tool-call,enum=tool-result,enum=document,enum=summary,enum=reminder,enum=cell"`
+	Name     string           `toml:"name,omitempty" json:"name,omitempty"`
+	CallID   string           `toml:"callId,omitempty" json:"callId,omitempty"`
+	IsError  bool             `toml:"isError,omitempty" json:"isError,omitempty"`
+	Offstage bool             `toml:"offstage,omitempty" json:"offstage,omitempty"`
+	Content  string           `toml:"content" json:"content"`
 }
 
 type task struct {

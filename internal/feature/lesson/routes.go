@@ -11,7 +11,7 @@ import (
 func (c *Course) Feature() server.Feature {
 	extension := engine.Extension{Equip: equip, Deleting: c.keepGuesses, Hooks: []engine.Hook{Limit{}}, Events: []func() session.Body{session.New[HintOpened], session.New[TaskAnswered], session.New[ToolsGiven]}}
 	extension.Commands = append(extension.Commands, engine.Handle(wire.Partners, putBack))
-	return server.Feature{Name: "Lessons", Extension: extension, Forget: c.Forget, Routes: []server.Route{
+	return server.Feature{Name: "Lessons", Extension: extension, Forget: c.Forget, Pages: map[string]wire.Audience{builderPage: wire.Teachers}, Routes: []server.Route{
 		{Pattern: "GET /api/lessons", Who: wire.LessonUsers, Handler: server.Answer(c.listLessons),
 			Doc: "The lessons that you may open, in the order of play. A teacher's are those that they may assign."},
 		{Pattern: "POST /api/lessons/{lesson}/start", Who: wire.LessonUsers, Handler: server.Answer(c.startLesson), Query: server.Query{"resume": "go back to your latest session of it, if there is one"},
@@ -32,6 +32,12 @@ func (c *Course) Feature() server.Feature {
 			Doc: "Adds a lesson file, as a draft that no class sees until it is assigned."},
 		{Pattern: "POST /api/sessions/{id}/lesson", Who: wire.Teachers, Handler: server.JSON(c.addDraft),
 			Doc: "Adds a lesson that is made from a snapshot."},
+		{Pattern: "GET /api/lesson-form", Who: wire.Teachers, Handler: server.Answer(c.getForm), Query: server.Query{"lesson": "a lesson's id; one that is not yours opens as a copy"},
+			Doc: "A lesson as the builder shows it, or an empty one."},
+		{Pattern: "GET /api/sessions/{id}/lesson-form", Who: wire.Teachers, Handler: server.Answer(c.getSessionForm), Query: server.Query{"snapshot": "a snapshot's id, by default the session as it stands"},
+			Doc: "A new lesson that starts with the session's instructions, tools and cards."},
+		{Pattern: "POST /api/lesson-form", Who: wire.Teachers, Handler: server.Answer(c.postForm).Takes(LessonSave{}),
+			Doc: "Writes the form as a lesson file, and adds it. It gives 409 if the lesson has changed since that `version`."},
 		{Pattern: "GET /api/lessons/{lesson}/file", Who: wire.Teachers, Handler: server.Answer(c.getFile),
 			Doc: "The lesson's file."},
 		{Pattern: "DELETE /api/lessons/{lesson}", Who: wire.Teachers, Handler: server.Done(c.removeLesson),

@@ -54,7 +54,9 @@ export type Wire =
   | LessonChoice
   | LessonChoices
   | LessonDraft
+  | LessonEditor
   | LessonList
+  | LessonSave
   | LessonStatus
   | Library
   | LocalStart
@@ -90,6 +92,7 @@ export type Wire =
   | ReviewPacket
   | Room
   | RunDetails
+  | SavedLesson
   | SavedTest
   | SeatEntry
   | SendingBack
@@ -1333,7 +1336,7 @@ export interface CheckQuestion {
 }
 /** CheckCard is a card of an Arrangement. Name is a document's or a tool's. */
 export interface CheckCard {
-  type: string;
+  type: "user" | "assistant" | "reasoning" | "tool-call" | "tool-result" | "document" | "summary" | "reminder" | "cell";
   name?: string;
   content: string;
   offstage?: boolean;
@@ -2185,9 +2188,101 @@ export interface LessonDraft {
   omits?: string;
   tokenLimit?: number;
 }
+/** LessonEditor is what the builder opens with. */
+export interface LessonEditor {
+  form: LessonForm;
+  /** Version names the stored file. It is empty for a lesson that is not saved yet. */
+  version?: string;
+  /** Levels and Tools are those to choose from. */
+  levels: Level[];
+  tools: string[];
+}
+/** LessonForm is a lesson's file as the builder shows it. */
+export interface LessonForm {
+  /** ID is empty for a new lesson, which is given one. */
+  id: string;
+  title: string;
+  level: number;
+  summary: string;
+  story: string;
+  earned: string;
+  tokenLimit: number;
+  instructions: string;
+  tools: string[];
+  cards: LessonCard[];
+  tasks: TaskForm[];
+  /** More holds the file's other fields, as TOML. */
+  more: string;
+}
+/** LessonCard is a card that a lesson starts with. */
+export interface LessonCard {
+  type: "user" | "assistant" | "reasoning" | "tool-call" | "tool-result" | "document" | "summary" | "reminder" | "cell";
+  name?: string;
+  callId?: string;
+  isError?: boolean;
+  offstage?: boolean;
+  content: string;
+}
+/** TaskForm is one task. The fields of other kinds than its own are ignored. */
+export interface TaskForm {
+  /** Kind is its check.do. */
+  kind: string;
+  text: string;
+  hints: string[];
+  learned: string;
+  says: string[];
+  omits: string[];
+  sees: string[];
+  hides: string[];
+  guess: string;
+  guessRight: boolean;
+  /** Right is a place in Choices, from 0. */
+  choices: string[];
+  right?: number;
+  cell: CellGoal;
+  /** More holds the task's other fields, as TOML. */
+  more: string;
+}
+/** CellGoal makes a task of a code cell. With neither Prints nor Cases, the task is to run the code as it is. */
+export interface CellGoal {
+  /** Language is javascript unless it is given. */
+  language?: string;
+  /** Code is what the cell starts with. Without it, the task goes on in the cell of the last task that had one. */
+  code?: string;
+  /** Predict asks what the code will print before it runs. */
+  predict?: boolean;
+  /** Prints is all that the learner's own run must print, less its questions. */
+  prints?: string;
+  /** Cases are run unseen after the learner's own. */
+  cases?: CellCase[];
+  /** Keeps holds pieces of code that must stay. */
+  keeps?: string[];
+}
+/** CellCase is what a program must print when those lines are typed. */
+export interface CellCase {
+  input: string[];
+  prints: string;
+}
+/** Level is a group of challenges. */
+export interface Level {
+  number: number;
+  name: string;
+  idea: string;
+  /** Reveals names the controls that it adds, and Tip is one thing to try in any other assistant. */
+  reveals: string;
+  tip: string;
+}
 /** LessonList answers GET /api/lessons, in the order of play. */
 export interface LessonList {
   lessons: Lesson[];
+}
+/** LessonSave is the body of POST /api/lesson-form. */
+export interface LessonSave {
+  form: LessonForm;
+  /** Version is the one that was opened. If the file has changed since, nothing is saved. */
+  version?: string;
+  /** Afresh allows a change that makes a class begin the lesson again. */
+  afresh?: boolean;
 }
 /** LessonStatus answers GET /api/sessions/{id}/lesson. */
 export interface LessonStatus {
@@ -2261,15 +2356,6 @@ export interface LessonCell {
   present?: boolean;
   asGiven?: boolean;
   predict?: boolean;
-}
-/** Level is a group of challenges. */
-export interface Level {
-  number: number;
-  name: string;
-  idea: string;
-  /** Reveals names the controls that it adds, and Tip is one thing to try in any other assistant. */
-  reveals: string;
-  tip: string;
 }
 /** Library answers GET /api/library: the visitor's own entries, last saved first, and then the built-in ones. */
 export interface Library {
@@ -2954,6 +3040,25 @@ export interface TurtlePose {
   width: number;
   pen: string;
   fill: string;
+}
+/** SavedLesson answers a LessonSave. */
+export interface SavedLesson {
+  id: string;
+  title: string;
+  /** Level is from 1 to 8, or 0 for the first visit. */
+  level: number;
+  summary: string;
+  /** Needs says what kind of model it takes, when not every model will do. */
+  needs?: string;
+  builtIn?: boolean;
+  taskCount: number;
+  /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
+  own?: boolean;
+  draft?: boolean;
+  /** Afresh is set when it replaced one with another start or other checks, so that nobody has done it yet. */
+  afresh?: boolean;
+  /** Held is set, and nothing was saved, when the change needs Afresh. */
+  held?: boolean;
 }
 /** SavedTest is a test's two files. */
 export interface SavedTest {

@@ -121,6 +121,12 @@ const router = createRouter({
     page("/safeguarding", ["class"], async () => (await import("@/features/class/safeguarding-page")).SafeguardingPage),
     page("/lessons", [], async () => (await import("./pages/lessons")).LessonsPage),
     page("/lessons/$lesson", [], async () => (await import("@/features/lessons/play-page")).PlayPage),
+    page(
+      "/lesson-builder",
+      ["lesson", "session", "snapshot"],
+      async () => (await import("@/features/lessons/builder/page")).BuilderPage,
+    ),
+    page("/check", [], async () => (await import("@/features/check/page")).CheckPage),
     page("/setup", [], async () => (await import("./pages/setup")).SetupPage),
     page("/session/$sessionId", ["branch"], async () => (await import("./pages/session")).SessionPage),
     page("/research", ["record", "view"], async () => (await import("./pages/research")).ResearchPage),

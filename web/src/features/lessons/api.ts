@@ -1,4 +1,4 @@
-import { get, json, request, session } from "@/lib/api";
+import { get, json, query, request, session } from "@/lib/api";
 import { useGoToSession } from "@/lib/go-to-session";
 import { useTask } from "@/lib/hooks";
 import { report } from "@/lib/notify";
@@ -16,8 +16,15 @@ export const lessons = {
     json<wire.SessionRef>("POST", `${one(id)}/start${how === "resume" ? "?resume" : ""}`),
   remove: (id: string) => request("DELETE", one(id)),
   file: async (id: string) => (await request("GET", `${one(id)}/file`)).blob(),
-  make: (sessionId: string, draft: wire.LessonDraft) =>
-    json<wire.AddedLesson>("POST", `${session(sessionId)}/lesson`, draft),
+  answer: (sessionId: string, answer: wire.TaskAnswered) =>
+    json<wire.LessonStatus>("POST", `${session(sessionId)}/lesson/answers`, answer),
+  form: (from: { lesson?: string; session?: string; snapshot?: string }) =>
+    get<wire.LessonEditor>(
+      from.session
+        ? `${session(from.session)}/lesson-form${query({ snapshot: from.snapshot })}`
+        : `/api/lesson-form${query({ lesson: from.lesson })}`,
+    ),
+  save: (save: wire.LessonSave) => json<wire.SavedLesson>("POST", "/api/lesson-form", save),
 };
 
 /** Opens a lesson where the person left it, or afresh. */

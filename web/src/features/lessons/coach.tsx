@@ -17,6 +17,8 @@ import { useResource } from "@/lib/hooks";
 import { report } from "@/lib/notify";
 import type { LessonStatus, LessonTask } from "@/lib/wire.gen";
 import { lessons, levelName, usePlay } from "./api";
+import { FirstGuesses, firstGuessText } from "./first-guesses";
+import { Choosing, HandedIn, Writing } from "./own-answer";
 import { Messages } from "./tape";
 
 /** From this level on, every control shows. */
@@ -110,6 +112,11 @@ function Band({ status }: { status: LessonStatus }) {
             </span>
           </button>
         </h2>
+        {own && status.own && (
+          <Link to="/lesson-builder" search={{ lesson: status.id }} className={buttonClass("link")}>
+            Edit the lesson
+          </Link>
+        )}
         {own && (
           <>
             <LinkButton className="max-sm:hidden" onClick={() => play(status.id, "afresh")}>
@@ -135,6 +142,7 @@ function Band({ status }: { status: LessonStatus }) {
         <div className={open ? "flex items-start gap-2 typing:sr-only" : "sr-only"}>
           <div id="lesson-past" role="status" className={passed ? "max-[60rem]:line-clamp-1" : ""}>
             {tasksDone > 0 && <b className="font-semibold text-accent">✓ Task {tasksDone} done. </b>}
+            {firstGuessText(tasks[tasksDone - 1])}
             <Quoting text={past} />
             {tasksDone === 0 && status.needs && <p className="font-medium">This challenge needs {status.needs}</p>}
           </div>
@@ -162,6 +170,7 @@ function Band({ status }: { status: LessonStatus }) {
             className="flex flex-col gap-1.5 in-data-[typing=message]:hidden in-data-[typing=work]:hidden"
           >
             {task ? <Doing key={tasksDone} task={task} status={status} /> : <Ending status={status} own={own} />}
+            <HandedIn tasks={tasks} />
           </div>
         </div>
       </div>
@@ -187,6 +196,8 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
   return (
     <>
       {limit && <Limit limit={limit} />}
+      {task.kind === "choose" && <Choosing task={task} place={status.tasksDone} />}
+      {task.kind === "write" && <Writing task={task} place={status.tasksDone} />}
       {task.messages && <Messages messages={task.messages} />}
       {task.kind === "cases" && !watching && <Slot name="runCases" />}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1 max-sm:items-end max-sm:gap-x-3">
@@ -259,10 +270,12 @@ function Limit({ limit }: { limit: number }) {
   );
 }
 
-function Ending({ status: { stage, next, endsLevel }, own }: { status: LessonStatus; own: boolean }) {
+function Ending({ status, own }: { status: LessonStatus; own: boolean }) {
+  const { stage, next, endsLevel } = status;
   const play = usePlay();
   return (
     <>
+      <FirstGuesses status={status} />
       {endsLevel && stage.tip && (
         <p>
           <b className="font-semibold">Try this in any other assistant:</b> {stage.tip}
@@ -278,6 +291,11 @@ function Ending({ status: { stage, next, endsLevel }, own }: { status: LessonSta
           <Link to="/lessons" className={buttonClass(next ? "link" : "primary")}>
             See my progress
           </Link>
+          {status.builtIn && (stage.number === 0 || !next) && (
+            <Link to="/check" className={buttonClass("link")}>
+              {stage.number === 0 ? "First, check what you know" : "Check what you know"}
+            </Link>
+          )}
         </div>
       )}
     </>

@@ -8,7 +8,7 @@ import { dialogOnDemand, openDialog } from "@/lab/view";
 import { recordedModel } from "@/lib/recorded";
 import { isTeacher, may } from "@/lib/visitor";
 
-const MakeLessonDialog = dialogOnDemand(async () => (await import("./make-dialog")).MakeLessonDialog);
+const LessonStartDialog = dialogOnDemand(async () => (await import("./start-dialog")).LessonStartDialog);
 const Coach = onDemand(async () => (await import("./coach")).Coach);
 
 const CoachInLesson = () => useSession(inLesson) && <Coach />;
@@ -42,10 +42,9 @@ export const lessons = {
       run: () => location.assign("/lessons"),
     },
     makeLesson: {
-      label: "Make a lesson from a snapshot",
+      label: "Make a lesson from this session",
       offered: ({ lab, session }) => isTeacher && !lab.shared && session.kind === "lab",
-      blocked: ({ session }) => session.snapshots.length === 0 && "Save a snapshot first. The lesson starts from it.",
-      run: () => openDialog(<MakeLessonDialog />),
+      run: () => openDialog(<LessonStartDialog />),
     },
   },
   slots: { aboveColumns: CoachInLesson, stepFacts: IfRecorded, aboveControls: IfOffTape },

@@ -1,5 +1,6 @@
+import { Link } from "@tanstack/react-router";
 import { useState } from "react";
-import { Button, LinkButton } from "@/components/ui/button";
+import { Button, buttonClass, LinkButton } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
 import { saveFile } from "@/lib/browser";
@@ -71,6 +72,16 @@ function Row({ lesson, next, onChange }: Props & { lesson: LessonProgress }) {
         {lesson.needs && <p className="text-sm text-warn">Needs {lesson.needs}</p>}
       </div>
       <div className="ml-auto flex flex-wrap items-center gap-x-3.5">
+        {isTeacher && (
+          <Link
+            to="/lesson-builder"
+            search={{ lesson: id }}
+            aria-label={`${lesson.own ? "Edit" : "Copy"} ${title}`}
+            className={buttonClass("link")}
+          >
+            {lesson.own ? "Edit" : "Copy"}
+          </Link>
+        )}
         {isTeacher && (
           <LinkButton aria-label={`Download ${title}`} onClick={download}>
             Download

@@ -7,7 +7,7 @@ import { download } from "@/lib/download";
 import { count, plural } from "@/lib/format";
 import { useResource, useWindowEvent } from "@/lib/hooks";
 import { announce } from "@/lib/notify";
-import type { ClassLink, LearnerResults, ResultCell, ResultColumn } from "@/lib/wire.gen";
+import type { CheckScore, ClassLink, LearnerResults, ResultCell, ResultColumn } from "@/lib/wire.gen";
 import { polling, units } from "./api";
 import { standingText, standingTone } from "./words";
 
@@ -75,6 +75,15 @@ function Cell({ cell, column }: { cell: ResultCell; column: ResultColumn }) {
   );
 }
 
+const Score = ({ score }: { score?: CheckScore }) => (
+  <td className="whitespace-nowrap px-3">
+    {score ? `${score.right} of ${score.of}` : <span className="text-muted">Not done</span>}{" "}
+    {score && score.lessonsDone > 0 && (
+      <span className="ml-1 text-muted text-xs">after {plural(score.lessonsDone, "lesson")}</span>
+    )}
+  </td>
+);
+
 /** A row for each learner, with a box for their mark. */
 export function ResultsTab({ link }: { link: ClassLink }) {
   const results = useResource(units.results, [link.id], polling);
@@ -126,10 +135,12 @@ export function ResultsTab({ link }: { link: ClassLink }) {
                   </th>
                 ))}
                 <th className="whitespace-nowrap">First guesses</th>
+                <th className="whitespace-nowrap">Check before</th>
+                <th className="whitespace-nowrap">Check after</th>
               </tr>
             </thead>
             <tbody>
-              {learners.map(({ label, seat, cells, guesses, guesses_right, mark }, place) => (
+              {learners.map(({ label, seat, cells, guesses, guesses_right, check, mark }, place) => (
                 <tr key={label} className="border-t">
                   <th scope="row" className="sticky left-0 whitespace-nowrap bg-paper px-3 font-medium">
                     {label} <bdi className="font-normal text-muted">{seat}</bdi>
@@ -158,6 +169,8 @@ export function ResultsTab({ link }: { link: ClassLink }) {
                   <td className={`whitespace-nowrap px-3 ${guesses > 0 ? "" : "text-muted"}`}>
                     {guesses > 0 ? `${guesses_right} of ${guesses} right` : "None"}
                   </td>
+                  <Score score={check.before} />
+                  <Score score={check.after} />
                 </tr>
               ))}
             </tbody>

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { AppMenu, Intro, Page } from "@/components/page";
 import { buttonClass } from "@/components/ui/button";
 import { LoadError, Notice } from "@/components/ui/notice";
+import { CheckPanel } from "@/features/check/panel";
 import { classes } from "@/features/class/api";
 import { HiddenDetails } from "@/features/details/hidden-details";
 import { lessons } from "@/features/lessons/api";
@@ -49,6 +50,7 @@ export function LearnerHome() {
           ) : (
             !assignedLessons && <LessonsPanel progress={progress} />
           )}
+          <CheckPanel />
           <div className="-mt-3 flex flex-wrap items-center gap-3">
             {may("lab") && <StartButton quiet={isFirstVisit(progress.data)} />}
             {assignedLessons && (

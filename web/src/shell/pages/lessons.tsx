@@ -1,7 +1,9 @@
+import { Link } from "@tanstack/react-router";
 import { AppMenu, Intro, Page } from "@/components/page";
-import { Button } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
 import { LoadError, Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
+import { CheckPanel } from "@/features/check/panel";
 import { predictionRecord } from "@/features/experiments/api";
 import { RecordView } from "@/features/experiments/record";
 import { lessons } from "@/features/lessons/api";
@@ -11,7 +13,7 @@ import { chooseFiles } from "@/lib/browser";
 import { useResource, useTask } from "@/lib/hooks";
 import { notify, report } from "@/lib/notify";
 import { isTeacher, role } from "@/lib/visitor";
-import type { PredictionRecord, Progress } from "@/lib/wire.gen";
+import type { Progress } from "@/lib/wire.gen";
 
 export function LessonsPage() {
   const progress = useResource(lessons.progress);
@@ -20,6 +22,11 @@ export function LessonsPage() {
   const toggle = () => lessons.choose({ showEverything: !data?.showEverything }).then(reload, report);
   const bar = (
     <>
+      {isTeacher && (
+        <Link to="/lesson-builder" className={`${buttonClass("link")} max-sm:hidden`}>
+          New lesson
+        </Link>
+      )}
       {data && (
         <Switch on={data.showEverything} onClick={toggle}>
           Show everything
@@ -38,7 +45,8 @@ export function LessonsPage() {
       <LoadError resource={progress} />
       {data && (
         <>
-          <Figures progress={data} record={record.data} />
+          <Figures progress={data} />
+          <CheckPanel />
           <OwnUnitSection />
           {data.levels
             .filter((level) => level.lessons.length > 0)
@@ -59,11 +67,11 @@ export function LessonsPage() {
   );
 }
 
-function Figures({ progress, record }: { progress: Progress; record?: PredictionRecord }) {
+function Figures({ progress }: { progress: Progress }) {
   const levels = progress.levels.slice(1);
   const figures = [
     ["Levels done", `${levels.filter((level) => level.done).length} of ${levels.length}`],
-    ["Guesses right", record?.scored ? `${record.right} of ${record.scored}` : record ? "none yet" : "…"],
+    ["First guesses right", progress.guesses > 0 ? `${progress.guessesRight} of ${progress.guesses}` : "none yet"],
     ["Retries", progress.retries],
     ["Branches", progress.branches],
   ];
@@ -96,12 +104,16 @@ function ForTeachers({ onChange }: { onChange: () => void }) {
     <section aria-label="For teachers" className="flex flex-col items-start gap-2">
       <h2 className="font-semibold text-[1.125rem]">For teachers</h2>
       <p className="text-muted">
-        A lesson is a text file. Download one above, give it a new id, change it and add it here. It is a draft until
-        you assign it, under a class’s Unit. Adding the same id again replaces it, and unless only its wording changed,
-        everyone begins it afresh. Or save a snapshot in any session, and choose “Make a lesson from a snapshot” in its
-        menu.
+        Build a lesson of your own, or press Copy beside one above. To start from cards that you have arranged, choose
+        “Make a lesson from this session” in its menu. A lesson is also a text file, which you can download, change and
+        add here. It is a draft until you assign it, under a class’s Unit.
       </p>
-      <Button onClick={() => chooseFiles((files) => task.run(() => add(files)))}>Add a lesson file</Button>
+      <div className="flex flex-wrap gap-2">
+        <Link to="/lesson-builder" className={buttonClass("plain")}>
+          Build a lesson
+        </Link>
+        <Button onClick={() => chooseFiles((files) => task.run(() => add(files)))}>Add a lesson file</Button>
+      </div>
       {task.error && <Notice tone="danger">{task.error.message}</Notice>}
     </section>
   );
