@@ -141,11 +141,11 @@ export function Lab() {
                 {sharedNotes[shared]} {maskedKeys ? `${keysMasked(maskedKeys)}.` : ""}
               </p>
             )}
-            {shared !== "watch" && !cellsAlone && (
+            {shared !== "watch" && (
               <>
                 <Slot name="aboveControls" />
-                <Controls brief={!wide} />
-                {(wide || tab === "steps" || mustWrite) && mayWrite && (
+                {!cellsAlone && <Controls brief={!wide} />}
+                {(wide || tab === "steps" || mustWrite) && mayWrite && !cellsAlone && (
                   <Slot name="composer">
                     <Composer brief={!wide} />
                   </Slot>
