@@ -53,7 +53,7 @@ for i in range(3):
     input()
     print("waited", round((time.time() - date) / 60), round((time.perf_counter() - work) / 60))`,
 	} {
-		r, req := patient(t), Request{Language: language, Code: code, Trace: true}
+		r, req := patient(t), Request{Language: language, Code: code}
 		first := must(t, r, req)
 		last := first
 		for range 3 {
