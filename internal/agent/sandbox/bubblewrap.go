@@ -71,10 +71,12 @@ func (b *bubblewrap) run(ctx context.Context, p runSpec) (int, error) {
 	// group can be killed at any moment of its setting up.
 	argv := append(b.unprivileged(), "--unshare-ipc", "--unshare-pid", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent", "--json-status-fd", "3")
 	var enter []string
-	if !p.Network {
-		if enter = b.loopback.enter(ctx, b, p.Background); enter == nil {
-			argv = append(argv, "--unshare-net")
-		}
+	// A command that may only read must not get a job's server to write for it.
+	if !p.Network && !p.ReadOnly {
+		enter = b.loopback.enter(ctx, b, p.Background || p.gate != nil)
+	}
+	if !p.Network && enter == nil {
+		argv = append(argv, "--unshare-net")
 	}
 	status, statusEnd, err := os.Pipe()
 	if err != nil {
@@ -89,7 +91,7 @@ func (b *bubblewrap) run(ctx context.Context, p runSpec) (int, error) {
 	defer theirs.Close()
 	defer lifeline.Close()
 	files := []*os.File{statusEnd, theirs}
-	if filter := systemCallFilter(anySocket); filter != nil {
+	if filter := systemCallFilter(usualCalls); filter != nil {
 		file, err := pipeOf(filter)
 		if err != nil {
 			return 0, notStarted(err)
@@ -100,7 +102,17 @@ func (b *bubblewrap) run(ctx context.Context, p runSpec) (int, error) {
 	if p.env["TMPDIR"] = "/tmp"; b.policy.Workspace == "" {
 		p.dir, p.env["HOME"] = "/tmp", "/tmp"
 	} else {
-		p.env["JAVA_TOOL_OPTIONS"] = b.caches.javaOptions(b.home, "", p.Network)
+		p.env["JAVA_TOOL_OPTIONS"] = b.caches.javaOptions(b.home, "", p.Online)
+	}
+	if enter == nil && p.gate != nil && p.Online {
+		fmt.Fprintln(p.Stderr, "glassbox: the command has no network, because the sandbox's proxy needs a working nsenter, from util-linux.")
+	} else if enter != nil && p.gate != nil {
+		if err := b.loopback.openGate(ctx, &p); err != nil {
+			return 0, err
+		}
+	}
+	if enter != nil && p.Serves != nil {
+		defer b.loopback.showServers(ctx, &p)()
 	}
 	argv = append(argv, b.mounts(p)...)
 	for _, pair := range pairs(p.env, p.Env) {
@@ -155,7 +167,7 @@ func (b *bubblewrap) mounts(p runSpec) []string {
 			continue
 		}
 		anchor(own)
-		if at[own] = []string{"--bind", own, own}; !p.Network {
+		if at[own] = []string{"--bind", own, own}; !p.Online {
 			at[own] = []string{"--overlay-src", theirs, "--overlay-src", own, "--tmp-overlay", own}
 		}
 	}

@@ -16,7 +16,7 @@ var passed = strings.Fields(`LANG LANGUAGE LC_ALL LC_CTYPE LC_COLLATE TZ USER LO
 	NODE_ENV NODE_PATH npm_config_registry RBENV_VERSION RUSTUP_TOOLCHAIN RUSTFLAGS
 	SYSTEMROOT COMSPEC PATHEXT`)
 
-// proxies are passed only along with the network.
+// proxies are passed only along with the whole network. Otherwise the gate uses them.
 var proxies = strings.Fields("HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy")
 
 // unattended tells programs that nobody is there to answer, scroll or see colours.
@@ -32,14 +32,15 @@ var unattended = map[string]string{
 var offline = map[string]string{"npm_config_offline": "true", "CARGO_NET_OFFLINE": "true", "UV_OFFLINE": "1", "PIP_RETRIES": "0"}
 
 // environment is what every local command starts from.
-func (h host) environment(network bool) map[string]string {
+func (h host) environment(online, direct bool) map[string]string {
 	env := maps.Clone(unattended)
 	env["PATH"] = cmp.Or(h.vars["PATH"], "/usr/local/bin:/usr/bin:/bin")
 	env["LANG"] = "C.UTF-8"
 	names := passed
-	if network {
+	if direct {
 		names = slices.Concat(passed, proxies)
-	} else {
+	}
+	if !online {
 		maps.Copy(env, offline)
 	}
 	for _, name := range names {

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -15,6 +16,7 @@ import (
 const (
 	superviseRole = "__sandbox-supervise"
 	confineRole   = "__sandbox-confine"
+	holdRole      = "__sandbox-hold"
 	goCacheRole   = "__sandbox-gocache"
 )
 
@@ -22,7 +24,7 @@ var initialised atomic.Bool
 
 // Init must come first in main, and in the TestMain of tests that open a
 // sandbox. In a process that the sandbox started as its helper, it does that
-// work and exits. Without it, only bubblewrap and the remote kinds open.
+// work and exits. Without it, only the remote kinds open, and bubblewrap with no proxy or shared loopback.
 func Init() {
 	initialised.Store(true)
 	// Unlike os.Exit, syscall.Exit does not idle for a second under the race detector.
@@ -31,6 +33,8 @@ func Init() {
 		syscall.Exit(supervise())
 	case len(os.Args) == 2 && os.Args[1] == confineRole:
 		syscall.Exit(failed(confine()))
+	case len(os.Args) == 2 && os.Args[1] == holdRole:
+		syscall.Exit(holdNetwork())
 	case len(os.Args) == 3 && os.Args[1] == goCacheRole:
 		if err := gocache.Serve(os.Stdin, os.Stdout, gocache.OwnFolder(), os.Args[2]); err != nil {
 			syscall.Exit(failed(err))
@@ -69,11 +73,20 @@ type ruleset struct {
 	// Unlisted are folders whose files can be made, and opened by name, but not listed.
 	Unlisted []string
 	Network  bool
+	// Routes, for a command with a proxy, lead from each address that it may dial to a listener of Glassbox's.
+	Routes map[netip.AddrPort]netip.AddrPort
+	// ReadOnly also forbids what Landlock does not see: changes to a file's mode, owner, times and attributes.
+	ReadOnly bool
 	// ABI is the version of Landlock to use.
 	ABI int
 }
 
-// sockets says which kinds a command may open.
-type sockets struct{ internet, unix bool }
+// calls says which system calls a command may make, of those that depend on the command.
+type calls struct {
+	// These are kinds of socket. A routed one is TCP, and connects only through the supervisor.
+	internet, routed, unix bool
+	// attributes are the calls that change what is known about a file.
+	attributes bool
+}
 
-var anySocket = sockets{internet: true, unix: true}
+var usualCalls = calls{internet: true, unix: true, attributes: true}

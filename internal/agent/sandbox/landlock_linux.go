@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -34,11 +36,11 @@ func openLandlock(ctx context.Context, l *local) (jail, error) {
 		return nil, errors.New("this kernel does not offer Landlock")
 	case abi < abiTruncate:
 		return nil, errors.New("it needs Linux 6.2 or later")
-	case systemCallFilter(sockets{}) == nil:
+	case systemCallFilter(calls{}) == nil:
 		return nil, fmt.Errorf("it cannot turn the network off on %s", runtime.GOARCH)
 	}
 	j := landlocked{abi: abi, warnings: []string{"Landlock is weaker than bubblewrap: commands can write to .git and change the permissions " +
-		"of files outside the workspace, and without the network they cannot use loopback either."}}
+		"of files outside the workspace, and they can run a server only with --allow-network."}}
 	if abi < abiSignals {
 		j.warnings = append(j.warnings, "On this kernel, commands can also signal your other processes.")
 	}
@@ -59,9 +61,24 @@ func (landlocked) close() {}
 
 func (j landlocked) run(ctx context.Context, p runSpec) (int, error) {
 	rules := &ruleset{
-		ABI: j.abi, Network: p.Network,
+		ABI: j.abi, Network: p.Network, ReadOnly: p.ReadOnly,
 		Read:  []string{"/proc", "/dev/random", "/dev/urandom"},
 		Write: []string{os.DevNull, "/dev/zero", "/dev/full", "/dev/ptmx"},
+	}
+	if p.gate != nil {
+		rules.Routes = map[netip.AddrPort]netip.AddrPort{}
+		proxy, err := p.openGate(ctx, listenOnHost)
+		if err != nil {
+			return 0, err
+		}
+		p.forwardServices(ctx, func(at netip.AddrPort) (net.Listener, error) {
+			listener, err := listenOnHost(at)
+			if err == nil {
+				rules.Routes[at] = listener.Addr().(*net.TCPAddr).AddrPort()
+			}
+			return listener, err
+		})
+		rules.Routes[proxy] = proxy
 	}
 	p.view[p.temp] = writable
 	changes := p.view.changes()
@@ -120,7 +137,8 @@ func confine() error {
 	if err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &kept[0]); err != nil {
 		return fmt.Errorf("giving up capabilities: %w", err)
 	}
-	filter := systemCallFilter(sockets{internet: o.Landlock.Network, unix: o.Landlock.ABI >= abiUnixSockets})
+	routed := o.Landlock.Routes != nil
+	filter := systemCallFilter(calls{internet: o.Landlock.Network, routed: routed, unix: o.Landlock.ABI >= abiUnixSockets && !routed, attributes: !o.Landlock.ReadOnly})
 	if _, err := applyFilter(filter, 0); err != nil {
 		return fmt.Errorf("filtering system calls: %w", err)
 	}

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"glassbox/internal/agent/sandbox/gate"
 	"glassbox/internal/agent/sandbox/owner"
 	"glassbox/internal/base/fault"
 )
@@ -39,6 +40,8 @@ type runSpec struct {
 	// owner is whom the command runs as.
 	owner  *owner.Owner
 	fileMB int
+	// gate is the command's proxy, for the jail to open, or nil.
+	gate *gate.Gate
 	// blank, if set, is an empty file to stand for each hidden one.
 	blank string
 }
@@ -52,9 +55,11 @@ type local struct {
 	own, home string
 	view      view
 	// links are the symbolic links that lead to the paths of view.
-	links    map[string]string
-	env      map[string]string
-	caches   caches
+	links  map[string]string
+	env    map[string]string
+	caches caches
+	// mirrors reads the person's files when it is first called.
+	mirrors  func() mirrors
 	warnings []string
 	// owner is the workspace's, when root works in another user's.
 	owner *owner.Owner
@@ -172,9 +177,10 @@ func (l *local) chooseView() {
 	l.env = tools.env
 	if workspace != "" {
 		l.caches = findCaches(l.host, l.policy, l.home)
+		l.mirrors = sync.OnceValue(func() mirrors { return findMirrors(l.host) })
 		l.prepare = sync.OnceFunc(func() {
 			l.preparePython(tools.installs())
-			l.prepareVite()
+			l.mirrors().write(l.home)
 			if b, ok := l.jail.(*bubblewrap); !ok || !b.overlays {
 				l.copyCrates()
 			}
@@ -192,7 +198,9 @@ func (l *local) chooseView() {
 		}
 	}
 	for _, dir := range l.policy.Further {
-		maps.DeleteFunc(l.view, func(path string, a access) bool { return a == readable && within(path, dir) && !withinAny(path, l.policy.ReadOnly) })
+		maps.DeleteFunc(l.view, func(path string, a access) bool {
+			return a == readable && within(path, dir) && !withinAny(path, l.policy.ReadOnly)
+		})
 		for _, path := range gitFolders(dir) {
 			l.allow(path)
 		}
@@ -221,7 +229,7 @@ func (l *local) allow(path string) {
 }
 
 func (l *local) runSpec(c Command, temp string) runSpec {
-	p := runSpec{Command: c, view: maps.Clone(l.view), dir: l.policy.Workspace, temp: temp, env: l.host.environment(c.Network), owner: l.owner, fileMB: l.policy.Limits.FileMB}
+	p := runSpec{Command: c, view: maps.Clone(l.view), dir: l.policy.Workspace, temp: temp, env: l.host.environment(c.Online, c.Network), owner: l.owner, fileMB: l.policy.Limits.FileMB}
 	for path, access := range l.view {
 		if access != writable && exists(path) {
 			p.fixed = append(p.fixed, path)
@@ -232,9 +240,9 @@ func (l *local) runSpec(c Command, temp string) runSpec {
 	if p.dir == "" {
 		p.dir, p.env["HOME"] = temp, temp
 	} else {
-		l.caches.configure(p.env, c.Network)
+		l.caches.configure(p.env, c.Online)
 		usePython(p.env, l.home)
-		p.env["JAVA_TOOL_OPTIONS"] = l.caches.javaOptions(l.home, temp, c.Network)
+		p.env["JAVA_TOOL_OPTIONS"] = l.caches.javaOptions(l.home, temp, c.Online)
 	}
 	if l.owner != nil {
 		// Some of the repository may be root's. What git would be wary of runs confined.
@@ -256,6 +264,11 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 	p := l.runSpec(c, filepath.Join(l.own, "tmp"))
 	if l.jail.describe().Name != None {
 		l.prepare()
+		l.prepareNetwork(&p)
+		if c.ReadOnly {
+			return l.runReadOnly(ctx, p)
+		}
+		l.prepareVite()
 		protectGit(&p, workspace)
 		for _, dir := range l.policy.Further {
 			protectGit(&p, dir)
@@ -274,6 +287,19 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 		if err := l.useStandIn(&p); err != nil {
 			return 0, err
 		}
+	}
+	return l.policy.Limits.watch(ctx, l.jail, p)
+}
+
+// runReadOnly needs no guard on git's files, which would only put back what the person changes meanwhile.
+func (l *local) runReadOnly(ctx context.Context, p runSpec) (int, error) {
+	for path, access := range p.view {
+		if access == writable && path != l.home {
+			p.view[path] = readable
+		}
+	}
+	if err := l.withhold(&p); err != nil {
+		return 0, err
 	}
 	return l.policy.Limits.watch(ctx, l.jail, p)
 }

@@ -5,6 +5,9 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"net"
+	"net/netip"
+	"os"
 )
 
 var errNeedsLinux = errors.New("it needs Linux")
@@ -13,9 +16,20 @@ func openLandlock(context.Context, *local) (jail, error) { return nil, errNeedsL
 
 func confine() error { return errNeedsLinux }
 
-func systemCallFilter(sockets) []byte { return nil }
+func systemCallFilter(calls) []byte { return nil }
 
-func lendTerminals() {}
+func answerCalls(*ruleset) error { return errNeedsLinux }
+
+// Only Linux has networks of the sandbox's own.
+func holdNetwork() int { return failed(errNeedsLinux) }
+
+func socketPair() (_, _ *os.File, _ error) { return nil, nil, errNeedsLinux }
+
+func (*loopback) listen(netip.AddrPort) (net.Listener, error) { return nil, errNeedsLinux }
+
+func (*loopback) dial(netip.AddrPort) (net.Conn, error) { return nil, errNeedsLinux }
+
+func (*loopback) watchPorts(context.Context, int, func(uint16)) {}
 
 // Only on Linux are a command's memory and processes measured.
 type processTree struct{}

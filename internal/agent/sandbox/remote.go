@@ -182,7 +182,7 @@ func (r *remote) update(ctx context.Context, all bool, news io.Writer) (*remoteM
 
 func (r *remote) run(ctx context.Context, c Command) (int, error) {
 	switch {
-	case c.Network && !r.policy.Network:
+	case c.Online && !r.policy.Network:
 		return 0, fault.New(Unavailable, "Not run: a remote sandbox cannot turn the network on for one command. The person can start again with --allow-network.")
 	case c.Stdin != nil:
 		return 0, fault.New(fault.BadRequest, "A remote command takes no input.")

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"glassbox/internal/agent/sandbox/gate"
 	"glassbox/internal/base/fault"
 )
 
@@ -46,6 +47,9 @@ func ParseKind(name string) (Kind, error) {
 
 // Remote reports whether commands run on another machine, where what they change stays.
 func (k Kind) Remote() bool { return k == E2B || k == OpenSandbox }
+
+// CanOnlyRead reports whether it can hold a command to Command.ReadOnly.
+func (k Kind) CanOnlyRead() bool { return k != None && !k.Remote() }
 
 // Policy says what commands may reach. Where its folders nest, the innermost decides.
 type Policy struct {
@@ -92,10 +96,22 @@ type Command struct {
 	// Argv's first word is looked up on the sandbox's PATH. If it is not found, the exit code is 127.
 	Argv []string
 	// Env holds further NAME=value pairs.
-	Env     []string
+	Env []string
+	// Network gives all of it, with this computer's services. Without that, a Keeper
+	// gives a local command a proxy, and decides which hosts it reaches through it.
 	Network bool
+	Keeper  gate.Keeper
+	// Approved is what the Keeper approves at the start. Services of this computer's loopback among it are reached without the proxy too.
+	Approved []string
+	// Online says that the command is meant to use its proxy: package managers then leave their caches.
+	Online bool
+	// ReadOnly leaves it only its temporary and home folders to write to, and no network.
+	ReadOnly bool
 	// Background says that later commands may want to reach this one on loopback.
 	Background bool
+	// Serves, if set, is told of each port that a background command opens in a network of the sandbox's own.
+	// The person's browser can reach it until Run returns.
+	Serves func(Server)
 	// Stdin is empty when nil. Stdout and Stderr get output as it comes, possibly
 	// at the same time, and none after Run returns.
 	Stdin          io.Reader
@@ -194,6 +210,13 @@ func (s *Sandbox) Run(ctx context.Context, c Command) (code int, err error) {
 	if c.StandIn != nil && s.Kind().Remote() {
 		return 0, errNoStandIn
 	}
+	if c.ReadOnly && !s.kind.CanOnlyRead() {
+		return 0, fault.New(Unavailable, "This sandbox cannot keep a command from changing files.")
+	}
+	if c.ReadOnly {
+		c.Network, c.Keeper = false, nil
+	}
+	c.Online = c.Network || c.Online && !c.ReadOnly
 	if c.Stdout == nil {
 		c.Stdout = io.Discard
 	}

@@ -51,6 +51,13 @@ func (seatbelt) close() {}
 
 func (seatbelt) run(ctx context.Context, p runSpec) (int, error) {
 	profile, parameters := seatbeltProfile(p)
+	if p.gate != nil {
+		proxy, err := p.openGate(ctx, listenOnHost)
+		if err != nil {
+			return 0, err
+		}
+		profile += fmt.Sprintf(seatbeltProxy, proxy.Port())
+	}
 	argv := slices.Concat([]string{"/usr/bin/sandbox-exec", "-p", profile}, parameters, []string{"--"}, p.shellArgv())
 	return supervised(ctx, helperRequest{Argv: argv, Env: pairs(p.env, p.Env), Dir: p.dir}, p.Command)
 }
@@ -91,3 +98,6 @@ func seatbeltProfile(p runSpec) (profile string, parameters []string) {
 
 //go:embed seatbelt_network.sb
 var seatbeltNetwork string
+
+//go:embed seatbelt_proxy.sb
+var seatbeltProxy string

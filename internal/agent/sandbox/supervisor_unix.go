@@ -86,7 +86,9 @@ func start(o helperRequest) (pid int, err error) {
 	if o.Landlock == nil {
 		return syscall.ForkExec(o.Argv[0], o.Argv, attr)
 	}
-	lendTerminals()
+	if err := answerCalls(o.Landlock); err != nil {
+		return 0, err
+	}
 	r, w, err := os.Pipe()
 	if err != nil {
 		return 0, err

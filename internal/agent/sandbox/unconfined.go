@@ -22,7 +22,7 @@ func (unconfined) describe() Info {
 func (unconfined) close() {}
 
 func (u unconfined) run(ctx context.Context, p runSpec) (int, error) {
-	env := u.host.environment(true)
+	env := u.host.environment(true, true)
 	maps.Copy(env, u.env)
 	for _, name := range []string{"HOME", "TMPDIR", "GOPATH", "GOCACHE", "GOMODCACHE", "CARGO_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
 		"USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP"} {
