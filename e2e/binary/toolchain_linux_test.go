@@ -45,7 +45,7 @@ func TestAnApprovedPipInstallLastsAndLeavesThePersonsPythonAlone(t *testing.T) {
 		m.byHand(`site=$(python3 -m site --user-site); mkdir -p $site; echo 'N = 1' >$site/mine.py`)
 		m.double.Queue(calls("bash", `{"command":"python3 -m pip install two","network":true}`), double.Reply{Text: "Installed it."})
 		s := m.screen("code")
-		s.enter("Install", "Allow bash?")
+		s.enter("Install", "Allow bash? It wants to reach 127.0.0.1:")
 		s.press("y" + enter)
 		s.sees("● Installed it.")
 		m.matches(string(m.double.Last().Body), "Exit code 0.*Successfully installed two-1.0")

@@ -63,6 +63,7 @@ var routeRows = map[string]string{
 
 	"GET /api/sessions/{id}/trace":   toWatchers,
 	"GET /api/sessions/{id}/undo":    "",
+	"GET /api/sessions/{id}/servers": "",
 	"GET /api/sessions/{id}/changes": "", // only the owner's own sessions can have a workspace
 	"POST /api/analyses":             toItsOwner,
 
@@ -235,6 +236,7 @@ var commandRows = map[string]string{
 
 	// Only the owner has coding sessions, and this session is not the owner's.
 	"agent:plan":      "",
+	"agent:shell":     "",
 	"agent:waive":     "",
 	"agent:send":      "",
 	"agent:reveal":    "",

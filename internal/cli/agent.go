@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/agent/sandbox/gate"
 	"glassbox/internal/app"
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/session"
@@ -37,9 +38,10 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 	f.Float64Var(&l.BudgetUSD, "budget", 0, "stop before a call that would start past this many `USD` in the session (default: $10 for each task)")
 	f.StringVar(&l.Verify, "verify", "", "the `COMMAND` that must exit 0 after edits; remembered for this folder once it passes")
 	f.BoolVar(&l.NoVerify, "no-verify", false, "let the agent finish without a check")
-	f.BoolVar(&l.AllowNetwork, "allow-network", false, "let commands reach the network")
+	f.BoolVar(&l.AllowNetwork, "allow-network", false, "let commands reach all of the network, this computer's services included")
+	f.StringSliceVar(&l.Hosts, "allow-host", nil, "let commands reach this `HOST` unasked: a name, *.domain, address:port, registries, or * for any public host; may be repeated")
 	f.StringVar(&l.Sandbox, "sandbox", "", "`kind`: auto (default), bwrap, landlock, seatbelt, e2b, opensandbox or none")
-	f.BoolVar(&l.Plan, "plan", false, "only read and plan; refuse edits and commands")
+	f.BoolVar(&l.Plan, "plan", false, "only read and plan; refuse edits, and run commands read-only")
 	reveal := f.StringArray("reveal", nil, "let the model see the secret with this `NAME`, which is otherwise masked; may be repeated")
 	for name, choices := range map[string][]string{"permission-mode": permissionModes, "sandbox": sandboxKinds} {
 		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flags exist
@@ -65,6 +67,11 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 		}
 		if _, err := sandbox.ParseKind(l.Sandbox); err != nil {
 			return l, err
+		}
+		for _, host := range l.Hosts {
+			if _, err := gate.ParseApproval(host); err != nil {
+				return l, fmt.Errorf("with --allow-host, %w", err)
+			}
 		}
 		var names []string
 		for _, given := range *reveal {

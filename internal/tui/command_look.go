@@ -10,6 +10,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/agent/tools/shell"
 	llm "glassbox/internal/core/model"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -30,7 +32,7 @@ func (m *model) printOrPage(p page) {
 
 // Help lists the slash commands and the keys, each with what it does.
 func Help() (slashes, keys [][2]string) {
-	for _, c := range commands {
+	for _, c := range append(slices.Clip(commands), shellCommand) {
 		slashes = append(slashes, [2]string{strings.TrimSpace(c.name + " " + c.takes), c.about})
 	}
 	return slashes, keyHelp
@@ -62,12 +64,24 @@ func (m *model) statusRows() [][2]string {
 		{"Branch", m.branchName() + ", with " + english.Plural(len(s.Steps), "step", "")},
 		{"Model", s.SelectedModel},
 		{"Sandbox", either(terms.Sandbox == m.session.Terms.Sandbox, m.session.Sandbox.Label, terms.Sandbox)},
-		{"Network", either(terms.AllowNetwork, "allowed", "only when you allow a call")},
+		{"Network", networkStatus(terms, s.Grants)},
 		{"Permission", string(terms.Permission) + either(terms.Plan, ", in plan mode", "")},
 		{"Check", either(terms.NoCheck, "off", cmp.Or(terms.Check, "none found; name one with --verify"))},
 		{"Spent", look.Spent(s.Totals)},
 		{"Budget", budget},
 	}
+}
+
+func networkStatus(t session.Terms, grants []string) string {
+	switch kind, hosts := sandbox.Kind(t.Sandbox), append(strings.Fields(t.Hosts), shell.HostsIn(grants)...); {
+	case t.AllowNetwork || kind == sandbox.None:
+		return "all of it, this computer's services included"
+	case kind.Remote():
+		return "off"
+	case len(hosts) > 0:
+		return "asks for each host, but for " + strings.Join(hosts, ", ")
+	}
+	return "asks for each host"
 }
 
 func (m *model) tokens(string) {

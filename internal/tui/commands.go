@@ -51,6 +51,10 @@ func init() {
 	}
 }
 
+// shellCommand has no slash, and so is not in the registry.
+var shellCommand = command{name: "!", takes: "COMMAND", about: "Run a command yourself, in the sandbox; the agent reads its output with your next message",
+	run: func(m *model, args string) { m.do(coder.Shell{Command: args}) }}
+
 // run repeats the command above what it says.
 func (m *model) run(c *command, args string) {
 	m.print(m.look.User(strings.TrimSpace(c.name + " " + args)))
@@ -64,6 +68,9 @@ func sends(cmd wire.Command) func(*model, string) {
 
 // parse gives a command and its arguments, or what to say about a typo, or neither for a message.
 func parse(text string) (c *command, args, typo string) {
+	if typed, ok := coder.ParseShell(text); ok {
+		return &shellCommand, typed.Command, ""
+	}
 	if !strings.HasPrefix(text, "/") {
 		return nil, "", ""
 	}

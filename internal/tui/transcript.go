@@ -48,7 +48,7 @@ func (m *model) welcome() {
 func (m *model) replay(most int) {
 	inContext := setOf(m.state.ContextIDs)
 	cards := slices.DeleteFunc(slices.Clone(m.state.Messages), func(c session.Card) bool {
-		return c.Metadata.StepNumber == 0 || !inContext[c.ID] && !c.Did().Check
+		return c.Metadata.StepNumber == 0 || !inContext[c.ID] && !c.Did().Check && !m.typed(c)
 	})
 	if len(cards) > most {
 		m.note(english.Plural(len(cards)-most, "earlier card", "") + " can be read with /context.")
@@ -74,6 +74,7 @@ func (m *model) show(c session.Card) {
 		if !m.live.folded {
 			m.print(m.look.Thought(c.Content))
 		}
+	case c.Type == session.Reminder && meta.Author == coder.ShellAuthor: // it repeats the result
 	case c.Type == session.ToolCall, c.Type == session.Document && meta.StepNumber > 0:
 	case c.Type == session.ToolResult:
 		m.print(m.look.Panel(m.callOf(c)))
@@ -106,7 +107,7 @@ func (m *model) show(c session.Card) {
 func (m *model) callOf(c session.Card) look.Call {
 	call := look.Call{Name: c.Metadata.ToolName, Result: c.Content, Facts: c.Did(), Ended: true, Failed: c.Metadata.IsError}
 	if n := c.Metadata.StepNumber; !call.Facts.Check || c.Type != session.Reminder {
-		call.Args = m.calls[c.Metadata.PairID].Content
+		call.Args, call.Typed = m.calls[c.Metadata.PairID].Content, m.typed(c)
 	} else if n >= 1 && n <= len(m.state.Steps) {
 		call.Name, call.Args, call.Failed = "check", m.state.Steps[n-1].Command, call.Facts.ExitCode == nil
 		if _, output, _ := strings.Cut(c.Content, "\n\n"); call.Facts.ExitCode != nil {
@@ -114,6 +115,11 @@ func (m *model) callOf(c session.Card) look.Call {
 		}
 	}
 	return call
+}
+
+// typed reports the result of a command that the person ran.
+func (m *model) typed(c session.Card) bool {
+	return m.calls[c.Metadata.PairID].Metadata.Author == coder.ShellAuthor
 }
 
 // gist is a card on one line.

@@ -56,3 +56,9 @@ func hasType(cards []session.Card, t session.CardType) bool {
 func Finishing(v engine.View, produced []session.Card) bool {
 	return stepKind(v) == session.ModelStep && hasType(produced, session.Assistant) && !hasType(produced, session.ToolCall)
 }
+
+// typed reports a call that the person made: no model's step gave it.
+func typed(v engine.View, call *session.Card) bool {
+	steps, n := v.Session.Active.Steps, call.Metadata.StepNumber
+	return n >= 1 && n <= len(steps) && steps[n-1].Kind == session.ToolsStep
+}

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 )
@@ -16,15 +17,22 @@ type PlanMode struct {
 
 // BeforeTool implements engine.Hook.
 func (p PlanMode) BeforeTool(v engine.View, call *session.Card) engine.Verdict {
-	if terms := v.Session.Workspace.Terms; terms.Plan && p.Describe(terms, call).Risk != Reads {
-		return engine.Verdict{Ruling: engine.Deny, Rule: PlanAuthor, Reason: "Plan mode is on, so only reading and asking are allowed. Give your plan as your answer."}
+	terms := v.Session.Workspace.Terms
+	if !terms.Plan {
+		return engine.Verdict{}
 	}
-	return engine.Verdict{}
+	if a := p.Describe(terms, call); a.Risk == Reads || a.ReadOnly {
+		return engine.Verdict{}
+	}
+	return engine.Verdict{Ruling: engine.Deny, Rule: PlanAuthor, Reason: "Plan mode is on, so only reading and asking are allowed, with no network. Give your plan as your answer."}
 }
 
 // PlanNotice tells the agent that plan mode has begun or ended. The tools stay as they are, and so does the cache.
-func PlanNotice(on bool) engine.Reminder {
-	if on {
+func PlanNotice(t session.Terms) engine.Reminder {
+	switch {
+	case t.Plan && sandbox.Kind(t.Sandbox).CanOnlyRead():
+		return engine.Reminder{Author: PlanAuthor, Text: "Plan mode is on. Read and ask what you need, then answer with a plan. Edits are refused, and commands find the files read-only and no network."}
+	case t.Plan:
 		return engine.Reminder{Author: PlanAuthor, Text: "Plan mode is on. Read and ask what you need, then answer with a plan. Edits and commands are refused."}
 	}
 	return engine.Reminder{Author: PlanAuthor, Text: "Plan mode is off. You may edit files and run commands."}

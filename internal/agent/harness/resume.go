@@ -76,7 +76,7 @@ func interruptions(v engine.View) (reminders []engine.Reminder) {
 			return reminders
 		case c.Did().Interrupted:
 			cutOff[c.Metadata.PairID] = true
-		case c.Type == session.ToolCall && cutOff[c.Metadata.PairID]:
+		case c.Type == session.ToolCall && cutOff[c.Metadata.PairID] && !typed(v, c):
 			delete(cutOff, c.Metadata.PairID)
 			reminders = append(reminders, engine.Reminder{Author: resumeAuthor, Text: fmt.Sprintf(
 				"Your call of %s with %s was interrupted, and has not been run again. It may have had effects, so look before you repeat it.",

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 // Agent holds the coding agent's settings. Nothing in a project's folder can set them.
 type Agent struct {
 	Permission, Sandbox string
+	// NetworkHosts are those that commands may reach unasked.
+	NetworkHosts []string
 	// AnswerTimeout is how long a question waits for the person.
 	AnswerTimeout time.Duration
 	// MaxSteps and MaxUSD limit the model calls that follow one command. 0 means no limit.
@@ -37,6 +40,7 @@ func (a *Agent) settings() []setting {
 	return []setting{
 		{"agent.permission_mode", "GLASSBOX_PERMISSION_MODE", text(&a.Permission, oneOf("auto", "ask_dangerous", "ask_all")), "Which of the coding agent's calls ask first: `auto`, `ask_dangerous` or `ask_all`."},
 		{"agent.sandbox", "GLASSBOX_SANDBOX", text(&a.Sandbox, oneOf("auto", "bwrap", "landlock", "seatbelt", "e2b", "opensandbox", "none")), "`auto`, `bwrap`, `landlock`, `seatbelt`, `e2b`, `opensandbox` or `none`."},
+		{"agent.network_hosts", "GLASSBOX_NETWORK_HOSTS", field{listKind, a.setHosts, func() string { return strings.Join(a.NetworkHosts, ", ") }}, "The hosts that commands may reach unasked, each as `--allow-host` takes it."},
 		{"agent.answer_seconds", "GLASSBOX_ANSWER_SECONDS", number(&a.AnswerTimeout, 1, 7*86400, time.Second), "How long the agent's questions wait for you."},
 		{"agent.max_steps", "GLASSBOX_MAX_STEPS", number(&a.MaxSteps, 0, 1_000_000, 1), "The most model calls for one task. 0 is no limit."},
 		{"agent.max_usd", "GLASSBOX_MAX_USD", dollars(&a.MaxUSD), "The most dollars for one task, in a session with no budget in dollars. 0 is no limit."},
@@ -46,6 +50,11 @@ func (a *Agent) settings() []setting {
 		{"agent.max_processes", "GLASSBOX_MAX_PROCESSES", number(&a.MaxProcesses, 8, 1<<22, 1), "The processes that one command may have at a time. It may have 16 times as many threads."},
 		{"agent.max_file_mb", "GLASSBOX_MAX_FILE_MB", number(&a.MaxFileMB, 1, 1<<30, 1), "The largest file that a command may write."},
 	}
+}
+
+func (a *Agent) setHosts(value string) error {
+	a.NetworkHosts = strings.Fields(strings.ReplaceAll(value, ",", " "))
+	return nil
 }
 
 // Project is what the person has said about one folder.

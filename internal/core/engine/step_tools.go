@@ -30,6 +30,8 @@ type toolCall struct {
 	// card has the arguments at their plain meaning, so that the rules judge just what the tool is given.
 	card *session.Card
 	tool tool.Tool
+	// typed marks the person's own call.
+	typed bool
 }
 
 // answer is how a call ended.
@@ -61,9 +63,16 @@ func (s *Session) toolsStep(calls []*session.Card, retry bool) (Effect, error) {
 			planned[i].card = &meant
 		}
 	}
-	documents := s.state.Documents(b)
-	started := &session.StepStarted{Kind: session.ToolsStep, Retry: retry, Attempt: session.Attempt{CallIDs: idsOf(calls)}}
-	return Effect{Events: []session.Body{started}, next: NextStep{Kind: session.ToolsStep}, loops: true, work: func(ctx context.Context, r *run) result {
+	return s.runCalls(planned, session.StepStarted{Retry: retry}), nil
+}
+
+func (s *Session) runCalls(planned []toolCall, started session.StepStarted) Effect {
+	documents := s.state.Documents(s.state.Active)
+	started.Kind = session.ToolsStep
+	for _, call := range planned {
+		started.CallIDs = append(started.CallIDs, call.card.ID)
+	}
+	return Effect{Events: []session.Body{&started}, next: NextStep{Kind: session.ToolsStep}, loops: true, work: func(ctx context.Context, r *run) result {
 		var all sync.WaitGroup
 		var stopped atomic.Bool
 		var res result
@@ -96,7 +105,7 @@ func (s *Session) toolsStep(calls []*session.Card, retry bool) (Effect, error) {
 			res.err = context.Canceled
 		}
 		return res
-	}}, nil
+	}}
 }
 
 // judge authorises a call as it runs, whatever was on offer when the model asked.
@@ -130,6 +139,7 @@ func (s *Session) runCall(ctx context.Context, r *run, call toolCall, documents 
 	switch verdict, ours := s.judge(r, call.card); {
 	case !ours || ctx.Err() != nil:
 		return notRun
+	case call.typed:
 	case verdict.Ruling == Deny:
 		return refused(verdict.Rule, "Not run. "+verdict.Reason)
 	case verdict.Ruling == Ask:

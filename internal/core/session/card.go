@@ -144,6 +144,8 @@ type Denial struct {
 	Reason string `json:"reason"`
 	// Unanswered is set when nobody said no, but nobody was there to say yes.
 	Unanswered bool `json:"unanswered"`
+	// Host is what --allow-host would take, when a running command was kept from a host.
+	Host string `json:"host,omitempty"`
 }
 
 // CheckpointPair names the workspace's state on either side of a call.

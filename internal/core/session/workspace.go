@@ -16,6 +16,8 @@ type Terms struct {
 	Permission   PermissionMode `json:"permission" jsonschema:"enum=auto,enum=ask_dangerous,enum=ask_all"`
 	Sandbox      string         `json:"sandbox"`
 	AllowNetwork bool           `json:"allowNetwork,omitempty"`
+	// Hosts are those that commands may reach unasked, with spaces between. AllowNetwork opens all of the network instead.
+	Hosts string `json:"hosts,omitempty"`
 	// Plan refuses whatever could change a file.
 	Plan bool `json:"plan,omitempty"`
 	// Check is the command that verifies edits. CheckDetected is set when the

@@ -27,6 +27,7 @@ type agent struct {
 	watch      watch
 	budget     sharedBudget
 	baselines  baselines
+	serverNews serverNews
 	lent       lentServers
 }
 
@@ -58,6 +59,7 @@ func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtim
 		harness.PlanMode{Describe: a.describe}, harness.Loops{Polls: polls}, harness.Permission{Describe: a.describe, Granted: a.granted},
 		denying{agent: a}, harness.Compaction{Pinned: pinned}, harness.Resume{Stamp: ws.stamp, Since: time.Now().UnixMilli()},
 	}
+	runtime.Hooks = append(runtime.Hooks, &a.serverNews)
 	if a.isSubagent {
 		a.budget.parent, runtime.Hooks[0] = a.parent, &a.budget
 		return runtime

@@ -67,7 +67,7 @@ func (a *agent) checkCopy(ctx context.Context, command string, since []checkpoin
 	} else if in.Shared, err = a.checkpoints.Copy(ctx, since, in.Dir); err != nil {
 		return run, err
 	}
-	sh := shell.New(box, shell.Options{Network: terms.AllowNetwork, StandIn: in})
+	sh := shell.New(box, shell.Options{Access: a.access, StandIn: in})
 	defer sh.Close()
 	limited, cancel := context.WithTimeout(ctx, checkTime)
 	defer cancel()

@@ -54,7 +54,9 @@ type Launch struct {
 	Permission   session.PermissionMode
 	Sandbox      string
 	AllowNetwork bool
-	Plan         bool
+	// Hosts are allowed beside those of the settings.
+	Hosts []string
+	Plan  bool
 	// Reveal is as in session.Terms.
 	Reveal string
 	// Verify is remembered for the project once it has passed.
@@ -129,7 +131,7 @@ func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
 	if o.Sandbox, err = box.Ready(ctx); err != nil {
 		return nil, err
 	}
-	o.Warnings = slices.Concat(o.Warnings, o.Sandbox.Warnings, unenforced(ws.rules, o.Sandbox.Name))
+	o.Warnings = slices.Concat(o.Warnings, o.Sandbox.Warnings, unenforced(ws.rules, o.Sandbox.Name), networkWarnings(o.Terms))
 	c.rememberPath(ws.dir())
 	if o.Resumed {
 		if err = c.move(ctx, ws, l, o); err != nil {
@@ -166,6 +168,9 @@ func (c *Coder) terms(ctx context.Context, ws *sharedWorkspace, l Launch) (sessi
 		Permission: cmp.Or(l.Permission, session.PermissionMode(c.Config.Agent.Permission)), Sandbox: cmp.Or(l.Sandbox, c.Config.Agent.Sandbox),
 		AllowNetwork: l.AllowNetwork, Plan: l.Plan, Reveal: l.Reveal, Check: cmp.Or(l.Verify, project.Verify), NoCheck: l.NoVerify,
 		MaxCalls: cmp.Or(l.MaxCalls, c.Config.Agent.MaxSteps), MaxUSD: c.Config.Agent.MaxUSD,
+	}
+	if err == nil {
+		t.Hosts, err = c.allowedHosts(l)
 	}
 	if t.Check == "" {
 		t.Check, t.CheckDetected = ws.guessCheck(ctx), true
@@ -256,7 +261,7 @@ func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Ope
 	opening.First.Reminders = append(slices.Clip(notes), sessionFacts(ws, o.Terms, o.Sandbox))
 	opening.First.Reminders = append(opening.First.Reminders, boundsNotices(session.Bounds{}, bounds)...)
 	if o.Terms.Plan {
-		opening.First.Reminders = append(opening.First.Reminders, harness.PlanNotice(true))
+		opening.First.Reminders = append(opening.First.Reminders, harness.PlanNotice(o.Terms))
 	}
 	o.Session, err = c.Engine.CreateOpen(ctx, opening)
 	return err
@@ -267,7 +272,7 @@ func (c *Coder) resume(ctx context.Context, ws *sharedWorkspace, l Launch, o *Op
 		o.Warnings = append(o.Warnings, fmt.Sprintf("This session used %s, and now goes on with a different model, %s. Its cache starts cold.", earlier.SelectedModel, o.Model.Name))
 	}
 	return o.Record(ctx, engine.When{}, func(v engine.View) (e engine.Effect, _ error) {
-		if len(v.Session.Active.Steps) > 0 && v.Session.Running == nil {
+		if len(v.Session.Active.Steps) > 0 && v.Session.Running == nil && !isTyped(v.Session.Active.LastStep()) {
 			o.Paused = EndingOf(v.Session).Message
 		}
 		settings := v.Session.Active.Setup.Settings
@@ -299,7 +304,7 @@ func (c *Coder) resume(ctx context.Context, ws *sharedWorkspace, l Launch, o *Op
 			e.Events = append(e.Events, &TermsChanged{Terms: o.Terms})
 		}
 		if before.Plan != o.Terms.Plan {
-			e.Reminders = append(e.Reminders, harness.PlanNotice(o.Terms.Plan))
+			e.Reminders = append(e.Reminders, harness.PlanNotice(o.Terms))
 		}
 		if was := termsText(before, o.Sandbox); was != termsText(o.Terms, o.Sandbox) || before.Sandbox != o.Terms.Sandbox {
 			e.Reminders = append(e.Reminders, engine.Reminder{Author: factsAuthor, Text: "This has changed:\n" + termsText(o.Terms, o.Sandbox)})

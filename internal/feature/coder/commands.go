@@ -45,7 +45,7 @@ func (*agent) plan(_ context.Context, v engine.View, cmd Plan) (engine.Effect, e
 		return engine.Effect{}, nil
 	}
 	terms.Plan = *cmd.Plan
-	return engine.Effect{Events: []session.Body{&TermsChanged{Terms: terms}}, Reminders: []engine.Reminder{harness.PlanNotice(terms.Plan)}}, nil
+	return engine.Effect{Events: []session.Body{&TermsChanged{Terms: terms}}, Reminders: []engine.Reminder{harness.PlanNotice(terms)}}, nil
 }
 
 // Waive lets a coding session's edits so far go unchecked.

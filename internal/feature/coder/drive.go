@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"glassbox/internal/agent/harness"
+	"glassbox/internal/agent/tools/shell"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
@@ -172,6 +173,11 @@ func EndingOf(s *session.Session) (e Ending) {
 		e.Code = fault.Unanswered
 		e.Message = fmt.Sprintf("A call of %s needed permission, nobody answered, and no check passed afterwards, so the task may be unfinished. "+
 			"Answer it in a terminal, or allow it with --permission-mode or --allow-network.", unanswered(s).Metadata.ToolName)
+		for _, d := range slices.Backward(unanswered(s).Did().Denials) {
+			if d.Host != "" && d.Unanswered {
+				e.Message = "A command needed permission, nobody answered, and no check passed afterwards, so the task may be unfinished. " + d.Reason + " " + shell.HowToAllow(d.Host)
+			}
+		}
 	}
 	return e
 }

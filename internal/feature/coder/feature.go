@@ -24,11 +24,14 @@ func (c *Coder) Feature() server.Feature {
 			Commands: []engine.Handler{
 				engine.Handle(wire.OwnerAlone, send),
 				handle((*agent).plan), handle((*agent).waive), handle((*agent).reveal), handle((*agent).undo), handle((*agent).redo), handle((*agent).compact),
+				handle((*agent).runTyped),
 			},
 		},
 		Routes: []server.Route{
 			{Pattern: "GET /api/sessions/{id}/changes", Who: wire.OwnerAlone, Handler: server.Answer(c.getChanges),
 				Doc: "What the agent has done to a coding session's files, as they stand now."},
+			{Pattern: "GET /api/sessions/{id}/servers", Who: wire.OwnerAlone, Handler: server.Answer(c.getServers),
+				Doc: "Where a browser on Glassbox's computer reaches the servers of the agent's background jobs."},
 			{Pattern: "GET /api/sessions/{id}/undo", Who: wire.OwnerAlone, Handler: server.Answer(c.getUndo), Query: server.Query{"fromStep": "as in agent:undo"},
 				Doc: "What agent:undo would do. It changes nothing."},
 		},

@@ -50,7 +50,8 @@ func (o *Opened) SetMode(ctx context.Context, permission session.PermissionMode,
 	change := func(v engine.View) (e engine.Effect, _ error) {
 		terms := v.Session.Workspace.Terms
 		if terms.Permission = permission; terms.Plan != plan {
-			terms.Plan, e.Reminders = plan, []engine.Reminder{harness.PlanNotice(plan)}
+			terms.Plan = plan
+			e.Reminders = []engine.Reminder{harness.PlanNotice(terms)}
 		}
 		if terms != v.Session.Workspace.Terms {
 			e.Events = []session.Body{&TermsChanged{Terms: terms}}

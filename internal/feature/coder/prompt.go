@@ -87,7 +87,7 @@ func termsText(t session.Terms, box sandbox.Info) string {
 	case t.AllowNetwork:
 		lines[0] += " The network is on."
 	default:
-		lines[0] += " The network is off unless you ask for it."
+		lines[0] += networkText(t)
 	}
 	if t.Check != "" && !t.NoCheck {
 		lines = append(lines, "The project's check: "+t.Check)

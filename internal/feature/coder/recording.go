@@ -43,7 +43,7 @@ func (t writing) InOrder(args json.RawMessage) bool {
 }
 
 func (t writing) Run(ctx context.Context, call tool.Call) (text string, err error) {
-	if !t.InOrder(call.Args) {
+	if !t.InOrder(call.Args) || t.Def().Name == bash && t.agent.terms().Plan {
 		return t.Tool.Run(ctx, call)
 	}
 	a, activity := t.agent, checkpoint.Activity{Cause: checkpoint.Command}

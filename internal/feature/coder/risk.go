@@ -47,7 +47,9 @@ func (a *agent) describe(t session.Terms, call *session.Card) harness.Action {
 func (a *agent) describeCommand(t session.Terms, c shell.Request) harness.Action {
 	action := harness.Action{Risk: harness.Confined, Grant: "command: " + c.Command, Detail: func() string { return c.Command }}
 	var why []string
-	if danger := shell.Judge(c.Command); danger != "" {
+	if action.ReadOnly = t.Plan && canOnlyRead(t) && !c.Network; action.ReadOnly {
+		action.Grant = "read-only " + action.Grant // or allowing it now would allow it once it can do harm
+	} else if danger := shell.Judge(c.Command); danger != "" {
 		action.Risk, why = harness.Dangerous, append(why, danger)
 	} else if loss := a.unrestorable(t, c.Command); loss != "" {
 		action.Risk, why = harness.Dangerous, append(why, loss+", so what the command may delete or overwrite could not be restored.")
@@ -60,9 +62,6 @@ func (a *agent) describeCommand(t session.Terms, c shell.Request) harness.Action
 		if action.Wider != "" {
 			action.Wider = "unconfined " + action.Wider
 		}
-	case c.Network && !t.AllowNetwork && !isRemote(t): // a remote sandbox refuses, whatever the person says
-		action.Risk, action.Grant, why = harness.Networked, "networked "+action.Grant, append(why, "It asks for the network.")
-		action.Wider = ""
 	case len(why) == 0:
 		why = []string{"It runs a command."}
 	}

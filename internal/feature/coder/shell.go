@@ -34,7 +34,7 @@ func (a *agent) shell() (*shell.Shell, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.current, s.kind, s.network = shell.New(box, shell.Options{Network: t.AllowNetwork}), t.Sandbox, t.AllowNetwork
+	s.current, s.kind, s.network = shell.New(box, shell.Options{Access: a.access, Served: a.tellOfServer}), t.Sandbox, t.AllowNetwork
 	return s.current, nil
 }
 

@@ -74,11 +74,11 @@ func (c *Coder) LastUndone(ctx context.Context, owner, dir string) (id string, e
 	return id, nil
 }
 
-// lastKept is the step that an undo goes back to: the one given, or else the one before the person's last message.
+// lastKept is the step that an undo goes back to: the one given, or else the one before the person's last message, or their last command that changed files.
 func lastKept(v engine.View, fromStep *int) (int, error) {
 	steps, kept := v.Session.Active.Steps, -1
 	for i, step := range steps {
-		if step.Kind == session.MessageStep {
+		if step.Kind == session.MessageStep || changedByHand(v.Session, &step) {
 			kept = i
 		}
 	}
@@ -190,7 +190,7 @@ func repeatPlanNotice(v engine.View, kept int) []engine.Reminder {
 		from = b.Steps[kept-1].After.Cards
 	}
 	if slices.ContainsFunc(v.Session.Lookup(b.CardIDs[from:]), func(c *session.Card) bool { return c.Metadata.Author == harness.PlanAuthor }) {
-		return []engine.Reminder{harness.PlanNotice(v.Session.Workspace.Plan)}
+		return []engine.Reminder{harness.PlanNotice(v.Session.Workspace.Terms)}
 	}
 	return nil
 }

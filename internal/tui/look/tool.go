@@ -19,6 +19,7 @@ const (
 	argumentsShown = 80
 	resultShown    = 120
 	diffShown      = 24
+	typedShown     = 40
 )
 
 // Call is a tool call and, once it has ended, its result.
@@ -30,6 +31,8 @@ type Call struct {
 	Facts  session.Facts
 	Ended  bool
 	Failed bool
+	// Typed says that the person ran it, and so wants to read its output.
+	Typed bool
 	// Spinner is the frame to show while it runs. With none, it waits.
 	Spinner string
 }
@@ -78,6 +81,9 @@ func (l Look) brief(c Call) []string {
 	result, style := strings.TrimSpace(c.Result), l.Dim
 	if code := c.Facts.ExitCode; code != nil { // the heading tells it
 		result = strings.TrimSpace(strings.TrimPrefix(result, fmt.Sprintf("Exit code %d.", *code)))
+	}
+	if c.Typed && result != "" {
+		return l.shorten(l.Verbatim(lipgloss.NewStyle(), result), typedShown)
 	}
 	text := plain.Line(result, resultShown)
 	if text == "" {

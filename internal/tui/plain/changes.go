@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/agent/tools/shell"
 	"glassbox/internal/core/session"
 	"glassbox/internal/feature/coder"
 )
@@ -18,6 +19,11 @@ func AutorunWarning(files []string) string {
 func Warnings(c session.Card) (warnings []string) {
 	if files := c.Did().Autorun; len(files) > 0 {
 		warnings = append(warnings, AutorunWarning(files))
+	}
+	for _, d := range c.Did().Denials {
+		if d.Host != "" && d.Unanswered {
+			warnings = append(warnings, Line("A command was refused a host, since nobody answered. "+d.Reason+" "+shell.HowToAllow(d.Host), 1000))
+		}
 	}
 	if c.Type == session.ToolResult || c.Did().Check {
 		for _, note := range sandbox.GitPutBack(c.Content) {

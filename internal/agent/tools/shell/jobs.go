@@ -1,5 +1,7 @@
 package shell
 
+import "glassbox/internal/agent/sandbox"
+
 // Jobs gives a channel for each background job that is running, which is closed when it has ended.
 func (s *Shell) Jobs() (ends []<-chan struct{}) {
 	s.mu.Lock()
@@ -10,4 +12,23 @@ func (s *Shell) Jobs() (ends []<-chan struct{}) {
 		}
 	}
 	return ends
+}
+
+// Servers lists those of the running jobs.
+func (s *Shell) Servers() (servers []sandbox.Server) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range s.kept {
+		servers = append(servers, p.servers...)
+	}
+	return servers
+}
+
+func (s *Shell) closeServers(p *process) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, server := range p.servers {
+		s.options.Served(s.life, p.id, server, false)
+	}
+	p.servers = nil
 }

@@ -13,7 +13,8 @@ import (
 // These add up, with the notes between them, to less than the engine's 30,000 bytes.
 const (
 	maxOutput = 28_000
-	maxStatus = 1000
+	maxStatus = 600
+	maxNotes  = 800
 	// minStdout is all that stdout can keep from stderr, which says what went wrong.
 	minStdout = 2000
 	maxBinary = 400

@@ -15,6 +15,7 @@ import (
 	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/base/secret"
+	"glassbox/internal/core/tool"
 )
 
 const (
@@ -27,10 +28,20 @@ const (
 
 // Options hold for every command of a Shell.
 type Options struct {
-	// Network gives every command the network, whether or not it asks.
-	Network bool
+	// Access, if set, is asked as each command starts.
+	Access func() Access
 	// StandIn, if set, takes the workspace's place.
 	StandIn *sandbox.StandIn
+	// Served, if set, is told when a job's server opens to the person, and when it closes. It must not wait. Its context ends with the Shell.
+	Served func(ctx context.Context, job string, server sandbox.Server, open bool)
+}
+
+// Access is what a command may do.
+type Access struct {
+	// ReadOnly is as in sandbox.Command, and Network gives all of it.
+	ReadOnly, Network bool
+	// Hosts, if set, lists the approved ones. A command gets a proxy if there are any, or if it asks for the network.
+	Hosts func() []string
 }
 
 // Shell runs commands in a sandbox. It is safe for concurrent use.
@@ -64,7 +75,7 @@ type Result struct {
 // Run runs a command until it or ctx ends. With an error there is no exit
 // code, and Text has the output until then.
 func (s *Shell) Run(ctx context.Context, command string) (Result, error) {
-	return s.foreground(ctx, Request{Command: command})
+	return s.foreground(ctx, Request{Command: command}, tool.Call{})
 }
 
 // Close ends every job and waits for them.
@@ -80,7 +91,11 @@ func (s *Shell) Close() {
 
 // process is one command, running or ended.
 type process struct {
-	request        Request
+	request Request
+	command sandbox.Command
+	keeper  *keeper
+	// servers is guarded by the Shell's lock.
+	servers        []sandbox.Server
 	stdout, stderr stream
 	stop           context.CancelFunc
 	started        chan struct{}
@@ -101,35 +116,84 @@ type process struct {
 
 var errTimeout = errors.New("timed out")
 
-// start runs r until it ends, ctx does, or its timeout passes.
-func (s *Shell) start(ctx context.Context, r Request) *process {
+// prepare is called without the Shell's lock, since Access may wait for someone who wants it.
+func (s *Shell) prepare(r Request, alone bool) *process {
+	var access Access
+	if s.options.Access != nil {
+		access = s.options.Access()
+	}
 	p := &process{request: r, box: s.box, started: make(chan struct{}), done: make(chan struct{})}
+	p.keeper = &keeper{command: r.Command, approved: access.Hosts, questions: make(chan question), decided: map[string]bool{}, alone: alone}
+	p.command = sandbox.Command{
+		Argv: []string{"bash", "-c", "--", r.Command}, Background: r.Background, StandIn: s.options.StandIn,
+		Network: access.Network, Online: r.Network, ReadOnly: access.ReadOnly,
+		Stdout: &p.stdout, Stderr: &p.stderr, Started: func() { close(p.started) }, Limited: func(sentence string) { p.limit = sentence },
+	}
+	if access.Hosts != nil {
+		if p.command.Approved = access.Hosts(); r.Network || len(p.command.Approved) > 0 {
+			p.command.Keeper = p.keeper
+		}
+	}
+	if r.Background && s.options.Served != nil {
+		p.command.Serves = func(server sandbox.Server) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			p.servers = append(p.servers, server)
+			s.options.Served(s.life, p.id, server, true)
+		}
+	}
+	return p
+}
+
+// start runs p until it ends, ctx does, or its timeout passes.
+func (s *Shell) start(ctx context.Context, p *process) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	p.stop = func() { cancel(nil) }
 	go func() {
 		defer close(p.done)
 		defer p.stop()
-		p.code, p.err = s.box.Run(ctx, sandbox.Command{
-			Argv: []string{"bash", "-c", "--", r.Command}, Network: r.Network || s.options.Network, Background: r.Background, StandIn: s.options.StandIn,
-			Stdout: &p.stdout, Stderr: &p.stderr, Started: func() { close(p.started) }, Limited: func(sentence string) { p.limit = sentence },
-		})
+		p.code, p.err = s.box.Run(ctx, p.command)
+		s.closeServers(p)
 		if p.err != nil && errors.Is(context.Cause(ctx), errTimeout) {
 			p.err = errTimeout
 		}
 	}()
-	if r.Timeout > 0 {
-		// The clock starts with the command, not with a remote sandbox's first upload.
+	if p.request.Timeout > 0 {
+		// The clock starts with the command, not with a remote sandbox's first upload, and stands while the person is asked.
 		go func() {
 			select {
 			case <-p.done:
 			case <-p.started:
-				if !p.wait(ctx, r.Timeout) {
-					cancel(errTimeout)
+				for left := p.request.Timeout; !p.wait(ctx, left) && ctx.Err() == nil; {
+					if left = p.keeper.overtime(); left == 0 {
+						cancel(errTimeout)
+					}
 				}
 			}
 		}()
 	}
-	return p
+}
+
+// attend waits for p until it ends or until does, and meanwhile puts its questions through call.
+func (p *process) attend(ctx context.Context, call tool.Call, until <-chan time.Time) {
+	for {
+		// A question that is waiting comes first, or a call that does not wait might never put it.
+		select {
+		case q := <-p.keeper.questions:
+			p.keeper.put(q, call, p.ended)
+			continue
+		default:
+		}
+		select {
+		case q := <-p.keeper.questions:
+			p.keeper.put(q, call, p.ended)
+			continue
+		case <-p.done:
+		case <-until:
+		case <-ctx.Done():
+		}
+		return
+	}
 }
 
 // wait reports whether p has ended, giving it up to d.
@@ -173,8 +237,10 @@ func (p *process) status(output string) string {
 var unreachable = lazy.Regexp(`(?i)network is unreachable|could not resolve host|failure in name resolution|EAI_AGAIN|ENOTCACHED|` +
 	`GOPROXY=off|reading file://\S+/cache/download/|--offline|offline mode`)
 
-func (s *Shell) foreground(ctx context.Context, r Request) (Result, error) {
-	p := s.start(ctx, r)
+func (s *Shell) foreground(ctx context.Context, r Request, call tool.Call) (Result, error) {
+	p := s.prepare(r, call.Ask == nil)
+	s.start(ctx, p)
+	p.attend(ctx, call, nil)
 	<-p.done
 	output := p.news(secret.From(ctx), func() string {
 		s.mu.Lock()
@@ -183,13 +249,21 @@ func (s *Shell) foreground(ctx context.Context, r Request) (Result, error) {
 		return p.id
 	})
 	status := p.status(output)
-	if p.code != 0 && !r.Network && !s.options.Network && unreachable().MatchString(output) {
+	switch c := p.command; {
+	case p.code == 0 || c.Network:
+	case c.ReadOnly:
+		status += " In plan mode the files are read-only, and the network is off."
+	case !unreachable().MatchString(output):
+	case !r.Network:
 		status += ` The network is off; ask for it with "network": true.`
+	case c.Keeper != nil:
+		status += " Only a program that uses $HTTPS_PROXY reaches the network."
 	}
-	return Result{ExitCode: p.code, Text: status + output}, p.err
+	return Result{ExitCode: p.code, Text: status + p.keeper.news(call.Facts) + output}, p.err
 }
 
 func (s *Shell) background(r Request) (*process, error) {
+	p := s.prepare(r, false)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var running []string
@@ -204,7 +278,7 @@ func (s *Shell) background(r Request) (*process, error) {
 	case len(running) >= maxJobs:
 		return nil, fmt.Errorf("not run: at most %d jobs run at once. End one of %s with stop_job, through call_tool", maxJobs, strings.Join(running, ", "))
 	}
-	p := s.start(s.life, r)
+	s.start(s.life, p)
 	s.keepLocked(p, "job")
 	return p, nil
 }

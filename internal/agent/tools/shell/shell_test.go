@@ -23,6 +23,11 @@ import (
 	"glassbox/internal/core/tool"
 )
 
+func TestMain(m *testing.M) {
+	sandbox.Init()
+	os.Exit(m.Run())
+}
+
 type fixture struct {
 	*testing.T
 	shell *Shell
@@ -256,13 +261,13 @@ func TestJobsAreLimited(t *testing.T) {
 	f.has(fmt.Sprint(err), "at most 8 jobs", "job-8")
 }
 
-func TestTheNetworkIsOnlyForCallsThatAsk(t *testing.T) {
+func TestAskingNeverGivesTheWholeNetwork(t *testing.T) {
 	ours, _ := os.Readlink("/proc/self/ns/net")
 	for _, c := range []struct{ option, asked bool }{{false, false}, {false, true}, {true, false}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
-			f := open(t, Options{Network: c.option})
+			f := open(t, Options{Access: func() Access { return Access{Network: c.option} }})
 			text, _ := f.call("bash", fmt.Sprintf(`{"command":"readlink /proc/self/ns/net; echo Could not resolve host; false","network":%v}`, c.asked))
-			if on := c.option || c.asked; strings.Contains(text, ours) != on || strings.Contains(text, "The network is off") == on {
+			if strings.Contains(text, ours) != c.option || strings.Contains(text, "The network is off") == (c.option || c.asked) {
 				t.Errorf("ours is %s, and got %q", ours, text)
 			}
 		})

@@ -19,13 +19,13 @@ var descriptions embed.FS
 
 const (
 	defaultTimeout = 2 * time.Minute
-	maxSeconds     = 3600
+	// MaxSeconds is the longest that a call may wait.
+	MaxSeconds = 3600
 	// settling is how long a new job is watched, so that one that fails at once says so.
 	settling = 300 * time.Millisecond
 )
 
-// Bash returns the bash tool. It gives the network to any call that asks, so
-// permission for that must be had before it runs.
+// Bash returns the bash tool. It asks the person about each host that a command wants and Access does not list.
 func (s *Shell) Bash() tool.Tool { return define("bash", s.bash) }
 
 // Extras returns read_job, stop_job and read_output. They start nothing, and
@@ -74,8 +74,8 @@ func Parse(args json.RawMessage) (Request, error) {
 		err = fmt.Errorf(`"command" is over %d bytes; write it to a file and run that`, maxCommand)
 	case strings.ContainsRune(a.Command, 0):
 		err = errors.New(`"command" contains a NUL character`)
-	case a.Seconds < 0 || a.Seconds > maxSeconds:
-		err = fmt.Errorf(`"timeout_seconds" is in seconds, from 1 to %d; use background for longer`, maxSeconds)
+	case a.Seconds < 0 || a.Seconds > MaxSeconds:
+		err = fmt.Errorf(`"timeout_seconds" is in seconds, from 1 to %d; use background for longer`, MaxSeconds)
 	}
 	if err != nil {
 		return Request{}, fmt.Errorf(`not run: %w. Call bash like this: {"command": "ls"}`, err)
@@ -121,7 +121,7 @@ func (s *Shell) bash(ctx context.Context, call tool.Call) (string, error) {
 		return "", err
 	}
 	if !r.Background {
-		result, err := s.foreground(ctx, r)
+		result, err := s.foreground(ctx, r, call)
 		if err != nil {
 			return "", failure{result.Text, err}
 		}
@@ -137,7 +137,7 @@ func (s *Shell) bash(ctx context.Context, call tool.Call) (string, error) {
 	case <-p.done:
 	case <-ctx.Done():
 	}
-	if p.wait(ctx, settling); ctx.Err() != nil {
+	if p.attend(ctx, call, time.After(settling)); ctx.Err() != nil {
 		p.stop()
 		<-p.done
 		return "", ctx.Err()
@@ -160,11 +160,12 @@ func report(ctx context.Context, p *process, facts *session.Facts) (string, erro
 	// Asked first, so that an ended job's output is all there.
 	ended := p.ended()
 	output := p.news(secret.From(ctx), func() string { return p.id })
+	notes := p.keeper.news(facts)
 	if !ended {
 		facts.Job = p.id
-		return fmt.Sprintf(`%s is running. Use call_tool to run read_job or stop_job with {"id": %[1]q}.%s`, p.id, output), nil
+		return fmt.Sprintf(`%s is running. Use call_tool to run read_job or stop_job with {"id": %[1]q}.%s`, p.id, notes+output), nil
 	}
-	text := fmt.Sprintf("%s has ended. %s%s", p.id, p.status(output), output)
+	text := fmt.Sprintf("%s has ended. %s%s", p.id, p.status(output), notes+output)
 	switch {
 	case p.err == nil:
 		facts.ExitCode = new(p.code)
@@ -190,10 +191,10 @@ func (s *Shell) readJob(ctx context.Context, call tool.Call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if wait < 0 || wait > maxSeconds {
-		return "", fmt.Errorf(`"wait_seconds" must be from 0 to %d`, maxSeconds)
+	if wait < 0 || wait > MaxSeconds {
+		return "", fmt.Errorf(`"wait_seconds" must be from 0 to %d`, MaxSeconds)
 	}
-	if p.wait(ctx, seconds(wait)); ctx.Err() != nil {
+	if p.attend(ctx, call, time.After(seconds(wait))); ctx.Err() != nil {
 		return "", ctx.Err()
 	}
 	return report(ctx, p, call.Facts)

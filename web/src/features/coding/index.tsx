@@ -3,6 +3,7 @@ import { LinkButton } from "@/components/ui/button";
 import { type Scene, unlessIdle } from "@/lab/commands/command";
 import type { Feature, Slots } from "@/lab/feature";
 import { act } from "@/lab/session/actions";
+import { typeMessage } from "@/lab/session/message-draft";
 import type { Session } from "@/lab/session/session";
 import { useSession } from "@/lab/session/store";
 import { step } from "@/lab/steps/take-step";
@@ -77,6 +78,13 @@ export const coding = {
       slash: "reveal",
       argument: "name",
       run: (_, name) => (name ? act({ type: "agent:reveal", name }) : openDialog(<SecretsDialog />)),
+    },
+    shell: {
+      ...mainAgent,
+      label: "Run a command yourself, in the sandbox",
+      slash: "run",
+      argument: "command",
+      run: (_, command) => (command ? step({ type: "agent:shell", command }) : typeMessage("/run ")),
     },
     waive: { ...mainAgent, label: "Skip the check", slash: "waive", run: () => act({ type: "agent:waive" }) },
   },

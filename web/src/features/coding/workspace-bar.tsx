@@ -3,13 +3,41 @@ import { buttonClass } from "@/components/ui/button";
 import { Switch } from "@/components/ui/switch";
 import { CommandButton, useCommand } from "@/lab/commands/command-button";
 import { useSession } from "@/lab/session/store";
-import type { Workspace } from "@/lib/wire.gen";
+import { get, session } from "@/lib/api";
+import { clip } from "@/lib/format";
+import { useResource } from "@/lib/hooks";
+import type { JobServers, Workspace } from "@/lib/wire.gen";
+import { spelledOut } from "@/components/diff-text";
 
 const permissions = { auto: "asks only for the network", ask_dangerous: "asks when risky", ask_all: "asks for all" };
 
+function network({ allowNetwork, sandbox }: Workspace) {
+  if (allowNetwork) return "on";
+  return sandbox === "e2b" || sandbox === "opensandbox" ? "off" : "by host";
+}
+
+/** Links to the servers of the agent's jobs. A card says when one opens or closes. */
+function Servers() {
+  const id = useSession((s) => s.sessionId);
+  const news = useSession((s) => [...s.cards.values()].filter((c) => c.metadata.author === "development server").length);
+  return news > 0 && <ServerLinks id={id} news={news} />;
+}
+
+function ServerLinks({ id, news }: { id: string; news: number }) {
+  const { data } = useResource(get<JobServers>, [`${session(id)}/servers`], { version: news });
+  return data?.servers.map(({ port, url }) => (
+    <a key={url} href={url} target="_blank" rel="noreferrer" className={buttonClass("link")}>
+      Open its server on port {port}
+    </a>
+  ));
+}
+
 /** Says that steps here change real files, and on what terms. */
 export function WorkspaceBar({ workspace }: { workspace: Workspace }) {
-  const { dir, permission, sandbox, allowNetwork, check, noCheck, parentId, role } = workspace;
+  const { dir, permission, sandbox, check, noCheck, parentId, role } = workspace;
+  const grants = useSession((s) => s.grants);
+  const hosts = (network(workspace) === "by host" && workspace.hosts?.split(" ")) || [];
+  const allowed = [...hosts.map((host) => `host: ${host}`), ...(grants ?? [])];
   const plan = useCommand("plan");
   const undone = useSession(({ cards, branchId }) => {
     const notices = [...cards.values()].map((card) => card.metadata);
@@ -29,11 +57,17 @@ export function WorkspaceBar({ workspace }: { workspace: Workspace }) {
           <span className="text-danger">no sandbox</span>
         ) : (
           <span>
-            {sandbox === "auto" ? "sandboxed" : `sandbox ${sandbox}`}, network {allowNetwork ? "on" : "off"}
+            {sandbox === "auto" ? "sandboxed" : `sandbox ${sandbox}`}, network {network(workspace)}
+          </span>
+        )}
+        {allowed.length > 0 && (
+          <span className="min-w-0 break-words">
+            allowed: <span translate="no">{allowed.map((grant) => spelledOut(clip(grant, 60))).join(" · ")}</span>
           </span>
         )}
         {!parentId && <span>{check && !noCheck ? `check: ${check}` : "no check"}</span>}
       </p>
+      <Servers />
       <CommandButton id="changes" variant="link" />
       {parentId ? (
         <Link to="/session/$sessionId" params={{ sessionId: parentId }} className={buttonClass("link")}>
