@@ -1,4 +1,5 @@
 import { Link } from "@tanstack/react-router";
+import { spelledOut } from "@/components/diff-text";
 import { buttonClass } from "@/components/ui/button";
 import { Switch } from "@/components/ui/switch";
 import { CommandButton, useCommand } from "@/lab/commands/command-button";
@@ -7,7 +8,6 @@ import { get, session } from "@/lib/api";
 import { clip } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
 import type { JobServers, Workspace } from "@/lib/wire.gen";
-import { spelledOut } from "@/components/diff-text";
 
 const permissions = { auto: "asks only for the network", ask_dangerous: "asks when risky", ask_all: "asks for all" };
 
@@ -19,7 +19,9 @@ function network({ allowNetwork, sandbox }: Workspace) {
 /** Links to the servers of the agent's jobs. A card says when one opens or closes. */
 function Servers() {
   const id = useSession((s) => s.sessionId);
-  const news = useSession((s) => [...s.cards.values()].filter((c) => c.metadata.author === "development server").length);
+  const news = useSession(
+    (s) => [...s.cards.values()].filter((c) => c.metadata.author === "development server").length,
+  );
   return news > 0 && <ServerLinks id={id} news={news} />;
 }
 
