@@ -1,0 +1,38 @@
+package binary
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"glassbox/internal/testkit/double"
+	"glassbox/internal/testkit/rig"
+)
+
+func loopbackHost(t *testing.T, text string) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, text) }))
+	t.Cleanup(server.Close)
+	return server.Listener.Addr().String()
+}
+
+func TestAnApprovedHostIsReachedAndAnotherIsNot(t *testing.T) {
+	onEachSandbox(t, func(m *machine) {
+		listed, asked, other := loopbackHost(m.t, "from-listed"), loopbackHost(m.t, "from-asked"), loopbackHost(m.t, "from-other")
+		m.put("repo/.env", "GLASSBOX_NETWORK_HOSTS="+other, "repo/config.toml", "[agent]\nnetwork_hosts = ['"+other+"']\n", "repo/.npmrc", "registry=http://"+other)
+		s := m.screen("code")
+		s.enter("!curl -s "+asked, "Allow bash? It wants to reach "+asked)
+		s.press("s" + enter)
+		s.sees("from-asked")
+		s.idle()
+		s.press("\x04")
+		s.ends(0)
+		rig.Equal(m.t, len(m.double.Requests()), 0)
+
+		m.double.Queue(calls("bash", fmt.Sprintf(`{"command":"curl -s %s %s %s","network":true}`, listed, asked, other)), double.Reply{Text: "Done."})
+		p := m.start("run", "--continue", "--permission-mode", "auto", "--allow-host", "*,registries", "--allow-host", listed, "Fetch")
+		_, log := p.finish(3)
+		m.matches(lastWords(m.t, m.double.Last()), "--allow-host "+other+".*from-listed\nfrom-asked", "!from-other")
+		m.matches(log, "It wants to reach "+other+".*--allow-host "+other+", or in the setting agent.network_hosts")
+	})
+}
