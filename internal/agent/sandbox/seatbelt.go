@@ -57,6 +57,7 @@ func (seatbelt) run(ctx context.Context, p runSpec) (int, error) {
 			return 0, err
 		}
 		profile += fmt.Sprintf(seatbeltProxy, proxy.Port())
+		p.env["JAVA_TOOL_OPTIONS"] += " -Djava.net.preferIPv4Stack=true" // the rule does not match loopback inside an IPv6 address
 	}
 	argv := slices.Concat([]string{"/usr/bin/sandbox-exec", "-p", profile}, parameters, []string{"--"}, p.shellArgv())
 	return supervised(ctx, helperRequest{Argv: argv, Env: pairs(p.env, p.Env), Dir: p.dir}, p.Command)

@@ -162,7 +162,9 @@ func (s *Session) runCall(ctx context.Context, r *run, call toolCall, documents 
 	a.text, err = s.invoke(ctx, call.tool, tool.Call{Args: json.RawMessage(call.card.Content), Documents: documents, SessionID: s.id, Facts: &a.facts, Pictures: &a.pictures, Ask: ask})
 	switch a.failed = err != nil; {
 	case a.failed && ctx.Err() != nil:
-		a.text, a.stopped, a.facts.Interrupted = interruptedResult, true, true
+		if a.text, a.stopped, a.facts.Interrupted = interruptedResult, true, true; call.typed {
+			a.text = err.Error() // the person wants to read what it had printed
+		}
 	case a.failed:
 		a.text = err.Error()
 	}

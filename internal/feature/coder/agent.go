@@ -74,6 +74,7 @@ func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtim
 }
 
 func (a *agent) close() {
+	a.serverNews.closed.Store(true)
 	a.subagents.stopAndWait()
 	a.stopJobs()
 	a.lend(nil)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/core/engine"
@@ -40,6 +41,8 @@ type serverNews struct {
 	// mu may be taken under the session's lock, never the reverse.
 	mu      sync.Mutex
 	pending []string
+	// closed says that the session is leaving memory, and takes no more cards.
+	closed atomic.Bool
 }
 
 func (n *serverNews) take(offstage bool) (reminders []engine.Reminder) {
@@ -59,7 +62,7 @@ func (n *serverNews) AfterStep(v engine.View, _ []session.Card) []engine.Reminde
 }
 
 // tellOfServer does not wait for the session, whose lock may be held by whoever waits for the job.
-func (a *agent) tellOfServer(ctx context.Context, job string, s sandbox.Server, open bool) {
+func (a *agent) tellOfServer(job string, s sandbox.Server, open bool) {
 	text := fmt.Sprintf("%s listens on port %d. The person can open it at %s while the job runs.", job, s.Port, s.URL)
 	if !open {
 		text = fmt.Sprintf("%s has ended, so %s is closed.", job, s.URL)
@@ -69,7 +72,8 @@ func (a *agent) tellOfServer(ctx context.Context, job string, s sandbox.Server, 
 	news.pending = append(news.pending, text)
 	news.mu.Unlock()
 	go func() {
-		if a.session.Await(ctx, func(v engine.View) bool { return v.Session.Running == nil }) == nil {
+		ctx := context.Background()
+		if a.session.Await(ctx, func(v engine.View) bool { return v.Session.Running == nil || news.closed.Load() }) == nil && !news.closed.Load() {
 			// If a step has begun meanwhile, its end tells.
 			_ = a.session.Record(ctx, engine.When{}, func(engine.View) (engine.Effect, error) { return engine.Effect{Reminders: news.take(true)}, nil })
 		}

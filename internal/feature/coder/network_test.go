@@ -92,13 +92,13 @@ func TestThePersonsCommandIsACardAndCallsNoModel(t *testing.T) {
 	j.Refuse(fault.BadRequest, coder.Shell{Command: " "})
 	j.Do(coder.Shell{Command: "cat .env; echo made >a"})
 	j.Do(coder.Shell{Command: "ls"})
-	j.Start(coder.Shell{Command: "curl -s " + site(t, "") + "; sleep 600"})
+	j.Start(coder.Shell{Command: "echo so-$((1+1))-far; curl -s " + site(t, "") + "; sleep 600"})
 	j.question()
 	j.Do(engine.StepCancel{})
 	rig.Equal(t, len(j.Double.Requests()), 0)
 
 	j.task()
-	for text, want := range map[string]bool{"$ cat .env": true, "DB_PASSWORD=[secret:": true, "They stopped it": true, "hunter2": false, `"tool_use"`: false, "Your call of bash": false} {
+	for text, want := range map[string]bool{"$ cat .env": true, "DB_PASSWORD=[secret:": true, "They stopped it": true, "so-2-far": true, "hunter2": false, `"tool_use"`: false, "Your call of bash": false} {
 		j.told(text, want)
 	}
 	rig.Holds(t, fmt.Sprint(j.State.Messages), "hunter2", false)

@@ -28,7 +28,7 @@ func (s *Shell) closeServers(p *process) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, server := range p.servers {
-		s.options.Served(s.life, p.id, server, false)
+		s.options.Served(p.id, server, false)
 	}
 	p.servers = nil
 }

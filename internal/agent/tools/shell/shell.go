@@ -32,8 +32,8 @@ type Options struct {
 	Access func() Access
 	// StandIn, if set, takes the workspace's place.
 	StandIn *sandbox.StandIn
-	// Served, if set, is told when a job's server opens to the person, and when it closes. It must not wait. Its context ends with the Shell.
-	Served func(ctx context.Context, job string, server sandbox.Server, open bool)
+	// Served, if set, is told when a job's server opens to the person, and when it closes. It must not wait.
+	Served func(job string, server sandbox.Server, open bool)
 }
 
 // Access is what a command may do.
@@ -139,7 +139,7 @@ func (s *Shell) prepare(r Request, alone bool) *process {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			p.servers = append(p.servers, server)
-			s.options.Served(s.life, p.id, server, true)
+			s.options.Served(p.id, server, true)
 		}
 	}
 	return p

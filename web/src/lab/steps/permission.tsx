@@ -62,7 +62,7 @@ export function Permission({ question, reason, onAnswer }: PermissionProps) {
       </div>
       {wider && (
         <div className="flex flex-wrap items-center gap-2">
-          <span className="text-muted text-sm">
+          <span className="basis-full text-muted text-sm">
             Or, more widely,{" "}
             <span translate="no" className="data text-ink">
               {spelledOut(wider)}
