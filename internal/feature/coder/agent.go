@@ -27,7 +27,7 @@ type agent struct {
 	watch      watch
 	budget     sharedBudget
 	baselines  baselines
-	serverNews serverNews
+	portNews   portNews
 	lent       lentServers
 }
 
@@ -59,7 +59,7 @@ func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtim
 		harness.PlanMode{Describe: a.describe}, harness.Loops{Polls: polls}, harness.Permission{Describe: a.describe, Granted: a.granted},
 		denying{agent: a}, harness.Compaction{Pinned: pinned}, harness.Resume{Stamp: ws.stamp, Since: time.Now().UnixMilli()},
 	}
-	runtime.Hooks = append(runtime.Hooks, &a.serverNews)
+	runtime.Hooks = append(runtime.Hooks, &a.portNews)
 	if a.isSubagent {
 		a.budget.parent, runtime.Hooks[0] = a.parent, &a.budget
 		return runtime
@@ -74,7 +74,7 @@ func (c *Coder) runtime(s *engine.Session, state *session.Session) engine.Runtim
 }
 
 func (a *agent) close() {
-	a.serverNews.closed.Store(true)
+	a.portNews.closed.Store(true)
 	a.subagents.stopAndWait()
 	a.stopJobs()
 	a.lend(nil)

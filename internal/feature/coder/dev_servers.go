@@ -35,8 +35,8 @@ func (c *Coder) getServers(call *server.Call) (JobServers, error) {
 	return found, nil
 }
 
-// serverNews holds what is to be said of servers until the session can take a card.
-type serverNews struct {
+// portNews holds what is to be said of servers until the session can take a card.
+type portNews struct {
 	engine.NoHook
 	// mu may be taken under the session's lock, never the reverse.
 	mu      sync.Mutex
@@ -45,7 +45,7 @@ type serverNews struct {
 	closed atomic.Bool
 }
 
-func (n *serverNews) take(offstage bool) (reminders []engine.Reminder) {
+func (n *portNews) take(offstage bool) (reminders []engine.Reminder) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, text := range n.pending {
@@ -56,7 +56,7 @@ func (n *serverNews) take(offstage bool) (reminders []engine.Reminder) {
 }
 
 // AfterStep implements engine.Hook. The model is told only where it has more to read anyway.
-func (n *serverNews) AfterStep(v engine.View, _ []session.Card) []engine.Reminder {
+func (n *portNews) AfterStep(v engine.View, _ []session.Card) []engine.Reminder {
 	last := v.Session.Active.LastStep()
 	return n.take(last.Kind != session.ToolsStep || isTyped(last))
 }
@@ -67,7 +67,7 @@ func (a *agent) tellOfServer(job string, s sandbox.Server, open bool) {
 	if !open {
 		text = fmt.Sprintf("%s has ended, so %s is closed.", job, s.URL)
 	}
-	news := &a.serverNews
+	news := &a.portNews
 	news.mu.Lock()
 	news.pending = append(news.pending, text)
 	news.mu.Unlock()
