@@ -46,6 +46,7 @@ export type Wire =
   | HintOpened
   | ImportEvent
   | Imported
+  | JobServers
   | Judgement
   | KeyEntry
   | KitContent
@@ -128,6 +129,7 @@ export type Command =
   | AgentRedoCommand
   | AgentRevealCommand
   | AgentSendCommand
+  | AgentShellCommand
   | AgentUndoCommand
   | AgentWaiveCommand
   | BranchCreateCommand
@@ -512,6 +514,8 @@ export interface Denial {
   reason: string;
   /** Unanswered is set when nobody said no, but nobody was there to say yes. */
   unanswered: boolean;
+  /** Host is what --allow-host would take, when a running command was kept from a host. */
+  host?: string;
 }
 /** CheckpointPair names the workspace's state on either side of a call. */
 export interface CheckpointPair {
@@ -961,6 +965,16 @@ export interface AgentRevealCommand {
 export interface AgentSendCommand {
   content: string;
   type: "agent:send";
+  id?: string;
+  branchId?: string;
+}
+/**
+ * Shell runs the person's own command in a coding session's sandbox, for up to an hour, and calls no model.
+ * The model reads its output with the next message.
+ */
+export interface AgentShellCommand {
+  command: string;
+  type: "agent:shell";
   id?: string;
   branchId?: string;
 }
@@ -2077,6 +2091,14 @@ export interface Imported {
   again: boolean;
   /** Notes say in plain words what was changed or left out. */
   notes: string[];
+}
+/** JobServers are the servers of a coding session's background jobs that this Glassbox runs. */
+export interface JobServers {
+  servers: Server[];
+}
+export interface Server {
+  port: number;
+  url: string;
 }
 /** Judgement is the body of PATCH …/predictions/{id}. */
 export interface Judgement {
@@ -3387,6 +3409,8 @@ export interface Workspace {
   permission: "auto" | "ask_dangerous" | "ask_all";
   sandbox: string;
   allowNetwork?: boolean;
+  /** Hosts are those that commands may reach unasked, with spaces between. AllowNetwork opens all of the network instead. */
+  hosts?: string;
   /** Plan refuses whatever could change a file. */
   plan?: boolean;
   /**
