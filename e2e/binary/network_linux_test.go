@@ -6,6 +6,8 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	acp "github.com/coder/acp-go-sdk"
+
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
@@ -35,4 +37,14 @@ func TestAnApprovedHostIsReachedAndAnotherIsNot(t *testing.T) {
 		m.matches(lastWords(m.t, m.double.Last()), "--allow-host "+other+".*from-listed\nfrom-asked", "!from-other")
 		m.matches(log, "It wants to reach "+other+".*--allow-host "+other+", or in the setting agent.network_hosts")
 	})
+}
+
+func TestAnEditorRunsThePersonsCommandAndIsAskedForEachHost(t *testing.T) {
+	h := newHome(t).project()
+	yes, no := loopbackHost(t, "from-yes"), loopbackHost(t, "from-no")
+	e := h.editor(acp.ClientCapabilities{})
+	e.willPick("Allow once", "Deny")
+	shown := e.says(e.open(h.cwd), "!curl -s "+yes+" "+no, "execute: curl", "asks It wants to reach "+yes, "asks It wants to reach "+no, "completed", "from-yes")
+	rig.Holds(t, shown, "from-no", false)
+	rig.Equal(t, len(h.double.Requests()), 0)
 }

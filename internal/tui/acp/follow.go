@@ -214,7 +214,8 @@ func (t *thread) show(c session.Card) {
 	case c.Type == session.Summary && !meta.Partial:
 		t.aside(c, "A summary stands for "+english.Plural(len(meta.Summarizes), "card", ""))
 	case c.Type != session.Reminder, meta.Author == harness.PlanAuthor, facts.Halt != "": // the mode and the ending tell these
-	case facts.Waived, slices.Contains([]string{coder.UndoAuthor, coder.RedoAuthor, harness.CutAuthor}, meta.Author):
+	case meta.Author == coder.ShellAuthor: // it repeats the result
+	case facts.Waived, slices.Contains([]string{coder.ServersAuthor, coder.UndoAuthor, coder.RedoAuthor, harness.CutAuthor}, meta.Author):
 		t.note(c.Content)
 	default:
 		t.aside(c, cmp.Or(meta.Author, "Glassbox")+": "+plain.Line(c.Content, 80))
