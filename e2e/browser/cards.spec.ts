@@ -35,6 +35,12 @@ test("dragging moves and reorders cards, and the meter moves before the drop", a
   await lab.saved();
   await page.reload();
   await lab.holds(lab.context, ["Cheese", "Apples", "Bread", "Hello from the double."]);
+
+  // A press counts however soon it follows a drag: this one comes with the key that cancels it.
+  await lab.carry(lab.card("Apples"), lab.offstage);
+  await lab.control("Retry step").evaluate((retry: HTMLElement) => addEventListener("keydown", () => retry.click()));
+  await page.keyboard.press("Escape");
+  await expect(lab.stream).toContainText("take 2 of 2");
 });
 
 test("both columns keep up with a burst of steps, and a drag scrolls the context", async ({ page, lab, double }) => {

@@ -199,8 +199,8 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
       {task.kind === "choose" && <Choosing task={task} place={status.tasksDone} />}
       {task.kind === "write" && <Writing task={task} place={status.tasksDone} />}
       {task.messages && <Messages messages={task.messages} />}
-      {task.kind === "cases" && !watching && <Slot name="runCases" />}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1 max-sm:items-end max-sm:gap-x-3">
+        {task.kind === "cases" && !watching && <Slot name="runCases" />}
         {task.guess && !status.unready && <Slot name="guess" words={task.guess} waiting={status.guessed === true} />}
         {task.kind === "cell" && (
           <Slot name="taskCell" afterRun={status.tasks[status.tasksDone - 1]?.kind === "cell"} />
