@@ -3,6 +3,8 @@ import { checkScreen, expect, openHome, refusedWith, test } from "./support/fixt
 import { LabPage } from "./support/lab-page";
 import type { Double } from "./support/programs";
 
+const phone = { width: 360, height: 640 };
+
 /** Presses Tab until the focus is on the target, or in its column of cards, where arrows do the rest. */
 async function reach(page: Page, target: Locator): Promise<void> {
   const element = await target.elementHandle();
@@ -26,7 +28,12 @@ async function playToLevelThree(page: Page, double: Double, by: "keyboard" | "to
   const lesson = page.getByRole("region", { name: "Lesson", exact: true });
   const press = async (target: Locator) => {
     await expect(target).toBeEnabled();
-    if (by === "touch") return target.tap();
+    if (by === "touch") {
+      // Nobody has to scroll for the task, or for what it asks them to press.
+      if (await lesson.isVisible())
+        for (const part of [page.locator("#lesson-task"), target]) await expect(part).toBeInViewport({ ratio: 0.9 });
+      return target.tap();
+    }
     await reach(page, target);
     await page.keyboard.press((await target.getAttribute("href")) ? "Enter" : "Space");
   };
@@ -45,7 +52,7 @@ async function playToLevelThree(page: Page, double: Double, by: "keyboard" | "to
     await press(lab.button(to));
     await expect((to === "Move offstage" ? lab.offstage : lab.context).getByText(text)).toBeVisible();
     await lab.saved();
-    await (by === "touch" ? lab.card(text).first().tap() : page.keyboard.press("Escape"));
+    if (by === "keyboard") await page.keyboard.press("Escape");
   };
   const next = async (title: string) => {
     await press(lab.button(`Next: ${title}`));
@@ -60,8 +67,11 @@ async function playToLevelThree(page: Page, double: Double, by: "keyboard" | "to
   await answer(go, "I do not know.", 1);
   await expect(lab.control("Branch")).toBeHidden();
   await press(lab.message);
+  // A phone's keyboard takes the lower half.
+  if (by === "touch") await page.setViewportSize({ ...phone, height: 340 });
   await page.keyboard.insertText("My shirt has the number 8. What number is on my shirt?");
   await answer("Send", "It is 8.", 2);
+  if (by === "touch") await page.setViewportSize(phone);
 
   await next("Who does the sum?");
   await press(lab.control("Continue: run calculator"));
@@ -122,7 +132,7 @@ test("a first visit to the end of level 2, by keyboard alone", async ({ page, gl
 });
 
 test.describe("on a phone", () => {
-  test.use({ viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true, colorScheme: "dark" });
+  test.use({ viewport: phone, hasTouch: true, isMobile: true, colorScheme: "dark" });
 
   test("a first visit to the end of level 2, by touch", async ({ page, glassbox, double }) => {
     test.slow();

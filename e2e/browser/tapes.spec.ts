@@ -2,16 +2,27 @@ import { checkScreen, expect, openHome, test } from "./support/fixtures";
 import { LabPage } from "./support/lab-page";
 import { providerKey } from "./support/programs";
 import { noModel, walkToLevelThree } from "./support/taped-walk";
+import { translate, wordsOn } from "./support/translator";
 
 test.use({ env: noModel });
 
-test("with no key and no provider, a first visit goes to the end of level 2", async ({ page, glassbox, double }) => {
-  test.slow();
-  await openHome(page, glassbox);
-  await walkToLevelThree(page);
-  await checkScreen(page, "tape-end");
-  expect(await double.requests()).toEqual([]);
-});
+for (const how of ["plainly", "translated"]) {
+  test(`with no key and no provider, a first visit goes to the end of level 2, ${how}`, async ({
+    page,
+    glassbox,
+    double,
+  }) => {
+    test.slow();
+    if (how === "translated") await translate(page);
+    await openHome(page, glassbox);
+    await walkToLevelThree(page);
+    expect(await double.requests()).toEqual([]);
+    if (how === "plainly") return checkScreen(page, "tape-end");
+    const { translated, kept } = await wordsOn(page);
+    expect(translated).toContain("That was the end of level 2.");
+    expect(kept).toContain("Lunch today is tomato soup.");
+  });
+}
 
 test("off the tape a step is refused, and the session goes back on or goes live", async ({
   page,
