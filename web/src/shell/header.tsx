@@ -4,7 +4,7 @@ import { Icon } from "@/components/ui/icon";
 import { Menu } from "@/components/ui/menu";
 import { BranchSwitcher } from "@/features/branches/branch-switcher";
 import { CommandButton, CommandItem, useCommand } from "@/lab/commands/command-button";
-import { useLevel } from "@/lab/level";
+import { inLesson, useLevel } from "@/lab/level";
 import { useSession } from "@/lab/session/store";
 import { titleOf } from "@/lib/format";
 import { useMedia } from "@/lib/hooks";
@@ -16,8 +16,9 @@ export function Header() {
   const chooseModel = useCommand("model");
   const level = useLevel("branch");
   const roomy = useMedia("(min-width: 40rem)");
-  // A phone gives a second row only to a branch and its model together.
-  const pickers = roomy || level >= 5;
+  // A phone gives a second row only to a branch and its model together, and in a lesson to neither.
+  const lesson = useSession(inLesson);
+  const pickers = roomy || (level >= 5 && !lesson);
   return (
     <TopBar>
       <span aria-hidden className="text-muted">

@@ -79,6 +79,7 @@ export function Lab() {
   const offered = useTabs(wide);
   const tab = useView((view) => (offered.some((panel) => panel.id === view.tab) ? view.tab : "steps"));
   const mustWrite = useSession((s) => s.steps.length === 0 && s.next.action === "none") && lesson && tab === "cards";
+  const asked = useSession((s) => s.questions.length > 0) && lesson;
   const keyboard = useKeyboard();
   useTitle(useSession((s) => (s.held ? "Held: " : "") + titleOf(s)));
   useShortcuts();
@@ -115,7 +116,7 @@ export function Lab() {
               <Tabs.Trigger
                 key={panel.id}
                 value={panel.id}
-                className="relative h-10 max-sm:grow rounded-lg px-1.5 sm:px-2 text-muted -outline-offset-4 after:absolute after:inset-x-2 after:-bottom-px after:h-0.5 hover:text-ink aria-selected:font-semibold aria-selected:text-ink aria-selected:after:bg-accent"
+                className="relative h-10 max-sm:grow rounded-lg px-1 sm:px-2 text-muted -outline-offset-4 after:absolute after:inset-x-2 after:-bottom-px after:h-0.5 hover:text-ink aria-selected:font-semibold aria-selected:text-ink aria-selected:after:bg-accent"
               >
                 {panel.label}
               </Tabs.Trigger>
@@ -145,7 +146,7 @@ export function Lab() {
               <>
                 <Slot name="aboveControls" />
                 {!cellsAlone && <Controls brief={!wide} />}
-                {(wide || tab === "steps" || mustWrite) && mayWrite && !cellsAlone && (
+                {(wide || (tab === "steps" && !asked) || mustWrite) && mayWrite && !cellsAlone && (
                   <Slot name="composer">
                     <Composer brief={!wide} />
                   </Slot>

@@ -42,7 +42,7 @@ function AskEncoding() {
   return next && <EncodingDialog key={next.id} {...next} />;
 }
 
-/** Brief gives a small screen the row of buttons only when one of them can do something. */
+/** In a lesson, brief keeps the row of buttons away until there is text, or the lesson needs one of them. */
 export function Composer({ brief }: { brief?: boolean }) {
   const { text } = useDraft(messageKey(), noMessage).value;
   const sending = useSending();
@@ -58,7 +58,7 @@ export function Composer({ brief }: { brief?: boolean }) {
   const options = useOptions(suggestions, (command) => runSlash(command));
   const slash = parseSlash(text, offered);
   const empty = text.trim() === "";
-  const bare = useLevel("attach", "code") < 3 && brief && empty;
+  const bare = Number.isFinite(useLevel("attach", "code")) && brief && empty;
   const reason = (empty && "Write a message first.") || (sending && "That message is still on its way.") || running;
 
   useEffect(() => {

@@ -82,6 +82,10 @@ function Band({ status }: { status: LessonStatus }) {
       ),
     [tasksDone],
   );
+  // So it does once they take a step for this task.
+  const stepping = useLab((lab) => lab.stepping);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a task that the step completes is not passed
+  useEffect(() => void (stepping && setPassedAt(tasksDone)), [stepping]);
   const passed = passedAt === tasksDone && tasksDone < tasks.length;
   const open = foldedAt !== tasksDone;
   const task = tasks[tasksDone];

@@ -71,12 +71,12 @@ export function StatusLine() {
   const level = useLevel();
   const since = useLab(({ active }) => (active?.running ? active.steps.at(-1)?.timestamp : undefined));
   const [all, setAll] = useState(false);
-  // With no totals yet, a phone gives the line's room to the lesson unless something is wrong.
-  const quiet = level < 4 && states[state] !== tones.red;
+  // A phone gives the line's room to a lesson, unless that is about its figures or something is wrong.
+  const quiet = Number.isFinite(useLevel("meter", "budget")) && level !== 4 && states[state] !== tones.red;
   const detail = all ? "contents" : "contents max-sm:hidden";
   return (
     <footer
-      className={`data flex shrink-0 flex-wrap items-center gap-x-3 border-t bg-paper px-3 py-0.5 typing:hidden max-sm:pr-8 sm:min-h-8 sm:gap-x-5 sm:px-4 sm:py-0 ${quiet ? "max-sm:sr-only" : "relative"}`}
+      className={`data flex shrink-0 flex-wrap items-center gap-x-3 border-t bg-paper px-3 py-0.5 typing:hidden max-sm:pr-8 sm:min-h-8 sm:gap-x-5 sm:px-4 sm:py-0 relative ${quiet ? "max-sm:not-focus-within:sr-only" : ""}`}
     >
       <span className={`flex items-center gap-2 ${states[state]}`}>
         <span className="size-1.5 rounded-full bg-current" />
