@@ -6,6 +6,7 @@ import { pickCards } from "@/lab/session/session";
 import { inSession, shown, useSession } from "@/lab/session/store";
 import { cardText } from "@/lib/card-text";
 import { useDraft } from "@/lib/drafts";
+import { clip } from "@/lib/format";
 import { useTask } from "@/lib/hooks";
 import { matches } from "@/lib/keys";
 import type { Question, Step } from "@/lib/wire.gen";
@@ -18,10 +19,10 @@ export function RunningTools({ step }: { step: Step }) {
   return pickCards(shown().cards, step.callIds ?? []).map((card) => {
     const question = questions.find((q) => q.cardId === card.id);
     return (
-      <div key={card.id} className="flex flex-col gap-1.5">
+      <fieldset key={card.id} aria-label={clip(cardText(card), 120)} className="flex min-w-0 flex-col gap-1.5">
         <Call text={cardText(card)} note={question && "waits for you"} />
         {question && <AnswerForm key={question.kind} question={question} />}
-      </div>
+      </fieldset>
     );
   });
 }

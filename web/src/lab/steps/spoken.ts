@@ -32,10 +32,13 @@ function stepWords(step: Step, { cards }: Session, alerted: boolean): string {
   return `${opening} ${forSpeech(output.map(cardWords).join("\n"), rest)}`.trim();
 }
 
-const questionWords = ({ kind, toolName, reason, detail }: Question) =>
-  kind === "permission"
-    ? `The step is waiting for you. May ${toolName} run? ${reason ?? ""} ${clip(detail ?? "", longestData)}`.trim()
-    : `The step is waiting for you. ${forSpeech(reason || `You are ${toolName}. What does it return?`, "The rest is under Steps.")}`;
+function questionWords({ kind, cardId, toolName, reason = "", detail }: Question, { cards }: Session): string {
+  const opening = "The step is waiting for you.";
+  if (kind === "result")
+    return `${opening} ${forSpeech(reason || `You are ${toolName}. What does it return?`, "The rest is under Steps.")}`;
+  const call = detail || pickCards(cards, [cardId]).map(cardText).join();
+  return `${opening} May ${toolName} run? ${reason} ${clip(call, longestData)}`;
+}
 
 /**
  * What a screen reader should hear of a change to the session: each take once, when it has ended or is chosen, and each
@@ -50,5 +53,8 @@ export function spokenNews(before: Session, now: Session, alerted: boolean): str
   const asked = now.questions.filter(
     ({ cardId, reason }) => !before.questions.some((was) => was.cardId === cardId && was.reason === reason),
   );
-  return [...ended.slice(-3).map((step) => stepWords(step, now, alerted)), ...asked.map(questionWords)];
+  return [
+    ...ended.slice(-3).map((step) => stepWords(step, now, alerted)),
+    ...asked.map((question) => questionWords(question, now)),
+  ];
 }
