@@ -12,11 +12,16 @@ interface MultipleChoiceProps {
   onChange: (place: number) => void;
 }
 
-/** Radio buttons, one to a line, for answers that may be long. */
+/** Radio buttons, one to a line, or two where all are short, which leaves a phone room for what they ask about. */
 export function MultipleChoice({ question, choices, value, ruledOut = [], disabled, onChange }: MultipleChoiceProps) {
   const name = useId();
+  const short = choices.every((choice) => choice.length <= 12);
   return (
-    <fieldset aria-label={question} disabled={disabled} className="flex min-w-0 flex-col gap-1">
+    <fieldset
+      aria-label={question}
+      disabled={disabled}
+      className={`grid min-w-0 gap-1 ${short ? "grid-cols-2" : "grid-cols-1"}`}
+    >
       {[...choices.entries()].map(([place, choice]) => (
         <label
           key={place}

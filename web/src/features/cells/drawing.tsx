@@ -20,7 +20,7 @@ export function TurtleDrawing({ drawing, at, className }: DrawingProps) {
   // In a drawing that has been shrunk to fit, turtles stay large enough to find.
   const zoom = Math.max(1, (right - left) / 320, (top - bottom) / 200);
   return (
-    <figure className={`flex min-w-0 flex-col overflow-hidden rounded-lg border bg-paper ${className}`}>
+    <figure translate="no" className={`flex min-w-0 flex-col overflow-hidden rounded-lg border bg-paper ${className}`}>
       <svg
         role="img"
         aria-label={at ? `The drawing so far: ${plural(marks.length, "mark")}.` : drawing.description}
@@ -37,7 +37,10 @@ export function TurtleDrawing({ drawing, at, className }: DrawingProps) {
           ))}
         </g>
       </svg>
-      <figcaption className={`border-t px-2 py-0.5 text-muted text-xs ${at ? "line-clamp-2 h-[calc(2lh+5px)]" : ""}`}>
+      <figcaption
+        translate="yes"
+        className={`border-t px-2 py-0.5 text-muted text-xs ${at ? "line-clamp-2 h-[calc(2lh+5px)]" : ""}`}
+      >
         {whereabouts(poses)}
       </figcaption>
     </figure>
