@@ -26,7 +26,7 @@ func TestALineIsReadAtItsStep(t *testing.T) {
 		wantFailure(t, got, FailInput, 5, "goes on")
 		step := got.Trace.Steps[got.Reads[0].Step-1]
 		seen := fmt.Sprintf("%q %q %q %s %d %s", got.Transcript(), got.Said, got.Question, step.Event, step.Line, got.Trace.Variables[got.Trace.Scopes[step.Scopes[0]].Variables[0]].Name)
-		if want := `"Name? Zoë 🐢\nHi Zoë 🐢\nAge? " "Hi Zoë 🐢\n" "Age? " input 2 what`; seen != want || !strings.Contains(step.Note, "Zoë 🐢") {
+		if want := `"Name? Zoë 🐢\nHi Zoë 🐢\nAge? " "Hi Zoë 🐢\n" "Age? " input 2 what`; seen != want || len(step.Stack) != 2 || !strings.Contains(step.Note, "Zoë 🐢") {
 			t.Errorf("%s: got %s and the note %q, want %s", language, seen, step.Note, want)
 		}
 	}

@@ -157,7 +157,8 @@ func (t *tracer) locals(seen sight) (indexes []int) {
 // addStack reads the engine's own stack, so it shows built-ins such as map between the program's calls.
 func (t *tracer) addStack(step *TraceStep) {
 	for frame := range t.vm.Stack() {
-		if frame.Function == t.probe {
+		// A step that is recorded inside prompt stands at the program's call of it.
+		if frame.Function == t.probe || len(step.Stack) == 0 && !t.vm.In(frame.Function, programFile) {
 			continue
 		}
 		if len(step.Stack) == maxFrames {

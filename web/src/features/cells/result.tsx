@@ -6,9 +6,10 @@ import { useLab, useSession } from "@/lab/session/store";
 import { duration } from "@/lib/format";
 import { report } from "@/lib/notify";
 import type { RunDetails } from "@/lib/wire.gen";
-import { restoreCode } from "./actions";
+import { restoreCode, showRun } from "./actions";
 import { TurtleDrawing } from "./drawing";
 import { authorText, outcomeOf, runsOf } from "./history";
+import { useLessonCell } from "./lesson-cell";
 import { type Piece, piecesOf } from "./printed";
 import { Question } from "./question";
 import { Transcript } from "./transcript";
@@ -18,6 +19,8 @@ export function Result({ run, stale }: { run: RunDetails; stale: boolean }) {
   const { output, reads = [], drawing, error, errorLine, explanation, prediction, predictedRight } = run;
   const watching = useLab((lab) => lab.shared === "watch");
   const asks = useSession((s) => run.waiting && runsOf(s, run.cellId).at(-1)?.runId === run.runId) && !watching;
+  // Under a lesson's task, the tab that it names may have scrolled out of sight.
+  const inLesson = useLessonCell(run.cellId) !== undefined;
   const pieces = piecesOf(output, reads);
   return (
     <>
@@ -26,6 +29,9 @@ export function Result({ run, stale }: { run: RunDetails; stale: boolean }) {
           Run {run.number} {outcomeOf(run)} · {run.durationMs < 1 ? "<1 ms" : duration(run.durationMs)} ·{" "}
           {authorText(run, watching)}
         </p>
+        {inLesson && run.traceSteps > 0 && !run.waiting && (
+          <LinkButton onClick={() => showRun(run.runId, 1).catch(report)}>Step through</LinkButton>
+        )}
         {stale && (
           <LinkButton className="ml-auto" onClick={() => restoreCode(run.runId).catch(report)}>
             Bring back its code
