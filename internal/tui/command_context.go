@@ -13,8 +13,12 @@ import (
 	"glassbox/internal/tui/look"
 )
 
-func (m *model) chooseCards(string) {
+func (m *model) showContext(string) {
 	m.listSources()
+	m.chooseCards()
+}
+
+func (m *model) chooseCards() {
 	// Rows keep their places while cards are switched, and gists are made once.
 	var cards []session.Card
 	var gists []string

@@ -21,7 +21,7 @@ func TestTheRequestsPartsAndOverheadAddUp(t *testing.T) {
 	rig.Equal(t, m.requestRows(m.forecast)[:5], [][2]string{
 		{"Instructions", "~1234"}, {"1 tool", "~60"}, {"2 user cards", "~205"}, {"Overhead", "−30"}, {"In all", "~1469"},
 	})
-	m.chooseCards("")
+	m.chooseCards()
 	rig.Holds(t, m.View().Content, "~1469 tokens = instructions 1234 + tools 60 + cards 205 − overhead 30", true)
 	m.state.ContextIDs = []string{"a"}
 	rig.Holds(t, m.View().Content, "~1319 tokens = instructions 1234 + tools 60 + cards 5 + overhead 20", true)

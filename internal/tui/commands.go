@@ -30,7 +30,7 @@ var commands []command
 func init() {
 	commands = []command{
 		{name: "/help", about: "List the commands and keys", looks: true, run: (*model).help},
-		{name: "/context", about: "List what was loaded or passed over, and switch cards in or out", looks: true, run: (*model).chooseCards},
+		{name: "/context", about: "List what was loaded or passed over, and switch cards in or out", looks: true, run: (*model).showContext},
 		{name: "/lab", about: "Open this session in the lab", looks: true, run: (*model).openLab},
 		{name: "/step", about: "Pause before every step, or stop doing so", run: (*model).toggleStepping},
 		{name: "/plan", takes: "[TASK]", about: "Let the agent only read and plan, or stop doing so", run: (*model).togglePlan},

@@ -16,7 +16,10 @@ import (
 
 // running gives the session's agent.
 func (o *Opened) running() (a *agent, err error) {
-	if o.Read(func(v engine.View) { a, _ = v.Runtime.Own.(*agent) }); a == nil {
+	if o.Session != nil {
+		o.Read(func(v engine.View) { a, _ = v.Runtime.Own.(*agent) })
+	}
+	if a == nil {
 		err = fault.New(fault.NotReady, "This session's folder could not be opened. Open the session again.")
 	}
 	return a, err
