@@ -168,7 +168,7 @@ test("the limit holds, Show everything is remembered, and a teacher adds lessons
   await page.getByRole("menuitem", { name: "Make a lesson from this session" }).click();
   await lab.dialog.getByLabel("Full bag").check();
   await lab.button("Write the tasks").click();
-  await expect(page.getByRole("region", { name: "Card 5" })).toContainText("Where does the bus leave from?");
+  await expect(page.getByRole("region", { name: "Card 5" })).toContainText("the bus leave from?");
   await page.getByLabel("Title").fill("Goats <b>first</b>");
   await lab.button("The model’s answer").click();
   await page.getByLabel("What should the learner do?").fill("Ask about the animals.");

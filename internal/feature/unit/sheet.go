@@ -40,7 +40,7 @@ func (s service) getSheet(c *server.Call) (server.File, error) {
 		if l.Guesses > 0 {
 			accuracy = fmt.Sprint(math.Round(100 * float64(l.GuessesRight) / float64(l.Guesses)))
 		}
-		rows = append(rows, slices.Concat(row, []string{strconv.Itoa(l.Guesses), accuracy, l.Mark}, checkCells(l.Check)))
+		rows = append(rows, slices.Concat(row, []string{strconv.Itoa(l.Guesses), accuracy}, checkCells(l.Check), []string{l.Mark}))
 	}
 	c.NameFile("attachment", "results.csv")
 	return server.Text("text/csv", sheet.CSV(rows)), nil
@@ -61,8 +61,8 @@ func headings(columns []ResultColumn) []string {
 			row = append(row, name+": step", name+": written answers")
 		}
 	}
-	return append(row, "first guesses", "first-guess accuracy (%)", "mark",
-		"check before", "check after", "check out of", "lessons done at check before", "lessons done at check after")
+	return append(row, "first guesses", "first-guess accuracy (%)",
+		"check before", "check after", "check out of", "lessons done at check before", "lessons done at check after", "mark")
 }
 
 func checkCells(scores assessment.CheckScores) []string {
