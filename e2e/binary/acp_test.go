@@ -272,6 +272,7 @@ func TestAnEditorsConnectionEndsClearly(t *testing.T) {
 		rig.Holds(t, fmt.Sprint(err), why, true)
 	}
 	rig.Holds(t, e.begin("s_none", "Hello")(), "is not open", true)
+	h.run("acp", `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":1}}`, 0, `"loadSession":true`)
 }
 
 func TestAnEditorIsToldToSetUpAModel(t *testing.T) {

@@ -61,7 +61,7 @@ func hunksOf(diff string) (hunks []hunk, whole bool) {
 		var before, after strings.Builder
 		changed := false
 		for old, fresh := number(m[1]), number(m[3]); old > 0 || fresh > 0; {
-			if i++; i == len(lines) || lines[i] == "" || !strings.Contains(" +-", lines[i][:1]) {
+			if i++; i == len(lines) || lines[i] == "" || !strings.ContainsAny(lines[i][:1], " +-") {
 				return hunks, false
 			}
 			sign, text := lines[i][0], lines[i][1:]

@@ -141,11 +141,12 @@ func (t *thread) ended(p *prompt, e coder.Ending) error {
 	case fault.ReplyRefused:
 		p.reason = sdk.StopReasonRefusal
 	case fault.LimitReached, fault.OverBudget:
-		if halted {
+		switch {
+		case halted:
 			p.reason = sdk.StopReasonMaxTurnRequests
-		} else if p.awaitsAnswer.Load() {
+		case p.awaitsAnswer.Load():
 			return nil
-		} else if truncated {
+		case truncated:
 			p.reason = sdk.StopReasonMaxTokens
 		}
 	case fault.Looping, fault.Unverified, fault.Unanswered:

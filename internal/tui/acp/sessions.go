@@ -97,7 +97,7 @@ func (a *agent) open(request context.Context, o opening) (*thread, error) {
 		return nil, err
 	}
 	t := newThread(a, s, o.dir)
-	t.warnings, t.models = append(s.Warnings, problems...), a.Models(ctx).Models
+	t.warnings, t.models = slices.Concat(s.Warnings, problems), a.Models(ctx).Models
 
 	a.mu.Lock()
 	earlier := a.threads[t.id]

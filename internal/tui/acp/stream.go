@@ -2,12 +2,14 @@ package acp
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"glassbox/internal/base/fault"
 )
@@ -24,13 +26,18 @@ type stream struct {
 
 	writing sync.Mutex
 	out     io.Writer
+	// spoken ends with the first answer.
+	spoken context.Context
+	spoke  func()
 
 	broken atomic.Pointer[error]
 	end    func()
 }
 
 func newStream(in io.Reader, out io.Writer, end func()) *stream {
-	return &stream{ready: make(chan struct{}), in: bufio.NewReader(in), out: out, end: end}
+	s := &stream{ready: make(chan struct{}), in: bufio.NewReader(in), out: out, end: end}
+	s.spoken, s.spoke = context.WithCancel(context.Background())
+	return s
 }
 
 func (s *stream) Read(p []byte) (n int, err error) {
@@ -43,6 +50,10 @@ func (s *stream) Read(p []byte) (n int, err error) {
 		if len(s.line) == 0 && err != nil {
 			if !errors.Is(err, io.EOF) {
 				s.fail(fmt.Errorf("the editor could not be heard: %w", err))
+			}
+			select { // one who pipes in a greeting, to try the command, is answered
+			case <-s.spoken.Done():
+			case <-time.After(time.Second):
 			}
 			return 0, err
 		}
@@ -68,6 +79,7 @@ func (s *stream) refuse(line []byte) {
 func (s *stream) Write(line []byte) (int, error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	defer s.spoke()
 	n, err := s.out.Write(line)
 	if err != nil {
 		s.fail(fmt.Errorf("the editor has stopped listening: %w", fault.Reason(err)))

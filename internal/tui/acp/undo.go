@@ -16,7 +16,8 @@ func (t *thread) diff(p *prompt, _ message) error {
 	changes, err := t.agent.Coder.Changes(p.ctx, t.Session)
 	if err != nil {
 		return err
-	} else if changes.Diff == "" {
+	}
+	if changes.Diff == "" {
 		t.tell(quoted("No file that the agent changed differs from how this branch found it."))
 	} else {
 		t.tell(fenced("diff", changes.Diff))
