@@ -98,6 +98,10 @@ func (t *thread) command(p *prompt, m message) (handled bool, err error) {
 		t.tell(quoted(typo))
 	case name == "":
 		return false, nil
+	case name == "!" && m.goesOn:
+		err = fault.New(fault.BadRequest, "That command was not run, since a part of it is an attached file. Type the file's name as plain text.")
+	case name == "!":
+		err = t.do(p, coder.Shell{Command: args})
 	case i < 0:
 		t.tell(quoted(name + " works only in the terminal. /help lists the commands that work here."))
 	default:
@@ -122,7 +126,8 @@ func (t *thread) help(*prompt, message) error {
 		}
 		rows = append(rows, [2]string{"/" + c.Name, c.Description})
 	}
-	t.tell(listed("Commands", rows))
+	takes, about := tui.Describe("!")
+	t.tell(listed("Commands", append(rows, [2]string{"!" + takes, about})))
 	return nil
 }
 

@@ -32,7 +32,9 @@ var lineRange = lazy.Regexp(`^(.*?)(?:\?symbol=[^#]*)?(#L\d[\dL:-]*)$`)
 type message struct {
 	text string
 	// typed is its first part, if that is text. It alone can be a command, after which an editor may put the open file.
-	typed     string
+	typed string
+	// goesOn is set if the next part is within that text's sentence.
+	goesOn    bool
 	documents []engine.Document
 	// notes say which files were not attached.
 	notes []string
@@ -49,7 +51,9 @@ func (t *thread) read(ctx context.Context, blocks []sdk.ContentBlock) (m message
 				text.WriteString(" ")
 			}
 			if text.WriteString(b.Text.Text); i == 0 {
-				m.typed = b.Text.Text
+				m.typed, m.goesOn = b.Text.Text, len(blocks) > 1 && strings.HasSuffix(b.Text.Text, " ")
+			} else if blocks[i-1].Text == nil && strings.TrimSpace(b.Text.Text) != "" {
+				m.goesOn = true
 			}
 			continue
 		}

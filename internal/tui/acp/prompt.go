@@ -71,9 +71,6 @@ func (t *thread) answer(p *prompt, blocks []sdk.ContentBlock) error {
 	if err != nil {
 		return err
 	}
-	if typed, ok := coder.ParseShell(m.typed); ok {
-		return t.do(p, typed)
-	}
 	if handled, err := t.command(p, m); handled {
 		return err
 	}
