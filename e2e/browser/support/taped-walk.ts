@@ -48,6 +48,7 @@ export async function walkToLevelThree(page: Page): Promise<void> {
   };
 
   await button("Start the guided visit").click();
+  await expect(lesson).toBeVisible();
   await doTask(1, go);
   await expect(lab.step(1)).toContainText("Recording of");
   await doTask(2, button("My shirt has the number 42."));
