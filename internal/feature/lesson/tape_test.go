@@ -27,7 +27,7 @@ func (noDefault) Default(context.Context) string { return "" }
 func tapedDesk(t *testing.T) desk {
 	d := newDesk(t)
 	d.Engine.Models, d.Tapes = recorded.Models{Models: noDefault{d.Engine.Models}}, recorded.For
-	d.Engine.Extend(engine.Extension{Commands: d.Feature().Extension.Commands})
+	d.Engine.Extend(engine.Extension{Commands: d.Feature().Commands})
 	return d
 }
 
