@@ -190,12 +190,13 @@ func TestAJobsServerOpensToThePersonUntilItEnds(t *testing.T) {
 		} {
 			response, _ := request(c[0], c[1])
 			body, _ := io.ReadAll(response.Body)
+			f.must(response.Body.Close())
 			h := response.Header
 			if got := fmt.Sprintf("%d %s %s", response.StatusCode, h.Get("Set-Cookie")+h.Get("Content-Security-Policy")+h.Get("Location"), body); !strings.HasPrefix(strings.Join(strings.Fields(got), " "), c[2]) {
 				f.Errorf("as %s it gave %q", c[0], got)
 			}
 		}
-		_, socket := request("preview.localhost", "Connection: Upgrade\r\nUpgrade: websocket\r\n")
+		_, socket := request("preview.localhost", "Connection: Upgrade\r\nUpgrade: websocket\r\n") //nolint:bodyclose // its body is the socket
 		fmt.Fprint(socket, "echo")
 		_, err = io.ReadFull(socket, make([]byte, 4))
 		f.must(err)

@@ -141,7 +141,7 @@ func TestThePersonsProxyCarriesOnlyApprovedPublicHosts(t *testing.T) {
 	g.Upstream = Upstream(map[string]string{"ALL_PROXY": "http://me:pw@" + upstream.Listener.Addr().String(), "no_proxy": "direct.test"})
 	for _, host := range []string{"a.test:80", "unknown.test:80", "b.test:80", "home.test:80"} {
 		for _, tunnelled := range []bool{false, true} {
-			if answer := fetch(t, g, host, tunnelled); strings.Contains(answer, "by the proxy") == strings.Contains("b.test:80 home.test:80", host) {
+			if answer := fetch(t, g, host, tunnelled); strings.Contains(answer, "by the proxy") == (host == "b.test:80" || host == "home.test:80") {
 				t.Errorf("%s gave %q", host, answer)
 			}
 		}
