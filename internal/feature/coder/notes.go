@@ -108,7 +108,7 @@ func (n *notes) addFirst(ctx context.Context, files ...place) {
 			continue
 		} else if taken != "" {
 			if !slices.Contains(n.told, n.realPath(file)) {
-				n.pass(file.name, false, "%s is read in its place", taken)
+				n.pass(file.name, "%s is read in its place", taken)
 			}
 			continue
 		}
@@ -141,9 +141,9 @@ func (n *notes) addRules(ctx context.Context, folder place) {
 		case paths == "":
 			n.addFirst(ctx, file)
 		case file.own:
-			n.pass(file.name, false, "it is only for %s, and the agent cannot reach your home folder", paths)
+			n.pass(file.name, "it is only for %s, and the agent cannot reach your home folder", paths)
 		default:
-			n.pass(file.name, false, "it is only for %s, so the agent is told to read it when it works there", paths)
+			n.pass(file.name, "it is only for %s, so the agent is told to read it when it works there", paths)
 			later = append(later, "- "+file.name+": "+paths)
 		}
 	}
@@ -160,8 +160,8 @@ func (s setup) inFolder(folder place, name string) place {
 	return place{name: path.Join(folder.name, name)}
 }
 
-func (n *notes) pass(name string, warns bool, format string, args ...any) {
-	n.passed = append(n.passed, Source{Kind: notesKind, Name: name, Note: fmt.Sprintf(format, args...), warns: warns})
+func (n *notes) pass(name, format string, args ...any) {
+	n.passed = append(n.passed, Source{Kind: notesKind, Name: name, Note: fmt.Sprintf(format, args...)})
 }
 
 // warn passes a file over, with a sentence of its own for the start of the session.
@@ -201,7 +201,7 @@ func (n *notes) add(ctx context.Context, file place) (string, error) {
 		return "", err
 	}
 	if twin := n.texts[text]; twin != "" {
-		n.pass(name, false, "it has the same text as %s", twin)
+		n.pass(name, "it has the same text as %s", twin)
 		n.told = append(n.told, resolved)
 		return text, nil
 	}

@@ -71,7 +71,7 @@ func (r *Rules) pathRules(rule *Rule, base, pattern string) (rules []pathRule, _
 // windowsPath knows a backslash that escapes nothing.
 func windowsPath(pattern string) bool {
 	_, after, found := strings.Cut(pattern, `\`)
-	return found && (after == "" || !strings.Contains(`*?[]{}()!# \`, after[:1]) || strings.HasPrefix(after, "**"))
+	return found && (after == "" || !strings.ContainsAny(after[:1], `*?[]{}()!# \`) || strings.HasPrefix(after, "**"))
 }
 
 func folder(dir string) string { return strings.TrimSuffix(fold(dir), "/") + "/" }
