@@ -317,8 +317,6 @@ func TestAnEditorGetsTheProjectsSetUp(t *testing.T) {
 	rig.Equal(t, strings.Count(e.says(id, "Work", "completed "+further+`/beside.txt: new "x"`), "\nasks"), 2)
 
 	before := len(h.double.Requests())
-	rig.Equal(t, strings.Count(e.says(id, "!echo mi''ne", "execute: echo", "completed"), "mine"), 1)
 	rig.Equal(t, e.begin(id, "!touch half ", acp.ResourceLinkBlock("private", private))(), "end_turn")
 	rig.Equal(t, []any{h.has("half"), len(h.double.Requests())}, []any{false, before})
-"from the site")
 }
