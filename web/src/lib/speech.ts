@@ -3,11 +3,12 @@ import { clip } from "./format";
 /** About forty seconds of speech. */
 const longest = 600;
 
-/** A reply as it is read out: without Markdown's marks, which would be spelled, and if long only its start and then rest. */
+/** A reply as it is read out: without Markdown's marks or blocks of code, which would be spelled, and if long only its start and then rest. */
 export function forSpeech(markdown: string, rest: string): string {
   const text = markdown
     .slice(0, 8 * longest)
-    .replace(/^ {0,3}(```.*|#+ |> |[*-] )|`/gm, "")
+    .replace(/^ {0,3}```[\s\S]*?(^ {0,3}```|$(?![\s\S]))/gm, "(A block of code.)")
+    .replace(/^ {0,3}(#+ |> |[*-] )|`/gm, "")
     .replace(/(^|[^\w*])(\*{1,3})([^\s*][^\n]*?)\2(?![\w*])/g, "$1$3")
     .replace(/\[([^[\]]*)\]\([^()\s]*\)/g, "$1")
     .replace(/\s+/g, " ")

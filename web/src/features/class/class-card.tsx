@@ -12,7 +12,12 @@ export function ClassCard() {
         <b className="font-semibold">Class instructions</b> <span className="data">{estimate(card.tokens)}</span>{" "}
         <span className="text-muted">From your teacher. Always sent first, and cannot be moved.</span>
       </summary>
-      <p dir="auto" tabIndex={0} className="max-h-28 overflow-y-auto whitespace-pre-wrap break-words pb-1">
+      <p
+        dir="auto"
+        translate="no"
+        tabIndex={0}
+        className="max-h-28 overflow-y-auto whitespace-pre-wrap break-words pb-1"
+      >
         {card.text}
       </p>
     </details>

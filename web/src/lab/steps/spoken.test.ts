@@ -17,6 +17,9 @@ test("an answer is heard when it ends and when its take is chosen, and at no oth
   expect(spokenNews(running, done, true)).toEqual([
     "Step 1: The model answered. Sum 2*3 is six, and 4 * 5 * 6 is more",
   ]);
+  expect(spokenNews(running, session({}, "Try:\n```js\nf();\ng();\n```\nOr:\n```\nh("), true)).toEqual([
+    "Step 1: The model answered. Try: (A block of code.) Or: (A block of code.)",
+  ]);
   expect(spokenNews(done, done, true)).toEqual([]);
   expect(spokenNews(done, session({ take: 2 }, "Six."), true)).toEqual(["Step 1: The model answered. Six."]);
   expect(spokenNews(running, session({}), true)).toEqual(["Step 1: The model answered. The reply was empty."]);
