@@ -55,7 +55,7 @@ func (c *Config) settings() []setting {
 		{"drain_seconds", "GLASSBOX_DRAIN_SECONDS", number(&c.Drain, 0, 3600, time.Second), "How long running steps may go on after SIGTERM."},
 		{"log_level", "GLASSBOX_LOG_LEVEL", field{textKind, c.setLogLevel, func() string { return strings.ToLower(c.LogLevel.String()) }}, "`debug`, `info`, `warn` or `error`."},
 		{"retries", "GLASSBOX_RETRIES", number(&c.Retries, 0, 10, 1), "Further tries, 0 to 10, of a model call that failed before any output."},
-		{"stall_seconds", "GLASSBOX_STALL_SECONDS", number(&c.Stall, 1, 86400, time.Second), "How long a provider may stay silent: unless set, 300, or 900 for a server of your own."},
+		{"stall_seconds", "GLASSBOX_STALL_SECONDS", number(&c.Stall, 1, 86400, time.Second), "How long a provider may add nothing to its reply, pings aside: unless set, 300, or 900 for a server of your own."},
 		{"weather.base_url", "GLASSBOX_WEATHER_URL", text(&c.Weather.BaseURL, BaseURL), "The service behind `get_weather`, with `/v1/forecast` and `/v1/search`."},
 		{"weather.geocoding_url", "GLASSBOX_GEOCODING_URL", text(&c.Weather.GeocodingURL, BaseURL), "A service that takes over `/v1/search`."},
 		{"local.model", "GLASSBOX_LOCAL_MODEL", text(&c.Local.Model, anything), "The path of a GGUF file to run in place of the model that Glassbox downloads."},

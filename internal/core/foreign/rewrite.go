@@ -64,7 +64,7 @@ func (r *Request) Rewrite(c Change) (model.Rendered, error) {
 	if after := r.source[len(strings.TrimRight(r.source, " \t\r\n")):]; before != "" || after != "" {
 		out = concat(verbatim(before), out, verbatim(after))
 	}
-	rendered := model.Rendered{Body: r.Body, Spans: out.spans, Repairs: w.repairs, Binding: binding, Weighs: w.weighs}
+	rendered := model.Rendered{Body: r.Body, Spans: out.spans, Repairs: w.repairs, Binding: binding, Weighs: w.weighs, MaxOutput: c.Tuning.MaxOutput}
 	if out.text != r.source {
 		rendered.Body = []byte(out.text)
 	} else {

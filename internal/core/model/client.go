@@ -21,8 +21,6 @@ const (
 	drainTime = 100 * time.Millisecond
 )
 
-var errStalled = errors.New("the stream stalled")
-
 // New joins a format to a target.
 func New(format Format, target Target) Model { return &client{format: format, target: target} }
 
@@ -37,11 +35,14 @@ func (c *client) Info() Info { return c.target.Info }
 
 func (c *client) Endpoint() Endpoint { return c.forwarding.endpoint(c.format.Endpoint(c.target)) }
 
-func (c *client) Render(r Request) (Rendered, error) {
+func (c *client) Render(r Request) (out Rendered, err error) {
 	if !c.target.Info.NoTools && slices.ContainsFunc(r.Tools, needsAlias) {
-		return c.renderAliased(r)
+		out, err = c.renderAliased(r)
+	} else {
+		out, err = c.format.Render(c.target, r)
 	}
-	return c.format.Render(c.target, r)
+	out.MaxOutput = r.Tuning.MaxOutput
+	return out, err
 }
 
 func (c *client) Count(ctx context.Context, r Rendered) (int, error) {
@@ -94,18 +95,24 @@ func (c *client) attempt(ctx context.Context, r Rendered, draft *Draft) *failedA
 	watchdog := time.AfterFunc(limit, func() { cancel(errStalled) })
 	defer watchdog.Stop()
 
+	body := &watched{draft: draft, watchdog: watchdog, patience: limit, left: limit, maxOutput: r.MaxOutput}
 	resp, failed := t.send(ctx, http.MethodPost, c.Endpoint(), r.Body)
 	if failed == nil {
 		defer resp.Body.Close()
-		failed = c.read(c.forwarding.stream(watched{resp.Body, watchdog, limit}), r, draft)
+		body.Reader = resp.Body
+		failed = c.read(c.forwarding.stream(body), r, draft)
 	}
 	if failed == nil {
 		watchdog.Reset(drainTime)
 		_, _ = io.Copy(io.Discard, resp.Body)
 		return nil
 	}
-	if errors.Is(context.Cause(ctx), errStalled) && !draft.Refused() {
-		return &failedAttempt{fault: fault.New(fault.StreamBroken, "%s sent nothing for %s, so Glassbox stopped waiting. For a slow model, raise stall_seconds in config.toml.", t.name(), limit)}
+	switch {
+	case draft.Refused():
+	case body.endless():
+		return &failedAttempt{fault: fault.New(fault.StreamBroken, "%s went on far past the limit on a reply's length, so Glassbox stopped reading.", t.name())}
+	case body.left <= 0 || errors.Is(context.Cause(ctx), errStalled):
+		return &failedAttempt{fault: fault.New(fault.StreamBroken, "%s sent nothing of its reply for %s, so Glassbox stopped waiting. For a slow model, raise stall_seconds in config.toml.", t.name(), limit)}
 	}
 	return failed
 }
@@ -162,20 +169,6 @@ func (c *client) readEvents(body io.Reader, decoder Decoder, emit func(Delta)) *
 			return nil
 		}
 	}
-}
-
-// watched runs the watchdog only while it waits for bytes, so a slow reader of
-// deltas is not taken for a silent provider. Pings and comments count as life.
-type watched struct {
-	io.Reader
-	watchdog *time.Timer
-	limit    time.Duration
-}
-
-func (w watched) Read(p []byte) (int, error) {
-	w.watchdog.Reset(w.limit)
-	defer w.watchdog.Stop()
-	return w.Reader.Read(p)
 }
 
 // httpClient follows no redirect: Go would carry a header such as x-api-key to any host.

@@ -19,6 +19,8 @@ type Draft struct {
 	blocks []*Block
 	emit   func(Delta)
 	spoke  bool
+	// heard counts the pieces that have added to it.
+	heard  int
 	weighs bool
 	tokens []session.Token
 	// refusal and content are nil until Refuse and Content are called.
@@ -39,7 +41,7 @@ func NewDraft(emit func(Delta)) *Draft { return &Draft{emit: emit} }
 // Open adds a block. Several may be written to at once.
 func (d *Draft) Open(p Part) *Block {
 	b := &Block{Part: p, draft: d}
-	d.blocks = append(d.blocks, b)
+	d.blocks, d.heard = append(d.blocks, b), d.heard+1
 	d.spoke = d.spoke || p.Kind == PartCall
 	return b
 }
@@ -62,7 +64,7 @@ func (b *Block) Write(text string) {
 		return
 	}
 	b.words.WriteString(text)
-	b.draft.spoke = true
+	b.draft.spoke, b.draft.heard = true, b.draft.heard+1
 	switch b.Kind {
 	case PartText:
 		b.draft.emit(Delta{Kind: DeltaText, Text: text})

@@ -71,7 +71,7 @@ const WorkspaceHeader = "anthropic-workspace-id"
 type Options struct {
 	// Retries is how often a call that failed before any output is tried again.
 	Retries int
-	// Stall is how long a provider may stay silent. 0 means five minutes.
+	// Stall is how long a provider may add nothing to its reply. 0 means five minutes.
 	Stall time.Duration
 
 	Thinking Thinking

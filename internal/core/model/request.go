@@ -88,6 +88,8 @@ type Rendered struct {
 	Repairs Repairs
 	// Binding is the codec's note to itself for sealing the reply.
 	Binding session.Seal
+	// MaxOutput is the limit on the reply that was asked for, in tokens, or 0.
+	MaxOutput int
 	// Most bounds what the call can use. It is set only where a cap must be kept.
 	Most session.Usage
 	// ClassInstructions are the words of the span SourceClass, if there is one.

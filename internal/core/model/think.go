@@ -85,6 +85,7 @@ func (c *Content) Write(piece string) {
 	if piece == "" {
 		return
 	}
+	c.draft.heard++ // it may be held back
 	if c.text == nil {
 		c.text = c.draft.Open(Part{Kind: PartText})
 	}

@@ -123,7 +123,7 @@ func TestSilenceTimesOut(t *testing.T) {
 	eachFormat(t, func(t *testing.T, connect maker, s *double.Server) {
 		s.Queue(double.Reply{Text: "First second", Hold: true})
 		_, _, err := ask(t, connect(s.URL, quick))
-		wantFault(t, err, fault.StreamBroken, "sent nothing for 50ms", "stall_seconds")
+		wantFault(t, err, fault.StreamBroken, "sent nothing of its reply for 50ms", "stall_seconds")
 	})
 	mute := serve(t, func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
@@ -131,6 +131,47 @@ func TestSilenceTimesOut(t *testing.T) {
 	})
 	_, _, err := ask(t, chatter(mute, quick))
 	wantFault(t, err, fault.StreamBroken, "sent nothing")
+}
+
+// forever answers with a start, and then with one text again and again until the client hangs up.
+func forever(t *testing.T, start, again string) string {
+	return serve(t, func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		for _, err := io.WriteString(w, start); err == nil; _, err = io.WriteString(w, again) {
+			w.(http.Flusher).Flush()
+		}
+	})
+}
+
+func TestPingsAloneAreSilence(t *testing.T) {
+	quick := func(t *model.Target) { t.Options.Stall = 100 * time.Millisecond }
+	begun := sse(block("start", 0, "content_block", `{"type":"text","text":"Hi"}`))
+	for _, m := range []model.Model{
+		chatter(forever(t, sse(content("Hi")), ": ping\n\n"), quick),
+		chatter(forever(t, sse(content("Hi")), sse(content(""))), quick),
+		claude(forever(t, begun, sse(`{"type":"ping"}`)), quick),
+	} {
+		reply, _, err := ask(t, m)
+		wantFault(t, err, fault.StreamBroken, "sent nothing of its reply")
+		wantIn(t, outline(reply.Parts), "text:Hi")
+	}
+}
+
+func TestAnEndlessReplyIsEnded(t *testing.T) {
+	words := strings.Repeat("and on ", 500)
+	for _, c := range []struct {
+		field           string
+		limit, mostKept int
+	}{{"content", 100, 100 << 10}, {"content", 0, 5 << 20}, {"reasoning_content", 100, 5 << 20}} {
+		m := chatter(forever(t, "", sse(delta(`"`+c.field+`":"`+words+`"`))))
+		request := model.Request{Messages: []model.Message{{Role: model.RoleUser, Parts: []model.Part{{Kind: model.PartText, Text: "Go"}}}}}
+		request.Tuning.MaxOutput = c.limit
+		reply, err := m.Stream(t.Context(), render(t, m, request), func(model.Delta) {})
+		wantFault(t, err, fault.StreamBroken, "far past the limit")
+		if kept := len(reply.Parts[0].Text); kept < 16<<10 || kept > c.mostKept {
+			t.Errorf("%+v: %d bytes were kept", c, kept)
+		}
+	}
 }
 
 func TestAServerThatStaysOpenAfterItsLastEvent(t *testing.T) {
