@@ -86,7 +86,7 @@ func (s *Session) MaskedLinkedExport(ctx context.Context) (Export, error) {
 }
 
 func (e *Engine) mask(x Export) (Export, error) {
-	m := exportMasker{types: e.Events, hashes: map[string]int{}}
+	m := exportMasker{types: e.Events, hashes: map[string]int{}, pictures: map[string][]byte{}}
 	var texts []string
 	for _, event := range slices.Concat(x.Logs()...) {
 		data, err := session.EncodeBody(withRequest(event.Body, nil))
@@ -99,7 +99,7 @@ func (e *Engine) mask(x Export) (Export, error) {
 		texts, m.hadSecrets = append(texts, text), m.hadSecrets || secret.Placeholder(text) != ""
 	}
 	for _, log := range x.Logs() {
-		m.requests, m.uses = map[int64]requestPair{}, map[int64]int{}
+		m.requests, m.uses, m.maskedPictures = map[int64]requestPair{}, map[int64]int{}, nil
 		for _, event := range log {
 			if stored := session.RequestOf(event.Body); stored != nil {
 				m.uses[stored.Base]++
@@ -110,7 +110,10 @@ func (e *Engine) mask(x Export) (Export, error) {
 			if err != nil {
 				return x, fmt.Errorf("mask event %d: %w", event.Seq, err)
 			}
-			log[i].Body = body
+			for _, c := range session.PicturesIn(event.Body) {
+				m.pictures[c.ID] = c.Picture
+			}
+			log[i].Body, m.maskedPictures = body, append(m.maskedPictures, session.PicturesIn(body)...)
 		}
 		texts = texts[len(log):]
 	}
@@ -127,6 +130,9 @@ type exportMasker struct {
 	// hadSecrets is set for a session with placeholders. hashes numbers the hashes of its files.
 	hadSecrets bool
 	hashes     map[string]int
+	// pictures are the files that requests were sent with, by card, and maskedPictures the cards as the export has them.
+	pictures       map[string][]byte
+	maskedPictures []*session.Card
 }
 
 type requestPair struct{ sent, masked session.Request }
@@ -210,7 +216,7 @@ func (m *exportMasker) request(seq int64, stored *session.StoredRequest) (*sessi
 	if m.uses[stored.Base]--; m.uses[stored.Base] == 0 {
 		delete(m.requests, stored.Base)
 	}
-	sent, err := stored.Rebuild(base.sent)
+	sent, err := stored.Rebuild(base.sent, func(id string) []byte { return m.pictures[id] })
 	if err != nil {
 		return nil, err
 	}
@@ -226,6 +232,7 @@ func (m *exportMasker) request(seq int64, stored *session.StoredRequest) (*sessi
 	}
 	if m.censor.Count() > 0 {
 		stored = session.StoreRequest(stored.Base, base.masked, &masked)
+		stored.ReferTo(m.maskedPictures)
 	}
 	if m.uses[seq] > 0 {
 		m.requests[seq] = requestPair{sent, masked}

@@ -149,10 +149,12 @@ type audit struct {
 	bases     map[int64]session.Request
 	uses      map[int64]int
 	baseBytes int
+	// pictures has a key for each card that a request refers to, and its file once that has been met.
+	pictures map[string][]byte
 }
 
 func newAudit(state *session.Session, log session.Log) (*audit, error) {
-	a := &audit{state: state, bases: map[int64]session.Request{}, uses: map[int64]int{}}
+	a := &audit{state: state, bases: map[int64]session.Request{}, uses: map[int64]int{}, pictures: map[string][]byte{}}
 	for event, err := range log {
 		if a.events++; err == nil {
 			err = a.spend(maxWork / maxImported)
@@ -162,6 +164,11 @@ func newAudit(state *session.Session, log session.Log) (*audit, error) {
 		} else if stored := session.RequestOf(event.Body); stored != nil {
 			_, received := event.Body.(*session.RequestReceived)
 			a.uses[stored.Base], a.foreign = a.uses[stored.Base]+1, a.foreign || received
+			for _, piece := range stored.Body {
+				if piece.Picture != "" {
+					a.pictures[piece.Picture] = nil
+				}
+			}
 		}
 	}
 	return a, nil
@@ -251,6 +258,9 @@ func (a *audit) apply(event session.Event) (err error) {
 	for _, c := range s.Lookup(change.CardIDs) {
 		if err := a.checkCard(c, event.Body); err != nil {
 			return at(fmt.Errorf("card %s: %w", c.ID, err))
+		}
+		if _, wanted := a.pictures[c.ID]; wanted {
+			a.pictures[c.ID] = c.Picture
 		}
 	}
 	outlineCards(s, change.CardIDs)

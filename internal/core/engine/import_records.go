@@ -34,7 +34,7 @@ func (a *audit) checkRequest(seq int64, stored *session.StoredRequest) error {
 	if err := a.spend((bodySize + jsonCost*notesSize) / bytesAUnit); err != nil {
 		return err
 	}
-	request, err := stored.Rebuild(base)
+	request, err := stored.Rebuild(base, func(id string) []byte { return a.pictures[id] })
 	if err != nil {
 		return err
 	}

@@ -146,6 +146,15 @@ func (s *Session) startCallLocked(kind session.StepKind, call *rendered, tokens 
 	}
 	started := &session.StepStarted{Kind: kind, Request: session.StoreRequest(baseSeq, base, &request)}
 	started.Model, started.Received = call.modelName, &received
+	var pictures []*session.Card
+	for _, span := range call.Spans {
+		if span.End-span.Start > 512 && s.state.PictureOf(span.Source) != nil {
+			pictures = append(pictures, s.state.Cards[span.Source])
+		}
+	}
+	if pictures != nil {
+		started.Request.ReferTo(pictures)
+	}
 	for _, r := range call.Repairs {
 		started.Repairs = append(started.Repairs, session.Repair{Kind: r.Kind, Message: r.Message})
 	}

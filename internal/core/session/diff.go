@@ -10,6 +10,8 @@ type Piece struct {
 	Text string `json:"text,omitempty"`
 	From int    `json:"from,omitempty"`
 	Len  int    `json:"len,omitempty"`
+	// Picture, if set, is a card whose file, in base64, stands in for the base.
+	Picture string `json:"picture,omitempty"`
 }
 
 const (
@@ -89,8 +91,15 @@ func commonPrefix(a, b []byte) int {
 }
 
 // patch appends what the pieces describe to out.
-func patch(out, base []byte, pieces []Piece) (patched []byte, ok bool) {
+func patch(out, base []byte, pieces []Piece, pictures Pictures) (patched []byte, ok bool) {
 	for _, p := range pieces {
+		if p.Picture != "" {
+			part, ok := spell(pictures(p.Picture), p.From, p.Len)
+			if out = append(append(out, p.Text...), part...); !ok {
+				return nil, false
+			}
+			continue
+		}
 		if p.From < 0 || p.Len < 0 || p.From > len(base)-p.Len {
 			return nil, false
 		}

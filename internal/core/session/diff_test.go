@@ -18,7 +18,7 @@ func TestPiecesRebuildTheRequestAfterBeingStored(t *testing.T) {
 		if err := json.Unmarshal(stored, &pieces); err != nil {
 			t.Fatal(err)
 		}
-		if got, ok := patch(nil, []byte(base), pieces); !ok || string(got) != next {
+		if got, ok := patch(nil, []byte(base), pieces, nil); !ok || string(got) != next {
 			t.Fatalf("rebuilt %q from %s", got, stored)
 		}
 	})

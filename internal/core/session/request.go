@@ -112,8 +112,13 @@ func (s *Session) rebuild(seq int64, part func(*StoredRequest) []Piece) (text []
 				p := pieces[i]
 				into, n := g.from-(ends[i]-p.Len-len(p.Text)), min(g.size, ends[i]-g.from)
 				written := copy(text[g.at:g.at+n], p.Text[min(into, len(p.Text)):])
-				if written < n {
-					earlier = append(earlier, gap{g.at + written, p.From + max(into-len(p.Text), 0), n - written})
+				switch rest := (gap{g.at + written, p.From + max(into-len(p.Text), 0), n - written}); {
+				case rest.size == 0:
+				case p.Picture == "":
+					earlier = append(earlier, rest)
+				default:
+					spelled, _ := spell(s.PictureOf(p.Picture), rest.from, rest.size) // the checksum tells if it was not there
+					copy(text[rest.at:], spelled)
 				}
 				g = gap{g.at + n, g.from + n, g.size - n}
 			}

@@ -14,9 +14,9 @@ func (r *StoredRequest) Size() (body, notes int) {
 }
 
 // Rebuild reverses StoreRequest, for a caller that already holds the base.
-func (r *StoredRequest) Rebuild(base Request) (Request, error) {
-	body, bodyFits := patch(nil, base.Body, r.Body)
-	notes, notesFit := patch(nil, base.Notes, r.Notes)
+func (r *StoredRequest) Rebuild(base Request, pictures Pictures) (Request, error) {
+	body, bodyFits := patch(nil, base.Body, r.Body, pictures)
+	notes, notesFit := patch(nil, base.Notes, r.Notes, pictures)
 	switch {
 	case !bodyFits || !notesFit:
 		return Request{}, errors.New("its request copies bytes that the earlier request does not have")

@@ -159,7 +159,7 @@ func Calls(s *session.Session, log []session.Event) (calls []Recorded) {
 	var lastSeq int64
 	rebuild := func(seq int64) (_ session.Request, err error) {
 		if stored := session.RequestOf(log[seq-1].Body); lastSeq != 0 && stored.Base == lastSeq {
-			last, err = stored.Rebuild(last)
+			last, err = stored.Rebuild(last, s.PictureOf)
 		} else if seq != lastSeq {
 			last, err = s.Request(seq)
 		}
