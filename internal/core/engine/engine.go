@@ -98,6 +98,7 @@ func New(o Options) *Engine {
 	e.ctx, e.stop = context.WithCancel(context.Background())
 	e.work.Go(e.maintain)
 	e.work.Go(e.renew)
+	e.work.Go(e.tidy)
 	e.work.Go(e.relay)
 	e.work.Go(e.prune)
 	return e
@@ -169,6 +170,9 @@ var (
 func notSaved(cause error) error {
 	if errors.Is(cause, store.ErrAway) {
 		return fault.New(fault.NotSaved, "Not saved: the database cannot be reached. Glassbox reconnects by itself, so try again in a moment.").Because(cause)
+	}
+	if errors.Is(cause, store.ErrLocked) {
+		return fault.New(fault.NotSaved, "Not saved: %v. Close it or let it finish, then try again.", store.ErrLocked).Because(cause)
 	}
 	return fault.New(fault.NotSaved, "Not saved: the database could not be written (%v). Free some disk space or mend the cause, then try again.", cause).Because(cause)
 }

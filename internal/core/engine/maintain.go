@@ -17,6 +17,8 @@ const (
 	idleAfter = time.Minute
 	// tidyEvery is how often relayed streams are cleared away.
 	tidyEvery = 30 * time.Second
+	// finishEvery is how often a delete that was held up is tried again.
+	finishEvery = 10 * time.Second
 )
 
 // maintain follows other processes and forgets idle sessions.
@@ -109,6 +111,13 @@ func (e *Engine) renew() {
 			tidied = time.Now()
 			_ = e.Store.SweepChunks(e.ctx) // the next sweep takes what this one left
 		}
+	}
+}
+
+// tidy has a goroutine of its own, since a slow disk must not make a lease lapse.
+func (e *Engine) tidy() {
+	for e.rest(finishEvery) {
+		e.Store.Tidy(e.ctx)
 	}
 }
 

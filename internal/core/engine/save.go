@@ -97,6 +97,9 @@ func whyUnsaved(err error) string {
 	if errors.Is(err, store.ErrAway) {
 		return "This step could not be saved, because the database cannot be reached. Glassbox keeps trying, and will save it when the database is back."
 	}
+	if errors.Is(err, store.ErrLocked) {
+		return fmt.Sprintf("This step could not be saved, because %v. Glassbox keeps trying.", store.ErrLocked)
+	}
 	return fmt.Sprintf("This step could not be saved (%v). Glassbox keeps trying; free some disk space, or export the session.", fault.From(err).Cause)
 }
 

@@ -160,7 +160,7 @@ func (s *Store) insertEvent(ctx context.Context, tx *sql.Tx, sessionID string, e
 // Read returns a session's events after seq, or ErrNotFound if there is no such session.
 func (s *Store) Read(ctx context.Context, types session.Types, sessionID string, after int64) ([]session.Event, error) {
 	var head int64
-	if err := s.reader.QueryRowContext(ctx, `SELECT seq FROM sessions WHERE id = $1`, sessionID).Scan(&head); err != nil || head <= after {
+	if err := s.reader.QueryRowContext(ctx, `SELECT seq FROM sessions WHERE id = $1 AND seq >= 0`, sessionID).Scan(&head); err != nil || head <= after {
 		return nil, notFound(err)
 	}
 	var events []session.Event

@@ -40,7 +40,8 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 
-	s := &Store{dialect: sqliteDialect, holder: rand.Text(), machine: machineID()}
+	s := &Store{dialect: sqliteDialect, holder: rand.Text(), machine: machineID(), reserve: path + ".reserve"}
+	s.lingers.Store(true) // an earlier process may have left some
 	if s.writer, err = connect(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)", "foreign_keys(ON)", "secure_delete(ON)"); err != nil {
 		return nil, err
 	}
@@ -49,6 +50,9 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	}
 	if err := migrate(ctx, s.writer, goose.DialectSQLite3, newest()); err != nil {
 		return nil, errors.Join(diagnose(path, err), s.Close())
+	}
+	if _, err := s.writer.ExecContext(ctx, `PRAGMA busy_timeout = `+busyTry); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }

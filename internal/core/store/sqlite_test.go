@@ -2,9 +2,11 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"glassbox/internal/core/session"
 )
@@ -55,5 +57,43 @@ func TestDeletedTextLeavesTheFiles(t *testing.T) {
 		if bytes.Contains(data, []byte("a private title")) {
 			t.Errorf("%s still holds it", file)
 		}
+	}
+}
+
+func TestTextThatAReaderHeldLeavesOnceItHasFinished(t *testing.T) {
+	path := newPath(t)
+	s, other := open(t, Location{Path: path}), open(t, Location{Path: path})
+	must(t, s.Append(t.Context(), batch(t, nil)))
+	must(t, s.Append(t.Context(), batch(t, nil, &session.Renamed{Title: "a private title"})))
+	s.lingers.Store(false)
+	reading, err := other.reader.Query(`SELECT seq FROM events`)
+	must(t, err)
+	defer reading.Close()
+	reading.Next()
+	must(t, s.Delete(t.Context(), "s"))
+	for _, want := range []bool{true, false} {
+		s.Tidy(t.Context())
+		db, _ := os.ReadFile(path)
+		wal, _ := os.ReadFile(path + "-wal")
+		if held := bytes.Contains(append(db, wal...), []byte("a private title")); held != want {
+			t.Errorf("the files hold it: %v, want %v", held, want)
+		}
+		must(t, errors.Join(reading.Err(), reading.Close()))
+	}
+}
+
+func TestWritesWaitOutALockTogether(t *testing.T) {
+	path := newPath(t)
+	s, other := open(t, Location{Path: path}), open(t, Location{Path: path})
+	held, err := other.writer.Begin()
+	must(t, err)
+	s.locked.first, s.locked.last = time.Now().Add(-lockWait), time.Now() // an earlier write has waited
+	for range 50 {
+		wantError(t, s.Append(t.Context(), batch(t, nil)), ErrLocked)
+	}
+	must(t, held.Rollback())
+	must(t, s.Append(t.Context(), batch(t, nil)))
+	if s.locked.outlasts(true) {
+		t.Error("the next lock gets no wait of its own")
 	}
 }

@@ -11,7 +11,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"sync/atomic"
+	"time"
 
+	"glassbox/internal/base/turns"
 	"glassbox/internal/core/store/pg"
 )
 
@@ -36,8 +39,14 @@ type Store struct {
 	holder  string
 	machine string
 	// bell is nil on SQLite, where version is the data_version that News last saw.
-	bell    *pg.Bell
-	version int64
+	bell     *pg.Bell
+	version  int64
+	searches turns.Lines
+	// The rest is SQLite's. lingers is set while deleted text may be in its files, and reserve is a file's path.
+	locked       foreignLock
+	lingers      atomic.Bool
+	reserve      string
+	reserveTried time.Time
 }
 
 // dialect holds the SQL that the two databases spell differently.
@@ -81,7 +90,7 @@ func (s *Store) Close() error {
 func (s *Store) write(ctx context.Context, do func(context.Context, *sql.Tx) error) error {
 	ctx = context.WithoutCancel(ctx)
 	s.prepareWanted(ctx)
-	tx, err := s.writer.BeginTx(ctx, nil)
+	tx, err := s.begin(ctx)
 	if err != nil {
 		return err
 	}

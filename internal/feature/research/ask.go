@@ -46,7 +46,7 @@ func (s *Service) Ask(ctx context.Context, a Actor, ask api.GuideAsk, progress g
 	if err != nil {
 		return reply, err
 	}
-	leave, err := s.asks.wait(ctx, ask.SessionID)
+	leave, err := s.asks.Wait(ctx, ask.SessionID)
 	if err != nil {
 		return reply, err
 	}

@@ -16,6 +16,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/lazy"
+	"glassbox/internal/base/turns"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/store"
 	"glassbox/internal/feature/class"
@@ -31,7 +32,7 @@ type Service struct {
 	// details remembers what was caught. Its secret ends with the process, until a server starts.
 	details details.Service
 	// writes spares this process's writers a lost compare-and-swap. asks keeps a record's chat in order.
-	writes, asks queues
+	writes, asks turns.Lines
 }
 
 // New makes a Service, which becomes the school's Records.
@@ -98,7 +99,7 @@ type loader func(ctx context.Context, a Actor, id string) (*record, error)
 // update is the only way that a record is written. If another process writes
 // first, change runs again on what that one stored, so neither is overwritten.
 func (s *Service) update(ctx context.Context, a Actor, id string, load loader, change func(*record) error) (*record, error) {
-	leave, err := s.writes.wait(ctx, id)
+	leave, err := s.writes.Wait(ctx, id)
 	if err != nil {
 		return nil, err
 	}
