@@ -32,6 +32,13 @@ func (s *Server) guard(route Route) http.Handler {
 		if err == nil && strings.Contains(route.Pattern, " /api/classes/{id}") && !c.Visitor.reaches(r.PathValue("id"), route.Who) {
 			err = ErrNoClass
 		}
+		if err == nil && strings.HasPrefix(route.Pattern, "GET /api/sessions/{id}") {
+			leave, gone := s.reads.Wait(r.Context(), c.Visitor.Name)
+			if gone != nil {
+				return
+			}
+			defer leave()
+		}
 		if err == nil && c.Visitor.Grant.Access != "" {
 			masked := &maskedResponse{ResponseWriter: c.Writer, status: http.StatusOK}
 			defer masked.finish()

@@ -89,6 +89,11 @@ func (c *Call) Send(answer any) error {
 	return nil
 }
 
+// Stream answers with a text in UTF-8 as it is written.
+func (c *Call) Stream(mediaType string, write func(io.Writer) error) (Sent, error) {
+	return Sent{}, stream(c.Writer, http.StatusOK, mediaType+"; charset=utf-8", write)
+}
+
 // Redirect sends a browser on to a page of this server.
 func (c *Call) Redirect(page string) { http.Redirect(c.Writer, c.Request, page, http.StatusSeeOther) }
 

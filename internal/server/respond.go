@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"go/token"
+	"io"
 	"net/http"
 	"reflect"
 	"slices"
@@ -94,19 +95,38 @@ type Tokenized interface {
 	WithoutSplitKeys() any
 }
 
-// send encodes first, so that an error can still become the response.
+// send gives an error only if nothing has been written, so that the error can still become the response.
 func send(w http.ResponseWriter, status int, body any) error {
 	if censorOf(w) != nil {
 		body = withoutSplitKeys(body)
 	}
-	data, err := plainjson.Marshal(body)
-	if err != nil {
-		return err
+	return stream(w, status, "application/json", func(out io.Writer) error { return plainjson.Write(out, body) })
+}
+
+// stream sends the headers with the first bytes. A later failure breaks the connection, or the part would pass for the whole.
+func stream(w http.ResponseWriter, status int, mediaType string, write func(io.Writer) error) error {
+	out := &headed{ResponseWriter: w, status: status, mediaType: mediaType}
+	err := write(out)
+	if err != nil && out.begun {
+		panic(http.ErrAbortHandler)
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(append(data, '\n'))
-	return nil
+	return err
+}
+
+type headed struct {
+	http.ResponseWriter
+	status    int
+	mediaType string
+	begun     bool
+}
+
+func (h *headed) Write(body []byte) (int, error) {
+	if !h.begun {
+		h.begun = true
+		h.Header().Set("Content-Type", h.mediaType)
+		h.WriteHeader(h.status)
+	}
+	return h.ResponseWriter.Write(body)
 }
 
 var kindNames = map[reflect.Kind]string{

@@ -15,11 +15,15 @@ import (
 	"time"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/turns"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/server/cfaccess"
 )
+
+// readsAtOnce lets a page load while the same person's export is slow.
+const readsAtOnce = 3
 
 // Options are a Server's parts.
 type Options struct {
@@ -61,6 +65,8 @@ type Server struct {
 	links    []Link
 	lan      lan
 	metrics  metrics
+	// reads bounds what each visitor has in flight of the answers that can be as large as a session.
+	reads turns.Lines
 
 	// mu guards launches, sockets and watching.
 	mu       sync.Mutex
@@ -74,6 +80,7 @@ type Server struct {
 // New makes a Server.
 func New(o Options) *Server {
 	s := &Server{Options: o, mux: http.NewServeMux(), launches: map[string]time.Time{}, sockets: map[*socket]bool{}}
+	s.reads.AtOnce = readsAtOnce
 	s.metrics, s.commands = newMetrics(s), Commands(o.Features)
 	s.Secret, s.pages = cmp.Or(o.Token, o.Secret, rand.Text()), map[string]wire.Audience{}
 	for _, f := range append(Core(), o.Features...) {
@@ -105,7 +112,9 @@ func (s *Server) Run(ctx context.Context) {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w, r, done := s.observe(w, r)
+	timed := deadlineWriter{w}
+	defer timed.renew() // for what is still buffered
+	w, r, done := s.observe(timed, r)
 	defer done()
 	setPolicy(w.Header())
 	if err := s.checkOrigin(r); err != nil {

@@ -14,17 +14,16 @@ import (
 	"github.com/coder/websocket"
 )
 
-// WriteTime is how long a client may take over one frame before it is dropped.
-const WriteTime = time.Minute
-
 // socket is one WebSocket connection. One goroutine reads and applies its
 // commands in order, and another writes.
 type socket struct {
 	server  *Server
 	request *http.Request
 	visitor Visitor
-	conn    *websocket.Conn
-	out     *outbox
+	// reader is the visitor's name, for the writing goroutine.
+	reader string
+	conn   *websocket.Conn
+	out    *outbox
 	// session belongs to the reading goroutine.
 	session *engine.Session
 	// grant is set if a link let the visitor into that session. It is written under the server's lock.
@@ -43,7 +42,7 @@ func serveSocket(call *Call) error {
 		return nil // Accept has written the response
 	}
 	conn.SetReadLimit(-1) // readCommand has its own, which answers instead of hanging up
-	c := &socket{server: s, request: r, visitor: call.Visitor, conn: conn, out: newOutbox()}
+	c := &socket{server: s, request: r, visitor: call.Visitor, reader: call.Visitor.Name, conn: conn, out: newOutbox()}
 	s.open.Add(1)
 	defer s.open.Done()
 	s.mu.Lock()
@@ -95,6 +94,13 @@ func (c *socket) write(ctx context.Context) {
 }
 
 func (c *socket) writeOne(ctx context.Context, m wire.Message) error {
+	if _, large := m.(wire.SessionState); large {
+		leave, err := c.server.reads.Wait(ctx, c.reader)
+		if err != nil {
+			return err
+		}
+		defer leave()
+	}
 	frames, err := c.frames(m)
 	if err != nil {
 		c.server.Log.Error("message not sent", "error", err)

@@ -24,8 +24,7 @@ func TestAPageShowsAGuessAndWhatWhyFound(t *testing.T) {
 	_, err = lab.Why(t.Context(), c.Session, experiment.TakeName{Step: 3}, experiment.WhyAsk{Short: check.Short{Contains: "Biscuit"}, Samples: new(8)})
 	rig.Must(t, err)
 
-	page, _, err := Page(c.Session)
-	rig.Must(t, err)
+	page := pageOf(t, c.Session, roomForRequests)
 	rig.Holds(t, page, "<b>Biscuit", false)
 	for _, words := range []string{
 		"it will say “Biscuit” (90% sure)", "<li>Right</li>", "One cause found.",

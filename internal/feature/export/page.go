@@ -3,11 +3,12 @@
 package export
 
 import (
-	"bytes"
+	"bufio"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -33,8 +34,9 @@ type view struct {
 	*session.Session
 	Began      string
 	Cost       string
-	Branches   []branch
 	MaskedKeys int
+	// Describe is called for each branch as the page reaches it.
+	Describe func(*session.Branch) (branch, error)
 }
 
 type branch struct {
@@ -44,6 +46,9 @@ type branch struct {
 	Context, Offstage []card
 	Steps             []step
 	Snapshots         []session.Snapshot
+	// Shared counts the first steps, which are left to earlier branches. SameSetup shows its instructions and tools, if set.
+	Shared    int
+	SameSetup *session.Branch
 }
 
 type step struct {
@@ -75,6 +80,8 @@ type card struct {
 	// Whole is set where the card is shown in full. Elsewhere it is a link to there.
 	Whole   bool
 	Picture template.URL
+	// Run, if set, stands in for the rest.
+	Run *run
 }
 
 type builder struct {
@@ -84,40 +91,37 @@ type builder struct {
 	placed   map[string]bool
 	shown    map[*session.Take]bool
 	findings map[int64][]finding
+	// listed and setups give the branch that shows each.
+	listed map[neighbours]*session.Branch
+	setups map[string]*session.Branch
 }
 
-// Page gives the page for a session as it is now, and how many keys it masks. It works on a copy, so steps go on meanwhile.
-func Page(live *engine.Session) (html []byte, maskedKeys int, err error) {
-	log, err := live.MaskedExport()
-	if err == nil {
-		html, err = render(live, log, roomForRequests)
-	}
-	return html, log.MaskedKeys, err
+// Page writes the page for a session's export. It works on that copy, so steps go on meanwhile.
+func Page(to io.Writer, live *engine.Session, log engine.Export) error {
+	return render(to, live, log, roomForRequests)
 }
 
-func render(live *engine.Session, log engine.Export, room int) ([]byte, error) {
+func render(to io.Writer, live *engine.Session, log engine.Export, room int) error {
 	s, err := session.Fold(live.ID(), log.Events)
 	if err != nil {
-		return nil, fmt.Errorf("replay for a page: %w", err)
+		return fmt.Errorf("replay for a page: %w", err)
 	}
 	live.Read(func(v engine.View) { s.Imported = v.Session.Imported })
-	w := builder{s: s, room: room, placed: map[string]bool{}, shown: map[*session.Take]bool{}, findings: findings(s)}
-	v := view{Session: s, MaskedKeys: log.MaskedKeys, Began: time.UnixMilli(s.CreatedAt).UTC().Format("2 January 2006, 15:04 UTC"), Cost: totalCost(s.Totals)}
-	for _, b := range s.Branches {
-		one, err := w.branch(b)
-		if err != nil {
-			return nil, err
-		}
-		v.Branches = append(v.Branches, one)
+	w := &builder{
+		s: s, room: room, placed: map[string]bool{}, shown: map[*session.Take]bool{}, findings: findings(s),
+		listed: map[neighbours]*session.Branch{}, setups: map[string]*session.Branch{},
 	}
-	var out bytes.Buffer
-	err = page().Execute(&out, v)
-	return out.Bytes(), err
+	v := view{Session: s, Describe: w.branch, MaskedKeys: log.MaskedKeys, Began: time.UnixMilli(s.CreatedAt).UTC().Format("2 January 2006, 15:04 UTC"), Cost: totalCost(s.Totals)}
+	out := bufio.NewWriterSize(to, 64<<10)
+	if err := page().Execute(out, v); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 func (w *builder) branch(b *session.Branch) (branch, error) {
-	v := branch{Branch: b, Parent: w.s.Branch(b.ParentID), Active: b == w.s.Active}
-	for _, st := range b.Steps {
+	v := branch{Branch: b, Parent: w.s.Branch(b.ParentID), Active: b == w.s.Active, Shared: w.sharedSteps(b), SameSetup: w.sameSetup(b)}
+	for _, st := range b.Steps[v.Shared:] {
 		one := step{Number: st.Number, Undone: st.UndoneAt != 0}
 		for i := range st.Takes {
 			t, err := w.take(&st, i)
@@ -132,8 +136,8 @@ func (w *builder) branch(b *session.Branch) (branch, error) {
 	for _, id := range b.Context {
 		inContext[id] = true
 	}
-	v.Context = w.cards(b.Context, true)
-	v.Offstage = w.cards(slices.DeleteFunc(slices.Clone(b.CardIDs), func(id string) bool { return inContext[id] }), true)
+	v.Context = w.list(b, b.Context)
+	v.Offstage = w.list(b, slices.DeleteFunc(slices.Clone(b.CardIDs), func(id string) bool { return inContext[id] }))
 	v.Snapshots = slices.DeleteFunc(slices.Clone(w.s.Snapshots), func(n session.Snapshot) bool { return n.BranchID != b.ID })
 	return v, nil
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -31,8 +32,7 @@ func TestAPageHoldsEverythingAsTextAndLoadsNothing(t *testing.T) {
 	r.Double.Queue(double.Reply{Text: "**Bold** " + markup})
 	c.Step()
 
-	page, _, err := Page(c.Session)
-	rig.Must(t, err)
+	page := pageOf(t, c.Session, roomForRequests)
 	root, err := html.Parse(bytes.NewReader(page))
 	rig.Must(t, err)
 	var texts, links, pictures []string
@@ -71,7 +71,32 @@ func TestALongSessionsPageSaysWhichRequestsItLeavesOut(t *testing.T) {
 	c.Say("Hello")
 	c.Step()
 	c.Retry()
-	page, err := render(c.Session, c.Session.Export(), len(r.Double.Last().Body)+500)
-	rig.Must(t, err)
+	page := pageOf(t, c.Session, len(r.Double.Last().Body)+500)
 	rig.Equal(t, []int{bytes.Count(page, []byte("The exact request")), bytes.Count(page, []byte("request is left out"))}, []int{1, 1})
+}
+
+func pageOf(t *testing.T, s *engine.Session, room int) []byte {
+	log, err := s.MaskedExport()
+	rig.Must(t, err)
+	var page bytes.Buffer
+	rig.Must(t, render(&page, s, log, room))
+	return page.Bytes()
+}
+
+func TestABranchAddsToThePageOnlyWhatIsItsOwn(t *testing.T) {
+	c := rig.New(t, rig.Options{}).NewSession()
+	c.Do(engine.InstructionsUpdate{Instructions: new(strings.Repeat("Be brief. ", 2000))})
+	for n := range 100 {
+		c.Say(fmt.Sprint("Card ", n))
+	}
+	all, alone := c.State.ContextIDs, len(pageOf(t, c.Session, 0))
+	for n := range 20 {
+		c.Do(engine.BranchCreate{Name: fmt.Sprint("Less ", n)})
+		c.Arrange(slices.Delete(slices.Clone(all), 30+n, 31+n)...)
+	}
+	page := pageOf(t, c.Session, 0)
+	if each := (len(page) - alone) / 20; each > 3000 {
+		t.Errorf("a branch adds %d bytes", each)
+	}
+	rig.Holds(t, string(page), "28 more cards, as in", true)
 }

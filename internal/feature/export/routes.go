@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"io"
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
@@ -13,7 +14,7 @@ func Feature() server.Feature {
 	return server.Feature{Name: "Export", Routes: []server.Route{
 		{Pattern: "GET /api/sessions/{id}/export", Who: wire.Watchers, Handler: server.Answer(getLog).Gives(server.File{}),
 			Doc: "The whole log, as a session file. The header `Glassbox-Masked-Keys` counts the keys that it masks."},
-		{Pattern: "GET /api/sessions/{id}/page", Who: wire.Watchers, Handler: server.Answer(getPage),
+		{Pattern: "GET /api/sessions/{id}/page", Who: wire.Watchers, Handler: server.Answer(getPage).Gives(server.File{}),
 			Doc: "The session as a read-only web page, with the same header."},
 	}}
 }
@@ -35,10 +36,11 @@ func getLog(c *server.Call) (any, error) {
 	return log, err
 }
 
-func getPage(c *server.Call) (server.File, error) {
-	html, masked, err := Page(c.Session)
-	if err == nil {
-		download(c, "html", masked)
+func getPage(c *server.Call) (server.Sent, error) {
+	log, err := c.Session.MaskedExport()
+	if err != nil {
+		return server.Sent{}, err
 	}
-	return server.Text("text/html", html), err
+	download(c, "html", log.MaskedKeys)
+	return c.Stream("text/html", func(out io.Writer) error { return Page(out, c.Session, log) })
 }

@@ -2,6 +2,7 @@ package importer_test
 
 import (
 	"encoding/json"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -37,7 +38,9 @@ func survives(t *testing.T, r *rig.Rig, file []byte, model string) {
 	cell.Signals(c.Session)
 	_, err = trace.Of(c.Session, "")
 	rig.Must(t, err)
-	_, _, err = export.Page(c.Session)
+	masked, err := c.Session.MaskedExport()
+	rig.Must(t, err)
+	err = export.Page(io.Discard, c.Session, masked)
 	rig.Must(t, err)
 
 	r.Double.Reset()
