@@ -114,7 +114,7 @@ func (a agent) installed(b *testing.B, dir string) string {
 
 func sizeOf(b *testing.B, dir string) (total int64) {
 	rig.Must(b, filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
-		if err == nil && !info.IsDir() {
+		if err == nil && !info.IsDir() && filepath.Ext(info.Name()) != ".reserve" {
 			total += info.Size()
 		}
 		return err

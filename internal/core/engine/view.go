@@ -145,9 +145,6 @@ func (s *Session) stepLocked(step *session.Step) wire.Step {
 	}
 	for i, take := range step.Takes {
 		view.Takes[i] = takeView(take)
-		if i > 0 {
-			view.Takes[i].Changed = s.state.Changed(step.Takes[i-1].Input, take.Input)
-		}
 	}
 	view.Take = view.Takes[step.Selected-1]
 	for _, c := range s.state.Lookup(slices.Concat(view.CallIDs, view.CardIDs)) {
@@ -167,7 +164,7 @@ func takeView(t *session.Take) wire.Take {
 		ModelID: t.Model, DurationMs: t.DurationMs, Truncated: t.Truncated, Repairs: list(t.Repairs),
 		CardIDs: list(t.CardIDs), CallIDs: t.CallIDs, Received: t.Received, Error: t.Error, ErrorCode: t.ErrorCode,
 		Forecast: t.Forecast, FallbackFor: t.FallbackFor, Author: t.Author, Command: t.Command, Summarizes: t.Summarizes,
-		Known: t.Known, Notes: t.Notes, Missing: t.Missing,
+		Known: t.Known, Notes: t.Notes, Missing: t.Missing, Changed: t.Changed,
 	}
 	if t.Usage != nil {
 		view.Usage, view.UsageReported, view.TokenCount = *t.Usage, true, t.Usage.Total()

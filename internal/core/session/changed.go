@@ -23,10 +23,14 @@ func (s *Session) Changed(from, to Point) []string {
 		}
 	}
 
+	if slices.Equal(from.Context, to.Context) {
+		from.Context, to.Context = nil, nil
+	}
 	before, after := s.byOriginal(from.Context), s.byOriginal(to.Context)
 	var keptBefore, keptAfter []string
-	edited := 0
+	edited, had := 0, make(map[string]bool, len(from.Context))
 	for _, id := range from.Context {
+		had[id] = true
 		if original := s.Original(id); after[original] != "" {
 			keptBefore = append(keptBefore, original)
 		}
@@ -34,7 +38,7 @@ func (s *Session) Changed(from, to Point) []string {
 	for _, id := range to.Context {
 		if original := s.Original(id); before[original] != "" {
 			keptAfter = append(keptAfter, original)
-			if !slices.Contains(from.Context, id) {
+			if !had[id] {
 				edited++
 			}
 		}

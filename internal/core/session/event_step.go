@@ -54,6 +54,9 @@ func (e *StepStarted) Apply(s *Session, at int64, change *Change) error {
 		Number: len(step.Takes) + 1, Seq: s.Seq, Timestamp: at, Input: s.point(),
 		Attempt: e.Attempt, Outcome: Outcome{Status: InFlight},
 	}
+	if n := len(step.Takes); n > 0 {
+		take.Changed = s.Changed(step.Takes[n-1].Input, take.Input)
+	}
 	step.Takes, step.Selected, step.UndoneAt = append(slices.Clip(step.Takes), take), take.Number, 0
 	s.markStarted(b, e.CallIDs)
 	s.Running = &Running{Take: take, Rulings: map[string]Answered{}, Results: map[string]ToolFinished{}}

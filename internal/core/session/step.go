@@ -54,6 +54,8 @@ type Take struct {
 	Timestamp int64
 	// Input is what it started from.
 	Input Point
+	// Changed says how that differs from the take before's.
+	Changed []string
 	Attempt
 	Outcome
 	// CardIDs are all that it produced, and Staged those that it put in context.

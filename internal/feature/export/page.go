@@ -151,7 +151,7 @@ func (w *builder) take(st *session.Step, i int) (take, error) {
 		}
 	}
 	if i > 0 {
-		if v.Changed = strings.Join(w.s.Changed(st.Takes[i-1].Input, t.Input), ", "); v.Changed == "" {
+		if v.Changed = strings.Join(t.Changed, ", "); v.Changed == "" {
 			v.Changed = "nothing"
 		}
 	}
