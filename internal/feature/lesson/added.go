@@ -42,9 +42,9 @@ func (a *addedLesson) replace(source, fingerprint string) (changed bool, err err
 	return changed, err
 }
 
-func notBuiltIn(id string) error {
-	given, err := builtIn()
-	if place(given, id) >= 0 {
+func (c *Course) notBuiltIn(ctx context.Context, id string) error {
+	all, err := c.all(ctx)
+	if i := place(all, id); i >= 0 && all[i].builtIn {
 		return fault.New(fault.Conflict, "The lesson %q is built in, so it cannot be replaced or removed. Give your copy another id.", id)
 	}
 	return err
@@ -61,7 +61,7 @@ func (c *Course) add(ctx context.Context, by Shelf, data []byte, mayReplace func
 	if err != nil {
 		return AddedLesson{}, err
 	}
-	if err := notBuiltIn(f.ID); err != nil {
+	if err := c.notBuiltIn(ctx, f.ID); err != nil {
 		return AddedLesson{}, err
 	} else if f.Level == 0 {
 		return AddedLesson{}, errLevel
@@ -113,7 +113,7 @@ func (c *Course) add(ctx context.Context, by Shelf, data []byte, mayReplace func
 
 // Remove takes an added lesson away. Its sessions keep their cards.
 func (c *Course) Remove(ctx context.Context, id string) error {
-	if err := notBuiltIn(id); err != nil {
+	if err := c.notBuiltIn(ctx, id); err != nil {
 		return err
 	}
 	_, err := addedTable.Change(ctx, c.engine.Store, addedID, func(added *[]addedLesson) error {

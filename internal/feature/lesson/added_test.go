@@ -96,3 +96,24 @@ func TestATaskCanAskForAnArgumentsValue(t *testing.T) {
 	a.Retry()
 	a.stands(1, "")
 }
+
+func TestATeachersLessonKeepsAnIDThatIsNowBuiltIn(t *testing.T) {
+	d := newDesk(t)
+	const id = "repair-shop"
+	title := func() string {
+		f, err := d.find(t.Context(), id)
+		rig.Must(t, err)
+		return f.Title
+	}
+	given, theirs := title(), strings.Replace(mine, "'mine'", "'"+id+"'", 1)
+	_, err := addedTable.Change(t.Context(), d.Engine.Store, addedID, func(all *[]addedLesson) error {
+		*all = []addedLesson{{ID: id, Source: theirs}}
+		return nil
+	})
+	rig.Must(t, err)
+	rig.Equal(t, title(), "Mine")
+	d.add(strings.Replace(theirs, "'Mine'", "'Ours'", 1))
+	rig.Equal(t, title(), "Ours")
+	rig.Must(t, d.Remove(t.Context(), id))
+	rig.Equal(t, title(), given)
+}

@@ -104,6 +104,8 @@ type goal struct {
 
 	Guess      string `toml:"guess,omitempty"`
 	GuessRight bool   `toml:"guessRight,omitempty"`
+	// Luck marks a guess that nobody could be sure of, which is no sign of understanding.
+	Luck bool `toml:"luck,omitempty"`
 
 	check.Check
 	Differs bool `toml:"differs,omitempty"`

@@ -70,7 +70,7 @@ func (f *file) looks(s *session.Session) map[string]int64 {
 // firstGuess finds the first answer to what the task asks for, on any branch, and the guess that stood when it began.
 // The verdict is on the lesson's own question, so a guess that is worded to hold either way gains nothing.
 func (j judge) firstGuess(c goal, after int64) *FirstGuess {
-	if c.Guess == "" {
+	if c.Guess == "" || c.Luck {
 		return nil
 	}
 	look := j.firstLook(c, after)

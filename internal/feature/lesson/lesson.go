@@ -85,6 +85,8 @@ func (c *Course) all(ctx context.Context) ([]*file, error) {
 		if err != nil {
 			return nil, fmt.Errorf("read the lesson %s: %w", a.ID, err)
 		}
+		// A teacher may have had the id before a built-in lesson did, and keeps it.
+		all = slices.DeleteFunc(all, func(other *file) bool { return other.ID == f.ID })
 		f.revision, f.author, f.private, all = a.Revision, a.Author, a.Private, append(all, f)
 	}
 	slices.SortStableFunc(all, func(a, b *file) int { return cmp.Compare(a.Level, b.Level) })

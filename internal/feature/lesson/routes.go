@@ -116,7 +116,7 @@ func (c *Course) removeLesson(call *server.Call) error {
 	case err != nil:
 		return err
 	case f.builtIn:
-		return notBuiltIn(f.ID)
+		return c.notBuiltIn(call.Context(), f.ID)
 	case !shelf.owns(f.author):
 		return errNotTheirs
 	}
