@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"context"
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,7 +12,6 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/plainjson"
-	"glassbox/internal/core/engine"
 	"glassbox/internal/feature/export"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
@@ -43,17 +42,20 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 		return err
 	}
 	defer s.Release()
-	write := func(s *engine.Session) ([]byte, int, error) { return sessionFile(cmd.Context(), s) }
-	if asPage {
-		write = export.Page
+	log, err := s.MaskedLinkedExport(cmd.Context())
+	var out bytes.Buffer
+	if err == nil && asPage {
+		err = export.Page(&out, s, log)
+	} else if err == nil {
+		err = plainjson.Write(&out, log)
 	}
-	data, masked, err := write(s)
 	if err != nil {
 		return err
 	}
-	if masked > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Masked %s. The session itself is unchanged.\n", english.Plural(masked, "key", ""))
+	if log.MaskedKeys > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Masked %s. The session itself is unchanged.\n", english.Plural(log.MaskedKeys, "key", ""))
 	}
+	data := out.Bytes()
 	if file != "" && file != "-" {
 		return os.WriteFile(file, data, 0o600)
 	}
@@ -62,14 +64,6 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 	}
 	_, err = cmd.OutOrStdout().Write(data)
 	return err
-}
-
-func sessionFile(ctx context.Context, s *engine.Session) (file []byte, maskedKeys int, err error) {
-	export, err := s.MaskedLinkedExport(ctx)
-	if err == nil {
-		file, err = plainjson.Marshal(export)
-	}
-	return append(file, '\n'), export.MaskedKeys, err
 }
 
 func oneArg(cmd *cobra.Command, args []string) error {
