@@ -63,7 +63,7 @@ func (d denying) BeforeTool(v engine.View, call *session.Card) engine.Verdict {
 		return engine.Verdict{Ruling: engine.Deny, Rule: denyRule, Reason: fmt.Sprintf(
 			"Part of this command is worked out only as it runs, so it cannot be held against the rule %s. Write out the program and its first arguments.", rule)}
 	}
-	return engine.Verdict{Ruling: engine.Deny, Rule: denyRule, Reason: fmt.Sprintf("This is denied by the rule %s. Do not try another way; tell the person if the task needs it.", rule)}
+	return engine.Verdict{Ruling: engine.Deny, Rule: denyRule, Reason: fmt.Sprintf("This is denied by the rule %s. %s.", rule, deny.Advice)}
 }
 
 // subjectOf gives the host, role or skill that a call names.
@@ -71,9 +71,23 @@ func subjectOf(args json.RawMessage) string {
 	var named struct{ URL, Role, Name string }
 	_ = json.Unmarshal(args, &named) // what is of another type names nothing
 	if u, err := url.Parse(strings.TrimSpace(named.URL)); err == nil && u.Host != "" {
-		return strings.TrimSuffix(u.Hostname(), ".")
+		return hostOf(u)
 	}
 	return cmp.Or(named.Role, named.Name)
+}
+
+func hostOf(u *url.URL) string { return strings.ToLower(strings.TrimSuffix(u.Hostname(), ".")) }
+
+// mayFollow holds a redirect to the rules. One that asks is left for a call of its own, unless the person has just been asked under it.
+func (ws *sharedWorkspace) mayFollow(asked, next *url.URL) error {
+	switch rule := ws.rules.Tool(webFetch, hostOf(next)); {
+	case rule == nil, rule.Asks && rule == ws.rules.Tool(webFetch, hostOf(asked)):
+		return nil
+	case rule.Asks:
+		return fmt.Errorf("it redirects to %.500s, about which the rule %s asks first. Fetch that URL itself", next, rule)
+	default:
+		return fmt.Errorf("it redirects to %.300s, which is denied by the rule %s. %s", hostOf(next), rule, deny.Advice)
+	}
 }
 
 // guessCheck gives no command that a rule keeps from the agent.

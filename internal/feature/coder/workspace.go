@@ -127,7 +127,7 @@ func (c *Coder) openWorkspace(dir string, b session.Bounds) (*sharedWorkspace, e
 		Further: further, Withheld: withheld, Files: ws.walk, E2BKey: c.Config.Agent.E2BKey, OpenSandboxKey: c.Config.Agent.OpenSandboxKey,
 		Limits: sandbox.Limits{MemoryMB: c.Config.Agent.MaxMemoryMB, Processes: c.Config.Agent.MaxProcesses, FileMB: c.Config.Agent.MaxFileMB},
 	}
-	ws.git, ws.web, ws.servers = git.New(files), web.New(), mcp.New(c.Config.MCP, files, filepath.Join(c.Config.DataDir, "mcp"))
+	ws.git, ws.web, ws.servers = git.New(files), web.New(ws.mayFollow), mcp.New(c.Config.MCP, files, filepath.Join(c.Config.DataDir, "mcp"))
 	return ws, nil
 }
 

@@ -19,6 +19,7 @@ import (
 	"glassbox/internal/base/textfile"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
+	"glassbox/internal/feature/coder/deny"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 )
@@ -69,7 +70,7 @@ func (t *thread) read(ctx context.Context, blocks []sdk.ContentBlock) (m message
 		text.WriteString("@" + doc.Name)
 		switch doc.Name = shortName(doc.Name); {
 		case err != nil:
-			m.notes = append(m.notes, fmt.Sprintf("The agent gets only the name of %s: %v", doc.Name, err))
+			m.notes = append(m.notes, fmt.Sprintf("The agent gets only the name of %s: %s", doc.Name, strings.TrimSuffix(err.Error(), " "+deny.Advice)))
 		case doc.Image == nil && engine.CheckContent("", &doc.Content, engine.MaxDocument) != nil: // it is empty
 		case !slices.ContainsFunc(m.documents, func(d engine.Document) bool { return d.Name == doc.Name && d.Content == doc.Content && d.Image == nil }):
 			m.documents = append(m.documents, doc)

@@ -38,15 +38,15 @@ const (
 
 var errPrivate = errors.New("it leads to a private address, and only public ones are fetched")
 
-// New returns web_fetch.
-func New() tool.Tool {
-	return newTool(func(to netip.AddrPort) bool { return gate.Public(to.Addr()) })
+// New returns web_fetch. It follows a redirect only if mayFollow, which is given the URL that was asked for and the next one, has no objection.
+func New(mayFollow func(asked, next *url.URL) error) tool.Tool {
+	return newTool(func(to netip.AddrPort) bool { return gate.Public(to.Addr()) }, mayFollow)
 }
 
 // newTool asks allowed about each address as it is dialled, so neither a
 // redirect nor a name that changes its answer gets past. For the same reason
 // it uses no proxy, which would choose the address itself.
-func newTool(allowed func(netip.AddrPort) bool) tool.Tool {
+func newTool(allowed func(netip.AddrPort) bool, mayFollow func(asked, next *url.URL) error) tool.Tool {
 	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
 		if to, err := netip.ParseAddrPort(address); err != nil || !allowed(to) {
 			return errPrivate
@@ -61,7 +61,7 @@ func newTool(allowed func(netip.AddrPort) bool) tool.Tool {
 				return fmt.Errorf("it redirects more than %d times", maxRedirects)
 			}
 			next.Header.Del("Referer")
-			return checkURL(next.URL)
+			return cmp.Or(checkURL(next.URL), mayFollow(via[0].URL, next.URL))
 		},
 	}}
 	return tool.Typed(tool.Describe("web_fetch", description), f.run)

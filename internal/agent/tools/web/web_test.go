@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -32,8 +33,10 @@ func fetch(ctx context.Context, web tool.Tool, url string, offset int) string {
 func serve(t *testing.T, handler http.HandlerFunc) (tool.Tool, string) {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return newTool(func(to netip.AddrPort) bool { return to.String() == server.Listener.Addr().String() }), server.URL
+	return newTool(func(to netip.AddrPort) bool { return to.String() == server.Listener.Addr().String() }, anywhere), server.URL
 }
+
+func anywhere(_, _ *url.URL) error { return nil }
 
 func TestAPrivateServerIsNeverReached(t *testing.T) {
 	var connections atomic.Int32
@@ -43,9 +46,9 @@ func TestAPrivateServerIsNeverReached(t *testing.T) {
 	defer private.Close()
 	web, public := serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, private.URL, http.StatusFound) })
 	for _, got := range []string{
-		fetch(t.Context(), New(), private.URL, 0),
-		fetch(t.Context(), New(), strings.Replace(private.URL, "127.0.0.1", "localhost", 1), 0),
-		fetch(t.Context(), New(), strings.Replace(private.URL, "127.0.0.1", "[::ffff:127.0.0.1]", 1), 0),
+		fetch(t.Context(), New(anywhere), private.URL, 0),
+		fetch(t.Context(), New(anywhere), strings.Replace(private.URL, "127.0.0.1", "localhost", 1), 0),
+		fetch(t.Context(), New(anywhere), strings.Replace(private.URL, "127.0.0.1", "[::ffff:127.0.0.1]", 1), 0),
 		fetch(t.Context(), web, public, 0),
 	} {
 		if !strings.HasSuffix(got, errPrivate.Error()) || connections.Load() != 0 {
@@ -132,5 +135,26 @@ func TestCancelEndsAFetch(t *testing.T) {
 	})
 	if got := fetch(ctx, web, base, 0); !strings.Contains(got, "context canceled") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestARedirectThatIsObjectedToIsNotFollowed(t *testing.T) {
+	var reached atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if next := map[string]string{"/first": "/second", "/second": "/barred"}[r.URL.Path]; next != "" {
+			http.Redirect(w, r, next, http.StatusFound)
+		} else {
+			reached.Store(true)
+		}
+	}))
+	defer server.Close()
+	web := newTool(func(to netip.AddrPort) bool { return to.String() == server.Listener.Addr().String() }, func(asked, next *url.URL) error {
+		if next.Path == "/barred" {
+			return fmt.Errorf("not from %s", asked.Path)
+		}
+		return nil
+	})
+	if got := fetch(t.Context(), web, server.URL+"/first", 0); !strings.HasSuffix(got, "not from /first") || reached.Load() {
+		t.Errorf("got %q, reached: %v", got, reached.Load())
 	}
 }

@@ -167,8 +167,11 @@ func (r *Rules) Guard(name string, write bool) error {
 	if rule == nil {
 		return nil
 	}
-	return fmt.Errorf("it is denied by the rule %s. Do not try another way; tell the person if the task needs it", rule)
+	return fmt.Errorf("it is denied by the rule %s. %s", rule, Advice)
 }
+
+// Advice ends a refusal. It is meant for the model.
+const Advice = "Do not try another way; tell the person if the task needs it"
 
 // Withheld lists what is on the disk now and may not be read, and what may only be read. A folder stands for all that is in it.
 func (r *Rules) Withheld() (unread, unwritten []string) {
