@@ -48,3 +48,19 @@ func TestAnEditorRunsThePersonsCommandAndIsAskedForEachHost(t *testing.T) {
 	rig.Holds(t, shown, "from-no", false)
 	rig.Equal(t, len(h.double.Requests()), 0)
 }
+
+func TestThePersonsCommandShowsItsMaskedOutputWhileItRuns(t *testing.T) {
+	const command = "!cat .env; echo $((6*7))-so-far >&2; sleep 600"
+	h := newHome(t).project()
+	h.projectFile(".env", "DB_PASSWORD=plum-4711-orchard\n")
+	s := h.screen("code")
+	s.enter(command, "42-so-far")
+	s.sees("DB_PASSWORD=[secret:")
+
+	e := h.editor(acp.ClientCapabilities{})
+	id := e.open(h.cwd)
+	ending := e.begin(id, command)
+	e.sees("DB_PASSWORD=[secret:", "42-so-far")
+	rig.Must(t, e.conn.Cancel(t.Context(), acp.CancelNotification{SessionId: id}))
+	rig.Equal(t, ending(), "cancelled")
+}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/look"
 	"glassbox/internal/tui/plain"
 
@@ -29,6 +31,9 @@ type live struct {
 	// started are the ids of calls' cards. Only a step in this process tells of them.
 	started []string
 	results []wire.ToolResult
+
+	// printing is the end of what the person's own command has printed.
+	printing string
 
 	retry     *wire.StepWaiting
 	retryFrom time.Time
@@ -126,6 +131,24 @@ func (m *model) streamLines() []string {
 	return m.live.drawn
 }
 
+// glimpse keeps up with the output of the person's own command, one look at a time.
+func (m *model) glimpse() {
+	step, s := m.runningStep(), m.session
+	if step.Author != coder.ShellAuthor || m.glimpsing {
+		return
+	}
+	m.glimpsing = true
+	m.aside(func(context.Context) change {
+		text := s.Printing()
+		return func(m *model) {
+			if m.session == s && m.runningStep().StartSeq == step.StartSeq && text != "" {
+				m.live.printing = text
+			}
+			m.after(coder.PrintingEvery, func(m *model) { m.glimpsing = false })
+		}
+	})
+}
+
 func (m *model) spinner() string { return spinner.MiniDot.Frames[m.frame%len(spinner.MiniDot.Frames)] }
 
 // stepLines draws the running step, or the calls that wait for the next.
@@ -157,7 +180,7 @@ func (m *model) callLines(ids []string, running bool) (lines []string) {
 			call.Ended, call.Failed, call.Result = true, results[i].IsError, results[i].Result
 			results = slices.Delete(results, i, i+1)
 		} else if running && !asks && (slices.Contains(m.live.started, id) || len(m.live.started)+len(m.state.Questions) == 0) {
-			call.Spinner = m.spinner()
+			call.Spinner, call.Result = m.spinner(), m.live.printing
 		}
 		lines = append(lines, m.look.Panel(call)...)
 	}

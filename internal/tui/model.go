@@ -47,6 +47,8 @@ type model struct {
 	// frame counts the spinner's turns while spinning is set.
 	frame    int
 	spinning bool
+	// glimpsing is set from one look at a running command until the next is due.
+	glimpsing bool
 
 	editor  editor
 	history history
@@ -121,6 +123,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.drain()
 		m.size()
 		m.spin()
+		m.glimpse()
 	}
 	m.flush()
 	return m, m.takeCmds()

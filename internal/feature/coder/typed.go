@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"glassbox/internal/agent/tools/shell"
 	"glassbox/internal/base/fault"
@@ -63,3 +64,21 @@ func changedByHand(s *session.Session, step *session.Step) bool {
 		return len(f.Changed) > 0 || f.MayHaveChanged || f.Interrupted && len(f.Checkpoints) == 0
 	})
 }
+
+// Printing gives the last lines of the command that is running, without their secrets, for a screen to show until it ends.
+func (o *Opened) Printing() string {
+	a, err := o.running()
+	if err != nil {
+		return ""
+	}
+	a.shells.mu.Lock()
+	sh := a.shells.current
+	a.shells.mu.Unlock()
+	if sh == nil {
+		return ""
+	}
+	return sh.Printing()
+}
+
+// PrintingEvery is how often a screen asks for Printing, which looks for new secrets whenever there is new output.
+const PrintingEvery = 400 * time.Millisecond

@@ -7,12 +7,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/coder"
 	"glassbox/internal/tui/plain"
 )
 
@@ -91,7 +93,29 @@ func (t *thread) callOf(id string) call {
 }
 
 func (t *thread) running(id string) {
-	t.send(sdk.UpdateToolCall(sdk.ToolCallId(t.callOf(id).id), sdk.WithUpdateStatus(sdk.ToolCallStatusInProgress)))
+	t.lastRun = t.callOf(id).id
+	t.send(sdk.UpdateToolCall(sdk.ToolCallId(t.lastRun), sdk.WithUpdateStatus(sdk.ToolCallStatusInProgress)))
+}
+
+// runTyped runs the person's own command, and meanwhile shows the end of its output.
+func (t *thread) runTyped(p *prompt, command string) error {
+	ended := make(chan error, 1)
+	go func() { ended <- t.do(p, coder.Shell{Command: command}) }()
+	for shown := ""; ; {
+		select {
+		case err := <-ended:
+			return err
+		case <-time.After(coder.PrintingEvery):
+		}
+		if text := t.Printing(); text != "" && text != shown {
+			shown = text
+			t.inOrder(func() {
+				if _, open := t.calls[t.lastRun]; open {
+					t.send(sdk.UpdateToolCall(sdk.ToolCallId(t.lastRun), sdk.WithUpdateContent([]sdk.ToolCallContent{words(fenced("", text))})))
+				}
+			})
+		}
+	}
 }
 
 func (t *thread) finish(id string, result session.Card) {

@@ -101,7 +101,7 @@ func (t *thread) command(p *prompt, m message) (handled bool, err error) {
 	case name == "!" && m.goesOn:
 		err = fault.New(fault.BadRequest, "That command was not run, since a part of it is an attached file. Type the file's name as plain text.")
 	case name == "!":
-		err = t.do(p, coder.Shell{Command: args})
+		err = t.runTyped(p, args)
 	case i < 0:
 		t.tell(quoted(name + " works only in the terminal. /help lists the commands that work here."))
 	default:

@@ -28,6 +28,8 @@ type shown struct {
 	// calls are those that have not ended, by their pair's id, and checks the steps that ran one, by their number.
 	calls  map[string]call
 	checks map[int]wire.Step
+	// lastRun is the call that started last.
+	lastRun string
 	// step is the running one, and streamed the kinds of card whose words it has sent already.
 	step     wire.StepStart
 	streamed []session.CardType

@@ -20,13 +20,15 @@ const (
 	resultShown    = 120
 	diffShown      = 24
 	typedShown     = 40
+	runningShown   = 8
 )
 
 // Call is a tool call and, once it has ended, its result.
 type Call struct {
 	Name string
 	// Args are JSON, or a check's command.
-	Args   string
+	Args string
+	// Result is, until it has ended, what it has printed so far.
 	Result string
 	Facts  session.Facts
 	Ended  bool
@@ -65,6 +67,8 @@ func (l Look) Panel(c Call) []string {
 	var body []string
 	if c.Ended && (len(diff) == 0 || c.Facts.ExitCode != nil || c.Failed) {
 		body = inner.brief(c)
+	} else if !c.Ended && c.Result != "" {
+		body = inner.lastLines(c.Result)
 	}
 	if len(diff) > 0 {
 		head += "  " + l.diffStat(diff)
@@ -75,6 +79,20 @@ func (l Look) Panel(c Call) []string {
 	}
 	rail := gutter + l.Dim.Render("│ ")
 	return append(hang("", gutter, l.inset(2).flow(head)), hang(rail, rail, body)...)
+}
+
+// lastLines is the end of each of a running command's streams, so that neither hides the other.
+func (l Look) lastLines(output string) (lines []string) {
+	for i, stream := range strings.SplitN("\n"+output, "\n[stderr]\n", 2) {
+		if i > 0 {
+			lines = append(lines, "[stderr]")
+		}
+		if stream = strings.TrimLeft(stream, "\n"); stream != "" {
+			all := l.Verbatim(lipgloss.NewStyle(), stream)
+			lines = append(lines, all[max(0, len(all)-runningShown):]...)
+		}
+	}
+	return lines
 }
 
 func (l Look) brief(c Call) []string {

@@ -56,6 +56,8 @@ type Shell struct {
 	// kept are the jobs, and the commands whose output was cut, oldest first.
 	kept   []*process
 	counts map[string]int
+	// latest is the foreground command, while one runs.
+	latest *glimpse
 }
 
 // New returns a shell that does not own box: closing it leaves box open.
@@ -237,11 +239,16 @@ func (p *process) status(output string) string {
 var unreachable = lazy.Regexp(`(?i)network is unreachable|could not resolve host|failure in name resolution|EAI_AGAIN|ENOTCACHED|` +
 	`GOPROXY=off|reading file://\S+/cache/download/|--offline|offline mode`)
 
+// frozenGit matches what git says when it cannot write to its folder.
+var frozenGit = lazy.Regexp(`(?m)^(fatal|error): .*\.git/.*Read-only file system`)
+
 func (s *Shell) foreground(ctx context.Context, r Request, call tool.Call) (Result, error) {
 	p := s.prepare(r, call.Ask == nil)
 	s.start(ctx, p)
+	unwatch := s.watch(p, secret.From(ctx))
 	p.attend(ctx, call, nil)
 	<-p.done
+	unwatch()
 	output := p.news(secret.From(ctx), func() string {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -250,10 +257,12 @@ func (s *Shell) foreground(ctx context.Context, r Request, call tool.Call) (Resu
 	})
 	status := p.status(output)
 	switch c := p.command; {
-	case p.code == 0 || c.Network:
-	case c.ReadOnly:
+	case p.code == 0:
+	case c.ReadOnly && !c.Network:
 		status += " In plan mode the files are read-only, and the network is off."
-	case !unreachable().MatchString(output):
+	case frozenGit().MatchString(output):
+		status += " The sandbox keeps .git read-only. Use the agent's git tool, or git in another terminal."
+	case c.Network, !unreachable().MatchString(output):
 	case !r.Network:
 		status += ` The network is off; ask for it with "network": true.`
 	case c.Keeper != nil:

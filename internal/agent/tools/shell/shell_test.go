@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -272,4 +273,12 @@ func TestAskingNeverGivesTheWholeNetwork(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestGitIsToldWhyItCannotWrite(t *testing.T) {
+	f := open(t, Options{})
+	if output, err := exec.CommandContext(t.Context(), "git", "init", f.dir).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	f.has(f.bash("touch a && git add a"), "keeps .git read-only")
 }
