@@ -124,6 +124,8 @@ func TestCodeAsksAboutAServerAndStartsWithItsTask(t *testing.T) {
 	s.sees("Program false")
 	s.press("y" + enter)
 	s.sees("Program true")
+	s.press("1" + enter)
+	s.sees("Type y or n")
 	s.press(enter)
 	s.sees("Hello from the double.")
 	h.sent("Plan lunch.", true)
@@ -131,6 +133,18 @@ func TestCodeAsksAboutAServerAndStartsWithItsTask(t *testing.T) {
 	s.enter("/context", "server db (.mcp.json)")
 	s.sees("notes CLAUDE.local.md")
 	s.sees("web in .mcp.json: not approved")
+}
+
+func TestCodeApprovesAServerOnlyAsItWasShown(t *testing.T) {
+	h := newHome(t).project()
+	s := h.screen("code")
+	s.enter("/mcp", "no .mcp.json")
+	for _, program := range []string{"true", "false"} {
+		h.projectFile(".mcp.json", `{"mcpServers": {"db": {"command": "`+program+`"}}}`)
+		s.enter("/mcp approve db", "Program "+program)
+	}
+	s.enter("/mcp approve db", "db is approved")
+	s.enter("/mcp decline db", "db is declined")
 }
 
 func TestCodeQueuesStepsAndMovesCards(t *testing.T) {

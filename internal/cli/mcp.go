@@ -120,16 +120,20 @@ func askOffers(ctx context.Context, c *coder.Coder, dir string, out io.Writer) e
 func askOffer(ctx context.Context, c *coder.Coder, dir string, o coder.Offer, out io.Writer) error {
 	fmt.Fprint(out, "This project offers the MCP server ")
 	showOffer(out, o)
-	fmt.Fprint(out, "  y  approve it, for as long as it stays the same\n  n  decline it, and do not ask again until it changes\nYour choice, or Enter for not now: ")
-	line, err := readLine(ctx, os.Stdin)
+	fmt.Fprint(out, "  y  approve it, for as long as it stays the same\n  n  decline it, and do not ask again until it changes\n")
 	defer fmt.Fprintln(out)
-	switch strings.ToLower(strings.TrimSpace(line)) {
-	case "y", "yes":
-		return c.Decide(dir, o.Name, o.Fingerprint, true)
-	case "n", "no":
-		return c.Decide(dir, o.Name, o.Fingerprint, false)
+	for question := "Your choice"; ; question = "Type y or n" {
+		fmt.Fprint(out, question, ", or Enter for not now: ")
+		line, err := readLine(ctx, os.Stdin)
+		switch strings.ToLower(strings.TrimSpace(line)) {
+		case "y", "yes":
+			return c.Decide(dir, o.Name, o.Fingerprint, true)
+		case "n", "no":
+			return c.Decide(dir, o.Name, o.Fingerprint, false)
+		case "":
+			return err
+		}
 	}
-	return err
 }
 
 // readLine reads no further than the line's end, since others read the terminal next. The input's end gives an empty line.

@@ -44,6 +44,7 @@ func init() {
 		{name: "/clear", about: "Start a new session; this one is kept", run: (*model).clear},
 		{name: "/waive", about: "Let the edits so far go unchecked", run: sends(coder.Waive{})},
 		{name: "/reveal", takes: "NAME", about: "Let the model see one masked secret", run: func(m *model, name string) { m.do(coder.Reveal{Name: name}) }},
+		{name: "/mcp", takes: mcpTakes, about: "List, approve or decline the project's MCP servers", run: (*model).decideOffer},
 		{name: "/tokens", about: "Show what fills the context, and what was spent", looks: true, run: (*model).tokens},
 		{name: "/status", about: "Show the session, model, sandbox and permissions", looks: true, run: (*model).describe},
 		{name: "/history", about: "List the steps of this branch", looks: true, run: (*model).listSteps},

@@ -38,6 +38,8 @@ type model struct {
 	forecast wire.Forecast
 	sizing   sizing
 	work     work
+	// offers has the fingerprint of each MCP server as /mcp last showed it.
+	offers map[string]string
 
 	look    look.Look
 	dark    bool
@@ -69,7 +71,7 @@ type change func(*model)
 func (change) MessageType() string { return "change" }
 
 func newModel(ctx context.Context, opened *coder.Opened, o Options) *model {
-	m := &model{Options: o, ctx: ctx, session: opened, inbox: coder.NewInbox(), now: time.Now, editor: newEditor()}
+	m := &model{Options: o, ctx: ctx, session: opened, inbox: coder.NewInbox(), now: time.Now, editor: newEditor(), offers: map[string]string{}}
 	m.info, m.scroll.held = opened.Model, true
 	// COLORFGBG stands in for a terminal that does not answer.
 	colors := os.Getenv("COLORFGBG")

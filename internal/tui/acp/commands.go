@@ -36,6 +36,7 @@ func commands() []command {
 		{"/compact", "", (*thread).compact},
 		sends("/waive", coder.Waive{}),
 		{"/reveal", "", func(t *thread, p *prompt, name message) error { return t.do(p, coder.Reveal{Name: name.text}) }},
+		{"/mcp", "", (*thread).decideOffer},
 		reports("/tokens", ""),
 		reports("/status", ""),
 		reports("/history", ""),
@@ -68,11 +69,7 @@ func (t *thread) offered() (all []sdk.AvailableCommand) {
 		takes, about := tui.Describe(c.name)
 		offer(c.name, takes, cmp.Or(c.about, about))
 	}
-	offer(mcpCommand, mcpTakes, "List, approve or decline the project's MCP servers")
 	for _, row := range tui.Prompts(t.Opened) {
-		if row[0] == mcpCommand {
-			row[0] = "/" + coder.PromptPrefix + row[0][1:]
-		}
 		offer(row[0], "[ARGUMENTS]", row[1]) // an editor would drop those of a command that takes none
 	}
 	return all
@@ -91,9 +88,7 @@ func (t *thread) command(p *prompt, m message) (handled bool, err error) {
 	name, args, typo := tui.Parse(t.Opened, m.typed)
 	all := commands()
 	i := slices.IndexFunc(all, func(c command) bool { return c.name == name })
-	switch first, rest, _ := strings.Cut(m.typed, " "); {
-	case strings.TrimSpace(first) == mcpCommand:
-		err = t.decideOffer(p, message{text: rest})
+	switch {
 	case typo != "":
 		t.tell(quoted(typo))
 	case name == "":
