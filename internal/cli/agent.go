@@ -54,6 +54,8 @@ func agentFlags(cmd *cobra.Command) func() (coder.Launch, error) {
 			return l, errors.New("--continue and --resume both choose a session; use one of them")
 		case l.NoVerify && f.Changed("verify"):
 			return l, errors.New("--verify names a check and --no-verify goes without one; use one of them")
+		case mode == "plan":
+			return l, errors.New("to let the agent only read and plan, use --plan")
 		case f.Changed("permission-mode") && !slices.Contains(permissionModes, mode):
 			return l, fmt.Errorf("there is no permission mode %q; use one of %s", mode, strings.Join(permissionModes, ", "))
 		case f.Changed("max-steps") && l.MaxCalls < 1:

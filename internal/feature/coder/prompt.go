@@ -56,7 +56,7 @@ func sessionFacts(ws *sharedWorkspace, t session.Terms, box sandbox.Info) engine
 	}
 	text.WriteString(termsText(t, box))
 	if listing := ws.skills.Listing(maxSkills); listing != "" {
-		fmt.Fprintf(&text, "\n\nSkills; call load_skill when one fits the task:\n%s", strings.TrimSpace(listing))
+		fmt.Fprintf(&text, "\n\n%s", strings.TrimSpace(listing))
 	}
 	fmt.Fprintf(&text, "\n\nFiles at the start:\n%s", strings.TrimSpace(ws.files.Map(maxMap)))
 	return engine.Reminder{Author: factsAuthor, Text: text.String()}

@@ -106,7 +106,12 @@ func (s *Set) load(ctx context.Context, args loadArgs) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the skill %s cannot be loaded: %w", skill.Name, err)
 	}
-	return fmt.Sprintf("%s\n\n[%s]", text, s.whereabouts(ctx, skill)), nil
+	return fmt.Sprintf("%s\n\n[%s]", skill.placed(text), s.whereabouts(ctx, skill)), nil
+}
+
+// placed fills in the variable by which a skill names its own folder.
+func (s Skill) placed(body string) string {
+	return strings.ReplaceAll(body, "${CLAUDE_SKILL_DIR}", s.Dir)
 }
 
 // whereabouts gives a skill's folder and its other files.

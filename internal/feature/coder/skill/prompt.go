@@ -126,6 +126,6 @@ func (s *Set) Prompt(ctx context.Context, skill Skill) (Prompt, error) {
 		return Prompt{}, err
 	}
 	p, err := ParsePrompt(text)
-	p.Body = fmt.Sprintf("%s\n\n[%s]", strings.ReplaceAll(p.Body, "${CLAUDE_SKILL_DIR}", skill.Dir), s.whereabouts(ctx, skill))
+	p.Body = fmt.Sprintf("%s\n\n[%s]", skill.placed(p.Body), s.whereabouts(ctx, skill))
 	return p, err
 }

@@ -77,7 +77,7 @@ func TestTheProjectsSkillWins(t *testing.T) {
 		"home/.claude/skills/docs/pdf/SKILL.md":     text("pdf", "Forms.", "See forms.md."),
 		"home/.claude/skills/docs/pdf/ref/forms.md": "Fill\r\nthem.",
 		"home/.agents/skills/linked":                "-> home/dotfiles/linked",
-		"home/dotfiles/linked/SKILL.md":             text("linked", "By folder.", "x"),
+		"home/dotfiles/linked/SKILL.md":             text("linked", "By folder.", "Run ${CLAUDE_SKILL_DIR}/go.sh"),
 		"home/.agents/skills/stowed/SKILL.md":       "-> home/dotfiles/stowed/SKILL.md",
 		"home/dotfiles/stowed/SKILL.md":             "---\ndescription: By file.\ndisable-model-invocation: true\n---\nAsked for.",
 	})
@@ -92,6 +92,7 @@ func TestTheProjectsSkillWins(t *testing.T) {
 		`{"name":"PDF"}`:                       `docs/pdf". Give load_skill one of its files to read it: "ref/forms.md".`,
 		`{"name":"pdf","file":"ref/forms.md"}`: "Fill\nthem.",
 		`{"name":"pdf","file":"forms.md"}`:     `no file "forms.md"`,
+		`{"name":"linked"}`:                    "Run " + top + "/home/dotfiles/linked/go.sh",
 		`{"name":"stowed"}`:                    "Asked for.",
 		`{"name":"pfd"}`:                       "- pdf: Forms.",
 		`{}`:                                   "- linked: By folder.",
