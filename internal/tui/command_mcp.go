@@ -44,6 +44,15 @@ func DecideOffer(c *coder.Coder, dir, args string, shown map[string]string) (sho
 	return nil, fmt.Sprintf("%s is %sd, from your next message on.", name, words[0]), nil
 }
 
+// OfferLine names a server, and says how it stands.
+func OfferLine(o coder.Offer) string {
+	status := string(o.Status)
+	if o.Problem != "" {
+		status += ", because " + strings.TrimSuffix(plain.Line(o.Problem, 300), ".")
+	}
+	return fmt.Sprintf("%s offers the MCP server %s: %s.", o.File, o.Name, status)
+}
+
 func (m *model) decideOffer(args string) {
 	c, dir, shown := m.Coder, m.state.Workspace.Dir, m.offers // only this command touches it, and one runs at a time
 	m.act(func(context.Context, *coder.Opened) (change, error) {
@@ -60,7 +69,7 @@ func (m *model) decideOffer(args string) {
 }
 
 func (m *model) showOffer(o coder.Offer) {
-	m.note(strings.TrimSpace(fmt.Sprintf("%s offers the MCP server %s: %s. %s", o.File, o.Name, o.Status, plain.Line(o.Problem, 300))))
+	m.note(OfferLine(o))
 	if o.Status == coder.Unusable {
 		return
 	}

@@ -22,7 +22,7 @@ func (t *thread) tellOffers() {
 }
 
 func (t *thread) tellOffer(o coder.Offer) {
-	text := quoted(fmt.Sprintf("%s offers the MCP server %s: %s. %s", o.File, o.Name, o.Status, o.Problem))
+	text := quoted(tui.OfferLine(o))
 	if o.Status != coder.Unusable {
 		text += "\n\n" + fenced("", o.Detail)
 	}
