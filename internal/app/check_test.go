@@ -59,6 +59,7 @@ func TestAClassWithLessonsAloneShowsWhatItUnderstands(t *testing.T) {
 	row := sheet()
 	rig.Equal(t, []string{row["Ask: state"], row["Ask: written answers"], row["first guesses"], row["first-guess accuracy (%)"], row["check after"]},
 		[]string{"done", "Task 2: Leaves are. Write to [email]", "1", "0", ""})
+	rig.Equal(t, []string{row["Ask: first guesses"], row["Ask: first guesses right"]}, []string{"1", "0"})
 
 	last := pupil.sit("after")
 	right := map[bool]int{true: 1}

@@ -220,6 +220,7 @@ func TestTheResultsSheetHasARowForEachLearnerAndNoFormula(t *testing.T) {
 		"label": pupil.seat().Label, "seat": "'+JW", "first guesses": "1", "first-guess accuracy (%)": "100", "mark": "'-quokka B",
 		"check before": "", "check after": "", "check out of": "", "lessons done at check before": "", "lessons done at check after": "",
 		"'=Greet: state": "task 2 of 2", "'=Greet: tries": "2", "'=Greet: hints": "1", "'=Greet: written answers": "'=1+1 please\n'- say it",
+		"'=Greet: first guesses": "1", "'=Greet: first guesses right": "1",
 		"Why tides?: step": "step 1 of 7, sent back", "Why tides?: written answers": "Question: Why tides?\nAI helped with: Words;'=2",
 		"Why tides? (2): step": "not started", "Why tides? (2): written answers": "",
 	})

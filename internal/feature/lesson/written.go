@@ -24,12 +24,23 @@ func (c *Course) Written(ctx context.Context, sessionID string) ([]string, error
 	if err != nil {
 		return nil, err
 	}
+	all, err := c.all(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A message that the lesson offers, to send with one press, is not in their words.
+	var offered []string
+	if i := place(all, lessonOf(s)); i >= 0 {
+		for _, t := range all[i].Tasks {
+			offered = append(offered, t.Messages...)
+		}
+	}
 	bySeq := writtenAnswers(s)
 	for _, b := range s.Branches {
 		for _, step := range b.Steps {
 			for _, take := range step.Takes {
 				for _, card := range s.Lookup(take.CardIDs) {
-					if step.Kind == session.MessageStep && card.Type == session.User && card.Metadata.Writer == "" {
+					if step.Kind == session.MessageStep && card.Type == session.User && card.Metadata.Writer == "" && !slices.Contains(offered, card.Content) {
 						bySeq[take.Seq] = cmp.Or(bySeq[take.Seq], card.Content)
 					}
 				}

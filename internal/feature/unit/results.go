@@ -123,7 +123,7 @@ func (w classWork) row(seat class.Seat, columns []ResultColumn) LearnerResults {
 		totals := work.In(column.ID)
 		cell.Standing = lessonStanding(totals.Begun, totals.Done, totals.TasksDone, w.lesson(column.ID).TaskCount)
 		totals = readable.In(column.ID)
-		cell.Tries, cell.Hints = totals.Tries, totals.Hints
+		cell.Tries, cell.Hints, cell.Guesses, cell.GuessesRight = totals.Tries, totals.Hints, totals.Guesses, totals.GuessesRight
 		row.Guesses, row.GuessesRight = row.Guesses+totals.Guesses, row.GuessesRight+totals.GuessesRight
 		for _, session := range slices.Backward(readable.Sessions) {
 			if session.Lesson == column.ID {

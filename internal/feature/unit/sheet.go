@@ -34,7 +34,9 @@ func (s service) getSheet(c *server.Call) (server.File, error) {
 			if err != nil {
 				return server.File{}, err
 			}
-			row = append(row, clip(strings.Join(written, "\n")))
+			if row = append(row, clip(strings.Join(written, "\n"))); kind == kindLesson {
+				row = append(row, strconv.Itoa(cell.Guesses), strconv.Itoa(cell.GuessesRight))
+			}
 		}
 		accuracy := ""
 		if l.Guesses > 0 {
@@ -56,7 +58,7 @@ func headings(columns []ResultColumn) []string {
 			name = fmt.Sprintf("%s (%d)", title, n)
 		}
 		if names = append(names, name); column.Kind == kindLesson {
-			row = append(row, name+": state", name+": tries", name+": hints", name+": written answers")
+			row = append(row, name+": state", name+": tries", name+": hints", name+": written answers", name+": first guesses", name+": first guesses right")
 		} else {
 			row = append(row, name+": step", name+": written answers")
 		}

@@ -112,6 +112,9 @@ type ResultCell struct {
 	Standing
 	Tries int `json:"tries"`
 	Hints int `json:"hints"`
+	// Guesses counts the lesson's tasks whose first guess has been scored.
+	Guesses      int `json:"guesses"`
+	GuessesRight int `json:"guesses_right"`
 
 	// sessions are those of the lesson that the teacher may read, oldest first.
 	sessions []string

@@ -188,6 +188,8 @@ export interface AddedLesson {
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
+  /** Live is set when a task waits for a model, and no recording can stand in for it. */
+  live?: boolean;
   /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
   own?: boolean;
   draft?: boolean;
@@ -903,6 +905,9 @@ export interface ResultCell {
   record_id?: string;
   tries: number;
   hints: number;
+  /** Guesses counts the lesson's tasks whose first guess has been scored. */
+  guesses: number;
+  guesses_right: number;
 }
 /** CheckScores are one learner's. Each is absent until its sitting is finished. */
 export interface CheckScores {
@@ -1745,6 +1750,8 @@ export interface Lesson {
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
+  /** Live is set when a task waits for a model, and no recording can stand in for it. */
+  live?: boolean;
   /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
   own?: boolean;
   draft?: boolean;
@@ -2159,6 +2166,8 @@ export interface LessonProgress {
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
+  /** Live is set when a task waits for a model, and no recording can stand in for it. */
+  live?: boolean;
   /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
   own?: boolean;
   draft?: boolean;
@@ -2317,6 +2326,8 @@ export interface LessonStatus {
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
+  /** Live is set when a task waits for a model, and no recording can stand in for it. */
+  live?: boolean;
   /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
   own?: boolean;
   draft?: boolean;
@@ -3074,6 +3085,8 @@ export interface SavedLesson {
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
+  /** Live is set when a task waits for a model, and no recording can stand in for it. */
+  live?: boolean;
   /** Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it. */
   own?: boolean;
   draft?: boolean;

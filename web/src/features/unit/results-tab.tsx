@@ -53,7 +53,7 @@ function useMarks(classId: string, reload: () => void) {
 }
 
 function Cell({ cell, column }: { cell: ResultCell; column: ResultColumn }) {
-  const { session_id: sessionId, record_id: record, tries, hints } = cell;
+  const { session_id: sessionId, record_id: record, tries, hints, guesses, guesses_right: right } = cell;
   const text = standingText(column.kind, cell);
   const className = `${standingTone[cell.state]} inline-flex min-h-6 items-center`;
   const link = { className: `${className} underline decoration-edge underline-offset-2`, children: text };
@@ -71,6 +71,11 @@ function Cell({ cell, column }: { cell: ResultCell; column: ResultColumn }) {
           .filter(Boolean)
           .join(", ")}
       </span>
+      {guesses > 0 && (
+        <span className="block text-xs">
+          {right} of {guesses} at first guess
+        </span>
+      )}
     </td>
   );
 }
@@ -129,14 +134,14 @@ export function ResultsTab({ link }: { link: ClassLink }) {
               <tr className="align-bottom [&>th]:px-3 [&>th]:py-2 [&>th]:font-medium">
                 <th className="sticky left-0 bg-paper">Learner</th>
                 <th>Mark</th>
+                <th className="whitespace-nowrap">First guesses</th>
+                <th className="whitespace-nowrap">Check before</th>
+                <th className="whitespace-nowrap">Check after</th>
                 {columns.map(({ id, kind, title }) => (
                   <th key={kind + id} dir="auto" title={title}>
                     <span className="line-clamp-2 min-w-28 max-w-52">{title}</span>
                   </th>
                 ))}
-                <th className="whitespace-nowrap">First guesses</th>
-                <th className="whitespace-nowrap">Check before</th>
-                <th className="whitespace-nowrap">Check after</th>
               </tr>
             </thead>
             <tbody>
@@ -162,15 +167,15 @@ export function ResultsTab({ link }: { link: ClassLink }) {
                       }}
                     />
                   </td>
-                  {columns.map(
-                    (column, at) =>
-                      cells[at] && <Cell key={column.kind + column.id} cell={cells[at]} column={column} />,
-                  )}
                   <td className={`whitespace-nowrap px-3 ${guesses > 0 ? "" : "text-muted"}`}>
                     {guesses > 0 ? `${guesses_right} of ${guesses} right` : "None"}
                   </td>
                   <Score score={check.before} />
                   <Score score={check.after} />
+                  {columns.map(
+                    (column, at) =>
+                      cells[at] && <Cell key={column.kind + column.id} cell={cells[at]} column={column} />,
+                  )}
                 </tr>
               ))}
             </tbody>
