@@ -235,7 +235,7 @@ func (f *file) fingerprint() (string, error) {
 }
 
 func (f *file) describe() Lesson {
-	return Lesson{ID: f.ID, Title: f.Title, Level: f.Level, Summary: f.Summary, Needs: f.Needs, BuiltIn: f.builtIn, TaskCount: len(f.Tasks)}
+	return Lesson{ID: f.ID, Title: f.Title, Level: f.Level, Summary: f.Summary, Needs: f.Needs, BuiltIn: f.builtIn, TaskCount: len(f.Tasks), Live: f.live()}
 }
 
 func (f *file) kit() wire.KitContent {

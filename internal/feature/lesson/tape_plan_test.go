@@ -14,9 +14,6 @@ import (
 	"glassbox/internal/testkit/rig"
 )
 
-// lastTaped is the last level that has tapes.
-const lastTaped = 2
-
 // How many takes a request gets: one whose task is about chance, one on a task's own path, and any other.
 // If a task cannot be finished, raise these or mend the lesson. Never pick among takes.
 const (

@@ -228,3 +228,14 @@ func TestOffTheTapeNothingIsMadeUpAndThereIsAWayBack(t *testing.T) {
 		}
 	}
 }
+
+func TestALessonSaysWhetherItNeedsALiveModel(t *testing.T) {
+	all, err := builtIn()
+	rig.Must(t, err)
+	for _, f := range all {
+		inCells := !slices.ContainsFunc(f.Tasks, func(t task) bool { return t.Check.Do == doAnswer }) && f.Level == 8
+		rig.Equal(t, []any{f.ID, f.describe().Live}, []any{f.ID, recorded.For(f.ID) == "" && !inCells})
+	}
+	rig.Equal(t, newDesk(t).add(asking).Live, false)
+	rig.Equal(t, (&file{Level: 1, Tasks: []task{{Check: goal{Do: doAnswer}}}}).live(), true)
+}

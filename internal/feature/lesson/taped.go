@@ -13,6 +13,17 @@ import (
 // Tapes names the model that plays a built-in lesson from its tape, or nothing if it has none.
 type Tapes func(lessonID string) string
 
+// lastTaped is the highest whose built-in lessons have tapes.
+const lastTaped = 2
+
+// live reports whether only a live model can finish the lesson.
+func (f *file) live() bool {
+	taped := f.builtIn && f.Level <= lastTaped
+	return !taped && slices.ContainsFunc(f.Tasks, func(t task) bool {
+		return !slices.Contains([]string{doChoose, doWrite, doCell, doMessage, doBranch, doSnapshot}, t.Check.Do)
+	})
+}
+
 // modelFor is the owner's live model, or else the lesson's tape. It is empty if there is neither.
 func (c *Course) modelFor(ctx context.Context, owner string, f *file) string {
 	live := c.engine.Models.Default(engine.OnBehalfOf(ctx, owner))

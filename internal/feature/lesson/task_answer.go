@@ -144,10 +144,15 @@ func (j judge) isAbout(p experiment.Prediction, words string) bool {
 	return j.says(strings.Join(slices.Concat([]string{p.Text}, p.Check.Says, p.Check.Omits), "\n"), words)
 }
 
-const (
-	again       = " Models vary, so press Retry step, or open a hint."
-	stillAsking = "The model asked for a tool, and has not answered yet."
-)
+const stillAsking = "The model asked for a tool, and has not answered yet."
+
+// again says how to have another try. A guess is spent on one answer, so a try without a new one would not count.
+func (c goal) again() string {
+	if c.Guess != "" {
+		return " Models vary, so guess again and press Retry step, or open a hint."
+	}
+	return " Models vary, so press Retry step, or open a hint."
+}
 
 func (j judge) replyLacks(c goal, take *session.Take, earlier []*session.Take) string {
 	reply := experiment.AsTrial(j.Session, take).Reply()
@@ -156,10 +161,10 @@ func (j judge) replyLacks(c goal, take *session.Take, earlier []*session.Take) s
 		return stillAsking
 	}
 	if result := c.Judge(reply); !result.Passed {
-		return result.Missed + again
+		return result.Missed + c.again()
 	}
 	if c.Echoes && !j.echoes(reply.Text, take.Input) {
-		return "The answer did not use what you told it." + again
+		return "The answer did not use what you told it." + c.again()
 	}
 	if c.Differs && !slices.ContainsFunc(earlier, func(e *session.Take) bool {
 		sameInput := e.Input.Setup.Instructions == take.Input.Setup.Instructions && slices.Equal(e.Input.Context, take.Input.Context)

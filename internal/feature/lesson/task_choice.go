@@ -30,6 +30,8 @@ func (k choiceTask) validate(t *task) error {
 		return errors.New("has an empty choice")
 	case len(slices.Compact(slices.Sorted(slices.Values(t.Choices)))) < len(t.Choices):
 		return errors.New("has the same choice twice")
+	case t.Right == "":
+		return errors.New("needs its right answer. Mark one of its choices as right")
 	case t.right() < 0:
 		return errors.New("needs its right answer, which is one of its choices word for word")
 	}

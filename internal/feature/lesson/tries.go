@@ -70,7 +70,7 @@ func (j judge) tried(c goal, after, met int64) (w TaskWork) {
 		earlier := j.answers[:i]
 		why := cmp.Or(j.inputReason(c, take.Input, earlier), j.guessLacks(c, take), j.replyLacks(c, take, earlier))
 		if why != stillAsking {
-			w.Tries, w.Reason = w.Tries+1, strings.TrimSuffix(why, again)
+			w.Tries, w.Reason = w.Tries+1, strings.TrimSuffix(why, c.again())
 		}
 	}
 	if met == 0 && w.Tries == 0 {

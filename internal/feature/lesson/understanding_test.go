@@ -149,3 +149,25 @@ func TestAChoiceCountsItsFirstPickAndWordsReachTheTeacher(t *testing.T) {
 		rig.Holds(t, fault.From(err).Message, c[2], true)
 	}
 }
+
+func TestDoingAsTheCoachSaysAfterAnUnluckyAnswerCounts(t *testing.T) {
+	a := newDesk(t).begin("forgotten-fact")
+	yes := check.Check{Says: []string{"Biscuit"}}
+	a.guess(yes)
+	a.answer("You have not told me.")
+	a.stands(0, "guess again and press Retry step")
+	a.guess(yes)
+	a.answer("Biscuit.")
+	rig.Equal(t, a.status().TasksDone, 1)
+}
+
+func TestAMessageOnOfferIsNotTheLearnersOwnWords(t *testing.T) {
+	d := newDesk(t)
+	a := d.begin("first-visit")
+	a.answer("I cannot know.")
+	a.Say(a.status().Tasks[1].Messages[0])
+	a.Say("My shirt is plain.")
+	written, err := d.Written(t.Context(), a.State.SessionID)
+	rig.Must(t, err)
+	rig.Equal(t, written, []string{"My shirt is plain."})
+}

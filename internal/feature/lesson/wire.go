@@ -11,6 +11,8 @@ type Lesson struct {
 	Needs     string `json:"needs,omitempty"`
 	BuiltIn   bool   `json:"builtIn,omitempty"`
 	TaskCount int    `json:"taskCount"`
+	// Live is set when a task waits for a model, and no recording can stand in for it.
+	Live bool `json:"live,omitempty"`
 	// Own is set for a teacher who may replace or remove it, and Draft too while no class of theirs is assigned it.
 	Own   bool `json:"own,omitempty"`
 	Draft bool `json:"draft,omitempty"`

@@ -44,8 +44,12 @@ export function useLevel(...controls: Control[]): number {
   return useView((view) => levelFor(controls, atStart, view));
 }
 
-/** Whether the lesson is done in cells, with no task that needs a step of the model's. */
-export const useCellsAlone = () =>
-  useView(
-    ({ lesson }) => lesson?.cells && lesson.tasks?.every(({ kind }) => ["cell", "choose", "write"].includes(kind)),
-  );
+/** Whether no task of the lesson needs a step, and either it has come to its cells or there is no model to try on the side. */
+export function useStepless(): boolean {
+  const noModel = useLab(({ session }) => !session?.selectedModel);
+  return useView(({ lesson }) => {
+    const tasks = lesson?.tasks ?? [];
+    const own = tasks.length > 0 && tasks.every(({ kind }) => ["cell", "choose", "write"].includes(kind));
+    return own && (noModel || Boolean(lesson?.cells));
+  });
+}

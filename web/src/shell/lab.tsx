@@ -13,7 +13,7 @@ import { Controls } from "@/features/steps/controls";
 import { useCommands, useScene } from "@/lab/commands/run";
 import { Features, Slot, type Tab } from "@/lab/feature";
 import { useForecast } from "@/lab/forecast/follow-forecast";
-import { inLesson, revealed, useCellsAlone, useLevel, useMayType } from "@/lab/level";
+import { inLesson, revealed, useLevel, useMayType, useStepless } from "@/lab/level";
 import { useLab, useSession } from "@/lab/session/store";
 import { closeDialog, showTab, useView } from "@/lab/view";
 import { titleOf } from "@/lib/format";
@@ -73,7 +73,7 @@ export function Lab() {
   const maskedKeys = useLab((lab) => lab.maskedKeys);
   const wide = useMedia("(min-width: 60rem)");
   const lesson = useSession(inLesson);
-  const cellsAlone = useCellsAlone();
+  const stepless = useStepless();
   const mayWrite = useMayType("message");
   const coding = useSession((s) => s.kind === "coding");
   const offered = useTabs(wide);
@@ -145,8 +145,8 @@ export function Lab() {
             {shared !== "watch" && (
               <>
                 <Slot name="aboveControls" />
-                {!cellsAlone && <Controls brief={!wide} />}
-                {(wide || (tab === "steps" && !asked) || mustWrite) && mayWrite && !cellsAlone && (
+                {!stepless && <Controls brief={!wide} />}
+                {(wide || (tab === "steps" && !asked) || mustWrite) && mayWrite && !stepless && (
                   <Slot name="composer">
                     <Composer brief={!wide} />
                   </Slot>

@@ -218,7 +218,10 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
         )}
       </div>
       {task.guess && !status.unready && answered && !busy && (
-        <p className="text-sm">Retry step takes the agent’s last answer away first, so it will not read that card.</p>
+        <p className="text-sm">
+          {status.guessed ? "Now press Retry step. It" : "Retry step"} takes the agent’s last answer away first, so the
+          model will not read that card.
+        </p>
       )}
       <div aria-live="polite" className="text-sm empty:-mt-1.5">
         {task.hints.slice(0, hints).map((hint) => (

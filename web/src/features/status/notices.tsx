@@ -7,7 +7,7 @@ import { Remedy } from "@/lab/commands/command-button";
 import { useScene } from "@/lab/commands/run";
 import { Slot } from "@/lab/feature";
 import { useMeasure } from "@/lab/forecast/use-measure";
-import { useCellsAlone } from "@/lab/level";
+import { useStepless } from "@/lab/level";
 import { act, switchBranch } from "@/lab/session/actions";
 import { reconnect } from "@/lab/session/follow";
 import { messageKey, noMessage } from "@/lab/session/message-draft";
@@ -76,7 +76,7 @@ export function Warnings() {
   const hindrance =
     useSession((s) => s.kind !== "recording") &&
     (name ? problem || starting : "This session has no model yet. You can arrange cards, but nothing can answer.");
-  const cellsAlone = useCellsAlone();
+  const stepless = useStepless();
   const switched = useSession(lastSwitch);
   const [dismissed, setDismissed] = useState("");
   const halted = useSession((s) => s.halted);
@@ -91,7 +91,7 @@ export function Warnings() {
   });
   return (
     <>
-      {hindrance && !cellsAlone && (
+      {hindrance && !stepless && (
         <Notice
           tone="warn"
           action={

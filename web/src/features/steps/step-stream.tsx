@@ -5,6 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { EmptyState } from "@/components/ui/notice";
 import { Features, Slot } from "@/lab/feature";
+import { useStepless } from "@/lab/level";
 import { messageKey, noMessage, typeMessage } from "@/lab/session/message-draft";
 import { useLab, useSession } from "@/lab/session/store";
 import { StepView } from "@/lab/steps/step-view";
@@ -100,11 +101,19 @@ function FirstStep() {
   const given = useSession((s) => (s.next.action === "none" ? 0 : s.contextIds.length));
   const asked = useSession((s) => s.contextIds.some((id) => s.cards.get(id)?.type === "user"));
   const openers = useLab((lab) => (lab.model?.noTools ? withoutTools : withTools));
+  const stepless = useStepless();
   const fill = (text: string) => {
     const typed = readDraft(messageKey(), noMessage).value.text;
     typeMessage(typed && !openers.includes(typed) ? `${typed}\n${text}` : text);
     document.querySelector<HTMLElement>("[data-message]")?.focus();
   };
+  if (stepless) {
+    return (
+      <EmptyState title="This lesson needs no model">
+        <p>Its tasks are at the top of the page.</p>
+      </EmptyState>
+    );
+  }
   if (given > 0 && asked) {
     return (
       <EmptyState title="Ready for the first step">

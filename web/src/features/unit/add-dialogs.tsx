@@ -1,12 +1,20 @@
 import { useState } from "react";
 import { FormDialog } from "@/components/ui/dialog";
 import { SelectField, TextArea } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
 import { useDraft } from "@/lib/drafts";
 import type { Lesson } from "@/lib/wire.gen";
+import { cannotFinish } from "./words";
 
 const notYet = "It goes at the end of the unit, and is not open until you open it.";
 
-export function LessonDialog({ lessons, onSubmit }: { lessons: Lesson[]; onSubmit: (id: string) => Promise<unknown> }) {
+interface LessonDialogProps {
+  lessons: Lesson[];
+  noModel: boolean;
+  onSubmit: (id: string) => Promise<unknown>;
+}
+
+export function LessonDialog({ lessons, noModel, onSubmit }: LessonDialogProps) {
   const ordered = [...lessons.filter((l) => !l.builtIn), ...lessons.filter((l) => l.builtIn)];
   const [id, setId] = useState(ordered[0]?.id ?? "");
   const chosen = lessons.find((lesson) => lesson.id === id);
@@ -20,6 +28,7 @@ export function LessonDialog({ lessons, onSubmit }: { lessons: Lesson[]; onSubmi
         options={ordered.map((l) => [l.id, `${l.title} (${l.draft ? "your draft" : `level ${l.level}`})`])}
         onChange={setId}
       />
+      {noModel && chosen?.live && <Notice tone="warn">{cannotFinish}</Notice>}
     </FormDialog>
   );
 }

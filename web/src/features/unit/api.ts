@@ -7,6 +7,7 @@ export const units = {
   get: (id: string) => get<wire.Unit>(`${one(id)}/unit`),
   put: (id: string, unit: wire.Unit) => json<wire.Unit>("PUT", `${one(id)}/unit`, unit),
   lessons: () => get<wire.LessonList>("/api/lessons"),
+  me: () => get<wire.Me>("/api/me"),
   own: () => get<wire.OwnUnit>("/api/unit"),
   start: (item: string) => json<wire.BegunResearch>("POST", `/api/unit/${encodeURIComponent(item)}/start`),
 

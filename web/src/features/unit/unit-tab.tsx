@@ -3,7 +3,7 @@ import { useRef, useState } from "react";
 import { Button, buttonClass, LinkButton } from "@/components/ui/button";
 import { useDialog } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
-import { EmptyState, LoadError } from "@/components/ui/notice";
+import { EmptyState, LoadError, Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
 import { clip } from "@/lib/format";
 import { useResource } from "@/lib/hooks";
@@ -11,6 +11,7 @@ import { announce, notify, report } from "@/lib/notify";
 import type { ClassLink, Lesson, Unit, UnitItem } from "@/lib/wire.gen";
 import { LessonDialog, QuestionDialog } from "./add-dialogs";
 import { polling, units } from "./api";
+import { cannotFinish } from "./words";
 
 type Edit = (unit: Unit) => Partial<Unit>;
 
@@ -50,6 +51,7 @@ const moving =
 interface RowProps {
   item: UnitItem;
   lesson?: Lesson;
+  noModel: boolean;
   place: number;
   last: boolean;
   edit: (change: Edit) => Promise<void>;
@@ -57,7 +59,7 @@ interface RowProps {
   onRemove: (title: string) => void;
 }
 
-function Row({ item, lesson, place, last, edit, onReword, onRemove }: RowProps) {
+function Row({ item, lesson, noModel, place, last, edit, onReword, onRemove }: RowProps) {
   const title = item.question ?? lesson?.title ?? item.lesson ?? "";
   const name = clip(title, 80);
   const mover = (way: "up" | "down", by: number, stuck: boolean) => (
@@ -100,6 +102,7 @@ function Row({ item, lesson, place, last, edit, onReword, onRemove }: RowProps) 
             </LinkButton>
           )}
         </p>
+        {noModel && lesson?.live && <Notice tone="warn">{cannotFinish}</Notice>}
       </div>
       <Switch
         on={item.open}
@@ -125,6 +128,7 @@ function Row({ item, lesson, place, last, edit, onReword, onRemove }: RowProps) 
 export function UnitTab({ link }: { link: ClassLink }) {
   const { unit, loaded, edit } = useUnit(link.id);
   const shelf = useResource(units.lessons, [], { version: unit?.revision });
+  const me = useResource(units.me).data;
   const [dialog, openDialog] = useDialog();
   const heading = useRef<HTMLHeadingElement>(null);
   if (!unit) return <LoadError resource={loaded} />;
@@ -132,8 +136,10 @@ export function UnitTab({ link }: { link: ClassLink }) {
   const others = lessons.filter(({ id }) => !unit.items.some((item) => item.lesson === id));
   const hasLessons = link.surfaces.includes("lessons") || link.surfaces.includes("lab");
   const hasResearch = link.surfaces.includes("research");
+  const noModel = Boolean(link.recordings_only || (me && !(link.models[0] ?? me.guide_model)));
 
-  const addLesson = () => openDialog(<LessonDialog lessons={others} onSubmit={(lesson) => edit(adding({ lesson }))} />);
+  const addLesson = () =>
+    openDialog(<LessonDialog lessons={others} noModel={noModel} onSubmit={(lesson) => edit(adding({ lesson }))} />);
   const writeQuestion = (item?: UnitItem) =>
     openDialog(
       <QuestionDialog
@@ -171,6 +177,7 @@ export function UnitTab({ link }: { link: ClassLink }) {
               key={item.id}
               item={item}
               lesson={lessons.find(({ id }) => id === item.lesson)}
+              noModel={noModel}
               place={place}
               last={place === unit.items.length - 1}
               edit={edit}

@@ -15,3 +15,5 @@ export const standingTone: Record<Standing["state"], string> = {
   sent_back: "font-medium text-warn",
   resubmitted: "font-medium text-accent",
 };
+
+export const cannotFinish = "Learners cannot finish this one: it needs a live model, and this class has none.";

@@ -39,6 +39,7 @@ export function LearnerHome() {
               answers need a live model: ask your teacher.
             </Notice>
           )}
+          <CheckPanel />
           <OwnUnitPanel unit={unit} />
           {today ? (
             <LinkTile
@@ -50,7 +51,6 @@ export function LearnerHome() {
           ) : (
             !assignedLessons && <LessonsPanel progress={progress} />
           )}
-          <CheckPanel />
           <div className="-mt-3 flex flex-wrap items-center gap-3">
             {may("lab") && <StartButton quiet={isFirstVisit(progress.data)} />}
             {assignedLessons && (
