@@ -95,7 +95,7 @@ class Values:
         if id(kind) in ATOMS or kind is type:
             return repr(value)
         if kind is types.ModuleType:
-            return re.sub(" from .*>", ">", repr(value))
+            return re.sub(r" (from |\().*>", ">", repr(value))
         if kind is types.FunctionType:
             return "<function %s>" % value.__qualname__
         if id(inherited(kind, "__repr__")) in TAKEN_APART:

@@ -51,6 +51,17 @@ t.done();`, true)
 	}
 }
 
+func TestAModuleIsShownByItsNameAlone(t *testing.T) {
+	t.Parallel()
+	var got []string
+	for _, v := range run(t, Python, "import turtle, random, sys", true).Trace.Variables {
+		got = append(got, v.Value)
+	}
+	if want := []string{"<module 'turtle'>", "<module 'random'>", "<module 'sys'>"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 // The positions and headings are what Python's own turtle gives.
 func TestPythonsTurtleAnswersAsTheRealOneDoes(t *testing.T) {
 	t.Parallel()

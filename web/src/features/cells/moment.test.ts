@@ -35,6 +35,11 @@ test("a variable is compared with itself in the same call, not with a deeper cal
   expect(n(4)).toMatchObject({ changed: true, was: "2" });
 });
 
+test("a change is put down to the line that ran, and not to the one that is about to", () => {
+  expect(at(4)?.change).toEqual({ when: "After line 2,", values: "n = 5" });
+  expect([1, 2, 3].map((step) => at(step)?.change)).toEqual([undefined, undefined, undefined]);
+});
+
 test("two names for one object say so", () => {
   expect(at(3)?.scopes[1]?.variables.map((v) => v.sameAs)).toEqual([["b"], ["a"]]);
 });

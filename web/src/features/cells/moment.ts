@@ -12,6 +12,8 @@ export interface Variable extends TraceVariable {
 export interface Moment {
   step: TraceStep;
   sentence: string;
+  /** What the way here did to the variables, for the line above the code: their panel may be out of sight. */
+  change?: { when: string; values: string };
   /** The line that ran on the way here. */
   previousLine?: number;
   scopes: { title: string; variables: Variable[] }[];
@@ -91,6 +93,21 @@ function joined(scopes: Moment["scopes"]): Moment["scopes"] {
   return groups;
 }
 
+const longestChange = 40;
+
+function changeOf(step: TraceStep, before: TraceStep | undefined, scopes: Moment["scopes"]): Moment["change"] {
+  const changed = scopes.flatMap((scope) => scope.variables).filter((variable) => variable.changed);
+  if (step.event !== "line" || !before || changed.length === 0) return undefined;
+  const chars = [...changed.map(({ name, value }) => `${name} = ${value}`).join(", ")];
+  return {
+    when:
+      before.line && before.event !== "call" && depthOf(before) === depthOf(step)
+        ? `After line ${before.line},`
+        : "Now",
+    values: chars.length > longestChange ? `${chars.slice(0, longestChange - 1).join("")}…` : chars.join(""),
+  };
+}
+
 export function momentAt(trace: Trace, output: string, at: number): Moment | undefined {
   const step = trace.steps[at - 1];
   if (!step) return undefined;
@@ -108,17 +125,19 @@ export function momentAt(trace: Trace, output: string, at: number): Moment | und
     const earlier = rows(trace.tasks, before?.[name]).map((task) => task.id);
     return rows(trace.tasks, step[name]).map((task) => ({ ...task, fresh: !earlier.includes(task.id) }));
   };
+  const marked = joined(
+    scopes.map((scope) => ({
+      title: titleOf(scope),
+      variables: rows(trace.variables, scope.variables).map(mark(scope)),
+    })),
+  );
   const printed = before?.output ?? 0;
   return {
     step,
     sentence: sentenceOf(step),
     previousLine: before?.event === "line" && before.line !== step.line ? before.line : undefined,
-    scopes: joined(
-      scopes.map((scope) => ({
-        title: titleOf(scope),
-        variables: rows(trace.variables, scope.variables).map(mark(scope)),
-      })),
-    ),
+    change: changeOf(step, before, marked),
+    scopes: marked,
     stack: rows(trace.frames, step.stack).map((frame, i) => ({
       ...frame,
       variables: rows(trace.variables, frame.variables),

@@ -70,6 +70,15 @@ export function TraceView({ run, trace, at: wanted, onMove, large }: TraceViewPr
           translate={moment.step.event === "line" ? undefined : "no"}
           className="my-1 line-clamp-2 h-[2lh] font-medium text-sm @xl:line-clamp-1 @xl:h-[1lh]"
         >
+          {moment.change && !failedHere && (
+            <span>
+              {moment.change.when}{" "}
+              <code translate="no" className="rounded bg-warn-soft px-1 font-data text-xs">
+                {moment.change.values}
+              </code>
+              {". "}
+            </span>
+          )}
           {failedHere ? `The program ends here. ${run.error}` : moment.sentence}
         </p>
       </div>
