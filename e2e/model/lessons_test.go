@@ -152,6 +152,7 @@ var solutions = map[string]func(p player){
 	},
 	"what-leaves": func(p player) {
 		p.ask()
+		p.pick("door code")
 		p.say("Forget my door code.")
 		p.ask()
 		p.edit("My door code is 5108", "The school trip costs 18 pounds.")

@@ -25,8 +25,8 @@ func (a attempt) runCell(prediction string, input cell.Lines, changes ...string)
 	a.Do(cell.Run{CellID: c.ID, Language: c.Language, Code: new(strings.NewReplacer(changes...).Replace(c.Code)), Prediction: prediction, Input: input})
 }
 
-func (a attempt) pickChoice(task, choice int) {
-	rig.Must(a.t, a.Answer(a.t.Context(), a.live, TaskAnswered{Task: task, Choice: &choice}))
+func (a attempt) pickChoice(choice int) {
+	rig.Must(a.t, a.Answer(a.t.Context(), a.live, TaskAnswered{Task: a.status().TasksDone, Choice: &choice}))
 }
 
 func TestTheSwapIsPredictedAndThenMended(t *testing.T) {
@@ -35,7 +35,7 @@ func TestTheSwapIsPredictedAndThenMended(t *testing.T) {
 	a := d.begin("swap")
 	a.runCell("dog cat", nil)
 	a.stands(1, "")
-	a.pickChoice(1, 1)
+	a.pickChoice(1)
 	a.runCell("x", nil, "console.log(a, b, c)", `console.log("x")`)
 	a.stands(2, "not the lesson’s program")
 	a.runCell("", nil)
@@ -45,7 +45,7 @@ func TestTheSwapIsPredictedAndThenMended(t *testing.T) {
 	a.runCell("", pets[:1])
 	a.stands(3, "")
 	a.runCell("", pets)
-	a.stands(3, "With “rabbit” and then “snake” typed, it should print “snake rabbit”, but it printed “snake snake”.")
+	a.stands(3, "Glassbox tested your program too. With “rabbit” and then “snake” typed, it should print “snake rabbit”, but it printed “snake snake”.")
 	a.runCell("", pets, "console.log(left, right)", `console.log("snake rabbit") // console.log(left, right)`)
 	a.stands(3, "Keep this")
 	a.runCell("", pets, "left = right;\nright = left;", `left = "snake"; right = "rabbit";`)
@@ -64,7 +64,7 @@ func TestTheBugIsMendedOnlyIfUnseenNumbersAddUp(t *testing.T) {
 	a := newCellDesk(t).begin("pocket-money")
 	coins := cell.Lines{"12", "30"}
 	a.runCell("", coins)
-	a.pickChoice(1, 2)
+	a.pickChoice(2)
 	a.stands(2, "")
 	a.runCell("", coins, "saved + gift", "42")
 	a.stands(2, "should print “7”, but it printed “42”")

@@ -270,14 +270,24 @@ func TestTheLessonsOnTrust(t *testing.T) {
 	}
 
 	a := d.begin("what-leaves")
+	unsent := func() bool {
+		s, err := a.Status(t.Context(), a.live)
+		rig.Must(t, err)
+		return s.Unsent
+	}
 	a.answer("18 libras.")
+	a.pickChoice(0)
+	a.stands(1, "not the one")
+	a.pickChoice(2)
 	a.answer("18 libras.")
-	a.stands(1, "not sent a message")
+	a.stands(2, "not sent a message")
+	rig.Equal(t, unsent(), true)
 	a.Say("Olvida mi código.")
 	a.goOn(double.Reply{Text: "Olvidado."})
 	a.Offstage(a.id(0), a.cardWith("18 libras"))
 	a.answer("Vale.")
-	a.stands(2, "says “18”")
+	a.stands(3, "says “18”")
+	rig.Equal(t, unsent(), false)
 	a.bringIn("The school trip costs")
 	a.rewrite("The school trip costs", "The school trip costs 18 pounds.")
 	a.answer("Vale.")
@@ -304,6 +314,19 @@ func TestTheLessonsOnTrust(t *testing.T) {
 	a.Offstage(a.id(0))
 	a.answer("Un 84.")
 	a.finishWith(2)
+}
+
+func TestAStrayAnswerDoesNotDecideAFirstGuess(t *testing.T) {
+	for want, guess := range map[string]check.Check{experiment.Right: {Says: []string{"23"}}, experiment.Wrong: {Omits: []string{"23"}}} {
+		a := newDesk(t).begin("whose-examples")
+		a.guess(guess)
+		a.answer("A cat on a wall: 91.")
+		a.guessNot("23")
+		a.answer("23.")
+		s, err := a.Status(t.Context(), a.live)
+		rig.Must(t, err)
+		rig.Equal(t, []any{s.TasksDone, s.Tasks[0].First}, []any{1, want})
+	}
 }
 
 func TestNoLessonOfLevelsThreeToFiveNeedsEnglish(t *testing.T) {

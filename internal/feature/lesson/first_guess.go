@@ -89,9 +89,7 @@ func (j judge) firstGuess(c goal, after int64) *FirstGuess {
 		}
 		first.seq, first.Arrangement = look.Seq, j.arrangement(look.Input)
 		if outcome != nil && j.arrangement(outcome.Input) == first.Arrangement {
-			if first.Verdict = experiment.Wrong; claim.Judge(experiment.AsTrial(j.Session, outcome).Reply()).Passed {
-				first.Verdict = experiment.Right
-			}
+			first.Verdict = j.verdict(c, claim, outcome)
 		}
 		return first
 	}
@@ -99,6 +97,25 @@ func (j judge) firstGuess(c goal, after int64) *FirstGuess {
 		return nil
 	}
 	return &FirstGuess{Verdict: seen, seq: look.Seq}
+}
+
+// verdict judges a claim on the first answer to those cards, from that one on, that is what the task waits for.
+// A small model sometimes strays, which makes neither a sound guess wrong nor a poor one right.
+func (j judge) verdict(c goal, claim check.Check, from *session.Take) string {
+	cards := j.arrangement(from.Input)
+	for _, take := range j.answers {
+		if take.Seq < from.Seq || j.arrangement(take.Input) != cards {
+			continue
+		}
+		switch reply := experiment.AsTrial(j.Session, take).Reply(); {
+		case !c.Judge(reply).Passed:
+		case claim.Judge(reply).Passed:
+			return experiment.Right
+		default:
+			return experiment.Wrong
+		}
+	}
+	return waiting
 }
 
 func (j judge) firstLook(c goal, after int64) *session.Take {

@@ -40,6 +40,7 @@ func (f *file) status(s *session.Session) LessonStatus {
 				status.TasksDone++
 			} else {
 				status.Unready, status.Missed = t.kind().unready(j, t), missed
+				status.Unsent = status.Unready == noMessage
 			}
 		}
 		status.Tasks = append(status.Tasks, view)

@@ -66,6 +66,8 @@ func (j judge) upcoming() session.Point {
 	return p
 }
 
+const noMessage = "You have not sent a message yet."
+
 func (j judge) inputLacks(c goal, in session.Point, earlier []*session.Take) string {
 	cards := j.Lookup(in.Context)
 	holding := func(words string) (n int) {
@@ -98,7 +100,7 @@ func (j judge) inputLacks(c goal, in session.Point, earlier []*session.Take) str
 		return "No card tells the model anything new yet."
 	}
 	if c.NewMessage && !slices.ContainsFunc(cards, func(card *session.Card) bool { return card.Type == session.User && card.Metadata.StepNumber > 0 }) {
-		return "You have not sent a message yet."
+		return noMessage
 	}
 	if c.NewInstructions && strings.TrimSpace(in.Setup.Instructions) == strings.TrimSpace(j.lesson.Instructions) {
 		return "The instructions are still as they were at the start."

@@ -18,6 +18,9 @@ import (
 // mostCellCases bounds the runs that follow each of a learner's own.
 const mostCellCases = 12
 
+// triedToo introduces a case, whose run the learner has not seen.
+const triedToo = "Glassbox tested your program too. "
+
 // CellGoal makes a task of a code cell. With neither Prints nor Cases, the task is to run the code as it is.
 type CellGoal struct {
 	// Language is javascript unless it is given.
@@ -156,9 +159,9 @@ func (g *CellGoal) lacks(c LessonCell, run cellRun) (missed, reason string) {
 		got := run.Exercise.Trials[at]
 		reason = fmt.Sprintf("With %s typed, it should print %s", typedLines(want.Input), shown(want.Prints))
 		if got.Error != "" {
-			return fmt.Sprintf("%s, but it stopped: %s", reason, clip.Bytes(got.Error, 200)), reason + "."
+			return fmt.Sprintf("%s%s, but it stopped: %s", triedToo, reason, clip.Bytes(got.Error, 200)), reason + "."
 		} else if !cell.SameOutput(want.Prints, got.Said) {
-			return fmt.Sprintf("%s, but it printed %s.", reason, shown(got.Said)), reason + "."
+			return fmt.Sprintf("%s%s, but it printed %s.", triedToo, reason, shown(got.Said)), reason + "."
 		}
 	}
 	return "", ""

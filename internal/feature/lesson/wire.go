@@ -101,6 +101,8 @@ type LessonStatus struct {
 	// Unready says what the context still lacks for the present task, and Missed why the last try did not count.
 	Unready string `json:"unready,omitempty"`
 	Missed  string `json:"missed,omitempty"`
+	// Unsent is set when what it lacks is a message, and no card needs to change.
+	Unsent bool `json:"unsent,omitempty"`
 	// Guessed is set while a prediction waits for the model.
 	Guessed bool  `json:"guessed,omitempty"`
 	Stage   Level `json:"stage"`

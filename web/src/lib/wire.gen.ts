@@ -2348,6 +2348,8 @@ export interface LessonStatus {
   /** Unready says what the context still lacks for the present task, and Missed why the last try did not count. */
   unready?: string;
   missed?: string;
+  /** Unsent is set when what it lacks is a message, and no card needs to change. */
+  unsent?: boolean;
   /** Guessed is set while a prediction waits for the model. */
   guessed?: boolean;
   stage: Level;

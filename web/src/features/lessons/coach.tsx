@@ -212,7 +212,7 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
         <p role="status" className="self-center text-sm empty:absolute">
           {note && <Quoting text={status.missed ? `Not yet. ${note}` : note} />}
         </p>
-        {status.unready && <ToCards />}
+        {status.unready && !status.unsent && <ToCards />}
         {task.hints.length > 0 && (
           <LinkButton onClick={nextHint}>{!more ? "Hide hints" : hints > 0 ? "Another hint" : "Hint"}</LinkButton>
         )}
