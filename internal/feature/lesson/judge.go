@@ -41,6 +41,7 @@ func (f *file) status(s *session.Session) LessonStatus {
 			} else {
 				status.Unready, status.Missed = t.kind().unready(j, t), missed
 				status.Unsent = status.Unready == noMessage
+				status.Stuck = status.Unready == movedOn
 			}
 		}
 		status.Tasks = append(status.Tasks, view)

@@ -37,13 +37,26 @@ func (answerTask) meets(j judge, t *task, after int64) (seq int64, missed string
 		if take.Seq <= after {
 			continue
 		}
-		if j.inputLacks(c, take.Input, j.answers[:i]) != "" {
+		if j.onTheWay(c, take) {
+			missed = ""
+		} else if j.inputLacks(c, take.Input, j.answers[:i]) != "" {
 			missed = "That try did not count, because the model was not given what the task asks for."
 		} else if missed = cmp.Or(j.guessLacks(c, take), j.replyLacks(c, take, j.answers[:i])); missed == "" {
 			return take.Seq, ""
 		}
 	}
 	return 0, missed
+}
+
+// onTheWay says that the model asked for a tool whose result the goal still lacked. That is progress, and no try.
+func (j judge) onTheWay(c goal, take *session.Take) bool {
+	return slices.ContainsFunc(c.Ran, func(call string) bool {
+		name, _, _ := strings.Cut(call, " ")
+		ran, _ := j.fates(call, j.Lookup(take.Input.Context))
+		return !ran && slices.ContainsFunc(j.Lookup(take.CardIDs), func(card *session.Card) bool {
+			return card.Type == session.ToolCall && card.Metadata.ToolName == name
+		})
+	})
 }
 
 func (answerTask) unready(j judge, t *task) string {

@@ -147,10 +147,27 @@ func (toolsTask) meets(j judge, t *task, after int64) (seq int64, missed string)
 	return 0, missed
 }
 
-func (toolsTask) unready(j judge, t *task) string {
+// movedOn is the one lack that no change to the cards can mend.
+const movedOn = "The agent has moved on, so Retry step no longer runs that call. Start again, and stay on the tool's step."
+
+// leftBehind says that such a call ran, and that neither Continue nor Retry step would run its tool now.
+func (j judge) leftBehind(call string) bool {
 	b := j.Active
-	if step := b.LastStep(); len(t.Check.Refused) > 0 && step != nil && step.Kind != session.ToolsStep && len(j.Waiting(b)) == 0 {
-		return "The agent has moved on, so Retry step no longer runs that call. Start the lesson again, and stay on the tool's step."
+	next := j.Waiting(b)
+	if step := b.LastStep(); step != nil && step.Kind == session.ToolsStep {
+		next = slices.Concat(next, j.Lookup(step.Takes[0].CallIDs))
+	}
+	name, _, _ := strings.Cut(call, " ")
+	return !slices.ContainsFunc(next, func(card *session.Card) bool { return card.Metadata.ToolName == name }) &&
+		slices.ContainsFunc(j.toolTakes(0), func(take *session.Take) bool {
+			ran, _ := j.fates(call, j.Lookup(slices.Concat(take.Input.Context, take.CardIDs)))
+			return ran
+		})
+}
+
+func (toolsTask) unready(j judge, t *task) string {
+	if slices.ContainsFunc(t.Check.Refused, j.leftBehind) {
+		return movedOn
 	}
 	return j.inputLacks(goal{Sees: t.Check.Sees}, j.upcoming(), nil)
 }

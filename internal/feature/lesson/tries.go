@@ -64,7 +64,7 @@ func (f *file) work(s *session.Session, log []session.Event) (tasks []TaskWork, 
 // tried counts the answers after one event, up to that which met the goal if any did.
 func (j judge) tried(c goal, after, met int64) (w TaskWork) {
 	for i, take := range j.answers {
-		if take.Seq <= after || met > 0 && take.Seq > met {
+		if take.Seq <= after || met > 0 && take.Seq > met || j.onTheWay(c, take) {
 			continue
 		}
 		earlier := j.answers[:i]

@@ -103,6 +103,8 @@ type LessonStatus struct {
 	Missed  string `json:"missed,omitempty"`
 	// Unsent is set when what it lacks is a message, and no card needs to change.
 	Unsent bool `json:"unsent,omitempty"`
+	// Stuck says that the present task can no longer be met here, so the lesson must be started again.
+	Stuck bool `json:"stuck,omitempty"`
 	// Guessed is set while a prediction waits for the model.
 	Guessed bool  `json:"guessed,omitempty"`
 	Stage   Level `json:"stage"`

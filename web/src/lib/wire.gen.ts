@@ -2350,6 +2350,8 @@ export interface LessonStatus {
   missed?: string;
   /** Unsent is set when what it lacks is a message, and no card needs to change. */
   unsent?: boolean;
+  /** Stuck says that the present task can no longer be met here, so the lesson must be started again. */
+  stuck?: boolean;
   /** Guessed is set while a prediction waits for the model. */
   guessed?: boolean;
   stage: Level;

@@ -212,7 +212,8 @@ function Doing({ task, status }: { task: LessonTask; status: LessonStatus }) {
         <p role="status" className="self-center text-sm empty:absolute">
           {note && <Quoting text={status.missed ? `Not yet. ${note}` : note} />}
         </p>
-        {status.unready && !status.unsent && <ToCards />}
+        {status.unready && !status.unsent && !status.stuck && <ToCards />}
+        {status.stuck && <StartAgain id={status.id} />}
         {task.hints.length > 0 && (
           <LinkButton onClick={nextHint}>{!more ? "Hide hints" : hints > 0 ? "Another hint" : "Hint"}</LinkButton>
         )}
@@ -249,6 +250,17 @@ function ToCards() {
   return (
     <Button variant="primary" className="min-[60rem]:hidden" onClick={() => showTab("cards")}>
       Go to the cards
+    </Button>
+  );
+}
+
+function StartAgain({ id }: { id: string }) {
+  const own = useLab((lab) => !lab.shared);
+  const play = usePlay();
+  if (!own) return null;
+  return (
+    <Button variant="primary" onClick={() => play(id, "afresh")}>
+      Start again
     </Button>
   );
 }
