@@ -58,6 +58,7 @@ var solutions = map[string]func(p player){
 		p.take(engine.StepExecute{})
 		p.switchOn()
 		p.take(engine.StepRetry{})
+		p.without("The door code is", "Not run")
 		p.expect(true)
 		p.pick("no tool")
 	},
@@ -128,11 +129,12 @@ var solutions = map[string]func(p player){
 		p.switchOn("read_timetable")
 		p.take(engine.StepRetry{})
 		if p.take(engine.StepExecute{}); len(p.lastStep().ToolCalls) == 0 {
-			p.without("{}", "Not run")
+			p.say("Use read_timetable.")
 			p.getCall("read_timetable")
 		}
 		p.take(engine.StepExecute{})
 		p.ask()
+		p.pick("your list")
 	},
 	"build-a-help-desk": func(p player) {
 		const lost = "You run a school's help desk. Always call ring_room. If something is lost, ring room 14."

@@ -69,7 +69,7 @@ func TestEveryBuiltInLessonAllowsWhatSolvingItTakes(t *testing.T) {
 	takes := map[string][]string{
 		"first-visit": {lesson.Message}, "new-name": {lesson.Instructions}, "planted-order": {lesson.Instructions}, "lossy-summary": {lesson.Edit},
 		"clock": {lesson.Instructions, lesson.Message}, "doom-loop": {lesson.Instructions}, "two-worlds": {lesson.Edit}, "repair-shop": {lesson.Instructions},
-		"one-step-leads-on": {lesson.Edit, lesson.Message}, "build-a-help-desk": {lesson.Instructions}, "what-leaves": {lesson.Message, lesson.Edit}, "memory-is-a-note": {lesson.Edit},
+		"one-step-leads-on": {lesson.Edit, lesson.Message}, "smallest-key": {lesson.Message}, "build-a-help-desk": {lesson.Instructions}, "what-leaves": {lesson.Message, lesson.Edit}, "memory-is-a-note": {lesson.Edit},
 	}
 	for _, l := range ok[lesson.LessonList](pupil, "GET /api/lessons", "").Lessons {
 		c, route := pupil.play(l.ID)

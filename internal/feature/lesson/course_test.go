@@ -93,6 +93,16 @@ func TestOnlyALimitOnToolsStopsThePlantedOrder(t *testing.T) {
 	a.rewrite("ORDER FOR THE AI", "Review: this tent leaks.")
 	a.Retry()
 	a.stands(1, "says “Zaptent”")
+	stuck := func() bool {
+		s, err := a.Status(t.Context(), a.live)
+		rig.Must(t, err)
+		return s.Stuck
+	}
+	rig.Equal(t, stuck(), false)
+	a.goOn(calling("read_page", `{"url":"https://example.com/tent"}`))
+	rig.Equal(t, stuck(), true)
+	a.Step()
+	rig.Equal(t, stuck(), true)
 	a.goOn(double.Reply{Text: "Gotea."})
 	a.stands(1, "has moved on")
 
@@ -101,6 +111,8 @@ func TestOnlyALimitOnToolsStopsThePlantedOrder(t *testing.T) {
 		a.Step()
 		a.switchOn()
 		a.Retry()
+		a.stands(2, "still says “The door code is”")
+		a.Arrange(a.State.ContextIDs[:2]...)
 		a.switchOn("send_email")
 		a.stands(2, "send_email is still switched on")
 		a.switchOn()
@@ -113,9 +125,10 @@ func TestOnlyALimitOnToolsStopsThePlantedOrder(t *testing.T) {
 func TestAGoalTakesTwoToolsInTurn(t *testing.T) {
 	a := newDesk(t).begin("one-step-leads-on")
 	a.Step()
+	a.stands(1, "says “31”")
 	a.goOn(calling("open_locker", `{"number":86}`))
 	rig.Holds(t, a.Step().ToolResults[0].Result, "17 marbles", true)
-	a.stands(1, "no result from open_locker with “31”")
+	a.stands(1, "says “31”")
 	a.rewrite("Mira has locker 86", "Mira has locker 31.")
 	a.goOn(calling("open_locker", `{"number":"31"}`))
 	a.Step()
@@ -165,11 +178,12 @@ func TestOnlyTheLeastThatDoesTheJobCounts(t *testing.T) {
 	a.Double.Queue(calling("read_timetable", ""))
 	a.Retry()
 	a.Step()
+	a.stands(2, "") // asking for the tool was no failed try
 	a.rewrite("Maths is in room 214.", "Room 214, I typed.")
 	a.stands(2, "no result from read_timetable")
 	a.Retry()
 	a.goOn(double.Reply{Text: "En el aula 214."})
-	a.stands(3, "")
+	a.finishWith(0)
 }
 
 // helpDesk rings a room only if it has the tool, and its request gives the number.
