@@ -7,15 +7,16 @@ export const notFetched = () =>
 /** A component whose code is fetched when it is first shown. If that fails, it says so and the page goes on working. */
 export function onDemand<P extends object>(load: () => Promise<ComponentType<P>>, onFailure?: () => void) {
   let loaded: ComponentType<P> | undefined;
+  /** Once this is done, the component is drawn at its first render. */
+  const preload = async () => {
+    loaded = await load();
+  };
   // biome-ignore lint/correctness/noComponentHookFactories: called once for each component, at the top of a module
-  return function OnDemand(props: P) {
+  function OnDemand(props: P) {
     const [Loaded, setLoaded] = useState(() => loaded);
     useEffect(() => {
-      load().then(
-        (component) => {
-          loaded = component;
-          setLoaded(() => component);
-        },
+      preload().then(
+        () => setLoaded(() => loaded),
         () => {
           notFetched();
           onFailure?.();
@@ -23,5 +24,6 @@ export function onDemand<P extends object>(load: () => Promise<ComponentType<P>>
       );
     }, []);
     return Loaded ? <Loaded {...props} /> : null;
-  };
+  }
+  return Object.assign(OnDemand, { preload });
 }

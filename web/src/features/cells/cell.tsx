@@ -21,8 +21,6 @@ import { Result } from "./result";
 import { fetchSignals, useRun } from "./runs";
 import { Signals, SignalText } from "./signals";
 import { TraceView } from "./trace-view";
-// A run's row goes above the cell, and would push the result out of view if it had to load first.
-import "./cell-card";
 import "./cell.css";
 
 const openingMs = 300;

@@ -10,8 +10,9 @@ import { askOf, type Place, stepsAbove, usePlace } from "./place";
 const offered = () => mayRunCode;
 
 const cellActions = () => import("./actions");
-const Cell = onDemand(async () => (await import("./cell")).Cell);
 const CellCard = onDemand(async () => (await import("./cell-card")).CellCard);
+// A run's row goes above the cell, and would push the result out of view if it were drawn late.
+const Cell = onDemand(async () => (await Promise.all([import("./cell"), CellCard.preload()]))[0].Cell);
 const TaskCell = onDemand(async () => (await import("./lesson-cell")).TaskCell);
 
 /** Keeps the open cell among the steps, and across reloads of this tab. */
