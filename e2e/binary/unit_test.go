@@ -54,7 +54,7 @@ func TestAUnitItsFeedbackAndItsMarksHoldAcrossTwoServers(t *testing.T) {
 	answer[any](room, pupil, records, about+`"question":"Why tides on this coast?"}`)
 	answer[any](room, pupil, records+"/resubmit", about+`"_":0}`)
 	room.ask("PUT "+learner+"/mark", `{"mark":"B+"}`, room.as(""), http.StatusNoContent)
-	rig.Holds(t, desk.fetch(route+"/results.csv", http.StatusOK), `"step 1 of 7, resubmitted",Question: Why tides on this coast?,0,,B+`, true)
+	rig.Holds(t, desk.fetch(route+"/results.csv", http.StatusOK), `"step 1 of 7, resubmitted",Question: Why tides on this coast?,0,,,,,,,B+`, true)
 
 	answer[any](desk, "", "PUT "+route+"/unit", `{"revision":1,"items":[{"lesson":"roll-again"}]}`)
 	c.Refuse(fault.Forbidden, engine.StepRetry{})

@@ -19,6 +19,7 @@ func TestACodingSessionNeedsTheOwnerOnLoopbackOrTLSAndMoreThanACookie(t *testing
 	coding, err := s.Engine.CreateOpen(t.Context(), engine.Opening{Created: session.Created{Owner: server.Owner, Kind: session.Coding, Workspace: &session.Workspace{Dir: t.TempDir()}}})
 	rig.Must(t, err)
 	defer coding.Release()
+	rig.Must(t, coding.Do(t.Context(), engine.SessionRename{Name: "In use"}, func() {})) // or no list would show it
 	signIn := func() (cookie, key string) {
 		res := s.call("GET /?token="+token, "", nil)
 		_, key, _ = strings.Cut(res.header.Get("Location"), "#key=")
