@@ -74,9 +74,13 @@ var ErrLingers = fault.New(fault.NotSaved, "The text is gone from the record, bu
 // Purge takes overwritten and deleted text out of SQLite's files, or gives
 // ErrLingers. PostgreSQL has no such command: its own vacuum reuses the space.
 func (s *Store) Purge(ctx context.Context) error {
-	for began := time.Now(); !s.checkpoint(ctx); time.Sleep(purgeWait / 100) {
-		if time.Since(began) > purgeWait {
+	for late := time.After(purgeWait); !s.checkpoint(ctx); {
+		select {
+		case <-late:
 			return ErrLingers
+		case <-ctx.Done():
+			return ErrLingers
+		case <-time.After(purgeWait / 100):
 		}
 	}
 	return nil

@@ -29,7 +29,8 @@ func TestAnInvisibleDifferenceIsNamed(t *testing.T) {
 }
 
 func TestAVisibleDifferenceIsNotCalledInvisible(t *testing.T) {
-	f := open(t, map[string]string{"café.txt": "un café noir\n", "notes.txt ": "x\n", "data/key\u00a0.txt": "x\n"})
+	f := open(t, map[string]string{"café.txt": "un café noir\n", "data/key.txt": "x\n"})
+	f.put("notes.txt ", "x\n")
 	f.refuses("read_file", args{"path": "notes.txt"}, `There is "notes.txt ", which has U+0020 SPACE, which your path lacks`)
 	f.gives("grep_search", args{"pattern": "uncafé"}, "[No match. Ignored and binary files are not searched.]")
 	for name, a := range map[string]args{
