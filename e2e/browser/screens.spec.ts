@@ -27,6 +27,7 @@ for (const [look, options] of Object.entries(looks)) {
     });
 
     test("the lab and its dialogs", async ({ page, lab, double }) => {
+      test.slow(); // it checks some twenty screens
       const check = (name: string) => checkScreen(page, `${look}-${name}`);
       const checkDialog = async (name: string, text: string) => {
         await expect(lab.dialog).toContainText(text);
