@@ -10,14 +10,17 @@ import (
 	"time"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/turns"
+	"glassbox/internal/core/engine"
 )
 
 // killGrace is how long past its time limit a child has to say so itself, with a line, before it is killed.
 const killGrace = 1500 * time.Millisecond
 
-// Runner runs programs, as many at once as there are CPUs. The rest wait their turn.
+// Runner runs programs, as many at once as there are CPUs, and one of each person's. The rest wait their turn.
 // It is safe for concurrent use.
 type Runner struct {
+	people  turns.Lines
 	turns   chan struct{}
 	maxTime time.Duration
 	python  python
@@ -58,11 +61,21 @@ func (r *Runner) run(ctx context.Context, req Request, c *collector) (Result, er
 		return Result{}, err
 	}
 	c.input, c.from, c.feed = req.Input, resumed(req), make(chan []byte, 1)
+	stopped := func() (Result, error) {
+		return Result{Error: r.explained(req.Language, Failure{Kind: FailStopped})}, nil
+	}
+	if caller := engine.Caller(ctx); caller != "" {
+		leave, err := r.people.Wait(ctx, caller)
+		if err != nil {
+			return stopped()
+		}
+		defer leave()
+	}
 	select {
 	case r.turns <- struct{}{}:
 		defer func() { <-r.turns }()
 	case <-ctx.Done():
-		return Result{Error: r.explained(req.Language, Failure{Kind: FailStopped})}, nil
+		return stopped()
 	}
 
 	launch := launcher(launchSelf)

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 )
 
 // patient has a time limit that no busy machine reaches by accident.
@@ -176,6 +177,27 @@ func TestRunsTakeTurns(t *testing.T) {
 	second()
 	if result := runOn(t, r, JavaScript, "console.log(4)", false); result.Output != "4\n" {
 		t.Errorf("after a stop, a program gave %+v", result)
+	}
+}
+
+func TestOnePersonsProgramsLeaveATurnForOthers(t *testing.T) {
+	t.Parallel()
+	r := patient(t)
+	r.turns = make(chan struct{}, 2)
+	ctx, stop := context.WithCancel(engine.OnBehalfOf(t.Context(), "greedy"))
+	var all sync.WaitGroup
+	defer all.Wait()
+	defer stop()
+	printed := make(chan bool, 8)
+	for range 8 {
+		all.Go(func() {
+			_, _ = r.run(ctx, Request{Language: JavaScript, Code: "console.log(1); for (;;);"}, &collector{printed: sync.OnceFunc(func() { printed <- true })})
+		})
+	}
+	<-printed
+	result, err := r.Run(engine.OnBehalfOf(t.Context(), "other"), Request{Language: JavaScript, Code: "console.log(2)"})
+	if err != nil || result.Output != "2\n" || len(printed) > 0 {
+		t.Errorf("it gave %+v, %v, after %d more of the other's had begun", result, err, len(printed))
 	}
 }
 
