@@ -46,6 +46,8 @@ func (s *stream) Read(p []byte) (n int, err error) {
 		if s.line, err = s.in.ReadBytes('\n'); len(s.line) > longestLine {
 			s.refuse(s.line)
 			s.line = nil
+		} else if len(s.line) > 0 && err != nil {
+			s.line = append(s.line, '\n') // or the SDK would read it only as the connection ends
 		}
 		if len(s.line) == 0 && err != nil {
 			if !errors.Is(err, io.EOF) {
