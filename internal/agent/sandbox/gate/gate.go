@@ -137,8 +137,8 @@ func tunnel(ctx context.Context, w http.ResponseWriter, way way) error {
 // It serves programs that use no proxy for loopback, or speak no HTTP.
 func (g *Gate) Forward(ctx context.Context, listener net.Listener, to netip.AddrPort) {
 	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
-	host, listener := Host{to.Addr().String(), to.Port()}, limit(ctx, listener)
-	for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
+	host, limited := Host{to.Addr().String(), to.Port()}, limit(ctx, listener)
+	for near, err := limited.Accept(); err == nil; near, err = limited.Accept() {
 		go func(near net.Conn) {
 			defer near.Close()
 			if !g.permits(ctx, Request{Host: host, Private: true}) {
