@@ -60,8 +60,14 @@ func TestEachHostIsAskedForAndALastingApprovalIsInTheLog(t *testing.T) {
 	rig.Equal(t, j.State.Grants, []string{"host: " + lasting})
 
 	// A sub-agent has its parent's approvals, and its questions come through the parent.
-	run = j.begin(calls(call("spawn_agent", "role", "test_runner", "task", "Fetch.")), online(fmt.Sprint("curl -fs ", lasting, " ", once, " ", refused, " >got")))
-	j.answer("host: "+once, engine.ToolAnswer{Approve: new(false)})
+	delegates(j, 1, func(body string) double.Reply {
+		if strings.Contains(body, "tool_result") {
+			return double.Reply{Text: "Fetched."}
+		}
+		return online(fmt.Sprint("curl -fs ", lasting, " ", once, " ", refused, " >got"))
+	})
+	run = j.begin()
+	rig.Holds(t, j.answer("host: "+once, engine.ToolAnswer{Approve: new(false)}).Reason, "The sub-agent", true)
 	j.answer("host: "+refused, engine.ToolAnswer{Approve: new(true)})
 	j.Await(run)
 	rig.Equal(t, j.file("got"), "two-three-")
