@@ -281,7 +281,7 @@ func (v View) ModelTake(ref TakeRef) (*session.Take, error) {
 	if ref.Step < 1 || ref.Step > len(b.Steps) {
 		return nil, noSuchStep(ref.Step)
 	}
-	step := &b.Steps[ref.Step-1]
+	step := b.Steps[ref.Step-1]
 	take := step.Take()
 	if ref.Take < 0 || ref.Take > len(step.Takes) {
 		return nil, noSuchTake(step, ref.Take)

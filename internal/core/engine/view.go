@@ -30,7 +30,7 @@ func (s *Session) stateLocked(b *session.Branch) wire.State {
 		Origin: s.state.Origin, Imported: s.state.Imported > 0,
 	}
 	for i := range b.Steps {
-		state.Steps[i] = s.stepLocked(&b.Steps[i])
+		state.Steps[i] = s.stepLocked(b.Steps[i])
 	}
 	for _, other := range s.state.Branches {
 		view := wire.Branch{ID: other.ID, Name: other.Name, ForkStepIndex: other.ForkStep - 1}

@@ -19,7 +19,7 @@ type Branch struct {
 	// CardIDs are all its cards, oldest first. Those not in Context are offstage.
 	CardIDs []string
 	Context []string
-	Steps   []Step
+	Steps   []*Step
 	// Totals count the takes and experiments that were made on it, and none that it inherited.
 	Totals Totals
 	// Answers are results given by hand to calls that have not finished, by PairID.
@@ -30,14 +30,20 @@ type Branch struct {
 	// looked holds the first cards of Context as it was after the event lookedAt.
 	looked   []*Card
 	lookedAt int64
-	// addedAt holds the event that added each of the branch's own cards. Inherited cards have 0.
-	addedAt map[string]int64
+	// arrivals has every card of the session, and is shared by its branches.
+	arrivals map[string]arrival
 	// started holds the PairID of every call that has started here.
 	started map[string]bool
 	// unstarted holds the PairID of the other calls that could. It is nearly always empty, which spares a search.
 	unstarted map[string]bool
 	// left holds each take's output as it last stood in the context, edits and all, by the take's Seq.
 	left map[int64][]string
+}
+
+// arrival is the event that added a card, and its place in CardIDs, which is the same on every branch that has it.
+type arrival struct {
+	seq   int64
+	place int
 }
 
 // Point is a branch's context and setup at one moment.
@@ -56,20 +62,16 @@ type Snapshot struct {
 	BranchID  string
 	Timestamp int64
 	Point
-	Steps []Step
+	Steps []*Step
 }
 
-func newBranch(id, name string, from Point, cardIDs []string) *Branch {
-	b := &Branch{
+func newBranch(id, name string, from Point, cardIDs []string, arrivals map[string]arrival) *Branch {
+	return &Branch{
 		ID: id, Name: name, Setup: from.Setup, Context: from.Context,
 		CardIDs: slices.Clip(cardIDs[:from.Cards]),
-		Answers: map[string]string{}, addedAt: map[string]int64{}, started: map[string]bool{}, unstarted: map[string]bool{},
+		Answers: map[string]string{}, arrivals: arrivals, started: map[string]bool{}, unstarted: map[string]bool{},
 		left: map[int64][]string{},
 	}
-	for _, id := range b.CardIDs {
-		b.addedAt[id] = 0
-	}
-	return b
 }
 
 func (b *Branch) noteCall(c *Card) {
@@ -87,8 +89,8 @@ func (b *Branch) mayStart(c *Card) bool {
 
 // Has reports whether the card is on this branch.
 func (b *Branch) Has(cardID string) bool {
-	_, ok := b.addedAt[cardID]
-	return ok
+	place := b.arrivals[cardID].place
+	return place < len(b.CardIDs) && b.CardIDs[place] == cardID
 }
 
 // LastStep returns the last step, or nil.
@@ -96,7 +98,15 @@ func (b *Branch) LastStep() *Step {
 	if len(b.Steps) == 0 {
 		return nil
 	}
-	return &b.Steps[len(b.Steps)-1]
+	return b.Steps[len(b.Steps)-1]
+}
+
+// ownStep gives b a copy of its step at that index, to change.
+func (s *Session) ownStep(b *Branch, i int) *Step {
+	const stepWeight = 20
+	s.Weight += stepWeight
+	b.Steps[i] = new(*b.Steps[i])
+	return b.Steps[i]
 }
 
 // Rebase takes a context that a client made from the state at baseSeq and puts
@@ -107,7 +117,7 @@ func (b *Branch) Rebase(ids []string, baseSeq int64) (rebased []string, ok bool)
 	}
 	rebased = slices.Clone(ids)
 	for _, id := range b.Context {
-		if b.addedAt[id] > baseSeq && !slices.Contains(ids, id) {
+		if b.arrivals[id].seq > baseSeq && !slices.Contains(ids, id) {
 			rebased = append(rebased, id)
 		}
 	}
@@ -127,8 +137,9 @@ func (s *Session) addCard(c Card, inContext bool, change *Change) error {
 	}
 	b := s.Active
 	s.Cards[c.ID] = &c
+	s.Weight += EventWeight
+	b.arrivals[c.ID] = arrival{s.Seq, len(b.CardIDs)}
 	b.CardIDs = append(b.CardIDs, c.ID)
-	b.addedAt[c.ID] = s.Seq
 	b.noteCall(&c)
 	change.CardIDs = append(change.CardIDs, c.ID)
 	if inContext {
@@ -143,6 +154,7 @@ func (s *Session) addCard(c Card, inContext bool, change *Change) error {
 
 // arrange replaces the active context with ids, which it keeps.
 func (s *Session) arrange(ids []string, change *Change) {
+	s.Weight += max(len(ids), len(s.Active.Context))
 	if b := s.Active; !slices.Equal(ids, b.Context) {
 		b.Context, b.arrangedAt = ids, s.Seq
 		change.Context = true
@@ -151,6 +163,7 @@ func (s *Session) arrange(ids []string, change *Change) {
 
 // activate shows b afresh. What a client saw before no longer counts as a base.
 func (s *Session) activate(b *Branch, change *Change) {
+	s.Weight += len(s.Branches) / 8 // it was looked for
 	s.Active, b.arrangedAt = b, s.Seq
 	change.Everything = true
 }

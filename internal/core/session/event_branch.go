@@ -39,22 +39,24 @@ func (e *BranchCreated) Apply(s *Session, _ int64, change *Change) error {
 		return fmt.Errorf("no step %d", *e.FromStep)
 	}
 
-	b := newBranch(e.ID, e.Name, from, parent.CardIDs)
+	b := newBranch(e.ID, e.Name, from, parent.CardIDs, parent.arrivals)
 	b.ParentID, b.ForkStep, b.Steps = parent.ID, kept, slices.Clone(parent.Steps[:kept])
 	b.ForkPoint, b.left = from, maps.Clone(parent.left)
 	b.ForkPoint.Seq = s.Seq
-	for i := range b.Steps {
-		step := &b.Steps[i]
+	for i, step := range b.Steps {
 		if step.UndoneAt > from.Seq {
-			step.UndoneAt = 0
+			s.ownStep(b, i).UndoneAt = 0
 		}
 		for _, take := range step.Takes {
+			s.Weight += 1 + len(take.CallIDs)
 			s.markStarted(b, take.CallIDs)
 		}
 	}
 	for _, id := range b.CardIDs {
 		b.noteCall(s.Cards[id])
 	}
+	// Its first card will copy both of its lists of ids.
+	s.Weight += len(b.CardIDs) + len(b.Context) + 3*(len(b.started)+len(b.unstarted)+len(b.left))
 	s.Branches = append(s.Branches, b)
 	s.activate(b, change)
 	return nil
@@ -91,12 +93,18 @@ func (e *SnapshotCreated) Apply(s *Session, at int64, change *Change) error {
 	if s.Running != nil {
 		return ErrRunning
 	}
+	s.weighSnapshot(s.Active)
 	s.Snapshots = append(s.Snapshots, Snapshot{
 		ID: e.ID, Name: e.Name, BranchID: s.Active.ID, Timestamp: at,
 		Point: s.point(), Steps: slices.Clone(s.Active.Steps),
 	})
 	change.Snapshots = true
 	return nil
+}
+
+// weighSnapshot counts a search of the snapshots, and one more of b.
+func (s *Session) weighSnapshot(b *Branch) {
+	s.Weight += (len(s.Snapshots)+len(s.RestorePoints))/4 + len(b.Steps)
 }
 
 // SnapshotRestored goes back to a snapshot. Later steps, takes and cards stay
@@ -117,20 +125,22 @@ func (e *SnapshotRestored) Apply(s *Session, at int64, change *Change) error {
 	}
 	b := s.Branch(snapshot.BranchID)
 	s.noteOutput(b)
+	s.weighSnapshot(b)
+	s.Weight += len(snapshot.Context)
 	before := Snapshot{
 		ID: fmt.Sprint("r_", s.Seq), BranchID: b.ID, Timestamp: at,
 		Point: b.point(s.Seq), Steps: slices.Clone(b.Steps),
 	}
 	b.Context, b.Setup = snapshot.Context, snapshot.Setup
-	for i := range b.Steps {
-		step := &b.Steps[i]
-		if i < len(snapshot.Steps) {
-			then := snapshot.Steps[i]
+	for i, step := range b.Steps {
+		switch later := i >= len(snapshot.Steps); {
+		case later && step.UndoneAt == 0:
+			s.ownStep(b, i).UndoneAt = s.Seq
+		case !later && step != snapshot.Steps[i]:
+			b.Steps[i] = snapshot.Steps[i]
 			// A fork from here still needs the cards of takes made since.
+			then := s.ownStep(b, i)
 			then.Takes, then.After.Cards = step.Takes, step.After.Cards
-			*step = then
-		} else if step.UndoneAt == 0 {
-			step.UndoneAt = s.Seq
 		}
 	}
 	if !b.standsAt(before) {
@@ -146,5 +156,5 @@ func (e *SnapshotRestored) Apply(s *Session, at int64, change *Change) error {
 
 func (b *Branch) standsAt(n Snapshot) bool {
 	return slices.Equal(b.Context, n.Context) && reflect.DeepEqual(b.Setup, n.Setup) &&
-		slices.EqualFunc(b.Steps, n.Steps, func(x, y Step) bool { return x.Selected == y.Selected && x.UndoneAt == y.UndoneAt })
+		slices.EqualFunc(b.Steps, n.Steps, func(x, y *Step) bool { return x.Selected == y.Selected && x.UndoneAt == y.UndoneAt })
 }

@@ -51,7 +51,7 @@ func (e *Created) Apply(s *Session, at int64, change *Change) error {
 	if s.ParentID = e.Parent; e.Workspace != nil {
 		s.ParentID = e.Workspace.ParentID
 	}
-	s.Branches = []*Branch{newBranch(e.BranchID, "main", Point{Setup: e.Setup}, nil)}
+	s.Branches = []*Branch{newBranch(e.BranchID, "main", Point{Setup: e.Setup}, nil, map[string]arrival{})}
 	s.activate(s.Branches[0], change)
 	return nil
 }
@@ -109,6 +109,8 @@ func (e *CardEdited) Apply(s *Session, _ int64, change *Change) error {
 	b.noteEdit(&e.Card)
 	if i := slices.Index(b.Context, old); i >= 0 {
 		s.arrange(slices.Concat(b.Context[:i], []string{e.Card.ID}, b.Context[i+1:]), change)
+	} else {
+		s.Weight += len(b.Context) / 8
 	}
 	return nil
 }

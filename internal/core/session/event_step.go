@@ -41,13 +41,14 @@ func (e *StepStarted) Apply(s *Session, at int64, change *Change) error {
 	case e.SameCall && (!e.Retry || !s.LostReply()):
 		return errors.New("the last take is no interrupted call")
 	case e.SameCall:
-		step := b.LastStep()
+		step := s.ownStep(b, len(b.Steps)-1)
 		step.Takes, s.Calls = step.Takes[:len(step.Takes)-1], slices.Clip(s.Calls[:len(s.Calls)-1])
 	case e.Retry:
 		s.noteOutput(b)
 		s.arrange(s.WithoutOutput(b), change)
+		s.Weight += len(s.ownStep(b, len(b.Steps)-1).Takes) / 2
 	default:
-		b.Steps = append(b.Steps, Step{Number: len(b.Steps) + 1, Kind: e.Kind})
+		b.Steps = append(b.Steps, &Step{Number: len(b.Steps) + 1, Kind: e.Kind})
 	}
 	step := b.LastStep()
 	take := &Take{
@@ -332,6 +333,7 @@ func (e *TakeSelected) Apply(s *Session, _ int64, change *Change) error {
 		return fmt.Errorf("the last step has no take %d", e.Take)
 	}
 	s.noteOutput(b)
+	step = s.ownStep(b, len(b.Steps)-1)
 	step.Selected, step.UndoneAt = e.Take, 0
 	output := step.Take().Staged
 	if e.AsLeft {

@@ -65,31 +65,38 @@ func (b *Branch) LastCall() *Take {
 }
 
 // Request rebuilds what the take with that Seq sent.
-func (s *Session) Request(seq int64) (r Request, err error) {
-	if r.Body, err = s.rebuild(seq, func(stored *StoredRequest) []Piece { return stored.Body }); err != nil {
+func (s *Session) Request(seq int64) (Request, error) { return s.requests.whole(seq, s.PictureOf) }
+
+// requests are a log's, by Seq.
+type requests map[int64]*StoredRequest
+
+func (all requests) whole(seq int64, pictures Pictures) (r Request, err error) {
+	if r.Body, err = all.rebuild(seq, pictures, func(stored *StoredRequest) []Piece { return stored.Body }); err != nil {
 		return r, err
 	}
-	if digest(r.Body) != s.requests[seq].SHA256 {
+	if digest(r.Body) != all[seq].SHA256 {
 		return r, fmt.Errorf("request %d: its checksum does not match", seq)
 	}
-	r.Notes, err = s.Notes(seq)
+	r.Notes, err = all.rebuild(seq, pictures, notesOf)
 	return r, err
 }
 
 // Notes rebuilds only a request's notes, which is much less work.
 func (s *Session) Notes(seq int64) ([]byte, error) {
-	return s.rebuild(seq, func(stored *StoredRequest) []Piece { return stored.Notes })
+	return s.requests.rebuild(seq, s.PictureOf, notesOf)
 }
+
+func notesOf(stored *StoredRequest) []Piece { return stored.Notes }
 
 // gap is a stretch of the text being rebuilt, which is size bytes from a place in some earlier request.
 type gap struct{ at, from, size int }
 
 // rebuild works back along the bases and writes each byte once, so a long chain costs its pieces and not its requests.
-func (s *Session) rebuild(seq int64, part func(*StoredRequest) []Piece) (text []byte, _ error) {
+func (all requests) rebuild(seq int64, pictures Pictures, part func(*StoredRequest) []Piece) (text []byte, _ error) {
 	var gaps, earlier []gap
 	var ends []int
-	for at := seq; at == seq || len(gaps) > 0; at = s.requests[at].Base {
-		stored := s.requests[at]
+	for at := seq; at == seq || len(gaps) > 0; at = all[at].Base {
+		stored := all[at]
 		if stored == nil || stored.Base >= at {
 			return nil, fmt.Errorf("request %d: its base %d is missing", seq, at)
 		}
@@ -117,7 +124,7 @@ func (s *Session) rebuild(seq int64, part func(*StoredRequest) []Piece) (text []
 				case p.Picture == "":
 					earlier = append(earlier, rest)
 				default:
-					spelled, _ := spell(s.PictureOf(p.Picture), rest.from, rest.size) // the checksum tells if it was not there
+					spelled, _ := spell(pictures(p.Picture), rest.from, rest.size) // the checksum tells if it was not there
 					copy(text[rest.at:], spelled)
 				}
 				g = gap{g.at + n, g.from + n, g.size - n}

@@ -4,6 +4,7 @@
 // Slices of card ids are shared between branches, steps and snapshots, which
 // keeps memory linear. A branch may append to its own slice in place; every
 // other holder keeps a clipped one, and no element is ever overwritten.
+// Steps are shared too, so a branch replaces one that it changes.
 package session
 
 import (
@@ -47,11 +48,19 @@ type Session struct {
 	Origin *Origin
 	// Imported counts the first events, which came from a file and so prove nothing.
 	Imported int64
+	// Weight is what the fold has cost, in units of about 16 bytes that it kept or wrote.
+	// It can grow far faster than the log: a short one can describe a million branches of a million cards.
+	Weight int
+	// Searched counts the entries of the features' lists, which any event may look through.
+	Searched int
 
 	// initial is where a fork that keeps no step begins.
 	initial  Point
-	requests map[int64]*StoredRequest
+	requests requests
 }
+
+// EventWeight is the least that an event adds to a session's Weight. A card adds as much.
+const EventWeight = 32
 
 // Part is state that a feature's events build.
 type Part interface {
@@ -85,7 +94,7 @@ type Change struct {
 
 // Fold replays a whole log.
 func Fold(id string, events []Event) (*Session, error) {
-	s := &Session{ID: id, Cards: map[string]*Card{}, Runs: map[string]*CellFinished{}, Parts: map[string]Part{}, requests: map[int64]*StoredRequest{}}
+	s := &Session{ID: id, Cards: map[string]*Card{}, Runs: map[string]*CellFinished{}, Parts: map[string]Part{}, requests: requests{}}
 	_, err := s.Apply(events...)
 	return s, err
 }
@@ -105,6 +114,9 @@ func (s *Session) Apply(events ...Event) (Change, error) {
 		}
 		if s.Seq = e.Seq; RequestOf(e.Body) != nil {
 			s.requests[s.Seq] = RequestOf(e.Body)
+		}
+		if s.Weight += EventWeight + s.Searched/16; s.Running != nil {
+			s.Weight += (len(s.Running.Take.CallIDs) + len(s.Running.Questions)) / 8
 		}
 		if err := e.Body.Apply(s, e.At, &change); err != nil {
 			return change, fmt.Errorf("event %d (%s): %w", e.Seq, e.Body.EventType(), err)

@@ -27,7 +27,7 @@ const (
 	Cancelled Status = "cancelled"
 )
 
-// Step is one unit of progress. Branches hold their own copies and share the takes.
+// Step is one unit of progress. Branches and snapshots share it until one of them changes it.
 type Step struct {
 	Number int
 	Kind   StepKind

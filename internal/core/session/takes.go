@@ -4,6 +4,7 @@ import "slices"
 
 // noteOutput remembers the last step's output as it stands in b's context, before another take's replaces it.
 func (s *Session) noteOutput(b *Branch) {
+	s.Weight += len(b.Context) / 2
 	output := slices.DeleteFunc(slices.Clone(b.Context), func(id string) bool { return s.Cards[id].Metadata.StepNumber != len(b.Steps) })
 	if len(output) > 0 && len(b.Steps) > 0 {
 		b.left[b.LastStep().Take().Seq] = slices.Clone(output) // not the whole context's room

@@ -138,7 +138,7 @@ func EndingOf(s *session.Session) (e Ending) {
 	}
 	spoke := last
 	if last.Kind == session.CheckStep && last.Number > 1 {
-		spoke = &s.Active.Steps[last.Number-2]
+		spoke = s.Active.Steps[last.Number-2]
 	}
 	var said []string
 	for _, c := range s.Lookup(spoke.Take().Staged) {

@@ -78,7 +78,7 @@ func (c *Coder) LastUndone(ctx context.Context, owner, dir string) (id string, e
 func lastKept(v engine.View, fromStep *int) (int, error) {
 	steps, kept := v.Session.Active.Steps, -1
 	for i, step := range steps {
-		if step.Kind == session.MessageStep || changedByHand(v.Session, &step) {
+		if step.Kind == session.MessageStep || changedByHand(v.Session, step) {
 			kept = i
 		}
 	}

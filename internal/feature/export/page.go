@@ -124,7 +124,7 @@ func (w *builder) branch(b *session.Branch) (branch, error) {
 	for _, st := range b.Steps[v.Shared:] {
 		one := step{Number: st.Number, Undone: st.UndoneAt != 0}
 		for i := range st.Takes {
-			t, err := w.take(&st, i)
+			t, err := w.take(st, i)
 			if err != nil {
 				return v, err
 			}

@@ -88,7 +88,7 @@ func putBack(_ context.Context, v engine.View, _ PutBack) (engine.Effect, error)
 }
 
 // lastOnTape keeps an answer in context only while Retry can take it away. Otherwise Continue must have something to answer.
-func lastOnTape(to session.Point, steps []session.Step) session.Point {
+func lastOnTape(to session.Point, steps []*session.Step) session.Point {
 	for _, step := range steps {
 		take := step.Take()
 		switch {

@@ -42,7 +42,7 @@ type sources struct {
 func timeline(s *session.Session, b *session.Branch, from sources) Timeline {
 	t := Timeline{SessionID: s.ID, BranchID: b.ID, Title: s.Title, Totals: wire.TotalsOf(s.Totals), Steps: make([]TimelineStep, len(b.Steps))}
 	for i := range b.Steps {
-		t.Steps[i] = describe(s, &b.Steps[i])
+		t.Steps[i] = describe(s, b.Steps[i])
 	}
 	calls := callsOf(b, from)
 	t.Cards, t.Compactions = followContext(s, b, calls, t.Steps), compactions(s, b, calls)

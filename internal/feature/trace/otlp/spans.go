@@ -24,7 +24,7 @@ type builder struct {
 }
 
 // spansOf describes the takes of some steps that started at or after since, under one span for the agent.
-func spansOf(s *session.Session, steps []session.Step, since int64, content bool) []*trace.Span {
+func spansOf(s *session.Session, steps []*session.Step, since int64, content bool) []*trace.Span {
 	b := &builder{s: s, content: content}
 	for _, step := range steps {
 		for _, take := range step.Takes {
@@ -36,7 +36,7 @@ func spansOf(s *session.Session, steps []session.Step, since int64, content bool
 	return b.spans
 }
 
-func (b *builder) addTake(step session.Step, take *session.Take) {
+func (b *builder) addTake(step *session.Step, take *session.Take) {
 	if b.root == nil {
 		b.addRoot(take)
 	}
@@ -73,7 +73,7 @@ func (b *builder) addRoot(first *session.Take) {
 	b.spans = append(b.spans, b.root)
 }
 
-func (b *builder) child(name string, step session.Step, take *session.Take, cardID string) *trace.Span {
+func (b *builder) child(name string, step *session.Step, take *session.Take, cardID string) *trace.Span {
 	span := &trace.Span{
 		TraceId: b.root.TraceId, ParentSpanId: b.root.SpanId, SpanId: b.id(8, take.Seq, cardID), Name: name, Kind: trace.Span_SPAN_KIND_INTERNAL,
 		StartTimeUnixNano: nanos(take.Timestamp), EndTimeUnixNano: nanos(take.Timestamp + take.DurationMs),
@@ -86,7 +86,7 @@ func (b *builder) child(name string, step session.Step, take *session.Take, card
 	return span
 }
 
-func (b *builder) addChat(step session.Step, take *session.Take) {
+func (b *builder) addChat(step *session.Step, take *session.Take) {
 	provider, model, _ := strings.Cut(take.Model, "/")
 	span := b.child("chat "+model, step, take, "")
 	span.Kind = trace.Span_SPAN_KIND_CLIENT
@@ -123,7 +123,7 @@ func (b *builder) addChat(step session.Step, take *session.Take) {
 }
 
 // addTool gives each call its step's time, since a step's calls are not timed apart.
-func (b *builder) addTool(step session.Step, take *session.Take, call *session.Card) {
+func (b *builder) addTool(step *session.Step, take *session.Take, call *session.Card) {
 	m := call.Metadata
 	span := b.child("execute_tool "+m.ToolName, step, take, call.ID)
 	span.Attributes = append(span.Attributes, text("gen_ai.operation.name", "execute_tool"), text("gen_ai.tool.name", m.ToolName), text("gen_ai.tool.call.id", m.CallID))
