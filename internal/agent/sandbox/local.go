@@ -188,6 +188,9 @@ func (l *local) chooseView() {
 	}
 	secrets := slices.Concat(l.policy.Hidden, l.host.credentials(), tools.credentials())
 	for _, path := range slices.Concat(tools.paths, l.caches.readable, l.policy.above(), gitFolders(workspace), gitFolders(l.policy.Repository)) {
+		if !exists(path) {
+			continue
+		}
 		if target := realPath(path); !within(target, workspace) && !within(l.host.home, target) && target != "/" && !withinAny(target, secrets) {
 			l.allow(path)
 		}

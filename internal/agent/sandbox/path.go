@@ -56,8 +56,10 @@ func absolute(path string) string {
 // realPath follows the links in as much of path as exists.
 func realPath(path string) string {
 	path = absolute(path)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
+	if exists(path) { // one call, where EvalSymlinks makes one for each name before it fails
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return target
+		}
 	}
 	if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(realPath(parent), filepath.Base(path))

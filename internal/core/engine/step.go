@@ -210,7 +210,7 @@ func (s *Session) finishLocked(r *run, res result, then followUp) bool {
 	if res.lastCall != nil {
 		bodies = slices.Insert(bodies, 0, session.Body(res.lastCall))
 	}
-	if !s.persistWithLocked(r, store.Batch{Raw: res.raw, RawSeq: r.takeSeq}, bodies, then) {
+	if !s.persistWithLocked(r, store.Batch{Leased: true, Raw: res.raw, RawSeq: r.takeSeq}, bodies, then) {
 		return false
 	}
 	r.stream, r.out = stream{}, outgoing{}

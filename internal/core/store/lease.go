@@ -32,6 +32,9 @@ func (s *Store) moveLease(ctx context.Context, tx *sql.Tx, b Batch) (err error) 
 	for _, e := range slices.Backward(b.Events) {
 		switch e.Body.(type) {
 		case *session.StepStarted:
+			if b.Leased {
+				return nil
+			}
 			return s.setLease(ctx, tx, Lease{SessionID: b.Session.ID}, true)
 		case *session.StepFinished:
 			return s.setLease(ctx, tx, Lease{SessionID: b.Session.ID}, false)

@@ -22,6 +22,8 @@ type Batch struct {
 	Class string
 	// Moved is the session.Change's.
 	Moved bool
+	// Leased is set by the holder of the running step's lease, which then passes as it is to a next step.
+	Leased bool
 	// Raw is the provider's stream for the take that started at RawSeq.
 	Raw    []json.RawMessage
 	RawSeq int64

@@ -2,28 +2,21 @@ package store
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
-)
 
-// A gzip writer is far bigger than most streams, so they are reused.
-var zippers = sync.Pool{New: func() any {
-	w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
-	return w
-}}
+	"github.com/klauspost/compress/gzip"
+)
 
 func pack(events []json.RawMessage) ([]byte, error) {
 	if len(events) == 0 {
 		return nil, nil
 	}
 	var buf bytes.Buffer
-	zip, _ := zippers.Get().(*gzip.Writer)
-	defer zippers.Put(zip)
-	zip.Reset(&buf)
+	// At any other level a writer takes over a megabyte, which is far more than most streams.
+	zip, _ := gzip.NewWriterLevel(&buf, gzip.StatelessCompression) // the level is valid
 	enc := json.NewEncoder(zip)
 	enc.SetEscapeHTML(false)
 	if err := errors.Join(enc.Encode(events), zip.Close()); err != nil {

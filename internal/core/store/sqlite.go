@@ -24,6 +24,9 @@ var sqliteDialect = dialect{
 	listed:  `SELECT value FROM json_each($1)`,
 }
 
+// writerCache is in pages. An append touches only the last few of each table, and the system caches the rest.
+const writerCache = "cache_size(48)"
+
 // Open opens or creates the SQLite database at path and migrates it.
 func Open(ctx context.Context, path string) (*Store, error) {
 	path, err := filepath.Abs(path)
@@ -42,7 +45,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 
 	s := &Store{dialect: sqliteDialect, holder: rand.Text(), machine: machineID(), reserve: path + ".reserve"}
 	s.lingers.Store(true) // an earlier process may have left some
-	if s.writer, err = connect(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)", "foreign_keys(ON)", "secure_delete(ON)"); err != nil {
+	if s.writer, err = connect(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)", "foreign_keys(ON)", "secure_delete(ON)", writerCache); err != nil {
 		return nil, err
 	}
 	if s.reader, err = connect(path, max(4, runtime.NumCPU()), "query_only(ON)"); err != nil {

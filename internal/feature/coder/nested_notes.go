@@ -2,7 +2,9 @@ package coder
 
 import (
 	"context"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,6 +55,9 @@ func (r nestedNotes) AfterStep(v engine.View, produced []session.Card) []engine.
 
 func (r nestedNotes) hasNotes(dir string) bool {
 	there := func(name string) bool {
+		if _, err := os.Lstat(filepath.Join(r.ws.project.Dir(), dir, name)); err != nil {
+			return false // most folders have none, and this is a tenth of Follow's work
+		}
 		return r.ws.project.Follow(path.Join(dir, name), func(workspace.Entry) error { return nil }) == nil
 	}
 	isOthers := func(name string) bool { return slices.Contains(othersCode, name) }
