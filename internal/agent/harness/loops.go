@@ -98,8 +98,11 @@ func identical(a, b *session.Card) bool {
 	if a.Metadata.ToolName != b.Metadata.ToolName || a.Content == b.Content {
 		return a.Metadata.ToolName == b.Metadata.ToolName
 	}
+	if !sameLetters(a.Content, b.Content) {
+		return false
+	}
 	var x, y any
-	return sameLetters(a.Content, b.Content) && json.Unmarshal([]byte(a.Content), &x) == nil && json.Unmarshal([]byte(b.Content), &y) == nil && reflect.DeepEqual(x, y)
+	return json.Unmarshal([]byte(a.Content), &x) == nil && json.Unmarshal([]byte(b.Content), &y) == nil && reflect.DeepEqual(x, y)
 }
 
 // sameLetters spares most pairs of calls from being parsed.

@@ -31,7 +31,7 @@ type estimates struct {
 	counts []count
 }
 
-type shapeKey struct{ source, text string }
+type shapeKey struct{ source, text, schema string }
 
 // count is a request that a provider counted.
 type count struct {
@@ -56,13 +56,12 @@ func (s *Session) shapeLocked(source string, setup session.Setup, info model.Inf
 	}
 	key, describe := shapeKey{source: source}, func() *prompt.Shape { return prompt.CardShape(s.state.Cards[source]) }
 	if name, isTool := strings.CutPrefix(source, model.SourceTool); isTool {
-		offered := s.runtime.offered(setup)
-		i := slices.IndexFunc(offered, named(name))
-		if i < 0 {
+		def, ok := s.runtime.offers(setup, name)
+		if !ok {
 			return nil // a later release dropped it
 		}
-		key.text = offered[i].Description + string(offered[i].Schema)
-		describe = func() *prompt.Shape { return prompt.ToolShape(offered[i]) }
+		key.text, key.schema = def.Description, string(def.Schema)
+		describe = func() *prompt.Shape { return prompt.ToolShape(def) }
 	} else if source == model.SourceInstructions {
 		key.text, describe = setup.Instructions, func() *prompt.Shape { return prompt.TextShape(setup.Instructions) }
 	} else if source == model.SourceClass {
@@ -84,25 +83,36 @@ func (s *Session) shapeLocked(source string, setup session.Setup, info model.Inf
 func (s *Session) itemsLocked(spans []model.Span, setup session.Setup, info model.Info) []prompt.Item {
 	items := make([]prompt.Item, 0, len(spans))
 	places := make(map[string]int, len(spans))
-	for _, span := range spans {
-		size := span.End - span.Start - span.Marker
-		if i, seen := places[span.Source]; seen {
-			items[i].Bytes += size
-		} else if shape := s.shapeLocked(span.Source, setup, info); shape != nil {
-			places[span.Source] = len(items)
-			items = append(items, prompt.Item{Source: span.Source, Shape: shape, Bytes: size})
+	for rank := range cardRank + 1 {
+		for _, span := range spans {
+			if rankOf(span.Source) != rank {
+				continue
+			}
+			size := span.End - span.Start - span.Marker
+			if i, seen := places[span.Source]; seen {
+				items[i].Bytes += size
+			} else if shape := s.shapeLocked(span.Source, setup, info); shape != nil {
+				places[span.Source] = len(items)
+				items = append(items, prompt.Item{Source: span.Source, Shape: shape, Bytes: size})
+			}
 		}
 	}
-	rank := func(item prompt.Item) int {
-		if strings.HasPrefix(item.Source, model.SourceTool) {
-			return 0
-		} else if item.Source == model.SourceInstructions || item.Source == model.SourceClass {
-			return 1
-		}
-		return 2
-	}
-	slices.SortStableFunc(items, func(a, b prompt.Item) int { return rank(a) - rank(b) })
 	return items
+}
+
+const (
+	toolRank = iota
+	instructionsRank
+	cardRank
+)
+
+func rankOf(source string) int {
+	if strings.HasPrefix(source, model.SourceTool) {
+		return toolRank
+	} else if source == model.SourceInstructions || source == model.SourceClass {
+		return instructionsRank
+	}
+	return cardRank
 }
 
 // historyLocked gathers the model's recent calls that reported their size.

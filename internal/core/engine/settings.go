@@ -200,6 +200,16 @@ func (r Runtime) offered(setup session.Setup) []session.ToolDef {
 	return defs
 }
 
+// offers finds one of those by its name.
+func (r Runtime) offers(setup session.Setup, name string) (def session.ToolDef, ok bool) {
+	if i := slices.IndexFunc(setup.CustomTools, named(name)); i >= 0 {
+		return setup.CustomTools[i], true
+	} else if t := r.Tools.Find(name); t != nil {
+		return t.Def(), true
+	}
+	return def, false
+}
+
 // Enabled lists those that a request holds.
 func (r Runtime) Enabled(setup session.Setup) []session.ToolDef {
 	return slices.DeleteFunc(r.offered(setup), func(def session.ToolDef) bool { return !slices.Contains(setup.EnabledTools, def.Name) })

@@ -10,36 +10,46 @@ import (
 // layout is the context cut into turns. A result that has a call is in no
 // turn: it goes wherever its call goes.
 type layout struct {
-	turns []*turn
-	// results maps a call to its result.
-	results map[*session.Card]*session.Card
+	cards []*session.Card
+	// partners holds, for each of the cards, the place of its call or its result, or else unpaired.
+	partners []int
+	turns    []turn
+	// calls holds every turn's, end to end.
+	calls   []pairedCall
 	repairs model.Repairs
 }
+
+const unpaired = -1
 
 // turn is a run of one side's cards. The agent's calls come after its other cards.
 type turn struct {
 	agent bool
 	cards []*session.Card
-	calls []*session.Card
+	calls []pairedCall
 	// answered counts the calls up to the last whose result has been reached.
 	answered int
 }
 
+// pairedCall is a tool call, with its result if the context has one.
+type pairedCall struct {
+	*session.Card
+	result   *session.Card
+	resultAt int
+}
+
 func arrange(cards []*session.Card) *layout {
-	l := &layout{}
-	callOf := l.pair(cards)
-	for _, c := range cards {
-		switch call := callOf[c]; {
-		case call != nil:
-			delete(callOf, c) // so that it holds the results which are still ahead
-			l.placeResult(c, call)
+	l := &layout{cards: cards, partners: pair(cards), turns: make([]turn, 0, len(cards)/2+1), calls: make([]pairedCall, 0, len(cards)/2)}
+	for i, c := range cards {
+		switch {
+		case c.Type == session.ToolResult && l.partners[i] != unpaired:
+			l.placeResult(c)
 		case c.Type == session.ToolResult:
 			l.repairs.Add("orphan_result", "A tool result has no call of its own in context, so it was sent as ordinary text with a label.", c.ID)
 			l.addUser(c)
 		case c.Type != session.ToolCall && Blank(c.Content) && (c.Type != session.Reasoning || c.Metadata.Seal == nil):
 			l.repairs.Add("empty_card", "A card has no text, and empty text is refused, so it was left out.", c.ID)
 		case byAgent(c):
-			l.addAgent(c, callOf)
+			l.addAgent(i)
 		default:
 			l.addUser(c)
 		}
@@ -52,38 +62,37 @@ func byAgent(c *session.Card) bool {
 	return c.Type == session.Assistant || c.Type == session.Reasoning || c.Type == session.ToolCall
 }
 
-// pair gives the first version of each call its first result, and returns the reverse map.
-func (l *layout) pair(cards []*session.Card) map[*session.Card]*session.Card {
-	calls := make(map[string]*session.Card, len(cards)/2)
-	for _, c := range cards {
-		if c.Type == session.ToolCall && calls[c.Metadata.PairID] == nil {
-			calls[c.Metadata.PairID] = c
+// pair gives the first version of each call its first result.
+func pair(cards []*session.Card) (partners []int) {
+	calls := make(map[string]int, len(cards)/2)
+	for i, c := range slices.Backward(cards) {
+		if c.Type == session.ToolCall {
+			calls[c.Metadata.PairID] = i
 		}
 	}
-	l.results = make(map[*session.Card]*session.Card, len(calls))
-	callOf := make(map[*session.Card]*session.Card, len(calls))
-	for _, c := range cards {
+	partners = slices.Repeat([]int{unpaired}, len(cards))
+	for i, c := range cards {
 		if c.Type != session.ToolResult {
 			continue
 		}
-		if call := calls[c.Metadata.PairID]; call != nil && l.results[call] == nil {
-			l.results[call], callOf[c] = c, call
+		if call, ok := calls[c.Metadata.PairID]; ok && partners[call] == unpaired {
+			partners[call], partners[i] = i, call
 		}
 	}
-	return callOf
+	return partners
 }
 
 func (l *layout) last() *turn {
 	if len(l.turns) == 0 {
 		return nil
 	}
-	return l.turns[len(l.turns)-1]
+	return &l.turns[len(l.turns)-1]
 }
 
 // placeResult lists a repair unless the result follows its call's turn, in the order of the calls.
-func (l *layout) placeResult(result, call *session.Card) {
+func (l *layout) placeResult(result *session.Card) {
 	if t := l.last(); t != nil {
-		if i := slices.Index(t.calls, call); i >= t.answered {
+		if i := slices.IndexFunc(t.calls, func(c pairedCall) bool { return c.result == result }); i >= t.answered {
 			t.answered = i + 1
 			return
 		}
@@ -94,33 +103,38 @@ func (l *layout) placeResult(result, call *session.Card) {
 func (l *layout) addUser(c *session.Card) {
 	l.dropLoneReasoning()
 	if t := l.last(); t == nil || t.agent {
-		l.turns = append(l.turns, &turn{})
+		l.turns = append(l.turns, turn{})
 	}
 	t := l.last()
 	t.cards = append(t.cards, c)
 }
 
-func (l *layout) addAgent(c *session.Card, ahead map[*session.Card]*session.Card) {
-	t := l.last()
+func (l *layout) addAgent(at int) {
+	c, t := l.cards[at], l.last()
 	fresh := t == nil || !t.agent || t.answered > 0
 	if !fresh && len(t.calls) > 0 && c.Type != session.ToolCall {
 		// Calls end their message. If their results are still to come, these
 		// words belong before the calls; if not, they begin the next message.
-		if slices.ContainsFunc(t.calls, func(call *session.Card) bool { return ahead[l.results[call]] != nil }) {
+		if slices.ContainsFunc(t.calls, func(c pairedCall) bool { return c.resultAt > at }) {
 			l.repairs.Add("moved_text", "Nothing may come between a tool call and its result, so the agent's words were sent before the call.", c.ID)
 		} else {
 			fresh = true
 		}
 	}
 	if fresh {
-		t = &turn{agent: true}
-		l.turns = append(l.turns, t)
+		l.turns = append(l.turns, turn{agent: true})
+		t = l.last()
 	}
-	if c.Type == session.ToolCall {
-		t.calls = append(t.calls, c)
-	} else {
+	if c.Type != session.ToolCall {
 		t.cards = append(t.cards, c)
+		return
 	}
+	next := pairedCall{Card: c, resultAt: l.partners[at]}
+	if next.resultAt != unpaired {
+		next.result = l.cards[next.resultAt]
+	}
+	l.calls = append(l.calls, next)
+	t.calls = l.calls[len(l.calls)-len(t.calls)-1:]
 }
 
 // dropLoneReasoning removes the last turn if the agent neither spoke nor acted in it.
@@ -135,16 +149,20 @@ func (l *layout) dropLoneReasoning() {
 	l.turns = l.turns[:len(l.turns)-1]
 }
 
+// card gives the turn's cards in the order that they are sent.
+func (t *turn) card(i int) *session.Card {
+	if i < len(t.cards) {
+		return t.cards[i]
+	}
+	return t.calls[i-len(t.cards)].Card
+}
+
 // altered reports whether the turn is anything but one whole reply, unedited and in order.
 func (t *turn) altered() bool {
-	all := t.calls
-	if len(t.cards) > 0 {
-		all = slices.Concat(t.cards, t.calls)
-	}
-	first := &all[0].Metadata
-	for i, c := range all {
-		m := &c.Metadata
-		if m.EditOf != "" || m.Partial || m.StepNumber != first.StepNumber || m.Take != first.Take || m.Position != i+1 || m.Siblings != len(all) {
+	first, size := &t.card(0).Metadata, len(t.cards)+len(t.calls)
+	for i := range size {
+		m := &t.card(i).Metadata
+		if m.EditOf != "" || m.Partial || m.StepNumber != first.StepNumber || m.Take != first.Take || m.Position != i+1 || m.Siblings != size {
 			return true
 		}
 	}

@@ -40,15 +40,16 @@ func Build(setup session.Setup, tools []session.ToolDef, cards []*session.Card) 
 		Tuning:       setup.Tuning,
 		Tools:        slices.SortedFunc(slices.Values(tools), func(a, b session.ToolDef) int { return strings.Compare(a.Name, b.Name) }),
 	}
-	w := writer{repairs: l.repairs, usedIDs: make(map[string]bool, len(l.results))}
+	w := writer{repairs: l.repairs, usedIDs: make(map[string]bool, len(l.calls))}
 	w.messages, w.parts = make([]model.Message, 0, 2*len(l.turns)+1), make([]model.Part, 0, len(cards)+1)
 	if l.turns[0].agent {
-		w.repairs.Add("missing_opening", "The context starts with the agent speaking, but a conversation must start with you. A short note was sent first.", slices.Concat(l.turns[0].cards, l.turns[0].calls)[0].ID)
+		w.repairs.Add("missing_opening", "The context starts with the agent speaking, but a conversation must start with you. A short note was sent first.", l.turns[0].card(0).ID)
 		w.say(model.RoleUser, model.Part{Kind: model.PartText, Text: missingOpening})
 	}
-	for _, t := range l.turns {
+	for i := range l.turns {
+		t := &l.turns[i]
 		if t.agent {
-			w.agentTurn(t, l.results)
+			w.agentTurn(t)
 			continue
 		}
 		for _, c := range t.cards {
@@ -147,7 +148,7 @@ func (w *writer) say(role model.Role, p model.Part) {
 }
 
 // agentTurn writes an assistant message, then the results of its calls.
-func (w *writer) agentTurn(t *turn, results map[*session.Card]*session.Card) {
+func (w *writer) agentTurn(t *turn) {
 	altered := t.altered()
 	for _, c := range t.cards {
 		kind := model.PartText
@@ -162,16 +163,16 @@ func (w *writer) agentTurn(t *turn, results map[*session.Card]*session.Card) {
 	first := len(w.parts)
 	for _, c := range t.calls {
 		w.say(model.RoleAssistant, model.Part{
-			Kind: model.PartCall, CardID: c.ID, Text: w.arguments(c), CallID: w.callID(c),
+			Kind: model.PartCall, CardID: c.ID, Text: w.arguments(c.Card), CallID: w.callID(c.Card),
 			ToolName: c.Metadata.ToolName, Seal: c.Metadata.Seal, Altered: altered,
 		})
 	}
 	for i, c := range t.calls {
-		w.say(model.RoleUser, w.result(w.parts[first+i], results[c]))
+		w.say(model.RoleUser, w.result(&w.parts[first+i], c.result))
 	}
 }
 
-func (w *writer) result(call model.Part, c *session.Card) model.Part {
+func (w *writer) result(call *model.Part, c *session.Card) model.Part {
 	p := model.Part{Kind: model.PartResult, CallID: call.CallID, ToolName: call.ToolName, Text: missingResult}
 	if c == nil {
 		w.repairs.Add("missing_result", "A tool call has no result in context, and every call needs one. A note saying so was sent in its place.", call.CardID)
