@@ -112,7 +112,7 @@ func record(interrupted context.Context, o recordOptions) (status int, err error
 		return 0, err
 	}
 	spool := recording.SpoolOf(a.Config.DataDir, r.SessionID())
-	p, err := proxy.Listen(o.listen, proxy.Options{Upstreams: o.upstreams, Spool: spool, Handle: r.Handle, Warn: r.Problem})
+	p, err := proxy.Listen(o.listen, proxy.Options{Upstreams: o.upstreams, Spool: spool, Handle: r.Handle, Untouched: r.Untouched, Warn: r.Problem})
 	if err == nil {
 		status, err = attend(interrupted, a, o, r.SessionID(), p.URL())
 		p.Close()

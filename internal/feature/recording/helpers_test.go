@@ -44,7 +44,7 @@ func newBench(t *testing.T, o rig.Options) *bench {
 	t.Cleanup(server.Close)
 	upstream, err := url.Parse(server.URL)
 	rig.Must(t, err)
-	p, err := proxy.Listen("", proxy.Options{Handle: recorder.Handle, Upstreams: []proxy.Upstream{{URL: upstream}}})
+	p, err := proxy.Listen("", proxy.Options{Handle: recorder.Handle, Untouched: recorder.Untouched, Upstreams: []proxy.Upstream{{URL: upstream}}})
 	rig.Must(t, err)
 	t.Cleanup(p.Close)
 	b.url = p.URL()

@@ -119,7 +119,7 @@ func (r *Recorder) Close() {
 }
 
 // Handle records one call. Whatever fails, the agent gets its reply.
-func (r *Recorder) Handle(call *proxy.Call) { r.handle(call, r.isUntouched()) }
+func (r *Recorder) Handle(call *proxy.Call) { r.handle(call, call.Untouched) }
 
 func (r *Recorder) handle(call *proxy.Call, untouched bool) {
 	r.calls.Add(1)
@@ -148,8 +148,8 @@ func (r *Recorder) handle(call *proxy.Call, untouched bool) {
 	}
 }
 
-// isUntouched asks the database, since a change that another process has acknowledged must hold for the very next call.
-func (r *Recorder) isUntouched() bool {
+// Untouched is for proxy.Options. It asks the database, since a change that another process has acknowledged must hold for the very next call.
+func (r *Recorder) Untouched() bool {
 	if r.touched.Load() {
 		return false
 	}

@@ -115,7 +115,7 @@ func (r *Replay) Handle(call *proxy.Call) {
 	if reply == nil && err == nil {
 		var recorder *Recorder
 		if recorder, err = r.goLive(); err == nil {
-			recorder.Handle(call)
+			recorder.handle(call, recorder.Untouched())
 			return
 		}
 		r.mu.Lock()

@@ -34,6 +34,8 @@ type Call struct {
 	// has printed its environment, it has "[credential 1]" instead, which Forward and Answer turn back.
 	Body    []byte `json:"-"`
 	Arrived time.Time
+	// Untouched says that there is nothing to change in it, so that it need not be read before it is forwarded.
+	Untouched bool `json:"-"`
 
 	client *client // nil in a leftover
 	file   *spoolFile
@@ -48,6 +50,8 @@ type Call struct {
 var ErrHungUp = errors.New("the agent hung up")
 
 func (p *Proxy) serveCall(w http.ResponseWriter, r *http.Request, format foreign.Format, target *url.URL, arrived time.Time) {
+	untouched := make(chan bool, 1)
+	p.working.Go(func() { untouched <- p.options.Untouched != nil && p.options.Untouched() })
 	secrets := credentialsOf(r.Header, target)
 	raw, err := readAll(r.Body, r.ContentLength)
 	if err != nil && !errors.Is(err, errTooLarge) {
@@ -89,6 +93,7 @@ func (p *Proxy) serveCall(w http.ResponseWriter, r *http.Request, format foreign
 
 	c.answered = make(chan struct{})
 	p.working.Go(func() {
+		c.Untouched = <-untouched
 		p.handle(c)
 		<-c.answered
 		end(nil)
@@ -132,6 +137,7 @@ func (c *Call) Forward(body []byte, relay bool) *Response {
 	c.mu.Lock()
 	c.last = r
 	c.mu.Unlock()
+	c.file.begin(r)
 	c.client.proxy.working.Go(func() { r.fetch(ctx, c, body) })
 	if relay {
 		c.decide(outcome{response: r})

@@ -162,8 +162,10 @@ func (x *exchange) relay(r *Response) error {
 	case !x.committed:
 		copyHeader(x.w.Header(), r.header)
 		x.w.WriteHeader(r.status)
-		if err := x.send(nil); err != nil {
-			return err
+		if r.raw.isEmpty() { // else they leave with the first piece
+			if err := x.send(nil); err != nil {
+				return err
+			}
 		}
 		_, err := r.raw.WriteTo(x)
 		return err

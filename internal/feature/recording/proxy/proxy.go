@@ -30,6 +30,8 @@ type Options struct {
 	// Handle runs in a goroutine of its own for each model call. If it returns or panics with the client unanswered,
 	// the client gets what was last forwarded, or else the call is forwarded as it came.
 	Handle func(*Call)
+	// Untouched, if set, is asked while a call's body arrives, which saves the call that time. Its answer is the Call's.
+	Untouched func() bool
 	// Offline forwards nothing, ever. It needs no Upstreams.
 	Offline bool
 	// Warn tells the person, once for each cause, of a call that could not be read or spooled.

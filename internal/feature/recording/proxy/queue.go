@@ -39,6 +39,12 @@ func (q *queue) end(err error) {
 	}
 }
 
+func (q *queue) isEmpty() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.unread) == 0
+}
+
 // waitBelow returns once at most size bytes are unread, or the queue has ended.
 func (q *queue) waitBelow(size int) {
 	q.mu.Lock()

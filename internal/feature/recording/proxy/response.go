@@ -74,14 +74,7 @@ func (r *Response) succeeded() bool {
 
 func (r *Response) fetch(ctx context.Context, c *Call, body []byte) {
 	defer r.Stop()
-	// The request is spooled while the upstream works on it.
-	spooled := make(chan struct{})
-	go func() {
-		c.file.begin(r)
-		close(spooled)
-	}()
 	answer, err := c.client.send(ctx, body)
-	<-spooled
 	if err != nil {
 		r.unreached = err
 		r.finish(c, err)

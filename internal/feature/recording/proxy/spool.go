@@ -88,38 +88,41 @@ func (s *spool) failed(err error) {
 	s.warn(fmt.Sprintf("Glassbox cannot write in %s (%v), so the latest calls would be lost if it were killed.", s.dir, err))
 }
 
-// file does no I/O.
+// file does not wait for the request to be written.
 func (s *spool) file(c *Call) *spoolFile {
 	if s == nil {
 		return nil
 	}
 	name := fmt.Sprintf("%020d-%09d-%s.call", c.Arrived.UnixNano(), s.calls.Add(1), s.owner)
-	call, _ := json.Marshal(c) // strings and a time
-	head := appendHead(append(appendHead(nil, callRecord, 0, len(call)), call...), bodyRecord, 0, len(c.Body))
-	return &spoolFile{spool: s, path: filepath.Join(s.dir, name), head: head, body: c.Body}
+	f := &spoolFile{spool: s, path: filepath.Join(s.dir, name), call: c}
+	go f.writeRequest()
+	return f
 }
 
 // spoolFile is made by its first write. One that fails is reported, and the rest are skipped.
 type spoolFile struct {
-	spool *spool
-	path  string
-	// head and body are the request's records.
-	head, body []byte
+	spool   *spool
+	path    string
+	call    *Call
+	current atomic.Pointer[Response]
 
-	mu      sync.Mutex // guards what follows
-	file    *os.File
-	current *Response
-	done    bool
+	mu   sync.Mutex // guards what follows
+	file *os.File
+	done bool
 }
 
-// begin writes the request, and makes r the only response that is written from here on.
+// begin makes r the only response that is written from here on.
 func (f *spoolFile) begin(r *Response) {
-	if f == nil {
-		return
+	if f != nil {
+		f.current.Store(r)
 	}
+}
+
+// writeRequest makes the file, unless that has been done.
+func (f *spoolFile) writeRequest() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.current = r; f.done || f.file != nil {
+	if f.done || f.file != nil {
 		return
 	}
 	var err error
@@ -127,8 +130,9 @@ func (f *spoolFile) begin(r *Response) {
 		f.failLocked(err)
 		return
 	}
-	f.writeLocked(f.head)
-	f.writeLocked(f.body)
+	call, _ := json.Marshal(f.call) // strings and a time
+	f.writeLocked(appendHead(append(appendHead(nil, callRecord, 0, len(call)), call...), bodyRecord, 0, len(f.call.Body)))
+	f.writeLocked(f.call.Body)
 }
 
 func (f *spoolFile) status(r *Response) { f.record(r, statusRecord, []byte(strconv.Itoa(r.status))) }
@@ -160,9 +164,10 @@ func (f *spoolFile) record(r *Response, kind byte, data []byte) {
 	if f == nil {
 		return
 	}
+	f.writeRequest()
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if r == f.current {
+	if r == f.current.Load() {
 		f.writeLocked(append(appendHead(make([]byte, 0, recordHead+len(data)), kind, r.Took(), len(data)), data...))
 	}
 }
