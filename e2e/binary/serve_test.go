@@ -133,6 +133,11 @@ func TestTheBrowserGetsAOneUseLinkAndNoKeys(t *testing.T) {
 	}
 }
 
+func TestTeachOpensTheClasses(t *testing.T) {
+	line, _ := newHome(t).start("teach", "--no-open").out.ReadString('\n')
+	rig.Holds(t, line, "/classes?token=", true)
+}
+
 func TestWhatCannotStartSaysWhy(t *testing.T) {
 	h := newHome(t)
 	busy := h.start("--no-open", "--addr", strings.TrimPrefix(h.serve().url, "http://"))

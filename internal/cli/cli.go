@@ -75,10 +75,11 @@ func Main(args []string) int {
 }
 
 func rootCommand() *cobra.Command {
-	root := serveCommand("glassbox", "An LLM agent with nothing hidden. With no command, it serves the lab.")
+	root := serveCommand("glassbox", "/", "An LLM agent with nothing hidden. With no command, it serves the lab.")
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Args = nil // so that a mistyped command gets suggestions
-	root.AddCommand(serveCommand("serve", "Serve the lab and open it in a browser"), versionCommand())
+	root.AddCommand(serveCommand("serve", "/", "Serve the lab and open it in a browser"), versionCommand())
+	root.AddCommand(serveCommand("teach", "/classes", "Serve the lab and open your classes, to make one or let learners in"))
 	root.AddCommand(codeCommand(), runCommand(), acpCommand(), sessionsCommand(), traceCommand(), modelsCommand(), mcpCommand())
 	root.AddCommand(undoCommand(), redoCommand())
 	root.AddCommand(recordCommand(), replayCommand(), whyCommand(), testCommand())

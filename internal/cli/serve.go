@@ -18,7 +18,8 @@ import (
 // wsaAddrInUse is Windows' own number for syscall.EADDRINUSE.
 const wsaAddrInUse = syscall.Errno(10048)
 
-func serveCommand(name, short string) *cobra.Command {
+// serveCommand makes a command that serves, and opens the browser at that page.
+func serveCommand(name, page, short string) *cobra.Command {
 	var addr, auth string
 	var noOpen bool
 	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
@@ -35,7 +36,7 @@ func serveCommand(name, short string) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := serve(cmd.Context(), cfg, listenAt, !noOpen, cmd.OutOrStdout()); err != nil {
+		if err := serve(cmd.Context(), cfg, listenAt, page, !noOpen, cmd.OutOrStdout()); err != nil {
 			return failure{err}
 		}
 		return nil
@@ -60,7 +61,7 @@ func checkAddress(cfg *config.Config) (*net.TCPAddr, error) {
 	return addr, nil
 }
 
-func serve(ctx context.Context, cfg *config.Config, addr *net.TCPAddr, open bool, out io.Writer) (err error) {
+func serve(ctx context.Context, cfg *config.Config, addr *net.TCPAddr, page string, open bool, out io.Writer) (err error) {
 	listener, err := net.Listen("tcp", addr.String())
 	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaAddrInUse) {
 		return fmt.Errorf("port %d is busy, perhaps with another Glassbox; stop that, or set GLASSBOX_ADDR or --addr to 127.0.0.1:%d", addr.Port, addr.Port%65535+1)
@@ -89,11 +90,11 @@ func serve(ctx context.Context, cfg *config.Config, addr *net.TCPAddr, open bool
 	spareMemory(50)
 	terminated := watchSIGTERM()
 	site := a.Serve(ctx, listener, token, !logsToTerminal())
-	fmt.Fprintf(out, "Glassbox is running. Open %s\nPress Ctrl+C to stop it.\n", site.Link("/"))
+	fmt.Fprintf(out, "Glassbox is running. Open %s\nPress Ctrl+C to stop it.\n", site.Link(page))
 	if unopened != nil {
 		fmt.Fprintln(out, unopened)
 	}
-	if open && openBrowser(site.LinkOnce("/")) != nil {
+	if open && openBrowser(site.LinkOnce(page)) != nil {
 		fmt.Fprintln(out, "No browser could be started, so open that link yourself.")
 	}
 
