@@ -25,7 +25,7 @@ func TestRecordLeavesACommandItsStreamsAndStatus(t *testing.T) {
 	h.with("ANTHROPIC_API_KEY=theirs").run("record -- "+agent, "\n", 7, `key=theirs`)
 	rig.Holds(t, h.run("sessions", "", 0), "agent.sh", false)
 	h.run("record -- "+h.shell("kill -KILL $$"), "", 137)
-	h.run("record -- /no/such/agent", "", 127, "/no/such/agent")
+	h.run("record -- /no/such/agent", "", 127, `"/no/such/agent" was not found`)
 	h.run("record", "", 2, "name the agent's command")
 	h.run("record --listen 8800", "", 2, "needs --upstream")
 	h.run("record --upstream api.openai.com", "", 2, "must start with http")
@@ -81,5 +81,5 @@ func TestRecordListens(t *testing.T) {
 	rig.Equal(t, string(h.double.Last().Body), body)
 	term.answer("", "\x03")
 	term.ends(0, "Recorded 1 call.")
-	h.run("sessions", "", 0, "Is anyone there")
+	h.run("sessions", "", 0, "Is anyone there", " recording ")
 }

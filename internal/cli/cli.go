@@ -78,14 +78,19 @@ func rootCommand() *cobra.Command {
 	root := serveCommand("glassbox", "/", "An LLM agent with nothing hidden. With no command, it serves the lab.")
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Args = nil // so that a mistyped command gets suggestions
-	root.AddCommand(serveCommand("serve", "/", "Serve the lab and open it in a browser"), versionCommand())
-	root.AddCommand(serveCommand("teach", "/classes", "Serve the lab and open your classes, to make one or let learners in"))
-	root.AddCommand(codeCommand(), runCommand(), acpCommand(), sessionsCommand(), traceCommand(), modelsCommand(), mcpCommand())
-	root.AddCommand(undoCommand(), redoCommand())
-	root.AddCommand(recordCommand(), replayCommand(), whyCommand(), testCommand())
-	root.AddCommand(configCommand(), doctorCommand())
-	root.AddCommand(exportCommand(), importCommand())
-	root.AddCommand(databaseCommands()...)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Learn and teach:", serveCommand("serve", "/", "Serve the lab and open it in a browser"),
+		serveCommand("teach", "/classes", "Serve the lab and open your classes, to make one or let learners in"))
+	group("Look inside an agent:", recordCommand(), replayCommand(), importCommand(), exportCommand(), sessionsCommand(), traceCommand(), whyCommand(), testCommand())
+	group("Use the coding agent:", codeCommand(), runCommand(), acpCommand(), undoCommand(), redoCommand(), mcpCommand())
+	group("Set up and maintain:", append(databaseCommands(), configCommand(), modelsCommand(), doctorCommand())...)
+	root.AddCommand(versionCommand())
 	root.Version = version()
 	root.SetVersionTemplate("glassbox {{.Version}}\n")
 	return root

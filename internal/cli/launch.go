@@ -46,10 +46,11 @@ func checkRunnable(launch *agents.Launch) error {
 	if err == nil {
 		return nil
 	}
-	tell("%v", err)
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		tell("the program %q was not found. After --, write the command that you start your agent with, and not a shell's alias for it", launch.Program())
 		return exitStatus(exitNotFound)
 	}
+	tell("%v", err)
 	return exitStatus(exitCannotRun)
 }
 

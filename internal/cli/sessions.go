@@ -44,7 +44,7 @@ func sessionsCommand() *cobra.Command {
 		fmt.Fprintln(table, "ID\tLAST USED\tSTEPS\tWHERE\tTITLE")
 		for _, s := range sessions {
 			fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", s.SessionID, time.UnixMilli(s.UpdatedAt).Format("2006-01-02 15:04"), s.Steps,
-				plain.Line(cmp.Or(s.Workspace, "lab"), 200), plain.Line(s.Title, 61))
+				plain.Line(cmp.Or(s.Workspace, string(s.Kind)), 200), plain.Line(s.Title, 61))
 		}
 		return failed(cmd.Context(), table.Flush())
 	}

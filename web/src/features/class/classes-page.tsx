@@ -113,8 +113,8 @@ export function Classes({ tabs }: { tabs: ClassTab[] }) {
               choose what they can use and how much they can spend.
             </p>
             <p className="mb-2">
-              There is no roster, name or grade. Work is deleted after {list.data.defaults.keep_days} days, unless you
-              choose otherwise.
+              Nobody gives their name. Work is deleted after {list.data.defaults.keep_days} days, unless you choose
+              otherwise.
             </p>
             {newClass}
           </EmptyState>
