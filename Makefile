@@ -7,7 +7,7 @@ MODULES := node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-agents test-live test-repos bench simulate soak fuzz tapes gen fmt clean toolchain
+.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-agents test-live test-repos bench bench-speed bench-accuracy soak fuzz tapes gen fmt clean toolchain
 .NOTPARALLEL:
 
 run: build
@@ -80,15 +80,24 @@ test-live: toolchain
 test-repos: toolchain
 	go test ./e2e/binary -v -count=1 -timeout 40m -run TestReal -real
 
-bench: build
-	go test -run '^$$' -p 1 -bench . -benchmem ./internal/...
-	go test -run '^$$' -bench . -benchtime 1x -timeout 20m ./bench
+# Every figure in docs/evidence.md, which takes about an hour.
+bench: bench-speed bench-accuracy soak test-model
+
+# Each benchmark of bench/ has a process of its own, since a child's peak memory starts from its parent's.
+bench-speed: build
+	go test -trimpath -run '^$$' -p 1 -bench . -benchmem ./internal/...
+	go test -trimpath -c -o bin/bench ./bench
+	cd bench && for name in $$(../bin/bench -test.list Benchmark); do ../bin/bench -test.run '^$$' -test.bench "^$$name$$" -test.benchtime 1x || exit; done
 	go build -trimpath -o bin/double ./e2e/double
 	npx playwright test -c bench
 
-# Why? on 2,000 simulated experiments for each figure.
-simulate: toolchain
-	go test ./internal/feature/experiment/cause -v -count=1 -run Simulated -experiments 2000
+FIGURES := go test -trimpath -v -count=1
+
+bench-accuracy: toolchain
+	$(FIGURES) ./internal/safety/harm ./internal/safety/redact ./internal/feature/research ./internal/feature/regression -run '^Test(Rates|Figures|GuideFigures|ErrorRates)$$'
+	$(FIGURES) ./internal/feature/experiment/cause -run Simulated -experiments 2000
+	$(FIGURES) ./internal/core/prompt ./internal/feature/lesson -run 'FirstEstimate|MatchesItsTape'
+	$(FIGURES) ./e2e/binary -run 'TestWhy|FirstRequest|LongRun'
 
 # 200 kills at random moments, then ten busy minutes on one server.
 soak: toolchain

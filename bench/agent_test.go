@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"text/tabwriter"
@@ -53,7 +54,7 @@ func pi(program string) agent {
 	}}
 }
 
-type figures struct{ startMs, stepMs, cpuMs, memoryMiB, storedKB, requestKB float64 }
+type figures struct{ startMs, stepMs, cpuMs, memoryMiB, ownMiB, storedKB, requestKB float64 }
 
 // project makes files of 1 KB, so that 2,000 of them fit the model's window with no compaction.
 func project(b *testing.B, files int) string {
@@ -81,8 +82,21 @@ func peakMiB(ended *exec.Cmd) float64 {
 	return peak
 }
 
+// ownMiB is what a running process holds besides the files that it has mapped, its program above all. Those pages
+// are the system's cache, which every process shares, and how many it maps at each touch changes from build to build.
+// Only Linux tells, and elsewhere it is 0.
+func ownMiB(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, rest, _ := strings.Cut(string(status), "RssAnon:")
+	var kb float64
+	_, _ = fmt.Sscan(rest, &kb)
+	return kb / 1024
+}
+
 func (a agent) run(b *testing.B, home, dir string, steps int) figures {
-	p := &provider{tool: a.tool, steps: steps}
+	var pid atomic.Int64
+	var own float64
+	p := &provider{tool: a.tool, steps: steps, asked: func() { own = max(own, ownMiB(int(pid.Load()))) }}
 	server := httptest.NewServer(p)
 	defer server.Close()
 	cmd := a.command(b, home, server.URL)
@@ -90,7 +104,9 @@ func (a agent) run(b *testing.B, home, dir string, steps int) figures {
 	var out, log strings.Builder
 	cmd.Stdout, cmd.Stderr = &out, &log
 	before, began := sizeOf(b, home), time.Now()
-	if err := cmd.Run(); err != nil || out.String() != "Done.\n" || len(p.arrived) != steps+1 || p.sizes[steps] < int64(steps)*1000 {
+	rig.Must(b, cmd.Start())
+	pid.Store(int64(cmd.Process.Pid))
+	if err := cmd.Wait(); err != nil || out.String() != "Done.\n" || len(p.arrived) != steps+1 || p.sizes[steps] < int64(steps)*1000 {
 		b.Fatalf("%s did not read every file: %v, %d requests\n%s%s", cmd.Path, err, len(p.arrived), &out, &log)
 	}
 	var gaps []float64
@@ -99,7 +115,7 @@ func (a agent) run(b *testing.B, home, dir string, steps int) figures {
 	}
 	return figures{
 		startMs: ms(p.arrived[0].Sub(began)), stepMs: median(gaps), cpuMs: ms(cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()),
-		memoryMiB: peakMiB(cmd), storedKB: float64(sizeOf(b, home)-before) / 1000, requestKB: float64(p.sizes[steps]) / 1000,
+		memoryMiB: peakMiB(cmd), ownMiB: own, storedKB: float64(sizeOf(b, home)-before) / 1000, requestKB: float64(p.sizes[steps]) / 1000,
 	}
 }
 
@@ -126,20 +142,25 @@ func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// compare prints the medians of two sets of runs, and the first over the second.
+// compare prints the medians of two sets of runs, the first over the second, and the worst such ratio in one round.
 func compare(first, second string, a, b []figures) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "\n\t%s\t%s\tratio\n", first, second)
+	fmt.Fprintf(table, "\n\t%s\t%s\tratio\tworst round\n", first, second)
 	row := func(name string, of func(figures) float64) {
 		mid := func(runs []figures) float64 {
 			return of(slices.SortedFunc(slices.Values(runs), func(x, y figures) int { return cmp.Compare(of(x), of(y)) })[len(runs)/2])
 		}
-		fmt.Fprintf(table, "%s\t%.1f\t%.1f\t%.3f\n", name, mid(a), mid(b), mid(a)/mid(b))
+		var worst float64
+		for i := range a {
+			worst = max(worst, of(a[i])/of(b[i]))
+		}
+		fmt.Fprintf(table, "%s\t%.1f\t%.1f\t%.3f\t%.3f\n", name, mid(a), mid(b), mid(a)/mid(b), worst)
 	}
 	row("start to first request, ms", func(f figures) float64 { return f.startMs })
 	row("overhead a step at the end, ms", func(f figures) float64 { return f.stepMs })
 	row("CPU, ms", func(f figures) float64 { return f.cpuMs })
-	row("peak memory, MiB", func(f figures) float64 { return f.memoryMiB })
+	row("peak memory of its own, MiB", func(f figures) float64 { return f.ownMiB })
+	row("peak with its program's pages, MiB", func(f figures) float64 { return f.memoryMiB })
 	row("stored, KB", func(f figures) float64 { return f.storedKB })
 	row("last request, KB", func(f figures) float64 { return f.requestKB })
 	_ = table.Flush()

@@ -20,6 +20,8 @@ type provider struct {
 	steps int
 	// first numbers the first file. With words, each reply starts with that many events of text, and every event is flushed.
 	first, words int
+	// asked, if set, runs while the agent waits for each reply, which is time that is not counted.
+	asked func()
 
 	mu sync.Mutex
 	// arrived is when each request had come whole, and answered when its reply had been sent.
@@ -37,6 +39,9 @@ func (p *provider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer p.mu.Unlock()
 	n := p.first + len(p.arrived)
 	p.arrived, p.sizes = append(p.arrived, time.Now()), append(p.sizes, size)
+	if p.asked != nil {
+		p.asked()
+	}
 
 	block := fmt.Sprintf(`{"type":"tool_use","id":"toolu_%06d","name":%q,"input":{}}`, n, p.tool)
 	delta := `{"type":"input_json_delta","partial_json":` + strconv.Quote(fmt.Sprintf(`{"path":%q}`, fileName(n))) + `}`

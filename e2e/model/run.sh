@@ -21,4 +21,4 @@ export GLASSBOX_TEST_TOOL_MODEL=${GLASSBOX_TEST_TOOL_MODEL:-$GLASSBOX_TEST_MODEL
 
 printf 'Servers: %s, %s\nModel: %s\nModel for tools: %s\n' "$GLASSBOX_LLAMA_SERVER" "$GLASSBOX_TEST_OLLAMA" "$GLASSBOX_TEST_MODEL" "$GLASSBOX_TEST_TOOL_MODEL"
 # One package at a time, since each runs a model.
-exec go test -tags model -p 1 -count=1 -v -timeout 20m ./internal/llm/provider ./e2e/model "$@"
+exec go test -tags model -p 1 -count=1 -v -timeout 60m ./internal/llm/provider ./e2e/model "$@"

@@ -3,7 +3,6 @@
 package model
 
 import (
-	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,8 @@ import (
 	"glassbox/internal/feature/experiment"
 )
 
-var searches = flag.Int("searches", 1, "how often Why? looks for each planted cause")
+// searches is how often Why? looks for each planted cause.
+const searches = 3
 
 // The model samples as it usually does, so the runs are as noisy as a person's.
 func TestWhyFindsPlantedCauses(t *testing.T) {
@@ -40,7 +40,7 @@ func TestWhyFindsPlantedCauses(t *testing.T) {
 		l.take(engine.StepExecute{})
 		found, step := 0, []experiment.TakeName{{Step: l.lastStep().StepNumber}}
 		// One search in several may miss, so a miss is tried again.
-		for n := 0; n < *searches || found == 0 && n < 3; n++ {
+		for range searches {
 			x := l.experiment(experiment.ExperimentAsk{Kind: "why", Subjects: step, Short: check.Short{Contains: "biscuit"}})
 			why, usage := x.Why, x.Spent.Usage
 			var named []string

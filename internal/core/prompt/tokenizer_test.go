@@ -27,6 +27,7 @@ func TestTheFirstEstimateOfChineseAndJapaneseIsWithinAFifth(t *testing.T) {
 		"mistral/mistral-medium-2604":                   {275, 318, 273},
 		"local/smollm2-360M":                            {519, 569, 621},
 	} {
+		var worst float64
 		for i, kind := range []string{"chinese", "traditional", "japanese"} {
 			text, err := os.ReadFile("../../../e2e/model/testdata/" + kind + ".txt")
 			if err != nil {
@@ -34,9 +35,10 @@ func TestTheFirstEstimateOfChineseAndJapaneseIsWithinAFifth(t *testing.T) {
 			}
 			s := &Shape{}
 			s.read(strings.ReplaceAll(strings.TrimSpace(string(text)), "\n---\n", "\n"))
-			if got := TokenizerOf(name).Size(s); math.Abs(float64(got)/counts[i]-1) > 0.2 {
-				t.Errorf("%s, %s: estimated %d of %g", name, kind, got, counts[i])
-			}
+			worst = max(worst, math.Abs(float64(TokenizerOf(name).Size(s))/counts[i]-1))
+		}
+		if t.Logf("%s: off by at most %.0f%%", name, 100*worst); worst > 0.2 {
+			t.Errorf("%s: want at most 20%%", name)
 		}
 	}
 }

@@ -34,6 +34,8 @@ func tapedDesk(t *testing.T) desk {
 func TestEveryLessonMatchesItsTape(t *testing.T) {
 	d := tapedDesk(t)
 	player := d.Engine.Models.Describe(recorded.Name())
+	var requests, recordings int
+	defer func() { t.Logf("the tapes hold %d takes of %d requests", recordings, requests) }()
 	for _, f := range taped(t) {
 		r := openReel(t, f)
 		p := d.plan(f, player, func(request model.Rendered, n int) []json.RawMessage {
@@ -47,7 +49,7 @@ func TestEveryLessonMatchesItsTape(t *testing.T) {
 			round(p)
 		}
 		for _, call := range r.calls {
-			if !r.asked[call.Request] {
+			if requests, recordings = requests+1, recordings+len(call.Takes); !r.asked[call.Request] {
 				t.Errorf("the tape of %s has a request that the lesson no longer makes. Run make tapes.\n%s", f.ID, call.Request)
 			}
 			// A class's screen does not read a recording as it plays.

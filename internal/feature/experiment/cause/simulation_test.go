@@ -11,7 +11,7 @@ import (
 	"glassbox/internal/testkit/rig"
 )
 
-var experiments = flag.Int("experiments", 100, "how many experiments to simulate for each row; make simulate gives the figures of docs/evidence.md")
+var experiments = flag.Int("experiments", 100, "how many experiments to simulate for each row; make bench-accuracy gives the figures of docs/evidence.md")
 
 // toy is a model whose rate depends only on whether its rule holds.
 type toy struct {
