@@ -1,7 +1,7 @@
 // One step of a trace, with its tables looked up and what has just changed marked.
 import type { Trace, TraceScope, TraceStep, TraceTask, TraceVariable } from "@/lib/wire.gen";
 
-export interface Variable extends TraceVariable {
+interface Variable extends TraceVariable {
   /** Set if it has just got this value. */
   changed: boolean;
   was?: string;

@@ -7,7 +7,7 @@ import { openDialog, useView } from "@/lab/view";
 export const showStep = (stepNumber: number) => openDialog(<StepDialog stepNumber={stepNumber} />);
 
 /** One step by itself, so that the trace keeps its place however far back the step lies. */
-export function StepDialog({ stepNumber }: { stepNumber: number }) {
+function StepDialog({ stepNumber }: { stepNumber: number }) {
   const steps = useSession((s) => s.steps);
   const step = steps[stepNumber - 1];
   const move = (to: number, label: string) => (

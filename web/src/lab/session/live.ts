@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { Chunk, StepWaiting } from "@/lib/wire.gen";
 
-export interface LivePart {
+interface LivePart {
   type: "assistant" | "reasoning" | "tool-call";
   text: string;
   toolName?: string;

@@ -71,9 +71,9 @@ export function LearnerHome() {
           )}
           <SessionList notice={<HiddenDetails />} />
           <p className="text-muted text-sm">
-            What you type in the lab goes to the AI as it is, so leave out names and private things. Each piece of work
-            is {keptText(seat.rules.keep_days)}. Before you go, press your label at the top and choose “Leave this
-            computer”.
+            Leave out names and private things. Glassbox hides the ones that it spots, but it can miss some. Each piece
+            of work is {keptText(seat.rules.keep_days)}. Before you go, press your label at the top and choose “Leave
+            this computer”.
           </p>
         </>
       )}
