@@ -40,7 +40,7 @@ func (e *Engine) Blank(ctx context.Context, owner string) Opening {
 
 // Create is the one way to begin a session. With no model, it gets its owner's default. After an error there is no session.
 func (e *Engine) Create(ctx context.Context, o Opening) (sessionID string, err error) {
-	if err := checkTuning(o.Setup.Tuning); err != nil {
+	if err := CheckTuning(o.Setup.Tuning); err != nil {
 		return "", err
 	}
 	if o.BranchID = NewID("b", 10); o.Setup.SelectedModel == "" {

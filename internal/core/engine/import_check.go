@@ -121,7 +121,7 @@ func checkSettings(s session.Settings, foreign bool) error {
 	if err == nil && s.SelectedModel != "" {
 		err = checkName("model", s.SelectedModel)
 	}
-	return cmp.Or(err, checkTuning(s.Tuning))
+	return cmp.Or(err, CheckTuning(s.Tuning))
 }
 
 // checkEvent holds an event against the state before it.
@@ -143,7 +143,7 @@ func (a *audit) checkEvent(event session.Event) error {
 	case *session.StepFinished:
 		return cmp.Or(
 			unless(slices.Contains([]session.Status{session.Done, session.Failed, session.Cancelled}, e.Status), "a step cannot end as %s", fault.Quote(string(e.Status))),
-			checkTuning(session.Tuning{Effort: e.Effort}), a.spend(min(len(e.Withdraws), 1)*len(s.Active.Context)),
+			CheckTuning(session.Tuning{Effort: e.Effort}), a.spend(min(len(e.Withdraws), 1)*len(s.Active.Context)),
 		)
 	}
 	return nil

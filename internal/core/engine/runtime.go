@@ -35,7 +35,7 @@ type stuck struct {
 
 func (s stuck) BeforeStep(View, NextStep) error { return s.why }
 
-// startRuntimeLocked is for a session that has just been read, or whose folder has moved.
+// startRuntimeLocked is for a session that has just been read or given tools, or whose folder has moved.
 func (s *Session) startRuntimeLocked() {
 	if end := s.runtime.Close; end != nil {
 		s.engine.work.Go(end)

@@ -162,7 +162,7 @@ func (s *Session) rewindLocked() {
 
 func (s *Session) committedLocked(events []session.Event, change session.Change) {
 	s.log = append(s.log, events...)
-	if change.Moved {
+	if change.Moved || change.Tools {
 		s.startRuntimeLocked()
 	}
 	if r := s.run; r != nil {

@@ -85,7 +85,7 @@ func updateSettings(_ context.Context, v View, c SettingsUpdate) (Effect, error)
 		setup.ThroughTools = *c.ThroughTools
 	}
 	if c.Tuning != nil {
-		if err := checkTuning(*c.Tuning); err != nil {
+		if err := CheckTuning(*c.Tuning); err != nil {
 			return Effect{}, err
 		}
 		setup.Tuning = *c.Tuning
@@ -119,7 +119,8 @@ func updateSettings(_ context.Context, v View, c SettingsUpdate) (Effect, error)
 
 // checkTuning refuses what no model takes. What only this model does not take
 // is a repair, since the model can change under a setting.
-func checkTuning(t session.Tuning) error {
+// CheckTuning refuses what no model takes.
+func CheckTuning(t session.Tuning) error {
 	switch {
 	case !effortName().MatchString(t.Effort):
 		return fault.New(fault.BadRequest, "%s is no effort. Use a word such as low, medium or high.", fault.Quote(t.Effort))

@@ -2,6 +2,7 @@
 package kit
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -20,11 +21,7 @@ type Start struct {
 	Title string
 	// Model is the default one when empty.
 	Model  string
-	Tuning session.Tuning
 	Origin *session.Origin
-	// Events are a feature's own, and come before the cards. Enabled names the tools that they bring and that are on.
-	Events  []session.Body
-	Enabled []string
 	// Headers say what the fields of someone else's request mean.
 	Headers []model.Header
 }
@@ -36,10 +33,14 @@ func Begin(ctx context.Context, e *engine.Engine, owner string, from Start) (ses
 		return "", err
 	}
 	setup := session.Setup{Instructions: k.Instructions, Settings: session.Settings{
-		SelectedModel: from.Model, EnabledTools: kitTools(k, from.Enabled...), CustomTools: k.CustomTools, Tuning: from.Tuning,
+		SelectedModel: from.Model, EnabledTools: kitTools(k), CustomTools: k.CustomTools, Tuning: k.Tuning, ThroughTools: k.ThroughTools,
 	}}
 	created := session.Created{Owner: owner, Setup: setup, Budget: e.Budget, Origin: from.Origin}
-	return e.Create(ctx, engine.Opening{Created: created, Title: from.Title, First: engine.Effect{Events: slices.Concat(from.Events, cardEvents(k.Cards))}})
+	var events []session.Body
+	if len(k.PretendTools) > 0 {
+		events = append(events, &ToolsGiven{Pretend: k.PretendTools, Lab: k.Tools})
+	}
+	return e.Create(ctx, engine.Opening{Created: created, Title: from.Title, First: engine.Effect{Events: append(events, cardEvents(k.Cards)...)}})
 }
 
 // Clean refuses content that no session could take, and gives the rest in the form in which it is kept.
@@ -57,20 +58,49 @@ func Clean(e *engine.Engine, k wire.KitContent) (clean wire.KitContent, err erro
 			return k, fault.New(fault.BadRequest, "The lab has no tool %s. Define it as a tool that is answered by hand, or leave it out.", fault.Quote(name))
 		}
 	}
+	pretend, err := cleanPretend(k.PretendTools)
+	if err = cmp.Or(err, engine.CheckTuning(k.Tuning)); err != nil {
+		return k, err
+	}
+	var off []string
+	for _, name := range ownTools(k) {
+		if slices.Contains(k.Off, name) {
+			off = append(off, name)
+		}
+	}
+	for _, p := range pretend {
+		if slices.Contains(k.Tools, p.Name) || slices.ContainsFunc(custom, func(def session.ToolDef) bool { return def.Name == p.Name }) {
+			return k, fault.New(fault.BadRequest, "There are two tools named %s. Give the pretend one another name.", p.Name)
+		}
+	}
 	cards, err := cleanKitCards(k.Cards)
 	return wire.KitContent{
+		PretendTools: pretend, Off: off, Tuning: k.Tuning, ThroughTools: k.ThroughTools,
 		Instructions: strings.ToValidUTF8(k.Instructions, "\uFFFD"), Cards: append([]wire.KitCard{}, cards...),
 		Tools: append([]string{}, slices.Compact(slices.Sorted(slices.Values(k.Tools)))...), CustomTools: append([]session.ToolDef{}, custom...),
 	}, err
 }
 
-func kitTools(k wire.KitContent, others ...string) []string {
-	names := slices.Concat(k.Tools, others)
+// ownTools names those that a kit brings with it.
+func ownTools(k wire.KitContent) (names []string) {
 	for _, def := range k.CustomTools {
 		names = append(names, def.Name)
 	}
+	for _, p := range k.PretendTools {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+// kitTools names those that are on, with others.
+func kitTools(k wire.KitContent, others ...string) []string {
+	names := slices.Concat(k.Tools, others, slices.DeleteFunc(ownTools(k), func(name string) bool { return slices.Contains(k.Off, name) }))
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+func errOtherTool(name string) error {
+	return fault.New(fault.Conflict, "This session has a different tool named %s. Remove it, or start a new session from the kit.", name)
 }
 
 // Add puts a kit's cards last, switches its tools on, and puts its instructions
@@ -81,7 +111,11 @@ func Add(ctx context.Context, e *engine.Engine, s *engine.Session, branchID stri
 		return err
 	}
 	return s.Record(ctx, engine.When{BranchID: branchID}, func(v engine.View) (engine.Effect, error) {
-		setup, events := v.Session.Active.Setup, cardEvents(k.Cards)
+		events, err := addPretend(v, k)
+		if err != nil {
+			return engine.Effect{}, err
+		}
+		setup, events := v.Session.Active.Setup, append(events, cardEvents(k.Cards)...)
 		if !strings.Contains(setup.Instructions, k.Instructions) {
 			joined := strings.TrimSpace(setup.Instructions + "\n\n" + k.Instructions)
 			if err := engine.CheckSize("The instructions", joined, engine.MaxText); err != nil {
@@ -90,11 +124,12 @@ func Add(ctx context.Context, e *engine.Engine, s *engine.Session, branchID stri
 			events = append(events, &session.InstructionsChanged{Instructions: joined})
 		}
 		for _, def := range k.CustomTools {
-			switch i := slices.IndexFunc(setup.CustomTools, func(own session.ToolDef) bool { return own.Name == def.Name }); {
-			case i < 0 && (!e.Kind(v.Session.Kind).FixedTools || v.Runtime.Tools.Find(def.Name) == nil):
+			i := slices.IndexFunc(setup.CustomTools, func(own session.ToolDef) bool { return own.Name == def.Name })
+			switch fixed := v.Runtime.Tools.Find(def.Name); {
+			case i < 0 && (!e.Kind(v.Session.Kind).FixedTools || fixed == nil):
 				setup.CustomTools = append(slices.Clip(setup.CustomTools), def)
-			case i < 0 || setup.CustomTools[i].Description != def.Description || string(setup.CustomTools[i].Schema) != string(def.Schema):
-				return engine.Effect{}, fault.New(fault.Conflict, "This session has a different tool named %s. Remove it, or start a new session from the kit.", def.Name)
+			case i < 0 && !engine.SameTool(fixed.Def(), def), i >= 0 && !engine.SameTool(setup.CustomTools[i], def):
+				return engine.Effect{}, errOtherTool(def.Name)
 			}
 		}
 		if len(setup.CustomTools) > engine.MaxCustomTools {
@@ -105,7 +140,7 @@ func Add(ctx context.Context, e *engine.Engine, s *engine.Session, branchID stri
 	})
 }
 
-// OfBranch gives a branch's instructions, the cards in its context and the lab's tools that are on.
+// OfBranch gives a branch's instructions, the cards in its context, its tools and its settings but for the model.
 func OfBranch(e *engine.Engine, s *engine.Session, branchID string) (k wire.KitContent, err error) {
 	s.Read(func(v engine.View) {
 		var b *session.Branch
@@ -138,13 +173,22 @@ func OfSnapshot(e *engine.Engine, s *engine.Session, id string) (k wire.KitConte
 
 func of(e *engine.Engine, v engine.View, setup session.Setup, context []string) wire.KitContent {
 	k := wire.KitContent{Instructions: setup.Instructions, Cards: kitCards(v.Session.Lookup(context)), Tools: []string{}, CustomTools: []session.ToolDef{}}
-	for _, def := range v.Runtime.Enabled(setup) {
-		if engine.ByHand(setup, def.Name) {
-			k.CustomTools = append(k.CustomTools, def)
-		} else if e.Tools.Find(def.Name) != nil {
+	k.Tuning, k.ThroughTools = setup.Tuning, setup.ThroughTools
+	k.CustomTools = append(k.CustomTools, setup.CustomTools...)
+	for _, t := range v.Runtime.Tools {
+		def := t.Def()
+		switch p, pretends := t.(pretendTool); {
+		case engine.ByHand(setup, def.Name):
+		case pretends:
+			k.PretendTools = append(k.PretendTools, wire.PretendTool(p))
+		case !slices.Contains(setup.EnabledTools, def.Name):
+		case e.Tools.Find(def.Name) != nil:
 			k.Tools = append(k.Tools, def.Name)
+		default: // a coding agent's, which the lab cannot run
+			k.CustomTools = append(k.CustomTools, def)
 		}
 	}
+	k.Off = slices.DeleteFunc(ownTools(k), func(name string) bool { return slices.Contains(setup.EnabledTools, name) })
 	return k
 }
 

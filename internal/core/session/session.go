@@ -88,7 +88,9 @@ type Change struct {
 	Snapshots  bool
 	LastStep   bool
 	// Moved is set when the workspace is in another folder.
-	Moved   bool
+	Moved bool
+	// Tools is set when the session has been given tools.
+	Tools   bool
 	CardIDs []string
 }
 

@@ -1,19 +1,18 @@
 package lesson
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"strings"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/kit"
-	"glassbox/internal/core/session"
 	"glassbox/internal/server"
 
 	"github.com/pelletier/go-toml/v2"
@@ -67,33 +66,17 @@ func (c *Course) Edit(ctx context.Context, by Shelf, id string) (LessonEditor, e
 // startingFrom gives a lesson with no task that starts where a snapshot stands, or with no id where the session does.
 func (c *Course) startingFrom(s *engine.Session, snapshotID string) (file, error) {
 	content, err := kit.OfSnapshot(c.engine, s, snapshotID)
-	f := file{Level: usualLevel, Instructions: content.Instructions, Tools: content.Tools}
-	for _, t := range content.CustomTools {
-		f.CustomTools = append(f.CustomTools, toolFile{t.Name, t.Description, string(t.Schema)})
+	if err != nil {
+		return file{}, err
 	}
-	for _, k := range content.Cards {
-		if k.Picture != nil {
-			return f, bad("A lesson file is text, and this has the picture %q. Use a snapshot from before it was attached.", k.Name)
+	f, err := fileOf(content)
+	f.Level = usualLevel
+	s.Read(func(v engine.View) {
+		if lessonOf(v.Session) != "" {
+			f.Level, f.TokenLimit = max(v.Session.Origin.Level, 1), v.Session.Origin.TokenLimit
 		}
-		f.Cards = append(f.Cards, LessonCard{k.Type, k.Name, k.CallID, k.IsError, k.Offstage, k.Content})
-	}
-	s.Read(func(v engine.View) { f.PretendTools = pretendIn(v.Session, snapshotID) })
+	})
 	return f, err
-}
-
-// pretendIn gives the tools that a session has from its lesson, each on or off as it is there.
-func pretendIn(s *session.Session, snapshotID string) (tools []pretendTool) {
-	setup := s.Active.Setup
-	if n := s.Snapshot(snapshotID); n != nil {
-		setup = n.Setup
-	}
-	if given, ok := s.Parts[toolsPart].(*ToolsGiven); ok {
-		tools = slices.Clone(given.Pretend)
-	}
-	for i := range tools {
-		tools[i].Off = !slices.Contains(setup.EnabledTools, tools[i].Name)
-	}
-	return tools
 }
 
 // write gives a lesson's file, and first an id if it has none.
@@ -101,7 +84,8 @@ func (f *file) write() ([]byte, error) {
 	if f.ID == "" {
 		f.ID = "lesson-" + strings.ToLower(rand.Text()[:8])
 	}
-	return toml.Marshal(f)
+	data, err := toml.Marshal(f)
+	return []byte(f.comments.placeIn(string(data))), err
 }
 
 // Save writes a form as a lesson's file, and adds that.
@@ -138,7 +122,7 @@ func (c *Course) AddFromSnapshot(ctx context.Context, by Shelf, s *engine.Sessio
 	if words.Empty() {
 		return AddedLesson{}, bad("Give words that the answer must say, or must not say. Glassbox checks the task by them.")
 	}
-	f.Title, f.Level, f.TokenLimit = strings.TrimSpace(d.Title), d.Level, d.TokenLimit
+	f.Title, f.Level, f.TokenLimit = strings.TrimSpace(d.Title), d.Level, cmp.Or(d.TokenLimit, f.TokenLimit)
 	f.Tasks = []task{{Text: strings.TrimSpace(d.Task), Hints: filled([]string{d.Hint}), Check: goal{Check: words}}}
 	data, err := f.write()
 	if err != nil {

@@ -41,7 +41,7 @@ func (f *file) controls() []string {
 	}
 	need(f.TokenLimit > 0, "move", "meter")
 	need(slices.ContainsFunc(f.Cards, func(c LessonCard) bool { return c.Offstage }), "move")
-	need(slices.ContainsFunc(f.PretendTools, func(p pretendTool) bool { return p.Off }), "instructions")
+	need(len(f.kit().Off) > 0, "instructions")
 	instructions := check.NewText(f.Instructions)
 	for _, t := range f.Tasks {
 		told, c := check.NewText(t.Text+"\n"+strings.Join(t.Hints, "\n")), t.Check
@@ -64,5 +64,6 @@ func (f *file) offers(tool string) bool {
 	if tool == check.AnyTool {
 		return len(f.Tools)+len(f.CustomTools)+len(f.PretendTools) > 0
 	}
-	return slices.Contains(f.Tools, tool) || f.pretends(tool) || slices.ContainsFunc(f.CustomTools, func(t toolFile) bool { return t.Name == tool })
+	return slices.Contains(f.Tools, tool) || slices.ContainsFunc(f.CustomTools, func(t toolFile) bool { return t.Name == tool }) ||
+		slices.ContainsFunc(f.PretendTools, func(p pretendTool) bool { return p.Name == tool })
 }

@@ -1,11 +1,12 @@
 package lesson
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,7 +14,6 @@ import (
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/base/textfile"
 	"glassbox/internal/core/check"
-	"glassbox/internal/core/kit"
 	"glassbox/internal/core/prompt"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/wire"
@@ -41,6 +41,10 @@ type file struct {
 	Story        string        `toml:"story,omitempty"`
 	Needs        string        `toml:"needs,omitempty"`
 	TokenLimit   int           `toml:"tokenLimit,omitempty"`
+	Effort       string        `toml:"effort,omitempty"`
+	Temperature  *float64      `toml:"temperature,omitempty"`
+	MaxOutput    int           `toml:"maxOutput,omitempty"`
+	ThroughTools bool          `toml:"throughTools,omitempty"`
 	Instructions string        `toml:"instructions,omitempty"`
 	Tools        []string      `toml:"tools,omitempty"`
 	CustomTools  []toolFile    `toml:"customTools,omitempty"`
@@ -51,6 +55,8 @@ type file struct {
 	Earned string `toml:"earned,omitempty"`
 
 	source string
+	// comments are those to write. A file that was read has them in its source.
+	comments Comments
 	// revision tells a lesson from the others that have had its id. A built-in one's is its Edition.
 	revision string
 	builtIn  bool
@@ -63,6 +69,13 @@ type toolFile struct {
 	Name        string `toml:"name"`
 	Description string `toml:"description"`
 	Schema      string `toml:"schema"`
+	Off         bool   `toml:"off,omitempty"`
+}
+
+type pretendTool struct {
+	wire.PretendTool
+	// Off leaves it for the learner to switch on.
+	Off bool `toml:"off,omitempty"`
 }
 
 // LessonCard is a card that a lesson starts with.
@@ -73,6 +86,7 @@ type LessonCard struct {
 	IsError  bool             `toml:"isError,omitempty" json:"isError,omitempty"`
 	Offstage bool             `toml:"offstage,omitempty" json:"offstage,omitempty"`
 	Content  string           `toml:"content" json:"content"`
+	Comments Comments         `toml:"-" json:"comments,omitempty"`
 }
 
 type task struct {
@@ -184,7 +198,7 @@ func (f *file) validate() error {
 			return bad("Task %d %v.", i+1, err)
 		}
 	}
-	return cmp.Or(f.validatePretend(), f.validateCells())
+	return f.validateCells()
 }
 
 var errID = bad(`A lesson needs an id of at most 60 small letters, digits and hyphens, such as id = "my-lesson".`)
@@ -239,12 +253,43 @@ func (f *file) describe() Lesson {
 }
 
 func (f *file) kit() wire.KitContent {
-	k := kit.File{Instructions: f.Instructions, Tools: f.Tools}
+	k := wire.KitContent{
+		Instructions: f.Instructions, Tools: f.Tools, ThroughTools: f.ThroughTools,
+		Tuning: session.Tuning{Effort: f.Effort, Temperature: f.Temperature, MaxOutput: f.MaxOutput},
+	}
 	for _, t := range f.CustomTools {
-		k.CustomTools = append(k.CustomTools, struct{ Name, Description, Schema string }(t))
+		if k.CustomTools = append(k.CustomTools, session.ToolDef{Name: t.Name, Description: t.Description, Schema: json.RawMessage(t.Schema)}); t.Off {
+			k.Off = append(k.Off, t.Name)
+		}
+	}
+	for _, p := range f.PretendTools {
+		if k.PretendTools = append(k.PretendTools, p.PretendTool); p.Off {
+			k.Off = append(k.Off, p.Name)
+		}
 	}
 	for _, c := range f.Cards {
 		k.Cards = append(k.Cards, wire.KitCard{Type: c.Type, Name: c.Name, CallID: c.CallID, IsError: c.IsError, Offstage: c.Offstage, Content: c.Content})
 	}
-	return k.Content()
+	return k
+}
+
+// fileOf is the reverse of kit.
+func fileOf(k wire.KitContent) (file, error) {
+	f := file{
+		Instructions: k.Instructions, Tools: k.Tools, ThroughTools: k.ThroughTools,
+		Effort: k.Tuning.Effort, Temperature: k.Tuning.Temperature, MaxOutput: k.Tuning.MaxOutput,
+	}
+	for _, t := range k.CustomTools {
+		f.CustomTools = append(f.CustomTools, toolFile{t.Name, t.Description, string(t.Schema), slices.Contains(k.Off, t.Name)})
+	}
+	for _, p := range k.PretendTools {
+		f.PretendTools = append(f.PretendTools, pretendTool{p, slices.Contains(k.Off, p.Name)})
+	}
+	for _, c := range k.Cards {
+		if c.Picture != nil {
+			return f, bad("A lesson file is text, and this has the picture %q. Use a snapshot from before it was attached.", c.Name)
+		}
+		f.Cards = append(f.Cards, LessonCard{Type: c.Type, Name: c.Name, CallID: c.CallID, IsError: c.IsError, Offstage: c.Offstage, Content: c.Content})
+	}
+	return f, nil
 }

@@ -3,6 +3,7 @@ package lesson
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,7 +28,12 @@ func formOf(f file) (form LessonForm, err error) {
 		ID: moved(&f.ID), Title: moved(&f.Title), Level: moved(&f.Level), Summary: moved(&f.Summary), Story: moved(&f.Story), Earned: moved(&f.Earned),
 		TokenLimit: moved(&f.TokenLimit), Instructions: moved(&f.Instructions), Tools: movedList(&f.Tools), Cards: movedList(&f.Cards), Tasks: []TaskForm{},
 	}
-	for _, t := range moved(&f.Tasks) {
+	form.Comments = commentsIn(f.source)
+	onCards, onTasks := form.Comments.takeItems("cards"), form.Comments.takeItems("tasks")
+	for i := range form.Cards {
+		form.Cards[i].Comments = onCards[i]
+	}
+	for i, t := range moved(&f.Tasks) {
 		c, right := &t.Check, t.right()
 		shown := TaskForm{
 			Kind: moved(&c.Do), Text: moved(&t.Text), Hints: movedList(&t.Hints), Learned: moved(&t.Learned), Choices: movedList(&t.Choices),
@@ -46,9 +52,11 @@ func formOf(f file) (form LessonForm, err error) {
 		if shown.More, err = leftOver(t); err != nil {
 			return form, err
 		}
+		shown.More, shown.Comments = onTasks[i].showIn(shown.More), onTasks[i]
 		form.Tasks = append(form.Tasks, shown)
 	}
-	form.More, err = leftOver(f)
+	more, err := leftOver(f)
+	form.More = form.Comments.showIn(more)
 	return form, err
 }
 
@@ -96,12 +104,19 @@ func (form LessonForm) file() (*file, error) {
 	} else if f.ID != form.ID || f.Tasks != nil {
 		return nil, bad("The lesson's other settings cannot hold its id or its tasks.")
 	}
+	f.comments = commentsIn(form.More)
+	f.comments.add("", form.Comments)
+	for i, card := range form.Cards {
+		f.comments.add(fmt.Sprint("cards.", i), card.Comments)
+	}
 	for i, shown := range form.Tasks {
 		t := shown.task()
 		if err := readMore(shown.More, &t); err != nil {
 			return nil, bad("Task %d, in its other settings: %s", i+1, fault.From(err).Message)
 		}
 		f.Tasks = append(f.Tasks, t)
+		f.comments.add(fmt.Sprint("tasks.", i), shown.Comments)
+		f.comments.add(fmt.Sprint("tasks.", i), commentsIn(shown.More))
 	}
 	return f, nil
 }

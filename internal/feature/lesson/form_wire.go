@@ -25,7 +25,8 @@ type LessonForm struct {
 	Cards        []LessonCard `json:"cards"`
 	Tasks        []TaskForm   `json:"tasks"`
 	// More holds the file's other fields, as TOML.
-	More string `json:"more"`
+	More     string   `json:"more"`
+	Comments Comments `json:"comments,omitempty"`
 }
 
 // TaskForm is one task. The fields of other kinds than its own are ignored.
@@ -50,7 +51,8 @@ type TaskForm struct {
 	Cell CellGoal `json:"cell"`
 
 	// More holds the task's other fields, as TOML.
-	More string `json:"more"`
+	More     string   `json:"more"`
+	Comments Comments `json:"comments,omitempty"`
 }
 
 // LessonSave is the body of POST /api/lesson-form.

@@ -115,7 +115,7 @@ func (c *Course) Start(ctx context.Context, owner, id string) (sessionID string,
 		return "", err
 	}
 	origin := &session.Origin{Kind: session.FromLesson, Source: f.ID, Revision: f.revision, Level: f.Level, TokenLimit: f.TokenLimit}
-	return kit.Begin(ctx, c.engine, owner, f.givePretend(kit.Start{Title: f.Title, Model: c.modelFor(ctx, owner, f), KitContent: f.kit(), Origin: origin}))
+	return kit.Begin(ctx, c.engine, owner, kit.Start{Title: f.Title, Model: c.modelFor(ctx, owner, f), KitContent: f.kit(), Origin: origin})
 }
 
 // Resume gives the owner's latest session of a lesson, and starts one if there is none.

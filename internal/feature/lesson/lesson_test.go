@@ -7,6 +7,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/kit"
 	"glassbox/internal/feature/experiment"
 	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
@@ -26,6 +27,7 @@ func newDesk(t *testing.T) desk {
 	c.Experiments = experiment.New(r.Engine)
 	r.Engine.Extend(c.Experiments.Feature().Extension)
 	r.Engine.Extend(c.Feature().Extension)
+	r.Engine.Extend(kit.Extension())
 	return desk{r, c, t}
 }
 

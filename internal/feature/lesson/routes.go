@@ -9,7 +9,7 @@ import (
 
 // Feature serves the lessons, and holds their sessions to their limits.
 func (c *Course) Feature() server.Feature {
-	extension := engine.Extension{Equip: equip, Deleting: c.keepGuesses, Hooks: []engine.Hook{Limit{}}, Events: []func() session.Body{session.New[HintOpened], session.New[TaskAnswered], session.New[ToolsGiven]}}
+	extension := engine.Extension{Deleting: c.keepGuesses, Hooks: []engine.Hook{Limit{}}, Events: []func() session.Body{session.New[HintOpened], session.New[TaskAnswered]}}
 	extension.Commands = append(extension.Commands, engine.Handle(wire.Partners, putBack))
 	return server.Feature{Name: "Lessons", Extension: extension, Forget: c.Forget, Pages: map[string]wire.Audience{builderPage: wire.Teachers}, Routes: []server.Route{
 		{Pattern: "GET /api/lessons", Who: wire.LessonUsers, Handler: server.Answer(c.listLessons),

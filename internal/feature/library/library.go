@@ -91,7 +91,7 @@ func (l Service) SaveKit(ctx context.Context, owner string, k ContextKit) (saved
 	if k.KitContent, err = kit.Clean(l.Engine, k.KitContent); err != nil {
 		return k, err
 	}
-	if len(k.Cards)+len(k.Tools)+len(k.CustomTools) == 0 {
+	if len(k.Cards)+len(k.Tools)+len(k.CustomTools)+len(k.PretendTools) == 0 {
 		return k, fault.New(fault.BadRequest, "A kit needs a card or a tool. For instructions alone, make a template.")
 	}
 	err = l.change(ctx, owner, func(own *Library) error { return put(&own.Kits, &k, kitEntry) })

@@ -10,7 +10,7 @@ import (
 // Feature serves templates and kits.
 func (l Service) Feature() server.Feature {
 	saveTemplate, saveKit := server.Answer(l.putTemplate).Takes(Template{}), server.Answer(l.putKit).Takes(ContextKit{})
-	return server.Feature{Name: "Library", Forget: l.Forget, Sizes: []store.Size{table.Size()}, Routes: []server.Route{
+	return server.Feature{Name: "Library", Extension: kit.Extension(), Forget: l.Forget, Sizes: []store.Size{table.Size()}, Routes: []server.Route{
 		{Pattern: "GET /api/library", Who: wire.LabUsers, Handler: server.Answer(l.getAll),
 			Doc: "Your own entries, last saved first, then those that are built in."},
 		{Pattern: "POST /api/library/templates", Who: wire.LabUsers, Handler: saveTemplate,

@@ -60,6 +60,16 @@ func (t *Template) Texts() []wire.TypedText {
 // Texts implements wire.Typed.
 func (k *ContextKit) Texts() []wire.TypedText {
 	texts := append(append(wire.ToolTexts(k.CustomTools), k.texts()...), wire.TypedText{Place: "instructions", Text: &k.Instructions})
+	for i := range k.PretendTools {
+		p := &k.PretendTools[i]
+		all := []*string{&p.Description, &p.Schema, &p.Asks}
+		for n := range p.Results {
+			all = append(all, &p.Results[n].When, &p.Results[n].Text)
+		}
+		for _, text := range all {
+			texts = append(texts, wire.TypedText{Place: "tool", Text: text})
+		}
+	}
 	for i := range k.Cards {
 		texts = append(texts, wire.TypedText{Place: "card", Text: &k.Cards[i].Content}, wire.TypedText{Place: "file name", Text: &k.Cards[i].Name})
 	}

@@ -13,7 +13,7 @@ export function LessonStartDialog() {
   return (
     <FormDialog
       title="Make a lesson from this session"
-      description="Each learner gets a copy of its instructions, tools and cards, the offstage ones too. You write the tasks next."
+      description="Each learner gets a copy of its instructions, tools, settings and cards, the offstage ones too. You write the tasks next."
       action="Write the tasks"
       onSubmit={() => navigate({ to: "/lesson-builder", search: snapshot ? { session, snapshot } : { session } })}
     >

@@ -11,6 +11,7 @@ import { announce } from "@/lib/notify";
 import type { ContextKit, KitCard } from "@/lib/wire.gen";
 import type { EditorProps } from "./entries";
 import { EntryFields } from "./entry-fields";
+import { ownTools, settingsOf } from "./kit-words";
 
 type Row = KitCard & { key: string };
 
@@ -22,8 +23,11 @@ const fieldsOf = (kit: ContextKit) => ({
   description: kit.description,
   instructions: kit.instructions,
   rows: kit.cards.map((card, index): Row => ({ ...card, key: String(index) })),
-  on: [...kit.customTools.map((tool) => tool.name), ...kit.tools],
+  on: [...ownTools(kit).filter((name) => !kit.off?.includes(name)), ...kit.tools],
   customTools: kit.customTools,
+  pretendTools: kit.pretendTools,
+  tuning: kit.tuning,
+  throughTools: kit.throughTools,
 });
 
 type Fields = ReturnType<typeof fieldsOf>;
@@ -43,11 +47,14 @@ export function KitEditor({
     draftKey,
     useMemo(() => fieldsOf(kit), [kit]),
   );
-  const { rows, on: ticked, customTools, ...texts } = draft.value;
+  const { rows, on: ticked, customTools, pretendTools, ...texts } = draft.value;
   const change = (fields: Partial<Fields>) => draft.set({ ...draft.value, ...fields });
   const setRows = (rows: Row[]) => change({ rows });
   const [added, setAdded] = useState<string>();
-  const toolNames = [...new Set([...customTools.map((tool) => tool.name), ...kit.tools, ...builtInTools, ...ticked])];
+  const own = ownTools(draft.value);
+  const labTools = [...kit.tools, ...builtInTools.filter((name) => !ownTools(kit).includes(name))];
+  const toolNames = [...new Set([...own, ...labTools, ...ticked])];
+  const settings = settingsOf(draft.value);
   const on = (name: string) => ticked.includes(name);
   const byHand = (name: string) => customTools.some((tool) => tool.name === name);
 
@@ -56,8 +63,16 @@ export function KitEditor({
       ...kit,
       ...texts,
       cards: rows.map(({ key: _key, ...card }) => card),
-      tools: toolNames.filter((name) => on(name) && !byHand(name)),
-      customTools: customTools.filter((tool) => on(tool.name)),
+      tools: toolNames.filter((name) => on(name) && !own.includes(name)),
+      customTools,
+      pretendTools,
+      off: own.filter((name) => !on(name)),
+    });
+  const removeTool = (name: string) =>
+    change({
+      on: ticked.filter((other) => other !== name),
+      customTools: customTools.filter((tool) => tool.name !== name),
+      pretendTools: pretendTools?.filter((tool) => tool.name !== name),
     });
   const add = (type: KitCard["type"]) => {
     const key = newId();
@@ -114,21 +129,34 @@ export function KitEditor({
         <legend className="font-medium text-sm">Tools</legend>
         <div className="flex flex-wrap gap-x-4">
           {toolNames.map((name) => (
-            <label key={name} className="flex min-h-7 items-center gap-1.5 font-data text-xs">
-              <input
-                type="checkbox"
-                className="size-4 accent-accent"
-                checked={on(name)}
-                onChange={() => change({ on: on(name) ? ticked.filter((other) => other !== name) : [...ticked, name] })}
-              />
-              {name} {byHand(name) && <span className="text-muted">by hand</span>}
-            </label>
+            <div key={name} className="flex items-center gap-1">
+              <label className="flex min-h-7 items-center gap-1.5 font-data text-xs">
+                <input
+                  type="checkbox"
+                  className="size-4 accent-accent"
+                  checked={on(name)}
+                  onChange={() => change({ on: on(name) ? ticked.filter((other) => other !== name) : [...ticked, name] })}
+                />
+                {name} {own.includes(name) && <span className="text-muted">{byHand(name) ? "by hand" : "pretend"}</span>}
+              </label>
+              {own.includes(name) && (
+                <LinkButton aria-label={`Remove ${name}`} onClick={() => removeTool(name)}>
+                  <Icon name="close" />
+                </LinkButton>
+              )}
+            </div>
           ))}
         </div>
         <p className="text-muted text-xs">
           For other tools, tool calls or files, set them up in a session and save its context.
         </p>
       </fieldset>
+      {settings && (
+        <p className="text-sm">
+          It starts with {settings}.{" "}
+          <LinkButton onClick={() => change({ tuning: undefined, throughTools: undefined })}>Use the usual settings</LinkButton>
+        </p>
+      )}
     </FormDialog>
   );
 }

@@ -11,6 +11,7 @@ import type { ContextKit, KitContent, Library, Template } from "@/lib/wire.gen";
 import { type EntryKind, library } from "./api";
 import { useEntries } from "./entries";
 import { KitEditor } from "./kit-editor";
+import { ownTools } from "./kit-words";
 import { FillDialog, TemplateEditor } from "./template-dialogs";
 
 /** What the library needs of the session that it was opened over. */
@@ -27,8 +28,8 @@ export interface OpenSession {
 const unnamed = { id: "", name: "", description: "" };
 const emptyKit = { ...unnamed, instructions: "", cards: [], tools: [], customTools: [] };
 
-const kitFacts = ({ cards, tools, customTools, instructions }: ContextKit) =>
-  [plural(cards.length, "card"), instructions && "instructions", ...tools, ...customTools.map((tool) => tool.name)]
+const kitFacts = (kit: ContextKit) =>
+  [plural(kit.cards.length, "card"), kit.instructions && "instructions", ...kit.tools, ...ownTools(kit)]
     .filter(Boolean)
     .join(" · ");
 
