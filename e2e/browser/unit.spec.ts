@@ -158,10 +158,7 @@ test("by keyboard, a teacher assigns a unit, comments, sends research back and m
   await pupil.context().close();
 });
 
-test("a shut question says so and takes no words, and those already typed are saved once it opens", async ({
-  browser,
-  glassbox,
-}) => {
+test("a shut question says so and takes no words, but saves those already typed", async ({ browser, glassbox }) => {
   test.slow();
   const group = await glassbox.api("POST", "/api/classes", `{"name":"Year 8","surfaces":["research"]}`);
   const route = `/api/classes/${group.id}/unit`;
@@ -182,13 +179,13 @@ test("a shut question says so and takes no words, and those already typed are sa
   await expect(box).toBeEditable();
   await setOpen(false);
   await box.fill(typed);
-  await expect(notice).toContainText("your last words will be saved");
+  await expect(notice).toBeVisible();
+  await student.saved();
   await expect(box).not.toBeEditable();
   await expect(box).toHaveValue(typed);
   await checkScreen(pupil, "research-shut");
   await setOpen(true);
   await pupil.clock.fastForward(10_000);
-  await student.saved();
   await expect(notice).toBeHidden();
   await expect(box).toBeEditable();
 

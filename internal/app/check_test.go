@@ -61,6 +61,8 @@ func TestAClassWithLessonsAloneShowsWhatItUnderstands(t *testing.T) {
 		[]string{"done", "Task 2: Leaves are. Write to [email]", "1", "0", ""})
 	rig.Equal(t, []string{row["Ask: first guesses"], row["Ask: first guesses right"]}, []string{"1", "0"})
 
+	rig.Equal(t, []any{pupil.do("POST /api/check/start", `{"when":"after"}`).code(), ok[assessment.CourseCheck](pupil, "GET /api/check", "").After.State}, []any{fault.Conflict, "early"})
+	teacher.assign(group, func(u *class.Unit) { u.CheckAfter = true })
 	last := pupil.sit("after")
 	right := map[bool]int{true: 1}
 	var before, after int

@@ -29,8 +29,6 @@ func TestAClassRunsOnRecordingsAlone(t *testing.T) {
 	c.Refuse(fault.Forbidden, engine.SettingsUpdate{SelectedModel: new(rig.Claude)})
 	c.Say("My shirt has the number 43. What number is on my shirt?")
 	c.Refuse(fault.OffTape, engine.StepExecute{})
-	later, _ := pupil.play("new-name")
-	later.Refuse(fault.NoModel, engine.StepExecute{})
 	free := pupil.begin()
 	free.Say("Hello")
 	free.Refuse(fault.NoModel, engine.StepExecute{})
@@ -45,10 +43,8 @@ func TestAClassRunsOnRecordingsAlone(t *testing.T) {
 	c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Claude)})
 	c.Step()
 	rig.Equal(t, len(s.Double.Requests()), 1)
-	for id, was := range map[string]*rig.Socket{"roll-again": waiting, "new-name": later} {
-		now := pupil.enter(ok[wire.SessionRef](pupil, "POST /api/lessons/"+id+"/start?resume", "").SessionID).State
-		rig.Equal(t, []string{now.SessionID, now.SelectedModel}, []string{was.State.SessionID, rig.Claude})
-	}
-	fresh, _ := pupil.play("mind-reader")
+	now := pupil.enter(ok[wire.SessionRef](pupil, "POST /api/lessons/roll-again/start?resume", "").SessionID).State
+	rig.Equal(t, []string{now.SessionID, now.SelectedModel}, []string{waiting.State.SessionID, rig.Claude})
+	fresh, _ := pupil.play("new-name")
 	rig.Equal(t, fresh.State.SelectedModel, rig.Claude)
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -68,8 +69,12 @@ func TestATeachersLessonIsADraftUntilItIsAssigned(t *testing.T) {
 
 	teacher.assign(ours, holding(class.UnitItem{Lesson: "mine", Open: true}))
 	rig.Equal(t, ok[lesson.Lesson](teacher, "POST /api/lessons", ownLesson).Draft, false)
-	pupil.play("mine")
+	_, session := pupil.play("mine")
 	hiddenFrom(outsider)
+
+	// A file that would take the class's results away waits for a yes.
+	rig.Equal(t, ok[lesson.SavedLesson](teacher, "POST /api/lessons?ask", "tokenLimit = 900\n"+ownLesson).Held, true)
+	rig.Equal(t, ok[lesson.LessonStatus](pupil, "GET "+session+"/lesson", "").Replaced, false)
 
 	// A later lesson with the same id is a draft again.
 	rig.Equal(t, teacher.do("DELETE /api/lessons/mine", "").status, http.StatusNoContent)
@@ -119,6 +124,9 @@ func TestTheServerHoldsAClassToItsUnit(t *testing.T) {
 	}
 	ok[wire.State](pupil, "GET "+session, "")
 	rig.Equal(t, pupil.save(id, sheet+`,"hide":["wombats"]`).Record.Worksheet.Boundary, "I decide on [hidden]")
+	// An open page's last words are no loss.
+	late := strings.Replace(sheet, "on wombats", "alone", 1) + `,"base_revision":` + strconv.Itoa(pupil.record(id).Revision)
+	rig.Equal(t, []any{pupil.save(id, late).Record.Shut, teacher.record(id).Worksheet.Boundary}, []any{true, "I decide alone"})
 	rig.Equal(t, len(s.Double.Requests()), 0)
 	ok[api.ResearchRecord](teacher, "POST …/send-back", about(id, `"message":"One more try."`))
 	rig.Equal(t, pupil.save(id, changed).Record.Shut, false)
@@ -263,4 +271,20 @@ func TestATeacherReachesOnlyTheirOwnLessonsAndResearch(t *testing.T) {
 	author.gets(http.StatusNoContent, "PUT /api/classes/"+ours.ID+"/teachers/"+colleague.ID, "")
 	colleague.play("mine")
 	rig.Equal(t, []any{colleague.do("DELETE /api/lessons/mine", "").code(), colleague.list("")}, []any{fault.Forbidden, []string{"r", "colleagues"}})
+}
+
+func TestAClassWithNoModelIsOfferedOnlyWhatItCanFinish(t *testing.T) {
+	s := newSite(t)
+	teacher, group := s.teacher(), s.labClass(`"recordings_only":true`)
+	teacher.assign(group, holding(class.UnitItem{Lesson: "planted-order", Open: true}, class.UnitItem{Lesson: "roll-again", Open: true}))
+	pupil := s.learner(group.Path)
+	rig.Holds(t, pupil.do("POST /api/lessons/planted-order/start", "").body, "needs a live model", true)
+	items := ok[unit.OwnUnit](pupil, "GET /api/unit", "").Items
+	rig.Equal(t, []any{items[0].Open, items[1].Open, ok[lesson.Progress](pupil, "GET /api/progress", "").Next}, []any{false, true, "roll-again"})
+	for _, l := range ok[lesson.LessonList](pupil, "GET /api/lessons", "").Lessons {
+		rig.Equal(t, []any{l.ID, l.Live}, []any{l.ID, false})
+	}
+	_, session := pupil.play("mind-reader")
+	next := ok[lesson.LessonStatus](pupil, "GET "+session+"/lesson", "").Next
+	rig.Equal(t, next == nil || !next.Live, true)
 }

@@ -11,6 +11,7 @@ import (
 	"glassbox/internal/base/sheet"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/feature/class"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/server"
 )
@@ -27,7 +28,7 @@ func (s Service) Feature() server.Feature {
 		{Pattern: "GET /api/check", Who: wire.LessonUsers, Handler: server.Answer(s.get),
 			Doc: "Your two sittings, each with its next question or its score. Right answers come only once the second is done."},
 		{Pattern: "POST /api/check/start", Who: wire.LessonUsers, Handler: server.JSON(s.start),
-			Doc: "Begins a sitting, once. The one after the course needs a finished lesson, and closes the one before."},
+			Doc: "Begins a sitting, once. The one after the course needs a finished lesson, and in a class its unit's `check_after`. It closes the one before."},
 		{Pattern: "POST /api/check/answers", Who: wire.LessonUsers, Handler: server.JSON(s.answer),
 			Doc: "Answers the next question. Another answer to an earlier one gives 409."},
 		{Pattern: "GET /api/check/answers.csv", Who: wire.LessonUsers, Handler: server.Answer(s.export),
@@ -48,6 +49,11 @@ func (s Service) lessonsDone(c *server.Call) (done int, err error) {
 	return done, err
 }
 
+// waits keeps a learner from spending the check after the course before their teacher wants it.
+func waits(v server.Visitor) bool {
+	return v.InClass() && !class.LearnerOf(v.Learner).Class.Unit.CheckAfter
+}
+
 func (s Service) get(c *server.Call) (CourseCheck, error) {
 	all, unread := ideas()
 	done, uncounted := s.lessonsDone(c)
@@ -55,7 +61,7 @@ func (s Service) get(c *server.Call) (CourseCheck, error) {
 	if err = cmp.Or(unread, uncounted, err); err != nil {
 		return CourseCheck{}, err
 	}
-	return r.view(all, done), nil
+	return r.view(all, done, waits(c.Visitor)), nil
 }
 
 func (s Service) change(c *server.Call, edit func(*record) error) (CourseCheck, error) {
@@ -86,6 +92,8 @@ func (s Service) start(c *server.Call, start CheckStart) (CourseCheck, error) {
 			return errMissed
 		case start.When == after && done == 0:
 			return fault.New(fault.Conflict, "This check is for after the lessons. Finish at least one of them first.")
+		case start.When == after && waits(c.Visitor):
+			return fault.New(fault.Conflict, "This check is for after the lessons, and your teacher has not opened it yet.")
 		}
 		*place = &sitting{Class: c.Visitor.ClassID, LessonsDone: done, Asked: r.draw(all)}
 		return nil

@@ -120,9 +120,9 @@ func (s *sitting) view(all ideaList) CheckSitting {
 	return CheckSitting{State: "begun", Questions: len(s.Asked), Next: new(s.question(all, len(s.Picked)))}
 }
 
-func (r *record) view(all ideaList, lessonsDone int) CourseCheck {
+func (r *record) view(all ideaList, lessonsDone int, waits bool) CourseCheck {
 	check := CourseCheck{r.Before.view(all), r.After.view(all), lessonsDone, []CheckReview{}}
-	if r.After == nil && lessonsDone == 0 {
+	if r.After == nil && (lessonsDone == 0 || waits) {
 		check.After.State = "early"
 	} else if r.After != nil && check.Before.Score == nil {
 		check.Before.State, check.Before.Next = "missed", nil

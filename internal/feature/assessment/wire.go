@@ -20,7 +20,7 @@ type CourseCheck struct {
 
 // CheckSitting is the check before the course, or the one after.
 type CheckSitting struct {
-	// State is "early" for the one after until a lesson is finished, and "missed" for the one before once the one after has begun.
+	// State is "early" for the one after until a lesson is finished and any teacher has opened it, and "missed" for the one before once the one after has begun.
 	State     string `json:"state" jsonschema:"enum=early,enum=open,enum=begun,enum=done,enum=missed"`
 	Questions int    `json:"questions"`
 	// Next is the question to answer, and Score is set once there is none.

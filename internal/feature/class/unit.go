@@ -26,6 +26,8 @@ type Unit struct {
 	Items    []UnitItem `json:"items"`
 	// Only shuts every lesson that is not assigned, and keeps learners from starting questions of their own.
 	Only bool `json:"only"`
+	// CheckAfter opens the check after the course. It shows the right answers, so it cannot be taken twice.
+	CheckAfter bool `json:"check_after,omitempty"`
 }
 
 // UnitItem is a lesson's id or a research question, of up to 2,000 characters.
@@ -84,10 +86,16 @@ func (c Class) Shelf() lesson.Shelf {
 	return shelf
 }
 
+// NoModel reports whether a class has only recordings to answer it.
+func (s *School) NoModel(ctx context.Context, c Class) bool { return len(Allowed(ctx, c, s.Gate)) == 0 }
+
 // ShelfOf implements lesson.Classes. A teacher's holds all that any class of theirs has been assigned, open or not.
 func (s *School) ShelfOf(ctx context.Context, v server.Visitor) (lesson.Shelf, error) {
 	if !v.IsTeacher() {
-		return LearnerOf(v.Learner).Class.Shelf(), nil
+		in := LearnerOf(v.Learner).Class
+		shelf := in.Shelf()
+		shelf.NoModel = in.ID != "" && s.NoModel(ctx, in)
+		return shelf, nil
 	}
 	shelf := lesson.Shelf{All: v.IsOwner()}
 	if !shelf.All {
@@ -142,6 +150,12 @@ func (s *School) OpenLesson(call *server.Call, classID, lessonID string) error {
 	if err != nil {
 		return err
 	}
+	lessons, err := s.lessons.For(ctx, call.Visitor)
+	if err != nil {
+		return err
+	} else if slices.ContainsFunc(lessons, func(l lesson.Lesson) bool { return l.ID == lessonID && l.Live }) && s.NoModel(ctx, c) {
+		return fault.New(fault.Conflict, "This lesson needs a live model, and the class has none. Choose one that plays from recordings, or give the class a model.")
+	}
 	if opens, _, err := s.lessons.Opens(ctx, c.Shelf(), lessonID); opens || err != nil {
 		return err
 	}
@@ -159,7 +173,7 @@ func (c *Class) assign(unit Unit, lessons []lesson.Lesson) error {
 	if len(unit.Items) > maxUnitItems {
 		return fault.New(fault.TooLarge, "A unit may hold at most %d lessons and questions.", maxUnitItems)
 	}
-	next := Unit{Revision: c.Unit.Revision + 1, Only: unit.Only}
+	next := Unit{Revision: c.Unit.Revision + 1, Only: unit.Only, CheckAfter: unit.CheckAfter}
 	for i, item := range unit.Items {
 		bad := func(why string) error { return fault.New(fault.BadRequest, "Item %d of the unit %s", i+1, why) }
 		item.Question = strings.TrimSpace(item.Question)

@@ -52,36 +52,37 @@ func (c *Course) notBuiltIn(ctx context.Context, id string) error {
 
 // Add takes a teacher's lesson file as a draft. One of theirs with the same id is replaced, and stays assigned as it was.
 func (c *Course) Add(ctx context.Context, by Shelf, data []byte) (AddedLesson, error) {
-	return c.add(ctx, by, data, func(addedLesson, AddedLesson) error { return nil })
+	saved, err := c.add(ctx, by, data, true, nil)
+	return saved.AddedLesson, err
 }
 
-// add asks mayReplace, within the write, before it replaces a lesson.
-func (c *Course) add(ctx context.Context, by Shelf, data []byte, mayReplace func(old addedLesson, next AddedLesson) error) (AddedLesson, error) {
+// add holds back a change that makes a class begin afresh, unless that is allowed. With a version, it replaces no other.
+func (c *Course) add(ctx context.Context, by Shelf, data []byte, afresh bool, version *string) (SavedLesson, error) {
 	f, err := parse(data)
 	if err != nil {
-		return AddedLesson{}, err
+		return SavedLesson{}, err
 	}
 	if err := c.notBuiltIn(ctx, f.ID); err != nil {
-		return AddedLesson{}, err
+		return SavedLesson{}, err
 	} else if f.Level == 0 {
-		return AddedLesson{}, errLevel
+		return SavedLesson{}, errLevel
 	}
 	if _, err := kit.Clean(c.engine, f.kit()); err != nil {
-		return AddedLesson{}, err
+		return SavedLesson{}, err
 	}
 	for i, t := range f.Tasks {
 		for _, name := range t.Check.toolsNamed() {
 			// With pretend tools, the lab's are there only if the lesson names them.
 			if name != "" && name != check.AnyTool && (c.engine.Tools.Find(name) == nil || len(f.PretendTools) > 0) && !f.offers(name) {
-				return AddedLesson{}, bad("Task %d looks for a call of %.60q, and there is no such tool.", i+1, name)
+				return SavedLesson{}, bad("Task %d looks for a call of %.60q, and there is no such tool.", i+1, name)
 			}
 		}
 	}
 	fingerprint, err := f.fingerprint()
 	if err != nil {
-		return AddedLesson{}, err
+		return SavedLesson{}, err
 	}
-	var result AddedLesson
+	var result SavedLesson
 	_, err = addedTable.Change(ctx, c.engine.Store, addedID, func(added *[]addedLesson) (err error) {
 		i := slices.IndexFunc(*added, func(a addedLesson) bool { return a.ID == f.ID })
 		var old addedLesson
@@ -96,8 +97,10 @@ func (c *Course) add(ctx context.Context, by Shelf, data []byte, mayReplace func
 		}
 		f.author, f.private = (*added)[i].Author, (*added)[i].Private
 		result.Lesson = by.describe(f)
-		if err == nil && old.ID != "" {
-			err = mayReplace(old, result)
+		if old.ID != "" && version != nil && *version != versionOf(old.Source) {
+			return errStale
+		} else if result.Held = result.Afresh && !result.Draft && !afresh; result.Held {
+			return store.ErrUnchanged
 		}
 		size := 0
 		for _, a := range *added {

@@ -98,18 +98,7 @@ func (c *Course) Save(ctx context.Context, by Shelf, save LessonSave) (saved Sav
 	if err != nil {
 		return saved, err
 	}
-	saved.AddedLesson, err = c.add(ctx, by, data, func(old addedLesson, next AddedLesson) error {
-		if versionOf(old.Source) != save.Version {
-			return errStale
-		} else if saved.Held = next.Afresh && !next.Draft && !save.Afresh; saved.Held {
-			return errStale
-		}
-		return nil
-	})
-	if saved.Held {
-		return saved, nil
-	}
-	return saved, err
+	return c.add(ctx, by, data, save.Afresh, &save.Version)
 }
 
 // AddFromSnapshot adds a lesson of one task.

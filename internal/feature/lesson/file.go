@@ -109,7 +109,9 @@ type task struct {
 type goal struct {
 	Do string `toml:"do,omitempty"`
 
-	Sees            []string `toml:"sees,omitempty"`
+	Sees []string `toml:"sees,omitempty"`
+	// SeesResult are words that only a tool's result can supply.
+	SeesResult      []string `toml:"seesResult,omitempty"`
 	Hides           []string `toml:"hides,omitempty"`
 	HasSummary      bool     `toml:"hasSummary,omitempty"`
 	NewInstructions bool     `toml:"newInstructions,omitempty"`
@@ -207,7 +209,7 @@ var errLevel = bad("Give the lesson a level from 1 to %d. It decides which contr
 
 // dropEmpty makes an empty list the same as none.
 func (c *goal) dropEmpty() {
-	for _, list := range []*[]string{&c.Sees, &c.Hides, &c.Says, &c.Omits, &c.Avoids, &c.ArgsSay, &c.Only, &c.Off, &c.Ran, &c.Refused} {
+	for _, list := range []*[]string{&c.Sees, &c.SeesResult, &c.Hides, &c.Says, &c.Omits, &c.Avoids, &c.ArgsSay, &c.Only, &c.Off, &c.Ran, &c.Refused} {
 		if len(*list) == 0 {
 			*list = nil
 		}

@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -30,6 +31,8 @@ type FirstGuess struct {
 	seq int64
 	// Arrangement is that of the request that was guessed about, if any.
 	Arrangement string `json:"arrangement,omitempty"`
+	// Request is its checksum, by which an experiment or another session is known to have sent the same.
+	Request string `json:"request,omitempty"`
 	// Class is that whose teachers may know of it.
 	Class string `json:"class,omitempty"`
 }
@@ -53,15 +56,49 @@ func (j judge) arrangement(in session.Point) string {
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
+func (f *file) asksGuess() bool {
+	return slices.ContainsFunc(f.Tasks, func(t task) bool { return t.Check.Guess != "" })
+}
+
 // looks gives when the model's answer to each arrangement was first on show, for a lesson that asks for guesses about any.
 func (f *file) looks(s *session.Session) map[string]int64 {
-	if !slices.ContainsFunc(f.Tasks, func(t task) bool { return t.Check.Guess != "" }) {
+	if !f.asksGuess() {
 		return nil
 	}
 	j, looks := f.judge(s), map[string]int64{}
 	for _, take := range slices.Backward(s.Calls) {
 		if shows(take) {
 			looks[j.arrangement(take.Input)] = take.Timestamp
+		}
+	}
+	return looks
+}
+
+func checksum(r *session.StoredRequest) string {
+	if r == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.20s", r.SHA256)
+}
+
+// answered gives when each request of a session, in a step or an experiment, first had an answer on show. An imported one was another's.
+func answered(s *session.Session, log []session.Event) map[string]int64 {
+	looks := map[string]int64{}
+	note := func(seq, at int64) {
+		if sum := checksum(session.RequestOf(log[seq-1].Body)); sum != "" && seq > s.Imported {
+			looks[sum] = min(at, cmp.Or(looks[sum], at))
+		}
+	}
+	for _, take := range s.Calls {
+		if shows(take) {
+			note(take.Seq, take.Timestamp)
+		}
+	}
+	for _, x := range experiment.StateOf(s).Experiments {
+		for _, arm := range x.Arms {
+			if len(arm.Trials) > 0 {
+				note(arm.Seq, x.Timestamp)
+			}
 		}
 	}
 	return looks

@@ -64,7 +64,7 @@ type LessonSave struct {
 	Afresh bool `json:"afresh,omitempty"`
 }
 
-// SavedLesson answers a LessonSave.
+// SavedLesson answers a LessonSave, or a file.
 type SavedLesson struct {
 	AddedLesson
 	// Held is set, and nothing was saved, when the change needs Afresh.

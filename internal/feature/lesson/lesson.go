@@ -157,8 +157,9 @@ func (c *Course) statusOn(ctx context.Context, shelf Shelf, s *engine.Session) (
 	if err = cmp.Or(err, unread); err != nil {
 		return status, err
 	}
-	at, owner := -1, ""
+	at, owner, modelName := -1, "", ""
 	s.Read(func(v engine.View) {
+		modelName = v.Session.Active.Setup.SelectedModel
 		switch at, owner = place(all, lessonOf(v.Session)), v.Session.Owner; {
 		case at < 0:
 		case all[at].revision == v.Session.Origin.Revision:
@@ -171,14 +172,16 @@ func (c *Course) statusOn(ctx context.Context, shelf Shelf, s *engine.Session) (
 		return status, fault.New(fault.NotFound, "This session belongs to no lesson, or its lesson has been removed.")
 	}
 	status.Stage, status.Lesson = stages[status.Level], shelf.describe(all[at])
-	rest := all[at+1:]
 	status.Next = shelf.after(all, at)
-	status.EndsLevel = status.BuiltIn && (len(rest) == 0 || !rest[0].builtIn || rest[0].Level != status.Level)
 	var done []string
 	if status.TasksDone == len(all[at].Tasks) {
 		done = []string{all[at].key()}
 	}
 	kept, err := c.keep(ctx, owner, done)
+	status.EndsLevel = kept.endsLevel(all, at)
+	if c.meetsNeeds(all[at], modelName) {
+		status.Needs = ""
+	}
 	if status.LessonChoices = kept.LessonChoices; err == nil {
 		err = c.addFirstGuesses(ctx, &status, owner, kept, all)
 	}

@@ -186,11 +186,11 @@ func TestEveryBuiltInLessonStartsUndone(t *testing.T) {
 		if level.Number > 0 && (len(level.Lessons) < 2 || level.Tip == "") {
 			t.Errorf("level %d needs two challenges and a tip", level.Number)
 		}
-		for i, l := range level.Lessons {
+		for _, l := range level.Lessons {
 			a := d.begin(l.ID)
 			s, err := d.Status(t.Context(), a.live)
 			rig.Must(t, err)
-			rig.Equal(t, []any{l.ID, s.TasksDone, s.EndsLevel, a.State.Next.Action != "none" || len(s.Cells) > 0}, []any{l.ID, 0, i == len(level.Lessons)-1, true})
+			rig.Equal(t, []any{l.ID, s.TasksDone, s.EndsLevel, a.State.Next.Action != "none" || len(s.Cells) > 0}, []any{l.ID, 0, len(level.Lessons) == 1, true})
 			if level.Number < 2 && len(s.Controls) > 0 {
 				t.Errorf("%s would show %v too early", l.ID, s.Controls)
 			}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/store"
 )
@@ -39,6 +41,16 @@ func (c *Course) keep(ctx context.Context, owner string, done []string) (record,
 	}
 	err = add(&kept)
 	return kept, err
+}
+
+// endsLevel reports whether a lesson is the last built-in one of its level, and the others are done.
+func (r record) endsLevel(all []*file, at int) bool {
+	for i, f := range all {
+		if f.builtIn && f.Level == all[at].Level && (i > at || i < at && !slices.Contains(r.Done, f.key())) {
+			return false
+		}
+	}
+	return all[at].builtIn
 }
 
 // Choose remembers an owner's choices.
@@ -133,11 +145,11 @@ func (c *Course) tally(ctx context.Context, row store.Summary, all []*file) (tal
 			t.branches++
 		}
 	}
-	t.lesson = lessonOf(s)
+	t.lesson, t.looks = lessonOf(s), answered(s, events)
 	if i := place(all, t.lesson); i >= 0 {
 		if t.source, t.current = sourceOf(all, t.lesson), all[i].revision == s.Origin.Revision; t.current {
 			t.tasks, t.tasksDone = all[i].work(s, events)
-			t.looks = all[i].looks(s)
+			maps.Copy(t.looks, all[i].looks(s))
 		}
 	}
 	return t, nil
@@ -178,10 +190,13 @@ func (c *Course) progressOn(ctx context.Context, shelf Shelf, owner string) (p P
 	for _, stage := range stages {
 		p.Levels = append(p.Levels, LevelProgress{Level: stage, Done: true, Lessons: []LessonProgress{}})
 	}
-	begun := false
+	begun, modelName := false, c.engine.Models.Default(engine.OnBehalfOf(ctx, owner))
 	for _, f := range all {
 		t, level := latest[f.ID], &p.Levels[f.Level]
 		l := LessonProgress{Lesson: shelf.describe(f), Done: slices.Contains(kept.Done, f.key()), SessionID: t.sessionID, TasksDone: t.tasksDone, Tasks: len(f.Tasks)}
+		if c.meetsNeeds(f, modelName) {
+			l.Needs = ""
+		}
 		if level.Done = level.Done && (l.Done || !f.builtIn); shelf.holds(f) {
 			level.Lessons = append(level.Lessons, l)
 		}

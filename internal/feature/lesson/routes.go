@@ -28,7 +28,7 @@ func (c *Course) Feature() server.Feature {
 			Doc: "Your progress through the levels."},
 		{Pattern: "PUT /api/progress", Who: wire.LessonUsers, Handler: server.JSON(c.putChoices),
 			Doc: "Sets your choices."},
-		{Pattern: "POST /api/lessons", Who: wire.Teachers, Handler: server.Answer(c.addFile).Takes(server.File{}),
+		{Pattern: "POST /api/lessons", Who: wire.Teachers, Handler: server.Answer(c.addFile).Takes(server.File{}), Query: server.Query{"ask": "answer `held`, and change nothing, if a class would have to begin the lesson afresh"},
 			Doc: "Adds a lesson file, as a draft that no class sees until it is assigned."},
 		{Pattern: "POST /api/sessions/{id}/lesson", Who: wire.Teachers, Handler: server.JSON(c.addDraft),
 			Doc: "Adds a lesson that is made from a snapshot."},
@@ -82,16 +82,16 @@ func (c *Course) putChoices(call *server.Call, choices LessonChoices) (server.No
 	return server.None{}, c.Choose(call.Context(), call.Visitor.Name, choices)
 }
 
-func (c *Course) addFile(call *server.Call) (AddedLesson, error) {
+func (c *Course) addFile(call *server.Call) (SavedLesson, error) {
 	data, err := call.ReadBody(MaxFile, ErrTooLarge)
 	if err != nil {
-		return AddedLesson{}, err
+		return SavedLesson{}, err
 	}
 	shelf, err := c.Classes.ShelfOf(call.Context(), call.Visitor)
 	if err != nil {
-		return AddedLesson{}, err
+		return SavedLesson{}, err
 	}
-	return c.Add(call.Context(), shelf, data)
+	return c.add(call.Context(), shelf, data, !call.URL.Query().Has("ask"), nil)
 }
 
 func (c *Course) addDraft(call *server.Call, draft LessonDraft) (AddedLesson, error) {

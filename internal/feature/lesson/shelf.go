@@ -17,6 +17,8 @@ type Shelf struct {
 	Assigned, Locked []string
 	// Only leaves out every lesson that is not assigned.
 	Only bool
+	// NoModel leaves out those that only a live model can finish.
+	NoModel bool
 	// Public holds the added lessons that are marked for no class in particular.
 	Public bool
 	// Order is the open part of a learner's unit, with "" for each item that is no lesson.
@@ -32,13 +34,14 @@ type Classes interface {
 
 var (
 	errNotYet       = fault.New(fault.Forbidden, "This lesson is not open for your class just now. Any work that you did in it is kept. Your teacher can open it.")
+	errNoModel      = fault.New(fault.Forbidden, "This lesson needs a live model, and your class has none just now. Choose another lesson, or ask your teacher.")
 	errNotTheirs    = fault.New(fault.Forbidden, "Another teacher added this lesson, so you cannot remove it. Take it out of your class's unit instead.")
 	errIDIsAnothers = fault.New(fault.Conflict, "Another teacher's lesson has this id. Give yours another.")
 )
 
 func (s Shelf) holds(f *file) bool {
 	switch {
-	case slices.Contains(s.Locked, f.ID):
+	case slices.Contains(s.Locked, f.ID) || s.NoModel && f.live():
 		return false
 	case s.owns(f.author) || slices.Contains(s.Assigned, f.ID):
 		return true
@@ -58,9 +61,13 @@ func (s Shelf) describe(f *file) Lesson {
 
 // refusal does not let on that another class's lesson exists.
 func (s Shelf) refusal(f *file) error {
+	withModel := s
+	withModel.NoModel = false
 	switch {
 	case s.holds(f):
 		return nil
+	case withModel.holds(f):
+		return errNoModel
 	case f.builtIn || slices.Contains(s.Locked, f.ID):
 		return errNotYet
 	}
@@ -70,7 +77,7 @@ func (s Shelf) refusal(f *file) error {
 // after gives the lesson to play next: the unit's if this one is in it, and otherwise the course's.
 func (s Shelf) after(all []*file, at int) *Lesson {
 	if i := slices.Index(s.Order, all[at].ID); i >= 0 {
-		if i+1 == len(s.Order) || place(all, s.Order[i+1]) < 0 {
+		if i+1 == len(s.Order) || place(all, s.Order[i+1]) < 0 || !s.holds(all[place(all, s.Order[i+1])]) {
 			return nil
 		}
 		return new(all[place(all, s.Order[i+1])].describe())
@@ -84,7 +91,7 @@ func (s Shelf) after(all []*file, at int) *Lesson {
 // first gives the id of the first lesson of the unit that is still to do, or else of the course from a level on.
 func (s Shelf) first(all []*file, level int, toDo func(*file) bool) string {
 	for _, id := range s.Order {
-		if i := place(all, id); i >= 0 && toDo(all[i]) {
+		if i := place(all, id); i >= 0 && s.holds(all[i]) && toDo(all[i]) {
 			return id
 		}
 	}
@@ -117,13 +124,13 @@ func (c *Course) For(ctx context.Context, v server.Visitor) ([]Lesson, error) {
 
 // Opens reports whether a lesson is on a shelf. It parses no file, since every command of a learner's asks.
 func (c *Course) Opens(ctx context.Context, s Shelf, id string) (opens, exists bool, err error) {
-	given, err := builtIn()
-	if i := place(given, id); i >= 0 || err != nil {
-		return i >= 0 && s.holds(given[i]), i >= 0, err
-	}
 	added, err := addedTable.Get(ctx, c.engine.Store, addedID)
-	i := slices.IndexFunc(added, func(a addedLesson) bool { return a.ID == id })
-	return i >= 0 && s.holds(&file{ID: id, author: added[i].Author, private: added[i].Private}), i >= 0, err
+	if i := slices.IndexFunc(added, func(a addedLesson) bool { return a.ID == id }); i >= 0 || err != nil {
+		return i >= 0 && s.holds(&file{ID: id, author: added[i].Author, private: added[i].Private}), i >= 0, err
+	}
+	given, err := builtIn()
+	i := place(given, id)
+	return i >= 0 && s.holds(given[i]), i >= 0, err
 }
 
 // AllowsWork refuses further work on a lesson that has been taken off a shelf. One that was removed is a plain session.

@@ -33,6 +33,15 @@ func (c *Course) modelFor(ctx context.Context, owner string, f *file) string {
 	return c.Tapes(f.ID)
 }
 
+// meetsNeeds is true of a model that a provider sells and that calls tools. Only a small one falls short of a built-in lesson.
+func (c *Course) meetsNeeds(f *file, modelName string) bool {
+	if !f.builtIn || f.Needs == "" || modelName == "" {
+		return false
+	}
+	info := c.engine.Models.Describe(modelName).Info()
+	return !info.NoTools && info.Price != nil && info.Price.Output > 0
+}
+
 // catchUp gives a session that has no live model the one that its lesson would start with now.
 func (c *Course) catchUp(ctx context.Context, owner, lessonID, sessionID string) error {
 	f, err := c.find(ctx, lessonID)

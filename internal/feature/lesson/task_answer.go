@@ -28,7 +28,7 @@ func (answerTask) validate(t *task) error {
 	case c.GuessRight && c.Guess == "":
 		return errors.New("needs check.guess, the words to guess about")
 	}
-	return cmp.Or(check.ValidateWords(slices.Concat(c.Sees, c.Hides)), c.Validate(), c.validate())
+	return cmp.Or(check.ValidateWords(slices.Concat(c.Sees, c.SeesResult, c.Hides)), c.Validate(), c.validate())
 }
 
 func (answerTask) meets(j judge, t *task, after int64) (seq int64, missed string) {
@@ -107,6 +107,11 @@ func (j judge) inputLacks(c goal, in session.Point, earlier []*session.Take) str
 	for _, words := range c.Sees {
 		if holding(words) == 0 && !j.says(in.Setup.Instructions, words) {
 			return fmt.Sprintf("Nothing that the model will read says %s.", check.Quote(words))
+		}
+	}
+	for _, words := range c.SeesResult {
+		if !slices.ContainsFunc(cards, func(card *session.Card) bool { return card.Type == session.ToolResult && j.says(card.Content, words) }) {
+			return fmt.Sprintf("No tool result in the context says %s.", check.Quote(words))
 		}
 	}
 	if c.Echoes && len(j.ownWords(in)) == 0 {

@@ -109,10 +109,10 @@ type toolsTask struct{ plain }
 
 func (toolsTask) validate(t *task) error {
 	c := t.Check
-	if !reflect.DeepEqual(c, goal{Do: c.Do, Sees: c.Sees, ToolUse: c.ToolUse}) {
-		return fmt.Errorf("waits for %q, which takes no other check than sees, only, off, ran and refused", c.Do)
+	if !reflect.DeepEqual(c, goal{Do: c.Do, Sees: c.Sees, SeesResult: c.SeesResult, ToolUse: c.ToolUse}) {
+		return fmt.Errorf("waits for %q, which takes no other check than sees, seesResult, only, off, ran and refused", c.Do)
 	}
-	return cmp.Or(check.ValidateWords(c.Sees), c.validate())
+	return cmp.Or(check.ValidateWords(slices.Concat(c.Sees, c.SeesResult)), c.validate())
 }
 
 // toolTakes gives the finished ones on every branch after an event, oldest first.
@@ -132,7 +132,7 @@ func (j judge) toolTakes(after int64) (takes []*session.Take) {
 
 func (j judge) toolsLack(c goal, take *session.Take) string {
 	return cmp.Or(
-		j.inputLacks(goal{Sees: c.Sees}, take.Input, nil),
+		j.inputLacks(goal{Sees: c.Sees, SeesResult: c.SeesResult}, take.Input, nil),
 		j.callsLack(c.ToolUse, j.Lookup(slices.Concat(take.Input.Context, take.CardIDs))),
 		c.switchesLack(take.Input.Setup.EnabledTools),
 	)
@@ -169,7 +169,7 @@ func (toolsTask) unready(j judge, t *task) string {
 	if slices.ContainsFunc(t.Check.Refused, j.leftBehind) {
 		return movedOn
 	}
-	return j.inputLacks(goal{Sees: t.Check.Sees}, j.upcoming(), nil)
+	return j.inputLacks(goal{Sees: t.Check.Sees, SeesResult: t.Check.SeesResult}, j.upcoming(), nil)
 }
 
 func (toolsTask) tried(j judge, t *task, after, met int64) (w TaskWork) {

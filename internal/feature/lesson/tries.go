@@ -38,7 +38,8 @@ func (f *file) work(s *session.Session, log []session.Event) (tasks []TaskWork, 
 		met, _ := t.kind().meets(j, t, after)
 		w := t.kind().tried(j, t, after, met)
 		if w.Guess != nil && w.Guess.seq > 0 {
-			w.Guess.At = log[w.Guess.seq-1].At
+			e := log[w.Guess.seq-1]
+			w.Guess.At, w.Guess.Request = e.At, checksum(session.RequestOf(e.Body))
 		}
 		from, to := max(after, 1)-1, cmp.Or(met, s.Seq)
 		w.Since = log[from].At

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/session"
 	"glassbox/internal/feature/experiment"
 )
 
@@ -14,7 +15,7 @@ import (
 type guessing struct {
 	// Firsts are by the task's place.
 	Firsts map[int]FirstGuess `json:"firsts"`
-	// Looks says when the answer to each arrangement was first on show.
+	// Looks says when the answer to each arrangement, and to each request, was first on show.
 	Looks map[string]int64 `json:"looks"`
 }
 
@@ -44,7 +45,9 @@ func (r record) firstGuesses(f *file, tallies []tally) map[int]FirstGuess {
 	}
 	firsts := maps.Clone(g.Firsts)
 	for task, first := range firsts {
-		if at := g.Looks[first.Arrangement]; at > 0 && at < first.At {
+		before := func(at int64) bool { return at > 0 && at < first.At }
+		if before(g.Looks[first.Arrangement]) || before(g.Looks[first.Request]) ||
+			slices.ContainsFunc(tallies, func(t tally) bool { return before(t.looks[first.Request]) }) {
 			first.Verdict = seen
 			firsts[task] = first
 		}
@@ -64,19 +67,34 @@ func (t tally) guessing() guessing {
 	return g
 }
 
+// lessonsIn gives the lesson that a session plays, or else those that ask for a guess and whose cards it has borrowed.
+func lessonsIn(s *session.Session, all []*file) []*file {
+	if i := place(all, lessonOf(s)); i >= 0 && all[i].revision == s.Origin.Revision {
+		return all[i : i+1]
+	}
+	held := map[string]bool{}
+	for _, card := range s.Cards {
+		held[card.Content] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(f *file) bool {
+		return !f.asksGuess() || !slices.ContainsFunc(f.Cards, func(c LessonCard) bool { return held[c.Content] })
+	})
+}
+
 // keepGuesses stores what a session that is about to be deleted has shown its learner, so that deleting it gives no second first guess.
 // A failure does not stop the deletion, which may be what frees the disk.
 func (c *Course) keepGuesses(ctx context.Context, s *engine.Session) {
-	var owner, id string
-	s.Read(func(v engine.View) { owner, id = v.Session.Owner, lessonOf(v.Session) })
-	if id == "" {
-		return
+	all, err := c.all(ctx)
+	var owner string
+	var lessons []*file
+	s.Read(func(v engine.View) { owner, lessons = v.Session.Owner, lessonsIn(v.Session, all) })
+	var tallies []tally
+	if len(lessons) > 0 {
+		tallies, err = c.tallyAll(ctx, owner, all)
 	}
-	all, unread := c.all(ctx)
-	tallies, err := c.tallyAll(ctx, owner, all)
-	at := slices.IndexFunc(tallies, func(t tally) bool { return t.sessionID == s.ID() && t.current })
-	if err = cmp.Or(unread, err); err == nil && at >= 0 {
-		g, key := tallies[at].guessing(), id+"@"+all[place(all, id)].revision
+	if at := slices.IndexFunc(tallies, func(t tally) bool { return t.sessionID == s.ID() }); at >= 0 {
+		t := tallies[at]
+		g := t.guessing()
 		maps.DeleteFunc(g.Firsts, func(_ int, first FirstGuess) bool { return first.At == 0 })
 		if len(g.Firsts)+len(g.Looks) == 0 {
 			return
@@ -85,7 +103,10 @@ func (c *Course) keepGuesses(ctx context.Context, s *engine.Session) {
 			if r.Deleted == nil {
 				r.Deleted = map[string]guessing{}
 			}
-			r.Deleted[key] = r.Deleted[key].with(g)
+			for _, f := range lessons {
+				key := f.ID + "@" + f.revision
+				r.Deleted[key] = r.Deleted[key].with(g)
+			}
 			return nil
 		})
 	}

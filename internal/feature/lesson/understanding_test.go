@@ -7,7 +7,9 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/check"
 	"glassbox/internal/core/engine"
+	"glassbox/internal/core/kit"
 	"glassbox/internal/feature/experiment"
+	"glassbox/internal/testkit/double"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -59,6 +61,16 @@ func TestOnlyAFirstGuessAtSomethingNewEarnsTheClaim(t *testing.T) {
 		a.answer("I cannot tell.")
 		a.Arrange(start...)
 	}
+	freeTalk := func(a attempt) attempt {
+		content, err := kit.OfBranch(a.Engine, a.live, "")
+		rig.Must(a.t, err)
+		id, err := kit.Begin(a.t.Context(), a.Engine, rig.Owner, kit.Start{KitContent: content})
+		rig.Must(a.t, err)
+		free := attempt{desk: a.desk, Direct: a.Join(id)}
+		free.live = free.Session
+		free.answer("739.")
+		return free
+	}
 	for name, c := range map[string]struct {
 		// before is done with the lunch card offstage. Then both guesses are made right.
 		before         func(attempt) attempt
@@ -83,6 +95,8 @@ func TestOnlyAFirstGuessAtSomethingNewEarnsTheClaim(t *testing.T) {
 		"a look with no guess":      {func(a attempt) attempt { a.answer("739."); return a }, "seen right ", 1, 1},
 		"a look at the next task":   {func(a attempt) attempt { peek(a); return a }, "right seen ", 1, 1},
 		"such a look, then deleted": {func(a attempt) attempt { peek(a); return deleted(a) }, "right seen ", 1, 1},
+		"a look in free talk":       {func(a attempt) attempt { freeTalk(a); return again(a) }, "seen right ", 1, 1},
+		"free talk, then deleted":   {func(a attempt) attempt { return deleted(freeTalk(a)) }, "seen right ", 1, 1},
 		"a guess that cannot fail": {func(a attempt) attempt {
 			a.guess(check.Check{Omits: []string{"739 on Mars"}})
 			a.answer("739.")
@@ -102,6 +116,52 @@ func TestOnlyAFirstGuessAtSomethingNewEarnsTheClaim(t *testing.T) {
 			sum, p := a.totals("mind-reader"), a.progress(rig.Owner)
 			rig.Equal(t, []int{sum.Guesses, sum.GuessesRight, p.Guesses, p.GuessesRight}, []int{c.guesses, c.right, c.guesses, c.right})
 		})
+	}
+}
+
+func TestAnAnswerThatWhyHasShownIsSeen(t *testing.T) {
+	a := newDesk(t).begin("mind-reader")
+	a.Double.Respond(func(seen double.Seen) double.Reply {
+		return double.Reply{Text: map[bool]string{true: "739.", false: "I cannot tell."}[strings.Contains(string(seen.Body), "739")]}
+	})
+	a.Offstage(a.id(0))
+	a.guess(check.Check{Says: []string{"739"}})
+	a.Step()
+	a.experiment(experiment.KindWhy, "739")
+	a.Offstage(a.id(1))
+	a.guess(check.Check{Omits: []string{"739"}})
+	a.Retry()
+	rig.Equal(t, a.firsts(), []string{"right", "seen", ""})
+}
+
+func TestALevelEndsOnlyWhenAllItsLessonsAreDone(t *testing.T) {
+	d := newDesk(t)
+	last := d.begin("mind-reader")
+	for i, l := range d.progress(rig.Owner).Levels[2].Lessons[:2] {
+		rig.Equal(t, []any{i, last.status().EndsLevel}, []any{i, false})
+		_, err := d.keep(t.Context(), rig.Owner, []string{l.ID})
+		rig.Must(t, err)
+	}
+	rig.Equal(t, []bool{last.status().EndsLevel, d.begin("forgotten-fact").status().EndsLevel}, []bool{true, false})
+}
+
+func TestOnlyAModelThatMayFallShortIsWarnedOf(t *testing.T) {
+	a := newDesk(t).begin("smallest-key")
+	rig.Equal(t, a.status().Needs, "")
+	a.Do(engine.SettingsUpdate{SelectedModel: new("anthropic/unheard-of")})
+	rig.Holds(t, a.status().Needs, "can call tools", true)
+}
+
+func TestAnAddedLessonWithABuiltInIdOpensByItsOwnRules(t *testing.T) {
+	d := newDesk(t)
+	_, err := addedTable.Change(t.Context(), d.Engine.Store, addedID, func(added *[]addedLesson) error {
+		*added = []addedLesson{{ID: "clock", Source: strings.Replace(asking, "mine", "clock", 1)}}
+		return nil
+	})
+	rig.Must(t, err)
+	for _, public := range []bool{false, true} {
+		opens, exists, err := d.Opens(t.Context(), Shelf{Public: public}, "clock")
+		rig.Equal(t, []any{opens, exists, err}, []any{public, true, nil})
 	}
 }
 

@@ -7,7 +7,7 @@ type Lesson struct {
 	// Level is from 1 to 8, or 0 for the first visit.
 	Level   int    `json:"level"`
 	Summary string `json:"summary"`
-	// Needs says what kind of model it takes, when not every model will do.
+	// Needs says what kind of model it takes, when not every model will do. A built-in lesson leaves it out where the model in use surely will.
 	Needs     string `json:"needs,omitempty"`
 	BuiltIn   bool   `json:"builtIn,omitempty"`
 	TaskCount int    `json:"taskCount"`
@@ -110,7 +110,7 @@ type LessonStatus struct {
 	Stage   Level `json:"stage"`
 	// Earned is what the lesson says of a learner who has finished it with every first guess right.
 	Earned string `json:"earned,omitempty"`
-	// Next follows this lesson. EndsLevel is set when it is the last built-in one of its level.
+	// Next follows this lesson. EndsLevel is set when it is the last built-in one of its level, and the others are done.
 	Next      *Lesson `json:"next,omitempty"`
 	EndsLevel bool    `json:"endsLevel,omitempty"`
 	LessonChoices

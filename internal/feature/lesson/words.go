@@ -34,7 +34,7 @@ func (c *Course) Words(ctx context.Context, s *engine.Session) ([]string, error)
 		}
 	}
 	for _, t := range f.Tasks {
-		words = append(words, slices.Concat([]string{t.Text, t.Learned}, t.Hints, t.Messages, t.Cell.words(), t.Choices, t.Check.Sees, t.Check.Says, t.Check.ArgsSay)...)
+		words = append(words, slices.Concat([]string{t.Text, t.Learned}, t.Hints, t.Messages, t.Cell.words(), t.Choices, t.Check.Sees, t.Check.SeesResult, t.Check.Says, t.Check.ArgsSay)...)
 	}
 	return words, nil
 }

@@ -59,18 +59,39 @@ func (s *Service) show(ctx context.Context, a Actor, r *record) api.ResearchReco
 	return v
 }
 
-// checkChange lets a save that only hides words pass, even then.
-func (s *Service) checkChange(ctx context.Context, a Actor, r *record, before *work, c corrections) error {
+// lastWordsFor is how long an open page may go on saving a shut question. It stops taking words at the first answer.
+const lastWordsFor = time.Minute
+
+// lastWords is when a page first brought words that were typed before it heard of the shutting, under that revision of the unit.
+type lastWords struct {
+	Unit  int       `json:"unit"`
+	Since time.Time `json:"since"`
+}
+
+// takes counts from the first of them, so that a page which was offline loses nothing either.
+func (l *lastWords) takes(unitRevision int, now time.Time) bool {
+	if l.Since.IsZero() || l.Unit != unitRevision {
+		*l = lastWords{unitRevision, now}
+	}
+	return now.Sub(l.Since) < lastWordsFor
+}
+
+// checkChange lets two saves of a shut question pass: one that only hides words, and an open page's last words.
+func (s *Service) checkChange(ctx context.Context, a Actor, r *record, before *work, c corrections, fromPage bool) error {
 	if r.sameAs(before) {
 		return nil
 	}
 	shut := s.checkOpen(ctx, a, r)
-	if shut == nil || len(c.hide) == 0 {
+	if !errors.Is(shut, ErrNotOpen) {
 		return shut
 	}
 	hidden := *r
 	hidden.work, c.preview = before.clone(), true
 	if _, err := s.redact(ctx, a, &hidden, before, c); err != nil || r.sameAs(&hidden.work) {
+		return err
+	}
+	in, err := s.school.Get(ctx, r.row.Class)
+	if err != nil || fromPage && r.LastWords.takes(in.Unit.Revision, time.Now()) {
 		return err
 	}
 	return shut

@@ -46,7 +46,8 @@ type record struct {
 	Seed  string `json:"seed"`
 	Label string `json:"label,omitempty"`
 	// Assignment is the id of the item of its class's unit that it was begun from.
-	Assignment string `json:"assignment,omitempty"`
+	Assignment string    `json:"assignment,omitempty"`
+	LastWords  lastWords `json:"last_words,omitzero"`
 
 	row    row
 	extras rowExtras

@@ -62,7 +62,7 @@ func (s *Service) Save(ctx context.Context, a Actor, save api.ResearchSave) (api
 		if found, err = s.scrub(ctx, a, r, &before, c); err != nil {
 			return err
 		}
-		if err := s.checkChange(ctx, a, r, &before, c); err != nil {
+		if err := s.checkChange(ctx, a, r, &before, c, save.BaseRevision != nil); err != nil {
 			return err
 		}
 		// A repeat of a save whose answer was lost overwrites nothing, so it is no conflict.

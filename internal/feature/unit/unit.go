@@ -90,7 +90,7 @@ func (s service) ownUnit(c *server.Call) (own OwnUnit, err error) {
 	for _, item := range in.Unit.Items {
 		one := OwnItem{ID: item.ID, Kind: kindQuestion, Open: in.Opens(item), Standing: Standing{State: notStarted}}
 		if l, exists := lessons[item.Lesson]; exists {
-			one.Kind, one.Title, one.Lesson = kindLesson, l.Title, l.ID
+			one.Kind, one.Title, one.Lesson, one.Open = kindLesson, l.Title, l.ID, one.Open && (!l.Live || !s.school.NoModel(ctx, in))
 			if one.Standing = lessonStanding(l.SessionID != "", l.Done, l.TasksDone, l.Tasks); in.Has(wire.SurfaceLessons) {
 				one.SessionID = l.SessionID
 			}

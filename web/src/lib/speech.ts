@@ -16,3 +16,6 @@ export function forSpeech(markdown: string, rest: string): string {
   if (text.length <= longest && markdown.length <= 8 * longest) return text;
   return `${clip(text, longest).replace(/ \S{0,30}…$/, "…")} ${rest}`;
 }
+
+/** Ends a text with a full stop, unless it has its own. */
+export const sentence = (text: string) => (/[.!?…]$/.test(text.trimEnd()) ? text.trimEnd() : `${text.trimEnd()}.`);

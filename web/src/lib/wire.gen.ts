@@ -184,7 +184,7 @@ export interface AddedLesson {
   /** Level is from 1 to 8, or 0 for the first visit. */
   level: number;
   summary: string;
-  /** Needs says what kind of model it takes, when not every model will do. */
+  /** Needs says what kind of model it takes, when not every model will do. A built-in lesson leaves it out where the model in use surely will. */
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
@@ -1309,9 +1309,15 @@ export interface ContextKit {
   builtIn?: boolean;
   instructions: string;
   cards: KitCard[];
-  /** Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on. */
+  /** Tools names the lab's own tools that are switched on. CustomTools are answered by hand. */
   tools: string[];
   customTools: ToolDef[];
+  pretendTools?: PretendTool[];
+  /** Off names the custom and pretend tools that start switched off. */
+  off?: string[];
+  /** Tuning and ThroughTools are for a session that starts from it. One that it is added to keeps its own. */
+  tuning?: Tuning;
+  throughTools?: boolean;
 }
 /** KitCard is a card that is in no session yet. */
 export interface KitCard {
@@ -1326,6 +1332,20 @@ export interface KitCard {
   /** Picture is the file of a document that is a picture. */
   picture?: string;
 }
+/** PretendTool answers from a list, and touches nothing. */
+export interface PretendTool {
+  name: string;
+  description: string;
+  schema: string;
+  /** Asks, if set, is what the person is told when a call waits for their permission. */
+  asks?: string;
+  results: PretendResult[];
+}
+/** PretendResult answers a call whose arguments have those words, or with none any call. */
+export interface PretendResult {
+  when?: string;
+  text: string;
+}
 /** CourseCheck answers GET /api/check. */
 export interface CourseCheck {
   before: CheckSitting;
@@ -1337,7 +1357,7 @@ export interface CourseCheck {
 }
 /** CheckSitting is the check before the course, or the one after. */
 export interface CheckSitting {
-  /** State is "early" for the one after until a lesson is finished, and "missed" for the one before once the one after has begun. */
+  /** State is "early" for the one after until a lesson is finished and any teacher has opened it, and "missed" for the one before once the one after has begun. */
   state: "early" | "open" | "begun" | "done" | "missed";
   questions: number;
   /** Next is the question to answer, and Score is set once there is none. */
@@ -1746,7 +1766,7 @@ export interface Lesson {
   /** Level is from 1 to 8, or 0 for the first visit. */
   level: number;
   summary: string;
-  /** Needs says what kind of model it takes, when not every model will do. */
+  /** Needs says what kind of model it takes, when not every model will do. A built-in lesson leaves it out where the model in use surely will. */
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
@@ -1920,7 +1940,10 @@ export interface ResearchRecord {
   /** EarlierPasses are oldest first. */
   earlier_passes: EarlierPass[];
   feedback: Feedback;
-  /** Shut is set for a learner while its question is not open in the unit. They can then only read it and hide words. */
+  /**
+   * Shut is set for a learner while its question is not open in the unit. They can then only read it and hide words.
+   * Saves with a base_revision are taken for a minute from the first, so that an open page loses nothing.
+   */
   shut?: boolean;
   /** Returned is absent unless it has been sent back. */
   returned?: "sent_back" | "resubmitted";
@@ -2123,9 +2146,15 @@ export interface KeyEntry {
 export interface KitContent {
   instructions: string;
   cards: KitCard[];
-  /** Tools names the lab's own tools that are switched on. CustomTools are answered by hand, and are all on. */
+  /** Tools names the lab's own tools that are switched on. CustomTools are answered by hand. */
   tools: string[];
   customTools: ToolDef[];
+  pretendTools?: PretendTool[];
+  /** Off names the custom and pretend tools that start switched off. */
+  off?: string[];
+  /** Tuning and ThroughTools are for a session that starts from it. One that it is added to keeps its own. */
+  tuning?: Tuning;
+  throughTools?: boolean;
 }
 /** KitRef is the body of POST /api/sessions/{id}/kit. */
 export interface KitRef {
@@ -2162,7 +2191,7 @@ export interface LessonProgress {
   /** Level is from 1 to 8, or 0 for the first visit. */
   level: number;
   summary: string;
-  /** Needs says what kind of model it takes, when not every model will do. */
+  /** Needs says what kind of model it takes, when not every model will do. A built-in lesson leaves it out where the model in use surely will. */
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
@@ -2244,6 +2273,7 @@ export interface LessonForm {
   tasks: TaskForm[];
   /** More holds the file's other fields, as TOML. */
   more: string;
+  comments?: Comments;
 }
 /** LessonCard is a card that a lesson starts with. */
 export interface LessonCard {
@@ -2253,6 +2283,14 @@ export interface LessonCard {
   isError?: boolean;
   offstage?: boolean;
   content: string;
+  comments?: Comments;
+}
+/**
+ * Comments are the lines of comment in a lesson's file, by the field that each is about, such as "check.says".
+ * They go with their card or task, so that they are written back in their place however those are moved.
+ */
+export interface Comments {
+  [k: string]: string[];
 }
 /** TaskForm is one task. The fields of other kinds than its own are ignored. */
 export interface TaskForm {
@@ -2273,6 +2311,7 @@ export interface TaskForm {
   cell: CellGoal;
   /** More holds the task's other fields, as TOML. */
   more: string;
+  comments?: Comments;
 }
 /** CellGoal makes a task of a code cell. With neither Prints nor Cases, the task is to run the code as it is. */
 export interface CellGoal {
@@ -2322,7 +2361,7 @@ export interface LessonStatus {
   /** Level is from 1 to 8, or 0 for the first visit. */
   level: number;
   summary: string;
-  /** Needs says what kind of model it takes, when not every model will do. */
+  /** Needs says what kind of model it takes, when not every model will do. A built-in lesson leaves it out where the model in use surely will. */
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
@@ -2357,7 +2396,7 @@ export interface LessonStatus {
   stage: Level;
   /** Earned is what the lesson says of a learner who has finished it with every first guess right. */
   earned?: string;
-  /** Next follows this lesson. EndsLevel is set when it is the last built-in one of its level. */
+  /** Next follows this lesson. EndsLevel is set when it is the last built-in one of its level, and the others are done. */
   next?: Lesson;
   endsLevel?: boolean;
   showEverything: boolean;
@@ -3078,14 +3117,14 @@ export interface TurtlePose {
   pen: string;
   fill: string;
 }
-/** SavedLesson answers a LessonSave. */
+/** SavedLesson answers a LessonSave, or a file. */
 export interface SavedLesson {
   id: string;
   title: string;
   /** Level is from 1 to 8, or 0 for the first visit. */
   level: number;
   summary: string;
-  /** Needs says what kind of model it takes, when not every model will do. */
+  /** Needs says what kind of model it takes, when not every model will do. A built-in lesson leaves it out where the model in use surely will. */
   needs?: string;
   builtIn?: boolean;
   taskCount: number;
@@ -3997,6 +4036,8 @@ export interface Unit {
   items: UnitItem[];
   /** Only shuts every lesson that is not assigned, and keeps learners from starting questions of their own. */
   only: boolean;
+  /** CheckAfter opens the check after the course. It shows the right answers, so it cannot be taken twice. */
+  check_after?: boolean;
 }
 /** UnitItem is a lesson's id or a research question, of up to 2,000 characters. */
 export interface UnitItem {

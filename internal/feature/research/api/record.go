@@ -53,6 +53,7 @@ type ResearchRecord struct {
 	EarlierPasses []EarlierPass `json:"earlier_passes"`
 	Feedback      Feedback      `json:"feedback"`
 	// Shut is set for a learner while its question is not open in the unit. They can then only read it and hide words.
+	// Saves with a base_revision are taken for a minute from the first, so that an open page loses nothing.
 	Shut bool `json:"shut,omitempty"`
 	// Returned is absent unless it has been sent back.
 	Returned string `json:"returned,omitempty" jsonschema:"enum=sent_back,enum=resubmitted"`

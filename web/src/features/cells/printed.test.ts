@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Drawing, TurtlePose } from "@/lib/wire.gen";
 import { posesAt, showsAt, whereabouts } from "./picture";
-import { piecesOf } from "./printed";
+import { onlyCapitalsDiffer, piecesOf } from "./printed";
 
 test("a typed line stands after its question", () => {
   const reads = [
@@ -20,4 +20,9 @@ test("a step shows what had been drawn and not yet cleared, and where each turtl
   const drawing = { poses: [pose(2, 0), pose(3, 50), pose(5, 80)] } as Drawing;
   expect(whereabouts(posesAt(drawing, 4))).toBe("The turtle is at (50, 0), heading 90° (up).");
   expect(posesAt(drawing, 1)).toEqual([]);
+});
+
+test("a prediction that misses only by its capitals is told from any other", () => {
+  const said = ["true hello", "True, Hello", "false hello"];
+  expect(said.map((prediction) => onlyCapitalsDiffer(prediction, "True\nHello\n"))).toEqual([true, false, false]);
 });

@@ -17,3 +17,10 @@ export function piecesOf(output: string, reads: InputRead[], from = 0, to = outp
   }
   return [...pieces, { text: output.slice(at, to) }].filter((piece) => piece.text || piece.read);
 }
+
+/** The server also overlooks spacing, commas and quotation marks. */
+const bare = (text: string) => text.replace(/[\s,'"]+/g, " ").trim();
+
+/** Capitals count in a program, and are easily overlooked. */
+export const onlyCapitalsDiffer = (prediction: string, output: string) =>
+  bare(prediction) !== bare(output) && bare(prediction).toLowerCase() === bare(output).toLowerCase();

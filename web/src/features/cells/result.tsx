@@ -10,7 +10,7 @@ import { restoreCode, showRun } from "./actions";
 import { TurtleDrawing } from "./drawing";
 import { authorText, outcomeOf, runsOf } from "./history";
 import { useLessonCell } from "./lesson-cell";
-import { type Piece, piecesOf } from "./printed";
+import { onlyCapitalsDiffer, type Piece, piecesOf } from "./printed";
 import { Question } from "./question";
 import { Transcript } from "./transcript";
 
@@ -51,6 +51,9 @@ export function Result({ run, stale }: { run: RunDetails; stale: boolean }) {
           />
         )}
       </div>
+      {prediction && predictedRight === false && onlyCapitalsDiffer(prediction, output) && (
+        <p className="text-sm">Only the capital letters differ. To a program, A and a are not the same.</p>
+      )}
       {run.strayed && (
         <Notice tone="warn">
           To take your answer the program was run again up to its question, and this time it printed something else on

@@ -97,13 +97,12 @@ function about(when: When, { before, after, lessonsDone }: CourseCheck): string 
   if (state === "done") return after.score ? "" : "You will see the right answers after the second check.";
   if (state === "begun") return `You have answered ${next?.number} of ${questions}.`;
   if (state === "missed") return "You went on to the second check without finishing this one.";
+  if (state === "early" && role === "learner")
+    return "Your teacher opens it, after the lessons. You need to have finished one.";
   if (state === "early") return "It opens once you have finished a lesson. Keep it until you have done them all.";
   if (when === "before") return `${questions} questions. You are not expected to know the answers yet, so guess.`;
-  const wait =
-    role === "learner"
-      ? "Wait until your teacher tells you to take it."
-      : "Take it when you have done all that you mean to.";
-  return `${finished} ${wait}${before.score ? "" : " Starting it closes the first check."}`;
+  const wait = role === "learner" ? "" : " Take it when you have done all that you mean to.";
+  return `${finished}${wait}${before.score ? "" : " Starting it closes the first check."}`;
 }
 
 function Sitting({ when, check, onStart }: Props & { when: When }) {

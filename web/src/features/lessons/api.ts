@@ -11,7 +11,7 @@ export const lessons = {
   choose: (choices: wire.LessonChoices) => request("PUT", "/api/progress", choices),
   status: (sessionId: string) => get<wire.LessonStatus>(`${session(sessionId)}/lesson`),
   noteHint: (sessionId: string, hint: wire.HintOpened) => request("POST", `${session(sessionId)}/lesson/hints`, hint),
-  add: (file: File) => json<wire.AddedLesson>("POST", "/api/lessons", file),
+  add: (file: File, afresh: boolean) => json<wire.SavedLesson>("POST", `/api/lessons${afresh ? "" : "?ask"}`, file),
   start: (id: string, how: "resume" | "afresh") =>
     json<wire.SessionRef>("POST", `${one(id)}/start${how === "resume" ? "?resume" : ""}`),
   remove: (id: string) => request("DELETE", one(id)),

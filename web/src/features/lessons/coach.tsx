@@ -65,6 +65,7 @@ function Replaced({ id }: { id: string }) {
 function Band({ status }: { status: LessonStatus }) {
   const { tasks, tasksDone, stage } = status;
   const own = useLab((lab) => !lab.shared);
+  const watching = useLab((lab) => lab.shared === "watch");
   const all = useView((view) => view.showEverything === true);
   const [foldedAt, setFoldedAt] = useState<number>();
   const play = usePlay();
@@ -116,6 +117,7 @@ function Band({ status }: { status: LessonStatus }) {
             </span>
           </button>
         </h2>
+        {watching && <span className="text-sm">As the learner reads it</span>}
         {own && status.own && (
           <Link to="/lesson-builder" search={{ lesson: status.id }} className={buttonClass("link")}>
             Edit the lesson

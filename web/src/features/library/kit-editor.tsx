@@ -135,9 +135,12 @@ export function KitEditor({
                   type="checkbox"
                   className="size-4 accent-accent"
                   checked={on(name)}
-                  onChange={() => change({ on: on(name) ? ticked.filter((other) => other !== name) : [...ticked, name] })}
+                  onChange={() =>
+                    change({ on: on(name) ? ticked.filter((other) => other !== name) : [...ticked, name] })
+                  }
                 />
-                {name} {own.includes(name) && <span className="text-muted">{byHand(name) ? "by hand" : "pretend"}</span>}
+                {name}{" "}
+                {own.includes(name) && <span className="text-muted">{byHand(name) ? "by hand" : "pretend"}</span>}
               </label>
               {own.includes(name) && (
                 <LinkButton aria-label={`Remove ${name}`} onClick={() => removeTool(name)}>
@@ -154,7 +157,9 @@ export function KitEditor({
       {settings && (
         <p className="text-sm">
           It starts with {settings}.{" "}
-          <LinkButton onClick={() => change({ tuning: undefined, throughTools: undefined })}>Use the usual settings</LinkButton>
+          <LinkButton onClick={() => change({ tuning: undefined, throughTools: undefined })}>
+            Use the usual settings
+          </LinkButton>
         </p>
       )}
     </FormDialog>

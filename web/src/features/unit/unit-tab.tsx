@@ -199,6 +199,19 @@ export function UnitTab({ link }: { link: ClassLink }) {
           </p>
         </div>
       )}
+      {hasLessons && (
+        <div>
+          <Switch
+            on={unit.check_after === true}
+            onClick={() => edit(() => ({ check_after: !unit.check_after })).catch(report)}
+          >
+            <span className="text-ink">Open the second check</span>
+          </Switch>
+          <p className="text-muted text-sm">
+            Each learner takes it once, and then sees the right answers. Open it after the last lesson.
+          </p>
+        </div>
+      )}
       {!(hasLessons && hasResearch) && (
         <p className="text-muted text-sm">
           To assign {hasLessons ? "research" : "lessons"} too, tick {hasLessons ? "it" : "them"} in the class’s rules.

@@ -44,3 +44,9 @@ test("a question is heard once", () => {
   expect(spokenNews(running, asking, true)).toEqual(["The step is waiting for you. May bash run? It writes. rm x"]);
   expect(spokenNews(asking, asking, true)).toEqual([]);
 });
+
+test("a result that ends with a full stop gets no second one", () => {
+  const ran = session({ kind: "tools" }, "It is 86.");
+  Object.assign(ran.cards.get("a") as Card, { type: "tool-result", metadata: { toolName: "find" } });
+  expect(spokenNews(running, ran, false)[0]).toMatch(/find returned: It is 86\.$/);
+});

@@ -1,7 +1,7 @@
 import { pickCards, type Session } from "@/lab/session/session";
 import { cardText } from "@/lib/card-text";
 import { clip } from "@/lib/format";
-import { forSpeech } from "@/lib/speech";
+import { forSpeech, sentence } from "@/lib/speech";
 import type { Card, Question, Step } from "@/lib/wire.gen";
 import { headline } from "./step-text";
 
@@ -15,9 +15,9 @@ function cardWords(card: Card): string {
     case "summary":
       return card.content;
     case "tool-call":
-      return `${clip(cardText(card), longestData)}.`;
+      return sentence(clip(cardText(card), longestData));
     case "tool-result":
-      return `${toolName} ${isError ? "failed" : "returned"}: ${clip(card.content, longestData)}.`;
+      return sentence(`${toolName} ${isError ? "failed" : "returned"}: ${clip(card.content, longestData)}`);
     default:
       return "";
   }
@@ -25,7 +25,7 @@ function cardWords(card: Card): string {
 
 function stepWords(step: Step, { cards }: Session, alerted: boolean): string {
   const output = pickCards(cards, step.cardIds);
-  const opening = `Step ${step.stepNumber}: ${headline(step.kind, step, output)}.`;
+  const opening = sentence(`Step ${step.stepNumber}: ${headline(step.kind, step, output)}`);
   if (step.status !== "done") return step.status === "failed" && !alerted ? `${opening} ${step.error}` : opening;
   if (output.length === 0) return `${opening} The reply was empty.`;
   const rest = `The rest is under Steps, in step ${step.stepNumber}.`;

@@ -1,4 +1,5 @@
 import { Link } from "@tanstack/react-router";
+import { useState } from "react";
 import { AppMenu, Intro, Page } from "@/components/page";
 import { Button, buttonClass } from "@/components/ui/button";
 import { LoadError, Notice } from "@/components/ui/notice";
@@ -6,6 +7,7 @@ import { Switch } from "@/components/ui/switch";
 import { CheckPanel } from "@/features/check/panel";
 import { predictionRecord } from "@/features/experiments/api";
 import { RecordView } from "@/features/experiments/record";
+import { AfreshDialog } from "@/features/lessons/afresh-dialog";
 import { lessons } from "@/features/lessons/api";
 import { LevelView } from "@/features/lessons/level";
 import { OwnUnitSection } from "@/features/unit/own-unit";
@@ -89,11 +91,17 @@ function Figures({ progress }: { progress: Progress }) {
 
 function ForTeachers({ onChange }: { onChange: () => void }) {
   const task = useTask();
-  const add = async (files: File[]) => {
+  const [waiting, setWaiting] = useState<{ file: File; title: string }[]>([]);
+  const first = waiting[0];
+  const add = async (files: File[], allowed = false) => {
     for (const file of files) {
-      const { title, level, afresh, draft } = await lessons.add(file).catch((error: Error) => {
+      const { title, level, afresh, draft, held } = await lessons.add(file, allowed).catch((error: Error) => {
         throw Object.assign(error, { message: `${file.name} was not added. ${error.message}` });
       });
+      if (held) {
+        setWaiting((others) => [...others, { file, title }]);
+        continue;
+      }
       notify(
         `“${title}” is in level ${level}.${draft ? " It is a draft until you assign it to a class." : ""}${afresh ? " Its start or its checks changed, so everyone begins it afresh." : ""}`,
       );
@@ -115,6 +123,14 @@ function ForTeachers({ onChange }: { onChange: () => void }) {
         <Button onClick={() => chooseFiles((files) => task.run(() => add(files)))}>Add a lesson file</Button>
       </div>
       {task.error && <Notice tone="danger">{task.error.message}</Notice>}
+      {first && (
+        <AfreshDialog
+          key={first.file.name}
+          title={first.title}
+          onSubmit={() => add([first.file], true)}
+          onClose={() => setWaiting((all) => all.filter((other) => other !== first))}
+        />
+      )}
     </section>
   );
 }

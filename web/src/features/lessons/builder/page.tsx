@@ -2,7 +2,6 @@ import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
 import { AppMenu, Intro, Page } from "@/components/page";
 import { Button, buttonClass } from "@/components/ui/button";
-import { FormDialog } from "@/components/ui/dialog";
 import { DraftNotice } from "@/components/ui/draft-notice";
 import { SelectField, TextArea, TextField } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -13,6 +12,7 @@ import { useGoToSession } from "@/lib/go-to-session";
 import { useResource, useTask } from "@/lib/hooks";
 import { notify, report } from "@/lib/notify";
 import type { LessonEditor, LessonForm } from "@/lib/wire.gen";
+import { AfreshDialog } from "../afresh-dialog";
 import { lessons, levelName } from "../api";
 import { type Editing, grows, itemId, More, Section, textOf } from "./parts";
 import { Start } from "./start";
@@ -118,14 +118,7 @@ function Builder({ draftKey, editor, reload }: { draftKey: string; editor: Lesso
         </div>
       </Form>
       {held && (
-        <FormDialog
-          destructive
-          title="Make everyone begin it afresh?"
-          description="A class has this lesson, and you have changed its start, its checks or their order. Their progress, first guesses and written answers in it will leave the results, so download the sheet first."
-          action="Save it anyway"
-          onSubmit={() => save(held, true)}
-          onClose={() => setHeld(undefined)}
-        />
+        <AfreshDialog title={draft.value.title} onSubmit={() => save(held, true)} onClose={() => setHeld(undefined)} />
       )}
     </>
   );

@@ -152,7 +152,7 @@ export class Work {
   }
 
   /** Takes in what was saved from elsewhere. */
-  refresh = () => this.inTurn(async () => this.adopt(await research.record(this.id))).then(() => this.saveIfReopened());
+  refresh = () => this.inTurn(async () => this.adopt(await research.record(this.id)));
 
   resubmit = async () => {
     await this.autosave.flush();
@@ -167,12 +167,6 @@ export class Work {
     const asked = this.state.record;
     const { feedback, returned, shut } = await research.record(this.id);
     if (this.state.record === asked) this.store.setState({ record: { ...asked, feedback, returned, shut } });
-    this.saveIfReopened();
-  }
-
-  /** Saves the words that were refused while the question was shut. */
-  private saveIfReopened(): void {
-    if (!this.state.record.shut && this.autosave.store.getState().error?.code === "forbidden") this.autosave.tryFlush();
   }
 
   /** Saves, then moves. It stays put if that save took something out, which the student would otherwise never see. */
