@@ -76,11 +76,15 @@ export const Features = createContext<Feature[]>([]);
 /** Children are what shows where no feature fills the slot. One that does is given them too. */
 export function Slot<Name extends keyof Slots>({ name, ...props }: { name: Name } & Slots[Name]) {
   // The list never changes, so its places serve as keys.
-  const parts = [...use(Features).entries()].map(([place, { slots }]) => {
-    const Part = slots?.[name] as ComponentType<object> | undefined;
-    return Part && <Part key={place} {...props} />;
+  const parts = [
+    ...use(Features)
+      .filter(({ slots }) => slots?.[name])
+      .entries(),
+  ].map(([place, { slots }]) => {
+    const Part = slots?.[name] as ComponentType<object>;
+    return <Part key={place} {...props} />;
   });
-  return parts.some(Boolean) ? parts : (props as { children?: ReactNode }).children;
+  return parts.length > 0 ? parts : (props as { children?: ReactNode }).children;
 }
 
 /** The shell declares its list here, so that the compiler checks command ids without an import of any feature. */

@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { memo, type ReactNode, useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Icon } from "@/components/ui/icon";
 import { useDrag, type Zone } from "@/lab/drag";
 import { useTokens } from "@/lab/forecast/forecast";
@@ -63,11 +63,12 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
 
   const selectUpTo = useSelectUpTo(cards);
 
-  const toggleGroup = (index: number) => {
-    const next = new Set(open);
-    if (!next.delete(index)) next.add(index);
-    setOpen(next);
-  };
+  const toggleGroup = useCallback((index: number) => {
+    setOpen((open) => {
+      const next = new Set(open);
+      return next.delete(index) ? next : next.add(index);
+    });
+  }, []);
 
   /** The cache's marks from one place up to another. A closed group shows those that it hides. */
   const lines = (from: number, to: number) =>
@@ -123,7 +124,7 @@ export function Column({ zone, title, caption, empty, cards, marks = [], action 
                 {row.kind === "card" ? (
                   <CardView card={row.card} zone={zone} tabbable={row.key === tabStop} onSelectUpTo={selectUpTo} />
                 ) : (
-                  <Group row={row} onToggle={() => toggleGroup(row.index)} />
+                  <Group row={row} onToggle={toggleGroup} />
                 )}
                 {index === rows.length - 1 && lines(cards.length, cards.length + 1)}
               </li>
@@ -155,7 +156,12 @@ const DropLine = ({ className }: { className: string }) => (
   <div className={`absolute inset-x-0 z-10 h-0.5 rounded bg-accent ${className}`} />
 );
 
-function Group({ row, onToggle }: { row: Row & { kind: "group" }; onToggle: () => void }) {
+interface GroupProps {
+  row: Row & { kind: "group" };
+  onToggle: (index: number) => void;
+}
+
+const Group = memo(function Group({ row, onToggle }: GroupProps) {
   const ids = row.cards.map((card) => card.id);
   const selected = useView((view) => ids.every((id) => view.selection.includes(id)));
   const tokens = useTokens(row.cards);
@@ -168,7 +174,7 @@ function Group({ row, onToggle }: { row: Row & { kind: "group" }; onToggle: () =
         type="button"
         aria-expanded={row.open}
         className="flex min-h-8 w-full items-center gap-1 rounded-lg pr-2.5 pl-7"
-        onClick={onToggle}
+        onClick={() => onToggle(row.index)}
       >
         <span className="truncate font-medium">{name}</span>
         <Icon name={row.open ? "up" : "down"} className="size-3.5 text-muted" />
@@ -177,4 +183,4 @@ function Group({ row, onToggle }: { row: Row & { kind: "group" }; onToggle: () =
       <Tick label={`Select ${name}`} colour="var(--edge)" checked={selected} tabbable onToggle={toggleAll} />
     </div>
   );
-}
+});

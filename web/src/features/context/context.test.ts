@@ -26,7 +26,7 @@ const measured = (all: Card[], sent: Card[], forecast?: LabState["forecast"]) =>
 test("the meter counts instructions, tools that are on and cards in context", () => {
   const { total, shares } = measured(cards(3), cards(2));
   expect(total).toBe(127);
-  expect(shares.map((share) => share.id)).toEqual(["instructions", "tools", "c0", "c1"]);
+  expect(shares().map((share) => share.id)).toEqual(["instructions", "tools", "c0", "c1"]);
 });
 
 test("a forecast's sizes win, except for a newer card and rewritten instructions", () => {
@@ -53,16 +53,16 @@ test("the parts and the overhead add up, and a card takes its correction with it
 
 test("thousands of cards make few shares with the same sum", () => {
   const all = measured(cards(2000), cards(2000));
-  const shares = coarsen(all, 100);
+  const shares = coarsen(all.shares(), 100);
   expect(shares.length).toBeLessThanOrEqual(101);
   expect(shares.reduce((sum, share) => sum + share.tokens, 0)).toBe(all.total);
-  const later = coarsen(measured(cards(2100), cards(2100)), 100);
+  const later = coarsen(measured(cards(2100), cards(2100)).shares(), 100);
   expect(later.slice(0, shares.length - 1)).toEqual(shares.slice(0, -1));
 });
 
 test("joined shares give each type of card its part of the bar", () => {
   const mixed = cards(2000).map((card, i): Card => (i % 4 === 0 ? { ...card, type: "reasoning" } : card));
-  const reasoning = coarsen(measured(mixed, mixed), 100).filter((share) => share.type === "reasoning");
+  const reasoning = coarsen(measured(mixed, mixed).shares(), 100).filter((share) => share.type === "reasoning");
   expect(reasoning.reduce((sum, share) => sum + share.tokens, 0)).toBeCloseTo(5000, -3);
 });
 

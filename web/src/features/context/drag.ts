@@ -70,11 +70,12 @@ const pixelsPerMs = 0.9;
 /** Until the drag ends, scrolls the context while the pointer is near its top or bottom, and keeps the landing under it. */
 function scrollAtEdges(): void {
   const list = contextList();
-  let before = performance.now();
+  // The first frame has the card in hand to draw, and only notes the time.
+  let before: number | undefined;
   const frame = (now: number) => {
     const { ids, landing } = useDrag.getState();
     if (!list || ids.length === 0) return;
-    if (landing?.zone === "context") {
+    if (before !== undefined && landing?.zone === "context") {
       const { top, bottom } = list.getBoundingClientRect();
       const depth = (past: number) => Math.min(1, Math.max(0, past / edge));
       const push = depth(pointerY - bottom + edge) - depth(top + edge - pointerY);

@@ -1,4 +1,4 @@
-import { memo, useState } from "react";
+import { memo, useDeferredValue, useMemo, useState } from "react";
 import { LinkButton } from "@/components/ui/button";
 import { useCommand } from "@/lab/commands/command-button";
 import { countExactly } from "@/lab/forecast/follow-forecast";
@@ -24,6 +24,8 @@ const corrected = "Estimated from this model's earlier counts";
  */
 export function Meter() {
   const { total, parts, shares, exact } = useMeasure();
+  // The bar follows the figures, since it is the one part whose drawing goes through every card.
+  const drawn = useDeferredValue(shares);
   const window = useLab((lab) => lab.model?.window);
   const forecast = useLab(lastForecast);
   const stale = useIsCurrent() ? "" : "invisible";
@@ -56,7 +58,7 @@ export function Meter() {
           {forecast.cache.message.replace("cut here", "cut at the red line")}
         </p>
       )}
-      <Bar total={total} shares={shares} />
+      <Bar list={drawn} />
       {fill && (
         <div aria-hidden title="The model's whole window" className="mt-1.5 h-1 overflow-hidden rounded bg-stone/60">
           <div
@@ -93,14 +95,15 @@ function Sum({ instructions, tools, cards, overhead }: Measure["parts"]) {
   );
 }
 
-const Bar = memo(function Bar(measure: Omit<Measure, "parts">) {
+const Bar = memo(function Bar({ list }: { list: Measure["shares"] }) {
   const selection = useView((view) => view.selection);
-  const shares = coarsen(measure, mostShares);
+  const all = useMemo(() => list(), [list]);
+  const shares = useMemo(() => coarsen(all, mostShares), [all]);
   const marked = shares.some((share) => selection.includes(share.id));
   return (
     <div
       aria-hidden
-      className={`mt-1.5 flex h-3.5 overflow-hidden rounded bg-ground-mid ${measure.shares.length < 60 ? "gap-0.5" : ""}`}
+      className={`mt-1.5 flex h-3.5 overflow-hidden rounded bg-ground-mid ${all.length < 60 ? "gap-0.5" : ""}`}
     >
       {shares.map((share) => (
         <Slice key={share.id} {...share} faded={marked && !selection.includes(share.id)} />

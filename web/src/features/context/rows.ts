@@ -15,19 +15,15 @@ export const groupAt = (index: number) => index - (index % groupSize);
 export function toRows(cards: Card[], open: ReadonlySet<number>): Row[] {
   const folded = groupAt(Math.max(0, cards.length - recent));
   const rows: Row[] = [];
-  cards.forEach((card, index) => {
-    const group = groupAt(index);
-    if (index < folded && index === group) {
-      rows.push({
-        kind: "group",
-        key: `group ${index}`,
-        index,
-        cards: cards.slice(index, index + groupSize),
-        open: open.has(group),
-      });
+  for (let first = 0; first < cards.length; first += groupSize) {
+    const group = cards.slice(first, first + groupSize);
+    if (first < folded) {
+      rows.push({ kind: "group", key: `group ${first}`, index: first, cards: group, open: open.has(first) });
     }
-    if (index >= folded || open.has(group)) rows.push({ kind: "card", key: card.id, index, card });
-  });
+    if (first >= folded || open.has(first)) {
+      rows.push(...group.map((card, place): Row => ({ kind: "card", key: card.id, index: first + place, card })));
+    }
+  }
   return rows;
 }
 

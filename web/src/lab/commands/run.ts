@@ -1,5 +1,5 @@
-import { use, useMemo, useSyncExternalStore } from "react";
-import { type CommandId, Features } from "@/lab/feature";
+import { use, useSyncExternalStore } from "react";
+import { type CommandId, type Feature, Features } from "@/lab/feature";
 import { mayType, revealed } from "@/lab/level";
 import { pickCards, type Session } from "@/lab/session/session";
 import { shown, useLab } from "@/lab/session/store";
@@ -9,16 +9,19 @@ import type { LabCommand, Scene } from "./command";
 
 export type ListedCommand = LabCommand & { id: CommandId };
 
+/** Every button asks, and all share one list. */
+const listed = new WeakMap<Feature[], ListedCommand[]>();
+
 /** The commands of every feature. */
 export function useCommands(): ListedCommand[] {
   const features = use(Features);
-  return useMemo(
-    () =>
-      features.flatMap(({ commands = {} }) =>
-        Object.entries(commands).map(([id, command]) => ({ ...command, id: id as CommandId })),
-      ),
-    [features],
-  );
+  const all =
+    listed.get(features) ??
+    features.flatMap(({ commands = {} }) =>
+      Object.entries(commands).map(([id, command]) => ({ ...command, id: id as CommandId })),
+    );
+  listed.set(features, all);
+  return all;
 }
 
 export const commandTitle = ({ title, label }: LabCommand) => title ?? String(label);

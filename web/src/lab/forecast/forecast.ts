@@ -43,8 +43,13 @@ export function sizesFrom(
   };
 }
 
-export const sizesOf = (lab: LabState = useLab.getState()) =>
-  sizesFrom(lastForecast(lab), shown(lab), lab.model?.noTools);
+/** Every card on the screen asks at every change, and they share one answer. */
+let last: { lab: LabState; sizes: Sizes } | undefined;
+
+export function sizesOf(lab: LabState = useLab.getState()): Sizes {
+  if (last?.lab !== lab) last = { lab, sizes: sizesFrom(lastForecast(lab), shown(lab), lab.model?.noTools) };
+  return last.sizes;
+}
 
 export const useSize = (read: (sizes: Sizes) => number) => useLab((lab) => read(sizesOf(lab)));
 

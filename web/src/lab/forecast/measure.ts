@@ -15,8 +15,8 @@ export interface Measure {
   total: number;
   /** They add up to total. Overhead is what the provider adds and what its counts correct, so it may be negative. */
   parts: Record<"instructions" | "tools" | "cards" | "overhead", number>;
-  /** The parts that take room, in the order sent, with each card by itself. */
-  shares: Share[];
+  /** Lists the parts that take room, in the order sent, with each card by itself. */
+  shares: () => Share[];
 }
 
 type Measured = Pick<Session, "tools" | "enabledTools" | "cards" | "contextIds">;
@@ -26,34 +26,37 @@ export const toolsEstimate = ({ tools, enabledTools }: Measured, sizes: Sizes) =
 
 /** Estimates the next request. Every figure for it on the screen comes from here. */
 export function measure(session: Measured, sizes: Sizes): Measure {
-  const sent = pickCards(session.cards, session.contextIds).map((card) => ({
-    id: card.id,
-    type: card.type,
-    label: typeLabels[card.type],
-    tokens: sizes.card(card),
-  }));
   const { instructions } = sizes;
   const tools = toolsEstimate(session, sizes);
-  const cards = sent.reduce((sum, share) => sum + share.tokens, 0);
-  const sources = ["instructions", ...session.enabledTools.map((name) => `tool:${name}`), ...session.contextIds];
-  const corrected = sources.reduce((sum, source) => sum + sizes.correction(source), sizes.fixedOverhead);
+  const setup = ["instructions", ...session.enabledTools.map((name) => `tool:${name}`)];
+  let corrected = setup.reduce((sum, source) => sum + sizes.correction(source), sizes.fixedOverhead);
+  let cards = 0;
+  const sent = pickCards(session.cards, session.contextIds);
+  sent.forEach((card) => {
+    cards += sizes.card(card);
+    corrected += sizes.correction(card.id);
+  });
   const total = Math.max(0, instructions + tools + cards + corrected);
   const overhead = total - instructions - tools - cards;
-  const shares: Share[] = [
-    { id: "overhead", type: "setup", label: "Overhead", tokens: overhead },
-    { id: "instructions", type: "setup", label: "Instructions", tokens: instructions },
-    { id: "tools", type: "setup", label: "Tools", tokens: tools },
-    ...sent,
-  ];
-  return { total, parts: { instructions, tools, cards, overhead }, shares: shares.filter((share) => share.tokens > 0) };
+  const shares = () => {
+    const all: Share[] = [
+      { id: "overhead", type: "setup", label: "Overhead", tokens: overhead },
+      { id: "instructions", type: "setup", label: "Instructions", tokens: instructions },
+      { id: "tools", type: "setup", label: "Tools", tokens: tools },
+      ...sent.map((card) => ({ id: card.id, type: card.type, label: typeLabels[card.type], tokens: sizes.card(card) })),
+    ];
+    return all.filter((share) => share.tokens > 0);
+  };
+  return { total, parts: { instructions, tools, cards, overhead }, shares };
 }
 
 /**
  * Joins neighbours that are too thin to see, so that thousands of cards need few elements. What is too thin goes up
  * in doublings, so that a new card changes only the last of them.
  */
-export function coarsen({ total, shares }: Omit<Measure, "parts">, most: number): Share[] {
+export function coarsen(shares: Share[], most: number): Share[] {
   if (shares.length <= most) return shares;
+  const total = shares.reduce((sum, share) => sum + share.tokens, 0);
   const thin = 2 ** Math.ceil(Math.log2(total / most));
   const runs: { first: Share; all: Share[]; tokens: number }[] = [];
   for (const share of shares) {

@@ -5,7 +5,7 @@ import { dismiss, moveOn, notify, report, useNotices } from "@/lib/notify";
 import type { Command } from "@/lib/wire.gen";
 import { send, viewBranch } from "./follow";
 import { flushInstructions, instructionsDraft } from "./instructions-draft";
-import { applyMove, type Move, reverse, sameOrder } from "./moves";
+import { applyMove, type Move, type PastMove, reverse, sameOrder } from "./moves";
 import type { Session } from "./session";
 import { isBusy, type LabState, shown, update, useLab } from "./store";
 
@@ -110,9 +110,9 @@ export async function takeStep(command: Command): Promise<void> {
 export const stopStep = () => queue.then(() => send({ type: "step:cancel" }));
 
 /** Shows a move at once and sends it in turn. If it is refused, the cards go back. */
-function sendMove(move: Move): Promise<void> {
+function sendMove(move: Move, undoable: PastMove[]): Promise<void> {
   const change = scopedUpdate();
-  change((lab) => ({ moves: [...lab.moves, move] }));
+  change((lab) => ({ moves: [...lab.moves, move], undoable }));
   return act(({ contextIds, seq }) => ({
     type: "context:update",
     contextIds: applyMove(contextIds, move),
@@ -127,8 +127,7 @@ export function moveCards(move: Move): boolean {
   const before = shown().contextIds;
   if (sameOrder(before, applyMove(before, move))) return false;
   const past = { ...move, before };
-  update((lab) => ({ undoable: [...lab.undoable.slice(1 - undoDepth), past] }));
-  sendMove(move).catch((error) => {
+  sendMove(move, [...useLab.getState().undoable.slice(1 - undoDepth), past]).catch((error) => {
     update((lab) => ({ undoable: lab.undoable.filter((other) => other !== past) }));
     report(error);
   });
@@ -140,8 +139,9 @@ export function undoMove(): string[] {
   const past = useLab.getState().undoable.at(-1);
   if (!past) return [];
   const move = reverse(shown().contextIds, past);
-  update((lab) => ({ undoable: lab.undoable.slice(0, -1) }));
-  if (move.ids.length > 0) sendMove(move).catch(report);
+  const undoable = useLab.getState().undoable.slice(0, -1);
+  if (move.ids.length > 0) sendMove(move, undoable).catch(report);
+  else update({ undoable });
   return move.ids;
 }
 

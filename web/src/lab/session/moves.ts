@@ -11,10 +11,9 @@ export interface Move {
 
 export function applyMove(context: string[], { ids, target }: Move): string[] {
   const moving = new Set(ids);
-  const others = (order: string[]) => order.filter((id) => !moving.has(id));
   // Nearly always the context is still the one that the move was made for.
-  if (sameOrder(others(context), others(target))) return target;
-  const staying = new Set(others(context));
+  if (alikeWithout(moving, context, target)) return target;
+  const staying = new Set(context.filter((id) => !moving.has(id)));
   const followers = new Map<string | undefined, string[]>();
   let run: string[] = [];
   followers.set(undefined, run);
@@ -27,6 +26,19 @@ export function applyMove(context: string[], { ids, target }: Move): string[] {
     }
   }
   return [...(followers.get(undefined) ?? []), ...[...staying].flatMap((id) => [id, ...(followers.get(id) ?? [])])];
+}
+
+/** Whether two orders differ in the moving cards alone. Only where they differ is a card looked up. */
+function alikeWithout(moving: Set<string>, a: string[], b: string[]): boolean {
+  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+    if (a[i] === b[j]) {
+      i++;
+      j++;
+    } else if (moving.has(a[i] ?? "")) i++;
+    else if (moving.has(b[j] ?? "")) j++;
+    else return false;
+  }
+  return true;
 }
 
 export const sameOrder = (a: readonly string[], b: readonly string[]) =>

@@ -56,6 +56,7 @@ export const useLab = create<LabState>(() => ({
 export function update(change: Partial<LabState> | ((lab: LabState) => Partial<LabState>)): void {
   useLab.setState((lab) => {
     const next = { ...lab, ...(typeof change === "function" ? change(lab) : change) };
+    if (next.active === lab.active && next.viewing === lab.viewing && next.moves === lab.moves) return next;
     const base = next.viewing?.session ?? next.active;
     if (!base || (next.viewing && !next.viewing.session && !lab.session)) return { ...next, session: undefined };
     const moved = next.moves.reduce(applyMove, base.contextIds);

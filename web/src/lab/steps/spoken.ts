@@ -45,7 +45,7 @@ function questionWords({ kind, cardId, toolName, reason = "", detail }: Question
  * new question. With alerted, a failure's cause is left to the alert among the steps. A cell speaks for itself.
  */
 export function spokenNews(before: Session, now: Session, alerted: boolean): string[] {
-  const ended = now.steps.filter((step, place) => {
+  const ended = (now.steps === before.steps ? [] : now.steps).filter((step, place) => {
     const was = before.steps[place];
     const news = was?.take !== step.take || was.status !== step.status;
     return news && step.status !== "running" && step.kind !== "message" && step.kind !== "cell";

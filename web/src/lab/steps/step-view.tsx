@@ -46,7 +46,8 @@ export const StepView = memo(function StepView({ step, last }: { step: Step; las
         aria-label={`Step ${step.stepNumber}`}
         data-step={step.stepNumber}
         aria-busy={running}
-        className="group/step isolate flex gap-2.5 sm:gap-3"
+        // With a transform of its own, a step is not painted again when those above it fold away.
+        className="group/step flex translate-0 gap-2.5 sm:gap-3"
       >
         <span
           aria-hidden
