@@ -21,17 +21,20 @@ function ofThePage(trace: Entry[]): Entry[] {
   return trace.filter(({ pid, tid, ts }) => pid === page.pid && tid === page.tid && ts >= page.ts);
 }
 
-/** Gives the milliseconds of every stretch. */
-function stretchesIn(own: Entry[]): number[] {
-  const stretches: { start: number; end: number; drawn?: boolean }[] = [];
-  for (const { name, ts, dur = 0 } of own.sort((a, b) => a.ts - b.ts)) {
+/** Gives the milliseconds of every stretch, by the clock and of processor time. */
+function stretchesIn(own: Entry[]) {
+  const stretches: { start: number; end: number; worked: number; drawn?: boolean }[] = [];
+  for (const { name, ts, dur = 0, tdur = 0 } of own.sort((a, b) => a.ts - b.ts)) {
     const last = stretches.at(-1);
     if (name === "Commit" && last) last.drawn = true;
     if (name !== "RunTask") continue;
-    if (last && !last.drawn && ts - last.end < rest) last.end = ts + dur;
-    else stretches.push({ start: ts, end: ts + dur });
+    if (last && !last.drawn && ts - last.end < rest) Object.assign(last, { end: ts + dur, worked: last.worked + tdur });
+    else stretches.push({ start: ts, end: ts + dur, worked: tdur });
   }
-  return stretches.map(({ start, end }) => (end - start) / 1000);
+  return {
+    clock: stretches.map(({ start, end }) => (end - start) / 1000),
+    processor: stretches.map(({ worked }) => worked / 1000),
+  };
 }
 
 function summary(times: number[]): string {
@@ -43,8 +46,9 @@ function summary(times: number[]): string {
 /**
  * Prints how long the page's one thread was held at a stretch, scripts, layout and painting included.
  * It reads a trace, because a timer in the page would keep a core busy and so slow what it measures.
+ * It gives the longest stretch's processor time, which a busy computer changes far less than the clock's.
  */
-export async function held(page: Page, name: string, action: () => Promise<unknown>) {
+export async function held(page: Page, name: string, action: () => Promise<unknown>): Promise<number> {
   const browser = page.context().browser();
   if (!browser) throw new Error("The page has no browser to trace.");
   const categories = ["blink.user_timing", "devtools.timeline", "disabled-by-default-devtools.timeline"];
@@ -53,8 +57,7 @@ export async function held(page: Page, name: string, action: () => Promise<unkno
   await action();
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   const own = ofThePage(JSON.parse(String(await browser.stopTracing())).traceEvents);
-  console.log(`${name}: ${summary(stretchesIn(own))}`);
-  // A busy computer changes this far less.
-  const tasks = own.filter((entry) => entry.name === "RunTask");
-  console.log(`  processor time of its tasks: ${summary(tasks.map(({ tdur = 0 }) => tdur / 1000))}`);
+  const { clock, processor } = stretchesIn(own);
+  console.log(`${name}: ${summary(processor)}\n  by the clock: ${summary(clock)}`);
+  return Math.max(...processor);
 }

@@ -1,9 +1,12 @@
-// Prints how the lab holds up with 2,000 cards and 1,000 steps. It checks that each action worked, and not its time.
+// Prints how the lab holds up with 2,000 cards and 1,000 steps. It fails if an action holds the page past the aim.
+import type { Locator } from "@playwright/test";
 import { expect, test } from "../e2e/browser/support/fixtures";
 import { pointIn } from "../e2e/browser/support/lab-page";
-import type { Reply } from "../e2e/browser/support/programs";
 import { seed } from "../e2e/browser/support/socket";
 import { held } from "./held";
+
+/** Two frames, in milliseconds of processor time. */
+const aim = 33;
 
 test("a long session", async ({ page, lab, double, glassbox }) => {
   await double.queue(
@@ -33,41 +36,66 @@ test("a long session", async ({ page, lab, double, glassbox }) => {
   console.log(`open: ${Math.round(Number(await opened.jsonValue()))} ms`);
   await lab.forecast();
 
+  const measure = async (name: string, action: () => Promise<unknown>) =>
+    expect.soft(await held(page, name, action), name).toBeLessThan(aim);
+  // Playwright's own locators search the whole page on its thread, and would be measured with it.
+  const shows = (selector: string, text = "") =>
+    page.waitForFunction(({ selector, text }) => document.querySelector(selector)?.textContent.includes(text), {
+      selector,
+      text,
+    });
+  const forecast = () => shows('[aria-label="Token meter"] [aria-expanded]:not(.invisible)');
+
   await lab.message.focus();
-  await held(page, "typing", () => page.keyboard.type("What do they all come to, in the end?", { delay: 40 }));
+  await measure("typing", () => page.keyboard.type("What do they all come to, in the end?", { delay: 40 }));
 
-  const [from, to] = [await pointIn(lab.cards(lab.context).last()), await pointIn(lab.offstage)];
-  await page.mouse.move(...from);
-  await held(page, "dragging", async () => {
-    await page.mouse.down();
-    await page.mouse.move(...to, { steps: 40 });
-  });
-  await held(page, "dropping", () => page.mouse.up());
-  await expect(lab.cards(lab.offstage)).toHaveCount(1);
-  await lab.saved();
-
-  const stream = async (name: string, step: number, reply: Reply) => {
-    await double.queue(reply);
-    const send = await pointIn(lab.control("Send"));
-    await held(page, name, async () => {
-      await page.mouse.click(...send);
-      await page.waitForFunction(
-        (step) =>
-          document.querySelector(`[aria-label="Step ${step}"][aria-busy="false"]`)?.textContent.includes("The end."),
-        step,
-      );
+  const move = async (where: string, card: Locator, place: Locator, down: number) => {
+    const [[x, y], to] = [await pointIn(card), await pointIn(place, down)];
+    await page.mouse.move(x, y);
+    await measure(`picking up, to go ${where}`, async () => {
+      await page.mouse.down();
+      await page.mouse.move(x + 10, y);
+    });
+    await measure(`dragging ${where}`, () => page.mouse.move(...to, { steps: 40 }));
+    await measure(`dropping ${where}`, async () => {
+      await page.mouse.up();
+      await forecast();
     });
   };
+  await move("offstage", lab.cards(lab.context).last(), lab.offstage, 0.5);
+  await expect(lab.cards(lab.offstage)).toHaveCount(1);
+  await move("into the context", lab.cards(lab.offstage), lab.context, 0.5);
+  await expect(lab.cards(lab.offstage)).toHaveCount(0);
+
   const reason = "They come to a **large** number, and here is why.\n\n";
-  await stream("sending, and an answer that comes at once", 1003, { text: `${reason.repeat(60)}The end.` });
-  await lab.forecast();
+  const start = async (name: string, button: string, until: () => Promise<unknown>) => {
+    const point = await pointIn(lab.control(button));
+    await measure(name, async () => {
+      await page.mouse.click(...point);
+      await until();
+    });
+  };
+  const ended = async (step: number) => {
+    await shows(`[aria-label="Step ${step}"][aria-busy="false"]`, "The end.");
+    await forecast();
+  };
+
+  await double.queue({ text: `${reason}The end.`, hold: true });
+  await start("starting a step", "Send", () => shows('[aria-label="Step 1003"]', "They"));
+  await measure("ending a step", async () => {
+    await double.release();
+    await ended(1003);
+  });
+
+  await double.queue({ text: `${reason.repeat(60)}The end.` });
+  await lab.message.fill("Why is that?");
+  await start("a whole step, whose answer comes at once", "Send", () => ended(1005));
 
   const list = "- Add the *next* number to `total`, and carry on.\n".repeat(8);
   const code = `\`\`\`js\n${"total = total + next;\n".repeat(12)}\`\`\`\n\n`;
   const section = `## A way to add\n\n${reason.repeat(5)}${list}\n${code}`;
-  await lab.message.fill("And how would I check that?");
-  await stream("sending, and an answer at 100 words a second", 1005, {
-    text: `${section.repeat(4)}The end.`,
-    wordMs: 10,
-  });
+  await double.queue({ text: `${section.repeat(4)}The end.`, wordMs: 10 });
+  await lab.add("And how would I check that?");
+  await lab.forecast();
+  await start("a whole step, at 100 words a second", "Continue: call the model", () => ended(1007));
 });

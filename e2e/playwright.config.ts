@@ -7,6 +7,28 @@ const onPath = ["chromium-headless-shell", "chromium", "chromium-browser"]
   .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
   .find(existsSync);
 
+/** The browser as people have it, which the benchmarks measure. */
+export const chromium = {
+  executablePath: process.env.CHROMIUM || onPath,
+  args: [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",
+    "--no-proxy-server",
+    // classroom.test stands for another computer on plain HTTP, and 127.0.0.2 for a LAN. No other name resolves at all.
+    "--host-resolver-rules=MAP classroom.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2",
+  ],
+};
+
+// A test's page lives for seconds, too short for an optimising compiler or more threads and processes to pay.
+const thrifty = [
+  "--js-flags=--no-turbofan --no-maglev --single-threaded --min-semi-space-size=32",
+  "--in-process-gpu",
+  "--enable-features=NetworkServiceInProcess2",
+];
+
 export default defineConfig({
   testDir: "browser",
   outputDir: "test-results",
@@ -20,18 +42,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 15_000,
     screenshot: "only-on-failure",
-    launchOptions: {
-      executablePath: process.env.CHROMIUM || onPath,
-      args: [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-        "--disable-gpu",
-        "--no-proxy-server",
-        // classroom.test stands for another computer on plain HTTP, and 127.0.0.2 for a LAN. No other name resolves at all.
-        "--host-resolver-rules=MAP classroom.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2",
-      ],
-    },
+    launchOptions: { ...chromium, args: [...chromium.args, ...thrifty] },
   },
 });
