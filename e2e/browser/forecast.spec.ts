@@ -100,7 +100,7 @@ test("a warm cache is looked at again as time passes", async ({ page, lab }) => 
     await route.fulfill({ json: { ...forecast, cache: { tokens: 0, reason: "expired", message: "Expired." } } });
   });
   await page.clock.fastForward("06:00");
-  await expect(lab.button(/^next step:/)).toHaveText("next step: cache expired", { timeout: 5000 });
+  await expect(lab.button(/^next step:/)).toHaveText("next step: cache expired");
 });
 
 test("sizes stay put and add up, a summary follows its cards' edits, and a branch shows its own spending", async ({

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import AxeBuilder from "@axe-core/playwright";
 import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
 import { LabPage } from "./lab-page";
@@ -96,12 +98,19 @@ export const openHome = (page: Page, glassbox: Glassbox) => page.goto(`${glassbo
 export const refusedWith = (status: number) => new RegExp(`status of ${status}`);
 export const serverDown = /ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE|WebSocket connection to/;
 
+const besideAxe = createRequire(import.meta.resolve("@axe-core/playwright"));
+const axeSource = readFileSync(besideAxe.resolve("axe-core/axe.min.js"), "utf8");
+
 /** Holds the screen to WCAG 2.2 AA and to its own width. With SCREENSHOTS set to a folder, it also saves a picture there. */
 export async function checkScreen(page: Page, name: string): Promise<void> {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
-  const { violations } = await new AxeBuilder({ page })
+  // Left to itself, the builder compiles axe twice for every scan.
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(`${axeSource};0`);
+  const { violations } = await new AxeBuilder({ page, axeSource: ";" })
     .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
+    // What lies behind an open dialog can be neither read nor reached.
+    .exclude("body:has([role=dialog]) > #root")
+    .options({ reporter: "no-passes", preload: false })
     .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
     .analyze();
   const found = violations.flatMap(({ id, nodes }) =>
