@@ -191,14 +191,15 @@ func TestAnEditorsFilesBecomeCardsAndItsSecretsAreKeptNowhere(t *testing.T) {
 	})
 	site := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
 	t.Cleanup(site.Close)
+	h.projectFile("where", "the project")
 	e := h.editor(acp.ClientCapabilities{}, "--permission-mode", "auto", "--no-verify")
 	id := e.open(h.cwd,
 		acp.McpServer{Http: &acp.McpServerHttpInline{Type: "http", Name: "My site", Url: site.URL, Headers: []acp.HttpHeader{{Name: "Authorization", Value: "Bearer " + token}}}},
-		acp.McpServer{Stdio: &acp.McpServerStdio{Name: "broken", Command: "sh", Args: []string{"-c", "echo no luck with $PAT >&2"}, Env: []acp.EnvVariable{{Name: "PAT", Value: token + "2"}}}},
+		acp.McpServer{Stdio: &acp.McpServerStdio{Name: "broken", Command: "sh", Args: []string{"-c", "echo no luck with $PAT in $(cat where) >&2"}, Env: []acp.EnvVariable{{Name: "PAT", Value: token + "2"}}}},
 		acp.McpServer{Sse: &acp.McpServerSseInline{Type: "sse", Name: "old", Url: site.URL, Headers: []acp.HttpHeader{}}})
 	whoami := calls("call_tool", `{"name":"My-site.whoami"}`)
 	h.double.Queue(calls("search_tools", `{"query":"whoami"}`), whoami)
-	e.says(id, "Who am I?", `"old" is not used`, "no luck with [hidden]", "other: My-site.whoami", "You sent Bearer [secret:")
+	e.says(id, "Who am I?", `"old" is not used`, "no luck with [hidden] in the project", "other: My-site.whoami", "You sent Bearer [secret:")
 	h.double.Queue(whoami)
 	e.says(e.open(h.cwd), "And I?", "There is no tool")
 

@@ -177,6 +177,8 @@ func (b *bubblewrap) mounts(p runSpec) []string {
 			at[path] = []string{"--bind", path, path}
 		case p.view[path] == readable:
 			at[path] = []string{"--ro-bind", path, path}
+		case p.substitutes[path] != "":
+			at[path] = []string{"--ro-bind", p.substitutes[path], path}
 		case isDir(path):
 			at[path], readOnlyLast = []string{"--tmpfs", path}, append(readOnlyLast, path)
 		default:

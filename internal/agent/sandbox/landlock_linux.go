@@ -84,8 +84,12 @@ func (j landlocked) run(ctx context.Context, p runSpec) (int, error) {
 	changes := p.view.changes()
 	secrets := slices.DeleteFunc(slices.Clone(changes), func(path string) bool { return p.view[path] != hidden })
 	for _, path := range changes {
-		if p.view[path] != hidden {
-			rules.allow(path, p.view[path], secrets)
+		switch p.view[path] {
+		case writable:
+			rules.allow(path, writable, slices.Concat(secrets, p.frozen))
+		case readable:
+			rules.allow(path, readable, secrets)
+		case hidden:
 		}
 	}
 	// Semaphores are files there, with names that cannot be known ahead.
@@ -95,17 +99,17 @@ func (j landlocked) run(ctx context.Context, p runSpec) (int, error) {
 	return supervised(ctx, helperRequest{Argv: p.shellArgv(), Env: pairs(p.env, p.Env), Dir: p.dir, Landlock: rules, Owner: p.owner}, p.Command)
 }
 
-// allow opens path, less the secrets in it. A rule holds for all below it, so
-// a folder with a secret can only be listed, and its other entries get their own.
-func (r *ruleset) allow(path string, a access, secrets []string) {
+// allow opens path, less the exceptions in it. A rule holds for all below it, so
+// a folder with an exception can only be listed, and its other entries get their own.
+func (r *ruleset) allow(path string, a access, exceptions []string) {
 	switch {
-	case slices.Contains(secrets, path):
-	case slices.ContainsFunc(secrets, func(secret string) bool { return within(secret, path) }):
+	case slices.Contains(exceptions, path):
+	case slices.ContainsFunc(exceptions, func(exception string) bool { return within(exception, path) }):
 		r.List = append(r.List, path)
 		entries, _ := os.ReadDir(path)
 		for _, entry := range entries {
 			if entry.Type()&fs.ModeSymlink == 0 {
-				r.allow(filepath.Join(path, entry.Name()), a, secrets)
+				r.allow(filepath.Join(path, entry.Name()), a, exceptions)
 			}
 		}
 	case a == writable:

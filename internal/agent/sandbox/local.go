@@ -44,9 +44,13 @@ type runSpec struct {
 	gate *gate.Gate
 	// blank, if set, is an empty file to stand for each hidden one.
 	blank string
+	// substitutes are the folders that a jail with mounts shows in place of hidden ones.
+	substitutes map[string]string
+	// frozen are the paths that a rule makes read-only.
+	frozen []string
 }
 
-// local runs commands on this machine. Its fields, but for git, do not change once it is open.
+// local runs commands on this machine. Its fields, but for git and histories, do not change once it is open.
 type local struct {
 	policy Policy
 	host   host
@@ -64,8 +68,9 @@ type local struct {
 	// owner is the workspace's, when root works in another user's.
 	owner *owner.Owner
 	// prepare does what only a real command needs, once.
-	prepare func()
-	git     gitGuard
+	prepare   func()
+	git       gitGuard
+	histories histories
 }
 
 // probeTimeout allows for a busy machine; a probe takes milliseconds.
@@ -278,7 +283,7 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 			p.fixed = append(p.fixed, filepath.Join(workspace, ".git")) // so that the workspace cannot be moved within one
 			defer watchGit(dir, l.view)(c.Stderr)
 		}
-		if err := l.withhold(&p); err != nil {
+		if err := l.withhold(ctx, &p); err != nil {
 			return 0, err
 		}
 		if l.jail.describe().Name == Landlock {
@@ -296,12 +301,8 @@ func (l *local) run(ctx context.Context, c Command) (int, error) {
 
 // runReadOnly needs no guard on git's files, which would only put back what the person changes meanwhile.
 func (l *local) runReadOnly(ctx context.Context, p runSpec) (int, error) {
-	for path, access := range p.view {
-		if access == writable && path != l.home {
-			p.view[path] = readable
-		}
-	}
-	if err := l.withhold(&p); err != nil {
+	p.view.freeze(l.home)
+	if err := l.withhold(ctx, &p); err != nil {
 		return 0, err
 	}
 	return l.policy.Limits.watch(ctx, l.jail, p)

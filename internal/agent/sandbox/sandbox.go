@@ -60,8 +60,8 @@ type Policy struct {
 	Repository string
 	// Further are folders beside the workspace that are as writable as it is, free of links. A remote sandbox has none.
 	Further []string
-	// Withheld, if set, is asked before each command for the paths that it may not read, and those that it may not change.
-	Withheld func() (unread, unwritten []string)
+	// Rules, if set, are asked before each command.
+	Rules Rules
 	// ReadOnly are further folders to read. Missing ones are skipped.
 	ReadOnly []string
 	// Hidden are out of reach, also inside the workspace or a toolchain.

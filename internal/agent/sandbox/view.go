@@ -31,6 +31,15 @@ func (v view) at(path string) access {
 	}
 }
 
+// freeze leaves nothing writable but one path.
+func (v view) freeze(except string) {
+	for path, a := range v {
+		if a == writable && path != except {
+			v[path] = readable
+		}
+	}
+}
+
 // around is the access that path would have without a rule of its own.
 func (v view) around(path string) access { return v.at(filepath.Dir(path)) }
 

@@ -170,13 +170,14 @@ func boundsText(b session.Bounds) string {
 	for _, dir := range b.Folders {
 		lines = append(lines, "The file tools and commands can also read and change "+dir+".")
 	}
+	folders := len(lines)
 	for _, set := range b.Rules {
-		if len(set.Deny) > 0 {
-			lines = append(lines, fmt.Sprintf("Denied by %s: %.1500s", set.Source, strings.Join(set.Deny, ", ")))
+		if held := slices.DeleteFunc(slices.Clone(set.Deny), func(rule string) bool { return !deny.Holds(rule) }); len(held) > 0 {
+			lines = append(lines, fmt.Sprintf("Denied by %s: %.1500s", set.Source, strings.Join(held, ", ")))
 		}
 	}
-	if slices.ContainsFunc(b.Rules, func(set session.RuleSet) bool { return len(set.Deny) > 0 }) {
-		lines = append(lines, "To commands, a file or folder that may not be read looks empty or cannot be opened. It is unchanged.")
+	if len(lines) > folders {
+		lines = append(lines, "To commands, a file or folder that may not be read looks empty or cannot be opened, in git's history too. It is unchanged.")
 	}
 	return strings.Join(lines, "\n")
 }

@@ -104,16 +104,14 @@ func (ws *sharedWorkspace) ruleOn(command string) *deny.Rule {
 	return cmp.Or(rule, ws.rules.Tool(bash, ""))
 }
 
-// unenforced says what a sandbox cannot do for the rules about files.
-func unenforced(rules *deny.Rules, box sandbox.Kind) (warnings []string) {
-	if box == sandbox.None && (rules.HidesFiles() || rules.FreezesFiles()) {
+// unenforced says what the rules about files lack, or cost, in a sandbox.
+func unenforced(rules *deny.Rules, box sandbox.Kind) []string {
+	switch {
+	case !rules.HidesFiles() && !rules.FreezesFiles():
+	case box == sandbox.None:
 		return []string{"With no sandbox, only the file tools are sure to keep the deny rules about files. A command is refused if it names a file that may not be read, but can still find it."}
+	case box == sandbox.Landlock:
+		return []string{"To guard the files that deny rules name, Landlock cannot let commands make or remove files directly in the folders above them. Install bubblewrap to lift that."}
 	}
-	if box == sandbox.Landlock && rules.HidesFiles() {
-		warnings = append(warnings, "To hide the files that deny rules name, Landlock cannot let commands make or remove files directly in the folders above them. Install bubblewrap to lift that.")
-	}
-	if box == sandbox.Landlock && rules.FreezesFiles() {
-		warnings = append(warnings, "Under Landlock, the rules that deny an edit hold for the file tools, but not for commands.")
-	}
-	return warnings
+	return nil
 }

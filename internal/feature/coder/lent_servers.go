@@ -21,14 +21,20 @@ const EditorAuthor = "editor"
 type lentServers = atomic.Pointer[mcp.Servers]
 
 // Lend gives this session an editor's MCP servers, in place of any that it had. They are kept only in memory:
-// the log gets their names, and their secrets are masked like Glassbox's own.
+// the log gets their names, and their secrets are masked like Glassbox's own. A program runs where it would if .mcp.json named it.
 func (o *Opened) Lend(ctx context.Context, servers []config.MCPServer) error {
 	a, err := o.running()
 	if err != nil {
 		return err
 	}
 	var names []string
-	for _, s := range servers {
+	servers = slices.Clone(servers)
+	for i, s := range servers {
+		if s.Command != "" {
+			offer := Offer{server: s}
+			a.unguarded.placeProgram(&offer, "")
+			servers[i] = offer.server
+		}
 		names = append(names, s.Name)
 		for name, value := range s.Secrets() {
 			a.lentSecrets.Store(name, value)

@@ -51,6 +51,8 @@ func (a *agent) describeCommand(t session.Terms, c shell.Request) harness.Action
 		action.Grant = "read-only " + action.Grant // or allowing it now would allow it once it can do harm
 	} else if danger := shell.Judge(c.Command); danger != "" {
 		action.Risk, why = harness.Dangerous, append(why, danger)
+	} else if how := a.rewritesHistory(t, c.Command); how != "" {
+		action.Risk, why = harness.Dangerous, append(why, "The command can discard commits or staged work ("+how+"), which undo does not restore.")
 	} else if loss := a.unrestorable(t, c.Command); loss != "" {
 		action.Risk, why = harness.Dangerous, append(why, loss+", so what the command may delete or overwrite could not be restored.")
 	} else if prefix := shell.Prefix(c.Command); prefix != "" {
@@ -67,6 +69,22 @@ func (a *agent) describeCommand(t session.Terms, c shell.Request) harness.Action
 	}
 	action.Why = strings.Join(why, " ")
 	return action
+}
+
+// rewritesHistory names what a command would discard of git's, where the sandbox lets it write there.
+func (a *agent) rewritesHistory(t session.Terms, command string) string {
+	how := shell.RewritesHistory(command)
+	if how == "" || unconfined(t) {
+		return how
+	}
+	box, err := a.sandbox(t)
+	if err != nil || isRemote(t) {
+		return ""
+	}
+	if info, err := box.Ready(context.Background()); err != nil || info.Name != sandbox.Landlock {
+		return ""
+	}
+	return how
 }
 
 // unrestorable names what a command would destroy for good, where that could lead to a question.

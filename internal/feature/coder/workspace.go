@@ -113,9 +113,9 @@ func (c *Coder) openWorkspace(dir string, b session.Bounds) (*sharedWorkspace, e
 	}
 	ws.rules = deny.Compile(b.Rules, places)
 	var guard workspace.Guard
-	var withheld func() (unread, unwritten []string)
+	var rules sandbox.Rules
 	if ws.rules.GuardsFiles() {
-		guard, withheld = ws.rules.Guard, ws.rules.Withheld
+		guard, rules = ws.rules.Guard, ws.rules
 	}
 	files := whole.With(guard, ws.further...)
 	ws.files, ws.setup = files, setup{config: c.Config, project: whole.With(guard), writable: files, unseen: unseen}
@@ -124,7 +124,7 @@ func (c *Coder) openWorkspace(dir string, b session.Bounds) (*sharedWorkspace, e
 	ws.checkpoints = checkpoint.Open(checkpointsIn(c.Config), whole.With(nil, ws.further...))
 	ws.policy = sandbox.Policy{
 		Workspace: dir, Repository: files.Repository(), ReadOnly: ws.skills.Folders(), Hidden: hidden, Cache: filepath.Join(c.Config.DataDir, "sandbox"), Environ: c.Environ,
-		Further: further, Withheld: withheld, Files: ws.walk, E2BKey: c.Config.Agent.E2BKey, OpenSandboxKey: c.Config.Agent.OpenSandboxKey,
+		Further: further, Rules: rules, Files: ws.walk, E2BKey: c.Config.Agent.E2BKey, OpenSandboxKey: c.Config.Agent.OpenSandboxKey,
 		Limits: sandbox.Limits{MemoryMB: c.Config.Agent.MaxMemoryMB, Processes: c.Config.Agent.MaxProcesses, FileMB: c.Config.Agent.MaxFileMB},
 	}
 	ws.git, ws.web, ws.servers = git.New(files), web.New(ws.mayFollow), mcp.New(c.Config.MCP, files, filepath.Join(c.Config.DataDir, "mcp"))

@@ -66,13 +66,9 @@ func (j judge) find(args []word) string {
 }
 
 func (j judge) git(args []word) string {
-	start := 0
-	for ; start < len(args) && strings.HasPrefix(args[start].text, "-"); start++ {
-		if slices.Contains([]string{"-C", "-c", "--git-dir", "--work-tree", "--namespace"}, args[start].text) && start+1 < len(args) {
-			if start++; strings.HasPrefix(args[start].text, "alias.") {
-				return computed
-			}
-		}
+	start := gitCommandAt(args)
+	if slices.ContainsFunc(args[:start], func(w word) bool { return strings.HasPrefix(w.text, "alias.") }) {
+		return computed
 	}
 	if start == len(args) {
 		return ""

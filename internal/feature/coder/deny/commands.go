@@ -73,8 +73,8 @@ func (r *Rules) Command(script string) (found *Rule, sure bool) {
 	return found, true
 }
 
-// NamedBy gives the rule against reading a file that a script names, or nil. It serves where a file cannot be hidden:
-// with no sandbox, and in git's history. With gitOnly it looks only at git's arguments.
+// NamedBy gives the rule against reading a file that a script names, or nil. It serves with no sandbox, where a file cannot be hidden.
+// With gitOnly it looks only at git's arguments, so that the model is given the reason and not an empty file.
 func (r *Rules) NamedBy(script string, gitOnly bool) *Rule {
 	if !r.HidesFiles() {
 		return nil

@@ -44,6 +44,7 @@ type Rules struct {
 	Understood []*Rule
 	Problems   []Problem
 
+	sets   []session.RuleSet
 	places Places
 	// reads and edits have one list for each source, since an exception holds only within its own.
 	reads, edits [][]pathRule
@@ -100,7 +101,7 @@ func Names(patterns []string, tool string) bool {
 
 // Compile reads no file but for following links.
 func Compile(sets []session.RuleSet, places Places) *Rules {
-	r := &Rules{places: places}
+	r := &Rules{sets: sets, places: places}
 	for _, set := range sets {
 		r.reads, r.edits = append(r.reads, nil), append(r.edits, nil)
 		for i, text := range slices.Concat(set.Deny, set.Ask) {
@@ -118,6 +119,15 @@ func Compile(sets []session.RuleSet, places Places) *Rules {
 		}
 	}
 	return r
+}
+
+// Key is the same for the same rules in the same places.
+func (r *Rules) Key() string { return fmt.Sprintf("%q %q", r.sets, r.places) }
+
+// Holds reports whether a deny rule is understood, and forbids something that Glassbox can do.
+func Holds(text string) bool {
+	r := &Rules{places: Places{Workspace: "/", Home: "/"}, reads: [][]pathRule{nil}, edits: [][]pathRule{nil}}
+	return r.add(&Rule{Text: strings.TrimSpace(text)}, "/") == nil
 }
 
 // Resolve makes a path absolute that starts from the workspace, or with "~/" from the home folder.

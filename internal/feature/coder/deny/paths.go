@@ -150,6 +150,9 @@ func holdsAny(lists [][]pathRule) bool {
 // HidesFiles reports whether any rule denies reading a path.
 func (r *Rules) HidesFiles() bool { return holdsAny(r.reads) }
 
+// Hides reports whether a rule denies reading a path.
+func (r *Rules) Hides(name string) bool { return first(r.reads, name) != nil }
+
 // GuardsFiles reports whether any rule denies reading or changing a path.
 func (r *Rules) GuardsFiles() bool { return r.HidesFiles() || holdsAny(r.edits) }
 

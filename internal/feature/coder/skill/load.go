@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -83,6 +84,8 @@ func (s *Set) Tool() tool.Tool {
 func (s *Set) load(ctx context.Context, args loadArgs) (string, error) {
 	skill, ok := s.find(args.Name)
 	switch {
+	case ok && skill.Manual && (args.File == "" || strings.EqualFold(filepath.Base(args.File), fileName)):
+		return "", fmt.Errorf("only the person can start the skill %s, by typing /%[1]s. Tell them if the task needs it", skill.Name)
 	case !ok && s.rows(0) == "":
 		return "", errors.New("there are no skills to load. Go on without one")
 	case args.Name == "":

@@ -35,7 +35,7 @@ type Skill struct {
 	Dir string
 	// InProject is true if Dir is in the workspace.
 	InProject bool
-	// Manual skills are for the person to ask for by name, and are not listed to the model.
+	// Manual skills are for the person to ask for by name, and the model can load only their other files.
 	// Background ones are only for the model.
 	Manual, Background bool
 	// Takes hints at its arguments.

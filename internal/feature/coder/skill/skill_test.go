@@ -88,14 +88,16 @@ func TestTheProjectsSkillWins(t *testing.T) {
 		t.Errorf("Folders = %v", s.Folders())
 	}
 	for args, want := range map[string]string{
-		`{"name":"deploy"}`:                    "Run make ship.\n\n[The skill's folder is \".agents/skills/deploy\"",
-		`{"name":"PDF"}`:                       `docs/pdf". Give load_skill one of its files to read it: "ref/forms.md".`,
-		`{"name":"pdf","file":"ref/forms.md"}`: "Fill\nthem.",
-		`{"name":"pdf","file":"forms.md"}`:     `no file "forms.md"`,
-		`{"name":"linked"}`:                    "Run " + top + "/home/dotfiles/linked/go.sh",
-		`{"name":"stowed"}`:                    "Asked for.",
-		`{"name":"pfd"}`:                       "- pdf: Forms.",
-		`{}`:                                   "- linked: By folder.",
+		`{"name":"deploy"}`:                     "Run make ship.\n\n[The skill's folder is \".agents/skills/deploy\"",
+		`{"name":"PDF"}`:                        `docs/pdf". Give load_skill one of its files to read it: "ref/forms.md".`,
+		`{"name":"pdf","file":"ref/forms.md"}`:  "Fill\nthem.",
+		`{"name":"pdf","file":"forms.md"}`:      `no file "forms.md"`,
+		`{"name":"linked"}`:                     "Run " + top + "/home/dotfiles/linked/go.sh",
+		`{"name":"stowed"}`:                     "only the person can start",
+		`{"name":"stowed","file":"./SKILL.md"}`: "only the person can start",
+		`{"name":"stowed","file":"notes.md"}`:   "no file",
+		`{"name":"pfd"}`:                        "- pdf: Forms.",
+		`{}`:                                    "- linked: By folder.",
 	} {
 		contains(t, load(t, s, args), want)
 	}
