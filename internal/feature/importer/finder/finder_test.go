@@ -155,7 +155,9 @@ INSERT INTO part VALUES ('p2', 'm1', 's', '{"type":"text","text":"Mend it"}'), (
 		`{"info":{"role":"user","id":"m1","sessionID":"s"},"parts":[`+
 		`{"type":"text","text":"Added","synthetic":true,"id":"p1","sessionID":"s","messageID":"m1"},`+
 		`{"type":"text","text":"Mend it","id":"p2","sessionID":"s","messageID":"m1"}]},`+
-		`{"info":{"role":"assistant","id":"m2","sessionID":"s"},"parts":[]}]}`)
+		`{"info":{"role":"assistant","id":"m2","sessionID":"s"},"parts":[]}]}`+"\n"+
+		`{"info":{"id":"sub","title":"","directory":"/shop","version":"1","revert":null},"messages":[`+
+		`{"info":{"role":"user","id":"m3","sessionID":"sub"},"parts":[{"type":"text","text":"Look","id":"p3","sessionID":"sub","messageID":"m3"}]}]}`)
 
 	_, err = db.ExecContext(t.Context(), "DROP TABLE part")
 	rig.Must(t, err)

@@ -61,33 +61,36 @@ func listOpencode(ctx context.Context, path string) (found []entry, err error) {
 	return found, err
 }
 
-// opencodeParts has a row for each part, and one for a message that has none.
+// opencodeParts has a row for each part, and one for a message that has none: the session's, and then its sub-agents'.
 const opencodeParts = `
+WITH RECURSIVE family(id) AS (SELECT ?1 UNION SELECT s.id FROM session s JOIN family f ON s.parent_id = f.id)
 SELECT json_object('id', s.id, 'title', s.title, 'directory', s.directory, 'version', s.version, 'revert', json(s.revert)),
 	m.id, json_set(m.data, '$.id', m.id, '$.sessionID', s.id),
 	coalesce(json_set(p.data, '$.id', p.id, '$.sessionID', s.id, '$.messageID', m.id), '')
 FROM session s JOIN message m ON m.session_id = s.id LEFT JOIN part p ON p.message_id = m.id
-WHERE s.id = ? ORDER BY m.time_created, m.id, p.id`
+WHERE s.id IN family ORDER BY s.id <> ?1, s.id, m.time_created, m.id, p.id`
 
-// exportOpencode gives a session as opencode export prints it.
+// exportOpencode gives a session as opencode export prints it, and then each of its sub-agents'.
 func exportOpencode(ctx context.Context, path, session string) (_ transcript.File, done func(), _ error) {
 	r, w := io.Pipe()
 	defer r.Close()
 	go func() {
-		out, last := bufio.NewWriter(w), ""
+		out, last, lastInfo := bufio.NewWriter(w), "", ""
 		err := eachRow(ctx, path, func(rows *sql.Rows) error {
 			var info, id, message, part string
 			if err := rows.Scan(&info, &id, &message, &part); err != nil {
 				return err
 			}
 			before := `]},{"info":` + message + `,"parts":[`
-			switch last {
-			case "":
-				before = `{"info":` + info + `,"messages":[` + strings.TrimPrefix(before, "]},")
-			case id:
+			switch opening := `{"info":` + info + `,"messages":[` + strings.TrimPrefix(before, "]},"); {
+			case last == "":
+				before = opening
+			case info != lastInfo:
+				before = "]}]}\n" + opening
+			case id == last:
 				before = ","
 			}
-			last = id
+			last, lastInfo = id, info
 			_, err := out.WriteString(before + part)
 			return err
 		}, opencodeParts, session)

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -36,6 +37,12 @@ type codex struct {
 	unsent bool
 	// opens holds Call.Open, by whether the history holds the instructions.
 	opens map[bool]*Text
+
+	family *codexFamily
+	spawns []spawn
+	began  int64
+	// inheriting is set while a forked sub-agent's rollout repeats its parent's.
+	inheriting bool
 }
 
 type codexPlace struct {
@@ -46,21 +53,32 @@ type codexPlace struct {
 }
 
 func readCodex(r *reading) error {
-	c := &codex{reading: r, Conversation: r.addConversation(""), opens: map[bool]*Text{}}
-	err := r.records(c.record)
+	return newCodex(r, &codexFamily{said: map[[sha256.Size]byte]bool{}}).readAll()
+}
+
+func newCodex(r *reading, family *codexFamily) *codex {
+	return &codex{reading: r, Conversation: r.addConversation(""), opens: map[bool]*Text{}, family: family}
+}
+
+func (c *codex) readAll() error {
+	err := c.records(c.record)
 	if c.open != nil && c.inTask { // the rest of its reply, and its usage, are left for a later import
 		c.Calls, c.Rest = c.Calls[:len(c.Calls)-1], c.open
 	} else if c.closeReply(); c.unsent {
 		c.Rest = c.ask()
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return c.readSubagents()
 }
 
 func (c *codex) record(line gjson.Result) {
 	kind, payload, at := line.Get("type").Str, line.Get("payload"), timeOf(line.Get("timestamp"))
 	switch {
 	case kind == "session_meta" && c.ID == "": // a fork repeats its parent's
-		c.ID, c.Folder, c.instructions = kept(payload.Get("id")), kept(payload.Get("cwd")), kept(firstOf(payload, "base_instructions.text", "base_instructions"))
+		c.ID, c.Folder, c.instructions = kept(payload.Get("id")), cmp.Or(c.Folder, kept(payload.Get("cwd"))), kept(firstOf(payload, "base_instructions.text", "base_instructions"))
+		c.began, c.Title, c.inheriting = at, kept(line.Get(spawnedBy+".agent_path")), payload.Get("forked_from_id").Str != ""
 		var tools []string
 		for _, def := range payload.Get("dynamic_tools").Array() {
 			schema := cmp.Or(firstOf(def, "inputSchema", "input_schema").Raw, `{"type":"object"}`)
@@ -77,7 +95,9 @@ func (c *codex) record(line gjson.Result) {
 		c.usage(payload.Get("usage"), payload.Get("thread_token_usage.total_tokens").Int())
 	case kind == "event_msg":
 		c.event(payload)
-	case kind == "session_meta", kind == "world_state", has(line, "record_type"):
+	case kind == "session_meta":
+		c.inheriting = len(c.Calls) == 0
+	case kind == "world_state", has(line, "record_type"):
 	case kind == "" && c.ID == "" && has(line, "id"): // the oldest files have a bare header, and bare items
 		c.ID = kept(line.Get("id"))
 	case !payload.Exists() && slices.Contains([]string{"message", "reasoning", "function_call", "function_call_output"}, kind):
@@ -132,6 +152,8 @@ func (c *codex) item(item gjson.Result, at int64) {
 	switch text := item.Get("content.0.text").Str; {
 	case !item.IsObject(), item.Get("type").Str == "ghost_snapshot":
 		return
+	case isModelItem(item) && c.inherits(item):
+		c.FirstMessage = ""
 	case isModelItem(item):
 		if c.open == nil {
 			c.open = c.ask()
@@ -148,7 +170,11 @@ func (c *codex) item(item gjson.Result, at int64) {
 		c.closeReply()
 		c.unsent = true
 	}
-	c.hold(item, at)
+	if c.hold(item, at); !c.inheriting {
+		c.noteSpawn(item)
+	} else {
+		c.early = nil // it was the parent's
+	}
 }
 
 func (c *codex) hold(item gjson.Result, at int64) {

@@ -11,7 +11,7 @@ func isOpencode(first gjson.Result) bool {
 	return has(first, "info.id") && (has(first, "messages.0.parts") || firstOf(first, "info.projectID", "info.directory").Exists())
 }
 
-// opencode reads what `opencode export` prints.
+// opencode reads what `opencode export` prints. Those of its sub-agents may follow it.
 type opencode struct {
 	*reading
 	*Conversation
@@ -23,6 +23,8 @@ type opencode struct {
 	// question is the message that asked for a summary, and tail the first of those that outlast it.
 	question, tail    string
 	compacted, unsent bool
+	// started gives the call that started each sub-agent, by its id.
+	started map[string]string
 }
 
 type clearing struct {
@@ -31,11 +33,15 @@ type clearing struct {
 }
 
 func readOpencode(r *reading) error {
-	o := &opencode{reading: r, Conversation: r.addConversation("")}
+	o := &opencode{reading: r, Conversation: r.addConversation(""), started: map[string]string{}}
 	err := r.each([]string{".messages[]"}, func(path string, value gjson.Result) {
 		switch role := value.Get("info.role").Str; {
 		case path == ".info":
-			o.ID, o.Title, r.Folder = kept(value.Get("id")), kept(value.Get("title")), kept(value.Get("directory"))
+			if o.ID != "" {
+				o.end()
+				o = &opencode{reading: r, Conversation: r.addConversation(""), started: o.started}
+			}
+			o.ID, o.Title, r.Folder = kept(value.Get("id")), kept(value.Get("title")), cmp.Or(r.Folder, kept(value.Get("directory")))
 		case path != ".messages[]":
 		case role == "user":
 			o.user(value.Get("info"), value.Get("parts").Array())
@@ -45,10 +51,21 @@ func readOpencode(r *reading) error {
 			r.skip("message of " + role)
 		}
 	})
+	o.end()
+	for _, c := range r.Conversations[1:] {
+		c.CallID = o.started[c.ID]
+		delete(o.started, c.ID)
+	}
+	if len(o.started) > 0 {
+		r.note(subagentsUnread)
+	}
+	return err
+}
+
+func (o *opencode) end() {
 	if o.unsent {
 		o.Rest = o.ask(0)
 	}
-	return err
 }
 
 func (o *opencode) user(info gjson.Result, parts []gjson.Result) {
@@ -118,6 +135,9 @@ func (o *opencode) step(info gjson.Result, parts []gjson.Result, began, ended in
 		case "tool":
 			id := kept(part.Get("callID"))
 			reply = append(reply, block{kind: toolCall, id: id, name: part.Get("tool").Str, text: textOf(state.Get("input"))})
+			if child := kept(state.Get("metadata.sessionId")); child != "" && part.Get("tool").Str == "task" {
+				o.started[child] = cmp.Or(o.started[child], id)
+			}
 			result := block{kind: toolResult, id: id, failed: state.Get("status").Str != "completed", inner: []block{said(textOf(state.Get("output")))}}
 			if result.failed {
 				result.inner = []block{said(cmp.Or(state.Get("error").Str, "[Tool execution was interrupted]"))}

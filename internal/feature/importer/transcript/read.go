@@ -183,12 +183,10 @@ func (r *reading) records(visit func(record gjson.Result)) error {
 
 // beside reads, in place of the file, each one that matches a pattern in a folder beside it.
 func (r *reading) beside(folder, pattern string, read func(path string) error) error {
-	main := r.file
-	defer func() { r.file = main }()
-	if main.Path == "" || !filepath.IsLocal(folder) {
+	if r.file.Path == "" || !filepath.IsLocal(folder) {
 		return nil
 	}
-	folder = filepath.Join(filepath.Dir(main.Path), folder)
+	folder = filepath.Join(filepath.Dir(r.file.Path), folder)
 	return filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil && path == folder {
 			return nil // most sessions have none
@@ -197,17 +195,27 @@ func (r *reading) beside(folder, pattern string, read func(path string) error) e
 		} else if matches, _ := filepath.Match(pattern, entry.Name()); !matches || !entry.Type().IsRegular() {
 			return nil
 		}
-		file, done, err := Open(path)
-		if err == nil {
-			defer done()
-			r.file, r.progress = file, func(float64) {}
-			err = read(path)
-		}
-		if err != nil && r.ctx.Err() == nil {
-			return fault.New(fault.UnreadableFile, "In the sub-agent's file %s: %v", entry.Name(), err)
-		}
-		return err
+		return r.instead(path, read)
 	})
+}
+
+// subagentsUnread is the note for a session whose sub-agents are not in the file, and were not found from it.
+const subagentsUnread = "Its sub-agents are kept apart, and were not read, so its totals lack them. To get them too, use glassbox import --last or Find other agents’ sessions."
+
+// instead reads a sub-agent's file in place of the main one.
+func (r *reading) instead(path string, read func(path string) error) error {
+	main := r.file
+	defer func() { r.file = main }()
+	file, done, err := Open(path)
+	if err == nil {
+		defer done()
+		r.file, r.progress = file, func(float64) {}
+		err = read(path)
+	}
+	if err != nil && r.ctx.Err() == nil {
+		return fault.New(fault.UnreadableFile, "In the sub-agent's file %s: %v", filepath.Base(path), err)
+	}
+	return err
 }
 
 // skip counts a record of a kind that is not known.
