@@ -23,12 +23,12 @@ import (
 )
 
 type whyFlags struct {
-	check        check.Check
-	args         []string
-	step         int
-	samples      *int
-	requests     string
-	json, dryRun bool
+	check           check.Check
+	args            []string
+	step            int
+	samples         *int
+	model, requests string
+	json, dryRun    bool
 }
 
 func whyCommand() *cobra.Command {
@@ -44,6 +44,7 @@ func whyCommand() *cobra.Command {
 	f.StringVar(&w.check.Calls, "calls", "", "explain why it asked for this `TOOL`")
 	f.StringArrayVar(&w.args, "arg", nil, "with --calls, explain an argument's value, as `NAME=VALUE`; what is not JSON is text")
 	f.IntVar(&w.step, "step", 0, "ask about step `N`, not the last that did it")
+	f.StringVar(&w.model, "model", "", "the `provider/model` to ask in place of the step's own, as when that is retired")
 	samples := f.Int("samples", 0, "send no request more than `N` times, from 8 to 50 (default 30)")
 	f.StringVar(&w.requests, "requests", "", "write the two requests behind each cause into the folder `DIR`")
 	f.BoolVarP(&w.dryRun, "dry-run", "n", false, "only say what it would take")
@@ -99,12 +100,15 @@ func (w *whyFlags) run(ctx context.Context, id string, out, notes io.Writer) (er
 		}
 	}
 	lab := experiment.New(a.Engine)
-	ask := experiment.ExperimentAsk{Kind: string(experiment.KindWhy), Subjects: []experiment.TakeName{{Step: w.step}}, Check: w.check, Samples: w.samples}
+	ask := experiment.ExperimentAsk{Kind: string(experiment.KindWhy), Subjects: []experiment.TakeName{{Step: w.step, Model: w.model}}, Check: w.check, Samples: w.samples}
 	plan, err := lab.Estimate(ctx, s, ask)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(notes, "Why %s? Step %d. %s\n", plain.Visible(w.check.Name()), w.step, plain.WhyEstimate(plan))
+	if plan.Warning != "" {
+		fmt.Fprintln(notes, "Warning:", plan.Warning)
+	}
 	if w.dryRun && w.json {
 		return json.NewEncoder(out).Encode(plan)
 	} else if w.dryRun {

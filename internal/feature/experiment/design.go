@@ -37,8 +37,10 @@ type design struct {
 	trials []*engine.Trial
 	calls  []forecast
 	// layout is a Why's, and fixed the second side of a fix.
-	layout   *layout
-	fixed    engine.Variant
+	layout *layout
+	fixed  engine.Variant
+	// before is how the unchanged request did in the Why that a fix follows.
+	before   Proportion
 	estimate Estimate
 	// cases, if there are any, go with the trials.
 	cases []Case
@@ -54,7 +56,7 @@ type forecast struct {
 // Estimate says what an experiment would take. It calls no model.
 func (l *Service) Estimate(ctx context.Context, s *engine.Session, ask ExperimentAsk) (Estimate, error) {
 	closeAbandoned(ctx, s)
-	d, err := newDesign(ctx, s, ask)
+	d, err := newDesign(ctx, s, ask, true)
 	if err != nil {
 		return Estimate{}, err
 	}
@@ -65,7 +67,8 @@ func (l *Service) Estimate(ctx context.Context, s *engine.Session, ask Experimen
 	return d.estimate, nil
 }
 
-func newDesign(ctx context.Context, s *engine.Session, ask ExperimentAsk) (d *design, err error) {
+// newDesign takes a fix that has no texts yet, if it is only for an estimate.
+func newDesign(ctx context.Context, s *engine.Session, ask ExperimentAsk, estimating bool) (d *design, err error) {
 	d = &design{ExperimentStarted: ExperimentStarted{Kind: Kind(ask.Kind), Check: ask.Check, Probe: ask.Short}}
 	t, known := kinds[d.Kind]
 	switch {
@@ -83,10 +86,12 @@ func newDesign(ctx context.Context, s *engine.Session, ask ExperimentAsk) (d *de
 		return nil, fault.New(fault.BadRequest, `Say what to explain: some words ("contains"), a tool that was called ("tool"), or any "check".`)
 	}
 	switch {
+	case d.Kind != KindCompare && d.Kind != KindWhy && slices.ContainsFunc(ask.Subjects, func(name TakeName) bool { return name.Model != "" }):
+		err = fault.New(fault.BadRequest, "Only Compare and Why? can use another model than the step's own.")
 	case ask.Fix == nil:
 		d.Subjects, err = findSubjects(s, ask.Subjects, t.subjects)
 	case d.Kind == KindCompare:
-		s.Read(func(v engine.View) { err = d.planFix(v, *ask.Fix) })
+		s.Read(func(v engine.View) { err = d.planFix(v, *ask.Fix, estimating) })
 	default:
 		err = fault.New(fault.BadRequest, `A "fix" is tried by an experiment of the kind "compare".`)
 	}
@@ -109,6 +114,16 @@ func newDesign(ctx context.Context, s *engine.Session, ask ExperimentAsk) (d *de
 	} else if needed > d.Samples {
 		d.estimate.Warning = fmt.Sprintf("With %d of each, even the clearest result could be luck, so nothing can be proved. It takes at least %d runs.", d.Samples, needed)
 	}
+	if d.before.Runs > 0 {
+		if needed := runsToShowFix(d.before); ask.Samples == nil {
+			d.Samples = needed
+		} else if needed > d.Samples && d.estimate.Warning == "" {
+			d.estimate.Warning = fmt.Sprintf("With %d of each, a fix that works could look like luck. %d runs would very likely show it.", d.Samples, needed)
+		}
+	}
+	if err := d.warnOfMissing(s); err != nil {
+		return nil, err
+	}
 	d.addUp()
 	return d, nil
 }
@@ -124,9 +139,6 @@ func findSubjects(s *engine.Session, names []TakeName, want int) ([]Subject, err
 		s.Read(func(v engine.View) { subject, err = findSubject(v, name) })
 		if err != nil {
 			return nil, err
-		}
-		if name.Model != "" && want == 1 {
-			return nil, fault.New(fault.BadRequest, "Only a comparison can use another model than the step's own.")
 		}
 		subject.Model = cmp.Or(name.Model, subject.Model)
 		subjects[i] = subject
@@ -158,7 +170,7 @@ func (d *design) prepare(ctx context.Context, s *engine.Session) error {
 		}
 		trial, err := s.Prepare(ctx, v)
 		if fault.Is(err, fault.UnknownModel) && len(d.Subjects) == 1 {
-			return fault.New(fault.UnknownModel, "%v An experiment uses its step's own model, so first choose another in the lab, and retry the step on a branch.", err)
+			return fault.New(fault.UnknownModel, "%v An experiment uses its step's own model, so first choose another in the lab, and retry the step on a branch. glassbox why takes --model.", err)
 		} else if err != nil {
 			return err
 		}
@@ -172,6 +184,21 @@ func (d *design) prepare(ctx context.Context, s *engine.Session) error {
 	}
 	d.prepareSearch(s)
 	return d.refuseMissingTool(s)
+}
+
+// warnOfMissing says before anything is spent that a transcript lacks part of the request.
+func (d *design) warnOfMissing(s *engine.Session) (err error) {
+	for _, subject := range d.Subjects {
+		var base *engine.Base
+		s.Read(func(v engine.View) { base, err = v.Base(v.Session.Call(subject.StartSeq).Input.Setup) })
+		if err != nil {
+			return err
+		} else if base != nil && len(base.Missing) > 0 {
+			d.estimate.Warning = strings.TrimSpace(base.Repairs()[0].Message + " " + d.estimate.Warning)
+			break
+		}
+	}
+	return nil
 }
 
 // refuseMissingTool spares a search for a call that cannot come back, since the transcript left its tool out.

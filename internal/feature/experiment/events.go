@@ -56,7 +56,7 @@ type Subject struct {
 	Take     int    `json:"take"`
 	// StartSeq names the take on every branch that shares it.
 	StartSeq int64 `json:"startSeq"`
-	// Model is the take's own, unless another is being compared with it.
+	// Model is the take's own, unless another is asked in its place.
 	Model string `json:"model"`
 }
 

@@ -71,7 +71,7 @@ func (l *Service) Why(ctx context.Context, s *engine.Session, of TakeName, ask W
 // start gives a channel that receives why the experiment did not finish, or nil, once its end is stored.
 func (l *Service) start(ctx context.Context, s *engine.Session, ask ExperimentAsk) (id string, ended <-chan error, err error) {
 	closeAbandoned(ctx, s)
-	d, err := newDesign(ctx, s, ask)
+	d, err := newDesign(ctx, s, ask, false)
 	if err != nil {
 		return "", nil, err
 	}

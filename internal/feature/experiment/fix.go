@@ -29,23 +29,26 @@ type Remedy struct {
 }
 
 // planFix takes a comparison's subjects and check from the Why, and works out the change.
-func (d *design) planFix(v engine.View, ask FixAsk) error {
+func (d *design) planFix(v engine.View, ask FixAsk, estimating bool) error {
 	why := StateOf(v.Session).Experiment(ask.ExperimentID)
 	if why == nil {
 		return errNoSuchExperiment
 	}
 	r := readWhy(v.Session, why)
 	claim, evidence := r.best()
+	unwritten := estimating && len(ask.Texts) == 0
 	if len(evidence) == 0 {
 		return fault.New(fault.BadRequest, "That experiment found no cause, so there is nothing to fix.")
-	} else if len(ask.Texts) != len(evidence) {
+	} else if len(ask.Texts) != len(evidence) && !unwritten {
 		return fault.New(fault.BadRequest, `A fix needs one of "texts" for each part of the cause, which has %d.`, len(evidence))
 	}
 	if of := why.Subjects[0]; v.Session.Branch(of.BranchID) == nil || of.Step < 1 || of.Step > len(v.Session.Branch(of.BranchID).Steps) {
 		return fault.New(fault.NotFound, "The step that this experiment is about is on no branch.")
 	}
 	d.Subjects, d.Check, d.Probe = []Subject{why.Subjects[0], why.Subjects[0]}, why.Check, why.Probe
-	d.fixed = newVariant(why.Subjects[0])
+	if d.fixed, d.before = newVariant(why.Subjects[0]), r.share(unchanged(why, 0)); unwritten {
+		return nil
+	}
 	type source struct {
 		id     string
 		schema bool
@@ -140,6 +143,9 @@ func (d *design) branchWithFix(ctx context.Context, s *session.Session) (events 
 	input, after := s.Call(of.StartSeq).Input, s.Branch(of.BranchID).Steps[of.Step-1].After
 	kept := slices.DeleteFunc(slices.Clone(input.Context), func(id string) bool { return v.Without[id] })
 	setup := input.Setup
+	if of.Model != s.Call(of.StartSeq).Model {
+		setup.SelectedModel = of.Model
+	}
 	if text, changed := v.Texts[model.SourceInstructions]; changed {
 		setup.Instructions = text
 	}
@@ -187,6 +193,8 @@ func fixOf(x *Stored, view Experiment) *Fix {
 		fix.Verdict, fix.Headline = "works", "The fix works."
 	case differs:
 		fix.Verdict, fix.Headline = "helps", "The fix helps, but not every time."
+	default:
+		fix.Summary += " That could be luck, so try it again with more runs."
 	}
 	return fix
 }

@@ -28,6 +28,21 @@ func fisher(a, m, b, n int) float64 {
 	return min(p, 1)
 }
 
+// runsToShowFix is the fewest runs a side, in tens, with which a fix that works is nine times in ten seen to, given how often it happened before.
+func runsToShowFix(before Proportion) (n int) {
+	rate := float64(before.Hits+1) / float64(before.Runs+2)
+	for n = 10; n < MaxSamples; n += 10 {
+		seen := 0.0
+		for hits := n; fisher(hits, n, 0, n) <= alpha; hits-- {
+			seen += choose(n, hits) * math.Pow(rate, float64(hits)) * math.Pow(1-rate, float64(n-hits))
+		}
+		if seen >= 0.9 {
+			break
+		}
+	}
+	return n
+}
+
 func choose(n, k int) float64 {
 	ways := 1.0
 	for i := range min(k, n-k) {

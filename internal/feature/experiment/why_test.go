@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"glassbox/internal/base/fault"
@@ -333,4 +334,42 @@ func TestTheFirstReleasesWhyIsStillRead(t *testing.T) {
 	a := b.await("x_1").Why
 	rig.Equal(t, [][]string{withVerdict(a, "matters"), withVerdict(a, "noise"), withVerdict(a, "needed")}, [][]string{{"instructions"}, ids[:2], ids[2:]})
 	rig.Equal(t, []any{a.Outcome, a.Calls, a.Together, a.Cards[0].Effect}, []any{"each_card", 50, [][]string{ids[:2]}, 1.0})
+}
+
+func TestAFixGetsEnoughRunsToShow(t *testing.T) {
+	rig.Equal(t, []int{runsToShowFix(Proportion{Hits: 5, Runs: 5}), runsToShowFix(Proportion{Hits: 6, Runs: 10}), runsToShowFix(Proportion{Hits: 1, Runs: 30})}, []int{10, 20, 50})
+
+	b := newFixture(t, rig.Claude)
+	b.notes(3)
+	b.Step()
+	var sent atomic.Int32
+	b.Double.Respond(func(seen double.Seen) double.Reply {
+		return double.Reply{Text: map[bool]string{true: "A zebra.", false: "No idea."}[bytes.Contains(seen.Body, []byte("<0>")) && sent.Add(1)%3 > 0]}
+	})
+	id := b.why().ExperimentID
+	unwritten := b.fix(id)
+	plan := b.plan(unwritten)
+	unwritten.Samples = new(5)
+	rig.Holds(t, b.plan(unwritten).Warning, "could look like luck", true)
+	_, err := b.service.Start(t.Context(), b.Session, unwritten)
+	refused(t, err, fault.BadRequest, "texts")
+	x := b.run(b.fix(id, ""))
+	rig.Equal(t, []any{x.Fix.Verdict, x.Samples, plan.Samples > 10}, []any{"works", plan.Samples, true})
+}
+
+func TestWhyAndItsFixCanAskAnotherModel(t *testing.T) {
+	b := newFixture(t, rig.Claude)
+	b.notes(3)
+	b.knows("Note", "zebra")
+	b.Step()
+	b.knows("<0>")
+	ask := b.ask(KindWhy, 0, "zebra")
+	ask.Subjects[0].Model = rig.Chat
+	why := b.run(ask)
+	rig.Equal(t, found(why.Why), "alone: Note <0>.")
+	rig.Holds(t, why.Why.Summary, rig.Chat+", and not of the step's own model", true)
+	fix := b.run(b.fix(why.ID, ""))
+	b.WaitFor(func(s wire.State) bool { return s.BranchID == fix.Subjects[1].BranchID })
+	b.Retry()
+	rig.Equal(t, []string{fix.Fix.Verdict, b.State.SelectedModel, string(b.Double.Last().Body)}, []string{"works", rig.Chat, b.sent(fix.ID, 1)})
 }

@@ -92,6 +92,8 @@ func (r reading) best() (Claim, []cause.Evidence) {
 	return Claim{}, nil
 }
 
+func (r reading) asksAnother() bool { return r.Subjects[0].Model != r.take.Model }
+
 func (r reading) attribution() *Attribution {
 	a := &Attribution{ExperimentID: r.ID, Samples: r.Samples, Cards: []CardEffect{}, Together: [][]string{}, Causes: []Cause{}, Test: whyTest, Threshold: alpha}
 	for _, arm := range r.Arms {
@@ -106,7 +108,9 @@ func (r reading) attribution() *Attribution {
 	} else {
 		effects = r.readSearch(a)
 	}
-	a.Headline, a.Summary = r.inWords(a)
+	if a.Headline, a.Summary = r.inWords(a); r.asksAnother() {
+		a.Summary += " The runs were of " + r.Subjects[0].Model + ", and not of the step's own model."
+	}
 	if a.Outcome == string(cause.Never) {
 		a.Warning = a.Summary
 	}

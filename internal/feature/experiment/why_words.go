@@ -59,6 +59,8 @@ func (r reading) inWords(a *Attribution) (headline, summary string) {
 		switch {
 		case !sought.Judge(AsTrial(r.session, r.take).Reply()).Passed:
 			advice = "The step itself did not either. Pick something that it did, or ask why it did not."
+		case r.asksAnother():
+			advice = "The step itself did."
 		case len(r.take.Missing) > 0:
 			advice = "The step itself did, but its request had parts that the transcript lacks, and the cause may be among them."
 		case len(sought.Says) > 0:

@@ -16,7 +16,7 @@ type TakeName struct {
 	BranchID string `json:"branchId,omitempty"`
 	Step     int    `json:"step"`
 	Take     int    `json:"take,omitempty"`
-	// Model, in a comparison, is another model to give the take's input to.
+	// Model, in a comparison or a Why, is another model to give the take's input to.
 	Model string `json:"model,omitempty"`
 }
 

@@ -119,7 +119,7 @@ type Absence struct {
 // FixAsk changes the cause that a Why found.
 type FixAsk struct {
 	ExperimentID string `json:"experimentId"`
-	// Texts take the place of each part's text, in their order. An empty one leaves its part out, and its own text keeps it.
+	// Texts take the place of each part's text, in their order. An empty one leaves its part out, and its own text keeps it. A plan needs none.
 	Texts []string `json:"texts"`
 }
 

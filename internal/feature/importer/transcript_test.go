@@ -18,6 +18,7 @@ import (
 	"glassbox/internal/core/foreign"
 	"glassbox/internal/core/model"
 	"glassbox/internal/core/session"
+	"glassbox/internal/feature/experiment"
 	"glassbox/internal/feature/importer"
 	"glassbox/internal/feature/importer/transcript"
 	"glassbox/internal/feature/recording"
@@ -261,6 +262,9 @@ func TestRewindsBranchesAndCompactionsAppearAsSuch(t *testing.T) {
 				c.Do(engine.SettingsUpdate{SelectedModel: new(rig.Claude)})
 			}
 			missing, step := c.Last().Missing, c.Retry()
+			plan, err := experiment.New(r.Engine).Estimate(t.Context(), c.Session, experiment.ExperimentAsk{Kind: "repeat", Subjects: []experiment.TakeName{{Step: 2}}})
+			rig.Must(t, err)
+			rig.Holds(t, plan.Warning, "does not hold", missing != nil)
 			rig.Equal(t, []string{step.Status, r.Double.Last().Refused}, []string{"done", ""})
 			notice := slices.IndexFunc(step.Repairs, func(r session.Repair) bool { return r.Kind == "incomplete" })
 			if rig.Equal(t, notice >= 0, name != "requests.jsonl"); notice >= 0 {

@@ -612,7 +612,7 @@ export interface TakeSummary {
   take: number;
   /** StartSeq names the take on every branch that shares it. */
   startSeq: number;
-  /** Model is the take's own, unless another is being compared with it. */
+  /** Model is the take's own, unless another is asked in its place. */
   model: string;
   preview: string;
 }
@@ -1294,7 +1294,7 @@ export interface ComparedTake {
   take: number;
   /** StartSeq names the take on every branch that shares it. */
   startSeq: number;
-  /** Model is the take's own, unless another is being compared with it. */
+  /** Model is the take's own, unless another is asked in its place. */
   model: string;
   /** Reply is absent for a model that has not been given this input. So are the figures. */
   reply?: TrialReply;
@@ -1445,7 +1445,7 @@ export interface Subject {
   take: number;
   /** StartSeq names the take on every branch that shares it. */
   startSeq: number;
-  /** Model is the take's own, unless another is being compared with it. */
+  /** Model is the take's own, unless another is asked in its place. */
   model: string;
 }
 /** Short is the short way to write the commonest checks. With both fields, the words must be in that tool's arguments. */
@@ -1575,13 +1575,13 @@ export interface TakeName {
   branchId?: string;
   step: number;
   take?: number;
-  /** Model, in a comparison, is another model to give the take's input to. */
+  /** Model, in a comparison or a Why, is another model to give the take's input to. */
   model?: string;
 }
 /** FixAsk changes the cause that a Why found. */
 export interface FixAsk {
   experimentId: string;
-  /** Texts take the place of each part's text, in their order. An empty one leaves its part out, and its own text keeps it. */
+  /** Texts take the place of each part's text, in their order. An empty one leaves its part out, and its own text keeps it. A plan needs none. */
   texts: string[];
 }
 /** Estimate says what an experiment would take. Tokens, cost and time are estimates for Calls. */

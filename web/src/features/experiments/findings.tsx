@@ -121,7 +121,7 @@ function Failure({ experiment: { kind, subjects, sought, samples, error, fix } }
     branchId,
     step,
     take,
-    model: kind === "compare" ? model : undefined,
+    model: kind === "compare" || kind === "why" ? model : undefined,
   }));
   const start = (ask: ExperimentAsk) =>
     experiments.start(ask).then(({ id }) => useFindings.setState({ started: id }), report);

@@ -25,7 +25,7 @@ export function FixDialog({ why, cause: { kind, parts } }: { why: Experiment; ca
         fix={{ experimentId: why.id, texts }}
         onStart={draft.discard}
         missing={unchanged === parts.length && "Change the text first, or leave it out."}
-        runs={{ label: "How many runs a side?", choices: [5, 10, 20, 50] }}
+        runs={{ label: "How many runs a side?", choices: [10, 20, 50] }}
         action="Try the fix"
       >
         {[...parts.entries()].map(([place, part]) => {

@@ -41,9 +41,8 @@ function LaunchForm({ kind, subjects, check, fix, onStart, missing, runs, action
   const budget = useSession((s) => JSON.stringify(s.budget));
   const recorded = useSession((s) => s.kind === "recording");
   const ended = useFindings((f) => f.experiments.map((x) => x.status).join());
-  const estimate = useResource(experiments.estimate, [{ kind, subjects, samples, contains: looks ? "?" : "" }], {
-    version: budget + ended,
-  });
+  const plan = { kind, subjects, samples, contains: looks ? "?" : "", fix: fix && { ...fix, texts: [] } };
+  const estimate = useResource(experiments.estimate, [plan], { version: budget + ended });
   const { data } = estimate;
   const chosen = samples ?? data?.samples;
   const refused = !data || data.refusal !== undefined;
