@@ -216,6 +216,8 @@ func TestCommandsGetTheRealFilesAndShowNoSecret(t *testing.T) {
 		if changes := getAs(t, server, "/api/sessions/"+p.lastSession()+"/changes", rig.Bearer(server.token)); !strings.Contains(changes, "+DB_PASSWORD=[secret:DB_PASSWORD:") || strings.Contains(changes, "hunter") {
 			t.Errorf("Changes: %s", changes)
 		}
+		_, attached := askAs(t, server, "POST", "/api/sessions/"+p.lastSession()+"/documents?name=.env", rig.Bearer(server.token), "SMTP_PASS=from-elsewhere-7") //nolint:bodyclose // askAs has
+		rig.Holds(t, attached, "SMTP_PASS=[secret:SMTP_PASS:", true)
 		p.leaksNone(append(keyLines, "hunt", "ter2", "ter3", "tr0ub4dor", "just-written", "%2Fd9")...)
 	})
 }

@@ -42,6 +42,7 @@ func addDocument(c *Call) (card session.Card, err error) {
 	if err := c.CheckTyped(attachment{&doc}); err != nil {
 		return card, err
 	}
+	doc.Content = c.Session.Masker().File(name, doc.Content)
 	return c.Session.AddDocument(c.Context(), c.Query("branch"), doc)
 }
 

@@ -3,16 +3,42 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"glassbox/internal/base/lazy"
 )
 
-// Blank starts what a Censor leaves of a key that is long enough. Stars make up the rest.
-const Blank = "[masked key]"
+// Blank starts what a Censor leaves of a key, and shortBlank of one that is too short for it. Stars make up the rest.
+const Blank, shortBlank = "[masked key]", "[mask]"
+
+var blanks = lazy.Regexp(`\[mask(?:ed key)?\]\**`)
 
 // Blanked reports whether a text has had a key blanked.
-func Blanked(text string) bool { return strings.Contains(text, Blank) }
+func Blanked(text string) bool {
+	return strings.Contains(text, Blank) || strings.Contains(text, shortBlank)
+}
 
-// Censor blanks keys of known shapes in what goes to other people. A text keeps its length,
-// and JSON stays valid, so that offsets into it still hold. It is not safe for concurrent use.
+// BlankLike blanks a text where a censored version of it has blanks, which it finds by what stands just before each.
+func BlankLike(text, censored string) string {
+	const lead = 12
+	out, done, read := []byte(text), 0, 0
+	for _, at := range blanks().FindAllStringIndex(censored, -1) {
+		between, blank := censored[read:at[0]], censored[at[0]:at[1]]
+		before := between[max(0, len(between)-lead):]
+		// Those words may stand earlier too.
+		for range max(1, strings.Count(between, before)*min(1, len(before))) {
+			i := strings.Index(text[done:], before)
+			if i < 0 {
+				return text
+			}
+			done += i + len(before)
+		}
+		done, read = done+copy(out[done:], blank), at[1]
+	}
+	return string(out)
+}
+
+// Censor blanks keys of known shapes, and passwords that stand beside their names, in what goes to other people. A text keeps
+// its length, and JSON stays valid, so that offsets into it still hold. It is not safe for concurrent use.
 type Censor struct {
 	index index
 	// keys has the start of each different key.
@@ -31,6 +57,8 @@ func (c *Censor) Text(text string) string {
 		size := s.To - s.From
 		if copy(out[s.From:], strings.Repeat("*", size)); size >= len(Blank) {
 			copy(out[s.From:], Blank)
+		} else if size >= len(shortBlank) {
+			copy(out[s.From:], shortBlank)
 		}
 	}
 	return string(out)
@@ -38,7 +66,8 @@ func (c *Censor) Text(text string) string {
 
 // count takes a key that was cut short for the whole one.
 func (c *Censor) count(text string) {
-	for _, s := range Find(text) {
+	v := unescape(text)
+	for _, s := range merge(append(Find(text), v.locate(assigned(v.text))...)) {
 		key := unescape(text[s.From:s.To]).text
 		if i := slices.IndexFunc(c.keys, func(k string) bool { return strings.HasPrefix(k, key) || strings.HasPrefix(key, k) }); i < 0 && len(c.keys) < maxValues {
 			c.keys = append(c.keys, strings.Clone(key))

@@ -134,7 +134,7 @@ func standsAlone(text string, from, to int) bool {
 
 // search finds the known values and the keys of any shape in a text, in order. It learns the keys, so that
 // they are known again where they are cut short or stand without the name that gave them away.
-// Where only escapes are safe to replace whole, as in JSON, literal must be false.
+// A Censor is not literal: only whole escapes are safe to replace in JSON, and it learns passwords from the text itself.
 func (x *index) search(text string, literal bool) []Span {
 	v := unescape(text)
 	keys := shapes(v.text)
@@ -144,6 +144,13 @@ func (x *index) search(text string, literal bool) []Span {
 	for _, key := range keys {
 		if found := v.text[key.From:key.To]; len(found) >= minFragment && looksRandom(found) && x.names[found] == nil {
 			x.addForm(value{text: strings.Clone(found), name: key.Name})
+		}
+	}
+	if !literal {
+		for _, s := range assigned(v.text) {
+			if keys = append(keys, s); isDistinct(v.text[s.From:s.To]) {
+				x.addForm(value{text: strings.Clone(v.text[s.From:s.To]), name: s.Name})
+			}
 		}
 	}
 	found := v.locate(append(x.find(v.text), keys...))

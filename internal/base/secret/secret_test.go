@@ -404,3 +404,29 @@ func TestAFileThatIsNotUTF8IsMaskedAsWell(t *testing.T) {
 		t.Errorf("%q was shown as %q, and came back as %q, %v", long, shown, back, err)
 	}
 }
+
+func TestACensorKnowsAPasswordByItsName(t *testing.T) {
+	token := random(31, 24)
+	for line, value := range map[string]string{
+		"     3→DB_PASSWORD=correct-horse-battery\r\n": "correct-horse-battery", `export SMTP_PASS="four words in a row"`: "four words in a row", "PGPASSWORD=hunter22 psql": "hunter22",
+		"      POSTGRES_PASSWORD: s3cretpw\n": "s3cretpw", `{"clientSecret": "` + token + `"}`: token, "SESSION_KEY=" + token: token, "password = 'Tr0ub4dor&3'": "Tr0ub4dor",
+	} {
+		data, _ := json.Marshal([]string{line, "It is " + value + map[string]string{"Tr0ub4dor": "&3"}[value] + "."})
+		var c Censor
+		got := c.Text(string(data))
+		if strings.Contains(got, value) || len(got) != len(data) || !json.Valid([]byte(got)) || c.Count() != 1 || !Blanked(got) || new(Censor).Text(got) != got {
+			t.Errorf("%d in %s", c.Count(), got)
+		}
+	}
+	if got, want := new(Censor).Text(`{"content":"DB_PASSWORD=content\nPIN_PASS=20261231","at":20261231}`), `{"content":"DB_PASSWORD=[mask]*\nPIN_PASS=[mask]**","at":20261231}`; got != want {
+		t.Errorf("a password that is a word or a number gave %s", got)
+	}
+	for line := range strings.SplitSeq(`PASSWORD=|DB_PASSWORD=[secret:DB_PASSWORD:3f9a1c2e]|DB_PASSWORD=${DB_PASSWORD}|DB_PASSWORD=changeme|PASSWORD=os.getenv("X")|connect(PASSWORD=db_password, x=1)|password: string;|`+
+		`password = settings.password2|MAX_TOKEN=1000000|CACHE_KEY=user-list|PWD=/home/ann/shop|TLS_KEY=/etc/tls/a.pem|if password == "letmein12":|Password: required|`+
+		`"nextPageToken": "`+token+`"|STRIPE_PUBLIC_KEY=`+token, "|") {
+		data, _ := json.Marshal([]any{line, 12345678, map[string]string{"next1234": line}})
+		if got := new(Censor).Text(string(data)); got != string(data) {
+			t.Errorf("it blanked %s", got)
+		}
+	}
+}

@@ -52,7 +52,7 @@ var (
 )
 
 func isReference(text string) bool {
-	return reference().MatchString(text) || strings.Contains(text, placeholderStart)
+	return reference().MatchString(text) || strings.Contains(text, placeholderStart) || strings.HasPrefix(text, shortBlank)
 }
 func isCommon(text string) bool { return slices.Contains(common, strings.ToLower(text)) }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"glassbox/internal/base/secret"
 )
 
 // Difference is where a request first leaves the recording.
@@ -59,6 +61,13 @@ func (t *Tape) explain(live []passage, fields []*field, setupSize int) (*entry, 
 					aliases[i].values[k].text = known.apply(v.text)
 				}
 				continue
+			}
+			// An export blanks a password also where nothing marks it as one.
+			if blanked := live[i]; secret.Blanked(renamed.text) {
+				if blanked.text = secret.BlankLike(blanked.plain(), renamed.plain()); renamed.field().fits(blanked.field()) {
+					aliases[i] = &field{shape: was[i].shape, values: was[i].values, models: was[i].models}
+					continue
+				}
 			}
 			recorded[i] = renamed
 		}

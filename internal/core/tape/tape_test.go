@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"glassbox/internal/base/plainjson"
+	"glassbox/internal/base/secret"
 	"glassbox/internal/core/foreign"
 	"glassbox/internal/core/tape"
 	"glassbox/internal/testkit/rig"
@@ -256,4 +257,15 @@ func BenchmarkALongRecording(b *testing.B) {
 		b.ReportMetric(float64(m.HeapAlloc)/1e6, "MB-held")
 		runtime.KeepAlive(recording)
 	}
+}
+
+func TestARecordingWhosePasswordsWereBlankedStillPlays(t *testing.T) {
+	asked := func(took, ending string) string {
+		return request(user("Try it with hunter22 and with hunter22."), asks("c", "{}"), result("c", "Took "+took+".\nDB_PASSWORD=hunter22\nmysql -p hunter22"+ending))
+	}
+	exported := new(secret.Censor).Text(asked("1.5s", ""))
+	rig.Holds(t, exported, "hunter22", false)
+	plays(t, record(t, exported, says("Done.")), asked("12.25s", ""), "Done.")
+	_, err := play(t, record(t, exported, says("Done.")), asked("1.5s", " failed"))
+	rig.Holds(t, fmt.Sprint(err), "there is a change in card 3", true)
 }

@@ -23,7 +23,7 @@ var (
 	placeholder = lazy.Regexp(`\[secret:[\w.-]+:([0-9a-f]{8})\]`)
 )
 
-// mask takes secrets out of what is about to be committed: keys of known shapes, Glassbox's own, and the values in a project's secret files.
+// mask takes secrets out of what is about to be committed: keys of known shapes, Glassbox's own, named passwords and the values in a project's secret files.
 type mask struct {
 	*secret.Masker
 	censor secret.Censor
@@ -46,6 +46,11 @@ func (m *mask) text(text string) string {
 		}
 	}
 	return masked
+}
+
+// sharesSecret reports whether a masked text stands for any secret of another text.
+func (m *mask) sharesSecret(masked, other string) bool {
+	return slices.ContainsFunc(placeholder().FindAllString(masked, -1), func(found string) bool { return strings.Contains(m.Mask(other), found) })
 }
 
 // request gives a body masked and indented. The cards are masked as an edit would change them, so that thinking which was signed over a secret is dropped.

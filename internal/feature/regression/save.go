@@ -135,7 +135,12 @@ func (s *step) save(ask TestAsk, own func() map[string]string) (saved SavedTest,
 		return saved, err
 	}
 	m := newMask(searched, own)
-	saved.Test = TestFile{filepath.Join(folder, name+".toml"), f.text(m.text(heading().ReplaceAllString(ask.Check, "")))}
+	m.Learn(string(s.request.Body), ask.Check)
+	lines := m.text(heading().ReplaceAllString(ask.Check, ""))
+	if f.Instructions != nil && m.sharesSecret(lines, s.request.Instructions) {
+		return saved, fault.New(fault.BadRequest, "The check names a secret that is in the instructions. It would be masked in the test and not in the prompt file, so the two could never match. Save the test without the prompt file.")
+	}
+	saved.Test = TestFile{filepath.Join(folder, name+".toml"), f.text(lines)}
 	if s.caveat != "" {
 		saved.Test.Text = "# " + strings.ReplaceAll(s.caveat, ". ", ".\n# ") + "\n" + saved.Test.Text
 	}
