@@ -7,7 +7,7 @@ MODULES := node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-sdk test-model test-agents test-live test-repos bench bench-speed bench-accuracy soak fuzz tapes gen fmt clean toolchain
+.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-e2e-long test-sdk test-model test-agents test-live test-repos bench bench-speed bench-accuracy soak fuzz tapes gen fmt clean toolchain
 .NOTPARALLEL:
 
 run: build
@@ -60,11 +60,13 @@ test-sdk: toolchain
 test-web: $(MODULES)
 	npm run --silent test
 
-test-e2e: build
+test-e2e: WALKS := --grep-invert @long
+test-e2e-long: WALKS := --grep @long
+test-e2e test-e2e-long: build
 	go build -trimpath -o bin/double ./e2e/double
 	go build -C sdkcheck -trimpath -o ../bin/refunds ./refunds
 	@scripts/ensure-chromium
-	npm run --silent e2e
+	npm run --silent e2e -- $(WALKS)
 
 test-model: build
 	e2e/model/run.sh

@@ -192,7 +192,7 @@ console.log("first");
 console.log(next(), missing);`;
 
 for (const [look, options] of Object.entries(looks)) {
-  test.describe(look, () => {
+  test.describe(look === "dark" ? "dark @long" : look, () => {
     test.use(options);
 
     test("the cell's screens", async ({ page, lab, double }) => {

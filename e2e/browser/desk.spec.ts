@@ -202,7 +202,7 @@ test("a learner in research has a link in the grid, and loses no typing when eve
   expect(asked).toEqual([]);
 });
 
-test("thirty learners fit on a laptop, and a flag leads to its session", async ({
+test("thirty learners fit on a laptop, and a flag leads to its session @long", async ({
   page,
   browser,
   glassbox,

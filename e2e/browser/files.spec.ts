@@ -4,7 +4,7 @@ import { providerKey } from "./support/programs";
 
 test.use({ env: { COMPATIBLE_API_KEY: providerKey } });
 
-test("a PDF and a Word file become cards, and the model gets their text", async ({ page, lab, double }) => {
+test("a PDF and a Word file become cards, and the model gets their text @long", async ({ page, lab, double }) => {
   const sample = (name: string) => ({
     name,
     buffer: readFileSync(new URL(`../../internal/base/extract/testdata/${name}`, import.meta.url)),

@@ -125,7 +125,7 @@ async function playToLevelThree(page: Page, double: Double, by: "keyboard" | "to
   await checkScreen(page, `lessons-${by}-progress`);
 }
 
-test("a first visit to the end of level 2, by keyboard alone", async ({ page, glassbox, double }) => {
+test("a first visit to the end of level 2, by keyboard alone @long", async ({ page, glassbox, double }) => {
   test.slow();
   await openHome(page, glassbox);
   await playToLevelThree(page, double, "keyboard");

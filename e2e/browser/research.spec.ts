@@ -192,7 +192,7 @@ test("a student goes through with the guide, and the teacher reviews and exports
 test.describe("on a phone, with no model", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, env: { ANTHROPIC_API_KEY: "" } });
 
-  test("prompt cards stand in for the guide", async ({ page, browser, glassbox, double }) => {
+  test("prompt cards stand in for the guide @long", async ({ page, browser, glassbox, double }) => {
     test.slow();
     const { teacher, link } = await teacherWithClass(browser, glassbox);
     const student = new ResearchPage(page);

@@ -3,7 +3,7 @@ import { checkScreen, expect, openHome, test } from "./support/fixtures";
 import { looks } from "./support/looks";
 
 for (const [look, options] of Object.entries(looks)) {
-  test.describe(look, () => {
+  test.describe(look === "dark" ? "dark @long" : look, () => {
     test.use(options);
     const phone = look === "phone";
 

@@ -6,14 +6,14 @@ import { translate, wordsOn } from "./support/translator";
 
 test.use({ env: noModel });
 
-for (const how of ["plainly", "translated"]) {
+for (const how of ["plainly", "translated @long"]) {
   test(`with no key and no provider, a first visit goes to the end of level 2, ${how}`, async ({
     page,
     glassbox,
     double,
   }) => {
     test.slow();
-    if (how === "translated") await translate(page);
+    if (how !== "plainly") await translate(page);
     await openHome(page, glassbox);
     await walkToLevelThree(page);
     expect(await double.requests()).toEqual([]);

@@ -71,7 +71,7 @@ test("the owner finds another agent's session, opens it, and later adds its new 
   expect(page.url()).toBe(address);
 });
 
-test("a transcript of 2,000 steps is uploaded with progress, opens on its overview, and scrolls", async ({
+test("a transcript of 2,000 steps is uploaded with progress, opens on its overview, and scrolls @long", async ({
   page,
   glassbox,
 }) => {

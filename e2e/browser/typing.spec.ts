@@ -97,7 +97,11 @@ test("the stream is followed only while the reader is at the bottom", async ({ p
 });
 
 test("in a long session, typing and streaming leave the history untouched", async ({ page, lab, double }) => {
-  await seed(page, lab.sessionId, [...notes(300), { type: "message:send", content: "A long paste. ".repeat(5000) }]);
+  // An open lab would draw each of these as it came.
+  const [address, sessionId] = [page.url(), lab.sessionId];
+  await page.goto(new URL("/healthz", address).href);
+  await seed(page, sessionId, [...notes(300), { type: "message:send", content: "A long paste. ".repeat(5000) }]);
+  await lab.open(address);
   await double.queue({ text: "Streaming words arrive.", hold: true });
   await lab.control("Continue: call the model").click();
   await expect(lab.step(302)).toContainText("Streaming");
@@ -169,8 +173,8 @@ test("a message over the limit stays in the box, and an unknown branch falls bac
   await expect(page.getByRole("alert")).toContainText("branch");
   await expect(page).toHaveURL(address);
 
-  const tooLong = "é".repeat(99).concat(" ").repeat(10_600);
-  // Laying out a million characters takes the browser seconds.
+  const tooLong = "€".repeat(99).concat(" ").repeat(7100);
+  // Laying out so many characters takes the browser seconds.
   test.slow();
   await lab.message.fill(tooLong, { timeout: 90_000 });
   await lab.control("Add to context").click();
