@@ -7,6 +7,8 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
+    # The sign-in link does not belong in docker logs.
+    command: [serve, --no-open, --no-link]
     env_file: .env
     environment:
       GLASSBOX_DATABASE_URL: postgres://glassbox:${POSTGRES_PASSWORD:?set it in .env}@postgres/glassbox

@@ -71,7 +71,7 @@ func TestTwoServersLoseOneAndTheDatabaseAndNothingAcknowledged(t *testing.T) {
 	h := newHome(t)
 	cluster := pgtest.New(t)
 	database := cluster.Database(t)
-	h = h.with("GLASSBOX_DATABASE_URL=" + database)
+	h = h.with("GLASSBOX_DATABASE_URL="+database, "GLASSBOX_TOKEN=a-token-that-was-chosen")
 	doomed, survivor := h.start("serve", "--no-open"), h.elsewhere().start("serve", "--no-open")
 	rig.Equal(t, doomed.ready().token, survivor.ready().token)
 	h.double.Queue(double.Reply{Text: "Never finished", Hold: true}, double.Reply{Text: "Kept through the outage", Hold: true}, double.Reply{Text: "Second try"})
@@ -149,7 +149,9 @@ func TestServersShareTheTokenAndSignOutTogether(t *testing.T) {
 	h := newHome(t)
 	h = h.with("GLASSBOX_DATABASE_URL=" + pgtest.Database(t))
 	h.run("doctor", "", 0, `ok +Database: The PostgreSQL database \w+ at .* answers`)
-	one, other := h.serve(), h.elsewhere().serve()
+	one := h.serve()
+	h.elsewhere().run("serve --no-open", "", 1, "Set GLASSBOX_TOKEN to the same value here") // the database cannot tell it
+	other := h.elsewhere("GLASSBOX_TOKEN=" + one.token).serve()
 	cookie := one.follow("/?token=" + one.token)
 	c := rig.Dial(t, other.url, other.as(cookie))
 	c.Do(wire.SessionCreate{})
@@ -160,7 +162,12 @@ func TestServersShareTheTokenAndSignOutTogether(t *testing.T) {
 
 	given := h.elsewhere("GLASSBOX_TOKEN=a-token-that-was-chosen").serve()
 	rig.Equal(t, given.token, "a-token-that-was-chosen")
-	h.run("serve --no-open", "", 1, "Set it to the same value here")
+	h.run("serve --no-open", "", 1, "Set GLASSBOX_TOKEN to the same value here")
+}
+
+func TestNoLinkKeepsTheTokenOutOfALog(t *testing.T) {
+	line, err := newHome(t).start("serve", "--no-open", "--no-link").out.ReadString('\n')
+	rig.Equal(t, []any{strings.HasPrefix(line, "Glassbox is running. Open http://"), strings.Contains(line, "token"), err}, []any{true, false, nil})
 }
 
 func TestABackupOfARunningServerIsRestoredIntoEitherDatabase(t *testing.T) {
@@ -203,7 +210,7 @@ func TestABackupOfARunningServerIsRestoredIntoEitherDatabase(t *testing.T) {
 	onPostgres := h.with("GLASSBOX_DATABASE_URL=" + pgtest.Database(t))
 	h.run("copy-to-postgres", "", 1, "set GLASSBOX_DATABASE_URL")
 	onPostgres.run("copy-to-postgres", "", 0, "Copied 2 sessions")
-	moved := onPostgres.elsewhere().serve()
+	moved := onPostgres.serve()
 	rig.Equal(t, moved.token, p.token)
 	same(moved)
 	onPostgres.run("backup "+again, "", 0, "Saved 2 sessions")

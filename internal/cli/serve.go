@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"strings"
 	"syscall"
 
 	"glassbox/internal/app"
@@ -21,11 +22,12 @@ const wsaAddrInUse = syscall.Errno(10048)
 // serveCommand makes a command that serves, and opens the browser at that page.
 func serveCommand(name, page, short string) *cobra.Command {
 	var addr, auth string
-	var noOpen bool
+	var noOpen, noLink bool
 	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&addr, "addr", "", "`host:port` to listen on (default 127.0.0.1:7667)")
 	cmd.Flags().StringVar(&auth, "auth", "", "`mode` of sign-in: token (default), none on loopback, or access behind Cloudflare Access")
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
+	cmd.Flags().BoolVar(&noLink, "no-link", false, "leave the token out of what is printed, for output that goes to a log")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		cfg, err := loadConfig()
 		if err != nil {
@@ -36,7 +38,7 @@ func serveCommand(name, page, short string) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := serve(cmd.Context(), cfg, listenAt, page, !noOpen, cmd.OutOrStdout()); err != nil {
+		if err := serve(cmd.Context(), cfg, listenAt, page, !noOpen, !noLink, cmd.OutOrStdout()); err != nil {
 			return failure{err}
 		}
 		return nil
@@ -61,7 +63,7 @@ func checkAddress(cfg *config.Config) (*net.TCPAddr, error) {
 	return addr, nil
 }
 
-func serve(ctx context.Context, cfg *config.Config, addr *net.TCPAddr, page string, open bool, out io.Writer) (err error) {
+func serve(ctx context.Context, cfg *config.Config, addr *net.TCPAddr, page string, open, withToken bool, out io.Writer) (err error) {
 	listener, err := net.Listen("tcp", addr.String())
 	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaAddrInUse) {
 		return fmt.Errorf("port %d is busy, perhaps with another Glassbox; stop that, or set GLASSBOX_ADDR or --addr to 127.0.0.1:%d", addr.Port, addr.Port%65535+1)
@@ -90,7 +92,11 @@ func serve(ctx context.Context, cfg *config.Config, addr *net.TCPAddr, page stri
 	spareMemory(50)
 	terminated := watchSIGTERM()
 	site := a.Serve(ctx, listener, token, !logsToTerminal())
-	fmt.Fprintf(out, "Glassbox is running. Open %s\nPress Ctrl+C to stop it.\n", site.Link(page))
+	link := site.Link(page)
+	if !withToken {
+		link, _, _ = strings.Cut(link, "?")
+	}
+	fmt.Fprintf(out, "Glassbox is running. Open %s\nPress Ctrl+C to stop it.\n", link)
 	if unopened != nil {
 		fmt.Fprintln(out, unopened)
 	}
