@@ -8,7 +8,7 @@ func Core() []Feature {
 		Name:  "Sessions",
 		Types: []any{wire.Failure{}},
 		Routes: []Route{
-			{Pattern: "GET /ws", Who: wire.LabOrGuests, Handler: Raw(serveSocket),
+			{Pattern: "GET /ws", Who: wire.LabOrGuests, Handler: Raw(serveSocket), Query: Query{"brief": "1 to be sent `contextKept` and `takesKept`, in place of the ids and takes that have not changed"},
 				Doc: "Opens the WebSocket, which takes the commands and sends the messages below."},
 			{Pattern: "GET /api/sessions", Who: wire.LessonUsers, Handler: Answer(listSessions), Query: Query{"q": "words to find in titles, messages, answers and file names"},
 				Doc: "Your sessions, newest first."},

@@ -30,6 +30,8 @@ type socket struct {
 	grant Grant
 	// masked is set while the messages are for such a visitor.
 	masked *maskedSocket
+	// brief is set if the client asked for that. It belongs to the writing goroutine.
+	brief *brief
 }
 
 func serveSocket(call *Call) error {
@@ -43,6 +45,9 @@ func serveSocket(call *Call) error {
 	}
 	conn.SetReadLimit(-1) // readCommand has its own, which answers instead of hanging up
 	c := &socket{server: s, request: r, visitor: call.Visitor, reader: call.Visitor.Name, conn: conn, out: newOutbox()}
+	if r.URL.Query().Get("brief") == "1" {
+		c.brief = &brief{}
+	}
 	s.open.Add(1)
 	defer s.open.Done()
 	s.mu.Lock()
@@ -100,6 +105,9 @@ func (c *socket) writeOne(ctx context.Context, m wire.Message) error {
 			return err
 		}
 		defer leave()
+	}
+	if c.brief != nil {
+		m = c.brief.shorten(m)
 	}
 	frames, err := c.frames(m)
 	if err != nil {

@@ -38,7 +38,9 @@ type Partial struct {
 	Messages   []session.Card `json:"messages,omitempty"`
 	Steps      []Step         `json:"steps,omitempty"`
 	ContextIDs []string       `json:"contextIds,omitzero"`
-	Snapshots  []Snapshot     `json:"snapshots,omitempty"`
+	// ContextKept is how many ids stay from the start of the old context, ahead of ContextIDs. Only a brief socket gets it.
+	ContextKept int        `json:"contextKept,omitempty"`
+	Snapshots   []Snapshot `json:"snapshots,omitempty"`
 	*SetupView
 	Status
 }
@@ -163,6 +165,8 @@ type Step struct {
 	ToolCalls   []ToolCall   `json:"toolCalls"`
 	ToolResults []ToolResult `json:"toolResults"`
 	Takes       []Take       `json:"takes"`
+	// TakesKept is how many of the step's first takes stay as they were last sent, ahead of Takes. Only a brief socket gets it.
+	TakesKept int `json:"takesKept,omitempty"`
 }
 
 // Take is one attempt at a step. Takes count from 1.

@@ -99,10 +99,13 @@ func (c *Client) merge(p wire.Partial) {
 	s := &c.State
 	s.Status, s.Messages, s.Steps = p.Status, slices.Concat(s.Messages, p.Messages), slices.Clone(s.Steps)
 	for _, step := range p.Steps {
+		if step.TakesKept > 0 {
+			step.Takes, step.TakesKept = slices.Concat(s.Steps[step.StepNumber-1].Takes[:step.TakesKept], step.Takes), 0
+		}
 		s.Steps = append(s.Steps[:step.StepNumber-1], step)
 	}
 	if p.ContextIDs != nil {
-		s.ContextIDs = p.ContextIDs
+		s.ContextIDs = append(append([]string{}, s.ContextIDs[:p.ContextKept]...), p.ContextIDs...)
 	}
 	if p.Snapshots != nil {
 		s.Snapshots = p.Snapshots

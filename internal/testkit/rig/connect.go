@@ -76,7 +76,13 @@ func Bearer(token string) http.Header { return http.Header{"Authorization": {"Be
 // Dial connects to the server at base, and hangs up when the test ends.
 func Dial(t testing.TB, base string, header http.Header) *Socket {
 	t.Helper()
-	conn, _, err := websocket.Dial(t.Context(), base+"/ws", &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial closes it
+	return DialURL(t, base+"/ws", header)
+}
+
+// DialURL is Dial with the socket's whole address.
+func DialURL(t testing.TB, url string, header http.Header) *Socket {
+	t.Helper()
+	conn, _, err := websocket.Dial(t.Context(), url, &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial closes it
 	Must(t, err)
 	conn.SetReadLimit(-1)
 	t.Cleanup(func() { _ = conn.CloseNow() })

@@ -19,8 +19,8 @@ export const reconnect = () => connection?.reconnect();
 export const send = (command: Command) =>
   connection?.send(command) ?? Promise.reject(new Fault("left", "No session is open."));
 
-export const socketUrl = () =>
-  `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws${query({ key: browserKey() })}`;
+export const socketUrl = (brief?: "1") =>
+  `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws${query({ key: browserKey(), brief })}`;
 
 /** Joins a session, and returns the function that leaves it. */
 export function openSession(sessionId: string): () => void {
@@ -28,7 +28,7 @@ export function openSession(sessionId: string): () => void {
     if (fault.code === "not_found") forgetDrafts(sessionKey(sessionId));
     update({ gone: { title: "This session cannot be opened", detail: fault.message } });
   };
-  const opened: Connection = new Connection(socketUrl(), sessionId, {
+  const opened: Connection = new Connection(socketUrl("1"), sessionId, {
     message: (message) => receive(sessionId, message),
     link: (link) => update({ link }),
     // HTTP can tell a server that is down from being shut out, or signed out, which api notes.

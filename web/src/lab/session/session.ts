@@ -11,8 +11,9 @@ export function toSession({ messages, ...state }: State): Session {
   return { ...state, cards: new Map(messages.map((card) => [card.id, card])) };
 }
 
-export function applyPatch(session: Session, { messages, steps, ...replaced }: StatePatch): Session {
+export function applyPatch(session: Session, { messages, steps, contextKept, ...replaced }: StatePatch): Session {
   const next = { ...session, ...replaced };
+  if (contextKept) next.contextIds = session.contextIds.slice(0, contextKept).concat(next.contextIds);
   if (messages?.length) {
     const cards = new Map(session.cards);
     for (const card of messages) cards.set(card.id, card);
@@ -20,7 +21,10 @@ export function applyPatch(session: Session, { messages, steps, ...replaced }: S
   }
   if (steps?.length) {
     next.steps = [...session.steps];
-    for (const step of steps) next.steps[step.stepNumber - 1] = step;
+    for (const { takesKept = 0, ...step } of steps) {
+      const kept = session.steps[step.stepNumber - 1]?.takes.slice(0, takesKept) ?? [];
+      next.steps[step.stepNumber - 1] = { ...step, takes: kept.concat(step.takes) };
+    }
   }
   return next;
 }
