@@ -96,6 +96,8 @@ type pupil struct {
 	// added holds each chunk's way from the provider to here. first is from Continue to the first chunk.
 	added []time.Duration
 	first time.Duration
+	// read counts the bytes of its frames.
+	read int
 }
 
 // do sends a command, and gives each text chunk to heard until the command is acknowledged.
@@ -106,6 +108,7 @@ func (p *pupil) do(ctx context.Context, cmd wire.Command, heard func(text string
 		if _, frame, err = p.conn.Read(ctx); err != nil {
 			break
 		}
+		p.read += len(frame)
 		switch _, rest, isText := bytes.Cut(frame, []byte(`"textDelta":"`)); {
 		case isText:
 			text, _, _ := bytes.Cut(rest, []byte(` "`))

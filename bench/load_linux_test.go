@@ -1,17 +1,16 @@
 package bench
 
 import (
-	"bufio"
 	"encoding/json"
+	"flag"
 	"fmt"
-	"net"
+	"io"
 	"net/http"
-	"net/url"
+	"net/http/httptest"
 	"os"
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -22,39 +21,97 @@ import (
 	"glassbox/internal/testkit/rig"
 )
 
+// Each BenchmarkLoad is something that one person, or one provider, can do to a server. It fails past its caps on time and memory.
+
+var slack = flag.Int("slack", 1, "how many times its cap a load may take, on a busy computer")
+
 // loaded is a server with one session, which the owner fills.
 type loaded struct {
 	school
-	b     *testing.B
-	owner *pupil
-	path  string
+	b        *testing.B
+	owner    *pupil
+	id, path string
 }
 
 // atTwoSizes runs a case at a tenth of its size too, so that its growth shows.
-func atTwoSizes(b *testing.B, size int, run func(l loaded, size int)) {
+func atTwoSizes(b *testing.B, size int, run func(b *testing.B, size int)) {
 	for _, size := range []int{size / 10, size} {
-		b.Run(strconv.Itoa(size), func(b *testing.B) {
-			l := loaded{school: openSchool(b, "http://127.0.0.1:1"), b: b}
-			var made wire.SessionRef
-			rig.Must(b, json.Unmarshal(l.ask(http.MethodPost, "/api/sessions"), &made))
-			conn, _, err := websocket.Dial(b.Context(), l.url+"/ws", &websocket.DialOptions{HTTPHeader: rig.Bearer(classToken)}) //nolint:bodyclose // Dial closes it
-			rig.Must(b, err)
-			defer conn.CloseNow() //nolint:errcheck // the server is ended next
-			conn.SetReadLimit(-1)
-			l.owner, l.path = &pupil{conn: conn}, "/api/sessions/"+made.SessionID
-			l.do(wire.SessionJoin(made))
-			run(l, size)
-		})
+		b.Run(strconv.Itoa(size), func(b *testing.B) { run(b, size) })
 	}
 }
 
-func (l loaded) ask(method, path string) []byte {
-	_, body := l.call(l.b, method, path, "", rig.Bearer(classToken)) //nolint:bodyclose // call closes it
-	return body
+// A reply goes on from the start of a text block in Anthropic's format. send reports whether anyone still listens.
+type reply func(send func(kind, fields string) bool)
+
+const someWords = `,"index":0,"delta":{"type":"text_delta","text":"The tide comes in. "}`
+
+func briefly(send func(kind, fields string) bool) {
+	send("content_block_delta", someWords)
+	send("content_block_stop", `,"index":0`)
+	send("message_delta", `,"delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":5}`)
+	send("message_stop", "")
+}
+
+func (goOn reply) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if goOn == nil || r.URL.Path != "/v1/messages" {
+		http.NotFound(w, r)
+		return
+	}
+	_, _ = io.Copy(io.Discard, r.Body)
+	w.Header().Set("Content-Type", "text/event-stream")
+	send := func(kind, fields string) bool {
+		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", kind, kind, fields)
+		return http.NewResponseController(w).Flush() == nil && r.Context().Err() == nil
+	}
+	send("message_start", `,"message":{"usage":{"input_tokens":900,"output_tokens":1}}`)
+	send("content_block_start", `,"index":0,"content_block":{"type":"text","text":""}`)
+	goOn(send)
+}
+
+// load starts a server whose provider answers so. The owner's socket is brief, as the lab's is.
+func load(b *testing.B, answer reply, env ...string) loaded {
+	provider := httptest.NewServer(answer)
+	b.Cleanup(provider.Close)
+	l := loaded{school: openSchool(b, provider.URL, env...), b: b}
+	var made wire.SessionRef
+	rig.Must(b, json.Unmarshal(l.ask(http.MethodPost, "/api/sessions"), &made))
+	conn, _, err := websocket.Dial(b.Context(), l.url+"/ws?brief=1", &websocket.DialOptions{HTTPHeader: rig.Bearer(classToken)}) //nolint:bodyclose // Dial closes it
+	rig.Must(b, err)
+	b.Cleanup(func() { _ = conn.CloseNow() })
+	conn.SetReadLimit(-1)
+	l.owner, l.id, l.path = &pupil{conn: conn}, made.SessionID, "/api/sessions/"+made.SessionID
+	l.do(wire.SessionJoin(made))
+	return l
+}
+
+func (l loaded) ask(method, path string) []byte { return l.send(method, path, "") }
+
+func (l loaded) send(method, path, body string) []byte {
+	_, answer := l.call(l.b, method, path, body, rig.Bearer(classToken)) //nolint:bodyclose // call closes it
+	return answer
 }
 
 func (l loaded) do(cmd wire.Command) {
-	rig.Must(l.b, l.owner.do(l.b.Context(), wire.Envelope{ID: engine.NewID("c", 12), Command: cmd}, nil))
+	rig.Must(l.b, l.owner.do(l.b.Context(), wire.Envelope{ID: engine.NewID("c", 12), Command: cmd}, func(string) error { return nil }))
+}
+
+// another makes a session on a socket of its own.
+func (l loaded) another(header http.Header) *rig.Socket {
+	c := rig.Dial(l.b, l.url, header)
+	c.Do(wire.SessionCreate{})
+	return c
+}
+
+// until asks again and again about what no event tells of.
+func (l loaded) until(holds func() bool) {
+	l.b.Helper()
+	for late := time.After(time.Minute); !holds(); {
+		select {
+		case <-late:
+			l.b.Fatal("it did not happen within a minute")
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
 }
 
 // fill adds about that many megabytes of messages, and last of all the words.
@@ -65,11 +122,14 @@ func (l loaded) fill(megabytes int, words string) {
 	l.do(engine.MessageSend{Content: &words})
 }
 
-// within reports the time that some work takes and the server's peak memory since it started, and fails past either cap.
+// within reports the time that some work takes, the processor time and the server's peak memory since it started, and fails past either cap.
 func (l loaded) within(longest time.Duration, mostMB float64, work func()) {
-	began := time.Now()
+	const spent = "process_cpu_seconds_total"
+	before, began := l.metric(l.b, spent), time.Now()
 	work()
 	took := time.Since(began)
+	l.b.ReportMetric(1000*(l.metric(l.b, spent)-before), "cpu-ms")
+	longest *= time.Duration(*slack)
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", l.Process.Pid))
 	rig.Must(l.b, err)
 	peak, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
@@ -78,65 +138,4 @@ func (l loaded) within(longest time.Duration, mostMB float64, work func()) {
 	if l.b.ReportMetric(peak/1000, "peak-MB"); took > longest || peak/1000 > mostMB {
 		l.b.Errorf("it took %v and %.0f MB; want at most %v and %.0f MB", took, peak/1000, longest, mostMB)
 	}
-}
-
-func BenchmarkLoadOfAPageWithManyBranches(b *testing.B) {
-	atTwoSizes(b, 1000, func(l loaded, branches int) {
-		for n := range 400 {
-			l.do(engine.MessageSend{Content: new(strconv.Itoa(n))})
-		}
-		for n := range branches - 1 {
-			l.do(engine.BranchCreate{Name: fmt.Sprint("Branch ", n)})
-		}
-		l.within(5*time.Second, 400, func() { l.b.ReportMetric(float64(len(l.ask(http.MethodGet, l.path+"/page")))/1e6, "page-MB") })
-	})
-}
-
-func BenchmarkLoadOfUnreadAnswers(b *testing.B) {
-	atTwoSizes(b, 40, func(l loaded, megabytes int) {
-		l.fill(megabytes, "The end")
-		l.within(30*time.Second, 500, func() {
-			begun := make(chan bool, 12)
-			for n := range 12 {
-				conn, err := net.Dial("tcp", strings.TrimPrefix(l.url, "http://"))
-				rig.Must(l.b, err)
-				defer conn.Close()
-				fmt.Fprintf(conn, "GET %s%s HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer %s\r\n\r\n", l.path, []string{"", "/export", "/page"}[n%3], classToken)
-				go func() {
-					line, _ := bufio.NewReader(conn).ReadString('\n')
-					begun <- strings.Contains(line, "200")
-				}()
-			}
-			for range 3 {
-				rig.Equal(l.b, <-begun, true)
-			}
-			l.ask(http.MethodGet, "/healthz")
-		})
-	})
-}
-
-func BenchmarkLoadOfFortySearches(b *testing.B) {
-	atTwoSizes(b, 40, func(l loaded, megabytes int) {
-		var words []string
-		for letter := range rune(99) {
-			words = append(words, string('一'+letter))
-		}
-		l.fill(megabytes, strings.Join(words, " "))
-		var searches sync.WaitGroup
-		found := make(chan bool, 40)
-		for range 40 {
-			searches.Go(func() {
-				found <- strings.Contains(string(l.ask(http.MethodGet, "/api/sessions?q="+url.QueryEscape(strings.Join(words, " ")))), "tide")
-			})
-		}
-		l.within(2*time.Second, 300, func() { rig.Equal(l.b, <-found, true) })
-		began := time.Now()
-		l.ask(http.MethodPost, "/api/sessions")
-		l.ask(http.MethodGet, "/api/sessions")
-		held := time.Since(began)
-		if l.b.ReportMetric(ms(held), "others-ms"); held > time.Second {
-			l.b.Errorf("other work waited %v", held)
-		}
-		searches.Wait()
-	})
 }
