@@ -12,7 +12,7 @@ import (
 )
 
 // Owner owns the sessions of whoever holds the token. Every other name is held to some rules.
-const Owner = "owner"
+const Owner = engine.Owner
 
 // NewName makes the name of a learner or a guest.
 func NewName() string { return "learner-" + rand.Text() }

@@ -66,11 +66,7 @@ func (b *Backfill) Add(ctx context.Context, at int64, bodies ...session.Body) er
 	sizeNewCards(modelName, bodies)
 	for _, body := range bodies {
 		event := session.Event{Seq: b.State.Seq + 1, At: at, Body: body}
-		err := b.audit.apply(event)
-		if err == nil {
-			err = b.audit.spend(maxWork / maxImported)
-		}
-		if err != nil {
+		if err := b.audit.apply(event); err != nil {
 			return err
 		}
 		b.outlineSetup(body)

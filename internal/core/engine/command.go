@@ -218,7 +218,9 @@ func (s *Session) doLocked(ctx context.Context, o *decision, decide Decider) (wa
 			return false, fmt.Errorf("the event %s is in no Extension's Events", body.EventType())
 		}
 	}
-	if err := s.engine.eventsFit(ctx, s.state.Owner, s.id, effect.Events); err != nil {
+	if err := s.roomLocked(effect.Events); err != nil {
+		return false, err
+	} else if err := s.engine.eventsFit(ctx, s.state.Owner, s.id, effect.Events); err != nil {
 		return false, err
 	}
 	if effect.work != nil {

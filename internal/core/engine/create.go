@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -59,12 +60,12 @@ func (e *Engine) Create(ctx context.Context, o Opening) (sessionID string, err e
 	events := number(0, bodies)
 	state, err := session.Fold(NewID("s", 20), events)
 	if err == nil {
-		err = e.eventsFit(ctx, o.Owner, "", bodies)
+		err = cmp.Or(extent{}.admits(state, bodies), e.eventsFit(ctx, o.Owner, "", bodies))
 	}
 	if err != nil {
 		return "", err
 	}
-	return e.storeNew(ctx, state, session.LogOf(events), receiptFor(wire.Envelope{ID: o.CommandID, Command: wire.SessionCreate{}}))
+	return e.storeNew(ctx, receiptFor(wire.Envelope{ID: o.CommandID, Command: wire.SessionCreate{}}), store.Whole{State: state, Log: session.LogOf(events)})
 }
 
 // CreateOpen is Create and then Open.
@@ -76,12 +77,14 @@ func (e *Engine) CreateOpen(ctx context.Context, o Opening) (*Session, error) {
 	return e.Open(ctx, o.Owner, id)
 }
 
-func (e *Engine) storeNew(ctx context.Context, state *session.Session, log session.Log, receipt *store.Receipt) (sessionID string, err error) {
+// storeNew stores a session and those that are linked to it, all or none.
+func (e *Engine) storeNew(ctx context.Context, receipt *store.Receipt, all ...store.Whole) (sessionID string, err error) {
+	state := all[0].State
 	class, err := e.classOf(ctx, state.Owner)
 	if err != nil {
 		return "", notSaved(err)
 	}
-	err = e.Store.Insert(ctx, state, class, log, receipt)
+	err = e.Store.Insert(ctx, class, receipt, all...)
 	if _, ofLog := errors.AsType[*fault.Error](err); ofLog {
 		return "", err
 	} else if errors.Is(err, store.ErrConflict) {

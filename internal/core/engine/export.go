@@ -86,10 +86,14 @@ func (s *Session) MaskedLinkedExport(ctx context.Context) (Export, error) {
 }
 
 func (e *Engine) mask(x Export) (Export, error) {
-	m := exportMasker{types: e.Events, hashes: map[string]int{}, pictures: map[string][]byte{}}
+	m := exportMasker{types: e.Events, hashes: map[string]int{}}
 	var texts []string
 	for _, event := range slices.Concat(x.Logs()...) {
-		data, err := session.EncodeBody(withRequest(event.Body, nil))
+		bare, files := filesIn(withRequest(event.Body, nil))
+		for _, file := range files {
+			*file = nil
+		}
+		data, err := session.EncodeBody(bare)
 		if err != nil {
 			return x, err
 		}
@@ -99,10 +103,12 @@ func (e *Engine) mask(x Export) (Export, error) {
 		texts, m.hadSecrets = append(texts, text), m.hadSecrets || secret.Placeholder(text) != ""
 	}
 	for _, log := range x.Logs() {
-		m.requests, m.uses, m.maskedPictures = map[int64]requestPair{}, map[int64]int{}, nil
+		m.files, m.pictures = map[string][]byte{}, nil
+		m.sent, m.masked = session.NewBases(m.picture), session.NewBases(m.picture)
 		for _, event := range log {
 			if stored := session.RequestOf(event.Body); stored != nil {
-				m.uses[stored.Base]++
+				m.sent.Expect(event.Seq, stored)
+				m.masked.Expect(event.Seq, stored)
 			}
 		}
 		for i, event := range log {
@@ -111,9 +117,9 @@ func (e *Engine) mask(x Export) (Export, error) {
 				return x, fmt.Errorf("mask event %d: %w", event.Seq, err)
 			}
 			for _, c := range session.PicturesIn(event.Body) {
-				m.pictures[c.ID] = c.Picture
+				m.files[c.ID], m.pictures = c.Picture, append(m.pictures, c)
 			}
-			log[i].Body, m.maskedPictures = body, append(m.maskedPictures, session.PicturesIn(body)...)
+			log[i].Body = body
 		}
 		texts = texts[len(log):]
 	}
@@ -124,18 +130,41 @@ func (e *Engine) mask(x Export) (Export, error) {
 type exportMasker struct {
 	types  session.Types
 	censor secret.Censor
-	// requests are those that later ones still build on, and uses counts those, by Seq.
-	requests map[int64]requestPair
-	uses     map[int64]int
+	// sent has the requests as they were, and masked as the export has them.
+	sent, masked *session.Bases
 	// hadSecrets is set for a session with placeholders. hashes numbers the hashes of its files.
 	hadSecrets bool
 	hashes     map[string]int
-	// pictures are the files that requests were sent with, by card, and maskedPictures the cards as the export has them.
-	pictures       map[string][]byte
-	maskedPictures []*session.Card
+	// pictures are the cards that have one, and files has it by their ids.
+	pictures []*session.Card
+	files    map[string][]byte
 }
 
-type requestPair struct{ sent, masked session.Request }
+func (m *exportMasker) picture(cardID string) []byte { return m.files[cardID] }
+
+// filesIn copies a body that can hold files, and points at those in the copy.
+// They are kept from the censor, which could take a stretch of their base64 for a key.
+func filesIn(body session.Body) (_ session.Body, files []*[]byte) {
+	switch e := body.(type) {
+	case *session.CardAdded:
+		e = new(*e)
+		return e, []*[]byte{&e.Picture}
+	case *session.ToolFinished:
+		e = new(*e)
+		e.Pictures = slices.Clone(e.Pictures)
+		for i := range e.Pictures {
+			files = append(files, &e.Pictures[i].File)
+		}
+		return e, files
+	case *session.StepFinished:
+		if e.Cell != nil {
+			e = new(*e)
+			e.Cell = new(*e.Cell)
+			return e, []*[]byte{&e.Cell.Trace}
+		}
+	}
+	return body, nil
+}
 
 // withRequest copies a body, with another request in the place of its own.
 func withRequest(body session.Body, stored *session.StoredRequest) session.Body {
@@ -162,6 +191,12 @@ func (m *exportMasker) body(event session.Event, text string) (body session.Body
 	if body = event.Body; masked != text {
 		if body, err = m.types.Decode(body.EventType(), []byte(masked)); err != nil {
 			return nil, err
+		}
+		var places []*[]byte
+		body, places = filesIn(body)
+		_, files := filesIn(event.Body)
+		for i, file := range files {
+			*places[i] = *file
 		}
 	}
 	switch e := body.(type) {
@@ -212,12 +247,16 @@ func (m *exportMasker) trace(packed []byte) ([]byte, error) {
 
 // request masks a request whole, since a key may lie in several of its pieces. Lengths stay, and so its notes still hold.
 func (m *exportMasker) request(seq int64, stored *session.StoredRequest) (*session.StoredRequest, error) {
-	base := m.requests[stored.Base]
-	if m.uses[stored.Base]--; m.uses[stored.Base] == 0 {
-		delete(m.requests, stored.Base)
-	}
-	sent, err := stored.Rebuild(base.sent, func(id string) []byte { return m.pictures[id] })
+	base, err := m.sent.Take(stored)
 	if err != nil {
+		return nil, err
+	}
+	sent, err := stored.Rebuild(base, m.picture)
+	if err != nil {
+		return nil, err
+	}
+	m.sent.Keep(seq, stored, sent)
+	if base, err = m.masked.Take(stored); err != nil {
 		return nil, err
 	}
 	// What it starts with was masked in its base.
@@ -227,15 +266,13 @@ func (m *exportMasker) request(seq int64, stored *session.StoredRequest) (*sessi
 	}
 	from := max(0, same-secret.Reach)
 	masked := session.Request{
-		Body:  append(base.masked.Body[:same:same], m.censor.Text(string(sent.Body[from:]))[same-from:]...),
+		Body:  append(base.Body[:same:same], m.censor.Text(string(sent.Body[from:]))[same-from:]...),
 		Notes: []byte(m.censor.Text(string(sent.Notes))),
 	}
 	if m.censor.Count() > 0 {
-		stored = session.StoreRequest(stored.Base, base.masked, &masked)
-		stored.ReferTo(m.maskedPictures)
+		stored = session.StoreRequest(stored.Base, base, &masked)
+		stored.ReferTo(m.pictures)
 	}
-	if m.uses[seq] > 0 {
-		m.requests[seq] = requestPair{sent, masked}
-	}
+	m.masked.Keep(seq, stored, masked)
 	return stored, nil
 }

@@ -32,8 +32,8 @@ type Extension struct {
 	Unfinished func(s *session.Session, why string) []session.Body
 	// Deleting is shown a session that is about to be deleted, without its lock.
 	Deleting func(context.Context, *Session)
-	// CheckImport holds an imported event against the state before it. spend counts what that costs, in bytes of JSON read.
-	CheckImport func(s *session.Session, event session.Body, spend func(bytes int) error) error
+	// CheckImport holds an imported event against the state before it.
+	CheckImport func(s *session.Session, event session.Body) error
 }
 
 // Kind is how the engine runs the sessions of one session.Kind. Of one that it does not know, it runs nothing.

@@ -64,12 +64,28 @@ func (v View) Receive(r *foreign.Request, n BaseNotes) (session.Body, error) {
 	}
 	b := newBase(v.Session.Active.Setup.Base, earlier, r, n)
 	v.live.base = b
+	b.referToPictures(v.Session.Cards)
 	return &session.RequestReceived{Request: b.stored.stored}, nil
 }
 
 // FirstBase is Receive for a session that is being made.
 func FirstBase(r *foreign.Request, n BaseNotes) session.Body {
-	return &session.RequestReceived{Request: newBase(0, nil, r, n).stored.stored}
+	b := newBase(0, nil, r, n)
+	b.referToPictures(nil)
+	return &session.RequestReceived{Request: b.stored.stored}
+}
+
+// referToPictures stores none a second time. A part's card is among those known, or is added just ahead of the request.
+func (b *Base) referToPictures(known map[string]*session.Card) {
+	var pictures []*session.Card
+	for i := range b.Parts {
+		if file := b.Parts[i].Card.Picture; file != nil {
+			pictures = append(pictures, cmp.Or(known[b.CardIDs[i]], &session.Card{ID: b.CardIDs[i], Picture: file}))
+		}
+	}
+	if pictures != nil {
+		b.stored.stored.ReferTo(pictures)
+	}
 }
 
 func newBase(earlierSeq int64, earlier *Base, r *foreign.Request, n BaseNotes) *Base {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/session"
@@ -27,37 +26,30 @@ func (e *Engine) Import(ctx context.Context, owner, key string, log session.Log)
 	if err != nil {
 		return "", err
 	}
-	return e.storeNew(ctx, state, log, receipt)
+	return e.storeNew(ctx, receipt, store.Whole{State: state, Log: log})
 }
 
 // ImportRecording is Import for the logs of a recording and then of its linked sessions, which stay one recording.
 func (e *Engine) ImportRecording(ctx context.Context, owner string, logs []session.Log) (sessionID string, err error) {
-	states, logs := make([]*session.Session, len(logs)), slices.Clone(logs)
+	all := make([]store.Whole, len(logs))
 	as := session.Created{Owner: owner, Kind: session.Recording}
 	for i := range logs {
-		if states[i], logs[i], err = e.admit(ctx, logs[i], as); err != nil {
+		state, log, err := e.admit(ctx, logs[i], as)
+		if err != nil {
 			return "", err
 		}
-		as.Parent = states[0].ID
-	}
-	// The first session is stored last, so that no list shows half a recording. Their times keep the others in order.
-	for i := range logs {
-		at := (i + 1) % len(logs)
-		states[at].CreatedAt = states[0].CreatedAt - int64(len(logs)-1-i)
-		if sessionID, err = e.storeNew(ctx, states[at], logs[at], nil); err != nil {
-			for _, stored := range states[1 : i+1] {
-				_ = e.Store.Delete(context.WithoutCancel(ctx), stored.ID) // the first error says more
-			}
-			return "", err
+		all[i] = store.Whole{State: state.Summary(), Log: log}
+		if as.Parent = all[0].State.ID; i > 0 { // their times keep them in order, and after the first in a list
+			all[i].State.CreatedAt = all[0].State.CreatedAt - int64(len(logs)-i)
 		}
 	}
-	return sessionID, nil
+	return e.storeNew(ctx, nil, all...)
 }
 
 // admit checks a log, and gives it the owner, kind and parent of as, and an end to whatever was running. The state is in outline.
 func (e *Engine) admit(ctx context.Context, log session.Log, as session.Created) (*session.Session, session.Log, error) {
 	state, _ := session.Fold(NewID("s", 20), nil) // an empty log folds
-	a, err := newAudit(state, log)
+	a, err := newAudit(state, log, as.Owner)
 	if a.extensions = e.extensions; err != nil {
 		return nil, nil, err
 	} else if as.Imported = a.events; a.events == 0 {
@@ -121,18 +113,6 @@ func (e *Engine) endings(state *session.Session) (bodies []session.Body) {
 	return bodies
 }
 
-// maxWork bounds what checking a log may cost, and with it what every later
-// fold will: a small file can describe a million branches of a million cards.
-// A unit is about 16 bytes that are kept, or 512 that are only passed over.
-const (
-	maxWork     = 32 << 20
-	bytesAUnit  = 512
-	maxImported = 1_000_000
-)
-
-// ErrTooIntricate refuses a log that would cost too much to check.
-var ErrTooIntricate = fault.New(fault.TooLarge, "This session has too many branches, takes, pictures or long requests to be checked safely, so nothing was imported.")
-
 // audit holds a log to what the engine would have written. The fold refuses
 // what it cannot replay; this refuses what would fail later.
 type audit struct {
@@ -144,26 +124,29 @@ type audit struct {
 	// state is in outline: its cards and requests have no text.
 	state  *session.Session
 	events int64
-	work   int
-	// bases are rebuilt requests that later ones still need, and uses counts those, by Seq.
-	bases     map[int64]session.Request
-	uses      map[int64]int
-	baseBytes int
+	// effort is counted only for a guest, who is anyone but the Owner.
+	effort *effort
+	bases  *session.Bases
+	// written counts the requests' new text.
+	written int
 	// pictures has a key for each card that a request refers to, and its file once that has been met.
 	pictures map[string][]byte
 }
 
-func newAudit(state *session.Session, log session.Log) (*audit, error) {
-	a := &audit{state: state, bases: map[int64]session.Request{}, uses: map[int64]int{}, pictures: map[string][]byte{}}
+func newAudit(state *session.Session, log session.Log, owner string) (*audit, error) {
+	a := &audit{state: state, pictures: map[string][]byte{}}
+	if a.bases = session.NewBases(a.picture); owner != Owner {
+		a.effort = &effort{}
+	}
 	for event, err := range log {
-		if a.events++; err == nil {
-			err = a.spend(maxWork / maxImported)
-		}
-		if err != nil {
+		if a.events++; err != nil {
 			return a, err
+		} else if a.events > maxWeight/session.EventWeight {
+			return a, ErrTooIntricate
 		} else if stored := session.RequestOf(event.Body); stored != nil {
 			_, received := event.Body.(*session.RequestReceived)
-			a.uses[stored.Base], a.foreign = a.uses[stored.Base]+1, a.foreign || received
+			a.foreign = a.foreign || received
+			a.bases.Expect(event.Seq, stored)
 			for _, piece := range stored.Body {
 				if piece.Picture != "" {
 					a.pictures[piece.Picture] = nil
@@ -174,14 +157,7 @@ func newAudit(state *session.Session, log session.Log) (*audit, error) {
 	return a, nil
 }
 
-func (a *audit) spend(units int) error {
-	if a.work += units; a.work > maxWork {
-		return ErrTooIntricate
-	}
-	return nil
-}
-
-func (a *audit) spendOnJSON(bytes int) error { return a.spend(bytes * jsonCost / bytesAUnit) }
+func (a *audit) picture(cardID string) []byte { return a.pictures[cardID] }
 
 func (a *audit) admit(ctx context.Context, log session.Log) error {
 	for event, err := range log {
@@ -234,16 +210,19 @@ func (a *audit) apply(event session.Event) (err error) {
 	if err := a.checkParts(event.Body); err != nil {
 		return at(err)
 	}
-	var before []string
+	if a.effort != nil {
+		if a.effort.add(event.Seq, event.Body); a.effort.bytes > maxGuestEffort {
+			return ErrTooIntricate
+		}
+	}
 	if s.Active != nil {
-		before = s.Active.Context
 		if err := a.checkEvent(event); err != nil {
 			return at(err)
 		}
 	}
 	for _, x := range a.extensions {
 		if x.CheckImport != nil {
-			if err := x.CheckImport(s, event.Body, a.spendOnJSON); err != nil {
+			if err := x.CheckImport(s, event.Body); err != nil {
 				return at(err)
 			}
 		}
@@ -264,19 +243,8 @@ func (a *audit) apply(event session.Event) (err error) {
 		}
 	}
 	outlineCards(s, change.CardIDs)
-
-	b, units := s.Active, 0
-	if len(before) > 0 && len(b.Context) > 0 && &before[0] != &b.Context[0] {
-		units += len(b.Context)
+	if s.Weight > maxWeight {
+		return ErrTooIntricate
 	}
-	if r := s.Running; r != nil {
-		units += (len(r.Take.CallIDs) + len(r.Questions)) / 8
-	}
-	if change.Everything || change.Snapshots {
-		units += len(s.Branches) + len(s.Snapshots) + len(s.RestorePoints) + 4*len(b.CardIDs) + 16*len(b.Steps)
-	}
-	if step := b.LastStep(); step != nil && len(step.Takes) > 1 && (change.LastStep || change.Everything) {
-		units += len(step.Takes) + len(b.Context)
-	}
-	return a.spend(units)
+	return nil
 }

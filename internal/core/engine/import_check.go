@@ -81,7 +81,7 @@ func (a *audit) checkPart(part any) error {
 			return fmt.Errorf("its check %w", err)
 		}
 	case session.Origin:
-		return unless(slices.Contains([]session.OriginKind{session.FromRecording, session.FromRequest, session.FromTranscript, session.FromCoding, session.FromLesson}, p.Kind), "its origin %s is unknown", fault.Quote(string(p.Kind)))
+		return unless(slices.Contains(session.OriginKinds, p.Kind), "its origin %s is unknown", fault.Quote(string(p.Kind)))
 	case session.Card:
 		// An edit of a later card could make a circle.
 		old := a.state.Cards[p.Metadata.EditOf]
@@ -143,7 +143,7 @@ func (a *audit) checkEvent(event session.Event) error {
 	case *session.StepFinished:
 		return cmp.Or(
 			unless(slices.Contains([]session.Status{session.Done, session.Failed, session.Cancelled}, e.Status), "a step cannot end as %s", fault.Quote(string(e.Status))),
-			CheckTuning(session.Tuning{Effort: e.Effort}), a.spend(min(len(e.Withdraws), 1)*len(s.Active.Context)),
+			CheckTuning(session.Tuning{Effort: e.Effort}),
 		)
 	}
 	return nil
@@ -183,8 +183,5 @@ func (a *audit) checkCard(c *session.Card, by session.Body) error {
 		return errors.New("only a document that says so can hold a picture")
 	}
 	p, err := imagefile.Verify(c.Picture)
-	return cmp.Or(err,
-		unless(*m.Image == session.Image{MediaType: p.MediaType, Width: p.Width, Height: p.Height}, "its picture is not the one described"),
-		a.spend(p.Width*p.Height/128),
-	)
+	return cmp.Or(err, unless(*m.Image == session.Image{MediaType: p.MediaType, Width: p.Width, Height: p.Height}, "its picture is not the one described"))
 }

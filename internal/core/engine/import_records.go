@@ -10,42 +10,29 @@ import (
 	"glassbox/internal/core/session"
 )
 
-const (
-	// maxRequest is far more than any provider takes.
-	maxRequest   = 128 << 20
-	maxBaseBytes = 512 << 20
-	// jsonCost is how much more it costs to parse a byte than to copy and hash it.
-	jsonCost = 16
-)
-
 // checkRequest rebuilds a request, once, so that it is known to come back exactly.
 func (a *audit) checkRequest(seq int64, stored *session.StoredRequest) error {
-	if stored == nil || a.own {
+	if stored == nil {
 		return nil
 	}
-	base, found := a.bases[stored.Base]
-	if !found && stored.Base != 0 {
-		return fmt.Errorf("its request builds on event %d, which has none", stored.Base)
+	for _, piece := range stored.Body {
+		a.written += len(piece.Text)
 	}
 	bodySize, notesSize := stored.Size()
-	if bodySize+notesSize > maxRequest || a.baseBytes > maxBaseBytes {
+	if bodySize+notesSize > maxRequest+a.written {
 		return ErrTooIntricate
+	} else if a.own {
+		return nil
 	}
-	if err := a.spend((bodySize + jsonCost*notesSize) / bytesAUnit); err != nil {
-		return err
-	}
-	request, err := stored.Rebuild(base, func(id string) []byte { return a.pictures[id] })
+	base, err := a.bases.Take(stored)
 	if err != nil {
 		return err
 	}
-	if a.uses[stored.Base]--; a.uses[stored.Base] == 0 {
-		a.baseBytes -= len(base.Body) + len(base.Notes)
-		delete(a.bases, stored.Base)
+	request, err := stored.Rebuild(base, a.picture)
+	if err != nil {
+		return err
 	}
-	if a.uses[seq] > 0 {
-		a.baseBytes += bodySize + notesSize
-		a.bases[seq] = request
-	}
+	a.bases.Keep(seq, stored, request)
 
 	n, err := readNotes(request.Notes)
 	if err != nil || n.Endpoint.Headers == nil {

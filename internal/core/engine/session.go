@@ -42,6 +42,7 @@ type Session struct {
 	memo        *model.Memo
 	base        *Base
 	estimates   estimates
+	extent      extent
 }
 
 // ID is the session's id.

@@ -49,7 +49,7 @@ func (s *Session) followLocked(ctx context.Context, r *run, o *decision) Effect 
 		return Effect{}
 	}
 	d, err := s.nextStep(o)
-	if err != nil || s.allowLocked(d.next) != nil {
+	if err != nil || s.allowLocked(d.next) != nil || s.roomLocked(d.Events) != nil {
 		return Effect{}
 	}
 	return d
@@ -85,6 +85,9 @@ func (s *Session) goOn(ctx context.Context, r *run) (next work, err error) {
 			return ctx.Err() // another process stepped in, or the person pressed Stop
 		}
 		d, err := decide(o)
+		if err == nil {
+			err = s.roomLocked(d.Events)
+		}
 		if err == nil {
 			err = s.beginLocked(ctx, r, nil, d)
 		}

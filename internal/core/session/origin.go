@@ -33,3 +33,6 @@ const (
 func (s *Session) BeganCoding() bool {
 	return s.Kind == Coding || s.Origin != nil && s.Origin.Kind == FromCoding
 }
+
+// OriginKinds lists them all. An import refuses any other.
+var OriginKinds = []OriginKind{FromRecording, FromRequest, FromTranscript, FromCoding, FromLesson, FromTest}

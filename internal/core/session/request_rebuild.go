@@ -15,7 +15,8 @@ func (r *StoredRequest) Size() (body, notes int) {
 
 // Rebuild reverses StoreRequest, for a caller that already holds the base.
 func (r *StoredRequest) Rebuild(base Request, pictures Pictures) (Request, error) {
-	body, bodyFits := patch(nil, base.Body, r.Body, pictures)
+	size, _ := r.Size()
+	body, bodyFits := patch(make([]byte, 0, min(size, 2*len(base.Body))), base.Body, r.Body, pictures)
 	notes, notesFit := patch(nil, base.Notes, r.Notes, pictures)
 	switch {
 	case !bodyFits || !notesFit:

@@ -218,3 +218,9 @@ func (s *Session) Documents(b *Branch) []Card {
 	}
 	return docs
 }
+
+// Summary is as much of s as its row in the list of sessions needs.
+func (s *Session) Summary() *Session {
+	shown := &Branch{Setup: Setup{Settings: Settings{SelectedModel: s.Active.Setup.SelectedModel}}, Steps: make([]*Step, len(s.Active.Steps))}
+	return &Session{ID: s.ID, Kind: s.Kind, ParentID: s.ParentID, Owner: s.Owner, Title: s.Title, CreatedAt: s.CreatedAt, Seq: s.Seq, Workspace: s.Workspace, Active: shown}
+}

@@ -83,23 +83,38 @@ func (s *Store) Append(ctx context.Context, b Batch) error {
 	})
 }
 
-// Insert stores a whole session, of which state is the fold, in one commit. It conflicts as a first Batch does.
-func (s *Store) Insert(ctx context.Context, state *session.Session, class string, log session.Log, r *Receipt) error {
+// Whole is a new session: its log, and the fold of that or its Summary.
+type Whole struct {
+	State *session.Session
+	Log   session.Log
+}
+
+// Insert stores whole sessions in one commit. The receipt is the first's, which conflicts as a first Batch does.
+func (s *Store) Insert(ctx context.Context, class string, r *Receipt, all ...Whole) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if err := s.insertSession(ctx, tx, Batch{Session: state, Receipt: r, Class: class}); err != nil {
+		err := s.insertWhole(ctx, tx, class, r, all[0])
+		for i := 1; i < len(all) && err == nil; i++ {
+			err = s.insertWhole(ctx, tx, class, nil, all[i])
+		}
+		return err
+	})
+}
+
+func (s *Store) insertWhole(ctx context.Context, tx *sql.Tx, class string, r *Receipt, w Whole) error {
+	state := w.State
+	if err := s.insertSession(ctx, tx, Batch{Session: state, Receipt: r, Class: class}); err != nil {
+		return err
+	}
+	var at int64
+	for e, err := range w.Log {
+		if at = e.At; err == nil {
+			err = s.insertEvent(ctx, tx, state.ID, e)
+		}
+		if err != nil {
 			return err
 		}
-		var at int64
-		for e, err := range log {
-			if at = e.At; err == nil {
-				err = s.insertEvent(ctx, tx, state.ID, e)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return cmp.Or(s.summarise(ctx, tx, state, 0, sql.NullInt64{Int64: max(at, state.CreatedAt), Valid: true}), s.insertReceipt(ctx, tx, state, r))
-	})
+	}
+	return cmp.Or(s.summarise(ctx, tx, state, 0, sql.NullInt64{Int64: max(at, state.CreatedAt), Valid: true}), s.insertReceipt(ctx, tx, state, r))
 }
 
 func (s *Store) insertReceipt(ctx context.Context, tx *sql.Tx, state *session.Session, r *Receipt) (err error) {

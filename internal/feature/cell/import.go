@@ -1,12 +1,9 @@
 package cell
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"glassbox/internal/base/fault"
@@ -16,7 +13,7 @@ import (
 )
 
 // checkImport refuses a run that could not be shown.
-func checkImport(s *session.Session, event session.Body, spend func(bytes int) error) error {
+func checkImport(s *session.Session, event session.Body) error {
 	end, ok := event.(*session.StepFinished)
 	if !ok || end.Cell == nil {
 		return nil
@@ -31,12 +28,6 @@ func checkImport(s *session.Session, event session.Body, spend func(bytes int) e
 		return fmt.Errorf("%s is no cell's id", fault.Quote(run.CellID))
 	case len(run.Code) > runner.MaxCode:
 		return fmt.Errorf("its code is over %d KiB", runner.MaxCode>>10)
-	}
-	if zip, err := gzip.NewReader(bytes.NewReader(run.Trace)); err == nil {
-		size, _ := io.Copy(io.Discard, io.LimitReader(zip, session.MaxTrace)) // damage is reported below
-		if err := spend(int(size)); err != nil {
-			return err
-		}
 	}
 	details, err := runDetails(run)
 	if t := cmp.Or(details.Trace, &runner.Trace{}); err != nil || len(t.Steps) != run.TraceSteps || !hangsTogether(t) {

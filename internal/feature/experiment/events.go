@@ -179,6 +179,7 @@ func (e *ExperimentStarted) Apply(s *session.Session, at int64, _ *session.Chang
 	case e.Samples < 1 || e.Samples > MaxSamples:
 		return fmt.Errorf("it has %d samples", e.Samples)
 	}
+	s.Searched++
 	StateOf(s).Experiments = append(StateOf(s).Experiments, &Stored{ExperimentStarted: *e, Timestamp: at})
 	_, err := touch(s, e.ID)
 	return err

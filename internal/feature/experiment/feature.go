@@ -24,10 +24,6 @@ func (l *Service) Feature() server.Feature {
 			},
 			Status:     func(s *session.Session, status *wire.Status) { status.ExperimentSeq = StateOf(s).Seq },
 			Unfinished: unfinished,
-			// Each event may search both lists.
-			CheckImport: func(s *session.Session, _ session.Body, spend func(int) error) error {
-				return spend(2 * (len(StateOf(s).Experiments) + len(StateOf(s).Predictions)))
-			},
 		},
 		Routes: []server.Route{
 			{Pattern: "POST " + in + "/steps/{n}/why", Who: wire.Partners, Handler: server.JSON(l.postWhy), Query: server.TakeQuery,

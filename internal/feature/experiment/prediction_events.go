@@ -119,6 +119,7 @@ func (e *PredictionMade) Apply(s *session.Session, at int64, _ *session.Change) 
 	case !slices.Contains(GuessKinds, e.Kind) || e.Confidence < 50 || e.Confidence > 100:
 		return fmt.Errorf("a guess cannot be of kind %q with confidence %d", e.Kind, e.Confidence)
 	}
+	s.Searched++
 	StateOf(s).Predictions = append(StateOf(s).Predictions, &StoredPrediction{PredictionMade: *e, Seq: s.Seq, Timestamp: at, BranchID: s.Active.ID})
 	StateOf(s).Seq = s.Seq
 	return nil

@@ -18,16 +18,13 @@ import (
 
 const upgrade = "Update Glassbox, then import it again."
 
-// These bound the memory that decoding takes, which the engine's checks come too late for.
-const maxObjects, maxEventObjects, maxLinked = 3_000_000, 500_000, 10_000
-
 // errNoExport says that a file is not one JSON object with an export's "format" or "events".
 var errNoExport = errors.New("not an export")
 
 // ReadExport decodes an export's own events. It refuses an event or a field that it
 // does not know, which could only be dropped. The engine checks what they say.
 func ReadExport(types session.Types, data []byte) (events []session.Event, _ error) {
-	logs, err := exportLogs(types, Bytes(data), func(float64) {})
+	logs, err := exportLogs(types, Bytes(data), false, func(float64) {})
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +39,7 @@ func ReadExport(types session.Types, data []byte) (events []session.Event, _ err
 
 // importExport reads the file several times over, and never holds it.
 func importExport(ctx context.Context, e *engine.Engine, owner string, f File, progress func(share float64)) (sessionID string, err error) {
-	logs, err := exportLogs(e.Events, f, progress)
+	logs, err := exportLogs(e.Events, f, owner != server.Owner, progress)
 	if err != nil {
 		return "", err
 	}
@@ -63,8 +60,10 @@ type exportIndex struct {
 	events       *eventList
 	linked       []*eventList
 	linkedIsList bool
-	objects      int
-	progress     func()
+	// guest is set for anyone but the owner. Their file's objects are limited, and its linked logs are not kept.
+	guest    bool
+	objects  int
+	progress func()
 }
 
 // eventList is where a log lies in the file.
@@ -76,11 +75,11 @@ type eventList struct {
 }
 
 // exportLogs gives an export's own log and then its linked ones.
-func exportLogs(types session.Types, f File, progress func(share float64)) (logs []session.Log, _ error) {
+func exportLogs(types session.Types, f File, guest bool, progress func(share float64)) (logs []session.Log, _ error) {
 	const passes = 4 // this one, and the engine's to count, check and store
 	var read int64
 	source := counted{f.Data, &read}
-	x := &exportIndex{Decoder: json.NewDecoder(io.NewSectionReader(source, 0, f.Size)), linkedIsList: true}
+	x := &exportIndex{Decoder: json.NewDecoder(io.NewSectionReader(source, 0, f.Size)), linkedIsList: true, guest: guest}
 	x.progress = func() { progress(min(float64(read)/float64(passes*f.Size), 1)) }
 	switch err := x.scan(); {
 	case errors.Is(err, engine.ErrTooIntricate):
@@ -97,8 +96,6 @@ func exportLogs(types session.Types, f File, progress func(share float64)) (logs
 		return nil, unreadable(`This export's "version" is missing, or is not a whole number from 1. Export the session again.`)
 	case !x.linkedIsList:
 		return nil, unreadable(`This export's "linked" is not a list. Export the session again.`)
-	case len(x.linked) > maxLinked:
-		return nil, unreadable("This export has more than %d linked sessions.", maxLinked)
 	}
 	for _, list := range append([]*eventList{x.events}, x.linked...) {
 		if list == nil || !list.isList {
@@ -134,7 +131,9 @@ func (x *exportIndex) scan() (err error) {
 		case "linked":
 			x.linkedIsList, err = x.each(func() error {
 				list, err := x.list()
-				x.linked = append(x.linked[:min(len(x.linked), maxLinked)], list)
+				if n := len(x.linked); !x.guest && (n == 0 || x.linked[n-1].end > 0) { // an empty one is refused
+					x.linked = append(x.linked, list)
+				}
 				return err
 			})
 		case "messages", "input", "contents":
@@ -176,7 +175,7 @@ func (x *exportIndex) list() (l *eventList, err error) {
 		l.start = cmp.Or(l.start, x.InputOffset())
 		err := x.Decode(&event)
 		more, _ := wire.Count(event)
-		if x.objects, l.end = x.objects+more, x.InputOffset(); more > maxEventObjects || x.objects > maxObjects {
+		if x.objects, l.end = x.objects+more, x.InputOffset(); more > engine.MaxEventObjects || x.guest && x.objects > engine.MaxGuestObjects {
 			return engine.ErrTooIntricate
 		}
 		x.progress()

@@ -296,7 +296,9 @@ func TestAWrongExportIsRefusedWithItsCause(t *testing.T) {
 		"too many branches": func(f *file) {
 			for i := range 4200 {
 				f.add("card.added", object{"card": object{"id": fmt.Sprint("c_", i), "type": "user"}})
-				f.add("snapshot.created", object{"id": fmt.Sprint("n_", i), "name": "again"})
+			}
+			for i := range 4200 {
+				f.add("branch.created", object{"id": fmt.Sprint("b_", i), "name": "again"})
 			}
 		},
 	} {

@@ -4,11 +4,13 @@
 package importer
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
+	"math"
 	"slices"
 
 	"glassbox/internal/base/fault"
@@ -17,11 +19,11 @@ import (
 	"glassbox/internal/server"
 )
 
-// MaxBytes limits a file that is read whole. The owner's transcript or export is read as a stream, and may have transcript.MaxBytes.
-const MaxBytes = 200 << 20
+// MaxBytes limits a file that is read whole. The owner's are read as a stream: a transcript may have transcript.MaxBytes, and an export any size.
+const MaxBytes = engine.MaxGuestBytes
 
 // ErrTooLarge refuses a file of more than that.
-var ErrTooLarge = fault.New(fault.TooLarge, "An import may be at most %d MiB, or %d MiB for the owner's transcript or export, so nothing was imported.", MaxBytes>>20, transcript.MaxBytes>>20)
+var ErrTooLarge = fault.New(fault.TooLarge, "An import may be at most %d MiB, or %d MiB for the owner's transcript, so nothing was imported.", MaxBytes>>20, transcript.MaxBytes>>20)
 
 // File is what is imported.
 type File = transcript.File
@@ -29,14 +31,24 @@ type File = transcript.File
 // Bytes gives a file that is in memory.
 func Bytes(data []byte) File { return File{Data: bytes.NewReader(data), Size: int64(len(data))} }
 
+// limitOf gives the most bytes that the owner's file may have, by its start.
+func limitOf(r *bufio.Reader) int64 {
+	if start, _ := r.Peek(64); bytes.Contains(start, []byte(engine.ExportFormat)) {
+		return math.MaxInt64 - 1
+	}
+	return transcript.MaxBytes
+}
+
 // Buffer copies an upload or a pipe to a temporary file, which done removes.
-func Buffer(r io.Reader) (f File, done func(), err error) {
+func Buffer(from io.Reader) (f File, done func(), err error) {
+	r := bufio.NewReader(from)
+	limit := limitOf(r)
 	file, done, err := transcript.TempFile()
 	if err != nil {
 		return f, nil, err
 	}
-	size, err := io.Copy(file, io.LimitReader(r, transcript.MaxBytes+1))
-	if err == nil && size > transcript.MaxBytes {
+	size, err := io.Copy(file, io.LimitReader(r, limit+1))
+	if err == nil && size > limit {
 		err = ErrTooLarge
 	}
 	if err != nil {
@@ -94,7 +106,7 @@ func Import(ctx context.Context, e *engine.Engine, owner string, f File, progres
 
 // importOther takes an export or one request.
 func importOther(ctx context.Context, e *engine.Engine, owner string, f File, progress func(share float64)) (result Imported, err error) {
-	if f.Size > transcript.MaxBytes {
+	if f.Size > limitOf(bufio.NewReader(io.NewSectionReader(f.Data, 0, f.Size))) {
 		return result, ErrTooLarge
 	}
 	result.Notes = []string{}

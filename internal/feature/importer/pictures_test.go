@@ -2,15 +2,20 @@ package importer_test
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"image"
 	"image/png"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
+	"glassbox/internal/base/secret"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/feature/importer"
+	"glassbox/internal/testkit/apprig"
 	"glassbox/internal/testkit/rig"
 )
 
@@ -53,4 +58,58 @@ func TestAPictureIsStoredOnceHoweverOftenItComesBack(t *testing.T) {
 		rig.Equal(t, []any{own.Body == string(seen.Body), len(copied.Body)}, []any{true, len(seen.Body)})
 	}
 	rig.Equal(t, len(r.Double.Last().Body) > stored, true)
+}
+
+// noisyPicture is not compressed, so the pixels at its start stand in the file as they are.
+func noisyPicture(t *testing.T, start []byte) []byte {
+	noise := image.NewGray(image.Rect(0, 0, 300, 300))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
+	copy(noise.Pix, start)
+	var file bytes.Buffer
+	rig.Must(t, (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&file, noise))
+	return file.Bytes()
+}
+
+func TestAnotherAgentsPictureIsStoredOnce(t *testing.T) {
+	t.Parallel()
+	r := apprig.New(t, rig.Options{})
+	picture := base64.StdEncoding.EncodeToString(noisyPicture(t, nil))
+	message := fmt.Sprintf(`{"role":"user","content":[{"type":"image","source":{"type":"base64","media_type":"image/png","data":%q}},{"type":"text","text":"What is it?"}]}`, picture)
+	request := `{"model":"claude-sonnet-5-5","max_tokens":9,"messages":[` + message + `]}`
+	transcript := `{"type":"user","uuid":"u","parentUuid":null,"sessionId":"s","message":` + message + `}
+{"type":"assistant","uuid":"a","parentUuid":"u","message":{"id":"m","role":"assistant","model":"claude-sonnet-5-5","content":[{"type":"text","text":"Noise."}]}}
+`
+	for _, source := range []string{request, transcript} {
+		log, err := open(t, r, []byte(source)).Session.MaskedExport()
+		rig.Must(t, err)
+		file := encode(t, log)
+		rig.Equal(t, strings.Count(string(file), picture[1000:2000]), 1)
+		open(t, r, file).Session.Read(func(v engine.View) {
+			base, err := v.Base(v.Session.Active.Setup)
+			rig.Must(t, err)
+			rig.Holds(t, base.Body, picture, true)
+		})
+	}
+}
+
+func TestAPictureWhoseBase64SpellsAKeyIsExportedWhole(t *testing.T) {
+	t.Parallel()
+	key, err := base64.StdEncoding.DecodeString("+++/AKIAQ7RZ3MXK2WPL5TNB/+++")
+	rig.Must(t, err)
+	var picture []byte
+	for shift := 0; len(secret.Find(base64.StdEncoding.EncodeToString(picture))) == 0; shift++ {
+		if picture = noisyPicture(t, append(make([]byte, shift), key...)); shift == 3 {
+			t.Fatal("no picture spells a key")
+		}
+	}
+	r := rig.New(t, rig.Options{})
+	c := r.NewSession()
+	card, err := c.Session.AddDocument(t.Context(), "", engine.Document{Name: "noise.png", Picture: picture, Image: &session.Image{MediaType: "image/png", Width: 300, Height: 300}})
+	rig.Must(t, err)
+	c.Say("What is it?")
+	c.Step()
+	log, err := c.Session.MaskedExport()
+	rig.Must(t, err)
+	copied, err := open(t, r, encode(t, log)).Session.Picture(card.ID)
+	rig.Equal(t, []any{bytes.Equal(copied.Picture, picture), err}, []any{true, nil})
 }

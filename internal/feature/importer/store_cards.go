@@ -253,7 +253,9 @@ func (w *writer) noteFacts(result *session.Card, open []*session.Card) {
 
 func (w *writer) addCard(c session.Card, at int64, offstage bool) {
 	c.Timestamp, w.keys[c.ID] = at, keyOf(&c)
-	w.add(kit.Added(c, offstage))
+	if w.add(kit.Added(c, offstage)); c.Picture != nil {
+		w.pictures = append(w.pictures, &c)
+	}
 }
 
 // setUp gives the branch the head's instructions, tools and settings. Its items may have set another effort, once they are placed.

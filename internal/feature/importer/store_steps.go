@@ -25,6 +25,8 @@ type writer struct {
 	conversation *transcript.Conversation
 	log          *engine.Backfill
 	err          error
+	// pictures are the cards with one that were added since the last request.
+	pictures []*session.Card
 	// at is the time of what is being added. again is set if the session was there before.
 	at    int64
 	again bool
@@ -257,7 +259,8 @@ func (w *writer) receive(call *transcript.Call) (request session.StoredRequest) 
 	}
 	request = session.StoredRequest{Base: w.base, Notes: w.notes.Store(notes, w.closingSpans())}
 	request.Body, w.err = w.body.pieces(w.Transcript, call)
-	request.SHA256 = w.body.advance(w.Transcript, call)
+	request.ReferTo(w.pictures)
+	request.SHA256, w.pictures = w.body.advance(w.Transcript, call), nil
 	w.digest, w.base = request.SHA256, w.log.State.Seq+1
 	w.add(&session.RequestReceived{Request: new(request)}, &recording.CallArrived{ID: w.digest, Format: call.Format})
 	return request

@@ -12,6 +12,10 @@ import { useImport } from "./importing";
 /** The server's limit. A browser reports a refusal in mid-upload only as a lost connection. */
 const maxMiB = role === "owner" ? 1024 : 200;
 
+/** Those may have any size. */
+const isOwnersExport = async (file: File) =>
+  role === "owner" && (await file.slice(0, 64).text()).includes("glassbox-session");
+
 /** A text box lays out a longer paste so slowly that it is held as a file instead. */
 const longestShown = 200_000;
 
@@ -41,7 +45,7 @@ export function ImportDialog() {
 
   async function submit() {
     if (!file && !text.trim()) throw new Fault("bad_request", "Choose a file, or paste a request into the box.");
-    if (file && file.size > maxMiB << 20) {
+    if (file && file.size > maxMiB << 20 && !(await isOwnersExport(file))) {
       throw new Fault("too_large", `An import may be at most ${maxMiB} MiB, so nothing was imported.`);
     }
     await start("/api/sessions/import", file ?? new Blob([text]));
