@@ -101,7 +101,7 @@ bench-accuracy: toolchain
 	$(FIGURES) ./internal/core/prompt ./internal/feature/lesson -run 'FirstEstimate|MatchesItsTape'
 	$(FIGURES) ./e2e/binary -run 'TestWhy|FirstRequest|LongRun'
 
-# 200 kills at random moments, then ten busy minutes on one server.
+# 100 kills at random moments of each kind of work, then ten busy minutes on one server.
 soak: toolchain
 	go test ./e2e/binary -v -count=1 -timeout 40m -run RandomKills -kills 100
 	go test ./e2e/binary -count=1 -timeout 40m -run Soak -soak 10m -v

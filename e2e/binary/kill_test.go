@@ -22,7 +22,7 @@ import (
 	"glassbox/internal/testkit/rig"
 )
 
-var kills = flag.Int("kills", 5, "how often the server, and glassbox run, are each killed")
+var kills = flag.Int("kills", 5, "how often each test of random kills does so")
 
 // killSoon picks a moment within the next few commits.
 func (p *process) killSoon() {
