@@ -39,7 +39,7 @@ func (l loaded) roundTrip(path string, step int, longest time.Duration, mostMB, 
 	rig.Equal(l.b, []bool{bytes.Contains(own, []byte(`"messages"`)), bytes.Equal(own, other)}, []bool{true, true})
 }
 
-// Ten pictures, 1.2 MB in all, leave the context and come back that many times, with a step after each move.
+// Ten pictures leave the context and come back that many times, with a step after each move.
 func BenchmarkLoadOfPicturesMovedOutAndIn(b *testing.B) {
 	atTwoSizes(b, 120, func(b *testing.B, times int) {
 		l, random := load(b, briefly), rand.NewChaCha8([32]byte{})
@@ -59,7 +59,9 @@ func BenchmarkLoadOfPicturesMovedOutAndIn(b *testing.B) {
 				l.do(engine.StepExecute{})
 			}
 		}
-		l.roundTrip(l.path, 1+2*times, 30*time.Second, 200, 4)
+		once := float64(len(l.ask(http.MethodGet, l.path+"/steps/3/request"))) / 1e6
+		b.ReportMetric(once, "request-MB")
+		l.roundTrip(l.path, 1+2*times, 30*time.Second, 200, 1.5*once)
 	})
 }
 

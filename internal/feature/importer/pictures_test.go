@@ -61,8 +61,8 @@ func TestAPictureIsStoredOnceHoweverOftenItComesBack(t *testing.T) {
 }
 
 // noisyPicture is not compressed, so the pixels at its start stand in the file as they are.
-func noisyPicture(t *testing.T, start []byte) []byte {
-	noise := image.NewGray(image.Rect(0, 0, 300, 300))
+func noisyPicture(t *testing.T, side int, start []byte) []byte {
+	noise := image.NewGray(image.Rect(0, 0, side, side))
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
 	copy(noise.Pix, start)
 	var file bytes.Buffer
@@ -73,7 +73,7 @@ func noisyPicture(t *testing.T, start []byte) []byte {
 func TestAnotherAgentsPictureIsStoredOnce(t *testing.T) {
 	t.Parallel()
 	r := apprig.New(t, rig.Options{})
-	picture := base64.StdEncoding.EncodeToString(noisyPicture(t, nil))
+	picture := base64.StdEncoding.EncodeToString(noisyPicture(t, 300, nil))
 	message := fmt.Sprintf(`{"role":"user","content":[{"type":"image","source":{"type":"base64","media_type":"image/png","data":%q}},{"type":"text","text":"What is it?"}]}`, picture)
 	request := `{"model":"claude-sonnet-5-5","max_tokens":9,"messages":[` + message + `]}`
 	transcript := `{"type":"user","uuid":"u","parentUuid":null,"sessionId":"s","message":` + message + `}
@@ -92,19 +92,19 @@ func TestAnotherAgentsPictureIsStoredOnce(t *testing.T) {
 	}
 }
 
-func TestAPictureWhoseBase64SpellsAKeyIsExportedWhole(t *testing.T) {
+func TestASmallPictureWhoseBase64SpellsAKeyIsExportedWhole(t *testing.T) {
 	t.Parallel()
 	key, err := base64.StdEncoding.DecodeString("+++/AKIAQ7RZ3MXK2WPL5TNB/+++")
 	rig.Must(t, err)
 	var picture []byte
 	for shift := 0; len(secret.Find(base64.StdEncoding.EncodeToString(picture))) == 0; shift++ {
-		if picture = noisyPicture(t, append(make([]byte, shift), key...)); shift == 3 {
+		if picture = noisyPicture(t, 40, append(make([]byte, shift), key...)); shift == 3 {
 			t.Fatal("no picture spells a key")
 		}
 	}
 	r := rig.New(t, rig.Options{})
 	c := r.NewSession()
-	card, err := c.Session.AddDocument(t.Context(), "", engine.Document{Name: "noise.png", Picture: picture, Image: &session.Image{MediaType: "image/png", Width: 300, Height: 300}})
+	card, err := c.Session.AddDocument(t.Context(), "", engine.Document{Name: "noise.png", Picture: picture, Image: &session.Image{MediaType: "image/png", Width: 40, Height: 40}})
 	rig.Must(t, err)
 	c.Say("What is it?")
 	c.Step()

@@ -3315,6 +3315,8 @@ export interface Step {
   toolCalls: ToolCall[];
   toolResults: ToolResult[];
   takes: Take[];
+  /** TakesKept is how many of the step's first takes stay as they were last sent, ahead of Takes. Only a brief socket gets it. */
+  takesKept?: number;
 }
 /** Received sums up what a request held. */
 export interface Received {
@@ -3534,6 +3536,8 @@ export interface StatePatch {
   messages?: Card[];
   steps?: Step[];
   contextIds?: string[];
+  /** ContextKept is how many ids stay from the start of the old context, ahead of ContextIDs. Only a brief socket gets it. */
+  contextKept?: number;
   snapshots?: Snapshot[];
   instructions?: string;
   selectedModel?: string;
