@@ -1,6 +1,7 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
 import { useDraft } from "@/lib/drafts";
 import { FormDialog } from "./dialog";
+import { GrowingText } from "./growing-text";
 import { Select, type SelectProps } from "./select";
 
 interface FieldProps {
@@ -47,11 +48,14 @@ export function TextField({ label, hint, onChange, className = "", ...props }: T
   );
 }
 
-export function TextArea({ label, hint, onChange, className = "", ...props }: TextProps<"textarea">) {
+type AreaProps = TextProps<"textarea"> & { value: string; grows?: boolean };
+
+export function TextArea({ label, hint, onChange, grows, className = "", ...props }: AreaProps) {
+  const Box = grows ? GrowingText : "textarea";
   return (
     <Field label={label} hint={hint}>
       {(control) => (
-        <textarea
+        <Box
           translate={props.value ? "no" : undefined}
           className={`field ${className}`}
           onChange={(event) => onChange(event.target.value)}

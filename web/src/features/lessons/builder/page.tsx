@@ -133,7 +133,7 @@ function Extras(form: Editing<LessonForm>) {
   return (
     <Section title="Optional">
       <TextField label="A summary, for the list of lessons" {...textOf(form, "summary")} />
-      <TextArea label="A story, shown beside the first task" className={grows} {...textOf(form, "story")} />
+      <TextArea label="A story, shown beside the first task" {...grows} {...textOf(form, "story")} />
       <div className="grid gap-3 sm:grid-cols-[2fr_1fr]">
         <TextField label="Said at the end, if every first guess was right" {...textOf(form, "earned")} />
         <TextField

@@ -23,18 +23,19 @@ export const textOf = <T,>({ value, change }: Editing<T>, name: KeysOf<T, string
 /** The same for a list, with one item to a line. */
 export const linesOf = <T,>({ value, change }: Editing<T>, name: KeysOf<T, string[]>) => ({
   dir: "auto",
-  rows: 1,
-  className: "field-sizing-content",
+  grows: true,
+  className: "max-h-72",
   value: ((value[name] ?? []) as string[]).join("\n"),
   onChange: (text: string) => change({ [name]: text ? text.split("\n") : [] } as Partial<T>),
 });
 
-export const grows = "field-sizing-content max-h-72 min-h-14";
+export const grows = { grows: true, className: "max-h-72 min-h-14" };
 export const code = {
   dir: "ltr",
   translate: "no",
   spellCheck: false,
-  className: `${grows} font-data text-sm`,
+  grows: true,
+  className: `${grows.className} font-data text-sm`,
 } as const;
 
 export function Section({ title, about, children }: { title: string; about?: string; children: ReactNode }) {

@@ -24,7 +24,7 @@ function Place({ value: { type, name, offstage }, change }: Editing<LessonCard>)
 const Card = (card: Editing<LessonCard>) => (
   <>
     {card.value.type === "document" && <TextField label="Name" required {...textOf(card, "name")} />}
-    <TextArea label="Text" className={grows} {...textOf(card, "content")} {...(isData(card.value) && code)} />
+    <TextArea label="Text" {...grows} {...textOf(card, "content")} {...(isData(card.value) && code)} />
   </>
 );
 
@@ -34,7 +34,7 @@ export function Start({ labTools, ...form }: Editing<LessonForm> & { labTools: s
   const { tools, cards } = value;
   return (
     <Section title="What the learner starts with" about="A lesson of questions or cells alone needs none of this.">
-      <TextArea label="Instructions for the model" className={grows} {...textOf(form, "instructions")} />
+      <TextArea label="Instructions for the model" {...grows} {...textOf(form, "instructions")} />
       <fieldset className="flex min-w-0 flex-wrap gap-x-5">
         <legend className="font-medium text-sm">Tools</legend>
         {[...new Set([...labTools, ...tools])].map((name) => (

@@ -177,9 +177,9 @@ function Task(task: Editing<TaskForm>) {
   const label = kind === "choose" || kind === "write" ? "The question" : "What should the learner do?";
   return (
     <>
-      <TextArea label={label} required className={grows} {...textOf(task, "text")} />
+      <TextArea label={label} required {...grows} {...textOf(task, "text")} />
       {Fields && <Fields {...task} />}
-      <TextArea label="Said once it is done (optional)" className={grows} {...textOf(task, "learned")} />
+      <TextArea label="Said once it is done (optional)" {...grows} {...textOf(task, "learned")} />
       <Rows noun="hint" items={hints} blank="" most={10} onChange={(hints) => task.change({ hints })}>
         {(hint, set, place) => <TextField label={`Hint ${place + 1}`} dir="auto" value={hint} onChange={set} />}
       </Rows>
