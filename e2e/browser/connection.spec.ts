@@ -63,6 +63,16 @@ test("a dropped socket misses nothing and repeats nothing", async ({ page, lab, 
   await lab.press("Add to context");
   await expect(lab.message).toHaveValue("");
   await lab.holds(lab.context, ["Only once", "Beginning", "Also once"]);
+
+  // The device sleeps, and its socket still looks open when it wakes.
+  line.deaf = true;
+  await lab.message.fill("While asleep");
+  await lab.control("Add to context").click();
+  await expect.poll(async () => (await stored()).messages).toHaveLength(4);
+  line.mend();
+  await page.clock.setSystemTime(Date.now() + 600_000);
+  await expect(lab.message).toHaveValue("");
+  await lab.holds(lab.context, ["Only once", "Beginning", "Also once", "While asleep"]);
 });
 
 test("a message sent while the server is down goes when it is back", async ({ page, lab, glassbox, expectError }) => {

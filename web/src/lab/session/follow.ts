@@ -22,6 +22,18 @@ export const send = (command: Command) =>
 export const socketUrl = (brief?: "1") =>
   `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws${query({ key: browserKey(), brief })}`;
 
+/** Longer than the minute to which a browser slows a hidden tab's timers. */
+const sleptMs = 90_000;
+
+/** A device that has slept may hold a socket which the server gave up, and never hear of it. The clock's jump tells. */
+function reconnectOnWaking() {
+  let awake = Date.now();
+  return setInterval(() => {
+    if (Date.now() - awake > sleptMs) reconnect();
+    awake = Date.now();
+  }, 1000);
+}
+
 /** Joins a session, and returns the function that leaves it. */
 export function openSession(sessionId: string): () => void {
   const refused = (fault: Fault) => {
@@ -42,7 +54,9 @@ export function openSession(sessionId: string): () => void {
   });
   connection = opened;
   window.addEventListener("online", reconnect);
+  const waking = reconnectOnWaking();
   return () => {
+    clearInterval(waking);
     window.removeEventListener("online", reconnect);
     connection?.close();
     connection = undefined;
