@@ -30,12 +30,15 @@ export function saveFile(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/** Safari on an iPad may collect a chooser that nothing refers to while it is open, and its files then never come. */
+let chooser: HTMLInputElement;
+
 export function chooseFiles(onChosen: (files: File[]) => void): void {
-  const input = document.createElement("input");
-  input.type = "file";
-  input.multiple = true;
-  input.addEventListener("change", () => onChosen([...(input.files ?? [])]));
-  input.click();
+  chooser = document.createElement("input");
+  chooser.type = "file";
+  chooser.multiple = true;
+  chooser.addEventListener("change", () => onChosen([...(chooser.files ?? [])]));
+  chooser.click();
 }
 
 type Area = "localStorage" | "sessionStorage";

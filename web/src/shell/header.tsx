@@ -35,7 +35,9 @@ export function Header() {
         </button>
       </h1>
       {pickers && (
-        <div className="flex min-w-0 justify-between gap-3 max-md:order-last max-md:w-full max-md:gap-2 md:flex-1 md:basis-96">
+        <div
+          className={`flex min-w-0 justify-between gap-3 max-md:order-last max-md:w-full max-md:gap-2 md:grow ${level >= 5 ? "md:basis-96" : ""}`}
+        >
           {level >= 5 ? <BranchSwitcher /> : <span />}
           <Button
             aria-label={`Model: ${model || "none yet"}`}

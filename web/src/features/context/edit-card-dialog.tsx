@@ -37,6 +37,7 @@ export function EditCardDialog({ cardId }: { cardId: string }) {
       <TextArea
         label={card.type === "tool-call" ? `Arguments for ${card.metadata.toolName} (JSON)` : "Text"}
         className={isData(card) ? "font-data text-sm" : ""}
+        spellCheck={!isData(card)}
         dir={directionOf(content)}
         rows={10}
         data-autofocus

@@ -225,6 +225,7 @@ function CardRow({ card, number, last, fresh, onChange, onMove, onRemove }: Card
         <GrowingText
           aria-label={`Text of card ${number}`}
           autoFocus={fresh}
+          spellCheck={!isData(card)}
           className={`field max-h-36 ${isData(card) ? "font-data text-xs" : "text-sm"}`}
           value={card.content}
           onChange={(event) => onChange({ content: event.target.value })}

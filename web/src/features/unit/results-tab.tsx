@@ -6,6 +6,7 @@ import { toFault } from "@/lib/api";
 import { download } from "@/lib/download";
 import { count, plural } from "@/lib/format";
 import { useResource, useWindowEvent } from "@/lib/hooks";
+import { composing } from "@/lib/keys";
 import { announce } from "@/lib/notify";
 import type { CheckScore, ClassLink, LearnerResults, ResultCell, ResultColumn } from "@/lib/wire.gen";
 import { polling, units } from "./api";
@@ -161,7 +162,7 @@ export function ResultsTab({ link }: { link: ClassLink }) {
                       onChange={({ target }) => marks.type(label, target.value)}
                       onBlur={marks.save}
                       onKeyDown={({ key, nativeEvent }) => {
-                        if (key !== "Enter" || nativeEvent.isComposing) return;
+                        if (key !== "Enter" || composing(nativeEvent)) return;
                         marks.save();
                         toNext(place);
                       }}
