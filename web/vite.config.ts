@@ -15,6 +15,8 @@ export default defineConfig({
   // The content security policy allows no data: fonts. A build empties dist, and public/.keep puts back
   // the file that lets Go embed the folder in a fresh clone.
   build: {
+    // The oldest browsers, as index.html and the teacher's guide name them. Vite's default moves with its releases.
+    target: ["safari16.4", "ios16.4", "firefox128", "chrome111"],
     assetsInlineLimit: 0,
     modulePreload: {
       polyfill: false,
