@@ -7,7 +7,7 @@ MODULES := node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-e2e-long test-sdk test-model test-agents test-live test-repos bench bench-speed bench-accuracy soak fuzz tapes gen fmt clean toolchain
+.PHONY: run build install dist dev check test lint test-go test-web test-e2e test-e2e-long test-browsers test-sdk test-model test-agents test-live test-repos bench bench-speed bench-accuracy soak fuzz tapes gen fmt clean toolchain
 .NOTPARALLEL:
 
 run: build
@@ -67,6 +67,11 @@ test-e2e test-e2e-long: build
 	go build -C sdkcheck -trimpath -o ../bin/refunds ./refunds
 	@scripts/ensure-chromium
 	npm run --silent e2e -- $(WALKS)
+
+# It needs Linux, with Debian's Firefox and WebKitGTK.
+test-browsers: build
+	go build -trimpath -o bin/double ./e2e/double
+	e2e/webdriver/run.sh
 
 test-model: build
 	e2e/model/run.sh

@@ -25,6 +25,25 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 
+  browsers:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    container:
+      image: golang:1.26-bookworm
+      # The browsers run in a network namespace.
+      options: --privileged --init --shm-size 1g
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: apt-get update -qq && apt-get install -y -qq bzip2 firefox-esr webkit2gtk-driver xvfb xauth iproute2
+      - uses: mamba-org/setup-micromamba@v2
+      - run: make test-browsers
+
   image:
     if: github.event_name == 'push' && github.ref == 'refs/heads/main'
     needs: test

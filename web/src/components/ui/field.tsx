@@ -48,7 +48,7 @@ export function TextField({ label, hint, onChange, className = "", ...props }: T
   );
 }
 
-type AreaProps = TextProps<"textarea"> & { value: string; grows?: boolean };
+type AreaProps = TextProps<"textarea"> & { value?: string; grows?: boolean };
 
 export function TextArea({ label, hint, onChange, grows, className = "", ...props }: AreaProps) {
   const Box = grows ? GrowingText : "textarea";

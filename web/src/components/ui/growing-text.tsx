@@ -18,7 +18,7 @@ function fitText(box: HTMLTextAreaElement): void {
 }
 
 /** A bare textarea that is as tall as its text, up to the max-height of its class. */
-export function GrowingText({ className = "", value, ...props }: ComponentProps<"textarea"> & { value: string }) {
+export function GrowingText({ className = "", value = "", ...props }: ComponentProps<"textarea"> & { value?: string }) {
   const ref = useRef<HTMLTextAreaElement>(null);
   const long = value.length > longestMeasured;
   useLayoutEffect(() => {

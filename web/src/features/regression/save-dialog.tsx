@@ -89,8 +89,6 @@ function TestForm({ source, filled, onSaved }: TestFormProps) {
         label="Check"
         hint={'For example: says = ["yes"], omits = ["sorry"], calls = "refund", args.amount = 49.99. One to a line.'}
         className="font-data"
-        spellCheck={false}
-        autoCapitalize="off"
         rows={3}
         required
         data-autofocus
