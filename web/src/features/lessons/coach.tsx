@@ -145,7 +145,7 @@ function Band({ status }: { status: LessonStatus }) {
         aria-describedby="lesson-past lesson-task"
         className={`scroll-shadows relative grid max-h-[max(10rem,100dvh-21rem)] min-h-0 content-start gap-x-8 gap-y-1.5 overflow-y-auto pb-1.5 in-data-[typing=lesson]:max-h-none max-sm:text-sm min-[60rem]:max-h-[36dvh] ${open ? "min-[60rem]:min-h-20 min-[60rem]:grid-cols-[46fr_54fr]" : ""}`}
       >
-        <div className={open ? "flex items-start gap-2 typing:sr-only" : "sr-only"}>
+        <div className={open ? "flex items-baseline gap-2 typing:sr-only" : "sr-only"}>
           <div id="lesson-past" role="status" className={passed ? "max-[60rem]:line-clamp-1" : ""}>
             {tasksDone > 0 && <b className="font-semibold text-accent">✓ Task {tasksDone} done. </b>}
             {firstGuessText(tasks[tasksDone - 1])}
