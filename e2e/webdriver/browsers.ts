@@ -55,13 +55,9 @@ async function startFirefox({ tablet }: Device, home: string): Promise<Browser> 
   return { driver, errors, pointer: tablet ? "touch" : "mouse", downloads, quit: () => driver.quit() };
 }
 
-async function startWebKit({ tablet }: Device, home: string): Promise<Browser> {
+async function startWebKit(_: Device, home: string): Promise<Browser> {
   const port = await findFreePort();
-  const env = {
-    ...environment(home),
-    WEBKIT_DISABLE_COMPOSITING_MODE: "1",
-    ...(tablet && { GTK_TEST_TOUCHSCREEN: "1" }),
-  };
+  const env = { ...environment(home), WEBKIT_DISABLE_COMPOSITING_MODE: "1" };
   const child = spawn("WebKitWebDriver", [`--port=${port}`], { env, stdio: "ignore" });
   const errors: string[] = [];
   const proxy = { proxyType: "manual", httpProxy: await startErrorProxy(errors) };

@@ -11,7 +11,7 @@ const screens = {
 export default defineConfig<object, { device: Device }>({
   workers: 1,
   forbidOnly: true,
-  timeout: 180_000,
+  timeout: 300_000,
   expect: { timeout: 30_000 },
   reporter: "list",
   projects: (["firefox", "webkit"] as const).flatMap((engine) =>

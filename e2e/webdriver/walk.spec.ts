@@ -47,11 +47,20 @@ test.describe("with no key", () => {
     await person.checkScreen("home");
     await person.press(button("Start the guided visit"));
     await person.sees(part("Lesson"), "Press Continue");
-    await person.press(control("Continue"));
-    await person.sees(part("Lesson"), "Task 1 done.");
+    const id = await person.until(["html"], () => location.pathname.split("/")[2]);
+    const read = (path = "") => glassbox.api("GET", `/api/sessions/${id}${path}`);
+    const calls = () => read().then(({ running, totals }) => (running ? 0 : totals.modelCalls));
+
+    // Which take a tape plays first varies, so this retries as a learner is told to.
+    for (const [index, first] of [control("Continue"), button("My shirt has the number 42.")].entries()) {
+      for (let tries = 0; tries < 4 && (await read("/lesson")).tasksDone <= index; tries++) {
+        const before = await calls();
+        await person.press(tries === 0 ? first : control("Retry"));
+        await expect.poll(calls).toBeGreaterThan(before);
+      }
+      await person.sees(part("Lesson"), `Task ${index + 1} done.`);
+    }
     await person.sees(part("Step 1"), "Recording of");
-    await person.press(button("My shirt has the number 42."));
-    await person.sees(part("Lesson"), "Task 2 done.");
     await person.checkScreen("lesson");
     await person.press(button("Who does the sum?"));
     await person.sees(["h1"], "Who does the sum?");
