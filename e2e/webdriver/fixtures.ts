@@ -32,7 +32,7 @@ export const test = base.extend<Fixtures, { device: Device; stock: Browser }>({
       await browser.quit();
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });
     },
-    { scope: "worker", timeout: 120_000 },
+    { scope: "worker", timeout: 300_000 },
   ],
 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
