@@ -133,6 +133,7 @@ test("a teacher and three learners go through a lesson by keyboard", async ({ pa
   await expect(teacher.stream).toContainText(/They predicted.*They were right/);
   await expect(teacher.stream).not.toContainText(/You predicted|You were right/);
   await expect(quick.lab.stream).toContainText(/You predicted.*You were right/);
+  await expect(page.getByText("As the learner reads it")).toBeVisible();
   await checkScreen(page, "desk-watching");
   await press(page.getByRole("link", { name: "Back to the class" }));
 

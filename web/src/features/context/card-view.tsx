@@ -34,7 +34,7 @@ export const CardFace = memo(function CardFace({ card }: { card: Card }) {
           {label}
         </span>{" "}
         {marks && <span className="data text-warn">{marks} </span>}
-        <span className={`data min-w-0 flex-1 ${card.type === "document" ? "wrap-anywhere" : "truncate"}`}>
+        <span className={`data min-w-0 ${card.type === "document" ? "wrap-anywhere flex-auto" : "flex-1 truncate"}`}>
           {waiting ? "waiting to run" : cardSource(card, retaken)}
         </span>{" "}
         {tokens === 0 && card.tokenEstimate > 0 ? (
