@@ -38,7 +38,7 @@ func codexStart(id, parent, more string) string {
 }
 
 // subagentsOf gives, for each call that started one, the sub-agent's story and its input tokens.
-func subagentsOf(t *testing.T, r *rig.Rig, id string) (all []string) {
+func subagentsOf(r *rig.Rig, id string) (all []string) {
 	for _, card := range r.Join(id).State.Messages {
 		if linked := card.Did().SessionID; linked != "" {
 			sub := r.Join(linked)
@@ -68,7 +68,7 @@ func TestCodexsSubagentsAreLinkedAndAForkCountsOnlyItsOwnCalls(t *testing.T) {
 	got, err := importer.Import(t.Context(), r.Engine, rig.Owner, file, nil)
 	rig.Must(t, err)
 	rig.Equal(t, []any{got.Linked, got.Notes}, []any{2, []string{}})
-	rig.Equal(t, subagentsOf(t, r, got.SessionID), []string{"one[main 1: Look > Seen] 7", "two[main 1: Hi Hello Fork > Forked] 9"})
+	rig.Equal(t, subagentsOf(r, got.SessionID), []string{"one[main 1: Look > Seen] 7", "two[main 1: Hi Hello Fork > Forked] 9"})
 
 	rig.Holds(t, strings.Join(importOK(t, r, []byte(main)).Notes, " "), "sub-agents", true)
 }
@@ -81,6 +81,6 @@ func TestOpencodesSubagentsAreLinked(t *testing.T) {
 	main := session("main", "Go", `{"type":"tool","tool":"task","callID":"one","state":{"status":"completed","input":{},"output":"Seen","metadata":{"sessionId":"sub"}}}`)
 	r := apprig.New(t, rig.Options{})
 	got := importOK(t, r, []byte(main+session("sub", "Look", `{"type":"text","text":"Seen"}`)))
-	rig.Equal(t, []any{subagentsOf(t, r, got.SessionID), got.Notes}, []any{[]string{"one[main 1: Look > Seen] 5"}, []string{}})
+	rig.Equal(t, []any{subagentsOf(r, got.SessionID), got.Notes}, []any{[]string{"one[main 1: Look > Seen] 5"}, []string{}})
 	rig.Holds(t, strings.Join(importOK(t, r, []byte(main)).Notes, " "), "sub-agents", true)
 }
