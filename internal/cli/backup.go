@@ -8,6 +8,7 @@ import (
 	"glassbox/internal/app"
 	"glassbox/internal/base/config"
 	"glassbox/internal/core/store"
+	"glassbox/internal/tui/plain"
 
 	"github.com/spf13/cobra"
 )
@@ -36,7 +37,7 @@ func copyCommand(use, short string, files int, do func(context.Context, *config.
 			}
 			report, err := do(cmd.Context(), cfg, args)
 			if err == nil {
-				fmt.Fprintln(cmd.OutOrStdout(), printable(report))
+				fmt.Fprintln(cmd.OutOrStdout(), plain.Visible(report))
 			}
 			return failed(cmd.Context(), err)
 		},

@@ -10,6 +10,8 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"glassbox/internal/tui/plain"
+
 	"github.com/spf13/cobra"
 )
 
@@ -63,11 +65,11 @@ func Main(args []string) int {
 		return exitInterrupted
 	}
 	if _, stopped := errors.AsType[limited](err); stopped {
-		fmt.Fprintln(os.Stderr, "glassbox:", printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "glassbox:", plain.Visible(err.Error()))
 		return exitLimited
 	}
 	if _, failed := errors.AsType[failure](err); failed {
-		fmt.Fprintln(os.Stderr, "glassbox:", printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "glassbox:", plain.Visible(err.Error()))
 		return exitFailed
 	}
 	fmt.Fprintf(os.Stderr, "glassbox: %v\nRun %s --help for usage.\n", err, cmd.CommandPath())

@@ -10,6 +10,7 @@ import (
 
 	"glassbox/internal/base/config"
 	"glassbox/internal/core/wire"
+	"glassbox/internal/tui/plain"
 
 	"charm.land/huh/v2"
 )
@@ -114,7 +115,7 @@ func (c *change) askKey(ctx context.Context, p wire.ProviderStatus, found bool) 
 		if err = c.choose(ctx, entry); err == nil || ctx.Err() != nil {
 			return err
 		}
-		problem = printable(strings.ReplaceAll(err.Error(), " on the setup page", " here")) + "\n\n"
+		problem = plain.Visible(strings.ReplaceAll(err.Error(), " on the setup page", " here")) + "\n\n"
 	}
 }
 
@@ -124,10 +125,10 @@ func (c *change) askModel(ctx context.Context) error {
 		return err
 	}
 	prefix := c.provider + "/"
-	options := []huh.Option[string]{huh.NewOption(printable(strings.TrimPrefix(choice.Model, prefix)), choice.Model)}
+	options := []huh.Option[string]{huh.NewOption(plain.Visible(strings.TrimPrefix(choice.Model, prefix)), choice.Model)}
 	for _, m := range c.AwaitModels(ctx).Models {
 		if id, ours := strings.CutPrefix(m.Name, prefix); ours && m.Name != choice.Model {
-			options = append(options, huh.NewOption(printable(id), m.Name))
+			options = append(options, huh.NewOption(plain.Visible(id), m.Name))
 		}
 	}
 	name := choice.Model
@@ -146,7 +147,7 @@ func (c *change) askLocal(ctx context.Context, s wire.LocalStatus) error {
 		label += " (downloads " + megabytes(s.DownloadBytes) + ")"
 	}
 	var own bool
-	options := []huh.Option[bool]{huh.NewOption(printable(label), false), huh.NewOption("A GGUF file of my own", true)}
+	options := []huh.Option[bool]{huh.NewOption(plain.Visible(label), false), huh.NewOption("A GGUF file of my own", true)}
 	if err := askOne(ctx, "Which local model?", s.ServerNote, options, &own); err != nil {
 		return err
 	}
@@ -161,7 +162,7 @@ func (c *change) askLocal(ctx context.Context, s wire.LocalStatus) error {
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		problem = printable(err.Error())
+		problem = plain.Visible(err.Error())
 	}
 }
 
@@ -175,7 +176,7 @@ func (c *change) askStorage(ctx context.Context) error {
 	for _, s := range config.Storages {
 		options = append(options, huh.NewOption("In "+storageWords[s], s))
 	}
-	for problem := ""; ; problem = printable(err.Error()) + "\n\n" {
+	for problem := ""; ; problem = plain.Visible(err.Error()) + "\n\n" {
 		to := present
 		if err := askOne(ctx, "Where should keys be kept?", problem+"Keys that are already stored move there too.", options, &to); err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/llm/local"
+	"glassbox/internal/tui/plain"
 )
 
 // storageWords complete "kept in".
@@ -103,7 +104,7 @@ func (c *change) chooseLocal(ctx context.Context, path string) error {
 		}
 		if line != said {
 			said = line
-			fmt.Fprintln(c.out, printable(line))
+			fmt.Fprintln(c.out, plain.Visible(line))
 		}
 		select {
 		case <-tick.C:
@@ -167,13 +168,13 @@ func (c *change) commit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.out, "The chosen model is %s.\n", printable(choice.Model))
+	fmt.Fprintf(c.out, "The chosen model is %s.\n", plain.Visible(choice.Model))
 	switch source := c.cfg.Source("model"); {
 	case source == "" || c.cfg.Model == choice.Model:
 	case source == config.FromFile:
-		fmt.Fprintf(c.out, "Note: %s sets the model to %s, which wins until you remove that line.\n", c.cfg.File(), printable(c.cfg.Model))
+		fmt.Fprintf(c.out, "Note: %s sets the model to %s, which wins until you remove that line.\n", c.cfg.File(), plain.Visible(c.cfg.Model))
 	default:
-		fmt.Fprintf(c.out, "Note: %s sets the model to %s, which wins until you unset it.\n", source, printable(c.cfg.Model))
+		fmt.Fprintf(c.out, "Note: %s sets the model to %s, which wins until you unset it.\n", source, plain.Visible(c.cfg.Model))
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/base/config"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/llm/local"
+	"glassbox/internal/tui/plain"
 )
 
 // defaultsElsewhere are the values of settings whose default another package supplies.
@@ -34,7 +35,7 @@ func showConfig(ctx context.Context, cfg *config.Config, out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	row := func(cells ...string) {
 		for i, cell := range cells {
-			cells[i] = strings.ReplaceAll(printable(cell), "\n", " ")
+			cells[i] = strings.NewReplacer("\n", " ", "\t", " ").Replace(plain.Visible(cell))
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}

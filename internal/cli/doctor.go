@@ -12,6 +12,7 @@ import (
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/store"
+	"glassbox/internal/tui/plain"
 
 	"github.com/spf13/cobra"
 )
@@ -76,7 +77,7 @@ func (d *doctor) run() error {
 func (d *doctor) line(verdict, name, text string) {
 	if d.ctx.Err() == nil {
 		const indent = "\n      "
-		fmt.Fprintf(d.out, "%-5s %s: %s\n", verdict, name, strings.ReplaceAll(printable(text), "\n", indent))
+		fmt.Fprintf(d.out, "%-5s %s: %s\n", verdict, name, strings.ReplaceAll(plain.Visible(text), "\n", indent))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"glassbox/internal/feature/recording/agents"
+	"glassbox/internal/tui/plain"
 
 	"golang.org/x/term"
 )
@@ -35,7 +36,7 @@ func asExit(status int) error {
 
 // tell writes a line to standard error, since standard output is the agent's.
 func tell(format string, args ...any) {
-	fmt.Fprintln(&logTo, "glassbox:", printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(&logTo, "glassbox:", plain.Visible(fmt.Sprintf(format, args...)))
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
-	"unicode"
 
 	"charm.land/huh/v2"
 	"charm.land/lipgloss/v2"
@@ -57,14 +55,4 @@ func askSecret(ctx context.Context, title, help string, check func(string) error
 	}
 	err = ask(ctx, input)
 	return secret, err
-}
-
-// printable keeps words from a server or a file from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -12,6 +12,7 @@ import (
 
 	"glassbox/internal/app"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/coder"
@@ -121,7 +122,7 @@ func inWorkspace(dir, name string) string {
 	} else {
 		here = name
 	}
-	if rel, err := filepath.Rel(dir, here); err == nil && filepath.IsLocal(rel) {
+	if rel, inside := fspath.Under(dir, here); inside {
 		name = rel
 	}
 	return filepath.ToSlash(filepath.Clean(name))
@@ -135,16 +136,16 @@ func isKept(f coder.FileChange, keep []string) bool {
 func listUndone(out io.Writer, dir string, changes coder.Changes, keep []string, withNotes bool) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if len(changes.Files) == 0 {
-		fmt.Fprintf(table, "Undo changes no file in %s.\n", printable(dir))
+		fmt.Fprintf(table, "Undo changes no file in %s.\n", plain.Visible(dir))
 	} else {
-		fmt.Fprintf(table, "Undo, in %s:\n", printable(dir))
+		fmt.Fprintf(table, "Undo, in %s:\n", plain.Visible(dir))
 	}
 	for _, f := range changes.Files {
 		action, about := plain.Undoing(f)
 		if isKept(f, keep) {
 			action, about = "keep", ""
 		}
-		fmt.Fprintln(table, strings.TrimSuffix(fmt.Sprintf("  %s\t%s\t%s", action, plain.Path(f), printable(about)), "\t"))
+		fmt.Fprintln(table, strings.TrimSuffix(fmt.Sprintf("  %s\t%s\t%s", action, plain.Path(f), strings.ReplaceAll(plain.Visible(about), "\t", " ")), "\t"))
 	}
 	if withNotes {
 		for _, note := range changes.Notes {

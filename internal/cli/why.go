@@ -189,7 +189,7 @@ func writeRequests(s *engine.Session, x experiment.Experiment, dir string, notes
 				if err := os.WriteFile(name, []byte(request.Body), 0o600); err != nil {
 					return err
 				}
-				fmt.Fprintln(notes, "Wrote", printable(name))
+				fmt.Fprintln(notes, "Wrote", plain.Visible(name))
 			}
 		}
 	}

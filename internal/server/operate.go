@@ -6,12 +6,11 @@ import (
 	"crypto/rand"
 	"log/slog"
 	"net/http"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/lazy"
 )
 
 const (
@@ -21,7 +20,7 @@ const (
 )
 
 // plainID is what a proxy's request id must look like to be kept, and so to be logged.
-var plainID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.:=-]{1,100}$`) })
+var plainID = lazy.Regexp(`^[\w.:=-]{1,100}$`)
 
 type requestIDKey struct{}
 

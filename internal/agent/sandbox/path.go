@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 )
 
 // resolved makes every path absolute, and frees those that are not ReadOnly of links.
@@ -53,19 +54,7 @@ func absolute(path string) string {
 	return path
 }
 
-// realPath follows the links in as much of path as exists.
-func realPath(path string) string {
-	path = absolute(path)
-	if exists(path) { // one call, where EvalSymlinks makes one for each name before it fails
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			return target
-		}
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
-}
+func realPath(path string) string { return fspath.Real(absolute(path)) }
 
 // linksOn adds to links each symbolic link on the way to path, with its target.
 func linksOn(path string, links map[string]string) {

@@ -2,8 +2,8 @@ package child
 
 import (
 	"strings"
-	"unicode"
 
+	"glassbox/internal/base/clip"
 	"glassbox/internal/base/lazy"
 )
 
@@ -29,13 +29,8 @@ func (t *tail) Write(b []byte) (int, error) {
 func (t *tail) lastLines() string {
 	var lines []string
 	for line := range strings.Lines(colourCode().ReplaceAllString(string(t.kept), "")) {
-		words := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-		runes := []rune(strings.Join(words, " "))
-		if len(runes) > lineRunes {
-			runes = append(runes[:lineRunes], '…')
-		}
-		if len(runes) > 0 {
-			lines = append(lines, string(runes))
+		if line = clip.Line(line, lineRunes); line != "" {
+			lines = append(lines, line)
 		}
 	}
 	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")

@@ -37,12 +37,15 @@ func Chars(text string, n int) string {
 	return text
 }
 
-// Line is Chars of the text on one line: trimmed, with each run of white space as one space, and as valid UTF-8.
+// OneLine gives the text trimmed and as valid UTF-8, with each run of white space and control codes as one space.
+func OneLine(text string) string { return Line(text, len(text)) }
+
+// Line is Chars of OneLine, and reads no more of the text than that takes.
 func Line(text string, n int) string {
 	var line []rune
 	gap := false
 	for _, r := range text {
-		if unicode.IsSpace(r) {
+		if unicode.IsSpace(r) || unicode.IsControl(r) {
 			gap = len(line) > 0
 			continue
 		}
@@ -54,4 +57,17 @@ func Line(text string, n int) string {
 		}
 	}
 	return string(line)
+}
+
+// Tail returns at most n characters from the end of text, after an ellipsis if anything was left out.
+func Tail(text string, n int) string {
+	start := len(text)
+	for ; n > 0 && start > 0; n-- {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
+	}
+	if start == 0 {
+		return text
+	}
+	return mark + text[start:]
 }

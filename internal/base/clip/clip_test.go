@@ -18,6 +18,9 @@ func TestACutSplitsNoCharacterAndIsMarkedOnlyWhenSomethingWent(t *testing.T) {
 		{Line(" a\r\n\t日本 \n", 4), "a 日本"},
 		{Line("a 日本", 3), "a 日…"},
 		{Line("a"+strings.Repeat(" ", 5000)+"b", 3), "a b"},
+		{OneLine("\x1ba\x00\n b\x07"), "a b"},
+		{Tail("a日本", 3), "a日本"},
+		{Tail("a日本", 2), "…日本"},
 		{Line("a\xffb", 3), "a\ufffdb"},
 	} {
 		if c.got != c.want {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"glassbox/internal/base/atomicfile"
 	"glassbox/internal/base/fault"
 
 	"github.com/gofrs/flock"
@@ -188,7 +189,7 @@ func (c *Config) changeKeys(change func() error) error {
 	defer lock.Close()
 	// A save that was killed can have left a plain key in its temporary file.
 	for _, name := range c.keyFiles() {
-		if strings.HasPrefix(name, temporaryPrefix) {
+		if strings.HasPrefix(name, atomicfile.DraftPrefix) {
 			_ = os.Remove(filepath.Join(c.keysDir(), name)) // if the folder is read-only, change will say so
 		}
 	}

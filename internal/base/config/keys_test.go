@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"glassbox/internal/base/atomicfile"
 	"glassbox/internal/base/fault"
 )
 
@@ -76,7 +77,7 @@ func TestEncryptingLeavesNoPlainCopyAndCanBeUndone(t *testing.T) {
 	home := t.TempDir()
 	c, keyless := process(t, home, phrase), Credential{BaseURL: "http://own.example"}
 	must(t, errors.Join(c.SaveCredential("anthropic", first), c.SaveCredential("openai", second), c.SaveCredential("compatible", keyless)))
-	write(t, filepath.Join(c.keysDir(), temporaryPrefix+"1"), first.Key)
+	write(t, filepath.Join(c.keysDir(), atomicfile.DraftPrefix+"1"), first.Key)
 	must(t, c.SetStorage(Encrypted))
 	if all := onDisk(t, home); strings.Contains(all, "SECRET") || strings.Contains(all, phrase) || len(c.ExposedFiles()) > 0 {
 		t.Fatalf("exposed: %v\n%s", c.ExposedFiles(), all)

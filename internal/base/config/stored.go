@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"glassbox/internal/base/atomicfile"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/textfile"
 )
@@ -23,9 +24,6 @@ const (
 	plainVersion     = 1
 	protectedVersion = 2
 )
-
-// temporaryPrefix starts the name of a file that is being written.
-const temporaryPrefix = ".new-"
 
 // Choice is what was last chosen on the setup page or with glassbox config.
 type Choice struct {
@@ -115,31 +113,10 @@ func readText(path string) (string, error) {
 	return strings.TrimSpace(text), nil
 }
 
-// writePrivate writes a synced file of mode 0600 beside path, which place then puts there.
-func writePrivate(path string, data []byte, place func(from, to string) error) (err error) {
-	defer func() {
-		if err != nil {
-			err = notWritten(path, err)
-		}
-	}()
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), temporaryPrefix+"*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := place(file.Name(), path); err != nil {
-		return err
-	}
-	// The new name must outlast a power cut before an old secret is removed. Not every system can sync a folder.
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_, _ = dir.Sync(), dir.Close()
+// writePrivate is durable, since a new file must outlast a power cut before an old secret is removed.
+func writePrivate(path string, data []byte, place func(from, to string) error) error {
+	if err := atomicfile.WriteWith(path, data, atomicfile.Durably(place)); err != nil {
+		return notWritten(path, err)
 	}
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"glassbox/internal/base/fspath"
 )
 
 const (
@@ -96,10 +98,7 @@ func (t *tree) follow(name string) {
 	if len(t.roots) > 0 && !filepath.IsAbs(name) {
 		name = filepath.Join(t.roots[0], name)
 	}
-	holds := func(dir string) bool {
-		rel, err := filepath.Rel(dir, name)
-		return err == nil && filepath.IsLocal(rel)
-	}
+	holds := func(dir string) bool { return fspath.Holds(dir, name) }
 	if _, known := t.files[name]; known || len(t.files) >= maxFiles || !slices.ContainsFunc(t.roots, holds) || slices.ContainsFunc(t.hidden, holds) {
 		return
 	}

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
@@ -179,10 +178,7 @@ func (t Target) quote(words string) string {
 // tidy makes a provider's words safe to show on a page or in a terminal.
 func (t Target) tidy(words string) string {
 	const limit = 600
-	words = strings.Join(strings.FieldsFunc(t.scrub(words), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r)
-	}), " ")
-	return strings.ToValidUTF8(clip.Chars(words, limit), "\uFFFD")
+	return clip.Line(t.scrub(words), limit)
 }
 
 // scrub removes the target's key and anything shaped like one. A key of one to

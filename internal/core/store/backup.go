@@ -9,6 +9,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
+	"glassbox/internal/base/atomicfile"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/store/pg"
 )
@@ -47,30 +48,12 @@ func (l Location) Backup(ctx context.Context, file string) (c Contents, err erro
 	defer os.RemoveAll(dir)
 	draft := filepath.Join(dir, "backup.db")
 	if c, err = l.snapshot(ctx, draft); err == nil {
-		err = publish(draft, file)
+		err = atomicfile.Durably(os.Rename)(draft, file)
 	}
 	if _, explained := errors.AsType[*fault.Error](err); err != nil && !explained {
 		err = notWritten(err)
 	}
 	return c, err
-}
-
-// publish syncs a file, and then its new name where the system can.
-func publish(from, to string) error {
-	f, err := os.OpenFile(from, os.O_RDWR, 0)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	if dir, err := os.Open(filepath.Dir(to)); err == nil {
-		_, _ = dir.Sync(), dir.Close()
-	}
-	return nil
 }
 
 // snapshot copies the database into a new SQLite file of the same version.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
+	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
 	"glassbox/internal/core/store"
 	"glassbox/internal/core/wire"
@@ -111,7 +111,7 @@ func (s *Service) invite(ctx context.Context, entry StaffEntry) (member, error) 
 
 func (m *member) edit(change StaffChange) error {
 	if change.Name != nil {
-		m.Title = strings.Join(strings.FieldsFunc(*change.Name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+		m.Title = clip.OneLine(*change.Name)
 	}
 	if change.Cap != nil {
 		m.Cap = *change.Cap

@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/agent/sandbox"
 	"glassbox/internal/agent/tools/workspace"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/feature/coder/deny"
@@ -23,7 +24,7 @@ const deniedFlag = "--disallowed-tools"
 
 // bounds gives what today's flags and files ask for, and what was passed over in those files.
 func (c *Coder) bounds(ctx context.Context, l Launch) (b session.Bounds, passed []Source, _ error) {
-	if b.Schema = string(l.Schema); len(l.Tools)+len(l.Denied)+len(l.Folders) == 0 && !isThere(c.Config.AgentHomes.Claude) && !isAbove(l.Dir, ".claude") {
+	if b.Schema = string(l.Schema); len(l.Tools)+len(l.Denied)+len(l.Folders) == 0 && !fspath.Exists(c.Config.AgentHomes.Claude) && !isAbove(l.Dir, ".claude") {
 		return b, nil, nil
 	}
 	s, err := c.openSetup(l.Dir)
@@ -42,12 +43,12 @@ func (c *Coder) bounds(ctx context.Context, l Launch) (b session.Bounds, passed 
 		b.Tools = append(b.Tools, tools...)
 	}
 	for _, given := range l.Folders {
-		dir := followLinks(s.absolute(given))
+		dir := fspath.Real(s.absolute(given))
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return b, nil, fault.New(fault.NotFound, "%s is not a folder, so it cannot be added to the workspace.", given)
-		} else if dir == filepath.Dir(dir) || c.Config.Home != "" && holds(dir, followLinks(c.Config.Home)) {
+		} else if dir == filepath.Dir(dir) || c.Config.Home != "" && fspath.Holds(dir, fspath.Real(c.Config.Home)) {
 			return b, nil, fault.New(fault.BadRequest, "%s holds your whole home folder, so it cannot be added to the workspace. Name a folder inside it.", given)
-		} else if slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), ".git") || slices.ContainsFunc(c.unseen(s.project.Dir()), func(own string) bool { return holds(followLinks(own), dir) }) {
+		} else if slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), ".git") || slices.ContainsFunc(c.unseen(s.project.Dir()), func(own string) bool { return fspath.Holds(fspath.Real(own), dir) }) {
 			return b, nil, fault.New(fault.BadRequest, "%s is git's or Glassbox's own, or holds credentials, so it cannot be added to the workspace.", given)
 		}
 		b.Folders = append(b.Folders, dir)
@@ -70,7 +71,7 @@ func (c *Coder) openSetup(dir string) (s setup, err error) {
 // isAbove reports whether a folder, or any above it, has an entry. It spares most sessions the opening of a setup.
 func isAbove(dir, name string) bool {
 	dir, _ = filepath.Abs(dir) // what cannot be found has no entry
-	for dir = followLinks(dir); !isThere(filepath.Join(dir, name)); dir = filepath.Dir(dir) {
+	for dir = fspath.Real(dir); !fspath.Exists(filepath.Join(dir, name)); dir = filepath.Dir(dir) {
 		if dir == filepath.Dir(dir) {
 			return false
 		}
@@ -85,7 +86,7 @@ func (c *Coder) unseen(dir string) []string {
 // outermost leaves out the folders that lie in the workspace or in another.
 func outermost(workspace string, folders []string) (kept []string) {
 	for _, dir := range slices.Sorted(slices.Values(folders)) {
-		if !slices.ContainsFunc(append(slices.Clip(kept), workspace), func(outer string) bool { return holds(outer, dir) }) {
+		if !slices.ContainsFunc(append(slices.Clip(kept), workspace), func(outer string) bool { return fspath.Holds(outer, dir) }) {
 			kept = append(kept, dir)
 		}
 	}

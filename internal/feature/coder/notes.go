@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"glassbox/internal/base/clip"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
@@ -77,13 +78,13 @@ func firstNotes(ctx context.Context, ws *sharedWorkspace) (cards []engine.Remind
 	} {
 		var files []place
 		for _, base := range folder[1:] {
-			if file := filepath.Join(folder[0], base); folder[0] != "" && isThere(file) {
+			if file := filepath.Join(folder[0], base); folder[0] != "" && fspath.Exists(file) {
 				files = append(files, ws.placeOf(file))
 			}
 		}
 		n.addFirst(ctx, files...)
 	}
-	if rules := filepath.Join(homes.Claude, "rules"); homes.Claude != "" && isThere(rules) {
+	if rules := filepath.Join(homes.Claude, "rules"); homes.Claude != "" && fspath.Exists(rules) {
 		n.addRules(ctx, ws.placeOf(rules))
 	}
 	return append(n.cards, cards...), n.passed
@@ -104,7 +105,7 @@ func (n *notes) addFolder(ctx context.Context, dir string) {
 func (n *notes) addFirst(ctx context.Context, files ...place) {
 	taken := ""
 	for _, file := range files {
-		if !isThere(n.ws.absolute(file.name)) {
+		if !fspath.Exists(n.ws.absolute(file.name)) {
 			continue
 		} else if taken != "" {
 			if !slices.Contains(n.told, n.realPath(file)) {
@@ -172,7 +173,7 @@ func (n *notes) warn(name, why, format string, args ...any) {
 // realPath is the path that a name's links lead to.
 func (n *notes) realPath(file place) string {
 	if file.own {
-		return n.ws.shortName(followLinks(n.ws.absolute(file.name)))
+		return n.ws.shortName(fspath.Real(n.ws.absolute(file.name)))
 	} else if resolved, err := n.ws.project.Locate(file.name); err == nil {
 		return resolved
 	}
@@ -268,7 +269,7 @@ func (n *notes) named(from place, written string) (file place, outside bool) {
 		return n.ws.placeOf(n.ws.absolute(written)), false
 	case full:
 		return place{name: written}, true
-	case n.author != "" && isThere(n.ws.absolute(written)):
+	case n.author != "" && fspath.Exists(n.ws.absolute(written)):
 		return place{name: path.Clean(written)}, false
 	}
 	return n.ws.inFolder(place{path.Dir(from.name), from.own}, written), false

@@ -20,6 +20,7 @@ import (
 	"glassbox/internal/agent/tools/workspace"
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/base/lazy"
 )
 
@@ -85,7 +86,7 @@ func (c *Coder) Decide(dir, name, fingerprint string, approve bool) error {
 	case offers[i].Fingerprint != fingerprint:
 		return fault.New(fault.Conflict, "The server %s is not as it was shown. Look at it again with glassbox mcp.", name)
 	}
-	return c.Config.ChangeProject(followLinks(dir), func(p *config.Project) {
+	return c.Config.ChangeProject(fspath.Real(dir), func(p *config.Project) {
 		if p.Servers == nil {
 			p.Servers = map[string]config.ServerChoice{}
 		}
@@ -107,7 +108,7 @@ var offerName = lazy.Regexp(`^[\w-]{1,40}$`)
 func (s setup) offers(environ []string) (all []Offer) {
 	for _, dir := range s.folders() {
 		file := path.Join(dir, offersFile)
-		if !isThere(s.absolute(file)) {
+		if !fspath.Exists(s.absolute(file)) {
 			continue
 		}
 		var found struct {

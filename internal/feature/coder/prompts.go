@@ -14,6 +14,7 @@ import (
 
 	"glassbox/internal/agent/harness"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/engine"
@@ -64,7 +65,7 @@ func (ws *sharedWorkspace) promptFiles() (all []Prompt, passed []Source) {
 	}
 	homes := ws.config.AgentHomes
 	for _, own := range [][2]string{{ws.config.ConfigDir, "commands"}, {homes.Claude, "commands"}, {homes.Codex, "prompts"}} {
-		if dir := filepath.Join(own[0], own[1]); own[0] != "" && isThere(dir) && !slices.Contains(folders, ws.placeOf(dir)) {
+		if dir := filepath.Join(own[0], own[1]); own[0] != "" && fspath.Exists(dir) && !slices.Contains(folders, ws.placeOf(dir)) {
 			folders = append(folders, ws.placeOf(dir))
 		}
 	}
@@ -116,7 +117,7 @@ func (ws *sharedWorkspace) prompts(ctx context.Context) (usable []Prompt, passed
 func (ws *sharedWorkspace) readPrompt(ctx context.Context, p Prompt) (read skill.Prompt, err error) {
 	if p.skill != nil {
 		read, err = ws.skills.Prompt(ctx, *p.skill)
-	} else if strings.HasPrefix(filepath.Base(followLinks(ws.absolute(p.place.name))), ".") {
+	} else if strings.HasPrefix(filepath.Base(fspath.Real(ws.absolute(p.place.name))), ".") {
 		err = errSecret
 	} else if read.Body, err = ws.read(ctx, p.place); err == nil {
 		read, err = skill.ParsePrompt(read.Body)

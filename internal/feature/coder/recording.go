@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/agent/tools/shell"
 	"glassbox/internal/agent/tools/workspace"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/tool"
@@ -180,7 +181,7 @@ func (ws *sharedWorkspace) finish(ctx context.Context, journal string, activity 
 		if c.NewRepository && sandboxed {
 			folder, file := ws.dir(), filepath.Join(ws.dir(), c.Path)
 			for _, further := range ws.further {
-				if workspace.Leaves(c.Path) && holds(further.Dir(), file) {
+				if workspace.Leaves(c.Path) && fspath.Holds(further.Dir(), file) {
 					folder = further.Dir()
 				}
 			}

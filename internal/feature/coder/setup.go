@@ -13,6 +13,7 @@ import (
 	"glassbox/internal/agent/tools/workspace"
 	"glassbox/internal/base/config"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/base/secret"
 	"glassbox/internal/base/textfile"
 )
@@ -55,31 +56,19 @@ func (s setup) absolute(name string) string {
 }
 
 func (s setup) shortName(file string) string {
-	if rel, err := filepath.Rel(s.config.Home, file); err == nil && filepath.IsLocal(rel) {
-		return "~/" + filepath.ToSlash(rel)
+	if rel, inside := fspath.Under(s.config.Home, file); inside {
+		return "~/" + rel
 	}
 	return filepath.ToSlash(file)
 }
 
-func followLinks(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	return name
-}
-
-func holds(folder, name string) bool {
-	rel, err := filepath.Rel(folder, name)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // placeOf takes a file that the person's own set-up names. One that a project or the agent could have written gets no more trust than theirs.
 func (s setup) placeOf(file string) place {
-	real, top := followLinks(file), s.project.Repository()
-	if holds(followLinks(s.config.ConfigDir), real) && holds(s.config.ConfigDir, file) || !s.writable.Holds(file) && (top == "" || !holds(top, real) && !holds(top, file)) {
+	real, top := fspath.Real(file), s.project.Repository()
+	if fspath.Holds(fspath.Real(s.config.ConfigDir), real) && fspath.Holds(s.config.ConfigDir, file) || !s.writable.Holds(file) && (top == "" || !fspath.Holds(top, real) && !fspath.Holds(top, file)) {
 		return place{s.shortName(file), true}
 	}
-	if !holds(s.project.Dir(), file) && (top == "" || !holds(top, file)) {
+	if !fspath.Holds(s.project.Dir(), file) && (top == "" || !fspath.Holds(top, file)) {
 		file = real
 	}
 	rel, _ := filepath.Rel(s.project.Dir(), file) // both are absolute
@@ -96,7 +85,7 @@ func (s setup) read(ctx context.Context, p place) (string, error) {
 		return text, err
 	}
 	file := s.absolute(p.name)
-	real := followLinks(file)
+	real := fspath.Real(file)
 	info, err := os.Stat(real)
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrPermission):
@@ -107,7 +96,7 @@ func (s setup) read(ctx context.Context, p place) (string, error) {
 		return "", errors.New("it is not a regular file")
 	case info.Size() > maxOwnFile:
 		return "", errors.New("it is larger than 1 MB")
-	case filepath.Ext(real) != ".md" && slices.ContainsFunc(s.unseen, func(dir string) bool { return holds(followLinks(dir), real) }):
+	case filepath.Ext(real) != ".md" && slices.ContainsFunc(s.unseen, func(dir string) bool { return fspath.Holds(fspath.Real(dir), real) }):
 		return "", errSecret
 	}
 	for _, name := range []string{file, real} {

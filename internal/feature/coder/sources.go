@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/base/secret"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
@@ -41,11 +41,6 @@ func warningsOf(sources []Source) (warnings []string) {
 		}
 	}
 	return warnings
-}
-
-func isThere(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }
 
 // othersFiles set up other agents in ways that Glassbox does not follow.
@@ -90,7 +85,7 @@ func (o *Opened) Sources() (all []Source) {
 	all = append(all, offerSources(a.unguarded.offers(a.Environ))...)
 	for _, dir := range a.folders() {
 		for _, name := range othersFiles {
-			if name = path.Join(dir, name); isThere(a.absolute(name)) {
+			if name = path.Join(dir, name); fspath.Exists(a.absolute(name)) {
 				all = append(all, Source{Kind: settingsKind, Name: name, Note: "it is another agent's, and Glassbox does not read it"})
 			}
 		}

@@ -30,7 +30,7 @@ const (
 
 const whyTest = "a sequential test on runs made after the search, which names any false cause in at most 1% of experiments"
 
-// around is how many bytes are shown on each side of an excerpt.
+// around is how many characters are shown on each side of an excerpt.
 const around = 160
 
 // reading works out a Why's result from the log.
@@ -262,19 +262,12 @@ func (r reading) passage(place Place) Passage {
 		p.Text = cmp.Or(p.Text, tool)
 	}
 	if s, found := place.in(words); found && place.Excerpt != "" {
-		if p.Before, p.After = lastBytes(words[:s.Start], around), clip.Bytes(words[s.End:], around); strings.Contains(strings.TrimSpace(words), "\n") {
+		if p.Before, p.After = clip.Tail(words[:s.Start], around), clip.Chars(words[s.End:], around); strings.Contains(strings.TrimSpace(words), "\n") {
 			p.Line = 1 + strings.Count(words[:s.Start], "\n")
 		}
 	}
 	p.Name = r.nameOf(place, p.Line)
 	return p
-}
-
-func lastBytes(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	return "…" + strings.ToValidUTF8(text[len(text)-n:], "")
 }
 
 // repairedArms are those whose repairs bear on the result: the unchanged request, and those of the evidence.

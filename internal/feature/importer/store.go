@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
@@ -116,11 +115,6 @@ func (j *job) title(c *transcript.Conversation, linked bool) string {
 	if linked && c.CallID != "" {
 		what = "Sub-agent"
 	}
-	words := strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, cmp.Or(c.Title, c.FirstMessage))
+	words := cmp.Or(c.Title, c.FirstMessage)
 	return strings.TrimSuffix(strings.TrimSpace(what+": "+clip.Line(words, 80)), ":")
 }

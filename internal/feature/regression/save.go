@@ -12,6 +12,7 @@ import (
 
 	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/core/check"
 )
@@ -43,7 +44,7 @@ func (s *step) draft() TestDraft {
 		return d
 	}
 	d.Folder = filepath.Join(s.project, "tests")
-	for n, name := 2, d.Name; exists(filepath.Join(d.Folder, d.Name+".toml")) || exists(filepath.Join(d.Folder, d.Name+".json")); n++ {
+	for n, name := 2, d.Name; fspath.Exists(filepath.Join(d.Folder, d.Name+".toml")) || fspath.Exists(filepath.Join(d.Folder, d.Name+".json")); n++ {
 		d.Name = fmt.Sprintf("%s-%d", name, n)
 	}
 	if found := findPrompt(s.project, s.request.Instructions); found != "" {
@@ -61,11 +62,6 @@ func nameFrom(about string) string {
 		}
 	}
 	return strings.Join(words, "-")
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func (s *step) try(ask TestAsk) (trial TestTrial, _ error) {
@@ -155,7 +151,7 @@ func (s *step) save(ask TestAsk, own func() map[string]string) (saved SavedTest,
 }
 
 func (s *step) commandFor(path string) string {
-	if below, err := filepath.Rel(s.project, path); err == nil && filepath.IsLocal(below) {
+	if below, inside := fspath.Under(s.project, path); inside {
 		path = below
 	}
 	quoted, _ := syntax.Quote(filepath.ToSlash(path), syntax.LangBash) // it fails only for a zero byte, which no file's name has
@@ -182,7 +178,7 @@ func (s *step) promptPath(folder, typed string) (*string, error) {
 // repositoryOf gives the top of the repository that holds a folder, or with none the folder above it. That is where its secret files are.
 func repositoryOf(folder string) string {
 	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, ".git")) {
+		if fspath.Exists(filepath.Join(dir, ".git")) {
 			return dir
 		}
 	}

@@ -14,7 +14,9 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"glassbox/internal/base/clip"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/base/lazy"
 	"glassbox/internal/base/textfile"
 	"glassbox/internal/core/engine"
@@ -170,7 +172,7 @@ func (t *thread) nameOf(uri string) (name, file string) {
 	if file = filepath.FromSlash(file); file != "" && filepath.VolumeName(file[1:]) != "" { // as in /C:/
 		file = file[1:]
 	}
-	if rel, err := filepath.Rel(t.dir, file); err == nil && filepath.IsLocal(rel) {
+	if rel, inside := fspath.Under(t.dir, file); inside {
 		file = rel
 	}
 	file = cmp.Or(filepath.ToSlash(file), ".")
@@ -178,14 +180,7 @@ func (t *thread) nameOf(uri string) (name, file string) {
 }
 
 // shortName keeps the end of a name that is too long for a card.
-func shortName(name string) string {
-	const most = 100
-	runes := []rune(plain.Line(name, 4096))
-	if len(runes) > most {
-		return "…" + string(runes[len(runes)-most+1:])
-	}
-	return string(runes)
-}
+func shortName(name string) string { return clip.Tail(plain.Line(name, 4096), 99) }
 
 // blockOf gives a card of the person's as a part of a prompt.
 func (t *thread) blockOf(c session.Card) sdk.ContentBlock {

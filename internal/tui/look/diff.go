@@ -3,17 +3,15 @@ package look
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"glassbox/internal/base/lazy"
 
 	"charm.land/lipgloss/v2"
 )
 
-var hunkHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
-})
+var hunkHeader = lazy.Regexp(`^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
 
 // diffLine is a line of a hunk, with its sign and number, or has sign 0 and stands between hunks.
 type diffLine struct {

@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"glassbox/internal/base/atomicfile"
 )
 
 type request struct {
@@ -101,29 +103,12 @@ func get(dir string, action []byte) response {
 
 func put(dir string, r request, body []byte) response {
 	data := file(dir, r.OutputID, "d")
-	err := write(data, body)
+	err := atomicfile.Write(data, body)
 	if err == nil {
-		err = write(file(dir, r.ActionID, "a"), fmt.Appendf(nil, "v1 %x %x %20d %20d\n", r.ActionID, r.OutputID, len(body), time.Now().UnixNano()))
+		err = atomicfile.Write(file(dir, r.ActionID, "a"), fmt.Appendf(nil, "v1 %x %x %20d %20d\n", r.ActionID, r.OutputID, len(body), time.Now().UnixNano()))
 	}
 	if err != nil {
 		return response{Err: err.Error()}
 	}
 	return response{DiskPath: data}
-}
-
-// write is atomic, since several builds share the folder.
-func write(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), "new-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
 }

@@ -14,6 +14,7 @@ import (
 
 	"glassbox/internal/agent/tools/workspace"
 	"glassbox/internal/base/child"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/base/lazy"
 )
 
@@ -73,7 +74,7 @@ func refusal(format string, args ...any) error {
 // or a nested one, and under some sandboxes it can write to .git.
 func open(ctx context.Context, files *workspace.Workspace) (*repository, error) {
 	top := files.Dir()
-	for !exists(filepath.Join(top, ".git")) {
+	for !fspath.Exists(filepath.Join(top, ".git")) {
 		if top == filepath.Dir(top) {
 			return nil, errors.New("the workspace is not in a git repository")
 		}
@@ -115,7 +116,7 @@ func inspect(ctx context.Context, files *workspace.Workspace, top string, depth 
 	index, err := r.run(ctx, "ls-files", "--stage", "-z")
 	for _, row := range fields(index) {
 		mode, name, _ := strings.Cut(row, "\t")
-		if !strings.HasPrefix(mode, "160000") || !exists(filepath.Join(top, name, ".git")) {
+		if !strings.HasPrefix(mode, "160000") || !fspath.Exists(filepath.Join(top, name, ".git")) {
 			continue
 		}
 		nested, err := inspect(ctx, files, filepath.Join(top, name), depth+1)
@@ -210,7 +211,7 @@ func (r *repository) caveats(ctx context.Context, action string) (text string) {
 	shared, _ := r.run(ctx, "rev-parse", "--git-common-dir")
 	hooks := filepath.Join(from(r.dir, strings.TrimSpace(shared)), "hooks")
 	if r.settings["core.hookspath"] != "" || slices.ContainsFunc([]string{"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"},
-		func(hook string) bool { return exists(filepath.Join(hooks, hook)) }) {
+		func(hook string) bool { return fspath.Exists(filepath.Join(hooks, hook)) }) {
 		text += "The repository's hooks were not run. Tell the person.\n"
 	}
 	if sign, set := r.settings["commit.gpgsign"]; set && !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(sign)) {
@@ -229,11 +230,6 @@ func from(dir, name string) string {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(dir, name)
-}
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }
 
 func sameFile(a, b string) bool {

@@ -7,13 +7,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"glassbox/internal/base/fspath"
 )
 
 // Holds reports whether an absolute path is in the workspace or a further folder, as written or with its links followed.
 func (w *Workspace) Holds(name string) bool {
-	_, written := under(w.alias, name)
-	_, plain := under(w.dir, name)
-	_, followed := under(w.dir, realPath(name))
+	_, written := fspath.Under(w.alias, name)
+	_, plain := fspath.Under(w.dir, name)
+	_, followed := fspath.Under(w.dir, fspath.Real(name))
 	return written || plain || followed || slices.ContainsFunc(w.further, func(f *Workspace) bool { return f.Holds(name) })
 }
 

@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"glassbox/internal/base/fspath"
 )
 
 // Guard gives the reason why an absolute path may not be read or, with write, changed. It gives nil if it may.
@@ -56,7 +58,7 @@ func Leaves(rel string) bool { return rel == ".." || strings.HasPrefix(rel, "../
 func (w *Workspace) holderOf(rel string) (*Workspace, string) {
 	if Leaves(rel) {
 		for _, f := range w.further {
-			if inner, ok := under(f.dir, filepath.Join(w.dir, rel)); ok {
+			if inner, ok := fspath.Under(f.dir, filepath.Join(w.dir, rel)); ok {
 				return f, inner
 			}
 		}

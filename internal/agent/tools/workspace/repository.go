@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"glassbox/internal/agent/tools/workspace/ignore"
+	"glassbox/internal/base/fspath"
 )
 
 var errReadOnly = errors.New("it is outside the workspace, in a part of the repository that can only be read. Tell the person what must change there")
@@ -47,13 +48,13 @@ func isPersonal(dir string) bool {
 		}
 	}
 	return slices.ContainsFunc(places, func(place string) bool {
-		_, holds := under(dir, realPath(place))
+		_, holds := fspath.Under(dir, fspath.Real(place))
 		return filepath.IsAbs(place) && holds
 	})
 }
 
 func hasSubmodule(top, dir string) bool {
-	rel, _ := under(top, dir)
+	rel, _ := fspath.Under(top, dir)
 	entry, err := regexp.Compile(`(?m)^\s*path\s*=\s*"?` + regexp.QuoteMeta(rel) + `/?"?\s*$`)
 	return err == nil && entry.Match(ignore.ReadRegular(filepath.Join(top, ".gitmodules")))
 }
@@ -96,7 +97,7 @@ func (w *Workspace) locate(name string) (holder *Workspace, rel string, err erro
 // pathTo turns a path in holder into one from the workspace.
 func (w *Workspace) pathTo(holder *Workspace, rel string) string {
 	if holder != w {
-		rel, _ = under(w.dir, filepath.Join(holder.dir, rel))
+		rel, _ = fspath.Under(w.dir, filepath.Join(holder.dir, rel))
 	}
 	return rel
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 )
 
 const (
@@ -86,9 +87,9 @@ func (w *Workspace) resolveInside(name string) (string, error) {
 func (w *Workspace) parts(name string) (parts []string, absolute bool, err error) {
 	name = filepath.ToSlash(name)
 	if absolute = filepath.IsAbs(name) || path.IsAbs(name); absolute {
-		rel, inside := under(w.dir, name)
+		rel, inside := fspath.Under(w.dir, name)
 		if !inside {
-			rel, inside = under(w.alias, name)
+			rel, inside = fspath.Under(w.alias, name)
 		}
 		if !inside {
 			return nil, true, errOutside

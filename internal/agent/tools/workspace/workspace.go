@@ -16,6 +16,7 @@ import (
 	"glassbox/internal/agent/sandbox/owner"
 	"glassbox/internal/agent/tools/workspace/ignore"
 	"glassbox/internal/base/fault"
+	"glassbox/internal/base/fspath"
 	"glassbox/internal/core/session"
 	"glassbox/internal/core/tool"
 )
@@ -63,7 +64,7 @@ func Open(dir string, hidden ...string) (*Workspace, error) {
 
 func openFolder(dir string, hidden []string) (*Workspace, error) {
 	alias, err := filepath.Abs(dir)
-	w := &Workspace{alias: alias, dir: realPath(alias), writing: new(sync.Mutex)}
+	w := &Workspace{alias: alias, dir: fspath.Real(alias), writing: new(sync.Mutex)}
 	if err == nil {
 		w.root, err = os.OpenRoot(w.dir)
 	}
@@ -75,12 +76,12 @@ func openFolder(dir string, hidden []string) (*Workspace, error) {
 			continue
 		}
 		folder, _ = filepath.Abs(folder)
-		folder = realPath(folder)
-		if _, inside := under(folder, w.dir); inside {
+		folder = fspath.Real(folder)
+		if _, inside := fspath.Under(folder, w.dir); inside {
 			w.root.Close()
 			return nil, fault.New(fault.Forbidden, "%s is in Glassbox's own folder, %s, so it cannot be a workspace. Start in your project's folder.", alias, folder)
 		}
-		if rel, inside := under(w.dir, folder); inside {
+		if rel, inside := fspath.Under(w.dir, folder); inside {
 			w.hidden, w.foldedHidden = append(w.hidden, rel), append(w.foldedHidden, folded(rel)+"/")
 		}
 	}
@@ -130,21 +131,4 @@ func (w *Workspace) Tools() []tool.Tool {
 // Outline returns the deferred tool that lists a file's definitions.
 func (w *Workspace) Outline() tool.Tool {
 	return pathTool{tool.Typed(describe("outline"), w.outline), w}
-}
-
-// realPath follows the links in as much of an absolute path as exists.
-func realPath(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(realPath(parent), filepath.Base(name))
-	}
-	return name
-}
-
-// under returns an absolute path relative to a folder, if it lies there.
-func under(folder, name string) (string, bool) {
-	rel, err := filepath.Rel(folder, name)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"glassbox/internal/base/atomicfile"
 	"glassbox/internal/base/fault"
 )
 
@@ -71,7 +72,7 @@ func (o objects) put(hash string, data []byte) (written int64, err error) {
 		_ = os.Remove(o.path(hash)) // one that is short would hide the parts
 	}
 	// On Windows a rename fails while another process reads the twin that it has just put there.
-	if err := writeWhole(name, content); err != nil && !o.has(hash, int64(len(data))) {
+	if err := atomicfile.Write(name, content); err != nil && !o.has(hash, int64(len(data))) {
 		return written, notSaved(o.dir, err)
 	}
 	return written + onDisk(int64(len(content))), nil
@@ -110,27 +111,6 @@ func (o objects) get(hash string) ([]byte, error) {
 
 func (o objects) damaged(hash string, cause error) error {
 	return fault.New(fault.NotFound, "This checkpoint cannot be used: %s is damaged, or was dropped to make room for newer ones. No file was changed.", o.path(hash)).Because(cause)
-}
-
-func writeWhole(name string, data []byte) error {
-	dir := filepath.Dir(name)
-	temporary, err := os.CreateTemp(dir, "new-")
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(dir, 0o700); err == nil {
-			temporary, err = os.CreateTemp(dir, "new-")
-		}
-	}
-	if err != nil {
-		return err
-	}
-	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), name)
-	}
-	if err != nil {
-		_ = os.Remove(temporary.Name())
-	}
-	return err
 }
 
 // listing is a folder's entries by name. A checkpoint is a listing too: "." is

@@ -7,6 +7,8 @@ import (
 	"os"
 	"strconv"
 	"time"
+
+	"glassbox/internal/base/atomicfile"
 )
 
 // settleTime is longer than a tick of the coarsest disk's clock. A file changed
@@ -70,7 +72,7 @@ func (c *stampCache) replace(byPath map[string]stamped, fresh int) {
 		return
 	}
 	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(byPath) == nil && writeWhole(c.file, append([]byte(hashOf(data.Bytes())), data.Bytes()...)) == nil {
+	if gob.NewEncoder(&data).Encode(byPath) == nil && atomicfile.Write(c.file, append([]byte(hashOf(data.Bytes())), data.Bytes()...)) == nil {
 		c.unsaved = 0
 	}
 }

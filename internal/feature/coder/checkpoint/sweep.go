@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"glassbox/internal/base/atomicfile"
 )
 
 const (
@@ -30,7 +32,7 @@ func (o objects) epoch() string {
 	text, err := os.ReadFile(name)
 	if err != nil {
 		text = []byte(rand.Text())
-		_ = writeWhole(name, text) // with none saved, nothing is ever taken to be present
+		_ = atomicfile.Write(name, text) // with none saved, nothing is ever taken to be present
 	}
 	return string(text)
 }
@@ -103,7 +105,7 @@ func (w Sweeper) adopt() error {
 			}
 		}
 	}
-	return writeWhole(done, nil)
+	return atomicfile.Write(done, nil)
 }
 
 // marker finds the objects that stay.

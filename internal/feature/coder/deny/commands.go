@@ -1,10 +1,12 @@
 package deny
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"glassbox/internal/agent/tools/shell"
+	"glassbox/internal/base/fspath"
 )
 
 // textRule has a pattern in which * stands for any text.
@@ -85,7 +87,7 @@ func (r *Rules) NamedBy(script string, gitOnly bool) *Rule {
 		for _, word := range c.Words[min(1, len(c.Words)):] {
 			if _, name, ok := strings.Cut(word, ":"); ok && c.Words[0] == "git" {
 				names = append(names, name)
-			} else if !gitOnly || c.Words[0] == "git" && !slices.Contains(c.Words, "check-ignore") && isThere(r.places.Resolve(word)) {
+			} else if !gitOnly || c.Words[0] == "git" && !slices.Contains(c.Words, "check-ignore") && fspath.Exists(r.places.Resolve(word)) {
 				names = append(names, word)
 			}
 		}
@@ -103,8 +105,11 @@ func (r *Rules) NamedBy(script string, gitOnly bool) *Rule {
 		file := r.places.Resolve(name)
 		if rule := first(r.reads, file); rule != nil {
 			return rule
-		} else if rule := first(r.reads, realPath(file)); rule != nil {
-			return rule
+		}
+		if target, err := filepath.EvalSymlinks(file); err == nil {
+			if rule := first(r.reads, target); rule != nil {
+				return rule
+			}
 		}
 	}
 	return nil

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"glassbox/internal/base/fspath"
+
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 )
@@ -83,22 +85,10 @@ func (*Rules) anchored(rule *Rule, base, pattern string) (rules []pathRule) {
 		fixed, rest = path.Join(fixed, rest), ""
 	}
 	dir := filepath.Join(base, fixed)
-	for _, dir := range slices.Compact([]string{dir, realPath(dir)}) {
+	for _, dir := range slices.Compact([]string{dir, fspath.Real(dir)}) {
 		rules = append(rules, pathRule{Rule: rule, dir: dir, pattern: rest, under: folder(dir), glob: fold(rest)})
 	}
 	return rules
-}
-
-func realPath(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	return name
-}
-
-func isThere(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }
 
 // covers judges a path itself, and not the folders above it.
@@ -197,7 +187,7 @@ func (r *Rules) Withheld() (unread, unwritten []string) {
 			names, _ = doublestar.Glob(os.DirFS(p.dir), p.pattern, doublestar.WithCaseInsensitive()) // the pattern is valid
 		}
 		for _, name := range names {
-			if name = filepath.Join(p.dir, name); isThere(name) {
+			if name = filepath.Join(p.dir, name); fspath.Exists(name) {
 				judge(name, first)
 			}
 		}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"glassbox/internal/base/clip"
 	"glassbox/internal/base/lazy"
 
 	"go.yaml.in/yaml/v4"
@@ -35,9 +35,9 @@ func parse(text string) (head frontMatter, body string, err error) {
 	}
 	// The line that is added makes the parser's line numbers those of the file.
 	if err := yaml.Unmarshal([]byte("\n"+bare().ReplaceAllStringFunc(m[1], asMeant)), &head); err != nil {
-		return head, "", fmt.Errorf("its front matter is not valid (%.200s)", oneLine(err.Error()))
+		return head, "", fmt.Errorf("its front matter is not valid (%.200s)", clip.OneLine(err.Error()))
 	}
-	head.Name, head.Description = strings.TrimSpace(head.Name), oneLine(head.Description)
+	head.Name, head.Description = strings.TrimSpace(head.Name), clip.OneLine(head.Description)
 	if head.Description == "" {
 		return head, "", errors.New("it has no description, which tells the agent when to use it")
 	}
@@ -52,9 +52,5 @@ func asMeant(entry string) string {
 	if m[1] != "description" && yaml.Unmarshal([]byte(entry), &frontMatter{}) == nil || m[1] == "disable-model-invocation" {
 		return entry
 	}
-	return m[1] + ": " + strconv.Quote(oneLine(m[2])) + strings.Repeat("\n", strings.Count(entry, "\n"))
-}
-
-func oneLine(s string) string {
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	return m[1] + ": " + strconv.Quote(clip.OneLine(m[2])) + strings.Repeat("\n", strings.Count(entry, "\n"))
 }

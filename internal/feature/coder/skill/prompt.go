@@ -31,7 +31,7 @@ func fields(text string) (head map[string]any, body string, _ error) {
 		return nil, strings.TrimSpace(text), nil
 	}
 	if err := yaml.Unmarshal([]byte("\n"+bare().ReplaceAllStringFunc(strings.ReplaceAll(m[1], "\u00a0", " "), asMeant)), &head); err != nil {
-		return nil, "", fmt.Errorf("its front matter is not valid (%.200s)", oneLine(err.Error()))
+		return nil, "", fmt.Errorf("its front matter is not valid (%.200s)", clip.OneLine(err.Error()))
 	}
 	return head, strings.TrimSpace(text[len(m[0]):]), nil
 }
@@ -41,7 +41,7 @@ func words(value any, between string) string {
 	if value == nil {
 		return ""
 	} else if !isList {
-		return oneLine(fmt.Sprint(value))
+		return clip.OneLine(fmt.Sprint(value))
 	}
 	var all []string
 	for _, item := range list {
@@ -59,7 +59,7 @@ func ParsePrompt(text string) (p Prompt, _ error) {
 	first, _, _ := strings.Cut(body, "\n")
 	p = Prompt{Body: body, Takes: words(head["argument-hint"], ", "), names: strings.Fields(words(head["arguments"], " "))}
 	p.background = head["user-invocable"] == false
-	p.Description = clip.Head(cmp.Or(words(head["description"], " "), oneLine(strings.TrimLeft(first, "# "))), maxDescription)
+	p.Description = clip.Head(cmp.Or(words(head["description"], " "), clip.OneLine(strings.TrimLeft(first, "# "))), maxDescription)
 	if _, isList := head["argument-hint"].([]any); isList {
 		p.Takes = "[" + p.Takes + "]"
 	}

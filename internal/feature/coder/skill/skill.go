@@ -16,6 +16,7 @@ import (
 	"syscall"
 
 	"glassbox/internal/agent/tools/workspace"
+	"glassbox/internal/base/fspath"
 )
 
 const (
@@ -121,7 +122,7 @@ func (f *finder) search(ctx context.Context, found string, depth int) {
 
 // follow resolves links. Those in the workspace may be anyone's, so they must stay in it.
 func (f *finder) follow(name string) (string, error) {
-	if !within(f.project.Dir(), name) {
+	if !fspath.Holds(f.project.Dir(), name) {
 		return filepath.EvalSymlinks(name)
 	}
 	rel, err := f.project.Resolve(name)
@@ -143,7 +144,7 @@ func (f *finder) add(ctx context.Context, dir, name string, depth int) error {
 	if target, err := f.follow(filepath.Join(dir, name)); err == nil && filepath.Base(target) == fileName {
 		s.Dir = filepath.Dir(target)
 	}
-	if s.InProject = within(f.project.Dir(), s.Dir); !s.InProject && within(s.Dir, f.home) {
+	if s.InProject = fspath.Holds(f.project.Dir(), s.Dir); !s.InProject && fspath.Holds(s.Dir, f.home) {
 		return errors.New("its folder would lay all of your home open")
 	}
 	text, err := f.read(ctx, s, fileName)
@@ -217,9 +218,4 @@ func (s *Set) read(ctx context.Context, skill Skill, name string) (text string, 
 		return err
 	})
 	return text, err
-}
-
-func within(folder, name string) bool {
-	rel, err := filepath.Rel(folder, name)
-	return err == nil && filepath.IsLocal(rel)
 }
