@@ -10,10 +10,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"glassbox/internal/base/fault"
 	"glassbox/internal/base/plainjson"
 	"glassbox/internal/feature/export"
-	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 )
 
@@ -35,10 +33,8 @@ func runExport(cmd *cobra.Command, id, file string, asPage bool) error {
 		return err
 	}
 	defer a.Close()
-	s, err := a.Engine.Open(cmd.Context(), server.Owner, id)
-	if fault.Is(err, fault.NotFound) {
-		return fmt.Errorf("there is no session %q; glassbox sessions lists them", id)
-	} else if err != nil {
+	s, err := openSession(cmd.Context(), a, id)
+	if err != nil {
 		return err
 	}
 	defer s.Release()

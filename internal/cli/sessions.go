@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"glassbox/internal/app"
+	"glassbox/internal/base/fault"
+	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
@@ -58,4 +60,13 @@ func openRecords(ctx context.Context) (*app.App, error) {
 		return nil, err
 	}
 	return app.OpenIdle(ctx, cfg, quietLogger(cfg))
+}
+
+// openSession opens a session of the owner's by the id that they typed.
+func openSession(ctx context.Context, a *app.App, id string) (*engine.Session, error) {
+	s, err := a.Engine.Open(ctx, server.Owner, id)
+	if fault.Is(err, fault.NotFound) {
+		return nil, fmt.Errorf("there is no session %q; glassbox sessions lists them", id)
+	}
+	return s, err
 }

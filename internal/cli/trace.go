@@ -14,7 +14,6 @@ import (
 	"glassbox/internal/feature/coder"
 	"glassbox/internal/feature/trace"
 	"glassbox/internal/feature/trace/otlp"
-	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 
 	"github.com/spf13/cobra"
@@ -65,9 +64,7 @@ func (f traceFlags) run(ctx context.Context, ids []string, out, notes io.Writer)
 	// They are released by closing the app.
 	sessions := make([]*engine.Session, len(ids))
 	for i, id := range ids {
-		if sessions[i], err = a.Engine.Open(ctx, server.Owner, id); fault.Is(err, fault.NotFound) {
-			return fmt.Errorf("there is no session %q; glassbox sessions lists them", id)
-		} else if err != nil {
+		if sessions[i], err = openSession(ctx, a, id); err != nil {
 			return err
 		}
 	}

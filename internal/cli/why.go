@@ -16,7 +16,6 @@ import (
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 	"glassbox/internal/feature/experiment"
-	"glassbox/internal/server"
 	"glassbox/internal/tui/plain"
 
 	"github.com/spf13/cobra"
@@ -88,10 +87,8 @@ func (w *whyFlags) run(ctx context.Context, id string, out, notes io.Writer) (er
 		return err
 	}
 	defer func() { err = errors.Join(err, a.Close()) }()
-	s, err := a.Engine.Open(ctx, server.Owner, id) // closing the app releases it
-	if fault.Is(err, fault.NotFound) {
-		return fmt.Errorf("there is no session %q; glassbox sessions lists them", id)
-	} else if err != nil {
+	s, err := openSession(ctx, a, id) // closing the app releases it
+	if err != nil {
 		return err
 	}
 	if w.step == 0 {
