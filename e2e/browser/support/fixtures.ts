@@ -110,7 +110,7 @@ export async function checkScreen(page: Page, name: string): Promise<void> {
     .setLegacyMode()
     // What lies behind an open dialog can be neither read nor reached.
     .exclude("body:has([role=dialog]) > #root")
-    .options({ reporter: "no-passes", preload: false })
+    .options({ resultTypes: ["violations"], preload: false })
     .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
     .analyze();
   const found = violations.flatMap(({ id, nodes }) =>
