@@ -162,5 +162,5 @@ test("a secret is masked, one is let through, and an export says what it masked"
   expect(await double.lastBody()).toContain("DB_PASSWORD=hunter2\\nAPI_TOKEN=[secret:API_TOKEN:");
   await lab.message.fill("/export");
   await lab.message.press("Enter");
-  await expect(page.getByText("1 key is masked in the file.")).toBeVisible();
+  await expect(page.getByText("2 keys are masked in the file.")).toBeVisible();
 });
