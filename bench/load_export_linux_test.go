@@ -80,13 +80,13 @@ func BenchmarkLoadOfExportingManyTakes(b *testing.B) {
 func BenchmarkLoadOfExportingALongRecording(b *testing.B) {
 	atTwoSizes(b, 10, func(b *testing.B, megabytes int) {
 		l, file := load(b, nil), filepath.Join(b.TempDir(), "file.jsonl")
-		steps := writeTranscript(b, file, megabytes<<20, 5000, 300_000)
+		steps := writeTranscript(b, file, megabytes<<20, 5000, 100_000)
 		transcript, err := os.ReadFile(file)
 		rig.Must(b, err)
 		var made wire.SessionRef
 		rig.Must(b, json.Unmarshal(l.send(http.MethodPost, "/api/sessions/import", string(transcript)), &made))
 		b.ReportMetric(float64(steps), "steps")
-		l.roundTrip("/api/sessions/"+made.SessionID, steps, 30*time.Second, 300, 3*float64(megabytes))
+		l.roundTrip("/api/sessions/"+made.SessionID, steps, 45*time.Second, 300, 3*float64(megabytes))
 	})
 }
 

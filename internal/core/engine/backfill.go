@@ -19,7 +19,7 @@ const (
 )
 
 // Backfill stores what has already happened, a batch at a time, so that a session need not fit in memory.
-// It holds events to what an import would, and every batch leaves a whole session.
+// It holds events to what an import would, and every batch but the first and the last ends with a step.
 type Backfill struct {
 	// State is the fold in outline: cards and requests have no text, and setups are as Outline gives them. It has Seq 0 until a session is begun.
 	State *session.Session
@@ -59,7 +59,7 @@ func (e *Engine) Backfill(ctx context.Context, owner, key string, see func(*sess
 
 // Add takes events that happened at that time.
 func (b *Backfill) Add(ctx context.Context, at int64, bodies ...session.Body) error {
-	modelName := ""
+	modelName, ended := "", false
 	if b.State.Active != nil {
 		modelName = b.State.Active.Setup.SelectedModel
 	}
@@ -70,9 +70,11 @@ func (b *Backfill) Add(ctx context.Context, at int64, bodies ...session.Body) er
 			return err
 		}
 		b.outlineSetup(body)
+		_, ended = body.(*session.StepFinished)
 		b.batch, b.batchBytes = append(b.batch, event), b.batchBytes+textIn(body)
 	}
-	if b.batchBytes < backfillBatch || b.State.Running != nil {
+	// After a kill, cards that were stored ahead of their step would pass for a person's change.
+	if b.batchBytes < backfillBatch || !ended {
 		return ctx.Err()
 	}
 	return b.Save(ctx)

@@ -21,9 +21,10 @@ export function applyPatch(session: Session, { messages, steps, contextKept, ...
   }
   if (steps?.length) {
     next.steps = [...session.steps];
-    for (const { takesKept = 0, ...step } of steps) {
-      const kept = session.steps[step.stepNumber - 1]?.takes.slice(0, takesKept) ?? [];
-      next.steps[step.stepNumber - 1] = { ...step, takes: kept.concat(step.takes) };
+    for (const { takesKept, ...step } of steps) {
+      const old = session.steps[step.stepNumber - 1];
+      if (old && takesKept) step.takes = old.takes.slice(0, takesKept).concat(step.takes);
+      next.steps[step.stepNumber - 1] = step;
     }
   }
   return next;
