@@ -38,11 +38,14 @@ test("a move's order keeps its identity while it is saved and confirmed, so that
 
 test("a brief patch goes on from the ids and takes that it keeps", () => {
   const steps = [{ stepNumber: 1, takes: [{ take: 1 }, { take: 2, status: "running" }] }];
-  const next = applyPatch({ ...session, steps, contextIds: ["a", "b"] } as typeof session, {
-    contextKept: 1,
-    contextIds: ["c"],
-    steps: [{ stepNumber: 1, takesKept: 1, takes: [{ take: 2, status: "done" }] }],
-  } as StatePatch);
+  const next = applyPatch(
+    { ...session, steps, contextIds: ["a", "b"] } as typeof session,
+    {
+      contextKept: 1,
+      contextIds: ["c"],
+      steps: [{ stepNumber: 1, takesKept: 1, takes: [{ take: 2, status: "done" }] }],
+    } as StatePatch,
+  );
   expect(next.contextIds).toEqual(["a", "c"]);
   expect(next.steps).toEqual([{ stepNumber: 1, takes: [{ take: 1 }, { take: 2, status: "done" }] }]);
 });
