@@ -38,8 +38,8 @@ func BenchmarkLoadOfSleepingCells(b *testing.B) {
 }
 
 // neverEnding has that many steps at once get such a reply, with an output limit of 100 tokens. Each must end, and keep what came.
-func neverEnding(b *testing.B, steps int, answer reply, why string) {
-	l := load(b, answer, "GLASSBOX_STALL_SECONDS=1")
+func neverEnding(b *testing.B, steps int, answer reply, why string, env ...string) {
+	l := load(b, answer, env...)
 	running := map[*rig.Socket]string{}
 	for range steps {
 		c := l.another(rig.Bearer(classToken))
@@ -78,6 +78,6 @@ func BenchmarkLoadOfRepliesThatOnlyPing(b *testing.B) {
 			for send("content_block_delta", someWords); send("ping", ""); {
 				<-time.After(20 * time.Millisecond)
 			}
-		}, "sent nothing of its reply")
+		}, "sent nothing of its reply", "GLASSBOX_STALL_SECONDS=1")
 	})
 }
