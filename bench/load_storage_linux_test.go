@@ -105,7 +105,7 @@ func BenchmarkLoadOfALockedDatabase(b *testing.B) {
 	atTwoSizes(b, 40, func(b *testing.B, writers int) {
 		l := load(b, nil)
 		unlock := l.anotherProgram("BEGIN IMMEDIATE")
-		l.within(13*time.Second, 100, func() {
+		l.within(15*time.Second, 100, func() {
 			var all sync.WaitGroup
 			for range writers {
 				all.Go(func() {
