@@ -183,6 +183,17 @@ func TestALinkShowsNoKeyAndSaysHowMany(t *testing.T) {
 	c.Do(engine.InstructionsUpdate{Instructions: new("Be brief."), BaseInstructions: &seen})
 }
 
+func TestALinksStreamDoesNotSpellAPasswordThatACardNamed(t *testing.T) {
+	s := &leakySession{home: newHome(t)}
+	s.server = s.serve()
+	s.owner = s.server.session("")
+	s.path = "/api/sessions/" + s.owner.State.SessionID
+	s.owner.Say("Is this safe?\nDB_PASSWORD=correct-horse-battery")
+	s.double.Queue(double.Reply{Text: "No, correct-horse-battery is well known."})
+	s.owner.Step()
+	rig.Holds(t, getAs(t, s.server, s.path+"/steps/2/raw", s.guest()), "withheld", true)
+}
+
 func TestTokensDoNotSpellAKeyForAGuestOrInAnExport(t *testing.T) {
 	s := &leakySession{home: newHome(t), keys: []string{"ghp_" + madeUp("tokens", 36)}}
 	s.double.Configure(double.Options{Llama: true, Window: 8000})

@@ -15,7 +15,7 @@ import (
 	"glassbox/internal/core/wire"
 )
 
-// Whoever comes by a session's link gets it with keys of known shapes blanked: each response, and each message of the socket.
+// Whoever comes by a session's link gets it with keys and named passwords blanked: each response, and each message of the socket.
 
 // maskedKeysHeader counts the different keys that were blanked in a response.
 const maskedKeysHeader = "Glassbox-Masked-Keys"
@@ -70,17 +70,17 @@ func LearnKeys(censor *secret.Censor, s *engine.Session) {
 }
 
 // withoutSplitKeys drops a stream or a reply's tokens if their pieces spell a key.
-func withoutSplitKeys(body any) any {
+func withoutSplitKeys(censor *secret.Censor, body any) any {
 	if b, ok := body.(Tokenized); ok {
-		return b.WithoutSplitKeys()
-	} else if b, ok := body.(wire.RawEvents); ok && spellsKey(b.Events) {
+		return b.WithoutSplitKeys(censor)
+	} else if b, ok := body.(wire.RawEvents); ok && spellsKey(censor, b.Events) {
 		return wire.RawEvents{Events: []json.RawMessage{json.RawMessage(`{"withheld":"This stream spells out a key, so only the session's owner can read it."}`)}}
 	}
 	return body
 }
 
 // spellsKey joins what each field holds in one event after another, as every provider's pieces of a reply are joined.
-func spellsKey(events []json.RawMessage) bool {
+func spellsKey(censor *secret.Censor, events []json.RawMessage) bool {
 	joined := map[string][]byte{}
 	var add func(path string, value any)
 	add = func(path string, value any) {
@@ -103,7 +103,7 @@ func spellsKey(events []json.RawMessage) bool {
 		add("", value)
 	}
 	for _, text := range joined {
-		if secret.Find(string(text)) != nil {
+		if censor.Blanks(string(text)) {
 			return true
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"glassbox/internal/base/fault"
 	"glassbox/internal/base/plainjson"
+	"glassbox/internal/base/secret"
 	"glassbox/internal/core/wire"
 )
 
@@ -92,13 +93,13 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 // Tokenized is an answer that holds text in pieces, in which a censor could tell no key.
 type Tokenized interface {
 	// WithoutSplitKeys gives the answer for someone who came by a link.
-	WithoutSplitKeys() any
+	WithoutSplitKeys(*secret.Censor) any
 }
 
 // send gives an error only if nothing has been written, so that the error can still become the response.
 func send(w http.ResponseWriter, status int, body any) error {
-	if censorOf(w) != nil {
-		body = withoutSplitKeys(body)
+	if censor := censorOf(w); censor != nil {
+		body = withoutSplitKeys(censor, body)
 	}
 	return stream(w, status, "application/json", func(out io.Writer) error { return plainjson.Write(out, body) })
 }

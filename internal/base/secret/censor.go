@@ -64,6 +64,9 @@ func (c *Censor) Text(text string) string {
 	return string(out)
 }
 
+// Blanks reports whether Text would change a text.
+func (c *Censor) Blanks(text string) bool { return len(c.index.search(text, false)) > 0 }
+
 // count takes a key that was cut short for the whole one.
 func (c *Censor) count(text string) {
 	v := unescape(text)

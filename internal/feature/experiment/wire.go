@@ -291,22 +291,22 @@ func checkTexts(place string, c *check.Check, short *string) []wire.TypedText {
 }
 
 // WithoutSplitKeys joins a reply's tokens, for a guest, if they spell a key.
-func (x Experiment) WithoutSplitKeys() any {
+func (x Experiment) WithoutSplitKeys(censor *secret.Censor) any {
 	var text strings.Builder
 	for _, token := range x.Tokens {
 		text.WriteString(token.Text)
 	}
-	if secret.Find(text.String()) != nil {
-		x.Tokens = []session.Token{{Text: new(secret.Censor).Text(text.String())}}
+	if censor.Blanks(text.String()) {
+		x.Tokens = []session.Token{{Text: censor.Text(text.String())}}
 	}
 	return x
 }
 
 // WithoutSplitKeys does the same for each.
-func (l ExperimentList) WithoutSplitKeys() any {
+func (l ExperimentList) WithoutSplitKeys(censor *secret.Censor) any {
 	l.Experiments = slices.Clone(l.Experiments)
 	for i, x := range l.Experiments {
-		l.Experiments[i] = x.WithoutSplitKeys().(Experiment)
+		l.Experiments[i] = x.WithoutSplitKeys(censor).(Experiment)
 	}
 	return l
 }

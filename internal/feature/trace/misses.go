@@ -227,7 +227,7 @@ func changedLine(was, is string) string {
 	number := strings.Count(was[:start], "\n") + 1
 	old, _, _ := strings.Cut(was[start:], "\n")
 	now, _, _ := strings.Cut(is[start:], "\n")
-	if excerpt(old) == excerpt(now) || secret.Find(was) != nil || secret.Find(is) != nil {
+	if excerpt(old) == excerpt(now) || new(secret.Censor).Blanks(was+"\n"+is) {
 		return fmt.Sprintf("They first differ in line %d.", number)
 	}
 	return fmt.Sprintf("Line %d was “%s”, and became “%s”.", number, excerpt(old), excerpt(now))
