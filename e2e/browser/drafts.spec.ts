@@ -185,10 +185,9 @@ test("the next learner finds nothing, in any tab, and research text is never in 
   context,
   glassbox,
 }) => {
-  const { path } = await glassbox.api("POST", "/api/classes", '{"name":"7B","surfaces":["research","lab"]}');
-  const join = glassbox.url + path;
+  const { path, code } = await glassbox.api("POST", "/api/classes", '{"name":"7B","surfaces":["research","lab"]}');
   const lab = new LabPage(page);
-  await page.goto(join);
+  await page.goto(glassbox.url + path);
   await page.goto(`${glassbox.url}/research`);
   await page
     .getByRole("button", { name: /^Start/ })
@@ -205,8 +204,9 @@ test("the next learner finds nothing, in any tab, and research text is never in 
   await lab.button("New kit").click();
   await lab.dialog.getByRole("textbox", { name: "Name" }).fill("Ann's secret");
   expect(await storage(page)).toContain("Ann's secret");
-  await context.clearCookies();
-  await (await context.newPage()).goto(join);
+  // One cookie replaces the other, so that the open page never asks with none and finds itself signed out.
+  await expect(await context.request.post(`${glassbox.url}/api/join`, { data: { code, as: "new" } })).toBeOK();
+  await (await context.newPage()).goto(glassbox.url);
   await expect(lab.dialog.getByRole("textbox", { name: "Name" })).toHaveValue("");
   expect(await storage(page)).not.toContain("Ann");
 });

@@ -170,6 +170,8 @@ test("the limit holds, Show everything is remembered, and a teacher adds lessons
   await lab.button("Write the tasks").click();
   await expect(page.getByRole("region", { name: "Card 5" })).toContainText("the bus leave from?");
   await page.getByLabel("Title").fill("Goats <b>first</b>");
+  await expect(page.getByLabel("Token limit")).toHaveValue("150");
+  await page.getByLabel("Token limit").fill("1000");
   await lab.button("The model’s answer").click();
   await page.getByLabel("What should the learner do?").fill("Ask about the animals.");
   await page.getByLabel("Done when the answer says").fill("goats");
