@@ -32,6 +32,8 @@ export async function startErrorProxy(errors: string[]) {
     });
     incoming.pipe(onward).on("error", () => outgoing.destroy());
   });
+  // Closing an idle connection could lose a request that is just then sent on it.
+  proxy.keepAliveTimeout = 0;
   proxy.on("upgrade", ({ url = "", headers }, client) => {
     const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
     const { hostname, port } = new URL(url);

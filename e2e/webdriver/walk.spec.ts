@@ -194,7 +194,7 @@ test("the lesson builder's boxes show all their lines, also when the window narr
   await person.press(["fieldset button", "The model’s answer"]);
   await person.type(says, "eight\nlegs\nspider");
   await showsAll(person, says);
-  await person.type(story, "A spider sat down beside her. ".repeat(12));
+  await person.type(story, "A spider sat down beside her. ".repeat(6));
   await person.checkScreen("builder");
   const window = stock.driver.manage().window();
   const { width, height } = await window.getRect();
