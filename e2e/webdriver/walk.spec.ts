@@ -122,7 +122,8 @@ test("a JavaScript cell is edited, run and traced", async ({ person, glassbox, d
   await person.checkScreen("cell");
 
   await person.press(['[aria-label="Code cell"] [role=tab]', "Step through"]);
-  await person.press(["[type=range]"]);
+  // A finger's tap gives a slider no focus.
+  await person.until(["[type=range]"], (slider) => slider.focus() ?? true);
   await person.keys(Key.HOME, Key.ARROW_RIGHT);
   await person.sees(part("Timers"), "100");
   await person.sees([".cm-current"], "Promise.resolve()");
