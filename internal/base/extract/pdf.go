@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/klippa-app/go-pdfium"
 	pdferrors "github.com/klippa-app/go-pdfium/errors"
@@ -54,11 +53,11 @@ func readPDF(ctx context.Context, data []byte) (Text, error) {
 		aboutPages(report.garbled, "Page %s was left out: its fonts do not say which letters they draw.", "Pages %s were left out: their fonts do not say which letters they draw."),
 		aboutPages(report.unloaded, "Page %s is damaged and was left out.", "Pages %s are damaged and were left out."),
 		aboutPages(report.bare, "Page %s is blank or damaged.", "Pages %s are blank or damaged."),
-		when(strings.ContainsFunc(report.text.String(), isArabic), "Arabic words in a PDF can come out backwards, so check them."),
+		when(strings.ContainsFunc(report.text.String(), isArabicVowel), "A PDF can misplace the vowel marks of Arabic, so check them."),
 	)}, nil
 }
 
-func isArabic(r rune) bool { return unicode.Is(unicode.Arabic, r) }
+func isArabicVowel(r rune) bool { return '\u064b' <= r && r <= '\u0652' }
 
 func (r *pdfReport) read(p pdfium.Pdfium, data []byte) error {
 	opened, err := p.OpenDocument(&requests.OpenDocument{File: &data})

@@ -28,8 +28,15 @@ func TestPDF(t *testing.T) {
 	if got, err := Read(t.Context(), "", fixture(t, "libreoffice.pdf"), ""); !strings.Contains(got.Content, "café.^1 The pond holds 10^3 litres.\n1. Net") {
 		t.Errorf("raised numbers: %q, %v", got, err)
 	}
-	if got, err := Read(t.Context(), "", fixture(t, "arabic.pdf"), ""); !strings.Contains(got.Content, "הצפרדע גרה בבריכה עם 12") || !strings.Contains(got.Note, "backwards") {
-		t.Errorf("right to left: %q, %v", got, err)
+}
+
+func TestRightToLeftWordsAreReadFromWhereTheyStand(t *testing.T) {
+	wantText(t, "arabic.pdf", fixture(t, "arabic.pdf"), Text{Content: "הצפרדע גרה בבריכה עם 12 דגים\nيعيش الضفدع في البركة الكبيرة"})
+	got, err := Read(t.Context(), "", fixture(t, "arabic-mixed.pdf"), "")
+	for _, want := range []string{"السلام على الأولاد، لا يوجد 12 سمكة هنا.", "الطالبُ عن DNA في عام ٢٠٢٦", "frog is ضفدع صغير in Arabic.", "قورباغه در برکه زندگی"} {
+		if !strings.Contains(got.Content, want) || !strings.Contains(got.Note, "vowel marks") {
+			t.Errorf("no %q in %q, %v", want, got, err)
+		}
 	}
 }
 

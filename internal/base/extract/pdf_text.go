@@ -26,6 +26,7 @@ func pageText(p pdfium.Pdfium, page requests.Page, rules []rule) (pdfPage, error
 	result := pdfPage{garbled: unmapped && !looksLikeWords(t.String())}
 	if !result.garbled {
 		t.identify(unmapped)
+		t.orderRightToLeft()
 		t.findStrokes()
 		t.joinOverprints()
 		t.placeAccents()
