@@ -172,6 +172,8 @@ func (l *local) makeFolders() error {
 // chooseView decides what commands can reach. Of two rulings on one path, the later holds.
 func (l *local) chooseView() {
 	workspace := l.policy.Workspace
+	credentials := make(chan []string, 1)
+	go func() { credentials <- l.host.credentials() }() // for root, that walks all of /etc
 	for _, dir := range systemFolders() {
 		l.allow(dir)
 	}
@@ -191,7 +193,7 @@ func (l *local) chooseView() {
 			}
 		})
 	}
-	secrets := slices.Concat(l.policy.Hidden, l.host.credentials(), tools.credentials())
+	secrets := slices.Concat(l.policy.Hidden, tools.credentials(), <-credentials)
 	for _, path := range slices.Concat(tools.paths, l.caches.readable, l.policy.above(), gitFolders(workspace), gitFolders(l.policy.Repository)) {
 		if !exists(path) {
 			continue

@@ -107,7 +107,7 @@ func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
 	if isRemote(o.Terms) && len(bounds.Folders) > 0 {
 		return nil, fault.New(fault.BadRequest, "A remote sandbox gets only the workspace, so no folder can be added. Start in a folder that holds both.")
 	}
-	box, err := ws.sandbox(o.Terms) // it is tried out while the model is looked up
+	box, err := ws.sandbox(o.Terms) // it is tried out while the model and the workspace are looked at
 	if err != nil {
 		return nil, err
 	}
@@ -128,6 +128,11 @@ func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
 	if o.Model, err = c.LookUp(ctx, name); err != nil {
 		return nil, err
 	}
+	var found survey
+	if !o.Resumed {
+		ctx = secret.With(ctx, ws.secrets.Masker(l.Reveal))
+		found = surveyOf(ctx, ws)
+	}
 	if o.Sandbox, err = box.Ready(ctx); err != nil {
 		return nil, err
 	}
@@ -139,7 +144,7 @@ func (c *Coder) Open(ctx context.Context, l Launch) (o *Opened, err error) {
 		}
 		return o, c.resume(ctx, ws, l, o, bounds, earlier)
 	}
-	return o, c.start(ctx, ws, l, o, bounds)
+	return o, c.start(ctx, ws, l, o, bounds, found)
 }
 
 // LookUp describes a model, and refuses one that the agent cannot use.
@@ -241,7 +246,7 @@ func (c *Coder) LastUsedFirst(ctx context.Context, owner string) ([]wire.Session
 	return all, err
 }
 
-func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Opened, bounds session.Bounds) (err error) {
+func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Opened, bounds session.Bounds, found survey) (err error) {
 	opening := engine.Opening{Created: session.Created{
 		Owner: l.Owner, Kind: session.Coding, Workspace: &session.Workspace{Dir: ws.dir(), Terms: o.Terms, Bounds: bounds}, Budget: c.Engine.Budget,
 	}}
@@ -255,10 +260,8 @@ func (c *Coder) start(ctx context.Context, ws *sharedWorkspace, l Launch, o *Ope
 			opening.Setup.Tuning.Effort = harness.HighEffort
 		}
 	}
-	ctx = secret.With(ctx, ws.secrets.Masker(l.Reveal))
-	notes, passed := firstNotes(ctx, ws)
-	o.Warnings = append(o.Warnings, warningsOf(passed)...)
-	opening.First.Reminders = append(slices.Clip(notes), sessionFacts(ws, o.Terms, o.Sandbox))
+	o.Warnings = append(o.Warnings, warningsOf(found.passed)...)
+	opening.First.Reminders = append(slices.Clip(found.notes), sessionFacts(ws, found, o.Terms, o.Sandbox))
 	opening.First.Reminders = append(opening.First.Reminders, boundsNotices(session.Bounds{}, bounds)...)
 	if o.Terms.Plan {
 		opening.First.Reminders = append(opening.First.Reminders, harness.PlanNotice(o.Terms))

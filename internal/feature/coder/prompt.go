@@ -1,6 +1,7 @@
 package coder
 
 import (
+	"context"
 	_ "embed"
 	"fmt"
 	"os/exec"
@@ -11,6 +12,7 @@ import (
 
 	"glassbox/internal/agent/harness"
 	"glassbox/internal/agent/sandbox"
+	"glassbox/internal/base/secret"
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/session"
 )
@@ -41,24 +43,32 @@ func hasProgram(name string) bool {
 	return err == nil
 }
 
+// survey is what a new session is told of its workspace, whichever sandbox it gets.
+type survey struct {
+	notes           []engine.Reminder
+	passed          []Source
+	programs, files string
+}
+
+func surveyOf(ctx context.Context, ws *sharedWorkspace) (s survey) {
+	s.notes, s.passed = firstNotes(ctx, ws)
+	s.programs = strings.Join(slices.DeleteFunc(slices.Clone(programs), func(name string) bool { return !hasProgram(name) }), ", ")
+	s.files = secret.From(ctx).Mask(strings.TrimSpace(ws.files.Map(maxMap)))
+	return s
+}
+
 // sessionFacts hold no clock time and no id, so that sessions of one day share their cache.
-func sessionFacts(ws *sharedWorkspace, t session.Terms, box sandbox.Info) engine.Reminder {
+func sessionFacts(ws *sharedWorkspace, found survey, t session.Terms, box sandbox.Info) engine.Reminder {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Date: %s\nSystem: %s/%s\n%s\n", time.Now().Format(time.DateOnly), runtime.GOOS, runtime.GOARCH, ws.placeText())
 	if !box.Name.Remote() {
-		var found []string
-		for _, name := range programs {
-			if hasProgram(name) {
-				found = append(found, name)
-			}
-		}
-		fmt.Fprintf(&text, "Programs: %s\n", strings.Join(found, ", "))
+		fmt.Fprintf(&text, "Programs: %s\n", found.programs)
 	}
 	text.WriteString(termsText(t, box))
 	if listing := ws.skills.Listing(maxSkills); listing != "" {
 		fmt.Fprintf(&text, "\n\n%s", strings.TrimSpace(listing))
 	}
-	fmt.Fprintf(&text, "\n\nFiles at the start:\n%s", strings.TrimSpace(ws.files.Map(maxMap)))
+	fmt.Fprintf(&text, "\n\nFiles at the start:\n%s", found.files)
 	return engine.Reminder{Author: factsAuthor, Text: text.String()}
 }
 
