@@ -193,13 +193,17 @@ func (l *local) chooseView() {
 			}
 		})
 	}
-	secrets := slices.Concat(l.policy.Hidden, tools.credentials(), <-credentials)
+	targets := map[string]string{}
 	for _, path := range slices.Concat(tools.paths, l.caches.readable, l.policy.above(), gitFolders(workspace), gitFolders(l.policy.Repository)) {
-		if !exists(path) {
-			continue
+		if targets[path] == "" && exists(path) {
+			targets[path] = realPath(path)
 		}
-		if target := realPath(path); !within(target, workspace) && !within(l.host.home, target) && target != "/" && !withinAny(target, secrets) {
-			l.allow(path)
+	}
+	secrets := slices.Concat(l.policy.Hidden, tools.credentials(), <-credentials)
+	for path, target := range targets {
+		if !within(target, workspace) && !within(l.host.home, target) && target != "/" && !withinAny(target, secrets) {
+			l.view[target] = readable
+			linksOn(path, l.links)
 		}
 	}
 	for _, dir := range l.policy.ReadOnly {
