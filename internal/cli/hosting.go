@@ -12,3 +12,10 @@ func spareMemory(percent int) {
 		debug.SetGCPercent(percent)
 	}
 }
+
+// spareTime puts off collecting garbage until done is called, since a start makes little and is waited for.
+func spareTime() (done func()) {
+	const percent = 400
+	before := debug.SetGCPercent(percent)
+	return func() { debug.SetGCPercent(before) }
+}

@@ -144,6 +144,7 @@ func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
 	end = newRunEnd()
 	// A closed pipe must be an error like any other, so that the step is saved and the sandbox closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	started := spareTime()
 	a, err := openAgentApp(r.ctx, attended)
 	if err != nil {
 		return r.failed(end, err)
@@ -159,7 +160,7 @@ func (r *runner) run(l coder.Launch, task string, attended bool) (end runEnd) {
 		}
 	}
 	s, err := a.Coder.Open(r.ctx, l)
-	if err != nil {
+	if started(); err != nil {
 		return r.failed(end, err)
 	}
 	defer s.Release()
