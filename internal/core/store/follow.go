@@ -36,12 +36,16 @@ func (s *Store) ring(sessionID string) {
 
 // Heads gives the length of the log of each of these sessions that exists.
 func (s *Store) Heads(ctx context.Context, sessionIDs []string) (map[string]int64, error) {
+	rows, err := s.query(ctx, `SELECT id, seq FROM sessions WHERE id IN (`+s.listed+`)`, jsonList(sessionIDs))
+	if err != nil {
+		return nil, err
+	}
 	heads := make(map[string]int64, len(sessionIDs))
-	_, err := collect(ctx, s.reader, func(rows *sql.Rows) (id string, err error) {
+	_, err = scanAll(rows, func(rows *sql.Rows) (id string, err error) {
 		var seq int64
 		err = rows.Scan(&id, &seq)
 		heads[id] = seq
 		return id, err
-	}, `SELECT id, seq FROM sessions WHERE id IN (`+s.listed+`)`, jsonList(sessionIDs))
+	})
 	return heads, err
 }

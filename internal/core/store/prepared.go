@@ -11,6 +11,8 @@ import (
 type statements struct {
 	// ready holds a *sql.Stmt for each query, and wanted the queries that have none yet.
 	ready, wanted sync.Map
+	// reads is ready for the reader.
+	reads sync.Map
 }
 
 // exec is tx.ExecContext for a query that is run again and again.
@@ -35,4 +37,21 @@ func (s *Store) prepareWanted(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// query is reader.QueryContext for a quick query that is run again and again. Watching ctx would take longer than it does.
+func (s *Store) query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if s.Remote() {
+		return s.reader.QueryContext(ctx, query, args...)
+	}
+	kept, _ := s.statements.reads.Load(query)
+	stmt, ok := kept.(*sql.Stmt)
+	if !ok {
+		var err error
+		if stmt, err = s.reader.PrepareContext(ctx, query); err != nil { //nolint:sqlclosecheck // closing the reader frees it
+			return nil, err
+		}
+		s.statements.reads.Store(query, stmt)
+	}
+	return stmt.QueryContext(context.WithoutCancel(ctx), args...)
 }

@@ -113,6 +113,11 @@ func collect[T any](ctx context.Context, db querier, scan func(*sql.Rows) (T, er
 	if err != nil {
 		return nil, err
 	}
+	return scanAll(rows, scan)
+}
+
+// scanAll closes the rows.
+func scanAll[T any](rows *sql.Rows, scan func(*sql.Rows) (T, error)) ([]T, error) {
 	defer rows.Close()
 	var all []T
 	for rows.Next() {
