@@ -87,16 +87,18 @@ test-live: toolchain
 test-repos: toolchain
 	go test ./e2e/binary -v -count=1 -timeout 40m -run TestReal -real
 
-# Every figure in docs/evidence.md, which takes about an hour.
-bench: bench-speed bench-accuracy soak test-model
+# Every figure in docs/evidence.md, which takes over an hour. A part that misses an aim does not stop the rest.
+bench:
+	@$(MAKE) --keep-going bench-speed bench-accuracy soak test-model
 
 # Each benchmark of bench/ has a process of its own, since a child's peak memory starts from its parent's.
 bench-speed: build
 	go test -trimpath -run '^$$' -p 1 -bench . -benchmem ./internal/...
 	go test -trimpath -c -o bin/bench ./bench
-	cd bench && for name in $$(../bin/bench -test.list Benchmark); do ../bin/bench -test.run '^$$' -test.bench "^$$name$$" -test.benchtime 1x || exit; done
 	go build -trimpath -o bin/double ./e2e/double
-	npx playwright test -c bench
+	cd bench && for name in $$(../bin/bench -test.list Benchmark); do \
+		../bin/bench -test.run '^$$' -test.bench "^$$name$$" -test.benchtime 1x || missed=1; \
+	done; cd .. && npx playwright test -c bench && [ -z "$$missed" ]
 
 FIGURES := go test -trimpath -v -count=1
 
