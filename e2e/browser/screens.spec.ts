@@ -117,3 +117,12 @@ for (const [look, options] of Object.entries(looks)) {
     });
   });
 }
+
+test("a session's title can be read on a tablet, held either way", async ({ page, lab }) => {
+  await lab.add("Why does the model forget the name of my dog?");
+  for (const width of [768, 820, 1024, 1180]) {
+    await page.setViewportSize({ width, height: 900 });
+    const title = await page.getByRole("heading", { level: 1 }).boundingBox();
+    expect(title?.width, `at ${width} px`).toBeGreaterThan(150);
+  }
+});

@@ -24,7 +24,7 @@ export function Header() {
       <span aria-hidden className="text-muted">
         /
       </span>
-      <h1 className="flex min-w-0 flex-1 basis-0 md:max-w-fit">
+      <h1 className="flex min-w-0 grow-99 basis-0 md:max-w-fit">
         <button
           type="button"
           title="Rename"
@@ -36,7 +36,7 @@ export function Header() {
       </h1>
       {pickers && (
         <div
-          className={`flex min-w-0 justify-between gap-3 max-md:order-last max-md:w-full max-md:gap-2 md:grow ${level >= 5 ? "md:basis-96" : ""}`}
+          className={`flex min-w-0 justify-between gap-3 max-md:gap-2 md:grow ${level >= 5 ? "max-lg:order-last max-lg:w-full lg:basis-96" : "max-md:order-last max-md:w-full"}`}
         >
           {level >= 5 ? <BranchSwitcher /> : <span />}
           <Button
@@ -52,7 +52,7 @@ export function Header() {
           </Button>
         </div>
       )}
-      <CommandButton id="library" className="max-sm:hidden" />
+      <CommandButton id="library" className="ml-auto max-sm:hidden" />
       <CommandButton id="share" className="max-sm:hidden" />
       <Menu trigger={<Button className="max-sm:hidden">Export</Button>}>
         <CommandItem id="export" />
