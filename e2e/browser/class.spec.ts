@@ -56,6 +56,8 @@ test("a teacher shares a class; learners join, take turns, meet a cap, leave and
   await page.getByLabel("A question for everyone").fill("Why is the sea salty?");
   await page.getByText("Models and limits").click();
   await page.getByLabel("Calls at once").fill("1");
+  await page.getByLabel("Class name").focus();
+  await expect(teacher.button("Make the link")).toBeInViewport({ ratio: 1 });
   await checkScreen(page, "class-rules");
   await teacher.button("Make the link").click();
   await teacher.button("Share on this network").click();

@@ -1,5 +1,6 @@
+import type { Route } from "@playwright/test";
 import { checkScreen, expect, test } from "./support/fixtures";
-import { notes, seed } from "./support/socket";
+import { Line, notes, seed } from "./support/socket";
 
 test("keys, the palette and slash forms run commands, and the browser keeps its own keys", async ({
   page,
@@ -52,6 +53,35 @@ test("keys, the palette and slash forms run commands, and the browser keeps its 
   await expect(lab.message).toHaveValue("?");
   await lab.stream.press("?");
   await expect(lab.dialog).toContainText("Retry the last step");
+});
+
+test("words meant for a dialog are never sent to the model, however slow the server", async ({ page, lab, double }) => {
+  const line = await Line.under(lab);
+  const { keyboard } = page;
+  // One dialog is still waiting for its answer as the palette is called.
+  line.hold();
+  await keyboard.press("ControlOrMeta+b");
+  await keyboard.type("slow\n");
+  await keyboard.press("ControlOrMeta+k");
+  await keyboard.type("choose a");
+  line.letThrough();
+  await lab.saved();
+  await keyboard.type(" model");
+  await expect(lab.dialog.getByRole("combobox", { name: "Command" })).toHaveValue("choose a model");
+  await keyboard.press("Escape");
+  await expect(lab.button("Branch: slow")).toBeVisible();
+
+  // Another's code is still on its way.
+  const held: Route[] = [];
+  await page.route(/budget-dialog/, (route) => void held.push(route));
+  await lab.slash("budget");
+  await keyboard.type("15\n");
+  await expect.poll(() => held.length).toBe(1);
+  await held[0]?.continue();
+  await lab.dialog.getByLabel("US dollars").pressSequentially("2\n");
+  await expect(lab.button(/^budget .* of \$2/)).toBeVisible();
+  await lab.holds(lab.context, []);
+  expect(await double.requests()).toEqual([]);
 });
 
 test("the Enter that confirms an input method's choice does not send", async ({ page, lab }) => {

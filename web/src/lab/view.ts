@@ -1,6 +1,7 @@
-import type { ComponentType, ReactNode } from "react";
+import { type ComponentType, createElement, type ReactNode } from "react";
 import { create } from "zustand";
 import { onDemand } from "@/components/on-demand";
+import { useWindowEvent } from "@/lib/hooks";
 import type { LessonCell, LessonTask } from "@/lib/wire.gen";
 import type { Session } from "./session/session";
 
@@ -40,5 +41,18 @@ export const closeDialog = () => useView.setState({ dialog: undefined });
 export const select = (selection: string[]) => useView.setState({ selection });
 export const reveal = (cardId: string, focus: boolean) => useView.setState({ reveal: { cardId, focus } });
 
+/** Keys meant for a dialog that is on its way must not reach the page behind, where Enter would send them to the model. */
+function AwaitingDialog() {
+  const onKeyDown = (event: KeyboardEvent) => {
+    event.stopPropagation();
+    if (event.key === "Escape") closeDialog();
+    // The browser keeps its own keys, such as those that reload.
+    else if (!event.ctrlKey && !event.metaKey && !/^F\d/.test(event.key)) event.preventDefault();
+  };
+  useWindowEvent("keydown", onKeyDown, true);
+  return null;
+}
+
 /** For every dialog but those that open with a key and are typed into at once, which come with the page. */
-export const dialogOnDemand = <P extends object>(load: () => Promise<ComponentType<P>>) => onDemand(load, closeDialog);
+export const dialogOnDemand = <P extends object>(load: () => Promise<ComponentType<P>>) =>
+  onDemand(load, closeDialog, createElement(AwaitingDialog));

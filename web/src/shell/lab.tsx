@@ -66,7 +66,12 @@ const sharedNotes = {
   work: "You are working in someone else’s session. They see what you do here.",
 };
 
-const OpenDialog = () => <CloseDialog value={closeDialog}>{useView((view) => view.dialog)}</CloseDialog>;
+function OpenDialog() {
+  const dialog = useView((view) => view.dialog);
+  // A dialog that closes when the server answers may have given its place to another by then.
+  const close = () => useView.getState().dialog === dialog && closeDialog();
+  return <CloseDialog value={close}>{dialog}</CloseDialog>;
+}
 
 export function Lab() {
   const shared = useLab((lab) => lab.shared);

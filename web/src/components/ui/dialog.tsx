@@ -1,9 +1,10 @@
 import * as Radix from "@radix-ui/react-dialog";
-import { createContext, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use, useRef, useState } from "react";
 import { Fault } from "@/lib/api";
 import type { Draft } from "@/lib/drafts";
 import { useTask } from "@/lib/hooks";
 import { composing, matches } from "@/lib/keys";
+import { report } from "@/lib/notify";
 import { Button } from "./button";
 import { DraftNotice } from "./draft-notice";
 import { Form } from "./form";
@@ -62,7 +63,7 @@ export function Dialog({ title, description, width = "narrow", holdsInput, onClo
               <Radix.Description className="text-muted text-sm">{description}</Radix.Description>
             </div>
             <div
-              className="flex min-h-0 flex-col gap-3 overflow-y-auto px-5 pt-1 pb-5"
+              className="flex min-h-0 scroll-pb-20 flex-col gap-3 overflow-y-auto px-5 pt-1 pb-5"
               onScroll={(event) => setScrolled(event.currentTarget.scrollTop > 0)}
             >
               {children}
@@ -98,9 +99,14 @@ export function FormDialog<T>(props: FormDialogProps<T>) {
   const fromAbove = use(CloseDialog);
   const close = dialog.onClose ?? fromAbove;
   const task = useTask();
+  const form = useRef<HTMLFormElement>(null);
   const submit = async () => {
     if (draft?.clash) throw new Fault("clash", "Choose between your version and the saved one first.");
-    await onSubmit();
+    await onSubmit().catch((error) => {
+      // The dialog has been closed meanwhile, and cannot show it.
+      if (!form.current) report(error);
+      throw error;
+    });
     draft?.discard();
     close();
   };
@@ -108,21 +114,25 @@ export function FormDialog<T>(props: FormDialogProps<T>) {
   return (
     <Dialog holdsInput {...dialog}>
       <Form
+        ref={form}
+        data-submitted={task.working || undefined}
         className="flex flex-col gap-3"
         onKeyDown={(event) => matches("Mod+Enter", event.nativeEvent) && event.currentTarget.requestSubmit()}
         onSubmit={() => task.run(submit)}
       >
         {children}
         {draft && <DraftNotice draft={{ ...draft, clash: draft.clash && !task.working }} describe={describe} />}
-        {error && <Notice tone={error.code === "flagged" ? "info" : "danger"}>{error.message}</Notice>}
-        <div className="flex flex-wrap gap-2 pt-1">
-          {extraActions}
-          <Button className="ml-auto" onClick={close}>
-            Cancel
-          </Button>
-          <Button type="submit" variant={destructive ? "danger" : "primary"} aria-disabled={task.working}>
-            {action}
-          </Button>
+        <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-3 rounded-b-[10px] bg-paper px-5 pb-5 shadow-[0_-0.375rem_0.25rem_var(--paper)]">
+          {error && <Notice tone={error.code === "flagged" ? "info" : "danger"}>{error.message}</Notice>}
+          <div className="flex flex-wrap gap-2 pt-1">
+            {extraActions}
+            <Button className="ml-auto" onClick={close}>
+              Cancel
+            </Button>
+            <Button type="submit" variant={destructive ? "danger" : "primary"} aria-disabled={task.working}>
+              {action}
+            </Button>
+          </div>
         </div>
       </Form>
     </Dialog>

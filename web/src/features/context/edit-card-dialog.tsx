@@ -1,10 +1,10 @@
-import { useState } from "react";
-import { FormDialog } from "@/components/ui/dialog";
+import { use, useState } from "react";
+import { CloseDialog, FormDialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
 import { directionOf } from "@/components/ui/growing-text";
 import { act } from "@/lab/session/actions";
 import { inSession, shown } from "@/lab/session/store";
-import { closeDialog, reveal, select } from "@/lab/view";
+import { reveal, select } from "@/lab/view";
 import { isData, typeLabels } from "@/lib/card-text";
 import { useDraft } from "@/lib/drafts";
 
@@ -13,6 +13,7 @@ export const useCard = (cardId: string) => useState(() => shown().cards.get(card
 
 export function EditCardDialog({ cardId }: { cardId: string }) {
   const card = useCard(cardId);
+  const close = use(CloseDialog);
   const draft = useDraft(inSession(`card/${cardId}`), card?.content ?? "");
   const content = draft.value;
   if (!card) return null;
@@ -20,7 +21,7 @@ export function EditCardDialog({ cardId }: { cardId: string }) {
     if (content === card.content) return;
     await act({ type: "card:edit", cardId, content });
     const edited = [...shown().cards.values()].findLast((other) => other.metadata.editOf === cardId);
-    closeDialog();
+    close();
     if (!edited) return;
     select([edited.id]);
     reveal(edited.id, true);
