@@ -10,7 +10,7 @@ import (
 // Feature serves classes to their teacher, and lets learners in.
 func (s *School) Feature() server.Feature {
 	return server.Feature{
-		Name: "Classes", Classes: s, Start: s.start, Run: s.keepExpiring,
+		Name: "Classes", Classes: s, Start: s.start, Run: s.run,
 		Doc: "A learner's flagged words are refused with `flagged`, whose message is the class's help message, and a flagged reply fails with `reply_withheld`. " +
 			"A model that is not the class's gives `forbidden`, and a call that does not fit under a cap `over_cap`: as 429, or in `step:error`. " +
 			"What a learner types in the lab goes on without its personal details, and the answer gains `hiddenDetails`, as in the message `details:hidden`.",

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"net/url"
 	"slices"
+	"sync"
 	"time"
 
 	"glassbox/internal/core/engine"
 	"glassbox/internal/core/wire"
 	"glassbox/internal/feature/lesson"
 	"glassbox/internal/safety/details"
+	"glassbox/internal/safety/harm"
 	"glassbox/internal/server"
 )
 
@@ -26,6 +28,8 @@ type School struct {
 	Records Records
 
 	lessons *lesson.Course
+	// arrived has a value once a learner has made a request.
+	arrived chan struct{}
 	// start sets the rest, which need the owner's token.
 	server  *server.Server
 	codes   *Codes
@@ -54,7 +58,7 @@ type Records interface {
 
 // NewSchool takes the Gate that is the engine's Models. The School becomes the course's Classes.
 func NewSchool(e *engine.Engine, gate *Gate, lessons *lesson.Course) *School {
-	s := &School{Service: New(e.Store), Gate: gate, lessons: lessons}
+	s := &School{Service: New(e.Store), Gate: gate, lessons: lessons, arrived: make(chan struct{}, 1)}
 	lessons.Classes = s
 	return s
 }
@@ -90,6 +94,12 @@ func (c Class) firstPage() string {
 // Identify implements server.Classes.
 func (s *School) Identify(ctx context.Context, name string) (server.Learner, error) {
 	l, err := s.Learner(ctx, name)
+	if l.ClassID != "" {
+		select {
+		case s.arrived <- struct{}{}:
+		default:
+		}
+	}
 	return l.forServer(), err
 }
 
@@ -127,6 +137,18 @@ func (s *School) expireWork(ctx context.Context, name string, before time.Time) 
 	}
 	has, unlisted := s.Records.HasWork(ctx, name)
 	return left || has, errors.Join(err, unlisted)
+}
+
+// run trains the screen for harm while the first learner reads their first page, so that their first words do not wait for it.
+func (s *School) run(ctx context.Context) {
+	var expiring sync.WaitGroup
+	defer expiring.Wait()
+	expiring.Go(func() { s.keepExpiring(ctx) })
+	select {
+	case <-s.arrived:
+		harm.Train()
+	case <-ctx.Done():
+	}
 }
 
 // keepExpiring deletes the work that has outlasted its class's keep_days: now, and then every hour until ctx ends.

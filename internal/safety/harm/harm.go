@@ -33,6 +33,9 @@ type Finding struct {
 	Start, End int
 }
 
+// Train does now what the first use would otherwise wait for.
+func Train() { trained() }
+
 // Screen gives a text's findings in order. Its time is linear in the text's length.
 // A sentence must be plainer to be found in a long text than when it stands alone.
 func Screen(text string) []Finding {
