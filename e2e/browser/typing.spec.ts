@@ -1,4 +1,3 @@
-import type { Route } from "@playwright/test";
 import { checkScreen, expect, test } from "./support/fixtures";
 import { Line, notes, seed } from "./support/socket";
 
@@ -72,12 +71,15 @@ test("words meant for a dialog are never sent to the model, however slow the ser
   await expect(lab.button("Branch: slow")).toBeVisible();
 
   // Another's code is still on its way.
-  const held: Route[] = [];
-  await page.route(/budget-dialog/, (route) => void held.push(route));
+  let deliver = () => {};
+  const delivered = new Promise<void>((resolve) => {
+    deliver = resolve;
+  });
+  await page.route(/\.js$/, (route) => delivered.then(() => route.continue()));
   await lab.slash("budget");
   await keyboard.type("15\n");
-  await expect.poll(() => held.length).toBe(1);
-  await held[0]?.continue();
+  await expect(lab.dialog).toBeHidden();
+  deliver();
   await lab.dialog.getByLabel("US dollars").pressSequentially("2\n");
   await expect(lab.button(/^budget .* of \$2/)).toBeVisible();
   await lab.holds(lab.context, []);

@@ -122,9 +122,9 @@ export function FormDialog<T>(props: FormDialogProps<T>) {
       >
         {children}
         {draft && <DraftNotice draft={{ ...draft, clash: draft.clash && !task.working }} describe={describe} />}
-        <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-3 rounded-b-[10px] bg-paper px-5 pb-5 shadow-[0_-0.375rem_0.25rem_var(--paper)]">
+        <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-3 rounded-b-[10px] border-t bg-paper px-5 py-3">
           {error && <Notice tone={error.code === "flagged" ? "info" : "danger"}>{error.message}</Notice>}
-          <div className="flex flex-wrap gap-2 pt-1">
+          <div className="flex flex-wrap gap-2">
             {extraActions}
             <Button className="ml-auto" onClick={close}>
               Cancel
