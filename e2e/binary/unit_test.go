@@ -29,7 +29,7 @@ func answer[T any](p *process, cookie, request, body string) (value T) {
 }
 
 func TestAUnitItsFeedbackAndItsMarksHoldAcrossTwoServers(t *testing.T) {
-	h := newHome(t).with("GLASSBOX_DATABASE_URL=" + pgtest.Database(t), "GLASSBOX_TOKEN=a-token-that-was-chosen")
+	h := newHome(t).with("GLASSBOX_DATABASE_URL="+pgtest.Database(t), "GLASSBOX_TOKEN=a-token-that-was-chosen")
 	desk, room := h.serve(), h.elsewhere().serve()
 	group := answer[class.ClassLink](desk, "", "POST /api/classes", `{"name":"A","surfaces":["research","lab"]}`)
 	route, pupil := "/api/classes/"+group.ID, room.follow(group.Path)

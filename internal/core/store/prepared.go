@@ -48,7 +48,7 @@ func (s *Store) query(ctx context.Context, query string, args ...any) (*sql.Rows
 	stmt, ok := kept.(*sql.Stmt)
 	if !ok {
 		var err error
-		if stmt, err = s.reader.PrepareContext(ctx, query); err != nil { //nolint:sqlclosecheck // closing the reader frees it
+		if stmt, err = s.reader.PrepareContext(ctx, query); err != nil { // closing the reader frees it
 			return nil, err
 		}
 		s.statements.reads.Store(query, stmt)
