@@ -18,7 +18,8 @@ export function HomePage() {
   // Someone who has just recorded an agent came for that, and needs neither a lesson nor a key first.
   const latest = useResource(api.sessions, [""]);
   const recorded = latest.data?.sessions[0]?.kind === "recording";
-  const ready = !latest.loading && setup.data;
+  // Whatever came late would push the rest from under the pointer.
+  const ready = !latest.loading && !progress.loading && setup.data;
   const { start } = useStartSession();
   const { defaultModel, local } = setup.data ?? {};
   // A local model is the default from the first click, so a reload must go on showing its download.
